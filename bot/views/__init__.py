@@ -1,0 +1,1 @@
+"""Pure functions from a result and its audience to Block Kit."""

@@ -1,0 +1,1 @@
+"""The workflows. They return data and know nothing of Slack."""

@@ -1,0 +1,77 @@
+"""What a review is. These shapes are stored, so a new field needs a default."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from graphs.facts.report import Claim
+from graphs.gate import Issue, Round
+from storage.documents import Span
+
+Source = Literal["model", "measured", "calibrated", "teacher"]
+Status = Literal["passed", "degraded", "escalated"]
+
+
+class Comment(Span, frozen=True):
+    kind: Literal["language", "logic", "fact"]
+    topic: str  # a short plain name that a class's faults are counted by, such as "Comma splice"
+    quote: str
+    message: str
+    repeats: list[Span] = []  # the other places with the same fault
+    source: Literal["model", "measured"] = "measured"
+
+
+class Mark(BaseModel, frozen=True):
+    name: str
+    score: float | None
+    max: float
+    weight: float
+    source: Source | None = None
+    low: float | None = None  # an 80% range
+    high: float | None = None
+    reason: str = ""  # why this mark, or why none
+    sentences: list[int] = []
+    flag: str = ""  # why a teacher should look; for teachers only
+    model_score: float | None = None  # before calibration
+
+
+class Point(BaseModel, frozen=True):
+    """A strength or a next step, with the sentences that it is about."""
+
+    text: str
+    sentences: list[int] = []
+
+
+class Review(BaseModel, frozen=True):
+    status: Status
+    marks: list[Mark]
+    max: float  # what the total is out of
+    strengths: list[Point] = []
+    next_steps: list[Point] = []
+    comments: list[Comment] = []
+    claims: list[Claim] = []
+    notes: list[str] = []  # what went unchecked, and why
+    rounds: list[Round] = []
+    open_issues: list[Issue] = []
+    can_retry: bool = False  # the model failed, so another try could give more
+    suspicion: str = ""  # for teachers only
+
+    @property
+    def marked(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.score is not None]
+
+    @property
+    def subtotal(self) -> float:
+        """The points earned on the criteria that have a mark. Never scaled up to cover the others."""
+        return self._points(sum(mark.weight * (mark.score or 0) / mark.max for mark in self.marked if mark.max))
+
+    @property
+    def subtotal_max(self) -> float:
+        return self._points(sum(mark.weight for mark in self.marked))
+
+    @property
+    def total(self) -> float | None:
+        return self.subtotal if len(self.marked) == len(self.marks) else None
+
+    def _points(self, weight: float) -> float:
+        return round(self.max * weight / (sum(mark.weight for mark in self.marks) or 1), 2)

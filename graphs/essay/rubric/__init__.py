@@ -1,0 +1,5 @@
+"""Rubrics: their shape, the built-in ones, and reading a teacher's own."""
+
+from graphs.essay.rubric.schema import Criterion, Level, Rubric, Trait
+
+__all__ = ["Criterion", "Level", "Rubric", "Trait"]

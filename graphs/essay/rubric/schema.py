@@ -1,0 +1,51 @@
+"""What a rubric is."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from storage.records import digest
+
+Trait = Literal["overall", "cohesion", "syntax", "vocabulary", "phraseology", "grammar", "conventions"]
+
+
+class Level(BaseModel, frozen=True):
+    points: float
+    min_points: float | None = None  # set for a range such as 8-10, whose top is `points`
+    name: str = ""
+    description: str = ""
+
+
+class Criterion(BaseModel, frozen=True):
+    name: str
+    description: str = ""
+    weight: float  # its share of the total, in the rubric's own units: its top points, unless weights are given
+    levels: list[Level] = Field(min_length=1)
+    trait: Trait | None = None  # the writing trait that the shipped scorer estimates for it
+    teacher_only: bool = False  # the essay cannot show it: lateness, taking part
+
+    @property
+    def max(self) -> float:
+        return max(level.points for level in self.levels)
+
+    @property
+    def min(self) -> float:
+        """A criterion with one level only gives its top, and is marked from zero."""
+        if len(self.levels) == 1:
+            return self.levels[0].min_points or 0
+        return min(level.points if level.min_points is None else level.min_points for level in self.levels)
+
+
+class Rubric(BaseModel, frozen=True):
+    """Criterion names are unique."""
+
+    title: str = ""
+    criteria: list[Criterion] = Field(min_length=1)
+
+    @property
+    def max(self) -> float:
+        return sum(criterion.weight for criterion in self.criteria)
+
+    @property
+    def version(self) -> str:
+        return digest(self.model_dump_json(exclude_defaults=True))

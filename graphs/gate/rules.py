@@ -1,0 +1,104 @@
+"""Pure functions from rounds and a policy to the next step."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+Step = Literal["finish", "revise", "escalate"]
+Stop = Literal["passed", "cap", "guard", "no_change"]
+
+
+class Issue(BaseModel, frozen=True):
+    """A fault in the bot's own draft. `part` names where it is, so that it can be patched or left out."""
+
+    kind: str
+    part: str = ""
+    message: str
+    blocking: bool = False
+
+
+class Round(BaseModel, frozen=True):
+    number: int
+    loop: int = 0  # a teacher's "send back" starts the next loop
+    stage: str = ""  # for a workflow with more than one gate
+    score: float
+    bar: float
+    issues: list[Issue] = []
+    fixed: list[Issue] = []
+    draft: dict[str, Any] = {}
+    seconds: float = 0
+    tokens: int = 0
+    calls: int = 0
+
+    @property
+    def blocked(self) -> bool:
+        return any(issue.blocking for issue in self.issues)
+
+    @property
+    def passed(self) -> bool:
+        return not self.blocked and self.score >= self.bar
+
+
+class Policy(BaseModel, frozen=True):
+    revisions: int = 3
+    bar: float = 0.9
+    fall: float = 0.1
+    teacher: bool = True
+    max_attempts: int = 10
+    max_seconds: float = 900
+    max_tokens: int = 1_000_000
+
+    def bar_after(self, revisions: int) -> float:
+        return round(max(self.bar - self.fall * revisions, 0), 6)
+
+
+PROFILES = {
+    "quick": Policy(revisions=1, bar=0.6, teacher=False),
+    "standard": Policy(revisions=2, bar=0.7, teacher=False),
+    "critical": Policy(revisions=3, bar=0.8, teacher=False),
+    "default": Policy(),
+}
+
+
+class Decision(BaseModel, frozen=True):
+    """A teacher's answer to the pause that ended one loop."""
+
+    action: Literal["approve", "edit", "send_back", "reject", "allow_draft"]
+    by: str
+    loop: int = 0
+    note: str = ""
+    marks: dict[str, float] = {}
+
+
+def best(rounds: Sequence[Round]) -> Round:
+    """The round to keep from the latest loop and stage: a revision can be worse than what it revised."""
+    return max(_current(rounds), key=lambda r: (not r.blocked, r.score))
+
+
+def exhausted(rounds: Sequence[Round], policy: Policy) -> bool:
+    """The guard over a whole run, through every loop. Time between loops is in no round, so it does not count."""
+    return (
+        len(rounds) >= policy.max_attempts
+        or sum(r.seconds for r in rounds) >= policy.max_seconds
+        or sum(r.tokens for r in rounds) >= policy.max_tokens
+    )
+
+
+def next_step(rounds: Sequence[Round], policy: Policy, can_differ: bool = True) -> tuple[Step, Stop | None]:
+    current = _current(rounds)
+    last = current[-1]
+    if last.passed:
+        return "finish", "passed"
+    give_up: Step = "escalate" if policy.teacher else "finish"
+    if len(current) > policy.revisions:
+        return give_up, "cap"
+    if exhausted(rounds, policy):
+        return give_up, "guard"
+    if not can_differ:
+        return give_up, "no_change"
+    return "revise", None
+
+
+def _current(rounds: Sequence[Round]) -> list[Round]:
+    return [r for r in rounds if (r.loop, r.stage) == (rounds[-1].loop, rounds[-1].stage)]

@@ -1,0 +1,53 @@
+"""The one shape that every file is read into."""
+
+from bisect import bisect_right
+
+from pydantic import BaseModel
+
+
+class Span(BaseModel, frozen=True):
+    """A stretch of a document's text, as `str` indices."""
+
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Sentence(Span, frozen=True):
+    number: int
+    paragraph: int
+
+
+class Document(BaseModel, frozen=True):
+    """Text with its structure. Sentences, paragraphs and pages are numbered from 1."""
+
+    text: str
+    paragraphs: list[Span]
+    sentences: list[Sentence]
+    pages: list[Span]
+    title: str = ""
+    hidden_text: str = ""  # white, tiny or hidden in the file; never part of `text`
+
+    @property
+    def words(self) -> int:
+        return len(self.text.split())
+
+    def quote(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def sentence(self, number: int) -> Sentence | None:
+        return self.sentences[number - 1] if 1 <= number <= len(self.sentences) else None
+
+    def sentence_at(self, offset: int) -> Sentence:
+        return self.sentences[max(bisect_right(self.sentences, offset, key=lambda s: s.start) - 1, 0)]
+
+    def page_at(self, offset: int) -> int:
+        return max(bisect_right(self.pages, offset, key=lambda page: page.start), 1)
+
+
+class Scan(BaseModel, frozen=True):
+    """Pages with no text in them, as JPEG images for a model to transcribe."""
+
+    pages: list[bytes]

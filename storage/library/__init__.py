@@ -1,0 +1,1 @@
+"""The course library: embeddings, and retrieval over the readings."""

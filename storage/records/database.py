@@ -1,0 +1,118 @@
+"""The connection to the records, on SQLite or PostgreSQL."""
+
+import hashlib
+import importlib
+import pkgutil
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from sqlalchemy import JSON, Double, Select, create_engine, event, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
+
+from storage.errors import Refused
+
+
+class Row(MappedAsDataclass, DeclarativeBase, kw_only=True):
+    """Every row has a text id and names its owner, so that one person's data can be found and deleted."""
+
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        dict[str, Any]: JSON,
+        list[dict[str, Any]]: JSON,
+        list[str]: JSON,
+        float: Double,
+    }
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    owner: Mapped[str] = mapped_column(index=True)
+
+
+R = TypeVar("R", bound=Row)
+T = TypeVar("T")
+
+
+def digest(*parts: str | bytes) -> str:
+    """A stable id for some content."""
+    joined = b"\0".join(part if isinstance(part, bytes) else part.encode(errors="replace") for part in parts)
+    return hashlib.sha256(joined).hexdigest()[:24]
+
+
+def tables() -> list[type[Row]]:
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        importlib.import_module(f"storage.records.{module.name}")
+    return Row.__subclasses__()
+
+
+class Database:
+    """Short transactions that return detached rows. Safe to share between threads."""
+
+    def __init__(self, url: str) -> None:
+        self.engine = create_engine(url, pool_size=8, max_overflow=8, pool_timeout=120, hide_parameters=True)
+        self._writer: AbstractContextManager[object] = nullcontext()
+        if self.engine.dialect.name == "sqlite":
+            # SQLite's own wait for a busy file is a sleep and a poll; a lock hands over at once.
+            self._writer = threading.RLock()
+            event.listen(self.engine, "connect", lambda connection, _: tune_sqlite(connection))
+        tables()
+        Row.metadata.create_all(self.engine)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.engine) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        with self._writer, Session(self.engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def find(self, table: type[R], row_id: str) -> R | None:
+        with self.read() as session:
+            return session.get(table, row_id)
+
+    def get(self, table: type[R], row_id: str) -> R:
+        if (row := self.find(table, row_id)) is None:
+            raise Refused("That is no longer stored: it has been deleted.")
+        return row
+
+    def all(self, query: Select[T]) -> list[T]:
+        with self.read() as session:
+            return list(session.scalars(query))
+
+    def add(self, row: Row) -> bool:
+        """Insert a row unless its id is taken, and say whether it was new."""
+        try:
+            with self.write() as session:
+                session.add(row)
+        except IntegrityError:
+            return False
+        return True
+
+    def put(self, row: Row) -> None:
+        """Insert a row, or replace the one with its id."""
+        try:
+            with self.write() as session:
+                session.merge(row)
+        except IntegrityError:  # another process inserted it between the look and the write
+            with self.write() as session:
+                session.merge(row)
+
+    def change(self, row: Row, **values: Any) -> None:
+        """Write just these columns, to the database and to `row`."""
+        with self.write() as session:
+            session.execute(update(type(row)).filter_by(id=row.id).values(values))
+        for name, value in values.items():
+            setattr(row, name, value)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def tune_sqlite(connection: sqlite3.Connection) -> None:
+    # secure_delete overwrites what a student asks to have forgotten.
+    for pragma in ("busy_timeout=60000", "journal_mode=WAL", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,37 @@
+"""Files as they were sent, and documents as they were read."""
+
+from typing import Any
+
+from sqlalchemy.orm import Mapped
+
+from storage.documents import Document
+from storage.records.database import Database, Row, digest
+
+
+class File(Row):
+    __tablename__ = "files"
+
+    name: Mapped[str]
+    data: Mapped[bytes]
+
+
+class StoredDocument(Row):
+    __tablename__ = "documents"
+
+    body: Mapped[dict[str, Any]]
+
+
+def save_file(db: Database, owner: str, name: str, data: bytes) -> str:
+    file_id = digest(owner, name, data)
+    db.add(File(id=file_id, owner=owner, name=name, data=data))
+    return file_id
+
+
+def save_document(db: Database, owner: str, document: Document) -> str:
+    document_id = digest(owner, document.model_dump_json())
+    db.add(StoredDocument(id=document_id, owner=owner, body=document.model_dump()))
+    return document_id
+
+
+def load_document(db: Database, document_id: str) -> Document:
+    return Document.model_validate(db.get(StoredDocument, document_id).body)

@@ -1,0 +1,123 @@
+"""A scripted OpenAI-compatible server on loopback."""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from graphs.model import Model, ModelConfig
+
+
+@dataclass
+class Call:
+    schema: str
+    prompt: str
+    body: dict
+
+
+@dataclass
+class Raw:
+    """A reply's text, exactly."""
+
+    text: str
+    finish_reason: str = "stop"
+
+
+@dataclass
+class Failure:
+    """An HTTP error or, with status 0, a hang-up after `wait` seconds."""
+
+    status: int
+    message: str = "scripted failure"
+    wait: float = 0
+
+
+class ModelServer(ThreadingHTTPServer):
+    """Answers by the name of the reply schema: `server.on("Synthesis", first, second)`.
+
+    A reply is a dict, a `Raw`, a `Failure`, or a function from the prompt to one of those. The last one repeats.
+    """
+
+    daemon_threads = True
+    request_queue_size = 256
+
+    def __init__(self, delay=0.0, slots=32):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.delay, self.slots = delay, threading.Semaphore(slots)
+        self.script, self.calls = {}, []
+        self.fault = lambda call: None  # may return a Failure in place of the scripted reply
+        self._lock = threading.Lock()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def on(self, schema, *replies):
+        self.script[schema] = list(replies)
+
+    def prompts(self, schema):
+        return [call.prompt for call in self.calls if call.schema == schema]
+
+    def model(self, **config):
+        return Model(ModelConfig(**{"name": "scripted", "base_url": self.url, "retries": 0, **config}))
+
+    def reply_to(self, call):
+        with self._lock:
+            self.calls.append(call)
+            if failure := self.fault(call):
+                return failure
+            replies = self.script.get(call.schema) or [Failure(400, f"nothing is scripted for {call.schema}")]
+            reply = replies.pop(0) if len(replies) > 1 else replies[0]
+        return reply(call.prompt) if callable(reply) else reply
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        sent = self.rfile.read(length := int(self.headers["Content-Length"]))
+        if len(sent) < length:  # the client was killed
+            return
+        body = json.loads(sent)
+        content = body["messages"][1]["content"]
+        prompt = content if isinstance(content, str) else content[-1]["text"]
+        with self.server.slots:
+            time.sleep(self.server.delay)
+            reply = self.server.reply_to(Call(body["response_format"]["json_schema"]["name"], prompt, body))
+        if isinstance(reply, Failure):
+            time.sleep(reply.wait)
+            self.close_connection = not reply.status
+            if reply.status:
+                self._send(reply.status, {"error": {"message": reply.message}})
+            return
+        raw = reply if isinstance(reply, Raw) else Raw(json.dumps(reply))
+        read, written = len(prompt) // 4, len(raw.text) // 4
+        choice = {"index": 0, "finish_reason": raw.finish_reason, "message": {"role": "assistant", "content": raw.text}}
+        usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+        self._send(
+            200, {"id": "1", "object": "chat.completion", "model": "scripted", "choices": [choice], "usage": usage}
+        )
+
+    def _send(self, status, payload):
+        data = json.dumps(payload).encode()
+        with suppress(ConnectionError):
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(data)))
+            self.end_headers()
+            self.wfile.write(data)
+
+    def handle(self):
+        with suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, *_):
+        pass
