@@ -1,0 +1,78 @@
+"""What the commands share. Results go to standard output; progress and errors to standard error."""
+
+import json
+import sys
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from storage.documents import ESSAY, Limits
+from storage.errors import Refused, RubricateError
+
+if TYPE_CHECKING:
+    from bot.services import Services
+
+REFUSED = 2
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+
+
+@contextmanager
+def open_services() -> Iterator["Services"]:
+    # Imported on use, here and in the commands, so that `--help` and `read` start quickly.
+    from bot.services import connect
+    from bot.settings import load_settings
+
+    with connect(load_settings()) as services:
+        yield services
+
+
+@contextmanager
+def scratch_thread(services: "Services") -> Iterator[str]:
+    """A checkpoint thread for one run in a terminal, where nobody can come back to a pause."""
+    thread = f"terminal:{uuid.uuid4().hex}"
+    try:
+        yield thread
+    finally:
+        services.saver.delete_thread(thread)
+
+
+def file_bytes(path: str | Path, limits: Limits = ESSAY) -> bytes:
+    file = Path(path)
+    try:
+        limits.check_size(file.name, file.stat().st_size)
+        return file.read_bytes()
+    except OSError as error:
+        raise Refused(f"{path} could not be opened: {error.strerror}.") from None
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def warn(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def each(inputs: Sequence[str], work: Callable[[str], None], as_json: bool = False) -> None:
+    """Do `work` for every input in order, with a progress bar. A refused one is reported, and the others still run."""
+    refused = False
+    quiet = len(inputs) < 2 or not sys.stderr.isatty()
+    bar = Progress(console=Console(stderr=True), disable=quiet, transient=True, redirect_stdout=sys.stdout.isatty())
+    with bar:
+        for name in bar.track(inputs):
+            try:
+                work(name)
+            except RubricateError as error:
+                refused = True
+                warn(error if Path(name).name in str(error) else f"{name}: {error}")
+                if as_json:
+                    print_json({"file": name, "error": str(error)})
+    if refused:
+        raise typer.Exit(REFUSED)

@@ -1,0 +1,84 @@
+"""The stores and clients that a process holds, built from the settings."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+from sqlalchemy.exc import OperationalError
+
+from bot.settings import Settings
+from graphs.facts import Research
+from graphs.gate import PROFILES, Policy
+from graphs.model import Asker, Model, ModelConfig
+from graphs.sources import Sources
+from graphs.web import Web
+from storage.checkpoints import Saver, postgres_saver, sqlite_saver
+from storage.errors import Refused
+from storage.library import Library
+from storage.records import Database
+
+TERMINAL = "terminal"  # the owner of whatever comes from the command line
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    db: Database
+    saver: Saver
+    library: Library
+    sources: Sources
+    model: Model | None
+    web: Web | None
+
+    @property
+    def policy(self) -> Policy:
+        limits = {"max_seconds": self.settings.run_seconds, "max_tokens": self.settings.run_tokens}
+        return PROFILES[self.settings.profile].model_copy(update=limits)
+
+    def asker(self, owner: str = TERMINAL, fresh_since: float = 0) -> Asker:
+        return Asker(self.model, self.db, owner, fresh_since, self.settings.run_seconds, self.settings.run_tokens)
+
+    def research(self, asker: Asker, prefer: Sequence[str] = ()) -> Research:
+        return Research(asker, self.library, self.web, prefer=tuple(prefer), max_claims=self.settings.max_claims)
+
+
+@contextmanager
+def connect(settings: Settings) -> Iterator[Services]:
+    with ExitStack() as stack:
+        try:
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            db = stack.enter_context(closing(Database(settings.url_of("records"))))
+        except (OSError, OperationalError) as error:
+            name = "RUBRICATE_DATABASE_URL" if settings.database_url else "RUBRICATE_DATA_DIR"
+            cause = str(getattr(error, "orig", error)).splitlines()[0]
+            raise Refused(f"The records could not be opened ({cause}). Check {name}.") from None
+        saver = (
+            postgres_saver(settings.url_of("checkpoints").replace("+psycopg", ""))
+            if settings.database_url
+            else sqlite_saver(settings.data_dir / "checkpoints.sqlite")
+        )
+        key = settings.tavily_api_key
+        yield Services(
+            settings=settings,
+            db=db,
+            saver=stack.enter_context(saver),
+            library=stack.enter_context(closing(Library(db, settings.data_dir / "library", settings.chroma_url))),
+            sources=Sources(settings.arxiv_url, settings.wikipedia_url),
+            model=_model(settings),
+            web=Web(key.get_secret_value(), settings.tavily_url) if key else None,
+        )
+
+
+def _model(settings: Settings) -> Model | None:
+    if not (settings.openai_api_key or settings.openai_base_url):
+        return None
+    return Model(
+        ModelConfig(
+            name=settings.model,
+            base_url=settings.openai_base_url,
+            api_key=settings.openai_api_key,
+            timeout=settings.model_timeout,
+            concurrency=settings.model_concurrency,
+            reply_tokens=settings.model_reply_tokens,
+        )
+    )
