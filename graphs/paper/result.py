@@ -1,0 +1,121 @@
+"""What a paper's graph is. These shapes are stored, so a new field needs a default."""
+
+from collections import Counter
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+from graphs.gate.rules import Round
+from graphs.paper.names import key_of
+from storage.documents import Span
+
+EntityType = Literal["Method", "Task", "Dataset", "Metric", "Concept"]
+ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
+Status = Literal["passed", "degraded", "escalated"]
+
+
+class Mention(Span, frozen=True):
+    page: int
+
+
+class Entity(BaseModel, frozen=True):
+    id: str
+    name: str
+    type: EntityType
+    aliases: list[str] = []
+    description: str = ""
+    mentions: list[Mention] = []
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.aliases]
+
+    @property
+    def pages(self) -> list[int]:
+        return sorted({mention.page for mention in self.mentions})
+
+
+class Relationship(BaseModel, frozen=True):
+    source: str  # the ids of two entities
+    target: str
+    type: str
+    evidence: str  # the paper's own sentence
+    start: int = 0
+    end: int = 0
+    page: int = 1
+
+
+class Quality(BaseModel, frozen=True):
+    """Each from 0 to 1. `overall` weighs the five structure scores above it."""
+
+    entity_count: float = 0
+    entity_specificity: float = 0
+    type_distribution: float = 0
+    relationship_ratio: float = 0
+    description_completeness: float = 0
+    overall: float = 0
+    grounding: float = 0
+    coverage: float = 0
+
+
+class Trial(BaseModel, frozen=True):
+    """How one strategy did."""
+
+    strategy: str
+    quality: Quality = Quality()
+    entities: int = 0
+    relationships: int = 0
+    dropped: int = 0  # proposed, but not in the paper
+    errors: list[str] = []
+
+
+class Attempt(Trial, frozen=True):
+    """A round's draft: the trial that went on, the ones that lost to it, and hints for the next attempt."""
+
+    hints: list[str] = []
+    rivals: list[Trial] = []
+    graph_id: str = ""
+
+    @classmethod
+    def of(cls, closed: Round) -> "Attempt":
+        return cls.model_validate(closed.draft)
+
+
+class KnowledgeGraph(BaseModel, frozen=True):
+    entities: list[Entity] = []
+    relationships: list[Relationship] = []
+
+    def central(self) -> list[Entity]:
+        """Every entity, from the most linked and mentioned down."""
+        links = Counter(end for edge in self.relationships for end in (edge.source, edge.target))
+        return sorted(self.entities, key=lambda entity: -(2 * links[entity.id] + len(entity.mentions)))
+
+    def main(self, type: EntityType, n: int = 5) -> list[Entity]:
+        return [entity for entity in self.central() if entity.type == type][:n]
+
+    def find(self, name: str) -> list[Entity]:
+        """Entities with this name or alias, whatever its case, hyphens or number, then those with it in a name."""
+        key, words = key_of(name), name.replace("-", " ").split()
+        if not key:
+            return []
+        exact = [entity for entity in self.central() if key in map(key_of, entity.names)]
+        wider = [e for e in self.central() if e not in exact and any(key in _runs(n, len(words)) for n in e.names)]
+        return exact + wider
+
+    def relationships_of(self, entity: Entity) -> list[Relationship]:
+        return [edge for edge in self.relationships if entity.id in (edge.source, edge.target)]
+
+
+class Paper(KnowledgeGraph, frozen=True):
+    title: str = ""
+    pages: int = 1
+    status: Status
+    quality: Quality = Quality()
+    rounds: list[Round] = []  # of the stages "extraction" and "definition"; read each with `Attempt.of`
+    notes: list[str] = []  # flags, and what went unchecked
+    can_retry: bool = False  # the model failed, so another try could give more
+
+
+def _runs(name: str, length: int) -> set[str]:
+    words = name.replace("-", " ").split()
+    return {key_of(" ".join(words[start : start + length])) for start in range(len(words))}
