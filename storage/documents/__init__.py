@@ -1,6 +1,27 @@
 """File bytes to a Document."""
 
-from storage.documents.document import Document, Scan, Sentence, Span
-from storage.documents.segment import from_text
+from storage.documents.clean import one_line, printable
+from storage.documents.document import Document, Scan, Sentence, Span, Table
+from storage.documents.kinds import decode
+from storage.documents.limits import ESSAY, PAPER, RUBRIC, Limits
+from storage.documents.reading import read, read_tables
+from storage.documents.segment import from_text, join
 
-__all__ = ["Document", "Scan", "Sentence", "Span", "from_text"]
+__all__ = [
+    "ESSAY",
+    "PAPER",
+    "RUBRIC",
+    "Document",
+    "Limits",
+    "Scan",
+    "Sentence",
+    "Span",
+    "Table",
+    "decode",
+    "from_text",
+    "join",
+    "one_line",
+    "printable",
+    "read",
+    "read_tables",
+]

@@ -29,6 +29,16 @@ class Document(BaseModel, frozen=True):
     pages: list[Span]
     title: str = ""
     hidden_text: str = ""  # white, tiny or hidden in the file; never part of `text`
+    references_start: int | None = None  # the offset of a reference list's heading
+    references_end: int | None = None  # set when something, such as an appendix, follows the list
+
+    @property
+    def body_sentences(self) -> list[Sentence]:
+        """Every sentence outside the reference list."""
+        if self.references_start is None:
+            return self.sentences
+        references = Span(start=self.references_start, end=self.references_end or len(self.text))
+        return [sentence for sentence in self.sentences if not sentence.overlaps(references)]
 
     @property
     def words(self) -> int:
@@ -51,3 +61,10 @@ class Scan(BaseModel, frozen=True):
     """Pages with no text in them, as JPEG images for a model to transcribe."""
 
     pages: list[bytes]
+
+
+class Table(BaseModel, frozen=True):
+    """A grid of trimmed cells. Empty rows are kept, so that a message can name a row as its author sees it."""
+
+    title: str = ""  # the sheet's name, or the line above the table
+    rows: list[list[str]]

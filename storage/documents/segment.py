@@ -1,14 +1,67 @@
-"""Text to paragraphs and sentences."""
+"""Text to paragraphs, sentences and pages."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 
+from storage.documents.clean import PAGE, one_line, smuggled, stacked, tidy_lines, unwrap
 from storage.documents.document import Document, Sentence, Span
+from storage.documents.references import find_references
+from storage.documents.sentences import sentence_bounds
+
+LONGEST_TITLE = 200
+_TURN = "\U0010fffd"  # a private character that carries a page break through the tidying of white space
 
 
 def from_text(text: str) -> Document:
-    paragraphs = [Span(start=m.start(), end=m.end()) for m in re.finditer(r"\S(?:[^\n]*\S)?", text)]
+    """Clean text is kept exactly, whether one line break or two part its paragraphs."""
+    tidy = stacked(unwrap(tidy_lines(text.replace(PAGE, "\n"))))
+    return _segment(tidy, [0], hidden_text=one_line(smuggled(text)))
+
+
+def from_pages(text: str, title: str = "", hidden_text: str = "") -> Document:
+    """A parser's text, in which `PAGE` starts each new page. Every format ends up with the same layout."""
+    marked = re.sub(rf"{PAGE}(\s*)", lambda turn: turn[0].replace(PAGE, "") + _TURN * turn[0].count(PAGE), text)
+    lines = unwrap(tidy_lines(marked))
+    pages = "\n\n".join(filter(None, lines)).rstrip(f"{_TURN} \n").split(_TURN)
+    starts = [0]
+    for page in pages[:-1]:
+        starts.append(starts[-1] + len(page))
+    return _segment("".join(pages), starts, one_line(title), one_line(f"{hidden_text} {smuggled(text)}"))
+
+
+def join(documents: Sequence[Document]) -> Document:
+    """Several files or pages as one document. A sentence that runs over from one to the next stays whole."""
+    text, starts = "", []
+    for document in documents:
+        if text and document.text:
+            text += " " if document.text[0].islower() and (text[-1].isalnum() or text[-1] in ",;") else "\n\n"
+        starts += [len(text) + page.start for page in document.pages]
+        text += document.text
+    hidden = " ".join(filter(None, (document.hidden_text for document in documents)))
+    return _segment(text, starts or [0], documents[0].title if documents else "", hidden)
+
+
+def _segment(text: str, page_starts: list[int], title: str = "", hidden_text: str = "") -> Document:
+    paragraphs = [Span(start=line.start(), end=line.end()) for line in re.finditer(r"\S(?:[^\n]*\S)?", text)]
     sentences: list[Sentence] = []
     for index, paragraph in enumerate(paragraphs, 1):
-        for m in re.compile(r"\S.*?(?:[.!?][\"”']?(?=\s)|$)").finditer(text, paragraph.start, paragraph.end):
-            sentences.append(Sentence(start=m.start(), end=m.end(), number=len(sentences) + 1, paragraph=index))
-    return Document(text=text, paragraphs=paragraphs, sentences=sentences, pages=[Span(start=0, end=len(text))])
+        at = paragraph.start
+        for start, end in sentence_bounds(text[at : paragraph.end]):
+            sentences.append(Sentence(start=at + start, end=at + end, number=len(sentences) + 1, paragraph=index))
+    references_start, references_end = find_references(text, paragraphs)
+    return Document(
+        text=text,
+        paragraphs=paragraphs,
+        sentences=sentences,
+        pages=[Span(start=start, end=end) for start, end in pairwise([*page_starts, len(text)])],
+        title=(title or _heading(text))[:LONGEST_TITLE],
+        hidden_text=hidden_text,
+        references_start=references_start,
+        references_end=references_end,
+    )
+
+
+def _heading(text: str) -> str:
+    first, more, _ = text.partition("\n")
+    return first if more and len(first.split()) <= 20 and not first.endswith((".", ",", ":")) else ""

@@ -1,0 +1,26 @@
+"""The zipped XML that Word and OpenDocument files are made of."""
+
+import io
+import re
+import zipfile
+from typing import Any
+
+from lxml import etree
+
+Element = Any  # lxml ships no types
+
+
+def xml_part(data: bytes, pattern: str) -> Element:
+    """A member's tree with namespaces dropped, as they differ between versions. An empty tree if it is missing."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        member = next((name for name in archive.namelist() if re.fullmatch(pattern, name)), None)
+        xml = archive.read(member) if member else b"<missing/>"
+    root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True))
+    etree.strip_elements(root, etree.Entity, with_tail=False)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def attributes(element: Element | None) -> dict[str, str]:
+    return {} if element is None else {name.rpartition("}")[2]: value for name, value in element.items()}

@@ -1,0 +1,63 @@
+"""What stands around a PDF's text: running heads, page numbers and the title."""
+
+import re
+from collections import Counter
+from itertools import takewhile
+
+from storage.documents.formats.pdf.lines import Line, Page
+
+MARGIN = 0.12  # of a page's height
+_PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?)?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–— ]*", re.IGNORECASE)
+_NOT_A_TITLE = re.compile(r"arXiv:|(?:research|original|review) (?:article|paper)|open access", re.IGNORECASE)
+
+
+def without_furniture(pages: list[Page]) -> list[Line]:
+    edges = [(line, page) for page in pages for line in _edge_lines(page)]
+    repeats = Counter(key for key, _ in {(_pattern(line), line.page) for line, _ in edges})
+    often = max(2, min(len(pages) // 3, 4))  # left and right pages can differ, and so can chapters
+    furniture = {
+        id(line)
+        for line, page in edges
+        if repeats[_pattern(line)] >= often or _PAGE_NUMBER.fullmatch(line.text) or _is_named_number(line, page)
+    }
+    return [line for page in pages for line in page.lines if id(line) not in furniture]
+
+
+def _edge_lines(page: Page) -> list[Line]:
+    """Lines in a margin that stand apart from the text, or are far out. The body's own first line may recur too."""
+    lines = sorted(page.lines, key=lambda line: line.baseline)
+    found = []
+    for side, distance in ((lines, lambda y: y), (lines[::-1], lambda y: page.height - y)):
+        for at, line in enumerate(side[:4]):
+            depth = distance(line.baseline) / page.height
+            gaps = (abs(side[n].baseline - side[n + 1].baseline) for n in range(at, min(at + 3, len(side) - 1)))
+            apart = len(line.text) < 30 or line.gapped or any(gap > 2.6 * line.size for gap in gaps)
+            if depth < 0.075 or (depth < MARGIN and apart) or (not at and depth < 0.2 and line.text.isdecimal()):
+                found.append(line)
+    return found
+
+
+def _pattern(line: Line) -> tuple[str, float]:
+    return re.sub(r"[\d\s]+", "", line.text), line.size
+
+
+def _is_named_number(line: Line, page: Page) -> bool:
+    """A surname and the page's number at the top right, which is a head even if it stands only once."""
+    return bool(re.fullmatch(rf"\S+ {line.page + 1}", line.text)) and line.left > page.height / 2
+
+
+def body_size(lines: list[Line]) -> float:
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    return sizes.most_common(1)[0][0] if sizes else 0
+
+
+def title_of(lines: list[Line]) -> str:
+    """The largest lines near the start. A PDF's own title field is too often a file name or a template's."""
+    first = [line for line in lines[:120] if line.page == lines[0].page and not _NOT_A_TITLE.match(line.text)]
+    largest = max((line for line in first if len(line.text) > 3), key=lambda line: line.size, default=None)
+    if largest is None or largest.size < 1.1 * body_size(lines):
+        return ""
+    title = takewhile(lambda line: abs(line.size - largest.size) < 0.3, first[first.index(largest) :])
+    return re.sub(r"(?<=\w-)\n", "", "\n".join(line.text for line in title))

@@ -1,0 +1,53 @@
+"""Whether a hyphen at a line's end belongs to its word. The rest of the document is the dictionary."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_HEAD = re.compile(r"([\w-]*\w)-$")
+_SUFFIX = re.compile(r"(?:[ts]ions?|ments?|ings?|ly|ness|i?ty|i?ties|ers?|ed|ous|i?cal|[ts]ive|ble|[ae]nces?|tures?)")
+_COMPOUND = re.compile(r"(?:self|well|non|cross|half|long|short|high|low)-.*|.*-(?:based|level|scale|specific|free)")
+_UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
+
+
+class Joiner:
+    def __init__(self, lines: Sequence[str]) -> None:
+        whole = re.sub(r"\w+-\n\w+", " ", "\n".join(lines).lower())
+        compounds = [word.split("-") for word in set(_WORD.findall(whole))]
+        self.words = {part for parts in compounds for part in parts}
+        self.pairs = {pair for parts in compounds for pair in pairwise(parts)}
+        broken = [halves for line, below in pairwise(lines) if (halves := _halves(line, below))]
+        # Word processors break only at a word's own hyphen, unless told to; typesetters break anywhere.
+        self.typeset = any(self._verdict(*halves) is False for halves in broken) or len(broken) > 2 + len(lines) / 12
+
+    def ending(self, line: str, below: str) -> str:
+        """`line`, ready to have `below` added to it."""
+        if line.endswith("\xad"):
+            return line[:-1]
+        if halves := _halves(line, below):
+            if halves[1] in ("and", "or") and halves[0].lower() + halves[1] not in self.words and not self.typeset:
+                return f"{line} "  # "first- and second-year"
+            keep = self._verdict(*halves)
+            return line if (not self.typeset if keep is None else keep) else line[:-1]
+        touches = re.search(r"\S[—–-]$|https?:\S*/$|https?:$", line[-200:])
+        return line if touches or (_UNSPACED.match(line[-1:]) and _UNSPACED.match(below)) else f"{line} "
+
+    def _verdict(self, head: str, tail: str) -> bool | None:
+        first, second = head.rpartition("-")[2].lower(), tail.partition("-")[0].lower()
+        if (first, second) in self.pairs:
+            return True
+        if first + second in self.words:
+            return False
+        if not (tail[0].islower() and head[-1].isalpha()):
+            return True
+        if _SUFFIX.fullmatch(second):
+            return False
+        both_words = first in self.words and second in self.words and min(len(first), len(second)) > 3
+        return True if both_words or _COMPOUND.fullmatch(f"{first}-{second}") else None
+
+
+def _halves(line: str, below: str) -> tuple[str, str] | None:
+    head = _HEAD.search(line[-60:]) if line.endswith("-") else None
+    tail = _WORD.match(below)
+    return (head[1], tail[0]) if head and tail else None

@@ -1,0 +1,187 @@
+"""One page's visible lines, in the order in which the file draws them, which keeps columns apart."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+from PIL import Image, ImageStat
+from pypdfium2 import raw
+
+from storage.documents.formats.content import Look, shade
+
+# PDFium marks a hyphen at a line's end with U+0002 or U+FFFE, and puts no break after it.
+_WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+_BOLD = re.compile(rb"bold|black|medi|cmbx|\.B\b", re.IGNORECASE)
+_PALE = 0.8
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool
+
+
+@dataclass(frozen=True)
+class Line:
+    """Places are in points, from the page's bottom left corner."""
+
+    text: str
+    page: int
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool
+    first_word: float  # its width
+    gapped: bool  # as a table's row is
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: list[Line]
+    height: float
+    hidden_text: str
+    pictured: bool
+
+
+def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
+    with closing(pdf[index]) as page, closing(page.get_textpage()) as glyphs:
+        reader = _Reader(page, glyphs.raw)
+        text = "".join(chr(raw.FPDFText_GetUnicode(glyphs.raw, n)) for n in range(glyphs.count_chars()))
+        rows: list[list[Word]] = []
+        hidden = []
+        for match in _WORD.finditer(text):
+            for word, seen in reader.words(text, *match.span()):
+                if not seen:
+                    hidden.append(word.text)
+                elif rows and _same_line(rows[-1][-1], word):
+                    rows[-1].append(word)
+                else:
+                    rows.append([word])
+        pictured = len(text) < 200 and (reader.scanned or (not text and raw.FPDFPage_CountObjects(page.raw) > 100))
+        return Page([_line(row, index) for row in rows], page.get_height(), " ".join(hidden), pictured)
+
+
+def _same_line(before: Word, word: Word) -> bool:
+    return abs(before.baseline - word.baseline) < 0.65 * max(before.size, word.size)
+
+
+def _line(words: list[Word], page: int) -> Line:
+    sizes: Counter[float] = Counter()
+    text, gapped = "", False
+    for before, word in zip([words[0], *words], words, strict=False):
+        sizes[word.size] += len(word.text)
+        gap = word.left - before.right
+        gapped = gapped or (gap > 1.8 * word.size and len(text) > 5)
+        touching = abs(gap) < 0.08 * word.size and word.size != before.size  # an index or a small capital
+        text += word.text if touching or not text else f" {word.text}"
+    size = sizes.most_common(1)[0][0]
+    return Line(
+        text=re.sub("[\x02\ufffe]", "-", text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")),
+        page=page,
+        left=min(word.left for word in words),
+        right=max(word.right for word in words),
+        baseline=next(word.baseline for word in words if word.size == size),
+        size=size,
+        bold=all(word.bold for word in words),
+        first_word=words[0].right - words[0].left,
+        gapped=gapped,
+    )
+
+
+class _Style(NamedTuple):
+    size: float
+    bold: bool
+    ink: float
+    undrawn: bool
+    turns: int  # quarter turns from upright
+
+
+class _Reader:
+    """Asks PDFium about the ends of each word only, as every call into it costs."""
+
+    def __init__(self, page: pdfium.PdfPage, glyphs: Any) -> None:
+        self.page, self.glyphs = page, glyphs
+        self.bounds, self.turns = page.get_bbox(), page.get_rotation() // 90
+        self.styles: dict[bytes, _Style] = {}
+        self.box, self.x, self.y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+
+    def words(self, text: str, start: int, end: int) -> list[tuple[Word, bool]]:
+        """The word, and whether it can be seen. It comes in two parts where hidden text touches visible text."""
+        word, seen = self._word(text, start, end)
+        first = self._style(start)
+        if end - start > 1 and self._style(end - 1) != first:
+            cut = next(n for n in range(start + 1, end) if self._style(n) != first)
+            if self._word(text, cut, end)[1] != self._word(text, start, cut)[1]:
+                return [self._word(text, start, cut), self._word(text, cut, end)]
+            if self._style(cut).size > first.size:  # it starts with a footnote's mark
+                rest = self._word(text, cut, end)[0]
+                word = word._replace(size=rest.size, baseline=rest.baseline)
+        return [(word, seen)]
+
+    def _word(self, text: str, start: int, end: int) -> tuple[Word, bool]:
+        style, box = self._style(start), self.box
+        raw.FPDFText_GetCharOrigin(self.glyphs, start, self.x, self.y)
+        raw.FPDFText_GetLooseCharBox(self.glyphs, start, box)
+        first = box.left, box.bottom, box.right, box.top
+        raw.FPDFText_GetLooseCharBox(self.glyphs, end - 1, box)
+        area = min(first[0], box.left), min(first[1], box.bottom), max(first[2], box.right), max(first[3], box.top)
+        left, bottom, right, top = area
+        x, y = self.x.value, self.y.value
+        page_left, page_bottom, page_right, page_top = self.bounds
+        # Measured along the text's own direction, so that a page lying on its side reads like any other.
+        place = [
+            (left, right, y - page_bottom),
+            (bottom, top, page_right - x),
+            (-right, -left, page_top - y),
+            (-top, -bottom, x - page_left),
+        ][style.turns]
+        on_page = right > page_left and left < page_right and top > page_bottom and bottom < page_top
+        return Word(text[start:end], *place, style.size, style.bold), on_page and self._shows(style, area)
+
+    def _shows(self, style: _Style, area: tuple[float, float, float, float]) -> bool:
+        if style.undrawn:
+            return self.scanned  # a scan's recognised text lies unseen over its picture
+        if style.ink < _PALE:
+            return not Look(size=style.size).unseen
+        x, y = self.bounds[0], self.bounds[3]
+        behind = self._picture.crop((area[0] - x, y - area[3], area[2] - x + 1, y - area[1] + 1))
+        return not Look(style.ink, ImageStat.Stat(behind).median[0] / 255, style.size).unseen
+
+    @cached_property
+    def _picture(self) -> Image.Image:
+        picture: Image.Image = self.page.render(rotation=-self.turns % 4 * 90).to_pil().convert("L")
+        return picture
+
+    @cached_property
+    def scanned(self) -> bool:
+        """Whether pictures cover a good part of the page."""
+        images = (image.get_bounds() for image in self.page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        area = sum((right - left) * (top - bottom) for left, bottom, right, top in images)
+        return bool(area > 0.25 * math.prod(self.page.get_size()))
+
+    def _style(self, index: int) -> _Style:
+        drawn = raw.FPDFText_GetTextObject(self.glyphs, index)
+        if (style := self.styles.get(key := bytes(drawn))) is None:
+            matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+            red, green, blue, alpha = (ctypes.c_uint(value) for value in (0, 0, 0, 255))
+            raw.FPDFText_GetMatrix(self.glyphs, index, matrix)
+            raw.FPDFText_GetFillColor(self.glyphs, index, red, green, blue, alpha)
+            raw.FPDFText_GetFontInfo(self.glyphs, index, font, len(font), None)
+            style = self.styles[key] = _Style(
+                size=round(abs(raw.FPDFText_GetFontSize(self.glyphs, index)) * math.hypot(matrix.c, matrix.d), 1),
+                bold=bool(_BOLD.search(font.value)),
+                ink=1 - (1 - shade(red.value, green.value, blue.value)) * alpha.value / 255,
+                undrawn=raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+                turns=round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4,
+            )
+        return style

@@ -1,0 +1,145 @@
+"""Rich Text. striprtf supplies the tables of control words; its own reader drops notes and keeps hidden text."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from striprtf.striprtf import charset_map, destinations, font_table_group, remove_pict_groups, specialchars
+
+from storage.documents.clean import PAGE
+from storage.documents.document import Table
+from storage.documents.formats.content import Content, Look, cell_text, shade
+from storage.documents.limits import Limits
+
+_TOKEN = re.compile(
+    r"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d+)? ?|(?P<bytes>(?:\\'[0-9a-fA-F]{2})+)|\\(?P<symbol>.)|(?P<brace>[{}])"
+    r"|(?P<text>[^\\{}\r\n]+)",
+    re.DOTALL,
+)
+_SKIPPED = (destinations | {"fonttbl", "colortbl", "listtext", "pntext", "shprslt"}) - {"field", "fldrslt", "shp"}
+_CHARACTERS = {
+    **specialchars,
+    **dict.fromkeys(["par", "sect", "cell", "nestcell", "\n", "\r"], "\n\n"),
+    "page": f"\n\n{PAGE}",
+    "_": "-",
+}
+
+
+@dataclass
+class _Group:
+    into: Content
+    look: Look = field(default_factory=Look)
+    fill: float | None = 1  # the paragraph's
+    skipped: bool = False
+    deleted: bool = False
+    encoding: str = "cp1252"
+    stand_ins: int = 1  # how many characters follow each Unicode one, for readers that lack it
+
+
+def parse(name: str, data: bytes, limits: Limits) -> Content:
+    reader = _Reader(remove_pict_groups(data.decode("latin-1")))
+    body, notes = reader.body, reader.notes
+    # A character past U+FFFF comes as two halves.
+    text = f"{body.text}\n\n{notes.text}".encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return Content([text], body.hidden_parts + notes.hidden_parts, tables=body.tables)
+
+
+class _Reader:
+    def __init__(self, rtf: str) -> None:
+        self.body, self.notes = Content(), Content()
+        self.groups = [_Group(self.body)]
+        self.shades = _colour_table(rtf)
+        page = re.search(r"\\ansicpg(874|9\d\d|125\d)", rtf)
+        self.encoding = self.groups[0].encoding = f"cp{page[1]}" if page else "cp1252"
+        fonts = re.findall(r"\\f(\d+)[^;]*?\\fcharset(\d+)", font_table_group(rtf))
+        self.encodings = {int(font): charset_map.get(int(charset)) for font, charset in fonts if int(charset) > 2}
+        self.to_skip, self.cell_start, self.row_end = 0, 0, -1
+        self.cells: list[str] = []
+        self.cell_fill: float | None = 1
+        for token in _TOKEN.finditer(rtf):
+            self._take(token)
+
+    def _take(self, token: re.Match[str]) -> None:
+        group = self.groups[-1]
+        if token["brace"] == "{":
+            self.groups.append(replace(group))
+        elif token["brace"]:
+            self.groups = self.groups[:-1] or self.groups
+            self.to_skip = 0
+        elif token["word"]:
+            self._control(token["word"], int(token["number"] or 1), group)
+        elif token["symbol"] == "*":
+            group.skipped = True
+        elif token["symbol"]:
+            self._write(_CHARACTERS.get(token["symbol"], ""))
+        elif not group.skipped:
+            raw = token["text"].encode("latin-1") if token["text"] else bytes.fromhex(token[0].replace("\\'", ""))
+            self._write(raw[self.to_skip :].decode(group.encoding, "ignore"))
+            self.to_skip = max(self.to_skip - len(raw), 0)
+
+    def _write(self, text: str) -> None:
+        group = self.groups[-1]
+        if text and not group.skipped and not group.deleted:
+            group.into.write(text, group.look)
+
+    def _control(self, word: str, number: int, group: _Group) -> None:
+        match word:
+            case "footnote" | "shptxt":
+                group.into, group.skipped = self.notes, self.groups[-2].skipped and word == "footnote"
+                self.notes.end_paragraph()
+            case "u":
+                self._write(chr(number % 0x10000))
+                self.to_skip = group.stand_ins
+            case "uc":
+                group.stand_ins = number
+            case "f":
+                group.encoding = self.encodings.get(number) or self.encoding
+            case "deleted":
+                group.deleted = bool(number)
+            case "trowd" | "cell" | "row" | "clcbpat" if not group.skipped:
+                self._table(word, number)
+            case _ if word in _SKIPPED:
+                group.skipped = True
+            case _ if word in _CHARACTERS:
+                self._write(_CHARACTERS[word])
+            case _:
+                self._format(word, number, group)
+
+    def _format(self, word: str, number: int, group: _Group) -> None:
+        look, colour = group.look, self.shades.get(number)
+        match word:
+            case "plain":
+                group.look, group.deleted = Look(paper=group.fill), False
+            case "pard" | "intbl" | "cbpat":
+                group.fill = {"pard": 1, "intbl": self.cell_fill}.get(word, group.fill if colour is None else colour)
+                group.look = look.but(paper=group.fill)
+            case "highlight" | "cb" | "chcbpat":
+                group.look = look.but(paper=group.fill if colour is None else colour)
+            case "cf":
+                group.look = look.but(ink=colour)
+            case "fs":
+                group.look = look.but(size=number / 2)
+            case "v":
+                group.look = look.but(hidden=bool(number))
+
+    def _table(self, word: str, number: int) -> None:
+        body = self.body
+        if word == "clcbpat" and self.shades.get(number) is not None:
+            self.cell_fill = None  # fills are declared a row at a time, so which cell has which is not followed
+        elif word == "trowd" and not self.cells:
+            self.cell_start, self.cell_fill = len(body.parts), 1
+        elif word == "cell":
+            self.cells.append(cell_text("".join(body.parts[self.cell_start :])))
+            body.end_paragraph()
+            self.cell_start = len(body.parts)
+        elif word == "row":
+            since = cell_text("".join(body.parts[self.row_end :]))
+            if not body.tables or since.split() != " ".join(self.cells).split():
+                body.tables.append(Table(rows=[]))
+            body.tables[-1].rows.append(self.cells)
+            self.cells, self.row_end = [], len(body.parts)
+
+
+def _colour_table(rtf: str) -> dict[int, float]:
+    table = re.search(r"\\colortbl([^}]*)", rtf)
+    entries = [re.findall(r"\\(?:red|green|blue)(\d+)", entry) for entry in (table[1] if table else "").split(";")]
+    return {index: shade(*map(int, levels)) for index, levels in enumerate(entries) if len(levels) == 3}
