@@ -6,12 +6,13 @@ from typing import Literal, get_args
 from pydantic import BaseModel
 
 from graphs.gate.rules import Round
-from graphs.paper.names import key_of
+from graphs.paper.names import is_generic, key_of
 from storage.documents import Span
 
 EntityType = Literal["Method", "Task", "Dataset", "Metric", "Concept"]
 ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 Status = Literal["passed", "degraded", "escalated"]
+TAGGER = "tagger"  # the strategy that needs no model
 
 
 class Mention(Span, frozen=True):
@@ -68,6 +69,13 @@ class Trial(BaseModel, frozen=True):
     dropped: int = 0  # proposed, but not in the paper
     errors: list[str] = []
 
+    @staticmethod
+    def from_graph(
+        strategy: str, graph: "KnowledgeGraph", quality: Quality, dropped: int, errors: list[str]
+    ) -> "Trial":
+        counts = {"entities": len(graph.entities), "relationships": len(graph.relationships), "dropped": dropped}
+        return Trial(strategy=strategy, quality=quality, errors=errors, **counts)
+
 
 class Attempt(Trial, frozen=True):
     """A round's draft: the trial that went on, the ones that lost to it, and hints for the next attempt."""
@@ -80,15 +88,25 @@ class Attempt(Trial, frozen=True):
     def of(cls, closed: Round) -> "Attempt":
         return cls.model_validate(closed.draft)
 
+    @classmethod
+    def among(cls, winner: Trial, trials: list[Trial], hints: list[str], graph_id: str) -> "Attempt":
+        return cls(
+            **winner.model_dump(exclude={"errors"}),
+            errors=sorted({error for trial in trials for error in trial.errors}),
+            rivals=[trial for trial in trials if trial is not winner],
+            hints=hints,
+            graph_id=graph_id,
+        )
+
 
 class KnowledgeGraph(BaseModel, frozen=True):
     entities: list[Entity] = []
     relationships: list[Relationship] = []
 
     def central(self) -> list[Entity]:
-        """Every entity, from the most linked and mentioned down."""
+        """Every entity, from the most linked and mentioned down. Vague names come last."""
         links = Counter(end for edge in self.relationships for end in (edge.source, edge.target))
-        return sorted(self.entities, key=lambda entity: -(2 * links[entity.id] + len(entity.mentions)))
+        return sorted(self.entities, key=lambda e: (is_generic(e.name), -2 * links[e.id] - len(e.mentions)))
 
     def main(self, type: EntityType, n: int = 5) -> list[Entity]:
         return [entity for entity in self.central() if entity.type == type][:n]
@@ -114,6 +132,9 @@ class Paper(KnowledgeGraph, frozen=True):
     rounds: list[Round] = []  # of the stages "extraction" and "definition"; read each with `Attempt.of`
     notes: list[str] = []  # flags, and what went unchecked
     can_retry: bool = False  # the model failed, so another try could give more
+    exhausted: bool = False  # the run has reached its limits, so Retry would do nothing
+    loop: int = 0  # what a `Decision` on this pause must carry
+    seen_before: bool = False  # the rounds are then those of the earlier run
 
 
 def _runs(name: str, length: int) -> set[str]:

@@ -1,0 +1,153 @@
+"""`rubricate paper`."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.console import AsJson, each, file_bytes, open_services, print_json, scratch_thread, warn
+from storage.documents import PAPER, Scan, read
+from storage.errors import Refused
+
+if TYPE_CHECKING:
+    from bot.services import Services
+    from graphs.paper import Paper
+
+SUFFIXES = {".pdf", ".docx", ".odt", ".rtf", ".txt", ".md"}  # what is taken from a folder
+SHOWN = 6
+
+
+def paper(
+    sources: Annotated[list[str], typer.Argument(help="Files, folders, or arXiv ids or links.", metavar="SOURCE...")],
+    as_json: AsJson = False,
+    debug: Annotated[Path | None, typer.Option(help="Write every attempt to this folder.", metavar="DIR")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the picture, JSON, GraphML and CSV to this folder.", metavar="DIR")
+    ] = None,
+) -> None:
+    """Turn research papers into knowledge graphs that can be checked against their pages."""
+    from bot.reports.graph_files import comparison_xlsx
+
+    for folder in filter(None, (debug, out)):
+        _write(folder, {})  # so that a folder which cannot be made is refused before the work is paid for
+    done: dict[str, Paper] = {}
+    with open_services() as services:
+
+        def work(source: str) -> None:
+            stem = _free_stem(source, done)
+            result = done[stem] = _extract(services, source)
+            if as_json:
+                print_json({"file": source, **result.model_dump(mode="json")})
+            else:
+                print("\n".join(_summary(source, result)), end="\n\n", flush=True)
+            if out:
+                _write(out, _files(stem, result))
+            if debug:
+                _write(debug, _attempts(services, stem, result))
+
+        try:
+            each(list(_expanded(sources)), work, as_json)
+        finally:
+            if out and len(done) > 1:
+                _write(out, {"comparison.xlsx": comparison_xlsx(list(done.values()))})
+            if out and done:
+                warn(f"The files are in {out}.")
+
+
+def _expanded(sources: Sequence[str]) -> Iterator[str]:
+    """A folder with no paper in it stays, to be refused in its turn."""
+    for source in sources:
+        inside = sorted(Path(source).rglob("*")) if os.path.isdir(source) else []  # noqa: PTH112 (never raises)
+        papers = [file for file in inside if file.suffix.lower() in SUFFIXES and not file.name.startswith((".", "~$"))]
+        yield from [str(file) for file in papers if file.is_file()] or [source]
+
+
+def _extract(services: "Services", source: str) -> "Paper":
+    from graphs.gate import drive
+    from graphs.paper import PaperContext, build, paper_of
+    from graphs.sources import is_reference
+    from storage.records.files import save_document
+
+    if is_reference(source) and not Path(source).exists():
+        fetched = services.sources.fetch(source)
+        name, data = fetched.name, fetched.data
+    elif "://" in source:
+        raise Refused("That is not an arXiv link. Download the paper, and give its file.")
+    elif os.path.isdir(source):  # noqa: PTH112
+        raise Refused(f"The folder {source} holds no papers ({', '.join(sorted(SUFFIXES))}).")
+    else:
+        name, data = Path(source).name, file_bytes(source, PAPER)
+    document = read(name, data, PAPER)
+    if isinstance(document, Scan):
+        raise Refused(f"{name} is a scan with no text in it. Use a copy in which the text can be selected.")
+    asker = services.asker()
+    inputs = {"document_id": save_document(services.db, asker.owner, document)}
+    with scratch_thread(services) as thread:
+        outcome = drive(build(services.saver), thread, inputs, PaperContext(asker, services.settings.paper))
+    result = paper_of(outcome.state, services.db)
+    return result.model_copy(update={"title": result.title or name})
+
+
+def _summary(source: str, result: "Paper") -> Iterator[str]:
+    from bot.reports.graph_files import with_pages
+    from graphs.paper import ENTITY_TYPES, Attempt
+
+    quality = result.quality
+    yield f"{result.title} ({source})"
+    yield (
+        f"{len(result.entities)} entities, {len(result.relationships)} relationships: {result.status}. "
+        f"Structure {quality.overall:.2f}, grounding {quality.grounding:.2f}, coverage {quality.coverage:.2f}."
+    )
+    for kind in ENTITY_TYPES:
+        if entities := result.main(kind, SHOWN):
+            yield f"  {kind}s: {'; '.join(map(with_pages, entities))}"
+    for closed in result.rounds:
+        attempt = Attempt.of(closed)
+        yield f"  Attempt {closed.number}, {closed.stage} ({attempt.strategy}): {closed.score:.2f}, bar {closed.bar:.2f}"
+        yield from (f"    {issue.message}" for issue in closed.issues)
+    yield from result.notes
+
+
+def _files(stem: str, result: "Paper") -> dict[str, bytes]:
+    from bot.reports import graph_files
+    from bot.reports.graph_picture import picture
+
+    return {
+        f"{stem}.png": picture(result),
+        f"{stem}.json": graph_files.graph_json(result),
+        f"{stem}.graphml": graph_files.graphml(result),
+        f"{stem}.entities.csv": graph_files.entities_csv(result),
+        f"{stem}.relationships.csv": graph_files.relationships_csv(result),
+    }
+
+
+def _attempts(services: "Services", stem: str, result: "Paper") -> dict[str, bytes]:
+    from graphs.paper import Attempt
+    from storage.records.papers import PaperGraph
+
+    files = {}
+    for closed in result.rounds:
+        row = services.db.find(PaperGraph, Attempt.of(closed).graph_id)
+        record = {**closed.model_dump(mode="json"), "graph": row.body if row else None}
+        files[f"{stem}.{closed.number}-{closed.stage}.json"] = json.dumps(record, indent=1).encode()
+    return files
+
+
+def _free_stem(source: str, taken: dict[str, "Paper"]) -> str:
+    """Two papers called `main.pdf` must not write over each other."""
+    path = Path(source)
+    stem = re.sub(r"[^\w.-]+", "_", path.stem if path.suffix.lower() in SUFFIXES else path.name)[:100]
+    return next(name for name in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2))) if name not in taken)
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            (folder / name).write_bytes(data)
+    except OSError as error:
+        raise Refused(f"Files could not be written to {folder}: {error.strerror}.") from None

@@ -1,0 +1,164 @@
+"""A picture of a paper's central entities. Each has a cell of a grid to itself, so no two labels can overlap."""
+
+import io
+import math
+import random
+import threading
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, product
+from textwrap import fill, shorten
+from typing import TYPE_CHECKING
+
+from graphs.paper.result import ENTITY_TYPES, Entity, Paper, Relationship
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+MOST_ENTITIES = 16
+MOST_EDGES = 22
+CELL_WIDTH, CELL_HEIGHT = 2.9, 1.55  # inches
+LABEL_WIDTH = 1.8
+COLOURS = dict(zip(ENTITY_TYPES, ("#cfe2ff", "#ffe0b3", "#c9ecd0", "#f6d0e4", "#e6e6e6"), strict=True))
+INK, LINE = "#1d1c1d", "#8a8f98"
+
+Cell = tuple[int, int]
+_drawing = threading.Lock()  # matplotlib's fonts are shared, and not safe to use from two threads
+
+
+def picture(paper: Paper) -> bytes:
+    out = io.BytesIO()
+    with _drawing:
+        figure_of(paper).savefig(out, format="png")
+    return out.getvalue()
+
+
+def figure_of(paper: Paper) -> "Figure":
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Patch
+
+    entities, edges = _selection(paper)
+    columns, rows = (5, 5) if len(entities) > 9 else (4, 3)
+    height = rows * CELL_HEIGHT + 1.2
+    figure = Figure(figsize=(columns * CELL_WIDTH, height), dpi=110)
+    FigureCanvasAgg(figure)
+    axes = figure.add_axes((0, 0.5 / height, 1, 1 - 1.2 / height), xlim=(-0.5, columns - 0.5), ylim=(-0.5, rows - 0.5))
+    axes.set_axis_off()
+    title = shorten(paper.title or "Knowledge graph", 18 * columns, placeholder=" …")
+    figure.text(
+        0.5, 1 - 0.4 / height, _drawable(title), ha="center", size=16, weight="bold", color=INK, parse_math=False
+    )
+    cells = _layout(entities, edges, columns, rows)
+    boxes = {entity.id: _draw_entity(axes, entity, cells[entity.id]) for entity in entities}
+    figure.draw_without_rendering()  # gives each box its size, at which the arrows stop
+    for edge in edges:
+        _draw_edge(axes, edge.type, boxes[edge.source], boxes[edge.target])
+    key = [Patch(color=COLOURS[kind], label=kind) for kind in COLOURS if any(e.type == kind for e in entities)]
+    shown = f"{len(entities)} of {len(paper.entities)} entities" if entities else "No entities were found"
+    figure.legend(
+        handles=[*key, Patch(color="white", label=shown)], loc="lower center", ncols=6, frameon=False, fontsize=12
+    )
+    return figure
+
+
+def _selection(paper: Paper) -> tuple[list[Entity], list[Relationship]]:
+    """The leader of each type, then the most central, favouring those that link to what is already chosen."""
+    central = paper.central()[: 4 * MOST_ENTITIES]
+    chosen = {entity.id: entity for kind in ENTITY_TYPES[:4] for entity in paper.main(kind, 1)}
+    while len(chosen) < min(MOST_ENTITIES, len(central)):
+        linked = {
+            end for r in paper.relationships if r.source in chosen or r.target in chosen for end in (r.source, r.target)
+        }
+        _, entity = min(
+            ((rank, entity) for rank, entity in enumerate(central, 1) if entity.id not in chosen),
+            key=lambda pair: pair[0] * (1 if pair[1].id in linked else 3),
+        )
+        chosen[entity.id] = entity
+    by_ends = {frozenset((r.source, r.target)): r for r in reversed(paper.relationships)}
+    waiting = [edge for ends, edge in reversed(by_ends.items()) if ends <= chosen.keys()]
+    edges: list[Relationship] = []
+    degree = dict.fromkeys(chosen, 0)
+    while waiting and len(edges) < MOST_EDGES:
+        edge = min(waiting, key=lambda r: sorted((degree[r.source], degree[r.target])))
+        waiting.remove(edge)
+        edges.append(edge)
+        degree[edge.source] += 1
+        degree[edge.target] += 1
+    return list(chosen.values()), edges
+
+
+def _layout(entities: Sequence[Entity], edges: Sequence[Relationship], columns: int, rows: int) -> dict[str, Cell]:
+    """Seeded annealing towards short lines that neither cross each other nor run through a box."""
+    chance, grid = random.Random(0), list(product(range(columns), range(rows)))
+    number = {entity.id: index for index, entity in enumerate(entities)}
+    ends = [(number[edge.source], number[edge.target]) for edge in edges]
+
+    def cost() -> float:
+        taken, lines = grid[: len(entities)], [(grid[a], grid[b]) for a, b in ends]
+        return (
+            sum(math.dist(a, b) + 8 * len(_passed_over(a, b).intersection(taken)) for a, b in lines)
+            + 2 * sum(_cross(*one, *other) for one, other in combinations(lines, 2))
+            + 0.1 * sum(math.dist(cell, ((columns - 1) / 2, (rows - 1) / 2)) for cell in taken)
+        )
+
+    now = cost()
+    for heat in range(150 * len(entities), 0, -1):
+        a, b = chance.randrange(len(entities)), chance.randrange(len(grid))
+        grid[a], grid[b] = grid[b], grid[a]
+        if (tried := cost()) < now + chance.expovariate(50 * len(entities) / heat):
+            now = tried
+        else:
+            grid[a], grid[b] = grid[b], grid[a]
+    return dict(zip(number, grid, strict=False))
+
+
+@cache
+def _passed_over(a: Cell, b: Cell) -> frozenset[Cell]:
+    points = ((a[0] + (b[0] - a[0]) * step / 24, a[1] + (b[1] - a[1]) * step / 24) for step in range(24))
+    return frozenset(
+        (round(x), round(y)) for x, y in points if abs(x - round(x)) < 0.35 and abs(y - round(y)) < 0.25
+    ) - {a, b}
+
+
+def _cross(a: Cell, b: Cell, c: Cell, d: Cell) -> bool:
+    def side(p: Cell, q: Cell, r: Cell) -> int:
+        return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
+
+    return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+
+
+def _draw_entity(axes: "Axes", entity: Entity, cell: Cell) -> "Text":
+    name = entity.name if len(entity.name) <= 45 else min(entity.names, key=len)
+    box = {"boxstyle": "round,pad=0.4", "facecolor": COLOURS[entity.type], "edgecolor": LINE}
+    text = fill(_drawable(name), 17, max_lines=3, placeholder=" …")
+    label = axes.text(*cell, text, ha="center", va="center", size=13, color=INK, bbox=box, parse_math=False, zorder=3)
+    label.set_fontsize(13 * min(LABEL_WIDTH * axes.figure.dpi / max(label.get_window_extent().width, 1), 1))
+    return label
+
+
+def _draw_edge(axes: "Axes", kind: str, source: "Text", target: "Text") -> None:
+    """An arrow, named at the first place along it where the name touches no other."""
+    from matplotlib.patches import FancyArrowPatch
+
+    (x1, y1), (x2, y2) = source.get_position(), target.get_position()
+    ends = {"patchA": source.get_bbox_patch(), "patchB": target.get_bbox_patch()}
+    axes.add_patch(FancyArrowPatch((x1, y1), (x2, y2), arrowstyle="-|>", mutation_scale=18, color=LINE, **ends))
+    taken = [text.get_window_extent().padded(9 if text.zorder == 3 else 3) for text in axes.texts]
+    backing = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
+    label = axes.text(0, 0, fill(kind, 9), ha="center", va="center", size=10, color="#454a52", bbox=backing, zorder=2)
+    for along in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82):
+        label.set_position((x1 + (x2 - x1) * along, y1 + (y2 - y1) * along))
+        if not label.get_window_extent().count_overlaps(taken):
+            return
+    label.remove()
+
+
+def _drawable(text: str) -> str:
+    """The bundled font has no Chinese or emoji. A mark stands in for each, where matplotlib would warn."""
+    from matplotlib.font_manager import findfont, get_font
+
+    font = get_font(findfont("DejaVu Sans"))
+    return "".join(letter if font.get_char_index(ord(letter)) else "□" for letter in text)

@@ -1,0 +1,48 @@
+"""Abbreviations that a paper defines, by the letter matching of Schwartz and Hearst (2003)."""
+
+import re
+from collections.abc import Iterator
+
+from graphs.paper.names import FUNCTION_WORDS, is_coined, key_of
+
+_BRACKETED = re.compile(r"\(\s*([^();,]{2,90}?)\s*[),;]")
+_WORD = re.compile(r"[^\W_]+")
+_PHRASE_END = re.compile(r"[\w\s'’/&-]*$")
+_REACH = 160  # characters before the bracket
+
+
+def defined_in(sentence: str) -> Iterator[tuple[str, str]]:
+    """Each short form with its long form, from `Long Form (LF)` and from `LF (Long Form)`."""
+    for bracket in _BRACKETED.finditer(sentence):
+        phrase = _PHRASE_END.search(sentence[max(bracket.start() - _REACH, 0) : bracket.start()])
+        before, inside = phrase[0].strip() if phrase else "", bracket[1]
+        if not before:
+            continue
+        if long := _long_form(inside, before):
+            yield inside, long
+        elif _long_form(short := before.split()[-1], inside) == inside:
+            yield short, inside
+
+
+def _long_form(short: str, phrase: str) -> str:
+    """The end of `phrase` that `short` stands for."""
+    if not (is_coined(short) and len(short) <= 12 and short.count(" ") <= 1):
+        return ""
+    letters = re.sub(r"[\W_]|(?<=[A-Z])s$", "", short).lower()
+    words = list(_WORD.finditer(phrase))[-min(len(letters) + 5, 2 * len(letters)) :]
+    endings = [phrase[word.start() :] for word in reversed(words) if word[0].lower() not in FUNCTION_WORDS]
+    by_initials = [ending for ending in endings if _initials(ending) == letters]
+    spelled = [ending for ending in endings if _spells(letters, ending.lower())]
+    long = next(iter(by_initials + spelled), "")
+    # "ResNet-101 (ResNet)" names a family, and "BERT and RoBERTa (BERT)" is no definition.
+    own_word = short in _WORD.findall(long) or (key_of(long).startswith(key_of(short)) and is_coined(long.split()[0]))
+    return long if len(long) > len(short) + 2 and not own_word else ""
+
+
+def _initials(phrase: str) -> str:
+    return "".join(word[0] for word in _WORD.findall(phrase.lower()) if word not in FUNCTION_WORDS)
+
+
+def _spells(letters: str, phrase: str) -> bool:
+    rest = iter(phrase)
+    return phrase[0] == letters[0] and all(letter in rest for letter in letters)

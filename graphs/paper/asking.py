@@ -1,0 +1,85 @@
+"""What the model is asked. Calls run side by side, and one that fails costs only its own part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from langchain_core.runnables.config import ContextThreadPoolExecutor
+from pydantic import BaseModel
+
+from graphs.gate.drive import MAX_BRANCHES
+from graphs.model import Asker, ModelError
+from graphs.paper.descriptions import telling_sentences
+from graphs.paper.proposal import Definitions, Extraction
+from graphs.paper.reading import Reading
+from graphs.paper.result import Entity
+from graphs.paper.vocabulary import RELATIONS
+from graphs.prompts import numbered, prompt, tagged
+from storage.documents import Sentence
+
+S = TypeVar("S", bound=BaseModel)
+
+PACKAGE = "graphs.paper"
+ENTITIES_A_CALL = 20
+
+
+@dataclass(frozen=True)
+class Answers(Generic[S]):
+    replies: list[S | None]  # one for each part, in order
+    errors: list[str]
+
+    @property
+    def received(self) -> list[S]:
+        return [reply for reply in self.replies if reply is not None]
+
+
+def chunks(sentences: Sequence[Sentence], characters: int) -> list[list[Sentence]]:
+    """Every sentence once, in runs of at most this size. A longer sentence stands alone."""
+    runs: list[list[Sentence]] = []
+    for sentence in sentences:
+        if not runs or sentence.end - runs[-1][0].start > characters:
+            runs.append([])
+        runs[-1].append(sentence)
+    return runs
+
+
+def retry_notes(attempt: int, hints: Sequence[str]) -> str:
+    """Even with no hints a later attempt's prompt differs, or the cache would give the same reply again."""
+    if attempt == 1:
+        return ""
+    notes = tagged("notes", "\n".join(f"- {hint}" for hint in hints) or "- It fell short. Read the text again.")
+    return prompt(PACKAGE, "hints", attempt=attempt, notes=notes)
+
+
+def ask_extraction(asker: Asker, reading: Reading, style: str, characters: int, notes: str) -> Answers[Extraction]:
+    task = prompt(PACKAGE, style, relations=", ".join(reversed(RELATIONS)), hints=notes)
+    parts = [tagged("paper", numbered(reading.document, run)) for run in chunks(reading.sentences, characters)]
+    return _ask_each(asker, Extraction, task, parts)
+
+
+def ask_definitions(
+    asker: Asker, reading: Reading, batches: Sequence[Sequence[Entity]], notes: str
+) -> Answers[Definitions]:
+    def entry(number: int, entity: Entity) -> str:
+        sentences = telling_sentences(entity.mentions, reading, 2)
+        return "\n".join([f"[{number}] {entity.name} ({entity.type})", *(f"- {text}" for text in sentences)])
+
+    parts = [tagged("entities", "\n\n".join(entry(*pair) for pair in enumerate(batch, 1))) for batch in batches]
+    return _ask_each(asker, Definitions, prompt(PACKAGE, "define", hints=notes), parts)
+
+
+def _ask_each(asker: Asker, schema: type[S], task: str, parts: Sequence[str]) -> Answers[S]:
+    errors = set()
+
+    def ask(material: str) -> S | None:
+        try:
+            return asker.ask(schema, task, material)
+        except ModelError as error:
+            errors.add(str(error))
+            return None
+
+    # No more threads than the model has slots: a call checks the run's budget before it waits for one.
+    slots = asker.model.config.concurrency if asker.model else 1
+    with ContextThreadPoolExecutor(min(slots, MAX_BRANCHES)) as pool:
+        replies = list(pool.map(ask, parts))
+    return Answers(replies, sorted(errors))

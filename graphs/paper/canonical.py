@@ -1,0 +1,65 @@
+"""One entity for each thing, with its aliases, and one name for each kind of relationship."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from graphs.paper.names import key_of
+from graphs.paper.reading import Reading
+from graphs.paper.result import Entity, KnowledgeGraph, Relationship
+from graphs.paper.vocabulary import relation_of
+
+_CATEGORY = re.compile(r"(?<=\S) (?:data ?set|corpus|benchmark|model|method|algorithm|task|score|metric)s?$")
+
+
+def canonical(graph: KnowledgeGraph, reading: Reading) -> KnowledgeGraph:
+    """Every edge is carried over to the merged entities. Ids run from the most central entity down."""
+    home = _homes(graph, reading)
+    groups = defaultdict(list)
+    for entity in sorted(graph.entities, key=lambda entity: home[entity.id] != entity.id):
+        groups[home[entity.id]].append(entity)
+    edges: dict[tuple[str, str, str], Relationship] = {}
+    for edge in graph.relationships:
+        kind, turned = relation_of(edge.type)
+        source, target = (home[edge.target], home[edge.source]) if turned else (home[edge.source], home[edge.target])
+        edges.setdefault(
+            (source, kind, target), edge.model_copy(update={"source": source, "target": target, "type": kind})
+        )
+    merged = KnowledgeGraph(
+        entities=[_merge(group, reading) for group in groups.values()], relationships=[*edges.values()]
+    )
+    central = merged.central()
+    ids = {entity.id: f"e{number}" for number, entity in enumerate(central, 1)}
+    return KnowledgeGraph(
+        entities=[entity.model_copy(update={"id": ids[entity.id]}) for entity in central],
+        relationships=[
+            edge.model_copy(update={"source": ids[edge.source], "target": ids[edge.target]})
+            for edge in sorted(merged.relationships, key=lambda edge: edge.start)
+        ],
+    )
+
+
+def _homes(graph: KnowledgeGraph, reading: Reading) -> dict[str, str]:
+    """The entity that each one joins: "MNIST dataset" joins "MNIST", unless the paper relates the two."""
+    types = {entity.id: entity.type for entity in graph.entities}
+    related = {frozenset((edge.source, edge.target)) for edge in graph.relationships}
+    home = {}
+    for entity in graph.entities:
+        bare = _CATEGORY.sub("", entity.name)
+        other = reading.identity(bare)
+        same = types.get(other) == entity.type and (not bare.islower() or entity.type in ("Task", "Metric"))
+        joins = same and not _CATEGORY.search(bare) and frozenset((entity.id, other)) not in related
+        home[entity.id] = other if joins else entity.id
+    return home
+
+
+def _merge(group: Sequence[Entity], reading: Reading) -> Entity:
+    first = group[0]
+    mentions = sorted({mention for entity in group for mention in entity.mentions}, key=lambda m: (m.start, m.end))
+    spellings: dict[str, str] = {}
+    for text, _ in Counter(" ".join(reading.document.quote(mention).split()) for mention in mentions).most_common():
+        spellings.setdefault(text.casefold(), text)
+    # The name is the commonest spelling of the long form.
+    name, *aliases = sorted(spellings.values(), key=lambda text: key_of(text) != first.id)
+    description = next((entity.description for entity in group if entity.description), "")
+    return first.model_copy(update={"name": name, "aliases": aliases, "mentions": mentions, "description": description})

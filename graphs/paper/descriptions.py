@@ -1,0 +1,61 @@
+"""What a paper says of an entity: in its own sentence, or in a model's words that the paper bears out."""
+
+import re
+from collections.abc import Sequence
+from textwrap import shorten
+
+from graphs.paper.names import FUNCTION_WORDS, fold, tokens_of
+from graphs.paper.reading import Reading
+from storage.documents import Sentence, Span
+
+LONGEST = 400
+SUPPORT = 0.6  # the share of a description's words that must stand near the entity
+_STEM = 5
+_BEFORE = re.compile(
+    r"\b(?:we (?:\w+ )?(?:propose|introduce|present|develop|release|describe)d?|called|named|known as|termed)"
+    r"(?: an?| the)? $",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"(?: ?\([^()]*\)| ?\[[^\]]*\]|\))*(?: (?:dataset|model|corpus|task))?"
+    r"(?:(?: is| are|,|:) (?:an?|one of) |,? (?:which )?(?:is the|is defined|refers to|consists of|contains|measures) )"
+)
+
+
+def defining_sentence(mentions: Sequence[Span], reading: Reading) -> str:
+    """The first sentence that says what the thing is, if there is one."""
+    for mention in mentions:
+        sentence = reading.document.sentence_at(mention.start)
+        introduced = _BEFORE.search(reading.text, max(sentence.start, mention.start - 50), mention.start)
+        if (introduced or _AFTER.match(reading.text, mention.end, sentence.end)) and reading.is_prose(sentence):
+            return _quoted(sentence, reading)
+    return ""
+
+
+def telling_sentences(mentions: Sequence[Span], reading: Reading, n: int) -> list[str]:
+    """The defining sentence, then the first whole ones that mention the thing. Headings and tables come last."""
+    sentences = dict.fromkeys(reading.document.sentence_at(mention.start) for mention in mentions)
+    whole = [_quoted(s, reading) for s in sentences if reading.is_prose(s) and reading.text[s.end - 1] in ".。"]
+    around = reading.text[max(mentions[0].start - 80, next(iter(sentences)).start) : mentions[0].end + 80]
+    found = [text for text in dict.fromkeys([defining_sentence(mentions, reading), *whole]) if text]
+    return found[:n] or [f"… {' '.join(around.split())} …"]
+
+
+def is_supported(description: str, mentions: Sequence[Span], reading: Reading) -> bool:
+    """Whether every number and name in it, and most other words, stand in or beside a sentence with a mention."""
+    if not 0 < len(description) <= LONGEST:
+        return False
+    indices = {reading.index_at(mention.start) for mention in mentions}
+    near = {_stem(t.text) for i in indices for tokens in reading.tokens[max(i - 1, 0) : i + 2] for t in tokens}
+    words = [t for t in tokens_of(description) if t.text[0].isalnum() and t.text.lower() not in FUNCTION_WORDS]
+    missing = [word for word in words if _stem(word.text) not in near]
+    invented = any(not (word.text.islower() or (word.start == 0 and word.text.istitle())) for word in missing)
+    return len(words) > 1 and not invented and len(missing) <= (1 - SUPPORT) * len(words)
+
+
+def _stem(token: str) -> str:
+    return fold(token).removesuffix("s")[:_STEM] if token.isalpha() else token
+
+
+def _quoted(sentence: Sentence, reading: Reading) -> str:
+    return shorten(reading.document.quote(sentence), LONGEST, placeholder=" …", break_on_hyphens=False)

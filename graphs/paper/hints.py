@@ -1,0 +1,57 @@
+"""What to tell the next attempt. A hint points at the paper, and never asks for more than is there."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from graphs.paper.names import is_generic
+from graphs.paper.result import ENTITY_TYPES, KnowledgeGraph, Quality
+
+EXAMPLES = 8
+
+
+def hints_for(graph: KnowledgeGraph, quality: Quality, missed: list[str], below: float) -> dict[str, str]:
+    """A hint for each score under `below`, by the name of the score."""
+    central = graph.central()
+    linked = {end for edge in graph.relationships for end in (edge.source, edge.target)}
+    hints = {
+        "entity_count": f"Entities found: {len(central)}. Look again for any others that the text names.",
+        "entity_specificity": (
+            f"Too vague: {listed(e.name for e in central if is_generic(e.name))}. "
+            "Give the name that the text uses, or leave it out."
+        ),
+        "type_distribution": type_hint(graph),
+        "relationship_ratio": (
+            f"No relationship was found for {listed(e.name for e in central if e.id not in linked)}. "
+            "Add one only where a sentence states it."
+        ),
+        "description_completeness": (
+            f"Not described: {listed(e.name for e in central if not e.description)}. "
+            "Describe each that the text describes, in its words."
+        ),
+        "coverage": f"These terms recur but were missed: {listed(missed)}. Add those that name an entity.",
+    }
+    if len(linked) == len(central):
+        hints["relationship_ratio"] = "Few relationships were found. Add others only where a sentence states them."
+    applicable = [*hints] if central else ["entity_count", *(["coverage"] if missed else [])]
+    return {name: hints[name] for name in applicable if getattr(quality, name) < below}
+
+
+def type_hint(graph: KnowledgeGraph) -> str:
+    counts = Counter(entity.type for entity in graph.entities)
+    if counts["Concept"] > 0.3 * len(graph.entities):
+        concepts = listed(entity.name for entity in graph.main("Concept", EXAMPLES))
+        return (
+            f"Many entities are typed Concept, such as {concepts}. Give a narrower type only where the text shows it."
+        )
+    absent = " or ".join(kind for kind in ENTITY_TYPES if not counts[kind])
+    return f"No {absent} was found. Check whether the text names one; if it does not, that is the right answer."
+
+
+def grounding_hint(absent_names: list[str], absent_links: int) -> str:
+    names = f"Not in the paper: {listed(absent_names)}. Copy each name exactly from the text." if absent_names else ""
+    links = f"Relationships dropped: {absent_links}. Cite a sentence that names both ends." if absent_links else ""
+    return f"{names} {links}".strip()
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"“{name[:60]}”" for name in list(names)[:EXAMPLES])

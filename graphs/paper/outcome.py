@@ -1,0 +1,114 @@
+"""A run's two ends: finding a paper that was seen before, and putting the result together."""
+
+from collections import Counter
+
+from langgraph.runtime import Runtime
+
+from graphs.gate import exhausted, rounds_of
+from graphs.paper.canonical import canonical
+from graphs.paper.result import TAGGER, Attempt, KnowledgeGraph, Paper, Status
+from graphs.paper.state import (
+    DEFINITION,
+    EXTRACTION,
+    PaperContext,
+    PaperState,
+    best_attempt,
+    best_round,
+    rounds_in,
+)
+from storage.errors import Refused
+from storage.records import Database, digest
+from storage.records.papers import latest_graph, load_graph
+
+EDITION = "1"  # raise it when the same paper would give another graph, so that older results are not used again
+
+
+def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
+    context = runtime.context
+    if not context.study(state).sentences:
+        raise Refused("There is no text in this paper. Send a copy in which the text can be selected.")
+    seen = latest_graph(context.asker.db, _recipe(state, context), context.asker.fresh_since)
+    return {"paper_id": context.keep(Paper.model_validate({**seen, "seen_before": True}))} if seen else {}
+
+
+def canonicalize(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
+    context = runtime.context
+    chosen = best_attempt(state, DEFINITION if rounds_in(state, DEFINITION) else EXTRACTION)
+    return {"graph_id": context.keep(canonical(context.kept(chosen.graph_id), context.study(state)))}
+
+
+def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
+    context, rounds = runtime.context, rounds_of(state)
+    study, graph = context.study(state), context.kept(state["graph_id"])
+    kept = [best_round(state, stage) for stage in (EXTRACTION, DEFINITION) if rounds_in(state, stage)]
+    errors = sorted({error for closed in kept for error in Attempt.of(closed).errors})
+    action = (state.get("decision") or {}).get("action")
+    status: Status = "degraded" if errors or not all(closed.passed for closed in kept) else "passed"
+    notes = _source_notes(state, context, errors)
+    spent = exhausted(rounds, context.policy(EXTRACTION))
+    if not kept[0].passed:
+        status = "degraded" if action == "approve" else "escalated"
+        notes.insert(0, _BELOW_THE_BAR.get(action, "This graph is below the bar: it is the best of the attempts made."))
+        if spent and not action:
+            notes.append("This paper has used up its attempts, so it cannot be tried again.")
+    if not kept[-1].passed and kept[-1].stage == DEFINITION and graph.entities:
+        notes.append(_type_note(graph))
+    paper = Paper(
+        entities=graph.entities,
+        relationships=graph.relationships,
+        title=study.document.title,
+        pages=len(study.document.pages),
+        status=status,
+        quality=study.quality(graph, Attempt.of(kept[0]).quality.grounding),
+        rounds=rounds,
+        notes=notes,
+        can_retry=bool(errors),
+        exhausted=spent,
+        loop=state.get("loop", 0),
+    )
+    return {"paper_id": context.keep(paper, _recipe(state, context) if kept[0].passed and not errors else "")}
+
+
+def paper_of(state: PaperState, db: Database) -> Paper:
+    """The result of a run that has finished or paused."""
+    return Paper.model_validate(load_graph(db, state["paper_id"]))
+
+
+_BELOW_THE_BAR: dict[str | None, str] = {
+    "approve": "This graph is below the bar, and was accepted as it is.",
+    "reject": "This graph is below the bar, and was rejected.",
+}
+
+
+def _recipe(state: PaperState, context: PaperContext) -> str:
+    model = context.asker.model
+    identity = f"{model.config.name} {model.config.base_url}" if model else ""
+    return digest(
+        EDITION, context.study(state).document.model_dump_json(), context.settings.model_dump_json(), identity
+    )
+
+
+def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -> list[str]:
+    """Who made the graph, and what that leaves unchecked."""
+    attempt = best_attempt(state, EXTRACTION)
+    notes = []
+    if context.asker.model is None:
+        notes.append("No language model is set up, so the built-in tagger made this graph.")
+    elif errors:
+        notes.append(f"The built-in tagger and rules stood in where the model failed: {'; '.join(errors)}.")
+    elif attempt.strategy == TAGGER:
+        notes.append("The built-in tagger made this graph: it did better than the language model.")
+    if dropped := max(trial.dropped for trial in (attempt, *attempt.rivals)):
+        notes.append(f"Proposed names and relationships that were dropped as not in the paper: {dropped}.")
+    if attempt.strategy == TAGGER and not context.study(state).tagger.at_home:
+        notes.append(
+            "The tagger learned from machine-learning papers in English, and this does not read like one. "
+            "It kept only the plainest names, so expect gaps."
+        )
+    return notes
+
+
+def _type_note(graph: KnowledgeGraph) -> str:
+    counts = Counter(entity.type for entity in graph.entities).most_common()
+    found = ", ".join(f"{kind} {count}" for kind, count in counts)
+    return f"The entities are of few types, or many are plain concepts ({found}). That may be true of the paper."

@@ -1,0 +1,92 @@
+"""A paper made ready to search: its sentences, its abbreviations, and where a name stands in it."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from graphs.paper.abbreviations import defined_in
+from graphs.paper.names import Token, fold, inside_word, is_coined, key_of, singular, tokens_of
+from storage.documents import Document, Sentence, Span
+
+LONGEST_PROSE = 600  # characters; a longer "sentence" is a table or a formula
+_BREAK = re.compile(r"[,;:()\[\]=]")
+
+
+class Reading:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.text = document.text
+        self.sentences = document.body_sentences
+
+    @cached_property
+    def tokens(self) -> list[list[Token]]:
+        return [tokens_of(self.text, sentence.start, sentence.end) for sentence in self.sentences]
+
+    @cached_property
+    def abbreviations(self) -> dict[str, str]:
+        """Long forms by short form. Where one is defined twice, the first stands."""
+        found: dict[str, tuple[str, str]] = {}
+        for sentence in self.sentences:
+            for short, long in defined_in(self.document.quote(sentence)):
+                found.setdefault(key_of(short), (short, long))
+        return dict(found.values())
+
+    @cached_property
+    def _long_keys(self) -> dict[str, str]:
+        return {key_of(short): key_of(long) for short, long in self.abbreviations.items()}
+
+    def identity(self, name: str) -> str:
+        """The same for every way in which this paper writes one name."""
+        key = key_of(name)
+        return self._long_keys.get(key, key)
+
+    def index_at(self, offset: int) -> int:
+        return bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1
+
+    def is_prose(self, sentence: Sentence) -> bool:
+        text = self.document.quote(sentence)
+        words = text.split()
+        plain = sum(word[0].islower() for word in words)
+        return len(text) <= LONGEST_PROSE and len(words) >= 3 and plain >= len(words) / 4
+
+    def places(self, names: Iterable[str]) -> dict[str, list[Span]]:
+        """Where each name stands, in one pass. Names that are nowhere are left out."""
+        by_key = defaultdict(list)
+        for name in dict.fromkeys(names):
+            by_key[key_of(name)].append(name)
+        prefixes = {key[:length] for key in by_key for length in range(1, len(key))}
+        found = defaultdict(list)
+        for tokens in self.tokens:
+            for key, start, end in _runs(tokens, prefixes):
+                if key in by_key and not inside_word(self.text, start) and not inside_word(self.text, end):
+                    for name in by_key[key]:
+                        if _written_as(name, self.text[start:end]):
+                            found[name].append(Span(start=start, end=end))
+        return dict(found)
+
+
+def _runs(tokens: Sequence[Token], prefixes: set[str]) -> Iterator[tuple[str, int, int]]:
+    """The key of each run of tokens, for as long as it could still grow into a name."""
+    for first, opening in enumerate(tokens):
+        stem = ""
+        for index in range(first, len(tokens)):
+            token = tokens[index]
+            if folded := fold(token.text):
+                yield stem + singular(token.text), opening.start, token.end
+                stem += folded
+            if stem not in prefixes:
+                break
+
+
+def _written_as(name: str, text: str) -> bool:
+    """Equal keys are not enough: `CARE` is not "care", and "image, classification" is two things."""
+    if (
+        " " not in name
+        and is_coined(name)
+        and name.isalpha()
+        and (text.islower() or (text.istitle() and len(name) < 5))
+    ):
+        return False
+    return set(_BREAK.findall(text)) <= set(name)

@@ -1,0 +1,47 @@
+"""How good a graph is: five scores of its structure, and how much of the paper it holds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Protocol
+
+from graphs.paper.names import is_generic
+from graphs.paper.result import Quality
+
+WEIGHTS = {
+    "entity_count": 0.20,
+    "entity_specificity": 0.25,
+    "type_distribution": 0.20,
+    "relationship_ratio": 0.20,
+    "description_completeness": 0.15,
+}
+
+
+class Scored(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def type(self) -> str: ...
+    @property
+    def description(self) -> str: ...
+
+
+def score(entities: Sequence[Scored], relationships: int, grounding: float = 0, coverage: float = 0) -> Quality:
+    if not (n := len(entities)):
+        return Quality()
+    types = Counter(entity.type for entity in entities)
+    concepts = types["Concept"] / n
+    structure = {
+        "entity_count": _ramp(n, fair=10, full=50),
+        "entity_specificity": sum(not is_generic(entity.name) for entity in entities) / n,
+        "type_distribution": 1 - concepts if concepts > 0.3 else min(len(types) / 5, 1),
+        "relationship_ratio": _ramp(relationships / n, fair=0.5, full=1),
+        "description_completeness": min(sum(bool(entity.description.strip()) for entity in entities) / n / 0.4, 1),
+    }
+    overall = sum(WEIGHTS[name] * value for name, value in structure.items())
+    scores = {**structure, "overall": overall, "grounding": grounding, "coverage": coverage}
+    # Rounded, so that a sum that is exactly at a bar is not a hair under it.
+    return Quality(**{name: round(value, 9) for name, value in scores.items()})
+
+
+def _ramp(value: float, fair: float, full: float) -> float:
+    return 0.7 * value / fair if value <= fair else min(0.7 + 0.3 * (value - fair) / (full - fair), 1)

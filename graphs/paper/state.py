@@ -1,0 +1,83 @@
+"""What a run keeps, and what its nodes are handed."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from graphs.gate import GateState, Policy, Round, rounds_of
+from graphs.model import Asker
+from graphs.paper.coverage import Terms, coverage, recurring_terms
+from graphs.paper.reading import Reading
+from graphs.paper.result import Attempt, KnowledgeGraph, Quality
+from graphs.paper.scores import score
+from graphs.paper.settings import PaperSettings
+from graphs.paper.tagger.entities import Tagger
+from storage.records.files import load_document
+from storage.records.papers import load_graph, save_graph
+
+EXTRACTION, DEFINITION = "extraction", "definition"
+
+
+class PaperState(GateState, total=False):
+    document_id: str
+    graph_id: str  # the canonical graph
+    paper_id: str  # the result
+
+
+class Study(Reading):
+    """A reading, with the costly things that every attempt at it shares."""
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        return Tagger(self)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return recurring_terms(self)
+
+    def quality(self, graph: KnowledgeGraph, grounding: float) -> Quality:
+        return score(graph.entities, len(graph.relationships), grounding, coverage(self.terms, graph))
+
+
+@dataclass
+class PaperContext:
+    asker: Asker
+    settings: PaperSettings = field(default_factory=PaperSettings)
+    _studies: dict[str, Study] = field(default_factory=dict, init=False, repr=False)
+
+    def study(self, state: PaperState) -> Study:
+        document_id = state["document_id"]
+        if (study := self._studies.get(document_id)) is None:
+            study = Study(load_document(self.asker.db, document_id))
+            self._studies = {document_id: study}
+        return study
+
+    def policy(self, stage: str) -> Policy:
+        settings, extracting = self.settings, stage == EXTRACTION
+        return Policy(
+            revisions=(settings.extraction_attempts if extracting else settings.definition_attempts) - 1,
+            bar=settings.extraction_bar if extracting else settings.definition_bar,
+            fall=0,
+            teacher=extracting,
+            max_attempts=settings.max_attempts,
+            max_seconds=self.asker.max_seconds,
+            max_tokens=self.asker.max_tokens,
+        )
+
+    def keep(self, graph: KnowledgeGraph, recipe: str = "") -> str:
+        return save_graph(self.asker.db, self.asker.owner, graph.model_dump(mode="json"), recipe)
+
+    def kept(self, graph_id: str) -> KnowledgeGraph:
+        return KnowledgeGraph.model_validate(load_graph(self.asker.db, graph_id))
+
+
+def rounds_in(state: PaperState, stage: str) -> list[Round]:
+    return [closed for closed in rounds_of(state) if closed.stage == stage]
+
+
+def best_round(state: PaperState, stage: str) -> Round:
+    """Through every loop: a teacher's Retry can also come out worse."""
+    return max(rounds_in(state, stage), key=lambda closed: (not closed.blocked, closed.score))
+
+
+def best_attempt(state: PaperState, stage: str) -> Attempt:
+    return Attempt.of(best_round(state, stage))

@@ -1,0 +1,112 @@
+"""The tagger's relationships: the fitted model's, made more exact by the wording between the two names."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from graphs.paper.ground import locate, outermost
+from graphs.paper.names import Token
+from graphs.paper.proposal import ProposedEntity, ProposedLink
+from graphs.paper.reading import Reading
+from graphs.paper.tagger.features import Named
+from graphs.paper.tagger.fitted import KINDS, guess_links, opened
+
+LINK_SHARE = 0.7  # of the threshold for names: a pair has many labels to spread its belief over
+_LABELS = {
+    "Used-For": "used for",
+    "Part-Of": "part of",
+    "Compare-With": "compared with",
+    "Evaluated-With": "evaluated on",
+    "Trained-With": "trained on",
+    "Benchmark-For": "benchmark for",
+    "SubClass-Of": "kind of",
+    "SubTask-Of": "kind of",
+}
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|[()]")
+_DENIAL = re.compile(r"\b(?:not|no|never|cannot|without|fails?|failed|unlike|instead)\b|n['’]t\b")
+_HELPERS = r"(?:,? (?:which|that))?(?: (?:is|are|was|were|has|have|been|can|be|also|then|\w+ly|model|method)\b)* "
+_WORDINGS = {
+    kind: re.compile(rf"{_HELPERS}(?:{verbs})(?: (?:an?|the))?(?: [\w-]+)? ")
+    for kind, verbs in {
+        "improves on": r"outperform(?:s|ed)?|improve[sd]? (?:on|upon|over)|surpass(?:es|ed)?|beats?|\w* ?better than",
+        "outperformed by": r"(?:outperformed|surpassed|beaten) by",
+        "uses": r"uses?|employs?|utili[sz]es?|relies on|buil[dt]s? (?:on|upon)|based on",
+        "used for": r"used (?:for|to \w+)|applied (?:to|in|for)",
+        "compared with": r"compared (?:with|to|against)|versus",
+        "evaluated on": r"(?:evaluated|tested) on",
+        "trained on": r"(?:pre-?)?trained on|fine-tuned on",
+        "measured by": r"(?:measured|assessed|scored|quantified) (?:by|with|using)",
+        "part of": r"(?:a )?(?:part|component) of",
+    }.items()
+}
+_SCORING = re.compile(r"\b(?:achiev|obtain|reach|attain|yield|scor|report|measur|evaluat|improv|gets?\b|has\b)")
+
+Link = tuple[Named, str, Named]
+
+
+def propose_links(
+    entities: Sequence[ProposedEntity], reading: Reading, threshold: float, at_home: bool
+) -> list[ProposedLink]:
+    links = []
+    with opened("links") as model:
+        for index, named in _names_by_sentence(entities, reading).items():
+            sentence, tokens = reading.sentences[index], reading.tokens[index]
+            if len(named) < 2 or not reading.is_prose(sentence):
+                continue
+            names = sorted(named)
+            found = [*_by_wording(reading.text, tokens, names), *_scores(reading.text, tokens, names)]
+            if at_home:
+                found += _fitted(model, reading.text, tokens, names, threshold * LINK_SHARE)
+            joined: set[frozenset[str]] = set()
+            for source, kind, target in found:
+                ends = frozenset((named[source], named[target]))
+                if len(ends) == 2 and ends not in joined:
+                    joined.add(ends)
+                    links.append(
+                        ProposedLink(sentence=sentence.number, source=named[source], type=kind, target=named[target])
+                    )
+    return links
+
+
+def _names_by_sentence(entities: Sequence[ProposedEntity], reading: Reading) -> dict[int, dict[Named, str]]:
+    proposed = {reading.identity(entity.name): entity for entity in entities}
+    found: defaultdict[int, dict[Named, str]] = defaultdict(dict)
+    for key, spans in outermost(locate((entity.name for entity in entities), reading)).items():
+        for span in spans:
+            index = reading.index_at(span.start)
+            first, stop = (
+                bisect_left(reading.tokens[index], at, key=lambda t: t.start) for at in (span.start, span.end)
+            )
+            found[index][Named(first, stop, proposed[key].type)] = proposed[key].name
+    return dict(sorted(found.items()))
+
+
+def _between(text: str, tokens: Sequence[Token], one: Named, other: Named) -> str:
+    left, right = sorted((one, other))
+    return re.sub(r"\s+", " ", _ASIDE.sub("", text[tokens[left.stop - 1].end : tokens[right.first].start]))
+
+
+def _by_wording(text: str, tokens: Sequence[Token], names: Sequence[Named]) -> Iterator[Link]:
+    for left, right in pairwise(names):
+        between = _between(text, tokens, left, right)
+        for kind, wording in _WORDINGS.items():
+            if wording.fullmatch(between) and not _DENIAL.search(between):
+                yield left, kind, right
+
+
+def _scores(text: str, tokens: Sequence[Token], names: Sequence[Named]) -> Iterator[Link]:
+    """In a sentence that reports a result, the first method or task before a metric is measured by it."""
+    for metric in (name for name in names if name.type == "Metric"):
+        subject = next((name for name in names if name.type in ("Method", "Task") and name < metric), None)
+        if subject and _SCORING.search(_between(text, tokens, subject, metric)):
+            yield subject, "measured by", metric
+
+
+def _fitted(model: Any, text: str, tokens: Sequence[Token], names: Sequence[Named], bar: float) -> Iterator[Link]:
+    for source, target, label, belief in guess_links(model, tokens, [name for name in names if name.type in KINDS]):
+        denied = label != "Compare-With" and _DENIAL.search(_between(text, tokens, source, target))
+        if belief >= bar and label in _LABELS and not denied:
+            yield source, _LABELS[label], target

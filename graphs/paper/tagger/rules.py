@@ -1,0 +1,69 @@
+"""What the fitted models were never taught: metrics, keywords, and the type that a name's last word gives away."""
+
+import re
+from collections.abc import Iterator
+
+from graphs.paper.names import singular, words_of
+from graphs.paper.reading import Reading
+from graphs.paper.result import EntityType
+
+_METRIC = re.compile(
+    r"(?<![\w-])(?:"
+    r"(?i:(?:(?:macro|micro)[- ])?F-?1|F-(?:score|measure)|(?:top-\d+ )?accuracy|perplexity|exact match"
+    r"|(?:mean )?average precision|mean reciprocal rank|(?:word |character )?error rate|inception score"
+    r"|(?:root[- ])?mean[- ](?:squared?|absolute) error|(?:mean )?intersection[- ]over[- ]union"
+    r"|area under the (?:ROC )?curve|(?:precision|recall|hits|P|R|nDCG)@(?:\d+|k)|(?:odds|hazard) ratio"
+    r"|(?:Pearson|Spearman)(?:['’]s)?(?: rank)? correlation|Cohen['’]s (?:kappa|d)|dice (?:score|coefficient)"
+    r"|signal[- ]to[- ]noise ratio|relative risk|(?<!-)precision(?! of the)|recall(?! that| from| the)"
+    r"|sensitivity(?= and specificity)|(?<=sensitivity and )specificity)"
+    r"|BLEU(?:-\d)?|ROUGE(?:-[12L])?|METEOR|CIDEr|[mM]AP|m?IoU|[nN]DCG|MRR|AUC|AUROC|R?MSE|MAE|PSNR|SSIM|FID|WER"
+    r")(?![\w@]|-\w)(?! (?:loss|layer|estimat|inference))"
+)
+_KEYWORDS = re.compile(r"^(?:Key ?words|Index Terms)\s*[:—–-]\s*(.+)", re.IGNORECASE | re.MULTILINE)
+_HEADS: dict[EntityType, frozenset[str]] = {
+    "Metric": words_of("accuracy coefficient error index precision rank rate ratio score scale correlation gain"),
+    "Dataset": words_of("archive bank benchmark cohort collection corpus database dataset registry survey treebank"),
+    "Task": words_of(
+        "answering classification detection diagnosis disambiguation extraction forecasting identification linking "
+        "prediction recognition recommendation rehabilitation segmentation summarization task translation"
+    ),
+    "Method": words_of(
+        "algorithm analysis anova approach assay classifier decomposition embedding encoder factorization filter "
+        "imaging method model network procedure protocol regression sampling sequencing simulation stimulation "
+        "surgery technique test therapy training transform transformer treatment"
+    ),
+}
+_TECHNIQUE = re.compile(r"...(?:graphy|scopy|metry|plasty|ectomy|therapy)$")
+_OF_THE_FIELD = re.compile(
+    r"\b(?:neural|convolution\w*|embeddings?|classifiers?|datasets?|benchmarks?|baselines|state-of-the-art|encoders?"
+    r"|(?:machine|deep|supervised|reinforcement) learning|pre-?train\w*|fine-tun\w*|corpus|corpora|softmax|layers"
+    r"|training (?:set|data)|test set|NLP|CNNs?|LSTMs?|GANs?|transformers?|detectors?)\b",
+    re.IGNORECASE,
+)
+FIELD_WORDS_A_THOUSAND = 3
+
+
+def metrics(reading: Reading) -> Iterator[str]:
+    for sentence in reading.sentences:
+        yield from _METRIC.findall(reading.text, sentence.start, sentence.end)
+
+
+def keywords(reading: Reading) -> list[str]:
+    line = _KEYWORDS.search(reading.text)
+    terms = [term.strip(" .") for term in re.split(r"[,;·•]", line[1])] if line else []
+    return [term for term in terms if 0 < len(term.split()) <= 5]
+
+
+def type_by_head(name: str) -> EntityType | None:
+    """From the noun that a name is built on: the last word, or the one before "of" or "for"."""
+    if _METRIC.fullmatch(name):
+        return "Metric"
+    head = singular(["", *re.findall(r"[^\W\d_]+", re.split(r" (?:of|for|from|with) ", name)[0])][-1])
+    return "Method" if _TECHNIQUE.search(head) else next((kind for kind in _HEADS if head in _HEADS[kind]), None)
+
+
+def field_rate(reading: Reading) -> float:
+    """Machine-learning words in each thousand."""
+    sentences = [reading.document.quote(sentence) for sentence in reading.sentences]
+    words = sum(len(sentence.split()) for sentence in sentences)
+    return 1000 * sum(len(_OF_THE_FIELD.findall(sentence)) for sentence in sentences) / max(words, 1)
