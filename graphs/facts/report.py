@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from storage.documents import Span
+from storage.library import Passage
 
 Verdict = Literal["supported", "refuted", "disputed", "unverified"]
 
@@ -16,6 +17,10 @@ class Evidence(BaseModel, frozen=True):
     page: int | None = None
     url: str = ""
 
+    @classmethod
+    def of(cls, passage: Passage, quote: str) -> "Evidence":
+        return cls(id=passage.id, quote=quote, source=passage.source, page=passage.page, url=passage.url)
+
 
 class Claim(Span, frozen=True):
     """A checked claim. The span is the essay's sentence that makes it."""
@@ -26,6 +31,12 @@ class Claim(Span, frozen=True):
     reason: str = ""  # in plain words, for the student
     evidence: list[Evidence] = []
     differs: bool = False  # with no model: a number or date differs from the evidence's
+    failure: str = ""  # why the model, the library or the web could not be used, so that another try could give more
+
+    def unverified(self, reason: str, failure: str = "") -> "Claim":
+        """The same claim with no verdict and no evidence."""
+        kept = self.model_dump(include={"start", "end", "claim", "sentence"})
+        return Claim(**kept, verdict="unverified", reason=reason, failure=failure)
 
 
 class FactReport(BaseModel, frozen=True):
@@ -33,4 +44,6 @@ class FactReport(BaseModel, frozen=True):
     left: int = 0  # claims past the cap
     failure: str = ""  # why a model that is set up could not be used
     basis: str = ""  # the state of the library and the web that the claims were checked against
-    seen: list[str] = []  # digests of the sentences that were searched for claims
+    seen: list[str] = []  # a digest for each sentence, in order; empty where it was not searched for claims
+    waiting: list[Claim] = []  # the claims past the cap, for a later draft that has room
+    notes: list[str] = []  # what went unchecked and why, in plain sentences

@@ -1,0 +1,87 @@
+"""A run's state as the brief that a reader sees."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from graphs.brief.state import BriefDraft, BriefSentence, BriefState, part, passages_of
+from graphs.facts import Evidence
+from graphs.gate import Issue, Round, best, rounds_of
+from storage.library import Passage
+
+QUOTED = 3  # passages shown when there is no written answer
+NO_EVIDENCE = "Could not verify: no source that was searched answers this question, so there is no brief."
+
+Status = Literal["passed", "degraded", "escalated", "no_evidence"]
+
+
+class Brief(BaseModel, frozen=True):
+    """`[n]` in the text, and n in a sentence's sources, is `sources[n - 1]`."""
+
+    question: str
+    text: str
+    sentences: list[BriefSentence] = []
+    sources: list[Evidence] = []
+    status: Status
+    quoted: bool = False  # each sentence is a whole passage, in quotation marks
+    rounds: list[Round] = []
+    open_issues: list[Issue] = []
+    notes: list[str] = []
+    can_retry: bool = False  # the model or a search failed, so another try could give more
+
+
+def brief_of(state: BriefState) -> Brief:
+    """The best round of a finished or paused run, without the sentences that failed their check."""
+    passages, rounds = passages_of(state), rounds_of(state)
+    failures = [cause for cause in (state.get("failure"), state.get("search_failure")) if cause]
+    notes = [f"This is less than a full answer, because {' and '.join(failures)}."] if failures else []
+    if not passages:
+        notes = [f"The search was not complete, because {' and '.join(failures)}."] if failures else []
+        return Brief(
+            question=state["question"], text=NO_EVIDENCE, status="no_evidence", notes=notes, can_retry=bool(failures)
+        )
+    kept = best(rounds) if rounds else None
+    sentences = _sound(kept) if kept else []
+    if quoted := not sentences:
+        sentences = [BriefSentence(text=f"“{p.text}”", sources=[n]) for n, p in enumerate(passages[:QUOTED], 1)]
+        why = "No checked answer could be written" if rounds or state.get("failure") else "No language model is set up"
+        notes.append(f"{why}, so these are the nearest passages, quoted.")
+    elif kept and kept.blocked:
+        notes.append("Sentences that failed the check against their sources were left out.")
+    if state.get("stop") == "guard":
+        notes.append("This run has reached its limit of attempts, time or tokens, so it cannot be revised again.")
+    sentences, sources = _renumbered(sentences, passages)
+    return Brief(
+        question=state["question"],
+        text=("\n\n" if quoted else " ").join(f"{s.text} {''.join(f'[{n}]' for n in s.sources)}" for s in sentences),
+        sentences=sentences,
+        sources=sources,
+        status=_status(state),
+        quoted=quoted,
+        rounds=rounds,
+        open_issues=kept.issues if kept else [],
+        notes=notes,
+        can_retry=bool(failures),
+    )
+
+
+def _status(state: BriefState) -> Status:
+    """How the loop ended. What a teacher then decided is in the records."""
+    if state.get("step") == "escalate" or state.get("decision"):
+        return "escalated"
+    return "passed" if state.get("stop") == "passed" else "degraded"
+
+
+def _sound(kept: Round) -> list[BriefSentence]:
+    blocked = {issue.part for issue in kept.issues if issue.blocking}
+    sentences = BriefDraft.model_validate(kept.draft).sentences
+    return [sentence for number, sentence in enumerate(sentences, 1) if part(number) not in blocked]
+
+
+def _renumbered(sentences: list[BriefSentence], passages: list[Passage]) -> tuple[list[BriefSentence], list[Evidence]]:
+    """Only the passages that are cited, in the order that they are."""
+    order = list(dict.fromkeys(number for sentence in sentences for number in sentence.sources))
+    return (
+        [BriefSentence(text=s.text, sources=sorted(order.index(n) + 1 for n in s.sources)) for s in sentences],
+        [Evidence.of(passages[number - 1], passages[number - 1].text) for number in order],
+    )

@@ -1,0 +1,47 @@
+"""A brief's state, and what its nodes may use."""
+
+from dataclasses import dataclass
+from typing import Any, NotRequired, TypedDict
+
+from pydantic import BaseModel
+
+from graphs.facts import Research
+from graphs.gate import GateState, Policy
+from storage.library import Passage
+
+
+@dataclass(frozen=True)
+class BriefContext:
+    research: Research
+    policy: Policy
+
+
+class BriefInput(TypedDict):
+    question: str
+    guidance: NotRequired[str]
+
+
+class BriefState(GateState, total=False):
+    question: str
+    passages: list[dict[str, Any]]
+    draft: dict[str, Any]
+    failure: str  # why the model could not be used
+    search_failure: str
+
+
+class BriefSentence(BaseModel, frozen=True):
+    text: str
+    sources: list[int]
+
+
+class BriefDraft(BaseModel, frozen=True):
+    sentences: list[BriefSentence]
+
+
+def passages_of(state: BriefState) -> list[Passage]:
+    return [Passage.model_validate(passage) for passage in state.get("passages", [])]
+
+
+def part(number: int) -> str:
+    """How an issue names the sentence that it is about."""
+    return f"sentence {number}"

@@ -1,0 +1,90 @@
+"""The fact checker's steps."""
+
+from typing import Any
+
+from langgraph.runtime import Runtime
+from langgraph.types import Send
+
+from graphs.facts.claims import by_model, by_rule, carried_over, distinct, fingerprints
+from graphs.facts.report import Claim, FactReport
+from graphs.facts.research import Research, failure_of
+from graphs.facts.rules import compare
+from graphs.facts.state import ClaimTask, FactInput, FactState
+from graphs.facts.verdicts import check
+from graphs.model import ModelError
+from storage.records.files import load_document
+
+NO_SOURCES = "There are no readings to check it against, and web search is off."
+
+
+def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
+    """Keep the claims of unchanged sentences, and look for more in the others."""
+    research, earlier = runtime.context, FactReport.model_validate(state["earlier"])
+    document, basis = load_document(research.asker.db, state["document_id"]), research.basis
+    with_model, failure = bool(basis and research.asker.model), ""
+    if not with_model:
+        earlier = FactReport()
+    prints, known = fingerprints(document), set(earlier.seen)
+    changed = [sentence for sentence in document.body_sentences if prints[sentence.number - 1] not in known]
+    try:
+        found = by_model(document, changed, research.asker) if with_model else by_rule(document, changed)
+    except ModelError as error:
+        found, with_model, failure = by_rule(document, changed), False, failure_of(error)
+    kept = carried_over(earlier, document)
+    claims = distinct(kept + found)
+    settled = [claim for claim in kept if claim.reason and not claim.failure and earlier.basis == basis]
+    unsettled = [claim for claim in claims if claim not in settled]
+    room = max(research.max_claims - len(settled), 0)
+    report = FactReport(
+        left=len(unsettled[room:]),
+        waiting=[claim.unverified("") for claim in unsettled[room:]],
+        failure=failure,
+        basis=basis,
+        seen=[mark if with_model or mark in known else "" for mark in prints],
+    )
+    return {
+        "report": report.model_dump(),
+        "with_model": with_model,
+        "pending": [claim.model_dump() for claim in unsettled[:room]],
+        "checked": [claim.model_dump() for claim in settled],
+    }
+
+
+def each_claim(state: FactState) -> list[Send] | str:
+    shared = {"with_model": state["with_model"], "failure": state["report"]["failure"]}
+    return [Send("check_claim", {"claim": claim, **shared}) for claim in state["pending"]] or "write_report"
+
+
+def check_claim(state: ClaimTask, runtime: Runtime[Research]) -> dict[str, Any]:
+    """All of one claim's steps in one node, so that it never waits for another claim."""
+    claim, research = Claim.model_validate(state["claim"]), runtime.context
+    if state["with_model"]:
+        claim = check(claim, research)
+    elif research.basis:
+        claim = compare(claim, research, state["failure"])
+    else:
+        claim = claim.unverified(NO_SOURCES)
+    return {"checked": [claim.model_dump()]}
+
+
+def write_report(state: FactState, runtime: Runtime[Research]) -> dict[str, Any]:
+    report = FactReport.model_validate(state["report"])
+    claims = sorted(map(Claim.model_validate, state["checked"]), key=lambda claim: claim.start)
+    failure = report.failure or next((claim.failure for claim in claims if claim.failure), "")
+    report = report.model_copy(update={"claims": claims, "failure": failure})
+    return {"report": report.model_copy(update={"notes": _notes(report, runtime.context)}).model_dump()}
+
+
+def _notes(report: FactReport, research: Research) -> list[str]:
+    if not report.basis:
+        return ["Facts were not checked: the course library is empty and web search is off."]
+    notes = []
+    if report.failure:
+        notes.append(f"Some facts were not checked, because {report.failure}.")
+    elif research.asker.model is None:
+        notes.append("With no language model, facts were only compared with the readings, and have no verdict.")
+    if report.left:
+        notes.append(
+            f"Up to {research.max_claims} claims are checked in a draft, so {report.left} more went unchecked."
+        )
+    return notes

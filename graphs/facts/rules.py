@@ -1,0 +1,111 @@
+"""The fact check with no model: pick sentences by rule, and show a passage that is really near. No verdicts."""
+
+import re
+from collections.abc import Iterable
+
+from graphs.facts.figures import Figure, figures, masked
+from graphs.facts.report import Claim, Evidence
+from graphs.facts.research import Research, retrieve
+from storage.documents import Document, Sentence
+from storage.library import Passage
+from storage.library.embeddings import embed
+from storage.library.keywords import stems
+
+WORDS = range(5, 80)
+NEAR = 0.7  # cosine between the claim and a source's sentence
+SAME_FACT = 0.75  # the same, with the figures taken out of both
+SHARED_WORDS = 0.7  # of the claim's, found in the passage
+
+_PERSONAL = re.compile(r"\bI\b|\b(?:[Mm]y|me|[Yy]our?|[Ww]e|[Oo]ur)\b")
+_NOT_ASSERTED = re.compile(
+    r"\b(?:should|ought|must|would|might|could|if|imagine|suppose|maybe|perhaps|opinion)\b|\?\W*$", re.IGNORECASE
+)
+_REPORTED = re.compile(
+    r"\b(?:according to|(?:stud(?:y|ies)|research\w*|scientists?|surveys?|reports?|data|evidence|experts?) "
+    r"(?:\w+ )?(?:show|found|find|suggest|say|said|prove|estimate|confirm|indicate)\w*"
+    r"|(?:invented|discovered|founded|built|written|signed|caused) (?:by|in))\b",
+    re.IGNORECASE,
+)
+_CITATION = re.compile(r"\s*(?:\([^()]*\d[^()]*\)|\[[\d, –-]+\])")
+_LIST_NUMBER = re.compile(r"^\d+[.)]\s+")
+_NAME = re.compile(r"(?<=\s)[A-Z]\w+")
+
+
+def checkable(document: Document, sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Impersonal statements with a figure or a reported finding, those with a figure first."""
+    ranked = []
+    for sentence in sentences:
+        text = _statement(document.quote(sentence))
+        if len(text.split()) not in WORDS or _PERSONAL.search(text) or _NOT_ASSERTED.search(text):
+            continue
+        if re.search(r"[.!]\W*$", text) and (weight := 2 * bool(figures(text)) + bool(_REPORTED.search(text))):
+            ranked.append((-weight, sentence.number, sentence))
+    return [sentence for *_, sentence in sorted(ranked)]
+
+
+def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
+    """Set a claim beside the library's nearest sentence, and point out a figure that differs."""
+    text = _statement(claim.claim)
+    found = retrieve(text, research, limit=3)
+    why_not = f"It was not checked, because {failure}." if failure else "Nothing in the readings is close to it."
+    claim = claim.unverified(why_not, failure or found.failure)
+    if found.failure:
+        return claim.unverified(f"It was not checked, because {claim.failure}.", claim.failure)
+    near = _near_sentences(text, found.passages)
+    if not near:
+        return claim
+    passage, quote = near[0]
+    reason = "This is the nearest passage in the readings. Compare it with what you wrote."
+    # One source that agrees is enough to keep quiet, whatever another says.
+    agreed = any(not _unmatched(figures(text), figures(other.text)) for other, _ in near)
+    if difference := None if agreed else _difference(text, quote, passage):
+        reason = f"You wrote {difference[0].text}, and this passage has {difference[1].text}. Check which is right."
+    update = {"reason": reason, "evidence": [Evidence.of(passage, quote)], "differs": bool(difference)}
+    return claim.model_copy(update=update)
+
+
+def _statement(text: str) -> str:
+    """Without its list number and citations, whose figures claim nothing."""
+    return _CITATION.sub("", _LIST_NUMBER.sub("", text))
+
+
+def _near_sentences(text: str, passages: list[Passage]) -> list[tuple[Passage, str]]:
+    words = set(stems(text))
+    quotes = [
+        (passage, quote)
+        for passage in passages
+        for quote in passage.sentences
+        if len(words.intersection(stems(quote))) >= 2  # spares most sentences the embedder
+    ]
+    if not quotes:
+        return []
+    vectors = embed([text, *(quote for _, quote in quotes)])
+    similarities = vectors[1:] @ vectors[0]
+    return [quotes[n] for n in (-similarities).argsort() if similarities[n] >= NEAR]
+
+
+def _difference(text: str, quote: str, passage: Passage) -> tuple[Figure, Figure] | None:
+    """The one figure on which two statements of the same fact differ. With two, they are likely two facts."""
+    ours, theirs = figures(text), figures(quote)
+    odd = _unmatched(ours, figures(passage.text))
+    if len(odd) != 1 or not odd[0].kind:
+        return None
+    rivals = [figure for figure in _unmatched(theirs, ours) if figure.kind == odd[0].kind]
+    if len(rivals) != 1:
+        return None
+    words, context = set(stems(masked(text))), set(stems(f"{passage.source} {masked(passage.text)} some"))
+    names = set(stems(" ".join(_NAME.findall(masked(text)))))
+    if not names <= context or len(words & context) < SHARED_WORDS * len(words):
+        return None
+    first, second = embed([masked(text), masked(quote)])
+    return (odd[0], rivals[0]) if first @ second >= SAME_FACT else None
+
+
+def _unmatched(ours: list[Figure], theirs: list[Figure]) -> list[Figure]:
+    return [
+        figure
+        for figure in ours
+        if not any(
+            figure.agrees(other) and (figure.kind == other.kind or figure.text == other.text) for other in theirs
+        )
+    ]

@@ -1,0 +1,27 @@
+"""The fact checker's own state."""
+
+import operator
+from typing import Annotated, Any, TypedDict
+
+Json = dict[str, Any]
+
+
+class FactInput(TypedDict):
+    document_id: str
+    earlier: Json  # the last draft's report
+
+
+class FactOutput(TypedDict):
+    report: Json
+
+
+class FactState(FactInput, FactOutput):
+    pending: list[Json]
+    with_model: bool
+    checked: Annotated[list[Json], operator.add]
+
+
+class ClaimTask(TypedDict):
+    claim: Json
+    with_model: bool
+    failure: str

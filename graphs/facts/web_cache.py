@@ -1,0 +1,39 @@
+"""Web searches as passages, kept so that they are paid for once and their quotations can be checked."""
+
+from graphs.model import Asker
+from graphs.web import Page, Web
+from storage.documents import one_line
+from storage.library import Passage
+from storage.records import Database, digest
+from storage.records.replies import Reply
+
+LONGEST_PAGE = 1500  # characters
+
+
+def search_web(query: str, web: Web, asker: Asker, library_version: str) -> list[Passage]:
+    """Raises `WebError`. A user's retry repeats only a search that found nothing."""
+    key = "web:" + digest(query, library_version)
+    kept = asker.db.find(Reply, key)
+    if kept is None or (not kept.body["passages"] and kept.created < asker.fresh_since):
+        passages = [_passage(f"{key}:{number}", page) for number, page in enumerate(web.search(query), 1)]
+        row = Reply(id=key, owner=asker.owner, body={"passages": [passage.model_dump() for passage in passages]})
+        # When two jobs search at once the first answer stands, since it may already be quoted.
+        asker.db.put(row) if kept else asker.db.add(row)
+    return _kept(asker.db, key)
+
+
+def web_passages(db: Database, passage_id: str) -> list[Passage]:
+    return [passage for passage in _kept(db, passage_id.rpartition(":")[0]) if passage.id == passage_id]
+
+
+def _kept(db: Database, key: str) -> list[Passage]:
+    row = db.find(Reply, key) if key.startswith("web:") else None
+    return [Passage.model_validate(passage) for passage in row.body["passages"]] if row else []
+
+
+def _passage(passage_id: str, page: Page) -> Passage:
+    text = one_line(page.content or "")
+    if len(text) > LONGEST_PAGE:
+        text = text[: text.rfind(". ", 0, LONGEST_PAGE) + 1 or LONGEST_PAGE]
+    title = one_line(page.title or "")[:200] or page.url.split("/")[2]
+    return Passage(id=passage_id, text=text, source=title, url=one_line(page.url))

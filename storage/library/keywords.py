@@ -1,0 +1,72 @@
+"""Keyword search: BM25 over stemmed words, in memory."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import select
+from Stemmer import Stemmer
+
+from storage.records import Database
+from storage.records.library import StoredPassage
+
+K1, B = 1.2, 0.75
+
+# Chinese and Japanese have no spaces, so each of their characters is a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:\.\d+)?|[^\W\u3040-\u9fff]+")
+_COMMON = """a about after all also am an and any are as at be because been being but by can could did do does for from
+had has have he her his how i if in into is it its just may me my no not of on or our s she should so some such t than
+that the their them then there these they this those to us very was we were what when where which while who why will
+with would you your"""
+_STOP_WORDS = frozenset(_COMMON.split())
+
+
+def stems(text: str) -> list[str]:
+    """The words that carry a text's meaning, without their endings."""
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    # A stemmer must not be shared between threads.
+    stemmed: list[str] = Stemmer("english", 0).stemWords([word for word in words if word not in _STOP_WORDS])
+    return stemmed
+
+
+def terms(text: str) -> NDArray[np.uint32]:
+    """Stems as numbers, which are stored with a passage so that the index loads without reading any text."""
+    return np.array([zlib.crc32(stem.encode()) for stem in stems(text)], dtype=np.uint32)
+
+
+class Keywords:
+    """The index of one version of the library. It never changes, so threads share it freely."""
+
+    def __init__(self, db: Database, version: str) -> None:
+        with db.read() as session:
+            rows = session.execute(select(StoredPassage.id, StoredPassage.reading, StoredPassage.terms)).all()
+        self.version = version
+        self.ids = [row.id for row in rows]
+        self.places = {passage_id: place for place, passage_id in enumerate(self.ids)}
+        self._readings, self._reading_of = np.unique([row.reading for row in rows], return_inverse=True)
+        lengths = np.array([len(row.terms) // 4 for row in rows], dtype=np.int64)
+        self._damping = K1 * (1 - B + B * lengths * len(rows) / max(lengths.sum(), 1))
+        # One sorted number for each use of a word: the term in its high half, the passage in its low half.
+        self._uses = np.frombuffer(b"".join(row.terms for row in rows), np.uint32).astype(np.uint64)
+        self._uses <<= np.uint64(32)
+        self._uses |= np.repeat(np.arange(len(rows), dtype=np.uint32), lengths)
+        self._uses.sort()
+
+    def scores(self, query: str) -> NDArray[np.float64]:
+        """Each passage's score, as a share of the best one's."""
+        scores = np.zeros(len(self.ids))
+        for term in set(terms(query).tolist()):
+            bounds = np.array([term << 32, term << 32 | 0xFFFFFFFF], dtype=np.uint64)
+            first, last = self._uses.searchsorted(bounds)
+            places, counts = np.unique(self._uses[first:last].astype(np.uint32), return_counts=True)
+            rarity = np.log(1 + (len(self.ids) - len(places) + 0.5) / (len(places) + 0.5))
+            scores[places] += rarity * counts / (counts + self._damping[places])
+        return scores / (scores.max(initial=0) or 1)
+
+    def best(self, scores: NDArray[np.float64], count: int, within: Collection[str]) -> list[str]:
+        if within:
+            scores = scores * np.isin(self._readings, list(within))[self._reading_of]
+        return [self.ids[place] for place in np.argsort(-scores, kind="stable")[:count] if scores[place] > 0]

@@ -1,0 +1,151 @@
+"""Adding, removing and searching readings."""
+
+import threading
+from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path, PurePath
+
+from sqlalchemy import select
+
+from storage.documents import PAPER, Document, Scan, one_line, read
+from storage.documents.kinds import decode
+from storage.errors import Refused, RubricateError
+from storage.library.embeddings import Vectors, embed
+from storage.library.keywords import Keywords, terms
+from storage.library.passages import Passage, Source, cut, from_rows
+from storage.library.vectors import Chroma, matrix, scan
+from storage.records import Database, digest
+from storage.records.library import Reading, StoredPassage, delete_reading, library_version, replace_reading
+
+CANDIDATES = 50  # from each of the two indexes
+KEYWORD_WEIGHT = 0.3  # beside a cosine
+LONGEST_QUERY = 2000
+
+Track = Callable[[Sequence[Passage]], Iterable[Passage]]  # wraps the slow loop, as a progress bar does
+
+
+class Library:
+    """The readings of a course. Every thread and process that shares the records sees the same library."""
+
+    def __init__(self, db: Database, folder: Path, chroma_url: str | None = None) -> None:
+        self._db = db
+        self._chroma = Chroma(db, folder, chroma_url)
+        self._keywords: Keywords | None = None
+        self._loading = threading.Lock()
+
+    def add(
+        self, document: Document, *, title: str, owner: str, key: str, url: str = "", track: Track = iter
+    ) -> Source:
+        """Add a reading, in place of any with the same `key`."""
+        passages = [
+            Passage(id=f"{_source_id(key)}:{number}", text=text, source=title, page=page, url=url)
+            for number, (text, page) in enumerate(cut(document), 1)
+        ]
+        return self.add_passages(passages, title=title, owner=owner, key=key, url=url, track=track)
+
+    def add_file(
+        self, name: str, data: bytes, *, owner: str, key: str = "", title: str = "", url: str = "", track: Track = iter
+    ) -> Source:
+        """Add a document, or the rows of a `.jsonl` file. By default its name is its key, and it keeps its title."""
+        key, stem = key or f"file:{name}", one_line(PurePath(name).stem)
+        if name.lower().endswith(".jsonl"):
+            PAPER.check_size(name, len(data))
+            rows = list(from_rows(name, decode(name, data), title or stem))
+            return self.add_passages(rows, title=title or stem, owner=owner, key=key, url=url, track=track)
+        document = read(name, data, PAPER)
+        if isinstance(document, Scan):
+            raise Refused(f"{name} is a scan, with no text to search. Add a copy whose text can be selected.")
+        return self.add(document, title=title or document.title or stem, owner=owner, key=key, url=url, track=track)
+
+    def add_passages(
+        self, passages: Sequence[Passage], *, title: str, owner: str, key: str, url: str = "", track: Track = iter
+    ) -> Source:
+        """Add a reading that is already cut up. Its passages keep their ids."""
+        if not passages:
+            raise Refused(f"{title} has no text in it, so it was not added.")
+        source_id = _source_id(key)
+        revision = digest(key, title, url, *(passage.model_dump_json() for passage in passages))
+        reading = Reading(id=source_id, owner=owner, title=title, url=url, passages=len(passages), revision=revision)
+        known = self._db.find(Reading, source_id)
+        if not known or known.revision != revision:
+            rows = [_stored(passage, number, reading) for number, passage in enumerate(track(passages))]
+            replace_reading(self._db, reading, rows)
+        return Source.model_validate(reading, from_attributes=True)
+
+    def sources(self) -> list[Source]:
+        readings = self._db.all(select(Reading).order_by(Reading.added, Reading.id))
+        return [Source.model_validate(reading, from_attributes=True) for reading in readings]
+
+    def remove(self, source_id: str) -> bool:
+        return delete_reading(self._db, source_id)
+
+    def version(self) -> str:
+        """Changes whenever the library does, and is empty when the library is."""
+        return library_version(self._db)
+
+    def passages(self, passage_id: str) -> list[Passage]:
+        """The passages with this id. Two `.jsonl` files can use the same one, and a long row is several."""
+        rows = self._db.all(select(StoredPassage).filter_by(name=passage_id).order_by(StoredPassage.id))
+        return [_passage(row) for row in rows]
+
+    def search(self, query: str, limit: int = 5, within: Collection[str] = ()) -> list[Passage]:
+        """The best passages by meaning and by keywords together, from all sources or just those `within`."""
+        query = one_line(query[:LONGEST_QUERY])
+        if not query or not (version := self.version()):
+            return []
+        vector, keywords, count = vector_of(query), self._keywords_of(version), max(CANDIDATES, limit)
+        # An assignment's few readings are quicker to scan than to filter for.
+        near = (not within and self._chroma.nearest(vector, count, version)) or scan(self._db, vector, count, within)
+        matches = keywords.scores(query)
+        candidates = {*near, *keywords.best(matches, count, within)} & keywords.places.keys()
+        rows = self._db.all(select(StoredPassage).where(StoredPassage.id.in_(candidates)).order_by(StoredPassage.id))
+        similarities = matrix(row.vector for row in rows) @ vector
+        scores = similarities + KEYWORD_WEIGHT * matches[[keywords.places[row.id] for row in rows]]
+        return [_passage(rows[n], float(similarities[n])) for n in (-scores).argsort(kind="stable")[:limit]]
+
+    def catch_up(self) -> bool:
+        """Bring Chroma up to date now rather than at the next search, and say whether this process could."""
+        return self._chroma.catch_up(self.version())
+
+    def close(self) -> None:
+        self._chroma.close()
+
+    def _keywords_of(self, version: str) -> Keywords:
+        with self._loading:
+            if self._keywords is None or self._keywords.version != version:
+                self._keywords = Keywords(self._db, version)
+            return self._keywords
+
+
+def vector_of(text: str) -> Vectors:
+    try:
+        vector: Vectors = embed([text])[0]
+    except Exception as error:  # the hub's client and the runtime each have their own errors
+        raise RubricateError(
+            "The search model could not be loaded. It is downloaded on first use, so check the internet connection."
+        ) from error
+    return vector
+
+
+def _source_id(key: str) -> str:
+    return digest(key)[:10]
+
+
+def _stored(passage: Passage, number: int, reading: Reading) -> StoredPassage:
+    # A passage often says "it" for what its title names.
+    searched = f"{passage.source}. {passage.text}"
+    return StoredPassage(
+        id=f"{reading.revision}:{number:06}",
+        owner=reading.owner,
+        reading=reading.id,
+        name=passage.id,
+        title=passage.source,
+        url=passage.url,
+        page=passage.page,
+        text=passage.text,
+        terms=terms(searched).tobytes(),
+        vector=vector_of(searched).tobytes(),
+    )
+
+
+def _passage(row: StoredPassage, similarity: float = 0) -> Passage:
+    return Passage(id=row.name, text=row.text, source=row.title, page=row.page, url=row.url, similarity=similarity)

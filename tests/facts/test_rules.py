@@ -1,0 +1,71 @@
+import pytest
+
+from graphs.facts import Research, citation_faults
+from graphs.facts.figures import invented
+from tests.facts.essays import FALSE, TRUE, UNKNOWN, check, verdicts
+from tests.support.readings import shelve
+
+
+def test_with_no_model_there_is_a_near_passage_and_no_verdict(no_model, stocked, web, tavily):
+    research = Research(no_model, stocked, web)
+    report = check(f"{TRUE} {FALSE} {UNKNOWN}", research)
+    assert verdicts(report) == ["unverified"] * 3
+    assert [(len(claim.evidence), claim.differs) for claim in report.claims] == [(1, False), (1, True), (0, False)]
+    assert report.claims[1].reason.startswith("You wrote 1899, and this passage has 1889.")
+    assert not any(citation_faults(claim, research) for claim in report.claims)
+    assert (report.failure, tavily.requests) == ("", [])
+
+
+def test_with_nothing_to_check_against_nothing_is_spent(asker, library, model_server):
+    report = check(FALSE, Research(asker, library))
+    assert (verdicts(report), model_server.calls) == (["unverified"], [])
+    assert "library is empty" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_claim"),
+    [
+        ("Studies have shown that sleep improves memory.", True),
+        ("World War I ended in November 1918.", True),
+        ("I was 12 when my family moved house.", False),
+        ("Schools should start at 9 in the morning.", False),
+        ("Was the tower really finished in 1889?", False),
+        ("Homework is a waste of time (Smith, 2019).", False),
+        ("There are 3 reasons for this change.", False),
+        ("English 101 Essay Draft 2 March 2024", False),
+        ("COVID-19 was a very hard time for everyone.", False),
+    ],
+)
+def test_opinions_and_stories_are_not_claims(no_model, library, sentence, is_claim):
+    assert bool(check(sentence, Research(no_model, library)).claims) == is_claim
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "differs"),
+    [
+        ("Water covers 71% of the Earth's surface.", "Water covers 17 percent of the Earth's surface.", True),
+        ("Water covers 71% of the Earth's surface.", "Water covers 70 per cent of the Earth's surface.", False),
+        ("Water covers 71% of the Earth's surface.", "Water covers more than 55% of the Earth's surface.", False),
+        ("Water covers 71% of the Earth's surface.", "Land covers 29% of the Earth's surface.", False),
+        ("The Berlin Wall fell on 9 November 1989.", "The Berlin Wall fell on October 9, 1989.", True),
+        ("The Berlin Wall fell on 9 November 1989.", "The Berlin Wall fell on November 9th, 1989.", False),
+        ("The Berlin Wall fell in 1989.", "The Berlin Wall was built in 1961.", False),
+        ("The Berlin Wall fell in 1989.", "The Berlin Wall did not fall in 1979.", False),
+        ("The Berlin Wall fell in 1989.", "The Berlin Wall fell in 1989 (Jones, 2004).", False),
+        ("The city has 2,100,000 residents.", "The city has 2.1 million residents.", False),
+        ("The city has 2,100,000 residents.", "The city has 21 million residents.", True),
+        ("The city had 50,000 residents in 1900.", "The city had 90,000 residents in 1950.", False),
+        ("The river is between 40 and 60 metres wide.", "The river is 45 metres wide.", False),
+        ("Mount Everest is 8,849 metres high.", "Mount Everest is 29,032 feet high.", False),
+        ("Apollo 11 landed on the Moon in 1969.", "Apollo 17 landed on the Moon in 1972.", False),
+        ("The First World War ended in 1918.", "The Second World War ended in 1945.", False),
+    ],
+)
+def test_a_figure_is_pointed_out_only_when_it_differs_on_the_same_fact(no_model, library, source, claim, differs):
+    shelve(library, "Reader", source)
+    assert check(claim, Research(no_model, library)).claims[0].differs == differs
+
+
+def test_a_figure_may_be_respelled_but_not_invented():
+    assert invented("It has 2.1 million, or “nearly all.”", "Nearly all of its 2,100,000 people") == []
+    assert invented("It has 3 million, or “most”.", "Nearly all of its 2,100,000 people") == ["3 million", "“most”"]

@@ -1,0 +1,154 @@
+"""Stand-ins for Tavily, arXiv and Wikipedia on loopback, with their documented errors and limits.
+
+Each has `url`, `requests`, and `fault`: a function from a request to a `Failure`, an `Answer`, or None to carry on.
+"""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+from storage.library.keywords import stems
+from tests.support.model_server import Failure
+
+
+@dataclass
+class Request:
+    path: str
+    query: dict
+    headers: Message
+    body: bytes
+    at: float
+
+
+@dataclass
+class Answer:
+    """`body` is bytes, JSON, or an iterator of chunks that is sent with no length."""
+
+    body: object = b""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+class WebServer(ThreadingHTTPServer):
+    """Serves `pages`, a dict from a path to its `Answer`."""
+
+    daemon_threads = True
+    request_queue_size = 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.pages, self.requests = {}, []
+        self.fault = lambda request: None
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def answer(self, request):
+        return self.pages.get(request.path) or Failure(404)
+
+    def too_often(self, request, most, seconds):
+        return sum(request.at - earlier.at < seconds for earlier in self.requests) > most
+
+
+class TavilyServer(WebServer):
+    """Finds the pages given to `publish` that share two words with the query."""
+
+    key = "tvly-test"
+
+    def __init__(self, a_minute=100):
+        super().__init__()
+        self.a_minute, self.published = a_minute, []
+
+    def publish(self, title, url, content):
+        self.published.append({"title": title, "url": url, "content": content, "score": 0.9})
+
+    @property
+    def queries(self):
+        return [json.loads(request.body)["query"] for request in self.requests]
+
+    def answer(self, request):
+        if request.path != "/search":
+            return Failure(404)
+        if request.headers["Authorization"] != f"Bearer {self.key}":
+            return Failure(401, "missing or invalid API key")
+        if self.too_often(request, self.a_minute, 60):
+            return Failure(429, "too many requests")
+        asked = json.loads(request.body)
+        if not 0 < len(asked["query"]) <= 400:
+            return Failure(400, "a query has at most 400 characters")
+        words = set(stems(asked["query"]))
+        found = [page for page in self.published if len(words.intersection(stems(page["content"]))) >= 2]
+        return Answer({"query": asked["query"], "results": found[: asked.get("max_results", 5)]})
+
+
+class ArxivServer(WebServer):
+    """Serves `papers`, a dict from an id to a PDF, to one request every `gap` seconds."""
+
+    def __init__(self, gap=3.0):
+        super().__init__()
+        self.gap, self.papers = gap, {}
+
+    def answer(self, request):
+        if self.too_often(request, 1, self.gap):
+            return Failure(429)
+        pdf = self.papers.get(request.path.removeprefix("/pdf/").removesuffix(".pdf"))
+        return Answer(pdf, headers={"Content-Type": "application/pdf"}) if pdf else Failure(404)
+
+
+class WikipediaServer(WebServer):
+    """The TextExtracts API over `articles` (a title to its plain text) and `redirects`, for every language."""
+
+    def __init__(self):
+        super().__init__()
+        self.articles, self.redirects = {}, {}
+
+    def answer(self, request):
+        if request.headers.get("User-Agent", "python").lower().startswith("python"):
+            return Failure(403, "name your client in the User-Agent header")
+        needed = {"action": "query", "prop": "extracts", "format": "json", "formatversion": "2"}
+        if request.path != "/w/api.php" or not needed.items() <= request.query.items():
+            return Answer({"error": {"code": "badvalue"}})
+        title = request.query["titles"]
+        title = self.redirects.get(title, title) if "redirects" in request.query else title
+        page = {"pageid": 1, "extract": self.articles[title]} if title in self.articles else {"missing": True}
+        return Answer({"batchcomplete": True, "query": {"pages": [{"ns": 0, "title": title, **page}]}})
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        address, body = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(address.path, dict(parse_qsl(address.query)), self.headers, body, time.monotonic())
+        self.server.requests.append(request)
+        answer = self.server.fault(request) or self.server.answer(request)
+        if isinstance(answer, Failure):
+            time.sleep(answer.wait)
+            answer = Answer({"detail": {"error": answer.message}}, answer.status)
+        if answer.status:
+            with suppress(ConnectionError):
+                self._send(answer)
+
+    do_POST = do_GET
+
+    def _send(self, answer):
+        body = json.dumps(answer.body).encode() if isinstance(answer.body, dict | list) else answer.body
+        length = {"Content-Length": len(body)} if isinstance(body, bytes) else {}
+        self.send_response(answer.status)
+        for name, value in {**length, **answer.headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        for chunk in [body] if length else body:
+            self.wfile.write(chunk)
+
+    def log_message(self, *_):
+        pass
