@@ -3,9 +3,10 @@
 import re
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from bot.sandbox.limits import options_of
-from bot.sandbox.things import Json, View, controls
+from bot.sandbox.things import Json, SlackError, View, controls
 from bot.sandbox.workspace import Workspace
 
 # For each kind of control, the field that holds its value. Its first value is in the matching `initial_` field.
@@ -31,7 +32,7 @@ VALUE_FIELD = {
 }
 
 
-class Invalid(ValueError):
+class Invalid(SlackError):
     """An entry that Slack's own form would not let through."""
 
 
@@ -70,7 +71,7 @@ def enter(workspace: Workspace, user: str, element: Json, entry: Any) -> Json:
     elif field == "selected_option":
         value = _option(element, entry)
     elif kind == "datetimepicker":
-        value = int(entry.timestamp() if isinstance(entry, datetime) else entry)
+        value = entry if isinstance(entry, int) else _moment(str(entry), workspace.users[user].tz)
     elif kind == "number_input":
         value = _number(element, str(entry))
     elif kind == "plain_text_input":
@@ -97,6 +98,15 @@ def _files(workspace: Workspace, user: str, element: Json, uploads: Any) -> list
     ):
         raise Invalid(f"Attach one of these kinds of file: {', '.join(kinds)}.")
     return [file.as_json() for file in files]
+
+
+def _moment(entry: str, tz: str) -> int:
+    """A date and time with no zone is in the person's own."""
+    try:
+        moment = datetime.fromisoformat(entry)
+    except ValueError:
+        raise Invalid("Enter a date and a time.") from None
+    return int(moment.replace(tzinfo=moment.tzinfo or ZoneInfo(tz)).timestamp())
 
 
 def _number(element: Json, entry: str) -> str:

@@ -12,6 +12,7 @@ from aiohttp import web
 
 from bot.sandbox.actor import Actor
 from bot.sandbox.delivery import Delivery
+from bot.sandbox.page import Page, local_only
 from bot.sandbox.server import Fault, Server
 from bot.sandbox.things import Json, Message, Upload
 from bot.sandbox.transcript import transcript
@@ -31,8 +32,8 @@ class Sandbox(Workspace):
         self.api_url, self.bot_token, self.app_token = f"{self.url}api/", server.bot_token, server.app_token
         self.signing_secret, self.calls, self.acks = self.delivery.signing_secret, server.calls, self.delivery.acks
 
-        app = web.Application(client_max_size=LARGEST_REQUEST)
-        app.add_routes(server.routes())
+        app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[local_only])
+        app.add_routes([*server.routes(), *Page(self).routes()])
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         self._thread = threading.Thread(target=self._loop.run_forever, name="sandbox", daemon=True)
 

@@ -33,6 +33,7 @@ class Workspace:
         self.url, self.delivery = url, delivery
         self.lock = threading.RLock()
         self.scopes: Iterable[str] = set(SCOPES)
+        self.commands: dict[str, str] = {}  # With what each does, for the page to suggest.
         self.users = {BOT_USER: User(BOT_USER, "Rubricate")}
         self.channels: dict[str, Channel] = {}
         self.files: dict[str, File] = {}
