@@ -7,7 +7,8 @@ from storage.documents.document import Span
 
 _HEADING = re.compile(
     r"(?:[\dIVX]+\.? )?(?:references?(?: list| cited)?|(?:works?|literature|sources?) (?:cited|consulted|used)|sources"
-    r"|(?:selected )?bibliograph(?:y|ie)|citations|referencias|références|bibliograf[ií]a|literatur|المراجع|参考文献) ?[:.]?",
+    r"|(?:selected )?bibliograph(?:y|ie)|citations"
+    r"|referencias|références|bibliograf[ií]a|literatur|المراجع|参考文献) ?[:.]?",
     re.IGNORECASE,
 )
 _SOURCE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?:|www\.|\bdoi\b|\bn\.d\.|\bpp?\. ?\d|\.(?:com|org|edu|gov)\b")
