@@ -1,6 +1,6 @@
 """Slack's rate limits, as token buckets."""
 
-import time
+from time import monotonic
 from typing import NamedTuple
 
 
@@ -26,7 +26,7 @@ class Buckets:
 
     def take(self, rates: dict[str, Rate], now: float | None = None) -> float:
         """Take a call from every named bucket and return 0, or from none and return the seconds to wait."""
-        now = time.monotonic() if now is None else now
+        now = monotonic() if now is None else now
         full_at = {key: max(now, self._full_at.get(key, now)) for key in rates}
         wait = max((full_at[key] - now - (r.burst - 1) * 60 / r.per_minute for key, r in rates.items()), default=0)
         if wait > 1e-6:
