@@ -107,7 +107,7 @@ def _summary(source: str, result: "Paper") -> Iterator[str]:
             yield f"  {kind}s: {'; '.join(map(with_pages, entities))}"
     for closed in result.rounds:
         attempt = Attempt.of(closed)
-        yield f"  Attempt {closed.number}, {closed.stage} ({attempt.strategy}): {closed.score:.2f}, bar {closed.bar:.2f}"
+        yield f"  {closed.number}. {closed.stage} ({attempt.strategy}): {closed.score:.2f}, bar {closed.bar:.2f}"
         yield from (f"    {issue.message}" for issue in closed.issues)
     yield from result.notes
 

@@ -96,11 +96,13 @@ def _layout(entities: Sequence[Entity], edges: Sequence[Relationship], columns: 
     number = {entity.id: index for index, entity in enumerate(entities)}
     ends = [(number[edge.source], number[edge.target]) for edge in edges]
 
+    crosses = cache(_cross)
+
     def cost() -> float:
-        taken, lines = grid[: len(entities)], [(grid[a], grid[b]) for a, b in ends]
+        taken, lines = set(grid[: len(entities)]), [(grid[a], grid[b]) for a, b in ends]
         return (
-            sum(math.dist(a, b) + 8 * len(_passed_over(a, b).intersection(taken)) for a, b in lines)
-            + 2 * sum(_cross(*one, *other) for one, other in combinations(lines, 2))
+            sum(math.dist(a, b) + 8 * len(_passed_over(a, b) & taken) for a, b in lines)
+            + 2 * sum(map(crosses, combinations(lines, 2)))
             + 0.1 * sum(math.dist(cell, ((columns - 1) / 2, (rows - 1) / 2)) for cell in taken)
         )
 
@@ -123,7 +125,9 @@ def _passed_over(a: Cell, b: Cell) -> frozenset[Cell]:
     ) - {a, b}
 
 
-def _cross(a: Cell, b: Cell, c: Cell, d: Cell) -> bool:
+def _cross(lines: tuple[tuple[Cell, Cell], tuple[Cell, Cell]]) -> bool:
+    (a, b), (c, d) = lines
+
     def side(p: Cell, q: Cell, r: Cell) -> int:
         return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
 

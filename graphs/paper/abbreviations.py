@@ -6,16 +6,20 @@ from collections.abc import Iterator
 from graphs.paper.names import FUNCTION_WORDS, is_coined, key_of
 
 _BRACKETED = re.compile(r"\(\s*([^();,]{2,90}?)\s*[),;]")
+_AFTER_COMMA = re.compile(r", ([A-Z]{3,6})s?(?=[,;)])")
 _WORD = re.compile(r"[^\W_]+")
-_PHRASE_END = re.compile(r"[\w\s'’/&-]*$")
+_PHRASE_BREAK = re.compile(r"[^\w\s'’/&‐‑–-]")
 _REACH = 160  # characters before the bracket
 
 
 def defined_in(sentence: str) -> Iterator[tuple[str, str]]:
-    """Each short form with its long form, from `Long Form (LF)` and from `LF (Long Form)`."""
+    """Each short form with its long form, from `Long Form (LF)`, `LF (Long Form)` and `(Long Form, LF)`."""
+    for comma in _AFTER_COMMA.finditer(sentence):
+        long = _long_form(comma[1], _phrase_before(sentence, comma.start()))
+        if _initials(long) == comma[1].lower():
+            yield comma[1], long
     for bracket in _BRACKETED.finditer(sentence):
-        phrase = _PHRASE_END.search(sentence[max(bracket.start() - _REACH, 0) : bracket.start()])
-        before, inside = phrase[0].strip() if phrase else "", bracket[1]
+        before, inside = _phrase_before(sentence, bracket.start()), bracket[1]
         if not before:
             continue
         if long := _long_form(inside, before):
@@ -24,11 +28,17 @@ def defined_in(sentence: str) -> Iterator[tuple[str, str]]:
             yield short, inside
 
 
+def _phrase_before(sentence: str, offset: int) -> str:
+    return _PHRASE_BREAK.split(sentence[max(offset - _REACH, 0) : offset])[-1].strip()
+
+
 def _long_form(short: str, phrase: str) -> str:
     """The end of `phrase` that `short` stands for."""
     if not (is_coined(short) and len(short) <= 12 and short.count(" ") <= 1):
         return ""
     letters = re.sub(r"[\W_]|(?<=[A-Z])s$", "", short).lower()
+    if len(letters) < 2:
+        return ""
     words = list(_WORD.finditer(phrase))[-min(len(letters) + 5, 2 * len(letters)) :]
     endings = [phrase[word.start() :] for word in reversed(words) if word[0].lower() not in FUNCTION_WORDS]
     by_initials = [ending for ending in endings if _initials(ending) == letters]

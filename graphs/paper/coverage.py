@@ -20,7 +20,7 @@ Terms = dict[str, list[Span]]
 def recurring_terms(reading: Reading) -> Terms:
     """The commonest coined words and two-word phrases. They owe nothing to any strategy, so they can judge each."""
     found: defaultdict[str, list[Span]] = defaultdict(list)
-    for sentence in filter(reading.is_prose, reading.sentences):
+    for sentence in reading.prose:
         words = list(_WORD.finditer(reading.text, sentence.start, sentence.end))
         spans = [word.span() for word in words if is_coined(word[0]) and len(word[0]) > 2]
         spans += [(a.start(), b.end()) for a, b in pairwise(words) if _is_phrase(a, b)]

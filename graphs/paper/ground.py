@@ -90,7 +90,8 @@ def outermost(places: Mapping[str, list[Span]]) -> dict[str, list[Span]]:
     """`ResNet-50` is no mention of `ResNet`. A name that only ever stands inside longer ones keeps those places."""
     own: defaultdict[str, list[Span]] = defaultdict(list)
     reached = 0
-    for span, key in sorted(((s, key) for key in places for s in places[key]), key=lambda p: _reading_order(p[0])):
+    everywhere = [(span, key) for key, spans in places.items() for span in spans]
+    for span, key in sorted(everywhere, key=lambda place: _reading_order(place[0])):
         if span.end > reached:
             own[key].append(span)
             reached = span.end

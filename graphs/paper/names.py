@@ -54,9 +54,9 @@ def inside_word(text: str, offset: int) -> bool:
 
 @lru_cache(maxsize=50_000)
 def fold(token: str) -> str:
-    """A token without its case or British spelling. Of the marks only those of `C++`, `C#` and `A*` count."""
+    """A token without its case or British spelling. Of the marks only those of `C++`, `C#`, `A*` and `P@1` count."""
     if not token.isalpha():
-        return token if token[0].isalnum() or token in "+#*" else ""
+        return token if token[:1].isalnum() or token in ("+", "#", "*", "@") else ""
     word = unicodedata.normalize("NFKC", token).casefold()
     for british, american in _BRITISH:
         word = british.sub(american, word)

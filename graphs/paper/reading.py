@@ -10,8 +10,15 @@ from graphs.paper.abbreviations import defined_in
 from graphs.paper.names import Token, fold, inside_word, is_coined, key_of, singular, tokens_of
 from storage.documents import Document, Sentence, Span
 
-LONGEST_PROSE = 600  # characters; a longer "sentence" is a table or a formula
+LONGEST_SENTENCE = 700  # characters; a longer one is usually a table or a formula
 _BREAK = re.compile(r"[,;:()\[\]=]")
+_PLAIN_WORD = re.compile(r"[^\W\dA-Z_]{2}[^\dA-Z]*")
+_FIGURE = re.compile(r"[\d.±%-]+")
+_CREDITS_HEADING = re.compile(
+    r"[\d. ]*(?:acknowledge?ments?|funding|author(?:s?['’]s?)? (?:contributions?|details)|competing interests)\W*",
+    re.IGNORECASE,
+)
+_CREDIT = re.compile(r"^Proceedings of|©|Creative Commons|[\w}]@[\w-]+\.[a-z]|^We (?:also )?(?:would like to )?thank")
 
 
 class Reading:
@@ -23,6 +30,17 @@ class Reading:
     @cached_property
     def tokens(self) -> list[list[Token]]:
         return [tokens_of(self.text, sentence.start, sentence.end) for sentence in self.sentences]
+
+    @cached_property
+    def prose(self) -> list[Sentence]:
+        """The sentences that are about the paper's subject: no tables, formulas, imprint or thanks."""
+        quote = self.document.quote
+        credits = {s.paragraph + 1 for s in self.sentences if _CREDITS_HEADING.fullmatch(quote(s))}
+        return [
+            s
+            for s in self.sentences
+            if self.is_prose(s) and s.paragraph not in credits and not _CREDIT.search(quote(s))
+        ]
 
     @cached_property
     def abbreviations(self) -> dict[str, str]:
@@ -48,8 +66,8 @@ class Reading:
     def is_prose(self, sentence: Sentence) -> bool:
         text = self.document.quote(sentence)
         words = text.split()
-        plain = sum(word[0].islower() for word in words)
-        return len(text) <= LONGEST_PROSE and len(words) >= 3 and plain >= len(words) / 4
+        plain, figures = (sum(bool(kind.fullmatch(word)) for word in words) for kind in (_PLAIN_WORD, _FIGURE))
+        return plain >= len(words) / (6 if len(text) <= LONGEST_SENTENCE else 2) and figures <= max(plain, 2)
 
     def places(self, names: Iterable[str]) -> dict[str, list[Span]]:
         """Where each name stands, in one pass. Names that are nowhere are left out."""

@@ -19,7 +19,7 @@ _SECTION = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _COURSEWORK = re.compile(
-    r"\b(?:in this essay|this essay (?:will|argues)|student (?:id|number|name)|word count|due date|submitted (?:to|by))\b"
+    r"\b(?:in this essay|this essay (?:will|argues)|student (?:id|number|name)|word count:|due date|submitted by)"
     r"|^(?:instructor|teacher|tutor|course|class|module|assignment)\s*:|^(?-i:[A-Z]{2,4} ?\d{3}):",
     re.IGNORECASE | re.MULTILINE,
 )

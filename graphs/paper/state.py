@@ -28,7 +28,7 @@ class Study(Reading):
 
     @cached_property
     def tagger(self) -> Tagger:
-        return Tagger(self)
+        return Tagger(self, self.terms)
 
     @cached_property
     def terms(self) -> Terms:

@@ -14,12 +14,14 @@ Abstract
 We propose Kestrel, a neural retriever for question answering. Kestrel uses Dense Passage Retrieval (DPR) and a \
 Transformer encoder. Kestrel outperforms BM25 on the BirdQA dataset, and Kestrel achieves an accuracy of 71.4.
 
+Keywords: birdsong, question answering
+
 1 Introduction
 
 Question answering is a task in which a system finds the answer to a question in a corpus. BM25 is a ranking \
-function that counts the words of each passage. DPR is a method that compares the embeddings of a question and a \
-passage. We also study image classification, because many questions come with a photograph. Every question was \
-written by a member of a birdwatching club (BWC).
+method that counts the words of each passage. DPR is a method that compares the embeddings of a question and a \
+passage. We also study image classification, because many questions come with a photograph. Others describe \
+a song.
 
 2 Methods
 

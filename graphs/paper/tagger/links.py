@@ -10,11 +10,11 @@ from typing import Any
 from graphs.paper.ground import locate, outermost
 from graphs.paper.names import Token
 from graphs.paper.proposal import ProposedEntity, ProposedLink
-from graphs.paper.reading import Reading
+from graphs.paper.reading import LONGEST_SENTENCE, Reading
 from graphs.paper.tagger.features import Named
 from graphs.paper.tagger.fitted import KINDS, guess_links, opened
 
-LINK_SHARE = 0.7  # of the threshold for names: a pair has many labels to spread its belief over
+LEAST_BELIEF = 0.3  # however far retries loosen the threshold: under this, most links are wrong
 _LABELS = {
     "Used-For": "used for",
     "Part-Of": "part of",
@@ -54,12 +54,12 @@ def propose_links(
     with opened("links") as model:
         for index, named in _names_by_sentence(entities, reading).items():
             sentence, tokens = reading.sentences[index], reading.tokens[index]
-            if len(named) < 2 or not reading.is_prose(sentence):
+            if len(named) < 2 or sentence.end - sentence.start > LONGEST_SENTENCE or not reading.is_prose(sentence):
                 continue
             names = sorted(named)
             found = [*_by_wording(reading.text, tokens, names), *_scores(reading.text, tokens, names)]
             if at_home:
-                found += _fitted(model, reading.text, tokens, names, threshold * LINK_SHARE)
+                found += _fitted(model, reading.text, tokens, names, max(threshold, LEAST_BELIEF))
             joined: set[frozenset[str]] = set()
             for source, kind, target in found:
                 ends = frozenset((named[source], named[target]))

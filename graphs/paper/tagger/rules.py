@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
-from graphs.paper.names import singular, words_of
+from graphs.paper.names import FUNCTION_WORDS, is_coined, singular, words_of
 from graphs.paper.reading import Reading
 from graphs.paper.result import EntityType
 
@@ -12,6 +13,7 @@ _METRIC = re.compile(
     r"(?i:(?:(?:macro|micro)[- ])?F-?1|F-(?:score|measure)|(?:top-\d+ )?accuracy|perplexity|exact match"
     r"|(?:mean )?average precision|mean reciprocal rank|(?:word |character )?error rate|inception score"
     r"|(?:root[- ])?mean[- ](?:squared?|absolute) error|(?:mean )?intersection[- ]over[- ]union"
+    r"|(?:normali[sz]ed )?discounted cumulative gain"
     r"|area under the (?:ROC )?curve|(?:precision|recall|hits|P|R|nDCG)@(?:\d+|k)|(?:odds|hazard) ratio"
     r"|(?:Pearson|Spearman)(?:['’]s)?(?: rank)? correlation|Cohen['’]s (?:kappa|d)|dice (?:score|coefficient)"
     r"|signal[- ]to[- ]noise ratio|relative risk|(?<!-)precision(?! of the)|recall(?! that| from| the)"
@@ -19,9 +21,21 @@ _METRIC = re.compile(
     r"|BLEU(?:-\d)?|ROUGE(?:-[12L])?|METEOR|CIDEr|[mM]AP|m?IoU|[nN]DCG|MRR|AUC|AUROC|R?MSE|MAE|PSNR|SSIM|FID|WER"
     r")(?![\w@]|-\w)(?! (?:loss|layer|estimat|inference))"
 )
+_STATISTICS = re.compile(
+    r"\b(?:M?ANC?OVA|(?:(?:un)?paired |Student['’]s )?t[- ]tests?|(?:logistic|linear|Cox|Poisson) regression"
+    r"|(?i:Wilcoxon(?: signed[- ]rank| rank[- ]sum)?|Mann[-–]Whitney(?: U)?|Kruskal[-–]Wallis|chi[- ]squared?"
+    r"|Fisher['’]s exact) test|Bonferroni correction|(?i:randomi[sz]ed controlled trials?|meta-analysis))\b"
+)
+_PROPER = r"[A-Z][\w+-]*(?: [A-Z\d][\w+-]*){0,3}"
+_PRESENTED = re.compile(
+    rf"(?:\b[Ww]e (?:\w+ )?(?:propose|introduce|present|release|develop)|\b(?:called|named|dubbed))"
+    rf" ({_PROPER})(?=[,.:(]| \()"
+)
+_EXPLAINED = re.compile(rf"(?:^|(?<=[a-z,] ))({_PROPER})(?: \([^()]*\))?(?:,|:| is) an? ((?:[\w-]+ ?){{1,6}})")
+_DATASET = re.compile(rf"\b[Tt]he ({_PROPER}) (?:data ?set|corpus|benchmark|cohort|database)\b")
 _KEYWORDS = re.compile(r"^(?:Key ?words|Index Terms)\s*[:—–-]\s*(.+)", re.IGNORECASE | re.MULTILINE)
 _HEADS: dict[EntityType, frozenset[str]] = {
-    "Metric": words_of("accuracy coefficient error index precision rank rate ratio score scale correlation gain"),
+    "Metric": words_of("accuracy coefficient error index precision rank rate ratio score scale correlation"),
     "Dataset": words_of("archive bank benchmark cohort collection corpus database dataset registry survey treebank"),
     "Task": words_of(
         "answering classification detection diagnosis disambiguation extraction forecasting identification linking "
@@ -43,12 +57,32 @@ _OF_THE_FIELD = re.compile(
 FIELD_WORDS_A_THOUSAND = 3
 
 
-def metrics(reading: Reading) -> Iterator[str]:
-    for sentence in reading.sentences:
-        yield from _METRIC.findall(reading.text, sentence.start, sentence.end)
+def certain(reading: Reading) -> Iterator[tuple[str, EntityType]]:
+    """Names whose type is known, or is stated: "Kestrel, a new benchmark for"."""
+    for sentence in map(reading.document.quote, reading.sentences):
+        yield from ((name, "Metric") for name in _METRIC.findall(sentence))
+    for sentence in map(reading.document.quote, reading.prose):
+        yield from ((name, "Method") for name in _STATISTICS.findall(sentence))
+        for name, phrase in _EXPLAINED.findall(sentence):
+            noun = " ".join(takewhile(_in_noun_phrase, phrase.split()))
+            if (kind := type_by_head(noun)) and (is_coined(name) or name in _PRESENTED.findall(sentence)):
+                yield name, kind
 
 
-def keywords(reading: Reading) -> list[str]:
+def likely(reading: Reading) -> Iterator[tuple[str, EntityType]]:
+    """Names that the wording points out, where the fitted model has seen nothing."""
+    for sentence in map(reading.document.quote, reading.prose):
+        yield from ((name, type_by_head(name) or "Method") for name in _PRESENTED.findall(sentence))
+        yield from ((name, "Dataset") for name in _DATASET.findall(sentence))
+    for name in (*reading.abbreviations.values(), *_keywords(reading)):
+        yield name, type_by_head(name) or "Concept"
+
+
+def _in_noun_phrase(word: str) -> bool:
+    return word not in FUNCTION_WORDS and word not in ("consisting", "containing", "comprising", "based", "designed")
+
+
+def _keywords(reading: Reading) -> list[str]:
     line = _KEYWORDS.search(reading.text)
     terms = [term.strip(" .") for term in re.split(r"[,;·•]", line[1])] if line else []
     return [term for term in terms if 0 < len(term.split()) <= 5]
