@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from graphs.brief.state import BriefDraft, BriefSentence, BriefState, part, passages_of
 from graphs.facts import Evidence
 from graphs.gate import Issue, Round, best, rounds_of
+from storage.documents import one_line
 from storage.library import Passage
 
 QUOTED = 3  # passages shown when there is no written answer
@@ -43,7 +44,9 @@ def brief_of(state: BriefState) -> Brief:
     kept = best(rounds) if rounds else None
     sentences = _sound(kept) if kept else []
     if quoted := not sentences:
-        sentences = [BriefSentence(text=f"“{p.text}”", sources=[n]) for n, p in enumerate(passages[:QUOTED], 1)]
+        sentences = [
+            BriefSentence(text=f"“{one_line(p.text)}”", sources=[n]) for n, p in enumerate(passages[:QUOTED], 1)
+        ]
         why = "No checked answer could be written" if rounds or state.get("failure") else "No language model is set up"
         notes.append(f"{why}, so these are the nearest passages, quoted.")
     elif kept and kept.blocked:

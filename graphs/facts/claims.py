@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from graphs.facts.figures import invented
 from graphs.facts.report import Claim, FactReport
-from graphs.facts.rules import checkable
+from graphs.facts.rules import checkable, negated
 from graphs.model import Asker
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document, Sentence
@@ -61,7 +61,7 @@ def by_model(document: Document, sentences: Sequence[Sentence], asker: Asker) ->
         # A student must never be told that something is false which they did not write.
         paragraph = document.quote(document.paragraphs[sentence.paragraph - 1])
         faithful = len(words & essay_words) >= OWN_WORDS * len(words) and not invented(stated.claim, paragraph)
-        claims.append(_claim(sentence, stated.claim if faithful else own))
+        claims.append(_claim(sentence, stated.claim if faithful and negated(stated.claim) == negated(own) else own))
     return claims
 
 

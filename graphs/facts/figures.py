@@ -6,6 +6,8 @@ from typing import Literal
 
 from storage.library.keywords import stems
 
+Hedge = Literal["", "about", "over", "under", "range"]
+
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _FIGURE = re.compile(
@@ -16,7 +18,8 @@ _FIGURE = re.compile(
     re.VERBOSE,
 )
 _AFTER_MONTH = re.compile(rf"\b(?:{_MONTHS}) $")
-_HEDGES: dict[Literal["about", "over", "under"], re.Pattern[str]] = {
+_RANGE = re.compile(r"\d[\d.,]*%?(?: ?[-–] ?| to | and | or )\W?\d[\d.,]*")
+_HEDGES: dict[Hedge, re.Pattern[str]] = {
     "about": re.compile(r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|estimated) |~ ?)\W?$", re.I),
     "over": re.compile(r"\b(?:over|above|at least|(?:more|greater|higher) than|exceed\w*) \W?$", re.I),
     "under": re.compile(r"\b(?:under|below|at most|up to|(?:less|fewer|lower) than|within) \W?$", re.I),
@@ -32,10 +35,12 @@ class Figure:
     kind: str  # "year", "month", "day", a currency sign, or the unit that follows it
     value: float
     step: float  # the last place that it is given to
-    hedge: Literal["", "about", "over", "under"] = ""
+    hedge: Hedge = ""
 
     def agrees(self, other: "Figure") -> bool:
         """Whether both could be said of the same thing, allowing for rounding and for words such as "about"."""
+        if "range" in (self.hedge, other.hedge):  # too loose to hold against anyone
+            return True
         low, high = sorted((self, other), key=lambda figure: figure.value)
         room = max(self.step, other.step) / 2
         if "about" in (self.hedge, other.hedge):
@@ -77,6 +82,8 @@ def _figure(match: re.Match[str]) -> Figure:
     else:
         step = 10.0 ** min(len(digits) - len(digits.rstrip("0")), 20)
     hedge = next((name for name, pattern in _HEDGES.items() if pattern.search(before)), None)
+    if any(span.start() <= match.start() < span.end() for span in _RANGE.finditer(match.string)):
+        hedge = "range"
     text = match[0] + "%" if kind == "%" else kind + match[0] if kind in ("$", "£", "€") else match[0]
     return Figure(*match.span(), text, kind, float(digits) * scale, step * scale, hedge or "")
 

@@ -12,21 +12,26 @@ from storage.library.embeddings import embed
 from storage.library.keywords import stems
 
 WORDS = range(5, 80)
+LIKELY = 4  # sentences that are compared with a claim
 NEAR = 0.7  # cosine between the claim and a source's sentence
 SAME_FACT = 0.75  # the same, with the figures taken out of both
 SHARED_WORDS = 0.7  # of the claim's, found in the passage
 
-_PERSONAL = re.compile(r"\bI\b|\b(?:[Mm]y|me|[Yy]our?|[Ww]e|[Oo]ur)\b")
+_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?|[Ww]e|[Oo]ur)\b")
+_NUMERAL_ONE = re.compile(r"(?<=\w )[A-Z]\w+ I\b")  # as in World War I
 _NOT_ASSERTED = re.compile(
-    r"\b(?:should|ought|must|would|might|could|if|imagine|suppose|maybe|perhaps|opinion)\b|\?\W*$", re.IGNORECASE
+    r"\b(?:should|ought|must|would|might|could|if|imagine|suppose|maybe|perhaps|opinion|essay|reasons)\b|\?\W*$",
+    re.IGNORECASE,
 )
 _REPORTED = re.compile(
     r"\b(?:according to|(?:stud(?:y|ies)|research\w*|scientists?|surveys?|reports?|data|evidence|experts?) "
     r"(?:\w+ )?(?:show|found|find|suggest|say|said|prove|estimate|confirm|indicate)\w*"
-    r"|(?:invented|discovered|founded|built|written|signed|caused) (?:by|in))\b",
+    r"|(?:invented|discovered|founded|built|written|signed|caused) (?:by|in)"
+    r"|(?:is|are|was|were) (?:made of|located|the (?:capital|largest|biggest|smallest|longest|highest|oldest)))\b",
     re.IGNORECASE,
 )
 _CITATION = re.compile(r"\s*(?:\([^()]*\d[^()]*\)|\[[\d, –-]+\])")
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\d+[.)]\s+")
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+")
 
@@ -36,9 +41,11 @@ def checkable(document: Document, sentences: Iterable[Sentence]) -> list[Sentenc
     ranked = []
     for sentence in sentences:
         text = _statement(document.quote(sentence))
-        if len(text.split()) not in WORDS or _PERSONAL.search(text) or _NOT_ASSERTED.search(text):
+        if len(text.split()) not in WORDS or _PERSONAL.search(_NUMERAL_ONE.sub("", text)):
             continue
-        if re.search(r"[.!]\W*$", text) and (weight := 2 * bool(figures(text)) + bool(_REPORTED.search(text))):
+        if _NOT_ASSERTED.search(text) or not re.search(r"[.!]\W*$", text):
+            continue
+        if weight := 2 * bool(figures(text)) + bool(_REPORTED.search(text)):
             ranked.append((-weight, sentence.number, sentence))
     return [sentence for *_, sentence in sorted(ranked)]
 
@@ -47,10 +54,9 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     """Set a claim beside the library's nearest sentence, and point out a figure that differs."""
     text = _statement(claim.claim)
     found = retrieve(text, research, limit=3)
+    failure = failure or found.failure
     why_not = f"It was not checked, because {failure}." if failure else "Nothing in the readings is close to it."
-    claim = claim.unverified(why_not, failure or found.failure)
-    if found.failure:
-        return claim.unverified(f"It was not checked, because {claim.failure}.", claim.failure)
+    claim = claim.unverified(why_not, failure)
     near = _near_sentences(text, found.passages)
     if not near:
         return claim
@@ -64,6 +70,10 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     return claim.model_copy(update=update)
 
 
+def negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
 def _statement(text: str) -> str:
     """Without its list number and citations, whose figures claim nothing."""
     return _CITATION.sub("", _LIST_NUMBER.sub("", text))
@@ -71,12 +81,9 @@ def _statement(text: str) -> str:
 
 def _near_sentences(text: str, passages: list[Passage]) -> list[tuple[Passage, str]]:
     words = set(stems(text))
-    quotes = [
-        (passage, quote)
-        for passage in passages
-        for quote in passage.sentences
-        if len(words.intersection(stems(quote))) >= 2  # spares most sentences the embedder
-    ]
+    shared = {(passage, s): len(words.intersection(stems(s))) for passage in passages for s in passage.sentences}
+    # Counting words first spares most sentences the embedder.
+    quotes = [quote for quote in sorted(shared, key=shared.__getitem__, reverse=True)[:LIKELY] if shared[quote] >= 2]
     if not quotes:
         return []
     vectors = embed([text, *(quote for _, quote in quotes)])
@@ -93,9 +100,9 @@ def _difference(text: str, quote: str, passage: Passage) -> tuple[Figure, Figure
     rivals = [figure for figure in _unmatched(theirs, ours) if figure.kind == odd[0].kind]
     if len(rivals) != 1:
         return None
-    words, context = set(stems(masked(text))), set(stems(f"{passage.source} {masked(passage.text)} some"))
-    names = set(stems(" ".join(_NAME.findall(masked(text)))))
-    if not names <= context or len(words & context) < SHARED_WORDS * len(words):
+    words, context = set(stems(masked(text))), set(stems(f"{passage.source} {passage.text}"))
+    subject = {*stems(masked(text))[:1], *stems(" ".join(_NAME.findall(masked(text))))}
+    if negated(text) != negated(quote) or not subject <= context or len(words & context) < SHARED_WORDS * len(words):
         return None
     first, second = embed([masked(text), masked(quote)])
     return (odd[0], rivals[0]) if first @ second >= SAME_FACT else None

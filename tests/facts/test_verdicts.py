@@ -87,6 +87,7 @@ def test_a_reason_with_an_invented_number_or_quotation_is_not_shown(research, mo
 
 def test_claims_that_the_student_did_not_make_are_never_checked(research, model_server):
     stated = [(9, FALSE), (1, FALSE), (1, "Mount Everest is 5,000 metres high."), (1, TRUE), (1, "")]
+    stated.append((1, TRUE.replace("is", "is not")))
     model_server.on("EssayClaims", {"claims": [{"sentence": number, "claim": claim} for number, claim in stated]})
     assert [(claim.claim, claim.verdict) for claim in check(TRUE, research).claims] == [(TRUE, "supported")]
 

@@ -1,0 +1,68 @@
+"""The configured model's verdicts on Climate-FEVER's claims: `python -m benchmarks.verdicts --claims 200`.
+
+Each claim goes through retrieval, grading, verification and the second check. The web is not searched.
+"""
+
+import random
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks.retrieval import climate_library, options, rows, share
+from bot.services import connect
+from bot.settings import load_settings
+from graphs.facts import Claim, Research, citation_faults
+from graphs.facts.verdicts import check
+from graphs.model import Asker
+
+LABELS = {"SUPPORTS": "supported", "REFUTES": "refuted", "DISPUTED": "disputed", "NOT_ENOUGH_INFO": "unverified"}
+
+
+def as_claim(text: str) -> Claim:
+    return Claim(start=0, end=len(text), claim=text, sentence=1, verdict="unverified")
+
+
+def report(results: list[tuple[str, Claim]]) -> None:
+    counts = Counter((label, claim.verdict) for label, claim in results)
+    print(f"{'label, verdict':16}" + "".join(f"{verdict:>12}" for verdict in LABELS.values()))
+    for label in LABELS.values():
+        print(f"{label:16}" + "".join(f"{counts[label, verdict]:12}" for verdict in LABELS.values()))
+    labels, verdicts = Counter(label for label, _ in results), Counter(claim.verdict for _, claim in results)
+    print("Right:", share(sum(counts[label, label] for label in labels), len(results)))
+    print("Always the commonest label:", share(max(labels.values()), len(results)))
+    for verdict in ("refuted", "supported"):
+        print(f"Precision of {verdict}:", share(counts[verdict, verdict], verdicts[verdict]))
+        print(f"Recall of {verdict}:", share(counts[verdict, verdict], labels[verdict]))
+    print("Failed:", dict(Counter(claim.failure for _, claim in results if claim.failure)) or "none")
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--claims", type=int, default=100, help="how many, from a seeded shuffle")
+    parser.add_argument("--minutes", type=float, default=float("inf"), help="start no claim after this long")
+    arguments = parser.parse_args()
+    claims = rows("claims")
+    random.Random(0).shuffle(claims)
+    with tempfile.TemporaryDirectory() as scratch, climate_library(arguments.folder) as (_, library):
+        settings = load_settings().model_copy(update={"data_dir": Path(scratch), "database_url": None})
+        with connect(settings) as services:
+            if services.model is None:
+                raise SystemExit("Set OPENAI_API_KEY, or OPENAI_BASE_URL and RUBRICATE_MODEL.")
+            asker = Asker(services.model, services.db, "benchmark", max_seconds=float("inf"), max_tokens=10**12)
+            research, deadline = Research(asker, library), time.monotonic() + 60 * arguments.minutes
+
+            def judged(text: str) -> Claim | None:
+                return check(as_claim(text), research) if time.monotonic() < deadline else None
+
+            with ThreadPoolExecutor(settings.model_concurrency) as pool:
+                checked = pool.map(judged, [row["claim"] for row in claims[: arguments.claims]])
+                results = [(LABELS[row["label"]], claim) for row, claim in zip(claims, checked, strict=False) if claim]
+            print(f"{settings.model}: {asker.calls} calls and {asker.tokens:,} tokens for {len(results)} claims")
+            report(results)
+            print("Faulty citations:", sum(bool(citation_faults(claim, research)) for _, claim in results))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+"""The fact check with no model, on Climate-FEVER: `python -m benchmarks.verdicts_rules`."""
+
+import random
+
+from benchmarks.retrieval import climate_library, options, rows, share
+from benchmarks.verdicts import as_claim
+from graphs.facts import Claim, Research
+from graphs.facts.figures import figures
+from graphs.facts.rules import checkable, compare
+from graphs.model import Asker
+from storage.documents import from_text
+
+PLANTED = 200
+
+
+def picked(text: str) -> bool:
+    document = from_text(text)
+    return bool(checkable(document, document.sentences))
+
+
+def altered(text: str, dice: random.Random) -> str:
+    """With one number changed by more than rounding could explain."""
+    figure = dice.choice([figure for figure in figures(text) if figure.kind != "month"])
+    value = figure.value - dice.randint(11, 30) if figure.kind == "year" else figure.value * 3 + 1
+    return f"{text[: figure.start]}{value:.0f}{text[figure.end :]}"
+
+
+def main() -> None:
+    arguments, dice = options(__doc__).parse_args(), random.Random(0)
+    claims = [claim for claim in rows("claims") if picked(claim["claim"])]
+    with_numbers = [p["text"] for p in rows("passages") if any(f.kind != "month" for f in figures(p["text"]))]
+    copied = dice.sample([text for text in with_numbers if picked(text)], PLANTED)
+    with climate_library(arguments.folder) as (db, library):
+        research = Research(Asker(None, db, "benchmark"), library)
+
+        def compared(text: str) -> Claim:
+            return compare(as_claim(text), research)
+
+        results = [(row, compared(row["claim"])) for row in claims]
+        shown = [(row, claim) for row, claim in results if claim.evidence]
+        labels = [row["evidence"].get(claim.evidence[0].id) for row, claim in shown]
+        print("Claims picked by rule:", share(len(claims), len(rows("claims"))))
+        print("Of those, shown a passage:", share(len(shown), len(claims)))
+        deciding = sum(label in ("SUPPORTS", "REFUTES") for label in labels)
+        print("Of the passages with a label for that claim, deciding:", share(deciding, sum(map(bool, labels))))
+        true = [claim for row, claim in results if row["label"] == "SUPPORTS"]
+        print("True claims told that a figure differs:", share(sum(claim.differs for claim in true), len(true)))
+        print("Copied sentences flagged:", share(sum(compared(text).differs for text in copied), PLANTED))
+        caught = sum(compared(altered(text, dice)).differs for text in copied)
+        print("The same with one number changed:", share(caught, PLANTED))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,134 @@
+"""`rubricate library`."""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from bot.cli.console import AsJson, each, file_bytes, open_services, print_json, warn
+from storage.documents import PAPER
+from storage.errors import Refused
+
+if TYPE_CHECKING:
+    from bot.services import Services
+    from storage.library import Passage, Source
+
+EMPTY = "The library is empty. Add readings with: rubricate library add PATH"
+
+app = typer.Typer(help="The course's readings, which facts are checked against.", no_args_is_help=True)
+
+
+@app.command()
+def add(
+    paths: Annotated[list[str], typer.Argument(help="Files, folders, arXiv ids or Wikipedia links.")],
+    as_json: AsJson = False,
+) -> None:
+    """Add readings. A .jsonl file holds `id` and `text` rows. Adding a source again replaces it."""
+    names = [name for path in paths for name in _files_in(path)]
+    with open_services() as services:
+
+        def work(name: str) -> None:
+            source = _add(services, name, own_bar=len(names) == 1)
+            if as_json:
+                print_json({"file": name, **source.model_dump()})
+            else:
+                print(f"Added {_line(source)}")
+
+        each(names, work, as_json)
+        services.library.catch_up()
+
+
+@app.command("list")
+def list_sources(as_json: AsJson = False) -> None:
+    """List the readings, with their ids."""
+    with open_services() as services:
+        sources = services.library.sources()
+    if not sources:
+        warn(EMPTY)
+    for source in sources:
+        if as_json:
+            print_json(source.model_dump())
+        else:
+            print(_line(source))
+
+
+@app.command()
+def search(
+    queries: Annotated[list[str], typer.Argument(help="Each in quotation marks, if it has several words.")],
+    limit: Annotated[int, typer.Option(min=1, max=100, help="Passages for each query.")] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Find the passages that best match each query."""
+    with open_services() as services:
+        if not services.library.version():
+            warn(EMPTY)
+        for query in queries:
+            passages = services.library.search(query, limit)
+            if as_json:
+                print_json({"query": query, "passages": [passage.model_dump() for passage in passages]})
+                continue
+            print(f"{query}\n")
+            for number, passage in enumerate(passages, 1):
+                print(cited(number, passage.text, passage.source, passage.page, passage.url), end="\n\n")
+
+
+@app.command()
+def remove(names: Annotated[list[str], typer.Argument(help="Ids or titles, as `library list` shows them.")]) -> None:
+    """Remove readings."""
+    with open_services() as services:
+
+        def work(name: str) -> None:
+            found = [s for s in services.library.sources() if name.casefold() in (s.id, s.title.casefold())]
+            if len(found) != 1:
+                cause = "Several readings have" if found else "No reading has"
+                raise Refused(f"{cause} the title or id “{name}”. Use an id from: rubricate library list")
+            services.library.remove(found[0].id)
+            print(f"Removed {_line(found[0])}")
+
+        each(names, work)
+
+
+def cited(number: int, text: str, source: str, page: int | None, url: str) -> str:
+    """A passage under its number and origin."""
+    origin = ", ".join(filter(None, (source, f"page {page}" if page else "", url)))
+    return f"[{number}] {origin}\n" + textwrap.indent(textwrap.fill(" ".join(text.split()), 96), "    ")
+
+
+def _files_in(path: str) -> list[str]:
+    """A folder's files, without hidden ones and Word's lock files. Anything else stands for itself."""
+    if "://" in path or not (folder := Path(path)).is_dir():
+        return [path]
+    files = sorted(
+        str(file)
+        for file in folder.rglob("*")
+        if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+    )
+    return files or [path]
+
+
+def _add(services: "Services", name: str, own_bar: bool) -> "Source":
+    from bot.services import TERMINAL
+    from graphs.sources import is_reference
+
+    def progress(passages: Sequence["Passage"]) -> Iterable["Passage"]:
+        quiet = not (own_bar and sys.stderr.isatty())
+        return track(passages, "Indexing", console=Console(stderr=True), transient=True, disable=quiet)
+
+    path = Path(name)
+    if "://" in name or (is_reference(name) and not path.exists()):
+        return services.sources.fetch(name).add_to(services.library, TERMINAL, progress)
+    if path.is_dir():
+        raise Refused(f"The folder {name} has no files in it.")
+    # By its whole path, so that week1/notes.pdf and week2/notes.pdf are two readings.
+    key = f"path:{path.resolve()}"
+    return services.library.add_file(path.name, file_bytes(path, PAPER), owner=TERMINAL, key=key, track=progress)
+
+
+def _line(source: "Source") -> str:
+    size = "1 passage" if source.passages == 1 else f"{source.passages:,} passages"
+    return f"{source.id}  {source.title} ({size}) {source.url}".strip()
