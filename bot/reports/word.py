@@ -56,7 +56,8 @@ def _notes(review: Review) -> Iterator[Note]:
 
 
 def _claim(claim: Claim) -> Iterator[str]:
-    yield _in_margin(run(f"{_VERDICTS[claim.verdict]}: ", bold=True), run(claim.claim))
+    verdict = "A number differs from a source" if claim.differs else _VERDICTS[claim.verdict]
+    yield _in_margin(run(f"{verdict}: ", bold=True), run(claim.claim))
     if claim.reason:
         yield _in_margin(run(claim.reason))
     for evidence in claim.evidence:

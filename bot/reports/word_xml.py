@@ -89,7 +89,8 @@ def annotated(document: Document, notes: Sequence[Note]) -> list[str]:
 
 def package(paragraphs: Sequence[str], notes: Sequence[Note]) -> bytes:
     comments = "".join(
-        f'<w:comment w:id="{number}" w:author={quoteattr(note.author)} w:initials="R">{"".join(note.paragraphs)}</w:comment>'
+        f'<w:comment w:id="{number}" w:author={quoteattr(note.author)} w:initials="R">'
+        f"{''.join(note.paragraphs)}</w:comment>"
         for number, note in enumerate(notes)
     )
     parts = {

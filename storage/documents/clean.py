@@ -9,7 +9,7 @@ LIST_ITEM = re.compile(r"(?:[-*•●○◦▪■–]|\(?\d{1,2}[.)]|\(?[a-z]\)|
 SENTENCE_END = re.compile(r"[.!?:…。！？؟۔।][\"”’')\]»」]*\d{0,2}$")
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_LINE_END = re.compile("\r+\n?|[\x0b\x85\u2028\u2029]")
+_LINE_END = re.compile("\r\r?\n|[\r\x0b\x85\u2028\u2029]")
 _WEIGHTLESS = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffc]")
 _LIGATURE = re.compile("[\ufb00-\ufb06\ufb50-\ufdef\ufe70-\ufefc]+")
 # Tag characters spell out text that no screen shows. After a black flag they are part of an emoji.

@@ -66,11 +66,9 @@ def decode(name: str, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A few accents fit many code pages equally well, and Windows' Western one is by far the likeliest.
-    match = min(
-        from_bytes(data, threshold=0.5),
-        key=lambda m: (m.encoding != "utf_8", m.chaos - 0.05 * ("cp1252" in m.could_be_from_charset), -m.coherence),
-        default=None,
-    )
+    matches = from_bytes(data, threshold=0.5)
+    western = (m for m in matches if "cp1252" in m.could_be_from_charset and m.chaos <= matches[0].chaos + 0.05)
+    match = matches.best() if not matches or matches[0].encoding.startswith("utf") else next(western, matches[0])
     if match is None or len(re.findall("[\x00-\x08]", text := str(match))) > 2 + len(text) / 50:
         raise Refused(f"“{name}” is not a kind of file that can be read. {EXPORT}")
     return text.removeprefix("\ufeff")

@@ -7,14 +7,15 @@ from graphs.essay.rubric.editable import from_editable
 from graphs.essay.rubric.exports import canvas, classroom
 from graphs.essay.rubric.extract import copy_pages, extract
 from graphs.essay.rubric.grid import grids, rectangle
+from graphs.essay.rubric.headings import NAME
 from graphs.essay.rubric.schema import Rubric
 from graphs.model import Asker, ModelError
 from storage.documents import RUBRIC, Scan, Table, decode, read, read_tables
 from storage.errors import Refused
 
 FORMS = (
-    "These forms need no model: a table in Word, Excel, CSV or Markdown, or cells pasted from a spreadsheet, with a row "
-    "for each criterion and points in the headings or the cells; a Canvas or Google Classroom export; or text with "
+    "These forms need no model: a table in Word, Excel, CSV or Markdown, or cells pasted from a spreadsheet, with a "
+    "row for each criterion and points in the headings or the cells; a Canvas or Google Classroom export; or text with "
     "“## Name” for each criterion and a line such as “- 4: what earns it” for each level."
 )
 _TYPED = ("", ".txt", ".md", ".markdown")
@@ -66,8 +67,10 @@ def _from_tables(tables: list[Table]) -> list[Rubric]:
             try:
                 rubrics += classroom(rows) or canvas(rows) or grids(table.title, rows)
             except Refused as fault:
+                if any(NAME.fullmatch(cell) for row in rows[:3] for cell in row):
+                    raise
                 faults.append(fault)
-    # Beside a rubric, a table that makes no sense as one is a cover sheet or a key to the grades.
+    # Beside a rubric, a table that names no criteria and makes no sense is a cover sheet or a key to the grades.
     if faults and not rubrics:
         raise faults[0]
     return _gathered(rubrics)

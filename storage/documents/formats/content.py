@@ -54,6 +54,7 @@ class Content:
     title: str = ""
     tables: list[Table] = field(default_factory=list)
     _rows: list[list[list[str]]] = field(default_factory=list)  # of each table that is still open
+    _table_end: int = 0
 
     @property
     def text(self) -> str:
@@ -76,10 +77,11 @@ class Content:
 
     @contextmanager
     def table(self) -> Iterator[None]:
-        above = one_line("".join(self.parts[-60:]).rstrip().rpartition("\n")[2])
+        above = one_line("".join(self.parts[self._table_end :][-60:]).rstrip().rpartition("\n")[2])
         self._rows.append([])
         yield
         self.tables.append(Table(title=above if len(above) <= 120 else "", rows=self._rows.pop()))
+        self._table_end = len(self.parts)
 
     def start_row(self) -> None:
         if self._rows:

@@ -43,12 +43,17 @@ def _walk(tag: Tag, look: Look, styles: dict[int, str], content: Content) -> Non
         content.start_row()
     with _container(tag, content):
         for child in tag.children:
-            if isinstance(child, Tag) and not _SKIPPED.fullmatch(child.name):
+            if isinstance(child, Tag) and not _is_skipped(child):
                 _walk(child, look, styles, content)
             elif type(child) is NavigableString:
                 content.write(str(child) if tag.name == "pre" else re.sub(r"\s+", " ", child), look)
     if is_block:
         content.end_paragraph()
+
+
+def _is_skipped(tag: Tag) -> bool:
+    # LibreOffice saves a page's running head and foot under these titles.
+    return bool(_SKIPPED.fullmatch(tag.name)) or tag.get("title") in ("header", "footer")
 
 
 def _container(tag: Tag, content: Content) -> AbstractContextManager[None]:

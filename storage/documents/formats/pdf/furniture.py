@@ -7,6 +7,7 @@ from itertools import takewhile
 from storage.documents.formats.pdf.lines import Line, Page
 
 MARGIN = 0.12  # of a page's height
+OUTER_MARGIN = 0.075
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?)?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–— ]*", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(r"arXiv:|(?:research|original|review) (?:article|paper)|open access", re.IGNORECASE)
 
@@ -20,7 +21,23 @@ def without_furniture(pages: list[Page]) -> list[Line]:
         for line, page in edges
         if repeats[_pattern(line)] >= often or _PAGE_NUMBER.fullmatch(line.text) or _is_named_number(line, page)
     }
+    furniture.update(id(line) for page in pages for line in _stamps(page))
+    if len(pages) == 1:
+        furniture.update(map(id, _lone_head(pages[0])))
     return [line for page in pages for line in page.lines if id(line) not in furniture]
+
+
+def _stamps(page: Page) -> list[Line]:
+    """A foot that is drawn before the page's text is not one of its notes."""
+    return list(takewhile(lambda line: line.baseline < OUTER_MARGIN * page.height, page.lines))
+
+
+def _lone_head(page: Page) -> list[Line]:
+    """On a single page nothing can recur, so a head is a few plain words above where text normally starts."""
+    head = [line for line in page.lines if line.baseline > (1 - OUTER_MARGIN) * page.height]
+    crowded = any(0 <= (1 - OUTER_MARGIN) * page.height - line.baseline < line.size for line in page.lines)
+    plain = all(len(line.text) < 50 and not line.bold and line.size <= body_size(page.lines) for line in head)
+    return head if plain and not crowded and len(head) < len(page.lines) else []
 
 
 def _edge_lines(page: Page) -> list[Line]:
@@ -32,7 +49,7 @@ def _edge_lines(page: Page) -> list[Line]:
             depth = distance(line.baseline) / page.height
             gaps = (abs(side[n].baseline - side[n + 1].baseline) for n in range(at, min(at + 3, len(side) - 1)))
             apart = len(line.text) < 30 or line.gapped or any(gap > 2.6 * line.size for gap in gaps)
-            if depth < 0.075 or (depth < MARGIN and apart) or (not at and depth < 0.2 and line.text.isdecimal()):
+            if depth < OUTER_MARGIN or (depth < MARGIN and apart) or (not at and depth < 0.2 and line.text.isdecimal()):
                 found.append(line)
     return found
 

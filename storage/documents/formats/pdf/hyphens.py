@@ -7,7 +7,10 @@ from itertools import pairwise
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _HEAD = re.compile(r"([\w-]*\w)-$")
 _SUFFIX = re.compile(r"(?:[ts]ions?|ments?|ings?|ly|ness|i?ty|i?ties|ers?|ed|ous|i?cal|[ts]ive|ble|[ae]nces?|tures?)")
-_COMPOUND = re.compile(r"(?:self|well|non|cross|half|long|short|high|low)-.*|.*-(?:based|level|scale|specific|free)")
+_COMPOUND = re.compile(
+    r"(?:self|well|non|semi|cross|half|long|short|high|low)-.*|.*-(?:based|level|scale|specific|free)"
+)
+_PREFIXES = {"inter", "over", "under", "trans", "with", "there", "where", "some", "every", "through", "further"}
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 
 
@@ -28,7 +31,7 @@ class Joiner:
         if halves := _halves(line, below):
             if halves[1] in ("and", "or") and halves[0].lower() + halves[1] not in self.words and not self.typeset:
                 return f"{line} "  # "first- and second-year"
-            keep = self._verdict(*halves)
+            keep = bool(re.search("@|://", line.rpartition(" ")[2])) or self._verdict(*halves)
             return line if (not self.typeset if keep is None else keep) else line[:-1]
         touches = re.search(r"\S[—–-]$|https?:\S*/$|https?:$", line[-200:])
         return line if touches or (_UNSPACED.match(line[-1:]) and _UNSPACED.match(below)) else f"{line} "
@@ -39,10 +42,12 @@ class Joiner:
             return True
         if first + second in self.words:
             return False
-        if not (tail[0].islower() and head[-1].isalpha()):
+        if not (tail[0].islower() and head[-1].isalpha() and len(first) > 1):
             return True
         if _SUFFIX.fullmatch(second):
             return False
+        if head.lower() in _PREFIXES:
+            return None
         both_words = first in self.words and second in self.words and min(len(first), len(second)) > 3
         return True if both_words or _COMPOUND.fullmatch(f"{first}-{second}") else None
 

@@ -7,17 +7,19 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageStat
 from pypdfium2 import raw
 
-from storage.documents.formats.content import Look, shade
+from storage.documents.formats.content import SMALLEST_SIZE, Look, shade
 
 # PDFium marks a hyphen at a line's end with U+0002 or U+FFFE, and puts no break after it.
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _BOLD = re.compile(rb"bold|black|medi|cmbx|\.B\b", re.IGNORECASE)
+_LAM_ALEF = re.compile("[اأإآ]ل")
 _PALE = 0.8
 
 
@@ -28,9 +30,10 @@ class Word(NamedTuple):
     baseline: float
     size: float
     bold: bool
+    glued: bool = False  # to the word before it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     """Places are in points, from the page's bottom left corner."""
 
@@ -56,7 +59,7 @@ class Page:
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as glyphs:
         reader = _Reader(page, glyphs.raw)
-        text = "".join(chr(raw.FPDFText_GetUnicode(glyphs.raw, n)) for n in range(glyphs.count_chars()))
+        text = reader.text()
         rows: list[list[Word]] = []
         hidden = []
         for match in _WORD.finditer(text):
@@ -77,20 +80,25 @@ def _same_line(before: Word, word: Word) -> bool:
 
 def _line(words: list[Word], page: int) -> Line:
     sizes: Counter[float] = Counter()
-    text, gapped = "", False
-    for before, word in zip([words[0], *words], words, strict=False):
+    for word in words:
         sizes[word.size] += len(word.text)
+    size = sizes.most_common(1)[0][0]
+    baseline = next(word.baseline for word in words if word.size == size)
+    text, gapped = "", False
+    for before, word in pairwise([words[0], *words]):
         gap = word.left - before.right
         gapped = gapped or (gap > 1.8 * word.size and len(text) > 5)
-        touching = abs(gap) < 0.08 * word.size and word.size != before.size  # an index or a small capital
+        raised = word.size < 0.85 * size and word.baseline > baseline + 0.15 * size
+        if raised and word.text.isdecimal() and text[-1:] in '.,;:?!”"':
+            continue  # a footnote's mark, which would hide the end of its sentence
+        touching = word.glued or (abs(gap) < 0.08 * word.size and word.size != before.size)
         text += word.text if touching or not text else f" {word.text}"
-    size = sizes.most_common(1)[0][0]
     return Line(
         text=re.sub("[\x02\ufffe]", "-", text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")),
         page=page,
         left=min(word.left for word in words),
         right=max(word.right for word in words),
-        baseline=next(word.baseline for word in words if word.size == size),
+        baseline=baseline,
         size=size,
         bold=all(word.bold for word in words),
         first_word=words[0].right - words[0].left,
@@ -115,21 +123,31 @@ class _Reader:
         self.styles: dict[bytes, _Style] = {}
         self.box, self.x, self.y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
 
-    def words(self, text: str, start: int, end: int) -> list[tuple[Word, bool]]:
-        """The word, and whether it can be seen. It comes in two parts where hidden text touches visible text."""
-        word, seen = self._word(text, start, end)
-        first = self._style(start)
-        if end - start > 1 and self._style(end - 1) != first:
-            cut = next(n for n in range(start + 1, end) if self._style(n) != first)
-            if self._word(text, cut, end)[1] != self._word(text, start, cut)[1]:
-                return [self._word(text, start, cut), self._word(text, cut, end)]
-            if self._style(cut).size > first.size:  # it starts with a footnote's mark
-                rest = self._word(text, cut, end)[0]
-                word = word._replace(size=rest.size, baseline=rest.baseline)
-        return [(word, seen)]
+    def text(self) -> str:
+        """One character for each of PDFium's, so that their indices agree."""
+        count = raw.FPDFText_CountChars(self.glyphs)
+        text = "".join([chr(raw.FPDFText_GetUnicode(self.glyphs, n)) for n in range(count)])
+        # PDFium turns right-to-left text round a letter at a time, even within a ligature.
+        return _LAM_ALEF.sub(lambda pair: pair[0][::-1] if self._is_ligature(pair.start()) else pair[0], text)
 
-    def _word(self, text: str, start: int, end: int) -> tuple[Word, bool]:
-        style, box = self._style(start), self.box
+    def _is_ligature(self, index: int) -> bool:
+        origins = set()
+        for n in (index, index + 1):
+            raw.FPDFText_GetCharOrigin(self.glyphs, n, self.x, self.y)
+            origins.add(self.x.value)
+        return len(origins) == 1
+
+    def words(self, text: str, start: int, end: int) -> list[tuple[Word, bool]]:
+        """The word, and whether it can be seen. It comes in parts where its size or colour changes."""
+        style = self._style(start)
+        if end - start == 1 or self._style(end - 1) == style:
+            return [self._word(text, start, end, style)]
+        cut = next(n for n in range(start + 1, end) if self._style(n) != style)
+        first, ((second, seen), *rest) = self._word(text, start, cut, style), self.words(text, cut, end)
+        return [first, (second._replace(glued=first[1]), seen), *rest]
+
+    def _word(self, text: str, start: int, end: int, style: _Style) -> tuple[Word, bool]:
+        box = self.box
         raw.FPDFText_GetCharOrigin(self.glyphs, start, self.x, self.y)
         raw.FPDFText_GetLooseCharBox(self.glyphs, start, box)
         first = box.left, box.bottom, box.right, box.top
@@ -152,7 +170,7 @@ class _Reader:
         if style.undrawn:
             return self.scanned  # a scan's recognised text lies unseen over its picture
         if style.ink < _PALE:
-            return not Look(size=style.size).unseen
+            return style.size >= SMALLEST_SIZE
         x, y = self.bounds[0], self.bounds[3]
         behind = self._picture.crop((area[0] - x, y - area[3], area[2] - x + 1, y - area[1] + 1))
         return not Look(style.ink, ImageStat.Stat(behind).median[0] / 255, style.size).unseen

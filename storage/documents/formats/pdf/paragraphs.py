@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from storage.documents.clean import LIST_ITEM, PAGE, SENTENCE_END, one_line
 from storage.documents.formats.pdf.furniture import body_size
@@ -44,18 +44,33 @@ def _mid_sentence(above: Line, line: Line) -> bool:
     return not SENTENCE_END.search(above.text[-9:]) and line.text[:1].islower()
 
 
+def _column_edges(lines: list[Line]) -> dict[Line, tuple[float, float]]:
+    """The left and right of the column around each line, from the lines stacked with it or else those near it."""
+    breaks = (
+        not _is_below(above, line)
+        or (above.size, above.bold) != (line.size, line.bold)
+        or above.baseline - line.baseline > 3.5 * line.size
+        for above, line in pairwise(lines)
+    )
+    stacks = list(accumulate(breaks, initial=0))
+    edges = {}
+    for at, line in enumerate(lines):
+        near = [
+            n
+            for n in range(max(at - 8, 0), min(at + 9, len(lines)))
+            if abs(lines[n].left - line.left) < 5 * line.size or abs(lines[n].right - line.right) < line.size
+            if _alike(line, lines[n])
+        ] or [at]
+        stacked = [n for n in near if stacks[n] == stacks[at]]
+        column = [lines[n] for n in (stacked if len(stacked) > 2 else near)]
+        edges[line] = min(other.left for other in column), max(other.right for other in column)
+    return edges
+
+
 class _Layout:
     def __init__(self, lines: list[Line]) -> None:
         self.lines, self.body = lines, body_size(lines)
-        self.edges: dict[Line, tuple[float, float]] = {}  # of the column around each line
-        for at, line in enumerate(lines):
-            near = [
-                other
-                for other in lines[max(at - 8, 0) : at + 9]
-                if other.left < line.right and line.left < other.right and _alike(line, other)
-                if other.page == line.page and abs(other.left - line.left) < 5 * line.size
-            ] or [line]
-            self.edges[line] = min(other.left for other in near), max(other.right for other in near)
+        self.edges = _column_edges(lines)
         gaps: dict[float, Counter[int]] = defaultdict(Counter)
         for above, line in pairwise(lines):
             if _is_below(above, line) and _alike(above, line) and self._is_full(above, line):
@@ -73,6 +88,8 @@ class _Layout:
                 done += earlier
                 asides = [aside for aside in asides if not any(aside is moved for moved in earlier)]
                 unfinished += block
+            elif asides and self._resumes(asides[-1], block, interrupted=False):
+                asides[-1] += block
             elif unfinished and self._is_aside(block) and block[0].page <= unfinished[-1].page + 2:
                 asides.append(block)
             else:
@@ -129,7 +146,7 @@ class _Layout:
             return False
         if _mid_sentence(above, line):
             return not interrupted or len(block) > 1 or not self._is_aside(block)
-        if self._is_aside(block) and (interrupted or _alike(line, above) != (line.size == self.body)):
+        if self._is_aside(block):
             return False
         if not SENTENCE_END.search(above.text[-9:]):
             return True

@@ -1,0 +1,25 @@
+"""The words that head a rubric table's rows and columns."""
+
+import re
+
+
+def _label(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{words})s?(?: ?\(.*\)| ?%)?:?", re.IGNORECASE)
+
+
+NAME = _label(r"criteri(?:a|on)(?: name)?|categor(?:y|ie)|trait|dimension|aspect|skill|component|element|area")
+WEIGHT = _label(r"weight(?:ing|age)?|%|percent(?:age)?|% of \w+|share|multiplier|worth")
+POINTS = _label(
+    r"(?:max(?:imum|\.)? |total |possible )?(?:point|pt|mark|score)(?:s? (?:possible|available))?|max|out of"
+)
+LEVEL = _label(r"level(?: name)?|rating|band|grade|performance(?: level)?|label")
+ABOUT = _label(r"(?:criteri(?:a|on) |level )?descript(?:ion|or)|detail|definition|expectation|what .*")
+UNUSED = _label(r"(?:teacher'?s? )?(?:comment|note|feedback)|(?:\w+ )?(?:earned|awarded)|your \w+|total|#|no\.?|id")
+TOTAL = re.compile(r"(?:grand |sub)?total\b(?:\W|\d|points?|score|marks?|possible)*|sum|final (?:grade|mark)", re.I)
+LEVEL_WORD = re.compile(
+    r"\W*(?:[\d.,–-]+\W*)?(?:excellent|outstanding|exemplary|exceptional|superior|advanced|proficient|(?:very )?good"
+    r"|fair|poor|weak|strong|(?:un)?satisfactory|(?:in)?adequate|developing|emerging|beginning|novice|basic|average"
+    r"|competent|accomplished|(?:un)?acceptable|(?:exceeds|meets|approaching|below|above|needs)(?: \w+)?|pass|fail"
+    r"|merit|distinction|level \d+|[a-f][+-]?|\d+)(?:\W|\d|points?|pts?|marks?)*",
+    re.IGNORECASE,
+)

@@ -1,0 +1,59 @@
+import pytest
+
+from bot.reports.sheets import xlsx_bytes
+from graphs.essay.marked_sheet import read_marked
+from graphs.essay.rubric import Criterion, Level, Rubric
+from storage.errors import Refused
+from tests.support.files import docx, photo
+
+RUBRIC = Rubric(criteria=[Criterion(name=name, weight=4, levels=[Level(points=4)]) for name in ("Thesis", "Style")])
+FILES = {"a.docx": docx("Trees help."), "scan.jpg": photo()}
+ESSAY = "Trees help, a lot; truly.\n\nThey cost little."
+
+
+def marked(sheet, name="marks.csv"):
+    data = sheet.encode() if isinstance(sheet, str) else sheet
+    return [(m.document.text, m.marks, m.total) for m in read_marked(name, data, RUBRIC, 10, FILES.__getitem__)]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        f'text,total\n"{ESSAY}",7.5\n',
+        f'Term 2 marks;\r\n\r\n Text ;TOTAL (10)\r\n"{ESSAY}";7,5\r\n;\r\nAverage;7,5\r\n'.encode("utf-16"),
+        f'Name\tTotal\tText\nA\t75%\t"{ESSAY}"',
+        f'text,total\n"{ESSAY}",7.5/10\n',
+    ],
+)
+def test_a_sheet_reads_the_same_however_it_was_saved(sheet):
+    assert marked(sheet) == [(ESSAY, {}, 7.5)]
+
+
+def test_files_and_criteria_from_excel():
+    sheet = xlsx_bytes([["File", "thesis", "Style"], ["a.docx", 0, 3.5], ["a.docx", None, 2]], "Marks")
+    assert marked(sheet, "m.xlsx") == [
+        ("Trees help.", {"Thesis": 0, "Style": 3.5}, None),
+        ("Trees help.", {"Style": 2}, None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ("name,total\nA,3", "no column headed “text” or “file”"),
+        ("text,Thesis\nTrees help.,3", "no “total” column, and none for “Style”"),
+        ("text,total\n", "no essays"),
+        ("text,total,Total\nTrees help.,3,4", "2 columns headed “total”"),
+        ("text,total\n\nTrees help.,B+", r"Row 3 .*“total” is “B\+”.*from 0 to 10"),
+        ("text,total\nTrees help.,11", "Row 2 .*“11”"),
+        ("text,total\nTrees help.,4/5", "Row 2 .*“4/5”"),
+        ("text,total\nTrees help.,7,5", "Row 2 .*more cells than the header"),
+        ("text,total\nTrees help.,", "Row 2 .*no mark"),
+        ("text,total\n,3", "Row 2 .*no essay"),
+        ("file,total\nb.docx,3", "Row 2 .*“b.docx” was not found"),
+        ("file,total\nscan.jpg,3", "Row 2 .*a photo or a scan"),
+    ],
+)
+def test_a_refusal_names_the_row_and_the_value(sheet, cause):
+    with pytest.raises(Refused, match=cause):
+        marked(sheet)

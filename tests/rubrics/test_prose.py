@@ -1,0 +1,57 @@
+import pytest
+
+from graphs.essay.rubric import read_rubrics
+from storage.errors import Refused
+from tests.support.files import pdf, photo
+
+PROSE = "Argument counts for 70%: does it prove its thesis? Taking part in class counts for 30%."
+ARGUMENT = {"name": "Argument", "weight": 70, "description": "Does it prove its thesis?"}
+TAKING_PART = {"name": "Taking part", "weight": 30}
+
+
+def found(*criteria):
+    return {"rubrics": [{"title": "", "criteria": list(criteria)}]}
+
+
+def test_prose_is_extracted_once_whatever_its_format(asker, model_server):
+    model_server.on("FoundRubrics", found(ARGUMENT, TAKING_PART))
+    (rubric,) = read_rubrics("rubric.txt", PROSE.encode(), asker)
+    assert [(c.name, c.max, c.teacher_only) for c in rubric.criteria] == [
+        ("Argument", 70, False),
+        ("Taking part", 30, True),
+    ]
+    assert read_rubrics("other.pdf", pdf(PROSE), asker) == [rubric]
+    assert len(model_server.calls) == 1
+
+
+@pytest.mark.parametrize("made_up", [{"name": "Creativity", "weight": 30}, {**TAKING_PART, "weight": 25}])
+def test_a_made_up_name_or_number_is_asked_for_again_and_never_used(asker, model_server, made_up):
+    model_server.on("FoundRubrics", found(ARGUMENT, made_up), found(ARGUMENT, TAKING_PART))
+    assert read_rubrics("rubric.txt", PROSE.encode(), asker)[0].max == 100
+    assert made_up["name"] in model_server.prompts("FoundRubrics")[1].partition("An earlier copy")[2]
+    model_server.on("FoundRubrics", found(ARGUMENT, made_up))
+    with pytest.raises(Refused, match="not in it"):
+        read_rubrics("rubric.txt", f"Term two. {PROSE}".encode(), asker)
+
+
+def test_a_made_up_description_is_left_out(asker, model_server):
+    model_server.on("FoundRubrics", found({**ARGUMENT, "description": "Shows flair and wide reading."}))
+    assert read_rubrics("rubric.txt", PROSE.encode(), asker)[0].criteria[0].description == ""
+
+
+def test_levels_with_only_letters_count_down(asker, model_server):
+    model_server.on("FoundRubrics", found({**ARGUMENT, "levels": [{"name": letter} for letter in "ABC"]}))
+    (rubric,) = read_rubrics("rubric.txt", f"{PROSE} Each is graded A, B or C.".encode(), asker)
+    assert [(level.name, level.points) for level in rubric.criteria[0].levels] == [("A", 3), ("B", 2), ("C", 1)]
+
+
+def test_a_photo_is_copied_out_and_then_read_as_a_table(asker, model_server):
+    model_server.on("RubricCopy", {"markdown": "| | 4 | 2 |\n|-|-|-|\n| Thesis | Clear | Vague |"})
+    (rubric,) = read_rubrics("r.jpg", photo(), asker)
+    assert [(c.name, c.max) for c in rubric.criteria] == [("Thesis", 4)]
+
+
+@pytest.mark.parametrize(("name", "data"), [("r.txt", PROSE.encode()), ("r.jpg", photo())], ids=["prose", "photo"])
+def test_with_no_model_the_forms_that_work_are_named(name, data, no_model):
+    with pytest.raises(Refused, match=r"no language model is set up.*Word, Excel, CSV"):
+        read_rubrics(name, data, no_model)
