@@ -68,6 +68,10 @@ class Actor:
     def command(self, command: str, text: str = "", channel: str | None = None) -> Message | None:
         """Run a slash command. Returns the message that the acknowledgement carried, if any."""
         workspace, where = self._workspace, self.channel(channel)
+        if command == "/invite":
+            return self._invite(text, where)
+        if workspace.commands and command not in workspace.commands:
+            raise SlackError("unknown_command")
         workspace.require("commands")
         payload = {
             "command": command,
@@ -148,6 +152,16 @@ class Actor:
         event = {"type": "app_home_opened", "user": self.user.id, "channel": self.user.dm_channel, "tab": tab}
         view = present(view=tab == "home" and home and home.as_json())
         self._workspace.delivery.send_event(event | view | {"event_ts": self._workspace.next_ts()})
+
+    def _invite(self, name: str, channel: Channel) -> Message:
+        """Slack's own command, which the app never hears."""
+        workspace = self._workspace
+        guest = workspace.named.get(name.strip(), "")
+        if guest not in workspace.users or channel.kind == "im":
+            raise SlackError("cant_invite")
+        with workspace.lock:
+            channel.members.add(guest)
+        return workspace.post(Message(channel.id, self.user.id, f"Added <@{guest}>.", only_for=self.user.id))
 
     def _clicked(self, message: Message) -> Json:
         channel = self.channel(message.channel)

@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import urlencode
 
 import aiohttp
@@ -21,6 +21,7 @@ from bot.sandbox.things import APP, BOT_USER, TEAM, Json, SlackError, new_id
 
 ACK_SECONDS = 3.0
 MOST_CONNECTIONS = 10
+Drop = Literal["close", "warn", "cut"]
 
 
 class Ack(NamedTuple):
@@ -88,11 +89,13 @@ class Delivery:
             self._forget(socket)
         return socket
 
-    async def drop_sockets(self, warn: bool) -> None:
+    async def drop_sockets(self, how: Drop) -> None:
         for socket, request in list(self.sockets.items()):
             self._forget(socket)
-            if warn:
+            if how == "warn":
                 await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
+            elif how == "close":
+                await socket.close(code=aiohttp.WSCloseCode.GOING_AWAY)
             elif request.transport:
                 request.transport.abort()
 

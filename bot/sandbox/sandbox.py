@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 from aiohttp import web
 
 from bot.sandbox.actor import Actor
-from bot.sandbox.delivery import Delivery
+from bot.sandbox.delivery import Delivery, Drop
 from bot.sandbox.page import Page, local_only
 from bot.sandbox.server import Fault, Server
 from bot.sandbox.things import Json, Message, Upload
@@ -69,9 +69,9 @@ class Sandbox(Workspace):
         """Deliver by signed HTTP requests to this address from now on, or by Socket Mode again if None."""
         self.delivery.request_url = url
 
-    def drop_sockets(self, warn: bool = False) -> None:
-        """Cut every Socket Mode connection, or with `warn` ask the app to reconnect, as Slack does every few hours."""
-        self._run(self.delivery.drop_sockets(warn))
+    def drop_sockets(self, how: Drop = "close") -> None:
+        """End every Socket Mode connection: with a close frame, with Slack's `disconnect` message, or with no word."""
+        self._run(self.delivery.drop_sockets(how))
 
     def wait_until(self, condition: Callable[[], T | None], timeout: float = 30) -> T:
         """The first true value that `condition` gives. Raises `TimeoutError`."""
@@ -101,7 +101,7 @@ class Sandbox(Workspace):
         await web.SockSite(self._runner, self._listener, backlog=1024).start()
 
     async def _stop(self) -> None:
-        await self.delivery.drop_sockets(warn=False)
+        await self.delivery.drop_sockets("cut")
         await self._runner.cleanup()
         unfinished = asyncio.all_tasks() - {asyncio.current_task()}
         for task in unfinished:

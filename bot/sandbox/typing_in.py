@@ -8,6 +8,7 @@ from bot.sandbox.limits import MESSAGE_TEXT
 from bot.sandbox.things import Json, new_id
 from bot.sandbox.workspace import Workspace
 
+LONGEST_NAME = 80
 _ADDRESS = r"https?://[^\s<>|]*[^\s<>|.,;:!?)\"'”’]"
 
 
@@ -24,24 +25,25 @@ def split(text: str) -> Iterator[str]:
 
 def encode(workspace: Workspace, typed: str) -> tuple[str, list[Json]]:
     """A message's text and blocks: escaped, with `@Name`, `#channel` and addresses linked."""
-    links: dict[str, tuple[str, Json]] = {}
-    if "@" in typed or "#" in typed:
-        with workspace.lock:
-            for user in workspace.users.values():
-                links[f"@{user.name}"] = f"<@{user.id}>", {"type": "user", "user_id": user.id}
-            for channel in workspace.channels.values():
-                element = {"type": "channel", "channel_id": channel.id}
-                if channel.kind != "im":
-                    links[f"#{channel.name}"] = f"<#{channel.id}|{channel.name}>", element
-    names = [rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(links, key=len, reverse=True) if name in typed]
-    text, elements = "", []
-    for index, piece in enumerate(re.split(f"({'|'.join([_ADDRESS, *names])})", typed)):
-        escaped = html.escape(piece, quote=False)
-        if index % 2:
-            escaped, element = links.get(piece, (f"<{escaped}>", {"type": "link", "url": piece}))
-            elements.append(element)
-        elif piece:
-            elements.append({"type": "text", "text": piece})
-        text += escaped
+    starts = (sign.start() for sign in re.finditer("[@#]", typed))
+    candidates = {typed[start : start + length] for start in starts for length in range(2, LONGEST_NAME)}
+    names = sorted((name for name in candidates if name in workspace.named), key=len, reverse=True)
+    linked = "|".join([_ADDRESS, *(rf"(?<!\w){re.escape(name)}(?!\w)" for name in names)])
+    pieces = enumerate(re.split(f"({linked})", typed))
+    parts = [_link(workspace, piece) if index % 2 else _words(piece) for index, piece in pieces if piece]
+    text, elements = "".join(text for text, _ in parts), [element for _, element in parts]
     section = {"type": "rich_text_section", "elements": elements}
     return text, [{"type": "rich_text", "block_id": new_id("b"), "elements": [section]}] if elements else []
+
+
+def _words(text: str) -> tuple[str, Json]:
+    return html.escape(text, quote=False), {"type": "text", "text": text}
+
+
+def _link(workspace: Workspace, typed: str) -> tuple[str, Json]:
+    id = workspace.named.get(typed)
+    if id is None:
+        return f"<{html.escape(typed, quote=False)}>", {"type": "link", "url": typed}
+    if typed.startswith("@"):
+        return f"<@{id}>", {"type": "user", "user_id": id}
+    return f"<#{id}|{typed[1:]}>", {"type": "channel", "channel_id": id}

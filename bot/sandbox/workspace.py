@@ -36,6 +36,7 @@ class Workspace:
         self.commands: dict[str, str] = {}  # With what each does, for the page to suggest.
         self.users = {BOT_USER: User(BOT_USER, "Rubricate")}
         self.channels: dict[str, Channel] = {}
+        self.named = {"@Rubricate": BOT_USER}  # What a person types, such as #class, and its id.
         self.files: dict[str, File] = {}
         self.homes: dict[str, View] = {}
         self.modals: defaultdict[str, list[View]] = defaultdict(list)
@@ -52,7 +53,7 @@ class Workspace:
         """Add a person to the public channels, and a teacher to the private ones too."""
         user = User(id or new_id("U"), name, teacher, tz)
         with self.lock:
-            self.users[user.id] = user
+            self.users[user.id], self.named[f"@{name}"] = user, user.id
             for channel in self.channels.values():
                 if channel.kind == "channel" or (teacher and channel.kind == "group"):
                     channel.members.add(user.id)
@@ -72,7 +73,7 @@ class Workspace:
             people = set(self.users if members is None else members) - {BOT_USER}
             kind = "group" if private else "channel"
             channel = Channel(id or new_id("C"), name, kind, people | {BOT_USER} if bot else people)
-            self.channels[channel.id] = channel
+            self.channels[channel.id], self.named[f"#{name}"] = channel, channel.id
         return channel.id
 
     def add_file(self, user: str, name: str, data: bytes) -> File:

@@ -96,7 +96,7 @@ def app(sandbox, client, heard):
 def connect(sandbox, app):
     @contextmanager
     def connect():
-        handler = SocketModeHandler(app, sandbox.app_token, ping_interval=0.3)
+        handler = SocketModeHandler(app, sandbox.app_token, ping_interval=1)
         count = len(sandbox.delivery.sockets) + 1
         handler.connect()
         sandbox.wait_connected(count)

@@ -10,6 +10,7 @@ from bot.sandbox import Sandbox
 from bot.sandbox.rates import POSTS, POSTS_IN_A_CHANNEL
 from bot.sandbox.things import Ticket
 from tests.sandbox.kit import FORM, section
+from tests.support.people import Workspace
 
 
 def refusal(method, **args):
@@ -128,3 +129,17 @@ def test_a_failed_upload_shares_nothing(sandbox, client):
     with pytest.raises(http.client.RemoteDisconnected):
         client.files_upload_v2(channel="CCLASS", filename="a.txt", content="x")
     assert sandbox.threads("CCLASS") == []
+
+
+def test_a_person_can_invite_the_bot(sandbox, client):
+    Workspace(sandbox).student.command("/invite", "@Rubricate", channel="CLOUNGE")
+    assert client.chat_postMessage(channel="CLOUNGE", text="x")["ok"]
+
+
+def test_a_notice_shows_in_a_thread_only_once_it_has_replies(sandbox, client):
+    where = {"channel": "CCLASS", "thread_ts": sandbox.send("USTUDENT1", "root", channel="CCLASS").ts}
+    client.chat_postEphemeral(user="USTUDENT1", text="early", **where)
+    client.chat_postMessage(text="reply", **where)
+    client.chat_postEphemeral(user="USTUDENT1", text="late", **where)
+    assert [notice.text for notice in sandbox.notices["USTUDENT1"]] == ["late"]
+    assert len(sandbox.violations) == 1

@@ -45,8 +45,9 @@ def test_what_is_sent_while_the_app_is_away_arrives_as_a_retry(sandbox, connect)
         thread.wait_for("Heard: early")
         sandbox.wait_delivered()
         assert [ack.retry > 0 for ack in sandbox.acks if ack.payload["event"]["ts"] == thread.ts] == [True]
-        for warn in (False, True):
-            sandbox.drop_sockets(warn)
+        for how in ("close", "warn"):
+            sandbox.wait_delivered()
+            sandbox.drop_sockets(how)
             student.dm("later").wait_for("Heard: later")
 
 
@@ -76,3 +77,8 @@ def test_signed_http_carries_events_commands_and_forms(sandbox, app):
         with pytest.raises(AssertionError, match="dispatch_failed"):
             student.command("/echo")
         server.shutdown()
+
+
+def test_typed_names_become_links(sandbox):
+    message = sandbox.send("UTEACHER1", "@Student One, see #class, not #classes or me@Rubricate")
+    assert message.text == "<@USTUDENT1>, see <#CCLASS|class>, not #classes or me@Rubricate"

@@ -31,6 +31,9 @@ def post_ephemeral(workspace: Workspace, args: Json) -> Json:
         raise SlackError("user_not_in_channel")
     text, blocks = checked_message(workspace, args)
     notice = Message(channel.id, BOT_USER, text, blocks, thread_ts=args.get("thread_ts"), only_for=args["user"])
+    if notice.thread_ts and len(workspace.thread(channel.id, notice.thread_ts)) == 1:
+        workspace.violations.append("never_shown: Slack shows no ephemeral message in a thread that has no replies")
+        return {"message_ts": workspace.next_ts()}
     return {"message_ts": workspace.post(notice).ts}
 
 

@@ -36,11 +36,9 @@ export function composer(form, thread) {
   async function submit() {
     const { channel } = session.place;
     const [, command, text] = box.value.trim().match(/^(\/[\w-]+)(?:\s+([^]*))?$/) ?? [];
-    const known = Object.keys(session.state.commands);
     if (!box.value.trim() && !files.length) return;
     if (command && thread) return toast("Commands cannot be run in a thread.");
     if (command && files.length) return toast("A command cannot carry a file.");
-    if (command && known.length && !known.includes(command)) return toast(`Try one of: ${known.join(", ")}`);
     const [typed, attached] = [box.value, files];
     write("");
     attach([]);

@@ -20,7 +20,9 @@ export function showModals(views) {
   $("#modal-close").textContent = view.close ? plain(view.close) : view.submit ? "Cancel" : "Close";
   $("#modal-submit").textContent = view.submit ? plain(view.submit) : "";
   $("#modal-submit").hidden = !view.submit;
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  dialog.showModal();
+  (top().querySelector("input, textarea, select") ?? $("#modal-close")).focus({ preventScroll: true });
 }
 
 function close(event) {

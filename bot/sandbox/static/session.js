@@ -8,6 +8,8 @@ export const session = { place: {}, state: null, refresh: () => {} };
 const ERRORS = {
   dispatch_failed: "The app is not connected, or it failed.",
   operation_timeout: "The app did not answer within 3 seconds.",
+  unknown_command: "The app has no such command. Type / to see its commands.",
+  cant_invite: "In a channel, type /invite and a name, such as /invite @Rubricate.",
   action_not_found: "That has just changed. Try again.",
 };
 
