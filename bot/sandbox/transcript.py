@@ -7,8 +7,8 @@ from bot.sandbox.things import Json, Message, controls
 from bot.sandbox.workspace import Workspace
 
 _LINK = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
-_STYLE = re.compile(r"(?<![^\W_])(?<!\u200b)([*_~`])(?=[^\s\u200b])([^\n]+?)(?<=[^\s\u200b])\1(?![^\W_])")
-_UNSEEN = re.compile("[\u200b\u2060\x00-\x08\x0b-\x1f\x7f-\x9f]")  # Control characters would steer a terminal.
+_STYLE = re.compile(r"(?<![^\W_])(?<![\u200b\u00ad])([*_~`])(?=[^\s\u200b])([^\n]+?)(?<=[^\s\u200b])\1(?![^\W_])")
+_UNSEEN = re.compile("[\u00ad\u200b\u2060\x00-\x08\x0b-\x1f\x7f-\x9f]")  # Control characters would steer a terminal.
 
 
 def transcript(workspace: Workspace, messages: Iterable[Message]) -> str:

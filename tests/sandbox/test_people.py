@@ -2,6 +2,8 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from tests.support.people import Workspace
+
 
 def test_a_file_goes_to_the_app_and_comes_back(workspace):
     thread = workspace.student.dm(files=[("my essay?.pdf", b"%PDF\x00\xff")])
@@ -72,3 +74,8 @@ def test_a_wait_that_runs_out_shows_the_thread(workspace):
     thread.wait_for("Heard")
     with pytest.raises(AssertionError, match=r"(?s)'Goodbye'.*Heard: hello.*\[Finish\]"):
         thread.wait_for("Goodbye", timeout=0.05)
+
+
+def test_a_reader_sees_styles_applied_and_guarded_marks_as_typed(sandbox, client):
+    client.chat_postMessage(channel="USTUDENT1", text="*_both_* snake_case_name \u00ad*kept* 2 * 3 * 4 \x1b[2J")
+    assert Workspace(sandbox).student.wait_for("both").text == "both snake_case_name *kept* 2 * 3 * 4 [2J"

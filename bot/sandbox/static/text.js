@@ -9,9 +9,9 @@ const EMOJI = {
   question: "❓", grey_question: "❔", information_source: "ℹ️", page_facing_up: "📄", raising_hand: "🙋", bell: "🔔",
 };
 const STYLES = { "*": "strong", _: "em", "~": "s", bold: "strong", italic: "em", strike: "s", code: "code" };
-const CODE = "`(?<code>[^`\\n]+)`";
+const CODE = "(?<!\\u00ad)`(?<code>[^`\\n]+)`";
 const REFERENCE = String.raw`<(?<target>[^<>|\n]+)(?:\|(?<label>[^<>]*))?>`;
-const OPENING = String.raw`(?<![\p{L}\p{N}\u200b])(?<mark>[*_~])(?![\s\u200b])`;
+const OPENING = String.raw`(?<![\p{L}\p{N}\u200b\u00ad])(?<mark>[*_~])(?![\s\u200b])`;
 const CLOSING = String.raw`(?<![\s\u200b])\k<mark>(?![\p{L}\p{N}])`;
 const INLINE = new RegExp(`${CODE}|${REFERENCE}|${OPENING}(?<inner>(?:<[^<>\n]*>|[^<\n])+?)${CLOSING}`, "gu");
 
