@@ -3,8 +3,11 @@
 import io
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Literal
+
+from charset_normalizer import from_bytes
 
 from storage.documents.limits import MB, Limits
 from storage.errors import Refused
@@ -34,6 +37,10 @@ _IMAGE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftypavif", re.DOTALL
 )
 _HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
+_ENCODINGS = [  # those that Windows, Excel and macOS save in
+    *("utf_16", "utf_16_le", "utf_16_be", "utf_32", "mac_roman", "cp932", "gb18030", "cp949", "cp950"),
+    *(f"cp{page}" for page in range(1250, 1258)),
+]
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -63,15 +70,21 @@ def locked(name: str) -> Refused:
 
 
 def decode(name: str, data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # A few accents fit many code pages equally well, and Windows' Western one is by far the likeliest.
-    matches = from_bytes(data, threshold=0.5)
-    western = (m for m in matches if "cp1252" in m.could_be_from_charset and m.chaos <= matches[0].chaos + 0.05)
-    match = matches.best() if not matches or matches[0].encoding.startswith("utf") else next(western, matches[0])
-    if match is None or len(re.findall("[\x00-\x08]", text := str(match))) > 2 + len(text) / 50:
+    text = _decoded(data)
+    if text is None or len(re.findall("[\x00-\x08]", text)) > 2 + len(text) / 50:
         raise Refused(f"“{name}” is not a kind of file that can be read. {EXPORT}")
     return text.removeprefix("\ufeff")
+
+
+def _decoded(data: bytes) -> str | None:
+    """Only what is not UTF-8 is guessed at, as a guess can take a few accents for Japanese."""
+    if data.count(0) < len(data) / 5:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    matches = from_bytes(data, threshold=0.5, cp_isolation=_ENCODINGS)
+    # Many code pages fit about equally well, and Windows' Western one is by far the likeliest.
+    western = (m for m in matches if "cp1252" in m.could_be_from_charset and m.chaos <= matches[0].chaos + 0.05)
+    return str(matches[0] if matches[0].bom else next(western, matches[0])) if matches else None
 
 
 def _zipped_kind(name: str, data: bytes, limits: Limits) -> Kind | None:

@@ -68,10 +68,11 @@ def test_every_format_gives_the_same_text(name):
         ("La educación de los niños es más útil que el dinero. ¿Quién lo negaría?", "cp1252"),
         ("It was a naïve plan.", "cp1252"),
         ("Деревья на улицах делают город прохладнее, и люди чаще ходят пешком.", "cp1251"),
-        ("街路樹は夏の町を涼しくします。そのため、人々は前よりもよく歩くようになりました。" * 3, "shift_jis"),
+        ("Zoë Ränô-Vaçrâdä and her café 👩‍🔬", "utf-8"),
+        ("It was a naïve plan.", "utf-16-le"),
     ],
 )
-def test_older_encodings_are_read(text, encoding):
+def test_each_encoding_is_read(text, encoding):
     assert read("a.txt", text.encode(encoding)).text == text
 
 

@@ -68,6 +68,8 @@ SAVED = {
     "down.csv": delimited(zip(*GRID, strict=True)),
     "worst-first.csv": delimited([[*row[:2], *row[:1:-1]] for row in GRID]),
     "two-headers.csv": delimited([[*HEADER[:2], "Strong", "Fair", "Missing"], ["", "", 9.9, 5, 0], *BODY]),
+    "reordered.csv": delimited([row[::-1] for row in GRID]),
+    "extra.csv": delimited([[*row, more] for row, more in zip(GRID, ["Standard", "W.a", "W.b"], strict=True)]),
     "hint.csv": b"sep=;\r\n" + delimited(GRID, ";"),
     "sheet.xlsx": xlsx_bytes(GRID, "Sheet1"),
     "word.docx": in_word(("", GRID)),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import zip_longest
 
 from graphs.essay.rubric import build
+from graphs.essay.rubric.headings import TOTAL
 from graphs.essay.rubric.schema import Criterion, Level, Rubric
 
 Rows = list[list[str]]  # all of one width, and none empty
@@ -16,7 +17,7 @@ def canvas(rows: Rows) -> list[Rubric]:
     at, header = next(
         ((n, row) for n, row in enumerate(headers) if {"criteria name", "rating points"} <= {*row}), (0, [])
     )
-    body = [row for row in rows[at:] if sum(map(bool, row)) > 1]
+    body = [row for row in rows[at:] if sum(map(bool, row)) > 1 and not TOTAL.fullmatch(row[0])]
     if header:
         body = [row for row in body if row != rows[at]]
     elif body := [row for row in body if len(row) > 3 and row[2].lower() in ("true", "false")]:
@@ -29,6 +30,7 @@ def canvas(rows: Rows) -> list[Rubric]:
         for heading, cell in zip(header, row, strict=False):
             cells[heading].append(cell)
         title = "".join(cells["rubric name"]) or title
+        title = next((known for known in rubrics if known.casefold() == title.casefold()), title)
         rubrics.setdefault(title, []).append(_canvas_criterion(cells))
     return [build.rubric(title, criteria) for title, criteria in rubrics.items()]
 

@@ -48,12 +48,13 @@ def _either_way(rows: Rows) -> list[Criterion]:
     columns = [list(column) for column in zip(*rows, strict=True) if any(column)]
     if len(columns) < 2 or len(rows) < 2:
         return []
+    columns.sort(key=lambda column: not NAME.fullmatch(column[0]))
     rows = [list(row) for row in zip(*columns, strict=True)]
     if listed := _row_for_each_level(rows):
         return listed
     if header := _missing_header(rows):
         return _either_way([header, *rows]) if header[0] else _across([header, *rows])
-    down = _level_likeness(columns[0]) > _level_likeness(rows[0]) and not NAME.fullmatch(rows[0][1])
+    down = _level_likeness(columns[0]) > _level_likeness(rows[0])
     if not down:
         return _across(rows)
     return _across([list(c) for c in zip(*(row for row in rows if any(row[1:])), strict=True)])
@@ -75,10 +76,9 @@ def _missing_header(rows: Rows) -> list[str]:
 def _level_likeness(cells: list[str]) -> float:
     """How much a table's first row or column reads like a list of levels."""
     rest = [cell for cell in cells[1:] if cell]
-    numbering = [cell.rstrip(".") for cell in rest] == [str(n + 1) for n in range(len(rest))] and UNUSED.match(cells[0])
     like = sum(1 if LEVEL_WORD.fullmatch(cell) else 0.4 * bool(points_in_cell(cell)) for cell in rest)
     labels = sum(bool(label.fullmatch(cell)) for cell in rest for label in (WEIGHT, POINTS))
-    return 0 if numbering else like / max(len(rest), 1) + 0.5 * bool(labels and not LEVEL.fullmatch(cells[0]))
+    return like / max(len(rest), 1) + 0.5 * bool(labels and not LEVEL.fullmatch(cells[0]))
 
 
 def _column(header: list[str], *labels: re.Pattern[str]) -> int | None:
@@ -121,6 +121,8 @@ def _across(rows: Rows) -> list[Criterion]:
     weight = None if weight == name else weight
     others = (WEIGHT, POINTS, ABOUT, UNUSED)
     scale = {n: h for n, h in enumerate(header) if n > name and not any(label.fullmatch(h) for label in others)}
+    levelled = {n: h for n, h in scale.items() if _holds_a_level(h, [row[n] for row in body])}
+    scale = levelled if len(levelled) > 1 else scale  # other columns are the teacher's own notes
     body = [row for row in body if _filled(row) > 1] or body  # a lone cell heads a section, unless the grid is blank
     # Under headings with points, a bare number among descriptions is one of them: "3" for three sources.
     counts = not all(points_in_cell(row[n]) for row in body for n in scale if row[n])
@@ -136,11 +138,16 @@ def _across(rows: Rows) -> list[Criterion]:
         about = next(iter(scale), None) if about is None else about
     if len(drafts) == 1 and (ABOUT.fullmatch(body[0][name]) or NAME.fullmatch(body[0][name])):
         return [build.criterion("Overall", drafts[0][1])]
-    weights = _weights([(row[name], _cell(row, weight) or split_weight(row[name])[1]) for row in body])
+    stated = [(row[name], _cell(row, weight) or split_weight(row[name])[1]) for row in body]
+    weights = _weights(stated, required=weight is not None or any("%" in share for _, share in stated))
     return [
         _criterion(row[name], levels, share, _cell(row, about))
         for (row, levels), share in zip(drafts, weights, strict=True)
     ]
+
+
+def _holds_a_level(heading: str, cells: list[str]) -> bool:
+    return bool(points_in_heading(heading) or LEVEL_WORD.fullmatch(heading) or any(map(points_in_cell, cells)))
 
 
 def _extends_header(row: list[str]) -> bool:
@@ -169,10 +176,10 @@ def _levels(criterion: str, cells: list[tuple[str, str]], counts: bool) -> list[
     return [build.level(points, points.rest, cell) for points, cell in headed]
 
 
-def _weights(named: list[tuple[str, str]]) -> list[str]:
+def _weights(named: list[tuple[str, str]], required: bool) -> list[str]:
     cells = [cell for _, cell in named]
-    if any("%" in cell for cell in cells) and "" in cells:
-        raise Refused(f"“{named[cells.index('')][0]}” has no weight, and others have percentages. Give it one too.")
+    if required and "" in cells:
+        raise Refused(f"“{named[cells.index('')][0]}” has no weight, though other criteria do. Give it one too.")
     # A spreadsheet saves 30% as 0.3.
     shares = [points.top for cell in cells if "%" not in cell and (points := points_alone(cell))]
     if len(shares) == len(cells) > 1 and 0.95 < sum(shares) < 1.05:
