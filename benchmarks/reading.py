@@ -15,6 +15,8 @@ from docx import Document as WordFile
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
+from bot.reports.word import marked_up_essay
+from graphs.essay.review import Comment, Review
 from storage.documents import PAPER, from_text, read
 from tests.support.shared import DATA
 
@@ -62,12 +64,29 @@ def speed():
         print(f"{path.name}: {len(paper.pages)} pages in {median(times):.2f} s")
 
 
+def word_files(text, count=300):
+    essay = from_text(text)
+    comments = [
+        Comment(
+            start=s.start, end=s.end, kind="language", topic="Style", quote=essay.quote(s), message="Say it plainly."
+        )
+        for s in essay.sentences
+    ]
+    review = Review(status="degraded", marks=[], max=10, comments=comments)
+    started = time.process_time()
+    for _ in range(count):
+        marked_up_essay(essay, review, title="Draft")
+    each = (time.process_time() - started) / count
+    print(f"A marked-up essay of {essay.words} words and {len(comments)} comments: {each * 1000:.1f} ms of CPU")
+
+
 def main(first=60, count=30):
     """The essays before `first` were looked at while the reader was written."""
     essays = [json.loads(line)["text"] for line in (DATA / "argrewrite.jsonl").read_text("utf-8").splitlines()]
     with TemporaryDirectory() as folder:
         formats(essays[first::3][:count], Path(folder))
     speed()
+    word_files(essays[first])
 
 
 if __name__ == "__main__":

@@ -56,8 +56,10 @@ def link(url: str) -> str:
     """Only a web address is made clickable."""
     if not url.startswith(("https://", "http://")):
         return run(url)
-    field = quoteattr(f'HYPERLINK "{quote(printable(url), safe="%/:?=&#+,;@()~")}"')
-    return f"<w:fldSimple w:instr={field}>{run(url)}</w:fldSimple>"
+    address = escape(quote(printable(url), safe="%/:?=&#+,;@()~"))
+    # The long form of a field: LibreOffice spills the short one into every other comment.
+    begin, separate, end = (f'<w:r><w:fldChar w:fldCharType="{part}"/></w:r>' for part in ("begin", "separate", "end"))
+    return f'{begin}<w:r><w:instrText>HYPERLINK "{address}"</w:instrText></w:r>{separate}{run(url)}{end}'
 
 
 def paragraph(*runs: str, style: str = "Normal", settings: str = "") -> str:

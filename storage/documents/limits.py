@@ -52,5 +52,5 @@ class Limits:
 
 ESSAY = Limits("essay")
 PAPER = Limits("text", megabytes=50, words=300_000, pages=300, scanned_pages=0, unpacked_megabytes=200, seconds=120)
-RUBRIC = Limits("rubric", words=10_000, pages=20, scanned_pages=6)
+RUBRIC = Limits("rubric", pages=20, scanned_pages=6)
 SHEET = Limits("table", seconds=60)

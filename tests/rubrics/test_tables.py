@@ -169,6 +169,7 @@ def test_a_faulty_rubric_beside_a_sound_one_is_not_dropped_in_silence(no_model):
         (["|Good|Poor", "Thesis|a (4)|b"], "“Thesis” has no points for “Poor”"),
         (["|Weight|4|2", "Thesis|lots|a|b"], "weight of “Thesis” is “lots”"),
         (["|Weight|4|2", "Thesis|60%|a|b", "Style||a|b"], "“Style” has no weight"),
+        (["|10-Aug|0-3", "Thesis|a|b"], "“10-Aug” looks like points that the spreadsheet made a date"),
         (["|4|-2", "Thesis|a|b"], "below zero"),
         (["|4|2", *(f"Part {n}|a|b" for n in range(26))], "26 criteria, over the limit of 25"),
         (["|" + "|".join(map(str, range(16))), "Thesis" + "|a" * 16], "16 levels, over the limit of 15"),

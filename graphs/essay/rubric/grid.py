@@ -7,7 +7,7 @@ from itertools import dropwhile, zip_longest
 from graphs.essay.rubric import build
 from graphs.essay.rubric.exports import Rows
 from graphs.essay.rubric.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, UNUSED, WEIGHT
-from graphs.essay.rubric.points import points_alone, points_in_cell, points_in_heading, split_weight
+from graphs.essay.rubric.points import SPOILED_RANGE, points_alone, points_in_cell, points_in_heading, split_weight
 from graphs.essay.rubric.schema import Criterion, Level, Rubric
 from storage.errors import Refused
 
@@ -139,7 +139,9 @@ def _across(rows: Rows) -> list[Criterion]:
     if len(drafts) == 1 and (ABOUT.fullmatch(body[0][name]) or NAME.fullmatch(body[0][name])):
         return [build.criterion("Overall", drafts[0][1])]
     stated = [(row[name], _cell(row, weight) or split_weight(row[name])[1]) for row in body]
-    weights = _weights(stated, required=weight is not None or any("%" in share for _, share in stated))
+    weights = _weights(
+        stated, required=bool(WEIGHT.fullmatch(_cell(header, weight))) or any("%" in share for _, share in stated)
+    )
     return [
         _criterion(row[name], levels, share, _cell(row, about))
         for (row, levels), share in zip(drafts, weights, strict=True)
@@ -159,6 +161,8 @@ def _extends_header(row: list[str]) -> bool:
 
 def _levels(criterion: str, cells: list[tuple[str, str]], counts: bool) -> list[Level]:
     """A row's own points come before the headings'."""
+    if date := next((text for pair in cells for text in pair if SPOILED_RANGE.fullmatch(text)), None):
+        raise Refused(f"“{date}” looks like points that the spreadsheet made a date. Retype them as in “8 to 10”.")
     used = [(heading, cell) for heading, cell in cells if cell.strip("-–—") and cell.lower() != "n/a"]
     own = [points for _, cell in used if (points := points_in_cell(cell))]
     headed = [(points, cell) for heading, cell in cells if (points := points_in_heading(heading))]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 NUMBER = r"(?:\d+(?:[.,]\d+)?|[.,]\d+)"
 POINTS = rf"(?P<first>[-−+]?{NUMBER})(?: ?%? ?(?:[-–—]|to) ?>? ?(?P<second>{NUMBER}))?"
 UNIT = r"(?: ?(?:%|(?:points?|pts?|marks?)\b\.?))"
+SPOILED_RANGE = re.compile(r"\d{4}-\d\d-\d\d 00:00:00|\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
 _ALONE = re.compile(rf"[(\[]?{POINTS}{UNIT}?[)\]]?", re.IGNORECASE)
 # In a description a number is points only where it is set apart: "3 sources are cited" gives none.

@@ -18,7 +18,7 @@ FORMS = (
     "row for each criterion and points in the headings or the cells; a Canvas or Google Classroom export; or text with "
     "“## Name” for each criterion and a line such as “- 4: what earns it” for each level."
 )
-_TYPED = ("", ".txt", ".md", ".markdown")
+_TYPED = (".txt", ".md", ".markdown")
 _SHEETS = (".csv", ".tsv", ".xlsx")
 
 
@@ -44,14 +44,13 @@ def read_rubrics(name: str, data: bytes, asker: Asker) -> list[Rubric]:
 def _read(name: str, data: bytes, asker: Asker) -> list[Rubric]:
     tables = read_tables(name, data, RUBRIC)
     suffix = PurePath(name).suffix.lower()
-    if suffix in _TYPED and b"#" in data and (rubrics := from_editable(decode(name, data))):
-        return rubrics
-    if rubrics := _from_tables(tables):
+    cells = "\n".join(" | ".join(filter(None, row)) for table in tables for row in table.rows if any(row))
+    typed = decode(name, data) if suffix in _TYPED and b"#" in data else ""
+    RUBRIC.check_length(typed or cells)
+    if rubrics := from_editable(typed) or _from_tables(tables):
         return rubrics
     if suffix in _SHEETS:
-        text = "\n".join(" | ".join(row) for table in tables for row in table.rows if any(row))
-        RUBRIC.check_length(text)
-        return extract(text, asker) if text else []
+        return extract(cells, asker) if cells else []
     document = read(name, data, RUBRIC)
     if isinstance(document, Scan):
         copy = copy_pages(document.pages, asker)

@@ -19,4 +19,4 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 def from_markdown(text: str) -> Content:
     # An indented paragraph in an essay is not code.
     markdown = MarkdownIt().enable(["table", "strikethrough"]).disable("code")
-    return from_html(markdown.render(_FRONT_MATTER.sub("", text)))
+    return from_html(markdown.render(_FRONT_MATTER.sub("", text.replace("\0", ""))))
