@@ -68,7 +68,7 @@ function drawChannel(state, place) {
 
   const view = state.home?.id;
   sync($("#home"), state.home?.blocks ?? [], (data) => block(data, { view }), (data) => view + JSON.stringify(data));
-  const roots = state.threads.map((thread) => ({ ...thread[0], replies: thread.length - 1 }));
+  const roots = state.threads.map((thread) => ({ ...thread[0], replies: thread.length - 1, open: thread === openThread }));
   showMessages($("#messages"), roots, [place.as, place.channel, tab].join());
 }
 

@@ -27,6 +27,8 @@ function message(data) {
   const time = new Date(data.ts * 1000).toLocaleTimeString("en-US", { timeZone: me().tz, timeStyle: "short" });
   const initials = name.split(" ").map((word) => word[0]).join("");
   const content = el("div.content", {}, data.blocks?.map((b) => block(b, source)) ?? el("div.block", {}, mrkdwn(data.text)));
+  // The open thread shows this message in full.
+  if (data.open && data.bot_id && JSON.stringify(data.blocks ?? "").length > LONG_PASTE) content.classList.add("folded");
   const byline = el(
     "div.byline",
     {},
