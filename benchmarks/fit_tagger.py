@@ -1,13 +1,14 @@
 """Fit the paper tagger's two models on SciER's training papers: `python -m benchmarks.fit_tagger`."""
 
 import argparse
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import pycrfsuite
 
 from benchmarks.papers_scier import TRAIN, Labelled, papers
-from graphs.paper.names import Token, key_of, tokens_of
+from graphs.paper.names import Token, is_coined, key_of, tokens_of
 from graphs.paper.tagger.features import Named, habits, pairs, token_features
 from graphs.paper.tagger.fitted import WEIGHTS
 
@@ -46,6 +47,15 @@ def relation(tokens: Sequence[Token], left: Named, right: Named, sentence: Label
     return "O"
 
 
+def famous(training: Sequence[Sequence[Labelled]]) -> str:
+    coined = [
+        {key_of(n) for s in paper for n, _ in s.entities if is_coined(n) and len(n) > 3 and " " not in n}
+        for paper in training
+    ]
+    counts = Counter(key for keys in coined for key in keys)
+    return "".join(f"{key}\n" for key in sorted(counts) if counts[key] >= 3)
+
+
 def fit(training: Sequence[Sequence[Labelled]], folder: Path) -> None:
     names = pycrfsuite.Trainer("lbfgs", {**FITTING, "c1": 0.15, "c2": 0.15}, verbose=False)
     # A sequence of one item makes a CRF a logistic regression.
@@ -59,6 +69,7 @@ def fit(training: Sequence[Sequence[Labelled]], folder: Path) -> None:
             for left, right, features in pairs(tokens, found):
                 links.append([features], [relation(tokens, left, right, sentence)])
     folder.mkdir(parents=True, exist_ok=True)
+    (folder / "famous.txt").write_text(famous(training), "utf-8")
     names.train(str(folder / "names.crfsuite"))
     links.train(str(folder / "links.crfsuite"))
 

@@ -74,13 +74,13 @@ def _extract(services: "Services", source: str) -> "Paper":
 
     if is_reference(source) and not Path(source).exists():
         fetched = services.sources.fetch(source)
-        name, data = fetched.name, fetched.data
+        name, data, title = fetched.name, fetched.data, fetched.title
     elif "://" in source:
         raise Refused("That is not an arXiv link. Download the paper, and give its file.")
     elif os.path.isdir(source):  # noqa: PTH112
         raise Refused(f"The folder {source} holds no papers ({', '.join(sorted(SUFFIXES))}).")
     else:
-        name, data = Path(source).name, file_bytes(source, PAPER)
+        name, data, title = Path(source).name, file_bytes(source, PAPER), ""
     document = read(name, data, PAPER)
     if isinstance(document, Scan):
         raise Refused(f"{name} is a scan with no text in it. Use a copy in which the text can be selected.")
@@ -89,7 +89,7 @@ def _extract(services: "Services", source: str) -> "Paper":
     with scratch_thread(services) as thread:
         outcome = drive(build(services.saver), thread, inputs, PaperContext(asker, services.settings.paper))
     result = paper_of(outcome.state, services.db)
-    return result.model_copy(update={"title": result.title or name})
+    return result.model_copy(update={"title": result.title or title or name})
 
 
 def _summary(source: str, result: "Paper") -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, product
 from textwrap import fill, shorten
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from graphs.paper.result import ENTITY_TYPES, Entity, Paper, Relationship
 
@@ -148,7 +148,7 @@ def _draw_edge(axes: "Axes", kind: str, source: "Text", target: "Text") -> None:
     from matplotlib.patches import FancyArrowPatch
 
     (x1, y1), (x2, y2) = source.get_position(), target.get_position()
-    ends = {"patchA": source.get_bbox_patch(), "patchB": target.get_bbox_patch()}
+    ends: dict[str, Any] = {"patchA": source.get_bbox_patch(), "patchB": target.get_bbox_patch()}
     axes.add_patch(FancyArrowPatch((x1, y1), (x2, y2), arrowstyle="-|>", mutation_scale=18, color=LINE, **ends))
     taken = [text.get_window_extent().padded(9 if text.zorder == 3 else 3) for text in axes.texts]
     backing = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}

@@ -20,7 +20,8 @@ Terms = dict[str, list[Span]]
 def recurring_terms(reading: Reading) -> Terms:
     """The commonest coined words and two-word phrases. They owe nothing to any strategy, so they can judge each."""
     found: defaultdict[str, list[Span]] = defaultdict(list)
-    for sentence in reading.prose:
+    # A sentence that is printed again and again is boilerplate, and counts once.
+    for sentence in {reading.document.quote(sentence): sentence for sentence in reading.prose}.values():
         words = list(_WORD.finditer(reading.text, sentence.start, sentence.end))
         spans = [word.span() for word in words if is_coined(word[0]) and len(word[0]) > 2]
         spans += [(a.start(), b.end()) for a, b in pairwise(words) if _is_phrase(a, b)]

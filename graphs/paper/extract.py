@@ -82,11 +82,13 @@ def _candidates(context: PaperContext, study: Study, attempt: int, hints: list[s
     return [*candidates, judge(TAGGER, own, own, [], whole=True)]
 
 
-def _merit(candidate: Candidate, settings: PaperSettings) -> tuple[bool, bool, bool, float]:
+def _merit(candidate: Candidate, settings: PaperSettings) -> tuple[bool, bool, bool, bool, float]:
+    """A model's graph that passes is not given up for the tagger's alone, which it can have added anyway."""
     quality = candidate.trial.quality
     sound = not _blockers(quality, settings)
     passes = sound and quality.overall >= settings.extraction_bar
-    return candidate.whole, passes, sound, quality.overall + quality.coverage
+    helped = passes and candidate.trial.strategy != TAGGER
+    return candidate.whole, passes, helped, sound, quality.overall + quality.coverage
 
 
 def _blockers(quality: Quality, settings: PaperSettings) -> list[Issue]:

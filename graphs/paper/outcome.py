@@ -97,7 +97,7 @@ def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -
     elif errors:
         notes.append(f"The built-in tagger and rules stood in where the model failed: {'; '.join(errors)}.")
     elif attempt.strategy == TAGGER:
-        notes.append("The built-in tagger made this graph: it did better than the language model.")
+        notes.append("The language model's graph fell short, so the built-in tagger's is used.")
     if dropped := max(trial.dropped for trial in (attempt, *attempt.rivals)):
         notes.append(f"Proposed names and relationships that were dropped as not in the paper: {dropped}.")
     if attempt.strategy == TAGGER and not context.study(state).tagger.at_home:

@@ -6,7 +6,7 @@ PAPER_TEXT = """\
 Kestrel: Dense Retrieval for Questions About Birds
 
 Department of Computing, Example University
-kestrel@example.org
+birds@example.org
 Proceedings of the Imaginary Workshop on Retrieval
 
 Abstract
@@ -53,7 +53,7 @@ TYPES = {
     **dict.fromkeys(["question answering", "image classification"], "Task"),
     **dict.fromkeys(["BirdQA", "FieldNotes", "ImageNet"], "Dataset"),
     **dict.fromkeys(["accuracy", "F1", "mean reciprocal rank"], "Metric"),
-    "embeddings": "Concept",
+    "photograph": "Concept",
 }
 RELATIONS = {
     "Method": "uses",

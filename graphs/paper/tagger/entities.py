@@ -12,6 +12,7 @@ from graphs.paper.proposal import Extraction, ProposedEntity
 from graphs.paper.reading import Reading
 from graphs.paper.result import EntityType
 from graphs.paper.tagger import rules
+from graphs.paper.tagger.field import FIELD_WORD, famous_names, in_the_field
 from graphs.paper.tagger.fitted import Guess, guess_names
 from graphs.paper.tagger.links import propose_links
 
@@ -32,7 +33,7 @@ class Tagger:
 
     def __init__(self, reading: Reading, terms: Terms) -> None:
         self.reading, self.terms = reading, terms
-        self.at_home = rules.field_rate(reading) >= rules.FIELD_WORDS_A_THOUSAND
+        self.at_home = in_the_field(reading)
 
     def propose(self, threshold: float) -> Extraction:
         found: dict[str, ProposedEntity] = {}
@@ -69,9 +70,14 @@ class Tagger:
         names = {key: text[group[0].start : group[0].end] for key, group in guesses.items()}
         names |= {key: long for long in reading.abbreviations.values() if (key := reading.identity(long)) in names}
         for key, places in locate(names.values(), reading).items():
-            # In another field the model still sees where a name is, but would call every muscle and gene a Method.
-            if kind := _voted_type(guesses[key]) if self.at_home else rules.type_by_head(names[key]):
+            if kind := _voted_type(guesses[key]) if self._trusts(key, guesses[key]) else rules.type_by_head(names[key]):
                 yield names[key], kind, _belief(guesses[key], len(places))
+
+    def _trusts(self, key: str, guesses: Sequence[Guess]) -> bool:
+        """In another field the model still sees where a name is, but would call every muscle and gene a Method."""
+        document = self.reading.document
+        sentences = (document.quote(document.sentence_at(guess.start)) for guess in guesses)
+        return self.at_home or key in famous_names() or all(map(FIELD_WORD.search, sentences))
 
 
 def _is_name(name: str) -> bool:

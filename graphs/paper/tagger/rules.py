@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from graphs.paper.abbreviations import defined_in
 from graphs.paper.names import FUNCTION_WORDS, is_coined, singular, words_of
 from graphs.paper.reading import Reading
 from graphs.paper.result import EntityType
@@ -48,13 +49,6 @@ _HEADS: dict[EntityType, frozenset[str]] = {
     ),
 }
 _TECHNIQUE = re.compile(r"...(?:graphy|scopy|metry|plasty|ectomy|therapy)$")
-_OF_THE_FIELD = re.compile(
-    r"\b(?:neural|convolution\w*|embeddings?|classifiers?|datasets?|benchmarks?|baselines|state-of-the-art|encoders?"
-    r"|(?:machine|deep|supervised|reinforcement) learning|pre-?train\w*|fine-tun\w*|corpus|corpora|softmax|layers"
-    r"|training (?:set|data)|test set|NLP|CNNs?|LSTMs?|GANs?|transformers?|detectors?)\b",
-    re.IGNORECASE,
-)
-FIELD_WORDS_A_THOUSAND = 3
 
 
 def certain(reading: Reading) -> Iterator[tuple[str, EntityType]]:
@@ -74,7 +68,8 @@ def likely(reading: Reading) -> Iterator[tuple[str, EntityType]]:
     for sentence in map(reading.document.quote, reading.prose):
         yield from ((name, type_by_head(name) or "Method") for name in _PRESENTED.findall(sentence))
         yield from ((name, "Dataset") for name in _DATASET.findall(sentence))
-    for name in (*reading.abbreviations.values(), *_keywords(reading)):
+    spelled_out = [long for sentence in reading.prose for _, long in defined_in(reading.document.quote(sentence))]
+    for name in (*spelled_out, *_keywords(reading)):
         yield name, type_by_head(name) or "Concept"
 
 
@@ -94,10 +89,3 @@ def type_by_head(name: str) -> EntityType | None:
         return "Metric"
     head = singular(["", *re.findall(r"[^\W\d_]+", re.split(r" (?:of|for|from|with) ", name)[0])][-1])
     return "Method" if _TECHNIQUE.search(head) else next((kind for kind in _HEADS if head in _HEADS[kind]), None)
-
-
-def field_rate(reading: Reading) -> float:
-    """Machine-learning words in each thousand."""
-    sentences = [reading.document.quote(sentence) for sentence in reading.sentences]
-    words = sum(len(sentence.split()) for sentence in sentences)
-    return 1000 * sum(len(_OF_THE_FIELD.findall(sentence)) for sentence in sentences) / max(words, 1)

@@ -1,0 +1,70 @@
+"""Time and memory for a paper with no model, from PDF bytes to the result: `python -m benchmarks.papers_speed`."""
+
+import io
+import resource
+import statistics
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import pypdfium2
+
+from benchmarks.papers import run
+from bot.reports.graph_picture import picture
+from bot.services import Services, connect
+from bot.settings import Settings
+from storage.documents import PAPER, Document, read
+from tests.support.shared import DATA
+
+# Pages with no reference list on them: in a repeated paper, one would hide text from the graph and flatter the time.
+BODY_PAGES = {"specter_acl2020.pdf": 8, "s2orc_acl2020.pdf": 7}
+RUNS = 3
+
+
+def pdf_of(repeats: int) -> bytes:
+    whole, out = pypdfium2.PdfDocument.new(), io.BytesIO()
+    sources = {pypdfium2.PdfDocument(DATA / "papers" / name): pages for name, pages in BODY_PAGES.items()}
+    for source, pages in sources.items():
+        whole.import_pages(source, list(range(pages)) * repeats)
+    whole.save(out)
+    return out.getvalue()
+
+
+def timed(data: bytes) -> Sequence[float]:
+    """In a new data folder, so that the paper has not been seen before."""
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data_dir=Path(folder), database_url=None, openai_api_key=None, openai_base_url=None)
+        with connect(settings) as services:
+            return laps(services, data)
+
+
+def laps(services: Services, data: bytes) -> Sequence[float]:
+    started = time.perf_counter()
+    document = read("paper.pdf", data, PAPER)
+    assert isinstance(document, Document) and services.model is None
+    paper = run(services, document)
+    graphed = time.perf_counter()
+    run(services, document)
+    again = time.perf_counter()
+    picture(paper)
+    words = sum(len(document.quote(sentence).split()) for sentence in document.body_sentences)
+    return paper.pages, words, graphed - started, again - graphed, time.perf_counter() - again
+
+
+def main() -> None:
+    timed(pdf_of(1))  # warms the imports and the parser's process
+    seconds = []
+    for repeats in (1, 10):
+        data = pdf_of(repeats)
+        pages, words, first, again, drawn = map(
+            statistics.median, zip(*(timed(data) for _ in range(RUNS)), strict=True)
+        )
+        print(f"{pages} pages, {words} words: {first:.2f} s; seen before {again:.2f} s; picture {drawn:.2f} s")
+        seconds.append(first)
+    print(f"ten times the pages took {seconds[1] / seconds[0]:.1f} times as long")
+    print(f"peak memory, without the parser's process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+
+
+if __name__ == "__main__":
+    main()
