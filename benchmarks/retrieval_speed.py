@@ -54,12 +54,14 @@ def _joined(name: str, reading: Reading, parts: list[StoredPassage]) -> StoredPa
 
 
 def timed(name: str, library: Library, queries: list[str], within: tuple[str, ...] = ()) -> None:
-    times = []
+    times, cpu = [], time.process_time()
     for query in queries:
         started = time.perf_counter()
         library.search(query, within=within)
         times.append(1000 * (time.perf_counter() - started))
-    print(f"{name}: median {np.median(times):.0f} ms, 95th percentile {np.percentile(times, 95):.0f} ms")
+    median, slow = np.percentile(times, [50, 95])
+    work = 1000 * (time.process_time() - cpu) / len(queries)
+    print(f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, {work:.0f} ms of processor time each")
 
 
 def main() -> None:

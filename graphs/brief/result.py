@@ -26,6 +26,7 @@ class Brief(BaseModel, frozen=True):
     status: Status
     quoted: bool = False  # each sentence is a whole passage, in quotation marks
     rounds: list[Round] = []
+    loop: int = 0  # which loop a teacher's decision answers
     open_issues: list[Issue] = []
     notes: list[str] = []
     can_retry: bool = False  # the model or a search failed, so another try could give more
@@ -62,6 +63,7 @@ def brief_of(state: BriefState) -> Brief:
         status=_status(state),
         quoted=quoted,
         rounds=rounds,
+        loop=state.get("loop", 0),
         open_issues=kept.issues if kept else [],
         notes=notes,
         can_retry=bool(failures),

@@ -1,5 +1,6 @@
 """Sentence vectors from MiniLM, run in process."""
 
+import threading
 from collections.abc import Sequence
 from functools import cache
 
@@ -14,6 +15,8 @@ DIMENSIONS = 384
 MAX_TOKENS = 256
 
 Vectors = NDArray[np.float32]
+
+_loading = threading.Lock()
 
 
 def embed(texts: Sequence[str]) -> Vectors:
@@ -35,8 +38,13 @@ def hub_file(repository: str, name: str) -> str:
     return cached if isinstance(cached, str) else hf_hub_download(repository, name)
 
 
-@cache
 def _load() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+    with _loading:  # or every thread of the first review would load a copy
+        return _model()
+
+
+@cache
+def _model() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # jobs already run side by side
     session = onnxruntime.InferenceSession(hub_file(MODEL, "onnx/model_quantized.onnx"), options)

@@ -104,7 +104,7 @@ class Library:
 
     def catch_up(self) -> bool:
         """Bring Chroma up to date now rather than at the next search, and say whether this process could."""
-        return self._chroma.catch_up(self.version())
+        return not (version := self.version()) or self._chroma.catch_up(version)
 
     def close(self) -> None:
         self._chroma.close()

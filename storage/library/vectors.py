@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 log = logging.getLogger("rubricate.library")
 
 COLLECTION = "passages-" + MODEL.replace("/", "-")
-PATIENCE = 3  # seconds that a search waits for Chroma
+PATIENCE = 1  # seconds that a search waits for Chroma
+LAST_BATCH = 10  # seconds that closing waits for it
 
 
 def matrix(vectors: Iterable[bytes]) -> Vectors:
@@ -73,7 +74,7 @@ class Chroma:
 
     def close(self) -> None:
         self._closed = True
-        if self._lock.acquire(timeout=PATIENCE):
+        if self._lock.acquire(timeout=LAST_BATCH):
             self._disconnect()
             self._lock.release()
 

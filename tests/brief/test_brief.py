@@ -84,12 +84,12 @@ def test_at_the_cap_a_teacher_sees_the_sound_part_and_can_send_it_back(ask, stub
 
 def test_sending_back_cannot_pass_the_guard(ask, stubborn, model_server):
     policy = Policy(max_attempts=5)
-    ask(policy=policy)
-    for loop in range(3):
-        brief = ask(policy=policy, decision=Decision(action="send_back", by="T1", loop=loop))
+    brief = ask(policy=policy)
+    for _ in range(3):
+        brief = ask(policy=policy, decision=Decision(action="send_back", by="T1", loop=brief.loop))
     assert (ask.paused, len(brief.rounds), len(model_server.prompts("BriefDraft"))) == (True, 5, 5)
     assert "reached its limit" in brief.notes[-1]
-    assert ask(policy=policy, decision=Decision(action="approve", by="T1", loop=3)).text == f"{DATE} [1]"
+    assert ask(policy=policy, decision=Decision(action="approve", by="T1", loop=brief.loop)).text == f"{DATE} [1]"
     assert not ask.paused
 
 

@@ -88,9 +88,8 @@ def test_two_bots_share_a_server(db, tmp_path, chroma_url, chroma_only):
     assert not (tmp_path / "a").exists()
 
 
-@pytest.mark.parametrize("failure", [Failure(500), Failure(0), Failure(0, wait=1)])
-def test_a_server_that_fails_or_hangs_does_not_stop_a_search(db, stocked, tmp_path, monkeypatch, failure):
-    monkeypatch.setattr(vectors, "PATIENCE", 0.2)
+@pytest.mark.parametrize("failure", [Failure(500), Failure(0), Failure(0, wait=1.5)])
+def test_a_server_that_fails_or_hangs_does_not_stop_a_search(db, stocked, tmp_path, failure):
     with WebServer() as server, closing(Library(db, tmp_path, server.url)) as library:
         server.fault = lambda request: failure
         assert library.search(PEAK)[0].source == "Mountains"

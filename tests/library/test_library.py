@@ -18,6 +18,7 @@ def jsonl(*rows):
 def test_an_empty_library_finds_nothing_and_opens_nothing(library, tmp_path):
     assert library.search("anything") == []
     assert library.version() == ""
+    assert library.catch_up()
     assert not (tmp_path / "library").exists()
 
 
