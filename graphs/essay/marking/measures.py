@@ -1,25 +1,36 @@
 """An essay as a few numbers."""
 
-import math
-from typing import get_args
+from collections import Counter
 
 from pydantic import BaseModel
 
-from graphs.essay.measured import language_comments
-from graphs.essay.rubric import Trait
+from graphs.essay.marking.features import count_features, errors_in
+from graphs.essay.marking.scorer import shipped
+from graphs.essay.marking.substance import substance
 from storage.documents import Document
 
-VERSION = 0
+VERSION = 1  # raise it whenever features or weights change, so that stored essays are measured again
 
 
 class Measures(BaseModel, frozen=True):
     version: int = VERSION
-    traits: dict[str, float]
+    words: int = 0
+    traits: dict[str, float]  # the shipped scorer's estimates, from 1 to 5
     features: dict[str, float]
+    errors: dict[str, int] = {}  # by topic
 
 
 def measure(document: Document) -> Measures:
-    """A first cut, from the error rate alone; the fitted scorer replaces it."""
-    errors = len(language_comments(document)) / max(document.words, 1)
-    features = {"length": math.log1p(document.words), "errors": errors}
-    return Measures(traits=dict.fromkeys(get_args(Trait), max(3.5 - 20 * errors, 1)), features=features)
+    features = essay_features(document)
+    errors = Counter(fault.topic.value for fault in errors_in(document, document.body_sentences))
+    return Measures(words=_words(document), traits=shipped().estimate(features), features=features, errors=errors)
+
+
+def essay_features(document: Document) -> dict[str, float]:
+    kept = substance(document)
+    padding = 1 - sum(len(document.quote(sentence).split()) for sentence in kept) / max(_words(document), 1)
+    return {name: round(value, 4) for name, value in {**count_features(document, kept), "padding": padding}.items()}
+
+
+def _words(document: Document) -> int:
+    return sum(len(document.quote(sentence).split()) for sentence in document.body_sentences)

@@ -1,10 +1,11 @@
 """What can be found in an essay in process, with no language model."""
 
-from graphs.essay.measured.harper_rules import Spelling
 from graphs.essay.measured.instructions import instructions_to_grader
 from graphs.essay.measured.language import language_comments
 from graphs.essay.measured.logic import logic_signals, off_question
+from graphs.essay.measured.pairs import look_up
 from graphs.essay.measured.screening import is_english, require_essay
+from graphs.essay.measured.spelling import Spelling
 from graphs.essay.measured.text import without
 from storage.documents import from_text
 
@@ -23,6 +24,7 @@ __all__ = [
 
 def warm_up() -> None:
     """Load the dictionary and the embedding model, so that the first student does not wait for them."""
-    document = from_text("This is a sentence that is here to load the dictionary and the model.")
+    document = from_text("This sentance is here to load the dictionary and the model.")
     language_comments(document)
-    logic_signals(document)
+    logic_signals(document, "Why is it here?")
+    look_up([("load", "this")])

@@ -1,30 +1,107 @@
-"""Harper, the grammar checker."""
+"""The rules of Harper that are right often enough, with messages that a learner can follow."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 from threading import Lock
-from typing import Literal
 
-import harper
+from harper import Dialect, Lint, Linter, SuggestionKind
 
-Spelling = Literal["any", "american", "british", "canadian", "australian"]
-TOPICS = {
-    "SpellCheck": "Spelling",
-    "AnA": "A or an",
-    "CapitalizePersonalPronouns": "Capital letters",
-    "SentenceCapitalization": "Capital letters",
-    "PronounVerbAgreement": "Subject and verb",
-    "ThereToTheir": "Confused words",
-}
-_lock = Lock()
+from graphs.essay.measured.fault import Fault, Topic
+from graphs.essay.measured.lexicon import Form, forms
+
+SPELL_CHECK = "SpellCheck"
+ARTICLE = re.compile(r"(?:(?<![^\s(])an?|(?:^|(?<=[.!?] ))An?) (?!(?:and|or|is|in|on)\b)", re.MULTILINE)
+
+# Topic, the reason given with the fix, and the rules. `python -m benchmarks.language --rules` prints the evidence.
+# LookingForwardTo stays out whatever its precision: it prints to standard output from native code.
+CHOSEN = [
+    (Topic.ARTICLE, "Use “an” before a vowel sound, and “a” before any other.", "AnA"),
+    (Topic.ARTICLE, "", "HaveAHardTime LongTimeAgo Lots AnAnother TheAnother HalfAnHour"),
+    (Topic.AGREEMENT, "The verb has to match its subject.", "PronounVerbAgreement"),
+    (Topic.VERB, "After “did”, the verb keeps its plain form.", "DidPast"),
+    (Topic.VERB, "", "SupposedTo UseToUsedTo ModalOf IAmAgreement BeAllowed BeWorried OughtToBe Payed WorthToDo"),
+    (Topic.NUMBER, "", "PointsOfView MostOfTheTimes CriteriaPhenomena AnotherThings"),
+    (Topic.SPELLING, "This word does not take the usual ending.", "RegularIrregulars"),
+    (Topic.PRONOUN, "", "Themself CompoundSubjectI FriendOfMe"),
+    (Topic.APOSTROPHE, "“It’s” means “it is”, and “its” means “belonging to it”.", "ItsContraction"),
+    (Topic.APOSTROPHE, "", "Cant Didnt EachOthersPossessive WrongApostrophe ElsePossessive"),
+    (
+        Topic.CONFUSED,
+        "“Their” means “belonging to them”, “they’re” means “they are”, and “there” points to something.",
+        "ThereToTheir TheirToThere TheyreToTheir ThereOwn",
+    ),
+    (Topic.CONFUSED, "“Than” compares, and “then” is about time.", "ThenThan"),
+    (Topic.CONFUSED, "“Everyday” means “ordinary”, and “every day” means “each day”.", "Everyday"),
+    (
+        Topic.CONFUSED,
+        "These two words are easy to mix up.",
+        "ThingThink DoesOrDose WinPrize ToLoseTooLoose QuiteQuiet APart WasAloud TheWhetherWeather SafeToSave "
+        "SaveToSafe ThoughThought WaistWaste YourPredicateAdjective SeamToSeem BellowBelow",
+    ),
+    (
+        Topic.ONE_WORD,
+        "",
+        "OpenCompounds Myself Yourself Itself Someone Somebody Everyone Everybody Nobody Anybody Anywhere Everywhere "
+        "Somewhere Somehow Without However Therefore Furthermore Nowadays Instead EveryTime InAnyWay Meanwhile",
+    ),
+    (
+        Topic.PREPOSITION,
+        "",
+        "GoodAt LookForwardTo DespiteOf ResponsibleFor AwareOf ArriveTo Discuss JealousOf AccuseOf ByAccident "
+        "TakeCareOf SameAs SimilarLike OnTheOtherHand PassionateAbout",
+    ),
+    (Topic.EXTRA, "", "LetToDo"),
+    (Topic.PHRASE, "", "DoMistake HowItLooksLike AllOfASudden VeryLess OpenTheLight AllIntentsAndPurposes CaseInPoint"),
+    (Topic.CAPITALS, "Names of places and months start with a capital.", "Countries Months"),
+]
+RULES = {rule: (topic, reason) for topic, reason, rules in CHOSEN for rule in rules.split()}
+
+# A linter serves one thread at a time, and each has its own large caches, so threads take turns at one.
+_turn = Lock()
+
+
+def lint(text: str) -> dict[str, list[Lint]]:
+    with _turn:
+        return _linter(Dialect.AMERICAN, (SPELL_CHECK, *RULES)).organized_lints(text, language="plaintext", dedup=False)
+
+
+def unknown_words(text: str, dialect: Dialect) -> list[Lint]:
+    with _turn:
+        return _linter(dialect, (SPELL_CHECK,)).lint(text, language="plaintext")
+
+
+def harper_faults(text: str, lints: dict[str, list[Lint]]) -> Iterator[Fault]:
+    for rule, (topic, reason) in RULES.items():
+        for found in lints[rule]:
+            # Harper is only heard when it can say what to write, which is also when it is surest.
+            if (advice := _advice(found)) and not _misread(rule, found, text):
+                start = found.span.start + len(found.problem_text) - len(found.problem_text.lstrip())
+                end = found.span.start + len(found.problem_text.rstrip())
+                if start < end:
+                    yield Fault(start, end, topic, f"{advice} {reason}".strip(), rule)
+
+
+def _misread(rule: str, found: Lint, text: str) -> bool:
+    """Where Harper takes a letter for an article ("Plan A is"), or an adverb for a verb ("he further said")."""
+    if rule == "AnA":
+        return not ARTICLE.match(text, found.span.start)
+    return rule == "PronounVerbAgreement" and bool(forms(found.problem_text) & (Form.ADVERB | Form.PAST | Form.PLURAL))
+
+
+def _advice(found: Lint) -> str:
+    if not found.suggestions:
+        return ""
+    written, suggestion = " ".join(found.problem_text.split()), found.suggestions[0]
+    if suggestion.kind == SuggestionKind.REMOVE:
+        return f"Leave out “{written}” here."
+    fix = suggestion.replacement_text
+    fix = (found.problem_text + fix if suggestion.kind == SuggestionKind.INSERT_AFTER else fix).strip()
+    return f"Write “{fix}”, not “{written}”." if re.fullmatch(r"\S+(?: \S+){0,4}", fix) and fix != written else ""
 
 
 @cache
-def _linter() -> harper.Linter:
-    linter = harper.Linter()
-    linter.set_lint_config({rule: rule in TOPICS for rule in linter.get_lint_config()})
+def _linter(dialect: Dialect, rules: tuple[str, ...]) -> Linter:
+    linter = Linter(dialect)
+    linter.set_lint_config({rule: rule in rules for rule in linter.get_lint_config()})
     return linter
-
-
-def lints(text: str) -> dict[str, list[harper.Lint]]:
-    with _lock:
-        return _linter().organized_lints(text, language="plaintext")

@@ -1,20 +1,33 @@
 """Comments on grammar, spelling and style."""
 
-from graphs.essay.measured.harper_rules import TOPICS, Spelling, lints
+from graphs.essay.measured.errors import errors, writers_own
+from graphs.essay.measured.fault import Fault
+from graphs.essay.measured.screening import is_english
+from graphs.essay.measured.spelling import Spelling, variety_faults
+from graphs.essay.measured.style import style_faults
 from graphs.essay.review import Comment
-from storage.documents import Document
+from storage.documents import Document, Span
 
 
 def language_comments(document: Document, spelling: Spelling = "any") -> list[Comment]:
+    """One comment for each distinct fault, at its first place, in the order of the essay."""
+    if not is_english(document):
+        return []
+    text, body = document.text, set(document.body_sentences)
+    others = writers_own(text, [*variety_faults(text, spelling), *style_faults(document)])
+    groups: dict[str, list[Fault]] = {}
+    for fault in sorted([*errors(text), *others]):
+        if document.sentence_at(fault.start) in body:
+            groups.setdefault(fault.message.casefold(), []).append(fault)
     return [
         Comment(
-            start=lint.span.start,
-            end=lint.span.end,
+            start=first.start,
+            end=first.end,
             kind="language",
-            topic=TOPICS[rule],
-            quote=lint.problem_text,
-            message=lint.message,
+            topic=first.topic.value,
+            quote=text[first.start : first.end],
+            message=first.message,
+            repeats=[Span(start=fault.start, end=fault.end) for fault in repeats],
         )
-        for rule, found in lints(document.text).items()
-        for lint in found
+        for first, *repeats in groups.values()
     ]

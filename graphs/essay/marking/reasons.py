@@ -1,0 +1,36 @@
+"""What was counted, in a sentence that a student can check."""
+
+import math
+
+from graphs.essay.marking.features import ERROR_KINDS, WINDOW
+from graphs.essay.marking.measures import Measures
+from graphs.essay.marking.scorer import order
+from graphs.essay.rubric import Trait
+
+
+def measured_reason(trait: Trait | None, measures: Measures) -> str:
+    features = measures.features
+    if order(features) < 0.5:
+        return "Estimated low because the words do not seem to form sentences."
+    match trait:
+        case "grammar":
+            counted = _slips(measures, "grammar", "grammar", "word_choice")
+        case "conventions":
+            counted = _slips(measures, "spelling or punctuation", "spelling", "capitals", "spacing", "punctuation")
+        case "syntax":
+            counted = f"your sentences average {math.exp(features['sentence_length']):.0f} words"
+        case "vocabulary":
+            counted = f"you use about {WINDOW * features['variety']:.0f} different words in every {WINDOW}"
+        case "phraseology":
+            counted = f"about {1 - features['odd_pairs']:.0%} of your word pairs are usual in published English"
+        case "cohesion":
+            links = features["linking_words"] ** 2 * measures.words / 100
+            counted = f"you use about {links:.0f} linking {'word' if round(links) == 1 else 'words'}, such as “however”"
+        case _:
+            counted = _slips(measures, "language", *ERROR_KINDS)
+    return f"Estimated from measures of your writing. One of them: {counted}."
+
+
+def _slips(measures: Measures, name: str, *kinds: str) -> str:
+    count = sum(measures.errors.get(topic, 0) for kind in kinds for topic in ERROR_KINDS[kind])
+    return f"I found {count or 'no'} {name} {'slip' if count == 1 else 'slips'} in {measures.words:,} words"

@@ -1,0 +1,49 @@
+"""Every error of language in a text, found once and shared by the comments and the scorer."""
+
+import re
+from collections.abc import Iterable
+
+from graphs.essay.measured.fault import Fault
+from graphs.essay.measured.grammar import GRAMMAR
+from graphs.essay.measured.harper_rules import SPELL_CHECK, harper_faults, lint
+from graphs.essay.measured.mechanics import MECHANICS
+from graphs.essay.measured.memo import once_per_text
+from graphs.essay.measured.patterns import pattern_faults
+from graphs.essay.measured.spelling import UNSURE, spelling_faults
+from graphs.essay.measured.text import QUOTED
+
+ERROR_PRONE = 0.015  # errors a word
+PIECE = re.compile(r"(?s).{1,4000}(?:\n|\Z)|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,4000}")
+
+
+@once_per_text(32)
+def errors(text: str) -> tuple[Fault, ...]:
+    found = list(pattern_faults(text, GRAMMAR + MECHANICS))
+    # In pieces, so that a book-length essay does not keep the linter from everyone else.
+    for piece in PIECE.finditer(text):
+        lints, shift = lint(piece[0]), piece.start()
+        for fault in (*harper_faults(piece[0], lints), *spelling_faults(piece[0], lints[SPELL_CHECK])):
+            found.append(fault._replace(start=fault.start + shift, end=fault.end + shift))
+    own = writers_own(text, found)
+    sure = [fault for fault in own if fault.rule != UNSURE]
+    # From a writer who makes few errors, an unknown word is more often a term of the subject than a misspelling.
+    return tuple(own if len(sure) >= ERROR_PRONE * len(text.split()) else sure)
+
+
+def writers_own(text: str, faults: Iterable[Fault]) -> list[Fault]:
+    """In order, without those in quotations and links. Of two faults on the same words, the first given stays."""
+    quoted = bytearray(len(text))
+    for match in QUOTED.finditer(text):
+        quoted[match.start() : match.end()] = b"\1" * len(match[0])
+    kept = []
+    seen: set[tuple[int, int | str]] = set()
+    for fault in faults:
+        place: set[tuple[int, int | str]] = {
+            (fault.start, fault.end),
+            (fault.start, fault.topic),
+            (fault.end, fault.topic),
+        }
+        if not quoted[fault.start] and not place & seen:
+            seen |= place
+            kept.append(fault)
+    return sorted(kept)

@@ -1,0 +1,91 @@
+"""What forms a word has, from LemmInflect's table, and how common it is."""
+
+import csv
+import gzip
+from enum import IntFlag, auto
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import NamedTuple
+
+from storage.library.embeddings import MODEL, hub_file
+
+RARE = 30_000  # the rank of any word that is not listed
+
+
+class Form(IntFlag):
+    SINGULAR = auto()
+    PLURAL = auto()
+    BASE = auto()
+    PAST = auto()
+    PARTICIPLE = auto()
+    ING = auto()
+    THIRD = auto()
+    ADJECTIVE = auto()
+    ADVERB = auto()
+
+
+VERB_FORMS = (Form.BASE, Form.PAST, Form.PARTICIPLE, Form.ING, Form.THIRD)
+COLUMNS = {
+    "noun": (Form.SINGULAR, Form.PLURAL),
+    "verb": VERB_FORMS,
+    "adj": (Form.ADJECTIVE,) * 3,
+    "adv": (Form.ADVERB,) * 3,
+}
+
+
+class Table(NamedTuple):
+    forms: dict[str, Form]
+    nouns: dict[str, tuple[str, ...]]
+    verbs: dict[str, tuple[str, ...]]
+    ranks: dict[str, int]
+
+
+def forms(word: str) -> Form:
+    return _table().forms.get(word, Form(0))
+
+
+def inflect(word: str, form: Form) -> str:
+    """Another form of a noun or verb, or nothing if it has none."""
+    table, columns = (_table().verbs, VERB_FORMS) if form in VERB_FORMS else (_table().nouns, COLUMNS["noun"])
+    return table[word][columns.index(form)] if word in table else ""
+
+
+def rank(word: str) -> int:
+    """0 for the commonest word of English."""
+    return _table().ranks.get(word, RARE)
+
+
+def common_words() -> list[str]:
+    """From the commonest down."""
+    return list(_table().ranks)
+
+
+@cache
+def _table() -> Table:
+    table = Table({}, {}, {}, _ranks())
+    # The library's own look-ups keep 50 MB in memory; its table, read like this, takes a fifth of that.
+    path = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
+    with gzip.open(str(path), "rt", encoding="utf-8") as file:
+        rows = [row for row in csv.reader(file) if row[0].islower() and row[1] in COLUMNS]
+    # The commoner word goes last, so that "found" belongs to "find".
+    for lemma, kind, *inflected in sorted(rows, key=lambda row: -table.ranks.get(row[0], RARE)):
+        cells = [lemma, *inflected]
+        if kind == "verb":
+            if len(cells) != len(VERB_FORMS):
+                continue
+            cells[2] = cells[2] or cells[1]
+        usual = tuple(cell.split("/")[0] for cell in cells)
+        for form, cell in zip(COLUMNS[kind], cells, strict=False):
+            for word in filter(None, cell.split("/")):
+                table.forms[word] = table.forms.get(word, Form(0)) | form
+                if kind in ("noun", "verb"):
+                    (table.nouns if kind == "noun" else table.verbs)[word] = usual
+    return table
+
+
+def _ranks() -> dict[str, int]:
+    """The embedding model's vocabulary lists whole words from the commonest down, after its single letters."""
+    pieces = Path(hub_file(MODEL, "vocab.txt")).read_text(encoding="utf-8").split("\n")
+    listed = ["a", "i", *(piece for piece in pieces[pieces.index("the") :] if piece.isalpha())]
+    return {word: place for place, word in enumerate(listed)}
