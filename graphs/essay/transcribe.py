@@ -24,7 +24,7 @@ def read_essay(files: Sequence[tuple[str, bytes]], asker: Asker, limits: Limits 
     if scans:
         limits.check_scanned(len(scans))
     with ThreadPoolExecutor(PAGES_AT_ONCE) as pool:
-        transcripts = pool.map(lambda scan: _transcribe(*scan, asker), scans)
+        transcripts = pool.map(lambda scan: _transcribe(scan[0], scan[1], asker), scans)
         documents = []
         for name, part in parts:
             document = join([next(transcripts) for _ in part.pages]) if isinstance(part, Scan) else part

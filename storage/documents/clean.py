@@ -22,6 +22,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
+def whole_characters(text: str) -> str:
+    """PDF and RTF give a character past U+FFFF as two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
 def one_line(text: str) -> str:
     text = _TAGS.sub("", _WEIGHTLESS.sub("", printable(" ".join(text.split()))))
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)

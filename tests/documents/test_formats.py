@@ -9,7 +9,7 @@ from PIL import Image
 
 from storage.documents import ESSAY, PAPER, Scan, read
 from storage.errors import Refused
-from tests.support.files import docx, pdf, photo, saved, zipped
+from tests.support.files import docx, pdf, photo, rtf, saved, zipped
 from tests.support.shared import DATA, needs_shared
 
 PARAGRAPHS = [
@@ -34,11 +34,6 @@ def run(text):
 def odt(body, styles=""):
     content = f'<document xmlns="urn:x"><styles>{styles}</styles><body><text>{body}</text></body></document>'
     return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
-
-
-def rtf(body):
-    escaped = "".join(c if c.isascii() else f"\\u{ord(c)}?" for c in body)
-    return (r"{\rtf1\ansi{\colortbl;\red255\green255\blue255;\red0\green0\blue90;}" + escaped + "}").encode()
 
 
 AS_TAGS = "".join(f"<p>{paragraph}</p>\n" for paragraph in PARAGRAPHS)

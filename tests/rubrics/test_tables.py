@@ -7,7 +7,7 @@ from docx import Document as WordFile
 from bot.reports.sheets import xlsx_bytes
 from graphs.essay.rubric import read_rubrics
 from storage.errors import Refused
-from tests.support.files import saved
+from tests.support.files import rtf, saved
 from tests.support.shared import DATA, needs_shared
 
 GRID = [
@@ -72,6 +72,7 @@ SAVED = {
     "extra.csv": delimited([[*row, more] for row, more in zip(GRID, ["Standard", "W.a", "W.b"], strict=True)]),
     "hint.csv": b"sep=;\r\n" + delimited(GRID, ";"),
     "sheet.xlsx": xlsx_bytes(GRID, "Sheet1"),
+    "rich.rtf": rtf("".join("\\trowd " + "".join(f"{cell}\\cell " for cell in row) + "\\row " for row in GRID)),
     "word.docx": in_word(("", GRID)),
     "table.md": "\n".join(f"|{'|'.join(row)}|" for row in [HEADER, ["---"] * 5, *BODY]).encode(),
 }

@@ -63,6 +63,13 @@ def pdf_pages(*pages):
     return f"{out}xref\n0 {size}\n{index}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(out)}\n%%EOF".encode()
 
 
+def rtf(body):
+    """Colour 1 is white, and colour 2 is dark blue."""
+    units = memoryview(body.encode("utf-16"))[2:].cast("h")
+    escaped = "".join(chr(unit) if 0 < unit < 128 else f"\\u{unit}?" for unit in units)
+    return (r"{\rtf1\ansi{\colortbl;\red255\green255\blue255;\red0\green0\blue90;}" + escaped + "}").encode()
+
+
 def photo(text="A page of an essay", kind="JPEG"):
     """A picture of a page. With `kind="PDF"`, a scan."""
     image = Image.new("RGB", (600, 800), "ivory")

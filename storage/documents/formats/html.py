@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from contextlib import AbstractContextManager, nullcontext, suppress
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, Tag
 from soupsieve import SelectorSyntaxError
 
 from storage.documents.formats.content import Content, Look, shade_of

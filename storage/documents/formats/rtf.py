@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from striprtf.striprtf import charset_map, destinations, font_table_group, remove_pict_groups, specialchars
 
-from storage.documents.clean import PAGE
+from storage.documents.clean import PAGE, whole_characters
 from storage.documents.document import Table
 from storage.documents.formats.content import Content, Look, cell_text, shade
 from storage.documents.limits import Limits
@@ -38,8 +38,7 @@ class _Group:
 def parse(name: str, data: bytes, limits: Limits) -> Content:
     reader = _Reader(remove_pict_groups(data.decode("latin-1")))
     body, notes = reader.body, reader.notes
-    # A character past U+FFFF comes as two halves.
-    text = f"{body.text}\n\n{notes.text}".encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    text = whole_characters(f"{body.text}\n\n{notes.text}")
     return Content([text], body.hidden_parts + notes.hidden_parts, tables=body.tables)
 
 
@@ -128,11 +127,11 @@ class _Reader:
         elif word == "trowd" and not self.cells:
             self.cell_start, self.cell_fill = len(body.parts), 1
         elif word == "cell":
-            self.cells.append(cell_text("".join(body.parts[self.cell_start :])))
+            self.cells.append(cell_text(whole_characters("".join(body.parts[self.cell_start :]))))
             body.end_paragraph()
             self.cell_start = len(body.parts)
         elif word == "row":
-            since = cell_text("".join(body.parts[self.row_end :]))
+            since = cell_text(whole_characters("".join(body.parts[self.row_end :])))
             if not body.tables or since.split() != " ".join(self.cells).split():
                 body.tables.append(Table(rows=[]))
             body.tables[-1].rows.append(self.cells)

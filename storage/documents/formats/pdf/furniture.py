@@ -44,9 +44,9 @@ def _edge_lines(page: Page) -> list[Line]:
     """Lines in a margin that stand apart from the text, or are far out. The body's own first line may recur too."""
     lines = sorted(page.lines, key=lambda line: line.baseline)
     found = []
-    for side, distance in ((lines, lambda y: y), (lines[::-1], lambda y: page.height - y)):
+    for side, edge in ((lines, 0.0), (lines[::-1], page.height)):
         for at, line in enumerate(side[:4]):
-            depth = distance(line.baseline) / page.height
+            depth = abs(line.baseline - edge) / page.height
             gaps = (abs(side[n].baseline - side[n + 1].baseline) for n in range(at, min(at + 3, len(side) - 1)))
             apart = len(line.text) < 30 or line.gapped or any(gap > 2.6 * line.size for gap in gaps)
             if depth < OUTER_MARGIN or (depth < MARGIN and apart) or (not at and depth < 0.2 and line.text.isdecimal()):

@@ -14,6 +14,7 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageStat
 from pypdfium2 import raw
 
+from storage.documents.clean import whole_characters
 from storage.documents.formats.content import SMALLEST_SIZE, Look, shade
 
 # PDFium marks a hyphen at a line's end with U+0002 or U+FFFE, and puts no break after it.
@@ -94,7 +95,7 @@ def _line(words: list[Word], page: int) -> Line:
         touching = word.glued or (abs(gap) < 0.08 * word.size and word.size != before.size)
         text += word.text if touching or not text else f" {word.text}"
     return Line(
-        text=re.sub("[\x02\ufffe]", "-", text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")),
+        text=re.sub("[\x02\ufffe]", "-", whole_characters(text)),
         page=page,
         left=min(word.left for word in words),
         right=max(word.right for word in words),
