@@ -34,6 +34,11 @@ MOST_CHARACTERS_A_TOKEN = 12  # prose has about 4; far more means that the serve
 class ModelError(RubricateError):
     """The model gave no usable answer. The message is a clause that names the cause."""
 
+    @property
+    def failure(self) -> str:
+        """The cause, or nothing when there is no model to fail."""
+        return "" if isinstance(self, NoModel) else str(self)
+
 
 class NoModel(ModelError):
     """None is set up, so trying again cannot help."""

@@ -28,3 +28,10 @@ def postgres_saver(url: str) -> Iterator[Saver]:
     with PostgresSaver.from_conn_string(url) as saver:
         saver.setup()
         yield saver
+
+
+def scrub(saver: Saver) -> None:
+    """Empty SQLite's write-ahead log, where deleted checkpoints linger."""
+    if isinstance(saver, SqliteSaver):
+        with saver.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -4,7 +4,7 @@ import sys
 
 
 def main() -> None:
-    # The parsers' child processes import this module again, so it loads nothing until it is called.
+    # Imported here so that importing one command's module does not load them all.
     from bot.cli.commands import app
     from bot.cli.console import REFUSED, warn
     from storage.errors import RubricateError

@@ -2,9 +2,31 @@
 
 import typer
 
+from bot.cli import brief, classwork, demo, library, paper, read, review, rubric, serve
+
 app = typer.Typer(
     help="Rubric marks, quoted comments and fact checks for a class in Slack.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+for command in (
+    demo.demo,
+    serve.serve,
+    read.read,
+    review.review,
+    rubric.rubric,
+    paper.paper,
+    brief.brief,
+    classwork.grades,
+    classwork.stats,
+):
+    app.command()(command)
+
+assignment = typer.Typer(help="Assignments.", no_args_is_help=True)
+assignment.command("add")(classwork.add_assignment)
+assignment.command("list")(classwork.list_assignments)
+marks = typer.Typer(help="A teacher's earlier marks, to calibrate by.", no_args_is_help=True)
+marks.command("import")(classwork.import_marks)
+for name, group in {"assignment": assignment, "marks": marks, "library": library.app}.items():
+    app.add_typer(group, name=name)

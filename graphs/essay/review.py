@@ -1,10 +1,12 @@
 """What a review is. These shapes are stored, so a new field needs a default."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import BaseModel
 
-from graphs.facts.report import Claim
+from graphs.essay.rubric.schema import Rubric
+from graphs.facts.report import Claim, FactReport
 from graphs.gate import Issue, Round
 from storage.documents import Span
 
@@ -50,11 +52,20 @@ class Review(BaseModel, frozen=True):
     next_steps: list[Point] = []
     comments: list[Comment] = []
     claims: list[Claim] = []
+    doubts: list[Comment] = []  # the claims that the evidence goes against, as comments
     notes: list[str] = []  # what went unchecked, and why
     rounds: list[Round] = []
     open_issues: list[Issue] = []
     can_retry: bool = False  # the model failed, so another try could give more
     suspicion: str = ""  # for teachers only
+    rubric: Rubric | None = None  # the version that marked it
+    read_by_model: bool = False
+    fact_search: FactReport = FactReport()  # what was searched for `claims`, so that the next draft need not repeat it
+
+    @property
+    def all_comments(self) -> list[Comment]:
+        """The comments and the claims in doubt, in the essay's order."""
+        return sorted([*self.comments, *self.doubts], key=lambda comment: comment.start)
 
     @property
     def marked(self) -> list[Mark]:
@@ -72,6 +83,17 @@ class Review(BaseModel, frozen=True):
     @property
     def total(self) -> float | None:
         return self.subtotal if len(self.marked) == len(self.marks) else None
+
+    def with_teachers_marks(self, scores: Mapping[str, float]) -> "Review":
+        """Replace the marks that a teacher set. The bot's reason goes with any mark that they changed."""
+        marks = []
+        for mark in self.marks:
+            if (score := scores.get(mark.name)) is not None:
+                explained = {} if score == mark.score else {"reason": "", "sentences": []}
+                settled = {"score": score, "source": "teacher", "low": score, "high": score, "flag": ""}
+                mark = mark.model_copy(update=settled | explained)
+            marks.append(mark)
+        return self.model_copy(update={"marks": marks})
 
     def _points(self, weight: float) -> float:
         return round(self.max * weight / (sum(mark.weight for mark in self.marks) or 1), 2)

@@ -5,12 +5,13 @@ import importlib
 import pkgutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from sqlalchemy import JSON, Double, Select, create_engine, event, update
+from sqlalchemy import JSON, Double, Select, create_engine, delete, event, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
 
@@ -29,6 +30,10 @@ class Row(MappedAsDataclass, DeclarativeBase, kw_only=True):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     owner: Mapped[str] = mapped_column(index=True)
+
+
+class Dated(MappedAsDataclass, kw_only=True):
+    created: Mapped[float] = mapped_column(default_factory=time.time, index=True)
 
 
 R = TypeVar("R", bound=Row)
@@ -107,6 +112,10 @@ class Database:
             session.execute(update(type(row)).filter_by(id=row.id).values(values))
         for name, value in values.items():
             setattr(row, name, value)
+
+    def delete(self, table: type[Row], row_id: str) -> None:
+        with self.write() as session:
+            session.execute(delete(table).filter_by(id=row_id))
 
     def close(self) -> None:
         self.engine.dispose()

@@ -5,17 +5,17 @@ from typing import Any
 from sqlalchemy.orm import Mapped
 
 from storage.documents import Document
-from storage.records.database import Database, Row, digest
+from storage.records.database import Database, Dated, Row, digest
 
 
-class File(Row):
+class File(Dated, Row):
     __tablename__ = "files"
 
     name: Mapped[str]
     data: Mapped[bytes]
 
 
-class StoredDocument(Row):
+class StoredDocument(Dated, Row):
     __tablename__ = "documents"
 
     body: Mapped[dict[str, Any]]

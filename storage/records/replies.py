@@ -1,15 +1,13 @@
 """The one cache: answers that were paid for, by a digest of what was asked."""
 
-import time
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped
 
-from storage.records.database import Row
+from storage.records.database import Dated, Row
 
 
-class Reply(Row):
+class Reply(Dated, Row):
     __tablename__ = "replies"
 
     body: Mapped[dict[str, Any]]
-    created: Mapped[float] = mapped_column(default_factory=time.time)

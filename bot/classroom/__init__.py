@@ -1,0 +1,1 @@
+"""The rules of a class, which Slack and the command line share: terms, standing, the gradebook."""

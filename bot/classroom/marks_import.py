@@ -1,0 +1,43 @@
+"""Earlier marked essays, brought in as examples."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from bot.classroom.terms import rubric_of, terms_of
+from graphs.essay.examples import calibration_for, learn
+from graphs.essay.marked_sheet import Marked, read_marked
+from storage.records import Database, digest
+from storage.records.classwork import Assignment
+from storage.records.files import save_document
+
+
+def import_marks(
+    db: Database,
+    assignment: Assignment,
+    name: str,
+    data: bytes,
+    open_file: Callable[[str], bytes],
+    track: Callable[[Sequence[Marked]], Iterable[Marked]] = iter,
+) -> str:
+    """Learn from every row of a sheet, and say how it went. An essay imported again replaces itself."""
+    rubric = rubric_of(assignment)
+    out_of = terms_of(assignment).total or rubric.max
+    essays = read_marked(name, data, rubric, out_of, open_file)
+    owner = f"assignment:{assignment.id}"
+    for essay in track(essays):
+        learn(
+            db,
+            example_id=digest(owner, essay.document.text),
+            owner=owner,
+            teacher=assignment.owner,
+            assignment_id=assignment.id,
+            rubric=rubric,
+            document_id=save_document(db, owner, essay.document),
+            marks=essay.marks,
+            total=None if essay.total is None else essay.total / out_of,
+        )
+    count = f"{len(essays)} marked essay{'' if len(essays) == 1 else 's'}"
+    return f"Imported {count} for “{assignment.name}”. {agreement(db, assignment)}"
+
+
+def agreement(db: Database, assignment: Assignment) -> str:
+    return calibration_for(db, rubric_of(assignment), assignment.id).agreement()

@@ -1,0 +1,145 @@
+"""`rubricate assignment`, `marks`, `grades` and `stats`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from bot.cli.console import AsJson, file_bytes, open_services, print_json, warn
+from bot.cli.review import Question, RubricFile, RubricTitle, read_rubric
+from storage.errors import Refused
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment's title.")]
+
+
+def add_assignment(
+    name: Name,
+    rubric: RubricFile = None,
+    rubric_title: RubricTitle = None,
+    question: Question = "",
+    total: Annotated[
+        float | None, typer.Option(min=1, help="What it is out of; by default, the rubric's own total.")
+    ] = None,
+    spelling: Annotated[str, typer.Option(help="any, american, british, canadian or australian.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Add an assignment, or change the one of that name. To announce it, edit it in Slack."""
+    from pydantic import ValidationError
+
+    from bot.classroom.terms import Terms, rubric_of, terms_of
+    from bot.services import TERMINAL
+    from bot.tasks import new_id
+    from graphs.essay.rubric.builtin import DEFAULT
+    from storage.records.classwork import Assignment, find_assignment
+
+    if not name.strip():
+        raise Refused("Give the assignment a name.")
+    with open_services() as services:
+        old = find_assignment(services.db, name)
+        chosen = read_rubric(services, rubric, rubric_title) if rubric else rubric_of(old) if old else DEFAULT
+        given = {"question": question, "total": total, "spelling": spelling.lower()}
+        try:
+            terms = Terms.model_validate(
+                terms_of(old).model_dump() | {key: value for key, value in given.items() if value}
+            )
+        except ValidationError as error:
+            raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None
+        assignment = old or Assignment(id=new_id(name), owner=TERMINAL, name=name.strip(), terms={}, rubric={})
+        assignment.terms, assignment.rubric = terms.model_dump(), chosen.model_dump()
+        services.db.put(assignment)
+    criteria, out_of = [criterion.name for criterion in chosen.criteria], terms.total or chosen.max
+    if as_json:
+        print_json({"name": assignment.name, "criteria": criteria, "max": out_of})
+    else:
+        print(
+            f"{'Changed' if old else 'Added'} “{assignment.name}”, out of {out_of:g}, marked on: {', '.join(criteria)}."
+        )
+
+
+def list_assignments(as_json: AsJson = False) -> None:
+    """List the assignments, with how well the bot agrees with the teacher on each."""
+    from bot.classroom.marks_import import agreement
+    from storage.records.classwork import assignments
+
+    with open_services() as services:
+        for assignment in assignments(services.db):
+            entry = {
+                "name": assignment.name,
+                "state": assignment.state,
+                "agreement": agreement(services.db, assignment),
+            }
+            print_json(entry) if as_json else print("{name} ({state}). {agreement}".format(**entry))
+
+
+def import_marks(name: Name, file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False) -> None:
+    """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
+    from bot.classroom import marks_import
+    from storage.records.classwork import assignment_named
+
+    def open_essay(path: str) -> bytes:
+        beside = file.parent / path
+        return file_bytes(beside if beside.exists() else path)
+
+    with open_services() as services:
+        report = marks_import.import_marks(
+            services.db,
+            assignment_named(services.db, name),
+            file.name,
+            file_bytes(file),
+            open_essay,
+            lambda essays: track(
+                essays, "Measuring", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+            ),
+        )
+    print_json({"file": str(file), "message": report}) if as_json else print(report)
+
+
+def grades(
+    name: Name,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write CSV and XLSX here, in place of printing CSV.")
+    ] = None,
+) -> None:
+    """Export an assignment's grades."""
+    from bot.classroom.gradebook import Gradebook
+    from bot.reports.sheets import csv_bytes, xlsx_bytes
+    from storage.records.classwork import assignment_named
+
+    with open_services() as services:
+        assignment = assignment_named(services.db, name)
+        rows = Gradebook.of(services.db, assignment).rows(services.db)
+    if out is None:
+        sys.stdout.write(csv_bytes(rows).decode("utf-8-sig"))
+        return
+    stem = out / assignment.name.replace("/", "-")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        Path(f"{stem}.csv").write_bytes(csv_bytes(rows))
+        Path(f"{stem}.xlsx").write_bytes(xlsx_bytes(rows, assignment.name))
+    except OSError as error:
+        raise Refused(f"Files could not be written to {out}: {error.strerror}.") from None
+    warn(f"Wrote {stem}.csv and {stem}.xlsx.")
+
+
+def stats(as_json: AsJson = False) -> None:
+    """Report the health of the quality loops."""
+    from bot.classroom.health import loop_health
+
+    with open_services() as services:
+        kinds = loop_health(services.db)
+    if not kinds:
+        warn("Nothing has been run yet.")
+    for health in kinds:
+        if as_json:
+            print_json(health)
+            continue
+        rates = ", ".join(f"round {number} {rate:.0%}" for number, rate in health["pass_rate_by_round"].items())
+        print(
+            "{kind}: {runs} runs, {attempts_a_run:g} attempts a run, {escalations} escalated\n"
+            "  pass rate: {rates}\n"
+            "  retries that helped: {retries_that_helped} of {retries}\n"
+            "  a run takes {seconds_a_run:g} s and {tokens_a_run:,} tokens".format(**health, rates=rates)
+        )

@@ -1,0 +1,155 @@
+"""`rubricate review`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli.console import AsJson, each, file_bytes, open_services, print_json, scratch_thread, warn
+from storage.documents import RUBRIC, Document
+from storage.errors import Refused
+
+if TYPE_CHECKING:
+    from bot.services import Services
+    from graphs.essay.review import Review
+    from graphs.essay.rubric import Rubric
+    from graphs.essay.state import Submission
+
+RubricFile = Annotated[
+    str | None, typer.Option("--rubric", metavar="FILE", help="A rubric's file, or a built-in one's name.")
+]
+RubricTitle = Annotated[str | None, typer.Option(metavar="TITLE", help="Which rubric, when the file holds several.")]
+Question = Annotated[str, typer.Option(metavar="TEXT", help="What the essay sets out to answer.")]
+
+
+def review(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    rubric: RubricFile = None,
+    rubric_title: RubricTitle = None,
+    question: Question = "",
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Use its question, rubric and calibration.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each marked-up Word file to this folder.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Review essays."""
+    from bot.classroom.terms import submission_for, terms_of
+    from graphs.essay.state import Submission
+    from storage.records.classwork import assignment_named
+
+    with open_services() as services:
+        own = read_rubric(services, rubric, rubric_title) if rubric else None
+        chosen = assignment_named(services.db, assignment) if assignment else None
+        terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
+        terms = terms.model_copy(update={"question": question or terms.question})
+
+        def work(file: str) -> None:
+            essay, result = _review(services, file, terms, terms_of(chosen).readings)
+            if as_json:
+                print_json({"file": file, **_as_json(result)})
+            else:
+                print("\n".join(_as_text(file, essay, result)), end="\n\n", flush=True)
+            if out:
+                _write_word_file(out, file, essay, result)
+
+        each(files, work, as_json)
+
+
+def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric":
+    from graphs.essay.rubric import read_rubrics
+    from graphs.essay.rubric.builtin import BUILT_IN
+
+    if source in BUILT_IN and not Path(source).is_file():
+        return BUILT_IN[source]
+    rubrics = read_rubrics(Path(source).name, file_bytes(source, RUBRIC), services.asker())
+    matching = [rubric for rubric in rubrics if title is None or rubric.title.casefold() == title.casefold()]
+    if len(matching) != 1:
+        titles = ", ".join(f"“{rubric.title}”" for rubric in rubrics)
+        raise Refused(f"{source} holds these rubrics: {titles}. Choose one with --rubric-title.")
+    return matching[0]
+
+
+def _review(services: "Services", file: str, terms: "Submission", readings: list[str]) -> tuple[Document, "Review"]:
+    from bot.tasks import new_id
+    from graphs.essay.graph import build
+    from graphs.essay.measured import require_essay
+    from graphs.essay.result import review_of
+    from graphs.essay.state import EssayContext
+    from graphs.essay.transcribe import read_essay
+    from graphs.gate import drive
+    from storage.records.files import save_document
+    from storage.records.runs import Run
+
+    asker = services.asker()
+    essay, _ = read_essay([(Path(file).name, file_bytes(file))], asker)
+    require_essay(essay, terms.question)
+    document_id = save_document(services.db, asker.owner, essay)
+    inputs = {"submission": terms.model_copy(update={"document_id": document_id}).model_dump()}
+    context = EssayContext(services.research(asker, readings), services.policy)
+    with scratch_thread(services) as thread:
+        outcome = drive(build(services.saver), thread, inputs, context)
+    result = review_of(outcome.state, context, outcome.paused)
+    kept = result.model_dump(mode="json", include={"status", "rounds"})  # for `rubricate stats`
+    services.db.add(Run(id=new_id(thread), owner=asker.owner, kind="essay", state="done", result=kept))
+    return essay, result
+
+
+def _as_json(result: "Review") -> dict[str, Any]:
+    shared = {"status", "max", "strengths", "next_steps", "claims", "notes", "open_issues", "suspicion"}
+    return {
+        **result.model_dump(mode="json", include=shared),
+        "total": result.total,
+        "subtotal": result.subtotal,
+        "subtotal_max": result.subtotal_max,
+        "criteria": [mark.model_dump() for mark in result.marks],
+        "comments": [comment.model_dump() for comment in result.all_comments],
+        "rounds": [closed.model_dump(exclude={"draft"}) for closed in result.rounds],
+    }
+
+
+def _as_text(file: str, essay: Document, result: "Review") -> Iterator[str]:
+    from bot.views.markup import short
+    from bot.views.rounds import round_line
+    from graphs.essay.answers import mark_line
+
+    subtotal = f"subtotal {result.subtotal:g} / {result.subtotal_max:g} (not every criterion has a mark)"
+    total = subtotal if result.total is None else f"total {result.total:g} / {result.max:g}"
+    yield f"{file}: {essay.words:,} words, {total}, {result.status}"
+    parts = {
+        "Marks": [mark_line(mark) for mark in result.marks],
+        "Strengths": [point.text for point in result.strengths],
+        "Next steps": [point.text for point in result.next_steps],
+        "Comments": [
+            f"[{essay.sentence_at(c.start).number}] “{short(c.quote, 70)}” {c.topic}"
+            f"{f' ({len(c.repeats) + 1} times)' if c.repeats else ''}: {c.message}"
+            for c in result.all_comments
+        ],
+        "Fact checks": [
+            f"{claim.verdict}: {claim.claim} {claim.reason}"
+            + "".join(f"\n    “{item.quote}” ({item.source}) {item.url}" for item in claim.evidence)
+            for claim in result.claims
+        ],
+        "Notes": [*result.notes, *filter(None, [result.suspicion]), *(mark.flag for mark in result.marks if mark.flag)],
+        "The bot's check of its own feedback (not a mark)": [
+            *map(round_line, result.rounds),
+            *(f"Still open in {issue.part}: {issue.message or issue.kind}" for issue in result.open_issues),
+        ],
+    }
+    for title, entries in parts.items():
+        yield from [f"\n{title}", *(f"  {entry}".rstrip() for entry in dict.fromkeys(entries))] if entries else []
+
+
+def _write_word_file(folder: Path, file: str, essay: Document, result: "Review") -> None:
+    from bot.reports.word import marked_up_essay
+
+    path = folder / f"{Path(file).name} - review.docx"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(marked_up_essay(essay, result, title=Path(file).name, standing="Provisional."))
+    except OSError as error:
+        raise Refused(f"{path} could not be written: {error.strerror}.") from None
+    warn(f"Wrote {path}.")

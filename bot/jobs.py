@@ -1,0 +1,103 @@
+"""Durable jobs. The only file that knows DBOS."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from datetime import UTC, datetime
+from sqlite3 import connect
+
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
+
+from bot.settings import Settings
+from bot.tasks import Job, Queue, Task
+
+# DBOS runs only the jobs of its own version, so this must outlast every release.
+APPLICATION_VERSION = "1"
+WORKERS = {Queue.QUICK: 16, Queue.INTAKE: 8, Queue.REVIEWS: 24, Queue.PAPERS: 3, Queue.FILES: 2}
+POLL_SECONDS = 0.5  # for jobs that another machine queued; our own wake the queue
+MOST_RESTARTS = 1000  # being killed is no fault of a job's
+
+Perform = Callable[[Task], Sequence[Task]]
+Stored = tuple[str, str, str, str, str]
+
+
+class DurableJobs:
+    """Runs `perform` at least once for each task, and queues the tasks that it returns."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        # SQLite's own wait for a busy file is a sleep and a poll, which costs acknowledgements their three seconds.
+        self._turn: AbstractContextManager[object] = nullcontext() if settings.database_url else threading.Lock()
+
+    @contextmanager
+    def running(self, perform: Perform, queues: Sequence[Queue] = tuple(Queue)) -> Iterator[None]:
+        self._configure()
+
+        @DBOS.step(name="perform")
+        def step(task: Stored) -> list[Stored]:
+            return [_stored(following) for following in perform(Task(Job(task[0]), *task[1:]))]
+
+        @DBOS.workflow(name="job", max_recovery_attempts=MOST_RESTARTS)
+        def workflow(task: Stored) -> None:
+            for job, *rest in step(task):
+                self.enqueue(Task(Job(job), *rest))
+            # By then this job has ended, and left room for the next.
+            threading.Timer(0.03, self._wake, [Task(Job(task[0]), *task[1:]).queue]).start()
+
+        self._workflow = workflow
+        self._queues = queues
+        DBOS.listen_queues([str(queue) for queue in queues])
+        DBOS.launch()
+        try:
+            for queue, workers in WORKERS.items():
+                DBOS.register_queue(
+                    queue, worker_concurrency=workers, partition_concurrency=1, polling_interval_sec=POLL_SECONDS
+                )
+            yield
+        finally:
+            self._queues = ()
+            DBOS.destroy(destroy_registry=True)
+
+    def enqueue(self, task: Task) -> None:
+        """A task that has been queued before is not queued again."""
+        with self._turn, SetWorkflowID(task.key + task.retry), SetEnqueueOptions(queue_partition_key=task.lane):
+            DBOS.enqueue_workflow(task.queue, self._workflow, _stored(task))
+        self._wake(task.queue)
+
+    def recover(self, worker: str) -> int:
+        """Put a dead worker's unfinished jobs back in their queues."""
+        return len(DBOS.recover_workflows([worker]))
+
+    def forget_before(self, seconds: float) -> None:
+        """Drop the finished jobs' rows. They only serve to recognise Slack's redeliveries, which end within a day."""
+        until = datetime.fromtimestamp(seconds, UTC).isoformat()
+        finished = DBOS.list_workflows(status="SUCCESS", end_time=until, load_input=False, load_output=False)
+        DBOS.delete_workflows([job.workflow_id for job in finished])
+
+    def _wake(self, queue: Queue) -> None:
+        if queue in self._queues:
+            DBOS.wake_queue(queue)
+
+    def _configure(self) -> None:
+        settings = self._settings
+        url = settings.url_of("jobs")
+        if not settings.database_url:
+            with closing(connect(url.removeprefix("sqlite:///"))) as connection:
+                connection.execute("PRAGMA journal_mode=WAL")
+        DBOS(
+            config={
+                "name": "rubricate",
+                "system_database_url": url,
+                "application_version": APPLICATION_VERSION,
+                # A SQLite folder has one worker, whatever machine it is moved to.
+                "executor_id": settings.worker if settings.database_url else "local",
+                "max_executor_threads": 2 * sum(WORKERS.values()),
+                "log_level": "WARNING",
+                "enable_otlp": False,
+            }
+        )
+
+
+def _stored(task: Task) -> Stored:
+    """Arguments are pickled, so they are plain strings that no renamed class can break."""
+    return str(task.job), task.id, task.lane, task.tag, task.retry

@@ -1,0 +1,60 @@
+"""Messages, mentions and the Home tab."""
+
+import time
+from typing import Any
+
+from slack_bolt import BoltContext
+
+from bot.listeners.router import Router
+from bot.slack.files import essentials
+from bot.slack.text import as_typed
+from bot.tasks import Job, Task, lane_of, new_id
+from storage.records import Database
+from storage.records.classwork import work_in_thread
+from storage.records.messages import Request, recent_messages
+
+FROM_A_PERSON = (None, "file_share", "thread_broadcast")
+FOLLOWS_WITHIN = 5  # seconds in which a message with no mention may be the rest of a paste that had one
+
+
+def register(router: Router) -> None:
+    db, jobs = router.bot.db, router.jobs
+
+    def message(event: dict[str, Any], context: BoltContext) -> None:
+        """One message can arrive as two events and their retries. All become the same request."""
+        if event.get("subtype") not in FROM_A_PERSON or event.get("bot_id") or not event.get("user"):
+            return
+        text, ts = event.get("text") or "", event["ts"]
+        request = Request(
+            id=new_id(event["channel"], at=ts),
+            owner=event["user"],
+            channel=event["channel"],
+            thread_ts=event.get("thread_ts", "") if event.get("thread_ts") != ts else "",
+            ts=ts,
+            text=as_typed(text),
+            files=[essentials(file) for file in event.get("files", [])],
+            fields={"mention": event["type"] == "app_mention" or f"<@{context.bot_user_id}" in text},
+        )
+        if _is_for_the_bot(db, request):
+            if not db.add(request) and request.files:
+                db.change(request, files=request.files)
+            jobs.enqueue(Task(Job.MESSAGE, request.id, lane_of(request.owner), tag="files" if request.files else ""))
+
+    def home_opened(event: dict[str, Any]) -> None:
+        if event.get("tab") == "home":
+            request = Request(id=new_id(event["user"]), owner=event["user"])
+            db.add(request)
+            jobs.enqueue(Task(Job.HOME, request.id, lane_of(request.owner)))
+
+    router.app.event("message")(message)
+    router.app.event("app_mention")(message)
+    router.app.event("app_home_opened")(home_opened)
+
+
+def _is_for_the_bot(db: Database, request: Request) -> bool:
+    """The rest of a channel's talk is never stored."""
+    if request.channel.startswith("D") or request.fields["mention"]:
+        return True
+    if request.thread_ts and work_in_thread(db, request.channel, request.thread_ts, request.owner):
+        return True
+    return bool(recent_messages(db, request.owner, request.channel, since=time.time() - FOLLOWS_WITHIN))

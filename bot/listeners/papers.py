@@ -1,0 +1,48 @@
+"""`/paper`, and the buttons under a graph."""
+
+from bot.listeners.router import Act, Router
+from bot.slack.files import linked_file
+from bot.tasks import Job
+from bot.views.blocks import Message, notice
+from bot.views.ids import Action, Form
+from bot.views.papers import papers_form
+from graphs.sources import arxiv_id
+
+MOST_PAPERS = 10
+HELP = (
+    f"Give /paper up to {MOST_PAPERS} arXiv ids or links, or links to files in Slack, or nothing to upload files. "
+    "/paper find NAME looks for a method, dataset or task in your papers and the library."
+)
+
+
+def register(router: Router) -> None:
+    router.command("/paper", paper)
+    router.form(Form.PAPERS, submit)
+    router.click(Action.PAPER_FILES, files)
+    router.click(Action.PAPER_TO_LIBRARY, to_library)
+
+
+def paper(act: Act) -> Message | None:
+    words = act.text.replace(",", " ").split()
+    if not words:
+        act.open(papers_form())
+    elif words[0].lower() == "find" and words[1:]:
+        act.enqueue(Job.FIND_ENTITY, text=" ".join(words[1:]))
+    elif len(words) <= MOST_PAPERS and all(arxiv_id(word) or linked_file(word) for word in words):
+        act.enqueue(Job.ASK_PAPERS, text=" ".join(words))
+    else:
+        return notice(HELP)
+    return None
+
+
+def submit(act: Act) -> None:
+    act.enqueue(Job.ASK_PAPERS, files=act.inputs["papers"])
+
+
+def files(act: Act) -> None:
+    act.enqueue(Job.PAPER_FILES, run=act.values[0])
+
+
+def to_library(act: Act) -> None:
+    act.bot.people.require_teacher(act.user)
+    act.enqueue(Job.PAPER_TO_LIBRARY, run=act.values[0])

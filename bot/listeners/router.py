@@ -1,0 +1,181 @@
+"""Slack's payloads as plain objects, and refusals as private notices."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from slack_bolt import Ack, App, Respond
+
+from bot.slack.files import essentials
+from bot.slack.text import as_typed
+from bot.tasks import Job, Jobs, Task, lane_of, new_id
+from bot.turns.bot import Bot
+from bot.views.blocks import Block, Message, modal, notice, section
+from bot.views.ids import SEPARATOR, Action, Form
+from storage.documents import printable
+from storage.errors import RubricateError
+from storage.records.classwork import Assignment
+from storage.records.messages import Request
+
+Body = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Act:
+    """What someone did: a command, a click or a submitted form."""
+
+    bot: Bot
+    jobs: Jobs
+    user: str
+    trigger_id: str
+    channel: str = ""
+    thread_ts: str = ""
+    text: str = ""  # after a command, or on a button
+    values: list[str] = field(default_factory=list)  # of a button, or of the button that opened a form
+    inputs: Body = field(default_factory=dict)
+    message_ts: str = ""
+    modal_id: str = ""
+
+    def enqueue(
+        self, job: Job, *, text: str = "", files: Any = (), by_dm: bool = False, request_id: str = "", **fields: Any
+    ) -> bool:
+        """Store the request and its job, and say whether the request is new."""
+        request = Request(
+            id=request_id or new_id(self.user, self.trigger_id),
+            owner=self.user,
+            channel="" if by_dm else self.channel,
+            thread_ts="" if by_dm else self.thread_ts,
+            text=text,
+            files=list(files or ()),
+            fields=fields,
+        )
+        new = self.bot.db.add(request)
+        self.jobs.enqueue(Task(job, request.id, lane_of(self.user)))
+        return new
+
+    def open(self, view: Block, *values: str) -> None:
+        """Show a modal, which remembers where it was opened and for what."""
+        view = {**view, "private_metadata": json.dumps([self.channel, self.thread_ts, values or self.values])}
+        if self.modal_id:
+            self.bot.api.call("views.update", patience=0, view_id=self.modal_id, view=view)
+        else:
+            self.bot.api.call("views.open", patience=0, trigger_id=self.trigger_id, view=view)
+
+    def taught(self, assignment_id: str) -> Assignment:
+        """The assignment, if this person teaches it."""
+        assignment = self.bot.db.get(Assignment, assignment_id)
+        self.bot.people.require_teacher(self.user, assignment)
+        return assignment
+
+
+class FieldError(RubricateError):
+    def __init__(self, field_name: str, message: str) -> None:
+        super().__init__(message)
+        self.field_name = field_name
+
+
+class Router:
+    """A handler may return something to show its sender in private. So is any refusal that it raises."""
+
+    def __init__(self, app: App, bot: Bot, jobs: Jobs) -> None:
+        self.app, self.bot, self.jobs = app, bot, jobs
+        self.commands: list[str] = []
+
+    def command(self, name: str, handler: Callable[[Act], Message | None]) -> None:
+        def listener(ack: Ack, body: Body) -> None:
+            text = as_typed(body.get("text") or "", styles=False)
+            act = Act(self.bot, self.jobs, body["user_id"], body["trigger_id"], body["channel_id"], text=text)
+            if reply := _reply(handler, act):
+                ack(text=reply.text, blocks=reply.blocks)
+            else:
+                ack()
+
+        self.commands.append(name)
+        self.app.command(name)(listener)
+
+    def click(self, action: Action, handler: Callable[[Act], Message | None]) -> None:
+        def listener(ack: Ack, body: Body, respond: Respond) -> None:
+            act = self._click(body)
+            if reply := _reply(handler, act):
+                with suppress(RubricateError, OSError):
+                    if body.get("response_url"):
+                        respond(
+                            reply.text,
+                            reply.blocks,
+                            response_type="ephemeral",
+                            replace_original=False,
+                            thread_ts=act.thread_ts or None,
+                        )
+                    else:
+                        act.open(modal("Rubricate", *reply.blocks))
+            ack()
+
+        self.app.action(re.compile(rf"^{action}(\.\d+)?$"))(listener)
+
+    def form(self, name: Form, handler: Callable[[Act], Block | None]) -> None:
+        def listener(ack: Ack, body: Body) -> None:
+            view = body["view"]
+            channel, thread_ts, values = json.loads(view.get("private_metadata") or '["", "", []]')
+            inputs = {block: _value(*states.values()) for block, states in view["state"]["values"].items()}
+            act = Act(
+                self.bot,
+                self.jobs,
+                body["user"]["id"],
+                body.get("trigger_id", ""),
+                channel,
+                thread_ts,
+                values=values,
+                inputs=inputs,
+            )
+            try:
+                next_view = handler(act)
+            except FieldError as error:
+                ack(response_action="errors", errors={error.field_name: str(error)})
+                return
+            except RubricateError as error:
+                next_view = modal("Rubricate", section(_words(error)))
+            ack(response_action="update", view=next_view) if next_view else ack()
+
+        self.app.view(str(name))(listener)
+
+    def _click(self, body: Body) -> Act:
+        pressed, message, view = body["actions"][0], body.get("message") or {}, body.get("view") or {}
+        return Act(
+            self.bot,
+            self.jobs,
+            user=body["user"]["id"],
+            trigger_id=body["trigger_id"],
+            channel=(body.get("channel") or {}).get("id", ""),
+            thread_ts=message.get("thread_ts", "") if message.get("thread_ts") != message.get("ts") else "",
+            text=pressed.get("text", {}).get("text", ""),
+            values=pressed.get("value", "").split(SEPARATOR),
+            message_ts=message.get("ts", ""),
+            modal_id=view["id"] if view.get("type") == "modal" else "",
+        )
+
+
+def _reply(handler: Callable[[Act], Message | None], act: Act) -> Message | None:
+    try:
+        return handler(act)
+    except RubricateError as error:
+        return notice(_words(error))
+
+
+def _words(error: RubricateError) -> object:
+    """The message as it was given, so that our own mrkdwn stays mrkdwn."""
+    return error.args[0]
+
+
+def _value(state: Body) -> Any:
+    """An input's value, whatever its kind, or None when it was left empty."""
+    if "files" in state:
+        return [essentials(file) for file in state["files"] or []]
+    if "selected_option" in state:
+        return state["selected_option"] and state["selected_option"]["value"]
+    value = next((value for key, value in state.items() if key == "value" or key.startswith("selected_")), None)
+    if state["type"] == "number_input":
+        return float(value) if value else None
+    return printable(value).strip() or None if isinstance(value, str) else value

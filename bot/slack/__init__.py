@@ -1,0 +1,1 @@
+"""Talking to Slack: calls that wait their turn, posts that happen once, downloads and roles."""

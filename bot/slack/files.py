@@ -1,0 +1,64 @@
+"""Downloading the files that people send."""
+
+import re
+from typing import Any
+
+from bot.slack.api import Api, SlackRefused
+from storage.documents import ESSAY, Limits
+from storage.documents.limits import MB
+from storage.downloads import download, same_site
+from storage.errors import Refused
+
+SECONDS = 120
+KEPT = ("id", "name", "filetype", "size", "mode", "is_external", "url_private", "url_private_download")
+EXPORT = "Export it as Word or PDF (in Google Docs: File, Download), and send that file."
+NO_SCOPE = (
+    "Slack sent a sign-in page in place of {name}. The app is missing the files:read scope: "
+    "ask a teacher to add it and reinstall the app."
+)
+LINK = re.compile(r"https://[\w.-]+\.slack\.com/files/\w+/(F\w+)|/files/[UW]\w+/(F\w+)")
+
+
+def essentials(file: dict[str, Any]) -> dict[str, Any]:
+    """What is worth storing of Slack's description of a file."""
+    return {key: file[key] for key in KEPT if file.get(key) is not None}
+
+
+def name_of(file: dict[str, Any]) -> str:
+    name = file.get("name") or "file"
+    return f"{name}.txt" if file.get("mode") == "snippet" and "." not in name else name
+
+
+def linked_file(text: str) -> str | None:
+    return next(filter(None, match.groups())) if (match := LINK.search(text)) else None
+
+
+def describe(api: Api, file_id: str) -> dict[str, Any]:
+    try:
+        file: dict[str, Any] = api.call("files.info", file=file_id)["file"]
+    except SlackRefused as error:
+        if error.code == "missing_scope":
+            raise Refused(NO_SCOPE.format(name="the file")) from None
+        raise Refused("I cannot see that file: it was deleted, or is not shared with me. Upload it again.") from None
+    return file
+
+
+def fetch(api: Api, file: dict[str, Any], limits: Limits = ESSAY) -> tuple[str, bytes]:
+    """A file's name and bytes. The token goes to Slack's own hosts only."""
+    if "url_private" not in file and "url_private_download" not in file:
+        file = describe(api, file["id"])
+    name, url = name_of(file), file.get("url_private_download") or file.get("url_private")
+    if file.get("is_external") or file.get("mode") == "external":
+        raise Refused(f"{name} is a link to a file kept outside Slack, which I cannot open. {EXPORT}")
+    if not url:
+        raise Refused("That file has been deleted, or is past your workspace's history. Upload it again.")
+    limits.check_size(name, file.get("size", 0))
+    headers = {"Authorization": f"Bearer {api.client.token}"}
+    data = download(
+        url, allowed=same_site(api.client.base_url), max_bytes=limits.megabytes * MB, seconds=SECONDS, headers=headers
+    )
+    if file.get("filetype") == "quip":  # a canvas
+        return f"{name}.html", data
+    if data.lstrip()[:15].lower().startswith((b"<!doctype html", b"<html")) and len(data) != file.get("size"):
+        raise Refused(NO_SCOPE.format(name=name))
+    return name, data

@@ -1,0 +1,100 @@
+"""The kinds of job. Their names are stored data."""
+
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from storage.records import digest
+
+
+class Job(StrEnum):
+    MESSAGE = "message"
+    ESSAY_FORM = "essay_form"
+    CHOICE = "choice"
+    REVIEW = "review"
+    REVIEW_FILE = "review_file"
+    REPEAT = "repeat"
+    ANSWER = "answer"
+    RERUN = "rerun"
+    ASK_TEACHER = "ask_teacher"
+    CASE_FILE = "case_file"
+    DECIDE = "decide"
+    SEND_BACK = "send_back"
+    ANNOUNCE_MARKS = "announce_marks"
+    RELEASE = "release"
+    HOME = "home"
+    SAVE_ASSIGNMENT = "save_assignment"
+    PICK_RUBRIC = "pick_rubric"
+    CORRECT_RUBRIC = "correct_rubric"
+    CONFIRM_RUBRIC = "confirm_rubric"
+    SAMPLE = "sample"
+    START_WORK = "start_work"
+    CLOSE_ASSIGNMENT = "close_assignment"
+    REMARK = "remark"
+    IMPORT_MARKS = "import_marks"
+    GRADES = "grades"
+    FORGET = "forget"
+    CONSENT = "consent"
+    LIBRARY_ADD = "library_add"
+    LIBRARY_SEARCH = "library_search"
+    ASK_BRIEF = "ask_brief"
+    BRIEF = "brief"
+    ASK_PAPERS = "ask_papers"
+    PAPER = "paper"
+    COMPARE_PAPERS = "compare_papers"
+    PAPER_FILES = "paper_files"
+    PAPER_TO_LIBRARY = "paper_to_library"
+    FIND_ENTITY = "find_entity"
+    HOUSEKEEPING = "housekeeping"
+
+
+class Queue(StrEnum):
+    QUICK = "quick"  # clicks and commands
+    INTAKE = "intake"  # reading what was sent, and the receipt
+    REVIEWS = "reviews"
+    PAPERS = "papers"  # and other slow reading
+    FILES = "files"  # Slack takes uploads more slowly than posts, so no result waits for one
+
+
+_QUEUES = {
+    Queue.INTAKE: (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE),
+    Queue.REVIEWS: (Job.REVIEW, Job.REPEAT, Job.ANSWER, Job.SEND_BACK, Job.BRIEF, Job.ANNOUNCE_MARKS),
+    Queue.PAPERS: (Job.PAPER, Job.COMPARE_PAPERS, Job.LIBRARY_ADD, Job.PAPER_TO_LIBRARY, Job.IMPORT_MARKS),
+    Queue.FILES: (Job.REVIEW_FILE,),
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    """A job on one record. Tasks in the same lane of a queue run one at a time, in order."""
+
+    job: Job
+    id: str
+    lane: str
+    tag: str = ""  # tells apart several tasks of one job on one record
+    retry: str = ""  # tells a user's retry from the task that failed
+
+    @property
+    def queue(self) -> Queue:
+        return next((queue for queue, jobs in _QUEUES.items() if self.job in jobs), Queue.QUICK)
+
+    @property
+    def key(self) -> str:
+        """The same for a task and its retries, so that what it posts is posted once."""
+        return f"{self.id}:{self.job}:{self.tag}"
+
+
+class Jobs(Protocol):
+    def enqueue(self, task: Task) -> None:
+        """Return only when the task is stored."""
+
+
+def new_id(*parts: str, at: str = "") -> str:
+    """Ids sort by time, because SQLite runs the jobs of one second in the order of their ids."""
+    return f"{at or f'{time.time():.6f}'}-{digest(*parts)[:8]}"
+
+
+def lane_of(user: str) -> str:
+    """One person's lane. Jobs outlive a request to be forgotten, so they name nobody."""
+    return digest(user)

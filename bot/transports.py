@@ -1,0 +1,54 @@
+"""The two ways that Slack reaches the app."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_bolt.adapter.wsgi import SlackRequestHandler
+from slack_sdk.errors import SlackApiError
+from waitress import create_server
+
+from storage.errors import Refused
+
+LISTENERS = 16
+LARGEST_REQUEST = 4 * 1024 * 1024
+
+
+@contextmanager
+def socket_mode(app: App, app_token: str) -> Iterator[None]:
+    handler = SocketModeHandler(app, app_token, concurrency=LISTENERS)
+    try:
+        handler.connect()
+    except SlackApiError as error:
+        raise Refused(f"Slack refused SLACK_APP_TOKEN ({error.response['error']}). Run `rubricate doctor`.") from None
+    try:
+        yield
+    finally:
+        handler.close()
+
+
+@contextmanager
+def http(app: App, host: str, port: int) -> Iterator[None]:
+    """Slack posts to /slack/events, and Bolt checks each signature. /health is for a load balancer."""
+    slack = SlackRequestHandler(app)
+
+    def serve(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        if environ["PATH_INFO"] != "/health":
+            return slack(environ, start_response)
+        start_response("200 OK", [("Content-Type", "text/plain")])
+        return [b"ok\n"]
+
+    try:
+        server = create_server(
+            serve, host=host, port=port, threads=LISTENERS, connection_limit=1000, max_request_body_size=LARGEST_REQUEST
+        )
+    except OSError as error:
+        raise Refused(f"Port {port} could not be opened: {error.strerror}.") from None
+    threading.Thread(target=server.run, name="http", daemon=True).start()
+    try:
+        yield
+    finally:
+        server.close()

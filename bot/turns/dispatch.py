@@ -1,0 +1,118 @@
+"""From a task to its turn, and what happens when the turn fails."""
+
+import logging
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+from bot.slack.api import SlackRefused
+from bot.slack.posting import Place
+from bot.tasks import Job, Task
+from bot.turns import assignments, briefs, cases, decisions, home, intake, library, messages, papers, privacy, reviews
+from bot.turns.bot import Bot, place_of
+from bot.views.blocks import Message, notice
+from bot.views.intake import failed
+from storage.downloads import Unreachable
+from storage.errors import Refused, RubricateError
+from storage.records.messages import Request
+from storage.records.runs import Run
+
+log = logging.getLogger("rubricate.jobs")
+
+BACK_OFF = (0.5, 1, 2, 4, 8)  # seconds before each further try
+TRIES_ON_A_FAULT = 2  # a fault of ours seldom passes
+LONGEST_WAIT = 60
+
+TURNS: dict[Job, Callable[[Bot, Task], list[Task]]] = {
+    Job.MESSAGE: messages.message,
+    Job.ESSAY_FORM: intake.essay_form,
+    Job.CHOICE: intake.choice,
+    Job.REVIEW: reviews.review,
+    Job.REVIEW_FILE: reviews.review_file,
+    Job.REPEAT: reviews.repeat,
+    Job.ANSWER: reviews.answer,
+    Job.ASK_TEACHER: reviews.ask_teacher,
+    Job.CASE_FILE: cases.case_file,
+    Job.DECIDE: decisions.decide,
+    Job.SEND_BACK: decisions.send_back,
+    Job.RERUN: decisions.rerun,
+    Job.RELEASE: decisions.release,
+    Job.ANNOUNCE_MARKS: decisions.announce_marks,
+    Job.HOME: home.home,
+    Job.SAVE_ASSIGNMENT: assignments.save,
+    Job.PICK_RUBRIC: assignments.pick_rubric,
+    Job.CORRECT_RUBRIC: assignments.correct_rubric,
+    Job.CONFIRM_RUBRIC: assignments.confirm_rubric,
+    Job.SAMPLE: assignments.sample,
+    Job.START_WORK: assignments.start_work,
+    Job.CLOSE_ASSIGNMENT: assignments.close,
+    Job.REMARK: assignments.remark,
+    Job.IMPORT_MARKS: assignments.import_marks,
+    Job.GRADES: assignments.grades,
+    Job.FORGET: privacy.forget,
+    Job.CONSENT: privacy.consent,
+    Job.HOUSEKEEPING: privacy.housekeeping,
+    Job.LIBRARY_ADD: library.add,
+    Job.LIBRARY_SEARCH: library.search,
+    Job.ASK_BRIEF: briefs.ask,
+    Job.BRIEF: briefs.brief,
+    Job.ASK_PAPERS: papers.ask,
+    Job.PAPER: papers.paper,
+    Job.COMPARE_PAPERS: papers.compare,
+    Job.PAPER_FILES: papers.files,
+    Job.PAPER_TO_LIBRARY: papers.to_library,
+    Job.FIND_ENTITY: papers.find,
+}
+
+
+def perform(bot: Bot, task: Task) -> list[Task]:
+    """Never raises: a refusal is told to the user, and a failure is tried again and then offered for a retry."""
+    for tries, wait in enumerate((*BACK_OFF, None), 1):
+        try:
+            return TURNS[task.job](bot, task)
+        except Exception as error:
+            passing = isinstance(error, Unreachable)
+            if isinstance(error, Refused) and not passing:
+                _give_up(bot, task, notice(str(error)))
+                break
+            log_failure(task.key, error)
+            if wait is None or (not passing and tries == TRIES_ON_A_FAULT):
+                cause = str(error) if isinstance(error, RubricateError) else ""
+                _give_up(bot, task, failed(cause, task.job, task.id, task.lane, task.tag))
+                break
+            time.sleep(wait)
+    return []
+
+
+def log_failure(what: str, error: BaseException) -> None:
+    """Where it failed, and of what kind. Another library's message can quote an essay or a key, so it is left out."""
+    if isinstance(error, RubricateError):
+        log.warning("%s: %s", what, error)
+    else:
+        log.error("%s: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+
+
+def _give_up(bot: Bot, task: Task, said: Message) -> None:
+    run, request = bot.db.find(Run, task.id), bot.db.find(Request, task.id)
+    if run and run.state == "queued":
+        bot.db.change(run, state="failed")
+    if (about := run or request) is None:
+        return
+    # What went wrong with a click or a command is its sender's business, not the channel's.
+    in_thread = run or task.job in (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ANSWER, Job.REPEAT, Job.SAMPLE)
+    for place in (place_of(about) if in_thread else Place(about.owner), Place(about.owner)):
+        with suppress(SlackRefused):
+            _insist(bot, f"{task.key}:{task.retry}:failed:{place.channel}", place, said)
+            return
+
+
+def _insist(bot: Bot, key: str, place: Place, said: Message) -> None:
+    """The user has to hear of it, so this outlasts an outage of Slack."""
+    wait = 1.0
+    while True:
+        try:
+            bot.poster.post(key, place, said)
+            return
+        except Unreachable:
+            time.sleep(wait := min(2 * wait, LONGEST_WAIT))

@@ -1,0 +1,47 @@
+"""Adding to the library, and searching it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from bot.slack.files import fetch, name_of
+from bot.slack.posting import Place
+from bot.tasks import Task
+from bot.turns.bot import Bot
+from bot.views import research as views
+from bot.views.blocks import message, sections
+from bot.views.markup import bold, md
+from storage.documents import PAPER
+from storage.errors import Refused
+from storage.library import Source
+
+
+def add(bot: Bot, task: Task) -> list[Task]:
+    request, library = bot.request(task), bot.services.library
+
+    def from_file(file: dict[str, Any]) -> Source:
+        return library.add_file(*fetch(bot.api, file, PAPER), owner=request.owner)
+
+    def from_link(link: str) -> Source:
+        return bot.services.sources.fetch(link).add_to(library, request.owner)
+
+    outcomes = [_outcome(name_of(file), partial(from_file, file)) for file in request.files]
+    outcomes += [_outcome(link, partial(from_link, link)) for link in request.text.split()]
+    bot.poster.post(task.key, Place(request.owner), message("Readings", *sections(outcomes)))
+    library.catch_up()
+    return []
+
+
+def search(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    found = bot.services.library.search(request.text)
+    bot.poster.whisper(task.key, Place(request.owner, request.channel), views.passages(request.text, found))
+    return []
+
+
+def _outcome(name: str, adding: Callable[[], Source]) -> object:
+    """One reading that fails does not stop the others."""
+    try:
+        return views.added(adding())
+    except Refused as refusal:
+        return md("{} was not added. {}", bold(name), refusal)

@@ -1,0 +1,98 @@
+"""A message to the bot: an essay, the next draft, a question, or chat."""
+
+import re
+import time
+from collections.abc import Sequence
+
+from bot.slack.files import EXPORT
+from bot.slack.posting import Place
+from bot.tasks import Job, Task
+from bot.turns import intake
+from bot.turns.bot import Bot, place_of
+from bot.views.intake import how_to
+from storage.errors import Refused
+from storage.records.classwork import Draft, drafts_of, work_in_thread
+from storage.records.files import load_document
+from storage.records.messages import Request, recent_messages
+
+SHORTEST_PASTE = 40  # words; anything shorter is chat
+CUT = range(2000, 4200)  # the lengths of a piece that Slack cut from a longer paste
+GAP = 1.2  # seconds between the pieces of one paste
+SETTLE = 0.3  # for a mention's twin event, which may be the one with the files
+SHARED_DOCUMENT = re.compile(r"https?://(docs\.google|drive\.google|[\w-]+\.sharepoint|1drv|onedrive\.live)\.")
+
+
+def message(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    pieces = [request] if task.tag == "files" else _whole_paste(bot, request)
+    if not pieces:
+        return []
+    if len(pieces) > 1:
+        request = _joined(bot, request, pieces)
+    place = place_of(request)
+    addressed = place.private or any(piece.fields.get("mention") for piece in pieces)
+    work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
+    drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if draft.id != request.id] if work else []
+    if request.files or _is_whole_essay(bot, request.text, drafts):
+        return intake.take(bot, request) if addressed or work else []
+    if not addressed:
+        return []
+    if SHARED_DOCUMENT.search(request.text):
+        raise Refused(f"I cannot open a link to a shared document. {EXPORT}")
+    if work and drafts:
+        bot.charge(request)
+        return [Task(Job.ANSWER, request.id, work.id)]
+    if place.private:
+        bot.poster.post(f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), how_to())
+    else:
+        bot.poster.whisper(f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), how_to())
+    return []
+
+
+def _whole_paste(bot: Bot, request: Request) -> list[Request]:
+    """The pieces that this message belongs with, or none if another job is to deal with them.
+
+    The piece that arrived last acts for all. So a piece that comes late still makes the essay whole.
+    """
+    time.sleep(max(request.created + (GAP if len(request.text) in CUT else SETTLE) - time.time(), 0))
+    chains: list[list[Request]] = []
+    for other in recent_messages(bot.db, request.owner, request.channel, since=request.created - 600):
+        if other.id == request.id and other.files:
+            return []
+        if not other.files and other.thread_ts == request.thread_ts:
+            last = chains[-1][-1] if chains else None
+            if last and len(last.text) in CUT and other.sent_at - last.sent_at <= GAP:
+                chains[-1].append(other)
+            else:
+                chains.append([other])
+    chain = next((chain for chain in chains if request.id in [piece.id for piece in chain]), [request])
+    return chain if max(chain, key=lambda piece: piece.created).id == request.id else []
+
+
+def _joined(bot: Bot, last: Request, pieces: Sequence[Request]) -> Request:
+    """One request for the whole paste. A review of only its first pieces gives way to it."""
+    text = pieces[0].text
+    for piece in pieces[1:]:
+        # Slack drops the white space at a cut, so a paragraph's end has to be told from its punctuation.
+        text += ("\n\n" if re.search(r"[.!?][\"”’')]*$", text) else " ") + piece.text
+    whole = Request(
+        id=f"{last.id}j",
+        owner=last.owner,
+        channel=last.channel,
+        thread_ts=place_of(pieces[0]).thread_ts,
+        text=text,
+        created=pieces[0].sent_at,
+    )
+    bot.db.add(whole)
+    for partial in (bot.db.find(Draft, piece.id + end) for piece in pieces for end in ("", "j")):
+        if partial and partial.id != whole.id:
+            bot.db.change(partial, withdrawn=True)
+    return bot.db.get(Request, whole.id)
+
+
+def _is_whole_essay(bot: Bot, text: str, drafts: Sequence[Draft]) -> bool:
+    """In a review's thread, a text much shorter than the last draft is a question about it."""
+    unspaced = len(text) > 100 and len(text.split()) < len(text) / 20 and "://" not in text  # Chinese, Japanese, Thai
+    if len(text.split()) < SHORTEST_PASTE and not unspaced:
+        return False
+    return not drafts or len(text) >= min(len(load_document(bot.db, drafts[-1].document_id).text) / 2, 1500)

@@ -1,0 +1,199 @@
+"""Turning papers into knowledge graphs, each in its own thread."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.reports import graph_files
+from bot.reports.graph_picture import picture
+from bot.slack.files import describe, essentials, fetch, linked_file, name_of
+from bot.slack.posting import Place
+from bot.tasks import Job, Task, lane_of
+from bot.turns import cases
+from bot.turns.bot import Bot, place_of
+from bot.turns.runs import advance, asker_for, task_for
+from bot.views import papers as views
+from bot.views.blocks import notice
+from bot.views.cases import withdrawn
+from bot.views.markup import bold, md, person
+from bot.views.research import added
+from graphs.gate import Decision
+from graphs.paper import Paper, PaperContext, paper_of
+from storage.documents import PAPER, Document, read
+from storage.errors import Refused
+from storage.records import digest
+from storage.records.files import load_document, save_document
+from storage.records.messages import Request
+from storage.records.runs import Run
+
+MOST_SAID = 2
+
+
+def ask(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    bot.charge(request)
+    linked = [
+        {"file": _shared_with(bot, request.owner, f)} if (f := linked_file(ref)) else {"reference": ref}
+        for ref in request.text.split()
+    ]
+    runs = []
+    for number, source in enumerate([{"file": file} for file in request.files] + linked):
+        root = notice(
+            md(
+                "{} sent {}. Its knowledge graph will appear in this thread.",
+                person(request.owner),
+                bold(_name(source)),
+            )
+        )
+        run_id = f"{request.id}-{number:02}"
+        place = bot.poster.start_thread(f"{run_id}:root", Place(request.owner, request.channel), root)
+        request.channel = place.channel  # once it has had to answer by DM, it stays there
+        runs.append(_add_run(bot, run_id, place, source))
+    bot.db.change(request, channel=request.channel, fields={"runs": [run.id for run in runs]})
+    # The comparison's key sorts after theirs, so in the sender's lane it runs last.
+    return [
+        *map(task_for, runs),
+        *([Task(Job.COMPARE_PAPERS, request.id, lane_of(request.owner))] if len(runs) > 1 else []),
+    ]
+
+
+def in_thread(bot: Bot, request: Request) -> list[Task]:
+    return [task_for(_add_run(bot, request.id, place_of(request), {"file": request.files[0]}))]
+
+
+def paper(bot: Bot, task: Task) -> list[Task]:
+    run = bot.db.get(Run, task.id)
+    if not run.document_id:
+        _load(bot, run)
+    return proceed(bot, run)
+
+
+def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
+    context = PaperContext(asker_for(bot, run), bot.settings.paper)
+    advance(bot, run, {"document_id": run.document_id}, context, lambda end: paper_of(end.state, bot.db), decision)
+    place, result = place_of(run), _result(run)
+    if decision and decision.action == "reject":
+        bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))
+    if decision and decision.action != "send_back":
+        return []
+    bot.poster.post(
+        f"{run.id}:graph:{run.loop}", place, views.paper_message(result, run.id, below_bar=run.state == "paused")
+    )
+    drawing = {"graph.png": partial(picture, result)} if result.entities else {}
+    bot.poster.upload(
+        f"{run.id}:files:{run.loop}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
+    )
+    return cases.open_case(bot, run, cases.pause_case(run)) if run.state == "paused" else []
+
+
+def compare(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    runs = [bot.db.get(Run, run_id) for run_id in request.fields["runs"]]
+    if papers := [_result(run) for run in runs if run.result]:
+        sheet = {"comparison.xlsx": partial(graph_files.comparison_xlsx, papers)}
+        bot.poster.upload(
+            task.key, Place(request.owner, request.channel), sheet, f"{len(papers)} of {len(runs)} papers, compared."
+        )
+    return []
+
+
+def files(bot: Bot, task: Task) -> list[Task]:
+    run = bot.db.get(Run, bot.request(task).fields["run"])
+    makers = {
+        "graph.graphml": graph_files.graphml,
+        "entities.csv": graph_files.entities_csv,
+        "relationships.csv": graph_files.relationships_csv,
+    }
+    bot.poster.upload(
+        f"{run.id}:exports:{run.loop}",
+        place_of(run),
+        {name: partial(make, _result(run)) for name, make in makers.items()},
+    )
+    return []
+
+
+def to_library(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    run = bot.db.get(Run, request.fields["run"])
+    document, key = load_document(bot.db, run.document_id), run.inputs["key"]
+    source = bot.services.library.add(document, title=run.title, owner=request.owner, key=key, url=run.inputs["url"])
+    bot.say(run, added(source), key="in the library")
+    return []
+
+
+def find(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    hits = {
+        hit.title: hit for hit in (*_in_library(bot, request.text), *_in_own_papers(bot, request.owner, request.text))
+    }
+    bot.poster.whisper(task.key, Place(request.owner, request.channel), views.found(request.text, list(hits.values())))
+    return []
+
+
+def _name(source: dict[str, Any]) -> str:
+    return name_of(source["file"]) if "file" in source else str(source["reference"])
+
+
+def _add_run(bot: Bot, run_id: str, place: Place, source: dict[str, Any]) -> Run:
+    inputs = {**source, "lane": lane_of(place.owner)}
+    run = Run(
+        id=run_id,
+        owner=place.owner,
+        kind="paper",
+        channel=place.channel,
+        thread_ts=place.thread_ts,
+        title=_name(source),
+        inputs=inputs,
+    )
+    bot.db.add(run)
+    return run
+
+
+def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
+    """The bot can read every student's essay, so a link alone must not open one."""
+    file = describe(bot.api, file_id)
+    if file.get("user") != user and not bot.people.is_in(user, [*file.get("channels", []), *file.get("groups", [])]):
+        raise Refused("That file is not yours, or shared in a channel of yours. Type /paper and upload it.")
+    return essentials(file)
+
+
+def _load(bot: Bot, run: Run) -> None:
+    if "file" in run.inputs:
+        name, data = fetch(bot.api, run.inputs["file"], PAPER)
+        origin = {"key": f"paper:{digest(data)}", "url": ""}
+    else:
+        fetched = bot.services.sources.fetch(run.inputs["reference"])
+        name, data, origin = fetched.name, fetched.data, {"key": fetched.key, "url": fetched.url}
+    document = read(name, data, PAPER)
+    assert isinstance(document, Document)  # PAPER refuses scans
+    document_id = save_document(bot.db, run.owner, document)
+    bot.db.change(run, document_id=document_id, title=document.title or run.title, inputs=run.inputs | origin)
+
+
+def _result(run: Run) -> Paper:
+    return Paper.model_validate({**run.result, "title": run.title})
+
+
+def _in_own_papers(bot: Bot, owner: str, name: str) -> Iterator[views.Hit]:
+    for run in bot.db.all(select(Run).filter_by(owner=owner, kind="paper").where(Run.state.in_(("done", "paused")))):
+        for entity in (result := _result(run)).find(name)[:1]:
+            said = {edge.evidence: edge.page for edge in result.relationships_of(entity)}
+            document = load_document(bot.db, run.document_id)
+            first = {document.quote(document.sentence_at(m.start)): m.page for m in entity.mentions[:MOST_SAID]}
+            yield views.Hit(run.title, list((said | first).items())[:MOST_SAID], entity)
+
+
+def _in_library(bot: Bot, name: str) -> Sequence[views.Hit]:
+    """Readings need no graph: a passage that holds the name is what they say of it."""
+    pattern = re.compile(
+        r"(?<!\w)" + r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", name))) + r"s?(?!\w)", re.IGNORECASE
+    )
+    said: dict[str, list[tuple[str, int | None]]] = {}
+    for passage in bot.services.library.search(name, limit=100):
+        sentences = (s for s in re.split(r"(?<=[.!?])\s+(?=[A-Z])", passage.text) if pattern.search(s))
+        for sentence in list(sentences)[:1]:
+            said.setdefault(passage.source, []).append((sentence, passage.page))
+    return [views.Hit(title, sentences[:MOST_SAID]) for title, sentences in said.items()]

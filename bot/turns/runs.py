@@ -1,0 +1,72 @@
+"""Driving a run's graph, and storing what it yields."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from bot.tasks import Job, Task
+from bot.turns.bot import Bot
+from graphs.gate import Decision, Outcome, drive
+from graphs.model import Asker
+from storage.errors import Refused
+from storage.records import digest
+from storage.records.erasure import erase_leftovers
+from storage.records.runs import Run
+
+JOBS = {"essay": Job.REVIEW, "paper": Job.PAPER, "brief": Job.BRIEF}
+
+
+def lane_of_run(run: Run) -> str:
+    return str(run.inputs.get("lane") or digest(run.channel, run.thread_ts))
+
+
+def task_for(run: Run) -> Task:
+    return Task(JOBS[run.kind], run.id, lane_of_run(run))
+
+
+def asker_for(bot: Bot, run: Run) -> Asker:
+    return bot.services.asker(run.owner, fresh_since=run.created if run.fresh else 0)
+
+
+def again(bot: Bot, run: Run, run_id: str, *, fresh: bool = False, **inputs: Any) -> Task:
+    """Another run on the same text, in the same thread."""
+    same = {
+        name: getattr(run, name)
+        for name in ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id")
+    }
+    kept = {name: value for name, value in run.inputs.items() if name not in ("guidance", "lead", "receipt")}
+    new = Run(id=run_id, inputs=kept | inputs, fresh=fresh, **same)
+    bot.db.add(new)
+    return task_for(new)
+
+
+def advance(
+    bot: Bot,
+    run: Run,
+    inputs: Mapping[str, Any],
+    context: object,
+    result_of: Callable[[Outcome], BaseModel],
+    decision: Decision | None = None,
+    on_node: Callable[[str, Any], None] = lambda name, update: None,
+) -> None:
+    """Take a run to its end or its next pause, unless it is already there."""
+    answered = run.state == "paused" and decision is not None and decision.loop == run.loop
+    if run.state in ("queued", "failed") or answered:
+        try:
+            outcome = drive(bot.graphs[run.kind], run.checkpoint, inputs, context, decision, on_node)
+            result = result_of(outcome).model_dump(mode="json")
+        finally:
+            _stop_if_forgotten(bot, run)
+        state = "paused" if outcome.paused else "rejected" if decision and decision.action == "reject" else "done"
+        bot.db.change(run, state=state, result=result, loop=outcome.state.get("loop", 0))
+    if run.state != "paused":
+        bot.services.saver.delete_thread(run.checkpoint)
+
+
+def _stop_if_forgotten(bot: Bot, run: Run) -> None:
+    """Its owner may have asked to be forgotten while the graph ran, and the graph has written more since."""
+    if bot.db.find(Run, run.id) is None:
+        bot.services.saver.delete_thread(run.checkpoint)
+        erase_leftovers(bot.db, run.owner, since=run.created)
+        raise Refused("That work has been deleted.")

@@ -1,0 +1,134 @@
+"""An assignment: its preview for the teacher, and its announcement."""
+
+from collections.abc import Sequence
+
+from bot.classroom.terms import Terms, rubric_of, terms_of
+from bot.views.blocks import Block, Message, actions, button, context, header, message, notice, section, sections
+from bot.views.ids import Action
+from bot.views.markup import Markup, bold, channel, count, joined, lines, md, short
+from graphs.essay.rubric import Criterion, Rubric
+from storage.records.classwork import Assignment
+
+MOST_LISTED = 15
+RUBRIC_ROOM = 7500  # characters of one message
+
+
+def facts(terms: Terms, rubric: Rubric) -> str:
+    words = ""
+    if terms.min_words and terms.max_words:
+        words = f"{terms.min_words:,}–{terms.max_words:,} words"
+    elif terms.min_words or terms.max_words:
+        words = f"{'at least' if terms.min_words else 'at most'} {terms.min_words or terms.max_words:,} words"
+    parts = [
+        f"Due {terms.deadline}" if terms.due else "No due date",
+        f"out of {terms.total or rubric.max:g}, pass mark {terms.pass_percent:g}%",
+        words,
+        f"{terms.spelling.capitalize()} spelling" if terms.spelling != "any" else "",
+        f"up to {count(terms.drafts, 'draft')}" + (f" (the {terms.counts} on time counts)" if terms.drafts > 1 else ""),
+        "marks are held until a teacher approves them" if terms.hold else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()) -> Message:
+    terms, both = terms_of(assignment), (assignment.id, rubric.version)
+    confirm = "Confirm and announce" if assignment.state == "unannounced" else "Use this rubric"
+    return message(
+        f"Check the rubric for {assignment.name}",
+        header(assignment.name),
+        section(short(terms.question, 600)),
+        context(joined(" · ", [facts(terms, rubric), joined(", ", map(channel, terms.channels))])),
+        section(lines(*notes, md("*This is the rubric as I read it.* Students see nothing of it until you confirm."))),
+        *_rubric(rubric),
+        actions(
+            button(confirm, Action.CONFIRM_RUBRIC, *both, style="primary"),
+            button("Correct the rubric", Action.CORRECT_RUBRIC, *both),
+            button("Try a sample essay", Action.TRY_SAMPLE, *both),
+            button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id),
+        ),
+    )
+
+
+def pick(assignment: Assignment, rubrics: Sequence[Rubric], notes: Sequence[object]) -> Message:
+    question = md("That file holds {} rubrics. Which is for {}?", len(rubrics), bold(assignment.name))
+    choices = (
+        button(r.title or f"Rubric {n}", Action.PICK_RUBRIC, assignment.id, r.version) for n, r in enumerate(rubrics, 1)
+    )
+    return notice(lines(*notes, question), *choices)
+
+
+def announcement(assignment: Assignment) -> Message:
+    terms, rubric, closed = terms_of(assignment), rubric_of(assignment), assignment.state == "closed"
+    return message(
+        f"Assignment: {assignment.name}",
+        header(assignment.name),
+        section(terms.question),
+        context(lines(facts(terms, rubric), f"Marked on: {', '.join(short(c.name, 60) for c in rubric.criteria)}")),
+        context("This assignment is closed.")
+        if closed
+        else actions(button("Submit", Action.SUBMIT, assignment.id, style="primary")),
+    )
+
+
+def invitation(assignment: Assignment) -> Message:
+    terms, rubric = terms_of(assignment), rubric_of(assignment)
+    text = md("Hand in {} here: reply in this thread with your file, or paste the text.", bold(assignment.name))
+    private = context(f"{facts(terms, rubric)}. Only you and your teachers see your work.")
+    return message(text, section(text), section(short(terms.question, 1500)), private, *_rubric(rubric))
+
+
+def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> Message:
+    stale = f"An older rubric marked {count(out_of_date, 'essay')}. Your own marks will stand."
+    return notice(
+        lines(
+            md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""
+        ),
+        button("Mark them again", Action.REMARK, assignment.id) if out_of_date else None,
+        button("Import earlier marks", Action.IMPORT_MARKS, assignment.id),
+    )
+
+
+def listing(assignments: Sequence[Assignment]) -> Message:
+    blocks: list[Block | None] = []
+    for assignment in assignments[:MOST_LISTED]:
+        about = md(
+            "{} ({})\n{}", bold(assignment.name), assignment.state, facts(terms_of(assignment), rubric_of(assignment))
+        )
+        blocks += [section(about), actions(*controls(assignment))]
+    older = len(assignments) > MOST_LISTED and "For an older one, type /assignment edit and its title."
+    return message(
+        "Assignments",
+        *blocks or [section("There are no assignments yet. Type /assignment to set one.")],
+        context(older),
+    )
+
+
+def controls(assignment: Assignment) -> list[Block | None]:
+    closing = {
+        "open": button(
+            "Close", Action.CLOSE_ASSIGNMENT, assignment.id, "closed", confirm="It will take no more drafts."
+        ),
+        "closed": button("Reopen", Action.CLOSE_ASSIGNMENT, assignment.id, "open"),
+    }
+    return [
+        button("Edit", Action.EDIT_ASSIGNMENT, assignment.id),
+        button("Import marks", Action.IMPORT_MARKS, assignment.id),
+        button("Export grades", Action.EXPORT, assignment.id),
+        closing.get(assignment.state),
+    ]
+
+
+def _rubric(rubric: Rubric) -> list[Block | None]:
+    room = RUBRIC_ROOM // sum(len(criterion.levels) + 2 for criterion in rubric.criteria)
+    return list(sections((_criterion(criterion, min(room, 300)) for criterion in rubric.criteria), "\n\n"))
+
+
+def _criterion(criterion: Criterion, room: int) -> Markup:
+    worth = f"{criterion.weight:g}" if criterion.weight == criterion.max else f"weight {criterion.weight:g}"
+    own = ", left to the teacher" if criterion.teacher_only else ""
+    levels = [
+        f"• {'' if level.min_points is None else f'{level.min_points:g}–'}{level.points:g}  "
+        + short(": ".join(filter(None, (level.name, level.description))), max(room - 8, 8))
+        for level in criterion.levels
+    ]
+    return lines(md("{} ({}{}) {}", bold(criterion.name, 80), worth, own, short(criterion.description, room)), *levels)

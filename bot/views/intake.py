@@ -1,0 +1,64 @@
+"""Handing an essay in: the how-to, the form, the receipt."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from bot.views import inputs
+from bot.views.blocks import Block, Message, button, context, message, notice, section
+from bot.views.ids import Action, Form
+from bot.views.markup import Markup, bold, count, joined, md
+from storage.documents import ESSAY
+
+BRANCHES = {"language": "Language", "logic": "Argument", "rubric": "Rubric", "facts": "Facts"}
+PRACTICE, REVIEW, EXTRACT = "practice", "review", "extract"
+
+HOW_TO = md(
+    "*Send me an essay and I will review it.*\n"
+    "• Attach it here (Word, PDF, ODT, RTF, text, or photos of the pages) or paste the whole text. Up to {} words.\n"
+    "• To give the question, start your message with a line such as `Question: Should school start later?`, "
+    "or use `/essay`, which also takes a rubric.\n"
+    "• In the review's thread, ask me about it or send your next draft.\n"
+    "• You can mention me in a channel too, but classmates there will see your essay and its review.\n"
+    "`/paper` maps a research paper, `/library` searches the readings, and `/essay forget` deletes your work.",
+    f"{ESSAY.words:,}",
+)
+
+
+def how_to() -> Message:
+    return message("How to send me an essay", section(HOW_TO))
+
+
+def essay_form(question: str) -> Block:
+    return inputs.form(
+        Form.ESSAY,
+        "Review an essay",
+        "Send",
+        inputs.field("essay", "Essay", inputs.files(), "One file, or photos of the pages in order.", required=True),
+        inputs.field(
+            "question", "Question", inputs.text(question, multiline=True), "What the essay sets out to answer."
+        ),
+        inputs.field("rubric", "Rubric", inputs.files(1), "To practise on a rubric of your own."),
+        context("I will answer by direct message."),
+    )
+
+
+def received(title: str, words: int, about: Sequence[object]) -> Markup:
+    return joined(" ", [md("Got {}: {}.", bold(title, 80), count(words, "word")), *about])
+
+
+def receipt(text: Markup, ahead: int = 0) -> Message:
+    waiting = f"{count(ahead, 'essay is', 'essays are')} waiting ahead of yours. " if ahead else ""
+    return message(text, section(text), context(f"{waiting}The review will appear in this thread."))
+
+
+def progress(text: Markup, done: Collection[str], stage: str) -> Message:
+    ticks = "   ".join(f"{'✓' if node in done else '…'} {label}" for node, label in BRANCHES.items())
+    return message(text, section(text), context(f"{ticks}   {stage}".strip()))
+
+
+def choose(question: str, request_id: str, options: Mapping[str, str]) -> Message:
+    return notice(question, *(button(label, Action.CHOOSE, request_id, value) for value, label in options.items()))
+
+
+def failed(cause: str, *task: str) -> Message:
+    text = f"I could not finish this. {cause or 'Something went wrong on my side.'} Nothing that you sent is lost."
+    return notice(text, button("Try again", Action.RETRY_JOB, *task))

@@ -1,0 +1,31 @@
+"""Asking to be forgotten."""
+
+from collections.abc import Sequence
+
+from bot.views import inputs
+from bot.views.blocks import Block, Message, button, notice, section
+from bot.views.ids import Action, Form
+from bot.views.markup import bold, joined, md, person
+
+SLACK_KEEPS = "The messages and files in Slack itself stay until you delete them there."
+
+
+def forget_form() -> Block:
+    text = (
+        "This deletes your essays, reviews, papers and questions from my records, for good. "
+        f"Work handed in for an assignment is deleted only if a teacher agrees. {SLACK_KEEPS}"
+    )
+    return inputs.form(Form.FORGET, "Delete your work?", "Delete", section(text))
+
+
+def consent(student: str, asked_at: float, assignments: Sequence[str]) -> Message:
+    text = md(
+        "{} asks to have their work deleted, with their marks on {}.",
+        person(student),
+        joined(", ", map(bold, assignments)),
+    )
+    return notice(
+        text,
+        button("Delete it", Action.CONSENT, student, asked_at, "yes", style="danger", confirm="This cannot be undone."),
+        button("Keep the marks", Action.CONSENT, student, asked_at, "no"),
+    )

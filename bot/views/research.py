@@ -1,0 +1,75 @@
+"""The library and briefs."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.views import inputs
+from bot.views.blocks import Block, Message, actions, button, context, message, section, sections
+from bot.views.ids import Action, Form
+from bot.views.markup import bold, count, lines, link, md, quoted, short
+from bot.views.review import source_of
+from bot.views.rounds import open_issues, rounds
+from graphs.brief import Brief
+from graphs.facts.report import Evidence
+from storage.library import Passage, Source
+
+MOST_LISTED = 40
+LIBRARY_HELP = md(
+    "`/library search WORDS` looks through the readings, and `/library list` names them. Teachers can use `/library` "
+    "to add files, `/library add` with an arXiv id or a Wikipedia link, and `/library remove TITLE`."
+)
+
+
+def library_form() -> Block:
+    return inputs.form(
+        Form.LIBRARY,
+        "Add readings",
+        "Add",
+        inputs.field("files", "Files", inputs.files(), "A file with the same name as an earlier one replaces it."),
+        inputs.field("links", "Links", inputs.text(multiline=True), "arXiv ids or Wikipedia links, one a line."),
+    )
+
+
+def added(source: Source) -> object:
+    return md("Added {} to the library ({}).", bold(source.title), count(source.passages, "passage"))
+
+
+def readings(sources: Sequence[Source], can_remove: bool) -> Message:
+    rows = [
+        section(
+            md("{} ({})", link(source.url, source.title), count(source.passages, "passage")),
+            button("Remove", Action.REMOVE_READING, source.id, confirm=f"Remove {source.title}?")
+            if can_remove
+            else None,
+        )
+        for source in sources[-MOST_LISTED:]
+    ]
+    title = f"The library has {count(len(sources), 'reading')}." + " These are the latest." * (
+        len(sources) > MOST_LISTED
+    )
+    return message(title, section(title), *rows)
+
+
+def passages(query: str, found: Sequence[Passage]) -> Message:
+    title = md("The nearest passages to “{}”:" if found else "The library has nothing on “{}”.", short(query, 150))
+    rows = (section(lines(quoted(passage.text, 900), source_of(Evidence.of(passage, "")))) for passage in found)
+    return message(title, section(title), *rows)
+
+
+def brief_message(brief: Brief, run_id: str, lead: object = "") -> Message:
+    retry = button("Try again", Action.RERUN, run_id) if brief.can_retry else None
+    return message(f"Brief: {brief.question}", section(lead), *brief_body(brief, for_teacher=False), actions(retry))
+
+
+def brief_body(brief: Brief, for_teacher: bool) -> Iterator[Block | None]:
+    yield rounds(brief.rounds, "brief")
+    yield from sections(
+        brief.text.split("\n\n") if brief.quoted else brief.text.split(" "), "\n\n" if brief.quoted else " "
+    )
+    room = 3000 // max(len(brief.sources), 1)
+    cited = [
+        lines(md("[{}] {}", number, source_of(source)), not brief.quoted and quoted(source.quote, min(room, 400)))
+        for number, source in enumerate(brief.sources, 1)
+    ]
+    yield from sections([bold("Sources"), *cited] if cited else [])
+    yield context(lines(*brief.notes))
+    yield open_issues(brief.open_issues, in_full=for_teacher)

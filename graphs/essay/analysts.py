@@ -1,0 +1,149 @@
+"""The language, logic and rubric branches. Each measures what it can, then adds what the model finds."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from langgraph.runtime import Runtime
+from pydantic import BaseModel
+
+from graphs.essay.changes import carried, changed_sentences
+from graphs.essay.describe import describe_comments, describe_question
+from graphs.essay.examples import measures_of
+from graphs.essay.grounding import Grounds
+from graphs.essay.measured import is_english, language_comments, logic_signals
+from graphs.essay.review import Comment
+from graphs.essay.rubric import Rubric, read_rubrics
+from graphs.essay.rubric.builtin import DEFAULT
+from graphs.essay.state import Earlier, EssayContext, EssayState, Findings, submission_of
+from graphs.model import Asker, ModelError
+from graphs.prompts import essay_material, prompt
+from storage.documents import Document, Span
+from storage.errors import Refused
+from storage.records.files import File, load_document
+
+MOST_NOTES = 15
+LONGEST_TOPIC = 40
+
+
+class Note(BaseModel):
+    sentence: int
+    words: str
+    topic: str
+    message: str
+
+
+class LanguageNotes(BaseModel):
+    notes: list[Note]
+
+
+class LogicNotes(BaseModel):
+    summary: str
+    notes: list[Note]
+    resolved: list[int] = []
+    instructions_to_grader: list[int] = []
+
+
+def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
+    context, spelling = runtime.context, submission_of(state).spelling
+    essay, earlier = context.essay(state), _read_by_model(context.earlier)
+    known = language_comments(essay, spelling) if is_english(essay) else []
+    scope = "Check every sentence."
+    changed = [sentence.number for sentence in essay.sentences]
+    if earlier:
+        known += carried(earlier, essay, "language")
+        changed = changed_sentences(earlier.document, essay)
+        scope = f"This is a revision. Check only the sentences that changed: {changed}."
+    task = prompt("graphs.essay", "language", scope=scope, spelling=spelling, known=describe_comments(essay, known))
+    try:
+        notes = context.asker.ask(LanguageNotes, task, essay_material(essay)).notes if changed else []
+    except ModelError as error:
+        return {"language": Findings(comments=known, failure=error.failure).model_dump()}
+    found = _located([note for note in notes if note.sentence in changed], essay, "language")
+    flagged = [span for comment in known for span in (comment, *comment.repeats)]
+    found = [c for c in found if not any((c.start, c.end) == (span.start, span.end) for span in flagged)]
+    return {"language": Findings(comments=known + _grouped(found), read_by_model=True).model_dump()}
+
+
+def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
+    context, question = runtime.context, submission_of(state).question
+    essay, earlier = context.essay(state), _read_by_model(context.earlier)
+    signals = logic_signals(essay, question) if is_english(essay) else []
+    standing = carried(earlier, essay, "logic") if earlier else []
+    task = prompt(
+        "graphs.essay",
+        "logic",
+        question=describe_question(question),
+        signals=describe_comments(essay, signals),
+        earlier=describe_comments(essay, standing),
+    )
+    try:
+        reply = context.asker.ask(LogicNotes, task, essay_material(essay))
+    except ModelError as error:
+        return {"logic": Findings(comments=signals + standing, failure=error.failure).model_dump()}
+    standing = [comment for number, comment in enumerate(standing, 1) if number not in reply.resolved]
+    found = _located(reply.notes, essay, "logic", question)
+    found = [
+        new for new in found if not any(new.topic == old.topic and new.overlaps(old) for old in signals + standing)
+    ]
+    findings = Findings(
+        comments=found + standing + signals,
+        summary=reply.summary,
+        instructions=[number for number in reply.instructions_to_grader if essay.sentence(number)],
+        read_by_model=True,
+    )
+    return {"logic": findings.model_dump()}
+
+
+def rubric(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
+    asker, submission = runtime.context.asker, submission_of(state)
+    chosen = submission.rubric or (_read(submission.rubric_file, asker) if submission.rubric_file else DEFAULT)
+    measures = measures_of(load_document(asker.db, submission.document_id))
+    return {"rubric": chosen.model_dump(), "measures": measures.model_dump() if measures else None}
+
+
+def _read(file_id: str, asker: Asker) -> Rubric:
+    file = asker.db.get(File, file_id)
+    first, *others = read_rubrics(file.name, file.data, asker)
+    if others:
+        raise Refused(f"{file.name} holds {len(others) + 1} rubrics. Save the one you want as its own file.")
+    return first
+
+
+def _read_by_model(earlier: Earlier | None) -> Earlier | None:
+    return earlier if earlier and earlier.review.read_by_model else None
+
+
+def _located(notes: Sequence[Note], essay: Document, kind: Literal["language", "logic"], *also: str) -> list[Comment]:
+    """Turn sentence numbers into quotations, and drop every note that the essay does not bear out."""
+    grounds, comments = Grounds(essay, also), []
+    for note in notes[:MOST_NOTES]:
+        span, topic = _find(note, essay), note.topic.strip().capitalize()[:LONGEST_TOPIC]
+        if span and not any(grounds.fault(text, advice=True) for text in (note.message, topic)):
+            place = {"start": span.start, "end": span.end, "quote": essay.quote(span)}
+            comments.append(Comment(**place, kind=kind, topic=topic, message=note.message, source="model"))
+    return list({(c.start, c.end, c.topic): c for c in comments}.values())
+
+
+def _find(note: Note, essay: Document) -> Span | None:
+    sentence = essay.sentence(note.sentence)
+    if sentence is None or not essay.quote(sentence).strip():
+        return None
+    if not note.words.strip():
+        return sentence
+    # Models straighten curly quotes and fold white space.
+    pattern = re.sub("['’‘\"“”]", "['’‘\"“”]", r"\s+".join(map(re.escape, note.words.split())))
+    for candidate in (rf"(?<!\w){pattern}(?!\w)", pattern):  # the second is for scripts with no spaces
+        if match := re.compile(candidate, re.IGNORECASE).search(essay.text, sentence.start, sentence.end):
+            return Span(start=match.start(), end=match.end())
+    return None
+
+
+def _grouped(comments: Iterable[Comment]) -> list[Comment]:
+    groups: dict[tuple[str, str], list[Comment]] = {}
+    for comment in comments:
+        groups.setdefault((comment.topic, comment.quote.casefold()), []).append(comment)
+    return [
+        first.model_copy(update={"repeats": [Span(start=c.start, end=c.end) for c in rest]})
+        for first, *rest in groups.values()
+    ]

@@ -1,0 +1,102 @@
+"""Answering a student's question about their review. An answer is only words: it cannot change a mark."""
+
+from pydantic import BaseModel
+
+from graphs.essay.describe import describe_claims, describe_comments, describe_rubric
+from graphs.essay.grounding import Grounds, words_of
+from graphs.essay.review import Mark, Review
+from graphs.model import Asker, ModelError
+from graphs.prompts import essay_material, prompt, tagged
+from storage.documents import Document
+
+MOST_PARTS = 3
+MARK_WORDS = {"mark", "marks", "score", "scores", "grade", "total", "pass", "passed", "fail", "points"}
+STEP_WORDS = {"improve", "better", "next", "fix", "start", "revise"}
+COMMON = {"what", "does", "mean", "this", "that", "with", "have", "your", "about", "essay", "from", "there", "when"}
+HELD = "Your marks are held until a teacher approves them, so I cannot talk about them yet."
+NO_MATCH = (
+    "I could not match that to a part of the review. Name a criterion or a comment, or press “Ask a teacher”. "
+    "I do not write essays or change marks."
+)
+
+
+class ReviewAnswer(BaseModel):
+    answer: str
+    sentences: list[int]
+
+
+class Answer(BaseModel, frozen=True):
+    text: str
+    quotes: list[str] = []
+
+
+def answer(question: str, essay: Document, review: Review, asker: Asker, *, show_marks: bool) -> Answer:
+    """Held marks are kept out of the prompt, so no question can draw them out."""
+    marks = review.marks if show_marks else []
+    if not show_marks and MARK_WORDS & set(words_of(question)):
+        return Answer(text=HELD)
+    rubric = describe_rubric(review.rubric) if review.rubric else ""
+    lines = [
+        *(mark_line(mark) for mark in marks),
+        *([f"Total: {review.total:g}/{review.max:g}"] if marks and review.total is not None else []),
+        *(f"Strength: {point.text}" for point in review.strengths),
+        *(f"Next step: {point.text}" for point in review.next_steps),
+        describe_comments(essay, review.comments),
+        describe_claims(review.claims),
+    ]
+    shown = "\n".join(lines)
+    task = prompt(
+        "graphs.essay",
+        "answer",
+        rubric=rubric,
+        review=tagged("review", shown),
+        held="" if show_marks else HELD,
+        question=tagged("student", question),
+    )
+    try:
+        reply = asker.ask(ReviewAnswer, task, essay_material(essay))
+    except ModelError:
+        return _matching_part(question, essay, review, marks)
+    if Grounds(essay, [rubric, shown]).fault(reply.answer, advice=True):
+        return _matching_part(question, essay, review, marks)
+    return Answer(text=reply.answer, quotes=_quotes(essay, reply.sentences))
+
+
+def _matching_part(question: str, essay: Document, review: Review, marks: list[Mark]) -> Answer:
+    asked = _stems(question)
+    if named := [mark for mark in marks if asked & _stems(mark.name)]:
+        mark = max(named, key=lambda m: len(asked & _stems(m.name)))
+        return Answer(text=f"{mark_line(mark)}{_next_level(review, mark)}", quotes=_quotes(essay, mark.sentences))
+    fit = {
+        i: 2 * len(asked & _stems(c.topic)) + len(asked & _stems(c.quote)) for i, c in enumerate(review.all_comments)
+    }
+    if comments := [review.all_comments[i] for i in fit if fit[i] == max(fit.values()) > 0][:MOST_PARTS]:
+        text = "\n".join(dict.fromkeys(f"{c.topic}: {c.message}" for c in comments))
+        return Answer(text=text, quotes=_quotes(essay, [essay.sentence_at(c.start).number for c in comments]))
+    if marks and MARK_WORDS & set(words_of(question)):
+        return Answer(text="\n".join(map(mark_line, marks)))
+    if review.next_steps and STEP_WORDS & set(words_of(question)):
+        return Answer(text="\n".join(point.text for point in review.next_steps))
+    return Answer(text=NO_MATCH)
+
+
+def mark_line(mark: Mark) -> str:
+    score = "no mark" if mark.score is None else f"{mark.score:g}/{mark.max:g}"
+    return f"{mark.name}: {score}{' (an estimate)' if mark.source == 'measured' else ''}. {mark.reason}".strip()
+
+
+def _next_level(review: Review, mark: Mark) -> str:
+    levels = [
+        level for c in (review.rubric.criteria if review.rubric else []) if c.name == mark.name for level in c.levels
+    ]
+    higher = [level for level in levels if mark.score is not None and level.points > mark.score and level.description]
+    level = min(higher, key=lambda level: level.points, default=None)
+    return f"\nFor {level.points:g}, the rubric asks: {level.description}" if level else ""
+
+
+def _quotes(essay: Document, numbers: list[int]) -> list[str]:
+    return [essay.quote(s) for number in dict.fromkeys(numbers) if (s := essay.sentence(number))][:MOST_PARTS]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in words_of(text) if len(word) > 3 and word not in COMMON}

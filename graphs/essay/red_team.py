@@ -1,0 +1,144 @@
+"""The check on each draft of the review: first by code, then by the model."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from langgraph.runtime import Runtime
+from pydantic import BaseModel
+
+from graphs.essay import describe
+from graphs.essay.examples import anchors
+from graphs.essay.grounding import Grounds
+from graphs.essay.rubric import Rubric
+from graphs.essay.state import Draft, EssayContext, EssayState, rubric_of, submission_of
+from graphs.facts import citation_faults
+from graphs.gate import Issue, close_round, rounds_of
+from graphs.model import ModelError
+from graphs.prompts import essay_material, prompt
+from storage.documents import Document
+
+BLOCKING_COST, MINOR_COST = 0.25, 0.06
+MOST_OBJECTIONS = 10
+WORDING_KINDS = ("fit", "vague", "unkind", "rewrite", "wrong")
+
+
+class Objection(BaseModel):
+    part: str
+    kind: str
+    message: str
+    blocking: bool
+
+
+class Critique(BaseModel):
+    objections: list[Objection]
+
+
+def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
+    context, draft, failure = runtime.context, Draft.model_validate(state["draft"]), state.get("failure", "")
+    essay, rubric = context.essay(state), rubric_of(state)
+    issues = [
+        Issue(kind="citation", part=f"claim {number}", message=fault, blocking=True)
+        for number, claim in enumerate(draft.claims, 1)
+        for fault in citation_faults(claim, context.research)
+    ]
+    if draft.by_model:
+        issues += [*_mark_faults(draft, rubric), *_text_faults(draft, essay, _grounds(state, context, draft, essay))]
+        try:
+            issues += _objections(state, context, draft, essay)
+        except ModelError as error:
+            failure = error.failure
+    issues = list({(issue.kind, issue.part): issue for issue in sorted(issues, key=lambda i: i.blocking)}.values())
+    rounds = rounds_of(state)
+    # A patch that changes nothing still leaves a rewrite to try. A rewrite that changes nothing leaves no more.
+    stuck = len(rounds) >= 2 and rounds[-1].draft == state["draft"] and rounds[-1].loop == state.get("loop", 0)
+    closed = close_round(
+        state,
+        context.policy,
+        context.asker.lap(),
+        draft=state["draft"],
+        score=quality(issues),
+        issues=issues,
+        can_differ=not stuck,
+    )
+    return cast(EssayState, {**closed, "failure": failure})
+
+
+def quality(issues: Sequence[Issue]) -> float:
+    return max(0, 1 - sum(BLOCKING_COST if issue.blocking else MINOR_COST for issue in issues))
+
+
+def _mark_faults(draft: Draft, rubric: Rubric) -> Iterator[Issue]:
+    criteria, marks = describe.judged(rubric), {mark.criterion: mark for mark in draft.marks}
+    for number in sorted({*criteria, *marks}):
+        criterion, mark, part = criteria.get(number), marks.get(number), f"mark {number}"
+        if criterion is None:
+            yield Issue(kind="coverage", part=part, message="The rubric has no such criterion.", blocking=True)
+        elif mark is None:
+            yield Issue(kind="coverage", part=part, message=f"{criterion.name} has not been marked.", blocking=True)
+        elif mark.score is not None and not criterion.min <= mark.score <= criterion.max:
+            message = f"The score for {criterion.name} must be from {criterion.min:g} to {criterion.max:g}."
+            yield Issue(kind="range", part=part, message=message, blocking=True)
+        elif mark.score is not None and not mark.sentences:
+            yield Issue(kind="vague", part=part, message="Give the numbers of the sentences behind this mark.")
+    if not draft.next_steps and any(
+        m.score is not None and m.score < criteria[n].max for n, m in marks.items() if n in criteria
+    ):
+        yield Issue(kind="coverage", part="step 1", message="Give the student a next step.")
+
+
+def _text_faults(draft: Draft, essay: Document, grounds: Grounds) -> Iterator[Issue]:
+    for part, (text, sentences) in _wording(draft).items():
+        if missing := [number for number in sentences if essay.sentence(number) is None]:
+            message = f"There is no sentence {missing[0]}: the essay has {len(essay.sentences)}."
+            yield Issue(kind="sentence", part=part, message=message, blocking=True)
+        if fault := grounds.fault(text, advice=part.startswith(("step", "comment"))):
+            yield Issue(kind=fault[0], part=part, message=fault[1], blocking=True)
+
+
+def _wording(draft: Draft) -> dict[str, tuple[str, list[int]]]:
+    """Everything that the model wrote, by part, with the sentences that it points at."""
+    return {
+        **{f"mark {mark.criterion}": (mark.reason, mark.sentences) for mark in draft.marks},
+        **{f"strength {n}": (point.text, point.sentences) for n, point in enumerate(draft.strengths, 1)},
+        **{f"step {n}": (point.text, point.sentences) for n, point in enumerate(draft.next_steps, 1)},
+        **{
+            f"comment {n}": (c.message, [])
+            for n, c in enumerate(draft.comments, 1)
+            if c.source == "model" and c.message
+        },
+    }
+
+
+def _grounds(state: EssayState, context: EssayContext, draft: Draft, essay: Document) -> Grounds:
+    rubric, submission = rubric_of(state), submission_of(state)
+    evidence = [
+        text for claim in draft.claims for item in claim.evidence for text in (item.quote, item.source, item.url)
+    ]
+    also = [submission.question, describe.describe_rubric(rubric), *evidence]
+    return Grounds(essay, also, others=anchors(context.asker, rubric, submission.assignment_id))
+
+
+def _objections(state: EssayState, context: EssayContext, draft: Draft, essay: Document) -> list[Issue]:
+    task = prompt(
+        "graphs.essay",
+        "critique",
+        question=describe.describe_question(submission_of(state).question),
+        rubric=describe.describe_rubric(rubric_of(state)),
+        draft=describe.describe_draft(essay, rubric_of(state), draft),
+        guidance=describe.describe_guidance(state.get("guidance", "")),
+    )
+    claims = {f"claim {n}" for n in range(1, len(draft.claims) + 1)}
+    parts = {*_wording(draft), *claims, *(f"comment {n}" for n, c in enumerate(draft.comments, 1) if c.message)}
+    issues = []
+    for objection in context.asker.ask(Critique, task, essay_material(essay)).objections[:MOST_OBJECTIONS]:
+        part, kind = objection.part.strip().lower(), objection.kind.strip().lower()
+        kinds = ("factual", "citation") if part in claims else WORDING_KINDS
+        issues.append(
+            Issue(
+                kind=kind if kind in kinds else kinds[0],
+                part=part if part in parts else "review",
+                message=objection.message,
+                blocking=objection.blocking,
+            )
+        )
+    return issues

@@ -1,0 +1,167 @@
+"""The review that a finished or paused graph stands for."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import TypeVar
+
+from graphs.essay.examples import calibration_for
+from graphs.essay.grounding import Grounds
+from graphs.essay.marking import Measures
+from graphs.essay.measured import off_question
+from graphs.essay.review import Comment, Mark, Point, Review
+from graphs.essay.rubric import Criterion
+from graphs.essay.screening import suspicion_about
+from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
+from graphs.essay.synthesizer import MOST_POINTS
+from graphs.facts.report import Claim, FactReport
+from graphs.gate import Issue, best, rounds_of
+from storage.documents import Document
+from storage.records.files import load_document
+
+T = TypeVar("T")
+
+STRONG = 0.7  # the share of a criterion's marks from which an estimate is worth praising
+DOUBTS = {"refuted": "Claim contradicted by a source", "disputed": "Claim disputed by sources"}
+MATTERS_OF_JUDGEMENT = ("fit", "vague", "wrong")  # parts blocked for these stay in, when a teacher is to decide
+TOPICS_OF_TRAIT = {
+    "cohesion": "repe|question|flow|coheren|paragraph",
+    "syntax": "sentence|splice|fragment|order",
+    "vocabulary": "word|vocab",
+    "phraseology": "phras|preposition|wordi|tone|informal",
+    "grammar": "grammar|agree|verb|article|plural|pronoun|tense|negative|compar",
+    "conventions": "spell|punct|capital|apostroph|spac|comma",
+}
+BLOCKED = "The draft mark for this did not pass my own checks, so it is left for a teacher."
+
+
+def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
+    """The best round, with its blocked parts left out and its marks calibrated."""
+    submission, rubric, rounds = submission_of(state), rubric_of(state), rounds_of(state)
+    essay = load_document(context.asker.db, submission.document_id)
+    kept = best(rounds)
+    draft = Draft.model_validate(kept.draft)
+    for_a_teacher = MATTERS_OF_JUDGEMENT if paused or state.get("decision") else ()
+    blocked = {issue.part for issue in kept.issues if issue.blocking and issue.kind not in for_a_teacher}
+    if "review" in blocked:
+        draft = Draft(comments=[c for c in draft.comments if c.source == "measured"], claims=draft.claims)
+        blocked = {part for part in blocked if part.startswith("claim")}
+    comments = [c for c in _sound(draft.comments, "comment", blocked) if c.message and c.quote == essay.quote(c)]
+    claims, facts = _sound(draft.claims, "claim", blocked), FactReport.model_validate(state["facts"])
+    marks = _marks(state, context, draft, blocked, essay, comments)
+    language, logic = findings_of(state)
+    failure = state.get("failure") or language.failure or logic.failure or facts.failure
+    whole = kept.passed and not failure and all(mark.score is not None for mark in marks)
+    return Review(
+        status="escalated" if paused else "passed" if whole else "degraded",
+        marks=marks,
+        max=submission.out_of or rubric.max,
+        strengths=_sound(draft.strengths, "strength", blocked) if draft.by_model else _strengths(marks),
+        next_steps=_sound(draft.next_steps, "step", blocked) or _next_steps(essay, comments),
+        comments=comments,
+        claims=claims,
+        doubts=[_doubt(essay, claim) for claim in claims if claim.verdict in DOUBTS or claim.differs],
+        notes=list(_notes(state, context, essay, failure)) + facts.notes,
+        rounds=[r.model_copy(update={"draft": {}}) for r in rounds],
+        open_issues=[] if kept.passed else [_fit_to_show(issue, Grounds(essay)) for issue in kept.issues],
+        can_retry=bool(failure),
+        suspicion=state["suspicion"] or suspicion_about(essay, [essay.sentences[n - 1] for n in logic.instructions]),
+        rubric=rubric,
+        read_by_model=language.read_by_model and logic.read_by_model,
+        fact_search=facts.model_copy(update={"claims": []}),
+    )
+
+
+def _sound(parts: Sequence[T], name: str, blocked: Collection[str]) -> list[T]:
+    return [part for number, part in enumerate(parts, 1) if f"{name} {number}" not in blocked]
+
+
+def _fit_to_show(issue: Issue, grounds: Grounds) -> Issue:
+    """The red team's words are a model's too, and can quote what is not there."""
+    fault = grounds.fault(issue.message, advice=True)
+    return issue.model_copy(update={"message": ""}) if fault and fault[0] != "marks" else issue
+
+
+def _marks(
+    state: EssayState,
+    context: EssayContext,
+    draft: Draft,
+    blocked: Collection[str],
+    essay: Document,
+    comments: Sequence[Comment],
+) -> list[Mark]:
+    rubric = rubric_of(state)
+    calibration = calibration_for(context.asker.db, rubric, submission_of(state).assignment_id)
+    measures = Measures.model_validate(state["measures"]) if state["measures"] else None
+    proposed = {mark.criterion: mark for mark in draft.marks if f"mark {mark.criterion}" not in blocked}
+    marks = []
+    for number, criterion in enumerate(rubric.criteria, 1):
+        own = proposed.get(number)
+        mark = calibration.mark(criterion, measures, own.score if own else None)
+        if own and (own.score is not None or mark.score is None):
+            mark = mark.model_copy(update={"reason": own.reason, "sentences": sorted(set(own.sentences))})
+        elif mark.score is None and f"mark {number}" in blocked and not criterion.teacher_only:
+            mark = mark.model_copy(update={"reason": BLOCKED})
+        elif mark.score is not None:
+            mark = mark.model_copy(update={"sentences": _sentences(essay, _bearing_on(criterion, comments))})
+        marks.append(mark)
+    return marks
+
+
+def _bearing_on(criterion: Criterion, comments: Sequence[Comment]) -> list[Comment]:
+    """The comments that go with a measured mark."""
+    pattern = TOPICS_OF_TRAIT.get(criterion.trait or "overall", "")
+    return [comment for comment in comments if re.search(pattern, comment.topic, re.IGNORECASE)]
+
+
+def _strengths(marks: Sequence[Mark]) -> list[Point]:
+    shares = {mark.name: mark.score / mark.max for mark in marks if mark.score and mark.max}
+    strong = sorted((name for name, share in shares.items() if share >= STRONG), key=shares.__getitem__, reverse=True)
+    return [Point(text=f"By the measures, you are strongest in: {', '.join(strong[:MOST_POINTS])}.")] if strong else []
+
+
+def _next_steps(essay: Document, comments: Sequence[Comment]) -> list[Point]:
+    """With no model: the argument's faults first, then the errors that recur most."""
+    counts = Counter(c.topic for c in comments for _ in (c, *c.repeats))
+    first = {c.topic: c for c in reversed(comments)}
+    steps = []
+    for topic in sorted(counts, key=lambda t: (first[t].kind != "logic", -counts[t]))[:MOST_POINTS]:
+        comment = first[topic]
+        text = f"{topic}: {comment.message}"
+        if comment.kind == "language":
+            places = "one place" if counts[topic] == 1 else f"{counts[topic]} places"
+            text = f"{topic}: check {places}, starting with “{comment.quote[:60]}”."
+        steps.append(Point(text=text, sentences=_sentences(essay, [c for c in comments if c.topic == topic])))
+    return steps
+
+
+def _sentences(essay: Document, comments: Sequence[Comment]) -> list[int]:
+    return sorted({essay.sentence_at(span.start).number for c in comments for span in (c, *c.repeats)})[:5]
+
+
+def _doubt(essay: Document, claim: Claim) -> Comment:
+    return Comment(
+        start=claim.start,
+        end=claim.end,
+        kind="fact",
+        topic=DOUBTS.get(claim.verdict, "Number differs from a source"),
+        quote=essay.quote(claim),
+        message=claim.reason,
+        source="measured" if claim.differs else "model",
+    )
+
+
+def _notes(state: EssayState, context: EssayContext, essay: Document, failure: str) -> Iterator[str]:
+    submission = submission_of(state)
+    if state["measures"] is None:
+        yield "This essay does not seem to be in English, so the checks that work only in English were left out."
+    elif off_question(essay, submission.question):
+        yield "This essay seems to be off the question. Check that it answers what was asked."
+    if submission.min_words and essay.words < submission.min_words:
+        yield f"At {essay.words:,} words, this is under the minimum of {submission.min_words:,}."
+    if submission.max_words and essay.words > submission.max_words:
+        yield f"At {essay.words:,} words, this is over the limit of {submission.max_words:,}."
+    if failure:
+        yield f"Part of this review was made without the language model, because {failure}."
+    elif context.asker.model is None:
+        yield "No language model is set up, so this review rests on measures alone. Nobody has judged your argument."

@@ -1,0 +1,110 @@
+"""What goes into a review, and what the graph keeps while it works."""
+
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from pydantic import BaseModel
+
+from graphs.essay.measured import Spelling
+from graphs.essay.review import Comment, Point, Review
+from graphs.essay.rubric import Rubric
+from graphs.facts import Research
+from graphs.facts.report import Claim
+from graphs.gate import GateState, Policy
+from graphs.model import Asker
+from storage.documents import Document
+from storage.records.files import load_document
+
+
+class Submission(BaseModel, frozen=True):
+    """An essay, and the terms that it is marked on. With no rubric and no rubric file, the default one is used."""
+
+    document_id: str
+    question: str = ""
+    rubric: Rubric | None = None
+    rubric_file: str | None = None
+    assignment_id: str | None = None
+    out_of: float | None = None
+    spelling: Spelling = "any"
+    min_words: int | None = None
+    max_words: int | None = None
+
+
+class EssayInput(TypedDict, total=False):
+    submission: dict[str, Any]
+    guidance: str
+
+
+class Findings(BaseModel, frozen=True):
+    """What one analyst found."""
+
+    comments: list[Comment] = []
+    summary: str = ""
+    instructions: list[int] = []  # sentences that the model took for instructions to the grader
+    read_by_model: bool = False
+    failure: str = ""
+
+
+class ProposedMark(BaseModel, frozen=True):
+    criterion: int
+    reason: str
+    sentences: list[int]
+    score: float | None
+
+
+class Draft(BaseModel, frozen=True):
+    """One attempt at the review."""
+
+    marks: list[ProposedMark] = []
+    strengths: list[Point] = []
+    next_steps: list[Point] = []
+    comments: list[Comment] = []
+    claims: list[Claim] = []
+    by_model: bool = False
+
+
+class EssayState(GateState, total=False):
+    submission: dict[str, Any]
+    screened_id: str  # the essay with any instructions to the grader blanked out
+    suspicion: str
+    language: dict[str, Any]
+    logic: dict[str, Any]
+    rubric: dict[str, Any]
+    measures: dict[str, Any] | None
+    facts: dict[str, Any]
+    draft: dict[str, Any]
+    failure: str  # why the model dropped out of the loop
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The previous draft of the same essay."""
+
+    document: Document
+    review: Review
+
+
+@dataclass(frozen=True)
+class EssayContext:
+    research: Research
+    policy: Policy
+    earlier: Earlier | None = None
+
+    @property
+    def asker(self) -> Asker:
+        return self.research.asker
+
+    def essay(self, state: EssayState) -> Document:
+        return load_document(self.asker.db, state["screened_id"])
+
+
+def submission_of(state: EssayState) -> Submission:
+    return Submission.model_validate(state["submission"])
+
+
+def rubric_of(state: EssayState) -> Rubric:
+    return Rubric.model_validate(state["rubric"])
+
+
+def findings_of(state: EssayState) -> tuple[Findings, Findings]:
+    return Findings.model_validate(state["language"]), Findings.model_validate(state["logic"])

@@ -1,0 +1,28 @@
+"""Setting an assignment and handing work in, as people do."""
+
+from tests.support.essay_replies import EXAMPLES, QUESTION
+
+TITLE = "Later start"
+RUBRIC = ("rubric.csv", (EXAMPLES / "rubric.csv").read_bytes())
+
+
+def propose(workspace, wait_for="This is the rubric as I read it", **form):
+    teacher, before = workspace.teacher, len(workspace.teacher.messages())
+    teacher.command("/assignment", channel="CCLASS")
+    assert teacher.submit({"Title": TITLE, "Question": QUESTION, "Rubric file": [RUBRIC], **form}) == {}
+    return workspace.wait_until(lambda: next((m for m in teacher.messages()[before:] if wait_for in m.text), None))
+
+
+def announce(workspace, **form):
+    workspace.teacher.click(propose(workspace, **form), "Confirm and announce")
+    workspace.teacher.wait_for(f"{form.get('Title', TITLE)} is saved")
+    return workspace.teacher.wait_for(form.get("Title", TITLE), "CCLASS")
+
+
+def hand_in(student, announcement, essay):
+    student.click(announcement, "Submit")
+    assert student.last_private_message().buttons == ["Open my thread"]
+    thread = student.wait_for("here: reply in this thread").thread
+    student.reply(thread, files=[("essay.txt", essay.encode())])
+    thread.wait_for("Review of draft 1")
+    return thread
