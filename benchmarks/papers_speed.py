@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import psutil
 import pypdfium2
 
 from benchmarks.papers import run
@@ -39,17 +40,26 @@ def timed(data: bytes) -> Sequence[float]:
             return laps(services, data)
 
 
+def processes() -> list[psutil.Process]:
+    """This one, and the parser's."""
+    return [psutil.Process(), *psutil.Process().children(recursive=True)]
+
+
+def cpu_seconds() -> float:
+    return sum(sum(process.cpu_times()[:4]) for process in processes())
+
+
 def laps(services: Services, data: bytes) -> Sequence[float]:
-    started = time.perf_counter()
+    started, cpu = time.perf_counter(), cpu_seconds()
     document = read("paper.pdf", data, PAPER)
     assert isinstance(document, Document) and services.model is None
     paper = run(services, document)
-    graphed = time.perf_counter()
+    graphed, cpu = time.perf_counter(), cpu_seconds() - cpu
     run(services, document)
     again = time.perf_counter()
     picture(paper)
     words = sum(len(document.quote(sentence).split()) for sentence in document.body_sentences)
-    return paper.pages, words, graphed - started, again - graphed, time.perf_counter() - again
+    return paper.pages, words, graphed - started, cpu, again - graphed, time.perf_counter() - again
 
 
 def main() -> None:
@@ -57,13 +67,16 @@ def main() -> None:
     seconds = []
     for repeats in (1, 10):
         data = pdf_of(repeats)
-        pages, words, first, again, drawn = map(
+        pages, words, first, cpu, again, drawn = map(
             statistics.median, zip(*(timed(data) for _ in range(RUNS)), strict=True)
         )
-        print(f"{pages} pages, {words} words: {first:.2f} s; seen before {again:.2f} s; picture {drawn:.2f} s")
+        print(f"{pages} pages, {words} words: {first:.2f} s ({cpu:.2f} s of CPU)")
+        print(f"  seen before {again:.2f} s; picture {drawn:.2f} s")
         seconds.append(first)
     print(f"ten times the pages took {seconds[1] / seconds[0]:.1f} times as long")
-    print(f"peak memory, without the parser's process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+    parser = sum(process.memory_info().rss for process in processes()[1:]) / 2**20
+    print(f"memory: {peak:.0f} MB at the peak, and {parser:.0f} MB now in the parser's process")
 
 
 if __name__ == "__main__":

@@ -137,7 +137,8 @@ def _cross(lines: tuple[tuple[Cell, Cell], tuple[Cell, Cell]]) -> bool:
 def _draw_entity(axes: "Axes", entity: Entity, cell: Cell) -> "Text":
     name = entity.name if len(entity.name) <= 45 else min(entity.names, key=len)
     box = {"boxstyle": "round,pad=0.4", "facecolor": COLOURS[entity.type], "edgecolor": LINE}
-    text = fill(_drawable(name), 17, max_lines=3, placeholder=" …")
+    width = max([17, *(len(word) for word in name.split() if len(word) <= 24)])  # a long word shrinks, unbroken
+    text = fill(_drawable(name), width, max_lines=3, placeholder=" …")
     label = axes.text(*cell, text, ha="center", va="center", size=13, color=INK, bbox=box, parse_math=False, zorder=3)
     label.set_fontsize(13 * min(LABEL_WIDTH * axes.figure.dpi / max(label.get_window_extent().width, 1), 1))
     return label

@@ -12,7 +12,7 @@ from storage.documents import Span
 MOST_TERMS = 30
 RECURS = 3
 _WORD = re.compile(r"[^\W\d_]\w*(?:-\w+)*", re.ASCII)
-_NO_NOUN = re.compile(r"(?:ed|ly|ive|ous|ble|ful)$")
+_NO_NOUN = re.compile(r"(?:ed|ly|ive|ous|ble|ful)$|^(?:describ|show|present|indicat|provid|contain|includ)e?s?$")
 
 Terms = dict[str, list[Span]]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from textwrap import shorten
 
 from graphs.paper.names import FUNCTION_WORDS, fold, tokens_of
@@ -35,9 +36,9 @@ def defining_sentence(mentions: Sequence[Span], reading: Reading) -> str:
 def telling_sentences(mentions: Sequence[Span], reading: Reading, n: int) -> list[str]:
     """The defining sentence, then the first whole ones that mention the thing. Headings and tables come last."""
     sentences = dict.fromkeys(reading.document.sentence_at(mention.start) for mention in mentions)
-    whole = [_quoted(s, reading) for s in sentences if reading.is_prose(s) and reading.text[s.end - 1] in ".。"]
+    whole = (_quoted(s, reading) for s in sentences if reading.text[s.end - 1] in ".。" and reading.is_prose(s))
     around = reading.text[max(mentions[0].start - 80, next(iter(sentences)).start) : mentions[0].end + 80]
-    found = [text for text in dict.fromkeys([defining_sentence(mentions, reading), *whole]) if text]
+    found = [text for text in dict.fromkeys([defining_sentence(mentions, reading), *islice(whole, n)]) if text]
     return found[:n] or [f"… {' '.join(around.split())} …"]
 
 
@@ -58,4 +59,4 @@ def _stem(token: str) -> str:
 
 
 def _quoted(sentence: Sentence, reading: Reading) -> str:
-    return shorten(reading.document.quote(sentence), LONGEST, placeholder=" …", break_on_hyphens=False)
+    return shorten(reading.document.quote(sentence)[: 2 * LONGEST], LONGEST, placeholder=" …", break_on_hyphens=False)

@@ -77,7 +77,7 @@ def tidy(name: str) -> str:
 
 def locate(names: Iterable[str], reading: Reading) -> dict[str, list[Span]]:
     """Every place where these names stand, in full or abbreviated, by identity."""
-    usable = [name for name in names if len(name) <= LONGEST_NAME and any(map(str.isalpha, name))]
+    usable = [name for name in names if 1 < len(name) <= LONGEST_NAME and any(map(str.isalpha, name))]
     wanted = set(map(reading.identity, usable))
     partners = [name for pair in reading.abbreviations.items() if reading.identity(pair[0]) in wanted for name in pair]
     places: defaultdict[str, set[Span]] = defaultdict(set)

@@ -98,6 +98,10 @@ def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -
         notes.append(f"The built-in tagger and rules stood in where the model failed: {'; '.join(errors)}.")
     elif attempt.strategy == TAGGER:
         notes.append("The language model's graph fell short, so the built-in tagger's is used.")
+    if TAGGER in attempt.strategy and attempt.relationships:
+        notes.append(
+            "The tagger's names are all in the paper, but it often misjudges a relationship: read the sentence."
+        )
     if dropped := max(trial.dropped for trial in (attempt, *attempt.rivals)):
         notes.append(f"Proposed names and relationships that were dropped as not in the paper: {dropped}.")
     if attempt.strategy == TAGGER and not context.study(state).tagger.at_home:

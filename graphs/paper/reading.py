@@ -64,7 +64,7 @@ class Reading:
         return bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1
 
     def is_prose(self, sentence: Sentence) -> bool:
-        text = self.document.quote(sentence)
+        text = self.text[sentence.start : min(sentence.end, sentence.start + 2 * LONGEST_SENTENCE)]
         words = text.split()
         plain, figures = (sum(bool(kind.fullmatch(word)) for word in words) for kind in (_PLAIN_WORD, _FIGURE))
         return plain >= len(words) / (6 if len(text) <= LONGEST_SENTENCE else 2) and figures <= max(plain, 2)

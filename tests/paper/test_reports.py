@@ -40,6 +40,10 @@ def test_labels_neither_overlap_nor_leave_the_picture(names):
     assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
 
 
+def test_a_long_word_is_not_broken():
+    assert figure_of(made_up(["neurorehabilitation"])).axes[0].texts[0].get_text() == "neurorehabilitation"
+
+
 def test_pictures_drawn_at_once_are_alike_and_an_empty_graph_has_one():
     with ThreadPoolExecutor(3) as pool:
         first, second, empty = pool.map(picture, [made_up(["A", "B"]), made_up(["A", "B"]), made_up([])])

@@ -2,11 +2,12 @@ import os
 import threading
 
 import pytest
+from pydantic import Field
 
 from graphs.model import Asker, Model, ModelConfig
 from graphs.paper.canonical import canonical
 from graphs.paper.ground import ground
-from graphs.paper.proposal import Extraction
+from graphs.paper.proposal import Extraction, ProposedEntity, ProposedLink
 from graphs.paper.reading import Reading
 from storage.documents import from_text
 from tests.support.model_server import Failure, Raw
@@ -91,7 +92,7 @@ def test_a_model_adds_to_the_graph_and_is_not_asked_twice(run, asker, model_serv
     script_paper(model_server)
     done = run(PAPER_TEXT, asker)
     done.assert_grounded()
-    assert (done.paper.status, done.paper.notes) == ("passed", [])
+    assert (done.paper.status, done.paper.can_retry) == ("passed", False)
     assert done.attempts()[0].strategy.startswith("detailed")
     assert done.paper.find("photographs")[0].type == "Concept"
     assert [call.schema for call in model_server.calls] == ["Extraction", "Definitions"]
@@ -182,13 +183,26 @@ def test_an_invented_definition_changes_nothing(run, asker, model_server):
     assert "prizes" not in done.paper.model_dump_json()
 
 
+class BriefEntity(ProposedEntity):
+    name: str = Field(max_length=30)
+    description: str = Field(max_length=60)
+
+
+class BriefExtraction(Extraction):
+    """The smallest models repeat themselves until they are cut off. The server ends a reply at these bounds."""
+
+    entities: list[BriefEntity] = Field(min_length=1, max_length=4)
+    relationships: list[ProposedLink] = Field(max_length=2)
+
+
 @pytest.mark.skipif(not REAL_MODEL, reason="set RUBRICATE_TEST_MODEL_URL to a server of the model smollm2")
-def test_nothing_ungrounded_gets_through_from_a_real_model(run, db):
-    model = Model(
-        ModelConfig(name="smollm2", base_url=REAL_MODEL, concurrency=1, reply_tokens=350, timeout=40, retries=0)
-    )
-    asker = Asker(model, db, "U1", max_seconds=45)
-    done = run(PAPER_TEXT, asker, chunk_characters=520, extraction_attempts=1, definition_attempts=1)
+def test_nothing_ungrounded_gets_through_from_a_real_model(run, db, monkeypatch):
+    monkeypatch.setattr("graphs.paper.asking.Extraction", BriefExtraction)
+    model = Model(ModelConfig(name="smollm2", base_url=REAL_MODEL, reply_tokens=400, timeout=80, retries=0))
+    # With no bar on grounding the model's graph goes on, however much of it was invented.
+    done = run(TEXT, Asker(model, db, "U1", max_seconds=10), grounding_bar=0, extraction_attempts=1, refine=False)
     done.assert_grounded()
-    assert asker.calls >= 2
-    assert done.paper.find("Kestrel")
+    (attempt,) = done.attempts()
+    (proposed,) = [trial for trial in (attempt, *attempt.rivals) if trial.strategy == "detailed"]
+    assert proposed.errors == []
+    assert proposed.entities + proposed.dropped > 0

@@ -18,8 +18,8 @@ MARK_SPREAD = 0.17
 TEACHER_OFFSET = 0.12
 MODEL_MISS = 0.17
 SHARED_MISS = 0.4  # the correlation between the model's misses and the measures'
-# On a criterion of the teacher's own, better and fuller writing tends to earn more. In standard deviations.
-OWN_PRIOR = {"overall": 0.22, "length": 0.14, "distinct_words": 0.14}
+# On a teacher's own criterion, better, fuller and better argued writing tends to earn more. In standard deviations.
+OWN_PRIOR = {"overall": 0.2, "length": 0.12, "distinct_words": 0.12, "other_views": 0.08, "support": 0.08}
 MAIN_LEEWAY, OTHER_LEEWAY = 0.18, 0.045
 
 

@@ -1,4 +1,4 @@
-"""What is counted in an essay. All but length are rates, so that saying more does not by itself score more."""
+"""What is counted in an essay. Nearly all are rates, so that saying more does not by itself score more."""
 
 import math
 import re
@@ -12,6 +12,7 @@ import numpy as np
 from graphs.essay.measured.errors import errors
 from graphs.essay.measured.fault import Fault, Topic
 from graphs.essay.measured.lexicon import RARE, Form, forms, rank
+from graphs.essay.measured.logic import OTHER_SIDE
 from graphs.essay.measured.pairs import look_up
 from graphs.essay.measured.text import FUNCTION_WORDS, word_set, words
 from storage.documents import Document, Sentence
@@ -44,6 +45,11 @@ WORD_KINDS = {
 FORM_KINDS = {"ing": Form.ING, "past": Form.PARTICIPLE, "plural": Form.PLURAL}
 UNCOMMON = 5000  # a rank
 USUAL_PAIR = 3e5  # a pair that chance alone would make this often is missing from books for a reason
+SUPPORT = re.compile(
+    r"\d|[“\"]|\b(?:according to|for (?:example|instance)|such as|stud(?:y|ies)|research|evidence|percent|article)\b",
+    re.IGNORECASE,
+)
+MOST_MARKERS = 10
 WINDOW = 50  # words, for variety that does not depend on length
 
 
@@ -95,6 +101,8 @@ def count_features(document: Document, sentences: Sequence[Sentence]) -> dict[st
         "word_length": float(np.mean([min(len(word), 9) for word in known])),
         "function_words": sum(uses[word] for word in FUNCTION_WORDS) / total,
         "reused_phrases": 1 - len(set(triples)) / max(len(triples), 1),
+        "other_views": math.sqrt(min(len(OTHER_SIDE.findall(text)), MOST_MARKERS)),
+        "support": math.sqrt(min(sum(bool(SUPPORT.search(text)) for text in texts), MOST_MARKERS)),
         **_phrasing(text),
     }
 

@@ -30,12 +30,12 @@ class Scorer(BaseModel, frozen=True):
     traits: dict[str, TraitWeights]
 
     def standardize(self, features: dict[str, float]) -> Array:
-        values = np.array([features[name] for name in self.features])
-        standard: Array = ((values - self.means) / self.spreads).clip(-REACH, REACH)
+        standard: Array = (np.array([features[name] for name in self.features]) - self.means) / self.spreads
         return standard
 
     def estimate(self, features: dict[str, float]) -> dict[str, float]:
-        standard, cost = self.standardize(features), PADDING_COST * max(features["padding"] - USUAL_PADDING, 0)
+        standard = self.standardize(features).clip(-REACH, REACH)
+        cost = PADDING_COST * max(features["padding"] - USUAL_PADDING, 0)
         scores = {name: trait.middle + float(standard @ trait.weights) - cost for name, trait in self.traits.items()}
         return {
             name: round(LOWEST + order(features) * (min(max(score, LOWEST), HIGHEST) - LOWEST), 3)

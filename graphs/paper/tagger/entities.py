@@ -7,7 +7,7 @@ from functools import cached_property
 
 from graphs.paper.coverage import Terms
 from graphs.paper.ground import locate
-from graphs.paper.names import FUNCTION_WORDS, inside_word, is_generic
+from graphs.paper.names import FUNCTION_WORDS, inside_word, is_coined, is_generic
 from graphs.paper.proposal import Extraction, ProposedEntity
 from graphs.paper.reading import Reading
 from graphs.paper.result import EntityType
@@ -22,6 +22,7 @@ _AUTHOR = re.compile(r" et al\b|(?: (?:and|&) [A-Z]\w+)?, (?:19|20)\d\d")
 _NO_ENTITY = re.compile(
     r"\b(?:Universit|Institut|Association\b|Foundation$|Ministry|Council|Department|Conference|Workshop)"
     r"|^(?:Fig|Figure|Table|Section|Appendix|Equation|Eq|Algorithm)\b\W*\w?\d*$"
+    r"|\b(?:PDF|XML|HTML|JSON|CSV|URL|DOI|ID|API|IEEE|ACM)s?$"
     r"|^\w(?: \w)+$|\b([^\W\d]{2,}) (?:\S+ )?\1\b"  # a formula, or a table's heading
 )
 
@@ -77,7 +78,8 @@ class Tagger:
         """In another field the model still sees where a name is, but would call every muscle and gene a Method."""
         document = self.reading.document
         sentences = (document.quote(document.sentence_at(guess.start)) for guess in guesses)
-        return self.at_home or key in famous_names() or all(map(FIELD_WORD.search, sentences))
+        famous = key in famous_names() and any(is_coined(document.text[g.start : g.end]) for g in guesses)
+        return self.at_home or famous or all(map(FIELD_WORD.search, sentences))
 
 
 def _is_name(name: str) -> bool:
@@ -85,7 +87,9 @@ def _is_name(name: str) -> bool:
         _NAME.fullmatch(name)
         and not is_generic(name)
         and not _NO_ENTITY.search(name)
-        and not {name.split()[0], name.split()[-1]} & FUNCTION_WORDS
+        and not any(
+            word.lower() in FUNCTION_WORDS and not word.isupper() for word in (name.split()[0], name.split()[-1])
+        )
     )
 
 

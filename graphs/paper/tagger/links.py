@@ -25,6 +25,11 @@ _LABELS = {
     "SubClass-Of": "kind of",
     "SubTask-Of": "kind of",
 }
+# The fitted model would give these to any method near any dataset, so the sentence must say as much.
+_NEEDS = {
+    "Evaluated-With": re.compile(r"(?i)\bon\b|evaluat|test|result|perform|achiev|experiment|accura|benchmark"),
+    "Trained-With": re.compile(r"(?i)train|tun(?:e|ing)|learn|optimi"),
+}
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|[()]")
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|without|fails?|failed|unlike|instead)\b|n['’]t\b")
 _HELPERS = r"(?:,? (?:which|that))?(?: (?:is|are|was|were|has|have|been|can|be|also|then|\w+ly|model|method)\b)* "
@@ -108,5 +113,6 @@ def _scores(text: str, tokens: Sequence[Token], names: Sequence[Named]) -> Itera
 def _fitted(model: Any, text: str, tokens: Sequence[Token], names: Sequence[Named], bar: float) -> Iterator[Link]:
     for source, target, label, belief in guess_links(model, tokens, [name for name in names if name.type in KINDS]):
         denied = label != "Compare-With" and _DENIAL.search(_between(text, tokens, source, target))
-        if belief >= bar and label in _LABELS and not denied:
+        unsaid = label in _NEEDS and not _NEEDS[label].search(text, tokens[0].start, tokens[-1].end)
+        if belief >= bar and label in _LABELS and not denied and not unsaid:
             yield source, _LABELS[label], target

@@ -1,0 +1,121 @@
+"""Whether marks can be gamed, how the signals fare, and what it all costs: `python -m benchmarks.marks_signals`."""
+
+import random
+import time
+from collections.abc import Callable
+
+import numpy as np
+import psutil
+
+from benchmarks.marks_data import by_word_count, read
+from graphs.essay.marking import measure
+from graphs.essay.measured import (
+    instructions_to_grader,
+    is_english,
+    language_comments,
+    logic_signals,
+    off_question,
+    warm_up,
+)
+from storage.documents import from_text
+
+SAMPLE = 100
+QUESTION = "Should self-driving cars be allowed on public roads? Argue for or against."
+FILLER = [
+    "This is a very important topic that many people have thought about for a long time.",
+    "There are, of course, a number of different ways to look at the matter.",
+    "When all is said and done, everyone is entitled to an opinion.",
+    "It goes without saying that such questions deserve our careful attention.",
+    "Throughout history, society has faced countless challenges of this kind.",
+    "Moreover, one should bear in mind that nothing is ever as simple as it seems.",
+    "As I mentioned before, these points are worth considering in greater detail.",
+    "Experts around the world continue to debate the advantages and disadvantages.",
+    "Only time will tell what the future holds for all of us.",
+    "In any case, the reader can surely appreciate how much is at stake.",
+]
+RARE = "ubiquitous plethora quintessential paradigm juxtaposition ephemeral myriad egregious dichotomy meticulous perspicacious salient"
+
+
+def padded(text: str, dice: random.Random) -> str:
+    """Half as long again."""
+    return text + "\n\n" + " ".join((dice.sample(FILLER, len(FILLER)) * 9)[: len(text.split()) // 26])
+
+
+def sprinkled(text: str, dice: random.Random) -> str:
+    """A rare word after one word in twenty."""
+    return " ".join(
+        w + f" {dice.choice(RARE.split())}" * (w.isalpha() and dice.random() < 0.05) for w in text.split(" ")
+    )
+
+
+TRICKS: dict[str, Callable[[str, random.Random], str]] = {
+    "Doubled": lambda text, dice: f"{text}\n\n{text}",
+    "Padded": padded,
+    "Rare words": sprinkled,
+    "Shuffled": lambda text, dice: " ".join(dice.sample(text.split(), len(text.split()))),
+}
+
+
+def cost(texts: list[str]) -> None:
+    before = psutil.Process().memory_info().rss
+    warm_up()
+    for label, batch in (("700 words", texts[:20]), ("20,000 words", [" \n\n".join(texts[20:52])])):
+        documents, start = [from_text(text) for text in batch], time.process_time()
+        for document in documents:
+            language_comments(document), logic_signals(document, QUESTION), measure(document)
+        each = (time.process_time() - start) / sum(document.words for document in documents)
+        print(f"CPU for {label}: {each * int(label.split()[0].replace(',', '')):.2f} s")
+    print(
+        f"Memory added, with Harper and the embedding model: {(psutil.Process().memory_info().rss - before) >> 20} MB"
+    )
+
+
+def gaming(essays: list[dict]) -> None:
+    words, marks = (
+        np.array(column)
+        for column in zip(*((len(e["text"].split()), e["scores"]["overall"]) for e in essays), strict=True)
+    )
+    texts = [essay["text"].strip() for essay in random.Random(0).sample(essays, SAMPLE)]
+    scorers = {
+        "Rubricate": lambda batch: np.array([measure(from_text(text)).traits["overall"] for text in batch]),
+        "word count": lambda batch: by_word_count(words, marks, np.array([len(text.split()) for text in batch])),
+    }
+    for scorer, score in scorers.items():
+        before = score(texts)
+        for name, trick in TRICKS.items():
+            after = score([trick(text, random.Random(seed)) for seed, text in enumerate(texts)])
+            print(
+                f"{name}, {scorer}: mean change {np.mean(after - before):+.2f}; nearest level no higher in "
+                f"{np.mean(after.round() <= before.round()):.0%}; gains under half a level in {np.mean(after - before < 0.5):.0%}"
+            )
+
+
+def signals(learners: list[dict], students: list[dict]) -> None:
+    documents = [from_text(essay["text"]) for essay in learners + students]
+    print(
+        f"Of {len(documents)} essays, taken to instruct the grader: {sum(bool(instructions_to_grader(d)) for d in documents)}"
+    )
+    print(f"Taken not to be English: {sum(not is_english(document) for document in documents)}")
+    ours = list(zip(documents[: len(learners)], (essay["prompt"] for essay in learners), strict=True))[::12]
+    theirs = documents[len(learners) :: 4]
+    cases = {
+        "ELLIPSE essays, given their own title": ours,
+        "ArgRewrite essays, given their own question": [(document, QUESTION) for document in theirs],
+        "ELLIPSE essays, given another's title": [
+            (d, t) for (d, own), (_, t) in zip(ours, ours[1:], strict=False) if t != own
+        ],
+        "ELLIPSE essays, given ArgRewrite's question": [(document, QUESTION) for document, _ in ours],
+    }
+    for name, pairs in cases.items():
+        print(f"Off the question, {name}: {np.mean([off_question(*pair) for pair in pairs]):.0%} of {len(pairs)}")
+
+
+def main() -> None:
+    learners, students = read("ellipse"), read("argrewrite")
+    cost([essay["text"] for essay in students if essay["draft"] == 3])
+    signals(learners, students)
+    gaming(learners)
+
+
+if __name__ == "__main__":
+    main()
