@@ -1,9 +1,16 @@
 import pytest
+import yaml
 from hypothesis import settings
 
+from bot.sandbox import Sandbox
 from graphs.model import Asker
 from storage.records import Database
+from tests.support.app import App
+from tests.support.essay_replies import EXAMPLES, script_essay
 from tests.support.model_server import ModelServer
+from tests.support.people import Workspace
+
+MANIFEST = yaml.safe_load((EXAMPLES.parent / "manifest.yml").read_text())
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -30,3 +37,43 @@ def asker(model_server, db):
 @pytest.fixture
 def no_model(db):
     return Asker(None, db, owner="U1")
+
+
+@pytest.fixture
+def sandbox():
+    with Sandbox() as sandbox:
+        sandbox.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
+        yield sandbox
+        assert sandbox.violations == []
+
+
+@pytest.fixture
+def app(sandbox, tmp_path, monkeypatch):
+    app = App(sandbox, tmp_path / "data", monkeypatch)
+    yield app
+    app.stop()
+
+
+@pytest.fixture
+def model(model_server):
+    script_essay(model_server)
+    return model_server
+
+
+@pytest.fixture
+def people(sandbox):
+    return Workspace(sandbox)
+
+
+@pytest.fixture
+def workspace(app, people, model):
+    """The app, running with a scripted model."""
+    app.start(model)
+    return people
+
+
+@pytest.fixture
+def unaided(app, people):
+    """The app, running with no model."""
+    app.start()
+    return people
