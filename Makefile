@@ -1,0 +1,37 @@
+# Needs only Python 3.11+ and make. Everything is installed in .venv.
+
+PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
+	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo install test lint wheel-check pins
+
+demo: $(INSTALLED)
+	$(BIN)/rubricate demo $(ARGS)
+
+install: $(INSTALLED)
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel-check: $(INSTALLED)
+	$(BIN)/pytest -m installs
+
+# Keeps the pins that still fit pyproject.toml. ARGS=--upgrade moves them all.
+pins: $(INSTALLED)
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command 'make pins' --quiet --output-file requirements.txt $(ARGS)
+
+$(INSTALLED): pyproject.toml requirements.txt
+	@test -n "$(PYTHON)" || { echo "Rubricate needs Python 3.11 or later. Name yours: make PYTHON=/path/to/python"; exit 1; }
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' requirements.txt)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.txt --editable .
+	touch $@
