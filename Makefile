@@ -4,8 +4,9 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+VERSIONS := storage/records/migrations/versions
 
-.PHONY: demo install test lint wheel-check pins
+.PHONY: demo install test lint wheel-check migration pins
 
 demo: $(INSTALLED)
 	$(BIN)/rubricate demo $(ARGS)
@@ -23,6 +24,15 @@ lint: $(INSTALLED)
 
 wheel-check: $(INSTALLED)
 	$(BIN)/pytest -m installs
+
+# Writes the next migration from what has changed in the models: make migration NAME="Add a column"
+migration: $(INSTALLED)
+	@test -n "$(NAME)" || { echo 'Name it: make migration NAME="Add a column"'; exit 1; }
+	mkdir -p build $(VERSIONS) && rm -f build/migration.sqlite
+	$(BIN)/alembic upgrade heads
+	$(BIN)/alembic revision --autogenerate --message "$(NAME)" \
+		--rev-id $$(printf %04d $$(($$(ls $(VERSIONS) | grep -c '\.py$$') + 1)))
+	$(BIN)/ruff format $(VERSIONS)
 
 # Keeps the pins that still fit pyproject.toml. ARGS=--upgrade moves them all.
 pins: $(INSTALLED)

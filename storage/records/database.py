@@ -6,16 +6,19 @@ import pkgutil
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from sqlalchemy import JSON, Double, Select, create_engine, delete, event, update
+from sqlalchemy import JSON, Double, MetaData, Select, create_engine, delete, event, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
 
 from storage.errors import Refused
+from storage.records.migrations import upgrade
+
+BUSY_SECONDS = 60
 
 
 class Row(MappedAsDataclass, DeclarativeBase, kw_only=True):
@@ -46,10 +49,11 @@ def digest(*parts: str | bytes) -> str:
     return hashlib.sha256(joined).hexdigest()[:24]
 
 
-def tables() -> list[type[Row]]:
+def schema() -> MetaData:
+    """The tables of every area, as the models have them."""
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         importlib.import_module(f"storage.records.{module.name}")
-    return Row.__subclasses__()
+    return Row.metadata
 
 
 class Database:
@@ -62,8 +66,7 @@ class Database:
             # SQLite's own wait for a busy file is a sleep and a poll; a lock hands over at once.
             self._writer = threading.RLock()
             event.listen(self.engine, "connect", lambda connection, _: tune_sqlite(connection))
-        tables()
-        Row.metadata.create_all(self.engine)
+        upgrade(self.engine)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -123,5 +126,19 @@ class Database:
 
 def tune_sqlite(connection: sqlite3.Connection) -> None:
     # secure_delete overwrites what a student asks to have forgotten.
-    for pragma in ("busy_timeout=60000", "journal_mode=WAL", "secure_delete=ON"):
+    for pragma in (f"busy_timeout={BUSY_SECONDS * 1000}", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    # When two processes switch a new file to WAL at once, SQLite fails one of them without waiting.
+    patiently(lambda: connection.execute("PRAGMA journal_mode=WAL"))
+
+
+def patiently(attempt: Callable[[], T]) -> T:
+    """Try again for as long as SQLite says that a file is busy."""
+    give_up = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            return attempt()
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
+                raise
+            time.sleep(0.01)
