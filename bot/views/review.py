@@ -62,7 +62,7 @@ def body(shown: Shown, flags: bool = False) -> Iterator[Block | None]:
     yield _points("Strengths", review.strengths, shown.essay)
     yield _points("Next steps", review.next_steps, shown.essay)
     yield _comments(review.comments, shown.essay)
-    yield _claims(review.claims)
+    yield _claims(review.claims, explained=bool(review.fact_search.notes))
     if shown.for_teacher or not any(mark.source == "teacher" for mark in review.marks):
         yield open_issues(review.open_issues, in_full=shown.for_teacher)
 
@@ -162,12 +162,12 @@ def _in_context(comment: Comment, essay: Document) -> Markup | str:
     return before + comment.quote + after
 
 
-def _claims(claims: Sequence[Claim]) -> Block | None:
+def _claims(claims: Sequence[Claim], explained: bool) -> Block | None:
     order = list(VERDICTS)
     telling = sorted((c for c in claims if c.evidence), key=lambda c: (not c.differs, order.index(c.verdict)))
     verdicts = Counter(claim.verdict for claim in claims)
     tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in order if verdicts[verdict])  # type: ignore[index]
-    why = "" if telling or not claims else short(claims[0].reason, 200)
+    why = "" if telling or explained or not claims else short(claims[0].reason, 200)
     return section(lines(md("*Fact checks:* {}.", tally), why, *map(_claim, telling[:MOST_CLAIMS]))) if claims else None
 
 

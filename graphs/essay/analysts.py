@@ -16,6 +16,7 @@ from graphs.essay.review import Comment
 from graphs.essay.rubric import Rubric, read_rubrics
 from graphs.essay.rubric.builtin import DEFAULT
 from graphs.essay.state import Earlier, EssayContext, EssayState, Findings, submission_of
+from graphs.essay.topics import JUDGED, LESSONS
 from graphs.model import Asker, ModelError
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document, Span
@@ -54,7 +55,14 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         known += carried(earlier, essay, "language")
         changed = changed_sentences(earlier.document, essay)
         scope = f"This is a revision. Check only the sentences that changed: {changed}."
-    task = prompt("graphs.essay", "language", scope=scope, spelling=spelling, known=describe_comments(essay, known))
+    task = prompt(
+        "graphs.essay",
+        "language",
+        scope=scope,
+        spelling=spelling,
+        known=describe_comments(essay, known),
+        topics="; ".join([*LESSONS, *JUDGED]),
+    )
     try:
         notes = context.asker.ask(LanguageNotes, task, essay_material(essay)).notes if changed else []
     except ModelError as error:

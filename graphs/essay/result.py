@@ -1,6 +1,5 @@
 """The review that a finished or paused graph stands for."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
@@ -14,6 +13,7 @@ from graphs.essay.rubric import Criterion
 from graphs.essay.screening import suspicion_about
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
+from graphs.essay.topics import LESSONS
 from graphs.facts.report import Claim, FactReport
 from graphs.gate import Issue, best, rounds_of
 from storage.documents import Document
@@ -24,14 +24,6 @@ T = TypeVar("T")
 STRONG = 0.7  # the share of a criterion's marks from which an estimate is worth praising
 DOUBTS = {"refuted": "Claim contradicted by a source", "disputed": "Claim disputed by sources"}
 MATTERS_OF_JUDGEMENT = ("fit", "vague", "wrong")  # parts blocked for these stay in, when a teacher is to decide
-TOPICS_OF_TRAIT = {
-    "cohesion": "repe|question|flow|coheren|paragraph",
-    "syntax": "sentence|splice|fragment|order",
-    "vocabulary": "word|vocab",
-    "phraseology": "phras|preposition|wordi|tone|informal",
-    "grammar": "grammar|agree|verb|article|plural|pronoun|tense|negative|compar",
-    "conventions": "spell|punct|capital|apostroph|spac|comma",
-}
 BLOCKED = "The draft mark for this did not pass my own checks, so it is left for a teacher."
 
 
@@ -110,8 +102,10 @@ def _marks(
 
 def _bearing_on(criterion: Criterion, comments: Sequence[Comment]) -> list[Comment]:
     """The comments that go with a measured mark."""
-    pattern = TOPICS_OF_TRAIT.get(criterion.trait or "overall", "")
-    return [comment for comment in comments if re.search(pattern, comment.topic, re.IGNORECASE)]
+    if criterion.trait in (None, "overall"):
+        return list(comments)
+    topics = {topic for topic, lesson in LESSONS.items() if lesson.trait == criterion.trait}
+    return [c for c in comments if c.topic in topics or (c.kind, criterion.trait) == ("logic", "cohesion")]
 
 
 def _strengths(marks: Sequence[Mark]) -> list[Point]:
@@ -126,11 +120,8 @@ def _next_steps(essay: Document, comments: Sequence[Comment]) -> list[Point]:
     first = {c.topic: c for c in reversed(comments)}
     steps = []
     for topic in sorted(counts, key=lambda t: (first[t].kind != "logic", -counts[t]))[:MOST_POINTS]:
-        comment = first[topic]
-        text = f"{topic}: {comment.message}"
-        if comment.kind == "language":
-            places = "one place" if counts[topic] == 1 else f"{counts[topic]} places"
-            text = f"{topic}: check {places}, starting with “{comment.quote[:60]}”."
+        places = f" ({counts[topic]} places)" if counts[topic] > 1 else ""
+        text = f"{topic}{places}: {LESSONS[topic].habit if topic in LESSONS else first[topic].message}"
         steps.append(Point(text=text, sentences=_sentences(essay, [c for c in comments if c.topic == topic])))
     return steps
 

@@ -20,7 +20,7 @@ from tests.support.classroom import RUBRIC, TITLE, announce, hand_in, propose
 from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, synthesis
 from tests.support.shared import DATA, needs_shared
 
-SECOND = ESSAY.replace("definately", "definitely").replace("Finally,", "Lastly, and most importantly, in a nutshel,")
+SECOND = ESSAY.replace("definately", "definitely").replace("Finally,", "Lastly, and most importantly, I beleive")
 THIRD = SECOND.replace("Alot", "A lot")
 HOLD = {"Marks": "Hold marks until a teacher approves"}
 
@@ -104,7 +104,7 @@ def test_claims_are_checked_against_the_assignments_readings(workspace):
     reading = ("Sleep.md", (EXAMPLES / "reading.md").read_bytes())
     review = hand_in(workspace.student, announce(workspace, Readings=[reading]), ESSAY).wait_for("Fact checks")
 
-    assert "moved their start from 7:50 to 8:45.” (Sleep)" in review.text
+    assert "moved their start from 7:50 to 8:45.” (Sleep and the school day)" in review.text
 
 
 def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, model, app):
@@ -122,7 +122,7 @@ def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, mo
         assert "3.25" not in surface
         assert "13 /" not in surface
         assert "pass mark of" not in surface
-    assert "definately" in thread.text
+    assert "Confused words" in thread.text
 
     workspace.teacher.click(workspace.teacher.open_home(), "Release held marks")
     assert "Total: 13 / 16" in thread.wait_for("Your marks have been released").text
@@ -139,7 +139,7 @@ def test_a_revision_opens_with_what_changed(workspace, model):
 
     assert "Thesis 3.25 → 4" in review
     assert "Resolved (1): spelling at “definately”" in review
-    assert "New (1): spelling at “nutshel”" in review
+    assert "New (1): spelling at “beleive”" in review
     assert "Check only the sentences that changed: [15, 18]" in model.prompts("LanguageNotes")[-1]
 
 
@@ -177,7 +177,7 @@ def test_a_last_draft_under_the_pass_mark_gathers_on_the_desk(workspace, model, 
 
 
 def test_an_uncalibrated_estimate_never_decides_a_pass(unaided, app):
-    terms = {"Rubric file": [], "Built-in rubric": "Writing", "Drafts": "1", "Pass mark (%)": "10"}
+    terms = {"Rubric file": [], "Built-in rubric": "Writing skills", "Drafts": "1", "Pass mark (%)": "10"}
     review = hand_in(unaided.student, announce(unaided, **terms), ESSAY).wait_for("Total:")
     app.settle()
 

@@ -28,7 +28,7 @@ def test_a_file_gets_a_receipt_a_review_and_a_word_file(workspace, app):
     assert "Total: 32 / 40" in review.text
     assert "My check of my own feedback (not your mark)" in review.text
     assert "Round 1: quality 1.00 (bar 0.90), passed" in review.text
-    assert "there will definately be more" in review.text
+    assert "and their is no way to pay it all back" in review.text
     assert review.buttons == ["Ask a teacher"]
     assert any("definitely" in comment.text for comment in marked_up.comments)
     thread.wait_for("✓ Language   ✓ Argument   ✓ Rubric   ✓ Facts")
@@ -83,9 +83,7 @@ def test_the_form_takes_a_question_and_a_rubric_and_answers_by_dm(workspace, mod
 
 def test_photos_are_transcribed_and_the_transcript_is_attached(workspace, model):
     first, second = ESSAY.split("The second reason")
-    model.on(
-        "Transcript", lambda _: {"text": first if len(model.prompts("Transcript")) == 1 else "The second" + second}
-    )
+    model.on("Transcript", *({"paragraphs": page.strip().split("\n\n")} for page in (first, "The second" + second)))
     pages = [("page1.jpg", files.photo()), ("page2.jpg", files.photo("Page two"))]
     thread = workspace.student.dm(files=pages)
 

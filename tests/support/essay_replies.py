@@ -1,5 +1,6 @@
 """Scripted replies for the essay graph, computed from its prompts."""
 
+import json
 import re
 from pathlib import Path
 
@@ -56,6 +57,14 @@ def script_essay(server):
     server.on("Critique", APPROVAL)
     server.on("ReviewAnswer", {"answer": "Your main claims have support, but not all of them.", "sentences": [2]})
     script_facts(server)
+
+
+def script_written(server, example):
+    """The model-written replies for one of the example essays, on the example rubric."""
+    replies = json.loads((Path(__file__).parents[1] / "essay" / "replies" / f"{example}.json").read_text())
+    for schema, reply in replies.items():
+        server.on(schema, reply)
+    return replies
 
 
 def script_escalation(server):
