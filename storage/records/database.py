@@ -8,10 +8,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from sqlalchemy import JSON, Double, MetaData, Select, create_engine, delete, event, update
+from sqlalchemy import JSON, Double, MetaData, Select, bindparam, create_engine, delete, event, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
 
@@ -60,7 +61,8 @@ class Database:
     """Short transactions that return detached rows. Safe to share between threads."""
 
     def __init__(self, url: str) -> None:
-        self.engine = create_engine(url, pool_size=8, max_overflow=8, pool_timeout=120, hide_parameters=True)
+        self.engine = create_engine(url, pool_size=16, max_overflow=0, pool_timeout=120, hide_parameters=True)
+        self.before_read: Callable[[], None] = lambda: None
         self._writer: AbstractContextManager[object] = nullcontext()
         if self.engine.dialect.name == "sqlite":
             # SQLite's own wait for a busy file is a sleep and a poll; a lock hands over at once.
@@ -70,6 +72,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
+        self.before_read()
         with Session(self.engine) as session:
             yield session
 
@@ -80,7 +83,8 @@ class Database:
 
     def find(self, table: type[R], row_id: str) -> R | None:
         with self.read() as session:
-            return session.get(table, row_id)
+            row: R | None = session.scalar(_by_id(table), {"id": row_id})
+            return row
 
     def get(self, table: type[R], row_id: str) -> R:
         if (row := self.find(table, row_id)) is None:
@@ -122,6 +126,12 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+@cache
+def _by_id(table: type[Row]) -> Select[Any]:
+    """Building a statement costs more than running it."""
+    return select(table).where(table.id == bindparam("id"))
 
 
 def tune_sqlite(connection: sqlite3.Connection) -> None:
