@@ -1,7 +1,7 @@
 """Taking an essay in: reading it, finding what it is for, and the receipt."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.classroom.standing import drafts_allowed, drafts_used
@@ -120,7 +120,7 @@ def _is_paper(files: list[tuple[str, bytes]]) -> bool:
     if len(files) != 1 or not files[0][1].startswith(b"%PDF"):
         return False
     try:
-        document = read(*files[0], PAPER)
+        document = read(*files[0], replace(PAPER, seconds=ESSAY.seconds))  # so not behind the papers
     except Refused:  # reading it as an essay will say why
         return False
     return isinstance(document, Document) and looks_like_paper(document)
