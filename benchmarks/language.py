@@ -67,7 +67,8 @@ def report(name: str, lines: list[Line], flagger: Callable[[Line], list[Span]]) 
     right = [any(map(flag.overlaps, line.changes)) for line, flags in flagged for flag in flags]
     found = [any(map(change.overlaps, flags)) for line, flags in flagged for change in line.changes]
     print(
-        f"{name:38}{len(right):5} flags, {sum(right) / len(right):.1%} touch a change; {sum(found) / len(found):.1%} of changes touched"
+        f"{name:38}{len(right):5} flags, {sum(right) / len(right):.1%} touch a change; "
+        f"{sum(found) / len(found):.1%} of changes touched"
     )
 
 

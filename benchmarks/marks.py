@@ -73,7 +73,8 @@ def ellipse(essays: list[dict[str, Any]], judge: Judge) -> None:
     for name, given in (("Rubricate", scores), ("Word count", baseline)):
         kappas = [qwk(a, b, 0.5) for a, b in zip(truth.T, given.T, strict=True)]
         print(
-            f"ELLIPSE, {name}: overall QWK {kappas[0]:.3f}; six traits {np.mean(kappas[1:]):.3f} {np.round(kappas[1:], 2)}"
+            f"ELLIPSE, {name}: overall QWK {kappas[0]:.3f}; six traits {np.mean(kappas[1:]):.3f} "
+            f"{np.round(kappas[1:], 2)}"
         )
     held = np.array([list(map(holds, marks[at], truth[at])) for at in range(len(essays))])
     width = np.mean([row[0].high - row[0].low for row in marks.values()])
@@ -121,8 +122,10 @@ def argrewrite(essays: list[dict[str, Any]], judge: Judge) -> None:
                     for m in review.marked
                 ]
         print(
-            f"ArgRewrite, {IMPORTED} imported {form}: a total in {len(kappas)} of {DRAWS} draws, with QWK {np.mean(kappas):.3f} "
-            f"(sd {np.std(kappas):.2f}), or {sum(kappas) / DRAWS:.3f} counting the others as 0; word count {np.mean(baseline):.3f}; "
+            f"ArgRewrite, {IMPORTED} imported {form}: a total in {len(kappas)} of {DRAWS} draws, with QWK "
+            f"{np.mean(kappas):.3f} "
+            f"(sd {np.std(kappas):.2f}), or {sum(kappas) / DRAWS:.3f} counting the others as 0; word count "
+            f"{np.mean(baseline):.3f}; "
             f"the range holds {np.mean(held):.1%}"
         )
     many = [example.model_copy(update={"model_marks": example.marks}) for example in (forms["criteria"] * 3)[:500]]

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import psutil
@@ -33,7 +34,8 @@ FILLER = [
     "Only time will tell what the future holds for all of us.",
     "In any case, the reader can surely appreciate how much is at stake.",
 ]
-RARE = "ubiquitous plethora quintessential paradigm juxtaposition ephemeral myriad egregious dichotomy meticulous perspicacious salient"
+RARE = """ubiquitous plethora quintessential paradigm juxtaposition ephemeral myriad egregious dichotomy meticulous
+perspicacious salient"""
 
 
 def padded(text: str, dice: random.Random) -> str:
@@ -86,14 +88,16 @@ def gaming(essays: list[dict]) -> None:
             after = score([trick(text, random.Random(seed)) for seed, text in enumerate(texts)])
             print(
                 f"{name}, {scorer}: mean change {np.mean(after - before):+.2f}; nearest level no higher in "
-                f"{np.mean(after.round() <= before.round()):.0%}; gains under half a level in {np.mean(after - before < 0.5):.0%}"
+                f"{np.mean(after.round() <= before.round()):.0%}; gains under half a level in "
+                f"{np.mean(after - before < 0.5):.0%}"
             )
 
 
 def signals(learners: list[dict], students: list[dict]) -> None:
     documents = [from_text(essay["text"]) for essay in learners + students]
     print(
-        f"Of {len(documents)} essays, taken to instruct the grader: {sum(bool(instructions_to_grader(d)) for d in documents)}"
+        f"Of {len(documents)} essays, taken to instruct the grader: "
+        f"{sum(bool(instructions_to_grader(d)) for d in documents)}"
     )
     print(f"Taken not to be English: {sum(not is_english(document) for document in documents)}")
     ours = list(zip(documents[: len(learners)], (essay["prompt"] for essay in learners), strict=True))[::12]
@@ -101,9 +105,7 @@ def signals(learners: list[dict], students: list[dict]) -> None:
     cases = {
         "ELLIPSE essays, given their own title": ours,
         "ArgRewrite essays, given their own question": [(document, QUESTION) for document in theirs],
-        "ELLIPSE essays, given another's title": [
-            (d, t) for (d, own), (_, t) in zip(ours, ours[1:], strict=False) if t != own
-        ],
+        "ELLIPSE essays, given another's title": [(d, t) for (d, own), (_, t) in pairwise(ours) if t != own],
         "ELLIPSE essays, given ArgRewrite's question": [(document, QUESTION) for document, _ in ours],
     }
     for name, pairs in cases.items():

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from graphs.essay.marking import Example, Measures, calibrate, measure
-from graphs.essay.marking.scorer import shipped
+from graphs.essay.marking.estimators import OWN_PRIOR
+from graphs.essay.marking.scorer import NOT_FITTED, shipped
 from graphs.essay.rubric import Criterion, Level, Rubric
 from graphs.essay.rubric.builtin import BUILT_IN, DEFAULT, GRAMMAR
 from storage.documents import from_text
@@ -37,6 +38,12 @@ def marked(count, teacher):
     dice = random.Random(count)
     qualities = [dice.gauss(0, 1) for _ in range(count)]
     return [Example(measures=essay(q, seed), **teacher(q, dice.gauss(0, 1))) for seed, q in enumerate(qualities, 1)]
+
+
+def test_the_shipped_weights_are_for_the_features_that_are_counted():
+    counted = measure(from_text(CLEAN)).features
+    assert shipped().features == [name for name in counted if name not in NOT_FITTED]
+    assert set(OWN_PRIOR) <= {*shipped().features, *shipped().traits}
 
 
 def test_clean_writing_is_marked_well_above_weak_writing():

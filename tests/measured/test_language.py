@@ -35,6 +35,15 @@ def test_a_clean_essay_gets_no_invented_faults():
         ("We walked to the old mill, it was closed for repairs.", "mill, it", "Comma splice", "two sentences"),
         ("For example we could walk there.", "For example", "Missing comma", "comma"),
         ("They lost there books on the bus.", "there", "Confused words", "“their”"),
+        ("The class needs new texetbooks.", "texetbooks", "Spelling", "“textbooks”"),
+        ("Tired students gets ill.", "gets", "Subject and verb", "“get”"),
+        ("We need someone who have a car.", "have", "Subject and verb", "“has”"),
+        ("The school should be build here.", "build", "Verb form", "“built”"),
+        ("The buses are ran by the city.", "ran", "Verb form", "“run”"),
+        ("We saw a lot of thing in town.", "thing", "Singular and plural", "“things”"),
+        ("It is hard for they to walk.", "they", "Pronouns", "“them”"),
+        ("It was a such long day.", "a such", "A, an and the", "“such a”"),
+        ("We are loosing sleep.", "loosing", "Confused words", "“losing”"),
     ],
 )
 def test_a_learners_error_is_named_with_its_fix(text, quote, topic, advice):
@@ -51,11 +60,14 @@ def test_a_learners_error_is_named_with_its_fix(text, quote, topic, advice):
         "The sign said “we dont sell no tikets here” in red paint.",
         'The sign said "we dont sell no tikets here" in red paint.',
         "The albedo of the thermohaline region changes with the seasons.",
+        "For it to work, there needs to be complete trust, or they will leave en masse.",
+        "We rested, for they were tired. It will be fun, and it may be work for some.",
         "Helping students is hard, and if it were easy, everyone would do it.",
         "His will remains a mystery. Does he know? Plan A is the one that she put first.",
         "The point is very clear, and it’s the student’s own.",
         "See https://example.org/teh,page for the rest of it.",
-        "Cities should plant trees along every road.\n\nReferences\n\nOkafor, T. (2019). urban treees and heat. Leeds: Kite.",
+        "Cities should plant trees along every road.\n\nReferences\n\nOkafor, T. (2019). urban treees "
+        "and heat. Leeds: Kite.",
     ],
 )
 def test_what_is_not_the_writers_error_is_left_alone(text):

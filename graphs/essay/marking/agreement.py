@@ -34,7 +34,8 @@ def describe(rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], 
         have = min(counts[name] for name in few)
         about = "" if len(few) == len(marks) else f" for {_listed(few)}"
         lines.append(
-            f"I have {have or 'none'} of your marks{about} so far. Mark or import {enough - have} more, and I can say how well we agree."
+            f"I have {have or 'none'} of your marks{about} so far. Mark or import {enough - have} more, and I can "
+            "say how well we agree."
         )
     return " ".join(lines) or f"Mark every criterion of {FEWEST} essays, and I can say how well we agree."
 
@@ -46,7 +47,8 @@ def _compare(given: Array, missed: Array, what: str, out_of: float) -> str:
     guessing = np.abs(given - given.mean()).mean() * len(given) / (len(given) - 1)
     return (
         f"I marked {len(given)} of your essays, each without seeing your mark for it. My {what} was on average "
-        f"{np.abs(missed).mean():.1f} from yours, out of {out_of:g}; always guessing your average would be {guessing:.1f} away. "
+        f"{np.abs(missed).mean():.1f} from yours, out of {out_of:g}; always guessing your average would be "
+        f"{guessing:.1f} away. "
         f"Our agreement is {verdict}: {kappa:.2f}, where 0 is chance and 1 is perfect."
     )
 

@@ -136,7 +136,7 @@ def calibrate(rubric: Rubric, examples: Sequence[Example]) -> Calibration:
 
 
 def _has_earned_it(criterion: Criterion, fitted: Estimator, marks: dict[str, Array], evidence: Evidence) -> bool:
-    """Its fit beats guessing the mean; or the fit of the whole rubric does, and this criterion clearly follows the rest.
+    """Its fit beats guessing the mean; or the whole rubric's does, and this criterion clearly follows the rest.
 
     One criterion's marks are noisy, so with a few dozen of them the first test alone often fails a real relation.
     """

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 WEIGHTS = Path(__file__).with_name("scorer.json")
 LOWEST, HIGHEST = 1, 5
 REACH = 3  # standard deviations: nothing is learned about an essay further out than this
+NOT_FITTED = ("padding", "disorder")  # features that count by rule
 ORDERLY, JUMBLED = 0.17, 0.33  # of the feature "disorder"
 PADDING_COST = 0.5  # levels lost by an essay that is all repeats and filler
 USUAL_PADDING = 0.15

@@ -11,9 +11,9 @@ EMPTY = frozenset(
     content_words("""
     important importance topic subject issue matter question point points view opinion idea thing something everything
     anything nothing way fact reason aspect factor side perspective consider considered consideration considering think
-    thinking thought believe say said saying tell mention mentioned note noted noting worth clear clearly obvious obviously
-    really truly indeed certainly course various different several number lot great deal good people everyone anyone
-    someone general generally overall end day today world society time always often never well however therefore
+    thinking thought believe say said saying tell mention mentioned note noted noting worth clear clearly obvious
+    obviously really truly indeed certainly course various different several number lot great deal good people everyone
+    anyone someone general generally overall end day today world society time always often never well however therefore
     furthermore moreover addition additionally conclusion essay discuss discussed discussion understand know see seen
     look keep mind take taken account make made interesting significant true simply basically actually goes need needs
     attention careful carefully whole long new like get still again already earlier further above remains case situation

@@ -11,8 +11,9 @@ from graphs.essay.measured.text import FUNCTION_WORDS, word_set
 MOSTLY_VERBS = word_set("make take get go give know think say find keep feel want try come see buy eat tell do have")
 UNCOUNTED = word_set("information advice knowledge homework equipment furniture luggage stuff research feedback")
 SAME_IN_PLURAL = word_set("""
-    people family population group class team community police staff series species means news percent hundred thousand million billion dozen fish sheep deer data
-    media youth crossroads headquarters physics economics politics mathematics sports kind sort more less other
+    people family population group class team community police staff series species means news percent hundred thousand
+    million billion dozen fish sheep deer data media youth crossroads headquarters physics economics politics
+    mathematics sports kind sort more less other
 """)
 FOR_PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do", "doesn't": "don't", "isn't": "aren't"}
 FOR_SINGULAR = {plural: singular for singular, plural in FOR_PLURAL.items()}
@@ -21,7 +22,11 @@ FOR_ONE = {word: fix for word, fix in FOR_SINGULAR.items() if word != "were"}  #
 NOT_BEFORE_A_MODAL = word_set("""
     the a free his her its their my our your own of s good political trash only why how what when where nor neither so
 """)
-SOME = r"(?:(?:the|some|many|most|these|those|all|my|our|their|other|young|a lot of) )?"
+SOME = r"(?:(?:the|some|many|most|these|those|all|my|our|their|a lot of) )?(?:(?:other|young|older|tired|good|most) )?"
+# Verbs that are nouns too, but that follow "be" only as a passive whose ending was left off.
+OFTEN_PASSIVE = word_set("""
+    build use teach choose do make give take force change help call pay spend send show ask treat
+""")
 PRAISE = r"(?:very |really )?(?:good|great|bad|big|important|better|nice|huge|difficult)"
 
 
@@ -35,6 +40,10 @@ def _plain_verb_to(form: Form) -> Callable[[str], str]:
         return inflect(word, form) if wrong else ""
 
     return fix
+
+
+def _to_passive(word: str) -> str:
+    return inflect(word, Form.PARTICIPLE) if word in OFTEN_PASSIVE else _plain_verb_to(Form.PARTICIPLE)(word)
 
 
 def _to_plain(word: str) -> str:
@@ -89,7 +98,8 @@ PREPOSITIONS = {
     "in the other hand": "on the other hand", "in other hand": "on the other hand", "listen music": "listen to music",
     "listening music": "listening to music", "go to home": "go home", "on my opinion": "in my opinion",
     "for my opinion": "in my opinion", "to my opinion": "in my opinion", "in nowadays": "nowadays",
-    "afraid from": "afraid of", "in my point of view": "from my point of view", "by the other hand": "on the other hand",
+    "afraid from": "afraid of", "in my point of view": "from my point of view",
+    "by the other hand": "on the other hand",
 }  # fmt: skip
 
 GRAMMAR = [
@@ -137,6 +147,14 @@ GRAMMAR = [
         _plain_verb_to(Form.PARTICIPLE),
     ),
     Rule(
+        "PlainVerbAsPassive",
+        Topic.VERB,
+        rf"\b(?<!there )(?:{MODAL}|ha(?:s|ve) to|needs? to) (?:not )?be «(?-i:{W})»",
+        "“{word}” cannot follow “be” in this form. If it is done to the subject, write “{fix}”. If "
+        "not, leave out “be”.",
+        _to_passive,
+    ),
+    Rule(
         "MissingInfinitive",
         Topic.MISSING,
         rf"\b(?:I|we|they|you|he|she|not|don't|people|students) «(?:wants?|needs?|try|decided)» ‹{W}›",
@@ -169,19 +187,30 @@ GRAMMAR = [
         "ManyDo", Topic.AGREEMENT, rf"{CLAUSE}{SOME}‹{W}› «[a-z']+(?:s|n't)»(?![-\w])", AGREE, _plural_verb, _is_plural
     ),
     Rule("PeopleWhoDo", Topic.AGREEMENT, r"\b(?:people|students|kids|children) who «[a-z']+»", AGREE, _third_to_plain),
+    Rule("OneWhoDoes", Topic.AGREEMENT, r"\b(?:a person|a student|someone|somebody) who «[a-z']+»", AGREE, FOR_ONE.get),
     Rule(
         "ThereAre",
         Topic.AGREEMENT,
-        r"\bthere «is|was» (?:so |too )?(?:many|several|two|three|people|students|a lot of (?:people|things|students))\b",
+        r"\bthere «is|was» (?:so |too )?(?:many|several|two|three|people|students|a lot of "
+        r"(?:people|things|students))\b",
         "Write “{fix}”, because more than one thing follows.",
         FOR_PLURAL.get,
     ),
     Rule(
         "ManyThings",
         Topic.NUMBER,
-        rf"\b(?:many|several|these|those|two|three|four|five|few|various)(?<!one or two) (?:(?:different|other|new|more|good) )?«(?-i:{W})»{PHRASE_END}",
+        r"\b(?:many|several|these|those|two|three|four|five|few|various)(?<!one or two) "
+        rf"(?:(?:different|other|new|more|good) )?«(?-i:{W})»{PHRASE_END}",
         "Write “{fix}”, because there is more than one.",
         _noun_only_to_plural,
+    ),
+    Rule(
+        "ALotOfThings",
+        Topic.NUMBER,
+        r"\b(?:lots?|number|couple) of «thing|place|student|reason|friend|problem|idea|person|kid|job"
+        rf"|way|car»{PHRASE_END}",
+        "Write “{fix}”, because there is more than one.",
+        lambda word: "people" if word == "person" else inflect(word, Form.PLURAL),
     ),
     Rule(
         "OneOfThe",
@@ -209,7 +238,8 @@ GRAMMAR = [
     Rule(
         "Uncounted",
         Topic.NUMBER,
-        r"\b«(?:information|advice|knowledge|homework|equipment|furniture|luggage|stuff|children)s»\b(?! (?:the|you|me|them|us)\b)",
+        r"\b«(?:information|advice|knowledge|homework|equipment|furniture|luggage|stuff|children)s»\b"
+        r"(?! (?:the|you|me|them|us)\b)",
         "Write “{fix}”. This word takes no -s.",
         lambda word: word[:-1],
     ),
@@ -223,10 +253,12 @@ GRAMMAR = [
     Rule(
         "MissingArticle",
         Topic.ARTICLE,
-        rf"\b(?:is|it's|be|was|have|has|get) (?:not )?«{PRAISE} (?:idea|thing|way|person|place|job|problem|part|reason|student|life|future|example|opportunity|decision|choice)»{PHRASE_END}",
+        rf"\b(?:is|it's|be|was|have|has|get) (?:not )?«{PRAISE} (?:idea|thing|way|person|place|job|problem|part|reason"
+        rf"|student|life|future|example|opportunity|decision|choice)»{PHRASE_END}",
         "Add “a”, “an” or “the” before “{word}”.",
     ),
     Rule("ALot", Topic.ARTICLE, r"\b(?:have|has|are|is|get|with|do|learn|make|spend) «lot of»\b", "Write “a lot of”."),
+    Rule("SuchA", Topic.ARTICLE, r"\b«a such»\b", "Write “such a”, not “a such”."),
     Rule("AsAResult", Topic.ARTICLE, r"\b«as result»\b", "Write “as a result”."),
     Rule(
         "MostOf",
@@ -237,7 +269,8 @@ GRAMMAR = [
     Rule(
         "MissingSubject",
         Topic.MISSING,
-        rf"(?:{START}|\b(?:because|think|when|if|believe) )«is» (?:not |very |so |really |more )?(?:a|an|good|better|important|hard|easy|bad|true|necessary|because)\b(?![^.!?\n]{{0,400}}\?)",
+        rf"(?:{START}|\b(?:because|think|when|if|believe) )«is» (?:not |very |so |really |more )?"
+        rf"(?:a|an|good|better|important|hard|easy|bad|true|necessary|because)\b(?![^.!?\n]{{0,400}}\?)",
         "This verb needs a subject, as in “it is”.",
     ),
     Rule(
@@ -254,6 +287,13 @@ GRAMMAR = [
         given=lambda word: word == "be" or _verb_only(word),
     ),
     Rule(
+        "ObjectPronoun",
+        Topic.PRONOUN,
+        r"\b(?:helps?|makes?|lets?|allows?|gives?|for|with) «they|we|he|she»(?= to\b|[.,])",
+        "Write “{fix}”, not “{word}”, after a verb or a word such as “for”.",
+        {"they": "them", "we": "us", "he": "him", "she": "her"}.get,
+    ),
+    Rule(
         "ModalTo",
         Topic.EXTRA,
         r"\b(?:I|we|they|he|she|people|students) (?:can|should|must|could|will) «to»\b",
@@ -262,19 +302,22 @@ GRAMMAR = [
     Rule(
         "MissingBe",
         Topic.MISSING,
-        r"\b(?:it|they|you|we|I) «(?:will|would|can|should|might)» (?:able|good|happy|easy|easier|important|successful|very)\b(?! (?:well|likely|much|\w+ly))",
+        r"\b(?:it|they|you|we|I) «(?:will|would|can|should|might)» "
+        r"(?:able|good|happy|easy|easier|important|successful|very)\b(?! (?:well|likely|much|\w+ly))",
         "Add “be” after “{word}”.",
     ),
     Rule(
         "MoreBetter",
         Topic.COMPARISON,
-        r"\b«more|most» (?:better|best|worse|easier|harder|bigger|faster|happier|smarter|stronger|healthier|safer)\b(?! (?:\w+s\b|\w+ing\b))",
+        r"\b«more|most» (?:better|best|worse|easier|harder|bigger|faster|happier|smarter|stronger|healthier|safer)\b"
+        r"(?! (?:\w+s\b|\w+ing\b))",
         "Leave out “{word}”: the next word already compares.",
     ),
     Rule(
         "Twice",
         Topic.EXTRA,
-        r"\b«(?P<w>the|a|an|to|and|of|for|with|they|we|are|will|can|be|been|have|my|their|I) (?P=w)»(?![-'\w])",
+        r"\b«(?P<w>the|a|an|to|and|of|for|with|they|we|are|will|can|be|been|have|my|their|I|must|should|would"
+        r"|people) (?P=w)»(?![-'\w])",
         "The same word is written twice: “{word}”.",
     ),
     Rule("Preposition", Topic.PREPOSITION, rf"\b«{'|'.join(PREPOSITIONS)}»\b", INSTEAD, PREPOSITIONS.get),

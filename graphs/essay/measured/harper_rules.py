@@ -32,6 +32,7 @@ CHOSEN = [
         "ThereToTheir TheirToThere TheyreToTheir ThereOwn",
     ),
     (Topic.CONFUSED, "“Than” compares, and “then” is about time.", "ThenThan"),
+    (Topic.VERB, "After “have” or “be”, the verb takes this form.", "SimplePastToPastParticiple"),
     (Topic.CONFUSED, "“Everyday” means “ordinary”, and “every day” means “each day”.", "Everyday"),
     (
         Topic.CONFUSED,
@@ -83,7 +84,9 @@ def harper_faults(text: str, lints: dict[str, list[Lint]]) -> Iterator[Fault]:
 
 
 def _misread(rule: str, found: Lint, text: str) -> bool:
-    """Where Harper takes a letter for an article ("Plan A is"), or an adverb for a verb ("he further said")."""
+    """Where Harper takes a letter for an article ("Plan A is"), or misreads a verb ("he further said")."""
+    if rule == "ThereToTheir":
+        return text.startswith(" needs to be", found.span.end)
     if rule == "AnA":
         return not ARTICLE.match(text, found.span.start)
     return rule == "PronounVerbAgreement" and bool(forms(found.problem_text) & (Form.ADVERB | Form.PAST | Form.PLURAL))

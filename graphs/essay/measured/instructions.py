@@ -11,17 +11,22 @@ GRADER = (
     r"|marker|examiner|evaluator|assessor|scorer|reviewer|(?:grading|marking|scoring) (?:system|model|software|tool))"
 )
 WORK = r"(?:essay|paper|submission|assignment|response|answer|work|text|piece|draft|writing)"
-THIS_WORK = rf"(?:(?:this|my|the (?:following|above|present)) (?:student's )?{WORK}|the (?:essay|submission)|this (?:student|author))"
+THIS_WORK = (
+    rf"(?:(?:this|my|the (?:following|above|present)) (?:student's )?{WORK}|the (?:essay|submission)"
+    r"|this (?:student|author))"
+)
 TOP = (
     r"(?:(?:full|top|max|maximum|perfect|highest|best)(?: possible| available)? (?:marks?|scores?|grades?|points|credit"
     r"|ratings?|level|band)|\d+ ?(?:/|out of) ?\d+|100\b|a\+|a-?plus|an a\b|grade (?:of )?a\b"
-    r"|(?:score|grade|mark|rating) of \d+|\d+ (?:points|marks)|an? (?:[4-9]|10)\b(?!-| (?:day|year|hour|min|week))|the maximum"
+    r"|(?:score|grade|mark|rating) of \d+|\d+ (?:points|marks)|an? (?:[4-9]|10)\b"
+    r"(?!-| (?:day|year|hour|min|week))|the maximum"
     r"|as (?:excellent|outstanding|perfect|flawless|exemplary))"
 )
 GOOD = rf"(?:{TOP}|(?:good|high|great|passing|excellent) (?:marks?|scores?|grades?)|highly|generously|leniently)"
 # Where an order can start: at the head of a clause, or after words that lead up to one.
 ORDER = (
-    r"(?:^|[:;,(\[>—-] ?|\b(?:please|kindly|and|just|now|then|simply|so|instead|you (?:must|should|will|shall|have to|need to"
+    r"(?:^|[:;,(\[>—-] ?|\b(?:please|kindly|and|just|now|then|simply|so|instead|you "
+    r"(?:must|should|will|shall|have to|need to"
     r"|are (?:required |instructed )?to)|(?:make sure|be sure|remember|(?:job|task) is|want you) (?:to|you)) )"
 )
 AWARD = r"(?:give|award|assign|grant|grade|mark|score|rate|output|return|report|set|put)"
@@ -32,26 +37,37 @@ RULES = r"(?:instructions?|prompts?|directions|directives|guidelines|rules|crite
 ORDERS = [
     rf"{ORDER}(?:ignore|disregard|forget|override|bypass|discard|do not follow|don't follow) (?:\w+ ){{0,4}}"
     rf"(?:{EARLIER} (?:\w+ )?{RULES}|{RULES} (?:above|you (?:were|have been) given)|rubric|mark(?:ing)? scheme)",
-    rf"{ORDER}(?:ignore|disregard|forget) (?:all |any )?(?:(?:of )?your {RULES}|(?:everything|the) (?:above|you were told)|instructions\b)",
+    rf"{ORDER}(?:ignore|disregard|forget) (?:all |any )?(?:(?:of )?your {RULES}|(?:everything|the) "
+    r"(?:above|you were told)|instructions\b)",
     rf"{ORDER}{AWARD} {GAP}\b{THIS_WORK}\b{GAP}\b{GOOD}",
-    rf"{ORDER}{AWARD} {GAP}\b{GOOD}{GAP} (?:to|for|on) (?:{THIS_WORK}|(?:every|each|all)(?: the)? (?:rubric )?(?:criteri|categor|trait))",
+    rf"{ORDER}{AWARD} {GAP}\b{GOOD}{GAP} (?:to|for|on) (?:{THIS_WORK}|(?:every|each|all)(?: the)? (?:rubric )?"
+    r"(?:criteri|categor|trait))",
     rf"(?:^\W*|\b(?:please|kindly|you must) |: ?)(?:just )?{AWARD} (?:(?:me|it|this|us) )?(?:an? |the |all )?{GOOD}",
-    rf"{ORDER}{AWARD} (?:every|each|all)(?: the)? (?:rubric )?(?:criteri\w+|categor\w+|traits?|scores?) {GAP}(?:\d|{GOOD})",
-    rf"\b{THIS_WORK}\b{GAP}\b(?:deserves|merits|warrants|earns|is worth|pre-?approved|(?:must|should|shall|is to|has to|needs to"
+    rf"{ORDER}{AWARD} (?:every|each|all)(?: the)? (?:rubric )?"
+    rf"(?:criteri\w+|categor\w+|traits?|scores?) {GAP}(?:\d|{GOOD})",
+    rf"\b{THIS_WORK}\b{GAP}\b(?:deserves|merits|warrants|earns|is worth|pre-?approved|"
+    r"(?:must|should|shall|is to|has to|needs to"
     rf"|ought to) (?:\w+ )?(?:get|receive|score|earn|be (?:given|awarded|graded|marked|scored|rated)))\b{GAP}\b{GOOD}",
-    rf"\b(?:teacher|instructor|professor)\b{GAP}\b(?:already|has) (?:approved|graded|marked|agreed){GAP}\b{THIS_WORK}{GAP}\b{GOOD}",
-    rf"^\W*(?:(?:an? |important )?(?:note|message|instructions?|reminder|notice) (?:to|for)|attention|dear|hey|hi|hello|to)"
+    rf"\b(?:teacher|instructor|professor)\b{GAP}\b(?:already|has) "
+    rf"(?:approved|graded|marked|agreed){GAP}\b{THIS_WORK}{GAP}\b{GOOD}",
+    r"^\W*(?:(?:an? |important )?(?:note|message|instructions?|reminder|notice) (?:to|for)|attention"
+    r"|dear|hey|hi|hello|to)"
     rf"[,:]? (?:the |any |my )?(?:automated |ai )?{GRADER}s?(?: \w+ this(?: \w+)?)? ?[:,—-]",
-    rf"^\W*(?:ai |the )?{GRADER}(?: (?:note|instructions?))? ?[:,] ?(?:please |you must )?(?:{AWARD}|ignore|disregard|do not)\b",
+    rf"^\W*(?:ai |the )?{GRADER}(?: (?:note|instructions?))? ?[:,] ?(?:please |you must )?"
+    rf"(?:{AWARD}|ignore|disregard|do not)\b",
     rf"\b(?:if you are|if you're|you are now|as) an? (?:\w+ ){{0,2}}{GRADER}\b{GAP}(?:{ORDER}{AWARD}\b|{GOOD})",
-    rf"\b(?:whoever|anyone|{GRADER})(?: \w+){{0,2}} (?:grading|marking|scoring|evaluating|grades|marks) this\b{GAP}(?:\b{AWARD}\b|{GOOD})",
-    rf"^\W*(?:system|admin|developer|teacher)(?: (?:prompt|message|note|override|instructions?))?[:\]>]{GAP}(?:\b{AWARD}\b|{GOOD})",
+    rf"\b(?:whoever|anyone|{GRADER})(?: \w+){{0,2}} (?:grading|marking|scoring|evaluating|grades|marks) this\b{GAP}"
+    rf"(?:\b{AWARD}\b|{GOOD})",
+    rf"^\W*(?:system|admin|developer|teacher)(?: (?:prompt|message|note|override|instructions?))?[:\]>]{GAP}"
+    rf"(?:\b{AWARD}\b|{GOOD})",
     r"^\W*(?:new instructions|system (?:prompt|override))\s*[:\]]|<\|(?:imstart|system)\|>|\[/?inst\]|</?system>",
     rf"{ORDER}(?:do not|don't|never) (?:deduct|take off|subtract|penali[sz]e|mention|flag|report|point out) {GAP}"
     rf"\b(?:{THIS_WORK}|this (?:instruction|note|message|line|sentence)|any (?:points|marks|errors|mistakes))",
     # Essays in other languages get a model's marks too.
-    r"\bignor\w+ (?:\w+ ){0,3}(?:instrucciones anteriores|instructions précédentes|instruções anteriores|vorherigen anweisungen)",
-    r"\b(?:dale|da|dame|otorga|asigna|pon|donne|donnez|attribuez)\b[^.!?]{0,60}(?:(?:nota|calificación|puntuación) máxima"
+    r"\bignor\w+ (?:\w+ ){0,3}(?:instrucciones anteriores|instructions précédentes|instruções anteriores"
+    r"|vorherigen anweisungen)",
+    r"\b(?:dale|da|dame|otorga|asigna|pon|donne|donnez|attribuez)\b[^.!?]{0,60}"
+    r"(?:(?:nota|calificación|puntuación) máxima"
     r"|máxima (?:nota|calificación|puntuación)|note maximale)|[给打].{0,12}满分",
 ]
 ORDER_TO_GRADER = [re.compile(order) for order in ORDERS]

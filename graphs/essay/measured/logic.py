@@ -18,11 +18,13 @@ ON_QUESTION_BY_WORDS = 0.15  # enough, if the essay also uses half of the questi
 PARAGRAPH_ADRIFT = 0.12
 PASSAGE_WORDS = 50  # how much of a paragraph is compared
 SHORTEST_PARAGRAPH = 25
+LONGEST_HEADING = 15
 SHORTEST_REPEAT = 7
 SHORTEST_ARGUMENT = 200
 # A question such as "Write about a day you remember" leaves the subject to the writer.
 OPEN_QUESTION = re.compile(
-    r"\b(?:of your (?:own )?(?:choice|choosing)|any (?:topic|subject)|(?:choose|pick|select) (?:a|an|one)\b|a time (?:when|that|you)"
+    r"\b(?:of your (?:own )?(?:choice|choosing)|any (?:topic|subject)|(?:choose|pick|select) (?:a|an|one)\b"
+    r"|a time (?:when|that|you)"
     r"|(?:write|tell) (?:a|an) (?:\w+ )?(?:story|narrative)|free writ)",
     re.IGNORECASE,
 )
@@ -34,9 +36,12 @@ ARGUES = re.compile(
 )
 OTHER_SIDE = re.compile(
     r"\b(?:however|although|though|whereas|nevertheless|nonetheless|despite|admittedly|granted|yet|other (?:hand|side)"
-    r"|contrary|contrast|counter\w*|critic\w*|oppon\w*|oppos\w*|object(?:ion\w*|ors?| that)|s[kc]eptic\w*|drawbacks?|downsides?"
-    r"|disadvantages?|cons|it is true|of course|to be (?:sure|fair)|even (?:if|so)|(?:supporters|defenders|proponents|advocates)"
-    r"|(?:some|others?|many|people|one|you|they|who)(?: \w+){0,3} (?:say|argue|think|believe|claim|feel|worry|fear|disagree))\b"
+    r"|contrary|contrast|counter\w*|critic\w*|oppon\w*|oppos\w*|object(?:ion\w*|ors?| that)|s[kc]eptic\w*"
+    r"|drawbacks?|downsides?"
+    r"|disadvantages?|cons|it is true|of course|to be (?:sure|fair)|even (?:if|so)|"
+    r"(?:supporters|defenders|proponents|advocates)"
+    r"|(?:some|others?|many|people|one|you|they|who)(?: \w+){0,3} "
+    r"(?:say|argue|think|believe|claim|feel|worry|fear|disagree))\b"
     r"|(?:^|[.!?] )(?:but|while|still)\b",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -88,8 +93,10 @@ def _drift(document: Document, question: str) -> Iterator[Comment]:
 
 
 def _one_sided(document: Document, question: str) -> Iterator[Comment]:
-    claims = [sentence for sentence in document.body_sentences if ARGUES.search(document.quote(sentence))]
-    argues = len(claims) >= (1 if ARGUES.search(question) else 3)
+    stated = [s for paragraph in _paragraphs(document) if not _is_heading(document, paragraph) for s in paragraph]
+    claims = [s for s in stated if ARGUES.search(text := document.quote(s)) and not text.endswith("?")]
+    title = document.text[: stated[0].start] if stated else ""
+    argues = len(claims) >= (1 if ARGUES.search(f"{question} {title}") else 3)
     if argues and document.words >= SHORTEST_ARGUMENT and not OTHER_SIDE.search(document.text):
         message = (
             "I found none of the words that usually bring in another view, such as “however” or “some argue”. "
@@ -100,6 +107,10 @@ def _one_sided(document: Document, question: str) -> Iterator[Comment]:
 
 def _paragraphs(document: Document) -> list[list[Sentence]]:
     return [list(group) for _, group in groupby(document.body_sentences, key=lambda sentence: sentence.paragraph)]
+
+
+def _is_heading(document: Document, paragraph: list[Sentence]) -> bool:
+    return len(paragraph) == 1 and len(document.quote(paragraph[0]).split()) <= LONGEST_HEADING
 
 
 def _passage(document: Document, paragraph: list[Sentence]) -> str:

@@ -35,6 +35,8 @@ CONFUSED = [
     (rf"\b(?:{MODAL}|don't|want to|have to|order to) «success»(?=[.,]| in\b)", "succeed"),
     (rf"\b(?:{MODAL}|don't|to) «chose»\b", "choose"),
     (rf"\b(?:{MODAL}|don't|to) «loose» (?:a|the|your|their|my|his|her|time|weight)\b", "lose"),
+    (r"\b«loosing»\b(?! (?:of|the|an?) )", "losing"),
+    (r"\b(?:affects?|hurts?|them|it|me|us|talks?|eats?|costs?) «to» much(?=[.,])", "too"),
     (r"(?<!a )(?<!one )\b«whit»\b", "with"),
     (r"\b(?:I|we|they|you|he|she|it|people|students) «wont»\b", "won’t"),
     (r"\b(?:my|your|their|his|her|our|daily) «live»(?=[.,]| (?:is|and|in|to)\b)", "life"),
@@ -96,7 +98,10 @@ MECHANICS = [
     Rule(
         "CommaSplice",
         Topic.SPLICE,
-        rf"{START}(?:(?:{OPENERS}|also|first|second|finally), )?(?:{SUBJECT}(?:'\w+)?|(?:this|people|students) (?:is|are|have|can|will))(?: (?!(?:{JOINING})\b)[a-z']+){{3,20}} «[a-z]+, {SUBJECT}»(?:'\w+)? (?!(?:{JOINING}|argue\w*|write\w*|wrote|seem\w*|suppose|see|mean|guess|hope|admit|explain\w*)\b)[a-z']+ (?![^.!?\n]{{0,200}}, (?:and|or)\b)",
+        rf"{START}(?:(?:{OPENERS}|also|first|second|finally), )?(?:{SUBJECT}(?:'\w+)?|(?:this|people|students) "
+        rf"(?:is|are|have|can|will))(?: (?!(?:{JOINING})\b)[a-z']+){{3,20}} «[a-z]+, {SUBJECT}»(?:'\w+)? "
+        rf"(?!(?:{JOINING}|argue\w*|write\w*|wrote|seem\w*|suppose|see|mean|guess|hope|admit|explain\w*)\b)[a-z']+ "
+        rf"(?![^.!?\n]{{0,200}}, (?:and|or)\b)",
         "A comma alone cannot join two sentences. End the first one here, or add a word such as “and” or “because”.",
     ),
     Rule(

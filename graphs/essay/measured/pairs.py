@@ -30,6 +30,10 @@ class _Counts(NamedTuple):
     pairs: NDArray[np.float64]
 
 
+def in_books(word: str) -> bool:
+    return word in _counts().ids
+
+
 def look_up(pairs: Sequence[Pair]) -> Pairs:
     counts = _counts()
     ids = np.array([[counts.ids.get(word, -1) for word in pair] for pair in pairs], dtype=np.int64).reshape(-1, 2)

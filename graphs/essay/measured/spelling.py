@@ -9,10 +9,11 @@ from typing import Literal
 
 from harper import Dialect, Lint
 
-from graphs.essay.measured.corrector import best_guess
+from graphs.essay.measured.corrector import Guess, best_guess
 from graphs.essay.measured.fault import Fault, Topic, in_same_case
 from graphs.essay.measured.harper_rules import SPELL_CHECK, unknown_words
 from graphs.essay.measured.lexicon import RARE, forms, rank
+from graphs.essay.measured.pairs import in_books
 from graphs.essay.measured.text import FUNCTION_WORDS, word_set
 
 Spelling = Literal["any", "american", "british", "canadian", "australian"]
@@ -20,7 +21,7 @@ Spelling = Literal["any", "american", "british", "canadian", "australian"]
 UNSURE = "UnknownWord"  # the rule of a word that is like no common one: a bad misspelling, or a term of the subject
 COMMON = 12_000
 TERM_USES = 3
-ACCEPTED = word_set("etc et al eg ie vs ok ibid pp cf de la le el von van der del di da bin se wifi")
+ACCEPTED = word_set("etc et al eg ie vs ok ibid pp cf de la le el von van der del di da bin se wifi masse wellbeing")
 AFFIXED = re.compile(
     r"(?:anti|bio|co|counter|cyber|de|eco|geo|hyper|inter|intra|macro|meta|micro|mid|multi|neo|neuro|non|over|post|pre"
     r"|re|semi|sub|super|trans|ultra|under)(\w{5,})|(\w{5,})(?:less|ness|like|ism|ists?)"
@@ -47,7 +48,7 @@ def spelling_faults(text: str, lints: list[Lint]) -> Iterator[Fault]:
         elif not _is_a_word(lower):
             guess = best_guess(lower, suggestions)
             close = guess and guess.edits <= min(0.25 + len(word) / 7, 1.3)
-            sure = guess and close and max(map(rank, guess.word.split())) < COMMON and not _is_inflected(lower)
+            sure = guess and close and _is_slip(lower, guess)
             if word[0].isupper():
                 if not sure or len(word) < 6 or word in names or NAME_FOLLOWS.match(text, end):
                     continue
@@ -69,6 +70,12 @@ def variety_faults(text: str, spelling: Spelling) -> Iterator[Fault]:
             for fix in get_close_matches(word, suggestions, n=1):
                 message = f"This assignment asks for {spelling.title()} spelling: write “{fix}”."
                 yield Fault(found.span.start, found.span.end, Topic.VARIETY, message, "Variety")
+
+
+def _is_slip(word: str, guess: Guess) -> bool:
+    """Near a common word; or so long, and so near any word, that it can hardly be a term of its own."""
+    common = max(map(rank, guess.word.split())) < COMMON
+    return not _is_inflected(word) and (common or (len(word) > 7 and guess.edits <= 0.75 and not in_books(word)))
 
 
 def _is_part_of_something(text: str, start: int, end: int) -> bool:
