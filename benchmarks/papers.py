@@ -8,14 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.papers_scier import DEV, TRAIN, Labelled, papers
-from bot.cli.console import scratch_thread
-from bot.services import Services, connect
+from bot.cli.paper import graph_of
+from bot.services import connect
 from bot.settings import load_settings
-from graphs.gate import drive
-from graphs.paper import Attempt, Paper, PaperContext, build, paper_of
+from graphs.paper import Attempt, Paper
 from graphs.paper.tagger import fitted
-from storage.documents import Document, from_text
-from storage.records.files import save_document
+from storage.documents import from_text
 
 LABELS = {
     "used for": "Used-For",
@@ -28,14 +26,6 @@ LABELS = {
     "benchmark for": "Benchmark-For",
     "kind of": "SubClass-Of",
 }
-
-
-def run(services: Services, document: Document) -> Paper:
-    asker = services.asker()
-    inputs = {"document_id": save_document(services.db, asker.owner, document)}
-    with scratch_thread(services) as thread:
-        outcome = drive(build(services.saver), thread, inputs, PaperContext(asker, services.settings.paper))
-    return paper_of(outcome.state, services.db)
 
 
 def plain(name: str) -> str:
@@ -100,7 +90,7 @@ def main() -> None:
         settings = load_settings().model_copy(update={"data_dir": Path(folder), "database_url": None})
         with connect(settings) as services:
             print(f"{len(labelled)} papers, model: {settings.model if services.model else 'none'}")
-            results = [run(services, from_text(" ".join(s.text for s in paper))) for paper in labelled]
+            results = [graph_of(services, from_text(" ".join(s.text for s in paper))) for paper in labelled]
     both = list(zip(results, labelled, strict=True))
     three = ["Method", "Task", "Dataset"]
     for title, kinds in [

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.console import AsJson, each, file_bytes, open_services, print_json, scratch_thread, warn
-from storage.documents import PAPER, Scan, read
+from storage.documents import PAPER, Document, read
 from storage.errors import Refused
 
 if TYPE_CHECKING:
@@ -66,11 +66,20 @@ def _expanded(sources: Sequence[str]) -> Iterator[str]:
         yield from [str(file) for file in papers if file.is_file()] or [source]
 
 
-def _extract(services: "Services", source: str) -> "Paper":
+def graph_of(services: "Services", document: Document) -> "Paper":
     from graphs.gate import drive
     from graphs.paper import PaperContext, build, paper_of
-    from graphs.sources import is_reference
     from storage.records.files import save_document
+
+    asker = services.asker()
+    inputs = {"document_id": save_document(services.db, asker.owner, document)}
+    with scratch_thread(services) as thread:
+        outcome = drive(build(services.saver), thread, inputs, PaperContext(asker, services.settings.paper))
+    return paper_of(outcome.state, services.db)
+
+
+def _extract(services: "Services", source: str) -> "Paper":
+    from graphs.sources import is_reference
 
     if is_reference(source) and not Path(source).exists():
         fetched = services.sources.fetch(source)
@@ -82,13 +91,8 @@ def _extract(services: "Services", source: str) -> "Paper":
     else:
         name, data, title = Path(source).name, file_bytes(source, PAPER), ""
     document = read(name, data, PAPER)
-    if isinstance(document, Scan):
-        raise Refused(f"{name} is a scan with no text in it. Use a copy in which the text can be selected.")
-    asker = services.asker()
-    inputs = {"document_id": save_document(services.db, asker.owner, document)}
-    with scratch_thread(services) as thread:
-        outcome = drive(build(services.saver), thread, inputs, PaperContext(asker, services.settings.paper))
-    result = paper_of(outcome.state, services.db)
+    assert isinstance(document, Document)  # PAPER refuses scans
+    result = graph_of(services, document)
     return result.model_copy(update={"title": result.title or title or name})
 
 

@@ -5,7 +5,7 @@ import re
 from langgraph.runtime import Runtime
 
 from graphs.brief.state import BriefContext, BriefDraft, BriefSentence, BriefState, passages_of
-from graphs.facts.research import Found, Research, failure_of, gather, listed, retrieve, with_web
+from graphs.facts.research import Found, Research, gather, listed, retrieve, with_web
 from graphs.gate import best, exhausted, rounds_of
 from graphs.model import ModelError
 from graphs.prompts import prompt, tagged
@@ -28,7 +28,7 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
     try:
         found, graded, failure = gather(question, research, PASSAGES), True, ""
     except ModelError as error:
-        found, graded, failure = _ungraded(question, research), False, failure_of(error)
+        found, graded, failure = _ungraded(question, research), False, error.failure
     return {
         "passages": [passage.model_dump() for passage in found.passages],
         "failure": failure,
@@ -61,7 +61,7 @@ def write(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
 
 def model_failed(error: ModelError) -> BriefState:
     """Keep the best checked draft, if there is one. An unchecked draft is never shown."""
-    return {"step": "finish", "failure": failure_of(error)}
+    return {"step": "finish", "failure": error.failure}
 
 
 def _ungraded(question: str, research: Research) -> Found:

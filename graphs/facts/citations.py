@@ -1,7 +1,7 @@
 """Checking a verdict's citations in code, and the resolver that mends them."""
 
 from graphs.facts.report import Claim, Evidence
-from graphs.facts.research import Research, failure_of, retrieve
+from graphs.facts.research import Research, retrieve
 from graphs.facts.verdicts import judge
 from graphs.model import ModelError
 
@@ -27,7 +27,7 @@ def resolve_citation(claim: Claim, concern: str, research: Research) -> Claim:
     try:
         regrounded = judge(claim, list(passages.values()), research.asker, concern) if passages else None
     except ModelError as error:
-        return claim.unverified(f"Its source could not be confirmed, because {error}.", failure_of(error))
+        return claim.unverified(f"Its source could not be confirmed, because {error}.", error.failure)
     return regrounded if regrounded and regrounded.verdict == claim.verdict else claim.unverified(WITHDRAWN)
 
 

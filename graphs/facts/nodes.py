@@ -7,7 +7,7 @@ from langgraph.types import Send
 
 from graphs.facts.claims import by_model, by_rule, carried_over, distinct, fingerprints
 from graphs.facts.report import Claim, FactReport
-from graphs.facts.research import Research, failure_of
+from graphs.facts.research import Research
 from graphs.facts.rules import compare
 from graphs.facts.state import ClaimTask, FactInput, FactState
 from graphs.facts.verdicts import check
@@ -29,7 +29,7 @@ def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
     try:
         found = by_model(document, changed, research.asker) if with_model else by_rule(document, changed)
     except ModelError as error:
-        found, with_model, failure = by_rule(document, changed), False, failure_of(error)
+        found, with_model, failure = by_rule(document, changed), False, error.failure
     kept = carried_over(earlier, document)
     claims = distinct(kept + found)
     settled = [claim for claim in kept if claim.reason and not claim.failure and earlier.basis == basis]

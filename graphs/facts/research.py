@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from graphs.facts.web_cache import search_web, web_passages
-from graphs.model import Asker, ModelError, NoModel
+from graphs.model import Asker, NoModel
 from graphs.prompts import prompt, tagged
 from graphs.web import Web, WebError
 from storage.errors import RubricateError
@@ -103,11 +103,6 @@ def listed(passages: Sequence[Passage]) -> str:
     """Passages as a prompt's material, numbered from 1."""
     lines = (f"[{number}] From “{p.source}”: {' '.join(p.text.split())}" for number, p in enumerate(passages, 1))
     return tagged("passages", "\n\n".join(lines))
-
-
-def failure_of(error: ModelError) -> str:
-    """Having no model is a way to run, not a failure."""
-    return "" if isinstance(error, NoModel) else str(error)
 
 
 def _grade(query: str, passages: Sequence[Passage], asker: Asker) -> tuple[set[int], set[int]]:

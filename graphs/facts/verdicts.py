@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from graphs.facts.figures import invented
 from graphs.facts.report import Claim, Evidence, Verdict
-from graphs.facts.research import Research, failure_of, gather, listed
+from graphs.facts.research import Research, gather, listed
 from graphs.facts.rules import compare
 from graphs.model import Asker, ModelError
 from graphs.prompts import prompt, tagged
@@ -46,7 +46,7 @@ def check(claim: Claim, research: Research, concern: str = "") -> Claim:
             where = "the readings or on the web" if research.web else "the readings"
             checked = claim.unverified(f"Nothing about it was found in {where}.")
     except ModelError as error:
-        return compare(claim, research, failure_of(error))
+        return compare(claim, research, error.failure)
     if found.failure and checked.verdict == "unverified":
         return claim.unverified(f"It could not be fully checked, because {found.failure}.", found.failure)
     return checked

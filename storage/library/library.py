@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from sqlalchemy import select
 
-from storage.documents import PAPER, Document, Scan, one_line, read
+from storage.documents import PAPER, Document, one_line, read
 from storage.documents.kinds import decode
 from storage.errors import Refused, RubricateError
 from storage.library.embeddings import Vectors, embed
@@ -52,8 +52,7 @@ class Library:
             rows = list(from_rows(name, decode(name, data), title or stem))
             return self.add_passages(rows, title=title or stem, owner=owner, key=key, url=url, track=track)
         document = read(name, data, PAPER)
-        if isinstance(document, Scan):
-            raise Refused(f"{name} is a scan, with no text to search. Add a copy whose text can be selected.")
+        assert isinstance(document, Document)  # PAPER refuses scans
         return self.add(document, title=title or document.title or stem, owner=owner, key=key, url=url, track=track)
 
     def add_passages(

@@ -195,6 +195,7 @@ class BriefExtraction(Extraction):
     relationships: list[ProposedLink] = Field(max_length=2)
 
 
+@pytest.mark.real_model
 @pytest.mark.skipif(not REAL_MODEL, reason="set RUBRICATE_TEST_MODEL_URL to a server of the model smollm2")
 def test_nothing_ungrounded_gets_through_from_a_real_model(run, db, monkeypatch):
     monkeypatch.setattr("graphs.paper.asking.Extraction", BriefExtraction)
