@@ -1,12 +1,13 @@
 """The stores and clients that a process holds, built from the settings."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError
 
 from bot.settings import Settings
+from bot.tracing import tracing
 from graphs.facts import Research
 from graphs.gate import PROFILES, Policy
 from graphs.model import Asker, Model, ModelConfig
@@ -44,32 +45,31 @@ class Services:
 
 @contextmanager
 def connect(settings: Settings) -> Iterator[Services]:
-    with ExitStack() as stack:
-        try:
-            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            db = stack.enter_context(closing(Database(settings.url_of("records"))))
-        except (OSError, OperationalError) as error:
-            name = "RUBRICATE_DATABASE_URL" if settings.database_url else "RUBRICATE_DATA_DIR"
-            cause = str(getattr(error, "orig", error)).splitlines()[0]
-            raise Refused(f"The records could not be opened ({cause}). Check {name}.") from None
-        saver = (
-            postgres_saver(settings.url_of("checkpoints").replace("+psycopg", ""))
-            if settings.database_url
-            else sqlite_saver(settings.data_dir / "checkpoints.sqlite")
-        )
-        key = settings.tavily_api_key
-        yield Services(
-            settings=settings,
-            db=db,
-            saver=stack.enter_context(saver),
-            library=stack.enter_context(closing(Library(db, settings.data_dir / "library", settings.chroma_url))),
-            sources=Sources(settings.arxiv_url, settings.wikipedia_url),
-            model=_model(settings),
-            web=Web(key.get_secret_value(), settings.tavily_url) if key else None,
-        )
+    with (
+        open_records(settings) as db,
+        _open_saver(settings) as saver,
+        open_library(settings, db) as library,
+        tracing(settings),
+    ):
+        sources = Sources(settings.arxiv_url, settings.wikipedia_url)
+        yield Services(settings, db, saver, library, sources, model_of(settings), web_of(settings))
 
 
-def _model(settings: Settings) -> Model | None:
+def open_records(settings: Settings) -> closing[Database]:
+    try:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return closing(Database(settings.url_of("records")))
+    except (OSError, DatabaseError) as error:
+        name = "RUBRICATE_DATABASE_URL" if settings.database_url else "RUBRICATE_DATA_DIR"
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        raise Refused(f"The records could not be opened ({cause}). Check {name}.") from None
+
+
+def open_library(settings: Settings, db: Database) -> closing[Library]:
+    return closing(Library(db, settings.data_dir / "library", settings.chroma_url))
+
+
+def model_of(settings: Settings, retries: int = 2) -> Model | None:
     if not (settings.openai_api_key or settings.openai_base_url):
         return None
     return Model(
@@ -78,7 +78,19 @@ def _model(settings: Settings) -> Model | None:
             base_url=settings.openai_base_url,
             api_key=settings.openai_api_key,
             timeout=settings.model_timeout,
+            retries=retries,
             concurrency=settings.model_concurrency,
             reply_tokens=settings.model_reply_tokens,
         )
     )
+
+
+def web_of(settings: Settings) -> Web | None:
+    key = settings.tavily_api_key
+    return Web(key.get_secret_value(), settings.tavily_url) if key else None
+
+
+def _open_saver(settings: Settings) -> AbstractContextManager[Saver]:
+    if settings.database_url:
+        return postgres_saver(settings.url_of("checkpoints").replace("+psycopg", ""))
+    return sqlite_saver(settings.data_dir / "checkpoints.sqlite")

@@ -1,24 +1,32 @@
 """Settings, from the environment or `.env`."""
 
+import os
 import socket
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
+from dotenv import dotenv_values
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
 
 from graphs.paper.settings import PaperSettings
 from storage.errors import Refused
 
 PREFIX = "RUBRICATE_"
+ENV_FILE = ".env"
 
 
 class Settings(BaseSettings):
-    """Each field is `RUBRICATE_<NAME>`, but for those that Slack, OpenAI and Tavily have a name for."""
+    """Each field is `RUBRICATE_<NAME>`, but for those that Slack, OpenAI, Tavily and LangSmith have a name for."""
 
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
-        env_file=".env",
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
         env_nested_delimiter="__",
         env_ignore_empty=True,
         extra="ignore",
@@ -55,6 +63,12 @@ class Settings(BaseSettings):
     daily_allowance: PositiveInt = 60
     retention_days: PositiveInt | None = None
 
+    langsmith_tracing: bool = Field(False, validation_alias="LANGSMITH_TRACING")
+    langsmith_api_key: SecretStr | None = Field(None, validation_alias="LANGSMITH_API_KEY")
+    langsmith_endpoint: str | None = Field(None, validation_alias="LANGSMITH_ENDPOINT")
+    langsmith_project: str = Field("rubricate", validation_alias="LANGSMITH_PROJECT")
+    trace_text: bool = False
+
     data_dir: Path = Path("data")
     database_url: SecretStr | None = None
     chroma_url: str | None = None
@@ -64,6 +78,36 @@ class Settings(BaseSettings):
     @classmethod
     def _split(cls, value: object) -> object:
         return value.upper().replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("data_dir")
+    @classmethod
+    def _find_home(cls, value: Path) -> Path:
+        return value.expanduser()  # no shell does so for `.env`
+
+    @field_validator(
+        "slack_api_url", "openai_base_url", "tavily_url", "arxiv_url", "wikipedia_url", "langsmith_endpoint"
+    )
+    @classmethod
+    def _web_address(cls, value: str | None) -> str | None:
+        if value and not value.startswith(("http://", "https://")):
+            raise ValueError("it must start with http:// or https://")
+        return value
+
+    @field_validator(
+        "slack_bot_token",
+        "slack_app_token",
+        "slack_signing_secret",
+        "openai_api_key",
+        "tavily_api_key",
+        "langsmith_api_key",
+    )
+    @classmethod
+    def _fits_a_header(cls, value: SecretStr | None) -> SecretStr | None:
+        """An HTTP client refuses anything else with an error that quotes it."""
+        key = value.get_secret_value().strip() if value else ""
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("it holds a character that no key has, such as a curly quote, so copy it again")
+        return SecretStr(key) if key else None
 
     @field_validator("slack_api_url")
     @classmethod
@@ -79,9 +123,10 @@ class Settings(BaseSettings):
     @field_validator("database_url")
     @classmethod
     def _postgres_only(cls, value: SecretStr | None) -> SecretStr | None:
-        if value and not value.get_secret_value().startswith("postgres"):
-            raise ValueError("it must start with postgresql:// (leave it unset for SQLite in the data folder)")
-        return value
+        with suppress(ArgumentError, ValueError):  # their messages can quote the password
+            if value is None or make_url(value.get_secret_value()).get_backend_name() in ("postgres", "postgresql"):
+                return value
+        raise ValueError("it must look like postgresql://USER:PASSWORD@HOST/DATABASE (leave it unset for SQLite)")
 
 
 def load_settings() -> Settings:
@@ -89,5 +134,24 @@ def load_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        name = "__".join(map(str, first["loc"])).upper().removeprefix(PREFIX)
-        raise Refused(f"The setting {PREFIX}{name} is not valid: {first['msg']}.") from None
+        name = "__".join(map(str, first["loc"])).upper()
+        name, cause = name if name in variables() else PREFIX + name, first["msg"].removeprefix("Value error, ")
+        raise Refused(f"The setting {name} is not valid: {cause}.") from None
+    except SettingsError:
+        raise Refused(f"{PREFIX}PAPER is not a setting. Set its parts, as in {PREFIX}PAPER__REFINE.") from None
+    except (OSError, UnicodeError):
+        raise Refused(f"{ENV_FILE} could not be read. Save it as UTF-8 text that this account may read.") from None
+
+
+def variables() -> dict[str, FieldInfo]:
+    """Every setting, by its name in the environment."""
+    own = {str(field.validation_alias or PREFIX + name): field for name, field in Settings.model_fields.items()}
+    del own[f"{PREFIX}paper"]
+    nested = {f"{PREFIX}paper__{name}": field for name, field in PaperSettings.model_fields.items()}
+    return {name.upper(): field for name, field in (own | nested).items()}
+
+
+def unknown_variables() -> list[str]:
+    """Names that look like settings but are none, and so are probably misspelt."""
+    in_file = {name.upper() for name in dotenv_values(ENV_FILE, encoding="utf-8-sig")}
+    return sorted({*in_file, *(name for name in os.environ if name.startswith(PREFIX))} - variables().keys())

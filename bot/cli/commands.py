@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import brief, classwork, demo, library, paper, read, review, rubric, serve
+from bot.cli import backup, brief, classwork, demo, doctor, library, manifest, paper, read, review, rubric, serve
 
 app = typer.Typer(
     help="Rubric marks, quoted comments and fact checks for a class in Slack.",
@@ -13,6 +13,9 @@ app = typer.Typer(
 for command in (
     demo.demo,
     serve.serve,
+    manifest.manifest,
+    doctor.doctor,
+    backup.backup,
     read.read,
     review.review,
     rubric.rubric,

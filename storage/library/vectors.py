@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+import httpx
 import numpy as np
 from filelock import FileLock, Timeout
 from sqlalchemy import select
@@ -103,10 +104,7 @@ class Chroma:
 
         settings = chromadb.config.Settings(anonymized_telemetry=False)
         if self._url:
-            address = urlsplit(self._url if "//" in self._url else f"http://{self._url}")
-            secure = address.scheme == "https"
-            port = address.port or (443 if secure else 8000)
-            client = chromadb.HttpClient(address.hostname or "", port, secure, settings=settings)
+            client = chromadb.HttpClient(*_address(self._url), settings=settings)
         else:
             client = chromadb.PersistentClient(self._folder / "chroma", settings)
         self._opened.callback(client.close)  # type: ignore[attr-defined]
@@ -128,6 +126,21 @@ class Chroma:
         for ids in _batches(wanted - held):
             if not self._closed and (vectors := vectors_of(self._db, ids)):
                 collection.upsert(list(vectors), matrix(vectors.values()))
+
+
+def server_answers(url: str) -> bool:
+    try:
+        host, port, secure = _address(url)
+        heartbeat = httpx.URL(scheme="https" if secure else "http", host=host, port=port, path="/api/v2/heartbeat")
+        return httpx.get(heartbeat).is_success
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError):
+        return False
+
+
+def _address(url: str) -> tuple[str, int, bool]:
+    address = urlsplit(url if "//" in url else f"http://{url}")
+    secure = address.scheme == "https"
+    return address.hostname or "", address.port or (443 if secure else 8000), secure
 
 
 def _batches(ids: Collection[str]) -> list[list[str]]:

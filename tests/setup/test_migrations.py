@@ -82,7 +82,7 @@ def test_processes_that_start_together_all_open_an_empty_database(new_url):
     command = [sys.executable, "-c", OPEN_ON_A_SIGNAL, *urls]
     processes = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) for _ in range(3)]
     for _ in urls:
-        assert all([process.stdout.readline() for process in processes])
+        assert all(process.stdout.readline() for process in processes)
         for number, process in enumerate(processes):
             process.stdin.write(b"%d\n" % number)
     assert [process.wait(120) for process in processes] == [0, 0, 0]

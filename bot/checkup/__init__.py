@@ -1,0 +1,12 @@
+"""What `rubricate doctor` checks. Nothing here posts to Slack."""
+
+from collections.abc import Iterator
+
+from bot.checkup import local, model, slack, web
+from bot.checkup.finding import Finding
+from bot.settings import Settings
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    for area in (local, slack, model, web):
+        yield from area.examine(settings)
