@@ -4,22 +4,25 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
-from slack_bolt import App, BoltResponse
+from slack_bolt import App, BoltRequest, BoltResponse
 
 from bot import listeners
 from bot.jobs import DurableJobs
 from bot.listeners.router import Router
 from bot.services import connect
 from bot.settings import Settings
-from bot.slack.api import SlackRefused
+from bot.slack.acks import RightOfWay
+from bot.slack.api import SlackRefused, failures_sorted
 from bot.tasks import Job, Jobs, Task
 from bot.turns.bot import Bot
 from bot.turns.dispatch import log_failure, perform
 from graphs.essay.measured import warm_up
+from storage.documents import read
 from storage.errors import Refused
 from storage.records import digest
 from storage.records.messages import DAY
@@ -44,6 +47,14 @@ def running(settings: Settings) -> Iterator[App]:
         yield app
 
 
+class _AppWithRightOfWay(App):
+    right_of_way = RightOfWay()
+
+    def dispatch(self, req: BoltRequest) -> BoltResponse:
+        with self.right_of_way.taken():
+            return super().dispatch(req)
+
+
 def build_app(bot: Bot, jobs: Jobs) -> App:
     try:
         bot.api.call("auth.test")
@@ -52,34 +63,50 @@ def build_app(bot: Bot, jobs: Jobs) -> App:
             f"Slack refused SLACK_BOT_TOKEN ({error.code}). Copy it again from OAuth & Permissions."
         ) from None
     secret = bot.settings.slack_signing_secret
-    # The listener runs before the acknowledgement, so whatever was acknowledged has been stored.
-    app = App(
-        name="bolt",
-        client=bot.api.client,
-        signing_secret=secret.get_secret_value() if secret else "",
-        request_verification_enabled=secret is not None,
-        process_before_response=True,
-    )
+    with failures_sorted("auth.test"):  # which Bolt calls for itself
+        app = _AppWithRightOfWay(
+            name="bolt",
+            client=bot.api.client,
+            signing_secret=secret.get_secret_value() if secret else "",
+            request_verification_enabled=secret is not None,
+            process_before_response=True,  # so whatever was acknowledged has been stored
+        )
+    bot.db.before_read = app.right_of_way.give  # every job reads often, and holds no lock when it does
     app.error(_on_error)
     listeners.register(Router(app, bot, jobs))
     return app
 
 
-@contextmanager
-def sole_worker(settings: Settings) -> Iterator[None]:
+def recover(settings: Settings, worker: str) -> int:
+    """Put a dead worker's unfinished jobs back in their queues, and count them."""
+    if not settings.database_url:
+        raise Refused("With no RUBRICATE_DATABASE_URL there is one worker. Start `rubricate serve`, and it carries on.")
+    # Under a name of its own, since starting under a worker's name restarts that worker's jobs.
+    jobs = DurableJobs(settings.model_copy(update={"worker": f"recover-{uuid4()}"}))
+    with connect(settings), jobs.running(lambda task: [], queues=()):
+        if worker not in (busy := jobs.busy_workers()):
+            raise Refused(f"{worker} has no unfinished jobs. Workers that have: {', '.join(busy) or 'none'}.")
+        with _lock(settings, worker, f"{worker} is still running on this machine."):
+            return jobs.recover(worker)
+
+
+def sole_worker(settings: Settings) -> AbstractContextManager[object]:
     """A second process under the same name would restart the first one's running jobs."""
-    name = f"worker-{digest(settings.worker)}" if settings.database_url else "serve"
+    advice = (
+        "Give each its own RUBRICATE_WORKER."
+        if settings.database_url
+        else "To run several, set RUBRICATE_DATABASE_URL."
+    )
+    refusal = f"Rubricate is already running on the data folder {settings.data_dir}. {advice}"
+    return _lock(settings, settings.worker, refusal)
+
+
+def _lock(settings: Settings, worker: str, refusal: str) -> AbstractContextManager[object]:
+    name = f"worker-{digest(worker)}" if settings.database_url else "serve"
     try:
-        lock = FileLock(settings.data_dir / f"{name}.lock", timeout=0).acquire()
+        return FileLock(settings.data_dir / f"{name}.lock", timeout=0).acquire()
     except Timeout:
-        advice = (
-            "Give each its own RUBRICATE_WORKER."
-            if settings.database_url
-            else "To run several, set RUBRICATE_DATABASE_URL."
-        )
-        raise Refused(f"Rubricate is already running on the data folder {settings.data_dir}. {advice}") from None
-    with lock:
-        yield
+        raise Refused(refusal) from None
 
 
 def _on_error(error: Exception) -> BoltResponse:
@@ -89,9 +116,10 @@ def _on_error(error: Exception) -> BoltResponse:
 
 
 def _every_hour(bot: Bot, jobs: DurableJobs, stopped: threading.Event) -> None:
-    bot.services.library.catch_up()
     while not stopped.is_set():
         try:
+            read("start.txt", b"A parser is started before the first essay needs it.")
+            bot.services.library.catch_up()
             # Every machine names the hour's job alike, so it runs once.
             jobs.enqueue(Task(Job.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
             jobs.forget_before(time.time() - JOBS_KEPT)
@@ -104,3 +132,5 @@ def configure_logging() -> None:
     """Only our own loggers say more than a warning, since the libraries' debug lines hold whole payloads."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s %(message)s")
     logging.getLogger("rubricate").setLevel(logging.INFO)
+    # Bolt warns whenever SLACK_BOT_TOKEN is in the environment and it is also given a client.
+    logging.getLogger("slack_bolt.App").addFilter(lambda record: "will be unused" not in record.getMessage())

@@ -13,7 +13,7 @@ from bot.tasks import Job, Queue, Task
 
 # DBOS runs only the jobs of its own version, so this must outlast every release.
 APPLICATION_VERSION = "1"
-WORKERS = {Queue.QUICK: 16, Queue.INTAKE: 8, Queue.REVIEWS: 24, Queue.PAPERS: 3, Queue.FILES: 2}
+WORKERS = {Queue.QUICK: 16, Queue.INTAKE: 8, Queue.REVIEWS: 24, Queue.PAPERS: 3, Queue.FILES: 4}
 POLL_SECONDS = 0.5  # for jobs that another machine queued; our own wake the queue
 MOST_RESTARTS = 1000  # being killed is no fault of a job's
 
@@ -64,6 +64,11 @@ class DurableJobs:
             DBOS.enqueue_workflow(task.queue, self._workflow, _stored(task))
         self._wake(task.queue)
 
+    def busy_workers(self) -> list[str]:
+        """The workers that have begun jobs and not finished them."""
+        begun = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        return sorted({job.executor_id for job in begun if job.executor_id})
+
     def recover(self, worker: str) -> int:
         """Put a dead worker's unfinished jobs back in their queues."""
         return len(DBOS.recover_workflows([worker]))
@@ -92,6 +97,7 @@ class DurableJobs:
                 # A SQLite folder has one worker, whatever machine it is moved to.
                 "executor_id": settings.worker if settings.database_url else "local",
                 "max_executor_threads": 2 * sum(WORKERS.values()),
+                "db_engine_kwargs": {"pool_pre_ping": bool(settings.database_url)},
                 "log_level": "WARNING",
                 "enable_otlp": False,
             }

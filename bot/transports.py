@@ -8,26 +8,35 @@ from typing import Any
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
-from slack_sdk.errors import SlackApiError
 from waitress import create_server
 
+from bot.slack.api import SlackRefused, failures_sorted
 from storage.errors import Refused
 
 LISTENERS = 16
+PING_SECONDS = 2  # a closed socket is opened again at the next ping, and a silent one after five
+ONE_READ = 64 * 1024  # at the default of 1 kB, reading falls behind a burst
 LARGEST_REQUEST = 4 * 1024 * 1024
 
 
 @contextmanager
 def socket_mode(app: App, app_token: str) -> Iterator[None]:
-    handler = SocketModeHandler(app, app_token, concurrency=LISTENERS)
+    handler = SocketModeHandler(
+        app, app_token, concurrency=LISTENERS, ping_interval=PING_SECONDS, receive_buffer_size=ONE_READ
+    )
     try:
-        handler.connect()
-    except SlackApiError as error:
-        raise Refused(f"Slack refused SLACK_APP_TOKEN ({error.response['error']}). Run `rubricate doctor`.") from None
-    try:
+        _connect(handler)
         yield
     finally:
         handler.close()
+
+
+def _connect(handler: SocketModeHandler) -> None:
+    try:
+        with failures_sorted("apps.connections.open"):
+            handler.connect()
+    except SlackRefused as error:
+        raise Refused(f"Slack refused SLACK_APP_TOKEN ({error.code}). Run `rubricate doctor`.") from None
 
 
 @contextmanager

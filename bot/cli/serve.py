@@ -1,24 +1,26 @@
 """`rubricate serve`."""
 
+import gc
 import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from bot.cli.console import warn
-from storage.errors import Refused
+from bot.cli.console import REFUSED, warn
+from storage.errors import Refused, RubricateError
 
 if TYPE_CHECKING:
     from bot.settings import Settings
 
 FIRST_STEPS = """\
 {missing} not set. To connect Rubricate to Slack:
-  1. Create an app from manifest.yml at https://api.slack.com/apps, and install it in your workspace.
+  1. At https://api.slack.com/apps, create an app from what `rubricate manifest` prints, and install it.
   2. Put SLACK_BOT_TOKEN, SLACK_APP_TOKEN (or, for --http, SLACK_SIGNING_SECRET) and RUBRICATE_TEACHERS in .env.
   3. Check them with `rubricate doctor`.
 docs/setup.md has each step. To try it with no Slack at all, run `rubricate demo`."""
@@ -49,18 +51,53 @@ def serving(settings: "Settings", port: int | None = None, host: str = "") -> It
         raise Refused(FIRST_STEPS.format(missing=" and ".join(missing) + (" are" if missing[1:] else " is")))
     if not settings.teachers:
         warn("RUBRICATE_TEACHERS is not set, so nobody can set assignments or decide cases.")
-    stopped = threading.Event()
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: stopped.set())
+    _on_stop(lambda: _stop_dead(0))
 
     from bot import app, transports
 
     app.configure_logging()
     with app.running(settings) as bolt:
-        key = secret.get_secret_value()
-        with transports.http(bolt, host, port) if port else transports.socket_mode(bolt, key):
+        gc.freeze()  # or each full collection stops every thread to go through the libraries and dictionaries
+        stopped, key = threading.Event(), secret.get_secret_value()
+        with ExitStack() as never_closed, _ending_dead():
+            never_closed.enter_context(transports.http(bolt, host, port) if port else transports.socket_mode(bolt, key))
+            _on_stop(stopped.set)
             yield stopped
-            # An orderly exit would close the pools and stores under running jobs, and fail them for good.
-            # Stopping dead leaves them to resume at the next start, exactly as after a crash.
-            sys.stdout.flush()
-            os._exit(0)
+
+
+def recover(worker: Annotated[str, typer.Argument(help="The dead worker's RUBRICATE_WORKER or host name.")]) -> None:
+    """Hand a dead worker's unfinished jobs to the others."""
+    from bot import app
+    from bot.settings import load_settings
+    from bot.views.markup import count
+
+    print(f"{count(app.recover(load_settings(), worker), 'job')} of {worker} went back to the queues.")
+
+
+def _on_stop(act: Callable[[], None]) -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: act())
+
+
+@contextmanager
+def _ending_dead() -> Iterator[None]:
+    try:
+        yield
+    except RubricateError as error:
+        warn(error)
+        _stop_dead(REFUSED)
+    except BaseException:
+        traceback.print_exc()
+        _stop_dead(1)
+    _stop_dead(0)
+
+
+def _stop_dead(code: int) -> NoReturn:
+    """An orderly exit would close the pools and stores under running jobs, and fail them for good.
+
+    Stopping dead leaves them to resume at the next start, exactly as after a crash.
+    """
+    try:
+        sys.stdout.flush()
+    finally:
+        os._exit(code)

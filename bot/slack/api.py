@@ -3,11 +3,13 @@
 import random
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from http.client import HTTPException
 from ssl import create_default_context
 from typing import Any
 
 import httpx
+from slack_bolt.error import BoltError
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
@@ -28,6 +30,20 @@ class SlackRefused(RubricateError):
         self.code = code
 
 
+@contextmanager
+def failures_sorted(method: str) -> Iterator[None]:
+    try:
+        yield
+    except SlackApiError as error:
+        status, body = error.response.status_code, error.response.data
+        code = body.get("error", "") if isinstance(body, dict) else ""
+        if status != 200 or code in PASSING or not code:
+            raise Unreachable(f"Slack is busy or down (HTTP {status}).") from None
+        raise SlackRefused(method, code) from None
+    except (OSError, HTTPException, SlackClientError, BoltError):
+        raise Unreachable("Slack could not be reached.") from None
+
+
 def web_client(settings: Settings) -> WebClient:
     # No retry handlers: the SDK's default resends after a dropped connection, which can post twice.
     token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None
@@ -42,24 +58,25 @@ class Api:
 
     def call(self, method: str, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
         """Raises `Unreachable` when the call may or may not have happened."""
+        answer: dict[str, Any] = self._respond(method, patience, arguments).data
+        return answer
+
+    def granted_scopes(self) -> set[str]:
+        headers = {name.lower(): value for name, value in self._respond("auth.test", PATIENCE, {}).headers.items()}
+        return set(headers.get("x-oauth-scopes", "").replace(",", " ").split())
+
+    def _respond(self, method: str, patience: float, arguments: dict[str, Any]) -> Any:
         give_up = time.monotonic() + patience
-        while True:
-            try:
-                answer: dict[str, Any] = getattr(self.client, method.replace(".", "_"))(**arguments).data
-                return answer
-            except SlackApiError as error:
-                status, body = error.response.status_code, error.response.data
-                code = body.get("error", "") if isinstance(body, dict) else ""
-                headers = {name.lower(): value for name, value in error.response.headers.items()}
-                wait = float(headers.get("retry-after", 1)) * random.uniform(1, 1.3)
-                if status == 429 and time.monotonic() + wait < give_up:
+        with failures_sorted(method):
+            while True:
+                try:
+                    return getattr(self.client, method.replace(".", "_"))(**arguments)
+                except SlackApiError as error:
+                    headers = {name.lower(): value for name, value in error.response.headers.items()}
+                    wait = float(headers.get("retry-after", 1)) * random.uniform(1, 1.3)
+                    if error.response.status_code != 429 or time.monotonic() + wait >= give_up:
+                        raise
                     time.sleep(wait)
-                elif status != 200 or code in PASSING or not code:
-                    raise Unreachable(f"Slack is busy or down (HTTP {status}).") from None
-                else:
-                    raise SlackRefused(method, code) from None
-            except (OSError, HTTPException, SlackClientError):
-                raise Unreachable("Slack could not be reached.") from None
 
     def pages(self, method: str, key: str, **arguments: Any) -> Iterator[Any]:
         cursor = None

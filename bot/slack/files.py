@@ -9,7 +9,7 @@ from storage.documents.limits import MB
 from storage.downloads import download, same_site
 from storage.errors import Refused
 
-SECONDS = 120
+TIMEOUTS = 4  # a download may take this many times as long as a call
 KEPT = ("id", "name", "filetype", "size", "mode", "is_external", "url_private", "url_private_download")
 EXPORT = "Export it as Word or PDF (in Google Docs: File, Download), and send that file."
 NO_SCOPE = (
@@ -54,9 +54,8 @@ def fetch(api: Api, file: dict[str, Any], limits: Limits = ESSAY) -> tuple[str, 
         raise Refused("That file has been deleted, or is past your workspace's history. Upload it again.")
     limits.check_size(name, file.get("size", 0))
     headers = {"Authorization": f"Bearer {api.client.token}"}
-    data = download(
-        url, allowed=same_site(api.client.base_url), max_bytes=limits.megabytes * MB, seconds=SECONDS, headers=headers
-    )
+    allowed, seconds = same_site(api.client.base_url), TIMEOUTS * api.client.timeout
+    data = download(url, allowed=allowed, max_bytes=limits.megabytes * MB, seconds=seconds, headers=headers)
     if file.get("filetype") == "quip":  # a canvas
         return f"{name}.html", data
     if data.lstrip()[:15].lower().startswith((b"<!doctype html", b"<html")) and len(data) != file.get("size"):

@@ -45,22 +45,20 @@ class Poster:
     def post(self, key: str, place: Place, message: Message) -> Posted:
         """Record the intent, post, record the result. After an unclear failure, look before posting again."""
         post, first_try = self._intent(key, place)
+        if not post.ts and not first_try:
+            self._db.change(post, ts=self._look_for(post, place, lambda seen: _marker(seen) == post.id))
         if not post.ts:
             marked = message.marked(post.id)
-            ts = "" if first_try else self._look_for(post, place, lambda seen: _marker(seen) == post.id)
-            ts = (
-                ts
-                or self._api.call(
-                    "chat.postMessage",
-                    channel=post.channel,
-                    thread_ts=place.thread_ts or None,
-                    text=marked.text,
-                    blocks=marked.blocks,
-                    unfurl_links=False,
-                    unfurl_media=False,
-                )["ts"]
+            sent = self._api.call(
+                "chat.postMessage",
+                channel=post.channel or place.owner,  # which opens the DM, and far faster than conversations.open may
+                thread_ts=place.thread_ts or None,
+                text=marked.text,
+                blocks=marked.blocks,
+                unfurl_links=False,
+                unfurl_media=False,
             )
-            self._db.change(post, ts=ts)
+            self._db.change(post, channel=sent["channel"], ts=sent["ts"])
         return Posted(post.channel, post.ts)
 
     def start_thread(self, key: str, place: Place, message: Message) -> Place:
@@ -87,7 +85,7 @@ class Poster:
             self._api.call(
                 "files.completeUploadExternal",
                 files=uploaded,
-                channel_id=post.channel,
+                channel_id=self._channel_of(post),
                 thread_ts=place.thread_ts or None,
                 initial_comment=comment or None,
             )
@@ -115,14 +113,17 @@ class Poster:
         self.post(key, Place(place.owner), message)
 
     def _intent(self, key: str, place: Place) -> tuple[Post, bool]:
-        if known := self._db.find(Post, digest(key)):
-            return known, False
-        post = Post(id=digest(key), owner=place.owner, channel=place.channel or self.dm(place.owner))
-        return post, self._db.add(post)
+        post = Post(id=digest(key), owner=place.owner, channel=place.channel)
+        return (post, True) if self._db.add(post) else (self._db.get(Post, post.id), False)
+
+    def _channel_of(self, post: Post) -> str:
+        if not post.channel:
+            self._db.change(post, channel=self.dm(post.owner))
+        return post.channel
 
     def _look_for(self, post: Post, place: Place, matches: Callable[[dict[str, Any]], bool]) -> str:
         method = "conversations.replies" if place.thread_ts else "conversations.history"
-        where = {"channel": post.channel, **({"ts": place.thread_ts} if place.thread_ts else {})}
+        where = {"channel": self._channel_of(post), **({"ts": place.thread_ts} if place.thread_ts else {})}
         seen = self._api.pages(method, "messages", oldest=f"{post.created - CLOCK_SKEW:.6f}", **where)
         return next((str(message["ts"]) for message in seen if matches(message)), "")
 

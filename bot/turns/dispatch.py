@@ -3,8 +3,12 @@
 import logging
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain, repeat
+
+from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
 
 from bot.slack.api import SlackRefused
 from bot.slack.posting import Place
@@ -22,7 +26,8 @@ log = logging.getLogger("rubricate.jobs")
 
 BACK_OFF = (0.5, 1, 2, 4, 8)  # seconds before each further try
 TRIES_ON_A_FAULT = 2  # a fault of ours seldom passes
-LONGEST_WAIT = 60
+LONGEST_WAIT = 15
+PASSING = (Unreachable, OperationalError)
 
 TURNS: dict[Job, Callable[[Bot, Task], list[Task]]] = {
     Job.MESSAGE: messages.message,
@@ -68,21 +73,21 @@ TURNS: dict[Job, Callable[[Bot, Task], list[Task]]] = {
 
 def perform(bot: Bot, task: Task) -> list[Task]:
     """Never raises: a refusal is told to the user, and a failure is tried again and then offered for a retry."""
-    for tries, wait in enumerate((*BACK_OFF, None), 1):
+    tries = 0
+    while True:
         try:
             return TURNS[task.job](bot, task)
         except Exception as error:
-            passing = isinstance(error, Unreachable)
+            passing = isinstance(error, PASSING)
             if isinstance(error, Refused) and not passing:
-                _give_up(bot, task, notice(str(error)))
-                break
+                return _give_up(bot, task, notice(str(error)))
             log_failure(task.key, error)
-            if wait is None or (not passing and tries == TRIES_ON_A_FAULT):
+            if _sat_out_an_outage(bot):
+                continue
+            if (tries := tries + 1) >= (len(BACK_OFF) + 1 if passing else TRIES_ON_A_FAULT):
                 cause = str(error) if isinstance(error, RubricateError) else ""
-                _give_up(bot, task, failed(cause, task.job, task.id, task.lane, task.tag))
-                break
-            time.sleep(wait)
-    return []
+                return _give_up(bot, task, failed(cause, task.job, task.id, task.lane, task.tag))
+            time.sleep(BACK_OFF[tries - 1])
 
 
 def log_failure(what: str, error: BaseException) -> None:
@@ -93,7 +98,43 @@ def log_failure(what: str, error: BaseException) -> None:
         log.error("%s: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
 
 
-def _give_up(bot: Bot, task: Task, said: Message) -> None:
+def _sat_out_an_outage(bot: Bot) -> bool:
+    """While Slack or the database is down nobody can be told anything, so a job waits, and uses up no tries."""
+    waits, down = _ever_longer(), False
+    while not _all_up(bot):
+        time.sleep(next(waits))
+        down = True
+    return down
+
+
+def _all_up(bot: Bot) -> bool:
+    try:
+        bot.db.all(select(1))
+        bot.api.call("auth.test")
+    except Exception as error:
+        return not isinstance(error, PASSING)
+    return True
+
+
+def _ever_longer() -> Iterator[float]:
+    return chain(BACK_OFF, repeat(LONGEST_WAIT))
+
+
+def _give_up(bot: Bot, task: Task, said: Message) -> list[Task]:
+    """The user has to hear of it, so this outlasts any outage."""
+    for wait in _ever_longer():
+        try:
+            _tell(bot, task, said)
+            break
+        except Exception as error:
+            log_failure(task.key, error)
+            if not isinstance(error, PASSING):
+                break
+            time.sleep(wait)
+    return []
+
+
+def _tell(bot: Bot, task: Task, said: Message) -> None:
     run, request = bot.db.find(Run, task.id), bot.db.find(Request, task.id)
     if run and run.state == "queued":
         bot.db.change(run, state="failed")
@@ -103,16 +144,5 @@ def _give_up(bot: Bot, task: Task, said: Message) -> None:
     in_thread = run or task.job in (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ANSWER, Job.REPEAT, Job.SAMPLE)
     for place in (place_of(about) if in_thread else Place(about.owner), Place(about.owner)):
         with suppress(SlackRefused):
-            _insist(bot, f"{task.key}:{task.retry}:failed:{place.channel}", place, said)
+            bot.poster.post(f"{task.key}:{task.retry}:failed:{place.channel}", place, said)
             return
-
-
-def _insist(bot: Bot, key: str, place: Place, said: Message) -> None:
-    """The user has to hear of it, so this outlasts an outage of Slack."""
-    wait = 1.0
-    while True:
-        try:
-            bot.poster.post(key, place, said)
-            return
-        except Unreachable:
-            time.sleep(wait := min(2 * wait, LONGEST_WAIT))
