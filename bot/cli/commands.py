@@ -13,6 +13,7 @@ app = typer.Typer(
 for command in (
     demo.demo,
     serve.serve,
+    serve.recover,
     manifest.manifest,
     doctor.doctor,
     backup.backup,
