@@ -7,11 +7,11 @@ import numpy as np
 
 from benchmarks.marks_data import folds_by, read
 from graphs.essay.marking.measures import essay_features
+from graphs.essay.marking.regression import SPREAD
 from graphs.essay.marking.scorer import NOT_FITTED, REACH, WEIGHTS, Scorer, TraitWeights
 from storage.documents import from_text
 
 RIDGE = 60
-SPREAD = 0.95  # of the raters' own; least squares alone would huddle every mark near the mean
 
 
 def fit(features: Sequence[dict[str, float]], essays: Sequence[dict[str, Any]]) -> Scorer:

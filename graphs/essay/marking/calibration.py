@@ -108,11 +108,12 @@ class Calibration:
 
     def _misses(self, name: str) -> Array:
         model, measured = self._both_misses(name).T
-        either = np.where(np.isnan(model), measured, model)
+        either: Array = np.where(np.isnan(model), measured, model)
         if name not in self.by_model or name not in self.by_measures:
             return either
         share, _ = self._blend(name, self.by_model[name].error, self.by_measures[name].error)
-        return np.where(np.isnan(model + measured), either, share * model + (1 - share) * measured)
+        blended: Array = share * model + (1 - share) * measured
+        return np.where(np.isnan(blended), either, blended)
 
     def _why_none(self, criterion: Criterion, measures: Measures | None) -> str:
         if not measures:
@@ -149,7 +150,8 @@ def _has_earned_it(criterion: Criterion, fitted: Estimator, marks: dict[str, Arr
     )
     if not others or not whole or not whole.line.beats_mean:
         return False
-    pairs = np.ma.compress_cols(np.ma.vstack([shares[0], shares[1:].mean(axis=0)]))
+    pairs = np.array([shares[0].filled(np.nan), shares[1:].mean(axis=0).filled(np.nan)])
+    pairs = pairs[:, ~np.isnan(pairs).any(axis=0)]
     varied = pairs.shape[1] >= ENOUGH and pairs.std(axis=1).min() > 1e-9
     return bool(varied and np.corrcoef(pairs)[0, 1] > 1.65 / math.sqrt(pairs.shape[1]))
 

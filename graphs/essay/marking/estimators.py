@@ -19,8 +19,9 @@ TEACHER_OFFSET = 0.12
 MODEL_MISS = 0.17
 SHARED_MISS = 0.4  # the correlation between the model's misses and the measures'
 # On a teacher's own criterion, better, fuller and better argued writing tends to earn more. In standard deviations.
-OWN_PRIOR = {"overall": 0.2, "length": 0.12, "distinct_words": 0.12, "other_views": 0.08, "support": 0.08}
-MAIN_LEEWAY, OTHER_LEEWAY = 0.18, 0.045
+OWN_PRIOR = {"overall": 0.3, "length": 0.1, "distinct_words": 0.05, "other_views": 0.05, "support": 0.05}
+MAIN_LEEWAY, OTHER_LEEWAY = 0.1, 0.025
+ONE_CLASS = 30  # examples; fifty weights would fit their noise, so the leeway widens only past this
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def from_measures(criterion: Criterion, marks: Array, evidence: Evidence) -> Est
     spread = shrunk_spread(known - known.mean(), MARK_SPREAD * span / 2)
     main = {*OWN_PRIOR, criterion.trait}
     leeway = spread * np.array([MAIN_LEEWAY if name in main else OTHER_LEEWAY for name in evidence.columns])
+    leeway *= np.sqrt(max(len(rows) / ONE_CLASS, 1))
     if criterion.trait:
         # Start from the shipped estimate, and let go of its slope as the teacher's own spread becomes known.
         column, level = evidence.columns.index(criterion.trait), span / (HIGHEST - LOWEST)

@@ -58,11 +58,12 @@ class Evidence:
         return np.array([example.model_marks.get(criterion.name) for example in self.examples], dtype=float)
 
     def _scaled(self, raw: Array) -> Array:
-        return ((raw - self.center) / self.spread).clip(-REACH, REACH)
+        scaled: Array = (raw - self.center) / self.spread
+        return scaled.clip(-REACH, REACH)
 
     def _row(self, measures: Measures) -> Array:
         traits = [(measures.traits[trait] - 3) / TRAIT_SPREAD for trait in shipped().traits]
-        return np.r_[traits, shipped().standardize(measures.features)].astype(float)
+        return np.concatenate([traits, shipped().standardize(measures.features)])
 
 
 def markable(criterion: Criterion) -> bool:

@@ -14,7 +14,7 @@ def measured_reason(trait: Trait | None, measures: Measures) -> str:
         return "Estimated low because the words do not seem to form sentences."
     match trait:
         case "grammar":
-            counted = _slips(measures, "grammar", "grammar", "word_choice")
+            counted = _slips(measures, "grammar or wording", "grammar", "word_choice")
         case "conventions":
             counted = _slips(measures, "spelling or punctuation", "spelling", "capitals", "spacing", "punctuation")
         case "syntax":
@@ -22,10 +22,10 @@ def measured_reason(trait: Trait | None, measures: Measures) -> str:
         case "vocabulary":
             counted = f"you use about {WINDOW * features['variety']:.0f} different words in every {WINDOW}"
         case "phraseology":
-            counted = f"about {1 - features['odd_pairs']:.0%} of your word pairs are usual in published English"
+            counted = f"about {features['odd_pairs']:.0%} of your word pairs are rare in published English"
         case "cohesion":
-            links = features["linking_words"] ** 2 * measures.words / 100
-            counted = f"you use about {links:.0f} linking {'word' if round(links) == 1 else 'words'}, such as “however”"
+            links = round(features["linking_words"] ** 2 * measures.words / 100)
+            counted = f"I found {links or 'no'} {'word' if links == 1 else 'words'} used to link one idea to the next"
         case _:
             counted = _slips(measures, "language", *ERROR_KINDS)
     return f"Estimated from measures of your writing. One of them: {counted}."

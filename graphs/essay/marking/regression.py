@@ -6,7 +6,7 @@ import numpy as np
 
 from graphs.essay.marking.scorer import Array
 
-SPREAD = 0.85  # of the teacher's own; least squares alone would huddle every mark near the mean
+SPREAD = 0.95  # of the markers' own; least squares alone would huddle every mark near the mean
 MOST_STRETCH = 2.0
 PRIOR_COUNT = 4  # examples that a prior belief about a spread is worth
 

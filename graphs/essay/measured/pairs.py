@@ -37,7 +37,7 @@ def in_books(word: str) -> bool:
 def look_up(pairs: Sequence[Pair]) -> Pairs:
     counts = _counts()
     ids = np.array([[counts.ids.get(word, -1) for word in pair] for pair in pairs], dtype=np.int64).reshape(-1, 2)
-    known, keys = (ids >= 0).all(axis=1), ids @ [len(counts.words), 1]
+    known, keys = ids.min(axis=1) >= 0, ids @ [len(counts.words), 1]
     at = np.searchsorted(counts.keys, keys).clip(max=len(counts.keys) - 1)
     listed = known & (counts.keys[at] == keys)
     expected = counts.words[ids].prod(axis=1) / counts.words.sum()
