@@ -6,6 +6,7 @@ import pytest
 
 from graphs.model import Asker
 from graphs.paper import Paper, looks_like_paper
+from graphs.paper.tagger.fitted import Guess
 from storage.documents import PAPER, Span, from_text, read
 from storage.errors import Refused
 from tests.support.paper_replies import PAPER_TEXT, THIN_TEXT
@@ -31,6 +32,15 @@ def test_an_abbreviation_is_an_alias_and_two_sizes_are_two_entities(run, no_mode
     assert [entity.name for entity in paper.find("resnet 50")] == ["ResNet-50"]
     assert {entity.name for entity in paper.find("ResNet")} == {"ResNet-50", "ResNet-101"}
     assert paper.find("Res") == paper.find("?") == []
+
+
+def test_a_possessive_or_half_a_compound_is_no_entity(run, no_model, monkeypatch):
+    text = "KESTREL’s encoder is a two-layer memory network. KESTREL’s errors are rare.\n\n" + PAPER_TEXT
+    names = ("KESTREL’s", "KESTREL’s encoder", "layer memory network")
+    guesses = [Guess(text.index(name), text.index(name) + len(name), "Method", 1) for name in names]
+    monkeypatch.setattr("graphs.paper.tagger.entities.guess_names", lambda sentences: guesses)
+    found = {name for entity in run(text, no_model).paper.entities for name in entity.names}
+    assert found.isdisjoint(names) and "kestrel" in map(str.lower, found)
 
 
 def test_references_and_thanks_are_left_out_but_an_appendix_is_not(run, no_model):

@@ -19,6 +19,8 @@ from graphs.paper.tagger.links import propose_links
 SURE_AT = 20  # uses of a recurring term, in a paper from another field
 _NAME = re.compile(r"[^\W_][\w +*#@&/.'’×‐‑–-]{0,70}[\w+*#]")
 _AUTHOR = re.compile(r" et al\b|(?: (?:and|&) [A-Z]\w+)?, (?:19|20)\d\d")
+_OWNED = re.compile(r"^(\w+[A-Z]\w*)['’]s\b.*")  # "BERT's encoder" speaks of BERT, but "Cohen's kappa" is a name
+_TAIL = re.compile(r"(?<=\w-)(?:[a-z]+|[A-Z]) ")  # what is left of "two-layer" or "50-D"
 _NO_ENTITY = re.compile(
     r"\b(?:Universit|Institut|Association\b|Foundation$|Ministry|Council|Department|Conference|Workshop)"
     r"|^(?:Fig|Figure|Table|Section|Appendix|Equation|Eq|Algorithm)\b\W*\w?\d*$"
@@ -64,8 +66,9 @@ class Tagger:
         reading, text = self.reading, self.reading.text
         guesses = defaultdict(list)
         for guess in guess_names([reading.tokens[reading.index_at(sentence.start)] for sentence in reading.prose]):
-            name = text[guess.start : guess.end]
-            cut = inside_word(text, guess.start) or inside_word(text, guess.end)
+            name = _OWNED.sub(r"\1", text[guess.start : guess.end])
+            guess = guess._replace(end=guess.start + len(name))
+            cut = inside_word(text, guess.start) or inside_word(text, guess.end) or _TAIL.match(text, guess.start)
             if _is_name(name) and not cut and not (name.istitle() and _AUTHOR.match(text, guess.end)):
                 guesses[reading.identity(name)].append(guess)
         names = {key: text[group[0].start : group[0].end] for key, group in guesses.items()}
