@@ -1,19 +1,28 @@
+import os
+
 import pytest
-import yaml
 from hypothesis import settings
 
+from bot import manifest
 from bot.sandbox import Sandbox
 from graphs.model import Asker
 from storage.records import Database
 from tests.support.app import App
-from tests.support.essay_replies import EXAMPLES, script_essay
+from tests.support.essay_replies import script_essay
 from tests.support.model_server import ModelServer
 from tests.support.people import Workspace
-
-MANIFEST = yaml.safe_load((EXAMPLES.parent / "manifest.yml").read_text())
+from tests.support.processes import OURS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_real_service(monkeypatch):
+    """Whoever runs the tests may have their own keys set."""
+    for name in list(os.environ):
+        if name.startswith(OURS) and name != "RUBRICATE_TEST_MODEL_URL":
+            monkeypatch.delenv(name)
 
 
 @pytest.fixture
@@ -42,7 +51,7 @@ def no_model(db):
 @pytest.fixture
 def sandbox():
     with Sandbox() as sandbox:
-        sandbox.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
+        sandbox.scopes = manifest.scopes()
         yield sandbox
         assert sandbox.violations == []
 
@@ -51,7 +60,12 @@ def sandbox():
 def app(sandbox, tmp_path, monkeypatch):
     app = App(sandbox, tmp_path / "data", monkeypatch)
     yield app
-    app.stop()
+    sandbox.fault = None
+    try:
+        if sandbox.delivery.sockets:  # so that no job outlives its workspace
+            app.settle()
+    finally:
+        app.stop()
 
 
 @pytest.fixture

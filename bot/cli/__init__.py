@@ -1,5 +1,6 @@
 """The `rubricate` command."""
 
+import io
 import sys
 
 
@@ -9,6 +10,8 @@ def main() -> None:
     from bot.cli.console import REFUSED, warn
     from storage.errors import RubricateError
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected output on Windows cannot otherwise hold every essay
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except RubricateError as error:

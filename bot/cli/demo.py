@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -15,20 +16,14 @@ from storage.errors import Refused
 EXAMPLES = files("bot") / "examples"
 STUDENT, TEACHERS_CHANNEL = "USTUDENT1", "CTEACHERS"
 QUESTION = "Question: Should secondary schools start later in the morning?"
-COMMANDS = {
-    "/essay": "[forget]",
-    "/assignment": "[list | edit TITLE | close TITLE]",
-    "/grades": "[TITLE]",
-    "/library": "[search WORDS | list | add LINK | remove TITLE]",
-    "/brief": "QUESTION",
-    "/paper": "[ARXIV-ID | find NAME]",
-}
+FILE_SECONDS = 5
 
 
 def demo(port: Annotated[int, typer.Option(help="The page's port; 0 picks a free one.")] = 8765) -> None:
     """Try the app in a local workspace, with no token and no key."""
     from pydantic import SecretStr
 
+    from bot import manifest
     from bot.sandbox import Sandbox
     from bot.services import TERMINAL, connect
     from bot.settings import load_settings
@@ -39,7 +34,7 @@ def demo(port: Annotated[int, typer.Option(help="The page's port; 0 picks a free
         sandbox = Sandbox(port=port).__enter__()
     except OSError:
         raise Refused(f"Port {port} is in use. Choose another with --port.") from None
-    sandbox.commands = COMMANDS
+    sandbox.commands = manifest.commands()
     settings = load_settings().model_copy(
         update={
             "slack_api_url": sandbox.api_url,
@@ -58,9 +53,15 @@ def demo(port: Annotated[int, typer.Option(help="The page's port; 0 picks a free
     with serving(settings) as stopped:
         sandbox.wait_connected()
         sent = sandbox.send(STUDENT, QUESTION, files=[("later-start.txt", (EXAMPLES / "later-start.txt").read_bytes())])
-        sandbox.wait_until(
-            lambda: stopped.is_set() or len(sandbox.thread(sent.channel, sent.ts)) > 3, settings.run_seconds
-        )
+
+        def wait_for_replies(replies: int, seconds: float) -> None:
+            with suppress(TimeoutError):
+                sandbox.wait_until(
+                    lambda: stopped.is_set() or len(sandbox.thread(sent.channel, sent.ts)) > replies, seconds
+                )
+
+        wait_for_replies(2, settings.run_seconds)  # the receipt, and the review or why there is none
+        wait_for_replies(3, FILE_SECONDS)
         print(
             sandbox.transcript(sent),
             f"\nThe demo workspace is at {sandbox.url} (Ctrl-C stops it).",

@@ -46,7 +46,7 @@ def received(title: str, words: int, about: Sequence[object]) -> Markup:
 
 
 def receipt(text: Markup, ahead: int = 0) -> Message:
-    waiting = f"{count(ahead, 'essay is', 'essays are')} waiting ahead of yours. " if ahead else ""
+    waiting = f"{count(ahead, 'essay is', 'essays are')} waiting besides yours. " if ahead else ""
     return message(text, section(text), context(f"{waiting}The review will appear in this thread."))
 
 

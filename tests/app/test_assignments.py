@@ -1,6 +1,5 @@
 """A class's assignment, from the form to the exported grades."""
 
-import csv
 import io
 import json
 import time
@@ -16,19 +15,13 @@ from bot.turns.bot import Bot
 from bot.turns.privacy import housekeeping
 from storage.records.classwork import Assignment, MarkedEssay
 from storage.records.runs import Case
-from tests.support.classroom import RUBRIC, TITLE, announce, hand_in, propose
+from tests.support.classroom import RUBRIC, TITLE, announce, grades, hand_in, propose
 from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, synthesis
 from tests.support.shared import DATA, needs_shared
 
 SECOND = ESSAY.replace("definately", "definitely").replace("Finally,", "Lastly, and most importantly, I beleive")
 THIRD = SECOND.replace("Alot", "A lot")
 HOLD = {"Marks": "Hold marks until a teacher approves"}
-
-
-def grades(workspace):
-    workspace.teacher.command("/grades", TITLE)
-    sheet = workspace.wait_until(lambda: [f for m in workspace.teacher.messages() for f in m.files if ".csv" in f.name])
-    return {row["Name"]: row for row in csv.DictReader(io.StringIO(sheet[-1].data.decode("utf-8-sig")))}
 
 
 def test_the_teacher_checks_corrects_and_tries_the_rubric_before_the_class_sees_it(workspace):

@@ -1,5 +1,8 @@
 """Setting an assignment and handing work in, as people do."""
 
+import csv
+import io
+
 from tests.support.essay_replies import EXAMPLES, QUESTION
 
 TITLE = "Later start"
@@ -26,3 +29,9 @@ def hand_in(student, announcement, essay):
     student.reply(thread, files=[("essay.txt", essay.encode())])
     thread.wait_for("Review of draft 1")
     return thread
+
+
+def grades(workspace):
+    workspace.teacher.command("/grades", TITLE)
+    sheet = workspace.wait_until(lambda: [f for m in workspace.teacher.messages() for f in m.files if ".csv" in f.name])
+    return {row["Name"]: row for row in csv.DictReader(io.StringIO(sheet[-1].data.decode("utf-8-sig")))}

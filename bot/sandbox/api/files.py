@@ -14,7 +14,12 @@ def visible_file(workspace: Workspace, id: str) -> File:
 
 
 def info(workspace: Workspace, args: Json) -> Json:
-    return {"file": visible_file(workspace, args["file"]).as_json()}
+    file = visible_file(workspace, args["file"])
+    shares = {
+        f"{kind}s": [id for id in file.channels if workspace.channels[id].kind == kind]
+        for kind in ("channel", "group", "im")
+    }
+    return {"file": file.as_json() | shares}
 
 
 def start_upload(workspace: Workspace, args: Json) -> Json:

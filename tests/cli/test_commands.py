@@ -1,0 +1,130 @@
+"""The essay commands, as a terminal runs them."""
+
+import csv
+import itertools
+import json
+import sys
+
+import docx
+import pytest
+
+from bot.cli import main
+from tests.support import files
+from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, QUESTION, script_escalation
+from tests.support.shared import DATA, needs_shared
+
+LATER, RUBRIC = EXAMPLES / "later-start.txt", EXAMPLES / "rubric.csv"
+
+
+@pytest.fixture
+def rubricate(tmp_path, monkeypatch, capsys):
+    """Returns the exit code, the output and the errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["rubricate", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def with_model(model, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    return model
+
+
+def objects(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_review_prints_one_object_an_input_and_a_refusal_stops_no_other(rubricate, tmp_path):
+    (tmp_path / "a.docx").write_bytes(files.docx(f"树 🙂 {ESSAY}"))
+    (tmp_path / "empty.txt").write_text(" ")
+    code, output, errors = rubricate("review", "empty.txt", "missing.txt", "a.docx", "--json")
+    empty, missing, result = objects(output)
+    text = rubricate("read", "a.docx")[1]
+
+    assert code == 2
+    assert (list(empty), missing["file"]) == (["file", "error"], "missing.txt")
+    assert "no essay" in errors and "Traceback" not in errors
+    assert (result["status"], result["total"], result["max"]) == ("degraded", None, 40)
+    assert {criterion["source"] for criterion in result["criteria"]} == {"measured", None}
+    assert result["comments"] and all(text[c["start"] : c["end"]] == c["quote"] for c in result["comments"])
+    assert result["rounds"][0]["issues"] == []
+    assert {claim["verdict"] for claim in result["claims"]} == {"unverified"}
+
+
+def test_review_prints_for_a_reader_and_writes_the_word_file(rubricate, with_model, tmp_path):
+    code, output, _ = rubricate("review", LATER, "--rubric", RUBRIC, "--question", QUESTION, "--out", "marked")
+
+    assert code == 0
+    assert "274 words, total 13 / 16, passed" in output
+    assert list(docx.Document(next((tmp_path / "marked").iterdir())).comments)
+
+
+def test_stats_reports_the_loops_health(rubricate, with_model):
+    rubricate("review", LATER)
+    script_escalation(with_model)
+    assert objects(rubricate("review", EXAMPLES / "city-trees.txt", "--json")[1])[0]["status"] == "escalated"
+    [health] = objects(rubricate("stats", "--json")[1])
+
+    assert (health["runs"], health["attempts_a_run"], health["escalations"]) == (2, 2.5, 1)
+    assert health["pass_rate_by_round"] == {"1": 0.5, "2": 0, "3": 0, "4": 0}
+    assert (health["retries"], health["retries_that_helped"]) == (3, 0)
+    assert "round 1 50%" in rubricate("stats")[1]
+
+
+def test_an_assignment_scales_its_rubric_and_exports_a_sheet(rubricate, with_model):
+    rubricate("assignment", "add", "Sleep", "--rubric", RUBRIC, "--question", QUESTION, "--total", 10)
+    [result] = objects(rubricate("review", LATER, "--assignment", "sleep", "--json")[1])
+
+    assert (result["total"], result["max"]) == (8.12, 10)
+    assert QUESTION in with_model.prompts("Synthesis")[0]
+    assert rubricate("grades", "Sleep")[1].startswith("Name,Email,Thesis,Evidence,Other views,Language,Total")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("review", LATER, "--assignment", "Nothing"), "Nothing"),
+        (("review", LATER, "--rubric", "none.csv"), "none.csv could not be opened"),
+        (("assignment", "add", "A", "--spelling", "martian"), "--spelling is not valid"),
+        (("grades", "Nothing"), "Nothing"),
+    ],
+)
+def test_a_refusal_exits_2_with_its_cause(rubricate, arguments, cause):
+    code, output, errors = rubricate(*arguments)
+
+    assert (code, output) == (2, "")
+    assert cause in errors
+
+
+@needs_shared
+def test_imported_marks_let_a_teachers_own_criterion_be_marked_with_no_model(rubricate, tmp_path):
+    (tmp_path / "r.csv").write_text("Criterion,Top (5),Low (1)\nMy standard,Fluent,Broken\n")
+    (tmp_path / "good.txt").write_text(GOOD_ESSAY)
+    rubricate("assignment", "add", "Own", "--rubric", "r.csv")
+
+    def mark():
+        return objects(rubricate("review", "good.txt", "--assignment", "Own", "--json")[1])[0]["criteria"][0]
+
+    assert mark()["score"] is None
+    with (DATA / "ellipse.jsonl").open() as rows, (tmp_path / "m.csv").open("w", newline="") as sheet:
+        marked = [(row["text"], row["scores"]["overall"]) for row in map(json.loads, itertools.islice(rows, 40))]
+        csv.writer(sheet).writerows([("Text", "My standard"), *marked])
+
+    assert "Imported 40" in rubricate("marks", "import", "Own", "m.csv")[1]
+    assert (mark()["source"], mark()["score"] > 3) == ("calibrated", True)
+
+
+@needs_shared
+def test_every_sample_document_is_reviewed_or_refused_by_name(rubricate):
+    documents = sorted(path for path in (DATA / "documents").rglob("*") if path.is_file())
+    results = objects(rubricate("review", *documents, "--json")[1])
+
+    assert [result["file"] for result in results] == list(map(str, documents))
+    assert all("status" in result or len(result["error"]) > 20 for result in results)
+    assert {"status" in result for result in results} == {True, False}
