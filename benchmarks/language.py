@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cache
 
 from harper import Linter
 
@@ -21,6 +22,8 @@ from tests.support.shared import DATA
 
 JOINS_LEFT = re.compile(r"[.,;:!?)%]+|n't|'(?:s|re|ve|m|ll|d)?")
 WHOLE_SENTENCE = {Topic.LONG.value, Topic.PARAGRAPHS.value}  # these would touch a change without finding it
+
+default_linter = cache(Linter)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,11 @@ def our_flags(line: Line) -> list[Span]:
     return [place for comment in comments for place in (comment, *comment.repeats)]
 
 
+def every_rule(text: str) -> list[Span]:
+    lints = [lint for lint in default_linter().lint(text, language="plaintext") if lint.lint_kind != "Readability"]
+    return [Span(start=lint.span.start, end=lint.span.end) for lint in lints]
+
+
 def by_word_count(line: Line) -> list[Span]:
     """Every twelfth word, which is about as many flags as ours."""
     return line.words[6::12]
@@ -72,12 +80,12 @@ def report(name: str, lines: list[Line], flagger: Callable[[Line], list[Span]]) 
     )
 
 
-def rule_table(lines: list[Line], linter: Linter) -> None:
+def rule_table(lines: list[Line]) -> None:
     """Each rule's precision: all of Harper's as they come, then the ones in use."""
     right: Counter[str] = Counter()
     flags: Counter[str] = Counter()
     for line in lines:
-        lints = linter.organized_lints(line.text, language="plaintext")
+        lints = default_linter().organized_lints(line.text, language="plaintext")
         spans = [(f"Harper {rule}", lint.span.start, lint.span.end) for rule in lints for lint in lints[rule]]
         for rule, start, end in spans + [(f"In use {f.rule}", f.start, f.end) for f in errors(line.text)]:
             flags[rule] += 1
@@ -91,25 +99,22 @@ def false_alarms() -> None:
     rows = (DATA / "climate-fever" / "passages.jsonl").read_text().splitlines()[1::2]
     passages = [text for row in rows if (text := json.loads(row)["text"])[0].isupper() and text.endswith(".")]
     pages = [from_text("\n\n".join(passages[at : at + 25])) for at in range(0, len(passages), 25)]
-    flags = sum(len(errors(page.text)) for page in pages)
-    print(f"Wikipedia sentences: {1000 * flags / sum(page.words for page in pages):.2f} errors flagged in 1,000 words")
+    for name, flagger in (("Rubricate", errors), ("Harper's default rules", every_rule)):
+        rate = 1000 * sum(len(flagger(page.text)) for page in pages) / sum(page.words for page in pages)
+        print(f"Wikipedia sentences, {name}: {rate:.1f} errors flagged in 1,000 words")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", action="store_true", help="each rule's precision on the tuning half")
-    lines, linter = read_lines(), Linter()
+    lines = read_lines()
     if parser.parse_args().rules:
         report("Tuning half", lines[::2], our_flags)
-        rule_table(lines[::2], linter)
+        rule_table(lines[::2])
         return
 
-    def every_rule(line: Line) -> list[Span]:
-        lints = [lint for lint in linter.lint(line.text, language="plaintext") if lint.lint_kind != "Readability"]
-        return [Span(start=lint.span.start, end=lint.span.end) for lint in lints]
-
     report("Rubricate, held-out half", lines[1::2], our_flags)
-    report("Harper's default rules", lines[1::2], every_rule)
+    report("Harper's default rules", lines[1::2], lambda line: every_rule(line.text))
     report("Word count: every twelfth word", lines[1::2], by_word_count)
     false_alarms()
 
