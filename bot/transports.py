@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from slack_bolt import App
+from slack_bolt import App, BoltRequest, BoltResponse
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
+from slack_bolt.adapter.wsgi.http_request import WsgiHttpRequest
 from waitress import create_server
 
 from bot.slack.api import SlackRefused, failures_sorted
@@ -39,10 +40,20 @@ def _connect(handler: SocketModeHandler) -> None:
         raise Refused(f"Slack refused SLACK_APP_TOKEN ({error.code}). Run `rubricate doctor`.") from None
 
 
+class _SignedRequests(SlackRequestHandler):
+    def dispatch(self, request: WsgiHttpRequest) -> BoltResponse:
+        """Bolt parses a body before it checks the signature. What it cannot parse is not from Slack."""
+        try:
+            parsed = BoltRequest(body=request.get_body(), query=request.query_string, headers=request.get_headers())
+        except Exception:
+            return BoltResponse(status=401)
+        return self.app.dispatch(parsed)
+
+
 @contextmanager
 def http(app: App, host: str, port: int) -> Iterator[None]:
     """Slack posts to /slack/events, and Bolt checks each signature. /health is for a load balancer."""
-    slack = SlackRequestHandler(app)
+    slack = _SignedRequests(app)
 
     def serve(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         if environ["PATH_INFO"] != "/health":

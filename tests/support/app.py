@@ -37,6 +37,7 @@ class App:
             self.settings = Settings(_env_file=None)
         bolt = self._stack.enter_context(app.running(self.settings))
         self._stack.enter_context(transports.socket_mode(bolt, self.sandbox.app_token))
+        self._stack.callback(self.sandbox.drop_sockets, "cut")  # or closing waits 3 s for a read to time out
         self.db = Database(self.settings.url_of("records"))
         self._stack.callback(self.db.close)
         self.sandbox.wait_connected()
