@@ -35,13 +35,15 @@ migration: $(INSTALLED)
 	$(BIN)/ruff format $(VERSIONS)
 
 # Keeps the pins that still fit pyproject.toml. ARGS=--upgrade moves them all.
-pins: $(INSTALLED)
+pins: | $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command 'make pins' --quiet --output-file requirements.txt $(ARGS)
 
-$(INSTALLED): pyproject.toml requirements.txt
-	@test -n "$(PYTHON)" || { echo "Rubricate needs Python 3.11 or later. Name yours: make PYTHON=/path/to/python"; exit 1; }
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' requirements.txt)
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.txt --editable .
+$(INSTALLED): pyproject.toml requirements.txt | $(BIN)/uv
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --requirement requirements.txt --editable . --quiet
 	touch $@
+
+$(BIN)/uv:
+	@test -n "$(PYTHON)" || { echo "Rubricate needs Python 3.11 or later. Name yours: make PYTHON=/path/to/python"; exit 1; }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' requirements.txt)

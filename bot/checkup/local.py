@@ -9,8 +9,9 @@ from pathlib import Path
 from bot.checkup.finding import Finding
 from bot.services import open_records
 from bot.settings import Settings, unknown_variables, variables
-from storage.errors import Refused
-from storage.library.embeddings import MODEL, embed
+from graphs.essay.measured import warm_up
+from storage.errors import RubricateError
+from storage.library.embeddings import MODEL
 from storage.library.vectors import server_answers
 
 GB = 10**9
@@ -51,9 +52,8 @@ def _records(settings: Settings) -> Finding:
     try:
         with open_records(settings):
             return Finding("records", "ok", f"Up to date, in {'PostgreSQL' if settings.database_url else 'SQLite'}.")
-    except Refused as error:
-        cause, _, way_out = str(error).rpartition(". ")
-        return Finding("records", "failed", f"{cause}.", way_out)
+    except RubricateError as error:
+        return _failed("records", error)
 
 
 def _chroma(url: str) -> Finding:
@@ -65,8 +65,13 @@ def _chroma(url: str) -> Finding:
 
 def _embeddings() -> Finding:
     try:
-        embed(["A sentence."])
-    except Exception as error:  # the hub's and the runtime's errors have no common base
-        fix = "Let this machine reach huggingface.co once, or copy ~/.cache/huggingface from one that has."
-        return Finding("embedding model", "failed", f"{MODEL} could not be loaded ({type(error).__name__}).", fix)
+        warm_up()
+    except RubricateError as error:
+        return _failed("embedding model", error)
     return Finding("embedding model", "ok", f"{MODEL} is on this machine.")
+
+
+def _failed(check: str, error: RubricateError) -> Finding:
+    """Our errors end with the way out."""
+    cause, _, way_out = str(error).rpartition(". ")
+    return Finding(check, "failed", f"{cause}.", way_out)

@@ -14,13 +14,13 @@ from bot.settings import Settings
 from graphs.model import Asker, ModelDown, ModelError
 from storage.records import Database
 
-ORDINARY, LONGEST = 6_000, 30_000  # tokens in a prompt: for an essay of a few pages, and for the longest allowed
+ORDINARY, LONGEST = 6_000, 36_000  # tokens in a prompt: for an essay of a few pages, and for the longest allowed
 FILLER = ("other", "people", "often", "write", "about", "these", "things", "every", "single", "morning")  # a token each
 TASK = "Give the password that is named at the very start of <text>."
 ENDPOINT = "Check OPENAI_API_KEY, OPENAI_BASE_URL (it usually ends in /v1) and RUBRICATE_MODEL."
 SCHEMAS = "Use a model and a server that support JSON schemas in response_format."
 CONTEXT = (
-    "Give the model a context of 32,768 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, --max-model-len for vLLM, "
+    "Give the model a context of 40,960 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, --max-model-len for vLLM, "
     "--ctx-size for llama.cpp."
 )
 SLOW = "If the model is only slow, raise RUBRICATE_MODEL_TIMEOUT."

@@ -10,6 +10,8 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
+from storage.errors import RubricateError
+
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 MAX_TOKENS = 256
@@ -35,7 +37,13 @@ def embed(texts: Sequence[str]) -> Vectors:
 def hub_file(repository: str, name: str) -> str:
     """A model file's path, asking the hub only the first time."""
     cached = try_to_load_from_cache(repository, name)
-    return cached if isinstance(cached, str) else hf_hub_download(repository, name)
+    try:
+        return cached if isinstance(cached, str) else hf_hub_download(repository, name)
+    except OSError as error:
+        raise RubricateError(
+            f"The model {repository} could not be downloaded ({type(error).__name__}). "
+            "Let this machine reach huggingface.co once, or copy ~/.cache/huggingface/hub from one that has."
+        ) from None
 
 
 def _load() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:

@@ -1,0 +1,44 @@
+"""The names that outlive a release, in checkpoints, in queued jobs and in old Slack messages."""
+
+import ast
+from pathlib import Path
+
+import bot
+from bot.jobs import APPLICATION_VERSION
+from bot.tasks import Job, Queue
+from bot.views.ids import SEPARATOR, Action, Form
+from bot.views.intake import EXTRACT, PRACTICE, REVIEW
+from graphs.brief import graph as brief
+from graphs.essay import graph as essay
+from graphs.facts import graph as facts
+from graphs.paper import graph as paper
+
+
+def stored_names():
+    graphs = {
+        "essay": essay.build(None),
+        "facts": facts.build(),
+        "paper": paper.build(None),
+        "brief": brief.build(None),
+    }
+    return {
+        f"jobs version {APPLICATION_VERSION}",
+        *(f"{kind.__name__.lower()} {name}" for kind in (Job, Queue, Action, Form) for name in kind),
+        *(f"node {workflow} {node}" for workflow, graph in graphs.items() for node in graph.builder.nodes),
+        *(f"state {workflow} {key}" for workflow, graph in graphs.items() for key in graph.builder.channels),
+        *_button_values(),
+        *(f"choice {word}" for word in (EXTRACT, PRACTICE, REVIEW)),
+    }
+
+
+def _button_values():
+    """Each button's value as a shape: its fixed words, with ? for a part that varies and * for several."""
+    for file in Path(bot.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            match node:
+                case ast.Call(func=ast.Name("button"), args=[_, ast.Attribute(ast.Name("Action"), action), *parts]):
+                    yield f"value {Action[action]} {SEPARATOR.join(map(_shape, parts))}"
+
+
+def _shape(part):
+    return str(part.value) if isinstance(part, ast.Constant) else "*" if isinstance(part, ast.Starred) else "?"

@@ -1,0 +1,63 @@
+"""What each release stored still opens. If one of these fails, mend the code: the folders are never made again."""
+
+import json
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+from sqlalchemy import select
+
+from bot.sandbox.things import Message
+from bot.services import open_library
+from graphs.essay.rubric import Rubric
+from storage.records.classwork import assignment_named
+from storage.records.runs import Run
+from tests.stored.names import stored_names
+
+HERE = Path(__file__).parent
+
+each_release = pytest.mark.parametrize("release", sorted(folder.name for folder in HERE.glob("[0-9]*")))
+
+
+def restore_messages(sandbox, file):
+    """Put them back as they were, with no events."""
+    for message in (Message(**json.loads(line)) for line in file.read_text().splitlines()):
+        channel = sandbox.channels[message.channel]
+        channel.by_ts[message.ts] = message
+        channel.threads.setdefault(message.root_ts, []).append(message)
+
+
+def test_this_release_has_its_folder():
+    assert (HERE / version("rubricate")).is_dir(), "run `python -m tests.stored.make`"
+
+
+@each_release
+def test_no_stored_name_has_gone(release):
+    assert set((HERE / release / "names.txt").read_text().splitlines()) - stored_names() == set()
+
+
+@each_release
+def test_the_paused_review_and_the_unfinished_jobs_are_finished(release, app, sandbox, people, model):
+    shutil.copytree(HERE / release / "data", app.data_dir)
+    restore_messages(sandbox, HERE / release / "messages.jsonl")
+    paused, queued = (person.messages()[0].thread for person in (people.student, people.classmate))
+    assert "Total" not in paused.text + queued.text
+
+    app.start(model)
+    queued.wait_for_file("city-trees-2 - review.docx")
+    app.settle()
+    assert queued.text.count("Total: 32 / 40") == 2
+    assert len(model.prompts("Synthesis")) == 1  # the half-done review had its draft already
+
+    # Sending it back resumes the graph from its checkpoint, which approving alone would not show.
+    people.teacher.click(people.teacher.wait_for("The quality loop ran out", "CTEACHERS"), "Send back")
+    people.teacher.submit({"Guidance": "Name the objection about bus timetables."})
+    assert "Round 5" in paused.wait_for("Total: 32 / 40").text
+    app.settle()
+    assert "bus timetables" in model.prompts("Synthesis")[-1]
+    assert app.db.all(select(Run.state)) == ["done"] * 3
+
+    assert Rubric.model_validate(assignment_named(app.db, "School day").rubric).criteria
+    with open_library(app.settings, app.db) as library:
+        assert "sleep" in library.search("how long teenagers rest")[0].text
