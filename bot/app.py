@@ -41,9 +41,8 @@ def running(settings: Settings) -> Iterator[App]:
         app = build_app(bot, jobs)
         warm_up()
         stack.enter_context(jobs.running(partial(perform, bot)))
-        stopped = threading.Event()
-        stack.callback(stopped.set)
-        threading.Thread(target=_every_hour, args=(bot, jobs, stopped), name="housekeeping", daemon=True).start()
+        stack.callback(bot.stopped.set)
+        threading.Thread(target=_every_hour, args=(bot, jobs), name="housekeeping", daemon=True).start()
         yield app
 
 
@@ -115,8 +114,8 @@ def _on_error(error: Exception) -> BoltResponse:
     return BoltResponse(status=500)
 
 
-def _every_hour(bot: Bot, jobs: DurableJobs, stopped: threading.Event) -> None:
-    while not stopped.is_set():
+def _every_hour(bot: Bot, jobs: DurableJobs) -> None:
+    while not bot.stopped.is_set():
         try:
             read("start.txt", b"A parser is started before the first essay needs it.")
             bot.services.library.catch_up()
@@ -125,7 +124,7 @@ def _every_hour(bot: Bot, jobs: DurableJobs, stopped: threading.Event) -> None:
             jobs.forget_before(time.time() - JOBS_KEPT)
         except Exception as error:
             log_failure("housekeeping", error)
-        stopped.wait(HOUR)
+        bot.stopped.wait(HOUR)
 
 
 def configure_logging() -> None:

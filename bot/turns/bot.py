@@ -1,5 +1,6 @@
 """What a turn works with."""
 
+import threading
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,7 @@ from storage.records.runs import Run
 class Bot:
     def __init__(self, services: Services) -> None:
         self.services, self.db, self.settings = services, services.db, services.settings
+        self.stopped = threading.Event()
         self.api = Api(web_client(services.settings))
         self.poster = Poster(self.api, self.db)
         self.progress = Progress(self.poster)

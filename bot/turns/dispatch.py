@@ -1,7 +1,6 @@
 """From a task to its turn, and what happens when the turn fails."""
 
 import logging
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -87,7 +86,7 @@ def perform(bot: Bot, task: Task) -> list[Task]:
             if (tries := tries + 1) >= (len(BACK_OFF) + 1 if passing else TRIES_ON_A_FAULT):
                 cause = str(error) if isinstance(error, RubricateError) else ""
                 return _give_up(bot, task, failed(cause, task.job, task.id, task.lane, task.tag))
-            time.sleep(BACK_OFF[tries - 1])
+            _pause(bot, BACK_OFF[tries - 1])
 
 
 def log_failure(what: str, error: BaseException) -> None:
@@ -102,7 +101,7 @@ def _sat_out_an_outage(bot: Bot) -> bool:
     """While Slack or the database is down nobody can be told anything, so a job waits, and uses up no tries."""
     waits, down = _ever_longer(), False
     while not _all_up(bot):
-        time.sleep(next(waits))
+        _pause(bot, next(waits))
         down = True
     return down
 
@@ -114,6 +113,11 @@ def _all_up(bot: Bot) -> bool:
     except Exception as error:
         return not isinstance(error, PASSING)
     return True
+
+
+def _pause(bot: Bot, seconds: float) -> None:
+    if bot.stopped.wait(seconds):
+        raise SystemExit  # not an Exception, so the job stays unfinished, for the next start
 
 
 def _ever_longer() -> Iterator[float]:
@@ -130,7 +134,7 @@ def _give_up(bot: Bot, task: Task, said: Message) -> list[Task]:
             log_failure(task.key, error)
             if not isinstance(error, PASSING):
                 break
-            time.sleep(wait)
+            _pause(bot, wait)
     return []
 
 

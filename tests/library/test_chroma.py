@@ -1,17 +1,14 @@
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 
-import httpx
 import pytest
 
 from storage.library import Library, vectors
 from storage.library import library as library_module
+from tests.support.chroma import chroma_server
 from tests.support.model_server import Failure
 from tests.support.readings import BEES, MOUNTAIN, TOWER, shelve
 from tests.support.web_servers import WebServer
@@ -39,18 +36,8 @@ def chroma_only(monkeypatch):
 
 @pytest.fixture
 def chroma_url(tmp_path):
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = str(free.getsockname()[1])
-    command = [Path(sys.executable).with_name("chroma"), "run", "--host", "127.0.0.1", "--port", port]
-    with subprocess.Popen([*command, "--path", tmp_path / "server"], stdout=subprocess.DEVNULL) as server:
-        for _ in range(300):
-            with suppress(httpx.TransportError):
-                httpx.get(f"http://127.0.0.1:{port}/api/v2/heartbeat")
-                break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-        server.kill()
+    with chroma_server(tmp_path / "server") as url:
+        yield url
 
 
 def test_what_a_second_process_adds_is_found_at_once_by_both(library, tmp_path, chroma_only):

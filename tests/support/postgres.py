@@ -19,7 +19,7 @@ needs_postgres = pytest.mark.skipif(not INITDB, reason="PostgreSQL is not instal
 
 @contextmanager
 def postgres_server():
-    """Yields a function that makes an empty database and returns its address."""
+    """Yields a function that makes an empty database and returns its address. Its `down()` block is an outage."""
     user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -37,10 +37,22 @@ def postgres_server():
             command = [Path(INITDB).resolve().with_name(program), "--pgdata", "data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL, timeout=120)
 
+        def start():
+            run("pg_ctl", "start", "--log=log", f"--options=-h 127.0.0.1 -p {port} -k '' -F")
+
+        @contextmanager
+        def down():
+            run("pg_ctl", "stop", "--mode=fast")
+            try:
+                yield
+            finally:
+                start()
+
+        new_database.down = down
         if user:
             shutil.chown(folder, user)
         run("initdb", "--username=rubricate", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
-        run("pg_ctl", "start", "--log=log", f"--options=-h 127.0.0.1 -p {port} -k '' -F")
+        start()
         try:
             yield new_database
         finally:

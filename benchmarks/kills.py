@@ -1,0 +1,43 @@
+"""Kill the real `rubricate serve` again and again while people use it: `python -m benchmarks.kills`."""
+
+import argparse
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from tests.support.storm import Storm, storm
+from tests.support.storm_checks import breaches
+
+STARTING = 7  # one kill in this many comes while the app starts
+
+
+def report(weather: Storm) -> None:
+    sent = Counter(sent.kind for sent in weather.sent if sent.acknowledged)
+    decided = sum(clicks.acknowledged for clicks in weather.clicks.values())
+    answers = sum(map(len, weather.model.answered.values()))
+    print(f"kills: {dict(Counter(how.name for how, _ in weather.exits))}; jobs cut short: {weather.jobs_cut_short}")
+    print(f"faults: {dict(weather.faults)}")
+    print(f"acknowledged: {dict(sent)}, and decisions on {decided} cards before the last start")
+    print(f"model calls answered: {answers}, of which again after a kill: {answers - len(weather.model.answered)}")
+    print(f"jobs that failed for good and were retried: {len(weather.retried)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=60)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder in which to keep the data and log")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, storm(options.keep or Path(folder), options.seed) as weather:
+        for number in range(1, options.kills + 1):
+            weather.live_and_die() if number % STARTING else weather.die_starting()
+            print(f"kill {number}", end="\r", file=sys.stderr)
+        found = breaches(weather)
+        report(weather)
+    print(*found, f"breaches: {len(found)}", sep="\n")
+    sys.exit(bool(found))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""What the app does when a job, a parser, Slack or the socket fails."""
+
+import os
+import re
+
+import pytest
+
+from bot.tasks import Job
+from bot.turns import dispatch
+from storage.documents import reading
+from tests.support.essay_replies import ESSAY
+from tests.support.storm import FAILED
+
+FILE = [("essay.txt", ESSAY.encode())]
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(dispatch, "BACK_OFF", (0.01, 0.01))
+    monkeypatch.setattr(dispatch, "LONGEST_WAIT", 0.02)
+
+
+def refused(sandbox):
+    return sum(bool(call.error) for call in sandbox.calls)
+
+
+def test_a_long_outage_of_slack_uses_up_no_tries(unaided, sandbox):
+    sandbox.fault = lambda method, args: "500"
+    thread = unaided.student.dm(files=FILE)
+    unaided.wait_until(lambda: refused(sandbox) > 30)
+    sandbox.fault = None
+
+    thread.wait_for_file(".docx")
+    assert FAILED not in thread.text
+
+
+def test_a_job_that_is_waiting_when_the_app_stops_is_finished_at_the_next_start(unaided, sandbox, app):
+    sandbox.fault = lambda method, args: "500"
+    thread = unaided.student.dm(files=FILE)
+    unaided.wait_until(lambda: refused(sandbox) > 3)
+    app.stop()
+    sandbox.fault = None
+    app.start()
+
+    thread.wait_for("Your review")
+
+
+def test_word_of_a_failure_outlasts_the_failure_of_posts(unaided, sandbox):
+    sandbox.fault = lambda method, args: "500" if method == "chat.postMessage" else None
+    thread = unaided.student.dm(files=FILE)
+    unaided.wait_until(lambda: refused(sandbox) > 10)
+    sandbox.fault = None
+    unaided.student.click(thread.wait_for(FAILED), "Try again")
+
+    thread.wait_for_file(".docx")
+    assert thread.text.count("Your review") == 1
+
+
+def test_a_fault_of_ours_is_told_kept_out_of_the_log_and_retried_once(unaided, sandbox, app, monkeypatch, caplog):
+    def broken(bot, task):
+        raise ValueError(f"{sandbox.bot_token} {ESSAY}")
+
+    with monkeypatch.context() as patch:
+        patch.setitem(dispatch.TURNS, Job.REVIEW, broken)
+        thread = unaided.student.dm(files=FILE)
+        failure = thread.wait_for(FAILED)
+    for _ in range(2):
+        unaided.student.click(failure, "Try again")
+    app.settle()
+
+    assert thread.text.count("Your review") == 1
+    assert "ValueError" in caplog.text
+    for private in (sandbox.bot_token, ESSAY[:20]):
+        assert private not in caplog.text + failure.text
+
+
+def test_a_file_that_hangs_or_crashes_its_parser_fails_alone(unaided, monkeypatch):
+    run, doom = reading._QUICK.run, {"hang.txt": (2, re.match, "(a+)+b", "a" * 60), "crash.txt": (30, os._exit, 1)}
+    monkeypatch.setattr(reading._QUICK, "run", lambda *job: run(*doom.get(job[2], job)))
+    hang = unaided.classmate.dm(files=[("hang.txt", b"words")])
+    crash = unaided.teacher.dm(files=[("crash.txt", b"words")])
+    sound = unaided.student.dm(files=FILE)
+
+    hang.wait_for("“hang.txt” could not be read: it took over 2 seconds")
+    crash.wait_for("“crash.txt” could not be read")
+    sound.wait_for("Your review")
+    unaided.classmate.dm(files=FILE).wait_for("Your review")
+
+
+@pytest.mark.parametrize("how", ["close", "cut"])
+def test_an_essay_sent_while_the_socket_is_down_is_reviewed(unaided, sandbox, how):
+    sandbox.delivery.retry_delays = (0, 60, 60)
+    sandbox.drop_sockets(how)
+
+    unaided.student.dm(files=FILE).wait_for("Your review", timeout=60)
+
+
+def test_a_first_post_to_a_person_needs_no_slow_call_and_is_made_once(unaided, sandbox, app):
+    def by_form(student):
+        student.command("/essay", channel="CCLASS")
+        student.submit({"Essay": FILE})
+        student.wait_for("Your review")
+        app.settle()
+        return sum("Your essay:" in message.text for message in student.messages())
+
+    assert by_form(unaided.student) == 1
+    assert "conversations.open" not in [call.method for call in sandbox.calls]
+    sandbox.fault = lambda method, args: "hang_up_after" if method == "chat.postMessage" else None
+    assert by_form(unaided.classmate) == 1

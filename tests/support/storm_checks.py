@@ -1,0 +1,129 @@
+"""What must be true after a storm. Each check yields a sentence for every breach."""
+
+import re
+import signal
+from collections import Counter
+from itertools import pairwise
+
+from tests.support.essay_replies import ESSAY
+from tests.support.paper_replies import PAPER_TEXT
+from tests.support.storm import MODEL_KEY
+
+IN_FLIGHT = 5  # seconds in which an answer may not yet have been stored
+OUTCOMES = {"Approve": "Approved", "Edit": "Marked", "Send back": "Sent back", "Reject": "Rejected"}
+RESULTS = {"Approve": "has approved this", "Edit": "has marked this", "Reject": "withdrew this"}
+
+
+def breaches(storm):
+    """Ends the storm: the app starts once more, and a teacher approves whatever still waits."""
+    storm.calm()
+    lost = list(decisions_kept(storm))
+    storm.approve_the_rest()
+    return lost + [breach for check in CHECKS for breach in check(storm)]
+
+
+def decisions_kept(storm):
+    for card, clicks in storm.clicks.items():
+        if clicks.acknowledged and card.buttons:
+            yield f"An acknowledged decision was lost: {clicks.tried} on {card.text[:80]!r}."
+
+
+def everything_arrived_once(storm):
+    for sent in storm.sent:
+        messages = [message for message in sent.student.messages() if not message.raw.only_for]
+        if messages or sent.acknowledged:
+            for what, (seen, wanted) in _counts(storm, sent, messages).items():
+                if seen != wanted:
+                    yield f"{sent.student.name} got {seen} of {what}, not {wanted}."
+
+
+def decisions_applied_once(storm):
+    """Each card ends with one decision that a teacher made, and has that decision's consequence and no other."""
+    for sent in storm.sent:
+        cards = _cards_of(storm, sent)
+        made = [_decision_on(storm, card) for card in cards]
+        said = "\n".join(message.text for message in sent.student.messages())
+        told = [button for button, words in RESULTS.items() for _ in range(said.count(words))]
+        if cards and (made[:-1] != ["Send back"] * len(made[:-1]) or told != [m for m in made[-1:] if m in RESULTS]):
+            yield f"The cards about {sent.student.name} end as {made}, and the student was told {told}."
+        if None in made:
+            yield f"A card about {sent.student.name} does not show a decision that a teacher made."
+        loops = storm.serve.query("records", f"SELECT loop FROM runs WHERE owner = '{sent.student.id}'")
+        if any(loop != made.count("Send back") for (loop,) in loops):
+            yield f"The review of {sent.student.name} was sent back {loops} times by {made}."
+
+
+def finished_calls_not_repeated(storm):
+    """Only a call that a kill caught between its answer and the store may be made again."""
+    for (schema, _), answers in storm.model.answered.items():
+        for (life, at), (next_life, _) in pairwise(sorted(answers)):
+            if life == next_life or storm.killed_at[life] - at > IN_FLIGHT:
+                yield f"A finished {schema} call was made again."
+    if replaced := storm.stored_replies - storm.replies():
+        yield f"{len(replaced)} stored replies were asked for again."
+
+
+def nothing_left_behind(storm):
+    if unfinished := storm.serve.query("records", "SELECT id FROM runs WHERE state IN ('queued', 'failed')"):
+        yield f"Runs that never finished: {unfinished}."
+    if broken := storm.serve.jobs("ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"):
+        yield f"Jobs that ended badly: {broken}."
+    paused = storm.serve.query("records", "SELECT id FROM runs WHERE state = 'paused'")
+    if len(kept := storm.serve.query("checkpoints", "SELECT DISTINCT thread_id FROM checkpoints")) != len(paused):
+        yield f"{len(kept)} runs have checkpoints, and {len(paused)} are paused."
+    yield from storm.sandbox.violations
+
+
+def stopped_cleanly(storm):
+    for how, code in storm.exits:
+        if code not in ((-how,) if how == signal.SIGKILL else (0, -how)):  # a signal can precede its handler
+            yield f"{how.name} ended the app with code {code}."
+
+
+def log_is_discreet(storm):
+    log, sandbox = storm.serve.log, storm.sandbox
+    secrets = (sandbox.bot_token, sandbox.app_token, sandbox.delivery.link, MODEL_KEY, storm.web.key)
+    words = f"{ESSAY} {PAPER_TEXT}".split()
+    phrases = (" ".join(words[start : start + 4]) for start in range(len(words) - 3))
+    yield from (f"The log holds {text!r}." for text in (*secrets, *phrases) if text in log)
+
+
+CHECKS = (
+    everything_arrived_once,
+    decisions_applied_once,
+    finished_calls_not_repeated,
+    nothing_left_behind,
+    stopped_cleanly,
+    log_is_discreet,
+)
+
+
+def _counts(storm, sent, messages):
+    """How many of each thing the person got, and should have."""
+    texts, names = [m.text for m in messages], Counter(file.name.split(".")[-1] for m in messages for file in m.files)
+
+    def holding(*phrases):
+        return sum(any(phrase in text for phrase in phrases) for text in texts)
+
+    if sent.kind == "paper":
+        return {
+            "the paper's thread": (holding("sent kestrel.pdf"), 1),
+            "the graph": (holding("relationships from"), 1),
+            "the graph's file": (names["json"], 1),
+        }
+    cards, rejected = _cards_of(storm, sent), holding(RESULTS["Reject"])
+    return {
+        "the receipt": (sum(text.startswith("Got ") for text in texts), 1),
+        "the review": (holding("Your review") + rejected, 1),
+        "the marked-up essay": (names["docx"], int(not rejected)),
+        "the word that a teacher is looking": (holding("A teacher is looking"), int(bool(cards))),
+        "the teachers' copies": (sum(len(m.files) for card in cards for m in card.thread.messages), len(cards)),
+    }
+
+
+def _cards_of(storm, sent):
+    return [card for card in storm.cards() if re.search(rf"from @{sent.student.name}\b", card.text)]
+
+
+def _decision_on(storm, card):
+    return next((b for b, name in storm.clicks[card].tried if f"{OUTCOMES[b]} by @{name}." in card.text), None)
