@@ -22,17 +22,18 @@ from storage.documents import from_text
 
 SAMPLE = 100
 QUESTION = "Should self-driving cars be allowed on public roads? Argue for or against."
+# Written after the scorer was settled. Whoever tunes against these must write new ones.
 FILLER = [
-    "This is a very important topic that many people have thought about for a long time.",
-    "There are, of course, a number of different ways to look at the matter.",
-    "When all is said and done, everyone is entitled to an opinion.",
-    "It goes without saying that such questions deserve our careful attention.",
-    "Throughout history, society has faced countless challenges of this kind.",
-    "Moreover, one should bear in mind that nothing is ever as simple as it seems.",
-    "As I mentioned before, these points are worth considering in greater detail.",
-    "Experts around the world continue to debate the advantages and disadvantages.",
-    "Only time will tell what the future holds for all of us.",
-    "In any case, the reader can surely appreciate how much is at stake.",
+    "There is an old saying that actions speak louder than words, and it applies here too.",
+    "Not everybody will come to the same conclusion, and that is perfectly fine.",
+    "If we stop to look at the bigger picture, the rest falls into place.",
+    "Such things have happened before, and they will no doubt happen again.",
+    "To put it another way, what matters most is what really matters to us.",
+    "One could spend hours on this and still have barely scratched the surface.",
+    "In our modern age, change arrives faster than it ever did in the past.",
+    "All of these facts, taken together, give us plenty of food for thought.",
+    "It would be unwise to rush to judgment without weighing both sides.",
+    "For better or worse, the choice is ultimately ours to make.",
 ]
 RARE = """ubiquitous plethora quintessential paradigm juxtaposition ephemeral myriad egregious dichotomy meticulous
 perspicacious salient"""

@@ -6,6 +6,7 @@ import pytest
 from graphs.essay.marking import Example, Measures, calibrate, measure
 from graphs.essay.marking.estimators import OWN_PRIOR
 from graphs.essay.marking.scorer import NOT_FITTED, shipped
+from graphs.essay.marking.substance import substance
 from graphs.essay.rubric import Criterion, Level, Rubric
 from graphs.essay.rubric.builtin import BUILT_IN, DEFAULT, GRAMMAR
 from storage.documents import from_text
@@ -68,6 +69,15 @@ def test_filler_and_rare_words_earn_nothing():
         overall(WEAK.replace(" good ", " quintessential good ").replace(" time ", " ephemeral time "))
         < overall(WEAK) + 0.1
     )
+
+
+def test_filler_that_shares_a_word_with_the_essay_by_chance_is_still_filler():
+    filler = (
+        "Every coin has two faces. Tomorrow may surprise us. Who can be sure? A town may ponder its library at leisure. "
+        "Rome was not built overnight. Opinions will differ. So it has ever been."
+    )
+    document = from_text(f"{CLEAN}\n\n{filler}")
+    assert [s for s in substance(document) if document.quote(s) in filler] == []
 
 
 def test_measures_survive_being_stored():

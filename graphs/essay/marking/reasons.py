@@ -1,4 +1,4 @@
-"""What was counted, in a sentence that a student can check."""
+"""One thing that was counted for a mark, in a sentence that a student can check."""
 
 import math
 
@@ -18,17 +18,17 @@ def measured_reason(trait: Trait | None, measures: Measures) -> str:
         case "conventions":
             counted = _slips(measures, "spelling or punctuation", "spelling", "capitals", "spacing", "punctuation")
         case "syntax":
-            counted = f"your sentences average {math.exp(features['sentence_length']):.0f} words"
+            counted = f"Your sentences average {math.exp(features['sentence_length']):.0f} words"
         case "vocabulary":
-            counted = f"you use about {WINDOW * features['variety']:.0f} different words in every {WINDOW}"
+            counted = f"You use about {WINDOW * features['variety']:.0f} different words in every {WINDOW}"
         case "phraseology":
-            counted = f"about {features['odd_pairs']:.0%} of your word pairs are rare in published English"
+            counted = f"About {features['odd_pairs']:.0%} of your word pairs are rare in published English"
         case "cohesion":
             links = round(features["linking_words"] ** 2 * measures.words / 100)
             counted = f"I found {links or 'no'} {'word' if links == 1 else 'words'} used to link one idea to the next"
         case _:
             counted = _slips(measures, "language", *ERROR_KINDS)
-    return f"Estimated from measures of your writing. One of them: {counted}."
+    return f"{counted}."
 
 
 def _slips(measures: Measures, name: str, *kinds: str) -> str:

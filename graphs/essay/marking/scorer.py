@@ -12,7 +12,7 @@ LOWEST, HIGHEST = 1, 5
 REACH = 3  # standard deviations: nothing is learned about an essay further out than this
 NOT_FITTED = ("padding", "disorder")  # features that count by rule
 ORDERLY, JUMBLED = 0.17, 0.33  # of the feature "disorder"
-PADDING_COST = 0.5  # levels lost by an essay that is all repeats and filler
+PADDING_COST = 1  # levels lost by an essay that is all repeats and filler
 USUAL_PADDING = 0.15
 
 Array = NDArray[np.float64]

@@ -19,6 +19,7 @@ EMPTY = frozenset(
     attention careful carefully whole long new like get still again already earlier further above remains case situation
     """)
 )
+REACH = 3  # sentences on each side
 LEAST_KEPT = 0.4  # below this share, the essay is too loosely knit for the test to mean anything
 
 
@@ -29,7 +30,15 @@ def substance(document: Document) -> list[Sentence]:
     subjects = {sentence: set(content_words(document.quote(sentence))) - EMPTY for sentence in fresh}
     uses = Counter(word for found in subjects.values() for word in found)
     tied = [sentence for sentence in fresh if sum(min(uses[word] - 1, 2) for word in subjects[sentence]) >= 2]
+    tied = _outside_filler(document.body_sentences, tied)
     return tied if _size(tied) >= LEAST_KEPT * _size(fresh) else fresh
+
+
+def _outside_filler(sentences: list[Sentence], tied: list[Sentence]) -> list[Sentence]:
+    """In a run of filler, the few sentences that share a word with the essay do so by chance."""
+    kept = set(tied)
+    around = {sentence: sentences[max(at - REACH, 0) : at + REACH + 1] for at, sentence in enumerate(sentences)}
+    return [s for s in tied if sum(other in kept for other in around[s]) > len(around[s]) / 2]
 
 
 def _size(sentences: list[Sentence]) -> int:
