@@ -12,6 +12,8 @@ from storage.records import Database
 from storage.records.classwork import Assignment, Draft, Work, drafts_of
 from storage.records.runs import Run
 
+OFF_THE_QUESTION = "Off the question"
+
 
 class Summary(BaseModel, frozen=True):
     """As much of a review as a list of the whole class needs."""
@@ -29,6 +31,7 @@ class Summary(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, review: Review, waiting: bool) -> "Summary":
+        faults = sorted({comment.topic for comment in review.all_comments})
         return cls(
             scores={mark.name: mark.score for mark in review.marks},
             total=review.total,
@@ -36,9 +39,9 @@ class Summary(BaseModel, frozen=True):
             subtotal_max=review.subtotal_max,
             max=review.max,
             estimated=any(mark.source == "measured" for mark in review.marked),
-            flagged=any(mark.flag for mark in review.marks),
+            flagged=any(mark.flag for mark in review.marks) or OFF_THE_QUESTION in faults,
             waiting=waiting,
-            faults=sorted({comment.topic for comment in review.all_comments}),
+            faults=faults,
             rubric_version=review.rubric.version if review.rubric else "",
         )
 

@@ -48,7 +48,7 @@ def review(
         terms = terms.model_copy(update={"question": question or terms.question})
 
         def work(file: str) -> None:
-            essay, result = _review(services, file, terms, terms_of(chosen).readings)
+            essay, result = review_file(services, file, terms, terms_of(chosen).readings)
             if as_json:
                 print_json({"file": file, **_as_json(result)})
             else:
@@ -73,7 +73,7 @@ def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric
     return matching[0]
 
 
-def _review(services: "Services", file: str, terms: "Submission", readings: list[str]) -> tuple[Document, "Review"]:
+def review_file(services: "Services", file: str, terms: "Submission", readings: list[str]) -> tuple[Document, "Review"]:
     from bot.tasks import new_id
     from graphs.essay.graph import build
     from graphs.essay.measured import require_essay

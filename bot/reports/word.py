@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.reports.word_xml import Note, annotated, link, package, paragraph, run
+from graphs.essay.changes import Changes
 from graphs.essay.review import Mark, Point, Review
 from graphs.facts.report import Claim
 from storage.documents import Document
@@ -26,7 +27,13 @@ _VERDICTS = {
 
 
 def marked_up_essay(
-    document: Document, review: Review, *, title: str, show_marks: bool = True, standing: str = ""
+    document: Document,
+    review: Review,
+    *,
+    title: str,
+    show_marks: bool = True,
+    standing: str = "",
+    changes: Changes | None = None,
 ) -> bytes:
     """A Word file for the student, so it holds nothing that is for teachers only."""
     notes = sorted(_notes(review), key=lambda note: (note.span.start, note.span.end))
@@ -35,6 +42,7 @@ def marked_up_essay(
         paragraph(run(title), style="Title"),
         *(_aside(line) for line in (standing, guide) if line),
         *annotated(document, notes),
+        *_section("Since your last draft", list(_changes(changes)) if changes else []),
         *_section("Marks", list(_marks(document, review, standing)) if show_marks else []),
         *_section("Strengths", _points(document, review.strengths)),
         *_section("Next steps", _points(document, review.next_steps)),
@@ -65,6 +73,12 @@ def _claim(claim: Claim) -> Iterator[str]:
         yield _in_margin(run(f"“{evidence.quote}” ({evidence.source}{page})"))
         if evidence.url:
             yield _in_margin(link(evidence.url))
+
+
+def _changes(changes: Changes) -> Iterator[str]:
+    for label, comments in changes.groups.items():
+        yield from [paragraph(run(label), style="Heading2")] if comments else []
+        yield from (paragraph(run(f"{c.topic}: “{_shortened(c.quote, 80)}”")) for c in comments)
 
 
 def _marks(document: Document, review: Review, standing: str) -> Iterator[str]:

@@ -87,7 +87,8 @@ def read_request(bot: Bot, request: Request, files: list[tuple[str, bytes]]) -> 
         return Essay(title, document, files, transcribed, question)
     text = request.text[asked.end() :].strip() if asked else request.text
     ESSAY.check_length(text)
-    return Essay(f"“{short(text, 40)}”", from_text(text), [], question=question)
+    opening = short(text.strip().partition("\n")[0], 40)
+    return Essay(f"“{opening}”", from_text(text), [], question=question)
 
 
 def acknowledge(bot: Bot, run: Run) -> list[Task]:

@@ -59,13 +59,16 @@ def upload_marked_up(bot: Bot, key: str, place: Place, run: Run, *, for_teacher:
 
 
 def _marked_up(db: Database, run: Run, for_teacher: bool) -> bytes:
-    draft = draft_of(db, run)
-    marks = for_teacher or draft is None or standing_of(db, draft).shows_marks
+    draft, seen = draft_of(db, run), shown(db, run, for_teacher=for_teacher)
     standing = "Approved by a teacher." if draft and draft.approved_by else "Provisional until a teacher approves."
     comment = f" From your teacher: {draft.teacher_comment}" if draft and draft.teacher_comment else ""
-    essay, review = load_document(db, run.document_id), marked_review(run, draft)
     return marked_up_essay(
-        essay, review, title=run.title, show_marks=marks, standing=standing + comment if marks else ""
+        seen.essay,
+        seen.review,
+        title=run.title,
+        show_marks=seen.marks,
+        standing=standing + comment if seen.marks else "",
+        changes=seen.changes,
     )
 
 

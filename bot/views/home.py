@@ -92,7 +92,7 @@ def _assignment(book: Gradebook, agreement: str) -> Iterator[Block | None]:
     assignment, unapproved, held = book.assignment, book.unapproved, len(book.releasable)
     late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in unapproved)
     tally = [f"{len(book.drafts)} of {len(book.drafts) + len(book.missing)} handed in", late and f"{late} late"]
-    tally += [held and f"{held} held", flagged and f"{flagged} flagged as uncertain"]
+    tally += [held and f"{held} held", flagged and f"{flagged} flagged for you to check"]
     yield from (DIVIDER, header(assignment.name + ("" if assignment.state == "open" else f" ({assignment.state})")))
     yield context(facts(terms_of(assignment), rubric_of(assignment)))
     faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]

@@ -39,9 +39,12 @@ def bullets(parts: Iterable[object]) -> Markup:
 
 
 def short(text: str, limit: int) -> str:
-    """Plain text on one line, cut to fit."""
+    """Plain text on one line, cut to fit: between words, unless that would lose too much."""
     text = " ".join(text.split())
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    if len(text) <= limit:
+        return text
+    gap = text.rfind(" ", limit // 2, limit)
+    return text[: gap if gap > 0 else limit - 1] + "…"
 
 
 def clip(text: object, limit: int) -> Markup:

@@ -15,7 +15,7 @@ from graphs.essay.review import Comment, Mark, Point, Review
 from graphs.facts.report import Claim, Evidence
 from storage.documents import Document
 
-MOST_COMMENTS, MOST_CLAIMS = 5, 3
+MOST_COMMENTS, MOST_CLAIMS, MOST_NAMED = 5, 3, 3
 AROUND = 45  # characters quoted on each side of a faulted word
 SOURCES = {"measured": "estimate", "model": "model's mark", "calibrated": "calibrated", "teacher": "teacher's mark"}
 VERDICTS = {"refuted": "Refuted", "disputed": "Disputed", "supported": "Supported", "unverified": "Could not verify"}
@@ -123,9 +123,8 @@ def _mark(mark: Mark, room: int, flags: bool) -> Markup:
 
 def _points(title: str, points: Sequence[Point], essay: Document) -> Block | None:
     def line(point: Point) -> str:
-        paragraphs = sorted({s.paragraph for number in point.sentences if (s := essay.sentence(number))})[:4]
-        where = f" (paragraph{'s' * (len(paragraphs) > 1)} {', '.join(map(str, paragraphs))})" if paragraphs else ""
-        return short(point.text, 300) + where
+        first = next(filter(None, map(essay.sentence, point.sentences)), None)
+        return short(point.text, 300) + (f" See “{short(essay.quote(first), 36)}”" if first else "")
 
     return section(lines(bold(title), bullets(map(line, points)))) if points else None
 
@@ -145,9 +144,8 @@ def _comments(comments: Sequence[Comment], essay: Document) -> Block | None:
 
 def _comment(comment: Comment, essay: Document) -> Markup:
     times = f" ({len(comment.repeats) + 1} times)" if comment.repeats else ""
-    return lines(
-        quoted(_in_context(comment, essay)), md("{}{}: {}", bold(comment.topic), times, short(comment.message, 260))
-    )
+    said = md("• {}{}: {}", bold(comment.topic), times, short(comment.message, 260))
+    return lines(said, quoted(_in_context(comment, essay)))
 
 
 def _in_context(comment: Comment, essay: Document) -> Markup | str:
@@ -163,19 +161,21 @@ def _in_context(comment: Comment, essay: Document) -> Markup | str:
 
 
 def _claims(claims: Sequence[Claim], explained: bool) -> Block | None:
+    """The claims in doubt, and one other to show what a check looks like. The Word file has them all."""
     order = list(VERDICTS)
-    telling = sorted((c for c in claims if c.evidence), key=lambda c: (not c.differs, order.index(c.verdict)))
-    verdicts = Counter(claim.verdict for claim in claims)
-    tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in order if verdicts[verdict])  # type: ignore[index]
-    why = "" if telling or explained or not claims else short(claims[0].reason, 200)
-    return section(lines(md("*Fact checks:* {}.", tally), why, *map(_claim, telling[:MOST_CLAIMS]))) if claims else None
+    ranked = sorted(claims, key=lambda c: (not c.differs, order.index(c.verdict), not c.evidence))
+    doubted = sum(c.differs or c.verdict in ("refuted", "disputed") for c in claims)
+    shown = [c for c in ranked[: min(doubted + 1, MOST_CLAIMS)] if c.evidence or not explained]
+    verdicts = Counter(claim.verdict for claim in sorted(claims, key=lambda c: order.index(c.verdict)))
+    tally = ", ".join(f"{number} {verdict}" for verdict, number in verdicts.items())
+    return section(lines(md("*Fact checks:* {}.", tally), *map(_claim, shown))) if claims else None
 
 
 def _claim(claim: Claim) -> Markup:
-    evidence = claim.evidence[0]
+    verdict = "A number differs" if claim.differs else VERDICTS[claim.verdict]
     return lines(
-        md("• {}: {} {}", bold(VERDICTS[claim.verdict]), short(claim.claim, 160), short(claim.reason, 160)),
-        quoted(md("“{}” ({})", short(evidence.quote, 240), source_of(evidence))),
+        md("• {}: {} {}", bold(verdict), short(claim.claim, 160), short(claim.reason, 160)),
+        *(quoted(md("“{}” ({})", short(item.quote, 240), source_of(item))) for item in claim.evidence[:1]),
     )
 
 
@@ -183,11 +183,10 @@ def _changes(changes: Changes, with_marks: bool) -> Block | None:
     moved = [f"{short(m.name, 40)} {m.before:g} → {m.after:g}" for m in changes.movement if m.before != m.after]
     same = [short(m.name, 40) for m in changes.movement if m.before == m.after]
     movement = [moved and f"Marks: {', '.join(moved)}", same and f"Unchanged: {', '.join(same)}"] if with_marks else []
-    groups = {"Resolved": changes.resolved, "Still open": changes.still_open, "New": changes.new}
-    listed = [f"{label} ({len(group)}){_some(group)}" for label, group in groups.items()]
+    listed = [f"{label} ({len(group)}){_some(group)}" for label, group in changes.groups.items()]
     return section(lines(bold("Since your last draft"), bullets([*movement, *listed])))
 
 
 def _some(comments: Sequence[Comment]) -> str:
-    named = "; ".join(f"{c.topic.lower()} at “{short(c.quote, 30)}”" for c in comments[:4])
-    return f": {named}{'; …' * (len(comments) > 4)}" if comments else ""
+    named = "; ".join(f"{c.topic.lower()} at “{short(c.quote, 30)}”" for c in comments[:MOST_NAMED])
+    return f": {named}{'; …' * (len(comments) > MOST_NAMED)}" if comments else ""

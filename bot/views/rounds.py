@@ -29,7 +29,8 @@ KINDS = {
 
 
 def round_line(closed: Round) -> str:
-    outcome = "passed" if closed.passed else count(len(closed.issues), "issue") if closed.issues else "below the bar"
+    blocking = sum(issue.blocking for issue in closed.issues)
+    outcome = "passed" if closed.passed else count(blocking, "blocking issue") if blocking else "below the bar"
     fixed = f", {len(closed.fixed)} fixed" if closed.fixed else ""
     return f"Round {closed.number}: quality {closed.score:.2f} (bar {closed.bar:.2f}), {outcome}{fixed}"
 

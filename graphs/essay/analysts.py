@@ -68,8 +68,7 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     except ModelError as error:
         return {"language": Findings(comments=known, failure=error.failure).model_dump()}
     found = _located([note for note in notes if note.sentence in changed], essay, "language")
-    flagged = [span for comment in known for span in (comment, *comment.repeats)]
-    found = [c for c in found if not any((c.start, c.end) == (span.start, span.end) for span in flagged)]
+    found = [new for new in found if not any(_repeats(new, old) for old in known)]
     return {"language": Findings(comments=known + _grouped(found), read_by_model=True).model_dump()}
 
 
@@ -91,9 +90,7 @@ def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         return {"logic": Findings(comments=signals + standing, failure=error.failure).model_dump()}
     standing = [comment for number, comment in enumerate(standing, 1) if number not in reply.resolved]
     found = _located(reply.notes, essay, "logic", question)
-    found = [
-        new for new in found if not any(new.topic == old.topic and new.overlaps(old) for old in signals + standing)
-    ]
+    found = [new for new in found if not any(_repeats(new, old) for old in signals + standing)]
     findings = Findings(
         comments=found + standing + signals,
         summary=reply.summary,
@@ -120,6 +117,15 @@ def _read(file_id: str, asker: Asker) -> Rubric:
 
 def _read_by_model(earlier: Earlier | None) -> Earlier | None:
     return earlier if earlier and earlier.review.read_by_model else None
+
+
+def _repeats(new: Comment, old: Comment) -> bool:
+    """A language note on the very same words is one fault under another name. A sentence can have two of logic."""
+    return any(
+        new.overlaps(place)
+        and (new.topic == old.topic or (new.kind == "language" and (new.start, new.end) == (place.start, place.end)))
+        for place in (old, *old.repeats)
+    )
 
 
 def _located(notes: Sequence[Note], essay: Document, kind: Literal["language", "logic"], *also: str) -> list[Comment]:

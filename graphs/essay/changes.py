@@ -25,6 +25,10 @@ class Changes(BaseModel, frozen=True):
     still_open: list[Comment]
     new: list[Comment]
 
+    @property
+    def groups(self) -> dict[str, list[Comment]]:
+        return {"Resolved": self.resolved, "Still open": self.still_open, "New": self.new}
+
 
 def changed_sentences(before: Document, after: Document) -> list[int]:
     kept = set(_unchanged(before, after).values())

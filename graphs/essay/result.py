@@ -9,7 +9,7 @@ from graphs.essay.grounding import Grounds
 from graphs.essay.marking import Measures
 from graphs.essay.measured import off_question
 from graphs.essay.review import Comment, Mark, Point, Review
-from graphs.essay.rubric import Criterion
+from graphs.essay.rubric import Criterion, Rubric
 from graphs.essay.screening import suspicion_about
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
@@ -49,7 +49,8 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         marks=marks,
         max=submission.out_of or rubric.max,
         strengths=_sound(draft.strengths, "strength", blocked) if draft.by_model else _strengths(marks),
-        next_steps=_sound(draft.next_steps, "step", blocked) or _next_steps(essay, comments),
+        next_steps=_sound(draft.next_steps, "step", blocked)
+        or [*_next_steps(essay, comments), *_self_checks(rubric, marks)][:MOST_POINTS],
         comments=comments,
         claims=claims,
         doubts=[_doubt(essay, claim) for claim in claims if claim.verdict in DOUBTS or claim.differs],
@@ -124,6 +125,14 @@ def _next_steps(essay: Document, comments: Sequence[Comment]) -> list[Point]:
         text = f"{topic}{places}: {LESSONS[topic].habit if topic in LESSONS else first[topic].message}"
         steps.append(Point(text=text, sentences=_sentences(essay, [c for c in comments if c.topic == topic])))
     return steps
+
+
+def _self_checks(rubric: Rubric, marks: Sequence[Mark]) -> Iterator[Point]:
+    """What nothing could judge, the student can still hold against the rubric's top level."""
+    for criterion, mark in zip(rubric.criteria, marks, strict=True):
+        aim = max(criterion.levels, key=lambda level: level.points).description
+        if mark.score is None and aim and not criterion.teacher_only:
+            yield Point(text=f"{criterion.name}: check your essay against the rubric's top level. {aim}")
 
 
 def _sentences(essay: Document, comments: Sequence[Comment]) -> list[int]:

@@ -124,7 +124,7 @@ def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, mo
     assert app.db.all(select(MarkedEssay)) == []
 
 
-def test_a_revision_opens_with_what_changed(workspace, model):
+def test_a_revision_opens_with_what_changed(workspace, model, app):
     thread = hand_in(workspace.student, announce(workspace), ESSAY)
     model.on("Synthesis", synthesis(share=1))
     workspace.student.reply(thread, SECOND)
@@ -133,6 +133,9 @@ def test_a_revision_opens_with_what_changed(workspace, model):
     assert "Thesis 3.25 → 4" in review
     assert "Resolved (1): spelling at “definately”" in review
     assert "New (1): spelling at “beleive”" in review
+    app.settle()
+    word_file = docx.Document(io.BytesIO(thread.wait_for_file("review.docx").data))
+    assert "Resolved\nSpelling: “definately”\nStill open" in "\n".join(p.text for p in word_file.paragraphs)
     assert "Check only the sentences that changed: [15, 18]" in model.prompts("LanguageNotes")[-1]
 
 
@@ -200,6 +203,12 @@ def test_the_desk_shows_the_class_and_any_mark_can_be_changed(workspace, app):
     assert (rows["Student Two"]["Total"], rows["Student Two"]["Status"]) == ("", "Not handed in")
     book = openpyxl.load_workbook(io.BytesIO(teacher.messages()[-1].files[1].data))
     assert [(cell.value, cell.data_type) for cell in book.active[2]][-1] == ("=1+1", "s")
+
+
+def test_an_essay_on_another_question_is_flagged_on_the_desk(workspace):
+    hand_in(workspace.student, announce(workspace), GOOD_ESSAY)
+
+    assert "1 flagged" in workspace.teacher.open_home().text
 
 
 def test_an_incomplete_total_is_not_exported(unaided):

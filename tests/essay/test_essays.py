@@ -2,6 +2,7 @@
 
 import os
 import random
+from itertools import combinations
 
 import pytest
 
@@ -38,6 +39,7 @@ def test_a_capable_models_review_passes_whole(review, model, rubric, reading):
 
     assert (result.status, len(result.rounds), result.total) == ("passed", 1, 10.5)
     assert all(any(quote in n["words"] for quote in flagged) for n in replies["LanguageNotes"]["notes"])
+    assert not any(a.overlaps(b) and a.topic == b.topic for a, b in combinations(result.comments, 2))
     assert len(by_model(result, "logic")) == len(replies["LogicNotes"]["notes"])
     assert [doubt.quote for doubt in result.doubts] == ["Teenagers need between 12 and 14 hours of sleep each night."]
 
@@ -124,6 +126,10 @@ def test_with_no_model_the_steps_name_habits_and_the_marks_their_sentences(measu
     assert any(LESSONS[Topic.CONFUSED].habit in step.text for step in result.next_steps)
     assert 18 in next(mark for mark in result.marks if mark.name == "Spelling and punctuation").sentences
     assert set(LESSONS) == set(Topic)
+
+
+def test_with_no_model_a_clean_essay_is_still_given_something_to_do(measured):
+    assert [step.text.split(":")[0] for step in measured(GOOD_ESSAY).next_steps] == ["Argument", "Evidence"]
 
 
 def test_a_model_that_is_down_gives_the_no_model_review_and_says_why(review, measured, model):
