@@ -73,8 +73,8 @@ def test_filler_and_rare_words_earn_nothing():
 
 def test_filler_that_shares_a_word_with_the_essay_by_chance_is_still_filler():
     filler = (
-        "Every coin has two faces. Tomorrow may surprise us. Who can be sure? A town may ponder its library at leisure. "
-        "Rome was not built overnight. Opinions will differ. So it has ever been."
+        "Every coin has two faces. Tomorrow may surprise us. Who can be sure? A town may ponder its library at "
+        "leisure. Rome was not built overnight. Opinions will differ. So it has ever been."
     )
     document = from_text(f"{CLEAN}\n\n{filler}")
     assert [s for s in substance(document) if document.quote(s) in filler] == []

@@ -39,6 +39,7 @@ def test_a_clean_essay_gets_no_invented_faults():
         ("Tired students gets ill.", "gets", "Subject and verb", "“get”"),
         ("We need someone who have a car.", "have", "Subject and verb", "“has”"),
         ("The school should be build here.", "build", "Verb form", "“built”"),
+        ("These problems need to addressed.", "addressed", "Verb form", "“be addressed”"),
         ("The buses are ran by the city.", "ran", "Verb form", "“run”"),
         ("We saw a lot of thing in town.", "thing", "Singular and plural", "“things”"),
         ("It is hard for they to walk.", "they", "Pronouns", "“them”"),

@@ -112,6 +112,13 @@ GRAMMAR = [
         lambda before: before not in NOT_BEFORE_A_MODAL,
     ),
     Rule(
+        "PassiveAfterTo",
+        Topic.VERB,
+        rf"\b(?:needs?|have|has|had) to «(?=[a-z]+ed\b){W}»",
+        "Write “be {word}” if it is done to the subject, or “{fix}” if the subject does it.",
+        _to_plain,
+    ),
+    Rule(
         "VerbAfterTo",
         Topic.VERB,
         rf"\b(?:wants?|wanted|needs?|have|has|had|able|try|trying|tried|how|order|decided?) to «{W}»",
