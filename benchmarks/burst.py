@@ -13,7 +13,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -50,6 +50,18 @@ def texts() -> Iterator[str]:
 def essays(number: int) -> list[Upload]:
     makers = cycle([("essay.docx", files.docx), ("essay.pdf", files.pdf), ("essay.txt", str.encode)])
     return [(name, make(text)) for text, (name, make) in zip(islice(texts(), number), makers, strict=False)]
+
+
+@contextmanager
+def classroom(limits: bool = True) -> Iterator[tuple[Serve, ModelServer]]:
+    with ExitStack() as stack:
+        sandbox = stack.enter_context(Sandbox(rate_limits=limits, retry_delays=(0, 60, 300)))
+        model = stack.enter_context(ModelServer(delay=1, slots=SLOTS))
+        script_essay(model)
+        serve = stack.enter_context(Serve(sandbox, Path(stack.enter_context(tempfile.TemporaryDirectory())), model))
+        serve.run("library", "add", str(EXAMPLES / "reading.md")).check_returncode()  # so that facts are checked
+        yield serve.start(), model
+        sys.stderr.writelines(line for line in serve.log.splitlines(keepends=True) if re.search("WARNING|ERROR", line))
 
 
 @dataclass
@@ -143,15 +155,9 @@ def main() -> None:
     parser.add_argument("--limits", action=argparse.BooleanOptionalAction, default=True, help="Slack's rate limits")
     options = parser.parse_args()
     uploads = essays(options.essays)
-    with ExitStack() as stack:
-        sandbox = stack.enter_context(Sandbox(rate_limits=options.limits, retry_delays=(0, 60, 300)))
-        model = stack.enter_context(ModelServer(delay=1, slots=SLOTS))
-        script_essay(model)
-        serve = stack.enter_context(Serve(sandbox, Path(stack.enter_context(tempfile.TemporaryDirectory())), model))
-        serve.run("library", "add", str(EXAMPLES / "reading.md")).check_returncode()  # so that facts are checked
-        night = hand_in(Workspace(sandbox), serve.start(), uploads)
+    with classroom(options.limits) as (serve, model):
+        night = hand_in(Workspace(serve.sandbox), serve, uploads)
         missed = [target for target, met in report(night, serve, model, options.limits).items() if not met]
-        sys.stderr.writelines(line for line in serve.log.splitlines(keepends=True) if " INFO " not in line)
     sys.exit(f"Missed: {', '.join(missed)}." if missed else 0)
 
 

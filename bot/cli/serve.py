@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -26,6 +26,22 @@ FIRST_STEPS = """\
 docs/setup.md has each step. To try it with no Slack at all, run `rubricate demo`."""
 
 
+class Stop:
+    """Whether Ctrl-C or SIGTERM has come. Not an `Event`: a signal that lands on another thread never ends its wait."""
+
+    _asked = False
+
+    def set(self) -> None:
+        self._asked = True
+
+    def is_set(self) -> bool:
+        return self._asked
+
+    def wait(self) -> None:
+        while not self._asked:
+            time.sleep(0.1)
+
+
 def serve(
     http: Annotated[int | None, typer.Option(metavar="PORT", help="Take events over HTTP, not Socket Mode.")] = None,
     host: Annotated[str, typer.Option(help="The address that --http listens on.")] = "0.0.0.0",
@@ -39,8 +55,8 @@ def serve(
 
 
 @contextmanager
-def serving(settings: "Settings", port: int | None = None, host: str = "") -> Iterator[threading.Event]:
-    """Run the app until the block ends, and then end the process. The event is set by Ctrl-C or SIGTERM."""
+def serving(settings: "Settings", port: int | None = None, host: str = "") -> Iterator[Stop]:
+    """Run the app until the block ends, and then end the process."""
     name, secret = (
         ("SLACK_SIGNING_SECRET", settings.slack_signing_secret)
         if port
@@ -58,7 +74,7 @@ def serving(settings: "Settings", port: int | None = None, host: str = "") -> It
     app.configure_logging()
     with app.running(settings) as bolt:
         gc.freeze()  # or each full collection stops every thread to go through the libraries and dictionaries
-        stopped, key = threading.Event(), secret.get_secret_value()
+        stopped, key = Stop(), secret.get_secret_value()
         with ExitStack() as never_closed, _ending_dead():
             never_closed.enter_context(transports.http(bolt, host, port) if port else transports.socket_mode(bolt, key))
             _on_stop(stopped.set)

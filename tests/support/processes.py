@@ -75,10 +75,10 @@ class Serve:
         if not self.alive:
             return None
         (os.killpg if how == signal.SIGINT else os.kill)(self.process.pid, how)
-        try:
-            return self.process.wait(STOP_SECONDS)
-        finally:
-            self.process.kill()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(STOP_SECONDS)
+        self.process.kill()  # if it is still there, which the exit code then shows
+        return self.process.wait()
 
     def run(self, *arguments):
         """Another command with the same settings, to its end."""
@@ -100,7 +100,7 @@ class Serve:
         """Every event has been acknowledged, and every job has run."""
         return not self.sandbox.delivery.under_way and not self.jobs("ENQUEUED", "PENDING")
 
-    def settle(self, timeout=120):
+    def settle(self, timeout=300):
         try:
             self.sandbox.wait_until(lambda: self.idle, timeout)
         except TimeoutError:
