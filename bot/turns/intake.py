@@ -29,6 +29,9 @@ from storage.records.messages import Request
 from storage.records.runs import Run, reviews_ahead_of
 
 QUESTION = re.compile(r"\A\s*question\s*:\s*(.+)", re.IGNORECASE)
+SURELY_AN_ESSAY = 150  # words; a long message must not become the draft that counts
+WHICH = "Which assignment is this for?"
+SHORT = " It is short for an essay. If it is a question, ask it in your review's thread instead."
 TRANSCRIBED = "I read it from the images; the transcript is attached, so check it."
 
 
@@ -69,9 +72,10 @@ def take(bot: Bot, request: Request) -> list[Task]:
         essay = read_request(bot, request, files)
         if not work:
             candidates = _candidates(bot, request)
-            if len(candidates) > 1:
+            maybe_chat = not files and essay.document.words < SURELY_AN_ESSAY and "choice" not in request.fields
+            if len(candidates) > 1 or (candidates and maybe_chat):
                 options = {a.id: a.name for a in candidates[:20]} | {views.PRACTICE: "Just practice"}
-                return _ask(bot, request, "Which assignment is this for?", options)
+                return _ask(bot, request, WHICH + SHORT * maybe_chat, options)
             work = _start_work(bot, request, essay, next(iter(candidates), None))
         if (tasks := _hand_in(bot, request, essay, work)) is not None:
             return tasks

@@ -13,7 +13,7 @@ from bot.services import connect
 from bot.tasks import Job, Task
 from bot.turns.bot import Bot
 from bot.turns.privacy import housekeeping
-from storage.records.classwork import Assignment, MarkedEssay
+from storage.records.classwork import Assignment, Draft, MarkedEssay
 from storage.records.runs import Case
 from tests.support.classroom import RUBRIC, TITLE, announce, grades, hand_in, propose
 from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, synthesis
@@ -82,6 +82,16 @@ def test_a_dm_joins_the_one_open_assignment_or_is_asked_which(workspace):
     assert question.buttons == ["Trees", TITLE, "Just practice"]
     workspace.classmate.click(question, "Just practice")
     assert "Argument" in thread.wait_for("Your review").text
+
+
+def test_a_long_message_by_dm_is_not_handed_in_unasked(workspace, app):
+    announce(workspace)
+    thread = workspace.student.dm(" ".join(ESSAY.split()[:60]))
+    question = thread.wait_for("It is short for an essay")
+    assert app.db.all(select(Draft)) == []
+
+    workspace.student.click(question, TITLE)
+    thread.wait_for(f"Draft 1 of 3 for {TITLE}")
 
 
 def test_late_is_judged_by_slacks_time_in_the_teachers_zone(workspace, sandbox, app):

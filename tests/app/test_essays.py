@@ -28,7 +28,7 @@ def test_a_file_gets_a_receipt_a_review_and_a_word_file(workspace, app):
     assert "Total: 32 / 40" in review.text
     assert "My check of my own feedback (not your mark)" in review.text
     assert "Round 1: quality 1.00 (bar 0.90), passed" in review.text
-    assert "and their is no way to pay it all back" in review.text
+    assert "at six is loosing sleep every single night" in review.text
     assert review.buttons == ["Ask a teacher"]
     assert any("definitely" in comment.text for comment in marked_up.comments)
     thread.wait_for("✓ Language   ✓ Argument   ✓ Rubric   ✓ Facts")
