@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Status = Literal["ok", "off", "warning", "failed"]
+
 
 @dataclass(frozen=True)
 class Finding:
     """`off` is an optional part that is not set up. No finding holds a secret, so the list is safe to share."""
 
     check: str
-    status: Literal["ok", "off", "warning", "failed"]
+    status: Status
     detail: str
     fix: str = ""

@@ -8,13 +8,16 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from bot.checkup.finding import Finding
+from bot.checkup.finding import Finding, Status
 from bot.services import TERMINAL, model_of
 from bot.settings import Settings
 from graphs.model import Asker, ModelDown, ModelError
 from storage.records import Database
 
-ORDINARY, LONGEST = 6_000, 36_000  # tokens in a prompt: for an essay of a few pages, and for the longest allowed
+SIZES: tuple[tuple[int, Status, str], ...] = (
+    (6_000, "failed", "an ordinary essay needs"),
+    (36_000, "warning", "only the longest essays need"),
+)
 FILLER = ("other", "people", "often", "write", "about", "these", "things", "every", "single", "morning")  # a token each
 TASK = "Give the password that is named at the very start of <text>."
 ENDPOINT = "Check OPENAI_API_KEY, OPENAI_BASE_URL (it usually ends in /v1) and RUBRICATE_MODEL."
@@ -56,22 +59,19 @@ def _structured_output(asker: Asker, name: str) -> Finding:
 
 
 def _context(new_asker: Callable[[], Asker], can_recall: bool) -> Finding:
-    if fault := _fault_in_reading(new_asker(), ORDINARY, can_recall):
-        return Finding("context size", "failed", f"{fault} An ordinary essay needs that much.", f"{CONTEXT} {SLOW}")
-    if fault := _fault_in_reading(new_asker(), LONGEST, can_recall):
-        return Finding("context size", "warning", f"{fault} Only long essays need that much.", f"{CONTEXT} {SLOW}")
-    return Finding("context size", "ok", f"It read a prompt of {LONGEST:,} tokens whole.")
-
-
-def _fault_in_reading(asker: Asker, tokens: int, can_recall: bool) -> str:
     """Ollama cuts a long prompt short and says nothing, so its count of tokens and its answer are both checked."""
-    try:
-        recalled = _recalls(asker, tokens)
-    except ModelError as error:
-        return f"A prompt of {tokens:,} tokens failed: {error}."
-    if (read := asker.tokens // asker.calls) < tokens:
-        return f"The server cut a prompt of {tokens:,} tokens down to about {read:,}."
-    return f"The model lost the start of a prompt of {tokens:,} tokens." if can_recall and not recalled else ""
+    for tokens, status, who in SIZES:
+        asker, prompt = new_asker(), f"a prompt of {tokens:,} tokens, which {who}"
+        try:
+            recalled = _recalls(asker, tokens)
+        except ModelError as error:
+            return Finding("context size", status, f"It failed on {prompt}: {error}.", f"{CONTEXT} {SLOW}")
+        if (read := asker.tokens // asker.calls) < tokens:
+            return Finding("context size", status, f"The server read only about {read:,} of {prompt}.", CONTEXT)
+        if can_recall and not recalled:  # a weak model does this too, however much it is given
+            fix = f"{CONTEXT} If it has that already, use a larger model."
+            return Finding("context size", "warning", f"The model lost the start of {prompt}.", fix)
+    return Finding("context size", "ok", f"It read a prompt of {tokens:,} tokens whole.")
 
 
 def _recalls(asker: Asker, tokens: int) -> bool:

@@ -187,7 +187,7 @@ def test_a_server_that_refuses_a_long_prompt(doctor, model_server, tokens, statu
 
 def test_a_model_that_never_sees_the_start_of_a_long_prompt(doctor, model_server):
     model_server.on("Probe", lambda prompt: attentive(prompt, window=4 * 4096))
-    assert_only_fault(doctor(), "context size", "failed", "lost the start", "OLLAMA_CONTEXT_LENGTH")
+    assert_only_fault(doctor(), "context size", "warning", "lost the start", "OLLAMA_CONTEXT_LENGTH", "larger model")
 
 
 def test_a_server_that_keeps_the_start_but_counts_too_few_tokens(doctor):
@@ -200,7 +200,7 @@ def test_a_server_that_keeps_the_start_but_counts_too_few_tokens(doctor):
 
     with WebServer() as server:
         server.fault = cut_short
-        assert_only_fault(doctor(OPENAI_BASE_URL=server.url), "context size", "failed", "down to about 4,100")
+        assert_only_fault(doctor(OPENAI_BASE_URL=server.url), "context size", "failed", "only about 4,100")
 
 
 def test_a_data_folder_that_cannot_be_made(doctor, tmp_path):
