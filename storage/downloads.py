@@ -8,15 +8,15 @@ from ssl import SSLContext
 import httpx
 
 from storage.documents.limits import MB
-from storage.errors import Refused
+from storage.errors import Refused, RubricateError
 
 MOST_REDIRECTS = 5
 
 Allowed = Callable[[str], bool] | Collection[str]
 
 
-class Unreachable(Refused):
-    """A passing failure, worth another try: the network, a time-out, HTTP 429 or 5xx."""
+class Unreachable(RubricateError):
+    """A passing failure, worth another try, and no fault of the input: the network, a time-out, HTTP 429 or 5xx."""
 
 
 class Denied(Refused):

@@ -28,7 +28,6 @@ from graphs.essay.measured import require_essay
 from graphs.essay.rubric import Rubric, read_rubrics
 from graphs.essay.rubric.builtin import BUILT_IN
 from storage.documents import PAPER, RUBRIC
-from storage.downloads import Unreachable
 from storage.errors import Refused
 from storage.records import digest
 from storage.records.classwork import Assignment, Thread, Work, bind_thread
@@ -60,8 +59,6 @@ def save(bot: Bot, task: Task) -> list[Task]:
         notes += _announce(bot, assignment)
     try:
         rubrics = _rubrics(bot, request)
-    except Unreachable:
-        raise
     except Refused as refusal:
         text = lines(*notes, md("I saved {}, but could not read its rubric. {}", bold(assignment.name), refusal))
         bot.say(request, text, button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id))
@@ -213,8 +210,6 @@ def _add_readings(bot: Bot, request: Request) -> tuple[list[str], list[object]]:
     for file in request.fields["readings"] or []:
         try:
             added.append(bot.services.library.add_file(*fetch(bot.api, file, PAPER), owner=request.owner).id)
-        except Unreachable:
-            raise
         except Refused as refusal:
             notes.append(md("The reading {} was left out. {}", bold(name_of(file)), refusal))
     return added, list(notes)

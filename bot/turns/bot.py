@@ -1,6 +1,7 @@
 """What a turn works with."""
 
 import threading
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -75,6 +76,9 @@ class Bot:
     @cached_property
     def _workspace_url(self) -> str:
         return str(self.api.call("auth.test").get("url") or "https://slack.com/").rstrip("/") + "/"
+
+
+Turn = Callable[[Bot, Task], list[Task]]
 
 
 def place_of(row: Request | Run) -> Place:

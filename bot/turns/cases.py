@@ -6,7 +6,7 @@ from bot.classroom.standing import Standing, out_of_drafts
 from bot.classroom.terms import terms_of
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
-from bot.turns.bot import Bot, place_of
+from bot.turns.bot import Bot, Turn, place_of
 from bot.turns.showing import draft_of, shown, upload_marked_up
 from bot.views import cases as views
 from bot.views import review as review_views
@@ -43,7 +43,7 @@ def pause_case(run: Run) -> Case:
         reason = "I could not revise it: the model failed, or the run is out of attempts."
     kind = "suspicion" if suspicion and not run.loop else "quality"
     return Case(
-        id=f"{run.id}/pause{run.loop}",
+        id=_pause_id(run.id, run.loop),
         owner=run.owner,
         run_id=run.id,
         kind=kind,
@@ -51,11 +51,22 @@ def pause_case(run: Run) -> Case:
     )
 
 
+def up_to_its_pause(turn: Turn) -> Turn:
+    """A job that runs again after opening its case only finishes the cards: a teacher may have moved the run on."""
+
+    def guarded(bot: Bot, task: Task) -> list[Task]:
+        loop = bot.db.get(Case, task.tag).decision["loop"] + 1 if task.job == Job.SEND_BACK else 0
+        case = bot.db.find(Case, _pause_id(task.id, loop))
+        return open_case(bot, bot.db.get(Run, task.id), case) if case else turn(bot, task)
+
+    return guarded
+
+
 def open_case(bot: Bot, run: Run, case: Case) -> list[Task]:
     """Store a case and post its card wherever the teachers can see it."""
     bot.db.add(case)
     case = bot.db.get(Case, case.id)
-    if case.state != "open":
+    if case.state == "replaced":
         return []
     cards = []
     places = _places(bot, run)
@@ -137,6 +148,10 @@ def body_of(db: Database, run: Run, *, public: bool = False) -> Iterable[Block |
         None if public else rounds(seen.review.rounds, "feedback"),
         *review_views.body(seen, flags=not public),
     ]
+
+
+def _pause_id(run_id: str, loop: int) -> str:
+    return f"{run_id}/pause{loop}"
 
 
 def _places(bot: Bot, run: Run) -> list[Place]:

@@ -2,7 +2,7 @@
 
 import logging
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, repeat
 
@@ -13,7 +13,7 @@ from bot.slack.api import SlackRefused
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
 from bot.turns import assignments, briefs, cases, decisions, home, intake, library, messages, papers, privacy, reviews
-from bot.turns.bot import Bot, place_of
+from bot.turns.bot import Bot, Turn, place_of
 from bot.views.blocks import Message, notice
 from bot.views.intake import failed
 from storage.downloads import Unreachable
@@ -28,18 +28,18 @@ TRIES_ON_A_FAULT = 2  # a fault of ours seldom passes
 LONGEST_WAIT = 15
 PASSING = (Unreachable, OperationalError)
 
-TURNS: dict[Job, Callable[[Bot, Task], list[Task]]] = {
+TURNS: dict[Job, Turn] = {
     Job.MESSAGE: messages.message,
     Job.ESSAY_FORM: intake.essay_form,
     Job.CHOICE: intake.choice,
-    Job.REVIEW: reviews.review,
+    Job.REVIEW: cases.up_to_its_pause(reviews.review),
     Job.REVIEW_FILE: reviews.review_file,
     Job.REPEAT: reviews.repeat,
     Job.ANSWER: reviews.answer,
     Job.ASK_TEACHER: reviews.ask_teacher,
     Job.CASE_FILE: cases.case_file,
     Job.DECIDE: decisions.decide,
-    Job.SEND_BACK: decisions.send_back,
+    Job.SEND_BACK: cases.up_to_its_pause(decisions.send_back),
     Job.RERUN: decisions.rerun,
     Job.RELEASE: decisions.release,
     Job.ANNOUNCE_MARKS: decisions.announce_marks,
@@ -60,9 +60,9 @@ TURNS: dict[Job, Callable[[Bot, Task], list[Task]]] = {
     Job.LIBRARY_ADD: library.add,
     Job.LIBRARY_SEARCH: library.search,
     Job.ASK_BRIEF: briefs.ask,
-    Job.BRIEF: briefs.brief,
+    Job.BRIEF: cases.up_to_its_pause(briefs.brief),
     Job.ASK_PAPERS: papers.ask,
-    Job.PAPER: papers.paper,
+    Job.PAPER: cases.up_to_its_pause(papers.paper),
     Job.COMPARE_PAPERS: papers.compare,
     Job.PAPER_FILES: papers.files,
     Job.PAPER_TO_LIBRARY: papers.to_library,
@@ -77,13 +77,12 @@ def perform(bot: Bot, task: Task) -> list[Task]:
         try:
             return TURNS[task.job](bot, task)
         except Exception as error:
-            passing = isinstance(error, PASSING)
-            if isinstance(error, Refused) and not passing:
+            if isinstance(error, Refused):
                 return _give_up(bot, task, notice(str(error)))
             log_failure(task.key, error)
             if _sat_out_an_outage(bot):
                 continue
-            if (tries := tries + 1) >= (len(BACK_OFF) + 1 if passing else TRIES_ON_A_FAULT):
+            if (tries := tries + 1) >= (len(BACK_OFF) + 1 if isinstance(error, PASSING) else TRIES_ON_A_FAULT):
                 cause = str(error) if isinstance(error, RubricateError) else ""
                 return _give_up(bot, task, failed(cause, task.job, task.id, task.lane, task.tag))
             _pause(bot, BACK_OFF[tries - 1])

@@ -12,6 +12,7 @@ from bot.views import research as views
 from bot.views.blocks import message, sections
 from bot.views.markup import bold, md
 from storage.documents import PAPER
+from storage.downloads import Unreachable
 from storage.errors import Refused
 from storage.library import Source
 
@@ -43,5 +44,5 @@ def _outcome(name: str, adding: Callable[[], Source]) -> object:
     """One reading that fails does not stop the others."""
     try:
         return views.added(adding())
-    except Refused as refusal:
+    except (Refused, Unreachable) as refusal:
         return md("{} was not added. {}", bold(name), refusal)

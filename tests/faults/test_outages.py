@@ -4,11 +4,13 @@ import os
 import re
 
 import pytest
+from sqlalchemy import select
 
 from bot.tasks import Job
 from bot.turns import dispatch
 from storage.documents import reading
-from tests.support.essay_replies import ESSAY
+from storage.records.classwork import Draft
+from tests.support.essay_replies import ESSAY, script_escalation
 from tests.support.storm import FAILED
 
 FILE = [("essay.txt", ESSAY.encode())]
@@ -54,6 +56,42 @@ def test_word_of_a_failure_outlasts_the_failure_of_posts(unaided, sandbox):
 
     thread.wait_for_file(".docx")
     assert thread.text.count("Your review") == 1
+
+
+def test_a_review_that_slack_fails_to_take_at_first_still_counts(unaided, sandbox, app):
+    failures = iter(["500"])
+    sandbox.fault = lambda method, args: next(failures, None) if "Your review" in str(args) else None
+    unaided.student.dm(files=FILE).wait_for("Your review")
+
+    assert refused(sandbox) == 1
+    assert app.db.all(select(Draft.withdrawn)) == [False]
+
+
+@pytest.mark.parametrize("sent_back", [False, True])
+def test_a_card_decided_before_its_job_knew_that_it_was_posted(workspace, sandbox, app, model, sent_back):
+    def lose_track_of_cards(method, args):
+        if args.get("channel") == "CTEACHERS":
+            return {"chat.postMessage": "hang_up_after", "conversations.history": "429"}.get(method)
+        return None
+
+    script_escalation(model)
+    teacher, sandbox.fault = workspace.teacher, None if sent_back else lose_track_of_cards
+    thread = workspace.student.dm(files=FILE)
+    card = teacher.wait_for("in 4 attempts", "CTEACHERS")
+    if sent_back:
+        app.settle()
+        sandbox.fault = lose_track_of_cards
+        teacher.click(card, "Send back")
+        teacher.submit({"Guidance": "Once more."})
+        card = teacher.wait_for("in 8 attempts", "CTEACHERS")
+    teacher.click(card, "Approve")
+    thread.wait_for("has approved")
+    sandbox.fault = None
+    app.settle()
+
+    assert card.buttons == []
+    assert thread.text.count("Your review") == 1
+    assert sum(len(message.files) for message in thread.bot_messages) == 1
 
 
 def test_a_fault_of_ours_is_told_kept_out_of_the_log_and_retried_once(unaided, sandbox, app, monkeypatch, caplog):

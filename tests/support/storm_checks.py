@@ -112,11 +112,13 @@ def _counts(storm, sent, messages):
             "the graph's file": (names["json"], 1),
         }
     cards, rejected = _cards_of(storm, sent), holding(RESULTS["Reject"])
+    standing = f"SELECT id FROM drafts WHERE owner = '{sent.student.id}' AND NOT withdrawn"
     return {
         "the receipt": (sum(text.startswith("Got ") for text in texts), 1),
         "the review": (holding("Your review") + rejected, 1),
         "the marked-up essay": (names["docx"], int(not rejected)),
         "the word that a teacher is looking": (holding("A teacher is looking"), int(bool(cards))),
+        "drafts that count": (len(storm.serve.query("records", standing)), int(not rejected)),
         "the teachers' copies": (sum(len(m.files) for card in cards for m in card.thread.messages), len(cards)),
     }
 
