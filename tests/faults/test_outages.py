@@ -70,9 +70,10 @@ def test_a_review_that_slack_fails_to_take_at_first_still_counts(unaided, sandbo
 @pytest.mark.parametrize("sent_back", [False, True])
 def test_a_card_decided_before_its_job_knew_that_it_was_posted(workspace, sandbox, app, model, sent_back):
     def lose_track_of_cards(method, args):
-        if args.get("channel") == "CTEACHERS":
-            return {"chat.postMessage": "hang_up_after", "conversations.history": "429"}.get(method)
-        return None
+        """The card arrives, and its job waits to run again."""
+        return {("chat.postMessage", "CTEACHERS"): "hang_up_after", ("auth.test", None): "500"}.get(
+            (method, args.get("channel"))
+        )
 
     script_escalation(model)
     teacher, sandbox.fault = workspace.teacher, None if sent_back else lose_track_of_cards
