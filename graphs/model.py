@@ -4,7 +4,7 @@ import base64
 import json
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -95,13 +95,17 @@ class Model:
             use_responses_api=False,
         )
 
-    def call(self, messages: list[BaseMessage], schema: type[BaseModel]) -> AIMessage:
+    def call(
+        self, messages: list[BaseMessage], schema: type[BaseModel], on_turn: Callable[[], None] = lambda: None
+    ) -> AIMessage:
+        """`on_turn` runs once there is a slot, and may raise: the wait for one can be long."""
         # Ollama knows only the older name for the limit, and OpenAI's newer models only the newer.
         own_server = self.config.base_url and "api.openai.com" not in self.config.base_url
         limit = "max_tokens" if own_server else "max_completion_tokens"
         shape = {"name": schema.__name__, "strict": True, "schema": _json_schema(schema)}
         body = {limit: self.config.reply_tokens, "response_format": {"type": "json_schema", "json_schema": shape}}
         with self._slots:
+            on_turn()
             self.breaker.check()
             try:
                 reply = self._chat.invoke(messages, extra_body=body)
@@ -159,9 +163,7 @@ class Asker:
     def _converse(self, model: Model, schema: type[S], text: str, images: Sequence[bytes]) -> S:
         messages: list[BaseMessage] = [SystemMessage(SYSTEM), _user_message(text, images)]
         for _ in range(TRIES):
-            if self.tokens >= self.max_tokens or time.monotonic() - self._started >= self.max_seconds:
-                raise ModelError("this run reached its limit of time or tokens")
-            reply = model.call(messages, schema)
+            reply = model.call(messages, schema, self._check_budget)
             self._bill(reply, len(text))
             try:
                 return parse_reply(schema, reply.text)
@@ -170,6 +172,10 @@ class Asker:
                 fault = "It was cut off, so be much briefer." if cut_off else str(error)[:400]
                 messages = [*messages[:2], AIMessage("…"), HumanMessage(f"That reply could not be used. {fault}")]
         raise ModelError("the model's replies could not be read")
+
+    def _check_budget(self) -> None:
+        if self.tokens >= self.max_tokens or time.monotonic() - self._started >= self.max_seconds:
+            raise ModelError("this run reached its limit of time or tokens")
 
     def _bill(self, reply: AIMessage, characters: int) -> None:
         usage = reply.usage_metadata

@@ -107,6 +107,22 @@ def test_a_reply_is_paid_for_once_unless_a_user_retries(asker, model_server, db)
     assert len(model_server.calls) == 2
 
 
+def test_calls_that_queued_past_the_runs_time_are_not_made(db, model_server):
+    asker = Asker(model_server.model(concurrency=1), db, "U1")
+
+    def use_up_the_time(prompt):
+        time.sleep(0.1)  # so that the others are queued by now
+        asker.max_seconds = 0
+        return GOOD
+
+    model_server.on("Marked", use_up_the_time)
+    with ThreadPoolExecutor(4) as pool:
+        asked = [pool.submit(asker.ask, Marked, f"Mark {n}.") for n in range(4)]
+
+    assert len(model_server.calls) == 1
+    assert sum("limit of time" in str(future.exception()) for future in asked) == 3
+
+
 def test_one_setting_caps_the_calls_under_way(db, model_server):
     under_way, most = [], []
 
