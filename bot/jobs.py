@@ -13,8 +13,9 @@ from bot.tasks import Job, Queue, Task
 
 # DBOS runs only the jobs of its own version, so this must outlast every release.
 APPLICATION_VERSION = "1"
-WORKERS = {Queue.QUICK: 16, Queue.INTAKE: 8, Queue.REVIEWS: 24, Queue.PAPERS: 3, Queue.FILES: 4}
+WORKERS = {Queue.QUICK: 16, Queue.INTAKE: 16, Queue.REVIEWS: 24, Queue.PAPERS: 3, Queue.FILES: 4}
 POLL_SECONDS = 0.5  # for jobs that another machine queued; our own wake the queue
+BUSY = 4  # jobs running in one queue
 MOST_RESTARTS = 1000  # being killed is no fault of a job's
 
 Perform = Callable[[Task], Sequence[Task]]
@@ -26,6 +27,7 @@ class DurableJobs:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._running: dict[Queue, set[Task]] = {queue: set() for queue in Queue}
         # SQLite's own wait for a busy file is a sleep and a poll, which costs acknowledgements their three seconds.
         self._turn: AbstractContextManager[object] = nullcontext() if settings.database_url else threading.Lock()
 
@@ -35,7 +37,7 @@ class DurableJobs:
 
         @DBOS.step(name="perform")
         def step(task: Stored) -> list[Stored]:
-            return [_stored(following) for following in perform(Task(Job(task[0]), *task[1:]))]
+            return [_stored(following) for following in self._counted(perform, Task(Job(task[0]), *task[1:]))]
 
         @DBOS.workflow(name="job", max_recovery_attempts=MOST_RESTARTS)
         def workflow(task: Stored) -> None:
@@ -79,8 +81,16 @@ class DurableJobs:
         finished = DBOS.list_workflows(status="SUCCESS", end_time=until, load_input=False, load_output=False)
         DBOS.delete_workflows([job.workflow_id for job in finished])
 
+    def _counted(self, perform: Perform, task: Task) -> Sequence[Task]:
+        self._running[task.queue].add(task)
+        try:
+            return perform(task)
+        finally:
+            self._running[task.queue].discard(task)
+
     def _wake(self, queue: Queue) -> None:
-        if queue in self._queues:
+        """Taking jobs from a queue costs as much for one as for ten, so a busy queue waits for the poll."""
+        if queue in self._queues and len(self._running[queue]) < BUSY:
             DBOS.wake_queue(queue)
 
     def _configure(self) -> None:
@@ -98,6 +108,7 @@ class DurableJobs:
                 "executor_id": settings.worker if settings.database_url else "local",
                 "max_executor_threads": 2 * sum(WORKERS.values()),
                 "db_engine_kwargs": {"pool_pre_ping": bool(settings.database_url)},
+                "sys_db_pool_size": 10,  # so that three processes fit in PostgreSQL's default of 100 connections
                 "log_level": "WARNING",
                 "enable_otlp": False,
             }
