@@ -86,7 +86,7 @@ def test_a_card_decided_before_its_job_knew_that_it_was_posted(workspace, sandbo
         teacher.submit({"Guidance": "Once more."})
         card = teacher.wait_for("in 8 attempts", "CTEACHERS")
     teacher.click(card, "Approve")
-    thread.wait_for("has approved")
+    thread.wait_for("has approved this review")
     sandbox.fault = None
     app.settle()
 
