@@ -128,7 +128,7 @@ def test_a_suspicion_goes_to_the_teachers_channel_and_nowhere_else(workspace, mo
     assert INSTRUCTION in card.text
     assert not any(INSTRUCTION in call.prompt for call in model.calls)
     workspace.teacher.click(card, "Approve")
-    thread.wait_for("has approved")
+    thread.wait_for("has approved this review")
     assert "instruct" not in workspace.student.everything_seen()
 
 

@@ -51,7 +51,7 @@ def test_assessed_work_is_deleted_only_with_a_teachers_consent(workspace, app):
     thread = hand_in(student, announce(workspace), ESSAY)
     teacher.click(teacher.open_home(), "Check the next mark")
     teacher.click(teacher.form, "Approve")
-    thread.wait_for("has approved")
+    thread.wait_for("has approved this review")
     app.settle()
 
     forget(student)
