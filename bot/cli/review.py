@@ -117,7 +117,8 @@ def _as_text(file: str, essay: Document, result: "Review") -> Iterator[str]:
     from graphs.essay.answers import mark_line
 
     subtotal = f"subtotal {result.subtotal:g} / {result.subtotal_max:g} (not every criterion has a mark)"
-    total = subtotal if result.total is None else f"total {result.total:g} / {result.max:g}"
+    partial = subtotal if result.marked else "no marks"
+    total = partial if result.total is None else f"total {result.total:g} / {result.max:g}"
     yield f"{file}: {essay.words:,} words, {total}, {result.status}"
     parts = {
         "Marks": [mark_line(mark) for mark in result.marks],

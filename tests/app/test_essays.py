@@ -221,12 +221,6 @@ def test_what_slack_accepted_before_hanging_up_is_not_posted_again(unaided, sand
     assert len(thread.bot_messages) == 3
 
 
-def test_it_goes_on_after_the_socket_drops(unaided, sandbox):
-    sandbox.drop_sockets("warn")
-
-    unaided.student.dm(ESSAY).wait_for("Your review")
-
-
 def test_the_daily_allowance_bounds_a_student_but_not_a_teacher(app, people):
     app.start(RUBRICATE_DAILY_ALLOWANCE="1")
     for person in (people.student, people.teacher):

@@ -144,8 +144,8 @@ def test_a_model_that_is_down_gives_the_no_model_review_and_says_why(review, mea
 @pytest.mark.real_model
 @pytest.mark.skipif(not os.environ.get("RUBRICATE_TEST_MODEL_URL"), reason="RUBRICATE_TEST_MODEL_URL is not set")
 def test_a_real_small_model_ends_within_its_caps_and_posts_nothing_ungrounded(review_with, rubric, reading):
-    config = ModelConfig(name="local", base_url=os.environ["RUBRICATE_TEST_MODEL_URL"], concurrency=1, reply_tokens=400)
-    essay, policy = from_text(ESSAY), PROFILES["default"].model_copy(update={"max_seconds": 90})
+    config = ModelConfig(name="local", base_url=os.environ["RUBRICATE_TEST_MODEL_URL"], concurrency=1, reply_tokens=320)
+    essay, policy = from_text(ESSAY), PROFILES["default"].model_copy(update={"max_seconds": 45})
     result = review_with(Model(config), essay, policy, rubric=rubric, question=QUESTION)
     grounds = Grounds(essay, [QUESTION, rubric.model_dump_json(), (EXAMPLES / "reading.md").read_text()])
     said = [point.text for point in result.strengths] + [m.reason for m in result.marks if m.model_score is not None]

@@ -126,9 +126,9 @@ def test_a_file_that_hangs_or_crashes_its_parser_fails_alone(unaided, monkeypatc
     unaided.classmate.dm(files=FILE).wait_for("Your review")
 
 
-@pytest.mark.parametrize("how", ["close", "cut"])
+@pytest.mark.parametrize("how", ["warn", "close", "cut"])
 def test_an_essay_sent_while_the_socket_is_down_is_reviewed(unaided, sandbox, how):
-    sandbox.delivery.retry_delays = (0, 60, 60)
+    sandbox.delivery.retry_delays = (0, 5, 5, 5, 60)
     sandbox.drop_sockets(how)
 
     unaided.student.dm(files=FILE).wait_for("Your review", timeout=60)

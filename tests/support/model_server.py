@@ -5,9 +5,10 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 from graphs.model import Model, ModelConfig
+from tests.support.loopback import LoopbackServer
 
 
 @dataclass
@@ -34,30 +35,18 @@ class Failure:
     wait: float = 0
 
 
-class ModelServer(ThreadingHTTPServer):
+class ModelServer(LoopbackServer):
     """Answers by the name of the reply schema: `server.on("Synthesis", first, second)`.
 
     A reply is a dict, a `Raw`, a `Failure`, or a function from the prompt to one of those. The last one repeats.
     """
 
-    daemon_threads = True
-    request_queue_size = 256
-
     def __init__(self, delay=0.0, slots=32):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        super().__init__(_Handler, "/v1")
         self.delay, self.slots = delay, threading.Semaphore(slots)
         self.script, self.calls = {}, []
         self.fault = lambda call: None  # may return a Failure in place of the scripted reply
         self._lock = threading.Lock()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def on(self, schema, *replies):
         self.script[schema] = list(replies)

@@ -4,15 +4,15 @@ Each has `url`, `requests`, and `fault`: a function from a request to a `Failure
 """
 
 import json
-import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 from storage.library.keywords import stems
+from tests.support.loopback import LoopbackServer
 from tests.support.model_server import Failure
 
 
@@ -34,25 +34,13 @@ class Answer:
     headers: dict = field(default_factory=dict)
 
 
-class WebServer(ThreadingHTTPServer):
+class WebServer(LoopbackServer):
     """Serves `pages`, a dict from a path to its `Answer`."""
 
-    daemon_threads = True
-    request_queue_size = 256
-
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(_Handler)
         self.pages, self.requests = {}, []
         self.fault = lambda request: None
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
     def answer(self, request):
         return self.pages.get(request.path) or Failure(404)
