@@ -115,7 +115,9 @@ class WikipediaServer(WebServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        address, body = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        address, body = urlsplit(self.path), self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+        if len(body) < length:  # the client was killed
+            return
         request = Request(address.path, dict(parse_qsl(address.query)), self.headers, body, time.monotonic())
         self.server.requests.append(request)
         answer = self.server.fault(request) or self.server.answer(request)
