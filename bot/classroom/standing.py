@@ -7,12 +7,11 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from bot.classroom.terms import Terms, terms_of
+from graphs.essay.measured.logic import OFF_THE_QUESTION
 from graphs.essay.review import Review
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft, Work, drafts_of
 from storage.records.runs import Run
-
-OFF_THE_QUESTION = "Off the question"
 
 
 class Summary(BaseModel, frozen=True):

@@ -95,10 +95,10 @@ class Poster:
         post = self._db.find(Post, digest(key))
         return Posted(post.channel, post.ts) if post and post.ts else None
 
-    def edit(self, posted: Posted, message: Message, **options: Any) -> None:
+    def edit(self, posted: Posted, message: Message) -> None:
         with suppress(SlackRefused):  # someone deleted it
             self._api.call(
-                "chat.update", channel=posted.channel, ts=posted.ts, text=message.text, blocks=message.blocks, **options
+                "chat.update", channel=posted.channel, ts=posted.ts, text=message.text, blocks=message.blocks
             )
 
     def whisper(self, key: str, place: Place, message: Message) -> None:

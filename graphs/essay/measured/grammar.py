@@ -51,10 +51,6 @@ def _to_plain(word: str) -> str:
     return inflect(word, Form.BASE) if inflected and not forms(word) & (Form.BASE | Form.ADVERB) else ""
 
 
-def _past_to_plain(word: str) -> str:
-    return _to_plain(word) if forms(word) & Form.PAST else ""
-
-
 def _to_third(word: str) -> str:
     plain = forms(word) & Form.BASE and not forms(word) & (Form.PAST | Form.ADVERB) and word not in FUNCTION_WORDS
     return FOR_ONE.get(word) or (inflect(word, Form.THIRD) if plain else "")

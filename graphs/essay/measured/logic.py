@@ -12,6 +12,7 @@ from graphs.essay.review import Comment
 from storage.documents import Document, Sentence, Span
 from storage.library.embeddings import Vectors, embed
 
+OFF_THE_QUESTION = "Off the question"
 # Cosines between sentence vectors. `python -m benchmarks.marks_signals` measures what they catch.
 ON_QUESTION = 0.25
 ON_QUESTION_BY_WORDS = 0.15  # enough, if the essay also uses half of the question's words
@@ -76,7 +77,7 @@ def _drift(document: Document, question: str) -> Iterator[Comment]:
     paragraphs = [p for p in _paragraphs(document) if len(_passage(document, p).split()) >= SHORTEST_PARAGRAPH]
     if off_question(document, question):
         message = "This essay seems to be about something other than the question. Check that you sent the right one."
-        yield _signal(document, "Off the question", message, (paragraphs or [document.body_sentences])[0][:1])
+        yield _signal(document, OFF_THE_QUESTION, message, (paragraphs or [document.body_sentences])[0][:1])
     elif question.strip() and len(paragraphs) > 2 and not OPEN_QUESTION.search(question):
         vectors, asked = [_vector(_passage(document, p)) for p in paragraphs], set(content_words(question))
         whole = sum(vectors[1:], vectors[0])
