@@ -62,7 +62,8 @@ def _after_teacher(state: EssayState) -> str:
 
 
 def _leave(state: EssayState) -> str:
-    unseen_suspicion = (state["suspicion"] or state["logic"]["instructions"]) and not state.get("loop")
+    seen = state.get("loop") or state["submission"].get("cleared")
+    unseen_suspicion = (state["suspicion"] or state["logic"]["instructions"]) and not seen
     return "await_teacher" if state["step"] == "escalate" or unseen_suspicion else END
 
 

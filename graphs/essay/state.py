@@ -28,6 +28,7 @@ class Submission(BaseModel, frozen=True):
     spelling: Spelling = "any"
     min_words: int | None = None
     max_words: int | None = None
+    cleared: bool = False  # a teacher has already decided on a suspicion about this text
 
 
 class EssayInput(TypedDict, total=False):

@@ -23,6 +23,12 @@ class Criterion(BaseModel, frozen=True):
     levels: list[Level] = Field(min_length=1)
     trait: Trait | None = None  # the writing trait that the shipped scorer estimates for it
     teacher_only: bool = False  # the essay cannot show it: lateness, taking part
+    id: str = ""  # set once the name alone no longer tells which criterion this is
+
+    @property
+    def key(self) -> str:
+        """What marks are kept under. It starts as the name, and outlives it."""
+        return self.id or self.name
 
     @property
     def max(self) -> float:
@@ -48,4 +54,4 @@ class Rubric(BaseModel, frozen=True):
 
     @property
     def version(self) -> str:
-        return digest(self.model_dump_json(exclude_defaults=True))
+        return digest(self.model_dump_json(exclude_defaults=True, exclude={"criteria": {"__all__": {"id"}}}))
