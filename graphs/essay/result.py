@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
-from graphs.essay.examples import calibration_for
 from graphs.essay.grounding import Grounds
-from graphs.essay.marking import Measures
+from graphs.essay.marks import BLOCKED as BLOCKED
+from graphs.essay.marks import marks_of, sentences_of
 from graphs.essay.measured import off_question
 from graphs.essay.review import Comment, Mark, Point, Review
-from graphs.essay.rubric import Criterion, Rubric
+from graphs.essay.rubric import Rubric
 from graphs.essay.screening import suspicion_about
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
@@ -24,7 +24,6 @@ T = TypeVar("T")
 STRONG = 0.7  # the share of a criterion's marks from which an estimate is worth praising
 DOUBTS = {"refuted": "Claim contradicted by a source", "disputed": "Claim disputed by sources"}
 MATTERS_OF_JUDGEMENT = ("fit", "vague", "wrong")  # parts blocked for these stay in, when a teacher is to decide
-BLOCKED = "The draft mark for this did not pass my own checks, so it is left for a teacher."
 
 
 def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
@@ -40,7 +39,7 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         blocked = {part for part in blocked if part.startswith("claim")}
     comments = [c for c in _sound(draft.comments, "comment", blocked) if c.message and c.quote == essay.quote(c)]
     claims, facts = _sound(draft.claims, "claim", blocked), FactReport.model_validate(state["facts"])
-    marks = _marks(state, context, draft, blocked, essay, comments)
+    marks = marks_of(state, context, draft, blocked, essay, comments)
     language, logic = findings_of(state)
     failure = state.get("failure") or language.failure or logic.failure or facts.failure
     whole = kept.passed and not failure and all(mark.score is not None for mark in marks)
@@ -75,40 +74,6 @@ def _fit_to_show(issue: Issue, grounds: Grounds) -> Issue:
     return issue.model_copy(update={"message": ""}) if fault and fault[0] != "marks" else issue
 
 
-def _marks(
-    state: EssayState,
-    context: EssayContext,
-    draft: Draft,
-    blocked: Collection[str],
-    essay: Document,
-    comments: Sequence[Comment],
-) -> list[Mark]:
-    rubric = rubric_of(state)
-    calibration = calibration_for(context.asker.db, rubric, submission_of(state).assignment_id)
-    measures = Measures.model_validate(state["measures"]) if state["measures"] else None
-    proposed = {mark.criterion: mark for mark in draft.marks if f"mark {mark.criterion}" not in blocked}
-    marks = []
-    for number, criterion in enumerate(rubric.criteria, 1):
-        own = proposed.get(number)
-        mark = calibration.mark(criterion, measures, own.score if own else None)
-        if own and (own.score is not None or mark.score is None):
-            mark = mark.model_copy(update={"reason": own.reason, "sentences": sorted(set(own.sentences))})
-        elif mark.score is None and f"mark {number}" in blocked and not criterion.teacher_only:
-            mark = mark.model_copy(update={"reason": BLOCKED})
-        elif mark.score is not None:
-            mark = mark.model_copy(update={"sentences": _sentences(essay, _bearing_on(criterion, comments))})
-        marks.append(mark)
-    return marks
-
-
-def _bearing_on(criterion: Criterion, comments: Sequence[Comment]) -> list[Comment]:
-    """The comments that go with a measured mark."""
-    if criterion.trait in (None, "overall"):
-        return list(comments)
-    topics = {topic for topic, lesson in LESSONS.items() if lesson.trait == criterion.trait}
-    return [c for c in comments if c.topic in topics or (c.kind, criterion.trait) == ("logic", "cohesion")]
-
-
 def _strengths(marks: Sequence[Mark]) -> list[Point]:
     shares = {mark.name: mark.score / mark.max for mark in marks if mark.score and mark.max}
     strong = sorted((name for name, share in shares.items() if share >= STRONG), key=shares.__getitem__, reverse=True)
@@ -123,7 +88,7 @@ def _next_steps(essay: Document, comments: Sequence[Comment]) -> list[Point]:
     for topic in sorted(counts, key=lambda t: (first[t].kind != "logic", -counts[t]))[:MOST_POINTS]:
         places = f" ({counts[topic]} places)" if counts[topic] > 1 else ""
         text = f"{topic}{places}: {LESSONS[topic].habit if topic in LESSONS else first[topic].message}"
-        steps.append(Point(text=text, sentences=_sentences(essay, [c for c in comments if c.topic == topic])))
+        steps.append(Point(text=text, sentences=sentences_of(essay, [c for c in comments if c.topic == topic])))
     return steps
 
 
@@ -133,10 +98,6 @@ def _self_checks(rubric: Rubric, marks: Sequence[Mark]) -> Iterator[Point]:
         aim = max(criterion.levels, key=lambda level: level.points).description
         if mark.score is None and aim and not criterion.teacher_only:
             yield Point(text=f"{criterion.name}: check your essay against the rubric's top level. {aim}")
-
-
-def _sentences(essay: Document, comments: Sequence[Comment]) -> list[int]:
-    return sorted({essay.sentence_at(span.start).number for c in comments for span in (c, *c.repeats)})[:5]
 
 
 def _doubt(essay: Document, claim: Claim) -> Comment:
