@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy.exc import DatabaseError
 
-from bot.settings import Settings
+from bot.settings import DEFAULT_MODEL, Settings
 from bot.tracing import tracing
 from graphs.facts import Research
 from graphs.gate import PROFILES, Policy
@@ -81,6 +81,8 @@ def model_of(settings: Settings, retries: int = 2) -> Model | None:
             retries=retries,
             concurrency=settings.model_concurrency,
             reply_tokens=settings.model_reply_tokens,
+            # Left to itself the default model reasons, and a model that cannot reason refuses to be told how much.
+            effort=settings.model_effort or ("none" if settings.model == DEFAULT_MODEL else None),
         )
     )
 

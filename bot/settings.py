@@ -18,6 +18,7 @@ from storage.errors import Refused
 
 PREFIX = "RUBRICATE_"
 ENV_FILE = ".env"
+DEFAULT_MODEL = "gpt-6-luna"
 
 
 class Settings(BaseSettings):
@@ -43,7 +44,8 @@ class Settings(BaseSettings):
 
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
-    model: str = "gpt-4.1-mini"
+    model: str = DEFAULT_MODEL
+    model_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
     model_timeout: PositiveFloat = 120
     model_concurrency: PositiveInt = 32
     model_reply_tokens: PositiveInt = 4000

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cache
 from typing import Any, TypeVar
 
@@ -28,6 +29,7 @@ SYSTEM = (
     "never invent a quotation, a number or a source. Reply with one JSON object and nothing else."
 )
 TRIES = 2  # an unreadable reply is asked for once more
+ROOM_TO_REASON = 16_000  # tokens on top of the reply's own, since reasoning counts against the same cap
 MOST_CHARACTERS_A_TOKEN = 12  # prose has about 4; far more means that the server cut the prompt short
 
 
@@ -56,6 +58,7 @@ class ModelConfig(BaseModel, frozen=True):
     retries: int = 2
     concurrency: int = 32
     reply_tokens: int = 4000
+    effort: str | None = None  # how much to reason; None leaves it to the server
 
 
 @dataclass
@@ -85,6 +88,7 @@ class Model:
     def __init__(self, config: ModelConfig) -> None:
         self.config = config
         self.breaker = Breaker()
+        self._reasons = config.effort not in (None, "none")
         self._slots = threading.Semaphore(config.concurrency)
         self._chat = ChatOpenAI(
             model=config.name,
@@ -103,7 +107,12 @@ class Model:
         own_server = self.config.base_url and "api.openai.com" not in self.config.base_url
         limit = "max_tokens" if own_server else "max_completion_tokens"
         shape = {"name": schema.__name__, "strict": True, "schema": _json_schema(schema)}
-        body = {limit: self.config.reply_tokens, "response_format": {"type": "json_schema", "json_schema": shape}}
+        body: dict[str, Any] = {
+            limit: self.config.reply_tokens + ROOM_TO_REASON * self._reasons,
+            "response_format": {"type": "json_schema", "json_schema": shape},
+        }
+        if self.config.effort:
+            body["reasoning_effort"] = self.config.effort
         with self._slots:
             on_turn()
             self.breaker.check()
@@ -115,7 +124,15 @@ class Model:
                     self.breaker.fail(str(failure))
                 raise failure from None
         self.breaker.reset()
+        self._reasons |= _reasoned(reply)
         return reply
+
+    def shutdown_date(self) -> date | None:
+        """When the endpoint will stop serving this model, if it says."""
+        try:
+            return date.fromisoformat(self._chat.root_client.models.retrieve(self.config.name).shutdown_date[:10])
+        except (openai.OpenAIError, ValueError, TypeError, AttributeError):
+            return None
 
 
 class Usage(BaseModel, frozen=True):
@@ -190,6 +207,14 @@ class Asker:
 def _json_schema(schema: type[BaseModel]) -> dict[str, Any]:
     parameters: dict[str, Any] = convert_to_openai_function(schema, strict=True)["parameters"]
     return parameters
+
+
+def _reasoned(reply: AIMessage) -> bool:
+    """Not every server counts reasoning, but it also shows as a cap that was spent before the answer began."""
+    if reply.usage_metadata and reply.usage_metadata.get("output_token_details", {}).get("reasoning"):
+        return True
+    cut_off = reply.response_metadata.get("finish_reason") == "length"
+    return cut_off and (not reply.text.strip() or reply.text.lstrip().startswith("<think>"))
 
 
 def _user_message(text: str, images: Sequence[bytes]) -> HumanMessage:

@@ -4,13 +4,14 @@ import secrets
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from datetime import date
 from functools import partial
 
 from pydantic import BaseModel
 
 from bot.checkup.finding import Finding, Status
 from bot.services import TERMINAL, model_of
-from bot.settings import Settings
+from bot.settings import DEFAULT_MODEL, Settings
 from graphs.model import Asker, ModelDown, ModelError
 from storage.records import Database
 
@@ -38,12 +39,20 @@ def examine(settings: Settings) -> Iterator[Finding]:
         fix = "For fuller reviews, set OPENAI_API_KEY, or OPENAI_BASE_URL and RUBRICATE_MODEL for your own server."
         yield Finding("model", "off", "None is set up, so reviews hold only what can be measured.", fix)
         return
+    if last_day := model.shutdown_date():
+        yield _shutdown(settings.model, last_day)
     # Records of its own, so that the probes stay out of the cache and need no data folder.
     with tempfile.TemporaryDirectory() as folder, closing(Database(f"sqlite:///{folder}/probes.sqlite")) as db:
         new_asker = partial(Asker, model, db, TERMINAL)
         yield (shape := _structured_output(new_asker(), settings.model))
         if shape.status != "failed":
             yield _context(new_asker, can_recall=shape.status == "ok")
+
+
+def _shutdown(name: str, day: date) -> Finding:
+    successor = "its successor" if name == DEFAULT_MODEL else f"a newer model, such as {DEFAULT_MODEL}"
+    detail = f"{name} {'shuts' if day > date.today() else 'was due to shut'} down on {day}."
+    return Finding("model's shutdown", "warning", detail, f"Set RUBRICATE_MODEL to {successor}.")
 
 
 def _structured_output(asker: Asker, name: str) -> Finding:

@@ -46,6 +46,8 @@ class ModelServer(LoopbackServer):
         self.delay, self.slots = delay, threading.Semaphore(slots)
         self.script, self.calls = {}, []
         self.fault = lambda call: None  # may return a Failure in place of the scripted reply
+        self.shutdown_dates = {}  # by model
+        self.reasoning = 0  # tokens that it spends of the cap before it answers, unless the effort is "none"
         self._lock = threading.Lock()
 
     def on(self, schema, *replies):
@@ -71,6 +73,10 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def do_GET(self):
+        name = self.path.removeprefix("/v1/models/")
+        self._send(200, {"id": name, "object": "model", "shutdown_date": self.server.shutdown_dates.get(name)})
+
     def do_POST(self):
         sent = self.rfile.read(length := int(self.headers["Content-Length"]))
         if len(sent) < length:  # the client was killed
@@ -88,7 +94,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(reply.status, {"error": {"message": reply.message}})
             return
         raw = reply if isinstance(reply, Raw) else Raw(json.dumps(reply))
-        read, written = len(prompt) // 4, len(raw.text) // 4
+        cap = body.get("max_tokens") or body["max_completion_tokens"]
+        reasoned = 0 if body.get("reasoning_effort") == "none" else min(self.server.reasoning, cap)
+        raw = Raw("", "length") if reasoned == cap else raw
+        read, written = len(prompt) // 4, len(raw.text) // 4 + reasoned
         choice = {"index": 0, "finish_reason": raw.finish_reason, "message": {"role": "assistant", "content": raw.text}}
         usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
         self._send(
