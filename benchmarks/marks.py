@@ -11,15 +11,13 @@ import numpy as np
 
 from benchmarks.fit_scorer import fit
 from benchmarks.marks_data import FOLDS, by_word_count, folds_by, qwk, read
+from bot import workflows
 from bot.cli.console import open_services, scratch_thread
-from graphs.essay.graph import build
 from graphs.essay.marking import Calibration, Example, Measures, calibrate, measure
-from graphs.essay.result import review_of
 from graphs.essay.review import Mark, Review
 from graphs.essay.rubric import Criterion, Level, Rubric
 from graphs.essay.rubric.builtin import OVERALL, WRITING
-from graphs.essay.state import EssayContext, Submission
-from graphs.gate import drive
+from graphs.essay.state import Submission
 from storage.documents import from_text
 from storage.records.files import save_document
 
@@ -33,15 +31,13 @@ def judge_from_settings() -> Iterator[Judge]:
     with open_services() as services:
         if not services.model:
             raise SystemExit("--model needs a model: set RUBRICATE_MODEL, and OPENAI_BASE_URL or OPENAI_API_KEY.")
-        graph = build(services.saver)
 
         def judge(text: str, rubric: Rubric) -> dict[str, float]:
             asker = services.asker()
             submission = Submission(document_id=save_document(services.db, asker.owner, from_text(text)), rubric=rubric)
-            context = EssayContext(services.research(asker, []), services.policy)
+            workflow = workflows.review(services, submission, services.research(asker))
             with scratch_thread(services) as thread:
-                outcome = drive(graph, thread, {"submission": submission.model_dump()}, context)
-            marks = review_of(outcome.state, context, outcome.paused).marks
+                marks = workflow.result(services.saver, thread).marks
             return {mark.name: mark.model_score for mark in marks if mark.model_score is not None}
 
         yield judge

@@ -1,24 +1,24 @@
 """`rubricate brief`."""
 
 import textwrap
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.console import AsJson, open_services, print_json, scratch_thread, warn
 from bot.cli.library import cited
 
+if TYPE_CHECKING:
+    from bot.services import Services
+    from graphs.brief import Brief
+
 
 def brief(
     question: Annotated[list[str], typer.Argument(help="What the brief should answer.")], as_json: AsJson = False
 ) -> None:
     """Answer a question from the library and the web, with a source for every sentence."""
-    from graphs.brief import BriefContext, brief_of, build
-    from graphs.gate import drive
-
-    with open_services() as services, scratch_thread(services) as thread:
-        context = BriefContext(services.research(services.asker()), services.policy)
-        result = brief_of(drive(build(services.saver), thread, {"question": " ".join(question)}, context).state)
+    with open_services() as services:
+        result = brief_on(services, " ".join(question))
     if as_json:
         print_json(result.model_dump(mode="json", exclude={"rounds": {"__all__": {"draft"}}}))
         return
@@ -30,3 +30,10 @@ def brief(
     blocks = [] if result.quoted else [textwrap.fill(result.text, 100)]
     blocks += [cited(n, s.quote, s.source, s.page, s.url) for n, s in enumerate(result.sources, 1)]
     print("\n\n".join([*blocks, *result.notes]))
+
+
+def brief_on(services: "Services", question: str) -> "Brief":
+    from bot import workflows
+
+    with scratch_thread(services) as thread:
+        return workflows.brief(services, question, services.research(services.asker())).result(services.saver, thread)

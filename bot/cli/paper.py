@@ -39,7 +39,7 @@ def paper(
 
         def work(source: str) -> None:
             stem = _free_stem(source, done)
-            result = done[stem] = _extract(services, source)
+            result = done[stem] = paper_from(services, source)
             if as_json:
                 print_json({"file": source, **result.model_dump(mode="json")})
             else:
@@ -67,18 +67,17 @@ def _expanded(sources: Sequence[str]) -> Iterator[str]:
 
 
 def graph_of(services: "Services", document: Document) -> "Paper":
-    from graphs.gate import drive
-    from graphs.paper import PaperContext, build, paper_of
+    from bot import workflows
     from storage.records.files import save_document
 
     asker = services.asker()
-    inputs = {"document_id": save_document(services.db, asker.owner, document)}
+    workflow = workflows.paper(services, save_document(services.db, asker.owner, document), asker)
     with scratch_thread(services) as thread:
-        outcome = drive(build(services.saver), thread, inputs, PaperContext(asker, services.settings.paper))
-    return paper_of(outcome.state, services.db)
+        return workflow.result(services.saver, thread)
 
 
-def _extract(services: "Services", source: str) -> "Paper":
+def paper_from(services: "Services", source: str) -> "Paper":
+    """`source` is a file, or an arXiv id or link."""
     from graphs.sources import is_reference
 
     if is_reference(source) and not Path(source).exists():

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from graphs.essay.review import Review
     from graphs.essay.rubric import Rubric
     from graphs.essay.state import Submission
+    from graphs.facts import Research
 
 RubricFile = Annotated[
     str | None, typer.Option("--rubric", metavar="FILE", help="A rubric's file, or a built-in one's name.")
@@ -37,18 +38,11 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Review essays."""
-    from bot.classroom.terms import submission_for, terms_of
-    from graphs.essay.state import Submission
-    from storage.records.classwork import assignment_named
-
     with open_services() as services:
-        own = read_rubric(services, rubric, rubric_title) if rubric else None
-        chosen = assignment_named(services.db, assignment) if assignment else None
-        terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
-        terms = terms.model_copy(update={"question": question or terms.question})
+        terms, readings = terms_for(services, rubric, rubric_title, question, assignment)
 
         def work(file: str) -> None:
-            essay, result = review_file(services, file, terms, terms_of(chosen).readings)
+            essay, result = review_file(services, file, terms, readings)
             if as_json:
                 print_json({"file": file, **_as_json(result)})
             else:
@@ -57,6 +51,20 @@ def review(
                 _write_word_file(out, file, essay, result)
 
         each(files, work, as_json)
+
+
+def terms_for(
+    services: "Services", rubric: str | None, rubric_title: str | None, question: str, assignment: str | None
+) -> tuple["Submission", list[str]]:
+    """What to mark on, and the readings to consult first. A rubric or a question overrides the assignment's."""
+    from bot.classroom.terms import submission_for, terms_of
+    from graphs.essay.state import Submission
+    from storage.records.classwork import assignment_named
+
+    own = read_rubric(services, rubric, rubric_title) if rubric else None
+    chosen = assignment_named(services.db, assignment) if assignment else None
+    terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
+    return terms.model_copy(update={"question": question or terms.question}), terms_of(chosen).readings
 
 
 def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric":
@@ -74,28 +82,28 @@ def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric
 
 
 def review_file(services: "Services", file: str, terms: "Submission", readings: list[str]) -> tuple[Document, "Review"]:
-    from bot.tasks import new_id
-    from graphs.essay.graph import build
-    from graphs.essay.measured import require_essay
-    from graphs.essay.result import review_of
-    from graphs.essay.state import EssayContext
     from graphs.essay.transcribe import read_essay
-    from graphs.gate import drive
-    from storage.records.files import save_document
-    from storage.records.runs import Run
 
     asker = services.asker()
     essay, _ = read_essay([(Path(file).name, file_bytes(file))], asker)
+    return essay, review_essay(services, essay, terms, services.research(asker, readings))
+
+
+def review_essay(services: "Services", essay: Document, terms: "Submission", research: "Research") -> "Review":
+    from bot import workflows
+    from bot.tasks import new_id
+    from graphs.essay.measured import require_essay
+    from storage.records.files import save_document
+    from storage.records.runs import Run
+
     require_essay(essay, terms.question)
-    document_id = save_document(services.db, asker.owner, essay)
-    inputs = {"submission": terms.model_copy(update={"document_id": document_id}).model_dump()}
-    context = EssayContext(services.research(asker, readings), services.policy)
+    owner = research.asker.owner
+    submission = terms.model_copy(update={"document_id": save_document(services.db, owner, essay)})
     with scratch_thread(services) as thread:
-        outcome = drive(build(services.saver), thread, inputs, context)
-    result = review_of(outcome.state, context, outcome.paused)
+        result = workflows.review(services, submission, research).result(services.saver, thread)
     kept = result.model_dump(mode="json", include={"status", "rounds"})  # for `rubricate stats`
-    services.db.add(Run(id=new_id(thread), owner=asker.owner, kind="essay", state="done", result=kept))
-    return essay, result
+    services.db.add(Run(id=new_id(thread), owner=owner, kind="essay", state="done", result=kept))
+    return result
 
 
 def _as_json(result: "Review") -> dict[str, Any]:

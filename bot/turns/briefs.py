@@ -1,15 +1,16 @@
 """Answering a question with a cited brief."""
 
+from bot import workflows
 from bot.slack.posting import Place
 from bot.tasks import Task
 from bot.turns import cases
 from bot.turns.bot import Bot, place_of
-from bot.turns.runs import advance, asker_for, task_for
+from bot.turns.runs import follow, research_for, task_for
 from bot.views.blocks import message, notice, section
 from bot.views.cases import outcome, withdrawn
 from bot.views.markup import md, person, quoted, short
 from bot.views.research import brief_message
-from graphs.brief import Brief, BriefContext, brief_of
+from graphs.brief import Brief
 from graphs.gate import Decision
 from storage.records.runs import Run
 
@@ -39,8 +40,7 @@ def brief(bot: Bot, task: Task) -> list[Task]:
 
 
 def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
-    context = BriefContext(bot.services.research(asker_for(bot, run)), bot.services.policy)
-    advance(bot, run, {"question": run.inputs["question"]}, context, lambda end: brief_of(end.state), decision)
+    follow(bot, run, workflows.brief(bot.services, run.inputs["question"], research_for(bot, run)), decision)
     key, place = f"{run.id}:{run.state}:{run.loop}", place_of(run)
     if run.state == "paused":
         if place.private and not bot.people.teaches(run.owner):

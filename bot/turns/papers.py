@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from bot import workflows
 from bot.reports import graph_files
 from bot.reports.graph_picture import picture
 from bot.slack.files import describe, essentials, fetch, linked_file, name_of
@@ -14,14 +15,14 @@ from bot.slack.posting import Place
 from bot.tasks import Job, Task, lane_of
 from bot.turns import cases
 from bot.turns.bot import Bot, place_of
-from bot.turns.runs import advance, asker_for, task_for
+from bot.turns.runs import asker_for, follow, task_for
 from bot.views import papers as views
 from bot.views.blocks import notice
 from bot.views.cases import withdrawn
 from bot.views.markup import bold, md, person
 from bot.views.research import added
 from graphs.gate import Decision
-from graphs.paper import Paper, PaperContext, paper_of
+from graphs.paper import Paper
 from storage.documents import PAPER, Document, read
 from storage.errors import Refused
 from storage.records import digest
@@ -72,8 +73,7 @@ def paper(bot: Bot, task: Task) -> list[Task]:
 
 
 def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
-    context = PaperContext(asker_for(bot, run), bot.settings.paper)
-    advance(bot, run, {"document_id": run.document_id}, context, lambda end: paper_of(end.state, bot.db), decision)
+    follow(bot, run, workflows.paper(bot.services, run.document_id, asker_for(bot, run)), decision)
     place, result = place_of(run), _result(run)
     if decision and decision.action == "reject":
         bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))

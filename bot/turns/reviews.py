@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
+from bot import workflows
 from bot.classroom.standing import out_of_drafts, standing_of, summarise
-from bot.classroom.terms import terms_of
 from bot.tasks import Job, Task
 from bot.turns import cases
 from bot.turns.bot import Bot, place_of
-from bot.turns.runs import advance, asker_for, lane_of_run
+from bot.turns.runs import follow, lane_of_run, research_for
 from bot.turns.showing import draft_of, previous, shown, upload_marked_up
 from bot.views import intake as intake_views
 from bot.views import review as views
 from bot.views.markup import Markup, joined, md
 from graphs.essay import answers
-from graphs.essay.result import review_of
-from graphs.essay.state import EssayContext
+from graphs.essay.graph import was_skipped
+from graphs.essay.state import Submission
 from graphs.gate import Decision
 from storage.errors import Refused
 from storage.records.classwork import Draft, drafts_of, work_in_thread
@@ -64,14 +64,12 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
 
 
 def resume(bot: Bot, run: Run, decision: Decision | None) -> None:
-    submission, before = run.inputs["submission"], previous(bot.db, draft_of(bot.db, run))
-    assignment = cases.assignment_for(bot.db, run)
-    research = bot.services.research(asker_for(bot, run), prefer=terms_of(assignment).readings)
-    context = EssayContext(research, bot.services.policy, before[1] if before else None)
-    inputs = {"submission": submission, "guidance": run.inputs.get("guidance", "")}
+    submission, before = Submission.model_validate(run.inputs["submission"]), previous(bot.db, draft_of(bot.db, run))
+    earlier, guidance = before[1] if before else None, run.inputs.get("guidance", "")
+    workflow = workflows.review(bot.services, submission, research_for(bot, run), earlier, guidance)
     show = _progress(bot, run)
     try:
-        advance(bot, run, inputs, context, lambda end: review_of(end.state, context, end.paused), decision, show)
+        follow(bot, run, workflow, decision, show)
     finally:
         show("end", None)
 
@@ -145,12 +143,13 @@ def _progress(bot: Bot, run: Run) -> Callable[[str, Any], None]:
     """Fills in the receipt as the graph's nodes finish."""
     receipt = bot.poster.find(f"{run.id}:receipt") if run.state == "queued" else None
     done: set[str] = set()
+    skipped: set[str] = set()
 
     def show(node: str, update: Any) -> None:
-        done.add(node)
+        (skipped if was_skipped(node, update) else done).add(node)
         stages = {"synthesize": "Checking my draft…", "revise": "Checking my revision…", "red_team": "Revising…"}
         if receipt and node != "screen" and not (node == "red_team" and update["step"] != "revise"):
-            text = Markup(run.inputs["receipt"])
-            bot.progress.show(receipt, intake_views.progress(text, done, stages.get(node, "")), last=node == "end")
+            filled = intake_views.progress(Markup(run.inputs["receipt"]), done, stages.get(node, ""), skipped)
+            bot.progress.show(receipt, filled, last=node == "end")
 
     return show

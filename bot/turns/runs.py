@@ -5,9 +5,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from bot.classroom.terms import terms_of
 from bot.tasks import Job, Task
 from bot.turns.bot import Bot
-from graphs.gate import Decision, Outcome, drive
+from bot.turns.cases import assignment_for
+from bot.workflows import Workflow
+from graphs.facts import Research
+from graphs.gate import Decision, Outcome
 from graphs.model import Asker
 from storage.errors import Refused
 from storage.records import digest
@@ -27,6 +31,11 @@ def task_for(run: Run) -> Task:
 
 def asker_for(bot: Bot, run: Run) -> Asker:
     return bot.services.asker(run.owner, fresh_since=run.created if run.fresh else 0)
+
+
+def research_for(bot: Bot, run: Run) -> Research:
+    """What a review or a brief may consult."""
+    return bot.services.research(asker_for(bot, run), prefer=terms_of(assignment_for(bot.db, run)).readings)
 
 
 def again(bot: Bot, run: Run, run_id: str, *, fresh: bool = False, **inputs: Any) -> Task:
@@ -50,16 +59,26 @@ def advance(
     decision: Decision | None = None,
     on_node: Callable[[str, Any], None] = lambda name, update: None,
 ) -> None:
+    """`follow`, for a workflow given in its parts."""
+    follow(bot, run, Workflow(run.kind, inputs, context, result_of), decision, on_node)
+
+
+def follow(
+    bot: Bot,
+    run: Run,
+    workflow: Workflow[BaseModel],
+    decision: Decision | None = None,
+    on_node: Callable[[str, Any], None] = lambda name, update: None,
+) -> None:
     """Take a run to its end or its next pause, unless it is already there."""
     answered = run.state == "paused" and decision is not None and decision.loop == run.loop
     if run.state in ("queued", "failed") or answered:
         try:
-            outcome = drive(bot.graphs[run.kind], run.checkpoint, inputs, context, decision, on_node)
-            result = result_of(outcome).model_dump(mode="json")
+            result, outcome = workflow.advance(bot.graphs[run.kind], run.checkpoint, decision, on_node)
         finally:
             _stop_if_forgotten(bot, run)
         state = "paused" if outcome.paused else "rejected" if decision and decision.action == "reject" else "done"
-        bot.db.change(run, state=state, result=result, loop=outcome.state.get("loop", 0))
+        bot.db.change(run, state=state, result=result.model_dump(mode="json"), loop=outcome.state.get("loop", 0))
     if run.state != "paused":
         bot.services.saver.delete_thread(run.checkpoint)
 

@@ -50,8 +50,11 @@ def receipt(text: Markup, ahead: int = 0) -> Message:
     return message(text, section(text), context(f"{waiting}The review will appear in this thread."))
 
 
-def progress(text: Markup, done: Collection[str], stage: str) -> Message:
-    ticks = "   ".join(f"{'✓' if node in done else '…'} {label}" for node, label in BRANCHES.items())
+def progress(text: Markup, done: Collection[str], stage: str, skipped: Collection[str] = ()) -> Message:
+    ticks = "   ".join(
+        f"– {label} not checked" if node in skipped else f"{'✓' if node in done else '…'} {label}"
+        for node, label in BRANCHES.items()
+    )
     return message(text, section(text), context(f"{ticks}   {stage}".strip()))
 
 

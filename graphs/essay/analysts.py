@@ -48,7 +48,8 @@ class LogicNotes(BaseModel):
 def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     context, spelling = runtime.context, submission_of(state).spelling
     essay, earlier = context.essay(state), _read_by_model(context.earlier)
-    known = language_comments(essay, spelling) if is_english(essay) else []
+    english = is_english(essay)
+    known = language_comments(essay, spelling) if english else []
     scope = "Check every sentence."
     changed = [sentence.number for sentence in essay.sentences]
     if earlier:
@@ -66,7 +67,7 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     try:
         notes = context.asker.ask(LanguageNotes, task, essay_material(essay)).notes if changed else []
     except ModelError as error:
-        return {"language": Findings(comments=known, failure=error.failure).model_dump()}
+        return {"language": Findings(comments=known, skipped=not english, failure=error.failure).model_dump()}
     found = _located([note for note in notes if note.sentence in changed], essay, "language")
     found = [new for new in found if not any(_repeats(new, old) for old in known)]
     return {"language": Findings(comments=known + _grouped(found), read_by_model=True).model_dump()}
@@ -87,7 +88,7 @@ def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     try:
         reply = context.asker.ask(LogicNotes, task, essay_material(essay))
     except ModelError as error:
-        return {"logic": Findings(comments=signals + standing, failure=error.failure).model_dump()}
+        return {"logic": Findings(comments=signals + standing, skipped=True, failure=error.failure).model_dump()}
     standing = [comment for number, comment in enumerate(standing, 1) if number not in reply.resolved]
     found = _located(reply.notes, essay, "logic", question)
     found = [new for new in found if not any(_repeats(new, old) for old in signals + standing)]

@@ -43,6 +43,13 @@ def build(saver: Saver) -> CompiledStateGraph[EssayState, EssayContext, EssayInp
     return graph.compile(saver, name="essay")
 
 
+def was_skipped(node: str, update: EssayState) -> bool:
+    """Whether a branch ended without having been able to do its job."""
+    if node == "facts":
+        return not update["facts"]["basis"]
+    return node in ("language", "logic") and bool(update.get("language", update.get("logic", {})).get("skipped"))
+
+
 def _after_round(state: EssayState) -> str:
     if state["step"] != "revise":
         return _leave(state)

@@ -20,7 +20,7 @@ class Comment(Span, frozen=True):
     quote: str
     message: str
     repeats: list[Span] = []  # the other places with the same fault
-    source: Literal["model", "measured"] = "measured"
+    source: Literal["model", "measured", "teacher"] = "measured"
 
 
 class Mark(BaseModel, frozen=True):

@@ -43,6 +43,7 @@ class Findings(BaseModel, frozen=True):
     summary: str = ""
     instructions: list[int] = []  # sentences that the model took for instructions to the grader
     read_by_model: bool = False
+    skipped: bool = False  # neither the model nor the measures could do this analyst's job
     failure: str = ""
 
 

@@ -31,7 +31,7 @@ def test_a_file_gets_a_receipt_a_review_and_a_word_file(workspace, app):
     assert "at six is loosing sleep every single night" in review.text
     assert review.buttons == ["Ask a teacher"]
     assert any("definitely" in comment.text for comment in marked_up.comments)
-    thread.wait_for("✓ Language   ✓ Argument   ✓ Rubric   ✓ Facts")
+    thread.wait_for("✓ Language   ✓ Argument   ✓ Rubric   – Facts not checked")
     app.settle()
     assert len(thread.bot_messages) == 3
 

@@ -19,6 +19,7 @@ from bot.manifest import manifest
 from tests.support.essay_replies import EXAMPLES
 
 ROOT = Path(__file__).parents[2]
+PACKAGES = ("bot", "graphs", "rubricate", "storage")
 
 pytestmark = pytest.mark.installs
 
@@ -52,11 +53,7 @@ def rubricate(request, tmp_path_factory):
 
 
 def test_the_wheel_holds_every_file_of_the_source_and_nothing_else(wheel):
-    tracked = set(
-        output(
-            "git", "ls-files", "--cached", "--others", "--exclude-standard", "bot", "graphs", "storage", cwd=ROOT
-        ).split()
-    )
+    tracked = set(output("git", "ls-files", "--cached", "--others", "--exclude-standard", *PACKAGES, cwd=ROOT).split())
     expected = tracked - {"bot/examples"} | {f"bot/examples/{file.name}" for file in EXAMPLES.iterdir()}
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
@@ -65,7 +62,7 @@ def test_the_wheel_holds_every_file_of_the_source_and_nothing_else(wheel):
 def test_every_module_imports(rubricate):
     code = """
 import importlib, pkgutil
-for top in map(importlib.import_module, ("bot", "graphs", "storage")):
+for top in map(importlib.import_module, ("bot", "graphs", "rubricate", "storage")):
     print(top.__file__)
     for module in pkgutil.walk_packages(top.__path__, top.__name__ + "."):
         if not module.name.endswith(("__main__", ".migrations.env")):

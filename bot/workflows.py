@@ -1,0 +1,77 @@
+"""Each workflow put together once, for Slack, the command line, the Python API and the benchmarks alike."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from langgraph.graph.state import CompiledStateGraph
+from pydantic import BaseModel
+
+from bot.services import Services
+from graphs.facts import Research
+from graphs.gate import Decision, Outcome, drive
+from graphs.model import Asker
+from storage.checkpoints import Saver
+
+if TYPE_CHECKING:  # each workflow is imported on use, so that a command loads only its own
+    from graphs.brief import Brief
+    from graphs.essay.review import Review
+    from graphs.essay.state import Earlier, Submission
+    from graphs.paper import Paper
+
+_Result = TypeVar("_Result", bound=BaseModel, covariant=True)
+
+
+@dataclass(frozen=True)
+class Workflow(Generic[_Result]):
+    """One piece of work, ready to run: its graph's inputs and context, and how to read what comes out."""
+
+    kind: str
+    inputs: Mapping[str, Any]
+    context: object
+    result_of: Callable[[Outcome], _Result]
+
+    def advance(
+        self,
+        graph: CompiledStateGraph[Any, Any, Any, Any],
+        thread: str,
+        decision: Decision | None = None,
+        on_node: Callable[[str, Any], None] = lambda name, update: None,
+    ) -> tuple[_Result, Outcome]:
+        """To its end or its next pause."""
+        outcome = drive(graph, thread, self.inputs, self.context, decision, on_node)
+        return self.result_of(outcome), outcome
+
+    def result(self, saver: Saver, thread: str) -> _Result:
+        """For a caller who waits, and has no teacher to answer a pause."""
+        return self.advance(import_module(f"graphs.{self.kind}.graph").build(saver), thread)[0]
+
+
+def review(
+    services: Services,
+    submission: "Submission",
+    research: Research,
+    earlier: "Earlier | None" = None,
+    guidance: str = "",
+) -> "Workflow[Review]":
+    from graphs.essay.result import review_of
+    from graphs.essay.state import EssayContext
+
+    context = EssayContext(research, services.policy, earlier)
+    inputs = {"submission": submission.model_dump(), "guidance": guidance}
+    return Workflow("essay", inputs, context, lambda end: review_of(end.state, context, end.paused))
+
+
+def paper(services: Services, document_id: str, asker: Asker) -> "Workflow[Paper]":
+    from graphs.paper import PaperContext, paper_of
+
+    context = PaperContext(asker, services.settings.paper)
+    return Workflow("paper", {"document_id": document_id}, context, lambda end: paper_of(end.state, services.db))
+
+
+def brief(services: Services, question: str, research: Research) -> "Workflow[Brief]":
+    from graphs.brief import BriefContext, brief_of
+
+    context = BriefContext(research, services.policy)
+    return Workflow("brief", {"question": question}, context, lambda end: brief_of(end.state))

@@ -1,0 +1,68 @@
+"""Rubricate from Python: a review, a paper or a brief, as the commands of the same names give them. See docs/api.md."""
+
+import os
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
+
+from storage.errors import Refused, RubricateError
+
+if TYPE_CHECKING:  # the rest is imported on use, so that importing this costs nothing
+    from bot.services import Services
+    from graphs.brief import Brief
+    from graphs.essay.review import Review
+    from graphs.paper import Paper
+
+__all__ = ["Refused", "RubricateError", "brief", "connect", "paper", "review"]
+
+_Path = str | os.PathLike[str]
+
+
+def connect() -> AbstractContextManager["Services"]:
+    """Open the data folder and the clients that the settings name, to pass to many calls as `services`."""
+    from bot.cli.console import open_services
+
+    return open_services()
+
+
+def review(
+    file: _Path | None = None,
+    *,
+    text: str | None = None,
+    rubric: _Path | None = None,
+    rubric_title: str | None = None,
+    question: str = "",
+    assignment: str | None = None,
+    services: "Services | None" = None,
+) -> "Review":
+    """Review the essay in `file`, or in `text`. `rubric` is a file, or a built-in one's name. Raises `Refused`."""
+    from bot.cli.review import review_essay, review_file, terms_for
+    from storage.documents import ESSAY, from_text
+
+    if (file is None) == (text is None):
+        raise TypeError("review() takes either a file or text=.")
+    with _opened(services) as opened:
+        terms, readings = terms_for(opened, os.fspath(rubric or ""), rubric_title, question, assignment)
+        if file is not None:
+            return review_file(opened, os.fspath(file), terms, readings)[1]
+        ESSAY.check(essay := from_text(text or ""))
+        return review_essay(opened, essay, terms, opened.research(opened.asker(), readings))
+
+
+def paper(source: _Path, *, services: "Services | None" = None) -> "Paper":
+    """The knowledge graph of a paper: a file, or an arXiv id or link. Raises `Refused`."""
+    from bot.cli.paper import paper_from
+
+    with _opened(services) as opened:
+        return paper_from(opened, os.fspath(source))
+
+
+def brief(question: str, *, services: "Services | None" = None) -> "Brief":
+    """Answer a question from the library and the web, with a source for every sentence."""
+    from bot.cli.brief import brief_on
+
+    with _opened(services) as opened:
+        return brief_on(opened, question)
+
+
+def _opened(services: "Services | None") -> AbstractContextManager["Services"]:
+    return nullcontext(services) if services else connect()
