@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -102,7 +103,7 @@ class Serve:
 
     def settle(self, timeout=300):
         try:
-            self.sandbox.wait_until(lambda: self.idle, timeout)
+            self.sandbox.wait_until(lambda: self.idle or time.sleep(0.1), timeout)  # each look is a query
         except TimeoutError:
             raise AssertionError(f"Unfinished: {self.jobs('ENQUEUED', 'PENDING')}\n{self.log[-4000:]}") from None
 

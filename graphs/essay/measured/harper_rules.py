@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from threading import Lock
 
 from harper import Dialect, Lint, Linter, SuggestionKind
 
@@ -58,18 +58,20 @@ CHOSEN = [
 ]
 RULES = {rule: (topic, reason) for topic, reason, rules in CHOSEN for rule in rules.split()}
 
-# A linter serves one thread at a time, and each has its own large caches, so threads take turns at one.
-_turn = Lock()
+# Harper builds spelling tables for each thread that calls it: 5 MB at once, and 64 MB more at the first word that is
+# like no other. So it has one thread of its own, which also suits a linter, since that serves one caller at a time.
+_harper = ThreadPoolExecutor(1, thread_name_prefix="harper")
 
 
 def lint(text: str) -> dict[str, list[Lint]]:
-    with _turn:
-        return _linter(Dialect.AMERICAN, (SPELL_CHECK, *RULES)).organized_lints(text, language="plaintext", dedup=False)
+    rules = (SPELL_CHECK, *RULES)
+    return _harper.submit(
+        lambda: _linter(Dialect.AMERICAN, rules).organized_lints(text, language="plaintext", dedup=False)
+    ).result()
 
 
 def unknown_words(text: str, dialect: Dialect) -> list[Lint]:
-    with _turn:
-        return _linter(dialect, (SPELL_CHECK,)).lint(text, language="plaintext")
+    return _harper.submit(lambda: _linter(dialect, (SPELL_CHECK,)).lint(text, language="plaintext")).result()
 
 
 def harper_faults(text: str, lints: dict[str, list[Lint]]) -> Iterator[Fault]:
