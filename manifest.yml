@@ -42,6 +42,7 @@ oauth_config:
       - groups:history
       - groups:read
       - im:history
+      - im:read
       - im:write
       - users:read
       - users:read.email

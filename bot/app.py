@@ -13,14 +13,17 @@ from slack_bolt import App, BoltRequest, BoltResponse
 
 from bot import listeners
 from bot.jobs import DurableJobs
+from bot.listeners.catching_up import CatchUp
 from bot.listeners.router import Router
 from bot.services import connect
 from bot.settings import Settings
 from bot.slack.acks import RightOfWay
 from bot.slack.api import SlackRefused, failures_sorted
+from bot.slack.connection import WatchedApp
 from bot.tasks import Job, Jobs, Task
 from bot.turns.bot import Bot
 from bot.turns.dispatch import log_failure, perform
+from bot.waiting import once_reachable
 from graphs.essay.measured import warm_up
 from storage.documents import read
 from storage.errors import Refused
@@ -32,21 +35,28 @@ JOBS_KEPT = 2 * DAY
 
 
 @contextmanager
-def running(settings: Settings) -> Iterator[App]:
-    """The Bolt app, with its jobs running behind it."""
+def running(settings: Settings, wait: bool = False) -> Iterator[App]:
+    """The Bolt app, with its jobs running behind it. With `wait`, it starts once Slack and the database answer."""
     with ExitStack() as stack:
+        if settings.database_url and wait:
+            from storage import workers  # here, so that a SQLite install never loads the driver
+
+            once_reachable(partial(workers.require_answer, _postgres(settings)))
         bot = Bot(stack.enter_context(connect(settings)))
         stack.enter_context(sole_worker(settings))
         jobs = DurableJobs(settings)
-        app = build_app(bot, jobs)
+        catch_up = CatchUp(bot, jobs)
+        app = once_reachable(partial(build_app, bot, catch_up), wait)
+        app.watcher = catch_up.follow
         warm_up()
         stack.enter_context(jobs.running(partial(perform, bot)))
         stack.callback(bot.stopped.set)
-        threading.Thread(target=_every_hour, args=(bot, jobs), name="housekeeping", daemon=True).start()
+        catch_up.begin()
+        threading.Thread(target=_every_hour, args=(bot, jobs, catch_up), name="housekeeping", daemon=True).start()
         yield app
 
 
-class _AppWithRightOfWay(App):
+class _AppWithRightOfWay(WatchedApp):
     right_of_way = RightOfWay()
 
     def dispatch(self, req: BoltRequest) -> BoltResponse:
@@ -54,7 +64,7 @@ class _AppWithRightOfWay(App):
             return super().dispatch(req)
 
 
-def build_app(bot: Bot, jobs: Jobs) -> App:
+def build_app(bot: Bot, jobs: Jobs) -> WatchedApp:
     try:
         bot.api.call("auth.test")
     except SlackRefused as error:
@@ -80,12 +90,15 @@ def recover(settings: Settings, worker: str) -> int:
     """Put a dead worker's unfinished jobs back in their queues, and count them."""
     if not settings.database_url:
         raise Refused("With no RUBRICATE_DATABASE_URL there is one worker. Start `rubricate serve`, and it carries on.")
+    from storage import workers
+
     # Under a name of its own, since starting under a worker's name restarts that worker's jobs.
     jobs = DurableJobs(settings.model_copy(update={"worker": f"recover-{uuid4()}"}))
     with connect(settings), jobs.running(lambda task: [], queues=()):
         if worker not in (busy := jobs.busy_workers()):
             raise Refused(f"{worker} has no unfinished jobs. Workers that have: {', '.join(busy) or 'none'}.")
-        with _lock(settings, worker, f"{worker} is still running on this machine."):
+        alive = f"{worker} is still running. If its machine has only just gone down, try again in half a minute."
+        with _lock(settings, worker, alive), workers.dead(_postgres(settings), worker, alive):
             return jobs.recover(worker)
 
 
@@ -97,7 +110,18 @@ def sole_worker(settings: Settings) -> AbstractContextManager[object]:
         else "To run several, set RUBRICATE_DATABASE_URL."
     )
     refusal = f"Rubricate is already running on the data folder {settings.data_dir}. {advice}"
-    return _lock(settings, settings.worker, refusal)
+    with ExitStack() as locks:
+        locks.enter_context(_lock(settings, settings.worker, refusal))
+        if settings.database_url:
+            from storage import workers
+
+            elsewhere = f"A worker called {settings.worker} is already running on this database. {advice}"
+            locks.enter_context(workers.living(_postgres(settings), settings.worker, elsewhere))
+        return locks.pop_all()
+
+
+def _postgres(settings: Settings) -> str:
+    return settings.url_of("records").replace("+psycopg", "")
 
 
 def _lock(settings: Settings, worker: str, refusal: str) -> AbstractContextManager[object]:
@@ -114,14 +138,14 @@ def _on_error(error: Exception) -> BoltResponse:
     return BoltResponse(status=500)
 
 
-def _every_hour(bot: Bot, jobs: DurableJobs) -> None:
+def _every_hour(bot: Bot, jobs: DurableJobs, catch_up: CatchUp) -> None:
     while not bot.stopped.is_set():
         try:
             read("start.txt", b"A parser is started before the first essay needs it.")
             bot.services.library.catch_up()
             # Every machine names the hour's job alike, so it runs once.
             jobs.enqueue(Task(Job.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
-            jobs.forget_before(time.time() - JOBS_KEPT)
+            jobs.forget_before(min(time.time() - JOBS_KEPT, catch_up.horizon()))
         except Exception as error:
             log_failure("housekeeping", error)
         bot.stopped.wait(HOUR)

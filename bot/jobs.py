@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import UTC, datetime
+from functools import partial
 from sqlite3 import connect
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
@@ -20,6 +21,8 @@ MOST_RESTARTS = 1000  # being killed is no fault of a job's
 
 Perform = Callable[[Task], Sequence[Task]]
 Stored = tuple[str, str, str, str, str]
+
+_list = partial(DBOS.list_workflows, load_input=False, load_output=False)
 
 
 class DurableJobs:
@@ -66,19 +69,27 @@ class DurableJobs:
             DBOS.enqueue_workflow(task.queue, self._workflow, _stored(task))
         self._wake(task.queue)
 
+    def knows(self, request_id: str) -> bool:
+        """Whether a job on this request has been queued, and not yet forgotten."""
+        return bool(_list(workflow_id_prefix=f"{request_id}:", limit=1))
+
+    def span(self, before: float) -> tuple[float, float]:
+        """When the first and the last job before a time were queued. With none, both are that time."""
+        ends = (_list(end_time=_date(before), sort_desc=newest, limit=1) for newest in (False, True))
+        first, last = (jobs[0].created_at / 1000 if jobs and jobs[0].created_at else before for jobs in ends)
+        return first, last
+
     def busy_workers(self) -> list[str]:
         """The workers that have begun jobs and not finished them."""
-        begun = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
-        return sorted({job.executor_id for job in begun if job.executor_id})
+        return sorted({job.executor_id for job in _list(status="PENDING") if job.executor_id})
 
     def recover(self, worker: str) -> int:
         """Put a dead worker's unfinished jobs back in their queues."""
         return len(DBOS.recover_workflows([worker]))
 
     def forget_before(self, seconds: float) -> None:
-        """Drop the finished jobs' rows. They only serve to recognise Slack's redeliveries, which end within a day."""
-        until = datetime.fromtimestamp(seconds, UTC).isoformat()
-        finished = DBOS.list_workflows(status="SUCCESS", end_time=until, load_input=False, load_output=False)
+        """Drop the finished jobs' rows. They only serve to recognise a message that comes again."""
+        finished = _list(status="SUCCESS", end_time=_date(seconds))
         DBOS.delete_workflows([job.workflow_id for job in finished])
 
     def _counted(self, perform: Perform, task: Task) -> Sequence[Task]:
@@ -113,6 +124,10 @@ class DurableJobs:
                 "enable_otlp": False,
             }
         )
+
+
+def _date(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat()
 
 
 def _stored(task: Task) -> Stored:

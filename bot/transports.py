@@ -12,6 +12,8 @@ from slack_bolt.adapter.wsgi.http_request import WsgiHttpRequest
 from waitress import create_server
 
 from bot.slack.api import SlackRefused, failures_sorted
+from bot.slack.connection import watch
+from bot.waiting import once_reachable
 from storage.errors import Refused
 
 LISTENERS = 16
@@ -21,12 +23,14 @@ LARGEST_REQUEST = 4 * 1024 * 1024
 
 
 @contextmanager
-def socket_mode(app: App, app_token: str) -> Iterator[None]:
+def socket_mode(app: App, app_token: str, wait: bool = False) -> Iterator[None]:
+    """With `wait`, it connects once Slack answers."""
     handler = SocketModeHandler(
         app, app_token, concurrency=LISTENERS, ping_interval=PING_SECONDS, receive_buffer_size=ONE_READ
     )
     try:
-        _connect(handler)
+        watch(app, handler.client.is_connected)
+        once_reachable(lambda: _connect(handler), wait)
         yield
     finally:
         handler.close()
@@ -67,6 +71,7 @@ def http(app: App, host: str, port: int) -> Iterator[None]:
         )
     except OSError as error:
         raise Refused(f"Port {port} could not be opened: {error.strerror}.") from None
+    watch(app, lambda: True)  # only Slack can tell whether it reaches this port
     threading.Thread(target=server.run, name="http", daemon=True).start()
     try:
         yield

@@ -72,12 +72,13 @@ def serving(settings: "Settings", port: int | None = None, host: str = "") -> It
     from bot import app, transports
 
     app.configure_logging()
-    with app.running(settings) as bolt:
+    with app.running(settings, wait=True) as bolt:
         gc.freeze()  # or each full collection stops every thread to go through the libraries and dictionaries
         gc.set_threshold(20_000)  # and the default of 700 objects means many collections in every review
         stopped, key = Stop(), secret.get_secret_value()
         with ExitStack() as never_closed, _ending_dead():
-            never_closed.enter_context(transports.http(bolt, host, port) if port else transports.socket_mode(bolt, key))
+            transport = transports.http(bolt, host, port) if port else transports.socket_mode(bolt, key, wait=True)
+            never_closed.enter_context(transport)
             _on_stop(stopped.set)
             yield stopped
 

@@ -22,23 +22,11 @@ def register(router: Router) -> None:
 
     def message(event: dict[str, Any], context: BoltContext) -> None:
         """One message can arrive as two events and their retries. All become the same request."""
-        if event.get("subtype") not in FROM_A_PERSON or event.get("bot_id") or not event.get("user"):
-            return
-        text, ts = event.get("text") or "", event["ts"]
-        request = Request(
-            id=new_id(event["channel"], at=ts),
-            owner=event["user"],
-            channel=event["channel"],
-            thread_ts=event.get("thread_ts", "") if event.get("thread_ts") != ts else "",
-            ts=ts,
-            text=as_typed(text),
-            files=[essentials(file) for file in event.get("files", [])],
-            fields={"mention": event["type"] == "app_mention" or f"<@{context.bot_user_id}" in text},
-        )
-        if _is_for_the_bot(db, request):
+        request = request_from(event, context.bot_user_id or "")
+        if request and _is_for_the_bot(db, request):
             if not db.add(request) and request.files:
                 db.change(request, files=request.files)
-            jobs.enqueue(Task(Job.MESSAGE, request.id, lane_of(request.owner), tag="files" if request.files else ""))
+            jobs.enqueue(task_of(request))
 
     def home_opened(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
@@ -49,6 +37,27 @@ def register(router: Router) -> None:
     router.app.event("message")(message)
     router.app.event("app_mention")(message)
     router.app.event("app_home_opened")(home_opened)
+
+
+def request_from(message: dict[str, Any], bot_user: str) -> Request | None:
+    """The request in a person's message, as an event or as history gives it."""
+    if message.get("subtype") not in FROM_A_PERSON or message.get("bot_id") or not message.get("user"):
+        return None
+    text, ts = message.get("text") or "", message["ts"]
+    return Request(
+        id=new_id(message["channel"], at=ts),
+        owner=message["user"],
+        channel=message["channel"],
+        thread_ts=message.get("thread_ts", "") if message.get("thread_ts") != ts else "",
+        ts=ts,
+        text=as_typed(text),
+        files=[essentials(file) for file in message.get("files", [])],
+        fields={"mention": message["type"] == "app_mention" or f"<@{bot_user}" in text},
+    )
+
+
+def task_of(message: Request) -> Task:
+    return Task(Job.MESSAGE, message.id, lane_of(message.owner), tag="files" if message.files else "")
 
 
 def _is_for_the_bot(db: Database, request: Request) -> bool:

@@ -136,16 +136,16 @@ def test_a_review_paused_by_one_is_approved_through_the_other(site):
 @pytest.mark.parametrize("mend", ["restart", "recover"])
 def test_a_dead_workers_review_is_finished_with_no_call_repeated(site, mend):
     student, thread, name, go_on = site.hold_a_review()
-    dead = site.workers[name]
+    dead, other = site.workers[name], site.workers["west" if name == "east" else "east"]
     if mend == "recover":
-        assert "is still running" in dead.run("recover", name).stderr
+        assert "is still running" in other.run("recover", name).stderr
     dead.stop(signal.SIGKILL)
     go_on.set()
     assert site.workers_of("review", "PENDING") == {name}
     if mend == "restart":
         dead.start()
     else:
-        assert re.fullmatch(rf"\d jobs? of {name} went back to the queues.\n", dead.run("recover", name).stdout)
+        assert re.fullmatch(rf"\d jobs? of {name} went back to the queues.\n", other.run("recover", name).stdout)
     site.settle()
 
     assert thread.text.count("Your review") == 1

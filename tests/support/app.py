@@ -3,10 +3,12 @@
 from contextlib import ExitStack
 
 from dbos import DBOS
+from sqlalchemy import select
 
 from bot import app, transports
 from bot.settings import Settings
 from storage.records import Database
+from storage.records.gaps import HeldJob
 
 
 def environment(sandbox, data_dir, model_server=None, **more):
@@ -46,9 +48,8 @@ class App:
         """Wait until every event has been acknowledged and every job has run."""
 
         def idle():
-            return not self.sandbox.delivery.under_way and not DBOS.list_workflows(
-                status=["ENQUEUED", "PENDING"], limit=1
-            )
+            waiting = self.sandbox.delivery.under_way or self.db.all(select(HeldJob.id))
+            return not waiting and not DBOS.list_workflows(status=["ENQUEUED", "PENDING"], limit=1)
 
         self.sandbox.wait_until(idle, 60)
 

@@ -1,6 +1,5 @@
 """A real Chroma server on loopback, for as long as a block lasts."""
 
-import socket
 import subprocess
 import sys
 import time
@@ -9,12 +8,13 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.ports import spare_port
+
 
 @contextmanager
 def chroma_server(folder):
     """Yields its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = str(probe.getsockname()[1])
+    port = str(spare_port())
     command = [Path(sys.executable).with_name("chroma"), "run", "--host", "127.0.0.1", "--port", port]
     with subprocess.Popen([*command, "--path", folder], stdout=subprocess.DEVNULL) as server:
         try:

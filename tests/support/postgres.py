@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
@@ -11,6 +10,8 @@ from pathlib import Path
 
 import psycopg
 import pytest
+
+from tests.support.ports import spare_port
 
 INITDB = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
 
@@ -21,8 +22,7 @@ needs_postgres = pytest.mark.skipif(not INITDB, reason="PostgreSQL is not instal
 def postgres_server():
     """Yields a function that makes an empty database and returns its address. Its `down()` block is an outage."""
     user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = spare_port()
     server = f"postgresql://rubricate@127.0.0.1:{port}"
 
     def new_database():

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from sqlalchemy import create_engine, text
+from sqlalchemy import create_engine, inspect, text
 
 from bot.settings import Settings
 from tests.support.app import environment
@@ -86,9 +86,7 @@ class Serve:
         return subprocess.run(**self._command(*arguments), capture_output=True, text=True, timeout=START_SECONDS)
 
     def query(self, store, sql):
-        if store not in self._engines:
-            self._engines[store] = create_engine(self._url_of(store), pool_pre_ping=True)
-        with self._engines[store].connect() as connection:
+        with self._engine(store).connect() as connection:
             return connection.execute(text(sql)).all()
 
     def jobs(self, *statuses):
@@ -99,7 +97,15 @@ class Serve:
     @property
     def idle(self):
         """Every event has been acknowledged, and every job has run."""
-        return not self.sandbox.delivery.under_way and not self.jobs("ENQUEUED", "PENDING")
+        return not self.sandbox.delivery.under_way and not self.catching_up and not self.jobs("ENQUEUED", "PENDING")
+
+    @property
+    def catching_up(self):
+        """Never, for a release that could not."""
+        if not inspect(self._engine("records")).has_table("hearing"):
+            return False
+        unread = "SELECT id FROM hearing WHERE gap_start IS NOT NULL UNION SELECT id FROM held_jobs"
+        return bool(self.query("records", unread))
 
     def settle(self, timeout=300):
         try:
@@ -115,6 +121,11 @@ class Serve:
             with suppress(psutil.NoSuchProcess):
                 seconds, resident = seconds + sum(process.cpu_times()[:4]), resident + process.memory_info().rss
         return seconds, resident
+
+    def _engine(self, store):
+        if store not in self._engines:
+            self._engines[store] = create_engine(self._url_of(store), pool_pre_ping=True)
+        return self._engines[store]
 
     def _command(self, *arguments):
         return {"args": [sys.executable, "-m", "bot", *arguments], "env": self.env, "cwd": self.folder}

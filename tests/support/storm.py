@@ -106,7 +106,7 @@ class Storm:
         while killer.is_alive():
             self.act(self._choices.choices(*zip(*self._habits().items(), strict=True))[0])
             killer.join(self._choices.uniform(0.2, 1))
-        self._rough = False  # a start while Slack is down is refused
+        self._rough = False
         self.jobs_cut_short += len(self.serve.jobs("PENDING"))
         self.stored_replies |= self.replies()
 

@@ -34,6 +34,14 @@ def open_dm(workspace: Workspace, args: Json) -> Json:
     return {"channel": {"id": _user(workspace, args["users"]).dm_channel}}
 
 
+def list_dms(workspace: Workspace, args: Json) -> Json:
+    """The app's DMs, which exist from their first message. No other kind of conversation is listed."""
+    if args.get("types") != "im":
+        raise SlackError("invalid_types")
+    dms, more = _page([c for c in workspace.channels.values() if c.kind == "im" and c.threads], args)
+    return {"channels": [dm.as_json() for dm in dms], **more}
+
+
 def channel_info(workspace: Workspace, args: Json) -> Json:
     return {"channel": _channel(workspace, args, "read").as_json()}
 
@@ -82,6 +90,7 @@ def _listing(workspace: Workspace, messages: list[Message], args: Json) -> Json:
     for message in page:
         count = len(workspace.thread(message.channel, message.ts)) - 1
         thread = {"thread_ts": message.ts, "reply_count": count} if count > 0 else {}
+        thread |= {"latest_reply": workspace.thread(message.channel, message.ts)[-1].ts} if thread else {}
         listed.append(message.as_json(flag(args, "include_all_metadata")) | thread)
     return {"messages": listed, "has_more": bool(more["response_metadata"]["next_cursor"]), **more}
 

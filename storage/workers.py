@@ -1,0 +1,76 @@
+"""Which workers are alive, as PostgreSQL sees it: each holds a lock for as long as its connection lasts."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psycopg
+from psycopg.conninfo import make_conninfo
+from psycopg.pq import PGconn, Ping
+
+from storage.downloads import Unreachable
+from storage.errors import Refused
+
+CHECK = 1  # seconds between a worker's checks that it still has its lock
+RETURN = 10  # seconds in which every live worker has taken its lock again, after the server has started
+VANISHED = 20  # and in which the server has noticed that a machine went without closing its connection
+WATCHFUL = """
+    SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 5;
+    SET tcp_user_timeout = 15000
+"""
+
+
+def require_answer(url: str) -> None:
+    """A server that turns down the password has answered."""
+    if PGconn.ping(make_conninfo(url, connect_timeout=5).encode()) in (Ping.NO_RESPONSE, Ping.REJECT):
+        raise Unreachable("The database of RUBRICATE_DATABASE_URL could not be reached.")
+
+
+@contextmanager
+def living(url: str, worker: str, refusal: str) -> Iterator[None]:
+    """Hold a worker's name, through any restart of the server."""
+    give_up, ended = time.monotonic() + VANISHED, threading.Event()
+    while not (connection := _claim(url, worker)):
+        if time.monotonic() > give_up:
+            raise Refused(refusal)
+        time.sleep(CHECK)
+
+    def keep(held: psycopg.Connection | None) -> None:
+        while not ended.wait(CHECK):
+            with suppress(psycopg.Error):
+                if held and not held.closed:
+                    held.execute("SELECT 1")
+                else:
+                    held = _claim(url, worker)
+        if held:
+            held.close()
+
+    keeper = threading.Thread(target=keep, args=(connection,), name="alive", daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        keeper.join(CHECK)
+
+
+@contextmanager
+def dead(url: str, worker: str, refusal: str) -> Iterator[None]:
+    """Refuse if the worker is alive, and otherwise keep it from starting until the block ends."""
+    with psycopg.connect(url) as connection:
+        [(uptime,)] = connection.execute("SELECT extract(epoch FROM now() - pg_postmaster_start_time())")
+    time.sleep(max(RETURN - float(uptime), 0))
+    if not (claim := _claim(url, worker)):
+        raise Refused(refusal)
+    with claim:
+        yield
+
+
+def _claim(url: str, worker: str) -> psycopg.Connection | None:
+    connection = psycopg.connect(url, autocommit=True, connect_timeout=5, tcp_user_timeout=5000)
+    connection.execute(WATCHFUL)
+    if connection.execute("SELECT 1 WHERE pg_try_advisory_lock(hashtext('worker'), hashtext(%s))", [worker]).fetchone():
+        return connection
+    connection.close()
+    return None
