@@ -4,10 +4,12 @@ from pydantic import BaseModel
 
 from graphs.essay.describe import describe_claims, describe_comments, describe_rubric
 from graphs.essay.grounding import Grounds, words_of
+from graphs.essay.levels import level_name, next_level
 from graphs.essay.review import Mark, Review
 from graphs.model import Asker, ModelError
 from graphs.prompts import essay_material, prompt, tagged
 from storage.documents import Document
+from storage.library.keywords import stems
 
 MOST_PARTS = 3
 MARK_WORDS = {"mark", "marks", "score", "scores", "grade", "total", "pass", "passed", "fail", "points"}
@@ -39,7 +41,7 @@ def answer(question: str, essay: Document, review: Review, asker: Asker, *, show
     lines = [
         *(mark_line(mark) for mark in marks),
         *([f"Total: {review.total:g}/{review.max:g}"] if marks and review.total is not None else []),
-        *(f"Strength: {point.text}" for point in review.strengths),
+        *(f"Strength: {point.text}" for point in review.praise(show_marks)),
         *(f"Next step: {point.text}" for point in review.next_steps),
         describe_comments(essay, review.comments),
         describe_claims(review.claims),
@@ -66,7 +68,7 @@ def _matching_part(question: str, essay: Document, review: Review, marks: list[M
     asked = _stems(question)
     if named := [mark for mark in marks if asked & _stems(mark.name)]:
         mark = max(named, key=lambda m: len(asked & _stems(m.name)))
-        return Answer(text=f"{mark_line(mark)}{_next_level(review, mark)}", quotes=_quotes(essay, mark.sentences))
+        return Answer(text=_explained(mark, review), quotes=_quotes(essay, mark.sentences))
     fit = {
         i: 2 * len(asked & _stems(c.topic)) + len(asked & _stems(c.quote)) for i, c in enumerate(review.all_comments)
     }
@@ -80,18 +82,15 @@ def _matching_part(question: str, essay: Document, review: Review, marks: list[M
     return Answer(text=NO_MATCH)
 
 
-def mark_line(mark: Mark) -> str:
-    score = "no mark" if mark.score is None else f"{mark.score:g}/{mark.max:g}"
+def mark_line(mark: Mark, level: str = "") -> str:
+    score = "no mark" if mark.score is None else f"{mark.score:g}/{mark.max:g}{level and f', {level}'}"
     return f"{mark.name}: {score}{' (an estimate)' if mark.source == 'measured' else ''}. {mark.reason}".strip()
 
 
-def _next_level(review: Review, mark: Mark) -> str:
-    levels = [
-        level for c in (review.rubric.criteria if review.rubric else []) if c.name == mark.name for level in c.levels
-    ]
-    higher = [level for level in levels if mark.score is not None and level.points > mark.score and level.description]
-    level = min(higher, key=lambda level: level.points, default=None)
-    return f"\nFor {level.points:g}, the rubric asks: {level.description}" if level else ""
+def _explained(mark: Mark, review: Review) -> str:
+    above = next_level(mark, review.rubric)
+    aim = f"\nFor {above.points:g}, the rubric asks: {above.description}" if above else ""
+    return mark_line(mark, level_name(mark, review.rubric)) + aim
 
 
 def _quotes(essay: Document, numbers: list[int]) -> list[str]:
@@ -99,4 +98,4 @@ def _quotes(essay: Document, numbers: list[int]) -> list[str]:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:5] for word in words_of(text) if len(word) > 3 and word not in COMMON}
+    return set(stems(text)).difference(stems(" ".join(COMMON)))

@@ -8,7 +8,7 @@ from graphs.essay.grounding import Grounds
 from graphs.essay.marks import BLOCKED as BLOCKED
 from graphs.essay.marks import marks_of, sentences_of
 from graphs.essay.measured import off_question
-from graphs.essay.review import Comment, Mark, Point, Review
+from graphs.essay.review import STRONGEST, Comment, Mark, Point, Review
 from graphs.essay.rubric import Rubric
 from graphs.essay.screening import suspicion_about
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
@@ -77,7 +77,7 @@ def _fit_to_show(issue: Issue, grounds: Grounds) -> Issue:
 def _strengths(marks: Sequence[Mark]) -> list[Point]:
     shares = {mark.name: mark.score / mark.max for mark in marks if mark.score and mark.max}
     strong = sorted((name for name, share in shares.items() if share >= STRONG), key=shares.__getitem__, reverse=True)
-    return [Point(text=f"By the measures, you are strongest in: {', '.join(strong[:MOST_POINTS])}.")] if strong else []
+    return [Point(text=f"{STRONGEST}: {', '.join(strong[:MOST_POINTS])}.")] if strong else []
 
 
 def _next_steps(essay: Document, comments: Sequence[Comment]) -> list[Point]:

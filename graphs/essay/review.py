@@ -13,6 +13,14 @@ from storage.documents import Span
 Source = Literal["model", "measured", "calibrated", "teacher"]
 Status = Literal["passed", "degraded", "escalated"]
 
+STRONGEST = "By the measures, you are strongest in"
+
+
+def excerpt(text: str, length: int) -> str:
+    """The start of a text, on one line."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else f"{text[: length + 1].rsplit(' ', 1)[0][:length]}…"
+
 
 class Comment(Span, frozen=True):
     kind: Literal["language", "logic", "fact"]
@@ -21,6 +29,9 @@ class Comment(Span, frozen=True):
     message: str
     repeats: list[Span] = []  # the other places with the same fault
     source: Literal["model", "measured", "teacher"] = "measured"
+
+    def excerpt(self, length: int) -> str:
+        return excerpt(self.quote, length)
 
 
 class Mark(BaseModel, frozen=True):
@@ -83,6 +94,10 @@ class Review(BaseModel, frozen=True):
     @property
     def total(self) -> float | None:
         return self.subtotal if len(self.marked) == len(self.marks) else None
+
+    def praise(self, with_marks: bool) -> list[Point]:
+        """The strengths. With no model they are read off the marks, and so are held with them."""
+        return [point for point in self.strengths if with_marks or not point.text.startswith(STRONGEST)]
 
     def with_teachers_marks(self, scores: Mapping[str, float]) -> "Review":
         """Replace the marks that a teacher set. The bot's reason goes with any mark that they changed."""

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from textwrap import shorten
 
 from graphs.paper.names import FUNCTION_WORDS, fold, tokens_of
 from graphs.paper.reading import Reading
 from storage.documents import Sentence, Span
+from storage.library.keywords import stems
 
 LONGEST = 400
 SUPPORT = 0.6  # the share of a description's words that must stand near the entity
-_STEM = 5
 _BEFORE = re.compile(
     r"\b(?:we (?:\w+ )?(?:propose|introduce|present|develop|release|describe)d?|called|named|known as|termed)"
     r"(?: an?| the)? $",
@@ -54,8 +55,9 @@ def is_supported(description: str, mentions: Sequence[Span], reading: Reading) -
     return len(words) > 1 and not invented and len(missing) <= (1 - SUPPORT) * len(words)
 
 
+@lru_cache(4096)
 def _stem(token: str) -> str:
-    return fold(token).removesuffix("s")[:_STEM] if token.isalpha() else token
+    return next(iter(stems(fold(token))), fold(token)) if token.isalpha() else token
 
 
 def _quoted(sentence: Sentence, reading: Reading) -> str:
