@@ -1,6 +1,5 @@
 """`rubricate review`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +10,7 @@ from storage.documents import RUBRIC, Document
 from storage.errors import Refused
 
 if TYPE_CHECKING:
+    from bot.reports.shown import Shown
     from bot.services import Services
     from graphs.essay.review import Review
     from graphs.essay.rubric import Rubric
@@ -46,7 +46,7 @@ def review(
             if as_json:
                 print_json({"file": file, **_as_json(result)})
             else:
-                print("\n".join(_as_text(file, essay, result)), end="\n\n", flush=True)
+                print(_as_text(_shown(file, essay, result)), end="\n\n", flush=True)
             if out:
                 _write_word_file(out, file, essay, result)
 
@@ -119,46 +119,28 @@ def _as_json(result: "Review") -> dict[str, Any]:
     }
 
 
-def _as_text(file: str, essay: Document, result: "Review") -> Iterator[str]:
-    from bot.views.markup import short
-    from bot.views.rounds import round_line
-    from graphs.essay.answers import mark_line
+def _shown(title: str, essay: Document, result: "Review") -> "Shown":
+    from bot.reports.shown import Shown
 
-    subtotal = f"subtotal {result.subtotal:g} / {result.subtotal_max:g} (not every criterion has a mark)"
-    partial = subtotal if result.marked else "no marks"
-    total = partial if result.total is None else f"total {result.total:g} / {result.max:g}"
-    yield f"{file}: {essay.words:,} words, {total}, {result.status}"
-    parts = {
-        "Marks": [mark_line(mark) for mark in result.marks],
-        "Strengths": [point.text for point in result.strengths],
-        "Next steps": [point.text for point in result.next_steps],
-        "Comments": [
-            f"[{essay.sentence_at(c.start).number}] “{short(c.quote, 70)}” {c.topic}"
-            f"{f' ({len(c.repeats) + 1} times)' if c.repeats else ''}: {c.message}"
-            for c in result.all_comments
-        ],
-        "Fact checks": [
-            f"{claim.verdict}: {claim.claim} {claim.reason}"
-            + "".join(f"\n    “{item.quote}” ({item.source}) {item.url}" for item in claim.evidence)
-            for claim in result.claims
-        ],
-        "Notes": [*result.notes, *filter(None, [result.suspicion]), *(mark.flag for mark in result.marks if mark.flag)],
-        "The bot's check of its own feedback (not a mark)": [
-            *map(round_line, result.rounds),
-            *(f"Still open in {issue.part}: {issue.message or issue.kind}" for issue in result.open_issues),
-        ],
-    }
-    for title, entries in parts.items():
-        yield from [f"\n{title}", *(f"  {entry}".rstrip() for entry in dict.fromkeys(entries))] if entries else []
+    raw = any(mark.source != "calibrated" for mark in result.marked)
+    standing = "Provisional: these marks are not on a teacher's scale." if raw else "Provisional."
+    return Shown(result, essay, title, standing=standing if result.marked else "", for_teacher=True)
+
+
+def _as_text(shown: "Shown") -> str:
+    from bot.reports.terminal import review_lines
+    from bot.views.rounds import round_line
+
+    return "\n".join(review_lines(shown, [round_line(closed) for closed in shown.review.rounds]))
 
 
 def _write_word_file(folder: Path, file: str, essay: Document, result: "Review") -> None:
-    from bot.reports.word import marked_up_essay
+    from bot.reports.word import word_file
 
     path = folder / f"{Path(file).name} - review.docx"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(marked_up_essay(essay, result, title=Path(file).name, standing="Provisional."))
+        path.write_bytes(word_file(_shown(Path(file).name, essay, result)))
     except OSError as error:
         raise Refused(f"{path} could not be written: {error.strerror}.") from None
     warn(f"Wrote {path}.")

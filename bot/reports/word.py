@@ -1,15 +1,18 @@
 """The marked-up essay: comments in the margin, on their words, and the marks at the end."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from bot.reports.shown import HELD, Shown
 from bot.reports.word_xml import Note, annotated, link, package, paragraph, run
 from graphs.essay.changes import Changes
-from graphs.essay.review import Mark, Point, Review
+from graphs.essay.grounding import words_of
+from graphs.essay.review import Point, Review, excerpt
 from graphs.facts.report import Claim
 from storage.documents import Document
 
 MOST_QUOTED = 3  # sentences under one mark or point
-LONGEST_QUOTE = 300
+LONGEST_QUOTE = 30
 
 _AUTHORS = {"language": "Rubricate: language", "logic": "Rubricate: argument", "fact": "Rubricate: facts"}
 _SOURCES = {
@@ -34,38 +37,52 @@ def marked_up_essay(
     show_marks: bool = True,
     standing: str = "",
     changes: Changes | None = None,
+    teacher_comment: str = "",
 ) -> bytes:
-    """A Word file for the student, so it holds nothing that is for teachers only."""
-    notes = sorted(_notes(review), key=lambda note: (note.span.start, note.span.end))
+    """`word_file`, for a review given in its parts."""
+    return word_file(
+        Shown(review, document, title, show_marks, standing, teacher_comment, changes, held=standing or HELD)
+    )
+
+
+def word_file(shown: Shown) -> bytes:
+    """A file gets passed on to the student, so it holds nothing that is for teachers only."""
+    shown = replace(shown, public=True)
+    essay = shown.essay
+    notes = sorted(_notes(shown), key=lambda note: (note.span.start, note.span.end))
     guide = "Comments are in the margin, and the rest of the feedback follows the essay." if notes else ""
     paragraphs = [
-        paragraph(run(title), style="Title"),
-        *(_aside(line) for line in (standing, guide) if line),
-        *annotated(document, notes),
-        *_section("Since your last draft", list(_changes(changes)) if changes else []),
-        *_section("Marks", list(_marks(document, review, standing)) if show_marks else []),
-        *_section("Strengths", _points(document, review.strengths)),
-        *_section("Next steps", _points(document, review.next_steps)),
-        *_section("Notes", [paragraph(run(note)) for note in review.notes]),
+        paragraph(run(shown.title), style="Title"),
+        *(_aside(line) for line in (shown.caption, guide) if line),
+        *annotated(essay, notes),
+        *_section("From your teacher", _plain([shown.from_teacher])),
+        *_section("Since your last draft", list(_changes(shown.since)) if shown.since else []),
+        *_section("Marks", list(_marks(shown)) if shown.marks else []),
+        *_section("Strengths", _points(essay, shown.strengths)),
+        *_section("Next steps", _points(essay, shown.steps)),
+        *_section("Notes", _plain(shown.review.notes)),
+        *_section("What my check still found in my draft", _plain(shown.open_issues)),
     ]
     return package(paragraphs, notes)
 
 
-def _notes(review: Review) -> Iterator[Note]:
-    claimed = {(claim.start, claim.end) for claim in review.claims}
-    for comment in review.comments:
-        if comment.kind == "fact" and (comment.start, comment.end) in claimed:
-            continue  # the claim's own note says it in full
-        author, topic = _AUTHORS[comment.kind], run(f"{comment.topic}: ", bold=True)
+def _notes(shown: Shown) -> Iterator[Note]:
+    for comment in shown.comments:
+        own = comment.source == "teacher"
+        author = shown.teacher if own else _AUTHORS.get(comment.kind, "Rubricate")
+        topic = "" if own else run(f"{comment.topic}: ", bold=True)
         yield Note(comment, author, [_in_margin(topic, run(comment.message))])
-        again = _in_margin(topic, run(f"Again here. See the comment on “{_shortened(comment.quote, 60)}”."))
+        again = _in_margin(topic, run(f"Again here. See the comment on “{comment.excerpt(60)}”."))
         yield from (Note(place, author, [again]) for place in comment.repeats)
-    yield from (Note(claim, _AUTHORS["fact"], list(_claim(claim))) for claim in review.claims)
+    yield from (Note(claim, _AUTHORS["fact"], list(_claim(claim, shown.essay))) for claim in shown.claims)
 
 
-def _claim(claim: Claim) -> Iterator[str]:
+def _claim(claim: Claim, essay: Document) -> Iterator[str]:
     verdict = "A number differs from a source" if claim.differs else _VERDICTS[claim.verdict]
-    yield _in_margin(run(f"{verdict}: ", bold=True), run(claim.claim))
+    if words_of(claim.claim) == words_of(essay.quote(claim)):  # the note stands beside those very words
+        yield _in_margin(run(f"{verdict}.", bold=True))
+    else:
+        yield _in_margin(run(f"{verdict}: ", bold=True), run(claim.claim))
     if claim.reason:
         yield _in_margin(run(claim.reason))
     for evidence in claim.evidence:
@@ -78,21 +95,22 @@ def _claim(claim: Claim) -> Iterator[str]:
 def _changes(changes: Changes) -> Iterator[str]:
     for label, comments in changes.groups.items():
         yield from [paragraph(run(label), style="Heading2")] if comments else []
-        yield from (paragraph(run(f"{c.topic}: “{_shortened(c.quote, 80)}”")) for c in comments)
+        yield from (paragraph(run(f"{c.topic}: “{c.excerpt(80)}”")) for c in comments)
 
 
-def _marks(document: Document, review: Review, standing: str) -> Iterator[str]:
-    yield paragraph(run(_total(review), bold=True))
-    if standing:
-        yield _aside(standing)
-    for mark in review.marks:
+def _marks(shown: Shown) -> Iterator[str]:
+    yield paragraph(run(_total(shown.review), bold=True))
+    for criterion in shown.criteria:
+        mark, level = criterion.mark, criterion.level and f", {criterion.level}"
         score = "no mark" if mark.score is None else f"{_figure(mark.score)} out of {_figure(mark.max)}"
-        yield paragraph(run(f"{mark.name}: {score}"), style="Heading2")
+        yield paragraph(run(f"{mark.name}: {score}{level}"), style="Heading2")
         if mark.score is not None and mark.source:
-            yield _aside(_SOURCES[mark.source] + _range(mark))
-        if mark.reason:
-            yield paragraph(run(mark.reason))
-        yield from _quotes(document, mark.sentences)
+            likely = " Likely range: {} to {}.".format(*map(_figure, criterion.range)) if criterion.range else ""
+            yield _aside(_SOURCES[mark.source] + likely)
+        yield from _plain([mark.reason])
+        yield from _places(shown.essay, mark.sentences)
+        if criterion.asks:
+            yield paragraph(run(f"For {criterion.aim}: ", bold=True), run(criterion.asks))
 
 
 def _total(review: Review) -> str:
@@ -108,23 +126,23 @@ def _total(review: Review) -> str:
     )
 
 
-def _range(mark: Mark) -> str:
-    if mark.low is None or mark.high is None or mark.low == mark.high:
-        return ""
-    return f" Likely range: {_figure(mark.low)} to {_figure(mark.high)}."
-
-
 def _points(document: Document, points: Sequence[Point]) -> list[str]:
     return [
         line
         for number, point in enumerate(points, 1)
-        for line in (paragraph(run(f"{number}. {point.text}")), *_quotes(document, point.sentences))
+        for line in (paragraph(run(f"{number}. {point.text}")), *_places(document, point.sentences))
     ]
 
 
-def _quotes(document: Document, numbers: Sequence[int]) -> list[str]:
+def _places(document: Document, numbers: Sequence[int]) -> list[str]:
+    """The essay is just above, so a sentence's first words are enough to find it."""
     sentences = list(filter(None, map(document.sentence, numbers)))[:MOST_QUOTED]
-    return [paragraph(run(f"“{_shortened(document.quote(s), LONGEST_QUOTE)}”"), style="Quote") for s in sentences]
+    openings = "; ".join(f"“{excerpt(document.quote(s), LONGEST_QUOTE)}”" for s in sentences)
+    return [paragraph(run(f"See {openings}"), style="Quote")] if sentences else []
+
+
+def _plain(texts: Sequence[str]) -> list[str]:
+    return [paragraph(run(text)) for text in texts if text]
 
 
 def _section(heading: str, paragraphs: list[str]) -> list[str]:
@@ -137,10 +155,6 @@ def _aside(text: str) -> str:
 
 def _in_margin(*runs: str) -> str:
     return paragraph(*runs, style="CommentText")
-
-
-def _shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length].rstrip()}…"
 
 
 def _figure(value: float) -> str:

@@ -91,7 +91,8 @@ def annotated(document: Document, notes: Sequence[Note]) -> list[str]:
 
 def package(paragraphs: Sequence[str], notes: Sequence[Note]) -> bytes:
     comments = "".join(
-        f'<w:comment w:id="{number}" w:author={quoteattr(note.author)} w:initials="R">'
+        f'<w:comment w:id="{number}" w:author={quoteattr(author := printable(note.author))} '
+        f"w:initials={quoteattr(author[:1])}>"
         f"{''.join(note.paragraphs)}</w:comment>"
         for number, note in enumerate(notes)
     )

@@ -2,39 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from bot.reports.shown import HELD as HELD
+from bot.reports.shown import Shown as Shown
+from bot.reports.shown import ShownMark
 from bot.views import inputs
 from bot.views.blocks import Block, Message, actions, button, context, header, message, section, sections
 from bot.views.ids import Action, Form
 from bot.views.markup import Markup, bold, bullets, count, joined, lines, link, md, person, quoted, short
-from bot.views.rounds import open_issues, rounds
+from bot.views.rounds import rounds, still_open
 from graphs.essay.answers import Answer
 from graphs.essay.changes import Changes
-from graphs.essay.review import Comment, Mark, Point, Review
+from graphs.essay.review import Comment, Point, Review
 from graphs.facts.report import Claim, Evidence
 from storage.documents import Document
 
 MOST_COMMENTS, MOST_CLAIMS, MOST_NAMED = 5, 3, 3
+_KEPT_FOR_LANGUAGE = 2
+_MARKS_ROOM = 1400  # characters, for all the reasons and next levels together
 AROUND = 45  # characters quoted on each side of a faulted word
 SOURCES = {"measured": "estimate", "model": "model's mark", "calibrated": "calibrated", "teacher": "teacher's mark"}
 VERDICTS = {"refuted": "Refuted", "disputed": "Disputed", "supported": "Supported", "unverified": "Could not verify"}
-HELD = "Your marks are held until a teacher approves them. The comments are yours to use now."
 LOOKING = "A teacher is looking at this review. No mark is final until they decide, and I will tell you here."
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A review, and how much of it this reader may see."""
-
-    review: Review
-    essay: Document
-    title: str = "Your review"
-    marks: bool = True
-    standing: str = ""
-    teacher_comment: str = ""
-    changes: Changes | None = None
-    for_teacher: bool = False
 
 
 def review_message(shown: Shown, run_id: str, *, lead: object = "", can_ask: bool = True) -> Message:
@@ -55,30 +44,28 @@ def with_a_teacher(review: Review, lead: object) -> Message:
 
 
 def body(shown: Shown, flags: bool = False) -> Iterator[Block | None]:
-    review = shown.review
-    yield _changes(shown.changes, shown.marks) if shown.changes else None
+    comments = _chosen(shown.comments)
+    yield _changes(shown.since) if shown.since else None
     yield from marks(shown, flags)
-    yield context(lines(*review.notes))
-    yield _points("Strengths", review.strengths, shown.essay)
-    yield _points("Next steps", review.next_steps, shown.essay)
-    yield _comments(review.comments, shown.essay)
-    yield _claims(review.claims, explained=bool(review.fact_search.notes))
-    if shown.for_teacher or not any(mark.source == "teacher" for mark in review.marks):
-        yield open_issues(review.open_issues, in_full=shown.for_teacher)
+    yield context(lines(*shown.review.notes))
+    yield _points("Strengths", shown.strengths, shown.essay)
+    yield _points("Next steps", shown.steps, shown.essay, comments)
+    yield from _comments(comments, len(shown.comments) - len(comments), shown.essay)
+    yield _claims(shown.claims, explained=bool(shown.review.fact_search.notes))
+    yield still_open(shown.open_issues)
 
 
 def marks(shown: Shown, flags: bool = False) -> Iterator[Block | None]:
-    review = shown.review
     if not shown.marks:
-        yield section(HELD)
+        yield section(shown.caption)
         return
-    room = min(1500 // len(review.marks), 220)
-    yield from sections([_total(review), *(_mark(mark, room, flags) for mark in review.marks)])
-    estimated = any(mark.source == "measured" for mark in review.marks)
+    room = min(_MARKS_ROOM // max(len(shown.criteria), 1), 260)
+    yield from sections([_total(shown.review), *_marks(shown.criteria, room, flags)])
+    estimated = any(criterion.mark.source == "measured" for criterion in shown.criteria)
     yield context(
-        joined(" ", [shown.standing, estimated and "Estimates come from measuring the writing, not reading it."])
+        joined(" ", [shown.caption, estimated and "Estimates come from measuring the writing, not reading it."])
     )
-    yield section(shown.teacher_comment and lines(md("*From your teacher*"), shown.teacher_comment))
+    yield section(shown.from_teacher and lines(md("*From your teacher*"), shown.from_teacher))
 
 
 def approved_by(teacher: str) -> Markup:
@@ -101,50 +88,67 @@ def source_of(evidence: Evidence) -> Markup:
 
 
 def _total(review: Review) -> Markup:
-    if review.total is not None:
-        return md("*Total: {} / {}*", f"{review.total:g}", f"{review.max:g}")
     if not review.marked:
         return md("*No marks yet*")
+    if review.total is not None:
+        return md("*Total: {} / {}*", f"{review.total:g}", f"{review.max:g}")
     so_far = f"{review.subtotal:g} / {review.subtotal_max:g}"
     return md("*Subtotal: {}* on {} of {} criteria", so_far, len(review.marked), len(review.marks))
 
 
-def _mark(mark: Mark, room: int, flags: bool) -> Markup:
-    name, reason = bold(mark.name, 60), short(mark.reason, room)
-    if mark.score is None:
-        return md("• {}: no mark. {}", name, reason)
-    spread = (
-        f", likely {mark.low:g}–{mark.high:g}" if mark.low is not None and mark.high not in (None, mark.low) else ""
-    )
-    how = f"{SOURCES[mark.source or 'model']}{spread}"
-    flag = flags and mark.flag and f"⚑ {short(mark.flag, room)}"
-    return joined(" ", [md("• {}: {} _({})_", name, f"{mark.score:g} / {mark.max:g}", how), reason, flag])
+def _marks(criteria: Sequence[ShownMark], room: int, flags: bool) -> Iterator[Markup]:
+    """Criteria that have no mark, for the same reason, share a line."""
+    unmarked: dict[str, list[Markup]] = {}
+    for criterion in criteria:
+        if criterion.mark.score is None:
+            unmarked.setdefault(criterion.mark.reason, []).append(bold(criterion.mark.name, 60))
+        else:
+            yield _mark(criterion, room, flags)
+    for reason, names in unmarked.items():
+        yield md("• {}: no mark. {}", joined(", ", names), short(reason, room))
 
 
-def _points(title: str, points: Sequence[Point], essay: Document) -> Block | None:
+def _mark(criterion: ShownMark, room: int, flags: bool) -> Markup:
+    mark = criterion.mark
+    score, level = f"{mark.score:g} / {mark.max:g}", criterion.level and f", {short(criterion.level, 60)}."
+    spread = ", likely {:g}–{:g}".format(*criterion.range) if criterion.range else ""
+    head = md("• {}: {} _({})_{}", bold(mark.name, 60), score, f"{SOURCES[mark.source or 'model']}{spread}", level)
+    asks = short(criterion.asks, room // 2)
+    aim = asks and md("_For {}:_ {}", short(criterion.aim, 30), asks)
+    flag = flags and criterion.flag and f"⚑ {short(criterion.flag, room)}"
+    return joined(" ", [head, short(mark.reason, room - len(asks)), aim, flag])
+
+
+def _points(title: str, points: Sequence[Point], essay: Document, below: Sequence[Comment] = ()) -> Block | None:
+    """A point says where to look, unless a comment below quotes that sentence under the same topic."""
+
     def line(point: Point) -> str:
         first = next(filter(None, map(essay.sentence, point.sentences)), None)
-        return short(point.text, 300) + (f" See “{short(essay.quote(first), 36)}”" if first else "")
+        again = any(
+            point.text.startswith(c.topic) and essay.sentence_at(c.start).number in point.sentences for c in below
+        )
+        return short(point.text, 300) + (f" See “{short(essay.quote(first), 36)}”" if first and not again else "")
 
     return section(lines(bold(title), bullets(map(line, points)))) if points else None
 
 
-def _comments(comments: Sequence[Comment], essay: Document) -> Block | None:
-    """One of each topic comes before a second of any: the argument's first, then the most repeated."""
-    seen: Counter[str] = Counter()
-    ranked: list[tuple[int, int, Comment]] = []
-    for comment in sorted(comments, key=lambda c: (c.kind != "logic", -len(c.repeats))):
-        ranked.append((seen[comment.topic] + (comment.kind == "logic" and len(ranked) >= 2), len(ranked), comment))
-        seen[comment.topic] += 1
-    chosen = sorted((comment for *_, comment in sorted(ranked)[:MOST_COMMENTS]), key=lambda c: c.start)
-    rest = len(comments) - len(chosen)
+def _chosen(comments: Sequence[Comment]) -> list[Comment]:
+    """The most important, with room kept for the language when the argument alone would fill the list."""
+    language = [c for c in comments if c.kind == "language" and c.source != "teacher"]
+    others = [c for c in comments if c.kind != "language" or c.source == "teacher"]
+    room = max(MOST_COMMENTS - len(language[:_KEPT_FOR_LANGUAGE]), sum(c.source == "teacher" for c in comments))
+    return [*others[:room], *language][:MOST_COMMENTS]
+
+
+def _comments(chosen: Sequence[Comment], rest: int, essay: Document) -> Iterator[Block | None]:
     more = md("_{} in the Word file._", count(rest, "more comment is", "more comments are")) if rest else ""
-    return section(lines(bold("Comments"), *(_comment(c, essay) for c in chosen), more)) if comments else None
+    yield from sections([bold("Comments"), *(_comment(c, essay) for c in chosen), more] if chosen else [])
 
 
 def _comment(comment: Comment, essay: Document) -> Markup:
+    topic, room = ("From your teacher", 600) if comment.source == "teacher" else (comment.topic, 260)
     times = f" ({len(comment.repeats) + 1} times)" if comment.repeats else ""
-    said = md("• {}{}: {}", bold(comment.topic), times, short(comment.message, 260))
+    said = md("• {}{}: {}", bold(topic), times, short(comment.message, room))
     return lines(said, quoted(_in_context(comment, essay)))
 
 
@@ -152,7 +156,7 @@ def _in_context(comment: Comment, essay: Document) -> Markup | str:
     """A faulted word alone is hard to find, so a few of its neighbours are quoted too."""
     sentence = essay.sentence_at(comment.start)
     if len(comment.quote) > 2 * AROUND or comment.end > sentence.end:
-        return short(comment.quote, 160)
+        return short(comment.quote, 2 * AROUND)
     start, end = max(sentence.start, comment.start - AROUND), min(sentence.end, comment.end + AROUND)
     before, after = essay.text[start : comment.start], essay.text[comment.end : end]
     before = "…" + before.split(" ", 1)[-1] if start > sentence.start else before
@@ -168,7 +172,8 @@ def _claims(claims: Sequence[Claim], explained: bool) -> Block | None:
     shown = [c for c in ranked[: min(doubted + 1, MOST_CLAIMS)] if c.evidence or not explained]
     verdicts = Counter(claim.verdict for claim in sorted(claims, key=lambda c: order.index(c.verdict)))
     tally = ", ".join(f"{number} {verdict}" for verdict, number in verdicts.items())
-    return section(lines(md("*Fact checks:* {}.", tally), *map(_claim, shown))) if claims else None
+    more = doubted > MOST_CLAIMS and md("_{} more in doubt: see the Word file._", doubted - MOST_CLAIMS)
+    return section(lines(md("*Fact checks:* {}.", tally), *map(_claim, shown), more)) if claims else None
 
 
 def _claim(claim: Claim) -> Markup:
@@ -179,10 +184,10 @@ def _claim(claim: Claim) -> Markup:
     )
 
 
-def _changes(changes: Changes, with_marks: bool) -> Block | None:
+def _changes(changes: Changes) -> Block | None:
     moved = [f"{short(m.name, 40)} {m.before:g} → {m.after:g}" for m in changes.movement if m.before != m.after]
     same = [short(m.name, 40) for m in changes.movement if m.before == m.after]
-    movement = [moved and f"Marks: {', '.join(moved)}", same and f"Unchanged: {', '.join(same)}"] if with_marks else []
+    movement = [moved and f"Marks: {', '.join(moved)}", same and f"Unchanged: {', '.join(same)}"]
     listed = [f"{label} ({len(group)}){_some(group)}" for label, group in changes.groups.items()]
     return section(lines(bold("Since your last draft"), bullets([*movement, *listed])))
 

@@ -2,30 +2,13 @@
 
 from collections.abc import Sequence
 
+from bot.reports.issues import KINDS as KINDS
+from bot.reports.issues import issue_lines
 from bot.views.blocks import Block, context, section
-from bot.views.markup import Markup, bullets, count, lines, md, short
+from bot.views.markup import bullets, count, lines, md, short
 from graphs.gate import Issue, Round
 
 MOST_ISSUES = 6
-KINDS = {
-    "citation": "its source did not back it up",
-    "coverage": "something was missing",
-    "empty": "it could not be read",
-    "factual": "its verdict was in doubt",
-    "fit": "it did not fit the rest of the review",
-    "incomplete": "part of the answer may be missing",
-    "marks": "it put a mark in the wrong place",
-    "privacy": "it drew on other work",
-    "quotation": "it quoted words that are not there",
-    "range": "it was outside the scale",
-    "rewrite": "it did the writing for you",
-    "sentence": "it pointed at a sentence that is not there",
-    "unchecked": "it was not confirmed against its sources",
-    "unkind": "its tone was wrong",
-    "unsupported": "its sources did not back it up",
-    "vague": "it was too vague",
-    "wrong": "it may have been mistaken",
-}
 
 
 def round_line(closed: Round) -> str:
@@ -40,12 +23,10 @@ def rounds(history: Sequence[Round], subject: str = "feedback (not your mark)") 
 
 
 def open_issues(issues: Sequence[Issue], *, in_full: bool) -> Block | None:
-    """An issue's own words can repeat what was blocked, or name a mark, so they are for teachers."""
-    shown = [_issue(issue, in_full) for issue in sorted(issues, key=lambda issue: not issue.blocking)[:MOST_ISSUES]]
-    more = f"…and {len(issues) - MOST_ISSUES} more" if len(issues) > MOST_ISSUES else ""
-    return section(lines(md("*What my check still found in my draft*"), bullets(shown), more)) if issues else None
+    return still_open(issue_lines(issues, in_full=in_full))
 
 
-def _issue(issue: Issue, in_full: bool) -> Markup:
-    words = short(issue.message, 200) if in_full and issue.message else KINDS.get(issue.kind, "it did not pass")
-    return md("{}{}: {}", issue.part.capitalize() or "The draft", " (blocking)" if issue.blocking else "", words)
+def still_open(said: Sequence[str]) -> Block | None:
+    more = f"…and {len(said) - MOST_ISSUES} more" if len(said) > MOST_ISSUES else ""
+    listed = bullets(short(line, 240) for line in said[:MOST_ISSUES])
+    return section(lines(md("*What my check still found in my draft*"), listed, more)) if said else None

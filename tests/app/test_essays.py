@@ -40,7 +40,7 @@ def test_with_no_model_the_marks_are_estimates_and_the_subtotal_is_not_scaled_up
     review = unaided.student.dm(ESSAY).wait_for("Your review")
 
     assert "/ 30 on 6 of 8 criteria" in review.text
-    assert "Argument: no mark" in review.text
+    assert "Argument, Evidence: no mark" in review.text
     assert "(estimate" in review.text
     assert "No language model is set up" in review.text
 

@@ -1,0 +1,59 @@
+"""A review as plain text."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.reports.shown import Shown, ShownMark
+from graphs.essay.answers import mark_line
+from graphs.essay.review import Comment, Review
+from graphs.facts.report import Claim
+
+
+def review_lines(shown: Shown, checks: Sequence[str] = ()) -> Iterator[str]:
+    """`checks` has a line for each round of the quality loop."""
+    review = shown.review
+    outcome = f", {_total(review)}, {review.status}" if shown.marks else ""
+    yield f"{shown.title}: {shown.essay.words:,} words{outcome}"
+    yield from filter(None, [shown.caption])
+    groups = shown.since.groups.items() if shown.since else []
+    parts = {
+        "From your teacher": [shown.from_teacher],
+        "Since your last draft": [f"{label} ({len(group)})" for label, group in groups],
+        "Marks": [_mark(criterion) for criterion in shown.criteria],
+        "Strengths": [point.text for point in shown.strengths],
+        "Next steps": [point.text for point in shown.steps],
+        "Comments": [_comment(comment, shown) for comment in shown.comments],
+        "Fact checks": [_claim(claim) for claim in shown.claims],
+        "Notes": [*review.notes, shown.suspicion, *(criterion.flag for criterion in shown.criteria)],
+        "The bot's check of its own feedback (not a mark)": [
+            *checks,
+            *(f"Still open. {line}" for line in shown.open_issues),
+        ],
+    }
+    for title, entries in parts.items():
+        if said := [f"  {entry}".rstrip() for entry in dict.fromkeys(entries) if entry]:
+            yield from [f"\n{title}", *said]
+
+
+def _total(review: Review) -> str:
+    if not review.marked:
+        return "no marks"
+    if review.total is None:
+        return f"subtotal {review.subtotal:g} / {review.subtotal_max:g} (not every criterion has a mark)"
+    return f"total {review.total:g} / {review.max:g}"
+
+
+def _mark(criterion: ShownMark) -> str:
+    aim = f"\n    For {criterion.aim}: {criterion.asks}" if criterion.asks else ""
+    return mark_line(criterion.mark, criterion.level) + aim
+
+
+def _comment(comment: Comment, shown: Shown) -> str:
+    topic = shown.teacher if comment.source == "teacher" else comment.topic
+    times = f" ({len(comment.repeats) + 1} times)" if comment.repeats else ""
+    quote = comment.excerpt(70)
+    return f"[{shown.essay.sentence_at(comment.start).number}] “{quote}” {topic}{times}: {comment.message}"
+
+
+def _claim(claim: Claim) -> str:
+    sources = "".join(f"\n    “{item.quote}” ({item.source}) {item.url}" for item in claim.evidence)
+    return f"{'a number differs' if claim.differs else claim.verdict}: {claim.claim} {claim.reason}{sources}"
