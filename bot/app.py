@@ -41,7 +41,7 @@ def running(settings: Settings, wait: bool = False) -> Iterator[App]:
         if settings.database_url and wait:
             from storage import workers  # here, so that a SQLite install never loads the driver
 
-            once_reachable(partial(workers.require_answer, _postgres(settings)))
+            once_reachable(partial(workers.require_answer, settings.postgres_url))
         bot = Bot(stack.enter_context(connect(settings)))
         stack.enter_context(sole_worker(settings))
         jobs = DurableJobs(settings)
@@ -98,7 +98,7 @@ def recover(settings: Settings, worker: str) -> int:
         if worker not in (busy := jobs.busy_workers()):
             raise Refused(f"{worker} has no unfinished jobs. Workers that have: {', '.join(busy) or 'none'}.")
         alive = f"{worker} is still running. If its machine has only just gone down, try again in half a minute."
-        with _lock(settings, worker, alive), workers.dead(_postgres(settings), worker, alive):
+        with _lock(settings, worker, alive), workers.dead(settings.postgres_url, worker, alive):
             return jobs.recover(worker)
 
 
@@ -116,12 +116,8 @@ def sole_worker(settings: Settings) -> AbstractContextManager[object]:
             from storage import workers
 
             elsewhere = f"A worker called {settings.worker} is already running on this database. {advice}"
-            locks.enter_context(workers.living(_postgres(settings), settings.worker, elsewhere))
+            locks.enter_context(workers.living(settings.postgres_url, settings.worker, elsewhere))
         return locks.pop_all()
-
-
-def _postgres(settings: Settings) -> str:
-    return settings.url_of("records").replace("+psycopg", "")
 
 
 def _lock(settings: Settings, worker: str, refusal: str) -> AbstractContextManager[object]:

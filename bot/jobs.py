@@ -28,8 +28,12 @@ _list = partial(DBOS.list_workflows, load_input=False, load_output=False)
 class DurableJobs:
     """Runs `perform` at least once for each task, and queues the tasks that it returns."""
 
+    TABLES = ("workflow_status", "workflow_input", "workflow_output", "operation_outputs")  # all that jobs are kept in
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        # A SQLite folder has one worker, whatever machine it is moved to.
+        self._worker = settings.worker if settings.database_url else "local"
         self._running: dict[Queue, set[Task]] = {queue: set() for queue in Queue}
         # SQLite's own wait for a busy file is a sleep and a poll, which costs acknowledgements their three seconds.
         self._turn: AbstractContextManager[object] = nullcontext() if settings.database_url else threading.Lock()
@@ -87,6 +91,15 @@ class DurableJobs:
         """Put a dead worker's unfinished jobs back in their queues."""
         return len(DBOS.recover_workflows([worker]))
 
+    def migrate(self) -> None:
+        """Bring the tables up to this version, and run nothing."""
+        DBOS.migrate(self._settings.url_of("jobs"))
+
+    def put_back(self) -> None:
+        """Return the jobs that this worker had begun to their queues, where any worker can take them."""
+        with self.running(lambda task: [], queues=()):
+            self.recover(self._worker)
+
     def forget_before(self, seconds: float) -> None:
         """Drop the finished jobs' rows. They only serve to recognise a message that comes again."""
         finished = _list(status="SUCCESS", end_time=_date(seconds))
@@ -115,8 +128,7 @@ class DurableJobs:
                 "name": "rubricate",
                 "system_database_url": url,
                 "application_version": APPLICATION_VERSION,
-                # A SQLite folder has one worker, whatever machine it is moved to.
-                "executor_id": settings.worker if settings.database_url else "local",
+                "executor_id": self._worker,
                 "max_executor_threads": 2 * sum(WORKERS.values()),
                 "db_engine_kwargs": {"pool_pre_ping": bool(settings.database_url)},
                 "sys_db_pool_size": 10,  # so that three processes fit in PostgreSQL's default of 100 connections

@@ -94,5 +94,5 @@ def web_of(settings: Settings) -> Web | None:
 
 def _open_saver(settings: Settings) -> AbstractContextManager[Saver]:
     if settings.database_url:
-        return postgres_saver(settings.url_of("checkpoints").replace("+psycopg", ""))
+        return postgres_saver(settings.postgres_url)
     return sqlite_saver(settings.data_dir / "checkpoints.sqlite")

@@ -122,6 +122,11 @@ class Settings(BaseSettings):
             return f"sqlite:///{self.data_dir.resolve() / name}.sqlite"
         return "postgresql+psycopg://" + self.database_url.get_secret_value().partition("://")[2]
 
+    @property
+    def postgres_url(self) -> str:
+        """The shared database's address, as its driver takes it."""
+        return self.url_of("records").replace("+psycopg", "", 1)
+
     @field_validator("database_url")
     @classmethod
     def _postgres_only(cls, value: SecretStr | None) -> SecretStr | None:

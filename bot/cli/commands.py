@@ -2,7 +2,21 @@
 
 import typer
 
-from bot.cli import backup, brief, classwork, demo, doctor, library, manifest, paper, read, review, rubric, serve
+from bot.cli import (
+    backup,
+    brief,
+    classwork,
+    demo,
+    doctor,
+    library,
+    manifest,
+    paper,
+    read,
+    review,
+    rubric,
+    serve,
+    transfer,
+)
 
 app = typer.Typer(
     help="Rubric marks, quoted comments and fact checks for a class in Slack.",
@@ -17,6 +31,7 @@ for command in (
     manifest.manifest,
     doctor.doctor,
     backup.backup,
+    transfer.transfer,
     read.read,
     review.review,
     rubric.rubric,
