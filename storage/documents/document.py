@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Span(BaseModel, frozen=True):
@@ -31,6 +31,8 @@ class Document(BaseModel, frozen=True):
     hidden_text: str = ""  # white, tiny or hidden in the file; never part of `text`
     references_start: int | None = None  # the offset of a reference list's heading
     references_end: int | None = None  # set when something, such as an appendix, follows the list
+    # Paragraphs that are block quotations. Not stored when empty, so that a text keeps the id that it always had.
+    quotations: list[Span] = Field(default=[], exclude_if=lambda spans: not spans)
 
     @property
     def body_sentences(self) -> list[Sentence]:
@@ -46,6 +48,11 @@ class Document(BaseModel, frozen=True):
 
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
+
+    def is_quoted(self, offset: int) -> bool:
+        """Whether this place is in a block quotation."""
+        at = bisect_right(self.quotations, offset, key=lambda span: span.start)
+        return at > 0 and offset < self.quotations[at - 1].end
 
     def sentence(self, number: int) -> Sentence | None:
         return self.sentences[number - 1] if 1 <= number <= len(self.sentences) else None

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from storage.documents._comments import without_comments
+from storage.documents._quotations import find_quotations, indented_lines
 from storage.documents.clean import PAGE, one_line, smuggled, stacked, tidy_lines, unwrap
 from storage.documents.document import Document, Sentence, Span
 from storage.documents.references import find_references
@@ -13,21 +15,26 @@ LONGEST_TITLE = 200
 _TURN = "\U0010fffd"  # a private character that carries a page break through the tidying of white space
 
 
-def from_text(text: str) -> Document:
+def from_text(text: str, quoted: Sequence[str] = ()) -> Document:
     """Clean text is kept exactly, whether one line break or two part its paragraphs."""
-    tidy = stacked(unwrap(tidy_lines(text.replace(PAGE, "\n"))))
-    return _segment(tidy, [0], hidden_text=one_line(smuggled(text)))
+    tidy = stacked(unwrap(tidy_lines(without_comments(text).replace(PAGE, "\n"))))
+    return _segment(tidy, [0], "", one_line(smuggled(text)), quoted, indented_lines(text))
 
 
-def from_pages(text: str, title: str = "", hidden_text: str = "") -> Document:
+def from_pages(
+    text: str, title: str = "", hidden_text: str = "", quoted: Sequence[str] = (), indented: Sequence[str] = ()
+) -> Document:
     """A parser's text, in which `PAGE` starts each new page. Every format ends up with the same layout."""
+    text = without_comments(text)
     marked = re.sub(rf"{PAGE}(\s*)", lambda turn: turn[0].replace(PAGE, "") + _TURN * turn[0].count(PAGE), text)
     lines = unwrap(tidy_lines(marked))
     pages = "\n\n".join(filter(None, lines)).rstrip(f"{_TURN} \n").split(_TURN)
     starts = [0]
     for page in pages[:-1]:
         starts.append(starts[-1] + len(page))
-    return _segment("".join(pages), starts, one_line(title), one_line(f"{hidden_text} {smuggled(text)}"))
+    return _segment(
+        "".join(pages), starts, one_line(title), one_line(f"{hidden_text} {smuggled(text)}"), quoted, indented
+    )
 
 
 def join(documents: Sequence[Document]) -> Document:
@@ -39,10 +46,13 @@ def join(documents: Sequence[Document]) -> Document:
         starts += [len(text) + page.start for page in document.pages]
         text += document.text
     hidden = " ".join(filter(None, (document.hidden_text for document in documents)))
-    return _segment(text, starts or [0], documents[0].title if documents else "", hidden)
+    quoted = [document.quote(span) for document in documents for span in document.quotations]
+    return _segment(text, starts or [0], documents[0].title if documents else "", hidden, quoted, ())
 
 
-def _segment(text: str, page_starts: list[int], title: str = "", hidden_text: str = "") -> Document:
+def _segment(
+    text: str, page_starts: list[int], title: str, hidden_text: str, quoted: Sequence[str], indented: Sequence[str]
+) -> Document:
     paragraphs = [Span(start=line.start(), end=line.end()) for line in re.finditer(r"\S(?:[^\n]*\S)?", text)]
     sentences: list[Sentence] = []
     for index, paragraph in enumerate(paragraphs, 1):
@@ -59,6 +69,7 @@ def _segment(text: str, page_starts: list[int], title: str = "", hidden_text: st
         hidden_text=hidden_text,
         references_start=references_start,
         references_end=references_end,
+        quotations=find_quotations(text, paragraphs, quoted, indented),
     )
 
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-_STOP = re.compile(r"(?:[.!?…؟۔।]+[\"”’')\]»]*|[。！？]+[”’」』）]*)(?:\[[\d, –-]{1,20}\]|[¹²³⁰⁴-⁹]+)?")
+_STOP = re.compile(
+    r"(?:[.!?…؟۔।]+[\"”’')\]»]*|[。！？]+[”’」』）]*)(?:\[[\d, –-]{1,20}\]|[⁽¹²³⁰⁴-⁹ᵃ-ᶻⁱ][,⁻⁾¹²³⁰⁴-⁹ᵃ-ᶻⁱ]*)?"
+)
 _LAST_WORD = re.compile(r"[\w.’'/@:-]*$")
 _NEXT_WORD = re.compile(r" ?[\"“‘'(\[¿¡«]*(\w*)")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]|[A-Z]")

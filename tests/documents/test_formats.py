@@ -9,7 +9,7 @@ from PIL import Image
 
 from storage.documents import ESSAY, PAPER, Scan, read
 from storage.errors import Refused
-from tests.support.files import docx, pdf, photo, rtf, saved, zipped
+from tests.support.files import W, docx, odt, pdf, photo, rtf, run, saved, word, zipped
 from tests.support.shared import DATA, needs_shared
 
 PARAGRAPHS = [
@@ -19,22 +19,6 @@ PARAGRAPHS = [
     "It costs £40 a tree. That is a well-known bargain.",
 ]
 TEXT = "\n\n".join(PARAGRAPHS)
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def word(body, **parts):
-    members = {f"word/{name}.xml": f"<w:{name} {W}>{xml}</w:{name}>" for name, xml in parts.items()}
-    return zipped({"word/document.xml": f"<w:document {W}><w:body>{body}</w:body></w:document>", **members})
-
-
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-def odt(body, styles=""):
-    content = f'<document xmlns="urn:x"><styles>{styles}</styles><body><text>{body}</text></body></document>'
-    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
-
 
 AS_TAGS = "".join(f"<p>{paragraph}</p>\n" for paragraph in PARAGRAPHS)
 SAVED = {

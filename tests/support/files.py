@@ -8,6 +8,7 @@ from docx import Document
 from PIL import Image, ImageDraw
 
 LINES_A_PAGE = 44
+W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
 def saved(thing, *how):
@@ -83,3 +84,17 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return out.getvalue()
+
+
+def word(body, **parts):
+    members = {f"word/{name}.xml": f"<w:{name} {W}>{xml}</w:{name}>" for name, xml in parts.items()}
+    return zipped({"word/document.xml": f"<w:document {W}><w:body>{body}</w:body></w:document>", **members})
+
+
+def run(text, settings=""):
+    return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def odt(body, styles=""):
+    content = f'<document xmlns="urn:x"><styles>{styles}</styles><body><text>{body}</text></body></document>'
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})

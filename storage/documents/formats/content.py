@@ -1,5 +1,6 @@
 """What a parser collects, and the one rule for whether a reader could see it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -7,10 +8,14 @@ from typing import Any
 
 from storage.documents.clean import one_line, stacked, tidy_lines
 from storage.documents.document import Table
+from storage.documents.formats._scripts import scripted
+from storage.documents.formats._symbols import shown
 
 SMALLEST_SIZE = 4  # in points
 LEAST_CONTRAST = 0.1
 WIDEST_SPAN = 50
+_LEAST_INDENT = 17  # points
+_QUOTE_STYLE = re.compile(r"quot|block.?text|zitat|^cita(?:tion|zione)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,11 @@ class Look:
     paper: float | None = 1
     size: float = 12
     hidden: bool = False
+    rise: int = 0  # 1 if raised, -1 if lowered
+    font: str = ""
+    style: str = ""  # the paragraph's, with those that it is based on
+    indent: float = 0  # of the whole paragraph, in points
+    hanging: bool = False
 
     @property
     def unseen(self) -> bool:
@@ -55,6 +65,16 @@ class Content:
     tables: list[Table] = field(default_factory=list)
     _rows: list[list[list[str]]] = field(default_factory=list)  # of each table that is still open
     _table_end: int = 0
+    quoted: list[str] = field(default_factory=list)  # paragraphs in a style for quotations
+    indented: list[str] = field(default_factory=list)
+    _start: int = 0  # the part at which the open paragraph starts
+    _look: Look = Look()  # of its last words
+    _script: tuple[int, int, str] = (0, 0, "")  # the last raised or lowered text: its part, its rise, and as typed
+    _label: str = ""
+    _labels: set[int] = field(default_factory=set)
+    _merged: list[dict[int, int]] = field(
+        default_factory=list
+    )  # for each open table, the last row that each column is filled to
 
     @property
     def text(self) -> str:
@@ -68,18 +88,42 @@ class Content:
         if look.unseen and text.strip():
             self.hidden_parts.append(text)
             self.parts.append(" " if " " in (text[0], text[-1]) else "")
-        else:
-            self.parts.append(text)
-            self.hidden_parts.append(" ")
+            return
+        text = shown(text, look.font)
+        if text.strip():
+            self._look = look
+            if self._label:
+                self._labels.add(len(self.parts))
+                self.parts.append(f"{self._label} ")
+                self._label = ""
+        if look.rise:  # one power may come in several runs
+            if self._script[:2] == (len(self.parts) - 1, look.rise):
+                self.parts.pop()
+                text = self._script[2] + text
+            self._script = len(self.parts), look.rise, text
+        self.parts.append(scripted(text, look.rise))
+        self.hidden_parts.append(" ")
+
+    def write_label(self, label: str) -> None:
+        """An automatic number for the next words. It stays out of a table's cells, where it could pass for points."""
+        self._label = label
 
     def end_paragraph(self) -> None:
+        look, text = self._look, "".join(self.parts[self._start :])
+        if any(map(_QUOTE_STYLE.search, look.style.split("\n"))):
+            self.quoted.append(text)
+        elif look.indent >= _LEAST_INDENT and not look.hanging:
+            self.indented.append(text)
+        self._start, self._look = len(self.parts) + 1, Look()
         self.write("\n\n", Look())
 
     @contextmanager
     def table(self) -> Iterator[None]:
         above = one_line("".join(self.parts[self._table_end :][-60:]).rstrip().rpartition("\n")[2])
         self._rows.append([])
+        self._merged.append({})
         yield
+        self._merged.pop()
         self.tables.append(Table(title=above if len(above) <= 120 else "", rows=self._rows.pop()))
         self._table_end = len(self.parts)
 
@@ -88,12 +132,19 @@ class Content:
             self._rows[-1].append([])
 
     @contextmanager
-    def cell(self, span: int = 1) -> Iterator[None]:
+    def cell(self, span: int = 1, rows: int = 1) -> Iterator[None]:
+        """A merged cell's words go in its first place, and the others stay empty."""
         start = len(self.parts)
         yield
         self.end_paragraph()
         if self._rows and self._rows[-1]:
-            self._rows[-1][-1] += [cell_text("".join(self.parts[start:])), *[""] * (min(span, WIDEST_SPAN) - 1)]
+            row, merged, number = self._rows[-1][-1], self._merged[-1], len(self._rows[-1])
+            while merged.get(len(row), 0) >= number:
+                row.append("")
+            width = min(max(span, 1), WIDEST_SPAN)
+            merged.update(dict.fromkeys(range(len(row), len(row) + width), number + rows - 1))
+            words = (part for n, part in enumerate(self.parts[start:], start) if n not in self._labels)
+            row += [cell_text("".join(words)), *[""] * (width - 1)]
 
 
 def cell_text(text: str) -> str:

@@ -1,6 +1,9 @@
 """Word files, as if tracked changes were accepted: with text boxes and notes, and without comments."""
 
 from storage.documents.clean import PAGE
+from storage.documents.formats._equations import UNREAD, linear
+from storage.documents.formats._numbering import WordLists, whole
+from storage.documents.formats._symbols import symbol
 from storage.documents.formats.content import Content, Look, shade_of
 from storage.documents.formats.package import Element, attributes, xml_part
 from storage.documents.limits import Limits
@@ -8,7 +11,7 @@ from storage.documents.limits import Limits
 # Fallback repeats a text box for older versions of Word; rt is a pronunciation guide.
 _SKIPPED = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "tblPr", "tcPr", "trPr", "sdtPr", "sectPr"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_MATH = {"den": ("/(", ")"), "num": ("(", ")"), "sup": ("^", ""), "sub": ("_", "")}
+_RISES = {"superscript": 1, "subscript": -1}
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
@@ -35,6 +38,7 @@ class _Reader:
             for kind in ("footnote", "endnote")
             for note in xml_part(data, f"word/{kind}s.xml")
         }
+        self.lists = WordLists(xml_part(data, "word/numbering.xml"))
         self.later: list[Element] = []  # notes, in the order of their marks
         self.boxes: list[tuple[Element, Look]] = []  # they wait for the end of the paragraph that holds them
         self.knows_pages = document.find(".//lastRenderedPageBreak") is not None
@@ -49,8 +53,18 @@ class _Reader:
         match tag := element.tag:
             case "t":
                 content.write(element.text or "", look)
+            case "sym":
+                sign = attributes(element)
+                content.write(symbol(int(sign.get("char", "FFFD"), 16), sign.get("font", "")), look.but(font=""))
+            case "oMath" | "oMathPara":
+                drawn = [self._formatted(run, look) for run in element.iter("r")]
+                content.write(linear(element), next((one for one in drawn if one.unseen), look))
+            case "OLEObject" if element.get("ProgID", "").startswith("Equation"):
+                content.write(UNREAD, look.but(rise=0))
             case "r":
-                self.walk(element, self._formatted(element, self._styled(_value(element, "rPr/rStyle"), look)))
+                self.walk(
+                    element, self._formatted(element, self._styled(self._lineage(_value(element, "rPr/rStyle")), look))
+                )
             case "p":
                 self._paragraph(element, look)
             case "txbxContent":
@@ -64,7 +78,7 @@ class _Reader:
                 content.start_row()
                 self.walk(element, look)
             case "tc":
-                with content.cell(int(_value(element, "tcPr/gridSpan") or 1)):
+                with content.cell(whole(_value(element, "tcPr/gridSpan"), 1)):
                     self.walk(element, self._formatted(element, look))
             case "lastRenderedPageBreak":
                 content.write(PAGE, look)
@@ -73,26 +87,42 @@ class _Reader:
             case "footnoteReference" | "endnoteReference":
                 if (note := self.notes.pop((tag, attributes(element).get("id")), None)) is not None:
                     self.later.append(note)
+            case _ if tag in _CHARACTERS:
+                content.write(_CHARACTERS[tag], look.but(font=""))
             case _ if tag != "tr":
-                opening, closing = _MATH.get(tag, ("", "")) if len(element) else (_CHARACTERS.get(tag, ""), "")
-                if opening:
-                    content.write(opening, look)
                 self.walk(element, look)
-                if closing:
-                    content.write(closing, look)
 
     def _paragraph(self, element: Element, look: Look) -> None:
-        self.walk(element, self._formatted(element, self._styled(_value(element, "pPr/pStyle") or "Normal", look)))
-        if element.find("pPr/rPr/del") is None:
+        styles = self._lineage(_value(element, "pPr/pStyle") or "Normal")
+        look = self._formatted(element, self._styled(styles, look))
+        look = look.but(style="\n".join(_value(style, "name") for style in styles))
+
+        def setting(path: str, name: str = "val") -> str:
+            return next(filter(None, (attributes(e.find(path)).get(name) for e in (element, *styles))), "")
+
+        deleted = element.find("pPr/rPr/del") is not None
+        if (list_id := setting("pPr/numPr/numId")) not in ("", "0") and not deleted:
+            self.content.write_label(self.lists.label(list_id, whole(setting("pPr/numPr/ilvl"), 0) + 1))
+            look = look.but(hanging=True)
+        self.walk(element, look)
+        self.content.write_label("")
+        # A drop cap is a paragraph of its own, in a frame.
+        if not deleted and setting("pPr/framePr", "dropCap") not in ("drop", "margin"):
             self.content.end_paragraph()
         boxes, self.boxes = self.boxes, []
         for box, box_look in boxes:
             self.walk(box, box_look)
 
-    def _styled(self, name: str, look: Look, depth: int = 10) -> Look:
+    def _lineage(self, name: str, depth: int = 10) -> list[Element]:
+        """A style, and then those that it is based on."""
         if (style := self.styles.get(name)) is None or not depth:
-            return look
-        return self._formatted(style, self._styled(_value(style, "basedOn"), look, depth - 1))
+            return []
+        return [style, *self._lineage(_value(style, "basedOn"), depth - 1)]
+
+    def _styled(self, styles: list[Element], look: Look) -> Look:
+        for style in reversed(styles):
+            look = self._formatted(style, look)
+        return look
 
     @staticmethod
     def _formatted(element: Element, look: Look) -> Look:
@@ -108,6 +138,15 @@ class _Reader:
                     look = look.but(paper=shade_of(colour))
                 case "sz", {"val": half_points} if half_points.isdecimal():
                     look = look.but(size=int(half_points) / 2)
+                case "vertAlign", {"val": place}:
+                    look = look.but(rise=_RISES.get(place, 0))
+                case "position", {"val": half_points} if whole(half_points, 0) >= 6:
+                    look = look.but(rise=1)
+                case "rFonts", {"ascii": font}:
+                    look = look.but(font=font)
+                case "ind", values:
+                    twips = whole(values.get("left") or values.get("start"), int(look.indent * 20))
+                    look = look.but(indent=twips / 20, hanging=whole(values.get("hanging"), 0) > 0)
                 case "vanish", values:
                     look = look.but(hidden=values.get("val") not in ("0", "false", "off"))
         return look

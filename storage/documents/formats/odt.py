@@ -1,19 +1,23 @@
 """OpenDocument text, read by the same rules as Word files."""
 
 import re
+from collections import defaultdict
 
 from storage.documents.clean import PAGE
+from storage.documents.formats._equations import linear
+from storage.documents.formats._numbering import next_label, open_document_tiers, whole
 from storage.documents.formats.content import Content, Look, shade_of
 from storage.documents.formats.package import Element, attributes, xml_part
 from storage.documents.limits import Limits
 
 _SKIPPED = {"tracked-changes", "annotation", "note-citation", "ruby-text", "title", "desc", "binary-data"}
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n", "soft-page-break": PAGE}
+_POINTS = {"in": 72, "cm": 28.35, "mm": 2.835, "pt": 1}
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
     document = xml_part(data, "content.xml")
-    reader = _Reader([*xml_part(data, "styles.xml").iter("style"), *document.iter("style")])
+    reader = _Reader(data, [xml_part(data, "styles.xml"), document])
     reader.walk(document.find("body"), Look())
     while reader.notes:
         reader.walk(reader.notes.pop(0), Look())
@@ -21,9 +25,15 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 
 
 class _Reader:
-    def __init__(self, styles: list[Element]) -> None:
-        self.content = Content()
-        self.styles = {attributes(style).get("name"): style for style in styles}
+    def __init__(self, data: bytes, parts: list[Element]) -> None:
+        self.data, self.content = data, Content()
+        self.styles = {attributes(style).get("name"): style for part in parts for style in part.iter("style")}
+        self.tiers = {
+            attributes(style).get("name") if style.tag == "list-style" else "outline-style": open_document_tiers(style)
+            for part in parts
+            for style in part.iter("list-style", "outline-style")
+        }
+        self.counts: dict[str | None, dict[int, int]] = defaultdict(dict)
         self.notes: list[Element] = []
         self.boxes: list[tuple[Element, Look]] = []
 
@@ -41,7 +51,15 @@ class _Reader:
     def _visit(self, element: Element, look: Look) -> None:
         content = self.content
         match element.tag:
+            case "object" | "math":
+                content.write(self._formula(element), look.but(rise=0))
+            case "list" if next(element.iterancestors("list"), None) is None:
+                settings = attributes(element)
+                if settings.get("continue-numbering") != "true" and "continue-list" not in settings:
+                    self.counts[settings.get("style-name")].clear()
+                self.walk(element, look)
             case "p" | "h":
+                content.write_label(self._label(element))
                 self.walk(element, look)
                 content.end_paragraph()
                 boxes, self.boxes = self.boxes, []
@@ -65,11 +83,39 @@ class _Reader:
             case _:
                 self.walk(element, look.but(hidden=True) if attributes(element).get("display") == "none" else look)
 
+    def _formula(self, element: Element) -> str:
+        """A formula is a file of its own in the package, as a chart is."""
+        if folder := attributes(element).get("href", "").removeprefix("./").rstrip("/"):
+            element = xml_part(self.data, re.escape(f"{folder}/content.xml"))
+        return "".join(map(linear, element.iter("math")))
+
+    def _label(self, paragraph: Element) -> str:
+        item, lists = paragraph.getparent(), list(paragraph.iterancestors("list"))
+        if item.tag == "list-item" and lists and item[0] is paragraph:
+            name, depth = attributes(lists[-1]).get("style-name"), len(lists)
+            if "start-value" in attributes(item):
+                self.counts[name][depth] = whole(attributes(item)["start-value"], 1) - 1
+        elif paragraph.tag == "h" and not lists and attributes(paragraph).get("is-list-header") != "true":
+            name, depth = "outline-style", whole(attributes(paragraph).get("outline-level"), 1)
+        else:
+            return ""
+        return next_label(self.counts[name], self.tiers.get(name, {}), depth)
+
     def _styled(self, name: str | None, look: Look, depth: int = 10) -> Look:
         if (style := self.styles.get(name)) is None or not depth:
             return look
         look = self._styled(attributes(style).get("parent-style-name"), look, depth - 1)
         settings = {key: value for group in style for key, value in attributes(group).items()}
+        if attributes(style).get("family") == "paragraph":
+            look = look.but(style=f"{look.style}\n{name}")
+        if margin := re.fullmatch(r"(\d*\.?\d+)(in|cm|mm|pt)", settings.get("margin-left", "")):
+            look = look.but(
+                indent=float(margin[1]) * _POINTS[margin[2]], hanging=settings.get("text-indent", "").startswith("-")
+            )
+        if place := settings.get("text-position"):  # "super 58%", "-33% 58%" or "0% 100%"
+            look = look.but(rise=-1 if place.startswith(("sub", "-")) else 0 if place.startswith("0") else 1)
+        if "font-name" in settings:
+            look = look.but(font=settings["font-name"].rstrip("0123456789"))
         if "color" in settings:
             look = look.but(
                 ink=None if settings.get("use-window-font-color") == "true" else shade_of(settings["color"])

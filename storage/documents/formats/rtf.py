@@ -7,6 +7,8 @@ from striprtf.striprtf import charset_map, destinations, font_table_group, remov
 
 from storage.documents.clean import PAGE, whole_characters
 from storage.documents.document import Table
+from storage.documents.formats._equations import UNREAD
+from storage.documents.formats._symbols import symbol
 from storage.documents.formats.content import Content, Look, cell_text, shade
 from storage.documents.limits import Limits
 
@@ -15,7 +17,9 @@ _TOKEN = re.compile(
     r"|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
-_SKIPPED = (destinations | {"fonttbl", "colortbl", "listtext", "pntext", "shprslt"}) - {"field", "fldrslt", "shp"}
+_SKIPPED = (destinations | {"fonttbl", "colortbl", "shprslt"}) - {"field", "fldrslt", "shp"}
+_LABEL = re.compile(r"[(\[]?[0-9A-Za-z.]*[0-9.)\]]")
+_SYMBOL_FIELD = re.compile(r'\{\\\*\\fldinst[^"]{0,200}?SYMBOL (\d{1,3}) \\+f "([^"]*)"[^{}]*')
 _CHARACTERS = {
     **specialchars,
     **dict.fromkeys(["par", "sect", "cell", "nestcell", "\n", "\r"], "\n\n"),
@@ -32,14 +36,17 @@ class _Group:
     skipped: bool = False
     deleted: bool = False
     encoding: str = "cp1252"
+    label: Content | None = None  # set within an item's number or bullet
     stand_ins: int = 1  # how many characters follow each Unicode one, for readers that lack it
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
-    reader = _Reader(remove_pict_groups(data.decode("latin-1")))
+    reader = _Reader(_SYMBOL_FIELD.sub(_inserted, remove_pict_groups(data.decode("latin-1"))))
     body, notes = reader.body, reader.notes
     text = whole_characters(f"{body.text}\n\n{notes.text}")
-    return Content([text], body.hidden_parts + notes.hidden_parts, tables=body.tables)
+    return Content(
+        [text], body.hidden_parts + notes.hidden_parts, tables=body.tables, quoted=body.quoted, indented=body.indented
+    )
 
 
 class _Reader:
@@ -51,6 +58,10 @@ class _Reader:
         self.encoding = self.groups[0].encoding = f"cp{page[1]}" if page else "cp1252"
         fonts = re.findall(r"\\f(\d+)[^;]*?\\fcharset(\d+)", font_table_group(rtf))
         self.encodings = {int(font): charset_map.get(int(charset)) for font, charset in fonts if int(charset) > 2}
+        self.fonts = _names(r"\\f(\d+)", font_table_group(rtf))
+        sheet = re.search(r"\\stylesheet(.*?)\}\s*\}", rtf, re.DOTALL)
+        self.styles = _names(r"\{\\s(\d+)", sheet[1] if sheet else "")
+        self.drop_cap = False
         self.to_skip, self.cell_start, self.row_end = 0, 0, -1
         self.cells: list[str] = []
         self.cell_fill: float | None = 1
@@ -62,6 +73,9 @@ class _Reader:
         if token["brace"] == "{":
             self.groups.append(replace(group))
         elif token["brace"]:
+            if group.label and len(self.groups) > 1 and self.groups[-2].label is None:
+                label = group.label.text.strip()
+                group.into.write_label(label if _LABEL.fullmatch(label) else "")
             self.groups = self.groups[:-1] or self.groups
             self.to_skip = 0
         elif token["word"]:
@@ -77,14 +91,25 @@ class _Reader:
 
     def _write(self, text: str) -> None:
         group = self.groups[-1]
-        if text and not group.skipped and not group.deleted:
-            group.into.write(text, group.look)
+        if not text or group.skipped or group.deleted:
+            return
+        if text != "\n\n":
+            (group.label or group.into).write(text, group.look)
+        elif not self.drop_cap:
+            group.into.end_paragraph()
 
     def _control(self, word: str, number: int, group: _Group) -> None:
         match word:
             case "footnote" | "shptxt":
                 group.into, group.skipped = self.notes, self.groups[-2].skipped and word == "footnote"
                 self.notes.end_paragraph()
+            case "listtext" | "pntext":
+                group.label = Content()
+            case "mmath":
+                self._write(UNREAD)
+                group.skipped = True
+            case "dropcapli":
+                self.drop_cap = number > 0
             case "u":
                 self._write(chr(number % 0x10000))
                 self.to_skip = group.stand_ins
@@ -92,6 +117,7 @@ class _Reader:
                 group.stand_ins = number
             case "f":
                 group.encoding = self.encodings.get(number) or self.encoding
+                group.look = group.look.but(font=self.fonts.get(number, ""))
             case "deleted":
                 group.deleted = bool(number)
             case "trowd" | "cell" | "row" | "clcbpat" if not group.skipped:
@@ -107,10 +133,23 @@ class _Reader:
         look, colour = group.look, self.shades.get(number)
         match word:
             case "plain":
-                group.look, group.deleted = Look(paper=group.fill), False
+                group.look, group.deleted = (
+                    look.but(ink=None, paper=group.fill, size=12, hidden=False, rise=0, font=""),
+                    False,
+                )
             case "pard" | "intbl" | "cbpat":
                 group.fill = {"pard": 1, "intbl": self.cell_fill}.get(word, group.fill if colour is None else colour)
                 group.look = look.but(paper=group.fill)
+                if word == "pard":
+                    group.look, self.drop_cap = group.look.but(style="", indent=0, hanging=False), False
+            case "super" | "sub" | "nosupersub":
+                group.look = look.but(rise={"super": 1, "sub": -1}.get(word, 0))
+            case "s":
+                group.look = look.but(style=self.styles.get(number, ""))
+            case "li":
+                group.look = look.but(indent=number / 20)
+            case "fi":
+                group.look = look.but(hanging=number < 0)
             case "highlight" | "cb" | "chcbpat":
                 group.look = look.but(paper=group.fill if colour is None else colour)
             case "cf":
@@ -136,6 +175,23 @@ class _Reader:
                 body.tables.append(Table(rows=[]))
             body.tables[-1].rows.append(self.cells)
             self.cells, self.row_end = [], len(body.parts)
+
+
+def _inserted(field: re.Match[str]) -> str:
+    """Word saves an inserted symbol as a field with no result."""
+    opened = field[0].count("{") - field[0].count("}")
+    sign = symbol(int(field[1]), field[2]).encode("utf-16-be")
+    return "{" * opened + "\\uc0" + "".join(f"\\u{int.from_bytes(sign[n : n + 2])} " for n in range(0, len(sign), 2))
+
+
+def _names(numbered: str, table: str) -> dict[int, str]:
+    """The names in a table of fonts or styles, each of which ends its entry."""
+    entries = (re.sub(r"\{\\\*[^{}]*\}", " ", entry) for entry in table.split(";"))
+    return {
+        int(number[1]): re.sub(r"\\[a-zA-Z]+-?\d*|[{}]", "", entry).strip()
+        for entry in entries
+        if (number := re.search(numbered, entry))
+    }
 
 
 def _colour_table(rtf: str) -> dict[int, float]:

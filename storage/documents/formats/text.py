@@ -1,9 +1,11 @@
 """Plain text."""
 
+from storage.documents._quotations import indented_lines
 from storage.documents.formats.content import Content
 from storage.documents.kinds import decode
 from storage.documents.limits import Limits
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
-    return Content([decode(name, data)])
+    text = decode(name, data)
+    return Content([text], indented=indented_lines(text))

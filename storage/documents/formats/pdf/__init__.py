@@ -7,7 +7,7 @@ from storage.documents.formats.content import Content
 from storage.documents.formats.image import LONGEST_SIDE, jpeg
 from storage.documents.formats.pdf.furniture import title_of, without_furniture
 from storage.documents.formats.pdf.lines import Page, read_page
-from storage.documents.formats.pdf.paragraphs import flow
+from storage.documents.formats.pdf.paragraphs import _paragraphs
 from storage.documents.kinds import locked
 from storage.documents.limits import Limits
 
@@ -28,7 +28,13 @@ def parse(name: str, data: bytes, limits: Limits) -> Content | Scan:
             limits.check_scanned(len(pdf))
             return Scan(pages=[jpeg(page.render(LONGEST_SIDE / max(page.get_size())).to_pil()) for page in pdf])
     lines = without_furniture(pages)
-    return Content([flow(lines)], [f"{page.hidden_text} " for page in pages], title_of(lines))
+    paragraphs = list(_paragraphs(lines))
+    return Content(
+        [text for text, _ in paragraphs],
+        [f"{page.hidden_text} " for page in pages],
+        title_of(lines),
+        indented=[text for text, is_indented in paragraphs if is_indented],
+    )
 
 
 def _is_scan(pages: list[Page], limits: Limits) -> bool:

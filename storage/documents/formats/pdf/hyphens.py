@@ -1,8 +1,10 @@
-"""Whether a hyphen at a line's end belongs to its word. The rest of the document is the dictionary."""
+"""Whether a hyphen at a line's end belongs to its word. The rest of the document decides, or else a dictionary."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+
+from storage.documents._words import word_counts
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _HEAD = re.compile(r"([\w-]*\w)-$")
@@ -11,6 +13,23 @@ _COMPOUND = re.compile(
     r"(?:self|well|non|semi|cross|half|long|short|high|low)-.*|.*-(?:based|level|scale|specific|free)"
 )
 _PREFIXES = {"inter", "over", "under", "trans", "with", "there", "where", "some", "every", "through", "further"}
+_HYPHENED_TOO = {"co", "re", "pre", "non", "de", "anti", "post", "multi", "semi", "mid", "sub", "neo", "micro", "socio"}
+_SYLLABLES = _HYPHENED_TOO | {
+    "con",
+    "pro",
+    "per",
+    "dis",
+    "mis",
+    "able",
+    "less",
+    "ship",
+    "hood",
+    "wise",
+    "hyper",
+    "meta",
+    "auto",
+    "super",
+}
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 
 
@@ -29,7 +48,7 @@ class Joiner:
         if line.endswith("\xad"):
             return line[:-1]
         if halves := _halves(line, below):
-            if halves[1] in ("and", "or") and halves[0].lower() + halves[1] not in self.words and not self.typeset:
+            if halves[1] in ("and", "or") and not self._is_known(halves[0].lower() + halves[1]):
                 return f"{line} "  # "first- and second-year"
             keep = bool(re.search("@|://", line.rpartition(" ")[2])) or self._verdict(*halves)
             return line if (not self.typeset if keep is None else keep) else line[:-1]
@@ -48,8 +67,22 @@ class Joiner:
             return False
         if head.lower() in _PREFIXES:
             return None
-        both_words = first in self.words and second in self.words and min(len(first), len(second)) > 3
+        both_words = self._is_word(first) and self._is_word(second)
+        if first + second in word_counts():
+            return None if both_words or first in _HYPHENED_TOO else False
+        if head.istitle() and not second.endswith(("ing", "ed")):  # a name, such as Butterworth
+            both_words = both_words and {first, second} <= self.words
         return True if both_words or _COMPOUND.fullmatch(f"{first}-{second}") else None
+
+    def _is_known(self, word: str) -> bool:
+        return word in self.words or word in word_counts()
+
+    def _is_word(self, half: str) -> bool:
+        """A syllable is often a rare word too, so a short one has to be common."""
+        count = word_counts().get(half, 0)
+        if half in _SYLLABLES or len(half) < 3:
+            return False
+        return count > 5e6 if len(half) == 3 else half in self.words or count > (1e6 if len(half) == 4 else 0)
 
 
 def _halves(line: str, below: str) -> tuple[str, str] | None:

@@ -15,23 +15,22 @@ from PIL import Image, ImageStat
 from pypdfium2 import raw
 
 from storage.documents.clean import whole_characters
+from storage.documents.formats._scripts import scripted
+from storage.documents.formats._symbols import unmoved
 from storage.documents.formats.content import SMALLEST_SIZE, Look, shade
+from storage.documents.formats.pdf._accents import GONE, Box, with_accents
+from storage.documents.formats.pdf._margins import with_drop_caps, without_line_numbers
+from storage.documents.formats.pdf._word import Word
 
 # PDFium marks a hyphen at a line's end with U+0002 or U+FFFE, and puts no break after it.
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _BOLD = re.compile(rb"bold|black|medi|cmbx|\.B\b", re.IGNORECASE)
 _LAM_ALEF = re.compile("[اأإآ]ل")
 _PALE = 0.8
-
-
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    bold: bool
-    glued: bool = False  # to the word before it
+_NOTE_MARKS = re.compile(r"\d[\d,–-]*")
+_DIGITS = re.compile(r"\d+")
+_FIGURES = re.compile(r"[-−–+]?\d[\d,–-]*[+−-]?")
+_MOVED_SIGN = re.compile("[\uf020-\uf0ff]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,16 +60,14 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as glyphs:
         reader = _Reader(page, glyphs.raw)
         text = reader.text()
+        words = [found for match in _WORD.finditer(text) for found in reader.words(text, *match.span())]
+        hidden = [word.text for word, seen in words if not seen]
         rows: list[list[Word]] = []
-        hidden = []
-        for match in _WORD.finditer(text):
-            for word, seen in reader.words(text, *match.span()):
-                if not seen:
-                    hidden.append(word.text)
-                elif rows and _same_line(rows[-1][-1], word):
-                    rows[-1].append(word)
-                else:
-                    rows.append([word])
+        for word in with_drop_caps(without_line_numbers([word for word, seen in words if seen])):
+            if rows and _same_line(rows[-1][-1], word):
+                rows[-1].append(word)
+            else:
+                rows.append([word])
         pictured = len(text) < 200 and (reader.scanned or (not text and raw.FPDFPage_CountObjects(page.raw) > 100))
         return Page([_line(row, index) for row in rows], page.get_height(), " ".join(hidden), pictured)
 
@@ -89,11 +86,14 @@ def _line(words: list[Word], page: int) -> Line:
     for before, word in pairwise([words[0], *words]):
         gap = word.left - before.right
         gapped = gapped or (gap > 1.8 * word.size and len(text) > 5)
-        raised = word.size < 0.85 * size and word.baseline > baseline + 0.15 * size
-        if raised and word.text.isdecimal() and text[-1:] in '.,;:?!”"':
+        shift = (word.baseline - baseline) / size if word.size < 0.85 * size else 0
+        rise = (shift > 0.15) - (shift < -0.05)
+        if rise > 0 and _NOTE_MARKS.fullmatch(word.text) and text[-1:] in '.,;:?!”"':
             continue  # a footnote's mark, which would hide the end of its sentence
         touching = word.glued or (abs(gap) < 0.08 * word.size and word.size != before.size)
-        text += word.text if touching or not text else f" {word.text}"
+        is_script = _FIGURES.fullmatch(word.text) or (rise > 0 and len(word.text) == 1 and text[-1:].isdecimal())
+        written = scripted(word.text, rise) if rise and is_script else word.text
+        text += written if touching or not text else f" {written}"
     return Line(
         text=re.sub("[\x02\ufffe]", "-", whole_characters(text)),
         page=page,
@@ -128,8 +128,22 @@ class _Reader:
         """One character for each of PDFium's, so that their indices agree."""
         count = raw.FPDFText_CountChars(self.glyphs)
         text = "".join([chr(raw.FPDFText_GetUnicode(self.glyphs, n)) for n in range(count)])
+        text = _MOVED_SIGN.sub(self._sign, with_accents(text, self._box))
         # PDFium turns right-to-left text round a letter at a time, even within a ligature.
         return _LAM_ALEF.sub(lambda pair: pair[0][::-1] if self._is_ligature(pair.start()) else pair[0], text)
+
+    def _box(self, index: int) -> Box:
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        raw.FPDFText_GetCharBox(self.glyphs, index, left, right, bottom, top)
+        return left.value, bottom.value, right.value, top.value
+
+    def _sign(self, found: re.Match[str]) -> str:
+        """A sign from a symbol font. One that opens a line is a bullet, and stays as it is."""
+        if found.string[found.start() - 1 : found.start()] in ("", "\n"):
+            return found[0]
+        font = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self.glyphs, found.start(), font, len(font), None)
+        return unmoved(found[0], font.value.decode("latin-1"))
 
     def _is_ligature(self, index: int) -> bool:
         origins = set()
@@ -140,12 +154,23 @@ class _Reader:
 
     def words(self, text: str, start: int, end: int) -> list[tuple[Word, bool]]:
         """The word, and whether it can be seen. It comes in parts where its size or colour changes."""
+        if end - start > 1 and text[start:end].isdecimal() and (cut := self._next_line(start, end)):
+            return [*self.words(text, start, cut), *self.words(text, cut, end)]
         style = self._style(start)
-        if end - start == 1 or self._style(end - 1) == style:
+        # A power or an index may lie within a word, as in "H₂O".
+        probes = [end - 1, *(digits.end() - 1 for digits in _DIGITS.finditer(text, start + 1, end - 1))]
+        if end - start == 1 or all(self._style(n) == style for n in probes):
             return [self._word(text, start, end, style)]
         cut = next(n for n in range(start + 1, end) if self._style(n) != style)
         first, ((second, seen), *rest) = self._word(text, start, cut, style), self.words(text, cut, end)
         return [first, (second._replace(glued=first[1]), seen), *rest]
+
+    def _next_line(self, start: int, end: int) -> int | None:
+        """PDFium runs a column of single digits together, as if it were vertical writing."""
+        if self._style(start).turns:
+            return None
+        first = self._box(start)
+        return next((n for n in range(start + 1, min(end, start + 4)) if self._box(n)[3] < first[1]), None)
 
     def _word(self, text: str, start: int, end: int, style: _Style) -> tuple[Word, bool]:
         box = self.box
@@ -165,7 +190,9 @@ class _Reader:
             (-top, -bottom, x - page_left),
         ][style.turns]
         on_page = right > page_left and left < page_right and top > page_bottom and bottom < page_top
-        return Word(text[start:end], *place, style.size, style.bold), on_page and self._shows(style, area)
+        return Word(text[start:end].replace(GONE, ""), *place, style.size, style.bold), on_page and self._shows(
+            style, area
+        )
 
     def _shows(self, style: _Style, area: tuple[float, float, float, float]) -> bool:
         if style.undrawn:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from storage.documents.clean import LIST_ITEM, PAGE, SENTENCE_END, one_line
@@ -19,16 +20,24 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 
 def flow(lines: list[Line]) -> str:
     """The text, with a blank line between paragraphs and `PAGE` where each page starts."""
-    layout = _Layout(lines)
+    return "".join(text for text, _ in _paragraphs(lines))
+
+
+def _paragraphs(lines: list[Line]) -> Iterator[tuple[str, bool]]:
+    """Each one's text, and whether all of it is indented."""
     joiner = Joiner([one_line(line.text) for line in lines])
-    parts, page = [], 0
-    for block in layout.paragraphs():
+    margins = {(line.page, round(line.left)) for line in lines}
+    page = 0
+    for block in _Layout(lines).paragraphs():
+        parts = []
         for line, below in zip(block, [*block[1:], None], strict=True):
             parts.append(PAGE * (line.page - page))
             page = max(page, line.page)
             text = _BULLET.sub("", line.text)
             parts.append(joiner.ending(text, below.text) if below else f"{text}\n\n")
-    return "".join(parts)
+        first, left = block[0], round(min(line.left for line in block))
+        indents = range(round(1.2 * first.size), min(round(8 * first.size), 150))
+        yield "".join(parts), len(block) > 1 and any((first.page, left - indent) in margins for indent in indents)
 
 
 def _alike(one: Line, other: Line) -> bool:
@@ -126,6 +135,8 @@ class _Layout:
         if ended and LIST_ITEM.match(line.text):
             return False
         shift = above.right - line.right if _RIGHT_TO_LEFT.search(line.text) else line.left - above.left
+        if above.text.endswith(":") and shift > 2 * line.size and line.text[:1].isupper() and gap > 2 * line.size:
+            return False  # a block quotation
         # Only a paragraph's second line may start elsewhere than the one above: after an indent, or hanging.
         return abs(shift) < 0.6 * line.size or (len(block) == 1 and shift < 4.5 * line.size)
 

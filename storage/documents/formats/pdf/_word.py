@@ -1,0 +1,13 @@
+"""A word and its place on the page."""
+
+from typing import NamedTuple
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool
+    glued: bool = False  # to the word before it
