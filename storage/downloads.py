@@ -1,22 +1,42 @@
 """Downloads from allow-listed addresses, with caps on size and time."""
 
+import math
 import time
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from functools import cache
-from ssl import SSLContext
+from ssl import SSLContext, create_default_context
 
+import certifi
 import httpx
 
 from storage.documents.limits import MB
-from storage.errors import Refused, RubricateError
+from storage.errors import Kind, NeedsPerson, Refused, RubricateError, certificate_cure, is_bad_certificate
 
 MOST_REDIRECTS = 5
+_SHORTEST_WAIT = 0.05  # so that being told to wait for no time makes no tight loop
 
 Allowed = Callable[[str], bool] | Collection[str]
 
 
 class Unreachable(RubricateError):
     """A passing failure, worth another try, and no fault of the input: the network, a time-out, HTTP 429 or 5xx."""
+
+    kind = Kind.PASSING
+
+
+class Throttled(Unreachable):
+    """The server said to wait, for `seconds` if it said how long."""
+
+    def __init__(self, message: str, seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class BadCertificate(NeedsPerson, Unreachable):
+    def __init__(self, service: str) -> None:
+        super().__init__(service, f"the certificate of {service} is not trusted", certificate_cure())
 
 
 class Denied(Refused):
@@ -28,11 +48,19 @@ class Denied(Refused):
 
 
 def download(
-    url: str, *, allowed: Allowed, max_bytes: int, seconds: float, headers: Mapping[str, str] | None = None
+    url: str,
+    *,
+    allowed: Allowed,
+    max_bytes: int,
+    seconds: float,
+    headers: Mapping[str, str] | None = None,
+    authorized: Allowed | None = None,
+    throttles_with: Collection[int] = (429,),
 ) -> bytes:
     """The body at `url`. `allowed` is a test of an address, or host names that may be reached over HTTPS.
 
-    It is asked before every request, redirects included. An Authorization header does not follow one to another site.
+    It is asked before every request, redirects included. An Authorization header does not follow one to another site,
+    unless `authorized` is given: then it goes to just those addresses.
     """
     deadline = time.monotonic() + seconds
     host = "The server"
@@ -44,9 +72,14 @@ def download(
                 host = request.url.host
                 if not _permits(allowed, request.url):
                     raise Refused(f"Nothing was downloaded from {host or 'that address'}: it is not an allowed site.")
+                if authorized is not None:
+                    request.headers.pop("Authorization", None)
+                    if _permits(authorized, request.url):
+                        request.headers.update(headers)
                 request.extensions["timeout"] = httpx.Timeout(_time_left(deadline)).as_dict()
                 response = client.send(request, stream=True)
                 if response.next_request is None:
+                    _raise_sorted(response, throttles_with)
                     return _body(response, max_bytes, deadline)
                 response.close()
                 request = response.next_request
@@ -54,7 +87,9 @@ def download(
         raise Refused("That is not a web address that can be downloaded.") from None
     except httpx.TimeoutException:
         raise Unreachable(f"The download from {host} took more than {seconds:g} seconds. Try again later.") from None
-    except httpx.HTTPError:
+    except httpx.HTTPError as error:
+        if is_bad_certificate(error):
+            raise BadCertificate(host) from None
         raise Unreachable(f"{host} could not be reached, or hung up. Try again later.") from None
     raise Refused(f"{host} redirected the download too many times.")
 
@@ -70,18 +105,46 @@ def same_site(base: str) -> Callable[[str], bool]:
     return allowed
 
 
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a response says to wait, whether as milliseconds, as seconds or as a date."""
+    said = {name.lower(): value for name, value in headers.items()}
+    readings: tuple[Callable[[], float], ...] = (
+        lambda: float(said["retry-after-ms"]) / 1000,
+        lambda: float(said["retry-after"]),
+        lambda: parsedate_to_datetime(said["retry-after"]).timestamp() - time.time(),
+    )
+    for read in readings:
+        with suppress(KeyError, ValueError):
+            if math.isfinite(seconds := read()):
+                return max(seconds, _SHORTEST_WAIT)
+    return None
+
+
+def trusted_roots() -> SSLContext:
+    """This machine's authorities, which may be none or include a school's own, and certifi's."""
+    context = create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
+
+
 def _permits(allowed: Allowed, url: httpx.URL) -> bool:
     return allowed(str(url)) if callable(allowed) else url.scheme == "https" and url.host in allowed
 
 
-def _body(response: httpx.Response, max_bytes: int, deadline: float) -> bytes:
-    host, status = response.url.host, response.status_code
+def _raise_sorted(response: httpx.Response, throttles_with: Collection[int]) -> None:
+    host, status, wait = response.url.host, response.status_code, retry_after(response.headers)
+    busy = f"{host} is busy or down (HTTP {status}). Try again later."
+    if status in throttles_with or (status == 503 and wait):
+        raise Throttled(busy, wait)
     if status in (408, 429) or status >= 500:
-        raise Unreachable(f"{host} is busy or down (HTTP {status}). Try again later.")
+        raise Unreachable(busy)
     if status != 200:
         answer = "has no such file" if status in (404, 410) else "refused the download"
         raise Denied(f"{host} {answer} (HTTP {status}).", status)
-    too_large = Refused(f"The file at {host} is larger than the limit of {max_bytes / MB:.3g} MB.")
+
+
+def _body(response: httpx.Response, max_bytes: int, deadline: float) -> bytes:
+    too_large = Refused(f"The file at {response.url.host} is larger than the limit of {max_bytes / MB:.3g} MB.")
     if int(response.headers.get("Content-Length", 0)) > max_bytes:
         raise too_large
     body = bytearray()
@@ -102,4 +165,4 @@ def _time_left(deadline: float) -> float:
 @cache
 def _certificates() -> SSLContext:
     """Loading them takes longer than a small download does."""
-    return httpx.create_ssl_context()
+    return trusted_roots()
