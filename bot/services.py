@@ -69,7 +69,7 @@ def open_library(settings: Settings, db: Database) -> closing[Library]:
     return closing(Library(db, settings.data_dir / "library", settings.chroma_url))
 
 
-def model_of(settings: Settings, retries: int = 2) -> Model | None:
+def model_of(settings: Settings, retries: int = 2, patience: float = 3600) -> Model | None:
     if not (settings.openai_api_key or settings.openai_base_url):
         return None
     return Model(
@@ -87,10 +87,11 @@ def model_of(settings: Settings, retries: int = 2) -> Model | None:
     )
 
 
-def web_of(settings: Settings) -> Web | None:
+def web_of(settings: Settings, patience: float = 600) -> Web | None:
     key = settings.tavily_api_key
-    return Web(key.get_secret_value(), settings.tavily_url) if key else None
+    return Web(key.get_secret_value(), settings.tavily_url, patience=patience) if key else None
 
+            patience=patience,
 
 def _open_saver(settings: Settings) -> AbstractContextManager[Saver]:
     if settings.database_url:

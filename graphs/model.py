@@ -1,25 +1,29 @@
-"""The only file that knows the model client."""
+"""Asking the language model: one endpoint for the process, and one `Asker` for each job."""
 
 import base64
 import json
+import random
 import threading
 import time
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import openai
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from langchain_core.utils.function_calling import convert_to_openai_function
-from langchain_openai import ChatOpenAI
 from pydantic import BaseModel, SecretStr
 
 from graphs.replies import parse_reply
-from storage.errors import RubricateError
+from graphs.waiting import Clock, Line, RateLimited
+from storage.errors import Kind, NeedsPerson, RubricateError
 from storage.records import Database, digest
 from storage.records.replies import Reply
+
+if TYPE_CHECKING:
+    from graphs.model_client import Client
 
 S = TypeVar("S", bound=BaseModel)
 
@@ -29,8 +33,8 @@ SYSTEM = (
     "never invent a quotation, a number or a source. Reply with one JSON object and nothing else."
 )
 TRIES = 2  # an unreadable reply is asked for once more
-ROOM_TO_REASON = 16_000  # tokens on top of the reply's own, since reasoning counts against the same cap
 MOST_CHARACTERS_A_TOKEN = 12  # prose has about 4; far more means that the server cut the prompt short
+_GUESSES = (1, 2, 4, 8, 15, 30, 30)  # seconds to wait for a rate limit that names no time: past its minute, in all
 
 
 class ModelError(RubricateError):
@@ -49,6 +53,30 @@ class NoModel(ModelError):
 class ModelDown(ModelError):
     """The endpoint itself failed, whatever was asked of it."""
 
+    kind = Kind.PASSING
+
+
+class ModelBusy(ModelDown):
+    """A rate limit outlasted our patience."""
+
+
+class ModelOverLimit(ModelError):
+    """One request is larger than the account may send in a minute."""
+
+    cure = "Raise the account's limit on tokens a minute."
+
+
+class ModelNeedsPerson(NeedsPerson, ModelDown):
+    def __init__(self, cause: str, cure: str = "") -> None:  # `copy` passes the cause alone
+        super().__init__("model", cause, cure, message=cause)
+
+
+class ModelDeclined(ModelError):
+    """The model, or a filter in front of it, will not handle this text. Asking again would not change that."""
+
+    def __init__(self, filtered: bool) -> None:
+        super().__init__("the model's content filter blocked this text" if filtered else "the model declined this text")
+
 
 class ModelConfig(BaseModel, frozen=True):
     name: str
@@ -59,6 +87,7 @@ class ModelConfig(BaseModel, frozen=True):
     concurrency: int = 32
     reply_tokens: int = 4000
     effort: str | None = None  # how much to reason; None leaves it to the server
+    patience: float = 3600  # seconds to wait for a rate limit that lets no call through
 
 
 @dataclass
@@ -70,16 +99,22 @@ class Breaker:
     failures: int = 0
     cause: str = ""
     failed_at: float = 0
+    error: RubricateError | None = None  # the last failure, which calls are turned away with
 
     def check(self) -> None:
         if self.failures >= self.limit and time.monotonic() - self.failed_at < self.rest:
-            raise ModelDown(self.cause)
+            raise copy(self.error) if self.error else ModelDown(self.cause)
 
-    def fail(self, cause: str) -> None:
+    def fail(self, cause: str, error: RubricateError | None = None) -> None:
         self.failures, self.cause, self.failed_at = self.failures + 1, cause, time.monotonic()
+        self.error = copy(error)  # without its traceback, which holds a student's text
 
     def reset(self) -> None:
         self.failures = 0
+
+
+class _Alive(BaseModel):
+    ok: bool
 
 
 class Model:
@@ -88,51 +123,72 @@ class Model:
     def __init__(self, config: ModelConfig) -> None:
         self.config = config
         self.breaker = Breaker()
-        self._reasons = config.effort not in (None, "none")
-        self._slots = threading.Semaphore(config.concurrency)
-        self._chat = ChatOpenAI(
-            model=config.name,
-            base_url=config.base_url,
-            api_key=config.api_key or SecretStr("none"),
-            timeout=config.timeout,
-            max_retries=config.retries,
-            use_responses_api=False,
-        )
+        self._line = Line("The model", config.concurrency, config.patience, _GUESSES if config.retries else ())
+        self._client: Client | None = None
+        self._loading = threading.Lock()
 
     def call(
-        self, messages: list[BaseMessage], schema: type[BaseModel], on_turn: Callable[[], None] = lambda: None
+        self,
+        messages: list[BaseMessage],
+        schema: type[BaseModel],
+        on_turn: Callable[[], None] = lambda: None,
+        clock: Clock | None = None,
     ) -> AIMessage:
         """`on_turn` runs once there is a slot, and may raise: the wait for one can be long."""
-        # Ollama knows only the older name for the limit, and OpenAI's newer models only the newer.
-        own_server = self.config.base_url and "api.openai.com" not in self.config.base_url
-        limit = "max_tokens" if own_server else "max_completion_tokens"
-        shape = {"name": schema.__name__, "strict": True, "schema": _json_schema(schema)}
-        body: dict[str, Any] = {
-            limit: self.config.reply_tokens + ROOM_TO_REASON * self._reasons,
-            "response_format": {"type": "json_schema", "json_schema": shape},
-        }
-        if self.config.effort:
-            body["reasoning_effort"] = self.config.effort
-        with self._slots:
+        client, clock = self._loaded(), clock or Clock()
+
+        def attempt() -> AIMessage:
             on_turn()
             self.breaker.check()
-            try:
-                reply = self._chat.invoke(messages, extra_body=body)
-            except (openai.OpenAIError, ValueError, TypeError, LookupError, AttributeError) as error:
-                failure = _named(error)
-                if isinstance(failure, ModelDown):
-                    self.breaker.fail(str(failure))
-                raise failure from None
+            return self._send(client, messages, schema, clock)
+
+        try:
+            return self._line.run(attempt, clock)
+        except RateLimited:
+            raise ModelBusy("the model's rate limit was reached") from None
+
+    def probe(self) -> ModelError | None:
+        """What is wrong with the endpoint now, by one tiny request that skips the line. If nothing, calls resume."""
+        try:
+            self._loaded().send([SystemMessage(SYSTEM), HumanMessage('Reply {"ok": true}.')], _shape(_Alive), Clock())
+        except RateLimited:
+            pass  # the key and the credit are good
+        except ModelError as error:
+            if isinstance(error, ModelDown):
+                return error
         self.breaker.reset()
-        self._reasons |= _reasoned(reply)
-        return reply
+        return None
 
     def shutdown_date(self) -> date | None:
         """When the endpoint will stop serving this model, if it says."""
-        try:
-            return date.fromisoformat(self._chat.root_client.models.retrieve(self.config.name).shutdown_date[:10])
-        except (openai.OpenAIError, ValueError, TypeError, AttributeError):
-            return None
+        return self._loaded().shutdown_date()
+
+    def warm_up(self) -> None:
+        """Load the client now, so that the first student does not wait for it."""
+        self._loaded()
+
+    def _loaded(self) -> "Client":
+        with self._loading:
+            if self._client is None:
+                from graphs.model_client import Client
+
+                self._client = Client(self.config)
+            return self._client
+
+    def _send(self, client: "Client", messages: list[BaseMessage], schema: type[BaseModel], clock: Clock) -> AIMessage:
+        retried = 0
+        while True:
+            try:
+                reply = client.send(messages, _shape(schema), clock)
+            except ModelDown as error:
+                if error.kind != Kind.PASSING or retried >= self.config.retries:
+                    self.breaker.fail(str(error), error)
+                    raise
+                time.sleep(2**retried * random.uniform(0.375, 0.5))
+                retried += 1
+            else:
+                self.breaker.reset()
+                return reply
 
 
 class Usage(BaseModel, frozen=True):
@@ -156,6 +212,15 @@ class Asker:
     _started: float = field(default_factory=time.monotonic)
     _billed: Usage = field(default_factory=Usage)
     _lock: threading.Lock = field(default_factory=threading.Lock)
+    # Called, on any thread and perhaps often, as calls queue: with the seconds that the run will have waited in all.
+    on_wait: Callable[[float], None] = lambda seconds: None
+    # A graph carries on without what failed, so these say afterwards why its result is the poorer.
+    needs_person: NeedsPerson | None = None
+    declined: ModelDeclined | None = None
+    clock: Clock = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.clock = Clock(lambda seconds: self.on_wait(seconds), self._started)
 
     def ask(self, schema: type[S], task: str, material: str = "", images: Sequence[bytes] = ()) -> S:
         """A validated reply, or `ModelError`. `material` goes first, so that prompts can share a prefix."""
@@ -163,35 +228,49 @@ class Asker:
             raise NoModel("no language model is set up")
         # Some servers enforce the schema without ever showing it to the model.
         text = f"{material}\n\n{task}\n\nReply with JSON that fits this schema:\n{json.dumps(_json_schema(schema))}"
-        key = digest(self.model.config.name, text, *images)
+        config = self.model.config
+        key = digest(config.name, (config.base_url or "").rstrip("/"), config.effort or "", text, *images)
         if (kept := self.db.find(Reply, key)) and kept.created >= self.fresh_since:
             return schema.model_validate(kept.body)
-        reply = self._converse(self.model, schema, text.strip(), images)
+        try:
+            reply = self._converse(self.model, schema, text.strip(), images)
+        except ModelError as error:
+            self.note(error)
+            raise
         self.db.put(Reply(id=key, owner=self.owner, body=reply.model_dump(mode="json")))
         return reply
 
+    def note(self, error: RubricateError) -> None:
+        """Keep a failure that someone should hear of. The model's comes first, since it costs the marks."""
+        if isinstance(error, ModelDeclined):
+            self.declined = error
+        elif isinstance(error, NeedsPerson) and not isinstance(self.needs_person, ModelError):
+            self.needs_person = error
+
     def lap(self) -> Usage:
-        """What has been spent since the last lap."""
+        """What has been spent since the last lap. Waiting is not counted."""
         before = self._billed
-        now = self._billed = Usage(seconds=time.monotonic() - self._started, tokens=self.tokens, calls=self.calls)
+        now = self._billed = Usage(seconds=self.clock.seconds, tokens=self.tokens, calls=self.calls)
         seconds = round(now.seconds - before.seconds, 3)
         return Usage(seconds=seconds, tokens=now.tokens - before.tokens, calls=now.calls - before.calls)
 
     def _converse(self, model: Model, schema: type[S], text: str, images: Sequence[bytes]) -> S:
         messages: list[BaseMessage] = [SystemMessage(SYSTEM), _user_message(text, images)]
         for _ in range(TRIES):
-            reply = model.call(messages, schema, self._check_budget)
+            reply = model.call(messages, schema, self._check_budget, self.clock)
             self._bill(reply, len(text))
+            ending = reply.response_metadata.get("finish_reason")
+            if ending == "content_filter" or reply.additional_kwargs.get("refusal"):
+                raise ModelDeclined(filtered=ending == "content_filter")
             try:
                 return parse_reply(schema, reply.text)
             except ValueError as error:
-                cut_off = reply.response_metadata.get("finish_reason") == "length"
-                fault = "It was cut off, so be much briefer." if cut_off else str(error)[:400]
+                fault = "It was cut off, so be much briefer." if ending == "length" else str(error)[:400]
                 messages = [*messages[:2], AIMessage("…"), HumanMessage(f"That reply could not be used. {fault}")]
         raise ModelError("the model's replies could not be read")
 
     def _check_budget(self) -> None:
-        if self.tokens >= self.max_tokens or time.monotonic() - self._started >= self.max_seconds:
+        if self.tokens >= self.max_tokens or self.clock.seconds >= self.max_seconds:
             raise ModelError("this run reached its limit of time or tokens")
 
     def _bill(self, reply: AIMessage, characters: int) -> None:
@@ -203,18 +282,27 @@ class Asker:
             raise ModelError("the model's context is too small for this text")
 
 
+def _shape(schema: type[BaseModel]) -> dict[str, Any]:
+    return {"name": schema.__name__, "strict": True, "schema": _json_schema(schema)}
+
+
 @cache
 def _json_schema(schema: type[BaseModel]) -> dict[str, Any]:
-    parameters: dict[str, Any] = convert_to_openai_function(schema, strict=True)["parameters"]
+    parameters: dict[str, Any] = _without_defaults(convert_to_openai_function(schema, strict=True)["parameters"])
     return parameters
 
 
-def _reasoned(reply: AIMessage) -> bool:
-    """Not every server counts reasoning, but it also shows as a cap that was spent before the answer began."""
-    if reply.usage_metadata and reply.usage_metadata.get("output_token_details", {}).get("reasoning"):
-        return True
-    cut_off = reply.response_metadata.get("finish_reason") == "length"
-    return cut_off and (not reply.text.strip() or reply.text.lstrip().startswith("<think>"))
+def _without_defaults(node: Any, names_fields: bool = False) -> Any:
+    """Azure refuses them in a strict schema, where every field is required anyway."""
+    if isinstance(node, list):
+        return [_without_defaults(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    return {
+        key: _without_defaults(value, key == "properties" and not names_fields)
+        for key, value in node.items()
+        if names_fields or key != "default"
+    }
 
 
 def _user_message(text: str, images: Sequence[bytes]) -> HumanMessage:
@@ -224,26 +312,3 @@ def _user_message(text: str, images: Sequence[bytes]) -> HumanMessage:
     return HumanMessage(
         [*({"type": "image_url", "image_url": {"url": u}} for u in urls), {"type": "text", "text": text}]
     )
-
-
-def _named(error: Exception) -> ModelError:
-    """Say what went wrong in our own words: a server's message can hold the key or the essay."""
-    said = str(error).lower()
-    match error:
-        case openai.APITimeoutError():
-            return ModelDown("the model timed out")
-        case openai.APIConnectionError():
-            return ModelDown("the model's endpoint could not be reached")
-        case openai.AuthenticationError() | openai.PermissionDeniedError():
-            return ModelDown("the model's endpoint refused the API key")
-        case openai.RateLimitError():
-            return ModelDown("the model's rate limit or quota was reached")
-        case openai.APIStatusError() if "context" in said:
-            return ModelError("the model's context is too small for this text")
-        case openai.APIStatusError() if any(word in said for word in ("image", "vision", "multimodal")):
-            return ModelError("the model does not read images")
-        case openai.NotFoundError():
-            return ModelDown("the endpoint has no model of that name")
-        case openai.APIStatusError() if error.status_code < 500:
-            return ModelError(f"the model refused the request (HTTP {error.status_code})")
-    return ModelDown("the model's server failed")

@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from bot.checkup.finding import Finding, Status
 from bot.services import TERMINAL, model_of
 from bot.settings import DEFAULT_MODEL, Settings
-from graphs.model import Asker, ModelDown, ModelError
+from graphs.model import Asker, ModelBusy, ModelDown, ModelError, ModelOverLimit
+from storage.errors import NeedsPerson
 from storage.records import Database
 
 SIZES: tuple[tuple[int, Status, str], ...] = (
@@ -28,6 +29,8 @@ CONTEXT = (
     "--ctx-size for llama.cpp."
 )
 SLOW = "If the model is only slow, raise RUBRICATE_MODEL_TIMEOUT."
+_PATIENCE = 10  # seconds behind a rate limit
+_LIMITS = "Reviews wait for a rate limit. If they wait too long, raise the account's limits."
 
 
 class Probe(BaseModel):
@@ -35,7 +38,7 @@ class Probe(BaseModel):
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
-    if (model := model_of(settings, retries=0)) is None:
+    if (model := model_of(settings, retries=0, patience=_PATIENCE)) is None:
         fix = "For fuller reviews, set OPENAI_API_KEY, or OPENAI_BASE_URL and RUBRICATE_MODEL for your own server."
         yield Finding("model", "off", "None is set up, so reviews hold only what can be measured.", fix)
         return
@@ -45,7 +48,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     with tempfile.TemporaryDirectory() as folder, closing(Database(f"sqlite:///{folder}/probes.sqlite")) as db:
         new_asker = partial(Asker, model, db, TERMINAL)
         yield (shape := _structured_output(new_asker(), settings.model))
-        if shape.status != "failed":
+        if shape.status != "failed" and shape.fix != _LIMITS:
             yield _context(new_asker, can_recall=shape.status == "ok")
 
 
@@ -58,8 +61,10 @@ def _shutdown(name: str, day: date) -> Finding:
 def _structured_output(asker: Asker, name: str) -> Finding:
     try:
         recalled = _recalls(asker, tokens=len(FILLER))
+    except ModelBusy as error:
+        return Finding("model", "warning", f"{name} could not be tried: {error}.", _LIMITS)
     except ModelError as error:
-        fix = ENDPOINT if isinstance(error, ModelDown) else SCHEMAS
+        fix = error.cure if isinstance(error, NeedsPerson) else ENDPOINT if isinstance(error, ModelDown) else SCHEMAS
         return Finding("model", "failed", f"{name} gave no usable reply: {error}.", fix)
     if not recalled:
         detail = f"{name} keeps to a schema, but got a very easy question wrong."
@@ -73,8 +78,11 @@ def _context(new_asker: Callable[[], Asker], can_recall: bool) -> Finding:
         asker, prompt = new_asker(), f"a prompt of {tokens:,} tokens, which {who}"
         try:
             recalled = _recalls(asker, tokens)
+        except ModelBusy as error:
+            return Finding("context size", "warning", f"It could not be tried on {prompt}: {error}.", _LIMITS)
         except ModelError as error:
-            return Finding("context size", status, f"It failed on {prompt}: {error}.", f"{CONTEXT} {SLOW}")
+            fix = error.cure if isinstance(error, NeedsPerson | ModelOverLimit) else f"{CONTEXT} {SLOW}"
+            return Finding("context size", status, f"It failed on {prompt}: {error}.", fix)
         if (read := asker.tokens // asker.calls) < tokens:
             return Finding("context size", status, f"The server read only about {read:,} of {prompt}.", CONTEXT)
         if can_recall and not recalled:  # a weak model does this too, however much it is given

@@ -6,6 +6,7 @@ from bot.checkup.finding import Finding
 from bot.services import web_of
 from bot.settings import Settings
 from graphs.web import WebError
+from storage.errors import NeedsPerson
 
 QUERY = "boiling point of water at sea level"
 
@@ -20,11 +21,12 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 
 def _search(settings: Settings) -> Finding:
-    if (web := web_of(settings)) is None:
+    if (web := web_of(settings, patience=10)) is None:
         return Finding("web search", "off", "TAVILY_API_KEY is not set, so facts are checked in the library only.")
     try:
         web.search(QUERY)
     except WebError as error:
-        fix = "Check TAVILY_API_KEY and its plan in your Tavily account, or unset it to do without the web."
+        later = "Try again later. If it lasts, check the network, and RUBRICATE_TAVILY_URL if it is set."
+        fix = error.cure if isinstance(error, NeedsPerson) else later
         return Finding("web search", "failed", f"A search failed: {error}.", fix)
     return Finding("web search", "ok", "Tavily answered a search.")

@@ -1,7 +1,7 @@
 """Web searches as passages, kept so that they are paid for once and their quotations can be checked."""
 
 from graphs.model import Asker
-from graphs.web import Page, Web
+from graphs.web import Page, Web, WebError
 from storage.documents import one_line
 from storage.library import Passage
 from storage.records import Database, digest
@@ -15,7 +15,12 @@ def search_web(query: str, web: Web, asker: Asker, library_version: str) -> list
     key = "web:" + digest(query, library_version)
     kept = asker.db.find(Reply, key)
     if kept is None or (not kept.body["passages"] and kept.created < asker.fresh_since):
-        passages = [_passage(f"{key}:{number}", page) for number, page in enumerate(web.search(query), 1)]
+        try:
+            pages = web.search(query, asker.clock)
+        except WebError as error:
+            asker.note(error)
+            raise
+        passages = [_passage(f"{key}:{number}", page) for number, page in enumerate(pages, 1)]
         row = Reply(id=key, owner=asker.owner, body={"passages": [passage.model_dump() for passage in passages]})
         # When two jobs search at once the first answer stands, since it may already be quoted.
         asker.db.put(row) if kept else asker.db.add(row)

@@ -90,9 +90,9 @@ def test_a_long_claim_is_cut_to_the_services_limit(web, tavily):
 
 
 def test_a_service_that_keeps_failing_is_left_alone_for_a_while(web, tavily):
-    tavily.a_minute = 0
+    tavily.fault = lambda request: Failure(500)
     for _ in range(5):
-        with pytest.raises(WebError, match="rate limit"):
+        with pytest.raises(WebError, match="failed"):
             web.search(UNKNOWN)
     assert len(tavily.requests) == 3
 

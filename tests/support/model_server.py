@@ -1,10 +1,12 @@
 """A scripted OpenAI-compatible server on loopback."""
 
 import json
+import math
+import re
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 
 from graphs.model import Model, ModelConfig
@@ -24,6 +26,7 @@ class Raw:
 
     text: str
     finish_reason: str = "stop"
+    refusal: str | None = None
 
 
 @dataclass
@@ -33,6 +36,50 @@ class Failure:
     status: int
     message: str = "scripted failure"
     wait: float = 0
+    details: dict = field(default_factory=dict)  # such as the error's `code`, `type` and `param`
+    headers: dict = field(default_factory=dict)
+
+
+NO_CREDIT = Failure(
+    429, "You exceeded your current quota", details={"type": "insufficient_quota", "code": "credit_balance_exhausted"}
+)
+
+
+def rate_limit(seconds):
+    headers = {"retry-after": math.ceil(seconds), "retry-after-ms": math.ceil(1000 * seconds)}
+    return Failure(429, "Rate limit reached", details={"code": "rate_limit_exceeded"}, headers=headers)
+
+
+class TokenLimit:
+    """A server's `limit`: so many tokens of prompts a minute, from a bucket that holds `seconds` of them."""
+
+    def __init__(self, a_minute, seconds=60):
+        self.a_second, self.size = a_minute / 60, a_minute * seconds / 60
+        self.spent = self.refused = 0
+        self._left, self._at, self._lock = self.size, time.monotonic(), threading.Lock()
+
+    def __call__(self, call):
+        tokens = len(call.prompt) // 4
+        if tokens > self.size:
+            return Failure(429, "Request too large for scripted", details={"code": "rate_limit_exceeded"})
+        with self._lock:
+            now = time.monotonic()
+            self._left, self._at = min(self._left + (now - self._at) * self.a_second, self.size), now
+            if tokens > self._left:
+                self.refused += 1
+                return rate_limit((tokens - self._left) / self.a_second)
+            self._left, self.spent = self._left - tokens, self.spent + tokens
+        return None
+
+
+def as_azure(call):
+    """A `fault`: what Azure's reasoning models refuse."""
+    if "max_tokens" in call.body:
+        details = {"code": "unsupported_parameter", "param": "max_tokens"}
+        return Failure(400, "Use 'max_completion_tokens' instead.", details=details)
+    if re.search(r'"default": [^{]', json.dumps(call.body["response_format"])):
+        return Failure(400, "Invalid schema: In context=('properties',), 'default' is not permitted.")
+    return None
 
 
 class ModelServer(LoopbackServer):
@@ -46,6 +93,7 @@ class ModelServer(LoopbackServer):
         self.delay, self.slots = delay, threading.Semaphore(slots)
         self.script, self.calls = {}, []
         self.fault = lambda call: None  # may return a Failure in place of the scripted reply
+        self.limit = lambda call: None  # the same, but at once, before the call is queued or recorded
         self.shutdown_dates = {}  # by model
         self.reasoning = 0  # tokens that it spends of the cap before it answers, unless the effort is "none"
         self._lock = threading.Lock()
@@ -84,32 +132,37 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(sent)
         content = body["messages"][1]["content"]
         prompt = content if isinstance(content, str) else content[-1]["text"]
-        with self.server.slots:
-            time.sleep(self.server.delay)
-            reply = self.server.reply_to(Call(body["response_format"]["json_schema"]["name"], prompt, body))
+        call = Call(body["response_format"]["json_schema"]["name"], prompt, body)
+        if not (reply := self.server.limit(call)):
+            with self.server.slots:
+                time.sleep(self.server.delay)
+                reply = self.server.reply_to(call)
         if isinstance(reply, Failure):
             time.sleep(reply.wait)
             self.close_connection = not reply.status
             if reply.status:
-                self._send(reply.status, {"error": {"message": reply.message}})
+                self._send(reply.status, {"error": {"message": reply.message, **reply.details}}, reply.headers)
             return
         raw = reply if isinstance(reply, Raw) else Raw(json.dumps(reply))
         cap = body.get("max_tokens") or body["max_completion_tokens"]
         reasoned = 0 if body.get("reasoning_effort") == "none" else min(self.server.reasoning, cap)
         raw = Raw("", "length") if reasoned == cap else raw
         read, written = len(prompt) // 4, len(raw.text) // 4 + reasoned
-        choice = {"index": 0, "finish_reason": raw.finish_reason, "message": {"role": "assistant", "content": raw.text}}
+        message = {"role": "assistant", "content": None if raw.refusal else raw.text, "refusal": raw.refusal}
+        choice = {"index": 0, "finish_reason": raw.finish_reason, "message": message}
         usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
         self._send(
             200, {"id": "1", "object": "chat.completion", "model": "scripted", "choices": [choice], "usage": usage}
         )
 
-    def _send(self, status, payload):
+    def _send(self, status, payload, headers=None):
         data = json.dumps(payload).encode()
         with suppress(ConnectionError):
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(data)))
+            for name, value in (headers or {}).items():
+                self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(data)
 

@@ -57,6 +57,7 @@ class TavilyServer(WebServer):
     def __init__(self, a_minute=100):
         super().__init__()
         self.a_minute, self.published = a_minute, []
+        self.minute = 60  # seconds, for a test to shorten
 
     def publish(self, title, url, content):
         self.published.append({"title": title, "url": url, "content": content, "score": 0.9})
@@ -70,8 +71,8 @@ class TavilyServer(WebServer):
             return Failure(404)
         if request.headers["Authorization"] != f"Bearer {self.key}":
             return Failure(401, "missing or invalid API key")
-        if self.too_often(request, self.a_minute, 60):
-            return Failure(429, "too many requests")
+        if self.too_often(request, self.a_minute, self.minute):
+            return Failure(429, "too many requests", headers={"retry-after": self.minute})
         asked = json.loads(request.body)
         if not 0 < len(asked["query"]) <= 400:
             return Failure(400, "a query has at most 400 characters")
@@ -100,16 +101,23 @@ class WikipediaServer(WebServer):
     def __init__(self):
         super().__init__()
         self.articles, self.redirects = {}, {}
+        self.disambiguations = set()  # titles
 
     def answer(self, request):
         if request.headers.get("User-Agent", "python").lower().startswith("python"):
             return Failure(403, "name your client in the User-Agent header")
-        needed = {"action": "query", "prop": "extracts", "format": "json", "formatversion": "2"}
-        if request.path != "/w/api.php" or not needed.items() <= request.query.items():
+        named = "@" in request.headers["User-Agent"] or "://" in request.headers["User-Agent"]
+        if self.too_often(request, 200 if named else 10, 60):
+            return Failure(429, headers={"Retry-After": 1000})
+        properties = request.query.get("prop", "").split("|")
+        needed = {"action": "query", "format": "json", "formatversion": "2"}
+        if request.path != "/w/api.php" or not needed.items() <= request.query.items() or "extracts" not in properties:
             return Answer({"error": {"code": "badvalue"}})
         title = request.query["titles"]
         title = self.redirects.get(title, title) if "redirects" in request.query else title
         page = {"pageid": 1, "extract": self.articles[title]} if title in self.articles else {"missing": True}
+        if title in self.disambiguations and "pageprops" in properties:
+            page["pageprops"] = {"disambiguation": ""}
         return Answer({"batchcomplete": True, "query": {"pages": [{"ns": 0, "title": title, **page}]}})
 
 
@@ -123,7 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
         answer = self.server.fault(request) or self.server.answer(request)
         if isinstance(answer, Failure):
             time.sleep(answer.wait)
-            answer = Answer({"detail": {"error": answer.message}}, answer.status)
+            answer = Answer({"detail": {"error": answer.message}}, answer.status, answer.headers)
         if answer.status:
             with suppress(ConnectionError):
                 self._send(answer)
