@@ -51,7 +51,7 @@ def connect(settings: Settings) -> Iterator[Services]:
         open_library(settings, db) as library,
         tracing(settings),
     ):
-        sources = Sources(settings.arxiv_url, settings.wikipedia_url)
+        sources = Sources(settings.arxiv_url, settings.wikipedia_url, contact=settings.contact)
         yield Services(settings, db, saver, library, sources, model_of(settings), web_of(settings))
 
 

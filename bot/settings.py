@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     tavily_url: str | None = None
     arxiv_url: str = "https://arxiv.org"
     wikipedia_url: str = "https://{language}.wikipedia.org"
+    contact: str | None = None
 
     profile: Literal["quick", "standard", "critical", "default"] = "default"
     run_seconds: PositiveFloat = 900
@@ -110,6 +111,13 @@ class Settings(BaseSettings):
         if not (key.isascii() and key.isprintable()):
             raise ValueError("it holds a character that no key has, such as a curly quote, so copy it again")
         return SecretStr(key) if key else None
+
+    @field_validator("contact")
+    @classmethod
+    def _way_to_reach(cls, value: str | None) -> str | None:
+        if value and not (value.isascii() and value.isprintable() and ("@" in value or "://" in value)):
+            raise ValueError("it must be an email or web address, in plain letters")
+        return value
 
     @field_validator("slack_api_url")
     @classmethod

@@ -1,16 +1,15 @@
 """Papers from arXiv and articles from Wikipedia, by id or link."""
 
 import re
-import threading
-import time
 from dataclasses import dataclass
 from urllib.parse import parse_qs, quote, unquote, urlencode
 
 from pydantic import BaseModel, ValidationError
 
+from graphs.waiting import Clock, Line, RateLimited
 from storage.documents import PAPER
 from storage.documents.limits import MB
-from storage.downloads import Denied, Unreachable, download, same_site
+from storage.downloads import Denied, Throttled, Unreachable, download, same_site
 from storage.errors import Refused
 from storage.library import Library, Source, Track
 
@@ -18,6 +17,7 @@ SECONDS = 60
 MOST_BYTES = PAPER.megabytes * MB
 ARXIV_GAP = 3.0  # arXiv asks for one request at a time, three seconds apart
 HEADERS = {"User-Agent": "Rubricate/0.1 (a course library; fetches single pages that a teacher names)"}
+_PATIENCE = 600  # seconds behind a rate limit
 
 _ARXIV = re.compile(
     r"""(?: (?:https?://)? (?:(?:www|export)\.)? arxiv\.org/(?:abs|pdf|src|html)/
@@ -55,6 +55,7 @@ class Fetched:
 class _Article(BaseModel):
     title: str = ""
     extract: str = ""
+    pageprops: dict[str, object] = {}
 
 
 class _Pages(BaseModel):
@@ -84,10 +85,12 @@ class Sources:
         arxiv_url: str = "https://arxiv.org",
         wikipedia_url: str = "https://{language}.wikipedia.org",
         arxiv_gap: float = ARXIV_GAP,
+        contact: str | None = None,
     ) -> None:
         self._arxiv_url, self._wikipedia_url = arxiv_url.rstrip("/"), wikipedia_url.rstrip("/")
-        self._arxiv_gap, self._arxiv_free_at = arxiv_gap, 0.0
-        self._arxiv_turn = threading.Lock()
+        self._arxiv = Line("arXiv", 1, _PATIENCE, guesses=[gaps * arxiv_gap for gaps in (5, 10, 20)], gap=arxiv_gap)
+        self._wikipedia = Line("Wikipedia", 1, _PATIENCE, guesses=(5,))
+        self._contact = contact
 
     def fetch(self, reference: str) -> Fetched:
         if paper := arxiv_id(reference):
@@ -100,16 +103,16 @@ class Sources:
         )
 
     def _from_arxiv(self, paper: str) -> Fetched:
-        with self._arxiv_turn:
-            time.sleep(max(self._arxiv_free_at - time.monotonic(), 0))
-            try:
-                data = _get(self._arxiv_url, f"/pdf/{paper}")
-            except Denied as denied:
-                if denied.status == 404:
-                    raise Refused(f"arXiv has no PDF of {paper}. Check the id.") from None
-                raise
-            finally:
-                self._arxiv_free_at = time.monotonic() + self._arxiv_gap
+        try:
+            data = _get(self._arxiv, self._arxiv_url, f"/pdf/{paper}", HEADERS, throttles_with=(406, 429))
+        except RateLimited:
+            raise Unreachable(
+                "arXiv is turning requests away for now. Try again later, or download the PDF and send the file."
+            ) from None
+        except Denied as denied:
+            if denied.status == 404:
+                raise Refused(f"arXiv has no PDF of {paper}. Check the id.") from None
+            raise
         if not data.startswith(b"%PDF"):
             raise Unreachable(f"arXiv sent something other than the PDF of {paper}. Try again later.")
         key = "arxiv:" + re.sub(r"v\d+$", "", paper)
@@ -117,12 +120,23 @@ class Sources:
 
     def _from_wikipedia(self, language: str, title: str) -> Fetched:
         site = self._wikipedia_url.replace("{language}", language)
-        ask = {"action": "query", "prop": "extracts", "explaintext": 1, "redirects": 1, "titles": title}
-        data = _get(site, "/w/api.php?" + urlencode({**ask, "format": "json", "formatversion": 2}))
+        ask = {"action": "query", "prop": "extracts|pageprops", "ppprop": "disambiguation", "explaintext": 1}
+        path = "/w/api.php?" + urlencode({**ask, "redirects": 1, "titles": title, "format": "json", "formatversion": 2})
+        # Wikimedia allows far fewer requests to a client that does not say how to reach its operator.
+        headers = {"User-Agent": f"Rubricate/0.2 ({self._contact})"} if self._contact else HEADERS
+        try:
+            data = _get(self._wikipedia, site, path, headers)
+        except RateLimited:
+            cure = "" if self._contact else " It allows more once RUBRICATE_CONTACT is set."
+            raise Unreachable(f"Wikipedia is turning requests away for now. Try again later.{cure}") from None
         try:
             article = next(iter(_Answer.model_validate_json(data).query.pages), _Article())
         except ValidationError:
             raise Unreachable("Wikipedia sent something other than the article. Try again later.") from None
+        if "disambiguation" in article.pageprops:
+            raise Refused(
+                f"“{article.title}” is Wikipedia's list of articles with that name. Which do you mean? Send its link."
+            )
         if not article.extract.strip():
             raise Refused(f"Wikipedia has no article called “{title}”. Check the link.")
         text = _HEADING.sub(r"\1", _BACK_MATTER.split(article.extract)[0]).strip().replace("\n", "\n\n")
@@ -135,8 +149,21 @@ class Sources:
         )
 
 
-def _get(site: str, path: str) -> bytes:
-    return download(site + path, allowed=same_site(site), max_bytes=MOST_BYTES, seconds=SECONDS, headers=HEADERS)
+def _get(line: Line, site: str, path: str, headers: dict[str, str], throttles_with: tuple[int, ...] = (429,)) -> bytes:
+    def attempt() -> bytes:
+        try:
+            return download(
+                site + path,
+                allowed=same_site(site),
+                max_bytes=MOST_BYTES,
+                seconds=SECONDS,
+                headers=headers,
+                throttles_with=throttles_with,
+            )
+        except Throttled as throttled:
+            raise RateLimited(throttled.seconds) from None
+
+    return line.run(attempt, Clock())
 
 
 def _article(text: str) -> tuple[str, str] | None:
