@@ -14,7 +14,8 @@ from graphs.model import Asker, Model, ModelConfig
 from graphs.sources import Sources
 from graphs.web import Web
 from storage.checkpoints import Saver, postgres_saver, sqlite_saver
-from storage.errors import Refused
+from storage.disk import probe_disk
+from storage.errors import Refused, RubricateError
 from storage.library import Library
 from storage.records import Database
 
@@ -41,6 +42,17 @@ class Services:
 
     def research(self, asker: Asker, prefer: Sequence[str] = ()) -> Research:
         return Research(asker, self.library, self.web, prefer=tuple(prefer), max_claims=self.settings.max_claims)
+
+    def probe(self, service: str) -> RubricateError | None:
+        """What is wrong now with the service that a `NeedsPerson` names, by one small request. For Slack, ask `Api`."""
+        match service:
+            case "model":
+                return self.model.probe() if self.model else None
+            case "web search":
+                return self.web.probe() if self.web else None
+            case "disk":
+                return probe_disk(self.db, self.settings.data_dir)
+        raise ValueError(f"There is no probe for {service}.")
 
 
 @contextmanager
@@ -79,6 +91,7 @@ def model_of(settings: Settings, retries: int = 2, patience: float = 3600) -> Mo
             api_key=settings.openai_api_key,
             timeout=settings.model_timeout,
             retries=retries,
+            patience=patience,
             concurrency=settings.model_concurrency,
             reply_tokens=settings.model_reply_tokens,
             # Left to itself the default model reasons, and a model that cannot reason refuses to be told how much.
@@ -91,7 +104,6 @@ def web_of(settings: Settings, patience: float = 600) -> Web | None:
     key = settings.tavily_api_key
     return Web(key.get_secret_value(), settings.tavily_url, patience=patience) if key else None
 
-            patience=patience,
 
 def _open_saver(settings: Settings) -> AbstractContextManager[Saver]:
     if settings.database_url:

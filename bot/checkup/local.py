@@ -9,9 +9,8 @@ from pathlib import Path
 from bot.checkup.finding import Finding
 from bot.services import open_records
 from bot.settings import Settings, unknown_variables, variables
-from graphs.essay.measured import warm_up
-from storage.errors import RubricateError
-from storage.library.embeddings import MODEL
+from storage.errors import RubricateError, needs_person
+from storage.library.embeddings import MODEL, embed
 from storage.library.vectors import server_answers
 
 GB = 10**9
@@ -36,7 +35,8 @@ def _folder(folder: Path) -> Finding:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        fix = "Set RUBRICATE_DATA_DIR to a folder that this account can write to."
+        full = needs_person(error)
+        fix = full.cure if full else "Set RUBRICATE_DATA_DIR to a folder that this account can write to."
         return Finding("data folder", "failed", f"{folder} cannot be written to: {error.strerror}.", fix)
     if (free := shutil.disk_usage(folder).free) < GB:
         return Finding(
@@ -65,7 +65,7 @@ def _chroma(url: str) -> Finding:
 
 def _embeddings() -> Finding:
     try:
-        warm_up()
+        embed(["It loads and runs."])
     except RubricateError as error:
         return _failed("embedding model", error)
     return Finding("embedding model", "ok", f"{MODEL} is on this machine.")
@@ -73,5 +73,7 @@ def _embeddings() -> Finding:
 
 def _failed(check: str, error: RubricateError) -> Finding:
     """Our errors end with the way out."""
+    if mend := needs_person(error):
+        return Finding(check, "failed", mend.advice.removesuffix(f" {mend.cure}"), mend.cure)
     cause, _, way_out = str(error).rpartition(". ")
     return Finding(check, "failed", f"{cause}.", way_out)
