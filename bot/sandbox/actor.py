@@ -70,7 +70,7 @@ class Actor:
         workspace, where = self._workspace, self.channel(channel)
         if command == "/invite":
             return self._invite(text, where)
-        if workspace.commands and command not in workspace.commands:
+        if self.user.external or (workspace.commands and command not in workspace.commands):
             raise SlackError("unknown_command")
         workspace.require("commands")
         payload = {

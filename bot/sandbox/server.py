@@ -65,6 +65,8 @@ class Server:
             raise SlackError("invalid_auth" if token else "not_authed")
         if (token == self.app_token) != (name == "apps.connections.open"):
             raise SlackError("not_allowed_token_type")
+        if token == self.bot_token and self._workspace.token_error:
+            raise SlackError(self._workspace.token_error)
         method = METHODS[name]
         if method.scope:
             self._workspace.require(method.scope)
@@ -93,7 +95,8 @@ class Server:
         id = request.match_info["id"]
 
         def answer() -> web.Response:
-            if _bearer(request) != self.bot_token or "files:read" not in self._workspace.scopes:
+            signed_in = _bearer(request) == self.bot_token and not self._workspace.token_error
+            if not signed_in or "files:read" not in self._workspace.scopes:
                 return web.Response(text=SIGN_IN_PAGE, content_type="text/html")
             file = files.visible_file(self._workspace, id)
             return web.Response(

@@ -58,6 +58,7 @@ class User:
     name: str
     teacher: bool = False
     tz: str = "America/New_York"
+    external: bool = False  # From another organisation, through Slack Connect.
 
     @property
     def handle(self) -> str:
@@ -68,11 +69,11 @@ class User:
         return "D" + self.id[1:]
 
     def as_json(self, with_email: bool) -> Json:
-        email = present(email=with_email and self.id != BOT_USER and f"{self.handle}@example.org")
+        email = present(email=with_email and self.id != BOT_USER and not self.external and f"{self.handle}@example.org")
         flags = ("deleted", "is_admin", "is_owner", "is_primary_owner", "is_restricted", "is_ultra_restricted")
         return dict.fromkeys(flags, False) | {
             "id": self.id,
-            "team_id": TEAM,
+            "team_id": "TELSEWHERE" if self.external else TEAM,
             "name": self.handle,
             "real_name": self.name,
             "tz": self.tz,
@@ -167,6 +168,7 @@ class Channel:
     members: set[str]
     threads: dict[str, list[Message]] = field(default_factory=dict)  # By the root's ts, root first.
     by_ts: dict[str, Message] = field(default_factory=dict)
+    archived: bool = False
 
     def scope(self, action: str) -> str:
         return {"channel": "channels", "group": "groups", "im": "im"}[self.kind] + ":" + action
@@ -179,7 +181,7 @@ class Channel:
             "name": self.name,
             "is_channel": True,
             "is_im": False,
-            "is_archived": False,
+            "is_archived": self.archived,
             "is_private": self.kind == "group",
             "is_member": BOT_USER in self.members,
         }

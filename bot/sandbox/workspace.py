@@ -43,15 +43,19 @@ class Workspace:
         self.notices: defaultdict[str, list[Message]] = defaultdict(list)
         self.tickets: dict[str, Ticket] = {}
         self.violations: list[str] = []
+        self.token_error: str | None = None  # Such as token_revoked: what the bot's token gets, until this is unset.
+        self.hides_members = False  # Of archived channels, and public ones without the bot. Slack may do either.
         self._microseconds = 0
 
     @property
     def teacher_ids(self) -> list[str]:
         return [user.id for user in list(self.users.values()) if user.teacher]
 
-    def add_user(self, name: str, teacher: bool = False, tz: str = User.tz, id: str | None = None) -> str:
+    def add_user(
+        self, name: str, teacher: bool = False, tz: str = User.tz, id: str | None = None, external: bool = False
+    ) -> str:
         """Add a person to the public channels, and a teacher to the private ones too."""
-        user = User(id or new_id("U"), name, teacher, tz)
+        user = User(id or new_id("U"), name, teacher, tz, external)
         with self.lock:
             self.users[user.id], self.named[f"@{name}"] = user, user.id
             for channel in self.channels.values():
@@ -115,7 +119,7 @@ class Workspace:
 
     def post(self, message: Message) -> Message:
         with self.lock:
-            channel = self.channels[message.channel]
+            channel = self._unarchived(message.channel)
             parent = channel.by_ts.get(message.thread_ts or "")
             message.ts, message.thread_ts = self.next_ts(), parent.root_ts if parent else None
             channel.by_ts[message.ts] = message
@@ -133,7 +137,7 @@ class Workspace:
 
     def edit(self, message: Message, text: str, blocks: list[Json], metadata: Json | None) -> None:
         with self.lock:
-            channel, before = self.channels[message.channel], message.as_json()
+            channel, before = self._unarchived(message.channel), message.as_json()
             message.text, message.blocks, message.metadata = text, blocks, metadata
             if message.only_for:
                 self.notices[message.only_for].append(message)
@@ -147,6 +151,11 @@ class Workspace:
             if not message.only_for:
                 channel = self.channels[message.channel]
                 self._raise_change(channel, "message_deleted", message.as_json(), deleted_ts=message.ts)
+
+    def _unarchived(self, id: str) -> Channel:
+        if self.channels[id].archived:
+            raise SlackError("is_archived")
+        return self.channels[id]
 
     def _raise_change(self, channel: Channel, subtype: str, before: Json, **details: object) -> None:
         event = {"type": "message", "subtype": subtype, "hidden": True, "ts": self.next_ts(), **details}

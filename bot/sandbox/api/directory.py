@@ -26,7 +26,7 @@ def user_info(workspace: Workspace, args: Json) -> Json:
 
 
 def list_users(workspace: Workspace, args: Json) -> Json:
-    users, more = _page(list(workspace.users.values()), args, LARGEST_PAGE)
+    users, more = _page([user for user in workspace.users.values() if not user.external], args, LARGEST_PAGE)
     return {"members": [user.as_json("users:read.email" in workspace.scopes) for user in users], **more}
 
 
@@ -47,7 +47,10 @@ def channel_info(workspace: Workspace, args: Json) -> Json:
 
 
 def members(workspace: Workspace, args: Json) -> Json:
-    ids, more = _page(sorted(_channel(workspace, args, "read").members), args)
+    channel = _channel(workspace, args, "read")
+    if workspace.hides_members and (channel.archived or BOT_USER not in channel.members):
+        raise SlackError("channel_not_found")
+    ids, more = _page(sorted(channel.members), args)
     return {"members": ids, **more}
 
 
