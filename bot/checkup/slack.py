@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from bot import manifest
 from bot.checkup.finding import Finding
 from bot.settings import Settings
-from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, web_client
-from storage.downloads import Unreachable
+from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, TokenRefused, web_client
+from storage.downloads import BadCertificate, Unreachable
 
 PATIENCE = 10  # seconds behind a rate limit
 BOT_TOKEN = (
@@ -38,6 +38,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
             yield _teachers(api, settings.teachers)
         if token.status == "ok":
             yield _teachers_channel(api, settings)
+    except BadCertificate as error:
+        yield Finding("Slack", "failed", "Its certificate is not trusted.", error.cure)
     except Unreachable as error:
         yield Finding("Slack", "failed", str(error), "Check the network, and SLACK_API_URL if it is set.")
 
@@ -48,7 +50,8 @@ def _bot_token(api: Api) -> Finding:
     try:
         me = api.call("auth.test", PATIENCE)
     except SlackRefused as error:
-        return Finding("bot token", "failed", f"Slack refused SLACK_BOT_TOKEN ({error.code}).", BOT_TOKEN)
+        fix = error.cure if isinstance(error, TokenRefused) and error.code != "invalid_auth" else BOT_TOKEN
+        return Finding("bot token", "failed", f"Slack refused SLACK_BOT_TOKEN ({error.code}).", fix)
     if not me.get("bot_id"):
         return Finding("bot token", "failed", "SLACK_BOT_TOKEN is a person's token, not the bot's.", BOT_TOKEN)
     return Finding("bot token", "ok", f"Signed in to {me['team']} as @{me['user']}.")
@@ -114,7 +117,11 @@ def _teachers_channel(api: Api, settings: Settings) -> Finding:
     name = f"#{channel.get('name', wanted)}"
     if not channel.get("is_private"):
         return Finding(check, "failed", f"{name} is not private, so students could read the cases.", CHANNEL)
-    if channel.get("is_archived") or not channel.get("is_member"):
+    if channel.get("is_archived"):
+        return Finding(
+            check, "failed", f"The bot cannot post in {name}: it is archived.", f"Unarchive it. Or: {CHANNEL}"
+        )
+    if not channel.get("is_member"):
         return Finding(check, "failed", f"The bot cannot post in {name}.", CHANNEL)
     if others := sorted(members - {*settings.teachers, api.call("auth.test", PATIENCE)["user_id"]}):
         detail = f"Members of {name} who are not teachers can read every case: {', '.join(others)}."

@@ -1,11 +1,9 @@
-"""Web API calls that wait out rate limits, and failures sorted into passing and final."""
+"""Web API calls that keep to Slack's pace, and the one place where its failures are sorted."""
 
-import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPException
-from ssl import create_default_context
 from typing import Any
 
 import httpx
@@ -14,12 +12,23 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot.settings import Settings
-from storage.downloads import Unreachable
-from storage.errors import RubricateError
+from bot.slack.pace import Pace
+from storage.downloads import BadCertificate, Unreachable, retry_after, trusted_roots
+from storage.errors import NeedsPerson, RubricateError, is_bad_certificate
 
 PATIENCE = 600  # seconds that one call may spend behind a rate limit
+_PROBE_PATIENCE = 10
 PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "ratelimited"}
 NOT_A_MEMBER = {"not_in_channel", "channel_not_found", "is_archived"}
+_COPY_THE_TOKEN = "Install the app again under OAuth & Permissions, copy its token to SLACK_BOT_TOKEN, and restart."
+_TOKEN_CURES = {
+    **dict.fromkeys(("token_revoked", "invalid_auth", "not_authed", "account_inactive"), _COPY_THE_TOKEN),
+    "token_expired": "Token rotation ends a token in 12 hours. Make a new app from `rubricate manifest`, without it.",
+    **dict.fromkeys(
+        ("team_access_not_granted", "ekm_access_denied", "accesslimited"),
+        "Ask an administrator of the workspace to allow the app, from this machine's address.",
+    ),
+}
 
 
 class SlackRefused(RubricateError):
@@ -30,34 +39,71 @@ class SlackRefused(RubricateError):
         self.code = code
 
 
+class _SlackNeedsPerson(NeedsPerson, SlackRefused):
+    def __init__(self, code: str, cause: str, cure: str) -> None:
+        super().__init__("Slack", cause, cure)
+        self.code = code
+
+
+class TokenRefused(_SlackNeedsPerson):
+    """No call will work, so nobody can be told in Slack."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(code, f"Slack refused the app's token ({code})", _TOKEN_CURES[code])
+
+
+class ScopeMissing(_SlackNeedsPerson):
+    def __init__(self, method: str) -> None:
+        cure = "Paste what `rubricate manifest` prints under App Manifest, then reinstall the app to the workspace."
+        super().__init__("missing_scope", f"the app lacks a scope that {method} needs (missing_scope)", cure)
+
+
+class ChannelLost(_SlackNeedsPerson):
+    """One channel is closed to the bot. The rest of Slack still works."""
+
+    def __init__(self, code: str, channel: str = "") -> None:
+        name = f"the channel {channel}" if channel else "a channel"
+        if code == "is_archived":
+            super().__init__(code, f"{name} is archived ({code})", "Unarchive it, or use another channel.")
+        else:
+            cure = "If it still exists, type /invite @Rubricate in it."
+            super().__init__(code, f"the bot is not in {name} ({code})", cure)
+        self.channel = channel
+
+
 @contextmanager
-def failures_sorted(method: str) -> Iterator[None]:
+def failures_sorted(method: str, channel: str = "") -> Iterator[None]:
     try:
         yield
     except SlackApiError as error:
         status, body = error.response.status_code, error.response.data
         code = body.get("error", "") if isinstance(body, dict) else ""
+        if code in _TOKEN_CURES:
+            raise TokenRefused(code) from None
         if status != 200 or code in PASSING or not code:
             raise Unreachable(f"Slack is busy or down (HTTP {status}).") from None
-        raise SlackRefused(method, code) from None
-    except (OSError, HTTPException, SlackClientError, BoltError):
+        if code in NOT_A_MEMBER:
+            raise ChannelLost(code, channel) from None
+        raise (ScopeMissing(method) if code == "missing_scope" else SlackRefused(method, code)) from None
+    except (OSError, HTTPException, SlackClientError, BoltError) as error:
+        if is_bad_certificate(error):
+            raise BadCertificate("Slack") from None
         raise Unreachable("Slack could not be reached.") from None
 
 
 def web_client(settings: Settings) -> WebClient:
     # No retry handlers: the SDK's default resends after a dropped connection, which can post twice.
     token = settings.slack_bot_token.get_secret_value() if settings.slack_bot_token else None
-    return WebClient(
-        token, settings.slack_api_url, settings.slack_timeout, ssl=create_default_context(), retry_handlers=[]
-    )
+    return WebClient(token, settings.slack_api_url, settings.slack_timeout, ssl=trusted_roots(), retry_handlers=[])
 
 
 class Api:
     def __init__(self, client: WebClient) -> None:
         self.client = client
+        self._pace = Pace()
 
     def call(self, method: str, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
-        """Raises `Unreachable` when the call may or may not have happened."""
+        """Raises `Unreachable` when the call may or may not have happened. With no patience it never waits."""
         answer: dict[str, Any] = self._respond(method, patience, arguments).data
         return answer
 
@@ -65,18 +111,33 @@ class Api:
         headers = {name.lower(): value for name, value in self._respond("auth.test", PATIENCE, {}).headers.items()}
         return set(headers.get("x-oauth-scopes", "").replace(",", " ").split())
 
+    def probe(self, channel: str = "") -> RubricateError | None:
+        """What is wrong now with the token or, if one is named, with posting in a channel. It posts nothing."""
+        try:
+            if not channel:
+                self.call("auth.test", _PROBE_PATIENCE)
+                return None
+            found = self.call("conversations.info", _PROBE_PATIENCE, channel=channel)["channel"]
+        except RubricateError as error:
+            return error
+        if found.get("is_archived"):
+            return ChannelLost("is_archived", channel)
+        return None if found.get("is_member") or found.get("is_im") else ChannelLost("not_in_channel", channel)
+
     def _respond(self, method: str, patience: float, arguments: dict[str, Any]) -> Any:
-        give_up = time.monotonic() + patience
-        with failures_sorted(method):
+        give_up, channel = time.monotonic() + patience, arguments.get("channel") or arguments.get("channel_id") or ""
+        with failures_sorted(method, channel):
             while True:
+                self._pace.wait(method, channel, give_up)
                 try:
                     return getattr(self.client, method.replace(".", "_"))(**arguments)
                 except SlackApiError as error:
-                    headers = {name.lower(): value for name, value in error.response.headers.items()}
-                    wait = float(headers.get("retry-after", 1)) * random.uniform(1, 1.3)
-                    if error.response.status_code != 429 or time.monotonic() + wait >= give_up:
+                    if error.response.status_code != 429:
                         raise
-                    time.sleep(wait)
+                    wait = retry_after(error.response.headers) or 1
+                    self._pace.refused(method, channel, wait)
+                    if time.monotonic() + wait >= give_up:
+                        raise
 
     def pages(self, method: str, key: str, **arguments: Any) -> Iterator[Any]:
         cursor = None
@@ -91,5 +152,7 @@ class Api:
             httpx.post(
                 upload_url, content=data, timeout=self.client.timeout, verify=self.client.ssl or True
             ).raise_for_status()
-        except httpx.HTTPError:
+        except httpx.HTTPError as error:
+            if is_bad_certificate(error):
+                raise BadCertificate("Slack") from None
             raise Unreachable("Slack did not take the upload.") from None
