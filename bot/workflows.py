@@ -1,10 +1,12 @@
 """Each workflow put together once, for Slack, the command line, the Python API and the benchmarks alike."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
@@ -13,6 +15,7 @@ from graphs.facts import Research
 from graphs.gate import Decision, Outcome, drive
 from graphs.model import Asker
 from storage.checkpoints import Saver
+from storage.records.classwork import Assignment, MarkedEssay
 
 if TYPE_CHECKING:  # each workflow is imported on use, so that a command loads only its own
     from graphs.brief import Brief
@@ -61,6 +64,25 @@ def review(
     context = EssayContext(research, services.policy, earlier)
     inputs = {"submission": submission.model_dump(), "guidance": guidance}
     return Workflow("essay", inputs, context, lambda end: review_of(end.state, context, end.paused))
+
+
+def unattended_review(services: Services, submission: "Submission", research: Research) -> "Review":
+    """A review that nobody will come back to, so it leaves no checkpoint."""
+    return review(services, submission, research).result(InMemorySaver(), "unattended")
+
+
+def score_examples(services: Services, assignment: Assignment) -> None:
+    """Have the model review the marked essays that it has not scored: imported ones, or all after it has changed."""
+    from bot.classroom.terms import rubric_of, submission_for, terms_of
+    from graphs.essay.examples import add_scores, marker_of, unscored
+
+    def score(example: MarkedEssay) -> None:
+        research = services.research(services.asker(example.owner), terms_of(assignment).readings)
+        result = unattended_review(services, submission_for(assignment, example.document_id), research)
+        add_scores(services.db, example.id, assignment.id, result)
+
+    with ThreadPoolExecutor(services.settings.model_concurrency) as pool:
+        list(pool.map(score, unscored(services.db, rubric_of(assignment), assignment.id, marker_of(services.model))))
 
 
 def paper(services: Services, document_id: str, asker: Asker) -> "Workflow[Paper]":

@@ -8,7 +8,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 # Each old name, and what stands for it now. An attribute of a class is served by a function of the instance.
-MOVED: dict[str, str] = {}
+MOVED: dict[str, str] = {
+    "graphs.essay.marking.estimators:from_model": "graphs.essay.marking.scale:from_model",
+}
 
 
 def serve(module_name: str) -> None:

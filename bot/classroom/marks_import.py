@@ -17,8 +17,12 @@ def import_marks(
     data: bytes,
     open_file: Callable[[str], bytes],
     track: Callable[[Sequence[Marked]], Iterable[Marked]] = iter,
+    score: Callable[[], None] = lambda: None,
 ) -> str:
-    """Learn from every row of a sheet, and say how it went. An essay imported again replaces itself."""
+    """Learn from every row of a sheet, have the model `score` them, and say how it went.
+
+    An essay imported again replaces itself.
+    """
     rubric = rubric_of(assignment)
     out_of = terms_of(assignment).total or rubric.max
     essays = read_marked(name, data, rubric, out_of, open_file)
@@ -34,7 +38,9 @@ def import_marks(
             document_id=save_document(db, owner, essay.document),
             marks=essay.marks,
             total=None if essay.total is None else essay.total / out_of,
+            origin="imported",
         )
+    score()
     count = f"{len(essays)} marked essay{'' if len(essays) == 1 else 's'}"
     return f"Imported {count} for “{assignment.name}”. {agreement(db, assignment)}"
 

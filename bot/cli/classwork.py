@@ -76,6 +76,7 @@ def list_assignments(as_json: AsJson = False) -> None:
 
 def import_marks(name: Name, file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False) -> None:
     """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
+    from bot import workflows
     from bot.classroom import marks_import
     from storage.records.classwork import assignment_named
 
@@ -84,15 +85,22 @@ def import_marks(name: Name, file: Annotated[Path, typer.Argument(metavar="FILE"
         return file_bytes(beside if beside.exists() else path)
 
     with open_services() as services:
+        assignment = assignment_named(services.db, name)
+
+        def score() -> None:
+            with Console(stderr=True).status("The model is marking them too"):
+                workflows.score_examples(services, assignment)
+
         report = marks_import.import_marks(
             services.db,
-            assignment_named(services.db, name),
+            assignment,
             file.name,
             file_bytes(file),
             open_essay,
             lambda essays: track(
                 essays, "Measuring", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
             ),
+            score,
         )
     print_json({"file": str(file), "message": report}) if as_json else print(report)
 

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 
+from bot import workflows
 from bot.classroom import marks_import
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.terms import Terms, rubric_of, submission_for, terms_of
@@ -163,10 +164,10 @@ def import_marks(bot: Bot, task: Task) -> list[Task]:
             raise Refused(f"The sheet names {name}, which was not attached.")
         return fetch(bot.api, file)[1]
 
-    bot.say(
-        request,
-        marks_import.import_marks(bot.db, bot.assignment(request), *fetch(bot.api, request.files[0]), open_file),
-    )
+    assignment = bot.assignment(request)
+    score = partial(workflows.score_examples, bot.services, assignment)
+    sheet = fetch(bot.api, request.files[0])
+    bot.say(request, marks_import.import_marks(bot.db, assignment, *sheet, open_file, score=score))
     return []
 
 

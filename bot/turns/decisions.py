@@ -122,6 +122,7 @@ def _adopt_marks(db: Database, run: Run, draft: Draft, decision: Decision) -> No
     review = marked_review(run, draft).with_teachers_marks(decision.marks)
     comment = decision.note if decision.action == "edit" else draft.teacher_comment
     own = {mark.name: [mark.score, mark.max] for mark in review.marked}
+    was_edited = any(mine.score != bots["score"] for mine, bots in zip(review.marks, run.result["marks"], strict=False))
     db.change(draft, teacher_marks=own, teacher_comment=comment, approved_by=decision.by)
     summarise(db, draft, run)
     learn(
@@ -134,6 +135,8 @@ def _adopt_marks(db: Database, run: Run, draft: Draft, decision: Decision) -> No
         document_id=draft.document_id,
         marks={name: score for name, (score, _) in own.items() if score is not None},
         model_marks={mark.name: mark.model_score for mark in review.marks if mark.model_score is not None},
+        origin="seen" if was_edited else "approved",
+        marker=review.marker,
     )
 
 

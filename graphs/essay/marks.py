@@ -1,14 +1,17 @@
 """The marks of a review: the model's and the measures', on the teacher's scale."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import TypeVar
 
-from graphs.essay.examples import calibration_for
-from graphs.essay.marking import Measures
-from graphs.essay.review import Comment, Mark
+from graphs.essay.examples import calibration_for, current_measures, marker_of
+from graphs.essay.review import Comment, Mark, Review
 from graphs.essay.rubric import Criterion
 from graphs.essay.state import Draft, EssayContext, EssayState, rubric_of, submission_of
 from graphs.essay.topics import LESSONS
 from storage.documents import Document
+from storage.records import Database
+
+_Key = TypeVar("_Key")
 
 BLOCKED = "The draft mark for this did not pass my own checks, so it is left for a teacher."
 
@@ -21,9 +24,9 @@ def marks_of(
     essay: Document,
     comments: Sequence[Comment],
 ) -> list[Mark]:
-    rubric = rubric_of(state)
-    calibration = calibration_for(context.asker.db, rubric, submission_of(state).assignment_id)
-    measures = Measures.model_validate(state["measures"]) if state["measures"] else None
+    rubric, submission, db = rubric_of(state), submission_of(state), context.asker.db
+    calibration = calibration_for(db, rubric, submission.assignment_id, marker_of(context.asker.model))
+    measures = current_measures(db, state["measures"], submission.document_id) if state["measures"] else None
     proposed = {mark.criterion: mark for mark in draft.marks if f"mark {mark.criterion}" not in blocked}
     marks = []
     for number, criterion in enumerate(rubric.criteria, 1):
@@ -37,6 +40,39 @@ def marks_of(
             mark = mark.model_copy(update={"sentences": sentences_of(essay, _bearing_on(criterion, comments))})
         marks.append(mark)
     return marks
+
+
+def recalibrated(db: Database, review: Review, document_id: str, assignment_id: str | None) -> Review:
+    """A stored review, with the marks that it would get now that the teacher has marked more. No model is asked."""
+    if review.rubric is None:
+        return review
+    calibration = calibration_for(db, review.rubric, assignment_id, review.marker)
+    measures = current_measures(db, review.measures, document_id)
+    marks = []
+    for criterion, old in zip(review.rubric.criteria, review.marks, strict=True):
+        new = calibration.mark(criterion, measures, old.model_score)
+        if old.source == "teacher" or new.score is None:
+            marks.append(old)
+        elif old.score is None:
+            marks.append(new)
+        else:
+            marks.append(old.model_copy(update=new.model_dump(include={"score", "source", "low", "high", "flag"})))
+    return review.model_copy(update={"marks": marks, "measures": measures and measures.model_dump()})
+
+
+def spanning(reviews: Mapping[_Key, Review], count: int) -> list[_Key]:
+    """One review from the middle of each of `count` equal bands of the class, in an order that shows no rank."""
+    sound = [key for key, review in reviews.items() if not review.can_retry and not review.suspicion]
+    ranked = sorted(sound if len(sound) >= count else reviews, key=lambda key: _standing(reviews[key]))
+    chosen = {ranked[len(ranked) * (2 * band + 1) // (2 * count)] for band in range(count)} if ranked else set()
+    return [key for key in reviews if key in chosen]
+
+
+def _standing(review: Review) -> tuple[float, float]:
+    """By the model's own scores where there are any, since only some of a class may have been calibrated."""
+    scores = [(m, m.score if m.model_score is None else m.model_score) for m in review.marked if m.max]
+    share = sum(m.weight * (score or 0) / m.max for m, score in scores) / (sum(m.weight for m, _ in scores) or 1)
+    return share, review.measures["traits"]["overall"] if review.measures else 0
 
 
 def _bearing_on(criterion: Criterion, comments: Sequence[Comment]) -> list[Comment]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
+from graphs.essay.examples import marker_of
 from graphs.essay.grounding import Grounds
 from graphs.essay.marks import BLOCKED as BLOCKED
 from graphs.essay.marks import marks_of, sentences_of
@@ -59,6 +60,8 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         can_retry=bool(failure),
         suspicion=state["suspicion"] or suspicion_about(essay, [essay.sentences[n - 1] for n in logic.instructions]),
         rubric=rubric,
+        marker=marker_of(context.asker.model),
+        measures=state["measures"],
         read_by_model=language.read_by_model and logic.read_by_model,
         fact_search=facts.model_copy(update={"claims": []}),
     )

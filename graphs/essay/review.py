@@ -1,7 +1,7 @@
 """What a review is. These shapes are stored, so a new field needs a default."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -72,6 +72,8 @@ class Review(BaseModel, frozen=True):
     rubric: Rubric | None = None  # the version that marked it
     read_by_model: bool = False
     fact_search: FactReport = FactReport()  # what was searched for `claims`, so that the next draft need not repeat it
+    marker: str = ""  # the model and prompts behind each `model_score`
+    measures: dict[str, Any] | None = None  # with those scores, all that moving the marks to a teacher's scale needs
 
     @property
     def all_comments(self) -> list[Comment]:

@@ -114,5 +114,5 @@ def assignment_named(db: Database, name: str) -> Assignment:
 def examples_stamp(db: Database) -> tuple[int, float]:
     """Changes whenever an example is added, replaced or deleted."""
     with db.read() as session:
-        count, latest = session.execute(select(func.count(), func.max(MarkedEssay.created))).one()
-    return count, latest or 0
+        count, dates = session.execute(select(func.count(), func.sum(MarkedEssay.created))).one()
+    return count, dates or 0

@@ -128,3 +128,15 @@ def test_every_sample_document_is_reviewed_or_refused_by_name(rubricate):
     assert [result["file"] for result in results] == list(map(str, documents))
     assert all("status" in result or len(result["error"]) > 20 for result in results)
     assert {"status" in result for result in results} == {True, False}
+
+
+def test_five_imported_essays_take_off_the_models_bias(rubricate, with_model, tmp_path):
+    (tmp_path / "r.csv").write_text("Criterion,Top (20),Low (0)\nIdeas,Deep,Thin\n")
+    rubricate("assignment", "add", "Own", "--rubric", "r.csv")
+    with (tmp_path / "m.csv").open("w", newline="") as sheet:
+        csv.writer(sheet).writerows([("text", "total"), *((f"{ESSAY} I wrote {n} drafts.", 9) for n in range(5))])
+
+    assert "I marked 5 of your essays" in rubricate("marks", "import", "Own", "m.csv")[1]
+    (mark,) = objects(rubricate("review", LATER, "--assignment", "Own", "--json")[1])[0]["criteria"]
+    assert (mark["model_score"], mark["score"], mark["source"]) == (15, 9, "calibrated")
+    assert not any("teacher's marks" in prompt for prompt in with_model.prompts("Synthesis"))

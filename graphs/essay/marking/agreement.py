@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from graphs.essay.marking.evidence import FEWEST as FEWEST
 from graphs.essay.marking.scorer import Array
 from graphs.essay.rubric import Rubric
 
-FEWEST = 5  # essays, before a figure means anything
 VERDICTS = ((0.8, "strong"), (0.6, "good"), (0.4, "moderate"), (0.2, "weak"), (-np.inf, "no better than chance"))
 
 
@@ -33,8 +33,9 @@ def describe(rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], 
     if few := [name for name in waiting if counts[name] < enough]:
         have = min(counts[name] for name in few)
         about = "" if len(few) == len(marks) else f" for {_listed(few)}"
+        more = (FEWEST if have < FEWEST else enough) - have
         lines.append(
-            f"I have {have or 'none'} of your marks{about} so far. Mark or import {enough - have} more, and I can "
+            f"I have {have or 'none'} of your marks{about} so far. Mark or import {more} more, and I can "
             "say how well we agree."
         )
     return " ".join(lines) or f"Mark every criterion of {FEWEST} essays, and I can say how well we agree."
@@ -55,3 +56,9 @@ def _compare(given: Array, missed: Array, what: str, out_of: float) -> str:
 
 def _listed(names: list[str]) -> str:
     return ", ".join(f"“{name}”" for name in names)
+
+
+def not_counted(seen: int, approved: int) -> str:
+    counts = {"approved unchanged": approved, "marked after seeing my marks": seen}
+    parts = [f"{count} that you {how}" for how, count in counts.items() if count]
+    return f"Not counted: {', and '.join(parts)}." if parts else ""

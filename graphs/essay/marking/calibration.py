@@ -2,32 +2,36 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from graphs.essay.marking.agreement import describe
+from graphs.essay.marking.agreement import describe, not_counted
 from graphs.essay.marking.estimators import (
     EIGHTY,
     MODEL_MISS,
+    TEACHER_OFFSET,
     Estimator,
     blend,
     from_measures,
-    from_model,
     on_scale,
     shipped_error,
 )
-from graphs.essay.marking.evidence import Evidence, Example, markable, usable
+from graphs.essay.marking.evidence import FEWEST, Evidence, Example, markable, usable
 from graphs.essay.marking.measures import Measures
 from graphs.essay.marking.reasons import measured_reason
-from graphs.essay.marking.scorer import Array, order
+from graphs.essay.marking.regression import shrunk_spread
+from graphs.essay.marking.scale import ESSAY_MISS, model_lines, trait_lines, writing_of
+from graphs.essay.marking.scorer import HIGHEST, LOWEST, Array, order
 from graphs.essay.review import Mark, Source
 from graphs.essay.rubric import Criterion, Rubric
 
-ENOUGH = 15  # examples, before measures alone may mark a criterion of the teacher's own
+ENOUGH = 15  # examples, before each measure gets a weight of its own and may mark a criterion with no trait
 TOO_WIDE = 0.65  # of the scale, for an 80% range
 FAR_APART = 0.35  # of the scale, between the model and the measures
 FEW_WORDS = 100
+_UNPROVEN = 1 / 3  # an uncalibrated range runs from this much of the mark to this much of the way on to the top
+_OUTDATED = "The model or its instructions have changed since its marks were matched to yours, so this one may be off."
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Calibration:
     evidence: Evidence
     by_measures: dict[str, Estimator]  # only those that have earned the right to mark
     by_model: dict[str, Estimator]
+    by_both: dict[str, Estimator] = field(default_factory=dict)
 
     def mark(self, criterion: Criterion, measures: Measures | None, model_score: float | None) -> Mark:
         blank = Mark(name=criterion.name, score=None, max=criterion.max, weight=criterion.weight)
@@ -50,24 +55,25 @@ class Calibration:
             return blank.model_copy(update={"reason": "The essay cannot show this, so only a teacher can mark it."})
         if not markable(criterion):
             return blank.model_copy(update={"score": criterion.max, "source": "measured"})  # its scale has one value
-        measures = usable(measures)
+        given, measures = measures, usable(measures)
         measured = self._measured(criterion, measures) if measures else None
-        judged = None if model_score is None else self._judged(criterion, model_score)
+        judged = None if model_score is None else self._judged(criterion, measures, model_score)
         estimate = judged or measured
         if not estimate:
-            return blank.model_copy(update={"reason": self._why_none(criterion, measures)})
-        if judged and measured and (judged.calibrated or measured.calibrated):
-            share, error = self._blend(criterion.name, judged.error, measured.error)
+            return blank.model_copy(update={"reason": self._why_none(criterion, given)})
+        if judged and measured and measured.calibrated and not judged.calibrated:
+            share, error = blend(judged.error, measured.error, np.empty((0, 2)))
             estimate = _Estimate(share * judged.score + (1 - share) * measured.score, error, calibrated=True)
 
         source: Source = "calibrated" if estimate.calibrated else "model" if judged else "measured"
         score = model_score if source == "model" else _on_step(criterion, estimate.score)
-        centre, reach = min(max(estimate.score, criterion.min), criterion.max), EIGHTY * estimate.error
-        low, high = _on_step(criterion, centre - reach), _on_step(criterion, centre + reach)
+        low, high = (_on_step(criterion, end) for end in _range(criterion, estimate, source))
         span, flag = criterion.max - criterion.min, ""
-        if judged and measured and abs(judged.score - measured.score) > FAR_APART * span:
+        if judged and judged.calibrated and self.evidence.outdated:
+            flag = _OUTDATED
+        elif judged and measured and abs(judged.score - measured.score) > FAR_APART * span:
             flag = f"The model gave {model_score:g}, but the measures suggest {_on_step(criterion, measured.score):g}."
-        elif high - low > TOO_WIDE * span:
+        elif high - low > TOO_WIDE * span and estimate.calibrated:
             flag = f"This mark is uncertain: it could be anywhere from {low:g} to {high:g}."
         elif measures and not judged and measures.words < FEW_WORDS:
             flag = f"The essay has only {measures.words} words, too few to measure well."
@@ -77,11 +83,60 @@ class Calibration:
         filled = {"score": score, "source": source, "low": low, "high": high, "flag": flag, "reason": reason}
         return blank.model_copy(update={**filled, "model_score": model_score})
 
+    @property
+    def wanted(self) -> int:
+        """How many more essays the teacher should mark unseen, or import."""
+        if not self.evidence.criteria:
+            return 0
+        have = self.evidence.current
+        return max((FEWEST if have < FEWEST or self._fits else ENOUGH) - have, 0)
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the marks that it gives have been shown to be on the teacher's scale."""
+        return self._fits and not self.wanted
+
+    def reach(self) -> float | None:
+        """The share of the marked criteria's total within which the teacher's should fall four times in five."""
+        if not self.calibrated:
+            return None
+        covered = self._covered()
+        misses = np.array([self._misses(c.name)[self.evidence.independent] / c.max for c in covered])
+        weights = np.array([c.weight for c in covered])
+        known = ~np.isnan(misses)
+        totals = (weights @ np.nan_to_num(misses))[known.any(axis=0)] / (weights @ known)[known.any(axis=0)]
+        usual = ESSAY_MISS * float(np.average([1 - c.min / c.max for c in covered], weights=weights))
+        return EIGHTY * shrunk_spread(totals, usual)
+
+    def expectation(self, out_of: float | None = None) -> str:
+        """In plain words, how close to expect the essays that the teacher has not marked to be."""
+        if (reach := self.reach()) is None:
+            if not self.wanted:
+                return "I cannot mark this rubric your way, so its marks are left to you."
+            more = f"{self.wanted} more essay{'s' * (self.wanted > 1)}"
+            return f"My marks are not on your scale yet. Mark or import {more}, and I can say how close to expect them."
+        covered = self._covered()
+        top = (out_of or self.rubric.max) * sum(c.weight for c in covered) / self.rubric.max
+        what = "total" if len(covered) == len(self.rubric.criteria) else "total for the criteria that I can mark"
+        within = round(reach * top) if reach * top >= 10 else float(f"{reach * top:.2g}")
+        return (
+            f"Expect my {what} to be within {within:g} of yours, out of {round(top, 1):g}, on about four essays in "
+            f"five. That rests on {self.evidence.current} of your marks."
+        )
+
     def agreement(self) -> str:
         """How near the bot comes to the teacher on essays whose marks it has not seen."""
-        criteria = self.evidence.criteria
-        marks = {criterion.name: self.evidence.marks(criterion) for criterion in criteria}
-        return describe(self.rubric, marks, {c.name: self._misses(c.name) for c in criteria}, ENOUGH)
+        criteria, counted, origins = self.evidence.criteria, self.evidence.independent, self.evidence.origins
+        marks = {criterion.name: self.evidence.marks(criterion)[counted] for criterion in criteria}
+        found = describe(self.rubric, marks, {c.name: self._misses(c.name)[counted] for c in criteria}, ENOUGH)
+        return f"{found} {not_counted(origins['seen'], origins['approved'])}".strip()
+
+    @property
+    def _fits(self) -> bool:
+        return bool(self.by_model or self.by_measures)
+
+    def _covered(self) -> list[Criterion]:
+        return [c for c in self.evidence.criteria if c.name in self.by_model or c.name in self.by_measures]
 
     def _measured(self, criterion: Criterion, measures: Measures) -> _Estimate | None:
         if fitted := self.by_measures.get(criterion.name):
@@ -91,33 +146,27 @@ class Calibration:
             return _Estimate(on_scale(criterion, measures.traits[criterion.trait]), shipped_error(criterion))
         return None
 
-    def _judged(self, criterion: Criterion, score: float) -> _Estimate:
+    def _judged(self, criterion: Criterion, measures: Measures | None, score: float) -> _Estimate:
+        if measures and (fitted := self.by_both.get(criterion.name)):
+            writing = writing_of(self.evidence.inputs_of(measures), self.evidence)
+            return _Estimate(fitted.line.predict(np.array([score, writing])), fitted.error, calibrated=True)
         if fitted := self.by_model.get(criterion.name):
             return _Estimate(fitted.line.predict(np.array([score])), fitted.error, calibrated=True)
-        return _Estimate(score, MODEL_MISS * (criterion.max - criterion.min))
-
-    def _both_misses(self, name: str) -> Array:
-        nothing = np.full(len(self.evidence.examples), np.nan)
-        return np.column_stack(
-            [fits[name].misses if name in fits else nothing for fits in (self.by_model, self.by_measures)]
-        )
-
-    def _blend(self, name: str, model_error: float, measured_error: float) -> tuple[float, float]:
-        both = self._both_misses(name)
-        return blend(model_error, measured_error, both[~np.isnan(both).any(axis=1)])
+        return _Estimate(score, math.hypot(MODEL_MISS, TEACHER_OFFSET) * (criterion.max - criterion.min))
 
     def _misses(self, name: str) -> Array:
-        model, measured = self._both_misses(name).T
-        either: Array = np.where(np.isnan(model), measured, model)
-        if name not in self.by_model or name not in self.by_measures:
-            return either
-        share, _ = self._blend(name, self.by_model[name].error, self.by_measures[name].error)
-        blended: Array = share * model + (1 - share) * measured
-        return np.where(np.isnan(blended), either, blended)
+        """Each example's, from the fit that would have marked it."""
+        misses = np.full(len(self.evidence.examples), np.nan)
+        for fits in (self.by_both, self.by_model, self.by_measures):
+            if name in fits:
+                misses = np.where(np.isnan(misses), fits[name].misses, misses)
+        return misses
 
     def _why_none(self, criterion: Criterion, measures: Measures | None) -> str:
         if not measures:
             return "Only writing in English can be measured, so this needs a teacher or a language model."
+        if not usable(measures):
+            return "This essay was measured by an earlier version, and has to be measured again."
         if (self.evidence.measured & ~np.isnan(self.evidence.marks(criterion))).sum() >= ENOUGH:
             return "What I can measure does not predict your teacher’s marks for this, so it needs a reader."
         return "This cannot be judged by counting. It needs a teacher or a language model."
@@ -126,14 +175,24 @@ class Calibration:
 def calibrate(rubric: Rubric, examples: Sequence[Example]) -> Calibration:
     evidence = Evidence(rubric, examples)
     marks = {criterion.name: evidence.marks(criterion) for criterion in evidence.criteria}
-    by_measures, by_model = {}, {}
+    by_measures = trait_lines(evidence)
     for criterion in evidence.criteria:
-        if judged := from_model(criterion, marks[criterion.name], evidence):
-            by_model[criterion.name] = judged
-        fitted = from_measures(criterion, marks[criterion.name], evidence)
-        if fitted and (criterion.trait or _has_earned_it(criterion, fitted, marks, evidence)):
-            by_measures[criterion.name] = fitted
-    return Calibration(rubric, evidence, by_measures, by_model)
+        if (evidence.measured & ~np.isnan(marks[criterion.name])).sum() >= ENOUGH:
+            fitted = from_measures(criterion, marks[criterion.name], evidence)
+            if fitted and (criterion.trait or _has_earned_it(criterion, fitted, marks, evidence)):
+                by_measures[criterion.name] = fitted
+    by_both = model_lines(evidence, with_writing=True) if evidence.measured.any() else {}
+    return Calibration(rubric, evidence, by_measures, model_lines(evidence, with_writing=False), by_both)
+
+
+def _range(criterion: Criterion, estimate: _Estimate, source: Source) -> tuple[float, float]:
+    """Where the teacher's mark should fall four times in five."""
+    centre = min(max(estimate.score, criterion.min), criterion.max)
+    # The shipped scorer's margin was measured on its own scale only.
+    if source == "model" or (source == "measured" and (criterion.min, criterion.max) != (LOWEST, HIGHEST)):
+        # Until a teacher has marked, high marks are the likeliest to be too high, and low ones too low.
+        return criterion.min + _UNPROVEN * (centre - criterion.min), centre + _UNPROVEN * (criterion.max - centre)
+    return centre - EIGHTY * estimate.error, centre + EIGHTY * estimate.error
 
 
 def _has_earned_it(criterion: Criterion, fitted: Estimator, marks: dict[str, Array], evidence: Evidence) -> bool:

@@ -1,4 +1,4 @@
-"""The two ways to a criterion's mark, each corrected by the teacher's marks, and their blend."""
+"""A criterion's mark from the measures, fitted to many of the teacher's marks, and its blend with a model's."""
 
 from dataclasses import dataclass
 
@@ -9,15 +9,16 @@ from graphs.essay.marking.evidence import TRAIT_SPREAD, Evidence
 from graphs.essay.marking.regression import PRIOR_COUNT, Line, fit_line, shrunk_spread
 from graphs.essay.marking.scorer import HIGHEST, LOWEST, Array, shipped
 from graphs.essay.rubric import Criterion
+from storage import old_names
 
 Rows = NDArray[np.intp]
 
 EIGHTY = 1.28  # standard deviations on each side of an 80% range
-# Beliefs before any example, as shares of a criterion's scale. The two about models are assumed, not measured.
+# Beliefs before any example, as shares of a criterion's scale.
 MARK_SPREAD = 0.17
-TEACHER_OFFSET = 0.12
+TEACHER_OFFSET = 0.3
 MODEL_MISS = 0.17
-SHARED_MISS = 0.4  # the correlation between the model's misses and the measures'
+SHARED_MISS = 0.4  # the correlation between the model's misses and the measures'; assumed
 # On a teacher's own criterion, better, fuller and better argued writing tends to earn more. In standard deviations.
 OWN_PRIOR = {"overall": 0.3, "length": 0.1, "distinct_words": 0.05, "other_views": 0.05, "support": 0.05}
 MAIN_LEEWAY, OTHER_LEEWAY = 0.1, 0.025
@@ -70,18 +71,6 @@ def from_measures(criterion: Criterion, marks: Array, evidence: Evidence) -> Est
     return _estimator(fit_line(evidence.inputs[rows], known, prior, leeway, noise, anchor), rows, marks, error)
 
 
-def from_model(criterion: Criterion, marks: Array, evidence: Evidence) -> Estimator | None:
-    scores, span = evidence.model_marks(criterion), criterion.max - criterion.min
-    rows = np.flatnonzero(~np.isnan(scores + marks))
-    if not len(rows):
-        return None
-    middle = float(scores[rows].mean())
-    inputs, anchor = scores[rows, None] - middle, (middle, TEACHER_OFFSET * span)
-    line = fit_line(inputs, marks[rows], np.ones(1), np.array([0.4]), MODEL_MISS * span, anchor)
-    line = Line(line.offset - middle * line.weights[0], line.weights, line.held_out, line.beats_mean)
-    return _estimator(line, rows, marks, MODEL_MISS * span)
-
-
 def blend(model_error: float, measured_error: float, paired_misses: Array) -> tuple[float, float]:
     """The model's share of the blend that misses least, and that blend's error."""
     errors, scale = np.array([model_error, measured_error]), len(paired_misses) + PRIOR_COUNT
@@ -96,3 +85,6 @@ def _estimator(line: Line, rows: Rows, marks: Array, prior_error: float) -> Esti
     misses = np.full(len(marks), np.nan)
     misses[rows] = line.held_out - marks[rows]
     return Estimator(line, rows, misses, shrunk_spread(misses[rows], prior_error))
+
+
+old_names.serve(__name__)
