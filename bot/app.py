@@ -49,6 +49,8 @@ def running(settings: Settings, wait: bool = False) -> Iterator[App]:
         app = once_reachable(partial(build_app, bot, catch_up), wait)
         app.watcher = catch_up.follow
         warm_up()
+        if bot.services.model:
+            bot.services.model.warm_up()
         stack.enter_context(jobs.running(partial(perform, bot)))
         stack.callback(bot.stopped.set)
         catch_up.begin()

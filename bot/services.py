@@ -17,6 +17,7 @@ from storage.checkpoints import Saver, postgres_saver, sqlite_saver
 from storage.disk import probe_disk
 from storage.errors import Refused, RubricateError
 from storage.library import Library
+from storage.library.embeddings import probe_embeddings
 from storage.records import Database
 
 TERMINAL = "terminal"  # the owner of whatever comes from the command line
@@ -50,9 +51,11 @@ class Services:
                 return self.model.probe() if self.model else None
             case "web search":
                 return self.web.probe() if self.web else None
+            case "embedding model":
+                return probe_embeddings(afresh=True)
             case "disk":
                 return probe_disk(self.db, self.settings.data_dir)
-        raise ValueError(f"There is no probe for {service}.")
+        return None  # such as arXiv, where fetching again is the only test
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from bot.checkup.finding import Finding
 from bot.services import open_records
 from bot.settings import Settings, unknown_variables, variables
 from storage.errors import RubricateError, needs_person
-from storage.library.embeddings import MODEL, embed
+from storage.library.embeddings import MODEL, probe_embeddings
 from storage.library.vectors import server_answers
 
 GB = 10**9
@@ -64,9 +64,7 @@ def _chroma(url: str) -> Finding:
 
 
 def _embeddings() -> Finding:
-    try:
-        embed(["It loads and runs."])
-    except RubricateError as error:
+    if error := probe_embeddings(afresh=True):
         return _failed("embedding model", error)
     return Finding("embedding model", "ok", f"{MODEL} is on this machine.")
 

@@ -18,6 +18,7 @@ from graphs.essay.topics import LESSONS
 from graphs.facts.report import Claim, FactReport
 from graphs.gate import Issue, best, rounds_of
 from storage.documents import Document
+from storage.library.embeddings import probe_embeddings
 from storage.records.files import load_document
 
 T = TypeVar("T")
@@ -119,6 +120,9 @@ def _notes(state: EssayState, context: EssayContext, essay: Document, failure: s
     submission = submission_of(state)
     if state["measures"] is None:
         yield "This essay does not seem to be in English, so the checks that work only in English were left out."
+    elif submission.question and (unusable := probe_embeddings()):
+        context.asker.note(unusable)
+        yield f"Whether this essay keeps to the question was not checked, because {unusable.cause}."
     elif off_question(essay, submission.question):
         yield "This essay seems to be off the question. Check that it answers what was asked."
     if submission.min_words and essay.words < submission.min_words:

@@ -1,8 +1,12 @@
 """Sentence vectors from MiniLM, run in process."""
 
+import hashlib
+import logging
 import threading
+import time
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -10,19 +14,35 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
-from storage.errors import RubricateError
+from storage.errors import NeedsPerson, needs_person
+
+log = logging.getLogger("rubricate.library")
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 MAX_TOKENS = 256
+# Stored vectors, and every threshold on a cosine, hold for this commit's files.
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+_SHA256 = {
+    _WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    _TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+_REST = 300  # seconds before a failed load is tried again, since a hub that cannot be reached is slow to say so
 
 Vectors = NDArray[np.float32]
 
 _loading = threading.Lock()
+_failed: "tuple[float, NoEmbeddings] | None" = None
+
+
+class NoEmbeddings(NeedsPerson):
+    def __init__(self, cause: str, cure: str) -> None:
+        super().__init__("embedding model", cause, cure)
 
 
 def embed(texts: Sequence[str]) -> Vectors:
-    """One unit vector a text, so a dot product is a cosine."""
+    """One unit vector a text, so a dot product is a cosine. Raises `NoEmbeddings`."""
     tokenizer, session = _load()
     vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
     # One text a call: the quantized model scales by batch, so batch mates would change a text's vector.
@@ -34,26 +54,59 @@ def embed(texts: Sequence[str]) -> Vectors:
     return vectors
 
 
+def probe_embeddings(*, afresh: bool = False) -> NoEmbeddings | None:
+    """Why the model cannot be used, if it cannot."""
+    try:
+        _load(rest=0 if afresh else _REST)
+    except NoEmbeddings as error:
+        return error
+    return None
+
+
 def hub_file(repository: str, name: str) -> str:
     """A model file's path, asking the hub only the first time."""
-    cached = try_to_load_from_cache(repository, name)
+    revision = _REVISION if repository == MODEL else None
+    cached = try_to_load_from_cache(repository, name, revision=revision)
     try:
-        return cached if isinstance(cached, str) else hf_hub_download(repository, name)
-    except OSError as error:
-        raise RubricateError(
-            f"The model {repository} could not be downloaded ({type(error).__name__}). "
-            "Let this machine reach huggingface.co once, or copy ~/.cache/huggingface/hub from one that has."
+        return cached if isinstance(cached, str) else hf_hub_download(repository, name, revision=revision)
+    except Exception as error:  # the hub's client lets its HTTP library's own errors through
+        full = needs_person(error)
+        raise NoEmbeddings(
+            f"the model {repository} could not be downloaded ({type(error).__name__})",
+            "Make room on the disk that holds ~/.cache/huggingface."
+            if full
+            else "Let this machine reach huggingface.co once, or copy ~/.cache/huggingface/hub from one that has.",
         ) from None
 
 
-def _load() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+def _sound_file(name: str) -> str:
+    """A damaged file may well load, and give other vectors."""
+    path = Path(hub_file(MODEL, name))
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != _SHA256[name]:
+            # The cache's own copy, or the hub's client would only link to it again.
+            cure = f"Delete {path.resolve()}, and it will be downloaded again."
+            raise NoEmbeddings(f"the file {name} of the model {MODEL} is damaged", cure)
+    return str(path)
+
+
+def _load(rest: float = _REST) -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+    global _failed
     with _loading:  # or every thread of the first review would load a copy
-        return _model()
+        if _failed and time.monotonic() - _failed[0] < rest:
+            raise NoEmbeddings(_failed[1].cause, _failed[1].cure)
+        _failed = None
+        try:
+            return _model()
+        except NoEmbeddings as error:
+            log.warning("%s", error)
+            _failed = time.monotonic(), NoEmbeddings(error.cause, error.cure)  # with no traceback to hold an essay
+            raise
 
 
 @cache
 def _model() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # jobs already run side by side
-    session = onnxruntime.InferenceSession(hub_file(MODEL, "onnx/model_quantized.onnx"), options)
-    return Tokenizer.from_file(hub_file(MODEL, "tokenizer.json")).compile(), session
+    session = onnxruntime.InferenceSession(_sound_file(_WEIGHTS), options)
+    return Tokenizer.from_file(_sound_file(_TOKENIZER)).compile(), session

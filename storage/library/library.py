@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from storage.documents import PAPER, Document, one_line, read
 from storage.documents.kinds import decode
-from storage.errors import Refused, RubricateError
+from storage.errors import Refused
 from storage.library.embeddings import Vectors, embed
 from storage.library.keywords import Keywords, terms
 from storage.library.passages import Passage, Source, cut, from_rows
@@ -116,12 +116,7 @@ class Library:
 
 
 def vector_of(text: str) -> Vectors:
-    try:
-        vector: Vectors = embed([text])[0]
-    except Exception as error:  # the hub's client and the runtime each have their own errors
-        raise RubricateError(
-            "The search model could not be loaded. It is downloaded on first use, so check the internet connection."
-        ) from error
+    vector: Vectors = embed([text])[0]
     return vector
 
 

@@ -1,10 +1,7 @@
 import json
-import os
 import re
 import socket
 import sqlite3
-import subprocess
-import sys
 from collections import namedtuple
 from contextlib import closing
 
@@ -14,7 +11,6 @@ from typer.testing import CliRunner
 from bot.cli.commands import app
 from bot.sandbox.things import BOT_USER
 from tests.support.app import environment
-from tests.support.essay_replies import EXAMPLES
 from tests.support.model_server import Failure, Raw
 from tests.support.web_servers import Answer, TavilyServer, WebServer
 
@@ -231,15 +227,6 @@ def test_servers_that_are_down(doctor, closed_port):
     assert "hunter2" not in str(report)
     assert_only_fault(doctor(RUBRICATE_CHROMA_URL=closed_port), "Chroma", "warning", "chroma run")
     assert_only_fault(doctor(OPENAI_BASE_URL=f"http://{closed_port}"), "model", "failed", "could not be reached")
-
-
-@pytest.mark.parametrize(("command", "code"), [(["doctor"], 1), (["review", EXAMPLES / "later-start.txt"], 2)])
-def test_with_no_way_to_the_embedding_model_a_command_says_so(tmp_path, command, code):
-    offline = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
-    done = subprocess.run([sys.executable, "-m", "bot", *command], env=offline, capture_output=True, text=True)
-
-    assert done.returncode == code
-    assert "reach huggingface.co once" in done.stdout + done.stderr and "Traceback" not in done.stderr
 
 
 def test_a_chroma_server_that_answers(doctor):

@@ -136,7 +136,7 @@ class _Handler(BaseHTTPRequestHandler):
             with suppress(ConnectionError):
                 self._send(answer)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def _send(self, answer):
         body = json.dumps(answer.body).encode() if isinstance(answer.body, dict | list) else answer.body
@@ -145,6 +145,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {**length, **answer.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
+        if self.command == "HEAD":
+            return
         for chunk in [body] if length else body:
             self.wfile.write(chunk)
 

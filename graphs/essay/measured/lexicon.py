@@ -8,8 +8,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
-from storage.library.embeddings import MODEL, hub_file
-
 RARE = 30_000  # the rank of any word that is not listed
 
 
@@ -85,7 +83,6 @@ def _table() -> Table:
 
 
 def _ranks() -> dict[str, int]:
-    """The embedding model's vocabulary lists whole words from the commonest down, after its single letters."""
-    pieces = Path(hub_file(MODEL, "vocab.txt")).read_text(encoding="utf-8").split("\n")
-    listed = ["a", "i", *(piece for piece in pieces[pieces.index("the") :] if piece.isalpha())]
+    lines = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").splitlines()
+    listed = (word for line in lines if not line.startswith("#") for word in line.split())
     return {word: place for place, word in enumerate(listed)}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from graphs.essay.measured.memo import once_per_text
@@ -10,7 +11,7 @@ from graphs.essay.measured.screening import is_english
 from graphs.essay.measured.text import content_words
 from graphs.essay.review import Comment
 from storage.documents import Document, Sentence, Span
-from storage.library.embeddings import Vectors, embed
+from storage.library.embeddings import NoEmbeddings, Vectors, embed
 
 OFF_THE_QUESTION = "Off the question"
 # Cosines between sentence vectors. `python -m benchmarks.marks_signals` measures what they catch.
@@ -51,7 +52,9 @@ OTHER_SIDE = re.compile(
 def logic_signals(document: Document, question: str = "") -> list[Comment]:
     signals = list(_repetition(document))
     if document.body_sentences and is_english(document):
-        signals += [*_drift(document, question), *_one_sided(document, question)]
+        with suppress(NoEmbeddings):  # which the review's notes then say
+            signals += _drift(document, question)
+        signals += _one_sided(document, question)
     return sorted(signals, key=lambda comment: comment.start)
 
 
