@@ -116,6 +116,8 @@ def report(night: Night, serve: Serve, model: ModelServer, limits: bool) -> dict
     theirs = sorted(ack.seconds for ack in sandbox.acks if not ack.payload["event"].get("bot_id"))
     most = max(each[len(each) * 99 // 100] for each in (acks, theirs))
     made = Counter(call.method for call in sandbox.calls if not call.error)
+    refused = Counter(call.method for call in sandbox.calls if call.error == "ratelimited")
+    asked = sum(call.method in METHODS for call in sandbox.calls)
     floors = {
         "the model": len(model.calls) * model.delay / SLOTS,
         "the CPU": night.cpu / len(os.sched_getaffinity(0)),
@@ -127,7 +129,7 @@ def report(night: Night, serve: Serve, model: ModelServer, limits: bool) -> dict
     paused = serve.query("records", "SELECT count(*) FROM runs WHERE state = 'paused'")[0][0]
 
     print(f"{number} essays; {len(model.calls)} model calls; Slack calls: {dict(made)}")
-    print(f"calls turned away by a rate limit: {sum(call.error == 'ratelimited' for call in sandbox.calls)}")
+    print(f"calls turned away by a rate limit: {refused.total()} of {asked}, {dict(refused)}")
     print(f"{len(acks)} acknowledgements: 99% within {most:.2f} s, the slowest {acks[-1]:.2f} s")
     print(f"students by their number of reviews: {dict(Counter(map(len, results)))}; told of the wait: {told}")
     print("floors: " + ", ".join(f"{name} {seconds:.0f} s" for name, seconds in floors.items()))
@@ -142,6 +144,7 @@ def report(night: Night, serve: Serve, model: ModelServer, limits: bool) -> dict
     return {
         "acknowledgements": acks[-1] < 3 and most < 1,
         "one review each": all(len(thread) == 1 for thread in results),
+        "calls turned away": refused.total() < 0.05 * asked,
         "memory": night.memory < 1.5e9,
         "checkpoints": checkpoints == paused,
         "reviews' time": not limits or max(reviewed) < 1.5 * floor,
