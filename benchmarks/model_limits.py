@@ -9,6 +9,7 @@ import argparse
 import json
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from benchmarks.burst import RESULTS, essays, hand_in
@@ -34,6 +35,8 @@ def review_all(model: ModelServer, number: int, code: Path, **settings: str) -> 
         night = hand_in(Workspace(sandbox), serve.start(), essays(number))
         reviews = [json.loads(row) for (row,) in serve.query("records", "SELECT result FROM runs WHERE kind = 'essay'")]
         posted = [m for thread in night.threads for m in thread.bot_messages if any(w in m.text for w in RESULTS)]
+        for notes, count in Counter(str(r and r["notes"]) for r in reviews if not is_whole(r)).items():
+            print(f"{count} fell short, with the notes {notes}")
         return sum(map(is_whole, reviews)), max(float(message.ts) for message in posted) - night.started
 
 

@@ -156,46 +156,37 @@ class Line:
                 self._logged_at = now
 
 
+class Turn:
+    def __init__(self) -> None:
+        self.began, self.behind = time.monotonic(), 0
+
+
 class ServerQueue:
     """A server that runs fewer calls than it is sent queues the rest, and says nothing. That shows in its answers:
     while it is answering the calls that may be ahead of one, that call's turn has not surely come.
+
+    Answers also come while calls run side by side. The doubt goes to the call, whose time is then counted short.
     """
 
     def __init__(self, most_ahead: int) -> None:
         self._most_ahead = most_ahead
         self._turns: set[Turn] = set()
-        self._unqueued = 0.0  # how long the last call took that was sent to an idle server
         self._lock = threading.Lock()
 
     @contextmanager
-    def joined(self, clock: Clock) -> Iterator["Turn"]:
-        turn, answered = Turn(), False
+    def joined(self, clock: Clock) -> Iterator[Turn]:
         with self._lock:
-            alone = not self._turns
-            self._turns.add(turn)
+            self._turns.add(turn := Turn())
         try:
             yield turn
-            answered = True
         finally:
-            now = time.monotonic()
             with self._lock:
                 self._turns.remove(turn)
-                if answered:
-                    self._unqueued = now - turn.sent if alone and not turn.behind else self._unqueued
-                    self._move_up(now)
-            # Answers also come while a call runs side by side with others, so it is taken to need the usual time.
-            clock.served(max(turn.sent, min(turn.began, now - self._unqueued)))
-
-    def _move_up(self, now: float) -> None:
-        for turn in self._turns:
-            if turn.behind < self._most_ahead:
-                turn.began, turn.behind = now, turn.behind + 1
-
-
-class Turn:
-    def __init__(self) -> None:
-        self.sent = self.began = time.monotonic()
-        self.behind = 0
+            clock.served(turn.began)
+        with self._lock:  # it was answered
+            for other in self._turns:
+                if other.behind < self._most_ahead:
+                    other.began, other.behind = time.monotonic(), other.behind + 1
 
 
 def _covered(spans: Sequence[tuple[float, float]]) -> float:

@@ -108,3 +108,14 @@ def test_a_long_wait_is_logged_once(model_server, db, caplog, monkeypatch):
 
     assert Asker(model_server.model(), db, "U1").ask(Marked, "Mark it.").score == 3
     assert caplog.text.count("The model is at its rate limit") == 1
+
+
+def test_one_long_call_does_not_make_later_waits_count(db):
+    with ModelServer(delay=1, slots=1) as server:
+        server.on("Marked", GOOD)
+        model = server.model()
+        Asker(model, db, "U1").ask(Marked, "Mark a long one.")
+        server.delay, askers = 0.1, [Asker(model, db, "U1") for _ in range(8)]
+        at_once(askers)
+
+    assert max(asker.clock.waited for asker in askers) > 0.5
