@@ -30,6 +30,11 @@ def read_tables(name: str, data: bytes, limits: Limits = SHEET) -> list[Table]:
     return _in_child(_read_tables, name, data, limits)
 
 
+def _read_layout(name: str, data: bytes, limits: Limits) -> tuple[list[str | Table], list[Table]]:
+    """The file's lines and tables in their order, with "#" before a heading, and what `read_tables` gives."""
+    return _in_child(_layout, name, data, limits)
+
+
 def _in_child(parser: Callable[[str, bytes, Limits], T], name: str, data: bytes, limits: Limits) -> T:
     limits.check_size(name, len(data))
     if not data.strip():
@@ -69,6 +74,18 @@ def _read_tables(name: str, data: bytes, limits: Limits) -> list[Table]:
         return grids.typed(name, decode(name, data))
     content = _parse(kind, name, data, limits)
     return content.tables if isinstance(content, Content) else []
+
+
+def _layout(name: str, data: bytes, limits: Limits) -> tuple[list[str | Table], list[Table]]:
+    from storage.documents.formats import grids, markdown
+
+    kind = kind_of(name, data, limits)
+    if kind in ("xlsx", "text", "markdown"):
+        tables = _read_tables(name, data, limits)
+        is_sheet = kind == "xlsx" or grids._is_sheet(name)
+        return [*tables] if is_sheet else markdown._blocks(decode(name, data)), tables
+    content = None if kind == "image" else _parse(kind, name, data, limits)
+    return (content.blocks, content.tables) if isinstance(content, Content) else ([], [])
 
 
 def _parse(kind: Kind, name: str, data: bytes, limits: Limits) -> Content | Scan:

@@ -1,6 +1,7 @@
 """The checks that every rubric passes, whatever form it came in."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from graphs.essay.rubric.points import Points, points_alone, weight_of
@@ -11,6 +12,7 @@ from storage.errors import Refused
 MOST_CRITERIA = 25
 MOST_LEVELS = 15
 LONGEST_NAME = 150
+_MOST_POINTS = 100_000
 
 _UNSEEN_IN_AN_ESSAY = re.compile(
     r"\b(?:lateness|late (?:work|penalty|submission)|on[- ]time|timeliness|punctuality|deadlines?|due date|attendance"
@@ -51,8 +53,8 @@ def criterion(name: str, levels: Sequence[Level], weight: str = "", description:
     )
 
 
-def rubric(title: str, criteria: Sequence[Criterion]) -> Rubric:
-    """Criteria that can earn nothing are left out, and a name that repeats is numbered."""
+def rubric(title: str, criteria: Sequence[Criterion], notes: Sequence[str] = ()) -> Rubric:
+    """Criteria that can earn nothing are left out with a note, and a name that repeats is numbered."""
     scored = [c for c in criteria if c.weight > 0 and c.max > 0]
     if not scored:
         raise Refused("No criterion in this rubric is worth any points. Give each one its points or a weight.")
@@ -64,7 +66,16 @@ def rubric(title: str, criteria: Sequence[Criterion]) -> Rubric:
         names = (f"{c.name} ({n})" if n > 1 else c.name for n in range(1, len(scored) + 2))
         name = next(name for name in names if name.casefold() not in named)
         named[name.casefold()] = c.model_copy(update={"name": name})
-    return Rubric(title=one_line(title), criteria=list(named.values()))
+    unscored = [_left_out(c.name, "it is worth no points") for c in criteria if c not in scored]
+    return Rubric(title=one_line(title), criteria=list(named.values()), notes=[*unscored, *notes])
+
+
+def _left_out(what: str, reason: str) -> str:
+    return f"“{textwrap.shorten(what, 80, placeholder='…')}” was left out: {reason}."
+
+
+def _noted(rubric: Rubric, *notes: str) -> Rubric:
+    return rubric.model_copy(update={"notes": [*rubric.notes, *notes]})
 
 
 def _check(c: Criterion) -> None:
@@ -76,5 +87,7 @@ def _check(c: Criterion) -> None:
         raise Refused(
             f"“{c.name}” has {len(c.levels)} levels, over the limit of {MOST_LEVELS}. Use ranges, as in 8-10."
         )
+    if max(c.weight, c.max) > _MOST_POINTS:
+        raise Refused(f"“{c.name}” is worth over {_MOST_POINTS:,} points. Check its points and its weight.")
     if c.min < 0:
         raise Refused(f"“{c.name}” has a level worth {c.min:g}. Points below zero are not used: make the lowest 0.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from graphs.essay.rubric import build
+from graphs.essay.rubric.headings import TOTAL
 from graphs.essay.rubric.points import POINTS, UNIT, points_of, split_weight, written
 from graphs.essay.rubric.schema import Criterion, Level, Rubric, Trait
 from storage.documents import one_line
@@ -19,7 +20,8 @@ _LEVEL = re.compile(
 
 def as_text(rubric: Rubric) -> str:
     title = [f"# {one_line(rubric.title)}"] if rubric.title else []
-    return "\n\n".join([*title, *map(_criterion_text, rubric.criteria)]) + "\n"
+    notes = [f"Note: {one_line(note)}" for note in rubric.notes]  # above the criteria, where nothing is read back
+    return "\n\n".join([*title, *notes, *map(_criterion_text, rubric.criteria)]) + "\n"
 
 
 def _criterion_text(criterion: Criterion) -> str:
@@ -89,6 +91,7 @@ def from_editable(text: str) -> list[Rubric]:
             sections.append(_Section(heading[2]))
         elif sections:
             sections[-1].add(line)
+    rubrics = [(title, [s for s in group if s.levels or not TOTAL.fullmatch(s.name)]) for title, group in rubrics]
     sections = [section for _, group in rubrics for section in group]
     if not any("weight" in s.fields and s.levels for s in sections) and not all(map(_is_whole, sections)):
         return []

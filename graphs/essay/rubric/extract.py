@@ -92,7 +92,8 @@ class _Source:
 def _rubric(found: FoundRubric, source: _Source) -> Rubric:
     # Beside weighted criteria, one with neither weight nor levels is a penalty or a remark.
     scored = [c for c in found.criteria if c.levels or c.weight is not None] or found.criteria
-    return build.rubric(source.quoted(found.title), [_criterion(c, source) for c in scored])
+    notes = [build._left_out(c.name, "it has no points of its own") for c in found.criteria if c not in scored]
+    return build.rubric(source.quoted(found.title), [_criterion(c, source) for c in scored], notes)
 
 
 def _criterion(found: FoundCriterion, source: _Source) -> Criterion:

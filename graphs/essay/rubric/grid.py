@@ -2,23 +2,41 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, zip_longest
+from itertools import dropwhile, takewhile, zip_longest
 
 from graphs.essay.rubric import build
 from graphs.essay.rubric.exports import Rows
 from graphs.essay.rubric.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, UNUSED, WEIGHT
 from graphs.essay.rubric.points import SPOILED_RANGE, points_alone, points_in_cell, points_in_heading, split_weight
 from graphs.essay.rubric.schema import Criterion, Level, Rubric
+from storage.documents import one_line
 from storage.errors import Refused
+
+_OVER_LEVELS = re.compile(r"(?i)(?:\w+ )?(?:levels?|ratings?|scale)(?: of \w+)?")  # a heading merged across them
 
 
 def grids(title: str, rows: Rows) -> list[Rubric]:
     """Empty if the table is not shaped like a rubric. Raises `Refused` if it is one with a fault."""
-    found = [(heading, criteria) for heading, part in _parts(rows) if (criteria := _either_way(part))]
+    found = [(heading, part, criteria) for heading, part in _parts(rows) if (criteria := _either_way(part))]
     # A line above a lone table is as likely a date or a course's name as its title.
     return [
-        build.rubric(heading if heading and (len(found) > 1 or "rubric" in heading.lower()) else title, criteria)
-        for heading, criteria in found
+        build.rubric(
+            heading if heading and (len(found) > 1 or "rubric" in heading.lower()) else title,
+            criteria,
+            _lone_cells(part, criteria),
+        )
+        for heading, part, criteria in found
+    ]
+
+
+def _lone_cells(rows: Rows, criteria: list[Criterion]) -> list[str]:
+    """A row of one cell usually heads a section, but it may be a criterion that was never filled in."""
+    read = " ".join(f"{c.name} {c.description} {' '.join(level.description for level in c.levels)}" for c in criteria)
+    lone = [one_line(next(filter(None, row))) for row in rows if _filled(row) == 1]
+    return [
+        build._left_out(cell, "its row has nothing else in it")
+        for cell in lone
+        if split_weight(cell)[0] not in read and not TOTAL.fullmatch(cell) and not UNUSED.fullmatch(cell)
     ]
 
 
@@ -91,36 +109,56 @@ def _cell(row: list[str], column: int | None) -> str:
 
 def _row_for_each_level(rows: Rows) -> list[Criterion]:
     """Criterion, points and description columns, in which a criterion's name repeats or is left blank."""
-    header, *body = (row for row in rows if _filled(row) > 1)
-    name, points = _column(header, NAME), _column(header, POINTS)
-    if name is None or points is None or len({row[name] for row in body} - {""}) == len(body):
+    header, *body = [row for row in rows if _filled(row) > 1] or rows
+    points, title, weight = _column(header, POINTS), _column(header, LEVEL), _column(header, WEIGHT)
+    if points is None and all(points_alone(_cell(row, title)) for row in body):
+        points = title
+    abouts = [n for n, heading in enumerate(header) if ABOUT.fullmatch(heading)]
+    names = [n for n, heading in enumerate(header) if NAME.fullmatch(heading)] or abouts[:-1]
+    if not names or points is None or not body:
         return []
-    title, about, weight = (_column(header, label) for label in (LEVEL, ABOUT, WEIGHT))
-    if any(n not in (name, points, title, about, weight) and not UNUSED.fullmatch(h) for n, h in enumerate(header)):
+    name = max(names, key=lambda n: len({row[n] for row in body} - {""}))
+    others = [n for n in range(len(header)) if n not in (*names, *abouts, points, title, weight)]
+    if len({row[name] for row in body} - {""}) == len(body) or any(_holds_a_level(header[n], []) for n in others):
         return []
+    if sum(not UNUSED.fullmatch(header[n]) and not points_alone(body[0][n]) for n in others) > 1:
+        return []
+    # Of two columns of words, the levels' has more kinds.
+    worded = sorted(
+        {*abouts} - {name} or [n for n in others if not UNUSED.fullmatch(header[n])],
+        key=lambda n: len({row[n] for row in body}),
+    )
+    about, summary = worded[-1] if worded else None, worded[0] if worded[1:] else None
     groups: dict[str, Rows] = {}
     current = ""
     for row in body:
         groups.setdefault(current := row[name] or current, []).append(row)
     criteria = []
     for label, group in groups.items():
-        levels = [build.exact_level(label, row[points], _cell(row, title), _cell(row, about)) for row in group]
-        criteria.append(_criterion(label, levels, _cell(group[0], weight), ""))
+        titles = ["" if points_alone(_cell(row, title)) else _cell(row, title) for row in group]
+        levels = [
+            build.exact_level(label, row[points], named, _cell(row, about))
+            for row, named in zip(group, titles, strict=True)
+        ]
+        criteria.append(_criterion(label, levels, _cell(group[0], weight), _cell(group[0], summary)))
     return criteria
 
 
 def _across(rows: Rows) -> list[Criterion]:
     header, *body = rows
     while body and _extends_header(body[0]):
+        header = ["" if _OVER_LEVELS.fullmatch(cell) and body[0][n] else cell for n, cell in enumerate(header)]
         header = [f"{a}\n{b}".strip() if n else a for n, (a, b) in enumerate(zip(header, body.pop(0), strict=True))]
     body = [row for row in body if not UNUSED.fullmatch(row[0])]
-    grouped = not any(header[:2]) and not any(points_in_cell(row[1]) for row in body)  # column 1 holds groups' names
-    name = _column(header, NAME) or int(grouped)
+    name = _name_column(header, body)
+    body = _merged_down(body, name)
     valued = [cell if any(row[n] for row in body) else "" for n, cell in enumerate(header)]
     weight, about = _column(valued, WEIGHT, POINTS), _column(header, ABOUT)
     weight = None if weight == name else weight
     others = (WEIGHT, POINTS, ABOUT, UNUSED)
-    scale = {n: h for n, h in enumerate(header) if n > name and not any(label.fullmatch(h) for label in others)}
+    scale = {
+        n: h for n, h in enumerate(header) if n > name and not any(label.fullmatch(h) for label in (NAME, *others))
+    }
     levelled = {n: h for n, h in scale.items() if _holds_a_level(h, [row[n] for row in body])}
     scale = levelled if len(levelled) > 1 else scale  # other columns are the teacher's own notes
     body = [row for row in body if _filled(row) > 1] or body  # a lone cell heads a section, unless the grid is blank
@@ -146,6 +184,31 @@ def _across(rows: Rows) -> list[Criterion]:
         _criterion(row[name], levels, share, _cell(row, about))
         for (row, levels), share in zip(drafts, weights, strict=True)
     ]
+
+
+def _name_column(header: list[str], body: Rows) -> int:
+    """Where a column of groups comes first, the criteria are in the one that has a name for more of the rows."""
+    if not any(header[:2]) and not any(points_in_cell(row[1]) for row in body):
+        return 1
+    labels = (WEIGHT, POINTS, ABOUT, UNUSED)
+    leading = takewhile(lambda n: not _holds_a_level(header[n], [row[n] for row in body]), range(1, len(header) - 1))
+    options = [0, *(n for n in leading if not any(label.fullmatch(header[n]) for label in labels))]
+    rows = [row for row in body if _filled(row) > 1]
+    return max(options, key=lambda n: (len({row[n].casefold() for row in rows} - {""}), "criteri" in header[n].lower()))
+
+
+def _merged_down(body: Rows, name: int) -> Rows:
+    """A row with no name carries on the one above, as under a merged cell."""
+    rows: Rows = []
+    for row in body:
+        if rows and not any(row[: name + 1]):
+            rows[-1] = [
+                above if cell == above else f"{above}\n{cell}".strip()
+                for above, cell in zip(rows[-1], row, strict=True)
+            ]
+        else:
+            rows.append(row)
+    return rows
 
 
 def _holds_a_level(heading: str, cells: list[str]) -> bool:

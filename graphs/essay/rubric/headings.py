@@ -4,18 +4,22 @@ import re
 
 
 def _label(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:{words})s?(?: ?\(.*\)| ?%)?:?", re.IGNORECASE)
+    """Programs write "level_description" for "Level description"."""
+    return re.compile(rf"(?:{words.replace(' ', '[ _]')})s?(?: ?\(.*\)| ?%)?:?", re.IGNORECASE)
 
 
 NAME = _label(r"criteri(?:a|on)(?: name)?|categor(?:y|ie)|trait|dimension|aspect|skill|component|element|area")
 WEIGHT = _label(r"weight(?:ing|age)?|%|percent(?:age)?|% of \w+|share|multiplier|worth")
 POINTS = _label(
-    r"(?:max(?:imum|\.)? |total |possible )?(?:point|pt|mark|score)(?:s? (?:possible|available))?|max|out of"
+    r"(?:max(?:imum|\.)? |total |possible |level |rating )?"
+    r"(?:point|pt|mark|score)(?:s? (?:possible|available))?|max|out of"
 )
-LEVEL = _label(r"level(?: name)?|rating|band|grade|performance(?: level)?|label")
-ABOUT = _label(r"(?:criteri(?:a|on) |level )?descript(?:ion|or)|detail|definition|expectation|what .*")
+LEVEL = _label(r"level(?: name| title)?|rating(?: name)?|band|grade|performance(?: level)?|label")
+ABOUT = _label(r"(?:criteri(?:a|on) |level |rating )?(?:descript(?:ion|or)|definition)|detail|expectation|what .*")
 UNUSED = _label(r"(?:teacher'?s? )?(?:comment|note|feedback)|(?:\w+ )?(?:earned|awarded)|your \w+|total|#|no\.?|id")
-TOTAL = re.compile(r"(?:grand |sub)?total\b(?:\W|\d|points?|score|marks?|possible)*|sum|final (?:grade|mark)", re.I)
+TOTAL = re.compile(
+    r"(?:grand |sub)?total\b(?:\W|\d|points?|score|marks?|possible|pts|out of|_)*|sum|final (?:grade|mark)", re.I
+)
 LEVEL_WORD = re.compile(
     r"\W*(?:[\d.,–-]+\W*)?(?:excellent|outstanding|exemplary|exceptional|superior|advanced|proficient|(?:very )?good"
     r"|fair|poor|weak|strong|(?:un)?satisfactory|(?:in)?adequate|developing|emerging|beginning|novice|basic|average"

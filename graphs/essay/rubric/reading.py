@@ -1,8 +1,11 @@
 """A teacher's file or pasted text to its rubrics: by code where it has a shape, and by the model where it has none."""
 
+import re
 from pathlib import PurePath
 
 from graphs.essay.rubric import build
+from graphs.essay.rubric._blocks import as_lines, outside_tables
+from graphs.essay.rubric._outline import from_outline
 from graphs.essay.rubric.editable import from_editable
 from graphs.essay.rubric.exports import canvas, classroom
 from graphs.essay.rubric.extract import copy_pages, extract
@@ -10,15 +13,17 @@ from graphs.essay.rubric.grid import grids, rectangle
 from graphs.essay.rubric.headings import NAME
 from graphs.essay.rubric.schema import Rubric
 from graphs.model import Asker, ModelError
-from storage.documents import RUBRIC, Scan, Table, decode, read, read_tables
+from storage.documents import RUBRIC, Scan, Table, decode, read
+from storage.documents.reading import _read_layout
 from storage.errors import Refused
 
 FORMS = (
     "These forms need no model: a table in Word, Excel, CSV or Markdown, or cells pasted from a spreadsheet, with a "
     "row for each criterion and points in the headings or the cells; a Canvas or Google Classroom export; or text with "
-    "“## Name” for each criterion and a line such as “- 4: what earns it” for each level."
+    "each criterion's name on a line, and under it a line such as “4: what earns it” for each level."
 )
 _TYPED = (".txt", ".md", ".markdown")
+_MOST_PROSE = 100  # words in whole paragraphs, besides the levels
 _SHEETS = (".csv", ".tsv", ".xlsx")
 
 
@@ -41,21 +46,67 @@ def read_rubrics(name: str, data: bytes, asker: Asker) -> list[Rubric]:
     ]
 
 
+def reads_as_rubric(name: str, data: bytes) -> bool:
+    """Whether a file that came with an essay is plainly a rubric. No model is asked, and when in doubt it is not."""
+    try:
+        blocks, tables = _read_layout(name, data, RUBRIC)
+        rubrics = _by_shape(blocks, tables, _typed(name, data))
+    except Refused:
+        return False
+    criteria = [criterion for rubric in rubrics for criterion in rubric.criteria]
+    # An essay may hold a table of figures, or have a rubric pasted under it.
+    levels = " ".join(level.description for criterion in criteria for level in criterion.levels)
+    prose = [block for block in blocks if isinstance(block, str) and block[-40:].strip() not in levels]
+    is_scored = any(len(c.levels) > 1 and any(level.description or level.name for level in c.levels) for c in criteria)
+    says_so = bool(
+        re.search("(?i)rubric|criteri", " ".join([name, *prose[:2], *(" ".join(t.rows[0]) for t in tables if t.rows)]))
+    )
+    return (
+        bool(criteria)
+        and (is_scored or says_so)
+        and sum(len(line.split()) for line in prose if len(line) > 150) < _MOST_PROSE
+    )
+
+
+def _typed(name: str, data: bytes) -> str:
+    return decode(name, data) if PurePath(name).suffix.lower() in _TYPED and b"#" in data else ""
+
+
 def _read(name: str, data: bytes, asker: Asker) -> list[Rubric]:
-    tables = read_tables(name, data, RUBRIC)
-    suffix = PurePath(name).suffix.lower()
-    cells = "\n".join(" | ".join(filter(None, row)) for table in tables for row in table.rows if any(row))
-    typed = decode(name, data) if suffix in _TYPED and b"#" in data else ""
-    RUBRIC.check_length(typed or cells)
-    if rubrics := from_editable(typed) or _from_tables(tables):
+    blocks, tables = _read_layout(name, data, RUBRIC)
+    if rubrics := _by_shape(blocks, tables, _typed(name, data)):
         return rubrics
-    if suffix in _SHEETS:
-        return extract(cells, asker) if cells else []
+    if PurePath(name).suffix.lower() in _SHEETS:
+        return extract(cells, asker) if (cells := _cells(tables)) else []
     document = read(name, data, RUBRIC)
     if isinstance(document, Scan):
         copy = copy_pages(document.pages, asker)
         return _read("rubric.md", copy.encode(), asker) if copy.strip() else []
     return extract(document.text, asker)
+
+
+def _by_shape(blocks: list[str | Table], tables: list[Table], typed: str) -> list[Rubric]:
+    RUBRIC.check_length("\n".join(block for block in blocks if isinstance(block, str)))
+    RUBRIC.check_length(_cells(tables))
+    lines = as_lines(blocks)
+    edited, outline = from_editable(typed), from_outline(lines) if lines else []
+    if _levels(outline) > _levels(edited) and any(len(c.levels) > 1 for c in outline[0].criteria):
+        return outline
+    # Beside a whole table, headings with points are its title or its sections.
+    if edited and (lines is not None or _levels(edited) > sum(len(rubric.criteria) for rubric in edited)):
+        return edited
+    rubrics = _from_tables(tables)
+    if len(rubrics) == 1 and lines is None:
+        return [build._noted(rubrics[0], *outside_tables(blocks, rubrics[0]))]
+    return rubrics or outline or edited
+
+
+def _cells(tables: list[Table]) -> str:
+    return "\n".join(" | ".join(filter(None, row)) for table in tables for row in table.rows if any(row))
+
+
+def _levels(rubrics: list[Rubric]) -> int:
+    return sum(len(criterion.levels) for rubric in rubrics for criterion in rubric.criteria)
 
 
 def _from_tables(tables: list[Table]) -> list[Rubric]:
@@ -72,12 +123,15 @@ def _from_tables(tables: list[Table]) -> list[Rubric]:
     # Beside a rubric, a table that names no criteria and makes no sense is a cover sheet or a key to the grades.
     if faults and not rubrics:
         raise faults[0]
-    return _gathered(rubrics)
+    notes = [f"A table was left out. {fault}" for fault in faults]
+    return [build._noted(rubric, *notes) for rubric in _gathered(rubrics)]
 
 
 def _gathered(rubrics: list[Rubric]) -> list[Rubric]:
     """A table for each criterion makes one rubric."""
     names = {rubric.criteria[0].name for rubric in rubrics}
     if len(names) == len(rubrics) > 1 and all(len(rubric.criteria) == 1 for rubric in rubrics):
-        return [build.rubric("", [rubric.criteria[0] for rubric in rubrics])]
+        return [
+            build.rubric("", [rubric.criteria[0] for rubric in rubrics], [note for r in rubrics for note in r.notes])
+        ]
     return rubrics

@@ -47,6 +47,7 @@ class Rubric(BaseModel, frozen=True):
 
     title: str = ""
     criteria: list[Criterion] = Field(min_length=1)
+    notes: list[str] = Field(default=[], exclude_if=lambda notes: not notes)  # what was left out of its file, and why
 
     @property
     def max(self) -> float:
@@ -54,4 +55,6 @@ class Rubric(BaseModel, frozen=True):
 
     @property
     def version(self) -> str:
-        return digest(self.model_dump_json(exclude_defaults=True, exclude={"criteria": {"__all__": {"id"}}}))
+        return digest(
+            self.model_dump_json(exclude_defaults=True, exclude={"notes": True, "criteria": {"__all__": {"id"}}})
+        )

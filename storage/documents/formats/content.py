@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from storage.documents.clean import one_line, stacked, tidy_lines
+from storage.documents.clean import PAGE, one_line, stacked, tidy_lines
 from storage.documents.document import Table
 from storage.documents.formats._scripts import scripted
 from storage.documents.formats._symbols import shown
@@ -15,6 +15,7 @@ SMALLEST_SIZE = 4  # in points
 LEAST_CONTRAST = 0.1
 WIDEST_SPAN = 50
 _LEAST_INDENT = 17  # points
+_HEADING_STYLE = re.compile(r"^(?:(?:heading(?: |_20_)?|h)([1-5])|title)$", re.IGNORECASE | re.MULTILINE)
 _QUOTE_STYLE = re.compile(r"quot|block.?text|zitat|^cita(?:tion|zione)?$", re.IGNORECASE)
 
 
@@ -67,6 +68,7 @@ class Content:
     _table_end: int = 0
     quoted: list[str] = field(default_factory=list)  # paragraphs in a style for quotations
     indented: list[str] = field(default_factory=list)
+    blocks: list[str | Table] = field(default_factory=list)  # lines and outer tables, in order
     _start: int = 0  # the part at which the open paragraph starts
     _look: Look = Look()  # of its last words
     _script: tuple[int, int, str] = (0, 0, "")  # the last raised or lowered text: its part, its rise, and as typed
@@ -114,6 +116,10 @@ class Content:
             self.quoted.append(text)
         elif look.indent >= _LEAST_INDENT and not look.hanging:
             self.indented.append(text)
+        if not self._rows:
+            heading = _HEADING_STYLE.search(look.style)
+            rank = "#" * (int(heading[1] or 0) + 1) + " " if heading else ""
+            self.blocks += [rank + line for line in tidy_lines(text.replace(PAGE, "")) if line]
         self._start, self._look = len(self.parts) + 1, Look()
         self.write("\n\n", Look())
 
@@ -125,6 +131,7 @@ class Content:
         yield
         self._merged.pop()
         self.tables.append(Table(title=above if len(above) <= 120 else "", rows=self._rows.pop()))
+        self.blocks += [] if self._rows else self.tables[-1:]
         self._table_end = len(self.parts)
 
     def start_row(self) -> None:

@@ -32,8 +32,8 @@ def _shown(value: object, number_format: str | None) -> str:
 
 
 def typed(name: str, text: str) -> list[Table]:
-    is_sheet = PurePath(name).suffix.lower() in (".csv", ".tsv")
-    if not is_sheet and _MARKDOWN_RULE.search(text):
+    is_sheet = _is_sheet(name)
+    if not is_sheet and (_MARKDOWN_RULE.search(text) or "<table" in text.lower()):
         from storage.documents.formats.markdown import from_markdown
 
         return from_markdown(text).tables
@@ -45,6 +45,10 @@ def typed(name: str, text: str) -> list[Table]:
     if not is_sheet and not _regularity(rows)[0]:
         return []
     return [Table(rows=[[cell_text(cell) for cell in row] for row in rows])]
+
+
+def _is_sheet(name: str) -> bool:
+    return PurePath(name).suffix.lower() in (".csv", ".tsv")
 
 
 def _split(text: str, separator: str) -> list[list[str]]:

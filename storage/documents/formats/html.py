@@ -35,6 +35,7 @@ def from_html(html: str) -> Content:
     soup = BeautifulSoup(html, "lxml")
     content = Content()
     _walk(soup, Look(), _sheet_styles(soup), content)
+    content.end_paragraph()
     return content
 
 
@@ -96,7 +97,7 @@ def _styled(tag: Tag, look: Look, css: str) -> Look:
     css = f"color:{tag.get('color', '')};background:{tag.get('bgcolor', '')};font-family:{tag.get('face', '')};{css}"
     if tag.name in ("sup", "sub"):
         look = look.but(rise=_RISES[tag.name])
-    if tag.name == "blockquote" or (tag.name == "p" and tag.has_attr("class")):
+    if re.fullmatch(r"blockquote|h\d", tag.name) or (tag.name == "p" and tag.has_attr("class")):
         look = look.but(style="\n".join([look.style, tag.name, *tag.get_attribute_list("class")]))
     for declaration in re.sub(r"\s|!important", "", css.lower()).split(";"):
         name, _, value = declaration.partition(":")

@@ -4,11 +4,13 @@ import re
 
 from markdown_it import MarkdownIt
 
+from storage.documents.document import Table
 from storage.documents.formats.content import Content
 from storage.documents.formats.html import from_html
 from storage.documents.kinds import decode
 from storage.documents.limits import Limits
 
+_HTML_TABLE = re.compile(r"<table\b.*?(?:</table>|\Z)", re.IGNORECASE | re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---\r?\n")
 
 
@@ -17,6 +19,25 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 
 
 def from_markdown(text: str) -> Content:
+    return from_html(_markdown().render(_FRONT_MATTER.sub("", text.replace("\0", ""))))
+
+
+def _blocks(text: str) -> list[str | Table]:
+    """Tables, and the other lines as they were typed: Markdown would join them, and renumber a list of points."""
+    text = re.sub(r"\r\n?", "\n", _FRONT_MATTER.sub("", text))
+    lines = text.split("\n")
+    places = [token.map for token in _markdown().parse(text) if token.type == "table_open" and token.map]
+    places += [
+        [text.count("\n", 0, at) + n for n, at in enumerate(table.span())] for table in _HTML_TABLE.finditer(text)
+    ]
+    blocks: list[str | Table] = []
+    done = 0
+    for start, end in sorted(places):
+        blocks += [*lines[done:start], *from_markdown("\n".join(lines[max(start, done) : end])).blocks]
+        done = max(end, done)
+    return [*blocks, *lines[done:]]
+
+
+def _markdown() -> MarkdownIt:
     # An indented paragraph in an essay is not code.
-    markdown = MarkdownIt().enable(["table", "strikethrough"]).disable("code")
-    return from_html(markdown.render(_FRONT_MATTER.sub("", text.replace("\0", ""))))
+    return MarkdownIt().enable(["table", "strikethrough"]).disable("code")

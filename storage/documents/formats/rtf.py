@@ -43,9 +43,16 @@ class _Group:
 def parse(name: str, data: bytes, limits: Limits) -> Content:
     reader = _Reader(_SYMBOL_FIELD.sub(_inserted, remove_pict_groups(data.decode("latin-1"))))
     body, notes = reader.body, reader.notes
+    body.end_paragraph()
+    blocks = [whole_characters(block) if isinstance(block, str) else block for block in body.blocks]
     text = whole_characters(f"{body.text}\n\n{notes.text}")
     return Content(
-        [text], body.hidden_parts + notes.hidden_parts, tables=body.tables, quoted=body.quoted, indented=body.indented
+        [text],
+        body.hidden_parts + notes.hidden_parts,
+        tables=body.tables,
+        quoted=body.quoted,
+        indented=body.indented,
+        blocks=blocks,
     )
 
 
@@ -61,7 +68,7 @@ class _Reader:
         self.fonts = _names(r"\\f(\d+)", font_table_group(rtf))
         sheet = re.search(r"\\stylesheet(.*?)\}\s*\}", rtf, re.DOTALL)
         self.styles = _names(r"\{\\s(\d+)", sheet[1] if sheet else "")
-        self.drop_cap = False
+        self.drop_cap, self.row_start = False, 0
         self.to_skip, self.cell_start, self.row_end = 0, 0, -1
         self.cells: list[str] = []
         self.cell_fill: float | None = 1
@@ -164,17 +171,19 @@ class _Reader:
         if word == "clcbpat" and self.shades.get(number) is not None:
             self.cell_fill = None  # fills are declared a row at a time, so which cell has which is not followed
         elif word == "trowd" and not self.cells:
-            self.cell_start, self.cell_fill = len(body.parts), 1
+            self.cell_start, self.cell_fill, self.row_start = len(body.parts), 1, len(body.blocks)
         elif word == "cell":
             self.cells.append(cell_text(whole_characters("".join(body.parts[self.cell_start :]))))
             body.end_paragraph()
             self.cell_start = len(body.parts)
         elif word == "row":
             since = cell_text(whole_characters("".join(body.parts[self.row_end :])))
+            del body.blocks[self.row_start :]
             if not body.tables or since.split() != " ".join(self.cells).split():
                 body.tables.append(Table(rows=[]))
+                body.blocks.append(body.tables[-1])
             body.tables[-1].rows.append(self.cells)
-            self.cells, self.row_end = [], len(body.parts)
+            self.cells, self.row_end, self.row_start = [], len(body.parts), len(body.blocks)
 
 
 def _inserted(field: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import pypdfium2 as pdfium
 
+from storage.documents.clean import one_line
 from storage.documents.document import Scan
 from storage.documents.formats.content import Content
 from storage.documents.formats.image import LONGEST_SIDE, jpeg
@@ -33,6 +34,7 @@ def parse(name: str, data: bytes, limits: Limits) -> Content | Scan:
         [text for text, _ in paragraphs],
         [f"{page.hidden_text} " for page in pages],
         title_of(lines),
+        blocks=[one_line(text) for text, _ in paragraphs],
         indented=[text for text, is_indented in paragraphs if is_indented],
     )
 
