@@ -25,7 +25,8 @@ def import_marks(
     """
     rubric = rubric_of(assignment)
     out_of = terms_of(assignment).total or rubric.max
-    essays = read_marked(name, data, rubric, out_of, open_file)
+    notes: list[str] = []
+    essays = read_marked(name, data, rubric, out_of, open_file, notes.append)
     owner = f"assignment:{assignment.id}"
     for essay in track(essays):
         learn(
@@ -42,7 +43,7 @@ def import_marks(
         )
     score()
     count = f"{len(essays)} marked essay{'' if len(essays) == 1 else 's'}"
-    return f"Imported {count} for “{assignment.name}”. {agreement(db, assignment)}"
+    return " ".join([f"Imported {count} for “{assignment.name}”.", *notes, agreement(db, assignment)])
 
 
 def agreement(db: Database, assignment: Assignment) -> str:

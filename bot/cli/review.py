@@ -78,6 +78,8 @@ def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric
     if len(matching) != 1:
         titles = ", ".join(f"“{rubric.title}”" for rubric in rubrics)
         raise Refused(f"{source} holds these rubrics: {titles}. Choose one with --rubric-title.")
+    for note in matching[0].notes:
+        warn(note)
     return matching[0]
 
 

@@ -10,6 +10,7 @@ from graphs.essay.grounding import words_of
 from graphs.essay.review import Point, Review, excerpt
 from graphs.facts.report import Claim
 from storage.documents import Document
+from storage.documents._feedback import GUIDE, Heading
 
 MOST_QUOTED = 3  # sentences under one mark or point
 LONGEST_QUOTE = 30
@@ -50,7 +51,7 @@ def word_file(shown: Shown) -> bytes:
     shown = replace(shown, public=True)
     essay = shown.essay
     notes = sorted(_notes(shown), key=lambda note: (note.span.start, note.span.end))
-    guide = "Comments are in the margin, and the rest of the feedback follows the essay." if notes else ""
+    guide = GUIDE if notes else ""
     paragraphs = [
         paragraph(run(shown.title), style="Title"),
         *(_aside(line) for line in (shown.caption, guide) if line),
@@ -145,7 +146,7 @@ def _plain(texts: Sequence[str]) -> list[str]:
     return [paragraph(run(text)) for text in texts if text]
 
 
-def _section(heading: str, paragraphs: list[str]) -> list[str]:
+def _section(heading: Heading, paragraphs: list[str]) -> list[str]:
     return [paragraph(run(heading), style="Heading1"), *paragraphs] if paragraphs else []
 
 

@@ -28,6 +28,7 @@ _STYLES = {  # each one's name, paragraph settings and text settings
         '<w:b/><w:sz w:val="23"/>',
     ),
     "Essay": ("Essay", '<w:spacing w:after="200" w:line="360" w:lineRule="auto"/>', ""),
+    "EssayQuote": ("Essay Quote", '<w:spacing w:after="200"/><w:ind w:left="720"/>', ""),
     "Aside": ("Aside", '<w:spacing w:after="80"/>', '<w:color w:val="595959"/><w:sz w:val="20"/>'),
     "Quote": ("Quote", '<w:spacing w:after="60"/><w:ind w:left="480"/>', '<w:i/><w:color w:val="595959"/>'),
     "CommentText": (
@@ -85,7 +86,9 @@ def annotated(document: Document, notes: Sequence[Note]) -> list[str]:
             for start, end in pairwise([span.start, *cuts, span.end])
         ]
         settings = "<w:bidi/>" if _RIGHT_TO_LEFT.match(document.text, span.start) else ""
-        paragraphs.append(paragraph(*runs, style="Essay", settings=settings))
+        paragraphs.append(
+            paragraph(*runs, style="EssayQuote" if document.is_quoted(span.start) else "Essay", settings=settings)
+        )
     return paragraphs
 
 

@@ -38,7 +38,13 @@ def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()
         header(assignment.name),
         section(short(terms.question, 600)),
         context(joined(" · ", [facts(terms, rubric), joined(", ", map(channel, terms.channels))])),
-        section(lines(*notes, md("*This is the rubric as I read it.* Students see nothing of it until you confirm."))),
+        section(
+            lines(
+                *notes,
+                *rubric.notes[:MOST_LISTED],
+                md("*This is the rubric as I read it.* Students see nothing of it until you confirm."),
+            )
+        ),
         *_rubric(rubric),
         actions(
             button(confirm, Action.CONFIRM_RUBRIC, *both, style="primary"),

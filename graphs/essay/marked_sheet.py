@@ -1,6 +1,8 @@
 """A teacher's sheet of essays that they marked earlier."""
 
+import math
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,12 +13,39 @@ from storage.errors import Refused
 
 MOST_ESSAYS = 5000
 HEADER_WITHIN = 20  # rows
+_MOST_LISTED = 10  # rows
 
-_TEXT = ("text", "essay", "essay text", "full text")
+_TEXT = ("text", "essay", "essay text", "full text", "online text")
 _FILE = ("file", "file name", "filename", "path")
-_TOTAL = ("total", "total mark", "total score", "total points")
-_MARK = re.compile(rf"\+?(?P<mark>{NUMBER}) ?(?:(?P<percent>%)|(?:/|out of) ?(?P<top>{NUMBER})|points?|pts?|marks?)?")
-_SUMMARY = re.compile(r"(?:grand )?totals?|averages?|mean|median|sum")
+_TOTAL = ("total", "total mark", "total marks", "total score", "total points")
+_OTHER_TOTALS = [
+    *(
+        f"{kind}{word}"
+        for kind in ("final ", "overall ", "essay ", "")
+        for word in ("score", "mark", "marks", "points")
+    ),
+    *("overall", "result", "percent", "percentage", "total grade", "final grade", "overall grade", "grade"),
+]
+_MAXIMUM = (
+    *(
+        f"{most}{word}"
+        for most in ("max", "max.", "maximum")
+        for word in ("", " points", " mark", " marks", " score", " grade")
+    ),
+    *("points possible", "possible points", "total possible", "possible", "marks available", "out of"),
+)
+_FIGURE = rf"{NUMBER}(?:e[-+]?\d{{1,3}})?"
+_MARK = re.compile(rf"\+?(?P<mark>{_FIGURE}) ?(?:(?P<percent>%)|(?:/|out of) ?(?P<top>{_FIGURE})|points?|pts?|marks?)?")
+# "(25)", "/25", "out of 25", "(max 25)", "(%)", and Blackboard's "[Total Pts: 25 Score] |4711"
+_OUT_OF = re.compile(
+    rf"[\s:,_-]*(?:(?:[(\[](?:[^()\[\]\d]{{0,12}}|0[-–])|/ ?|out.of.|max(?:imum|\.)?:? ?)"
+    rf"(?P<top>{NUMBER})[^\d()\[\]]{{0,8}}[)\]]?"
+    r"(?: ?\|\d+)?|[(\[]?%[)\]]?)$",
+    re.IGNORECASE,
+)
+_SUMMARY = re.compile(r"(?:grand |class )?(?:totals?|averages?|avg|mean|median|sum)")
+_EXCUSED = re.compile(r"(?:ex|exc|excused?|exempt(?:ed)?)\.?")
+_NO_MARK = re.compile(r"|[-–—]+|#?n/?a|abs(?:ent)?|missing|inc(?:omplete)?|withdrawn|not (?:submitted|graded|marked)")
 
 
 @dataclass(frozen=True)
@@ -27,22 +56,42 @@ class Marked:
 
 
 def read_marked(
-    name: str, data: bytes, rubric: Rubric, out_of: float, open_file: Callable[[str], bytes]
+    name: str,
+    data: bytes,
+    rubric: Rubric,
+    out_of: float,
+    open_file: Callable[[str], bytes],
+    tell: Callable[[str], object] = lambda note: None,
 ) -> list[Marked]:
-    """Every essay in the sheet, or `Refused` for the first row at fault. `open_file` may raise `OSError`."""
+    """Every essay in the sheet, or `Refused` for the first row at fault. `open_file` may raise `OSError`.
+
+    `tell` is given a sentence about whatever was skipped or rescaled.
+    """
     header, rows = _sheet(name, data)
-    columns = _Columns(header, rubric, out_of)
-    if not rows:
-        raise Refused(f"“{name}” has a header and no essays. Add a row for each essay.")
     if len(rows) > MOST_ESSAYS:
         raise Refused(f"“{name}” has {len(rows):,} rows, over the limit of {MOST_ESSAYS:,}. Import a part of it.")
-    marked = []
+    columns = _Columns(header, [row for _, row in rows], rubric, out_of)
+    marked, skipped = [], defaultdict[str, list[int]](list)
     for line, row in rows:
         try:
-            marked.append(columns.read(row, open_file))
+            if reason := columns.reason_to_skip(row):
+                skipped[reason].append(line)
+            else:
+                marked.append(columns.read(row, open_file))
         except Refused as fault:
             raise Refused(f"Row {line} of “{name}”: {fault}") from None
+    notes = [_skipped(reason, lines) for reason, lines in skipped.items()]
+    if not marked:
+        raise Refused(" ".join([f"“{name}” has a header and no essays. Add a row for each essay.", *notes]))
+    for note in (*columns.notes, *notes):
+        tell(note)
     return marked
+
+
+def _skipped(reason: str, lines: list[int]) -> str:
+    listed = ", ".join(map(str, lines[:_MOST_LISTED])) + ", …" * (len(lines) > _MOST_LISTED)
+    rows = "rows" if len(lines) > 1 else "row"
+    return f"Skipped {len(lines)} {reason.format(rows)} ({rows} {listed})."
 
 
 def _key(heading: str) -> str:
@@ -50,36 +99,58 @@ def _key(heading: str) -> str:
 
 
 def _sheet(name: str, data: bytes) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header, and the numbered rows under it that are about an essay."""
+    """The header, and the numbered rows under it."""
     for table in read_tables(name, data):
         named = [n for n, row in enumerate(table.rows[:HEADER_WITHIN]) if {*map(_key, row)} & {*_TEXT, *_FILE}]
         if named:
             at = max(named, key=lambda n: sum(map(bool, table.rows[n])))
-            header = table.rows[at]
-            return header, [(n, row) for n, row in enumerate(table.rows, 1) if n > at + 1 and _is_entry(row, header)]
+            header, numbered = table.rows[at], enumerate(table.rows[at + 1 :], at + 2)
+            return header, [
+                (n, row + [""] * (len(header) - len(row))) for n, row in numbered if any(row) and row != header
+            ]
     raise Refused(
         f"“{name}” has no column headed “text” or “file”. Send a CSV or Excel sheet with one of those, "
         "and a “total” column or a column for each criterion."
     )
 
 
-def _is_entry(row: list[str], header: list[str]) -> bool:
-    first = next(filter(None, row), "")
-    return bool(first) and row != header and not _SUMMARY.fullmatch(_key(first))
+@dataclass(frozen=True)
+class _Scale:
+    """A column of marks, and the range that they are brought to."""
+
+    column: int
+    name: str
+    low: float
+    top: float
+    out_of: float  # in the sheet
+
+    def mark(self, cell: str, out_of: float | None = None) -> float:
+        out_of = out_of or self.out_of
+        if match := _MARK.fullmatch(cell.lower()):
+            mark = round(number(match["mark"]) * self.top / (100 if match["percent"] else out_of), 6)
+            if self.low <= mark <= self.top and (not match["top"] or number(match["top"]) == out_of):
+                return mark
+        raise Refused(
+            f"“{self.name}” is “{cell[:40]}”. Write a number from {self.low * out_of / self.top:g} to {out_of:g}."
+        )
 
 
 class _Columns:
-    def __init__(self, header: list[str], rubric: Rubric, out_of: float) -> None:
-        self.header, self.out_of = header, out_of
-        self.text, self.file, self.total = self._find(*_TEXT), self._find(*_FILE), self._find(*_TOTAL)
-        self.criteria = [(c, column) for c in rubric.criteria if (column := self._find(_key(c.name))) is not None]
-        missing = [f"“{c.name}”" for c in rubric.criteria if self._find(_key(c.name)) is None and not c.teacher_only]
-        if self.total is None and missing:
+    def __init__(self, header: list[str], rows: list[list[str]], rubric: Rubric, out_of: float) -> None:
+        self.header, self.notes = header, list[str]()
+        self.text, self.file, self.maximum = self._find(*_TEXT), self._find(*_FILE), self._find(*_MAXIMUM)
+        self.maxima = next((row for row in rows if self._label(row) in _MAXIMUM), [""] * len(header))
+        self.rows = [row for row in rows if self._has_essay(row) and not self._label(row)]
+        found = [(c, self._find(_key(c.name))) for c in rubric.criteria]
+        self.criteria = [self._scale(n, c.name, c.min, c.max, c.weight) for c, n in found if n is not None]
+        missing = [f"“{c.name}”" for c, n in found if n is None and not c.teacher_only]
+        if (total := self._find(*_TOTAL)) is None and missing and (total := self._other_total()) is None:
             raise Refused(f"The sheet has no “total” column, and none for {', '.join(missing)}. Add one or the other.")
+        self.total = None if total is None else self._scale(total, "total", 0, out_of)
 
     def _find(self, *names: str) -> int | None:
         """A heading may say what its marks are out of, as in "Total (20)"."""
-        for headings in (self.header, [split_weight(heading)[0] for heading in self.header]):
+        for headings in (self.header, [split_weight(_OUT_OF.sub("", heading[:200]))[0] for heading in self.header]):
             for name in names:
                 found = [n for n, heading in enumerate(headings) if _key(heading) == name]
                 if len(found) > 1:
@@ -88,23 +159,74 @@ class _Columns:
                     return found[0]
         return None
 
+    def _other_total(self) -> int | None:
+        """By another name, or as the one column that has a maximum. "Grade" comes last, as it may be a school year."""
+        taken = {None, self.text, self.file, *(scale.column for scale in self.criteria)}
+        named = [n for n in map(self._find, _OTHER_TOTALS) if n is not None and n not in taken]
+        topped = [n for n in range(len(self.header)) if n not in taken and _figure(self.maxima[n])]
+        numeric = [n for n in named if any(_MARK.fullmatch(row[n].lower()) for row in self.rows)]
+        column = next(iter(numeric or named or (topped if len(topped) == 1 else [])), None)
+        if column is not None:
+            self.notes.append(f"“{one_line(self.header[column])}” was read as the total.")
+        return column
+
+    def _scale(self, column: int, name: str, low: float, top: float, weight: float | None = None) -> _Scale:
+        heading = one_line(self.header[column])[:200]
+        stated = None if _key(heading) == _key(name) else _OUT_OF.search(heading)
+        out_of = _figure(self.maxima[column]) or (stated and _figure(stated["top"] or "100")) or top
+        if stated and "%" in stated[0] and not _figure(self.maxima[column]) and (weight or stated["top"]):
+            out_of = 100 if out_of == 100 else top  # "Thesis (30%)" gives a weight
+        elif out_of == weight and all((_figure(row[column]) or 0) <= top for row in self.rows):
+            out_of = top
+        if self.maximum is not None and weight is None:
+            tops = {_figure(row[self.maximum]) or out_of for row in self.rows}
+        else:
+            tops = {out_of}
+        if tops - {top}:
+            scales = " or ".join(f"{one:g}" for one in sorted(tops))
+            self.notes.append(f"“{heading}” is out of {scales}, so its marks were scaled to be out of {top:g}.")
+        return _Scale(column, name, low, top, out_of)
+
+    def _has_essay(self, row: list[str]) -> bool:
+        return any(row[n] for n in (self.text, self.file) if n is not None)
+
+    def _label(self, row: list[str]) -> str:
+        """What a row that is about no student calls itself."""
+        cells = [next(filter(None, row)), *(row if not self._has_essay(row) else [])]
+        keys = (_key(cell) for cell in cells if len(cell) < 40)
+        named = (key for key in keys if key in _MAXIMUM or _SUMMARY.fullmatch(key))
+        essay = "" if self.text is None else row[self.text]
+        is_essay = len(essay) >= 40 or (self.file is not None and "." in row[self.file])  # a student may be called Max
+        return "" if is_essay else next(named, "")
+
+    def reason_to_skip(self, row: list[str]) -> str:
+        """With `{}` for the word "row"."""
+        if label := self._label(row):
+            return "{} of maximum marks" if label in _MAXIMUM else "{} of totals or averages"
+        cells = [_key(row[scale.column]) for scale in ([self.total] if self.total else []) + self.criteria]
+        unmarked = not any(_MARK.fullmatch(cell) for cell in cells)
+        if (unmarked and any(map(_EXCUSED.fullmatch, cells))) or (self.total and _EXCUSED.fullmatch(cells[0])):
+            return "excused {}"
+        if all(_NO_MARK.fullmatch(cell) for cell in cells) and (any(cells) or not self._has_essay(row)):
+            return "{} with no mark"
+        return ""
+
     def read(self, row: list[str], open_file: Callable[[str], bytes]) -> Marked:
         if any(row[len(self.header) :]):
             raise Refused("it has more cells than the header. Put quotation marks around a cell that holds a comma.")
-        cells: dict[int | None, str] = {n: cell for n, cell in enumerate(row) if cell}
-        marks = {c.name: _mark(cells[n], c.name, c.min, c.max) for c, n in self.criteria if n in cells}
-        total = _mark(cells[self.total], "total", 0, self.out_of) if self.total in cells else None
+        cells: dict[int | None, str] = {n: cell for n, cell in enumerate(row) if not _NO_MARK.fullmatch(cell.lower())}
+        marks = {scale.name: scale.mark(cells[scale.column]) for scale in self.criteria if scale.column in cells}
+        total = None
+        if self.total and self.total.column in cells:
+            total = self.total.mark(cells[self.total.column], _figure(cells.get(self.maximum, "")))
         if not marks and total is None:
             raise Refused("it has no mark. Fill one in, or remove the row.")
         return Marked(_essay(cells.get(self.text), cells.get(self.file), open_file), marks, total)
 
 
-def _mark(cell: str, column: str, low: float, top: float) -> float:
-    if match := _MARK.fullmatch(cell.lower()):
-        mark = number(match["mark"]) * (top / 100 if match["percent"] else 1)
-        if low <= mark <= top and (not match["top"] or number(match["top"]) == top):
-            return round(mark, 6)
-    raise Refused(f"“{column}” is “{cell[:40]}”. Write a number from {low:g} to {top:g}.")
+def _figure(cell: str) -> float | None:
+    match = _MARK.fullmatch(cell.lower().lstrip("/ "))
+    return value if match and 0 < (value := number(match["mark"])) < math.inf else None
 
 
 def _essay(text: str | None, file: str | None, open_file: Callable[[str], bytes]) -> Document:

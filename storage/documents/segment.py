@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from storage.documents._comments import without_comments
+from storage.documents._feedback import without_feedback
 from storage.documents._quotations import find_quotations, indented_lines
 from storage.documents.clean import PAGE, one_line, smuggled, stacked, tidy_lines, unwrap
 from storage.documents.document import Document, Sentence, Span
@@ -17,7 +18,7 @@ _TURN = "\U0010fffd"  # a private character that carries a page break through th
 
 def from_text(text: str, quoted: Sequence[str] = ()) -> Document:
     """Clean text is kept exactly, whether one line break or two part its paragraphs."""
-    tidy = stacked(unwrap(tidy_lines(without_comments(text).replace(PAGE, "\n"))))
+    tidy = stacked(unwrap(tidy_lines(without_feedback(without_comments(text)).replace(PAGE, "\n"))))
     return _segment(tidy, [0], "", one_line(smuggled(text)), quoted, indented_lines(text))
 
 
@@ -25,7 +26,7 @@ def from_pages(
     text: str, title: str = "", hidden_text: str = "", quoted: Sequence[str] = (), indented: Sequence[str] = ()
 ) -> Document:
     """A parser's text, in which `PAGE` starts each new page. Every format ends up with the same layout."""
-    text = without_comments(text)
+    text = without_feedback(without_comments(text))
     marked = re.sub(rf"{PAGE}(\s*)", lambda turn: turn[0].replace(PAGE, "") + _TURN * turn[0].count(PAGE), text)
     lines = unwrap(tidy_lines(marked))
     pages = "\n\n".join(filter(None, lines)).rstrip(f"{_TURN} \n").split(_TURN)

@@ -57,3 +57,57 @@ def test_files_and_criteria_from_excel():
 def test_a_refusal_names_the_row_and_the_value(sheet, cause):
     with pytest.raises(Refused, match=cause):
         marked(sheet)
+
+
+def told(sheet):
+    notes = []
+    essays = read_marked("marks.csv", sheet.encode(), RUBRIC, 10, FILES.__getitem__, notes.append)
+    return [essay.marks or essay.total for essay in essays], " ".join(notes)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        *(
+            f"text,{heading}\nTrees help.,30"
+            for heading in (
+                "Total (40)",
+                "Total /40",
+                "total out of 40",
+                "Mark [max 40]",
+                "Score (0-40)",
+                "Total/40 pts",
+            )
+        ),
+        "text,Total [Total Pts: 40 Score] |9917\nTrees help.,30",
+        "name,text,total\nMax points,,40\nMax,Trees help a town in more ways than I can say.,30",
+        "Student,text,Essay 1 (5012)\n  Points Possible,,40.00\nA,Trees help.,30",
+        "Online text,Grade,Maximum grade\nTrees help.,30.00,40.00",
+    ],
+)
+def test_a_sheets_own_maximum_is_heeded_and_said(sheet):
+    totals, notes = told(sheet)
+    assert totals == [7.5]
+    assert "is out of 40, so its marks were scaled to be out of 10." in notes
+
+
+def test_a_criterions_heading_may_give_its_maximum_or_its_weight():
+    assert told("text,Thesis /8,Style (30%)\nTrees help.,6,3")[0] == [{"Thesis": 3, "Style": 3}]
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("Total (%)", "75"), ("total", "7.5E+00"), ("total", "75e-1")])
+def test_percentages_and_exponents(heading, cell):
+    assert told(f"text,{heading}\nTrees help.,{cell}")[0] == [7.5]
+
+
+def test_the_total_by_another_name_is_not_the_school_year():
+    assert told("text,Grade,Points\nTrees help.,9,6") == ([6], "“Points” was read as the total.")
+    assert told("text,Grade,Thesis,Style\nTrees help.,B+,4,2") == ([{"Thesis": 4, "Style": 2}], "")
+
+
+def test_skipped_rows_are_named():
+    assert told("name,text,total\nA,Trees help.,6\nB,,Excused\nC,Elms die.,ex\nD,Oaks last.,N/A\nE,,\nMean,,6") == (
+        [6],
+        "Skipped 2 excused rows (rows 3, 4). Skipped 2 rows with no mark (rows 5, 6). "
+        "Skipped 1 row of totals or averages (row 7).",
+    )

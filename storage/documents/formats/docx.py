@@ -1,5 +1,6 @@
 """Word files, as if tracked changes were accepted: with text boxes and notes, and without comments."""
 
+from storage.documents._feedback import additions
 from storage.documents.clean import PAGE
 from storage.documents.formats._equations import UNREAD, linear
 from storage.documents.formats._numbering import WordLists, whole
@@ -19,10 +20,20 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
     reader = _Reader(data, document)
     backdrop = attributes(document.find("background")).get("color", "auto")
     look = Look() if backdrop == "auto" else Look(paper=shade_of(f"#{backdrop}"))
+    _remove_feedback(document.find("body"), reader.styles)
     reader.walk(document.find("body"), look)
     while reader.later:
         reader.walk(reader.later.pop(0), look)
     return reader.content
+
+
+def _remove_feedback(body: Element, styles: dict[str | None, Element]) -> None:
+    names = {key: _value(style, "name").lower() for key, style in styles.items()}
+    if {"essay", "aside"} <= {*names.values()}:
+        paragraphs = body.findall("p")
+        described = [(names.get(_value(p, "pPr/pStyle"), ""), "".join(p.itertext("t")).strip()) for p in paragraphs]
+        for n in additions(described):
+            body.remove(paragraphs[n])
 
 
 def _value(element: Element, path: str) -> str:
