@@ -57,6 +57,7 @@ def ellipse() -> tuple[Rubric, list[Example]]:
 
 def trial(rubric: Rubric, essays: Sequence[Example], form: str, count: int, draws: int, seed: int) -> str:
     criteria = [c for c in rubric.criteria if c.trait or form != "no model"]
+    rubric = Rubric(criteria=criteria)
     told = [essay.model_copy(update=FORMS[form](essay)) for essay in essays]
     truth = np.array([[essay.marks[c.name] for c in criteria] for essay in essays])
     totals, out_of = truth.sum(axis=1), sum(c.max for c in criteria)

@@ -41,7 +41,7 @@ def test_a_criterion_gets_its_own_correction_only_as_the_marks_support_it():
 
 
 def test_many_marks_spread_a_timid_models_scores():
-    examples = marked(40, lambda _, model: 5 + 2 * (model - 7))
+    examples = marked(80, lambda _, model: 5 + 2 * (model - 7))
     assert score(examples, model=8) - score(examples, model=6) == pytest.approx(4, abs=0.5)
 
 

@@ -20,7 +20,7 @@ from graphs.essay.marking.estimators import (
 from graphs.essay.marking.evidence import FEWEST, Evidence, Example, markable, usable
 from graphs.essay.marking.measures import Measures
 from graphs.essay.marking.reasons import measured_reason
-from graphs.essay.marking.regression import shrunk_spread
+from graphs.essay.marking.regression import PRIOR_COUNT, shrunk_spread, student_t
 from graphs.essay.marking.scale import ESSAY_MISS, model_lines, trait_lines, writing_of
 from graphs.essay.marking.scorer import HIGHEST, LOWEST, Array, order
 from graphs.essay.review import Mark, Source
@@ -105,8 +105,9 @@ class Calibration:
         weights = np.array([c.weight for c in covered])
         known = ~np.isnan(misses)
         totals = (weights @ np.nan_to_num(misses))[known.any(axis=0)] / (weights @ known)[known.any(axis=0)]
-        usual = ESSAY_MISS * float(np.average([1 - c.min / c.max for c in covered], weights=weights))
-        return EIGHTY * shrunk_spread(totals, usual)
+        span = float(np.average([1 - c.min / c.max for c in covered], weights=weights))
+        spread = shrunk_spread(totals, span * (ESSAY_MISS if self.by_model else MODEL_MISS))
+        return student_t(EIGHTY, len(totals) + PRIOR_COUNT) * spread
 
     def expectation(self, out_of: float | None = None) -> str:
         """In plain words, how close to expect the essays that the teacher has not marked to be."""

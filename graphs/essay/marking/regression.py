@@ -48,3 +48,13 @@ def fit_line(
 
 def shrunk_spread(deviations: Array, prior: float) -> float:
     return float(np.sqrt(((deviations**2).sum() + PRIOR_COUNT * prior**2) / (len(deviations) + PRIOR_COUNT)))
+
+
+def student_t(normal: float, freedom: int) -> float:
+    """A normal quantile, widened for a spread that is itself estimated. Within 4% from two degrees of freedom."""
+    terms = (
+        (normal**3 + normal) / 4,
+        (5 * normal**5 + 16 * normal**3 + 3 * normal) / 96,
+        (3 * normal**7 + 19 * normal**5 + 17 * normal**3 - 15 * normal) / 384,
+    )
+    return normal + sum(term / freedom ** (power + 1) for power, term in enumerate(terms))

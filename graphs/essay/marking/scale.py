@@ -18,8 +18,8 @@ ESSAY_MISS = 0.11  # how far an essay's total falls from the line
 _ALONE, _WITH_WRITING = (1.0,), (0.85, 0.3)  # the weights of the score and the writing, before any mark
 _LEEWAY = 0.15  # how far a weight is believed to be from that
 _WRITING_UNIT = 0.3  # makes the writing vary in a class about as much as its marks do
-_CHANCE = 2.0  # a spread is changed once its squared log ratio to the teacher's passes this over the count of marks
-_MOST_STRETCH = 3.0
+_MOST_STRETCH = 4.0
+_SPREAD_COUNT = 10  # marks from which the teacher's spread is half believed
 _OWN_OFFSET_COUNT = 8  # marks from which half of a criterion's own offset is believed
 _DOUBT = 0.25  # over the count of marks, widens a range whose own width is estimated from few
 _MOST_FOLDS = 50
@@ -100,15 +100,15 @@ class _Class:
 
 
 def _weights(essays: Array, totals: Array, prior: Array) -> Array:
-    """A ridge sets the mix. The spread stays the prior's, unless chance cannot explain the gap to the teacher's."""
+    """A ridge sets the mix, and the spread moves from the prior's to the teacher's as their marks add up."""
     ridge = (ESSAY_MISS / _LEEWAY) ** 2 * np.eye(len(prior))
     mix = prior + np.linalg.solve(essays.T @ essays + ridge, essays.T @ (totals - essays @ prior))
     believed, fitted = (essays @ prior).std(), (essays @ mix).std()
     if len(totals) < 3 or min(believed, fitted) < 1e-6:
         return prior
-    gap = np.log(np.clip(totals.std() / believed, 1 / _MOST_STRETCH**2, _MOST_STRETCH))
-    supported = max(1 - _CHANCE / (len(totals) - 2) / (gap**2 + 1e-9), 0)
-    weights: Array = mix * believed / fitted * np.exp(supported * gap)
+    stretch = np.clip(totals.std() / believed, 1 / _MOST_STRETCH, _MOST_STRETCH)
+    supported = (len(totals) - 2) / (len(totals) - 2 + _SPREAD_COUNT)
+    weights: Array = mix * believed / fitted * stretch**supported
     return weights
 
 
