@@ -1,6 +1,6 @@
 """Each workflow put together once, for Slack, the command line, the Python API and the benchmarks alike."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
@@ -24,6 +24,8 @@ if TYPE_CHECKING:  # each workflow is imported on use, so that a command loads o
     from graphs.paper import Paper
 
 _Result = TypeVar("_Result", bound=BaseModel, covariant=True)
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,15 @@ def score_examples(services: Services, assignment: Assignment) -> None:
         result = unattended_review(services, submission_for(assignment, example.document_id), research)
         add_scores(services.db, example.id, assignment.id, result)
 
-    with ThreadPoolExecutor(services.settings.model_concurrency) as pool:
-        list(pool.map(score, unscored(services.db, rubric_of(assignment), assignment.id, marker_of(services.model))))
+    waiting = unscored(services.db, rubric_of(assignment), assignment.id, marker_of(services.model))
+    list(side_by_side(services, score, waiting))
+
+
+def side_by_side(services: Services, work: Callable[[_In], _Out], items: Sequence[_In]) -> Iterator[_Out]:
+    """As many at once as the model takes. The first goes alone, or every thread would load the word lists."""
+    yield from map(work, items[:1])
+    with ThreadPoolExecutor(services.settings.model_concurrency if services.model else 1) as pool:
+        yield from pool.map(work, items[1:])
 
 
 def paper(services: Services, document_id: str, asker: Asker) -> "Workflow[Paper]":
