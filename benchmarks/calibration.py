@@ -1,7 +1,9 @@
 """A capable model's marks on a rater's scale, after 0, 5 and 30 of the rater's: `python -m benchmarks.calibration`."""
 
 import argparse
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from graphs.essay.rubric import Criterion, Level, Rubric
 from storage.documents import from_text
 
 SCORER_ESSAYS = 600
+HELD_OUT = Path(__file__).with_name("held_out_marks.jsonl")  # model-labelled, without sight of the raters' marks
 TIES = {"organization": "cohesion", "precision": "vocabulary", "fluency": "syntax", "conventions": "conventions"}
 # What the calibration is told of each marked essay. The others are given the same, less the marks.
 FORMS: dict[str, Callable[[Example], dict[str, Any]]] = {
@@ -41,18 +44,24 @@ def argrewrite(rater: int) -> tuple[Rubric, list[Example]]:
     return rubric, [example_of(rubric, measure(from_text(e["text"])), e["raters"][rater], m) for e, m in pairs]
 
 
-def ellipse() -> tuple[Rubric, list[Example]]:
-    """The shipped scorer has seen these essays, so their traits come from one fitted on others."""
-    model = {row["id"]: row["marks"] for row in read("model-marks") if row["set"] == "ellipse"}
-    others = [essay for essay in read("ellipse") if essay["id"] not in model][:SCORER_ESSAYS]
+def ellipse() -> Iterator[tuple[Rubric, list[Example]]]:
+    """The essays that the settings were chosen on, and then others that a model marked once they were fixed.
+
+    The shipped scorer has seen both, so their traits come from one fitted on yet others.
+    """
+    tuning = {row["id"]: row["marks"] for row in read("model-marks") if row["set"] == "ellipse"}
+    held_out = {row["id"]: row["marks"] for row in map(json.loads, HELD_OUT.read_text().splitlines())}
+    essays = read("ellipse")
+    others = [essay for essay in essays if essay["id"] not in tuning | held_out][:SCORER_ESSAYS]
     scorer = fit([measure(from_text(essay["text"])).features for essay in others], others)
-    rubric = rubric_of({name: name for name in next(iter(model.values()))}, 5)
-    examples = []
-    for essay in (essay for essay in read("ellipse") if essay["id"] in model):
-        measures = measure(from_text(essay["text"]))
-        unseen = measures.model_copy(update={"traits": scorer.estimate(measures.features)})
-        examples.append(example_of(rubric, unseen, essay["scores"], model[essay["id"]]))
-    return rubric, examples
+    rubric = rubric_of({name: name for name in next(iter(tuning.values()))}, 5)
+    for model in (tuning, held_out):
+        examples = []
+        for essay in (essay for essay in essays if essay["id"] in model):
+            measures = measure(from_text(essay["text"]))
+            unseen = measures.model_copy(update={"traits": scorer.estimate(measures.features)})
+            examples.append(example_of(rubric, unseen, essay["scores"], model[essay["id"]]))
+        yield rubric, examples
 
 
 def trial(rubric: Rubric, essays: Sequence[Example], form: str, count: int, draws: int, seed: int) -> str:
@@ -99,7 +108,8 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    sets = {"ArgRewrite, first rater": argrewrite(0), "ArgRewrite, second rater": argrewrite(1), "ELLIPSE": ellipse()}
+    sets = {"ArgRewrite, first rater": argrewrite(0), "ArgRewrite, second rater": argrewrite(1)}
+    sets["ELLIPSE"], sets["ELLIPSE, held out"] = ellipse()
     for name, (rubric, essays) in sets.items():
         print(name)
         for form in FORMS:
