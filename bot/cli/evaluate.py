@@ -25,8 +25,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Test the marks against your own, on essays that you have marked. No essay is stored."""
-    from bot.cli.trials import evaluation_of, graded_essays
+    from bot.cli.trials import evaluation_of
     from bot.reports.evaluation import as_text, figure_of
+    from graphs.essay.marked_sheet import read_marked
     from graphs.essay.rubric.builtin import DEFAULT
 
     def open_essay(path: str) -> bytes:
@@ -37,7 +38,7 @@ def evaluate(
         terms, _ = terms_for(services, rubric, rubric_title, question, None)
         chosen = terms.rubric or DEFAULT
         out_of = total or chosen.max
-        essays = graded_essays(sheet.name, file_bytes(sheet), chosen, out_of, open_essay)
+        essays = read_marked(sheet.name, file_bytes(sheet), chosen, out_of, open_essay, warn)
         result = evaluation_of(services, str(sheet), essays, chosen, question, out_of)
     print_json(result.model_dump(mode="json")) if as_json else print(as_text(result))
     if out:

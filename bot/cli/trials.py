@@ -4,7 +4,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from statistics import mean
@@ -17,14 +17,13 @@ from bot import workflows
 from bot.cli.console import warn
 from bot.reports.evaluation import Evaluation
 from bot.services import Services
-from graphs.essay.marked_sheet import Marked, read_marked
+from graphs.essay.marked_sheet import Marked
 from graphs.essay.marking import Example, Measures
 from graphs.essay.marking.evaluation import Stage, Trial, baselines, stages
 from graphs.essay.review import Review
 from graphs.essay.rubric import Rubric
 from graphs.essay.state import Submission
 from graphs.model import Usage
-from storage.documents import from_text, one_line, read_tables
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.files import save_document
@@ -35,44 +34,16 @@ _FEWEST_ESSAYS = 3
 _UNSOUND = "It left them out, or they did not pass the review's own checks."
 
 
-def graded_essays(
-    name: str, data: bytes, rubric: Rubric, out_of: float, open_file: Callable[[str], bytes]
-) -> list[tuple[Marked, str]]:
-    """Each essay of the sheet, with its group."""
-    opened: list[str] = []
-
-    def remembering(file: str) -> bytes:
-        opened.append(file)
-        return open_file(file)
-
-    essays, rows = read_marked(name, data, rubric, out_of, remembering), list(_grouped_rows(name, data))
-    by_text = {from_text(max(row, key=len)).text: group for row, group in rows}
-    by_cell, files = {cell: group for row, group in rows for cell in row}, iter(opened)
-    texts = [essay.document.text for essay in essays]
-    groups = [by_text[text] if text in by_text else by_cell.get(next(files, ""), "") for text in texts]
-    spelling = {group.casefold(): group for group in reversed(groups)}
-    return [(essay, spelling[group.casefold()]) for essay, group in zip(essays, groups, strict=True)]
-
-
-def _grouped_rows(name: str, data: bytes) -> Iterator[tuple[list[str], str]]:
-    for table in read_tables(name, data):
-        column = None
-        for row in table.rows:
-            if column is None:
-                column = next((n for n, cell in enumerate(row) if cell.casefold().rstrip(":") == "group"), None)
-            elif any(row):
-                yield [cell for cell in row if cell], one_line("".join(row[column : column + 1]))
-
-
 def evaluation_of(
-    services: Services, file: str, essays: Sequence[tuple[Marked, str]], rubric: Rubric, question: str, out_of: float
+    services: Services, file: str, essays: Sequence[Marked], rubric: Rubric, question: str, out_of: float
 ) -> Evaluation:
-    distinct = list({essay.document.text: (essay, group) for essay, group in essays}.values())
+    distinct = list({essay.document.text: essay for essay in essays}.values())
     if len(distinct) < _FEWEST_ESSAYS:
         raise Refused(f"{file} needs at least {_FEWEST_ESSAYS} different essays to tell anything, and 31 to tell all.")
-    reviews = _reviewed(services, [essay for essay, _ in distinct], rubric, question)
+    reviews = _reviewed(services, distinct, rubric, question)
+    spelling = {essay.group.casefold(): essay.group for essay in reversed(distinct)}
     trials, spent, failures = [], [], Counter[str]()
-    for (essay, group), (review, usage) in zip(distinct, reviews, strict=True):
+    for essay, (review, usage) in zip(distinct, reviews, strict=True):
         scores = {mark.name: mark.model_score for mark in review.marks if mark.model_score is not None}
         if services.model and not scores:
             failures[next((n for n in review.notes if "without the language model" in n), _UNSOUND)] += 1
@@ -80,7 +51,7 @@ def evaluation_of(
         measures = Measures.model_validate(review.measures) if review.measures else None
         total = None if essay.total is None else essay.total / out_of
         example = Example(measures=measures, marks=essay.marks, total=total, model_marks=scores, origin="imported")
-        trials.append(Trial(example, essay.document.words, group))
+        trials.append(Trial(example, essay.document.words, spelling[essay.group.casefold()]))
         spent.append(usage)
     failed = f"The model gave no marks for {failures.total()} of {len(distinct)} essays." if failures else ""
     if len(trials) < _FEWEST_ESSAYS:

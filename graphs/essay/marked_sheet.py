@@ -53,6 +53,7 @@ class Marked:
     document: Document
     marks: dict[str, float]  # by criterion name, on the criterion's own scale
     total: float | None
+    group: str = ""  # for `rubricate evaluate`
 
 
 def read_marked(
@@ -139,6 +140,7 @@ class _Columns:
     def __init__(self, header: list[str], rows: list[list[str]], rubric: Rubric, out_of: float) -> None:
         self.header, self.notes = header, list[str]()
         self.text, self.file, self.maximum = self._find(*_TEXT), self._find(*_FILE), self._find(*_MAXIMUM)
+        self.group = next((n for n, heading in enumerate(header) if _key(heading) == "group"), None)
         self.maxima = next((row for row in rows if self._label(row) in _MAXIMUM), [""] * len(header))
         self.rows = [row for row in rows if self._has_essay(row) and not self._label(row)]
         found = [(c, self._find(_key(c.name))) for c in rubric.criteria]
@@ -221,7 +223,8 @@ class _Columns:
             total = self.total.mark(cells[self.total.column], _figure(cells.get(self.maximum, "")))
         if not marks and total is None:
             raise Refused("it has no mark. Fill one in, or remove the row.")
-        return Marked(_essay(cells.get(self.text), cells.get(self.file), open_file), marks, total)
+        essay = _essay(cells.get(self.text), cells.get(self.file), open_file)
+        return Marked(essay, marks, total, one_line(cells.get(self.group, "")))
 
 
 def _figure(cell: str) -> float | None:
