@@ -15,11 +15,14 @@ features:
       description: Have an essay reviewed, or delete your work
       usage_hint: "[forget]"
     - command: /assignment
-      description: Set, list, edit or close an assignment (teachers)
-      usage_hint: "[list | edit TITLE | close TITLE]"
+      description: Set, list, edit, copy or close an assignment (teachers)
+      usage_hint: "[list | edit TITLE | copy TITLE | close TITLE]"
+    - command: /course
+      description: Set up a course, or list, edit and archive yours (teachers)
+      usage_hint: "[list]"
     - command: /grades
-      description: Export an assignment's grades (teachers)
-      usage_hint: "[TITLE]"
+      description: Export the grades of an assignment or a whole course (teachers)
+      usage_hint: "[TITLE | course]"
     - command: /library
       description: Search the readings, or add to them
       usage_hint: "[search WORDS | list | add LINK | remove TITLE]"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import DatabaseError
 
@@ -19,6 +20,9 @@ from storage.errors import Refused, RubricateError
 from storage.library import Library
 from storage.library.embeddings import probe_embeddings
 from storage.records import Database
+
+if TYPE_CHECKING:
+    from bot.classroom.courses import Courses
 
 TERMINAL = "terminal"  # the owner of whatever comes from the command line
 
@@ -38,11 +42,23 @@ class Services:
         limits = {"max_seconds": self.settings.run_seconds, "max_tokens": self.settings.run_tokens}
         return PROFILES[self.settings.profile].model_copy(update=limits)
 
+    @property
+    def courses(self) -> "Courses":
+        from bot.classroom.courses import Courses  # on use, since it brings the essay's graph with it
+
+        return Courses(self.db, self.settings.teachers, self.settings.teachers_channel)
+
+    def within(self, course: str | None) -> "Services":
+        """With only the readings of the course of that name, if one is given."""
+        return replace(self, library=self.library.of(self.courses.named(course).id)) if course else self
+
     def asker(self, owner: str = TERMINAL, fresh_since: float = 0) -> Asker:
         return Asker(self.model, self.db, owner, fresh_since, self.settings.run_seconds, self.settings.run_tokens)
 
-    def research(self, asker: Asker, prefer: Sequence[str] = ()) -> Research:
-        return Research(asker, self.library, self.web, prefer=tuple(prefer), max_claims=self.settings.max_claims)
+    def research(self, asker: Asker, prefer: Sequence[str] = (), within: Library | None = None) -> Research:
+        return Research(
+            asker, within or self.library, self.web, prefer=tuple(prefer), max_claims=self.settings.max_claims
+        )
 
     def probe(self, service: str) -> RubricateError | None:
         """What is wrong now with the service that a `NeedsPerson` names, by one small request. For Slack, ask `Api`."""

@@ -32,20 +32,22 @@ def review(
     rubric_title: str | None = None,
     question: str = "",
     assignment: str | None = None,
+    course: str | None = None,
     services: "Services | None" = None,
 ) -> "Review":
     """Review the essay in `file`, or in `text`. `rubric` is a file, or a built-in one's name. Raises `Refused`."""
-    from bot.cli.review import review_essay, review_file, terms_for
+    from bot.cli.review import research_on, review_essay, review_file, terms_for
     from storage.documents import ESSAY, from_text
 
     if (file is None) == (text is None):
         raise TypeError("review() takes either a file or text=.")
-    with _opened(services) as opened:
-        terms, readings = terms_for(opened, os.fspath(rubric or ""), rubric_title, question, assignment)
+    with _opened(services) as everything:
+        opened = everything.within(course)
+        terms, readings = terms_for(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course)
         if file is not None:
             return review_file(opened, os.fspath(file), terms, readings)[1]
         ESSAY.check(essay := from_text(text or ""))
-        return review_essay(opened, essay, terms, opened.research(opened.asker(), readings))
+        return review_essay(opened, essay, terms, research_on(opened, opened.asker(), terms, readings))
 
 
 def paper(source: _Path, *, services: "Services | None" = None) -> "Paper":
@@ -56,12 +58,12 @@ def paper(source: _Path, *, services: "Services | None" = None) -> "Paper":
         return paper_from(opened, os.fspath(source))
 
 
-def brief(question: str, *, services: "Services | None" = None) -> "Brief":
+def brief(question: str, *, course: str | None = None, services: "Services | None" = None) -> "Brief":
     """Answer a question from the library and the web, with a source for every sentence."""
     from bot.cli.brief import brief_on
 
     with _opened(services) as opened:
-        return brief_on(opened, question)
+        return brief_on(opened.within(course), question)
 
 
 def _opened(services: "Services | None") -> AbstractContextManager["Services"]:

@@ -1,1 +1,1 @@
-"""The rules of a class, which Slack and the command line share: terms, standing, the gradebook."""
+"""The rules of a class, which Slack and the command line share. Only this package writes grades."""

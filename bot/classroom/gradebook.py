@@ -6,12 +6,13 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from bot.classroom.standing import Standing, counted
+from bot.classroom.courses import sections_of
+from bot.classroom.standing import Standing, counted, drafts_used, in_the_running
 from bot.classroom.terms import rubric_of, terms_of
 from storage.records import Database
-from storage.records.classwork import Assignment, Draft, drafts_of
+from storage.records.classwork import Assignment, Work, drafts_of
 from storage.records.messages import Person
-from storage.records.runs import Case
+from storage.records.runs import Case, CaseState, Run
 
 BANDS = 5
 
@@ -23,41 +24,62 @@ class Gradebook:
     assignment: Assignment
     drafts: dict[str, list[Standing]]  # by student
     under_question: frozenset[str]  # the drafts that have an open case
+    excused: frozenset[str] = frozenset()
+    only: frozenset[str] | None = None  # the students of one section
 
     @classmethod
-    def of(cls, db: Database, assignment: Assignment) -> "Gradebook":
-        terms = terms_of(assignment)
+    def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
+        terms, rubric = terms_of(assignment), rubric_of(assignment)
+        only = (
+            frozenset(s for s, c in sections_of(db, assignment.course_id).items() if c == section) if section else None
+        )
+        works = {work.owner: work for work in db.all(select(Work).filter_by(assignment_id=assignment.id))}
         drafts: dict[str, list[Standing]] = {}
         for draft in drafts_of(db, assignment_id=assignment.id):
-            drafts.setdefault(draft.owner, []).append(Standing(draft, terms))
-        questioned = db.all(select(Draft.id).join(Case, Case.run_id == Draft.run_id).where(Case.state == "open"))
-        return cls(assignment, drafts, frozenset(questioned))
+            if only is None or draft.owner in only:
+                drafts.setdefault(draft.owner, []).append(Standing(draft, terms, rubric, works.get(draft.owner)))
+        questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
+        excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
+        return cls(assignment, drafts, frozenset(questioned), excused, only)
 
     @cached_property
     def counting(self) -> dict[str, Standing]:
-        return {student: counted(drafts) for student, drafts in self.drafts.items()}
+        """Of each student who has handed in, and is not excused."""
+        every = ((student, counted(drafts)) for student, drafts in self.drafts.items() if student not in self.excused)
+        return {student: standing for student, standing in every if not standing.draft.withdrawn}
 
     @property
     def missing(self) -> list[str]:
-        return [student for student in self.assignment.roster if student not in self.drafts]
+        everyone = dict.fromkeys([*self.assignment.roster, *self.drafts])
+        due = (s for s in everyone if s not in self.excused and (self.only is None or s in self.only))
+        return [student for student in due if student not in self.counting]
+
+    @property
+    def to_mark(self) -> list[Standing]:
+        """What counts, and still wants a teacher's mark on some criterion. The flagged come first."""
+        reviewed = (s for s in self.counting.values() if s.reviewed)
+        wanting = (s for s in reviewed if not s.approved_by or s.by_an_older_rubric or s.share is None)
+        return sorted(wanting, key=lambda s: not s.summary.flagged)
 
     @property
     def unapproved(self) -> list[Standing]:
-        """The marks that count and that no teacher has looked at, the flagged ones first."""
-        waiting = (s for s in self.counting.values() if s.reviewed and not s.draft.approved_by)
-        return sorted(
-            (s for s in waiting if s.draft.id not in self.under_question), key=lambda s: not s.summary.flagged
-        )
+        """The marks that count, that no teacher has looked at, and that no case is about."""
+        return [s for s in self.to_mark if not s.approved_by and s.draft.id not in self.under_question]
 
     @property
-    def releasable(self) -> list[Standing]:
+    def held(self) -> list[Standing]:
         return [standing for standing in self.unapproved if standing.held]
 
     @property
+    def releasable(self) -> list[Standing]:
+        return [standing for standing in self.held if standing.share is not None]
+
+    @property
     def out_of_date(self) -> list[Standing]:
-        """Work that counts and was marked by an older version of the rubric."""
+        """Work that counts, or could, and was marked by an older version of the rubric."""
         version = rubric_of(self.assignment).version
-        return [s for s in self.counting.values() if s.reviewed and s.summary.rubric_version != version]
+        running = (standing for student in self.counting for standing in in_the_running(self.drafts[student]))
+        return [s for s in running if s.provisional and s.provisional.gist.rubric_version != version]
 
     @property
     def spread(self) -> list[int]:
@@ -77,36 +99,47 @@ class Gradebook:
         names = {person.id: person.name for person in people.values()}
         current = [criterion.name for criterion in rubric_of(self.assignment).criteria]
         criteria = list(dict.fromkeys([*current, *(name for s in self.counting.values() for name in s.summary.scores)]))
+        penalised = bool(terms_of(self.assignment).late_penalty)
         rows: list[list[Cell]] = [
             ["Name", "Email", *criteria, "Total", "Out of", "Drafts", "Late", "Status", "Comment"]
         ]
-        for student in sorted([*self.drafts, *self.missing], key=lambda s: (names.get(s) or s).casefold()):
-            who: list[Cell] = [names.get(student, student), people[student].email if student in people else ""]
-            if (standing := self.counting.get(student)) is None:
-                rows.append([*who, *[None] * (len(criteria) + 2), 0, "", "Not handed in", ""])
-                continue
-            summary = standing.summary
-            marks = [*map(summary.scores.get, criteria), summary.total, summary.max]
+        rows[0] += ["Late penalty", "After penalty"] * penalised
+        for student in sorted(self.students, key=lambda s: (names.get(s) or s).casefold()):
+            standing = self.counting.get(student)
+            marks: list[Cell] = [None] * (len(criteria) + 2)
+            if standing and standing.reviewed:
+                marks = [*map(standing.summary.scores.get, criteria), standing.summary.total, standing.summary.max]
+            whole = standing and standing.share is not None
+            penalty = [standing.penalty, standing.final] if standing and whole else [None, None]
             rows.append(
                 [
-                    *who,
-                    *(marks if standing.reviewed else [None] * len(marks)),
-                    len(self.drafts[student]),
-                    "yes" if standing.late else "no",
-                    self._status(standing, names),
-                    standing.draft.teacher_comment,
+                    names.get(student, student),
+                    people[student].email if student in people else "",
+                    *marks,
+                    drafts_used([each.draft for each in self.drafts.get(student, [])]),
+                    ("yes" if standing.late else "no") if standing else "",
+                    self.status(student, names),
+                    standing.comment if standing else "",
+                    *penalty * penalised,
                 ]
             )
         return rows
 
-    def _status(self, standing: Standing, names: dict[str, str]) -> str:
-        draft = standing.draft
+    @property
+    def students(self) -> list[str]:
+        return [*self.counting, *self.missing, *sorted(self.excused)]
+
+    def status(self, student: str, names: dict[str, str]) -> str:
+        if student in self.excused:
+            return "Excused"
+        if (standing := self.counting.get(student)) is None:
+            return "Review withdrawn" if student in self.drafts else "Not handed in"
         if not standing.reviewed:
-            return "Review withdrawn" if draft.withdrawn else "Being reviewed"
+            return "Being reviewed"
         if standing.summary.total is None:
             return "Incomplete: a criterion has no mark"
-        if draft.id in self.under_question:
+        if standing.draft.id in self.under_question:
             return "Provisional: waiting for a teacher"
-        if draft.approved_by:
-            return f"Approved by {names.get(draft.approved_by, draft.approved_by)}"
+        if teacher := standing.approved_by:
+            return f"Approved by {names.get(teacher, teacher)}"
         return "Provisional: estimated" if standing.summary.estimated else "Provisional"

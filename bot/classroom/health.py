@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from bot.classroom.cases import PAUSES
 from graphs.gate import Round
 from storage.records import Database
 from storage.records.runs import Case, Run
@@ -15,7 +16,7 @@ from storage.records.runs import Case, Run
 
 def loop_health(db: Database) -> list[dict[str, Any]]:
     """One entry for each kind of run that has any rounds."""
-    escalated = set(db.all(select(Case.run_id).where(Case.kind.in_(("quality", "suspicion")))))
+    escalated = set(db.all(select(Case.run_id).where(Case.kind.in_(PAUSES))))
     kinds: dict[str, list[tuple[list[Round], bool]]] = {}
     with db.read() as session:
         for run in session.scalars(select(Run).execution_options(yield_per=100)):

@@ -6,7 +6,7 @@ from bot.classroom.terms import rubric_of, terms_of
 from graphs.essay.examples import calibration_for, learn
 from graphs.essay.marked_sheet import Marked, read_marked
 from storage.records import Database, digest
-from storage.records.classwork import Assignment
+from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment
 from storage.records.files import save_document
 
 
@@ -27,7 +27,7 @@ def import_marks(
     out_of = terms_of(assignment).total or rubric.max
     notes: list[str] = []
     essays = read_marked(name, data, rubric, out_of, open_file, notes.append)
-    owner = f"assignment:{assignment.id}"
+    owner = OF_AN_ASSIGNMENT + assignment.id
     for essay in track(essays):
         learn(
             db,

@@ -1,4 +1,4 @@
-"""Where a draft stands: its marks, who may see them, and whether it counts."""
+"""Where a draft stands: its grade as it reads today, who may see it, and whether the draft counts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,15 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from bot.classroom.terms import Terms, terms_of
+from bot.classroom.marks import as_given, laid_over, under
+from bot.classroom.terms import Terms, rubric_of, terms_of
 from graphs.essay.measured.logic import OFF_THE_QUESTION
-from graphs.essay.review import Review
+from graphs.essay.review import Mark, Review
+from graphs.essay.rubric import Rubric
+from storage import old_names
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft, Work, drafts_of
+from storage.records.grades import TEACHERS, Gist, GivenMark, Grade, Margin, Origin
 from storage.records.runs import Run
 
 
@@ -49,27 +53,125 @@ class Summary(BaseModel, frozen=True):
 class Standing:
     draft: Draft
     terms: Terms
+    rubric: Rubric | None = None  # the assignment's, today
+    work: Work | None = None
+
+    @cached_property
+    def provisional(self) -> Grade | None:
+        """The bot's latest grade."""
+        return next((grade for grade in reversed(self.draft.grades) if grade.origin not in TEACHERS), None)
+
+    @cached_property
+    def teachers_grade(self) -> Grade | None:
+        """The latest. A release that crossed with a colleague's own marking gives way to it."""
+        given = [grade for grade in reversed(self.draft.grades) if grade.origin in TEACHERS]
+        return max(given, key=lambda grade: grade.origin != Origin.RELEASED, default=None)
+
+    @property
+    def grade(self) -> Grade | None:
+        return self.teachers_grade or self.provisional
+
+    @property
+    def approved_by(self) -> str:
+        return self.teachers_grade.by if self.teachers_grade else ""
+
+    @property
+    def comment(self) -> str:
+        return self.grade.comment if self.grade else ""
+
+    @property
+    def margin(self) -> Margin:
+        return self.grade.margin if self.grade else Margin()
+
+    @cached_property
+    def by_an_older_rubric(self) -> bool:
+        """The rubric has gained a criterion. The grade then stays whole, under the criteria that it was given for."""
+        known = {mark.criterion for mark in self.grade.marks} if self.grade else set()
+        return self.rubric is not None and not known >= {criterion.key for criterion in self.rubric.criteria}
+
+    @cached_property
+    def marks(self) -> list[GivenMark]:
+        given = self.grade.marks if self.grade else []
+        return under(self.rubric, given) if self.rubric and not self.by_an_older_rubric else given
+
+    @property
+    def marks_to_approve(self) -> list[GivenMark]:
+        """One for each of today's criteria: the teacher's own where there is one, and otherwise the bot's."""
+        given = [mark for grade in (self.provisional, self.teachers_grade) if grade for mark in grade.marks]
+        return under(self.rubric, given) if self.rubric else self.marks
+
+    @property
+    def out_of(self) -> float:
+        if self.rubric is None and self.grade:
+            return self.terms.total or self.grade.out_of
+        return self.terms.total or (self.rubric.max if self.rubric else 0)
 
     @cached_property
     def summary(self) -> Summary:
-        return Summary.model_validate(self.draft.summary)
+        if self.grade is None:
+            return Summary()
+        marks = [Mark(name=m.name, score=m.score, max=m.max, weight=m.weight, source=m.source) for m in self.marks]
+        gist = self.provisional.gist if self.provisional else Gist()
+        of_the_review = {"faults": gist.faults, "rubric_version": gist.rubric_version, "flagged": gist.flagged}
+        totals = Summary.of(
+            Review(status="passed", marks=marks, max=self.out_of), gist.waiting and not self.approved_by
+        )
+        return totals.model_copy(update=of_the_review)
+
+    def review(self, run: Run, marks: Sequence[GivenMark] | None = None) -> Review:
+        """A run's review with this grade laid over it, or with other marks of it."""
+        review = Review.model_validate(run.result)
+        if self.grade is None:
+            return review
+        rubric = review.rubric if marks is None and self.by_an_older_rubric else self.rubric
+        return laid_over(review, marks or self.marks, self.margin, self.out_of, rubric)
+
+    def bots_review(self, run: Run) -> Review:
+        """With nothing of a teacher's, on today's criteria."""
+        review = Review.model_validate(run.result)
+        marks = under(self.rubric, as_given(review)) if self.rubric else as_given(review)
+        return laid_over(review, marks, Margin(), self.out_of, self.rubric)
+
+    @property
+    def own_terms(self) -> Terms:
+        """With the student's extension."""
+        return self.terms.extended(self.work.extension if self.work else None)
 
     @property
     def late(self) -> bool:
-        return self.terms.is_late(self.draft.sent_at)
+        return self.own_terms.is_late(self.draft.sent_at)
+
+    @property
+    def penalty(self) -> float:
+        """The points lost for lateness. They come off the total, and off no mark."""
+        lost = self.out_of * self.terms.late_penalty * self.own_terms.days_late(self.draft.sent_at) / 100
+        return round(min(lost, self.summary.total or 0), 2)
+
+    @property
+    def final(self) -> float | None:
+        total = self.summary.total
+        return None if total is None else round(total - self.penalty, 2)
 
     @property
     def reviewed(self) -> bool:
-        return bool(self.draft.summary) and not self.draft.withdrawn
+        return bool(self.draft.grades) and not self.draft.withdrawn
 
     @property
     def held(self) -> bool:
-        return self.terms.hold and not self.draft.approved_by
+        return self.terms.hold and not self.approved_by
 
     @property
     def shows_marks(self) -> bool:
         """To the student. Every student surface asks this."""
         return self.reviewed and not self.held and not self.summary.waiting
+
+    @property
+    def chosen(self) -> bool:
+        return self.work is not None and self.work.chosen == self.draft.id and not self.draft.withdrawn
+
+    @property
+    def excused(self) -> bool:
+        return self.work is not None and self.work.excused
 
     @property
     def share(self) -> float | None:
@@ -85,12 +187,18 @@ class Standing:
 
 
 def counted(drafts: Sequence[Standing]) -> Standing:
-    """The draft that counts: the latest or best of those on time, or of all when none was."""
+    """The draft that counts, and with it the student's grade. Every surface asks this."""
+    running = in_the_running(drafts)
+    if len(running) > 1:
+        return max(reversed(running), key=lambda s: (s.share is not None, s.share or s.summary.subtotal))
+    return running[0]
+
+
+def in_the_running(drafts: Sequence[Standing]) -> list[Standing]:
+    """The one that a teacher settled on; or else the latest, or each, of those on time, or of all when none was."""
     live = [standing for standing in drafts if not standing.draft.withdrawn] or list(drafts)
-    eligible = [standing for standing in live if not standing.late] or live
-    if eligible[0].terms.counts == "best":
-        return max(reversed(eligible), key=lambda s: (s.share is not None, s.share or s.summary.subtotal))
-    return eligible[-1]
+    eligible = [s for s in live if s.chosen] or [s for s in live if not s.late] or live
+    return eligible if eligible[0].terms.counts == "best" else eligible[-1:]
 
 
 def drafts_used(drafts: Sequence[Draft]) -> int:
@@ -105,7 +213,7 @@ def out_of_drafts(db: Database, draft: Draft) -> bool:
     """Practice never runs out."""
     if not draft.assignment_id:
         return False
-    allowed = drafts_allowed(db.get(Work, draft.work_id), standing_of(db, draft).terms)
+    allowed = drafts_allowed(db.get(Work, draft.work_id), terms_of(assignment_of(db, draft)))
     return drafts_used(drafts_of(db, work_id=draft.work_id)) >= allowed
 
 
@@ -114,17 +222,10 @@ def assignment_of(db: Database, draft: Draft) -> Assignment | None:
 
 
 def standing_of(db: Database, draft: Draft) -> Standing:
-    return Standing(draft, terms_of(assignment_of(db, draft)))
+    assignment = assignment_of(db, draft)
+    return Standing(
+        draft, terms_of(assignment), rubric_of(assignment) if assignment else None, db.find(Work, draft.work_id)
+    )
 
 
-def marked_review(run: Run, draft: Draft | None) -> Review:
-    """A run's review with the teacher's own marks, which stand through any re-marking."""
-    review = Review.model_validate(run.result)
-    own = draft.teacher_marks if draft else {}
-    scores = {m.name: round(own[m.name][0] * m.max / (own[m.name][1] or 1), 2) for m in review.marks if m.name in own}
-    return review.with_teachers_marks(scores)
-
-
-def summarise(db: Database, draft: Draft, run: Run) -> None:
-    summary = Summary.of(marked_review(run, draft), waiting=run.state == "paused")
-    db.change(draft, run_id=run.id, summary=summary.model_dump())
+old_names.serve(__name__)

@@ -10,6 +10,7 @@ from graphs.essay.measured import Spelling
 from graphs.essay.rubric import Rubric
 from graphs.essay.state import Submission
 from storage.records.classwork import Assignment
+from storage.records.messages import DAY
 
 LAST_MINUTE = 60  # work due at 23:59 is on time until midnight
 
@@ -29,6 +30,7 @@ class Terms(BaseModel, frozen=True):
     counts: Literal["latest", "best"] = "latest"
     hold: bool = False
     assistant: str | None = None
+    late_penalty: float = 0  # percent of the total, for each day or part of one
 
     @property
     def due_at(self) -> datetime | None:
@@ -36,11 +38,25 @@ class Terms(BaseModel, frozen=True):
 
     @property
     def deadline(self) -> str:
-        due = self.due_at
-        return f"{due:%a} {due.day} {due:%b %Y, %H:%M} ({self.time_zone})" if due else ""
+        return self.moment(self.due) if self.due is not None else ""
+
+    def moment(self, seconds: float) -> str:
+        at = datetime.fromtimestamp(seconds, ZoneInfo(self.time_zone))
+        return f"{at:%a} {at.day} {at:%b %Y, %H:%M} ({self.time_zone})"
 
     def is_late(self, sent_at: float) -> bool:
-        return self.due is not None and sent_at >= self.due + LAST_MINUTE
+        return self.days_late(sent_at) > 0
+
+    def days_late(self, sent_at: float) -> int:
+        return 0 if self.due is None else max(int((sent_at - self.due - LAST_MINUTE) // DAY) + 1, 0)
+
+    def extended(self, due: float | None) -> "Terms":
+        """An extension never makes a student's date earlier than the class's."""
+        return self if due is None or (self.due or 0) > due else self.model_copy(update={"due": due})
+
+
+def due_from(date: str, time: str, zone: str) -> float:
+    return datetime.fromisoformat(f"{date}T{time}").replace(tzinfo=ZoneInfo(zone)).timestamp()
 
 
 def terms_of(assignment: Assignment | None) -> Terms:

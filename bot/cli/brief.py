@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.console import AsJson, open_services, print_json, scratch_thread, warn
+from bot.cli.console import AsJson, InCourse, open_services, print_json, scratch_thread, warn
 from bot.cli.library import cited
 
 if TYPE_CHECKING:
@@ -14,10 +14,12 @@ if TYPE_CHECKING:
 
 
 def brief(
-    question: Annotated[list[str], typer.Argument(help="What the brief should answer.")], as_json: AsJson = False
+    question: Annotated[list[str], typer.Argument(help="What the brief should answer.")],
+    as_json: AsJson = False,
+    course: InCourse = None,
 ) -> None:
     """Answer a question from the library and the web, with a source for every sentence."""
-    with open_services() as services:
+    with open_services(course) as services:
         result = brief_on(services, " ".join(question))
     if as_json:
         print_json(result.model_dump(mode="json", exclude={"rounds": {"__all__": {"draft"}}}))

@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bot.cli.console import AsJson, file_bytes, open_services, print_json, warn
+from bot.cli.console import AsJson, InCourse, assignments_in, file_bytes, open_services, print_json, warn
 from bot.cli.review import Question, RubricFile, RubricTitle, read_rubric
 from storage.errors import Refused
 
@@ -25,20 +25,24 @@ def add_assignment(
     ] = None,
     spelling: Annotated[str, typer.Option(help="any, american, british, canadian or australian.")] = "",
     as_json: AsJson = False,
+    course: InCourse = None,
 ) -> None:
     """Add an assignment, or change the one of that name. To announce it, edit it in Slack."""
     from pydantic import ValidationError
 
+    from bot.classroom.assignments import has_marks, set_rubric
+    from bot.classroom.criteria import succession
     from bot.classroom.terms import Terms, rubric_of, terms_of
     from bot.services import TERMINAL
     from bot.tasks import new_id
     from graphs.essay.rubric.builtin import DEFAULT
-    from storage.records.classwork import Assignment, find_assignment
+    from storage.records.classwork import Assignment, assignment_named, titled
 
     if not name.strip():
         raise Refused("Give the assignment a name.")
     with open_services() as services:
-        old = find_assignment(services.db, name)
+        among = assignments_in(services, course)
+        old = assignment_named(services.db, name, among) if titled(among, name) else None
         chosen = read_rubric(services, rubric, rubric_title) if rubric else rubric_of(old) if old else DEFAULT
         given = {"question": question, "total": total, "spelling": spelling.lower()}
         try:
@@ -48,8 +52,13 @@ def add_assignment(
         except ValidationError as error:
             raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None
         assignment = old or Assignment(id=new_id(name), owner=TERMINAL, name=name.strip(), terms={}, rubric={})
-        assignment.terms, assignment.rubric = terms.model_dump(), chosen.model_dump()
+        if old is None:
+            assignment.rubric, assignment.course_id = chosen.model_dump(), services.courses.named(course).id
+        elif has_marks(services.db, old) and (dropped := succession(rubric_of(old), chosen).dropped):
+            warn(f"Nothing in this rubric matches {', '.join(dropped)}, so those marks leave the totals.")
+        assignment.terms = terms.model_dump()
         services.db.put(assignment)
+        set_rubric(services.db, assignment, chosen)
     criteria, out_of = [criterion.name for criterion in chosen.criteria], terms.total or chosen.max
     if as_json:
         print_json({"name": assignment.name, "criteria": criteria, "max": out_of})
@@ -59,22 +68,36 @@ def add_assignment(
         )
 
 
-def list_assignments(as_json: AsJson = False) -> None:
+def list_courses(as_json: AsJson = False) -> None:
+    """List the courses. They are set up in Slack, with /course."""
+    with open_services() as services:
+        for course in services.courses.all():
+            entry = {
+                "name": course.title,
+                "archived": course.archived,
+                "teachers": services.courses.teachers(course.id),
+            }
+            print_json(entry) if as_json else print(course.title + " (archived)" * course.archived)
+
+
+def list_assignments(as_json: AsJson = False, course: InCourse = None) -> None:
     """List the assignments, with how well the bot agrees with the teacher on each."""
     from bot.classroom.marks_import import agreement
-    from storage.records.classwork import assignments
 
     with open_services() as services:
-        for assignment in assignments(services.db):
+        for assignment in assignments_in(services, course):
             entry = {
                 "name": assignment.name,
                 "state": assignment.state,
+                "course": services.courses.get(assignment.course_id).title,
                 "agreement": agreement(services.db, assignment),
             }
             print_json(entry) if as_json else print("{name} ({state}). {agreement}".format(**entry))
 
 
-def import_marks(name: Name, file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False) -> None:
+def import_marks(
+    name: Name, file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False, course: InCourse = None
+) -> None:
     """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
     from bot import workflows
     from bot.classroom import marks_import
@@ -85,7 +108,7 @@ def import_marks(name: Name, file: Annotated[Path, typer.Argument(metavar="FILE"
         return file_bytes(beside if beside.exists() else path)
 
     with open_services() as services:
-        assignment = assignment_named(services.db, name)
+        assignment = assignment_named(services.db, name, assignments_in(services, course))
 
         def score() -> None:
             with Console(stderr=True).status("The model is marking them too"):
@@ -106,27 +129,35 @@ def import_marks(name: Name, file: Annotated[Path, typer.Argument(metavar="FILE"
 
 
 def grades(
-    name: Name,
+    name: Annotated[
+        str, typer.Argument(metavar="[NAME]", help="The assignment's title. With none, the whole course.")
+    ] = "",
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write CSV and XLSX here, in place of printing CSV.")
     ] = None,
+    course: InCourse = None,
 ) -> None:
-    """Export an assignment's grades."""
+    """Export the grades of an assignment, or of a whole course."""
     from bot.classroom.gradebook import Gradebook
+    from bot.classroom.term import course_rows
     from bot.reports.sheets import csv_bytes, xlsx_bytes
     from storage.records.classwork import assignment_named
 
     with open_services() as services:
-        assignment = assignment_named(services.db, name)
-        rows = Gradebook.of(services.db, assignment).rows(services.db)
+        if name:
+            assignment = assignment_named(services.db, name, assignments_in(services, course))
+            title, rows = assignment.name, Gradebook.of(services.db, assignment).rows(services.db)
+        else:
+            whole = services.courses.named(course)
+            title, rows = whole.title, course_rows(services.db, whole)
     if out is None:
         sys.stdout.write(csv_bytes(rows).decode("utf-8-sig"))
         return
-    stem = out / assignment.name.replace("/", "-")
+    stem = out / title.replace("/", "-")
     try:
         out.mkdir(parents=True, exist_ok=True)
         Path(f"{stem}.csv").write_bytes(csv_bytes(rows))
-        Path(f"{stem}.xlsx").write_bytes(xlsx_bytes(rows, assignment.name))
+        Path(f"{stem}.xlsx").write_bytes(xlsx_bytes(rows, title))
     except OSError as error:
         raise Refused(f"Files could not be written to {out}: {error.strerror}.") from None
     warn(f"Wrote {stem}.csv and {stem}.xlsx.")

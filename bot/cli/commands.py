@@ -44,6 +44,7 @@ for command in (
 ):
     app.command()(command)
 
+app.command("courses")(classwork.list_courses)
 assignment = typer.Typer(help="Assignments.", no_args_is_help=True)
 assignment.command("add")(classwork.add_assignment)
 assignment.command("list")(classwork.list_assignments)

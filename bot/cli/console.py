@@ -17,20 +17,28 @@ from storage.errors import Refused, RubricateError
 
 if TYPE_CHECKING:
     from bot.services import Services
+    from storage.records.classwork import Assignment
 
 REFUSED = 2
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+InCourse = Annotated[str | None, typer.Option("--course", metavar="NAME", help="Which course, when there are several.")]
 
 
 @contextmanager
-def open_services() -> Iterator["Services"]:
+def open_services(course: str | None = None) -> Iterator["Services"]:
     # Imported on use, here and in the commands, so that `--help` and `read` start quickly.
     from bot.services import connect
     from bot.settings import load_settings
 
     with connect(load_settings()) as services:
-        yield services
+        yield services.within(course)
+
+
+def assignments_in(services: "Services", course: str | None) -> list["Assignment"]:
+    from storage.records.classwork import assignments
+
+    return assignments(services.db, **({"course_id": services.courses.named(course).id} if course else {}))
 
 
 @contextmanager

@@ -10,13 +10,13 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bot.cli.console import AsJson, each, file_bytes, open_services, print_json, warn
+from bot.cli.console import AsJson, InCourse, each, file_bytes, open_services, print_json, warn
 from storage.documents import PAPER
 from storage.errors import Refused
 
 if TYPE_CHECKING:
     from bot.services import Services
-    from storage.library import Passage, Source
+    from storage.library import Library, Passage, Source
 
 EMPTY = "The library is empty. Add readings with: rubricate library add PATH"
 
@@ -27,13 +27,15 @@ app = typer.Typer(help="The course's readings, which facts are checked against."
 def add(
     paths: Annotated[list[str], typer.Argument(help="Files, folders, arXiv ids or Wikipedia links.")],
     as_json: AsJson = False,
+    course: InCourse = None,
 ) -> None:
     """Add readings. A .jsonl file holds `id` and `text` rows. Adding a source again replaces it."""
     names = [name for path in paths for name in _files_in(path)]
     with open_services() as services:
+        shelf = services.library.of(services.courses.named(course).id)
 
         def work(name: str) -> None:
-            source = _add(services, name, own_bar=len(names) == 1)
+            source = _add(services, shelf, name, own_bar=len(names) == 1)
             if as_json:
                 print_json({"file": name, **source.model_dump()})
             else:
@@ -44,9 +46,9 @@ def add(
 
 
 @app.command("list")
-def list_sources(as_json: AsJson = False) -> None:
+def list_sources(as_json: AsJson = False, course: InCourse = None) -> None:
     """List the readings, with their ids."""
-    with open_services() as services:
+    with open_services(course) as services:
         sources = services.library.sources()
     if not sources:
         warn(EMPTY)
@@ -62,9 +64,10 @@ def search(
     queries: Annotated[list[str], typer.Argument(help="Each in quotation marks, if it has several words.")],
     limit: Annotated[int, typer.Option(min=1, max=100, help="Passages for each query.")] = 5,
     as_json: AsJson = False,
+    course: InCourse = None,
 ) -> None:
     """Find the passages that best match each query."""
-    with open_services() as services:
+    with open_services(course) as services:
         if not services.library.version():
             warn(EMPTY)
         for query in queries:
@@ -78,9 +81,12 @@ def search(
 
 
 @app.command()
-def remove(names: Annotated[list[str], typer.Argument(help="Ids or titles, as `library list` shows them.")]) -> None:
+def remove(
+    names: Annotated[list[str], typer.Argument(help="Ids or titles, as `library list` shows them.")],
+    course: InCourse = None,
+) -> None:
     """Remove readings."""
-    with open_services() as services:
+    with open_services(course) as services:
 
         def work(name: str) -> None:
             found = [s for s in services.library.sources() if name.casefold() in (s.id, s.title.casefold())]
@@ -111,7 +117,7 @@ def _files_in(path: str) -> list[str]:
     return files or [path]
 
 
-def _add(services: "Services", name: str, own_bar: bool) -> "Source":
+def _add(services: "Services", shelf: "Library", name: str, own_bar: bool) -> "Source":
     from bot.services import TERMINAL
     from graphs.sources import is_reference
 
@@ -121,12 +127,12 @@ def _add(services: "Services", name: str, own_bar: bool) -> "Source":
 
     path = Path(name)
     if "://" in name or (is_reference(name) and not path.exists()):
-        return services.sources.fetch(name).add_to(services.library, TERMINAL, progress)
+        return services.sources.fetch(name).add_to(shelf, TERMINAL, progress)
     if path.is_dir():
         raise Refused(f"The folder {name} has no files in it.")
     # By its whole path, so that week1/notes.pdf and week2/notes.pdf are two readings.
     key = f"path:{path.resolve()}"
-    return services.library.add_file(path.name, file_bytes(path, PAPER), owner=TERMINAL, key=key, track=progress)
+    return shelf.add_file(path.name, file_bytes(path, PAPER), owner=TERMINAL, key=key, track=progress)
 
 
 def _line(source: "Source") -> str:

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import AsJson, each, file_bytes, open_services, print_json, scratch_thread, warn
+from bot.cli.console import (
+    AsJson,
+    InCourse,
+    assignments_in,
+    each,
+    file_bytes,
+    open_services,
+    print_json,
+    scratch_thread,
+    warn,
+)
 from storage.documents import RUBRIC, Document
 from storage.errors import Refused
 
@@ -16,6 +26,7 @@ if TYPE_CHECKING:
     from graphs.essay.rubric import Rubric
     from graphs.essay.state import Submission
     from graphs.facts import Research
+    from graphs.model import Asker
 
 RubricFile = Annotated[
     str | None, typer.Option("--rubric", metavar="FILE", help="A rubric's file, or a built-in one's name.")
@@ -36,10 +47,11 @@ def review(
         Path | None, typer.Option(metavar="DIR", help="Write each marked-up Word file to this folder.")
     ] = None,
     as_json: AsJson = False,
+    course: InCourse = None,
 ) -> None:
     """Review essays."""
-    with open_services() as services:
-        terms, readings = terms_for(services, rubric, rubric_title, question, assignment)
+    with open_services(course) as services:
+        terms, readings = terms_for(services, rubric, rubric_title, question, assignment, course)
 
         def work(file: str) -> None:
             essay, result = review_file(services, file, terms, readings)
@@ -54,7 +66,12 @@ def review(
 
 
 def terms_for(
-    services: "Services", rubric: str | None, rubric_title: str | None, question: str, assignment: str | None
+    services: "Services",
+    rubric: str | None,
+    rubric_title: str | None,
+    question: str,
+    assignment: str | None,
+    course: str | None = None,
 ) -> tuple["Submission", list[str]]:
     """What to mark on, and the readings to consult first. A rubric or a question overrides the assignment's."""
     from bot.classroom.terms import submission_for, terms_of
@@ -62,7 +79,7 @@ def terms_for(
     from storage.records.classwork import assignment_named
 
     own = read_rubric(services, rubric, rubric_title) if rubric else None
-    chosen = assignment_named(services.db, assignment) if assignment else None
+    chosen = assignment_named(services.db, assignment, assignments_in(services, course)) if assignment else None
     terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
     return terms.model_copy(update={"question": question or terms.question}), terms_of(chosen).readings
 
@@ -88,7 +105,16 @@ def review_file(services: "Services", file: str, terms: "Submission", readings: 
 
     asker = services.asker()
     essay, _ = read_essay([(Path(file).name, file_bytes(file))], asker)
-    return essay, review_essay(services, essay, terms, services.research(asker, readings))
+    return essay, review_essay(services, essay, terms, research_on(services, asker, terms, readings))
+
+
+def research_on(services: "Services", asker: "Asker", terms: "Submission", readings: list[str]) -> "Research":
+    """An assignment is checked against its own readings and its course's."""
+    from storage.records.classwork import Assignment
+
+    chosen = services.db.find(Assignment, terms.assignment_id) if terms.assignment_id else None
+    library = services.library.of(chosen.course_id, assignment_id=chosen.id) if chosen else None
+    return services.research(asker, readings, library)
 
 
 def review_essay(services: "Services", essay: Document, terms: "Submission", research: "Research") -> "Review":
@@ -96,7 +122,7 @@ def review_essay(services: "Services", essay: Document, terms: "Submission", res
     from bot.tasks import new_id
     from graphs.essay.measured import require_essay
     from storage.records.files import save_document
-    from storage.records.runs import Run
+    from storage.records.runs import Run, RunKind, RunState
 
     require_essay(essay, terms.question)
     owner = research.asker.owner
@@ -104,7 +130,7 @@ def review_essay(services: "Services", essay: Document, terms: "Submission", res
     with scratch_thread(services) as thread:
         result = workflows.review(services, submission, research).result(services.saver, thread)
     kept = result.model_dump(mode="json", include={"status", "rounds"})  # for `rubricate stats`
-    services.db.add(Run(id=new_id(thread), owner=owner, kind="essay", state="done", result=kept))
+    services.db.add(Run(id=new_id(thread), owner=owner, kind=RunKind.ESSAY, state=RunState.DONE, result=kept))
     return result
 
 

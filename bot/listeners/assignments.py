@@ -1,20 +1,27 @@
 """`/assignment`, `/grades`, and an assignment's buttons."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 
+from bot.classroom.courses import section_chosen
 from bot.classroom.terms import Terms, rubric_of, terms_of
+from bot.classroom.work import StudentWork
+from bot.listeners.courses import export_course
 from bot.listeners.router import Act, FieldError, Router
+from bot.payloads import AssignmentForm, Copying, OnAssignment
 from bot.tasks import Job, new_id
 from bot.turns.assignments import version_of
 from bot.views import assignment_forms as forms
 from bot.views.assignments import listing
 from bot.views.blocks import Message, notice
 from bot.views.ids import Action, Form
+from bot.views.intake import STAFF
 from graphs.essay.rubric import as_text
 from storage.errors import Refused
-from storage.records.classwork import Assignment, assignment_named, assignments, find_assignment
+from storage.records.classwork import Assignment, AssignmentState, assignment_named, assignments, plain_title, titled
 
-HELP = "/assignment sets one. There are also /assignment list, /assignment edit TITLE and /assignment close TITLE."
+HELP = "/assignment sets one. There are also /assignment list, and /assignment edit, copy or close with a TITLE."
+_WHOLE_COURSE = ("course", "all")
 
 
 def register(router: Router) -> None:
@@ -26,7 +33,9 @@ def register(router: Router) -> None:
     router.click(Action.PICK_RUBRIC, _job(Job.PICK_RUBRIC, "version"))
     router.click(Action.CONFIRM_RUBRIC, _job(Job.CONFIRM_RUBRIC, "version"))
     router.click(Action.REMARK, _job(Job.REMARK))
-    router.click(Action.RELEASE, _job(Job.RELEASE))
+    router.click(Action.RELEASE, _release)
+    router.click(Action.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
+    router.form(Form.COPY_ASSIGNMENT, _copy)
     router.click(Action.EXPORT, lambda act: _export(act, act.taught(act.values[0])))
     router.click(Action.CORRECT_RUBRIC, open_correction)
     router.form(Form.CORRECT_RUBRIC, correct)
@@ -39,41 +48,44 @@ def register(router: Router) -> None:
 
 def assignment(act: Act) -> Message | None:
     verb, _, name = act.text.partition(" ")
-    match verb.lower():
-        case "":
-            act.bot.people.require_teacher(act.user)
-            channels = [] if act.channel.startswith("D") else [act.channel]
-            act.open(forms.assignment_form("", Terms(channels=channels)), new_id(act.user, act.trigger_id))
-        case "edit" if name:
-            _edit(act, _named(act, name))
-        case "close" if name:
-            act.enqueue(Job.CLOSE_ASSIGNMENT, assignment=_named(act, name).id, state="closed")
-        case "list" | "edit" | "close":
-            return listing(_taught(act))
-        case _:
-            return notice(HELP)
-    return None
+    verbs = {"edit": _edit, "close": _close, "copy": _open_copy}
+    if not verb:
+        _open_new(act)
+        return None
+    if verb.lower() not in (*verbs, "list"):
+        return notice(HELP)
+    found = _named(act, name) if name and verb.lower() in verbs else []
+    return verbs[verb.lower()](act, found[0]) if len(found) == 1 else _listing(act, found or _taught(act))
 
 
 def grades(act: Act) -> Message:
-    taught = _taught(act)
-    if act.text or len(taught) == 1:
-        return _export(act, _named(act, act.text) if act.text else taught[0])
-    return listing(taught)
+    taught, courses = _taught(act), act.bot.people.courses
+    if not act.text:
+        return _export(act, taught[0]) if len(taught) == 1 else _listing(act, taught)
+    staffed, wanted = courses.meeting_in(act.channel, courses.staffed_by(act.user)), plain_title(act.text)
+    whole = [course for course in courses.staffed_by(act.user) if plain_title(course.title) == wanted]
+    whole = whole or (staffed if wanted in _WHOLE_COURSE else [])
+    if whole and not titled(taught, act.text):
+        return export_course(act, whole[0].id) if len(whole) == 1 else _listing(act, taught)
+    found = _named(act, act.text)
+    return _export(act, found[0]) if len(found) == 1 else _listing(act, found)
 
 
 def save(act: Act) -> None:
-    given, db = act.inputs, act.bot.db
-    act.bot.people.require_teacher(act.user, db.find(Assignment, act.values[0]))
-    if not given["title"]:
-        raise FieldError("title", "Give it a title.")
-    if (namesake := find_assignment(db, given["title"])) and namesake.id != act.values[0]:
-        raise FieldError("title", "Another assignment has this title. /assignment list shows them.")
+    given, (assignment_id, *course_told) = dict(act.inputs), act.values
+    if act.bot.db.find(Assignment, assignment_id):
+        course_id = act.taught(assignment_id).course_id
+    else:
+        course_id = _course_chosen(act, course_told)
+    _check_title(act, course_id, assignment_id)
+    if fault := act.bot.people.courses.fault_in(course_id, act.user, given["channels"]):
+        raise FieldError("channels", fault)
     if (given["min_words"] or 0) > (given["max_words"] or float("inf")):
         raise FieldError("max_words", "This is fewer than the fewest words.")
     if given["rubric_file"] and given["rubric_text"]:
         raise FieldError("rubric_text", "Give the rubric as a file or as text, not both.")
-    act.enqueue(Job.SAVE_ASSIGNMENT, by_dm=True, assignment=act.values[0], **given)
+    form = AssignmentForm.model_validate(given | {"assignment": assignment_id, "course": course_id})
+    act.enqueue(Job.SAVE_ASSIGNMENT, form, by_dm=True)
 
 
 def open_correction(act: Act) -> None:
@@ -82,7 +94,7 @@ def open_correction(act: Act) -> None:
 
 def correct(act: Act) -> None:
     parts = (act.inputs[f"part {number}"] or "" for number in range(1, len(act.inputs) + 1))
-    act.enqueue(Job.CORRECT_RUBRIC, text="\n".join(parts), by_dm=True, assignment=act.taught(act.values[0]).id)
+    act.enqueue(Job.CORRECT_RUBRIC, _on(act), text="\n".join(parts), by_dm=True)
 
 
 def open_sample(act: Act) -> None:
@@ -91,13 +103,7 @@ def open_sample(act: Act) -> None:
 
 
 def sample(act: Act) -> None:
-    act.enqueue(
-        Job.SAMPLE,
-        files=act.inputs["essay"],
-        by_dm=True,
-        assignment=act.taught(act.values[0]).id,
-        version=act.values[1],
-    )
+    act.enqueue(Job.SAMPLE, _on(act, version=act.values[1]), files=act.inputs["essay"], by_dm=True)
 
 
 def open_import(act: Act) -> None:
@@ -105,47 +111,99 @@ def open_import(act: Act) -> None:
 
 
 def import_marks(act: Act) -> None:
-    assignment_id = act.taught(act.values[0]).id
-    act.enqueue(
-        Job.IMPORT_MARKS,
-        files=act.inputs["sheet"],
-        by_dm=True,
-        assignment=assignment_id,
-        essays=act.inputs["essays"] or [],
-    )
+    act.enqueue(Job.IMPORT_MARKS, _on(act, essays=act.inputs["essays"] or []), files=act.inputs["sheet"], by_dm=True)
 
 
 def submit(act: Act) -> None:
-    if act.bot.db.get(Assignment, act.values[0]).state != "open":
+    chosen = act.bot.db.get(Assignment, act.values[0])
+    if not act.bot.people.may_hand_in(act.user, chosen):
+        raise Refused(STAFF)
+    if StudentWork.on(act.bot.db, chosen, act.user).closed_at(time.time()):
         raise Refused("This assignment is closed.")
-    act.enqueue(Job.START_WORK, assignment=act.values[0])
+    act.enqueue(Job.START_WORK, OnAssignment(assignment=chosen.id))
+
+
+def _on(act: Act, **more: object) -> OnAssignment:
+    return OnAssignment.model_validate({"assignment": act.taught(act.values[0]).id, **more})
 
 
 def _job(job: Job, *names: str) -> Callable[[Act], None]:
     """A teacher's button whose value is an assignment's id and then the named parts."""
 
     def handler(act: Act) -> None:
-        act.enqueue(job, assignment=act.taught(act.values[0]).id, **dict(zip(names, act.values[1:], strict=True)))  # type: ignore[arg-type]
+        act.enqueue(job, _on(act, **dict(zip(names, act.values[1:], strict=True))))
 
     return handler
+
+
+def _open_new(act: Act) -> None:
+    courses = act.bot.people.led_by(act.user, act.channel)
+    told = courses[:1] if len(courses) == 1 else []
+    in_class = not act.channel.startswith("D") and all(act.channel != course.cases_channel for course in courses)
+    channels = [act.channel] if in_class else [c for course in told for c in course.channels or course.sections]
+    form = forms.assignment_form("", Terms(channels=channels), courses)
+    act.open(form, new_id(act.user, act.trigger_id), *(course.id for course in told))
+
+
+def _course_chosen(act: Act, told: Sequence[str]) -> str:
+    """In the form, or else when it was opened."""
+    course_id = act.inputs.get("course") or next(iter(told), None) or act.bot.people.led_by(act.user)[0].id
+    return act.bot.people.course_led_by(act.user, course_id).id
+
+
+def _check_title(act: Act, course_id: str, assignment_id: str = "") -> None:
+    if not (title := act.inputs["title"]):
+        raise FieldError("title", "Give it a title.")
+    others = (other for other in assignments(act.bot.db, course_id=course_id) if other.id != assignment_id)
+    if any(plain_title(other.name) == plain_title(title) for other in others):
+        raise FieldError("title", "Another assignment has this title. /assignment list shows them.")
 
 
 def _edit(act: Act, chosen: Assignment) -> None:
     act.open(forms.assignment_form(chosen.name, terms_of(chosen)), chosen.id)
 
 
+def _close(act: Act, chosen: Assignment) -> None:
+    act.enqueue(Job.CLOSE_ASSIGNMENT, OnAssignment(assignment=chosen.id, state=AssignmentState.CLOSED))
+
+
+def _open_copy(act: Act, chosen: Assignment) -> None:
+    act.open(forms.copy_form(chosen.name, act.bot.people.led_by(act.user)), chosen.id)
+
+
+def _copy(act: Act) -> None:
+    source, course_id = act.taught(act.values[0]), _course_chosen(act, ())
+    _check_title(act, course_id)
+    act.enqueue(
+        Job.COPY_ASSIGNMENT, Copying(assignment=source.id, course=course_id, title=act.inputs["title"]), by_dm=True
+    )
+
+
+def _release(act: Act) -> None:
+    act.enqueue(Job.RELEASE, _on(act, section=section_chosen(act.bot.db, act.user, act.taught(act.values[0]))))
+
+
 def _export(act: Act, chosen: Assignment) -> Message:
-    act.enqueue(Job.GRADES, by_dm=True, assignment=chosen.id)
+    act.enqueue(Job.GRADES, OnAssignment(assignment=chosen.id), by_dm=True)
     return notice(f"I will send you the grades for “{chosen.name}” by direct message.")
 
 
+def _listing(act: Act, shown: Sequence[Assignment]) -> Message:
+    used = {assignment.course_id for assignment in shown}
+    return listing(shown, [course for course in act.bot.people.courses.staffed_by(act.user) if course.id in used])
+
+
 def _taught(act: Act) -> list[Assignment]:
-    taught = [a for a in assignments(act.bot.db) if act.bot.people.teaches(act.user, a)]
-    if not taught:
+    taught = act.bot.people.courses.taught_by(act.user)
+    if not taught and not act.bot.people.courses.roles(act.user):
         act.bot.people.require_teacher(act.user)
     return taught
 
 
-def _named(act: Act, name: str) -> Assignment:
-    _taught(act)  # so that a student is refused before being told which titles exist
-    return act.taught(assignment_named(act.bot.db, name.strip('"“”')).id)
+def _named(act: Act, name: str) -> list[Assignment]:
+    """Several only when courses share the title, and neither the channel nor an archive tells them apart."""
+    taught, courses = _taught(act), act.bot.people.courses
+    found = titled(taught, name) or [assignment_named(act.bot.db, name, taught)]  # which says what there is
+    theirs = [courses.get(assignment.course_id) for assignment in found]
+    meant = courses.meeting_in(act.channel, [course for course in theirs if not course.archived] or theirs)
+    return [assignment for assignment in found if assignment.course_id in {course.id for course in meant}]

@@ -2,95 +2,90 @@
 
 from typing import Any
 
-from bot.classroom.standing import marked_review
+from bot.classroom.grading import Marking
+from bot.listeners import marking
+from bot.listeners.pressed import Pressed
 from bot.listeners.router import Act, FieldError, Router
+from bot.payloads import Consenting
 from bot.tasks import Job, new_id
-from bot.turns.bot import place_of
-from bot.turns.cases import assignment_for, run_id_of
-from bot.turns.decisions import OUT_OF_DATE, why_closed
-from bot.turns.showing import draft_of
 from bot.views import cases as views
-from bot.views.blocks import Message, notice
+from bot.views.blocks import Block, Message, notice
 from bot.views.ids import Action, Form
-from graphs.gate import Decision
+from bot.views.marking import unsaved
+from bot.views.privacy import IN_COURSE
+from storage import old_names
 from storage.errors import Refused
-from storage.records.runs import Case, Run, open_case_of
+from storage.records.courses import FIRST
+from storage.records.runs import CaseKind, RunKind
 
 
 def register(router: Router) -> None:
-    router.click(Action.APPROVE, lambda act: _decide(act, "approve"))
+    router.click(Action.APPROVE, _approve)
     router.click(Action.ALLOW_DRAFT, lambda act: _decide(act, "allow_draft"))
-    router.click(Action.EDIT, open_edit)
+    router.click(Action.ACCEPT_DRAFT, lambda act: _decide(act, "accept_draft"))
+    router.click(Action.KEEP_GRADE, lambda act: _decide(act, "keep_grade"))
+    router.click(Action.REPLY, lambda act: act.open(views.reply_form(Pressed.by(act).case.reason)))
     router.click(Action.SEND_BACK, open_send_back)
     router.click(Action.REJECT, open_reject)
-    router.form(Form.EDIT, edit)
+    router.form(Form.REPLY, lambda act: _decide_with_note(act, "reply"))
     router.form(Form.SEND_BACK, lambda act: _decide_with_note(act, "send_back"))
     router.form(Form.REJECT, lambda act: _decide_with_note(act, "reject"))
     router.click(Action.CONSENT, consent)
 
 
-def open_edit(act: Act) -> None:
-    run = _decidable(act)
-    draft = draft_of(act.bot.db, run)
-    act.open(views.edit_form(marked_review(run, draft), draft.teacher_comment if draft else ""))
-
-
 def open_send_back(act: Act) -> Message | None:
-    if _decidable(act).kind == "paper":
+    if Pressed.by(act).run.kind == RunKind.PAPER:
         return _decide(act, "send_back")
     act.open(views.send_back_form())
     return None
 
 
 def open_reject(act: Act) -> Message | None:
-    if _decidable(act).kind == "paper":
+    if Pressed.by(act).run.kind == RunKind.PAPER:
         return _decide(act, "reject")
     act.open(views.reject_form())
     return None
 
 
-def edit(act: Act) -> None:
-    marks = {}
-    for number, mark in enumerate(marked_review(_decidable(act), None).marks):
-        if (score := act.inputs.get(f"mark {number}")) is not None:
-            if not 0 <= score <= mark.max:
-                raise FieldError(f"mark {number}", f"Give a mark from 0 to {mark.max:g}.")
-            marks[mark.name] = score
-    _decide_with_note(act, "edit", marks=marks)
-
-
 def consent(act: Act) -> None:
-    student, asked_at, answer = act.values
-    act.bot.people.require_teacher(act.user)
-    fields: dict[str, Any] = {
-        "student": student,
-        "asked_at": float(asked_at),
-        "agreed": answer == "yes",
-        "card": act.message_ts,
-    }
-    if not act.enqueue(Job.CONSENT, request_id=new_id(student, "consent", at=asked_at), **fields):
+    whose, asked_at, answer = act.values
+    student, _, course_id = whose.partition(IN_COURSE)
+    course = act.bot.people.course_led_by(act.user, course_id or FIRST)
+    asked = Consenting(
+        student=student, course=course.id, asked_at=float(asked_at), agreed=answer == "yes", card=act.message_ts
+    )
+    if not act.enqueue(Job.CONSENT, asked, request_id=new_id(whose, "consent", at=asked_at)):
         raise Refused("That has already been decided.")
 
 
-def _decide_with_note(act: Act, action: str, **more: Any) -> None:
-    _decide(act, action, note=act.inputs.get("note") or "", **more)
+def _approve(act: Act) -> Message | None:
+    """Missing marks are asked for. So is the answer to a question, which approving does not give."""
+    pressed = Pressed.by(act)
+    if pressed.lacks_marks:
+        marking.open_edit(act, "A criterion has no mark yet. Give it one to approve these marks.")
+        return None
+    if pressed.case.kind != CaseKind.QUESTION:
+        return _decide(act, "approve")
+    if not pressed.standing.approved_by:
+        pressed.decide(act, Marking(action="approve", by=act.user))
+    act.open(views.reply_form(pressed.case.reason, "The marks are approved. Their question still needs an answer:"))
+    return None
 
 
-def _decide(act: Act, action: Any, **more: Any) -> Message | None:
-    decision = Decision(action=action, by=act.user, loop=_decidable(act).loop, **more)
-    act.enqueue(Job.DECIDE, case=act.values[0], decision=decision.model_dump())
+def _decide_with_note(act: Act, action: str) -> Block | None:
+    if not (note := act.inputs.get("note")):
+        raise FieldError("note", "Write something here.")
+    try:
+        _decide(act, action, note)
+    except Refused as refusal:
+        return unsaved(refusal.args[0], {act.labels["note"]: note})
+    return None
+
+
+def _decide(act: Act, action: Any, note: str = "") -> Message | None:
+    decision = Marking(action=action, by=act.user, note=note)
+    Pressed.by(act).decide(act, decision)
     return notice(views.outcome(decision)) if act.modal_id else None
 
 
-def _decidable(act: Act) -> Run:
-    """Anyone who can see a button can press it, days later and twice. The job's conditional write has the last word."""
-    db, case_id = act.bot.db, act.values[0]
-    run, case = db.get(Run, run_id_of(case_id)), db.find(Case, case_id)
-    if not (run.kind == "paper" and act.user == run.owner and place_of(run).private):
-        act.bot.people.require_teacher(act.user, assignment_for(db, run))
-    if case and case.state != "open":
-        raise Refused(why_closed(case))
-    draft = draft_of(db, run)
-    if case is None and (run.state != "done" or open_case_of(db, run.id) or (draft and draft.run_id != run.id)):
-        raise Refused(OUT_OF_DATE)
-    return run
+old_names.serve(__name__)

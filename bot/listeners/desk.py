@@ -1,22 +1,37 @@
-"""Opening any student's work from the Home tab."""
+"""The Home tab's desk, and any one student's work from it."""
 
-from bot.classroom.standing import Standing, assignment_of, counted
-from bot.classroom.terms import terms_of
+from bot.classroom.cases import BESIDE_THE_REVIEW, open_on
+from bot.classroom.grading import Adjusting, Change
+from bot.classroom.history import history_of
+from bot.classroom.terms import due_from, terms_of
+from bot.classroom.work import StudentWork
+from bot.listeners.pressed import Pressed
 from bot.listeners.router import Act, FieldError, Router
-from bot.turns.cases import body_of, card_of, next_case_id
+from bot.payloads import OnWork
+from bot.slack.people import ONLY_A_TEACHER
+from bot.tasks import Job
+from bot.turns.cases import body_of, card_of, decides_on
 from bot.views import cases as views
-from bot.views.blocks import Block
+from bot.views import work as work_views
+from bot.views.blocks import Block, Message, notice
 from bot.views.ids import Action, Form
+from bot.views.inputs import LAST_MINUTE
 from storage.errors import Refused
-from storage.records.classwork import Draft, drafts_of
+from storage.records.classwork import Draft, Work
+from storage.records.courses import Desk
 from storage.records.files import load_document
-from storage.records.runs import Case, Run, open_case_of
+from storage.records.runs import Run
 
 
 def register(router: Router) -> None:
-    router.click(Action.OPEN_DRAFT, lambda act: act.open(_sheet(act, act.bot.db.get(Draft, act.values[0]))))
+    router.click(Action.DESK, _turn_to)
+    router.click(Action.OPEN_DRAFT, _open_draft)
     router.click(Action.FIND_STUDENT, open_finder)
     router.form(Form.FIND_STUDENT, find_student)
+    router.click(Action.ADJUST, _adjust)
+    router.click(Action.EXTEND, _open_extension)
+    router.form(Form.EXTENSION, _extend)
+    router.click(Action.HISTORY, _open_history)
 
 
 def open_finder(act: Act) -> None:
@@ -25,17 +40,70 @@ def open_finder(act: Act) -> None:
 
 
 def find_student(act: Act) -> Block:
-    assignment = act.taught(act.values[0])
-    if not (drafts := drafts_of(act.bot.db, assignment_id=assignment.id, owner=act.inputs["student"])):
-        raise FieldError("student", "They have not handed anything in.")
-    return _sheet(act, counted([Standing(draft, terms_of(assignment)) for draft in drafts]).draft)
+    assignment, student = act.taught(act.values[0]), act.inputs["student"]
+    work = StudentWork.on(act.bot.db, assignment, student)
+    in_class = student in assignment.roster or act.bot.people.is_in(student, terms_of(assignment).channels)
+    if not work.drafts and not (in_class and act.bot.people.may_hand_in(student, assignment)):
+        raise FieldError("student", "They are not a student of this class.")
+    shown = next((s for s in (work.counting, *reversed(work.live)) if s and s.reviewed), None)
+    return _sheet(act, work, shown.draft.id) if shown else work_views.without_a_review(work)
 
 
-def _sheet(act: Act, draft: Draft) -> Block:
-    db = act.bot.db
-    act.bot.people.require_teacher(act.user, assignment_of(db, draft))
-    run = db.get(Run, draft.run_id)
-    if run.state not in ("done", "paused"):
-        raise Refused("That draft has no review at the moment.")
-    case = open_case_of(db, run.id) or Case(id=next_case_id(db, run), owner=run.owner, run_id=run.id, kind="desk")
-    return views.sheet(card_of(act.bot, run, case), body_of(db, run), load_document(db, run.document_id))
+def _turn_to(act: Act) -> None:
+    assignment_id, section, page = act.values
+    desk = Desk(
+        id=act.user, owner=act.user, assignment_id=act.taught(assignment_id).id, section=section, page=int(page)
+    )
+    act.bot.db.put(desk)
+    act.enqueue(Job.HOME)
+
+
+def _open_draft(act: Act) -> None:
+    draft = act.bot.db.get(Draft, act.values[0])
+    if not decides_on(act.bot, act.user, act.bot.db.get(Run, draft.run_id)):
+        raise Refused(ONLY_A_TEACHER)
+    act.open(_sheet(act, StudentWork.holding(act.bot.db, draft), draft.id))
+
+
+def _sheet(act: Act, work: StudentWork, draft_id: str) -> Block:
+    bot, pressed = act.bot, Pressed.on(act.bot.db, work, draft_id)
+    run, beside = pressed.run, [case for case in open_on(bot.db, draft_id) if case.kind in BESIDE_THE_REVIEW]
+    card = card_of(bot, run, pressed.about_the_review)
+    asides = (block for case in beside for block in views.aside(card_of(bot, run, case)))
+    more = [*asides, *work_views.controls(work, pressed.standing)]
+    return views.sheet(card, body_of(bot.db, run), load_document(bot.db, run.document_id), more)
+
+
+def _work(act: Act) -> StudentWork:
+    return StudentWork.on(act.bot.db, act.taught(act.values[0]), act.values[1])
+
+
+def _adjust(act: Act) -> Message:
+    _change(act, Change(kind=Adjusting(act.values[2]), by=act.user, draft_id=act.values[3]))
+    return notice("Done. I am telling the student.")
+
+
+def _open_extension(act: Act) -> None:
+    work = _work(act)
+    act.open(work_views.extension_form(work, work.terms.time_zone))
+
+
+def _extend(act: Act) -> None:
+    work, given = _work(act), act.inputs
+    terms = terms_of(work.assignment)
+    due = due_from(given["date"], given["time"] or LAST_MINUTE, terms.time_zone) if given["date"] else None
+    if due is None and work.work.extension is None:
+        raise FieldError("date", "Choose a date.")
+    if due and terms.due and due <= terms.due:
+        raise FieldError("date", f"Choose a time after the class's own, {terms.deadline}.")
+    _change(act, Change(kind=Adjusting.EXTEND, by=act.user, due=due))
+
+
+def _change(act: Act, change: Change) -> None:
+    work: Work = _work(act).work
+    act.enqueue(Job.ADJUST, OnWork(assignment=work.assignment_id, student=work.owner, change=change), about=work.id)
+
+
+def _open_history(act: Act) -> None:
+    work = _work(act)
+    act.open(work_views.history(work, history_of(act.bot.db, work)))

@@ -1,17 +1,19 @@
 """`/essay`, and the buttons under a student's own messages."""
 
+from bot.classroom.cases import open_on
 from bot.listeners.router import Act, Router
+from bot.payloads import Asking, OnRun, Sent
 from bot.tasks import Job, Task, lane_of
-from bot.turns.cases import assignment_for, next_case_id
+from bot.turns.cases import decides_on
 from bot.turns.decisions import OUT_OF_DATE
-from bot.turns.showing import draft_of
+from bot.turns.showing import draft_of, work_of
 from bot.views import intake, privacy, review
 from bot.views.blocks import Message, notice
 from bot.views.ids import Action, Form
 from storage.errors import Refused
-from storage.records.classwork import drafts_of
+from storage.records import Database
 from storage.records.messages import Request
-from storage.records.runs import Run, open_case_of
+from storage.records.runs import CaseKind, Run, RunState, cases_of, open_case_of
 
 NOT_YOURS = "Only the person who sent this can do that."
 
@@ -37,14 +39,8 @@ def essay(act: Act) -> Message | None:
 
 def submit_essay(act: Act) -> None:
     given = act.inputs
-    act.enqueue(
-        Job.ESSAY_FORM,
-        files=given["essay"],
-        by_dm=True,
-        form=True,
-        question=given.get("question"),
-        rubric=given.get("rubric") or [],
-    )
+    sent = Sent(form=True, question=given.get("question"), rubric=given.get("rubric") or [])
+    act.enqueue(Job.ESSAY_FORM, sent, files=given["essay"], by_dm=True)
 
 
 def forget(act: Act) -> None:
@@ -57,7 +53,7 @@ def choose(act: Act) -> None:
     if act.user != asked.owner:
         raise Refused(NOT_YOURS)
     same = {name: getattr(asked, name) for name in ("owner", "channel", "text", "files", "charged")}
-    fields = {**asked.fields, "choice": act.values[1], "label": act.text, "card": act.message_ts}
+    fields = Sent.of(asked).stored(choice=act.values[1], label=act.text, card=act.message_ts)
     answer = Request(
         id=f"{asked.id}c", thread_ts=asked.thread_ts or asked.ts, fields=fields, created=asked.sent_at, **same
     )
@@ -72,20 +68,21 @@ def open_question(act: Act) -> None:
 
 def ask_teacher(act: Act) -> None:
     run = _questionable(act)
-    act.enqueue(Job.ASK_TEACHER, text=act.inputs["note"] or "", case=next_case_id(act.bot.db, run))
+    case_id = f"{run.id}/question{sum(case.kind == CaseKind.QUESTION for case in cases_of(act.bot.db, run.id))}"
+    act.enqueue(Job.ASK_TEACHER, Asking(case=case_id), text=act.inputs["note"] or "")
 
 
 def rerun(act: Act) -> None:
     db = act.bot.db
     run = db.get(Run, act.values[0])
     _require_sender_or_teacher(act, run)
-    draft = draft_of(db, run)
-    if db.find(Run, f"{run.id}r") or (draft and drafts_of(db, work_id=draft.work_id)[-1].run_id != run.id):
+    work, again = work_of(db, run), _next_try(db, run.id)
+    if db.find(Run, again) or (work and work.drafts[-1].draft.run_id != run.id):
         raise Refused(OUT_OF_DATE)
     case = open_case_of(db, run.id)
-    if run.state != "done" or (draft and draft.approved_by) or (case and case.cards):
+    if run.state != RunState.DONE or (work and work[run.draft_id].approved_by) or (case and case.cards):
         raise Refused("This is in a teacher's hands now, so I cannot try it again.")
-    act.enqueue(Job.RERUN, run=run.id)
+    act.enqueue(Job.RERUN, OnRun(run=run.id, again=again))
 
 
 def retry_job(act: Act) -> Message:
@@ -95,20 +92,28 @@ def retry_job(act: Act) -> Message:
     return notice("Trying again.")
 
 
+def _next_try(db: Database, run_id: str) -> str:
+    """Two presses get the same id, unless the first one's run has been set aside."""
+    tried = db.find(Run, again := f"{run_id}r")
+    return _next_try(db, again) if tried and tried.state == RunState.REPLACED else again
+
+
 def _require_sender_or_teacher(act: Act, row: Run | Request) -> None:
-    assignment = assignment_for(act.bot.db, row) if isinstance(row, Run) else None
-    if act.user != row.owner and not act.bot.people.teaches(act.user, assignment):
+    if act.user != row.owner and not (isinstance(row, Run) and decides_on(act.bot, act.user, row)):
         raise Refused(NOT_YOURS)
 
 
 def _questionable(act: Act) -> Run:
+    """The draft's review of today, which may be later than the one that the button is under."""
     db = act.bot.db
-    run = db.get(Run, act.values[0])
-    draft, case = draft_of(db, run), open_case_of(db, run.id)
-    if act.user != run.owner:
+    pressed = db.get(Run, act.values[0])
+    if act.user != pressed.owner:
         raise Refused(NOT_YOURS)
-    if case and case.kind != "drafts":
-        raise Refused(review.LOOKING)
-    if run.state != "done" or draft is None or draft.run_id != run.id:
+    if (draft := draft_of(db, pressed)) is None or draft.withdrawn:
         raise Refused(OUT_OF_DATE)
+    run = db.get(Run, draft.run_id)
+    if run.state == RunState.PAUSED or any(case.kind == CaseKind.QUESTION for case in open_on(db, draft.id)):
+        raise Refused(review.LOOKING)
+    if not run.result:
+        raise Refused("That draft has no review yet. Ask when it has one.")
     return run

@@ -6,6 +6,7 @@ from typing import Any
 from slack_bolt import BoltContext
 
 from bot.listeners.router import Router
+from bot.payloads import Sent
 from bot.slack.files import essentials
 from bot.slack.text import as_typed
 from bot.tasks import Job, Task, lane_of, new_id
@@ -52,7 +53,7 @@ def request_from(message: dict[str, Any], bot_user: str) -> Request | None:
         ts=ts,
         text=as_typed(text),
         files=[essentials(file) for file in message.get("files", [])],
-        fields={"mention": message["type"] == "app_mention" or f"<@{bot_user}" in text},
+        fields=Sent(mention=message["type"] == "app_mention" or f"<@{bot_user}" in text).stored(),
     )
 
 
@@ -62,7 +63,7 @@ def task_of(message: Request) -> Task:
 
 def _is_for_the_bot(db: Database, request: Request) -> bool:
     """The rest of a channel's talk is never stored."""
-    if request.channel.startswith("D") or request.fields["mention"]:
+    if request.channel.startswith("D") or Sent.of(request).mention:
         return True
     if request.thread_ts and work_in_thread(db, request.channel, request.thread_ts, request.owner):
         return True

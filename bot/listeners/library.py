@@ -2,6 +2,7 @@
 
 from bot.listeners.router import Act, FieldError, Router
 from bot.tasks import Job
+from bot.turns.library import library_of
 from bot.views import research as views
 from bot.views.blocks import Message, message, notice, section
 from bot.views.ids import Action, Form
@@ -24,11 +25,12 @@ def library(act: Act) -> Message | None:
     teaches = act.bot.people.teaches(act.user)
     match verb.lower():
         case "" | "add" if teaches and not rest:
+            act.bot.people.led_by(act.user)
             act.open(views.library_form())
         case "add":
             return _add_links(act, rest)
         case "list":
-            return views.readings(act.bot.services.library.sources(), can_remove=teaches)
+            return views.readings(library_of(act.bot, act.user, act.channel).sources(), can_remove=teaches)
         case "remove":
             return _remove(act, rest)
         case "" | "help" | "search" if not rest:
@@ -41,17 +43,18 @@ def library(act: Act) -> Message | None:
 
 
 def add(act: Act) -> None:
-    act.bot.people.require_teacher(act.user)
+    course_id = _course_told(act)
     links = act.inputs.get("links") or ""
     if not all(map(is_reference, links.split())):
         raise FieldError("links", NOT_A_REFERENCE)
     if not links and not act.inputs.get("files"):
         raise FieldError("links", "Attach a file, or give a link.")
-    act.enqueue(Job.LIBRARY_ADD, text=links, files=act.inputs.get("files"), by_dm=True)
+    act.enqueue(Job.LIBRARY_ADD, text=links, files=act.inputs.get("files"), by_dm=True, course_id=course_id)
 
 
 def brief(act: Act) -> Message | None:
-    if not act.bot.settings.student_briefs and not act.bot.people.teaches(act.user):
+    on_staff = act.bot.people.teaches(act.user) or act.bot.people.courses.roles(act.user)
+    if not act.bot.settings.student_briefs and not on_staff:
         raise Refused("Briefs are for teachers in this class. /library search looks through the readings.")
     if not act.text:
         return notice("Type your question after /brief, and I will answer it from the readings, with sources.")
@@ -59,17 +62,22 @@ def brief(act: Act) -> Message | None:
     return None
 
 
+def _course_told(act: Act) -> str:
+    """By where a teacher typed. If it is not, the job asks."""
+    courses = act.bot.people.led_by(act.user, act.channel)
+    return courses[0].id if len(courses) == 1 else ""
+
+
 def _add_links(act: Act, links: str) -> Message:
-    act.bot.people.require_teacher(act.user)
+    course_id = _course_told(act)
     if not all(map(is_reference, links.split())):
         raise Refused(NOT_A_REFERENCE)
-    act.enqueue(Job.LIBRARY_ADD, text=links, by_dm=True)
+    act.enqueue(Job.LIBRARY_ADD, text=links, by_dm=True, course_id=course_id)
     return notice(ADDING)
 
 
 def _remove(act: Act, name: str) -> Message:
-    act.bot.people.require_teacher(act.user)
-    readings = act.bot.services.library
+    readings = act.bot.services.library.of(*(course.id for course in act.bot.people.led_by(act.user, act.channel)))
     matches = [source for source in readings.sources() if name.casefold() in (source.id, source.title.casefold())]
     if len(matches) != 1:
         raise Refused(f"{'Several readings have' if matches else 'No reading has'} that title. Use /library list.")

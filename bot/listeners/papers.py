@@ -1,12 +1,14 @@
 """`/paper`, and the buttons under a graph."""
 
 from bot.listeners.router import Act, Router
+from bot.payloads import OnRun
 from bot.slack.files import linked_file
 from bot.tasks import Job
 from bot.views.blocks import Message, notice
 from bot.views.ids import Action, Form
 from bot.views.papers import papers_form
 from graphs.sources import arxiv_id
+from storage.records.runs import Run
 
 MOST_PAPERS = 10
 HELP = (
@@ -40,9 +42,12 @@ def submit(act: Act) -> None:
 
 
 def files(act: Act) -> None:
-    act.enqueue(Job.PAPER_FILES, run=act.values[0])
+    act.enqueue(Job.PAPER_FILES, OnRun(run=act.values[0]))
 
 
 def to_library(act: Act) -> None:
+    run = act.bot.db.get(Run, act.values[0])
     act.bot.people.require_teacher(act.user)
-    act.enqueue(Job.PAPER_TO_LIBRARY, run=act.values[0])
+    if act.user != run.owner:
+        act.bot.people.course_led_by(act.user, run.course_id)
+    act.enqueue(Job.PAPER_TO_LIBRARY, OnRun(run=run.id))

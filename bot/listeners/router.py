@@ -9,6 +9,7 @@ from typing import Any
 
 from slack_bolt import Ack, App, Respond
 
+from bot.payloads import Payload
 from bot.slack.files import essentials
 from bot.slack.text import as_typed
 from bot.tasks import Job, Jobs, Task, lane_of, new_id
@@ -38,9 +39,20 @@ class Act:
     inputs: Body = field(default_factory=dict)
     message_ts: str = ""
     modal_id: str = ""
+    labels: dict[str, str] = field(default_factory=dict)  # of a form's inputs
 
     def enqueue(
-        self, job: Job, *, text: str = "", files: Any = (), by_dm: bool = False, request_id: str = "", **fields: Any
+        self,
+        job: Job,
+        payload: Payload | None = None,
+        *,
+        text: str = "",
+        files: Any = (),
+        by_dm: bool = False,
+        request_id: str = "",
+        about: str = "",
+        course_id: str = "",
+        **fields: Any,
     ) -> bool:
         """Store the request and its job, and say whether the request is new."""
         request = Request(
@@ -50,19 +62,24 @@ class Act:
             thread_ts="" if by_dm else self.thread_ts,
             text=text,
             files=list(files or ()),
-            fields=fields,
+            fields=payload.stored() if payload else fields,
+            about=about,
+            course_id=course_id,
         )
         new = self.bot.db.add(request)
         self.jobs.enqueue(Task(job, request.id, lane_of(self.user)))
         return new
 
     def open(self, view: Block, *values: str) -> None:
-        """Show a modal, which remembers where it was opened and for what."""
-        view = {**view, "private_metadata": json.dumps([self.channel, self.thread_ts, values or self.values])}
+        view = self.holding(view, *values)
         if self.modal_id:
             self.bot.api.call("views.update", patience=0, view_id=self.modal_id, view=view)
         else:
             self.bot.api.call("views.open", patience=0, trigger_id=self.trigger_id, view=view)
+
+    def holding(self, view: Block, *values: str) -> Block:
+        """A modal that remembers where it was opened and for what."""
+        return {**view, "private_metadata": json.dumps([self.channel, self.thread_ts, values or self.values])}
 
     def taught(self, assignment_id: str) -> Assignment:
         """The assignment, if this person teaches it."""
@@ -129,6 +146,7 @@ class Router:
                 thread_ts,
                 values=values,
                 inputs=inputs,
+                labels={block["block_id"]: block["label"]["text"] for block in view["blocks"] if "label" in block},
             )
             try:
                 next_view = handler(act)
@@ -151,7 +169,7 @@ class Router:
             channel=(body.get("channel") or {}).get("id", ""),
             thread_ts=message.get("thread_ts", "") if message.get("thread_ts") != message.get("ts") else "",
             text=pressed.get("text", {}).get("text", ""),
-            values=pressed.get("value", "").split(SEPARATOR),
+            values=(pressed.get("selected_option") or pressed).get("value", "").split(SEPARATOR),
             message_ts=message.get("ts", ""),
             modal_id=view["id"] if view.get("type") == "modal" else "",
         )
@@ -175,6 +193,8 @@ def _value(state: Body) -> Any:
         return [essentials(file) for file in state["files"] or []]
     if "selected_option" in state:
         return state["selected_option"] and state["selected_option"]["value"]
+    if "selected_options" in state:
+        return [option["value"] for option in state["selected_options"] or []]
     value = next((value for key, value in state.items() if key == "value" or key.startswith("selected_")), None)
     if state["type"] == "number_input":
         return float(value) if value else None

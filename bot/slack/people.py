@@ -1,34 +1,71 @@
-"""Who is who: teachers, assistants and the members of a class."""
+"""Who is who: a course's staff, and the members of its channels."""
 
 import threading
 import time
 from collections.abc import Collection, Iterable
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
+from sqlalchemy import select
+
+from bot.classroom.courses import Courses
 from bot.classroom.terms import terms_of
 from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.classwork import Assignment
+from storage.records.classwork import Assignment, Work
+from storage.records.courses import Course, Role
 from storage.records.messages import Person
 
 FRESH, STALE = 5, 300  # seconds for which a list of members is trusted: about a stranger, and about a member
+ONLY_A_TEACHER = "Only a teacher can do that."
+_LISTED_IN_A_LOOK_UP = 20  # Slack lists this many of its directory in half the time that it allows for one person
 
 
 class People:
-    def __init__(self, api: Api, db: Database, teachers: Collection[str]) -> None:
+    def __init__(self, api: Api, db: Database, teachers: Collection[str], cases_channel: str | None = None) -> None:
         self._api, self._db, self.teachers = api, db, tuple(teachers)
+        self.courses = Courses(db, teachers, cases_channel)
         self._members: dict[str, tuple[float, frozenset[str]]] = {}
-        self._seen: set[str] = set()
-        self._not_students: set[str] = set()
         self._lock = threading.Lock()
 
     def teaches(self, user: str, assignment: Assignment | None = None) -> bool:
-        return user in self.teachers or user == terms_of(assignment).assistant
+        """Whether they are on the assignment's staff or, with none, a teacher of any course."""
+        if assignment is None:
+            return user in self.courses.every_teacher()
+        return user == terms_of(assignment).assistant or user in self.courses.staff(assignment.course_id)
 
     def require_teacher(self, user: str, assignment: Assignment | None = None) -> None:
         if not self.teaches(user, assignment):
-            raise Refused("Only a teacher can do that.")
+            raise Refused(ONLY_A_TEACHER)
+
+    def course_led_by(self, user: str, course_id: str) -> Course:
+        """The course, if they are its teacher. An assistant is not."""
+        if self.courses.staff(course_id).get(user) != Role.TEACHER:
+            raise Refused(ONLY_A_TEACHER)
+        return self.courses.get(course_id)
+
+    def led_by(self, user: str, channel: str = "") -> list[Course]:
+        """The running courses that they teach, and could mean from that channel."""
+        self.require_teacher(user)
+        roles = self.courses.roles(user)
+        if not (courses := [course for course in self.courses.running() if roles.get(course.id) == Role.TEACHER]):
+            raise Refused("You teach no course that is running. Type /course to set one up.")
+        return self.courses.meeting_in(channel, courses)
+
+    def may_hand_in(self, user: str, assignment: Assignment) -> bool:
+        return not self.teaches(user) and not self.teaches(user, assignment)
+
+    def courses_of(self, user: str, channel: str = "") -> list[Course]:
+        """The running courses that they could mean, from that channel. With one course, everybody is in it."""
+        courses = self.courses.running()
+        if len(courses) > 1:
+            roles, channels = self.courses.roles(user), {c.id: self.courses.channels(c) for c in courses}
+            courses = [course for course in courses if course.id in roles or self.is_in(user, channels[course.id])]
+        if not courses:
+            raise Refused("You are in no course that is running. Ask your teacher to add you to the class's channel.")
+        return self.courses.meeting_in(channel, courses)
 
     def members(self, channel: str, within: float = FRESH) -> frozenset[str]:
         with self._lock:
@@ -43,27 +80,38 @@ class People:
     def time_zone(self, user: str) -> str:
         return str(self._api.call("users.info", user=user)["user"].get("tz") or "UTC")
 
-    def update_roster(self, assignment: Assignment, *, names: bool = False) -> None:
-        """Store who is in the class. The whole directory is slow to read, so only when it has something new to say."""
-        terms = terms_of(assignment)
-        members = {user for channel in terms.channels for user in self.members(channel)}
-        staff = {*self.teachers, terms.assistant}
-        unknown = members - staff - self._seen
-        if names or unknown:
-            for user in self._api.pages("users.list", "members"):
-                self._note(user, wanted=user["id"] in members | staff)
-            self._seen |= members
-        self._db.change(assignment, roster=sorted(members - staff - self._not_students))
+    def humans(self, users: Collection[str]) -> set[str]:
+        """Each is looked up once, and stored. The directory is quicker for many, but can be huge, and omits guests."""
+        unknown = set(users).difference(self._db.all(select(Person.id)))
+        if len(unknown) > _LISTED_IN_A_LOOK_UP:
+            for listed in islice(self._api.pages("users.list", "members"), _LISTED_IN_A_LOOK_UP * len(unknown)):
+                if listed["id"] in unknown:
+                    unknown.remove(self._note(listed))
+        for user in sorted(unknown):
+            with suppress(SlackRefused):
+                self._note(self._api.call("users.info", user=user)["user"])
+        return set(users).difference(self._db.all(select(Person.id).where(~Person.human)))
 
-    def _note(self, user: dict[str, Any], wanted: bool) -> None:
-        if user.get("is_bot") or user.get("deleted") or user["id"] == "USLACKBOT":
-            self._not_students.add(user["id"])
-        elif wanted:
-            profile = user.get("profile", {})
-            name = profile.get("real_name") or user.get("real_name") or user.get("name") or user["id"]
-            person = Person(id=user["id"], owner=user["id"], name=name, email=profile.get("email", ""))
-            if self._db.find(Person, person.id) != person:
-                self._db.put(person)
+    def update_roster(self, assignment: Assignment, *, names: bool = False) -> None:
+        """Store who is in the class. With `names`, also those of its staff and of students who have left."""
+        terms, course = terms_of(assignment), self.courses.get(assignment.course_id)
+        staff = {*self.courses.staff(course.id), *filter(None, [terms.assistant])}
+        channels = [self.members(channel) for channel in terms.channels]
+        # A channel with no members is one that the bot has lost, which does not empty the class.
+        members = set[str]().union(*channels, () if all(channels) else assignment.roster)
+        students = self.humans(members - staff - self.courses.every_teacher())
+        if names:
+            self.humans({*staff, *self._db.all(select(Work.owner).filter_by(assignment_id=assignment.id))})
+        sections = {student: channel for channel in reversed(course.sections) for student in self.members(channel)}
+        self.courses.enrol(course.id, {student: sections.get(student, "") for student in students})
+        self._db.change(assignment, roster=sorted(students))
+
+    def _note(self, user: dict[str, Any]) -> str:
+        profile, human = user.get("profile", {}), not (user.get("is_bot") or user["id"] == "USLACKBOT")
+        name = profile.get("real_name") or user.get("real_name") or user.get("name") or user["id"]
+        email, human = profile.get("email", ""), human and not user.get("deleted")
+        self._db.put(Person(id=user["id"], owner=user["id"], name=name, email=email, human=human))
+        return str(user["id"])
 
     def _fetch_members(self, channel: str) -> frozenset[str]:
         try:

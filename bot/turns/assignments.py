@@ -1,40 +1,41 @@
 """Setting, announcing and running an assignment."""
 
+import time
 from collections.abc import Sequence
-from datetime import datetime
 from functools import partial
 from pathlib import PurePath
-from zoneinfo import ZoneInfo
-
-from sqlalchemy import select
 
 from bot import workflows
-from bot.classroom import marks_import
-from bot.classroom.gradebook import Gradebook
-from bot.classroom.terms import Terms, rubric_of, submission_for, terms_of
+from bot.classroom import assignments, marks_import
+from bot.classroom.criteria import succession
+from bot.classroom.gradebook import Cell, Gradebook
+from bot.classroom.terms import Terms, due_from, rubric_of, submission_for, terms_of
+from bot.classroom.work import StudentWork
+from bot.payloads import AssignmentForm, Copying, OnAssignment
 from bot.reports.sheets import csv_bytes, xlsx_bytes
-from bot.slack.api import NOT_A_MEMBER, SlackRefused
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
 from bot.tasks import Task
 from bot.turns import home, intake
+from bot.turns.announcements import announce
 from bot.turns.bot import Bot
-from bot.turns.runs import again
+from bot.turns.reviews import review_again
+from bot.turns.work import thread_of
 from bot.views import assignments as views
 from bot.views.assignment_forms import KEEP, LAST_MINUTE
 from bot.views.blocks import button, link_button, notice
 from bot.views.ids import Action
-from bot.views.markup import bold, channel, count, escape, lines, md
+from bot.views.markup import bold, count, lines, md
 from graphs.essay.measured import require_essay
 from graphs.essay.rubric import Rubric, read_rubrics
-from graphs.essay.rubric.builtin import BUILT_IN
+from graphs.essay.rubric.builtin import BUILT_IN, DEFAULT
 from storage.documents import PAPER, RUBRIC
 from storage.errors import Refused
 from storage.records import digest
-from storage.records.classwork import Assignment, Thread, Work, bind_thread
+from storage.records.classwork import Assignment, AssignmentState, bind_thread
 from storage.records.files import save_document
 from storage.records.messages import Request
-from storage.records.runs import Run
+from storage.records.runs import Run, RunState
 
 OUT_OF_DATE = "That preview is out of date. Use the latest one, or /assignment list."
 
@@ -42,38 +43,45 @@ OUT_OF_DATE = "That preview is out of date. Use the latest one, or /assignment l
 def save(bot: Bot, task: Task) -> list[Task]:
     """Terms take effect at once. A rubric waits until the teacher has seen how it was read."""
     request = bot.request(task)
-    form, stored = request.fields, bot.db.find(Assignment, request.fields["assignment"])
-    readings, notes = _add_readings(bot, request)
-    terms = _terms(bot, request, terms_of(stored), readings).model_dump()
-    bot.db.add(
-        Assignment(
-            id=form["assignment"],
-            owner=request.owner,
-            name=form["title"],
-            terms=terms,
-            rubric=BUILT_IN["essay"].model_dump(),
-        )
-    )
-    assignment = bot.assignment(request)
-    bot.db.change(assignment, name=form["title"], terms=terms)
-    if assignment.state != "unannounced":
-        notes += _announce(bot, assignment)
+    form = AssignmentForm.of(request)
+    new = Assignment(id=form.assignment, owner=request.owner, name=form.title, terms={}, rubric=DEFAULT.model_dump())
+    new.course_id = form.course
+    bot.db.add(new)
+    assignment = bot.db.get(Assignment, form.assignment)
+    readings, notes = _add_readings(bot, request, assignment)
+    bot.db.change(assignment, name=form.title, terms=_terms(bot, request, terms_of(assignment), readings).model_dump())
+    announced = assignment.state != AssignmentState.UNANNOUNCED
+    if announced:
+        notes += announce(bot, assignment)
     try:
         rubrics = _rubrics(bot, request)
     except Refused as refusal:
         text = lines(*notes, md("I saved {}, but could not read its rubric. {}", bold(assignment.name), refusal))
         bot.say(request, text, button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id))
         return []
-    if not rubrics and assignment.state != "unannounced":
+    if not rubrics and announced:
         return _report_saved(bot, request, assignment, notes)
     return _propose(bot, request, assignment, rubrics or proposed(assignment) or [rubric_of(assignment)], notes)
+
+
+def copy(bot: Bot, task: Task) -> list[Task]:
+    request, courses = bot.request(task), bot.people.courses
+    asked = Copying.of(request)
+    source, course = bot.db.get(Assignment, asked.assignment), courses.get(asked.course)
+    channels = (
+        terms_of(source).channels if course.id == source.course_id else course.channels or courses.channels(course)
+    )
+    new = Assignment(id=request.id, owner=request.owner, name=asked.title, terms={}, rubric={})
+    new = assignments.copy(bot.db, bot.services.library, source, new, course, channels)
+    return _propose(bot, request, new, [rubric_of(new)], ["This is a copy. Edit details gives it a due date."])
 
 
 def pick_rubric(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     assignment = bot.assignment(request)
+    rubric = version_of(assignment, OnAssignment.of(request).version)
     bot.poster.post(
-        task.key, Place(request.owner), views.preview(assignment, version_of(assignment, request.fields["version"]))
+        task.key, Place(request.owner), views.preview(assignment, rubric, _warnings(bot, assignment, rubric))
     )
     return []
 
@@ -87,19 +95,18 @@ def correct_rubric(bot: Bot, task: Task) -> list[Task]:
 def confirm_rubric(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     assignment = bot.assignment(request)
-    rubric = version_of(assignment, request.fields["version"])
-    state = "open" if assignment.state == "unannounced" else assignment.state
-    bot.db.change(assignment, rubric=rubric.model_dump(), proposed=[], state=state)
-    return _report_saved(bot, request, assignment, _announce(bot, assignment))
+    assignments.set_rubric(bot.db, assignment, version_of(assignment, OnAssignment.of(request).version))
+    if assignment.state == AssignmentState.UNANNOUNCED:
+        assignments.set_state(bot.db, assignment, AssignmentState.OPEN)
+    return _report_saved(bot, request, assignment, announce(bot, assignment))
 
 
 def close(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     assignment = bot.assignment(request)
-    bot.db.change(assignment, state=request.fields["state"])
-    bot.whisper(
-        request, lines(md("{} is now {}.", bold(assignment.name), assignment.state), *_announce(bot, assignment))
-    )
+    assignments.set_state(bot.db, assignment, OnAssignment.of(request).state)
+    said = md("{} is now {}.", bold(assignment.name), assignment.state)
+    bot.whisper(request, lines(said, *announce(bot, assignment)))
     home.refresh(bot, request.owner)
     return []
 
@@ -114,8 +121,10 @@ def sample(bot: Bot, task: Task) -> list[Task]:
     essay = intake.read_request(bot, request, [fetch(bot.api, file) for file in request.files])
     require_essay(essay.document, terms_of(assignment).question)
     document_id = save_document(bot.db, request.owner, essay.document)
-    submission = submission_for(assignment, document_id, version_of(assignment, request.fields["version"]))
-    bot.db.add(intake.new_run(request, essay, submission, []))
+    submission = submission_for(assignment, document_id, version_of(assignment, OnAssignment.of(request).version))
+    run = intake.new_run(request, essay, submission, [])
+    run.course_id = assignment.course_id
+    bot.db.add(run)
     return intake.acknowledge(bot, bot.db.get(Run, request.id))
 
 
@@ -123,12 +132,15 @@ def start_work(bot: Bot, task: Task) -> list[Task]:
     """The Submit button leads to the student's own thread, which is made the first time."""
     request = bot.request(task)
     assignment, student = bot.assignment(request), request.owner
-    work = Work(id=digest(assignment.id, student), owner=student, assignment_id=assignment.id)
-    if threads := bot.db.all(select(Thread).filter_by(work_id=work.id).order_by(Thread.created)):
-        url = bot.link(threads[-1].channel, threads[-1].ts)
+    work = StudentWork.on(bot.db, assignment, student)
+    if not work.drafts and not bot.people.is_in(student, terms_of(assignment).channels):
+        bot.whisper(request, md("You are not in a class channel of {}. Ask your teacher.", bold(assignment.name)))
+        return []
+    if thread := thread_of(bot.db, work.work):
+        url = bot.link(thread.channel, thread.ts)
     else:
         root = bot.poster.post(task.key, Place(student), views.invitation(assignment))
-        bind_thread(bot.db, root.channel, root.ts, work)
+        bind_thread(bot.db, root.channel, root.ts, work.work)
         url = bot.link(root.channel, root.ts)
     bot.whisper(
         request,
@@ -141,15 +153,11 @@ def start_work(bot: Bot, task: Task) -> list[Task]:
 def remark(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     assignment = bot.assignment(request)
-    book, version, tasks = Gradebook.of(bot.db, assignment), rubric_of(assignment).version, []
-    names = {criterion.name for criterion in rubric_of(assignment).criteria}
-    for draft in (standing.draft for standing in book.out_of_date if standing.draft.id not in book.under_question):
-        run, submission = bot.db.get(Run, draft.run_id), submission_for(assignment, draft.document_id)
-        if not names <= draft.teacher_marks.keys():  # there will be marks that no teacher has seen
-            bot.db.change(draft, approved_by="")
-        lead = "The rubric has changed, so I have marked this again."
-        tasks.append(again(bot, run, f"{run.id}m{version[:6]}", submission=submission.model_dump(), lead=lead))
-    waiting = len(book.out_of_date) - len(tasks)
+    lead, stale = "The rubric has changed, so I have marked this again.", Gradebook.of(bot.db, assignment).out_of_date
+    runs = [run for run in (bot.db.get(Run, s.draft.run_id) for s in stale) if run.state != RunState.PAUSED]
+    bot.try_the_model_again()
+    tasks = [review_again(bot, run, f"{run.draft_id}m{digest(request.id)[:8]}", request, lead=lead) for run in runs]
+    waiting = len(stale) - len(tasks)
     later = f" Decide the {count(waiting, 'open case')} first, and then mark again for those." if waiting else ""
     bot.whisper(request, f"Marking {count(len(tasks), 'essay')} again. Your own marks stand.{later}")
     return tasks
@@ -157,7 +165,7 @@ def remark(bot: Bot, task: Task) -> list[Task]:
 
 def import_marks(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    essays = {name_of(file).casefold(): file for file in request.fields["essays"]}
+    essays = {name_of(file).casefold(): file for file in OnAssignment.of(request).essays}
 
     def open_file(name: str) -> bytes:
         if (file := essays.get(PurePath(name).name.casefold())) is None:
@@ -175,12 +183,14 @@ def grades(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     assignment = bot.assignment(request)
     bot.people.update_roster(assignment, names=True)
-    rows, name = Gradebook.of(bot.db, assignment).rows(bot.db), assignment.name.replace("/", "-")
-    files = {f"{name}.csv": partial(csv_bytes, rows), f"{name}.xlsx": partial(xlsx_bytes, rows, assignment.name)}
-    bot.poster.upload(
-        task.key, Place(request.owner), files, comment="Grades. A total is empty unless every criterion has a mark."
-    )
+    send_sheet(bot, task, request.owner, assignment.name, Gradebook.of(bot.db, assignment).rows(bot.db))
     return []
+
+
+def send_sheet(bot: Bot, task: Task, teacher: str, title: str, rows: list[list[Cell]]) -> None:
+    name = title.replace("/", "-")
+    files = {f"{name}.csv": partial(csv_bytes, rows), f"{name}.xlsx": partial(xlsx_bytes, rows, title)}
+    bot.poster.upload(task.key, Place(teacher), files, "Grades. A total is empty unless every criterion has a mark.")
 
 
 def proposed(assignment: Assignment) -> list[Rubric]:
@@ -194,72 +204,54 @@ def version_of(assignment: Assignment, version: str) -> Rubric:
 
 
 def _terms(bot: Bot, request: Request, old: Terms, readings: Sequence[str]) -> Terms:
-    form = request.fields
-    zone = old.time_zone if old.due else bot.people.time_zone(request.owner)
-    due = form["date"] and datetime.fromisoformat(f"{form['date']}T{form['time'] or LAST_MINUTE}").replace(
-        tzinfo=ZoneInfo(zone)
-    )
-    given = {name: form[name] for name in Terms.model_fields if form.get(name) is not None}
+    form, zone = AssignmentForm.of(request), old.time_zone if old.due else bot.people.time_zone(request.owner)
+    due = due_from(form.date, form.time or LAST_MINUTE, zone) if form.date else None
+    given = form.model_dump(include=set(Terms.model_fields), exclude_none=True)
     readings = list(dict.fromkeys([*old.readings, *readings]))
-    return Terms.model_validate(
-        given | {"readings": readings, "time_zone": zone, "due": due.timestamp() if due else None}
-    )
+    return Terms.model_validate(given | {"readings": readings, "time_zone": zone, "due": due})
 
 
-def _add_readings(bot: Bot, request: Request) -> tuple[list[str], list[object]]:
-    added, notes = [], []
-    for file in request.fields["readings"] or []:
+def _add_readings(bot: Bot, request: Request, assignment: Assignment) -> tuple[list[str], list[object]]:
+    shelf, added, notes = bot.services.library.of(assignment.course_id, assignment_id=assignment.id), [], []
+    for file in AssignmentForm.of(request).readings or []:
         try:
-            added.append(bot.services.library.add_file(*fetch(bot.api, file, PAPER), owner=request.owner).id)
+            added.append(shelf.add_file(*fetch(bot.api, file, PAPER), owner=request.owner).id)
         except Refused as refusal:
             notes.append(md("The reading {} was left out. {}", bold(name_of(file)), refusal))
     return added, list(notes)
 
 
 def _rubrics(bot: Bot, request: Request) -> list[Rubric]:
-    form, asker = request.fields, bot.services.asker(request.owner)
-    if form["rubric_file"]:
-        return read_rubrics(*fetch(bot.api, form["rubric_file"][0], RUBRIC), asker)
-    if form["rubric_text"]:
-        return read_rubrics("rubric.txt", form["rubric_text"].encode(), asker)
-    return [] if form["built_in"] in (KEEP, None) else [BUILT_IN[form["built_in"]]]
+    form, asker = AssignmentForm.of(request), bot.services.asker(request.owner)
+    if form.rubric_file:
+        return read_rubrics(*fetch(bot.api, form.rubric_file[0], RUBRIC), asker)
+    if form.rubric_text:
+        return read_rubrics("rubric.txt", form.rubric_text.encode(), asker)
+    return [BUILT_IN[form.built_in]] if form.built_in and form.built_in != KEEP else []
 
 
 def _propose(
     bot: Bot, request: Request, assignment: Assignment, rubrics: Sequence[Rubric], notes: Sequence[object] = ()
 ) -> list[Task]:
     bot.db.change(assignment, proposed=[rubric.model_dump() for rubric in rubrics])
-    shown = (
-        views.preview(assignment, rubrics[0], notes) if len(rubrics) == 1 else views.pick(assignment, rubrics, notes)
-    )
+    if len(rubrics) == 1:
+        shown = views.preview(assignment, rubrics[0], [*notes, *_warnings(bot, assignment, rubrics[0])])
+    else:
+        shown = views.pick(assignment, rubrics, notes)
     bot.poster.post(f"{request.id}:preview", Place(request.owner), shown)
     return []
 
 
-def _announce(bot: Bot, assignment: Assignment) -> list[object]:
-    """Post or correct the announcement in each class channel, and say where that could not be done."""
-    notes: list[object] = []
-    for where in terms_of(assignment).channels:
-        key, announcement = f"{assignment.id}:announcement:{where}", views.announcement(assignment)
-        try:
-            if posted := bot.poster.find(key):
-                bot.poster.edit(posted, announcement)
-            else:
-                bot.poster.post(key, Place(f"assignment:{assignment.id}", where), announcement)
-        except SlackRefused as error:
-            advice = "Type /invite @Rubricate there, then edit and save the assignment."
-            notes.append(
-                md(
-                    "I could not post in {}. {}",
-                    channel(where),
-                    advice if error.code in NOT_A_MEMBER else escape(error),
-                )
-            )
-    return notes
+def _warnings(bot: Bot, assignment: Assignment, rubric: Rubric | None = None) -> list[object]:
+    terms = terms_of(assignment)
+    past = assignment.state != AssignmentState.CLOSED and terms.is_late(time.time())
+    marked = rubric and assignments.has_marks(bot.db, assignment)
+    changes = views.changes_of(succession(rubric_of(assignment), rubric)) if rubric and marked else []
+    return [past and f"⚠ The due date has passed: work sent after {terms.deadline} is late.", *changes]
 
 
 def _report_saved(bot: Bot, request: Request, assignment: Assignment, notes: Sequence[object]) -> list[Task]:
-    stale = len(Gradebook.of(bot.db, assignment).out_of_date)
+    stale, notes = len(Gradebook.of(bot.db, assignment).out_of_date), [*notes, *_warnings(bot, assignment)]
     bot.poster.post(f"{request.id}:saved", Place(request.owner), views.saved(assignment, stale, notes))
     bot.people.update_roster(assignment)
     return []

@@ -1,25 +1,35 @@
 """What a turn works with."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
 
+from bot.payloads import OnAssignment
 from bot.services import Services
-from bot.slack.api import Api, web_client
+from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, web_client
 from bot.slack.people import People
-from bot.slack.posting import Place, Poster
+from bot.slack.posting import Place, Posted, Poster
 from bot.slack.progress import Progress
 from bot.tasks import Task
-from bot.views.blocks import Block, notice
+from bot.views.blocks import Block, Message, notice
 from graphs import brief, paper
 from graphs.essay import graph as essay
 from storage.errors import Refused
 from storage.records.classwork import Assignment
+from storage.records.courses import FIRST, Course
 from storage.records.messages import Request, charged_today
 from storage.records.runs import Run
+
+
+class WhichCourse(Refused):
+    """The job is run again once its sender has said."""
+
+    def __init__(self, request_id: str, courses: Sequence[Course]) -> None:
+        super().__init__("Which course is this for?")
+        self.request_id, self.courses = request_id, courses
 
 
 class Bot:
@@ -29,7 +39,7 @@ class Bot:
         self.api = Api(web_client(services.settings))
         self.poster = Poster(self.api, self.db)
         self.progress = Progress(self.poster)
-        self.people = People(self.api, self.db, services.settings.teachers)
+        self.people = People(self.api, self.db, services.settings.teachers, services.settings.teachers_channel)
         saver = services.saver
         self.graphs: dict[str, CompiledStateGraph[Any, Any, Any, Any]] = {
             "essay": essay.build(saver),
@@ -41,7 +51,7 @@ class Bot:
         return self.db.get(Request, task.id)
 
     def assignment(self, request: Request) -> Assignment:
-        return self.db.get(Assignment, request.fields["assignment"])
+        return self.db.get(Assignment, OnAssignment.of(request).assignment)
 
     def say(self, about: Request | Run, text: object, *buttons: Block | None, key: str = "reply") -> None:
         self.poster.post(f"{about.id}:{key}", place_of(about), notice(text, *buttons))
@@ -58,17 +68,39 @@ class Bot:
             raise Refused(f"You have used your allowance of {allowance} requests in 24 hours. Try again tomorrow.")
         self.db.change(request, charged=True)
 
-    def teachers_places(self, owner: str, assistant: str | None = None) -> list[Place]:
-        """Where to reach the teachers about one person, out of the class's sight."""
-        channel = self.settings.teachers_channel
+    def course_for(self, request: Request, among: Sequence[Course] | None = None) -> Course:
+        """Raises `WhichCourse` only when neither the sender nor the channel tells."""
+        courses = among or self.people.courses_of(request.owner, request.channel)
+        fitting = [course for course in courses if course.id == request.course_id] or courses
+        if len(fitting) > 1:
+            raise WhichCourse(request.id, fitting)
+        return fitting[0]
+
+    def try_the_model_again(self) -> None:
+        if model := self.services.model:
+            model.breaker.reset()
+
+    def teachers_places(self, owner: str, assistant: str | None = None, course_id: str = FIRST) -> list[Place]:
+        """Where to reach a course's staff about one person, out of the class's sight."""
+        channel = self.people.courses.get(course_id).cases_channel
         shared = channel if channel and self.people.members(channel) else None
-        others = [user for user in (*self.people.teachers, assistant) if user]
-        alone = [
-            user
-            for user in dict.fromkeys(others)
-            if not shared or (user == assistant and not self.people.is_in(user, [shared]))
-        ]
+        alone = [] if shared else list(self.people.courses.staff(course_id))
+        if assistant and assistant not in alone and not (shared and self.people.is_in(assistant, [shared])):
+            alone.append(assistant)
         return [Place(owner, where) for where in (shared, *map(self.poster.dm, alone)) if where]
+
+    def tell_teachers(
+        self, key: str, said: Message, owner: str, course_id: str, assistant: str | None = None
+    ) -> list[Posted]:
+        """By DM, if their channel turns out to take no posts."""
+        places = self.teachers_places(owner, assistant, course_id)
+        try:
+            return [self.poster.post(f"{key}:{place.channel}", place, said) for place in places]
+        except SlackRefused as error:
+            if error.code not in NOT_A_MEMBER:
+                raise
+        staff = dict.fromkeys(filter(None, [*self.people.courses.staff(course_id), assistant]))
+        return [self.poster.post(f"{key}:{dm}", Place(owner, dm), said) for dm in map(self.poster.dm, staff)]
 
     def link(self, channel: str, ts: str) -> str:
         return f"{self._workspace_url}archives/{channel}/p{ts.replace('.', '')}?thread_ts={ts}&cid={channel}"

@@ -1,6 +1,7 @@
 """Answering a question with a cited brief."""
 
 from bot import workflows
+from bot.payloads import BriefInputs
 from bot.slack.posting import Place
 from bot.tasks import Task
 from bot.turns import cases
@@ -12,11 +13,12 @@ from bot.views.markup import md, person, quoted, short
 from bot.views.research import brief_message
 from graphs.brief import Brief
 from graphs.gate import Decision
-from storage.records.runs import Run
+from storage.records.runs import Run, RunKind, RunState
 
 
 def ask(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
+    course = bot.course_for(request)
     bot.charge(request)
     root = message(
         "A brief", section(md("A brief for {}, in this thread:\n{}", person(request.owner), quoted(request.text, 1000)))
@@ -25,11 +27,12 @@ def ask(bot: Bot, task: Task) -> list[Task]:
     run = Run(
         id=request.id,
         owner=request.owner,
-        kind="brief",
+        kind=RunKind.BRIEF,
         channel=place.channel,
         thread_ts=place.thread_ts,
         title=short(request.text, 80),
-        inputs={"question": request.text},
+        inputs=BriefInputs(question=request.text).stored(),
+        course_id=course.id,
     )
     bot.db.add(run)
     return [task_for(run)]
@@ -40,13 +43,13 @@ def brief(bot: Bot, task: Task) -> list[Task]:
 
 
 def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
-    follow(bot, run, workflows.brief(bot.services, run.inputs["question"], research_for(bot, run)), decision)
+    follow(bot, run, workflows.brief(bot.services, BriefInputs.of(run).question, research_for(bot, run)), decision)
     key, place = f"{run.id}:{run.state}:{run.loop}", place_of(run)
-    if run.state == "paused":
-        if place.private and not bot.people.teaches(run.owner):
+    if run.state == RunState.PAUSED:
+        if place.private and not cases.decides_on(bot, run.owner, run):
             bot.poster.post(key, place, notice("A teacher is looking at this brief. I will tell you here."))
         return cases.open_case(bot, run, cases.pause_case(run))
-    if decision and run.state == "rejected":
+    if decision and run.state == RunState.REJECTED:
         bot.poster.post(key, place, withdrawn("brief", decision))
     else:
         bot.poster.post(

@@ -1,24 +1,31 @@
 """Opening a case for the teachers, and taking its buttons away again."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from bot.classroom.standing import Standing, out_of_drafts
+from bot.classroom.cases import cases_in, is_moot
+from bot.classroom.grading import Marking
 from bot.classroom.terms import terms_of
+from bot.classroom.work import StudentWork
+from bot.payloads import EssayInputs
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
 from bot.turns.bot import Bot, Turn, place_of
-from bot.turns.showing import draft_of, shown, upload_marked_up
+from bot.turns.showing import shown, upload_marked_up, work_of
 from bot.views import cases as views
 from bot.views import review as review_views
 from bot.views.blocks import Block
 from bot.views.markup import count
 from bot.views.research import brief_body
 from bot.views.rounds import rounds
+from bot.views.work import not_counting
 from graphs.brief import Brief
 from graphs.gate import Decision, Round, exhausted
+from storage import old_names
 from storage.records import Database
-from storage.records.classwork import Assignment, drafts_of
-from storage.records.runs import Case, Run, cases_of, close_case, open_case_of
+from storage.records.classwork import Assignment
+from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunKind, RunState, cases_of, close_case
 
 NO_TEACHERS = "No teacher is set up to decide on this yet. Whoever runs this app needs to set RUBRICATE_TEACHERS."
 
@@ -27,27 +34,28 @@ def run_id_of(case_id: str) -> str:
     return case_id.rpartition("/")[0]
 
 
-def next_case_id(db: Database, run: Run) -> str:
-    """Two people who act at once get the same id, and so share one case and one decision."""
-    return f"{run.id}/{len(cases_of(db, run.id))}"
-
-
 def assignment_for(db: Database, run: Run) -> Assignment | None:
-    return db.find(Assignment, run.inputs.get("submission", {}).get("assignment_id") or "")
+    assignment_id = run.kind == RunKind.ESSAY and EssayInputs.of(run).submission.assignment_id
+    return db.find(Assignment, assignment_id) if assignment_id else None
+
+
+def decides_on(bot: Bot, user: str, run: Run) -> bool:
+    """Whether they are on the staff that this run's cases go to."""
+    return user in bot.people.courses.staff(run.course_id) or user == terms_of(assignment_for(bot.db, run)).assistant
 
 
 def pause_case(run: Run) -> Case:
-    suspicion = run.result.get("suspicion", "")
-    reason = f"No round passed my check in {count(len(run.result['rounds']), 'attempt')}."
-    if run.loop and not any(r["loop"] == run.loop for r in run.result["rounds"]):
+    suspicion, tried = run.result.get("suspicion", ""), _rounds(run)
+    reason = f"No round passed my check in {count(len(tried), 'attempt')}."
+    if run.loop and not any(r.loop == run.loop for r in tried):
         reason = "I could not revise it: the model failed, or the run is out of attempts."
-    kind = "suspicion" if suspicion and not run.loop else "quality"
+    kind = CaseKind.SUSPICION if suspicion and not run.loop else CaseKind.QUALITY
     return Case(
         id=_pause_id(run.id, run.loop),
         owner=run.owner,
         run_id=run.id,
         kind=kind,
-        reason=suspicion if kind == "suspicion" else reason,
+        reason=suspicion if kind == CaseKind.SUSPICION else reason,
     )
 
 
@@ -55,8 +63,8 @@ def up_to_its_pause(turn: Turn) -> Turn:
     """A job that runs again after opening its case only finishes the cards: a teacher may have moved the run on."""
 
     def guarded(bot: Bot, task: Task) -> list[Task]:
-        loop = bot.db.get(Case, task.tag).decision["loop"] + 1 if task.job == Job.SEND_BACK else 0
-        case = bot.db.find(Case, _pause_id(task.id, loop))
+        sent_back = decision_of(bot.db.get(Case, task.tag)) if task.job == Job.SEND_BACK else None
+        case = bot.db.find(Case, _pause_id(task.id, sent_back.loop + 1 if sent_back else 0))
         return open_case(bot, bot.db.get(Run, task.id), case) if case else turn(bot, task)
 
     return guarded
@@ -66,85 +74,84 @@ def open_case(bot: Bot, run: Run, case: Case) -> list[Task]:
     """Store a case and post its card wherever the teachers can see it."""
     bot.db.add(case)
     case = bot.db.get(Case, case.id)
-    if case.state == "replaced":
+    if case.state == CaseState.REPLACED:
         return []
-    cards = []
-    places = _places(bot, run)
-    for place in places:
-        in_class = not place.private and bool(place.thread_ts)
-        call = bot.people.teachers if in_class else ()
-        card = views.card_message(card_of(bot, run, case), body_of(bot.db, run, public=in_class), call)
-        posted = bot.poster.post(f"{case.id}:card:{place.channel}", place, card)
-        cards.append({"channel": posted.channel, "ts": posted.ts, "thread_ts": place.thread_ts or posted.ts})
-    if not places:
+    if cards := _post_cards(bot, run, case):
+        bot.db.change(case, cards=[card.model_dump() for card in cards])
+    else:
         bot.say(run, NO_TEACHERS, key="no teachers")
-    bot.db.change(case, cards=cards)
     retire_cards(bot, run, bot.db.get(Case, case.id))  # one teacher may have decided while the others were being told
-    return [Task(Job.CASE_FILE, run.id, case.id, tag=case.id)] if run.kind == "essay" else []
+    return [Task(Job.CASE_FILE, run.id, case.id, tag=case.id)] if run.kind == RunKind.ESSAY else []
 
 
 def case_file(bot: Bot, task: Task) -> list[Task]:
     """The essay, marked up, under each card that is not in the essay's own thread."""
     run, case = bot.db.get(Run, task.id), bot.db.get(Case, task.tag)
-    for card in case.cards:
-        if (card["channel"], card["thread_ts"]) != (run.channel, run.thread_ts):
-            place = Place(run.owner, card["channel"], card["thread_ts"])
+    for card in case.places:
+        if (card.channel, card.thread_ts) != (run.channel, run.thread_ts):
+            place = Place(run.owner, card.channel, card.thread_ts)
             upload_marked_up(bot, f"{case.id}:file:{place.channel}", place, run, for_teacher=True)
     return []
 
 
+def close_moot(bot: Bot, work: StudentWork, by: str) -> list[Case]:
+    """Close each case of this work whose subject has gone. Returns all that `by` has closed so, on any try."""
+    for case in cases_in(bot.db, work):
+        if case.state == CaseState.OPEN and is_moot(work, case, bot.db.get(Run, case.run_id)):
+            close_case(bot.db, case.id, by, CaseState.REPLACED, {})
+    return _clear_away(bot, cases_in(bot.db, work), by)
+
+
 def replace_case(bot: Bot, run: Run, by: str) -> bool:
-    """Close the run's open case because something newer stands, and say whether people knew of it."""
-    if case := open_case_of(bot.db, run.id):
-        close_case(bot.db, case.id, by, "replaced", {})
-    replaced = [case for case in cases_of(bot.db, run.id) if case.closed_by == by and case.state == "replaced"]
-    for case in replaced:
-        retire_cards(bot, run, case)
-    if replaced and run.state == "paused":
-        bot.services.saver.delete_thread(run.checkpoint)
-        bot.db.change(run, state="replaced")
-    return any(case.cards for case in replaced)
+    """Close every open case of a run unanswered, and say whether people knew of one."""
+    for case in cases_of(bot.db, run.id):
+        close_case(bot.db, case.id, by, CaseState.REPLACED, {})
+    return any(case.cards for case in _clear_away(bot, cases_of(bot.db, run.id), by))
+
+
+def set_aside(bot: Bot, run: Run) -> None:
+    bot.services.saver.delete_thread(run.checkpoint)
+    bot.db.change(run, state=RunState.REPLACED)
 
 
 def retire_cards(bot: Bot, run: Run, case: Case) -> None:
-    if case.state != "open":
+    if case.state != CaseState.OPEN and case.cards:
         closed = views.closed_card(card_of(bot, run, case), decision_of(case))
-        for card in case.cards:
-            bot.poster.edit(Posted(card["channel"], card["ts"]), closed)
+        for card in case.places:
+            bot.poster.edit(Posted(card.channel, card.ts), closed)
 
 
 def decision_of(case: Case) -> Decision | None:
-    return Decision.model_validate(case.decision) if case.decision else None
+    return Marking.model_validate(case.decision) if case.decision else None
 
 
 def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
-    draft, assignment = draft_of(bot.db, run), assignment_for(bot.db, run)
-    spent = run.state == "paused" and (
-        run.result.get("exhausted")
-        or exhausted([Round.model_validate(r) for r in run.result["rounds"]], bot.services.policy)
-    )
+    work, paused = work_of(bot.db, run), run.state == RunState.PAUSED
+    spent = paused and (run.result.get("exhausted") or exhausted(_rounds(run), bot.services.policy))
     return views.Card(
         case.id,
         case.kind,
         case.reason,
         student=run.owner,
-        title=f"{assignment.name}, draft {draft.number}" if assignment and draft else run.title,
+        title=f"{work.assignment.name}, draft {work[run.draft_id].draft.number}"
+        if work and work.assignment
+        else run.title,
         workflow=run.kind,
-        can_send_back=not spent and (run.kind == "paper" or bot.services.model is not None),
-        can_allow_draft=draft is not None and run.state != "paused" and out_of_drafts(bot.db, draft),
+        can_send_back=not spent and (run.kind == RunKind.PAPER or bot.services.model is not None),
+        can_allow_draft=work is not None and not paused and not work.takes_a_draft_at(time.time()),
+        can_edit=work is not None,
+        warning=not_counting(work, run.draft_id) if work and case.kind != CaseKind.NEWER else "",
     )
 
 
 def body_of(db: Database, run: Run, *, public: bool = False) -> Iterable[Block | None]:
-    if run.kind == "brief":
+    if run.kind == RunKind.BRIEF:
         return brief_body(Brief.model_validate(run.result), for_teacher=not public)
-    if run.kind == "paper" or (public and run.state != "paused"):  # the result is just above
+    if run.kind == RunKind.PAPER or (public and run.state != RunState.PAUSED):  # the result is just above
         return []
-    seen, draft = shown(db, run, for_teacher=True), draft_of(db, run)
-    terms = terms_of(assignment_for(db, run))
-    history = views.history([Standing(d, terms) for d in drafts_of(db, work_id=draft.work_id)]) if draft else None
+    seen, work = replace(shown(db, run, for_teacher=True), public=public), work_of(db, run)
     return [
-        history,
+        views.history(work.drafts) if work else None,
         None if public else rounds(seen.review.rounds, "feedback"),
         *review_views.body(seen, flags=not public),
     ]
@@ -154,14 +161,36 @@ def _pause_id(run_id: str, loop: int) -> str:
     return f"{run_id}/pause{loop}"
 
 
-def _places(bot: Bot, run: Run) -> list[Place]:
-    own = place_of(run)
-    # Teachers cannot see a student's DM, and the class must not see a suspicion.
-    in_own_thread = (
-        not run.result.get("suspicion")
-        if not own.private
-        else run.kind == "paper" or (run.kind == "brief" and bot.people.teaches(run.owner))
-    )
-    if in_own_thread or (run.kind == "essay" and not run.draft_id):
-        return [own]
-    return bot.teachers_places(run.owner, terms_of(assignment_for(bot.db, run)).assistant)
+def _rounds(run: Run) -> list[Round]:
+    return [Round.model_validate(entry) for entry in run.result["rounds"]]
+
+
+def _clear_away(bot: Bot, cases: Sequence[Case], by: str) -> list[Case]:
+    replaced = [case for case in cases if case.closed_by == by and case.state == CaseState.REPLACED]
+    for case in replaced:
+        retire_cards(bot, run := bot.db.get(Run, case.run_id), case)
+        if run.state == RunState.PAUSED and case.id == _pause_id(run.id, run.loop):
+            set_aside(bot, run)
+    return replaced
+
+
+def _post_cards(bot: Bot, run: Run, case: Case) -> list[CardPlace]:
+    own, key, card = place_of(run), f"{case.id}:card", card_of(bot, run, case)
+    if _in_own_thread(bot, run, case):
+        call = () if own.private else bot.people.courses.teachers(run.course_id)
+        said = views.card_message(card, body_of(bot.db, run, public=not own.private), call)
+        posted = bot.poster.post(f"{key}:{own.channel}", own, said)
+        return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=own.thread_ts)]
+    said, assistant = views.card_message(card, body_of(bot.db, run)), terms_of(assignment_for(bot.db, run)).assistant
+    posts = bot.tell_teachers(key, said, run.owner, run.course_id, assistant)
+    return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=posted.ts) for posted in posts]
+
+
+def _in_own_thread(bot: Bot, run: Run, case: Case) -> bool:
+    """Teachers cannot see a student's DM, and the class must see neither a suspicion nor a question."""
+    if not place_of(run).private:
+        return case.kind == CaseKind.QUALITY and not run.result.get("suspicion")
+    return run.kind == RunKind.PAPER or (not run.draft_id and decides_on(bot, run.owner, run))
+
+
+old_names.serve(__name__)

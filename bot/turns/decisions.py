@@ -1,46 +1,49 @@
 """A teacher's decision: one conditional write, and then its consequences."""
 
+from bot.classroom import grading
+from bot.classroom.cases import PAUSES
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.standing import marked_review, summarise
+from bot.classroom.grading import Adjusting, Change, Marking
+from bot.classroom.work import StudentWork
+from bot.payloads import Deciding, OnAssignment, OnRun
+from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import briefs, cases, home, papers, reviews
+from bot.turns import briefs, cases, home, papers, reviews, work
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import again, lane_of_run
-from bot.turns.showing import draft_of, shown
+from bot.turns.showing import shown, work_of
+from bot.views import cases as views
 from bot.views import review as review_views
-from bot.views.cases import outcome, withdrawn
 from bot.views.markup import count, md, person
-from graphs.essay.examples import learn
-from graphs.essay.rubric.builtin import DEFAULT
-from graphs.gate import Decision
-from storage.records import Database
-from storage.records.classwork import Draft, MarkedEssay, Work
+from storage.records.classwork import Draft
 from storage.records.messages import Request
-from storage.records.runs import Case, Run, close_case
+from storage.records.runs import Case, CaseKind, CaseState, Run, RunKind, RunState, close_case
 
-PROCEED = {"essay": reviews.proceed, "paper": papers.proceed, "brief": briefs.proceed}
-PAUSES = ("quality", "suspicion")
+PROCEED = {RunKind.ESSAY: reviews.proceed, RunKind.PAPER: papers.proceed, RunKind.BRIEF: briefs.proceed}
 OUT_OF_DATE = "That is out of date: a newer draft or review has replaced it."
+_ADJUSTS = {"allow_draft": Adjusting.ALLOW, "accept_draft": Adjusting.CHOOSE}
 
 
 def why_closed(case: Case) -> str:
     decision = cases.decision_of(case)
-    return md("That has already been decided. {}", outcome(decision)) if decision else OUT_OF_DATE
+    return md("That has already been decided. {}", views.outcome(decision)) if decision else OUT_OF_DATE
 
 
 def decide(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    case_id = request.fields["case"]
-    run = bot.db.get(Run, cases.run_id_of(case_id))
-    bot.db.add(
-        Case(id=case_id, owner=run.owner, run_id=run.id, kind="desk")
-    )  # any mark can be changed, escalated or not
-    case = close_case(bot.db, case_id, request.id, "decided", request.fields["decision"])
+    asked = Deciding.of(request)
+    run, decision = bot.db.get(Run, cases.run_id_of(asked.case)), asked.decision.model_dump()
+    bot.db.add(Case(id=asked.case, owner=run.owner, run_id=run.id, kind=CaseKind.DESK))  # any mark can be changed
+    case = close_case(bot.db, asked.case, request.id, CaseState.DECIDED, decision)
     if case.closed_by != request.id:
         bot.whisper(request, why_closed(case))
         return []
-    tasks = _apply(bot, request, run, case, Decision.model_validate(case.decision))
-    cases.retire_cards(bot, run, case)
+    answered = [close_case(bot.db, asked.answers, request.id, CaseState.DECIDED, decision)] if asked.answers else []
+    tasks = _apply(bot, request, run, case, asked.decision)
+    for closed in (case, *answered):
+        cases.retire_cards(bot, run, closed)
+    if changed := work_of(bot.db, run):
+        cases.close_moot(bot, changed, by=request.id)
     home.refresh(bot, request.owner)
     return tasks
 
@@ -53,93 +56,88 @@ def send_back(bot: Bot, task: Task) -> list[Task]:
 def rerun(bot: Bot, task: Task) -> list[Task]:
     """A user's retry, which goes past the cache."""
     request = bot.request(task)
-    run = bot.db.get(Run, request.fields["run"])
+    asked = OnRun.of(request)
+    run = bot.db.get(Run, asked.run)
     bot.charge(request)
-    if model := bot.services.model:
-        model.breaker.reset()
+    bot.try_the_model_again()
     bot.whisper(request, "Trying again. The result will appear in the same thread.")
-    return [again(bot, run, f"{run.id}r", fresh=True)]
+    run_id = asked.again or f"{run.id}r"
+    if run.kind == RunKind.ESSAY:
+        return [reviews.review_again(bot, run, run_id, request, fresh=True)]
+    return [again(bot, run, run_id, fresh=True)]
 
 
 def release(bot: Bot, task: Task) -> list[Task]:
-    """Marks released in a batch are not examples: nobody looked at them one by one."""
     request = bot.request(task)
-    if "drafts" not in request.fields:
-        chosen = [standing.draft.id for standing in Gradebook.of(bot.db, bot.assignment(request)).releasable]
-        bot.db.change(request, fields={**request.fields, "drafts": chosen})
-    drafts = [draft for draft_id in request.fields["drafts"] if (draft := bot.db.find(Draft, draft_id))]
-    for draft in drafts:
-        bot.db.change(draft, approved_by=draft.approved_by or request.owner)
-    bot.whisper(request, f"Released the marks of {count(len(drafts), 'student')}.")
+    if (asked := OnAssignment.of(request)).drafts is None:  # picked once, so that another try releases the same
+        book = Gradebook.of(bot.db, bot.assignment(request), asked.section)
+        chosen = [standing.draft.id for standing in book.releasable]
+        bot.db.change(request, fields=asked.stored(drafts=chosen, skipped=len(book.held) - len(chosen)))
+        asked = OnAssignment.of(request)
+    drafts = filter(None, (bot.db.find(Draft, draft_id) for draft_id in asked.drafts or ()))
+    released = [
+        draft
+        for draft in drafts
+        if grading.release(bot.db, StudentWork.holding(bot.db, draft), draft.id, request.owner, request.id)
+    ]
+    skipped = f" I skipped {asked.skipped} with a criterion unmarked: use Check the next mark." if asked.skipped else ""
+    bot.whisper(request, f"Released the marks of {count(len(released), 'student')}.{skipped}")
     home.refresh(bot, request.owner)
-    return [Task(Job.ANNOUNCE_MARKS, draft.run_id, draft.work_id) for draft in drafts]
+    return [Task(Job.ANNOUNCE_MARKS, draft.run_id, draft.work_id) for draft in released]
 
 
 def announce_marks(bot: Bot, task: Task) -> list[Task]:
     run = bot.db.get(Run, task.id)
-    bot.poster.post(
-        task.key,
-        place_of(run),
-        review_views.marks_message(shown(bot.db, run), run.id, "Your marks have been released."),
-    )
+    said = review_views.marks_message(shown(bot.db, run), run.id, "Your marks have been released.")
+    bot.poster.post(task.key, place_of(run), said)
     return [Task(Job.REVIEW_FILE, run.id, task.lane, tag="released")]
 
 
-def _apply(bot: Bot, request: Request, run: Run, case: Case, decision: Decision) -> list[Task]:
-    was_paused, draft, lane = case.kind in PAUSES, draft_of(bot.db, run), lane_of_run(run)
-    if decision.action == "send_back" and was_paused:
-        return [Task(Job.SEND_BACK, run.id, lane, tag=case.id)]
-    if decision.action == "send_back":
-        if draft:
-            _unapprove(bot.db, draft)
-        return [again(bot, run, request.id, guidance=decision.note, lead="A teacher asked me to review this again.")]
-    if run.kind != "essay":
+def _apply(bot: Bot, request: Request, run: Run, case: Case, decision: Marking) -> list[Task]:
+    key, place = f"{case.id}:decision", place_of(run)
+    if decision.action == "send_back" and case.kind in PAUSES:
+        return [Task(Job.SEND_BACK, run.id, lane_of_run(run), tag=case.id)]
+    if run.kind != RunKind.ESSAY:
         return PROCEED[run.kind](bot, run, decision)
+    match decision.action, work_of(bot.db, run):
+        case "send_back", _:
+            lead = "A teacher asked me to review this again."
+            return [reviews.review_again(bot, run, request.id, request, guidance=decision.note, lead=lead)]
+        case "reply", _:
+            bot.poster.post(key, place if place.private else Place(run.owner), views.replied(case.reason, decision))
+        case "keep_grade", _:
+            bot.say(run, md("{} has kept your grade, so this draft does not count.", person(decision.by)), key=key)
+        case "allow_draft" | "accept_draft", StudentWork() as theirs:
+            change = Change(kind=_ADJUSTS[decision.action], by=decision.by, draft_id=run.draft_id)
+            work.change(bot, theirs, change, cause=case.id)
+        case "reject", theirs:
+            reviews.resume(bot, run, decision)
+            bot.db.change(run, state=RunState.REJECTED)
+            if theirs:
+                withdrawal = Change(kind=Adjusting.WITHDRAW, by=decision.by, draft_id=run.draft_id)
+                grading.adjust(bot.db, theirs, withdrawal, case.id)
+            bot.poster.post(key, place, views.withdrawn("review", decision))
+        case _:
+            return _approve(bot, request, run, case, decision)
+    return []
+
+
+def _approve(bot: Bot, request: Request, run: Run, case: Case, decision: Marking) -> list[Task]:
     reviews.resume(bot, run, decision)
-    key, place, teacher = f"{case.id}:decision", place_of(run), person(decision.by)
-    if decision.action == "reject":
-        bot.db.change(run, state="rejected")
-        if draft:
-            _unapprove(bot.db, draft, withdrawn=True)
-        bot.poster.post(key, place, withdrawn("review", decision))
+    unseen, approved = case.kind in PAUSES or run.state == RunState.REPLACED, True
+    if theirs := work_of(bot.db, run):
+        if case.kind in PAUSES:
+            grading.record(bot.db, theirs, run)
+        approved = grading.approve(bot.db, StudentWork.of(bot.db, theirs.work), run, decision, case.id)
+    if not approved:
+        bot.whisper(request, "A criterion has no mark, so the marks are not approved. Open the work and choose Edit.")
+    did = "approved" if decision.action == "approve" else "marked"
+    lead, seen = approved and md("{} has {} this review.", person(decision.by), did), shown(bot.db, run)
+    if unseen or decision.margin:
+        said = review_views.review_message(seen, run.id, lead=lead, can_ask=theirs is not None)
+    elif approved:
+        said = review_views.marks_message(seen, run.id, lead)
+    else:
         return []
-    if draft and decision.action == "allow_draft":
-        work = bot.db.get(Work, draft.work_id)
-        bot.db.change(work, extra_drafts=sorted({*work.extra_drafts, case.id}))
-        bot.say(run, md("{} has allowed you another draft. Send it in this thread.", teacher), key=key)
-        return []
-    if draft:
-        _adopt_marks(bot.db, run, draft, decision)
-    lead = md("{} has {} this review.", teacher, "approved" if decision.action == "approve" else "marked")
-    seen = shown(bot.db, run)
-    whole = review_views.review_message(seen, run.id, lead=lead, can_ask=draft is not None)
-    bot.poster.post(key, place, whole if was_paused else review_views.marks_message(seen, run.id, lead))
-    return [Task(Job.REVIEW_FILE, run.id, lane, tag=case.id)]
-
-
-def _adopt_marks(db: Database, run: Run, draft: Draft, decision: Decision) -> None:
-    """Marks that a teacher approves or edits become the teacher's own, and an example to learn from."""
-    review = marked_review(run, draft).with_teachers_marks(decision.marks)
-    comment = decision.note if decision.action == "edit" else draft.teacher_comment
-    own = {mark.name: [mark.score, mark.max] for mark in review.marked}
-    was_edited = any(mine.score != bots["score"] for mine, bots in zip(review.marks, run.result["marks"], strict=False))
-    db.change(draft, teacher_marks=own, teacher_comment=comment, approved_by=decision.by)
-    summarise(db, draft, run)
-    learn(
-        db,
-        example_id=draft.id,
-        owner=draft.owner,
-        teacher=decision.by,
-        assignment_id=draft.assignment_id,
-        rubric=review.rubric or DEFAULT,
-        document_id=draft.document_id,
-        marks={name: score for name, (score, _) in own.items() if score is not None},
-        model_marks={mark.name: mark.model_score for mark in review.marks if mark.model_score is not None},
-        origin="seen" if was_edited else "approved",
-        marker=review.marker,
-    )
-
-
-def _unapprove(db: Database, draft: Draft, withdrawn: bool = False) -> None:
-    db.change(draft, approved_by="", teacher_marks={}, withdrawn=withdrawn)
-    db.delete(MarkedEssay, draft.id)
+    bot.poster.post(f"{case.id}:decision", place_of(run), said)
+    return [Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=case.id)]

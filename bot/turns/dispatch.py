@@ -12,14 +12,29 @@ from sqlalchemy.exc import OperationalError
 from bot.slack.api import SlackRefused
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import assignments, briefs, cases, decisions, home, intake, library, messages, papers, privacy, reviews
-from bot.turns.bot import Bot, Turn, place_of
+from bot.turns import (
+    assignments,
+    briefs,
+    cases,
+    courses,
+    decisions,
+    home,
+    intake,
+    library,
+    messages,
+    papers,
+    privacy,
+    reviews,
+    work,
+)
+from bot.turns.bot import Bot, Turn, WhichCourse, place_of
 from bot.views.blocks import Message, notice
+from bot.views.courses import which
 from bot.views.intake import failed
 from storage.downloads import Unreachable
 from storage.errors import Refused, RubricateError
 from storage.records.messages import Request
-from storage.records.runs import Run
+from storage.records.runs import Run, RunState
 
 log = logging.getLogger("rubricate.jobs")
 
@@ -54,6 +69,11 @@ TURNS: dict[Job, Turn] = {
     Job.REMARK: assignments.remark,
     Job.IMPORT_MARKS: assignments.import_marks,
     Job.GRADES: assignments.grades,
+    Job.COPY_ASSIGNMENT: assignments.copy,
+    Job.ADJUST: work.adjust,
+    Job.SAVE_COURSE: courses.save,
+    Job.ARCHIVE_COURSE: courses.archive,
+    Job.COURSE_GRADES: courses.grades,
     Job.FORGET: privacy.forget,
     Job.CONSENT: privacy.consent,
     Job.HOUSEKEEPING: privacy.housekeeping,
@@ -77,6 +97,8 @@ def perform(bot: Bot, task: Task) -> list[Task]:
         try:
             return TURNS[task.job](bot, task)
         except Exception as error:
+            if isinstance(error, WhichCourse):
+                return _give_up(bot, task, which(error.courses, error.request_id, task))
             if isinstance(error, Refused):
                 return _give_up(bot, task, notice(str(error)))
             log_failure(task.key, error)
@@ -139,8 +161,8 @@ def _give_up(bot: Bot, task: Task, said: Message) -> list[Task]:
 
 def _tell(bot: Bot, task: Task, said: Message) -> None:
     run, request = bot.db.find(Run, task.id), bot.db.find(Request, task.id)
-    if run and run.state == "queued":
-        bot.db.change(run, state="failed")
+    if run and run.state == RunState.QUEUED:
+        bot.db.change(run, state=RunState.FAILED)
     if (about := run or request) is None:
         return
     # What went wrong with a click or a command is its sender's business, not the channel's.

@@ -1,21 +1,25 @@
 """Gathering what the App Home shows."""
 
+import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 from sqlalchemy import select
 
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.marks_import import agreement
-from bot.classroom.standing import Standing
+from bot.classroom.term import Tally, tallies
 from bot.classroom.terms import terms_of
+from bot.classroom.work import StudentWork
 from bot.tasks import Task
 from bot.turns.bot import Bot
 from bot.views import home as views
 from bot.views.blocks import Block
 from storage.errors import RubricateError
-from storage.records.classwork import Assignment, Draft, assignments, drafts_of
+from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
+from storage.records.courses import Desk
 from storage.records.messages import Request
-from storage.records.runs import Case, Run
+from storage.records.runs import Case, CaseState, Run
 
 PATIENCE = 5  # seconds behind a rate limit, after which the reader has moved on
 
@@ -25,12 +29,11 @@ def home(bot: Bot, task: Task) -> list[Task]:
     refresh(bot, user)
     # The desk is shown first, since a class's members can be slow to list, and again if they have changed.
     with suppress(RubricateError):
-        taught = _taught(bot, user)[: views.MOST_ASSIGNMENTS]
-        rosters = [assignment.roster for assignment in taught]
-        for assignment in taught:
-            if assignment.state == "open":
-                bot.people.update_roster(assignment)
-        if rosters != [assignment.roster for assignment in taught]:
+        running = [assignment for assignment in _taught(bot, user) if assignment.state == AssignmentState.OPEN]
+        rosters = [assignment.roster for assignment in running]
+        for assignment in running:
+            bot.people.update_roster(assignment)
+        if rosters != [assignment.roster for assignment in running]:
             refresh(bot, user)
     bot.db.delete(Request, task.id)
     return []
@@ -42,11 +45,16 @@ def refresh(bot: Bot, user: str) -> None:
 
 
 def view_for(bot: Bot, user: str) -> Block:
-    taught = _taught(bot, user)
-    if not taught and not bot.people.teaches(user):
+    taught, courses = _taught(bot, user), bot.people.courses
+    if not (taught or courses.roles(user) or bot.people.teaches(user)):
         return views.student_home(_progress(bot, user))
-    books = [(Gradebook.of(bot.db, a), agreement(bot.db, a)) for a in taught[: views.MOST_ASSIGNMENTS]]
-    return views.teacher_home(waiting_for(bot, user), books, len(taught) - len(books))
+    counted, desk = tallies(bot.db, taught), bot.db.find(Desk, user) or Desk(id=user, owner=user)
+    shown = _on_the_desk(counted, desk.assignment_id)
+    known = {course.id: course for course in courses.all() if course.id in {a.course_id for a in taught}}
+    in_use = shown and shown.id == desk.assignment_id and desk.section in known[shown.course_id].sections
+    term = views.Term(counted, known, desk.section if in_use else "", desk.page)
+    books = [(Gradebook.of(bot.db, shown, term.section), agreement(bot.db, shown))] if shown else []
+    return views.teacher_home(waiting_for(bot, user), books, 0, term)
 
 
 def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
@@ -56,15 +64,16 @@ def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
         select(Case, Run.title, Run.draft_id, Draft.assignment_id)
         .join(Run, Run.id == Case.run_id)
         .outerjoin(Draft, Draft.id == Run.draft_id)
-        .where(Case.state == "open")
+        .where(Case.state == CaseState.OPEN)
+        .where(Run.course_id.in_(bot.people.courses.roles(user)) | Draft.assignment_id.in_(names))
     )
     with bot.db.read() as session:
         rows = session.execute(query.order_by(Case.created)).all()
     waiting = []
     for case, title, draft_id, assignment_id in rows:
-        card = next((c for c in case.cards if c["channel"][0] != "D" or c["channel"] == bot.poster.dm(user)), None)
-        if (assignment_id in names or bot.people.teaches(user)) and (card or draft_id):
-            url = bot.link(card["channel"], card["thread_ts"]) if card else ""
+        seen = (card for card in reversed(case.places) if card.channel[0] != "D" or card.channel == bot.poster.dm(user))
+        if (card := next(seen, None)) or draft_id:
+            url = bot.link(card.channel, card.thread_ts) if card else ""
             waiting.append(
                 views.Waiting(case.kind, case.owner, names.get(assignment_id, title), case.created, draft_id, url)
             )
@@ -72,25 +81,28 @@ def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
 
 
 def _taught(bot: Bot, user: str) -> list[Assignment]:
-    announced = (a for a in assignments(bot.db) if a.state != "unannounced" and bot.people.teaches(user, a))
-    return sorted(announced, key=lambda assignment: assignment.state != "open")
+    announced = (a for a in bot.people.courses.taught_by(user) if a.state != AssignmentState.UNANNOUNCED)
+    return sorted(announced, key=lambda assignment: assignment.state != AssignmentState.OPEN)
+
+
+def _on_the_desk(counted: Sequence[Tally], chosen: str) -> Assignment | None:
+    """The one that the teacher chose, or else the one that most likely needs them."""
+    best = max(counted, key=lambda t: (t.assignment.id == chosen, t.held > 0, t.handed_in > 0), default=None)
+    return best.assignment if best else None
 
 
 def _progress(bot: Bot, student: str) -> list[views.Progress]:
-    known = {assignment.id: assignment for assignment in assignments(bot.db)}
-    works: dict[str, list[Draft]] = {}
-    for draft in drafts_of(bot.db, owner=student):
-        works.setdefault(draft.assignment_id or draft.work_id, []).append(draft)
+    rows = bot.db.all(select(Work).filter_by(owner=student).order_by(Work.created.desc()).limit(2 * views.MOST_WORKS))
+    begun = {row.assignment_id for row in rows}
     progress = [
         views.Progress(assignment, [])
-        for assignment in known.values()
-        if assignment.state == "open"
-        and assignment.id not in works
-        and bot.people.is_in(student, terms_of(assignment).channels)
+        for assignment in assignments(bot.db, state=AssignmentState.OPEN)
+        if assignment.id not in begun and bot.people.is_in(student, terms_of(assignment).channels)
     ]
-    for key, drafts in list(reversed(works.items()))[: 2 * views.MOST_WORKS]:
-        run, terms = bot.db.get(Run, drafts[-1].run_id), terms_of(known.get(key))
-        progress.append(
-            views.Progress(known.get(key), [Standing(d, terms) for d in drafts], bot.link(run.channel, run.thread_ts))
-        )
+    for work in (StudentWork.of(bot.db, row) for row in rows):
+        if work.drafts:
+            run = bot.db.get(Run, work.drafts[-1].draft.run_id)
+            progress.append(views.Progress(work.assignment, work.drafts, bot.link(run.channel, run.thread_ts), work))
+        elif work.assignment and (work.work.excused or not work.closed_at(time.time())):
+            progress.append(views.Progress(work.assignment, [], work=work))
     return progress

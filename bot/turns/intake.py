@@ -1,11 +1,14 @@
 """Taking an essay in: reading it, finding what it is for, and the receipt."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.classroom.standing import drafts_allowed, drafts_used
+from bot.classroom import grading
 from bot.classroom.terms import submission_for, terms_of
+from bot.classroom.work import StudentWork, open_to, work_on
+from bot.payloads import EssayInputs, Sent
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
@@ -13,9 +16,8 @@ from bot.turns import papers
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import task_for
 from bot.views import intake as views
-from bot.views.blocks import button, notice
-from bot.views.ids import Action
-from bot.views.markup import Markup, bold, count, joined, md, short
+from bot.views.blocks import notice
+from bot.views.markup import Markup, bold, joined, md, short
 from graphs.essay.measured import require_essay
 from graphs.essay.state import Submission
 from graphs.essay.transcribe import read_essay
@@ -23,10 +25,10 @@ from graphs.paper import looks_like_paper
 from storage.documents import ESSAY, PAPER, RUBRIC, Document, from_text, read
 from storage.errors import Refused
 from storage.records import digest
-from storage.records.classwork import Assignment, Draft, Work, assignments, bind_thread, drafts_of, work_in_thread
+from storage.records.classwork import Assignment, Draft, Work, bind_thread, work_in_thread
 from storage.records.files import load_document, save_document, save_file
 from storage.records.messages import Request
-from storage.records.runs import Run, reviews_ahead_of
+from storage.records.runs import Run, RunKind, reviews_ahead_of
 
 QUESTION = re.compile(r"\A\s*question\s*:\s*(.+)", re.IGNORECASE)
 SURELY_AN_ESSAY = 150  # words; a long message must not become the draft that counts
@@ -54,27 +56,28 @@ def essay_form(bot: Bot, task: Task) -> list[Task]:
 
 def choice(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    bot.poster.edit(Posted(request.channel, request.fields["card"]), notice(f"You chose: {request.fields['label']}."))
-    if request.fields["choice"] == views.EXTRACT:
+    sent = Sent.of(request)
+    bot.poster.edit(Posted(request.channel, sent.card), notice(f"You chose: {sent.label}."))
+    if sent.choice == views.EXTRACT:
         return papers.in_thread(bot, request)
     return take(bot, request)
 
 
 def take(bot: Bot, request: Request) -> list[Task]:
-    place = place_of(request)
+    place, sent = place_of(request), Sent.of(request)
     if not bot.db.find(Draft, request.id):
         work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
         bot.charge(request)
         files = [fetch(bot.api, file) for file in request.files]
-        if not work and not request.fields.keys() & {"choice", "form"} and _is_paper(files):
+        if not work and not sent.choice and not sent.form and _is_paper(files):
             options = {views.REVIEW: "Review it as an essay", views.EXTRACT: "Extract a knowledge graph"}
             return _ask(bot, request, "This looks like a published paper: review or extract?", options)
         essay = read_request(bot, request, files)
         if not work:
             candidates = _candidates(bot, request)
-            maybe_chat = not files and essay.document.words < SURELY_AN_ESSAY and "choice" not in request.fields
+            maybe_chat = not files and essay.document.words < SURELY_AN_ESSAY and not sent.choice
             if len(candidates) > 1 or (candidates and maybe_chat):
-                options = {a.id: a.name for a in candidates[:20]} | {views.PRACTICE: "Just practice"}
+                options = _titles(bot, candidates[:20]) | {views.PRACTICE: "Just practice"}
                 return _ask(bot, request, WHICH + SHORT * maybe_chat, options)
             work = _start_work(bot, request, essay, next(iter(candidates), None))
         if (tasks := _hand_in(bot, request, essay, work)) is not None:
@@ -84,7 +87,7 @@ def take(bot: Bot, request: Request) -> list[Task]:
 
 def read_request(bot: Bot, request: Request, files: list[tuple[str, bytes]]) -> Essay:
     asked = QUESTION.match(request.text)
-    question = request.fields.get("question") or (asked[1].strip() if asked else "")
+    question = Sent.of(request).question or (asked[1].strip() if asked else "")
     if files:
         document, transcribed = read_essay(files, bot.services.asker(request.owner))
         title = files[0][0] + (f" and {len(files) - 1} more" if len(files) > 1 else "")
@@ -96,10 +99,10 @@ def read_request(bot: Bot, request: Request, files: list[tuple[str, bytes]]) -> 
 
 
 def acknowledge(bot: Bot, run: Run) -> list[Task]:
-    place = place_of(run)
-    receipt = views.receipt(Markup(run.inputs["receipt"]), reviews_ahead_of(bot.db, run))
+    place, inputs = place_of(run), EssayInputs.of(run)
+    receipt = views.receipt(Markup(inputs.receipt), reviews_ahead_of(bot.db, run))
     bot.poster.post(f"{run.id}:receipt", place, receipt)
-    if run.inputs.get("transcribed"):
+    if inputs.transcribed:
         transcript = partial(str.encode, load_document(bot.db, run.document_id).text)
         bot.poster.upload(f"{run.id}:transcript", place, {"transcript.txt": transcript})
     return [task_for(run)]
@@ -108,11 +111,11 @@ def acknowledge(bot: Bot, run: Run) -> list[Task]:
 def new_run(request: Request, essay: Essay, submission: Submission, about: list[object], **more: str) -> Run:
     place = place_of(request)
     receipt = views.received(essay.title, essay.document.words, [*about, essay.transcribed and TRANSCRIBED])
-    inputs = {"submission": submission.model_dump(), "receipt": str(receipt), "transcribed": essay.transcribed, **more}
+    inputs = EssayInputs(submission=submission, receipt=str(receipt), transcribed=essay.transcribed).stored(**more)
     return Run(
         id=request.id,
         owner=request.owner,
-        kind="essay",
+        kind=RunKind.ESSAY,
         title=essay.title,
         inputs=inputs,
         channel=place.channel,
@@ -136,79 +139,75 @@ def _ask(bot: Bot, request: Request, question: str, options: dict[str, str]) -> 
     return []
 
 
-def _open_to(bot: Bot, student: str) -> list[Assignment]:
-    open_now = assignments(bot.db, state="open")
-    return [
-        a for a in open_now if not bot.people.teaches(student, a) and bot.people.is_in(student, terms_of(a).channels)
-    ]
+def _open_to(bot: Bot, student: str, moment: float) -> list[Assignment]:
+    taking = open_to(bot.db, student, moment)
+    return [a for a in taking if bot.people.may_hand_in(student, a) and bot.people.is_in(student, terms_of(a).channels)]
+
+
+def _titles(bot: Bot, among: Sequence[Assignment]) -> dict[str, str]:
+    several = len({assignment.course_id for assignment in among}) > 1
+    return {a.id: f"{a.name} ({bot.people.courses.get(a.course_id).title})" if several else a.name for a in among}
 
 
 def _candidates(bot: Bot, request: Request) -> list[Assignment]:
     """The assignments that an essay could be for. Assessed work is never taken in front of classmates."""
-    chosen, fields = request.fields.get("choice", views.REVIEW), request.fields
-    if chosen == views.PRACTICE or not place_of(request).private or fields.get("rubric") or fields.get("question"):
+    sent = Sent.of(request)
+    if sent.choice == views.PRACTICE or not place_of(request).private or sent.rubric or sent.question:
         return []
-    return _open_to(bot, request.owner) if chosen == views.REVIEW else [bot.db.get(Assignment, chosen)]
+    if sent.choice in ("", views.REVIEW):
+        return _open_to(bot, request.owner, request.sent_at)
+    return [bot.db.get(Assignment, sent.choice)]
 
 
 def _start_work(bot: Bot, request: Request, essay: Essay, assignment: Assignment | None) -> Work:
     place, owner = place_of(request), request.owner
     if assignment:
-        work = Work(id=digest(assignment.id, owner), owner=owner, assignment_id=assignment.id)
-    else:
-        rubrics = [save_file(bot.db, owner, *fetch(bot.api, file, RUBRIC)) for file in request.fields.get("rubric", [])]
-        work_id = digest(place.channel, place.thread_ts, owner)
-        work = Work(id=work_id, owner=owner, question=essay.question, rubric_file=next(iter(rubrics), ""))
+        return bind_thread(bot.db, place.channel, place.thread_ts, work_on(assignment, owner))
+    work = Work(id=digest(place.channel, place.thread_ts, owner), owner=owner, question=essay.question)
+    work.course_id = bot.course_for(request).id
+    for file in Sent.of(request).rubric[:1]:
+        work.rubric_file = save_file(bot.db, owner, *fetch(bot.api, file, RUBRIC))
     return bind_thread(bot.db, place.channel, place.thread_ts, work)
 
 
-def _hand_in(bot: Bot, request: Request, essay: Essay, work: Work) -> list[Task] | None:
+def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] | None:
     """Store the draft with its run. Returns tasks only when there is no new draft."""
-    db, owner = bot.db, request.owner
-    assignment = db.get(Assignment, work.assignment_id) if work.assignment_id else None
-    terms, drafts = terms_of(assignment), drafts_of(db, work_id=work.id)
-    question = terms.question if assignment else essay.question or work.question
+    db, owner, work = bot.db, request.owner, StudentWork.of(bot.db, row)
+    assignment = work.assignment
+    question = work.terms.question if assignment else essay.question or row.question
     require_essay(essay.document, question)
-    if same := next((d for d in reversed(drafts) if not d.withdrawn and _same_text(bot, d, essay.document)), None):
-        db.change(request, fields={**request.fields, "same_as": same.id})
-        return [Task(Job.REPEAT, request.id, work.id)]
-    used, allowed = drafts_used(drafts), drafts_allowed(work, terms)
-    if assignment and (assignment.state == "closed" or used >= allowed):
-        why = (
-            "is closed" if assignment.state == "closed" else f"allows {count(allowed, 'draft')}, and you have used them"
-        )
-        ask = button("Ask a teacher", Action.ASK_TEACHER, drafts[-1].run_id) if drafts else None
-        bot.say(request, md("{} {}, so I have not taken this one.", bold(assignment.name), why), ask)
+    if assignment and not bot.people.may_hand_in(owner, assignment):
+        raise Refused(views.STAFF)
+    if same := next((s.draft for s in reversed(work.live) if _same_text(bot, s.draft, essay.document)), None):
+        db.change(request, fields=Sent.of(request).stored(same_as=same.id))
+        return [Task(Job.REPEAT, request.id, row.id)]
+    if not work.takes_a_draft_at(request.sent_at):
+        bot.poster.post(f"{request.id}:reply", place_of(request), views.not_taken(work, request.sent_at))
         return []
     document_id = save_document(db, owner, essay.document)
     if assignment:
-        submission = submission_for(assignment, document_id)
-        late = terms.is_late(request.sent_at) and f"It is marked late: it was due {terms.deadline}."
-        about: list[object] = [md("Draft {} of {} for {}.", used + 1, allowed, bold(assignment.name)), late]
+        submission, about = submission_for(assignment, document_id), views.draft_taken(work, request.sent_at)
     else:
-        db.change(work, question=question)
-        submission = Submission(document_id=document_id, question=question, rubric_file=work.rubric_file or None)
-        unsure = not drafts and "choice" not in request.fields and _open_to(bot, owner)
-        about = [
-            used and f"Draft {used + 1}.",
-            unsure and "This is practice: to hand work in, use the assignment's Submit button.",
-        ]
-    run = new_run(request, essay, submission, [joined(" ", about)], lane=work.id)
-    run.draft_id, run.fresh = request.id, any(draft.withdrawn for draft in drafts[-1:])
+        db.change(row, question=question)
+        submission = Submission(document_id=document_id, question=question, rubric_file=row.rubric_file or None)
+        unsure = not work.drafts and not Sent.of(request).choice and _open_to(bot, owner, request.sent_at)
+        about = joined(" ", [work.used and f"Draft {work.used + 1}.", unsure and views.ONLY_PRACTICE])
+    run = new_run(request, essay, submission, [about], lane=row.id)
+    run.draft_id, run.course_id = request.id, row.course_id
+    run.fresh = any(standing.draft.withdrawn for standing in work.drafts[-1:])
     draft = Draft(
         id=request.id,
         owner=owner,
-        work_id=work.id,
-        assignment_id=work.assignment_id,
-        number=used + 1,
+        work_id=row.id,
+        assignment_id=row.assignment_id,
+        number=work.used + 1,
         title=essay.title,
         document_id=document_id,
         file_ids=[save_file(db, owner, name, data) for name, data in essay.files],
         sent_at=request.sent_at,
         run_id=run.id,
     )
-    with db.write() as session:
-        session.add_all([draft, run])
+    grading.hand_in(db, work, draft, run)
     return None
 
 

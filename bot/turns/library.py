@@ -14,11 +14,13 @@ from bot.views.markup import bold, md
 from storage.documents import PAPER
 from storage.downloads import Unreachable
 from storage.errors import Refused
-from storage.library import Source
+from storage.library import Library, Source
+from storage.records.messages import Request
 
 
 def add(bot: Bot, task: Task) -> list[Task]:
-    request, library = bot.request(task), bot.services.library
+    request = bot.request(task)
+    library = shelf_to_add_to(bot, request)
 
     def from_file(file: dict[str, Any]) -> Source:
         return library.add_file(*fetch(bot.api, file, PAPER), owner=request.owner)
@@ -35,9 +37,18 @@ def add(bot: Bot, task: Task) -> list[Task]:
 
 def search(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    found = bot.services.library.search(request.text)
+    found = library_of(bot, request.owner, request.channel).search(request.text)
     bot.poster.whisper(task.key, Place(request.owner, request.channel), views.passages(request.text, found))
     return []
+
+
+def library_of(bot: Bot, user: str, channel: str) -> Library:
+    """The readings of every course that they could mean."""
+    return bot.services.library.of(*(course.id for course in bot.people.courses_of(user, channel)))
+
+
+def shelf_to_add_to(bot: Bot, request: Request) -> Library:
+    return bot.services.library.of(bot.course_for(request, bot.people.led_by(request.owner, request.channel)).id)
 
 
 def _outcome(name: str, adding: Callable[[], Source]) -> object:

@@ -4,6 +4,8 @@ import re
 import time
 from collections.abc import Sequence
 
+from bot.classroom import grading
+from bot.payloads import Sent
 from bot.slack.files import EXPORT
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
@@ -30,7 +32,7 @@ def message(bot: Bot, task: Task) -> list[Task]:
     if len(pieces) > 1:
         request = _joined(bot, request, pieces)
     place = place_of(request)
-    addressed = place.private or any(piece.fields.get("mention") for piece in pieces)
+    addressed = place.private or any(Sent.of(piece).mention for piece in pieces)
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
     drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if draft.id != request.id] if work else []
     if request.files or _is_whole_essay(bot, request.text, drafts):
@@ -86,7 +88,7 @@ def _joined(bot: Bot, last: Request, pieces: Sequence[Request]) -> Request:
     bot.db.add(whole)
     for partial in (bot.db.find(Draft, piece.id + end) for piece in pieces for end in ("", "j")):
         if partial and partial.id != whole.id:
-            bot.db.change(partial, withdrawn=True)
+            grading.discard(bot.db, partial)
     return bot.db.get(Request, whole.id)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from bot import workflows
+from bot.payloads import OnRun, OnRuns, PaperInputs
 from bot.reports import graph_files
 from bot.reports.graph_picture import picture
 from bot.slack.files import describe, essentials, fetch, linked_file, name_of
@@ -15,6 +16,7 @@ from bot.slack.posting import Place
 from bot.tasks import Job, Task, lane_of
 from bot.turns import cases
 from bot.turns.bot import Bot, place_of
+from bot.turns.library import library_of, shelf_to_add_to
 from bot.turns.runs import asker_for, follow, task_for
 from bot.views import papers as views
 from bot.views.blocks import notice
@@ -25,10 +27,11 @@ from graphs.gate import Decision
 from graphs.paper import Paper
 from storage.documents import PAPER, Document, read
 from storage.errors import Refused
+from storage.library import Library
 from storage.records import digest
 from storage.records.files import load_document, save_document
 from storage.records.messages import Request
-from storage.records.runs import Run
+from storage.records.runs import Run, RunKind, RunState
 
 MOST_SAID = 2
 
@@ -37,11 +40,11 @@ def ask(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     bot.charge(request)
     linked = [
-        {"file": _shared_with(bot, request.owner, f)} if (f := linked_file(ref)) else {"reference": ref}
+        PaperInputs(file=_shared_with(bot, request.owner, f)) if (f := linked_file(ref)) else PaperInputs(reference=ref)
         for ref in request.text.split()
     ]
     runs = []
-    for number, source in enumerate([{"file": file} for file in request.files] + linked):
+    for number, source in enumerate([PaperInputs(file=file) for file in request.files] + linked):
         root = notice(
             md(
                 "{} sent {}. Its knowledge graph will appear in this thread.",
@@ -53,7 +56,7 @@ def ask(bot: Bot, task: Task) -> list[Task]:
         place = bot.poster.start_thread(f"{run_id}:root", Place(request.owner, request.channel), root)
         request.channel = place.channel  # once it has had to answer by DM, it stays there
         runs.append(_add_run(bot, run_id, place, source))
-    bot.db.change(request, channel=request.channel, fields={"runs": [run.id for run in runs]})
+    bot.db.change(request, channel=request.channel, fields=OnRuns(runs=[run.id for run in runs]).stored())
     # The comparison's key sorts after theirs, so in the sender's lane it runs last.
     return [
         *map(task_for, runs),
@@ -62,7 +65,7 @@ def ask(bot: Bot, task: Task) -> list[Task]:
 
 
 def in_thread(bot: Bot, request: Request) -> list[Task]:
-    return [task_for(_add_run(bot, request.id, place_of(request), {"file": request.files[0]}))]
+    return [task_for(_add_run(bot, request.id, place_of(request), PaperInputs(file=request.files[0])))]
 
 
 def paper(bot: Bot, task: Task) -> list[Task]:
@@ -80,18 +83,18 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
     if decision and decision.action != "send_back":
         return []
     bot.poster.post(
-        f"{run.id}:graph:{run.loop}", place, views.paper_message(result, run.id, below_bar=run.state == "paused")
+        f"{run.id}:graph:{run.loop}", place, views.paper_message(result, run.id, below_bar=run.state == RunState.PAUSED)
     )
     drawing = {"graph.png": partial(picture, result)} if result.entities else {}
     bot.poster.upload(
         f"{run.id}:files:{run.loop}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
     )
-    return cases.open_case(bot, run, cases.pause_case(run)) if run.state == "paused" else []
+    return cases.open_case(bot, run, cases.pause_case(run)) if run.state == RunState.PAUSED else []
 
 
 def compare(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    runs = [bot.db.get(Run, run_id) for run_id in request.fields["runs"]]
+    runs = [bot.db.get(Run, run_id) for run_id in OnRuns.of(request).runs]
     if papers := [_result(run) for run in runs if run.result]:
         sheet = {"comparison.xlsx": partial(graph_files.comparison_xlsx, papers)}
         bot.poster.upload(
@@ -101,7 +104,7 @@ def compare(bot: Bot, task: Task) -> list[Task]:
 
 
 def files(bot: Bot, task: Task) -> list[Task]:
-    run = bot.db.get(Run, bot.request(task).fields["run"])
+    run = bot.db.get(Run, OnRun.of(bot.request(task)).run)
     makers = {
         "graph.graphml": graph_files.graphml,
         "entities.csv": graph_files.entities_csv,
@@ -117,36 +120,39 @@ def files(bot: Bot, task: Task) -> list[Task]:
 
 def to_library(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    run = bot.db.get(Run, request.fields["run"])
-    document, key = load_document(bot.db, run.document_id), run.inputs["key"]
-    source = bot.services.library.add(document, title=run.title, owner=request.owner, key=key, url=run.inputs["url"])
+    run = bot.db.get(Run, OnRun.of(request).run)
+    document, origin, shelf = load_document(bot.db, run.document_id), PaperInputs.of(run), shelf_to_add_to(bot, request)
+    source = shelf.add(document, title=run.title, owner=request.owner, key=origin.key, url=origin.url)
     bot.say(run, added(source), key="in the library")
     return []
 
 
 def find(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
+    library = library_of(bot, request.owner, request.channel)
     hits = {
-        hit.title: hit for hit in (*_in_library(bot, request.text), *_in_own_papers(bot, request.owner, request.text))
+        hit.title: hit
+        for hit in (*_in_library(library, request.text), *_in_own_papers(bot, request.owner, request.text))
     }
     bot.poster.whisper(task.key, Place(request.owner, request.channel), views.found(request.text, list(hits.values())))
     return []
 
 
-def _name(source: dict[str, Any]) -> str:
-    return name_of(source["file"]) if "file" in source else str(source["reference"])
+def _name(source: PaperInputs) -> str:
+    return name_of(source.file) if source.file else source.reference
 
 
-def _add_run(bot: Bot, run_id: str, place: Place, source: dict[str, Any]) -> Run:
-    inputs = {**source, "lane": lane_of(place.owner)}
+def _add_run(bot: Bot, run_id: str, place: Place, source: PaperInputs) -> Run:
+    """In a DM its sender decides on it, so nobody is asked which course it is for."""
     run = Run(
         id=run_id,
         owner=place.owner,
-        kind="paper",
+        kind=RunKind.PAPER,
         channel=place.channel,
         thread_ts=place.thread_ts,
         title=_name(source),
-        inputs=inputs,
+        inputs=source.stored(lane=lane_of(place.owner)),
+        course_id=bot.people.courses_of(place.owner, place.channel)[0].id,
     )
     bot.db.add(run)
     return run
@@ -161,16 +167,16 @@ def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
 
 
 def _load(bot: Bot, run: Run) -> None:
-    if "file" in run.inputs:
-        name, data = fetch(bot.api, run.inputs["file"], PAPER)
+    if (source := PaperInputs.of(run)).file:
+        name, data = fetch(bot.api, source.file, PAPER)
         origin = {"key": f"paper:{digest(data)}", "url": ""}
     else:
-        fetched = bot.services.sources.fetch(run.inputs["reference"])
+        fetched = bot.services.sources.fetch(source.reference)
         name, data, origin = fetched.name, fetched.data, {"key": fetched.key, "url": fetched.url}
     document = read(name, data, PAPER)
     assert isinstance(document, Document)  # PAPER refuses scans
     document_id = save_document(bot.db, run.owner, document)
-    bot.db.change(run, document_id=document_id, title=document.title or run.title, inputs=run.inputs | origin)
+    bot.db.change(run, document_id=document_id, title=document.title or run.title, inputs=source.stored(**origin))
 
 
 def _result(run: Run) -> Paper:
@@ -178,7 +184,8 @@ def _result(run: Run) -> Paper:
 
 
 def _in_own_papers(bot: Bot, owner: str, name: str) -> Iterator[views.Hit]:
-    for run in bot.db.all(select(Run).filter_by(owner=owner, kind="paper").where(Run.state.in_(("done", "paused")))):
+    own = select(Run).filter_by(owner=owner, kind=RunKind.PAPER)
+    for run in bot.db.all(own.where(Run.state.in_((RunState.DONE, RunState.PAUSED)))):
         for entity in (result := _result(run)).find(name)[:1]:
             said = {edge.evidence: edge.page for edge in result.relationships_of(entity)}
             document = load_document(bot.db, run.document_id)
@@ -186,13 +193,13 @@ def _in_own_papers(bot: Bot, owner: str, name: str) -> Iterator[views.Hit]:
             yield views.Hit(run.title, list((said | first).items())[:MOST_SAID], entity)
 
 
-def _in_library(bot: Bot, name: str) -> Sequence[views.Hit]:
+def _in_library(library: Library, name: str) -> Sequence[views.Hit]:
     """Readings need no graph: a passage that holds the name is what they say of it."""
     pattern = re.compile(
         r"(?<!\w)" + r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", name))) + r"s?(?!\w)", re.IGNORECASE
     )
     said: dict[str, list[tuple[str, int | None]]] = {}
-    for passage in bot.services.library.search(name, limit=100):
+    for passage in library.search(name, limit=100):
         sentences = (s for s in re.split(r"(?<=[.!?])\s+(?=[A-Z])", passage.text) if pattern.search(s))
         for sentence in list(sentences)[:1]:
             said.setdefault(passage.source, []).append((sentence, passage.page))

@@ -4,14 +4,17 @@ import time
 
 from sqlalchemy import select
 
+from bot.classroom.terms import terms_of
+from bot.payloads import Consenting
 from bot.slack.posting import Place, Posted
 from bot.tasks import Task
 from bot.turns import cases, home
 from bot.turns.bot import Bot
 from bot.views import privacy as views
 from bot.views.blocks import notice
-from bot.views.markup import count, md, person
-from storage.records.classwork import Assignment, drafts_of
+from bot.views.markup import bold, count, md, person
+from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
+from storage.records.courses import FIRST
 from storage.records.erasure import erase
 from storage.records.messages import DAY, Request
 from storage.records.runs import Run, open_cases
@@ -23,11 +26,11 @@ DELETED = f"I have deleted all of your work. {views.SLACK_KEEPS}"
 def forget(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     student, asked_at = request.owner, request.created
-    assessed = {draft.assignment_id for draft in drafts_of(bot.db, owner=student) if draft.assignment_id}
+    assessed = _assessed(bot, student)
     _erase(bot, request, student, asked_at, keep_assessed=bool(assessed))
-    names = sorted(bot.db.get(Assignment, assignment_id).name for assignment_id in assessed)
-    for place in bot.teachers_places(student) if assessed else []:
-        bot.poster.post(f"{task.key}:{place.channel}", place, views.consent(student, asked_at, names))
+    for course_id, names in assessed.items():  # each course decides on its own marks
+        said = views.consent(student, asked_at, names, course_id)
+        bot.tell_teachers(task.key if course_id == FIRST else f"{task.key}:{course_id}", said, student, course_id)
     bot.poster.post(task.key, Place("", bot.poster.dm(student)), notice(ASKED if assessed else DELETED))
     bot.db.delete(Request, request.id)
     return []
@@ -35,17 +38,18 @@ def forget(bot: Bot, task: Task) -> list[Task]:
 
 def consent(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    student, agreed, teacher = request.fields["student"], request.fields["agreed"], person(request.owner)
-    if agreed:
-        _erase(bot, request, student, request.fields["asked_at"], keep_assessed=False)
-    told = (
-        md("{} agreed. {}", teacher, DELETED)
-        if agreed
-        else md("{} has kept your assignments and their marks.", teacher)
-    )
-    bot.poster.post(task.key, Place("", bot.poster.dm(student)), notice(told))
-    done = md("{} {} the assessed work of {}.", teacher, "deleted" if agreed else "kept", person(student))
-    bot.poster.edit(Posted(request.channel, request.fields["card"]), notice(done))
+    if not request.fields:  # it has been done
+        return []
+    asked, teacher = Consenting.of(request), person(request.owner)
+    elsewhere = bool(_assessed(bot, asked.student).keys() - {asked.course})
+    if asked.agreed:
+        _erase(bot, request, asked.student, asked.asked_at, keep_assessed=elsewhere, but_in=asked.course)
+    here = md("I have deleted your work in {}.", bold(bot.people.courses.get(asked.course).title))
+    agreed = md("{} agreed. {}", teacher, here if elsewhere else DELETED)
+    told = agreed if asked.agreed else md("{} has kept your assignments and their marks.", teacher)
+    bot.poster.post(task.key, Place("", bot.poster.dm(asked.student)), notice(told))
+    done = md("{} {} the assessed work of {}.", teacher, "deleted" if asked.agreed else "kept", person(asked.student))
+    bot.poster.edit(Posted(request.channel, asked.card), notice(done))
     bot.db.change(request, fields={})
     return []
 
@@ -55,8 +59,9 @@ def housekeeping(bot: Bot, task: Task) -> list[Task]:
     now = time.time()
     if days := bot.settings.retention_days:
         erase(bot.db, bot.services.saver, before=now - days * DAY)
-    assistants = (a.terms.get("assistant") for a in bot.db.all(select(Assignment).filter_by(state="open")))
-    for teacher in filter(None, dict.fromkeys([*bot.people.teachers, *assistants])):
+    assistants = (terms_of(a).assistant for a in assignments(bot.db, state=AssignmentState.OPEN))
+    staff = (user for course in bot.people.courses.running() for user in bot.people.courses.staff(course.id))
+    for teacher in filter(None, dict.fromkeys([*staff, *assistants])):
         waiting = home.waiting_for(bot, teacher)
         if waiting and now - waiting[0].since >= DAY:
             text = (
@@ -66,9 +71,19 @@ def housekeeping(bot: Bot, task: Task) -> list[Task]:
     return []
 
 
-def _erase(bot: Bot, request: Request, student: str, before: float, keep_assessed: bool) -> None:
+def _assessed(bot: Bot, student: str) -> dict[str, list[str]]:
+    """By course, the assignments on which they have a draft, or a teacher's decision."""
+    has_record = Work.id.in_(select(Draft.work_id)) | Work.excused | Work.extension.is_not(None)
+    query = select(Assignment).join(Work, Work.assignment_id == Assignment.id).where(Work.owner == student, has_record)
+    names: dict[str, list[str]] = {}
+    for assignment in bot.db.all(query.order_by(Assignment.name)):
+        names.setdefault(assignment.course_id, []).append(assignment.name)
+    return names
+
+
+def _erase(bot: Bot, request: Request, student: str, before: float, keep_assessed: bool, but_in: str = "") -> None:
     assessed = {draft.id for draft in drafts_of(bot.db, owner=student) if draft.assignment_id and keep_assessed}
     for run in (bot.db.get(Run, case.run_id) for case in open_cases(bot.db) if case.owner == student):
-        if run.draft_id not in assessed and run.created < before:
+        if (run.draft_id not in assessed or run.course_id == but_in) and run.created < before:
             cases.replace_case(bot, run, by=request.id)
-    erase(bot.db, bot.services.saver, before=before, owner=student, keep_assessed=keep_assessed)
+    erase(bot.db, bot.services.saver, before=before, owner=student, keep_assessed=keep_assessed, but_in=but_in)

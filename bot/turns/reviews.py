@@ -4,28 +4,31 @@ from collections.abc import Callable
 from typing import Any
 
 from bot import workflows
-from bot.classroom.standing import out_of_drafts, standing_of, summarise
+from bot.classroom import grading
+from bot.classroom.cases import PAUSES, raised_by, suspicion_decided
+from bot.classroom.terms import submission_for
+from bot.classroom.work import StudentWork
+from bot.payloads import Asking, EssayInputs, Sent
+from bot.slack.posting import Place
 from bot.tasks import Job, Task
 from bot.turns import cases
 from bot.turns.bot import Bot, place_of
-from bot.turns.runs import follow, lane_of_run, research_for
-from bot.turns.showing import draft_of, previous, shown, upload_marked_up
+from bot.turns.runs import again, follow, lane_of_run, research_for
+from bot.turns.showing import draft_of, previous, shown, upload_marked_up, work_of
 from bot.views import intake as intake_views
 from bot.views import review as views
-from bot.views.markup import Markup, joined, md
+from bot.views.blocks import notice
+from bot.views.markup import Markup, bold, joined, md
 from graphs.essay import answers
 from graphs.essay.graph import was_skipped
-from graphs.essay.state import Submission
 from graphs.gate import Decision
+from storage import old_names
 from storage.errors import Refused
 from storage.records.classwork import Draft, drafts_of, work_in_thread
-from storage.records.runs import Case, Run, cases_of, open_case_of
+from storage.records.messages import Request
+from storage.records.runs import Case, CaseKind, Run, RunState
 
 REPLACES = "This replaces the review that a teacher was looking at."
-LAST_DRAFT = {
-    False: "The last draft allowed is under the pass mark.",
-    None: "The last draft allowed has no mark that can decide a pass.",
-}
 
 
 def review(bot: Bot, task: Task) -> list[Task]:
@@ -34,40 +37,49 @@ def review(bot: Bot, task: Task) -> list[Task]:
         return proceed(bot, run)
     except Refused:  # such as a rubric that cannot be read, which must not use up a draft
         if draft := bot.db.find(Draft, run.id):
-            bot.db.change(draft, withdrawn=True)
+            grading.discard(bot.db, draft)
         raise
+
+
+def review_again(bot: Bot, run: Run, run_id: str, asked: Request, *, fresh: bool = False, **inputs: str) -> Task:
+    """On the assignment's terms of today. A suspicion that a teacher has decided is not raised again."""
+    work, submission = work_of(bot.db, run), EssayInputs.of(run).submission
+    if work:
+        submission = submission_for(work.assignment, run.document_id) if work.assignment else submission
+        submission = submission.model_copy(update={"cleared": suspicion_decided(bot.db, work, run.document_id)})
+    more = EssayInputs(submission=submission, asked_by=asked.owner, asked_in=asked.id).stored(**inputs)
+    return again(bot, run, run_id, fresh=fresh, **more)
 
 
 def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
     """Run or resume the graph, then post what the student should see."""
     resume(bot, run, decision)
-    if run.state not in ("paused", "done"):
+    if run.state not in (RunState.PAUSED, RunState.DONE):
         return []
-    draft, replaced = draft_of(bot.db, run), False
-    if draft:
-        older = [d.run_id for d in drafts_of(bot.db, work_id=draft.work_id) if d.created <= draft.created]
-        replaced = any([cases.replace_case(bot, bot.db.get(Run, i), by=run.id) for i in older if i != run.id])  # noqa: C419
-        summarise(bot.db, draft, run)
-    key, place, lead = (
-        f"{run.id}:review:{run.loop}",
-        place_of(run),
-        joined(" ", [run.inputs.get("lead"), replaced and REPLACES]),
-    )
-    if run.state == "paused":
+    work, inputs, moot = work_of(bot.db, run), EssayInputs.of(run), list[Case]()
+    if work:
+        if not grading.record(bot.db, work, run):
+            return _keep_the_last(bot, run, inputs, work)
+        work = StudentWork.holding(bot.db, work[run.draft_id].draft)
+        moot = cases.close_moot(bot, work, by=run.id) if len(work.drafts) > 1 or run.id != run.draft_id else []
+    key, place = f"{run.id}:review:{run.loop}", place_of(run)
+    lead = joined(" ", [inputs.lead, any(case.kind in PAUSES for case in moot) and REPLACES])
+    if run.state == RunState.PAUSED:
         if not run.loop:
             bot.poster.post(key, place, views.with_a_teacher(shown(bot.db, run).review, lead))
         return cases.open_case(bot, run, cases.pause_case(run))
-    bot.poster.post(key, place, views.review_message(shown(bot.db, run), run.id, lead=lead, can_ask=draft is not None))
-    if draft:
-        _raise_last_draft(bot, run, draft)
-    return [Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop))]
+    bot.poster.post(key, place, views.review_message(shown(bot.db, run), run.id, lead=lead, can_ask=work is not None))
+    return [
+        Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop)),
+        *(_raise(bot, run, work) if work else []),
+    ]
 
 
 def resume(bot: Bot, run: Run, decision: Decision | None) -> None:
-    submission, before = Submission.model_validate(run.inputs["submission"]), previous(bot.db, draft_of(bot.db, run))
-    earlier, guidance = before[1] if before else None, run.inputs.get("guidance", "")
-    workflow = workflows.review(bot.services, submission, research_for(bot, run), earlier, guidance)
-    show = _progress(bot, run)
+    inputs, before = EssayInputs.of(run), previous(bot.db, draft_of(bot.db, run))
+    earlier = before[1] if before else None
+    workflow = workflows.review(bot.services, inputs.submission, research_for(bot, run), earlier, inputs.guidance)
+    show = _progress(bot, run, Markup(inputs.receipt))
     try:
         follow(bot, run, workflow, decision, show)
     finally:
@@ -83,17 +95,17 @@ def review_file(bot: Bot, task: Task) -> list[Task]:
 def repeat(bot: Bot, task: Task) -> list[Task]:
     """An identical draft gets the same review."""
     request = bot.request(task)
-    draft = bot.db.get(Draft, request.fields["same_as"])
+    draft = bot.db.get(Draft, Sent.of(request).same_as)
     run, lead = (
         bot.db.get(Run, draft.run_id),
         f"This is the same text as draft {draft.number}, so it does not use up a draft.",
     )
-    if run.state == "failed":
+    if run.state == RunState.FAILED:
         return [Task(Job.REVIEW, run.id, task.lane, tag=request.id)]
-    if run.state == "done":
+    if run.state == RunState.DONE:
         bot.poster.post(task.key, place_of(request), views.review_message(shown(bot.db, run), run.id, lead=lead))
     else:
-        bot.say(request, joined(" ", [lead, run.state == "paused" and views.LOOKING]))
+        bot.say(request, joined(" ", [lead, run.state == RunState.PAUSED and views.LOOKING]))
     return []
 
 
@@ -103,10 +115,12 @@ def answer(bot: Bot, task: Task) -> list[Task]:
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
     drafts = drafts_of(bot.db, work_id=work.id) if work else []
     run = bot.db.get(Run, drafts[-1].run_id) if drafts else None
-    if run is None or run.state != "done":
+    if run is None or run.state != RunState.DONE:
         bot.say(
             request,
-            views.LOOKING if run and run.state == "paused" else "There is no review here to answer from. Send a draft.",
+            views.LOOKING
+            if run and run.state == RunState.PAUSED
+            else "There is no review here to answer from. Send a draft.",
         )
         return []
     seen = shown(bot.db, run)
@@ -119,29 +133,42 @@ def answer(bot: Bot, task: Task) -> list[Task]:
 
 def ask_teacher(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    case_id = request.fields["case"]
+    case_id = Asking.of(request).case
     run = bot.db.get(Run, cases.run_id_of(case_id))
-    if (waiting := open_case_of(bot.db, run.id)) and waiting.id != case_id:
-        cases.replace_case(bot, run, by=request.id)
     bot.say(run, md("I have passed on your question. {}", views.LOOKING), key=f"asked:{case_id}")
-    return cases.open_case(
-        bot, run, Case(id=case_id, owner=run.owner, run_id=run.id, kind="question", reason=request.text)
-    )
+    question = Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.QUESTION, reason=request.text)
+    return cases.open_case(bot, run, question)
 
 
-def _raise_last_draft(bot: Bot, run: Run, draft: Draft) -> None:
-    """These cases only gather on the desk: after a deadline there can be a hundred."""
-    passes = standing_of(bot.db, draft).passes
-    last = drafts_of(bot.db, work_id=draft.work_id)[-1].id == draft.id and out_of_drafts(bot.db, draft)
-    if last and not passes and not draft.approved_by and not any(c.kind == "drafts" for c in cases_of(bot.db, run.id)):
-        bot.db.add(
-            Case(id=f"{run.id}/drafts", owner=run.owner, run_id=run.id, kind="drafts", reason=LAST_DRAFT[passes])
+def _keep_the_last(bot: Bot, run: Run, inputs: EssayInputs, work: StudentWork) -> list[Task]:
+    """Whoever asked for a run that came out worse is told, once for all that they asked for."""
+    if inputs.asked_by in ("", run.owner):
+        bot.say(run, "That try went no better, so your review stands. You can try again later.", key="kept")
+    else:
+        said = (
+            "I could not mark {} again in full, because a service failed or marks were lost. "
+            "The earlier marks stay. Try again later, from Home."
         )
+        what = md("some of {}", bold(work.assignment.name)) if work.assignment else bold(run.title)
+        bot.poster.post(f"{inputs.asked_in}:kept", Place(inputs.asked_by), notice(md(said, what)))
+    cases.set_aside(bot, run)
+    return []
 
 
-def _progress(bot: Bot, run: Run) -> Callable[[str, Any], None]:
+def _raise(bot: Bot, run: Run, work: StudentWork) -> list[Task]:
+    """A failed last draft only gathers on the desk: after a deadline there can be a hundred."""
+    tasks = []
+    for case in raised_by(bot.db, work, run):
+        if case.kind == CaseKind.DRAFTS:
+            bot.db.add(case)
+        else:
+            tasks += cases.open_case(bot, run, case)
+    return tasks
+
+
+def _progress(bot: Bot, run: Run, text: Markup) -> Callable[[str, Any], None]:
     """Fills in the receipt as the graph's nodes finish."""
-    receipt = bot.poster.find(f"{run.id}:receipt") if run.state == "queued" else None
+    receipt = bot.poster.find(f"{run.id}:receipt") if run.state == RunState.QUEUED else None
     done: set[str] = set()
     skipped: set[str] = set()
 
@@ -149,7 +176,10 @@ def _progress(bot: Bot, run: Run) -> Callable[[str, Any], None]:
         (skipped if was_skipped(node, update) else done).add(node)
         stages = {"synthesize": "Checking my draft…", "revise": "Checking my revision…", "red_team": "Revising…"}
         if receipt and node != "screen" and not (node == "red_team" and update["step"] != "revise"):
-            filled = intake_views.progress(Markup(run.inputs["receipt"]), done, stages.get(node, ""), skipped)
+            filled = intake_views.progress(text, done, stages.get(node, ""), skipped)
             bot.progress.show(receipt, filled, last=node == "end")
 
     return show
+
+
+old_names.serve(__name__)

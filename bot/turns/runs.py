@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from bot.classroom.terms import terms_of
+from bot.payloads import RunInputs
 from bot.tasks import Job, Task
 from bot.turns.bot import Bot
 from bot.turns.cases import assignment_for
@@ -16,13 +17,14 @@ from graphs.model import Asker
 from storage.errors import Refused
 from storage.records import digest
 from storage.records.erasure import erase_leftovers
-from storage.records.runs import Run
+from storage.records.runs import Run, RunKind, RunState
 
-JOBS = {"essay": Job.REVIEW, "paper": Job.PAPER, "brief": Job.BRIEF}
+JOBS = {RunKind.ESSAY: Job.REVIEW, RunKind.PAPER: Job.PAPER, RunKind.BRIEF: Job.BRIEF}
+_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in")
 
 
 def lane_of_run(run: Run) -> str:
-    return str(run.inputs.get("lane") or digest(run.channel, run.thread_ts))
+    return RunInputs.of(run).lane or digest(run.channel, run.thread_ts)
 
 
 def task_for(run: Run) -> Task:
@@ -35,16 +37,18 @@ def asker_for(bot: Bot, run: Run) -> Asker:
 
 def research_for(bot: Bot, run: Run) -> Research:
     """What a review or a brief may consult."""
-    return bot.services.research(asker_for(bot, run), prefer=terms_of(assignment_for(bot.db, run)).readings)
+    assignment = assignment_for(bot.db, run)
+    library = bot.services.library.of(run.course_id, assignment_id=assignment.id if assignment else "")
+    return bot.services.research(asker_for(bot, run), terms_of(assignment).readings, library)
 
 
 def again(bot: Bot, run: Run, run_id: str, *, fresh: bool = False, **inputs: Any) -> Task:
     """Another run on the same text, in the same thread."""
     same = {
         name: getattr(run, name)
-        for name in ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id")
+        for name in ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id", "course_id")
     }
-    kept = {name: value for name, value in run.inputs.items() if name not in ("guidance", "lead", "receipt")}
+    kept = {name: value for name, value in run.inputs.items() if name not in _OF_ONE_RUN}
     new = Run(id=run_id, inputs=kept | inputs, fresh=fresh, **same)
     bot.db.add(new)
     return task_for(new)
@@ -71,15 +75,16 @@ def follow(
     on_node: Callable[[str, Any], None] = lambda name, update: None,
 ) -> None:
     """Take a run to its end or its next pause, unless it is already there."""
-    answered = run.state == "paused" and decision is not None and decision.loop == run.loop
-    if run.state in ("queued", "failed") or answered:
+    answered = run.state == RunState.PAUSED and decision is not None and decision.loop == run.loop
+    if run.state in (RunState.QUEUED, RunState.FAILED) or answered:
         try:
             result, outcome = workflow.advance(bot.graphs[run.kind], run.checkpoint, decision, on_node)
         finally:
             _stop_if_forgotten(bot, run)
-        state = "paused" if outcome.paused else "rejected" if decision and decision.action == "reject" else "done"
+        ended = RunState.REJECTED if decision and decision.action == "reject" else RunState.DONE
+        state = RunState.PAUSED if outcome.paused else ended
         bot.db.change(run, state=state, result=result.model_dump(mode="json"), loop=outcome.state.get("loop", 0))
-    if run.state != "paused":
+    if run.state != RunState.PAUSED:
         bot.services.saver.delete_thread(run.checkpoint)
 
 

@@ -1,20 +1,28 @@
 """A stored review, prepared for the student or for a teacher."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
-from bot.classroom.standing import Standing, marked_review, standing_of
-from bot.reports.word import marked_up_essay
+from bot.classroom.cases import open_on
+from bot.classroom.standing import Standing
+from bot.classroom.work import StudentWork
+from bot.reports.shown import Shown
+from bot.reports.word import word_file
 from bot.slack.posting import Place
 from bot.turns.bot import Bot
 from bot.views.markup import Markup, joined, md
-from bot.views.review import Shown, approved_by
+from bot.views.review import approved_by
 from graphs.essay.changes import compare
+from graphs.essay.review import Review
 from graphs.essay.state import Earlier
 from storage.records import Database
-from storage.records.classwork import Draft, drafts_of
+from storage.records.classwork import Draft
 from storage.records.files import load_document
-from storage.records.runs import Run, open_case_of
+from storage.records.runs import CaseKind, Run, RunState
+
+# A case about the pass mark is not mentioned, since it would give a held mark away.
+_KNOWN_TO_THE_STUDENT = (CaseKind.QUALITY, CaseKind.SUSPICION, CaseKind.QUESTION)
 
 
 def draft_of(db: Database, run: Run) -> Draft | None:
@@ -22,32 +30,36 @@ def draft_of(db: Database, run: Run) -> Draft | None:
     return db.get(Draft, run.draft_id) if run.draft_id else None
 
 
+def work_of(db: Database, run: Run) -> StudentWork | None:
+    draft = draft_of(db, run)
+    return StudentWork.holding(db, draft) if draft else None
+
+
 def previous(db: Database, draft: Draft | None) -> tuple[Draft, Earlier] | None:
     """The last draft before this one whose review the student was given."""
-    drafts = drafts_of(db, work_id=draft.work_id) if draft else []
-    for before in reversed([d for d in drafts if draft and d.created < draft.created and not d.withdrawn]):
-        if (run := db.get(Run, before.run_id)).state == "done":
-            return before, Earlier(load_document(db, before.document_id), marked_review(run, before))
-    return None
+    before = draft and draft.number > 1 and _before(db, StudentWork.holding(db, draft), draft)
+    return (before[0].draft, before[1]) if before else None
 
 
-def shown(db: Database, run: Run, *, for_teacher: bool = False) -> Shown:
-    draft, essay = draft_of(db, run), load_document(db, run.document_id)
-    review = marked_review(run, draft)
-    if draft is None:
-        return Shown(review, essay, "Sample review", standing=md("A sample: it counts for nothing."), for_teacher=True)
-    standing, changes = standing_of(db, draft), None
-    if before := previous(db, draft):
+def shown(db: Database, run: Run, *, for_teacher: bool = False, on_paper: bool = False) -> Shown:
+    """Paper cannot name a person as Slack does, nor be corrected once a case is closed."""
+    work, essay = work_of(db, run), load_document(db, run.document_id)
+    if work is None:
+        sample = md("A sample: it counts for nothing.")
+        return Shown(Review.model_validate(run.result), essay, "Sample review", standing=sample, for_teacher=True)
+    standing = work[run.draft_id]
+    draft, review, changes = standing.draft, standing.review(run), None
+    if before := _before(db, work, draft):
         changes = compare(before[1], essay, review)
-        if not for_teacher and not standing_of(db, before[0]).shows_marks:
+        if not for_teacher and not before[0].shows_marks:
             changes = changes.model_copy(update={"movement": []})
     return Shown(
         review,
         essay,
         title=f"Review of draft {draft.number}" if draft.number > 1 or draft.assignment_id else "Your review",
         marks=for_teacher or standing.shows_marks,
-        standing=_standing(standing, questioned=_questioned(db, run)),
-        teacher_comment=draft.teacher_comment,
+        standing=joined(" ", [_on_paper(standing) if on_paper else _in_slack(db, standing), *_terms(work, standing)]),
+        teacher_comment=standing.comment,
         changes=changes,
         for_teacher=for_teacher,
     )
@@ -55,31 +67,38 @@ def shown(db: Database, run: Run, *, for_teacher: bool = False) -> Shown:
 
 def upload_marked_up(bot: Bot, key: str, place: Place, run: Run, *, for_teacher: bool = False) -> None:
     stem = "essay" if run.title.startswith("“") else PurePath(run.title).stem[:60]
-    bot.poster.upload(key, place, {f"{stem} - review.docx": partial(_marked_up, bot.db, run, for_teacher)})
+    bot.poster.upload(key, place, {f"{stem} - review.docx": partial(marked_up, bot.db, run, for_teacher)})
 
 
-def _marked_up(db: Database, run: Run, for_teacher: bool) -> bytes:
-    draft, seen = draft_of(db, run), shown(db, run, for_teacher=for_teacher)
-    standing = "Approved by a teacher." if draft and draft.approved_by else "Provisional until a teacher approves."
-    comment = f" From your teacher: {draft.teacher_comment}" if draft and draft.teacher_comment else ""
-    return marked_up_essay(
-        seen.essay,
-        seen.review,
-        title=run.title,
-        show_marks=seen.marks,
-        standing=standing + comment if seen.marks else "",
-        changes=seen.changes,
-    )
+def marked_up(db: Database, run: Run, for_teacher: bool = False) -> bytes:
+    return word_file(replace(shown(db, run, for_teacher=for_teacher, on_paper=True), title=run.title))
 
 
-def _questioned(db: Database, run: Run) -> bool:
-    """A case about the pass mark is not mentioned, since it would give a held mark away."""
-    return (case := open_case_of(db, run.id)) is not None and case.kind != "drafts"
+def _before(db: Database, work: StudentWork, draft: Draft) -> tuple[Standing, Earlier] | None:
+    for before in reversed([s for s in work.live if s.draft.created < draft.created]):
+        if (run := db.get(Run, before.draft.run_id)).state == RunState.DONE:
+            return before, Earlier(load_document(db, run.document_id), before.review(run))
+    return None
 
 
-def _standing(standing: Standing, questioned: bool) -> Markup:
-    draft, pass_mark = standing.draft, f"the pass mark of {standing.terms.pass_percent:g}%"
+def _on_paper(standing: Standing) -> str:
+    return "Approved by a teacher." if standing.approved_by else "Provisional until a teacher approves."
+
+
+def _in_slack(db: Database, standing: Standing) -> Markup:
+    looking = any(case.kind in _KNOWN_TO_THE_STUDENT for case in open_on(db, standing.draft.id))
+    if standing.approved_by:
+        return joined(" ", [approved_by(standing.approved_by), looking and "A teacher is looking again."])
+    return md("Not final: a teacher is looking." if looking else "Provisional: no teacher has approved these marks.")
+
+
+def _terms(work: StudentWork, standing: Standing) -> list[object]:
+    """What the assignment's terms make of these marks."""
+    pass_mark, counting = f"the pass mark of {standing.terms.pass_percent:g}%", work.instead_of(standing.draft.id)
     passes = {True: f"This meets {pass_mark}.", False: f"This is under {pass_mark}.", None: ""}[standing.passes]
-    final = approved_by(draft.approved_by) if draft.approved_by else "Provisional: no teacher has approved these marks."
-    said = "Not final: a teacher is looking." if questioned else final
-    return joined(" ", [said, draft.assignment_id and passes, standing.late and "Handed in late."])
+    penalty = standing.penalty and f"Late penalty: −{standing.penalty:g}, which leaves {standing.final:g}."
+    # Which of two drafts is the best would say something of a held mark.
+    instead = (
+        counting and (counting.chosen or not counting.held) and f"Draft {counting.draft.number} is the one that counts."
+    )
+    return [work.assignment and passes, standing.late and "Handed in late.", penalty, instead]

@@ -10,9 +10,10 @@ from bot.views.ids import Form
 from bot.views.inputs import LONGEST_INPUT, field
 from graphs.essay.measured import Spelling
 from graphs.essay.rubric.builtin import BUILT_IN
+from storage.records.courses import Course
 
 KEEP = "keep"
-LAST_MINUTE = "23:59"
+LAST_MINUTE = inputs.LAST_MINUTE
 HOLD = {"no": "Show marks at once, as provisional", "yes": "Hold marks until a teacher approves"}
 COUNTS = {"latest": "The latest draft on time", "best": "The best draft on time"}
 RUBRIC_FORMS = (
@@ -20,15 +21,10 @@ RUBRIC_FORMS = (
 )
 
 
-def assignment_form(name: str, terms: Terms) -> Block:
-    """A new assignment's form or, given a name, an existing one's."""
+def assignment_form(name: str, terms: Terms, courses: Sequence[Course] = ()) -> Block:
+    """A new assignment's form or, given a name, an existing one's. It asks for the course only among several."""
     due = terms.due_at
     rubrics = ({KEEP: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
-    channels = {
-        "type": "multi_conversations_select",
-        "initial_conversations": terms.channels,
-        "filter": {"include": ["public", "private"]},
-    }
     spellings = {spelling: spelling.capitalize() for spelling in get_args(Spelling)}
     return inputs.form(
         Form.ASSIGNMENT,
@@ -36,14 +32,11 @@ def assignment_form(name: str, terms: Terms) -> Block:
         "Save" if name else "Preview",
         field("title", "Title", inputs.text(name, limit=70), required=True),
         field("question", "Question", inputs.text(terms.question, multiline=True, limit=2500), required=True),
-        field("channels", "Class channels", channels, "Their members are the class.", required=True),
-        field("date", "Due date", {"type": "datepicker", "initial_date": due and f"{due:%Y-%m-%d}"}),
+        course_field(courses),
         field(
-            "time",
-            "Due time",
-            {"type": "timepicker", "initial_time": f"{due:%H:%M}" if due else LAST_MINUTE},
-            f"In {terms.time_zone if due else 'your time zone'}.",
+            "channels", "Class channels", inputs.channels(terms.channels), "Their members are the class.", required=True
         ),
+        *inputs.deadline(due, terms.time_zone if due else "your time zone"),
         field(
             "built_in",
             "Built-in rubric",
@@ -63,7 +56,29 @@ def assignment_form(name: str, terms: Terms) -> Block:
         field("drafts", "Drafts", inputs.number(terms.drafts, 1, 20, whole=True), required=True),
         field("counts", "Draft that counts", inputs.choice(COUNTS, terms.counts), required=True),
         field("hold", "Marks", inputs.choice(HOLD, "yes" if terms.hold else "no"), required=True),
+        field(
+            "late_penalty",
+            "Late penalty (%)",
+            inputs.number(terms.late_penalty or None, 0, 100),
+            "Of the total, for each day or part of one. It is shown apart from the marks.",
+        ),
         field("assistant", "Assistant", inputs.user(terms.assistant), "Can do what a teacher can, on this assignment."),
+    )
+
+
+def course_field(courses: Sequence[Course]) -> Block | None:
+    options = inputs.choice({course.id: course.title for course in courses})
+    return field("course", "Course", options, required=True) if len(courses) > 1 else None
+
+
+def copy_form(name: str, courses: Sequence[Course]) -> Block:
+    return inputs.form(
+        Form.COPY_ASSIGNMENT,
+        "Copy the assignment",
+        "Preview",
+        course_field(courses),
+        field("title", "Title", inputs.text(name, limit=70), required=True),
+        context("The question, rubric, settings and readings are copied. The due date and students' work are not."),
     )
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from bot.classroom.criteria import Succession
 from bot.classroom.terms import Terms, rubric_of, terms_of
 from bot.views.blocks import Block, Message, actions, button, context, header, message, notice, section, sections
 from bot.views.ids import Action
 from bot.views.markup import Markup, bold, channel, count, joined, lines, md, short
 from graphs.essay.rubric import Criterion, Rubric
-from storage.records.classwork import Assignment
+from storage.records.classwork import Assignment, AssignmentState
+from storage.records.courses import Course
 
 MOST_LISTED = 15
 RUBRIC_ROOM = 7500  # characters of one message
@@ -25,6 +27,7 @@ def facts(terms: Terms, rubric: Rubric) -> str:
         words,
         f"{terms.spelling.capitalize()} spelling" if terms.spelling != "any" else "",
         f"up to {count(terms.drafts, 'draft')}" + (f" (the {terms.counts} on time counts)" if terms.drafts > 1 else ""),
+        f"late work loses {terms.late_penalty:g}% a day" if terms.late_penalty else "",
         "marks are held until a teacher approves them" if terms.hold else "",
     ]
     return " · ".join(filter(None, parts))
@@ -32,7 +35,7 @@ def facts(terms: Terms, rubric: Rubric) -> str:
 
 def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()) -> Message:
     terms, both = terms_of(assignment), (assignment.id, rubric.version)
-    confirm = "Confirm and announce" if assignment.state == "unannounced" else "Use this rubric"
+    confirm = "Confirm and announce" if assignment.state == AssignmentState.UNANNOUNCED else "Use this rubric"
     return message(
         f"Check the rubric for {assignment.name}",
         header(assignment.name),
@@ -64,7 +67,7 @@ def pick(assignment: Assignment, rubrics: Sequence[Rubric], notes: Sequence[obje
 
 
 def announcement(assignment: Assignment) -> Message:
-    terms, rubric, closed = terms_of(assignment), rubric_of(assignment), assignment.state == "closed"
+    terms, rubric, closed = terms_of(assignment), rubric_of(assignment), assignment.state == AssignmentState.CLOSED
     return message(
         f"Assignment: {assignment.name}",
         header(assignment.name),
@@ -74,6 +77,22 @@ def announcement(assignment: Assignment) -> Message:
         if closed
         else actions(button("Submit", Action.SUBMIT, assignment.id, style="primary")),
     )
+
+
+def moved(assignment: Assignment) -> Message:
+    return notice(md("{} is no longer set in this channel.", bold(assignment.name)))
+
+
+def changes_of(criteria: Succession) -> list[Markup]:
+    """What a new rubric does to the marks that have been given."""
+    renamed = joined(", ", (md("{} → {}", bold(old, 60), bold(new, 60)) for old, new in criteria.renamed.items()))
+    dropped, added = (joined(", ", (bold(name, 60) for name in names)) for names in (criteria.dropped, criteria.added))
+    said = {
+        "Marks follow these new names: {}.": renamed,
+        "⚠ Nothing in this rubric matches {}. Marks given there, yours too, will leave the totals.": dropped,
+        "New, with no marks yet: {}. Each grade stays as it is until its essay is marked on this too.": added,
+    }
+    return [md(template, names) for template, names in said.items() if names]
 
 
 def invitation(assignment: Assignment) -> Message:
@@ -94,32 +113,41 @@ def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> 
     )
 
 
-def listing(assignments: Sequence[Assignment]) -> Message:
+def listing(assignments: Sequence[Assignment], courses: Sequence[Course] = ()) -> Message:
+    """Given their courses, each of those can be exported whole, and is named if there are several."""
     blocks: list[Block | None] = []
+    titles = {course.id: course.title for course in courses if len(courses) > 1}
     for assignment in assignments[:MOST_LISTED]:
-        about = md(
-            "{} ({})\n{}", bold(assignment.name), assignment.state, facts(terms_of(assignment), rubric_of(assignment))
+        title = joined(
+            " · ", [md("{} ({})", bold(assignment.name), assignment.state), titles.get(assignment.course_id)]
         )
+        about = lines(title, facts(terms_of(assignment), rubric_of(assignment)))
         blocks += [section(about), actions(*controls(assignment))]
     older = len(assignments) > MOST_LISTED and "For an older one, type /assignment edit and its title."
     return message(
         "Assignments",
         *blocks or [section("There are no assignments yet. Type /assignment to set one.")],
         context(older),
+        actions(*(export_button(course, len(courses) > 1) for course in courses)) if assignments else None,
     )
+
+
+def export_button(course: Course, by_name: bool = False) -> Block:
+    return button(f"Export {course.title if by_name else 'the whole course'}", Action.EXPORT_COURSE, course.id)
 
 
 def controls(assignment: Assignment) -> list[Block | None]:
     closing = {
-        "open": button(
+        AssignmentState.OPEN: button(
             "Close", Action.CLOSE_ASSIGNMENT, assignment.id, "closed", confirm="It will take no more drafts."
         ),
-        "closed": button("Reopen", Action.CLOSE_ASSIGNMENT, assignment.id, "open"),
+        AssignmentState.CLOSED: button("Reopen", Action.CLOSE_ASSIGNMENT, assignment.id, "open"),
     }
     return [
         button("Edit", Action.EDIT_ASSIGNMENT, assignment.id),
         button("Import marks", Action.IMPORT_MARKS, assignment.id),
         button("Export grades", Action.EXPORT, assignment.id),
+        button("Copy", Action.COPY_ASSIGNMENT, assignment.id),
         closing.get(assignment.state),
     ]
 

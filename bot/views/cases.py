@@ -1,16 +1,17 @@
 """What a teacher decides on, and the forms behind the buttons."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.classroom.standing import Standing
 from bot.views import inputs
 from bot.views.blocks import DIVIDER, Block, Message, actions, button, context, message, modal, section, sections
 from bot.views.ids import Action, Form
 from bot.views.markup import Markup, bold, joined, lines, md, person, quoted
-from graphs.essay.review import Review
 from graphs.gate import Decision
+from storage import old_names
 from storage.documents import Document
+from storage.records.runs import CaseKind
 
 OUTCOMES = {
     "approve": "Approved",
@@ -18,14 +19,19 @@ OUTCOMES = {
     "send_back": "Sent back",
     "reject": "Rejected",
     "allow_draft": "Another draft allowed",
+    "reply": "Answered",
+    "accept_draft": "New draft accepted",
+    "keep_grade": "Earlier grade kept",
 }
-KINDS = {
-    "quality": "The quality loop ran out",
-    "suspicion": "Possible instructions to the grader",
-    "question": "A student's question",
-    "drafts": "Last draft without a pass",
-    "desk": "Opened from the desk",
+KINDS: dict[str, str] = {
+    CaseKind.QUALITY: "The quality loop ran out",
+    CaseKind.SUSPICION: "Possible instructions to the grader",
+    CaseKind.QUESTION: "A student's question",
+    CaseKind.DRAFTS: "Last draft without a pass",
+    CaseKind.NEWER: "A new draft after your grade",
+    CaseKind.DESK: "Opened from the desk",
 }
+_MOST_SHOWN = 40_000  # characters of an essay, which leaves a window room for the rest
 REPLACED = "Replaced by a newer draft or review, so there is nothing to decide here."
 
 
@@ -39,34 +45,47 @@ class Card:
     workflow: str = "essay"
     can_send_back: bool = True
     can_allow_draft: bool = False
+    can_edit: bool = True
+    warning: str = ""
 
     @property
     def heading(self) -> Markup:
         about = md("*{}:* {} from {}", KINDS[self.kind], bold(self.title, 80), person(self.student))
-        return lines(about, self.reason and quoted(self.reason, 1500))
+        return lines(about, self.reason and quoted(self.reason, 1500), self.warning)
 
 
 def card_message(card: Card, body: Iterable[Block | None], call: Sequence[str] = ()) -> Message:
     """`call` names the teachers to notify, where the thread is not theirs."""
     called = context(joined(" ", ["For", *map(person, call)])) if call else None
-    return message(
-        f"For a teacher: {KINDS[card.kind]}", section(card.heading), called, *body, _buttons(card), _hint(card)
-    )
+    return message(f"For a teacher: {KINDS[card.kind]}", section(card.heading), called, *body, _buttons(card))
 
 
 def closed_card(card: Card, decision: Decision | None) -> Message:
-    return message(outcome(decision), section(card.heading), section(outcome(decision)))
+    heading = replace(card, warning="").heading
+    return message(outcome(decision), section(heading), section(outcome(decision)))
 
 
 def outcome(decision: Decision | None) -> Markup:
     return md("{} by {}.", OUTCOMES[decision.action], person(decision.by)) if decision else md(REPLACED)
 
 
-def sheet(card: Card, body: Iterable[Block | None], essay: Document) -> Block:
+def sheet(card: Card, body: Iterable[Block | None], essay: Document, more: Iterable[Block | None] = ()) -> Block:
     """A draft opened from the desk, with the whole essay below the buttons."""
-    text = (essay.text[i : min(i + 1400, p.end)] for p in essay.paragraphs for i in range(p.start, p.end, 1400))
-    top = [section(card.heading), *body, _buttons(card), _hint(card), DIVIDER, section(bold("The essay"))]
-    return modal("A student's work", *top, *sections(text, "\n\n"))
+    return modal("A student's work", section(card.heading), *body, _buttons(card), *more, DIVIDER, *whole_essay(essay))
+
+
+def aside(card: Card) -> list[Block | None]:
+    """On a sheet, a case that is not about the review."""
+    return [DIVIDER, section(lines(bold(KINDS[card.kind]), quoted(card.reason, 1500))), actions(*_answers(card))]
+
+
+def whole_essay(essay: Document) -> list[Block | None]:
+    end = min(len(essay.text), _MOST_SHOWN)
+    text = (
+        essay.text[i : min(i + 1400, p.end)] for p in essay.paragraphs for i in range(p.start, min(p.end, end), 1400)
+    )
+    rest = end < len(essay.text) and "The rest is more than Slack can show here. It is in the Word file."
+    return [section(bold("The essay")), *sections(text, "\n\n"), context(rest)]
 
 
 def history(drafts: Sequence[Standing]) -> Block | None:
@@ -80,26 +99,26 @@ def draft_line(standing: Standing, with_marks: bool = True) -> str:
     elif not with_marks:
         mark = "with a teacher" if summary.waiting else "marks held"
     elif summary.total is not None:
-        mark = f"{summary.total:g} / {summary.max:g}, {'approved' if draft.approved_by else 'provisional'}"
+        mark = f"{summary.total:g} / {summary.max:g}, {'approved' if standing.approved_by else 'provisional'}"
     else:
         mark = f"subtotal {summary.subtotal:g} / {summary.subtotal_max:g}" if summary.subtotal_max else "no marks yet"
-    return f"Draft {draft.number}: {mark}{', late' * standing.late}"
+    penalty = f" (−{standing.penalty:g}, so {standing.final:g})" if with_marks and standing.penalty else ""
+    return f"Draft {draft.number}: {mark}{', late' * standing.late}{penalty}"
 
 
-def edit_form(review: Review, comment: str) -> Block:
-    """Not bounded below by the rubric: a teacher may give nothing."""
-    fields = [
-        inputs.field(
-            f"mark {n}", mark.name, inputs.number(mark.score, 0, mark.max), f"Out of {mark.max:g}. {mark.flag}"
-        )
-        for n, mark in enumerate(review.marks)
-    ]
-    note = inputs.field("note", "Comment", inputs.text(comment, multiline=True, limit=2000), "The student will see it.")
-    return inputs.form(Form.EDIT, "Edit the marks", "Save and approve", *fields, note)
+def reply_form(question: str, lead: object = "") -> Block:
+    hint = "The student will see it. It changes no mark."
+    answer = inputs.field("note", "Your reply", inputs.text(multiline=True, limit=2000), hint, required=True)
+    return inputs.form(Form.REPLY, "Reply", "Send", section(lines(lead, quoted(question, 1500))), answer)
+
+
+def replied(question: str, decision: Decision) -> Message:
+    text = md("{} has answered your question.", person(decision.by))
+    return message(text, section(lines(text, quoted(question))), section(decision.note))
 
 
 def send_back_form() -> Block:
-    hint = "What to do differently. I will try again, for a bounded number of rounds."
+    hint = "What to do differently. I will try again, for a bounded number of rounds. Your own marks stand."
     guidance = inputs.field("note", "Guidance", inputs.text(multiline=True, limit=1500), hint, required=True)
     return inputs.form(Form.SEND_BACK, "Send back", "Send back", guidance)
 
@@ -126,15 +145,25 @@ def withdrawn(what: str, decision: Decision) -> Message:
 
 
 def _buttons(card: Card) -> Block | None:
-    paper = card.workflow == "paper"
+    paper, answers = card.workflow == "paper", _answers(card)
+    edit = button("Edit", Action.EDIT, card.case_id) if card.workflow == "essay" and card.can_edit else None
+    if card.kind == CaseKind.NEWER:
+        return actions(*answers, edit)
     return actions(
-        button("Accept" if paper else "Approve", Action.APPROVE, card.case_id, style="primary"),
-        button("Edit", Action.EDIT, card.case_id) if card.workflow == "essay" else None,
+        *answers,
+        button("Accept" if paper else "Approve", Action.APPROVE, card.case_id, style="" if answers else "primary"),
+        edit,
         button("Retry" if paper else "Send back", Action.SEND_BACK, card.case_id) if card.can_send_back else None,
         button("Reject", Action.REJECT, card.case_id, style="danger"),
         button("Allow another draft", Action.ALLOW_DRAFT, card.case_id) if card.can_allow_draft else None,
     )
 
 
-def _hint(card: Card) -> Block | None:
-    return context("To reply to the student, choose Edit and write a comment.") if card.kind == "question" else None
+def _answers(card: Card) -> list[Block]:
+    if card.kind == CaseKind.NEWER:
+        accept = button("Accept the new draft", Action.ACCEPT_DRAFT, card.case_id, style="primary")
+        return [accept, button("Keep the grade", Action.KEEP_GRADE, card.case_id)]
+    return [button("Reply", Action.REPLY, card.case_id, style="primary")] if card.kind == CaseKind.QUESTION else []
+
+
+old_names.serve(__name__)

@@ -1,23 +1,33 @@
 """The App Home: a student's progress, and the teacher's desk."""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from bot.classroom.gradebook import BANDS, Gradebook
 from bot.classroom.standing import Standing, counted
+from bot.classroom.term import Tally
 from bot.classroom.terms import rubric_of, terms_of
+from bot.classroom.work import StudentWork
+from bot.views import inputs
 from bot.views.assignments import controls, facts
 from bot.views.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
 from bot.views.cases import KINDS, draft_line
-from bot.views.ids import Action
+from bot.views.ids import SEPARATOR, Action
 from bot.views.intake import HOW_TO
 from bot.views.markup import Markup, bold, bullets, count, joined, lines, md, person, short
-from storage.records.classwork import Assignment
+from bot.views.work import own_terms
+from storage.records.classwork import Assignment, AssignmentState
+from storage.records.courses import Course
 
 MOST_CASES, MOST_ASSIGNMENTS, MOST_WORKS, MOST_FAULTS = 20, 6, 20, 5
 MOST_NAMES = 330
 BAR = 16
+_PAGE = 20  # of the other assignments
+_COMMANDS = (
+    "/assignment sets an assignment · /course sets up a course · /library adds readings · "
+    "/brief answers from them · /paper maps a paper"
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,17 @@ class Progress:
     assignment: Assignment | None
     drafts: Sequence[Standing]
     url: str = ""
+    work: StudentWork | None = None
+
+
+@dataclass(frozen=True)
+class Term:
+    """All of a teacher's assignments, of which the desk shows one in full."""
+
+    tallies: Sequence[Tally] = ()
+    courses: Mapping[str, Course] = field(default_factory=dict)
+    section: str = ""
+    page: int = 0
 
 
 def student_home(works: Sequence[Progress]) -> Block:
@@ -47,21 +68,23 @@ def student_home(works: Sequence[Progress]) -> Block:
     return home(*blocks, section(HOW_TO))
 
 
-def teacher_home(cases: Sequence[Waiting], books: Sequence[tuple[Gradebook, str]], more_assignments: int) -> Block:
+def teacher_home(
+    cases: Sequence[Waiting], books: Sequence[tuple[Gradebook, str]], more_assignments: int, term: Term | None = None
+) -> Block:
+    term = term or Term([Tally(book.assignment, len(book.counting), len(book.held)) for book, _ in books])
+    held, shown = sum(tally.held for tally in term.tallies), [book.assignment.id for book, _ in books]
     later = len(cases) > MOST_CASES and f"{len(cases) - MOST_CASES} more will show as you decide these."
+    older = more_assignments and f"{count(more_assignments, 'older assignment')}: /assignment list."
     return home(
-        header(f"Waiting for you: {len(cases)}" if cases else "Nothing is waiting for you"),
+        header(f"Waiting for you: {len(cases) + held}" if cases or held else "Nothing is waiting for you"),
+        context(held and joined(" and ", [cases and count(len(cases), "case"), count(held, "held mark")])),
         *map(_case, cases[:MOST_CASES]),
         context(later),
-        *(block for book, agreement in books for block in _assignment(book, agreement)),
+        *(block for book, agreement in books for block in _assignment(book, agreement, term)),
+        *(_others([t for t in term.tallies if t.assignment.id not in shown], shown[0], term) if shown else []),
         DIVIDER,
-        context(
-            more_assignments
-            and f"{count(more_assignments, 'older assignment')}: /assignment list, or /grades and a title."
-        ),
-        context(
-            "/assignment sets an assignment · /library adds readings · /brief answers from them · /paper maps a paper"
-        ),
+        context(older),
+        context(_COMMANDS),
     )
 
 
@@ -69,13 +92,15 @@ def _progress(work: Progress) -> Block | None:
     assignment, drafts = work.assignment, work.drafts
     counting = counted(drafts) if assignment and len(drafts) > 1 else None
     history = [
-        draft_line(s, s.shows_marks) + (" (counts)" if s is counting and not s.terms.hold else "") for s in drafts[-10:]
+        draft_line(s, s.shows_marks) + (" (counts)" if s is counting and not s.held else "") for s in drafts[-10:]
     ]
     if assignment is None:
         return section(lines(bold(drafts[-1].draft.title), bullets(history)), link_button("Open", work.url))
-    about = "Closed" if assignment.state == "closed" else facts(terms_of(assignment), rubric_of(assignment))
-    control = button("Submit", Action.SUBMIT, assignment.id, style="primary") if assignment.state == "open" else None
-    text = lines(bold(assignment.name), about, bullets(history) or md("_Not handed in yet._"))
+    closed = work.work.closed_at(time.time()) if work.work else assignment.state != AssignmentState.OPEN
+    about = "Closed" if closed else facts(terms_of(assignment), rubric_of(assignment))
+    control = None if closed else button("Submit", Action.SUBMIT, assignment.id, style="primary")
+    own = work.work and own_terms(work.work)
+    text = lines(bold(assignment.name), about, own, bullets(history) or md("_Not handed in yet._"))
     return section(text, link_button("Open", work.url) if work.url else control)
 
 
@@ -88,13 +113,14 @@ def _case(case: Waiting) -> Block | None:
     )
 
 
-def _assignment(book: Gradebook, agreement: str) -> Iterator[Block | None]:
-    assignment, unapproved, held = book.assignment, book.unapproved, len(book.releasable)
-    late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in unapproved)
-    tally = [f"{len(book.drafts)} of {len(book.drafts) + len(book.missing)} handed in", late and f"{late} late"]
-    tally += [held and f"{held} held", flagged and f"{flagged} flagged for you to check"]
-    yield from (DIVIDER, header(assignment.name + ("" if assignment.state == "open" else f" ({assignment.state})")))
-    yield context(facts(terms_of(assignment), rubric_of(assignment)))
+def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block | None]:
+    assignment, course, held = book.assignment, term.courses.get(book.assignment.course_id), len(book.held)
+    late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in book.unapproved)
+    tally = [f"{len(book.counting)} of {len(book.counting) + len(book.missing)} handed in", late and f"{late} late"]
+    tally += [len(book.excused) and f"{len(book.excused)} excused", held and f"{held} held"]
+    tally += [flagged and f"{flagged} flagged for you to check"]
+    yield from (DIVIDER, header(_title(assignment, term)), context(facts(terms_of(assignment), rubric_of(assignment))))
+    yield _sections(assignment, course, term) if course and course.sections else None
     faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]
     yield section(
         lines(
@@ -104,19 +130,51 @@ def _assignment(book: Gradebook, agreement: str) -> Iterator[Block | None]:
         )
     )
     yield from _names("Not handed in:", book.missing)
-    yield from _names("Handed in:", list(book.drafts))
+    yield from _names("Handed in:", list(book.counting))
     yield context(agreement)
-    warning = f"{count(held, 'student')} will see their marks, approved by you. {flagged} of the marks are flagged."
+    warning = (
+        f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
+        f"{flagged} of the marks are flagged."
+    )
     yield actions(
-        button("Check the next mark", Action.OPEN_DRAFT, unapproved[0].draft.id, style="primary")
-        if unapproved
+        button("Check the next mark", Action.OPEN_DRAFT, book.to_mark[0].draft.id, style="primary")
+        if book.to_mark
         else None,
         button("Release held marks", Action.RELEASE, assignment.id, confirm=warning) if held else None,
-        button("Open a student's work", Action.FIND_STUDENT, assignment.id) if book.drafts else None,
+        button("Open a student's work", Action.FIND_STUDENT, assignment.id),
         button("Mark again", Action.REMARK, assignment.id, confirm="By the new rubric. Your own marks stand.")
         if book.out_of_date
         else None,
         *controls(assignment),
+    )
+
+
+def _title(assignment: Assignment, term: Term) -> str:
+    state = "" if assignment.state == AssignmentState.OPEN else f" ({assignment.state})"
+    course = term.courses.get(assignment.course_id) if len(term.courses) > 1 else None
+    return f"{assignment.name}{state}{f' · {course.title}' if course else ''}"
+
+
+def _sections(assignment: Assignment, course: Course, term: Term) -> Block | None:
+    def value(section: str) -> str:
+        return SEPARATOR.join((assignment.id, section, str(term.page)))
+
+    options = {value(channel): name for channel, name in {"": "All sections", **course.sections}.items()}
+    chosen = inputs.choice(options, value(term.section if term.section in course.sections else ""))
+    return actions({**chosen, "action_id": str(Action.DESK)})
+
+
+def _others(tallies: Sequence[Tally], shown: str, term: Term) -> Iterator[Block | None]:
+    start = min(term.page * _PAGE, max(len(tallies) - 1, 0) // _PAGE * _PAGE)
+    yield from (DIVIDER, header("Other assignments")) if tallies else ()
+    for tally in tallies[start : start + _PAGE]:
+        counts = joined(" · ", [f"{tally.handed_in} handed in", tally.held and f"{tally.held} held"])
+        opening = button("Open desk", Action.DESK, tally.assignment.id, "", 0)
+        yield section(lines(bold(_title(tally.assignment, term)), counts), opening)
+    page = start // _PAGE
+    yield actions(
+        button("Newer", Action.DESK, shown, term.section, page - 1) if page else None,
+        button("Older", Action.DESK, shown, term.section, page + 1) if start + _PAGE < len(tallies) else None,
     )
 
 

@@ -1,12 +1,15 @@
 """Forms and their fields. A field's block id is the name that its value comes back under."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from bot.views.blocks import Block, modal, plain
 from bot.views.ids import Form
 
 LONGEST_INPUT = 3000
+LAST_MINUTE = "23:59"
+_CHANNELS_ONLY = {"include": ["public", "private"]}
 
 
 def form(name: Form, title: str, submit: str, *blocks: Block | None) -> Block:
@@ -44,3 +47,26 @@ def choice(options: Mapping[str, str], initial: str | None = None) -> Block:
 
 def user(initial: str | None = None) -> Block:
     return {"type": "users_select", "initial_user": initial}
+
+
+def users(initial: Sequence[str] = ()) -> Block:
+    return {"type": "multi_users_select", "initial_users": list(initial)}
+
+
+def choices(options: Mapping[str, str], initial: Collection[str] = (), kind: str = "multi_static_select") -> Block:
+    built = choice(options)["options"]
+    return {"type": kind, "options": built, "initial_options": [each for each in built if each["value"] in initial]}
+
+
+def channel(initial: str = "") -> Block:
+    return {"type": "conversations_select", "initial_conversation": initial, "filter": _CHANNELS_ONLY}
+
+
+def channels(initial: Sequence[str] = ()) -> Block:
+    return {"type": "multi_conversations_select", "initial_conversations": list(initial), "filter": _CHANNELS_ONLY}
+
+
+def deadline(due: datetime | None, zone: str) -> list[Block]:
+    time = {"type": "timepicker", "initial_time": f"{due:%H:%M}" if due else LAST_MINUTE}
+    date = {"type": "datepicker", "initial_date": due and f"{due:%Y-%m-%d}"}
+    return [field("date", "Due date", date), field("time", "Due time", time, f"In {zone}.")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from bot.classroom.work import StudentWork
 from bot.views import inputs
 from bot.views.blocks import Block, Message, button, context, message, notice, section
 from bot.views.ids import Action, Form
@@ -10,6 +11,8 @@ from storage.documents import ESSAY
 
 BRANCHES = {"language": "Language", "logic": "Argument", "rubric": "Rubric", "facts": "Facts"}
 PRACTICE, REVIEW, EXTRACT = "practice", "review", "extract"
+ONLY_PRACTICE = "This is practice: to hand work in, use the assignment's Submit button."
+STAFF = "Teachers and assistants cannot hand work in. To see a review that counts for nothing, send me an essay."
 
 HOW_TO = md(
     "*Send me an essay and I will review it.*\n"
@@ -43,6 +46,25 @@ def essay_form(question: str) -> Block:
 
 def received(title: str, words: int, about: Sequence[object]) -> Markup:
     return joined(" ", [md("Got {}: {}.", bold(title, 80), count(words, "word")), *about])
+
+
+def draft_taken(work: StudentWork, sent_at: float) -> Markup:
+    counting, title = work.counting, bold(work.assignment.name if work.assignment else "")
+    settled = counting and (counting.chosen or counting.approved_by) and counting.draft.number
+    return joined(
+        " ",
+        [
+            md("Draft {} of {} for {}.", work.used + 1, work.allowed, title),
+            work.terms.is_late(sent_at) and f"It is marked late: it was due {work.terms.deadline}.",
+            settled and f"Your teacher's grade on draft {settled} stands unless they accept this one. I will ask them.",
+        ],
+    )
+
+
+def not_taken(work: StudentWork, sent_at: float) -> Message:
+    why = "is closed" if work.closed_at(sent_at) else f"allows {count(work.allowed, 'draft')}, and you have used them"
+    text = md("{} {}, so I have not taken this one.", bold(work.assignment.name if work.assignment else ""), why)
+    return notice(text, button("Ask a teacher", Action.ASK_TEACHER, work.live[-1].draft.run_id) if work.live else None)
 
 
 def receipt(text: Markup, ahead: int = 0) -> Message:

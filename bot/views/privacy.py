@@ -6,7 +6,9 @@ from bot.views import inputs
 from bot.views.blocks import Block, Message, button, notice, section
 from bot.views.ids import Action, Form
 from bot.views.markup import bold, joined, md, person
+from storage.records.courses import FIRST
 
+IN_COURSE = "@"  # between a student and their course, in a button
 SLACK_KEEPS = "The messages and files in Slack itself stay until you delete them there."
 
 
@@ -18,14 +20,15 @@ def forget_form() -> Block:
     return inputs.form(Form.FORGET, "Delete your work?", "Delete", section(text))
 
 
-def consent(student: str, asked_at: float, assignments: Sequence[str]) -> Message:
+def consent(student: str, asked_at: float, assignments: Sequence[str], course_id: str = FIRST) -> Message:
     text = md(
         "{} asks to have their work deleted, with their marks on {}.",
         person(student),
         joined(", ", map(bold, assignments)),
     )
+    whose = student if course_id == FIRST else f"{student}{IN_COURSE}{course_id}"
     return notice(
         text,
-        button("Delete it", Action.CONSENT, student, asked_at, "yes", style="danger", confirm="This cannot be undone."),
-        button("Keep the marks", Action.CONSENT, student, asked_at, "no"),
+        button("Delete it", Action.CONSENT, whose, asked_at, "yes", style="danger", confirm="This cannot be undone."),
+        button("Keep the marks", Action.CONSENT, whose, asked_at, "no"),
     )

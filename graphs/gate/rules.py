@@ -64,7 +64,7 @@ PROFILES = {
 class Decision(BaseModel, frozen=True):
     """A teacher's answer to the pause that ended one loop."""
 
-    action: Literal["approve", "edit", "send_back", "reject", "allow_draft"]
+    action: Literal["approve", "edit", "send_back", "reject", "allow_draft", "reply", "accept_draft", "keep_grade"]
     by: str
     loop: int = 0
     note: str = ""

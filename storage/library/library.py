@@ -1,10 +1,11 @@
 """Adding, removing and searching readings."""
 
+import copy
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path, PurePath
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from storage.documents import PAPER, Document, one_line, read
 from storage.documents.kinds import decode
@@ -14,6 +15,7 @@ from storage.library.keywords import Keywords, terms
 from storage.library.passages import Passage, Source, cut, from_rows
 from storage.library.vectors import Chroma, matrix, scan
 from storage.records import Database, digest
+from storage.records.courses import FIRST
 from storage.records.library import Reading, StoredPassage, delete_reading, library_version, replace_reading
 
 CANDIDATES = 50  # from each of the two indexes
@@ -24,20 +26,31 @@ Track = Callable[[Sequence[Passage]], Iterable[Passage]]  # wraps the slow loop,
 
 
 class Library:
-    """The readings of a course. Every thread and process that shares the records sees the same library."""
+    """Every course's readings, or just some. Every thread and process that shares the records sees the same ones."""
 
     def __init__(self, db: Database, folder: Path, chroma_url: str | None = None) -> None:
         self._db = db
         self._chroma = Chroma(db, folder, chroma_url)
-        self._keywords: Keywords | None = None
+        self._keywords: list[Keywords] = []  # the latest, shared with every part of this library
         self._loading = threading.Lock()
+        self._courses: tuple[str, ...] | None = None
+        self._assignment = ""
+
+    def of(self, *course_ids: str, assignment_id: str = "") -> "Library":
+        """The part that these courses see or, given an assignment, their common readings and its own.
+
+        A reading added to a part belongs to its first course, and to its assignment.
+        """
+        part = copy.copy(self)
+        part._courses, part._assignment = course_ids, assignment_id
+        return part
 
     def add(
         self, document: Document, *, title: str, owner: str, key: str, url: str = "", track: Track = iter
     ) -> Source:
         """Add a reading, in place of any with the same `key`."""
         passages = [
-            Passage(id=f"{_source_id(key)}:{number}", text=text, source=title, page=page, url=url)
+            Passage(id=f"{_source_id(self._own(key))}:{number}", text=text, source=title, page=page, url=url)
             for number, (text, page) in enumerate(cut(document), 1)
         ]
         return self.add_passages(passages, title=title, owner=owner, key=key, url=url, track=track)
@@ -61,36 +74,50 @@ class Library:
         """Add a reading that is already cut up. Its passages keep their ids."""
         if not passages:
             raise Refused(f"{title} has no text in it, so it was not added.")
+        key = self._own(key)
         source_id = _source_id(key)
         revision = digest(key, title, url, *(passage.model_dump_json() for passage in passages))
         reading = Reading(id=source_id, owner=owner, title=title, url=url, passages=len(passages), revision=revision)
+        reading.course_id, reading.assignment_id = self._course, self._assignment
         known = self._db.find(Reading, source_id)
         if not known or known.revision != revision:
             rows = [_stored(passage, number, reading) for number, passage in enumerate(track(passages))]
             replace_reading(self._db, reading, rows)
         return Source.model_validate(reading, from_attributes=True)
 
+    def copy_of(self, source_id: str) -> Source | None:
+        """Add a reading from anywhere in the library to this part of it, unless it has been removed."""
+        if (reading := self._db.find(Reading, source_id)) is None:
+            return None
+        rows = self._db.all(select(StoredPassage).filter_by(reading=source_id).order_by(StoredPassage.id))
+        passages, key = [_passage(row) for row in rows], f"copy:{source_id}"
+        return self.add_passages(passages, title=reading.title, owner=reading.owner, key=key, url=reading.url)
+
     def sources(self) -> list[Source]:
-        readings = self._db.all(select(Reading).order_by(Reading.added, Reading.id))
+        readings = self._db.all(self._readings.order_by(Reading.added, Reading.id))
         return [Source.model_validate(reading, from_attributes=True) for reading in readings]
 
     def remove(self, source_id: str) -> bool:
-        return delete_reading(self._db, source_id)
+        return source_id in self._db.all(self._ids) and delete_reading(self._db, source_id)
 
     def version(self) -> str:
         """Changes whenever the library does, and is empty when the library is."""
-        return library_version(self._db)
+        return library_version(self._db, self._readings)
 
     def passages(self, passage_id: str) -> list[Passage]:
         """The passages with this id. Two `.jsonl` files can use the same one, and a long row is several."""
-        rows = self._db.all(select(StoredPassage).filter_by(name=passage_id).order_by(StoredPassage.id))
-        return [_passage(row) for row in rows]
+        named = select(StoredPassage).filter_by(name=passage_id).where(StoredPassage.reading.in_(self._ids))
+        return [_passage(row) for row in self._db.all(named.order_by(StoredPassage.id))]
 
     def search(self, query: str, limit: int = 5, within: Collection[str] = ()) -> list[Passage]:
         """The best passages by meaning and by keywords together, from all sources or just those `within`."""
         query = one_line(query[:LONGEST_QUERY])
-        if not query or not (version := self.version()):
+        if not query or not (version := library_version(self._db)):
             return []
+        if self._courses is not None and self.version() != version:
+            within = [reading for reading in self._db.all(self._ids) if not within or reading in within]
+            if not within:
+                return []
         vector, keywords, count = vector_of(query), self._keywords_of(version), max(CANDIDATES, limit)
         # An assignment's few readings are quicker to scan than to filter for.
         near = (not within and self._chroma.nearest(vector, count, version)) or scan(self._db, vector, count, within)
@@ -103,16 +130,36 @@ class Library:
 
     def catch_up(self) -> bool:
         """Bring Chroma up to date now rather than at the next search, and say whether this process could."""
-        return not (version := self.version()) or self._chroma.catch_up(version)
+        return not (version := library_version(self._db)) or self._chroma.catch_up(version)
 
     def close(self) -> None:
         self._chroma.close()
 
+    @property
+    def _course(self) -> str:
+        return self._courses[0] if self._courses else FIRST
+
+    @property
+    def _readings(self) -> Select[Reading]:
+        readings = select(Reading)
+        if self._courses is not None:
+            readings = readings.where(Reading.course_id.in_(self._courses))
+        return readings.where(Reading.assignment_id.in_(("", self._assignment))) if self._assignment else readings
+
+    @property
+    def _ids(self) -> Select[str]:
+        return self._readings.with_only_columns(Reading.id)
+
+    def _own(self, key: str) -> str:
+        """Two courses or assignments can each have a file of one name."""
+        place = self._assignment or self._course
+        return key if place == FIRST else f"{place}:{key}"
+
     def _keywords_of(self, version: str) -> Keywords:
         with self._loading:
-            if self._keywords is None or self._keywords.version != version:
-                self._keywords = Keywords(self._db, version)
-            return self._keywords
+            if not self._keywords or self._keywords[0].version != version:
+                self._keywords[:] = [Keywords(self._db, version)]
+            return self._keywords[0]
 
 
 def vector_of(text: str) -> Vectors:

@@ -1,25 +1,39 @@
 """Assignments, students' work on them, and the marks that calibration learns from."""
 
+from collections.abc import Sequence
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from storage import old_names
 from storage.errors import Refused
+from storage.records.columns import OneOf
+from storage.records.courses import FIRST
 from storage.records.database import Database, Dated, Row
+from storage.records.grades import Grade
+
+OF_AN_ASSIGNMENT = "assignment:"  # with its id, the owner of its announcements and imported essays
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+
+
+class AssignmentState(StrEnum):
+    UNANNOUNCED = "unannounced"
+    OPEN = "open"
+    CLOSED = "closed"
 
 
 class Assignment(Dated, Row):
-    """Its state is unannounced, open or closed."""
-
     __tablename__ = "assignments"
 
     name: Mapped[str]
     terms: Mapped[dict[str, Any]]
     rubric: Mapped[dict[str, Any]]
-    state: Mapped[str] = mapped_column(default="unannounced")
+    state: Mapped[AssignmentState] = mapped_column(OneOf(AssignmentState), default=AssignmentState.UNANNOUNCED)
     proposed: Mapped[list[dict[str, Any]]] = mapped_column(default_factory=list)  # rubrics read but not confirmed
     roster: Mapped[list[str]] = mapped_column(default_factory=list)
+    course_id: Mapped[str] = mapped_column(default=FIRST)
 
 
 class Work(Dated, Row):
@@ -27,10 +41,15 @@ class Work(Dated, Row):
 
     __tablename__ = "works"
 
-    assignment_id: Mapped[str] = mapped_column(default="")
+    assignment_id: Mapped[str] = mapped_column(default="", index=True)
     question: Mapped[str] = mapped_column(default="")
     rubric_file: Mapped[str] = mapped_column(default="")
     extra_drafts: Mapped[list[str]] = mapped_column(default_factory=list)  # the decisions that each allowed one
+    course_id: Mapped[str] = mapped_column(default=FIRST)
+    extension: Mapped[float | None] = mapped_column(default=None)  # the student's own due date
+    excused: Mapped[bool] = mapped_column(default=False)
+    chosen: Mapped[str] = mapped_column(default="")  # the draft that a teacher chose, or graded while it counted
+    let_in: Mapped[int] = mapped_column(default=0)  # drafts up to this number are taken after closing
 
 
 class Thread(Dated, Row):
@@ -54,11 +73,14 @@ class Draft(Dated, Row):
     file_ids: Mapped[list[str]]
     sent_at: Mapped[float]
     run_id: Mapped[str]  # its latest review
-    summary: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # of that review, for lists of a whole class
     withdrawn: Mapped[bool] = mapped_column(default=False)
-    teacher_marks: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # criterion: [score, max]
-    teacher_comment: Mapped[str] = mapped_column(default="")
-    approved_by: Mapped[str] = mapped_column(default="")
+    grades: Mapped[list[Grade]] = relationship(
+        primaryjoin="Draft.id == foreign(Grade.draft_id)",
+        order_by=(Grade.created, Grade.id),
+        lazy="selectin",
+        default_factory=list,
+        init=False,
+    )
 
 
 class MarkedEssay(Dated, Row):
@@ -99,16 +121,31 @@ def assignments(db: Database, **columns: str) -> list[Assignment]:
 
 
 def find_assignment(db: Database, name: str) -> Assignment | None:
-    return next((a for a in assignments(db) if a.name.casefold() == name.strip().casefold()), None)
+    return next(iter(titled(assignments(db), name)), None)
 
 
-def assignment_named(db: Database, name: str) -> Assignment:
-    if found := find_assignment(db, name):
-        return found
-    known = ", ".join(f"“{assignment.name}”" for assignment in assignments(db)[:10])
+def assignment_named(db: Database, name: str, among: Sequence[Assignment] | None = None) -> Assignment:
+    among = assignments(db) if among is None else among
+    if len(found := titled(among, name)) > 1:
+        raise Refused(f"Several courses have an assignment called “{name}”. Name the course too.")
+    if found:
+        return found[0]
+    known = ", ".join(f"“{assignment.name}”" for assignment in among[:10])
     raise Refused(
         f"There is no assignment called “{name}”. {f'There are: {known}.' if known else 'There are none yet.'}"
     )
+
+
+def titled(among: Sequence[Assignment], name: str) -> list[Assignment]:
+    """The title is tried as it was typed, and only then without the quotation marks around it."""
+    typed = plain_title(name)
+    titles = [typed, typed[1:-1].strip()] if typed[:1] in "\"'" and typed[:1] == typed[-1:] else [typed]
+    return next(filter(None, ([a for a in among if plain_title(a.name) == title] for title in titles)), [])
+
+
+def plain_title(name: str) -> str:
+    """Keyboards differ in the quotation marks that they type."""
+    return " ".join(name.translate(_STRAIGHT).casefold().split())
 
 
 def examples_stamp(db: Database) -> tuple[int, float]:
@@ -116,3 +153,6 @@ def examples_stamp(db: Database) -> tuple[int, float]:
     with db.read() as session:
         count, dates = session.execute(select(func.count(), func.sum(MarkedEssay.created))).one()
     return count, dates or 0
+
+
+old_names.serve(__name__)

@@ -4,10 +4,11 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Select, delete, insert, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from storage.records.courses import FIRST
 from storage.records.database import Database, Row, digest
 
 BATCH = 1000
@@ -21,6 +22,8 @@ class Reading(Row):
     passages: Mapped[int]
     revision: Mapped[str]  # a digest of everything in it
     added: Mapped[float] = mapped_column(default_factory=time.time)
+    course_id: Mapped[str] = mapped_column(default=FIRST)
+    assignment_id: Mapped[str] = mapped_column(default="")  # none for a reading of the whole course
 
 
 class StoredPassage(Row):
@@ -38,9 +41,9 @@ class StoredPassage(Row):
     vector: Mapped[bytes]
 
 
-def library_version(db: Database) -> str:
+def library_version(db: Database, readings: Select[Reading] | None = None) -> str:
     """Changes whenever the library does, and is empty when the library is."""
-    revisions = sorted(db.all(select(Reading.revision)))
+    revisions = sorted(db.all((select(Reading) if readings is None else readings).with_only_columns(Reading.revision)))
     return digest(*revisions) if revisions else ""
 
 

@@ -23,6 +23,8 @@ class Request(Dated, Row):
     files: Mapped[list[dict[str, Any]]] = mapped_column(default_factory=list)
     fields: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
     charged: Mapped[bool] = mapped_column(default=False)  # against the daily allowance
+    course_id: Mapped[str] = mapped_column(default="")  # once it is known
+    about: Mapped[str] = mapped_column(default="")  # a student's run or work, with which a teacher's request is deleted
 
     @property
     def sent_at(self) -> float:
@@ -45,6 +47,7 @@ class Person(Row):
 
     name: Mapped[str]
     email: Mapped[str]
+    human: Mapped[bool] = mapped_column(default=True)  # a channel's members include apps
 
 
 def recent_messages(db: Database, owner: str, channel: str, since: float) -> list[Request]:

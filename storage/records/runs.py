@@ -1,20 +1,60 @@
 """Runs of a workflow, and the cases in which a teacher decides on one."""
 
+from enum import StrEnum
 from typing import Any
 
+from pydantic import BaseModel
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
+from storage.records.columns import OneOf
+from storage.records.courses import FIRST
 from storage.records.database import Database, Dated, Row
 
 
+class RunKind(StrEnum):
+    ESSAY = "essay"
+    PAPER = "paper"
+    BRIEF = "brief"
+
+
+class RunState(StrEnum):
+    QUEUED = "queued"
+    PAUSED = "paused"
+    DONE = "done"
+    REJECTED = "rejected"
+    FAILED = "failed"
+    REPLACED = "replaced"  # by a newer run, or set aside for a better one
+
+
+class CaseKind(StrEnum):
+    QUALITY = "quality"
+    SUSPICION = "suspicion"
+    QUESTION = "question"
+    DRAFTS = "drafts"  # the last draft allowed did not pass
+    NEWER = "newer"  # a draft came after a teacher's grade
+    DESK = "desk"  # nothing was asked: a teacher went to the work
+
+
+class CaseState(StrEnum):
+    OPEN = "open"
+    DECIDED = "decided"
+    REPLACED = "replaced"
+
+
+class CardPlace(BaseModel, frozen=True):
+    channel: str
+    ts: str
+    thread_ts: str
+
+
 class Run(Dated, Row):
-    """One review, paper or brief. Its state is queued, paused, done, rejected or failed."""
+    """One review, paper or brief."""
 
     __tablename__ = "runs"
 
-    kind: Mapped[str]
-    state: Mapped[str] = mapped_column(default="queued", index=True)
+    kind: Mapped[RunKind] = mapped_column(OneOf(RunKind))
+    state: Mapped[RunState] = mapped_column(OneOf(RunState), default=RunState.QUEUED, index=True)
     channel: Mapped[str] = mapped_column(default="")
     thread_ts: Mapped[str] = mapped_column(default="")
     title: Mapped[str] = mapped_column(default="")
@@ -24,6 +64,7 @@ class Run(Dated, Row):
     fresh: Mapped[bool] = mapped_column(default=False)  # a retry, which goes past the cache
     loop: Mapped[int] = mapped_column(default=0)
     result: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
+    course_id: Mapped[str] = mapped_column(default=FIRST)
 
     @property
     def checkpoint(self) -> str:
@@ -31,38 +72,49 @@ class Run(Dated, Row):
 
 
 class Case(Dated, Row):
-    """A question put to the teachers. Its state is open, decided or replaced."""
+    """A question put to the teachers."""
 
     __tablename__ = "cases"
 
     run_id: Mapped[str] = mapped_column(index=True)
-    kind: Mapped[str]  # quality, suspicion, question, drafts or desk
+    kind: Mapped[CaseKind] = mapped_column(OneOf(CaseKind))
     reason: Mapped[str] = mapped_column(default="")
-    state: Mapped[str] = mapped_column(default="open", index=True)
+    state: Mapped[CaseState] = mapped_column(OneOf(CaseState), default=CaseState.OPEN, index=True)
     cards: Mapped[list[dict[str, Any]]] = mapped_column(default_factory=list)  # where its buttons are
     decision: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
     closed_by: Mapped[str] = mapped_column(default="")  # the request that closed it
 
+    @property
+    def places(self) -> list[CardPlace]:
+        return [CardPlace.model_validate(card) for card in self.cards]
+
 
 def reviews_ahead_of(db: Database, run: Run) -> int:
-    return db.all(select(func.count()).where(Run.state == "queued", Run.kind == run.kind, Run.created < run.created))[0]
+    ahead = (Run.state == RunState.QUEUED, Run.kind == run.kind, Run.created < run.created)
+    return db.all(select(func.count()).where(*ahead))[0]
 
 
 def cases_of(db: Database, run_id: str) -> list[Case]:
     return db.all(select(Case).filter_by(run_id=run_id).order_by(Case.created))
 
 
+def cases_on(db: Database, *draft_ids: str) -> list[Case]:
+    """About any review of these drafts."""
+    query = select(Case).join(Run, Run.id == Case.run_id).where(Run.draft_id.in_(draft_ids))
+    return db.all(query.order_by(Case.created))
+
+
 def open_case_of(db: Database, run_id: str) -> Case | None:
-    return next((case for case in cases_of(db, run_id) if case.state == "open"), None)
+    return next((case for case in cases_of(db, run_id) if case.state == CaseState.OPEN), None)
 
 
 def open_cases(db: Database) -> list[Case]:
-    return db.all(select(Case).filter_by(state="open").order_by(Case.created))
+    return db.all(select(Case).filter_by(state=CaseState.OPEN).order_by(Case.created))
 
 
 def close_case(db: Database, case_id: str, request_id: str, state: str, decision: dict[str, Any]) -> Case:
     """One conditional write. The request won if the case comes back with its id in `closed_by`."""
     with db.write() as session:
-        closing = update(Case).filter_by(id=case_id, state="open")
+        closing = update(Case).filter_by(id=case_id, state=CaseState.OPEN)
         session.execute(closing.values(state=state, decision=decision, closed_by=request_id))
     return db.get(Case, case_id)

@@ -183,12 +183,13 @@ def test_a_last_draft_under_the_pass_mark_gathers_on_the_desk(workspace, model, 
 
 
 def test_an_uncalibrated_estimate_never_decides_a_pass(unaided, app):
-    terms = {"Rubric file": [], "Built-in rubric": "Writing skills", "Drafts": "1", "Pass mark (%)": "10"}
-    review = hand_in(unaided.student, announce(unaided, **terms), ESSAY).wait_for("Total:")
+    terms = {"Rubric file": [], "Built-in rubric": "Writing skills", "Drafts": "1", "Pass mark (%)": "99"}
+    thread = hand_in(unaided.student, announce(unaided, **terms, **HOLD), ESSAY)
     app.settle()
 
-    assert "pass mark" not in review.text
-    assert "no mark that can decide a pass" in app.db.all(select(Case))[0].reason
+    assert app.db.all(select(Case)) == []
+    unaided.teacher.click(unaided.teacher.open_home(), "Release held marks")
+    assert "pass mark" not in thread.wait_for("Total:").text
 
 
 def test_the_desk_shows_the_class_and_any_mark_can_be_changed(workspace, app):
@@ -245,7 +246,7 @@ def test_after_a_change_of_rubric_work_is_marked_again_and_the_teachers_marks_st
 
     assert "Thesis: 1 / 4 (teacher's mark)" in review
     assert "Rebuttal: 3.25 / 4" in review
-    assert "Provisional" in review
+    assert "Approved by @Teacher One" in review
 
 
 def test_an_assistant_decides_on_their_assignment_only(workspace):

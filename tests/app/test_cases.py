@@ -141,7 +141,7 @@ def test_a_students_question_reaches_each_teachers_dm_when_there_is_no_channel(a
     mine, theirs = (t.wait_for("Is my cousin good evidence?") for t in (people.teacher, people.other_teacher))
 
     thread.wait_for("No mark is final")
-    assert mine.buttons == ["Approve", "Edit", "Reject"]
+    assert mine.buttons == ["Reply", "Approve", "Edit", "Reject"]
     people.student.click(review, "Ask a teacher")
     assert "A teacher is looking" in people.student.last_private_notice()
 
@@ -159,8 +159,9 @@ def test_a_finished_review_can_be_sent_back_too(workspace, model):
     workspace.student.click(review, "Ask a teacher")
     workspace.student.submit({"Your question": "Was this too kind?"})
 
-    workspace.teacher.click(thread.wait_for("Was this too kind?"), "Send back")
+    workspace.teacher.click(workspace.teacher.wait_for("Was this too kind?", "CTEACHERS"), "Send back")
     workspace.teacher.submit({"Guidance": "Be stricter on evidence."})
 
     thread.wait_for("A teacher asked me to review this again")
     assert "Be stricter on evidence." in model.prompts("Synthesis")[-1]
+    assert "too kind" not in workspace.classmate.everything_seen()

@@ -1,0 +1,41 @@
+"""Changing and copying an assignment."""
+
+from collections.abc import Sequence
+
+from bot.classroom.criteria import succession
+from bot.classroom.terms import rubric_of, terms_of
+from graphs.essay.rubric import Rubric
+from storage.errors import Refused
+from storage.library import Library
+from storage.records import Database
+from storage.records.classwork import Assignment, AssignmentState, drafts_of
+from storage.records.courses import Course
+
+
+def set_rubric(db: Database, assignment: Assignment, rubric: Rubric) -> None:
+    """Grades follow at once, as they are read under it."""
+    db.change(assignment, rubric=succession(rubric_of(assignment), rubric).rubric.model_dump(), proposed=[])
+
+
+def set_state(db: Database, assignment: Assignment, state: AssignmentState) -> None:
+    if state == AssignmentState.CLOSED and assignment.state == AssignmentState.UNANNOUNCED:
+        raise Refused(f"“{assignment.name}” has not been announced, so there is nothing to close.")
+    if state == AssignmentState.OPEN and (course := db.find(Course, assignment.course_id)) and course.archived:
+        raise Refused(f"“{course.title}” is archived. Restore it with /course list, or copy the assignment.")
+    db.change(assignment, state=state)
+
+
+def has_marks(db: Database, assignment: Assignment) -> bool:
+    return any(draft.grades for draft in drafts_of(db, assignment_id=assignment.id))
+
+
+def copy(
+    db: Database, library: Library, source: Assignment, new: Assignment, course: Course, channels: Sequence[str]
+) -> Assignment:
+    """Give `new` the question, rubric, settings and readings. The date, assistant and students' work stay behind."""
+    terms, shelf = terms_of(source), library.of(course.id, assignment_id=new.id)
+    readings = [reading.id for reading in map(shelf.copy_of, terms.readings) if reading]
+    left_behind = {"channels": list(channels), "readings": readings, "due": None, "assistant": None}
+    new.terms, new.rubric, new.course_id = terms.model_copy(update=left_behind).model_dump(), source.rubric, course.id
+    db.add(new)
+    return db.get(Assignment, new.id)

@@ -1,0 +1,89 @@
+"""When a student's work needs a teacher, and when it no longer does."""
+
+from collections.abc import Sequence
+
+from bot.classroom.standing import Standing, in_the_running
+from bot.classroom.work import StudentWork
+from storage.records import Database, digest
+from storage.records.runs import Case, CaseKind, CaseState, Run, cases_on
+
+PAUSES = (CaseKind.QUALITY, CaseKind.SUSPICION)
+BESIDE_THE_REVIEW = (CaseKind.QUESTION, CaseKind.NEWER)  # no decision on the marks answers these
+UNDER_THE_PASS_MARK = "The last draft allowed is under the pass mark."
+
+
+def cases_in(db: Database, work: StudentWork) -> list[Case]:
+    return cases_on(db, *(standing.draft.id for standing in work.drafts))
+
+
+def open_on(db: Database, draft_id: str) -> list[Case]:
+    return [case for case in cases_on(db, draft_id) if case.state == CaseState.OPEN]
+
+
+def raised_by(db: Database, work: StudentWork, run: Run) -> list[Case]:
+    """What a finished review asks of a teacher. What they have decided about a draft stays decided."""
+    standing, counting = work[run.draft_id], work.counting
+    if counting and counting.chosen and counting.draft.created < standing.draft.created and run.id == run.draft_id:
+        stands = f"Draft {counting.draft.number} still counts"
+        reason = f"{stands}, with its approved grade." if counting.approved_by else f"{stands}, as a teacher chose."
+        return [_case(run, CaseKind.NEWER, reason)]
+    if _fails_for_good(work, standing):
+        earlier = cases_on(db, run.draft_id)
+        if not any(case.kind == CaseKind.DRAFTS and case.state != CaseState.REPLACED for case in earlier):
+            return [_case(run, CaseKind.DRAFTS, UNDER_THE_PASS_MARK)]
+    return []
+
+
+def is_moot(work: StudentWork, case: Case, run: Run) -> bool:
+    """Whether what the case is about has gone. A question and a suspicion wait for their own answers."""
+    standing = work[run.draft_id]
+    superseded = standing.draft.withdrawn or any(
+        later.reviewed and later.draft.created > standing.draft.created for later in work.drafts
+    )
+    match case.kind:
+        case CaseKind.QUALITY:
+            could_count = not standing.draft.withdrawn and standing in in_the_running(work.drafts)
+            return (superseded and not could_count) or standing.draft.run_id != run.id
+        case CaseKind.DRAFTS:
+            return not _fails_for_good(work, standing)
+        case CaseKind.NEWER:
+            return superseded or work.counting is standing
+    return False
+
+
+def suspicion_decided(db: Database, work: StudentWork, document_id: str) -> bool:
+    same_text = [s.draft.id for s in work.live if s.draft.document_id == document_id]
+    return any(c.kind == CaseKind.SUSPICION and c.state == CaseState.DECIDED for c in cases_on(db, *same_text))
+
+
+def stamp(work: StudentWork, cases: Sequence[Case]) -> str:
+    """Changes with anything that a teacher would want to know before they mark this work."""
+    drafts = [
+        (s.draft.id, s.draft.run_id, s.draft.withdrawn, s.teachers_grade and s.teachers_grade.id) for s in work.drafts
+    ]
+    rubric = work.assignment and (work.assignment.rubric, work.terms.total)
+    return digest(repr((drafts, rubric, work.work, [(case.id, case.state) for case in cases])))[:12]
+
+
+def review_case(work: StudentWork, standing: Standing, cases: Sequence[Case]) -> Case:
+    """The case that a decision on this draft's review closes: the open one, or else one that is not stored yet.
+
+    Two teachers who see the same thing get the same id, and so share one decision. A later look gets another.
+    """
+    draft = standing.draft
+    for case in cases:
+        if case.state == CaseState.OPEN and case.run_id == draft.run_id and case.kind not in BESIDE_THE_REVIEW:
+            return case
+    seen = digest(stamp(work, cases), standing.grade.id if standing.grade else "")[:12]
+    return Case(id=f"{draft.run_id}/desk{seen}", owner=draft.owner, run_id=draft.run_id, kind=CaseKind.DESK)
+
+
+def _case(run: Run, kind: CaseKind, reason: str) -> Case:
+    return Case(id=f"{run.id}/{kind}", owner=run.owner, run_id=run.id, kind=kind, reason=reason)
+
+
+def _fails_for_good(work: StudentWork, standing: Standing) -> bool:
+    """Only a known failure: an estimate decides nothing."""
+    last = work.out_of_drafts and work.live[-1] is standing
+    settled = standing.excused or standing.approved_by or (work.counting and work.counting.approved_by)
+    return last and standing.passes is False and not settled

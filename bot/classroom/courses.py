@@ -1,0 +1,150 @@
+"""Courses, and who has which part in them."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from sqlalchemy import delete, select
+
+from bot.classroom.terms import terms_of
+from storage.errors import Refused
+from storage.records import Database, digest
+from storage.records.classwork import Assignment, AssignmentState, assignments, plain_title
+from storage.records.courses import FIRST, Course, Desk, Enrolment, Role
+
+_STAFF = (Role.TEACHER, Role.ASSISTANT)
+
+
+class Courses:
+    """The first course has the teachers and the channel for cases that the settings name, until it is set up."""
+
+    def __init__(self, db: Database, teachers: Collection[str] = (), cases_channel: str | None = None) -> None:
+        self._db, self._teachers, self._cases_channel = db, tuple(teachers), cases_channel or ""
+
+    def all(self) -> list[Course]:
+        stored = self._db.all(select(Course).order_by(Course.created))
+        return stored if FIRST in [course.id for course in stored] else [self._first(), *stored]
+
+    def running(self) -> list[Course]:
+        return [course for course in self.all() if not course.archived]
+
+    def get(self, course_id: str) -> Course:
+        return (
+            (self._db.find(Course, FIRST) or self._first()) if course_id == FIRST else self._db.get(Course, course_id)
+        )
+
+    def named(self, name: str | None, among: Sequence[Course] | None = None) -> Course:
+        """With one course running, it needs no name."""
+        among = self.all() if among is None else among
+        wanted = plain_title(name or "")
+        found = [c for c in among if (plain_title(c.title) == wanted if wanted else not c.archived or len(among) == 1)]
+        if len(found) != 1:
+            known = ", ".join(f"“{course.title}”" for course in among)
+            raise Refused(
+                f"{f'There is no course called “{name}”' if name else 'Name the course'}. There are: {known}."
+            )
+        return found[0]
+
+    def staff(self, course_id: str) -> dict[str, Role]:
+        return self._staffs().get(course_id, {})
+
+    def teachers(self, course_id: str) -> list[str]:
+        return [user for user, role in self.staff(course_id).items() if role == Role.TEACHER]
+
+    def roles(self, user: str) -> dict[str, Role]:
+        """The courses on whose staff this person is."""
+        return {course_id: staff[user] for course_id, staff in self._staffs().items() if user in staff}
+
+    def staffed_by(self, user: str) -> list[Course]:
+        roles = self.roles(user)
+        return [course for course in self.all() if course.id in roles]
+
+    def every_teacher(self) -> set[str]:
+        """They may set a course up, and are nobody's students."""
+        named = (user for staff in self._staffs().values() for user, role in staff.items() if role == Role.TEACHER)
+        return {*self._teachers, *named}
+
+    def taught_by(self, user: str) -> list[Assignment]:
+        """Newest first. An assignment can have an assistant of its own."""
+        roles = self.roles(user)
+        return [a for a in assignments(self._db) if a.course_id in roles or terms_of(a).assistant == user]
+
+    def channels(self, course: Course) -> list[str]:
+        """Their members are its students."""
+        announced = (a for a in assignments(self._db, course_id=course.id) if a.state != AssignmentState.UNANNOUNCED)
+        used = (channel for assignment in announced for channel in terms_of(assignment).channels)
+        return list(dict.fromkeys([*course.channels, *course.sections, *used]))
+
+    def meeting_in(self, channel: str, among: Sequence[Course]) -> list[Course]:
+        """Those to which the channel belongs, or all of them if it tells nothing."""
+        there = (c for c in among if channel == c.cases_channel or channel in self.channels(c))
+        return (list(there) if channel and len(among) > 1 else []) or list(among)
+
+    def fault_in(self, course_id: str, user: str, channels: Collection[str], cases_channel: str = "") -> str:
+        """Why this teacher cannot give the course these channels: through them it would see into another."""
+        own = self.roles(user)
+        for other in self.running():
+            if cases_channel in (*channels, *(self.channels(other) if other.id != course_id else ())):
+                return "Students are in that channel, and cases hold their work. Choose a channel for staff only."
+            taken = {*self.channels(other), other.cases_channel} - {""}
+            if other.id not in (course_id, *own) and taken & {*channels, cases_channel}:
+                return "Another course uses a channel that you chose."
+        return ""
+
+    def takes_over_the_first(self, user: str, channels: Collection[str]) -> bool:
+        """The first course that is set up is the class that was there already, unless that met elsewhere."""
+        first = self.get(FIRST)
+        if first.name or first.archived or FIRST not in self.roles(user):
+            return False
+        return not (used := self.channels(first)) or not set(used).isdisjoint(channels)
+
+    def save(self, course: Course, staff: Mapping[str, Role]) -> None:
+        with self._db.write() as session:
+            session.merge(course)
+            leaving = Enrolment.role.in_(_STAFF) | Enrolment.owner.in_(staff)
+            session.execute(delete(Enrolment).where(Enrolment.course_id == course.id, leaving))
+            session.add_all(_enrolment(course.id, user, role) for user, role in staff.items())
+
+    def archive(self, course: Course, archived: bool) -> list[Assignment]:
+        """Archiving closes its assignments, which are returned. Restoring it reopens none."""
+        course.archived = archived
+        self._db.put(course)
+        announced = [a for a in assignments(self._db, course_id=course.id) if a.state != AssignmentState.UNANNOUNCED]
+        for assignment in announced if archived else []:
+            self._db.change(assignment, state=AssignmentState.CLOSED)
+        return announced if archived else []
+
+    def enrol(self, course_id: str, sections: Mapping[str, str]) -> None:
+        """Each student with their section. Nobody is taken out, as their work may still be here."""
+        known = {row.owner: row for row in self._db.all(select(Enrolment).filter_by(course_id=course_id))}
+        for student, section in sections.items():
+            if student not in known:
+                self._db.add(_enrolment(course_id, student, Role.STUDENT, section))
+            elif known[student].section != section:
+                self._db.change(known[student], section=section)
+
+    def _staffs(self) -> dict[str, dict[str, Role]]:
+        staffs: dict[str, dict[str, Role]] = {}
+        for row in self._db.all(select(Enrolment).where(Enrolment.role.in_(_STAFF)).order_by(Enrolment.owner)):
+            staffs.setdefault(row.course_id, {})[row.owner] = row.role
+        return {FIRST: dict.fromkeys(self._teachers, Role.TEACHER)} | staffs
+
+    def _first(self) -> Course:
+        return Course(id=FIRST, owner="", cases_channel=self._cases_channel, created=0)
+
+
+def section_chosen(db: Database, user: str, assignment: Assignment) -> str:
+    """The one that this teacher's Home shows of the assignment, if not the whole class."""
+    desk = db.find(Desk, user)
+    return desk.section if desk and desk.assignment_id == assignment.id else ""
+
+
+def sections_of(db: Database, course_id: str) -> dict[str, str]:
+    """Each student of a course, with their section's channel."""
+    query = select(Enrolment.owner, Enrolment.section).filter_by(course_id=course_id, role=Role.STUDENT)
+    with db.read() as session:
+        return {row.owner: row.section for row in session.execute(query)}
+
+
+def _enrolment(course_id: str, user: str, role: Role, section: str = "") -> Enrolment:
+    return Enrolment(
+        id=digest(course_id, user), owner=user, course_id=course_id, role=role, section=section, slack_id=user
+    )

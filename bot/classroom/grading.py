@@ -1,0 +1,187 @@
+"""Every write to a grade, and to which draft counts. Each can be repeated: its row's id names its cause."""
+
+from collections.abc import Mapping, Sequence
+
+from pydantic import BaseModel
+from sqlalchemy import update
+from sqlalchemy.exc import IntegrityError
+
+from bot.classroom.marks import as_given
+from bot.classroom.standing import Standing, Summary
+from bot.classroom.work import StudentWork
+from graphs.essay.examples import learn
+from graphs.essay.review import Review
+from graphs.essay.rubric.builtin import DEFAULT
+from graphs.gate import Decision
+from storage.records import Database, Row
+from storage.records.classwork import Draft, MarkedEssay, Work
+from storage.records.grades import TEACHERS, Adjusting, Adjustment, Gist, GivenMark, Grade, Margin, Origin
+from storage.records.runs import Run, RunState
+
+__all__ = ["Adjusting", "Change", "Marking", "adjust", "approve", "discard", "hand_in", "record", "release"]
+
+
+class Marking(Decision, frozen=True):
+    """A teacher's decision on a draft. Its marks go by criterion id."""
+
+    margin: Margin | None = None
+    counts: bool = False  # make this the draft that counts
+    blind: bool = False  # the bot's marks were hidden
+
+
+class Change(BaseModel, frozen=True):
+    """What a teacher does to one student's work, short of marking it."""
+
+    kind: Adjusting
+    by: str
+    draft_id: str = ""
+    due: float | None = None
+
+
+def hand_in(db: Database, work: StudentWork, draft: Draft, run: Run) -> None:
+    _hold_fast(db, work)
+    with db.write() as session:
+        session.add_all([draft, run])
+
+
+def discard(db: Database, draft: Draft) -> None:
+    """Take back a draft that should not have been one, unless a teacher has graded it."""
+    if not any(grade.origin in TEACHERS for grade in draft.grades):
+        db.change(draft, withdrawn=True)
+
+
+def record(db: Database, work: StudentWork, run: Run) -> bool:
+    """The bot's grade from a run. Says no, and changes nothing, if that would leave the draft worse marked."""
+    standing, review = work[run.draft_id], Review.model_validate(run.result)
+    before, marks = standing.provisional, as_given(review)
+    first_of_its_run = all(grade.run_id != run.id for grade in standing.draft.grades)
+    if before and first_of_its_run and (_loses_marks(before, marks) or review.can_retry > before.gist.failed):
+        return False
+    _hold_fast(db, work)
+    summary = Summary.of(review, waiting=run.state == RunState.PAUSED)
+    # Only a grade from 0.1.0 can hold a teacher's marks or comment without their approval.
+    teachers = {mark.criterion: mark for mark in (before.marks if before else []) if mark.source == "teacher"}
+    grade = Grade(
+        id=f"{run.id}:{run.loop}:{run.state}",
+        owner=run.owner,
+        draft_id=run.draft_id,
+        run_id=run.id,
+        origin=_origin(marks),
+        marks=[teachers.get(mark.criterion, mark) for mark in marks],
+        out_of=review.max,
+        comment=before.comment if before else "",
+        gist=Gist(failed=review.can_retry, **summary.model_dump(include=set(Gist.model_fields))),
+    )
+    _write(db, grade, standing.draft, run_id=run.id)
+    return True
+
+
+def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: str) -> bool:
+    """The marks become the teacher's, and an example to learn from. Says no if an assignment's are incomplete."""
+    standing, edited = work[run.draft_id], marking.action == "edit"
+    marks = [_teachers(mark, marking.marks) for mark in standing.marks_to_approve]
+    if work.assignment and any(mark.score is None for mark in marks):
+        return False
+    grade = _teachers_grade(standing, cause, Origin.EDITED if edited else Origin.APPROVED, marking.by, marks)
+    grade.comment, grade.margin = marking.note if edited else grade.comment, marking.margin or grade.margin
+    if marking.counts and work.instead_of(run.draft_id):
+        adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
+    _write(db, grade, work.work, **({"chosen": run.draft_id} if work.counting is standing else {}))
+    review = standing.review(run, marks)
+    learn(
+        db,
+        example_id=standing.draft.id,
+        owner=standing.draft.owner,
+        teacher=marking.by,
+        assignment_id=standing.draft.assignment_id,
+        rubric=review.rubric or DEFAULT,
+        document_id=standing.draft.document_id,
+        marks={mark.name: mark.score for mark in marks if mark.score is not None},
+        origin="unseen" if marking.blind else "seen",
+        marker=review.marker,
+        model_marks={mark.name: mark.model_score for mark in review.marks if mark.model_score is not None},
+    )
+    return True
+
+
+def release(db: Database, work: StudentWork, draft_id: str, by: str, cause: str) -> bool:
+    """Approve a held grade as it is. It is no example, since nobody looked at it."""
+    standing, grade_id = work[draft_id], f"{cause}:{draft_id}"
+    if standing.approved_by or standing.share is None or work.counting is not standing:
+        return any(grade.id == grade_id for grade in standing.draft.grades)
+    _write(db, _teachers_grade(standing, grade_id, Origin.RELEASED, by, standing.marks), work.work, chosen=draft_id)
+    return True
+
+
+def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
+    row = work.work
+    if db.find(Work, row.id) is None:
+        db.add(row)
+    _hold_fast(db, work)
+    noted = Adjustment(id=cause, owner=row.owner, work_id=row.id, **change.model_dump())
+    match change.kind:
+        case Adjusting.EXTEND:
+            _write(db, noted, row, extension=change.due)
+        case Adjusting.EXCUSE | Adjusting.STOP_EXCUSING:
+            _write(db, noted, row, excused=change.kind == Adjusting.EXCUSE)
+        case Adjusting.CHOOSE:
+            _write(db, noted, row, chosen=change.draft_id)
+        case Adjusting.ALLOW:
+            more = [f"{cause}+{n}" for n in range(work.used + 1 - work.allowed)]
+            _write(db, noted, row, extra_drafts=[*row.extra_drafts, *more], let_in=work.used + 1)
+        case Adjusting.WITHDRAW:
+            _write(db, noted, work[change.draft_id].draft, withdrawn=True)
+            db.delete(MarkedEssay, change.draft_id)
+    _hold_fast(db, StudentWork.of(db, db.get(Work, row.id)))
+
+
+def _hold_fast(db: Database, work: StudentWork) -> None:
+    """Once a teacher's grade counts, however it came to, only a teacher moves the count to another draft."""
+    if any(standing.approved_by for standing in work.drafts):
+        counting = work.counting
+        if counting and counting.approved_by and not counting.chosen:
+            db.change(work.work, chosen=counting.draft.id)
+
+
+def _write(db: Database, new: Row, row: Row, **values: object) -> None:
+    """Add a row and change another with it, or neither if that has been done."""
+    try:
+        with db.write() as session:
+            session.add(new)
+            session.flush()
+            if values:
+                session.execute(update(type(row)).filter_by(id=row.id).values(values))
+    except IntegrityError:
+        return
+
+
+def _teachers_grade(standing: Standing, grade_id: str, origin: Origin, by: str, marks: list[GivenMark]) -> Grade:
+    draft = standing.draft
+    return Grade(
+        id=grade_id,
+        owner=draft.owner,
+        draft_id=draft.id,
+        run_id=draft.run_id,
+        origin=origin,
+        marks=marks,
+        out_of=standing.out_of,
+        by=by,
+        comment=standing.comment,
+        margin=standing.margin,
+    )
+
+
+def _teachers(mark: GivenMark, scores: Mapping[str, float]) -> GivenMark:
+    score = scores.get(mark.criterion, mark.score)
+    return mark if score is None else mark.model_copy(update={"score": score, "source": "teacher"})
+
+
+def _loses_marks(before: Grade, marks: Sequence[GivenMark]) -> bool:
+    had = {mark.criterion for mark in before.marks if mark.score is not None and mark.source != "teacher"}
+    return any(mark.score is None and mark.criterion in had for mark in marks)
+
+
+def _origin(marks: Sequence[GivenMark]) -> Origin:
+    """That of its least settled mark."""
+    sources = {mark.source for mark in marks}
+    return next((o for o in (Origin.MEASURED, Origin.MODEL, Origin.CALIBRATED) if o in sources), Origin.MEASURED)

@@ -1,0 +1,81 @@
+"""Who changed what in one student's work, and when."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bot.classroom.standing import Standing
+from bot.classroom.work import StudentWork
+from graphs.essay.review import Mark, Review
+from storage.records import Database
+from storage.records.grades import TEACHERS, Adjusting, Adjustment, Grade, Origin
+
+_GRADED = {
+    Origin.MEASURED: "estimated",
+    Origin.MODEL: "marked",
+    Origin.CALIBRATED: "marked, on the teacher's scale,",
+    Origin.RELEASED: "released",
+    Origin.APPROVED: "approved",
+    Origin.EDITED: "marked",
+}
+_ADJUSTED = {
+    Adjusting.EXTEND: "gave an extension to {due}",
+    Adjusting.EXCUSE: "excused the student",
+    Adjusting.STOP_EXCUSING: "stopped excusing the student",
+    Adjusting.CHOOSE: "made draft {draft} count",
+    Adjusting.ALLOW: "allowed another draft",
+    Adjusting.WITHDRAW: "withdrew draft {draft}",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    at: float  # 0 if it was before times were kept
+    by: str  # none for the bot
+    what: str
+
+
+def history_of(db: Database, work: StudentWork) -> list[Entry]:
+    """Oldest first, with the marks as they were given."""
+    entries = [entry for standing in work.drafts for entry in _graded(standing)]
+    numbers = {standing.draft.id: standing.draft.number for standing in work.drafts}
+    for row in db.all(select(Adjustment).filter_by(work_id=work.work.id)):
+        taken_away = row.kind == Adjusting.EXTEND and row.due is None
+        what = "took the extension away" if taken_away else _ADJUSTED[row.kind]
+        due = work.terms.moment(row.due) if row.due else ""
+        entries.append(Entry(row.created, row.by, what.format(due=due, draft=numbers.get(row.draft_id))))
+    return sorted(entries, key=lambda entry: entry.at)
+
+
+def _graded(standing: Standing) -> Iterator[Entry]:
+    stood: Grade | None = None
+    for grade in standing.draft.grades:
+        changes = ", ".join(_changes(stood, grade)) if stood else ""
+        if grade.origin in TEACHERS or stood is None or changes:
+            what = f"{_GRADED[grade.origin]} draft {standing.draft.number}: {_total(grade)}"
+            overruled = stood is not None and stood.origin in TEACHERS and grade.origin not in TEACHERS
+            after = " (the teacher's grade stands)" if overruled else f" ({changes})" * bool(changes)
+            yield Entry(grade.created, grade.by, what + after)
+            stood = stood if overruled else grade
+
+
+def _changes(old: Grade, new: Grade) -> Iterator[str]:
+    before = {mark.criterion: mark.score for mark in old.marks}
+    for mark in new.marks:
+        if (was := before.get(mark.criterion)) != mark.score:
+            yield f"{mark.name} {_figure(was)} → {_figure(mark.score)}"
+    if new.comment != old.comment:
+        yield f"comment “{new.comment}”" if new.comment else "comment removed"
+    if new.margin != old.margin:
+        yield f"comments: {len(new.margin.dropped)} dropped, {len(new.margin.added)} added"
+
+
+def _total(grade: Grade) -> str:
+    marks = [Mark(**mark.model_dump(exclude={"criterion"})) for mark in grade.marks]
+    total = Review(status="passed", marks=marks, max=grade.out_of).total
+    return "no total" if total is None else f"{total:g} / {grade.out_of:g}"
+
+
+def _figure(score: float | None) -> str:
+    return "none" if score is None else f"{score:g}"

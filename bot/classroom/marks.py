@@ -1,0 +1,79 @@
+"""Marks between a review, a grade and a rubric. A mark is a share of its criterion, whatever that is now called."""
+
+from collections.abc import Sequence
+
+from graphs.essay.review import Comment, Mark, Review
+from graphs.essay.rubric import Rubric
+from storage.records.grades import GivenMark, Margin, OwnComment
+
+__all__ = ["GivenMark", "Margin", "OwnComment", "as_given", "comment_key", "laid_over", "under"]
+
+_TEACHERS_TOPIC = "From your teacher"
+
+
+def as_given(review: Review) -> list[GivenMark]:
+    keys = {criterion.name: criterion.key for criterion in review.rubric.criteria} if review.rubric else {}
+    shared = {"name", "score", "max", "weight", "source"}
+    return [GivenMark(criterion=keys.get(m.name, m.name), **m.model_dump(include=shared)) for m in review.marks]
+
+
+def under(rubric: Rubric, given: Sequence[GivenMark]) -> list[GivenMark]:
+    """A mark for each of the rubric's criteria, on its scale. Of two for one criterion, the later is taken."""
+    known = {mark.criterion: mark for mark in given if mark.score is not None}
+    marks = []
+    for criterion in rubric.criteria:
+        old, top = known.get(criterion.key), criterion.max
+        score, source = (_rescaled(old.score, old.max, top), old.source) if old else (None, None)
+        marks.append(
+            GivenMark(
+                criterion=criterion.key,
+                name=criterion.name,
+                score=score,
+                max=top,
+                weight=criterion.weight,
+                source=source,
+            )
+        )
+    return marks
+
+
+def laid_over(
+    review: Review, marks: Sequence[GivenMark], margin: Margin, out_of: float, rubric: Rubric | None
+) -> Review:
+    """The review with a grade's marks and comments in place of its own."""
+    bots = {given.criterion: mark for given, mark in zip(as_given(review), review.marks, strict=True)}
+    own = [Comment(kind="logic", topic=_TEACHERS_TOPIC, source="teacher", **c.model_dump()) for c in margin.added]
+    doubts = [doubt for doubt in review.doubts if comment_key(doubt) not in margin.dropped]
+    withdrawn = {(doubt.start, doubt.end) for doubt in review.doubts if doubt not in doubts}
+    return review.model_copy(
+        update={
+            "marks": [_explained(mark, bots.get(mark.criterion)) for mark in marks],
+            "max": out_of,
+            "rubric": rubric or review.rubric,
+            "comments": [*own, *(c for c in review.comments if comment_key(c) not in margin.dropped)],
+            "doubts": doubts,
+            "claims": [claim for claim in review.claims if (claim.start, claim.end) not in withdrawn],
+        }
+    )
+
+
+def comment_key(comment: Comment) -> str:
+    """The same in another review of the same text, so that a dropped comment does not come back."""
+    return f"{comment.start}:{comment.end}:{comment.kind}:{comment.topic[:60]}"
+
+
+def _explained(given: GivenMark, bots: Mark | None) -> Mark:
+    """The bot's reason goes with any mark that is no longer the bot's."""
+    shown = given.model_dump(exclude={"criterion"})
+    if given.source == "teacher":
+        shown |= {"low": given.score, "high": given.score, "flag": ""}
+    if bots is None:
+        return Mark(**shown)
+    scaled = {n: _rescaled(getattr(bots, n), bots.max, given.max) for n in ("score", "low", "high", "model_score")}
+    if scaled["score"] != given.score:
+        return Mark(**shown, model_score=scaled["model_score"])
+    return bots.model_copy(update=scaled | shown)
+
+
+def _rescaled(score: float | None, top: float, new_top: float) -> float | None:
+    return score if score is None or top == new_top else round(score * new_top / (top or 1), 3)

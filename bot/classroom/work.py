@@ -1,0 +1,92 @@
+"""One student's work on one assignment, or one series of practice drafts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import select
+
+from bot.classroom.standing import Standing, counted, drafts_allowed, drafts_used
+from bot.classroom.terms import Terms, rubric_of, terms_of
+from storage.records import Database, digest
+from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
+
+
+def work_on(assignment: Assignment, student: str) -> Work:
+    """As it is before anything has been handed in."""
+    return Work(
+        id=digest(assignment.id, student), owner=student, assignment_id=assignment.id, course_id=assignment.course_id
+    )
+
+
+@dataclass(frozen=True)
+class StudentWork:
+    assignment: Assignment | None
+    work: Work
+    drafts: Sequence[Standing]
+
+    @classmethod
+    def of(cls, db: Database, work: Work) -> "StudentWork":
+        assignment = db.get(Assignment, work.assignment_id) if work.assignment_id else None
+        terms, rubric = terms_of(assignment), rubric_of(assignment) if assignment else None
+        return cls(assignment, work, [Standing(d, terms, rubric, work) for d in drafts_of(db, work_id=work.id)])
+
+    @classmethod
+    def holding(cls, db: Database, draft: Draft) -> "StudentWork":
+        return cls.of(db, db.get(Work, draft.work_id))
+
+    @classmethod
+    def on(cls, db: Database, assignment: Assignment, student: str) -> "StudentWork":
+        new = work_on(assignment, student)
+        return cls.of(db, db.find(Work, new.id) or new)
+
+    def __getitem__(self, draft_id: str) -> Standing:
+        return next(standing for standing in self.drafts if standing.draft.id == draft_id)
+
+    @cached_property
+    def terms(self) -> Terms:
+        """With the student's extension."""
+        return terms_of(self.assignment).extended(self.work.extension)
+
+    @property
+    def live(self) -> list[Standing]:
+        return [standing for standing in self.drafts if not standing.draft.withdrawn]
+
+    @property
+    def counting(self) -> Standing | None:
+        """None in practice, and when nothing stands."""
+        return counted(self.drafts) if self.assignment and self.live else None
+
+    def instead_of(self, draft_id: str) -> Standing | None:
+        """The draft that counts, when it is another."""
+        return self.counting if self.counting and self.counting.draft.id != draft_id else None
+
+    @property
+    def used(self) -> int:
+        return drafts_used([standing.draft for standing in self.drafts])
+
+    @property
+    def allowed(self) -> int:
+        return drafts_allowed(self.work, self.terms)
+
+    @property
+    def out_of_drafts(self) -> bool:
+        return self.assignment is not None and self.used >= self.allowed
+
+    def closed_at(self, moment: float) -> bool:
+        """Closing shuts out neither a draft that a teacher allowed, nor one within an extension."""
+        extended = self.work.extension is not None and not self.terms.is_late(moment)
+        closed = self.assignment is not None and self.assignment.state == AssignmentState.CLOSED
+        return closed and not extended and self.used >= self.work.let_in
+
+    def takes_a_draft_at(self, moment: float) -> bool:
+        return not self.out_of_drafts and not self.closed_at(moment)
+
+
+def open_to(db: Database, student: str, moment: float) -> list[Assignment]:
+    """The open assignments, and any closed one that this student has been let into."""
+    adjusted = select(Work).filter_by(owner=student).where(Work.extension.is_not(None) | (Work.let_in > 0))
+    works = (StudentWork.of(db, row) for row in db.all(adjusted))
+    closed = [w for w in works if w.assignment and w.assignment.state == AssignmentState.CLOSED]
+    let_in = (work.assignment for work in closed if work.assignment and work.takes_a_draft_at(moment))
+    return [*assignments(db, state=AssignmentState.OPEN), *let_in]

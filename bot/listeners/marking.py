@@ -1,0 +1,158 @@
+"""The marking form: opening it, saving it, and going on to the next essay."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from bot.classroom.cases import BESIDE_THE_REVIEW, stamp
+from bot.classroom.courses import section_chosen
+from bot.classroom.gradebook import Gradebook
+from bot.classroom.grading import Marking
+from bot.classroom.margin import read_comments
+from bot.classroom.marks import GivenMark, Margin, comment_key
+from bot.classroom.work import StudentWork
+from bot.listeners.pressed import CHANGED, Pressed, run_of
+from bot.listeners.router import Act, FieldError, Router
+from bot.turns.bot import place_of
+from bot.turns.cases import card_of
+from bot.turns.showing import work_of
+from bot.views import marking as views
+from bot.views.blocks import Block
+from bot.views.ids import Action, Form
+from bot.views.markup import bold, joined, lines, md, person
+from graphs.essay.review import Review
+from storage.errors import Refused
+from storage.records import digest
+from storage.records.classwork import Draft
+from storage.records.files import load_document
+from storage.records.runs import Case, CaseKind, CaseState
+
+_ALONE, _IN_TURN = "alone", "in turn"
+_REMEMBERED = 20  # drafts that the form has saved, whose jobs may not have run yet
+
+
+def register(router: Router) -> None:
+    router.click(Action.EDIT, open_edit)
+    router.form(Form.EDIT, edit)
+
+
+def open_edit(act: Act, lead: str = "") -> None:
+    """From the desk it goes on through the class. From a card it does not."""
+    view, values = _form(act, Pressed.by(act), [] if act.modal_id else None, lead)
+    act.open(view, *values)
+
+
+def edit(act: Act) -> Block | None:
+    """Its values are the case, a stamp of what it showed, whether it goes on, and the drafts that it has saved."""
+    seen, how, *done = act.values[1:] or ["", _ALONE]
+    saved, pressed = done if how == _IN_TURN else None, _still_open(act)
+    if pressed is None or seen not in ("", stamp(pressed.students_work, pressed.cases)):
+        return _refuse(act, saved)
+    pressed.decide(act, _marking(act, pressed))
+    saved = None if saved is None else [*saved, pressed.run.draft_id][-_REMEMBERED:]
+    if saved is None or (draft := _next(act, pressed.students_work, saved)) is None:
+        return None
+    following = Pressed.on(act.bot.db, StudentWork.holding(act.bot.db, draft), draft.id)
+    view, values = _form(act, following, saved, md("Saved {}.", person(pressed.run.owner)))
+    return act.holding(view, *values)
+
+
+def _still_open(act: Act) -> Pressed | None:
+    """A case from the desk is named afresh, as its id also changes with the bot's marks, which are no matter here."""
+    run, case = run_of(act), act.bot.db.find(Case, act.values[0])
+    work = work_of(act.bot.db, run)
+    if work is None or (case and case.state != CaseState.OPEN) or not (case or act.values[1:]):
+        return None
+    return Pressed.on(act.bot.db, work, run.draft_id, case)
+
+
+def _form(
+    act: Act, pressed: Pressed, saved: list[str] | None, lead: object = "", typed: Mapping[str, Any] | None = None
+) -> tuple[Block, list[str]]:
+    standing, run, work, case = pressed.standing, pressed.run, pressed.students_work, pressed.case
+    suspicion = pressed.about_the_review.kind == CaseKind.SUSPICION and f"⚑ {pressed.about_the_review.reason}"
+    in_public = not place_of(run).private and "This review is in a class channel, so classmates will see your marks."
+    card, bots = card_of(act.bot, run, case), standing.bots_review(run)
+    title = joined(" · ", [person(run.owner), bold(card.title, 80), standing.late and "late"])
+    marker = views.Marker(
+        standing.review(run, standing.marks_to_approve),
+        standing.comment,
+        load_document(act.bot.db, run.document_id),
+        heading=lines(lead, title, card.warning, suspicion, in_public),
+        bots=bots,
+        margin=standing.margin,
+        question=case.reason if case.kind == CaseKind.QUESTION else "",
+        can_count=work.instead_of(run.draft_id) is not None,
+        counts=case.kind == CaseKind.NEWER,
+        has_next=saved is not None and _next(act, work, [*saved, run.draft_id]) is not None,
+    )
+    seen = stamp(work, pressed.cases)
+    values = [case.id, seen, _ALONE] if saved is None else [case.id, seen, _IN_TURN, *saved]
+    return views.marking_form(marker, typed, version=digest(run.id, seen)[:8]), values
+
+
+def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
+    if work.assignment is None:
+        return None
+    book = Gradebook.of(act.bot.db, work.assignment, section_chosen(act.bot.db, act.user, work.assignment))
+    ready = (s for s in book.to_mark if not s.summary.waiting or s.draft.id in book.under_question)
+    return next((standing.draft for standing in ready if standing.draft.id not in saved), None)
+
+
+def _refuse(act: Act, saved: list[str] | None) -> Block:
+    """The form comes back on the work as it is now, with the same entries."""
+    db, run, case = act.bot.db, run_of(act), act.bot.db.find(Case, act.values[0])
+    typed = {label: act.inputs.get(name) for name, label in act.labels.items()}
+    beside = case if case and case.state == CaseState.OPEN and case.kind in BESIDE_THE_REVIEW else None
+    with suppress(Refused):
+        if work := work_of(db, run):
+            now = Pressed.on(db, work, run.draft_id, beside)
+            names = [mark.name for mark in now.standing.marks_to_approve]
+            homeless = {act.labels[n]: v for n, v in act.inputs.items() if n[-1].isdigit() and v is not None}
+            homeless = {label: v for label, v in homeless.items() if label.removesuffix(": level") not in names}
+            kept = homeless and f"For criteria that have since changed, you had: {'; '.join(views.as_typed(homeless))}."
+            lead = lines(
+                md("*⚠ {} Nothing was saved.* What you typed is still here. Check it, and save.", CHANGED), kept
+            )
+            view, values = _form(act, now, saved, lead, typed)
+            return act.holding(view, *values)
+    return views.unsaved(CHANGED, typed)
+
+
+def _marking(act: Act, pressed: Pressed) -> Marking:
+    given, standing = act.inputs, pressed.standing
+    required = pressed.students_work.assignment is not None
+    scores = {m.criterion: _score(act, number, m, required) for number, m in enumerate(standing.marks_to_approve)}
+    if pressed.case.kind == CaseKind.QUESTION and not given["note"]:
+        raise FieldError("note", "Answer their question here.")
+    margin = _margin(act, pressed) if "own" in given else standing.margin
+    return Marking(
+        action="edit",
+        by=act.user,
+        note=given["note"] or "",
+        marks={criterion: score for criterion, score in scores.items() if score is not None},
+        margin=None if margin == standing.margin else margin,
+        counts=bool(given.get("counts")),
+    )
+
+
+def _score(act: Act, number: int, was: GivenMark, required: bool) -> float | None:
+    """The field comes filled in, so a level that was picked replaces it, unless points were typed too."""
+    name, level = views.MARK.format(number), act.inputs.get(views.LEVEL.format(number))
+    score: float | None = act.inputs.get(name)
+    if level is not None and score not in (None, was.score, float(level)):
+        raise FieldError(name, "You picked a level and typed other points. Empty this field, or clear the level.")
+    score = score if level is None else float(level)
+    if (required or was.score is not None) if score is None else not 0 <= score <= was.max:
+        raise FieldError(name, f"Give a mark from 0 to {was.max:g}.")
+    return score
+
+
+def _margin(act: Act, pressed: Pressed) -> Margin:
+    try:
+        added = read_comments(act.inputs["own"] or "", load_document(act.bot.db, pressed.run.document_id))
+    except Refused as refusal:
+        raise FieldError("own", str(refusal)) from None
+    comments = Review.model_validate(pressed.run.result).all_comments
+    dropped = [comment_key(c) for c in comments if views.option_of(c) in (act.inputs.get("dropped") or ())]
+    return Margin(dropped=dropped, added=added)

@@ -1,0 +1,76 @@
+"""Setting a course up, archiving it, and exporting it."""
+
+from bot.classroom.term import announced_in, course_rows
+from bot.payloads import CourseForm, OnCourse
+from bot.slack.api import SlackRefused
+from bot.slack.posting import Place
+from bot.tasks import Task
+from bot.turns import announcements, home
+from bot.turns.assignments import send_sheet
+from bot.turns.bot import Bot
+from bot.views import courses as views
+from bot.views.markup import bold, channel, joined, lines, md, person
+from storage.records.classwork import AssignmentState, assignments
+from storage.records.courses import Course
+
+_MOST_NAMED = 10
+
+
+def save(bot: Bot, task: Task) -> list[Task]:
+    request, courses = bot.request(task), bot.people.courses
+    form = CourseForm.of(request)
+    course = next((c for c in courses.all() if c.id == form.course), None) or Course(
+        id=form.course, owner=request.owner
+    )
+    course.name, course.channels, course.cases_channel = form.name, form.channels, form.cases_channel
+    course.sections = {where: _name_of(bot, where) for where in form.sections}
+    courses.save(course, form.staff)
+    bot.poster.post(task.key, Place(request.owner), views.saved(course, form.staff, _warnings(bot, form)))
+    for assignment in assignments(bot.db, course_id=course.id, state=AssignmentState.OPEN):
+        bot.people.update_roster(assignment)
+    return []
+
+
+def archive(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    asked = OnCourse.of(request)
+    course = bot.people.courses.get(asked.course)
+    notes = [
+        note
+        for assignment in bot.people.courses.archive(course, asked.archived)
+        for note in announcements.announce(bot, assignment)
+    ]
+    now = "archived. Its grades can still be read and exported" if asked.archived else "running again"
+    bot.whisper(request, lines(md("{} is {}.", bold(course.title), now), *dict.fromkeys(notes)))
+    home.refresh(bot, request.owner)
+    return []
+
+
+def grades(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    course = bot.people.courses.get(OnCourse.of(request).course)
+    for assignment in announced_in(bot.db, course):
+        bot.people.update_roster(assignment, names=True)
+    send_sheet(bot, task, request.owner, course.title, course_rows(bot.db, course))
+    return []
+
+
+def _name_of(bot: Bot, where: str) -> str:
+    try:
+        return str(bot.api.call("conversations.info", channel=where)["channel"]["name"])
+    except SlackRefused:
+        return where
+
+
+def _warnings(bot: Bot, form: CourseForm) -> list[object]:
+    used = dict.fromkeys(filter(None, (*form.channels, *form.sections, form.cases_channel)))
+    notes: list[object] = [
+        md("I am not in {}. Type /invite @Rubricate there.", channel(where))
+        for where in used
+        if not bot.people.members(where)
+    ]
+    members = bot.people.members(form.cases_channel) if form.cases_channel else ()
+    if others := sorted(bot.people.humans(sorted(set(members) - form.staff.keys())[:_MOST_NAMED])):
+        said = "⚠ Not on this course's staff, but in {} and so able to read its cases: {}"
+        notes.append(md(said, channel(form.cases_channel), joined(" ", map(person, others))))
+    return notes

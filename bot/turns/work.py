@@ -1,0 +1,47 @@
+"""Changing one student's work, and telling them."""
+
+import time
+
+from sqlalchemy import select
+
+from bot.classroom import grading
+from bot.classroom.grading import Adjusting, Change
+from bot.classroom.work import StudentWork
+from bot.payloads import OnWork
+from bot.slack.posting import Place
+from bot.tasks import Task
+from bot.turns import cases, home
+from bot.turns.bot import Bot
+from bot.views.blocks import button, notice
+from bot.views.ids import Action
+from bot.views.markup import joined
+from bot.views.work import told
+from storage.records import Database
+from storage.records.classwork import Thread, Work
+
+
+def adjust(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    asked = OnWork.of(request)
+    work = change(bot, StudentWork.on(bot.db, bot.assignment(request), asked.student), asked.change, request.id)
+    cases.close_moot(bot, work, by=request.id)
+    home.refresh(bot, request.owner)
+    return []
+
+
+def change(bot: Bot, before: StudentWork, what: Change, cause: str) -> StudentWork:
+    grading.adjust(bot.db, before, what, cause)
+    work = StudentWork.of(bot.db, bot.db.get(Work, before.work.id))
+    row, thread = work.work, thread_of(bot.db, work.work)
+    invited = what.kind in (Adjusting.ALLOW, Adjusting.EXTEND) and work.takes_a_draft_at(time.time())
+    said = notice(
+        joined(" ", [told(work, what), invited and thread and "Send your draft in this thread."]),
+        button("Submit", Action.SUBMIT, row.assignment_id, style="primary") if invited and not thread else None,
+    )
+    bot.poster.post(f"{cause}:told", Place(row.owner, thread.channel, thread.ts) if thread else Place(row.owner), said)
+    return work
+
+
+def thread_of(db: Database, work: Work) -> Thread | None:
+    """The latest in which it was handed in."""
+    return next(iter(db.all(select(Thread).filter_by(work_id=work.id).order_by(Thread.created.desc()))), None)

@@ -1,0 +1,90 @@
+"""Grades, and what else a teacher did to a student's work. Rows are added and never changed."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+from sqlalchemy.orm import Mapped, mapped_column
+
+from storage.records.columns import OneOf, Shaped
+from storage.records.database import Dated, Row
+
+
+class Origin(StrEnum):
+    MEASURED = "measured"
+    MODEL = "model"
+    CALIBRATED = "calibrated"
+    RELEASED = "released"
+    APPROVED = "approved"
+    EDITED = "edited"
+
+
+TEACHERS = (Origin.RELEASED, Origin.APPROVED, Origin.EDITED)
+
+
+class GivenMark(BaseModel, frozen=True):
+    """A share of a criterion, with the name, scale and weight that the criterion had at the time."""
+
+    criterion: str
+    name: str
+    score: float | None
+    max: float
+    weight: float
+    source: Literal["model", "measured", "calibrated", "teacher"] | None = None
+
+
+class OwnComment(BaseModel, frozen=True):
+    start: int
+    end: int
+    quote: str
+    message: str
+
+
+class Margin(BaseModel, frozen=True):
+    """What a teacher changed among the comments."""
+
+    dropped: list[str] = []
+    added: list[OwnComment] = []
+
+
+class Gist(BaseModel, frozen=True):
+    """What lists of a whole class need to know of the review behind a grade of the bot's."""
+
+    rubric_version: str = ""
+    faults: list[str] = []
+    flagged: bool = False
+    waiting: bool = False  # for a teacher, before the student sees it
+    failed: bool = False  # a service let it down
+
+
+class Grade(Dated, Row):
+    __tablename__ = "grades"
+
+    draft_id: Mapped[str] = mapped_column(index=True)
+    run_id: Mapped[str]
+    origin: Mapped[Origin] = mapped_column(OneOf(Origin))
+    marks: Mapped[list[GivenMark]] = mapped_column(Shaped(list[GivenMark]))
+    out_of: Mapped[float]  # at the time
+    by: Mapped[str] = mapped_column(default="")
+    comment: Mapped[str] = mapped_column(default="")
+    margin: Mapped[Margin] = mapped_column(Shaped(Margin), default_factory=Margin)
+    gist: Mapped[Gist] = mapped_column(Shaped(Gist), default_factory=Gist)
+
+
+class Adjusting(StrEnum):
+    EXTEND = "extend"
+    EXCUSE = "excuse"
+    STOP_EXCUSING = "stop_excusing"
+    CHOOSE = "choose"
+    ALLOW = "allow"
+    WITHDRAW = "withdraw"
+
+
+class Adjustment(Dated, Row):
+    __tablename__ = "adjustments"
+
+    work_id: Mapped[str] = mapped_column(index=True)
+    kind: Mapped[Adjusting] = mapped_column(OneOf(Adjusting))
+    by: Mapped[str]
+    draft_id: Mapped[str] = mapped_column(default="")  # that was chosen or withdrawn
+    due: Mapped[float | None] = mapped_column(default=None)  # of an extension; none takes it away
