@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from statistics import mean
 from typing import TypeVar
+from unicodedata import normalize
 
 from rich.console import Console
 from rich.progress import track
@@ -41,7 +42,7 @@ def evaluation_of(
     if len(distinct) < _FEWEST_ESSAYS:
         raise Refused(f"{file} needs at least {_FEWEST_ESSAYS} different essays to tell anything, and 31 to tell all.")
     reviews = _reviewed(services, distinct, rubric, question)
-    spelling = {essay.group.casefold(): essay.group for essay in reversed(distinct)}
+    spelling = {_folded(essay.group): essay.group for essay in reversed(distinct)}
     trials, spent, failures = [], [], Counter[str]()
     for essay, (review, usage) in zip(distinct, reviews, strict=True):
         scores = {mark.name: mark.model_score for mark in review.marks if mark.model_score is not None}
@@ -51,7 +52,7 @@ def evaluation_of(
         measures = Measures.model_validate(review.measures) if review.measures else None
         total = None if essay.total is None else essay.total / out_of
         example = Example(measures=measures, marks=essay.marks, total=total, model_marks=scores, origin="imported")
-        trials.append(Trial(example, essay.document.words, spelling[essay.group.casefold()]))
+        trials.append(Trial(example, essay.document.words, spelling[_folded(essay.group)]))
         spent.append(usage)
     failed = f"The model gave no marks for {failures.total()} of {len(distinct)} essays." if failures else ""
     if len(trials) < _FEWEST_ESSAYS:
@@ -79,6 +80,10 @@ def evaluation_of(
         tokens_per_essay=round(mean(usage.tokens for usage in spent)),
         notes=list(filter(None, notes)),
     )
+
+
+def _folded(group: str) -> str:
+    return normalize("NFKC", group).casefold().rstrip(".")
 
 
 def _gaps(rubric: Rubric, found: Sequence[Stage], essays: int) -> Iterator[str]:

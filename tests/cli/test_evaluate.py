@@ -21,7 +21,7 @@ def sheet(tmp_path):
     (tmp_path / "last.txt").write_text(TEXT.format(17))
     rows = [(TEXT.format(n), "", n - 4 - n % 2, ("Day", "evening")[n % 2]) for n in range(10, 17)]
     with (tmp_path / "m.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("Text", "File", "Total", "Group"), *rows, ("", "last.txt", 12, "Evening")])
+        csv.writer(file).writerows([("Text", "File", "Total", "Group"), *rows, ("", "last.txt", 12, "Evening.")])
 
 
 def test_a_models_bias_is_reported_before_and_after_five_marks(rubricate, with_model, sheet, tmp_path, monkeypatch):  # noqa: F811
