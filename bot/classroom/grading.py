@@ -12,6 +12,7 @@ from bot.classroom.work import StudentWork
 from graphs.essay.examples import learn
 from graphs.essay.review import Review
 from graphs.essay.rubric.builtin import DEFAULT
+from graphs.essay.stored_examples import standard_of
 from graphs.gate import Decision
 from storage.records import Database, Row
 from storage.records.classwork import Draft, MarkedEssay, Work
@@ -93,7 +94,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
         example_id=standing.draft.id,
         owner=standing.draft.owner,
         teacher=marking.by,
-        assignment_id=standing.draft.assignment_id,
+        assignment_id=standard_of(standing.draft.assignment_id, work.work.course_id),
         rubric=review.rubric or DEFAULT,
         document_id=standing.draft.document_id,
         marks={mark.name: mark.score for mark in marks if mark.score is not None},

@@ -189,7 +189,9 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
         submission, about = submission_for(assignment, document_id), views.draft_taken(work, request.sent_at)
     else:
         db.change(row, question=question)
-        submission = Submission(document_id=document_id, question=question, rubric_file=row.rubric_file or None)
+        submission = Submission(
+            document_id=document_id, question=question, rubric_file=row.rubric_file or None, course_id=row.course_id
+        )
         unsure = not work.drafts and not Sent.of(request).choice and _open_to(bot, owner, request.sent_at)
         about = joined(" ", [work.used and f"Draft {work.used + 1}.", unsure and views.ONLY_PRACTICE])
     run = new_run(request, essay, submission, [about], lane=row.id)

@@ -115,7 +115,7 @@ def _grounds(state: EssayState, context: EssayContext, draft: Draft, essay: Docu
         text for claim in draft.claims for item in claim.evidence for text in (item.quote, item.source, item.url)
     ]
     also = [submission.question, describe.describe_rubric(rubric), *evidence]
-    return Grounds(essay, also, others=anchors(context.asker, rubric, submission.assignment_id))
+    return Grounds(essay, also, others=anchors(context.asker, rubric, submission.standard))
 
 
 def _objections(state: EssayState, context: EssayContext, draft: Draft, essay: Document) -> list[Issue]:

@@ -8,11 +8,13 @@ from pydantic import BaseModel
 from graphs.essay.measured import Spelling
 from graphs.essay.review import Comment, Point, Review
 from graphs.essay.rubric import Rubric
+from graphs.essay.stored_examples import standard_of
 from graphs.facts import Research
 from graphs.facts.report import Claim
 from graphs.gate import GateState, Policy
 from graphs.model import Asker
 from storage.documents import Document
+from storage.records.courses import FIRST
 from storage.records.files import load_document
 
 
@@ -29,6 +31,12 @@ class Submission(BaseModel, frozen=True):
     min_words: int | None = None
     max_words: int | None = None
     cleared: bool = False  # a teacher has already decided on a suspicion about this text
+    course_id: str = FIRST  # of practice
+
+    @property
+    def standard(self) -> str:
+        """What the teacher's marks that it is calibrated by are kept under."""
+        return standard_of(self.assignment_id, self.course_id)
 
 
 class EssayInput(TypedDict, total=False):

@@ -9,8 +9,10 @@ from graphs.essay.marking import Example, Measures, Origin
 from graphs.essay.rubric import Rubric
 from storage.records import Database
 from storage.records.classwork import Assignment, MarkedEssay, assignments
+from storage.records.courses import FIRST
 
 ENOUGH = 10  # unseen or imported examples from which an assignment stops borrowing from its teacher's others
+_PRACTICE_IN = "practice:"
 
 
 class Kept(BaseModel, frozen=True):
@@ -59,19 +61,28 @@ def example_of(row: MarkedEssay, rubric: Rubric, assignment_id: str, marker: str
     )
 
 
+def standard_of(assignment_id: str | None, course_id: str) -> str:
+    """What stands in an example's `assignment_id`. Each course's practice is apart, and 0.1.0's is the first's."""
+    return assignment_id or ("" if course_id == FIRST else _PRACTICE_IN + course_id)
+
+
 def rows_for(db: Database, rubric: Rubric, assignment_id: str) -> list[MarkedEssay]:
+    """Never another course's."""
     examples = select(MarkedEssay).order_by(MarkedEssay.id)
-    if not assignment_id:
-        return db.all(examples.filter_by(assignment_id="").where(MarkedEssay.rubric_version.in_(_versions(rubric))))
-    own = db.all(examples.filter_by(assignment_id=assignment_id))
+    its_own = examples.filter_by(assignment_id=assignment_id)
+    if not assignment_id or assignment_id.startswith(_PRACTICE_IN):
+        return db.all(its_own.where(MarkedEssay.rubric_version.in_(_versions(rubric))))
+    own = db.all(its_own)
     if sum(Kept.of(row).origin in ("unseen", "imported") for row in own) >= ENOUGH:
         return own
-    teacher = db.get(Assignment, assignment_id).owner
-    theirs = {other.id: Rubric.model_validate(other.rubric) for other in assignments(db, owner=teacher)}
+    assignment = db.get(Assignment, assignment_id)
+    teacher, in_course = assignment.owner, assignments(db, course_id=assignment.course_id)
+    theirs = {other.id: Rubric.model_validate(other.rubric) for other in in_course if other.owner == teacher}
     versions = _versions(rubric, *(other for other in theirs.values() if _wording(other) == _wording(rubric)))
     return own + db.all(
         examples.where(
             MarkedEssay.assignment_id != assignment_id,
+            MarkedEssay.assignment_id.in_([standard_of(None, assignment.course_id), *(a.id for a in in_course)]),
             MarkedEssay.rubric_version.in_(versions),
             (MarkedEssay.teacher == teacher) | MarkedEssay.assignment_id.in_(theirs),
         )

@@ -62,7 +62,7 @@ def revise(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
 
 def _ask(state: EssayState, context: EssayContext, draft: Draft, task: str) -> Synthesis:
     essay, rubric, submission = context.essay(state), rubric_of(state), submission_of(state)
-    examples = anchors(context.asker, rubric, submission.assignment_id)
+    examples = anchors(context.asker, rubric, submission.standard)
     briefing = prompt(
         "graphs.essay",
         "synthesize",

@@ -7,7 +7,7 @@ from graphs.essay.marks import marks_of, recalibrated, spanning
 from graphs.essay.review import Mark, Review
 from graphs.essay.rubric import Criterion, Level, Rubric
 from graphs.essay.rubric.builtin import DEFAULT
-from graphs.essay.state import Draft, EssayContext
+from graphs.essay.state import Draft, EssayContext, Submission
 from graphs.facts import Research
 from graphs.gate import PROFILES
 from storage.documents import from_text
@@ -23,8 +23,8 @@ def one(name="Ideas", top=10, title="", **more):
 IDEAS = one()
 
 
-def assign(db, name="A1", rubric=IDEAS, owner="T1"):
-    db.add(Assignment(id=name, owner=owner, name=name, terms={}, rubric=rubric.model_dump()))
+def assign(db, name="A1", rubric=IDEAS, owner="T1", **more):
+    db.add(Assignment(id=name, owner=owner, name=name, terms={}, rubric=rubric.model_dump(), **more))
 
 
 def teach(db, count=5, assignment="A1", scored=True, start=0, **more):
@@ -70,6 +70,18 @@ def test_a_teachers_other_assignment_on_the_same_rubric_is_calibrated_and_a_coll
     teach(db, 10, "A2", origin="approved")
     assert calibration_for(db, retitled, "A2").calibrated and mark(db, retitled, "A2").score == 5
     assert calibration_for(db, IDEAS, "B1").wanted == 5
+
+
+def test_no_marks_or_anchors_cross_from_one_course_to_another(db, asker):
+    practice = Submission(document_id="", course_id="history").standard
+    assign(db)
+    assign(db, "H1", course_id="history", owner="TA")
+    assign(db, "G1", course_id="geography", owner="TA")
+    teach(db, 2, "A1")
+    teach(db, 1, practice)
+    wanted = {name: calibration_for(db, IDEAS, name).wanted for name in ("", "A1", "H1", "G1", practice)}
+    assert wanted == {"": 5, "A1": 3, "H1": 4, "G1": 5, practice: 4}
+    assert anchors(asker, IDEAS, "G1") == anchors(asker, IDEAS, "") == []
 
 
 def test_examples_stored_without_an_origin_count_only_if_imported(db):
