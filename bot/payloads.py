@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from bot.classroom.grading import Change, Marking
+from graphs.essay.rubric import Rubric
 from graphs.essay.state import Submission
 from storage.records.classwork import AssignmentState
 from storage.records.courses import FIRST, Role
@@ -44,6 +45,10 @@ class OnAssignment(Payload, frozen=True):
     section: str = ""
     drafts: list[str] | None = None  # to release, once they have been picked
     skipped: int = 0
+
+
+class Tying(OnAssignment, frozen=True):
+    rubric: Rubric  # with the ties that the teacher chose
 
 
 class AssignmentForm(Payload, frozen=True, extra="allow"):

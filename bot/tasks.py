@@ -27,6 +27,7 @@ class Job(StrEnum):
     SAVE_ASSIGNMENT = "save_assignment"
     PICK_RUBRIC = "pick_rubric"
     CORRECT_RUBRIC = "correct_rubric"
+    TIE_RUBRIC = "tie_rubric"
     CONFIRM_RUBRIC = "confirm_rubric"
     SAMPLE = "sample"
     START_WORK = "start_work"

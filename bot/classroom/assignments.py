@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from bot.classroom.criteria import succession
 from bot.classroom.terms import rubric_of, terms_of
+from graphs.essay.examples import calibration_for
+from graphs.essay.outlook import Outlook, outlook
 from graphs.essay.rubric import Rubric
 from storage.errors import Refused
 from storage.library import Library
@@ -27,6 +29,12 @@ def set_state(db: Database, assignment: Assignment, state: AssignmentState) -> N
 
 def has_marks(db: Database, assignment: Assignment) -> bool:
     return any(draft.grades for draft in drafts_of(db, assignment_id=assignment.id))
+
+
+def outlook_of(db: Database, assignment: Assignment, rubric: Rubric, has_model: bool) -> list[Outlook]:
+    """How each criterion would be marked, given the teacher's marks so far."""
+    followed = succession(rubric_of(assignment), rubric).rubric
+    return outlook(followed, has_model, None if has_model else calibration_for(db, followed, assignment.id))
 
 
 def copy(

@@ -8,7 +8,7 @@ from bot.classroom.terms import Terms, rubric_of, terms_of
 from bot.classroom.work import StudentWork
 from bot.listeners.courses import export_course
 from bot.listeners.router import Act, FieldError, Router
-from bot.payloads import AssignmentForm, Copying, OnAssignment
+from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
 from bot.tasks import Job, new_id
 from bot.turns.assignments import version_of
 from bot.views import assignment_forms as forms
@@ -16,6 +16,7 @@ from bot.views.assignments import listing
 from bot.views.blocks import Message, notice
 from bot.views.ids import Action, Form
 from bot.views.intake import STAFF
+from bot.views.ties import as_tied, ties_form
 from graphs.essay.rubric import as_text
 from storage.errors import Refused
 from storage.records.classwork import Assignment, AssignmentState, assignment_named, assignments, plain_title, titled
@@ -39,6 +40,8 @@ def register(router: Router) -> None:
     router.click(Action.EXPORT, lambda act: _export(act, act.taught(act.values[0])))
     router.click(Action.CORRECT_RUBRIC, open_correction)
     router.form(Form.CORRECT_RUBRIC, correct)
+    router.click(Action.TIES, lambda act: act.open(ties_form(version_of(act.taught(act.values[0]), act.values[1]))))
+    router.form(Form.TIES, _tie)
     router.click(Action.TRY_SAMPLE, open_sample)
     router.form(Form.SAMPLE, sample)
     router.click(Action.IMPORT_MARKS, open_import)
@@ -134,6 +137,12 @@ def _job(job: Job, *names: str) -> Callable[[Act], None]:
         act.enqueue(job, _on(act, **dict(zip(names, act.values[1:], strict=True))))
 
     return handler
+
+
+def _tie(act: Act) -> None:
+    chosen = act.taught(act.values[0])
+    rubric = as_tied(version_of(chosen, act.values[1]), act.inputs)
+    act.enqueue(Job.TIE_RUBRIC, Tying(assignment=chosen.id, rubric=rubric), by_dm=True)
 
 
 def _open_new(act: Act) -> None:

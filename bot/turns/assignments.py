@@ -11,7 +11,7 @@ from bot.classroom.criteria import succession
 from bot.classroom.gradebook import Cell, Gradebook
 from bot.classroom.terms import Terms, due_from, rubric_of, submission_for, terms_of
 from bot.classroom.work import StudentWork
-from bot.payloads import AssignmentForm, Copying, OnAssignment
+from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
 from bot.reports.sheets import csv_bytes, xlsx_bytes
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
@@ -27,6 +27,7 @@ from bot.views.blocks import button, link_button, notice
 from bot.views.ids import Action
 from bot.views.markup import bold, count, lines, md
 from graphs.essay.measured import require_essay
+from graphs.essay.outlook import unmarked_warning
 from graphs.essay.rubric import Rubric, read_rubrics
 from graphs.essay.rubric.builtin import BUILT_IN, DEFAULT
 from storage.documents import PAPER, RUBRIC
@@ -90,6 +91,11 @@ def correct_rubric(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     rubrics = read_rubrics("rubric.txt", request.text.encode(), bot.services.asker(request.owner))
     return _propose(bot, request, bot.assignment(request), rubrics)
+
+
+def tie_rubric(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    return _propose(bot, request, bot.assignment(request), [Tying.of(request).rubric])
 
 
 def confirm_rubric(bot: Bot, task: Task) -> list[Task]:
@@ -247,7 +253,12 @@ def _warnings(bot: Bot, assignment: Assignment, rubric: Rubric | None = None) ->
     past = assignment.state != AssignmentState.CLOSED and terms.is_late(time.time())
     marked = rubric and assignments.has_marks(bot.db, assignment)
     changes = views.changes_of(succession(rubric_of(assignment), rubric)) if rubric and marked else []
-    return [past and f"⚠ The due date has passed: work sent after {terms.deadline} is late.", *changes]
+    unmarked = rubric and unmarked_warning(assignments.outlook_of(bot.db, assignment, rubric, bool(bot.services.model)))
+    return [
+        past and f"⚠ The due date has passed: work sent after {terms.deadline} is late.",
+        unmarked and f"⚠ {unmarked} If one is about language, choose “Change what is measured”.",
+        *changes,
+    ]
 
 
 def _report_saved(bot: Bot, request: Request, assignment: Assignment, notes: Sequence[object]) -> list[Task]:

@@ -62,6 +62,7 @@ TURNS: dict[Job, Turn] = {
     Job.SAVE_ASSIGNMENT: assignments.save,
     Job.PICK_RUBRIC: assignments.pick_rubric,
     Job.CORRECT_RUBRIC: assignments.correct_rubric,
+    Job.TIE_RUBRIC: assignments.tie_rubric,
     Job.CONFIRM_RUBRIC: assignments.confirm_rubric,
     Job.SAMPLE: assignments.sample,
     Job.START_WORK: assignments.start_work,

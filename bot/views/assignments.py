@@ -7,6 +7,7 @@ from bot.classroom.terms import Terms, rubric_of, terms_of
 from bot.views.blocks import Block, Message, actions, button, context, header, message, notice, section, sections
 from bot.views.ids import Action
 from bot.views.markup import Markup, bold, channel, count, joined, lines, md, short
+from graphs.essay.outlook import tie_of
 from graphs.essay.rubric import Criterion, Rubric
 from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import Course
@@ -48,10 +49,11 @@ def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()
                 md("*This is the rubric as I read it.* Students see nothing of it until you confirm."),
             )
         ),
-        *_rubric(rubric),
+        *_rubric(rubric, ties=True),
         actions(
             button(confirm, Action.CONFIRM_RUBRIC, *both, style="primary"),
             button("Correct the rubric", Action.CORRECT_RUBRIC, *both),
+            button("Change what is measured", Action.TIES, *both),
             button("Try a sample essay", Action.TRY_SAMPLE, *both),
             button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id),
         ),
@@ -152,14 +154,15 @@ def controls(assignment: Assignment) -> list[Block | None]:
     ]
 
 
-def _rubric(rubric: Rubric) -> list[Block | None]:
+def _rubric(rubric: Rubric, ties: bool = False) -> list[Block | None]:
     room = RUBRIC_ROOM // sum(len(criterion.levels) + 2 for criterion in rubric.criteria)
-    return list(sections((_criterion(criterion, min(room, 300)) for criterion in rubric.criteria), "\n\n"))
+    return list(sections((_criterion(criterion, min(room, 300), ties) for criterion in rubric.criteria), "\n\n"))
 
 
-def _criterion(criterion: Criterion, room: int) -> Markup:
+def _criterion(criterion: Criterion, room: int, ties: bool) -> Markup:
     worth = f"{criterion.weight:g}" if criterion.weight == criterion.max else f"weight {criterion.weight:g}"
     own = ", left to the teacher" if criterion.teacher_only else ""
+    own += f", {tie}" if ties and (tie := tie_of(criterion)) else ""
     levels = [
         f"• {'' if level.min_points is None else f'{level.min_points:g}–'}{level.points:g}  "
         + short(": ".join(filter(None, (level.name, level.description))), max(room - 8, 8))

@@ -25,10 +25,9 @@ class Outlook:
     criterion: Criterion
     by: _Marker
 
-    @property
-    def tie(self) -> str:
-        trait = None if self.by == "teacher" else self.criterion.trait
-        return f"measured as {TRAIT_NAMES[trait]}" if trait else ""
+
+def tie_of(criterion: Criterion) -> str:
+    return f"measured as {TRAIT_NAMES[criterion.trait]}" if criterion.trait and not criterion.teacher_only else ""
 
 
 def outlook(rubric: Rubric, has_model: bool, calibration: Calibration | None = None) -> list[Outlook]:
@@ -52,6 +51,5 @@ def unmarked_warning(outlooks: list[Outlook]) -> str:
         return ""
     return (
         f"No language model is set up, so {', '.join(names)} will get no mark from me, and there will be no total "
-        "until you mark the essay. If one is about language, correct the rubric and put a line such as "
-        "“Trait: grammar” under its name."
+        "until you mark the essay."
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.essay.outlook import outlook, unmarked_warning
+from graphs.essay.outlook import outlook, tie_of, unmarked_warning
 from graphs.essay.rubric import Criterion, Level, as_text, read_rubrics
 from graphs.essay.rubric.ties import trait_for
 from tests.support.shared import DATA, needs_shared
@@ -55,7 +55,7 @@ def test_a_teacher_can_change_or_remove_a_tie(no_model):
 def test_the_outlook_gives_each_tie_and_what_will_get_no_mark(no_model):
     (rubric,) = read_rubrics("r.csv", TABLE, no_model)
     found = outlook(rubric, has_model=False)
-    assert [(o.by, o.tie) for o in found] == [
+    assert [(o.by, tie_of(o.criterion)) for o in found] == [
         ("nobody", ""),
         ("measures", "measured as spelling and punctuation"),
         ("teacher", ""),
