@@ -10,7 +10,7 @@ from storage.records import Database
 from tests.support.app import App
 from tests.support.essay_replies import script_essay
 from tests.support.model_server import ModelServer
-from tests.support.people import Workspace
+from tests.support.people import Workspace, unhurried
 from tests.support.processes import OURS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -76,8 +76,7 @@ def model(model_server):
 
 @pytest.fixture
 def people(sandbox, monkeypatch):
-    for limit in ("delivery.ACK_SECONDS", "api.views.TRIGGER_SECONDS"):  # speed is for the benchmarks to judge
-        monkeypatch.setattr(f"bot.sandbox.{limit}", 30)
+    unhurried(monkeypatch)
     return Workspace(sandbox)
 
 

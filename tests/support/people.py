@@ -8,6 +8,12 @@ from bot.sandbox.things import SlackError, controls
 TIMEOUT = 30
 
 
+def unhurried(monkeypatch):
+    """Lift Slack's three seconds: speed is for the benchmarks to judge."""
+    for limit in ("delivery.ACK_SECONDS", "api.views.TRIGGER_SECONDS"):
+        monkeypatch.setattr(f"bot.sandbox.{limit}", TIMEOUT)
+
+
 class Workspace:
     def __init__(self, sandbox):
         self.sandbox = sandbox
