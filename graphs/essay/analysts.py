@@ -69,7 +69,7 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     except ModelError as error:
         return {"language": Findings(comments=known, skipped=not english, failure=error.failure).model_dump()}
     found = _located([note for note in notes if note.sentence in changed], essay, "language")
-    found = [new for new in found if not any(_repeats(new, old) for old in known)]
+    found = [new for new in found if not essay.is_quoted(new.start) and not any(_repeats(new, old) for old in known)]
     return {"language": Findings(comments=known + _grouped(found), read_by_model=True).model_dump()}
 
 

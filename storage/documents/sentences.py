@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from storage.documents._abbreviations import is_abbreviation
+
 _STOP = re.compile(
     r"(?:[.!?…؟۔।]+[\"”’')\]»]*|[。！？]+[”’」』）]*)(?:\[[\d, –-]{1,20}\]|[⁽¹²³⁰⁴-⁹ᵃ-ᶻⁱ][,⁻⁾¹²³⁰⁴-⁹ᵃ-ᶻⁱ]*)?"
 )
@@ -67,7 +69,7 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int) -> bool:
         return False
     if word in _MAYBE_LAST or _INITIALS.fullmatch(before):
         return after in _OPENERS and not (len(after) == 1 and text.startswith(".", stop.end() + 2))
-    return True
+    return not (after[0].islower() and is_abbreviation(text, stop.start()))
 
 
 def _space_was_forgotten(before: str, after: str) -> bool:

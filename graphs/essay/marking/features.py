@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphs.essay.measured.errors import errors
+from graphs.essay.measured.errors import _own_text, errors
 from graphs.essay.measured.fault import Fault, Topic
 from graphs.essay.measured.lexicon import RARE, Form, forms, rank
 from graphs.essay.measured.logic import OTHER_SIDE
@@ -55,7 +55,7 @@ WINDOW = 50  # words, for variety that does not depend on length
 
 def errors_in(document: Document, sentences: Sequence[Sentence]) -> list[Fault]:
     starts = [sentence.start for sentence in sentences]
-    placed = ((fault, bisect_right(starts, fault.start) - 1) for fault in errors(document.text))
+    placed = ((fault, bisect_right(starts, fault.start) - 1) for fault in errors(_own_text(document)))
     return [fault for fault, at in placed if at >= 0 and fault.start < sentences[at].end]
 
 

@@ -9,7 +9,7 @@ from graphs.essay.marking.scorer import shipped
 from graphs.essay.marking.substance import substance
 from storage.documents import Document
 
-VERSION = 4  # raise it whenever features or weights change, so that stored essays are measured again
+VERSION = 5  # raise it whenever features or weights change, so that stored essays are measured again
 
 
 class Measures(BaseModel, frozen=True):

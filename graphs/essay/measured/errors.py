@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from graphs.essay.measured._articles import article_faults
+from graphs.essay.measured._readings import is_correct
 from graphs.essay.measured.fault import Fault
 from graphs.essay.measured.grammar import GRAMMAR
 from graphs.essay.measured.harper_rules import SPELL_CHECK, harper_faults, lint
@@ -11,6 +13,7 @@ from graphs.essay.measured.memo import once_per_text
 from graphs.essay.measured.patterns import pattern_faults
 from graphs.essay.measured.spelling import UNSURE, spelling_faults
 from graphs.essay.measured.text import QUOTED
+from storage.documents import Document
 
 ERROR_PRONE = 0.015  # errors a word
 PIECE = re.compile(r"(?s).{1,4000}(?:\n|\Z)|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,4000}")
@@ -18,16 +21,25 @@ PIECE = re.compile(r"(?s).{1,4000}(?:\n|\Z)|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,400
 
 @once_per_text(32)
 def errors(text: str) -> tuple[Fault, ...]:
-    found = list(pattern_faults(text, GRAMMAR + MECHANICS))
+    found = [*pattern_faults(text, GRAMMAR + MECHANICS), *article_faults(text)]
     # In pieces, so that a book-length essay does not keep the linter from everyone else.
     for piece in PIECE.finditer(text):
         lints, shift = lint(piece[0]), piece.start()
         for fault in (*harper_faults(piece[0], lints), *spelling_faults(piece[0], lints[SPELL_CHECK])):
             found.append(fault._replace(start=fault.start + shift, end=fault.end + shift))
-    own = writers_own(text, found)
+    own = writers_own(text, [fault for fault in found if not is_correct(text, fault)])
     sure = [fault for fault in own if fault.rule != UNSURE]
     # From a writer who makes few errors, an unknown word is more often a term of the subject than a misspelling.
     return tuple(own if len(sure) >= ERROR_PRONE * len(text.split()) else sure)
+
+
+def _own_text(document: Document) -> str:
+    """With spaces for its block quotations, so that every offset still fits."""
+    pieces, done = [], 0
+    for quotation in document.quotations:
+        pieces += [document.text[done : quotation.start], " " * (quotation.end - quotation.start)]
+        done = quotation.end
+    return "".join([*pieces, document.text[done:]])
 
 
 def writers_own(text: str, faults: Iterable[Fault]) -> list[Fault]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from graphs.essay.measured._dictionaries import is_adjective, listed
 from graphs.essay.measured.fault import Topic
 from graphs.essay.measured.lexicon import Form, forms, inflect
 from graphs.essay.measured.patterns import ADVERB, CLAUSE, MODAL, PHRASE_END, START, Rule, W
@@ -13,7 +14,7 @@ UNCOUNTED = word_set("information advice knowledge homework equipment furniture 
 SAME_IN_PLURAL = word_set("""
     people family population group class team community police staff series species means news percent hundred thousand
     million billion dozen fish sheep deer data media youth crossroads headquarters physics economics politics
-    mathematics sports kind sort more less other
+    mathematics sports offspring kind sort more less other
 """)
 FOR_PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do", "doesn't": "don't", "isn't": "aren't"}
 FOR_SINGULAR = {plural: singular for singular, plural in FOR_PLURAL.items()}
@@ -31,7 +32,20 @@ PRAISE = r"(?:very |really )?(?:good|great|bad|big|important|better|nice|huge|di
 
 
 def _verb_only(word: str) -> bool:
-    return word in MOSTLY_VERBS or forms(word) == Form.BASE
+    return word in MOSTLY_VERBS or (forms(word) == Form.BASE and not listed("nouns", word) and not is_adjective(word))
+
+
+def _ends_in_a_modal(words: str) -> bool:
+    """And not in a noun, as do "the general will", "naval might" and "a tin can"."""
+    before, modal = words.split()
+    describes = is_adjective(before) or listed("nouns", before, modal)
+    is_noun = modal in ("will", "might", "can") and describes and before not in FUNCTION_WORDS
+    return before not in NOT_BEFORE_A_MODAL and not is_noun
+
+
+def _to_plain_unless_a_noun(word: str) -> str:
+    """ "The duty that we have to parents" is right."""
+    return "" if forms(word) & Form.PLURAL and not _verb_only(inflect(word, Form.BASE)) else _to_plain(word)
 
 
 def _plain_verb_to(form: Form) -> Callable[[str], str]:
@@ -102,10 +116,10 @@ GRAMMAR = [
     Rule(
         "VerbAfterModal",
         Topic.VERB,
-        rf"\b‹\w+› (?-i:{MODAL}|don't|doesn't|didn't) (?:not )?{ADVERB}«{W}»",
+        rf"\b‹\w+ (?-i:{MODAL}|don't|doesn't|didn't)› (?:not )?{ADVERB}«{W}»",
         "Write “{fix}”. After a word like “can”, “will” or “don’t”, a verb keeps its plain form.",
         _to_plain,
-        lambda before: before not in NOT_BEFORE_A_MODAL,
+        _ends_in_a_modal,
     ),
     Rule(
         "PassiveAfterTo",
@@ -117,9 +131,16 @@ GRAMMAR = [
     Rule(
         "VerbAfterTo",
         Topic.VERB,
-        rf"\b(?:wants?|wanted|needs?|have|has|had|able|try|trying|tried|how|order|decided?) to «{W}»",
+        rf"\b(?:wants?|wanted|needs?|able|try|trying|tried|how|in order|decided?) to «{W}»",
         "Write “{fix}”. After this “to”, a verb keeps its plain form.",
         _to_plain,
+    ),
+    Rule(
+        "VerbAfterTo",
+        Topic.VERB,
+        rf"\bha(?:ve|s|d) to «{W}»",
+        "Write “{fix}”. After this “to”, a verb keeps its plain form.",
+        _to_plain_unless_a_noun,
     ),
     Rule(
         "VerbAfterPreposition",
@@ -232,7 +253,7 @@ GRAMMAR = [
     Rule(
         "TheseThings",
         Topic.NUMBER,
-        rf"\b«this» ‹{W}›",
+        rf"(?<!after )(?<!before )(?<!despite )\b«this» ‹{W}›",
         "Write “these” before a plural.",
         given=lambda word: (
             word in ("things", "people", "days", "reasons") or (_is_plural(word) and not forms(word) & Form.THIRD)
@@ -319,8 +340,8 @@ GRAMMAR = [
     Rule(
         "Twice",
         Topic.EXTRA,
-        r"\b«(?P<w>the|a|an|to|and|of|for|with|they|we|are|will|can|be|been|have|my|their|I|must|should|would"
-        r"|people) (?P=w)»(?![-'\w])",
+        r"\b«(?P<w>the|a|an|to|and|of|for|with|they|we|are|will|can|be|been|have|my|their|I|must|should"
+        r"|would) (?P=w)»(?![-'\w])",
         "The same word is written twice: “{word}”.",
     ),
     Rule("Preposition", Topic.PREPOSITION, rf"\b«{'|'.join(PREPOSITIONS)}»\b", INSTEAD, PREPOSITIONS.get),

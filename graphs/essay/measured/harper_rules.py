@@ -7,16 +7,17 @@ from functools import cache
 
 from harper import Dialect, Lint, Linter, SuggestionKind
 
+from graphs.essay.measured._dictionaries import is_adjective
 from graphs.essay.measured.fault import Fault, Topic
 from graphs.essay.measured.lexicon import Form, forms
 
 SPELL_CHECK = "SpellCheck"
 ARTICLE = re.compile(r"(?:(?<![^\s(])an?|(?:^|(?<=[.!?] ))An?) (?!(?:and|or|is|in|on)\b)", re.MULTILINE)
+_PRONOUN = re.compile(r"\b(?:i|we|you|he|she|it|they|who|that|there) $")
 
 # Topic, the reason given with the fix, and the rules. `python -m benchmarks.language --rules` prints the evidence.
 # LookingForwardTo stays out whatever its precision: it prints to standard output from native code.
 CHOSEN = [
-    (Topic.ARTICLE, "Use “an” before a vowel sound, and “a” before any other.", "AnA"),
     (Topic.ARTICLE, "", "HaveAHardTime LongTimeAgo Lots AnAnother TheAnother HalfAnHour"),
     (Topic.AGREEMENT, "The verb has to match its subject.", "PronounVerbAgreement"),
     (Topic.VERB, "After “did”, the verb keeps its plain form.", "DidPast"),
@@ -37,8 +38,8 @@ CHOSEN = [
     (
         Topic.CONFUSED,
         "These two words are easy to mix up.",
-        "ThingThink DoesOrDose WinPrize ToLoseTooLoose QuiteQuiet APart WasAloud TheWhetherWeather SafeToSave "
-        "SaveToSafe ThoughThought WaistWaste YourPredicateAdjective SeamToSeem BellowBelow",
+        "ThingThink DoesOrDose WinPrize ToLoseTooLoose APart WasAloud TheWhetherWeather SafeToSave "
+        "SaveToSafe ThoughThought WaistWaste SeamToSeem BellowBelow",
     ),
     (
         Topic.ONE_WORD,
@@ -49,7 +50,7 @@ CHOSEN = [
     (
         Topic.PREPOSITION,
         "",
-        "GoodAt LookForwardTo DespiteOf ResponsibleFor AwareOf ArriveTo Discuss JealousOf AccuseOf ByAccident "
+        "LookForwardTo DespiteOf ResponsibleFor AwareOf ArriveTo Discuss JealousOf AccuseOf ByAccident "
         "TakeCareOf SameAs SimilarLike OnTheOtherHand PassionateAbout",
     ),
     (Topic.EXTRA, "", "LetToDo"),
@@ -86,12 +87,27 @@ def harper_faults(text: str, lints: dict[str, list[Lint]]) -> Iterator[Fault]:
 
 
 def _misread(rule: str, found: Lint, text: str) -> bool:
-    """Where Harper takes a letter for an article ("Plan A is"), or misreads a verb ("he further said")."""
-    if rule == "ThereToTheir":
-        return text.startswith(" needs to be", found.span.end)
-    if rule == "AnA":
-        return not ARTICLE.match(text, found.span.start)
-    return rule == "PronounVerbAgreement" and bool(forms(found.problem_text) & (Form.ADVERB | Form.PAST | Form.PLURAL))
+    """Where Harper takes another word for a verb ("he further said", "the will of"), or a rarer form for an error."""
+    word, before, after = (
+        found.problem_text.lower(),
+        text[: found.span.start][-20:].lower(),
+        text[found.span.end :][:20],
+    )
+    match rule:
+        case "ThereToTheir":
+            return after.startswith(" needs to be")
+        case "PronounVerbAgreement":
+            return bool(forms(word) & (Form.ADVERB | Form.PAST | Form.PLURAL)) or after.startswith("-")
+        case "ModalOf":
+            is_noun = word.startswith(("will", "can", "might", "must")) and not _PRONOUN.search(before)
+            return is_noun and not after.startswith(" been")
+        case "DidPast":
+            return before.endswith("did ") and is_adjective(word)
+        case "SimplePastToPastParticiple":
+            return is_adjective(word) and not re.search(r"(?:ha(?:ve|s|d)|['’]ve) $", before)
+        case "RegularIrregulars":
+            return word.endswith(("os", "ums", "uses"))  # borrowed nouns, which often have two plurals
+    return False
 
 
 def _advice(found: Lint) -> str:

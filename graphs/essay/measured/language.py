@@ -1,6 +1,6 @@
 """Comments on grammar, spelling and style."""
 
-from graphs.essay.measured.errors import errors, writers_own
+from graphs.essay.measured.errors import _own_text, errors, writers_own
 from graphs.essay.measured.fault import Fault
 from graphs.essay.measured.screening import is_english
 from graphs.essay.measured.spelling import Spelling, variety_faults
@@ -13,11 +13,11 @@ def language_comments(document: Document, spelling: Spelling = "any") -> list[Co
     """One comment for each distinct fault, at its first place, in the order of the essay."""
     if not is_english(document):
         return []
-    text, body = document.text, set(document.body_sentences)
+    text, body = _own_text(document), set(document.body_sentences)
     others = writers_own(text, [*variety_faults(text, spelling), *style_faults(document)])
     groups: dict[str, list[Fault]] = {}
     for fault in sorted([*errors(text), *others]):
-        if document.sentence_at(fault.start) in body:
+        if document.sentence_at(fault.start) in body and not document.is_quoted(fault.start):
             groups.setdefault(fault.message.casefold(), []).append(fault)
     return [
         Comment(

@@ -3,16 +3,18 @@
 from graphs.essay.measured.fault import Topic
 from graphs.essay.measured.lexicon import Form, forms, rank
 from graphs.essay.measured.patterns import MODAL, START, Rule
-from graphs.essay.measured.text import FUNCTION_WORDS, word_set
+from graphs.essay.measured.text import FUNCTION_WORDS
+from storage.documents._abbreviations import SHORTENED
 
-SHORTENED = word_set(
-    "etc vs eg ie al approx no pp vol fig ca cf inc ltd co corp bros jr sr dr mr mrs ms st ft lb oz sq est"
-)
 OPENERS = (
     "however(?= (?:I|we|you|they|he|she|it|there|the|this|some|if|when|in)\\b)|therefore|moreover|furthermore"
     "|nevertheless|for example|for instance|in conclusion|in addition(?! to)|in my opinion|on the other hand|firstly"
     "|secondly|thirdly|lastly|first of all|as a result(?! of)|to sum up(?= (?:I|we|it|there)\\b)|in fact|all in all"
     "|(?:first|second|third|finally|also)(?= (?:I|we|you|they|he|she|it|there|if|when)\\b)"
+)
+# After these a comma is a matter of taste, and "however he did it" takes none.
+_COMMA_OPTIONAL = (
+    r"(?:first(?! of all)|second|third|finally|also|therefore|in fact|firstly of)\b|however [\w ]{1,30}, (?:it|the)\b"
 )
 SUBJECT = r"(?:I|we|you|they|he|she|it|there)"
 # Words after which a comma may rightly come before a new subject.
@@ -42,7 +44,10 @@ CONFUSED = [
     (r"\b(?:my|your|their|his|her|our|daily) «live»(?=[.,]| (?:is|and|in|to)\b)", "life"),
     (r"\b«their» (?:going to|gonna|not (?!only|so))", "they’re"),
     (r"\b«their» (?:is|are|was|were|will be)\b", "there"),
-    (r"(?<=\w )«(?-i:an)» (?:I|we|they|you|he|she|it|the|that|then|my|they're|make|get|have|be|do|go)\b(?!-)", "and"),
+    (
+        r"(?<=\w )«(?-i:an)» (?:I|we|they|you|he|she|(?-i:it)|the|that|then|my|they're|make|get|have|be|do|go)\b(?!-)",
+        "and",
+    ),
     (r"\b(?:right|until) «know»(?=[.,])", "now"),
 ]
 
@@ -92,7 +97,7 @@ MECHANICS = [
     Rule(
         "OpeningComma",
         Topic.COMMA,
-        rf"{START}«{OPENERS}» (?=[a-z])",
+        rf"{START}(?!{_COMMA_OPTIONAL})«{OPENERS}» (?=[a-z])",
         "Put a comma after a linking word or phrase that opens a sentence.",
     ),
     Rule(

@@ -9,6 +9,9 @@ from typing import Literal
 
 from harper import Dialect, Lint
 
+from graphs.essay.measured._borrowed import FOREIGN_ENDING, is_borrowed
+from graphs.essay.measured._dictionaries import listed
+from graphs.essay.measured._readings import is_shortened, is_unit
 from graphs.essay.measured.corrector import Guess, best_guess
 from graphs.essay.measured.fault import Fault, Topic, in_same_case
 from graphs.essay.measured.harper_rules import SPELL_CHECK, unknown_words
@@ -20,6 +23,7 @@ Spelling = Literal["any", "american", "british", "canadian", "australian"]
 
 UNSURE = "UnknownWord"  # the rule of a word that is like no common one: a bad misspelling, or a term of the subject
 COMMON = 12_000
+_EVERYDAY = 2500
 TERM_USES = 3
 ACCEPTED = word_set("etc et al eg ie vs ok ibid pp cf de la le el von van der del di da bin se wifi masse wellbeing")
 AFFIXED = re.compile(
@@ -38,6 +42,8 @@ def spelling_faults(text: str, lints: list[Lint]) -> Iterator[Fault]:
         if not re.fullmatch(r"[A-Za-z][a-z'’]+", word) or _is_part_of_something(text, start, end):
             continue
         lower = word.lower().replace("’", "'")
+        if is_borrowed(text, start, end) or is_shortened(text, end) or is_unit(lower):
+            continue
         suggestions = [suggestion.replacement_text for suggestion in found.suggestions]
         if fix := _with_apostrophe(lower, suggestions):
             if word not in names or fix.startswith("I'"):
@@ -52,7 +58,7 @@ def spelling_faults(text: str, lints: list[Lint]) -> Iterator[Fault]:
             if word[0].isupper():
                 if not sure or len(word) < 6 or word in names or NAME_FOLLOWS.match(text, end):
                     continue
-            elif not sure and (uses[lower] >= TERM_USES or _is_built_on_a_word(lower)):
+            elif not sure and (uses[lower] >= TERM_USES or _is_built_on_a_word(lower) or FOREIGN_ENDING.search(word)):
                 continue
             message = f"Check the spelling of “{word}”."
             if guess and close:  # a wrong guess misleads a learner more than none
@@ -75,7 +81,14 @@ def variety_faults(text: str, spelling: Spelling) -> Iterator[Fault]:
 def _is_slip(word: str, guess: Guess) -> bool:
     """Near a common word; or so long, and so near any word, that it can hardly be a term of its own."""
     common = max(map(rank, guess.word.split())) < COMMON
-    return not _is_inflected(word) and (common or (len(word) > 7 and guess.edits <= 0.75 and not in_books(word)))
+    is_long = len(word) > 7 and guess.edits <= 0.75
+    return not _is_inflected(word) and not _is_cognate(word, guess.word) and (common or is_long)
+
+
+def _is_cognate(word: str, english: str) -> bool:
+    """English took many words from Latin, and changed only their endings."""
+    same_stem = word[:-1].startswith(english[:-2]) and not english.endswith(("ous", word[-2:]))
+    return same_stem and bool(FOREIGN_ENDING.search(word)) and rank(english) > _EVERYDAY
 
 
 def _is_part_of_something(text: str, start: int, end: int) -> bool:
@@ -93,7 +106,8 @@ def _with_apostrophe(word: str, suggestions: list[str]) -> str:
 
 def _is_a_word(word: str) -> bool:
     bare = word.removesuffix("'s")
-    return word in ACCEPTED | FUNCTION_WORDS or (len(bare) > 4 and rank(bare) < RARE) or _is_british(word)
+    is_known = len(bare) > 4 and (rank(bare) < RARE or in_books(bare) or listed("rare", bare.removesuffix("s")))
+    return word in ACCEPTED | FUNCTION_WORDS or is_known or listed("rare", bare) or _is_british(word)
 
 
 def _is_built_on_a_word(word: str) -> bool:

@@ -25,7 +25,6 @@ SHORTER = {
     "in my personal opinion": "in my opinion",
     "each and every": "every",
     "the reason is because": "the reason is that",
-    "and also": "and",
 }
 WORDY = Rule("Wordy", Topic.WORDY, rf"\b«{'|'.join(SHORTER)}»\b", "“{fix}” says the same as “{word}”.", SHORTER.get)
 

@@ -42,4 +42,4 @@ def without(document: Document, sentences: Iterable[Span]) -> Document:
     text = document.text
     for sentence in sorted(set(sentences), key=lambda s: -s.start):
         text = text[: sentence.start] + text[sentence.end :].lstrip(" ")
-    return document if text == document.text else from_text(text)
+    return document if text == document.text else from_text(text, [document.quote(q) for q in document.quotations])

@@ -1,0 +1,83 @@
+"""Write the word lists that the language checks ship: `python -m benchmarks.make_dictionaries WORDNET CMUDICT`.
+
+WORDNET is WordNet 3.0's folder (Debian's wordnet-base), and CMUDICT is the file cmudict.dict. Each list keeps only what
+the checks cannot work out, and the notice at its top.
+"""
+
+import re
+import sys
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from harper import Dialect
+
+from graphs.essay.measured._dictionaries import DOUBTFUL_START, FOLDER
+from graphs.essay.measured.harper_rules import unknown_words
+from graphs.essay.measured.lexicon import RARE, Form, forms, rank
+from graphs.essay.measured.pairs import in_books
+
+SHORTEST = 5  # a shorter rare word is more often a slip
+
+
+def lemmas(wordnet: Path, *parts: str) -> Iterator[str]:
+    for part in parts:
+        for line in (wordnet / f"data.{part}").read_text().splitlines():
+            if not line.startswith(" "):
+                cells = line.split()
+                yield from (re.sub(r"\(.*", "", cell) for cell in cells[4 : 4 + 2 * int(cells[3], 16) : 2])
+
+
+def rare_words(wordnet: Path) -> Iterator[str]:
+    """Single words, and for a word that stands only in a phrase, each pair of the phrase that it is in."""
+    entries = set(lemmas(wordnet, "noun", "adj", "adv", "verb"))
+    single = {word for word in entries if re.fullmatch(rf"[a-z]{{{SHORTEST},}}", word)}
+    yield from (word for word in single if not forms(word) and not in_books(word))
+    pairs = {pair for entry in entries for pair in pairwise(re.split("[_-]", entry))}
+    parts = {word for pair in pairs for word in pair if re.fullmatch("[a-z']{2,}", word) and not forms(word)} - single
+    unknown = {word for word in parts if unknown_words(word, Dialect.AMERICAN)}
+    yield from ("_".join(pair).lower() for pair in pairs if unknown & {*pair})
+
+
+def nouns(wordnet: Path) -> Iterator[str]:
+    for word in lemmas(wordnet, "noun"):
+        if forms(word) == Form.BASE or re.fullmatch("[a-z]+_(?:will|can|might)", word):
+            yield word
+
+
+def adjectives(wordnet: Path) -> Iterator[str]:
+    return (word for word in lemmas(wordnet, "adj") if rank(word) < RARE and not forms(word) & Form.ADJECTIVE)
+
+
+def articles(cmudict: Path) -> dict[str, list[str]]:
+    """The words that take only "a", and only "an". Before an unstressed "h", as in "historic", either is right."""
+    taken = defaultdict(set)
+    for line in cmudict.read_text().splitlines():
+        entry, *sounds = line.partition("#")[0].split()
+        if (word := entry.partition("(")[0]).isalpha() and DOUBTFUL_START.match(word):
+            stress = next((sound[-1] for sound in sounds if sound[-1].isdigit()), "")
+            taken[word].add("an" if sounds[0][-1].isdigit() else "a")
+            if sounds[0] == "HH" and stress != "1":
+                taken[word].add("an")
+    return {article: [word for word in taken if taken[word] == {article}] for article in ("a", "an")}
+
+
+def write(name: str, words: Iterable[str]) -> None:
+    path = FOLDER / f"{name}.txt"
+    notice = [line for line in path.read_text().splitlines() if line.startswith("#")]
+    path.write_text("\n".join([*notice, *textwrap.wrap(" ".join(sorted({*words})), 120)]) + "\n")
+
+
+def main() -> None:
+    wordnet, cmudict = map(Path, sys.argv[1:])
+    write("rare", rare_words(wordnet))
+    write("nouns", nouns(wordnet))
+    write("adjectives", adjectives(wordnet))
+    for article, words in articles(cmudict).items():
+        write(f"after_{article}", words)
+
+
+if __name__ == "__main__":
+    main()
