@@ -7,14 +7,16 @@ import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
-from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from storage.errors import NeedsPerson, needs_person
+
+if TYPE_CHECKING:  # imported on use, since many a review needs no vector
+    from onnxruntime import InferenceSession
+    from tokenizers import CompiledTokenizer
 
 log = logging.getLogger("rubricate.library")
 
@@ -43,6 +45,8 @@ class NoEmbeddings(NeedsPerson):
 
 def embed(texts: Sequence[str]) -> Vectors:
     """One unit vector a text, so a dot product is a cosine. Raises `NoEmbeddings`."""
+    from tokenizers import Truncation
+
     tokenizer, session = _load()
     vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
     # One text a call: the quantized model scales by batch, so batch mates would change a text's vector.
@@ -65,6 +69,8 @@ def probe_embeddings(*, afresh: bool = False) -> NoEmbeddings | None:
 
 def hub_file(repository: str, name: str) -> str:
     """A model file's path, asking the hub only the first time."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
     revision = _REVISION if repository == MODEL else None
     cached = try_to_load_from_cache(repository, name, revision=revision)
     try:
@@ -90,7 +96,7 @@ def _sound_file(name: str) -> str:
     return str(path)
 
 
-def _load(rest: float = _REST) -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+def _load(rest: float = _REST) -> "tuple[CompiledTokenizer, InferenceSession]":
     global _failed
     with _loading:  # or every thread of the first review would load a copy
         if _failed and time.monotonic() - _failed[0] < rest:
@@ -105,7 +111,10 @@ def _load(rest: float = _REST) -> tuple[CompiledTokenizer, onnxruntime.Inference
 
 
 @cache
-def _model() -> tuple[CompiledTokenizer, onnxruntime.InferenceSession]:
+def _model() -> "tuple[CompiledTokenizer, InferenceSession]":
+    import onnxruntime
+    from tokenizers import Tokenizer
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # jobs already run side by side
     session = onnxruntime.InferenceSession(_sound_file(_WEIGHTS), options)

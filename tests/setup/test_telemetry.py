@@ -37,7 +37,7 @@ import json, os, sys
 
 seen = {}
 sys.addaudithook(lambda event, arguments: event == "import" and seen.setdefault(arguments[0], dict(os.environ)))
-import bot.app, chromadb
+import bot.app, chromadb, huggingface_hub, onnxruntime
 print(json.dumps([seen[name] for name in ("onnxruntime", "chromadb", "huggingface_hub")]))
 """
 
