@@ -4,10 +4,12 @@ import math
 import re
 from collections import defaultdict
 from functools import cache
+from itertools import islice
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from graphs.essay.measured.lexicon import RARE, common_words, forms, rank
+from graphs.essay.measured.memo import _once
 from graphs.essay.measured.text import FUNCTION_WORDS
 
 VOWELS = "aeiouy"
@@ -26,7 +28,8 @@ def best_guess(word: str, suggestions: list[str]) -> Guess | None:
         return None
     near = {other for other in _slips(word) if rank(other) < RARE and _is_plain(other)}
     near |= {other for other in suggestions if other.isalpha() and other.islower()}
-    near |= {other for other in _by_sound().get(_sound(word), [])[:12] if abs(len(other) - len(word)) < 3}
+    alike = islice(filter(_is_plain, _by_sound().get(_sound(word), [])), 12)
+    near |= {other for other in alike if abs(len(other) - len(word)) < 3}
     options = [(Guess(other, _edits(word, other)), rank(other)) for other in near - {word}]
     for cut in range(1, len(word) - 1):
         left, right = word[:cut], word[cut:]
@@ -81,16 +84,17 @@ def _slips(word: str) -> list[str]:
 def _sound(word: str) -> str:
     """A word's consonants, roughly as they are said."""
     said = re.sub(r"c(?=[eiy])|t(?=i[oa])|z", "s", word.replace("ph", "f")).replace("c", "k")
-    return re.sub(r"(.)\1+", r"\1", re.sub(rf"[{VOWELS}hw]", "", said))
+    return re.sub(r"(.)(?=\1)", "", re.sub(rf"[{VOWELS}hw]", "", said))
 
 
 def _is_plain(word: str) -> bool:
     return word in FUNCTION_WORDS or (len(word) > 2 and bool(forms(word)))
 
 
-@cache
+@_once
 def _by_sound() -> dict[str, list[str]]:
     index = defaultdict(list)
-    for word in filter(_is_plain, common_words()):
-        index[_sound(word)].append(word)
+    words = common_words()
+    for word, sound in zip(words, _sound("\n".join(words)).split("\n"), strict=True):  # far quicker than one by one
+        index[sound].append(word)
     return dict(index)

@@ -1,12 +1,13 @@
 """What forms a word has, from LemmInflect's table, and how common it is."""
 
-import csv
 import gzip
+import re
 from enum import IntFlag, auto
-from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
+
+from graphs.essay.measured.memo import _once
 
 RARE = 30_000  # the rank of any word that is not listed
 
@@ -33,14 +34,14 @@ COLUMNS = {
 
 
 class Table(NamedTuple):
-    forms: dict[str, Form]
+    forms: dict[str, int]  # flags are slow to combine
     nouns: dict[str, tuple[str, ...]]
     verbs: dict[str, tuple[str, ...]]
     ranks: dict[str, int]
 
 
 def forms(word: str) -> Form:
-    return _table().forms.get(word, Form(0))
+    return Form(_table().forms.get(word, 0))
 
 
 def inflect(word: str, form: Form) -> str:
@@ -59,26 +60,28 @@ def common_words() -> list[str]:
     return list(_table().ranks)
 
 
-@cache
+@_once
 def _table() -> Table:
     table = Table({}, {}, {}, _ranks())
     # The library's own look-ups keep 50 MB in memory; its table, read like this, takes a fifth of that.
     path = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
-    with gzip.open(str(path), "rt", encoding="utf-8") as file:
-        rows = [row for row in csv.reader(file) if row[0].islower() and row[1] in COLUMNS]
+    rows = re.findall(
+        r"^([^,A-Z\n]+),(noun|verb|adj|adv),(.*)", gzip.decompress(Path(str(path)).read_bytes()).decode(), re.M
+    )
+    flags = {kind: [form.value for form in columns] for kind, columns in COLUMNS.items()}
+    known, kept = table.forms, {"noun": table.nouns, "verb": table.verbs, "adj": {}, "adv": {}}
     # The commoner word goes last, so that "found" belongs to "find".
-    for lemma, kind, *inflected in sorted(rows, key=lambda row: -table.ranks.get(row[0], RARE)):
-        cells = [lemma, *inflected]
+    for lemma, kind, inflected in sorted(rows, key=lambda row: -table.ranks.get(row[0], RARE)):
+        cells = [lemma, *inflected.split(",")]
         if kind == "verb":
             if len(cells) != len(VERB_FORMS):
                 continue
             cells[2] = cells[2] or cells[1]
-        usual = tuple(cell.split("/")[0] for cell in cells)
-        for form, cell in zip(COLUMNS[kind], cells, strict=False):
-            for word in filter(None, cell.split("/")):
-                table.forms[word] = table.forms.get(word, Form(0)) | form
-                if kind in ("noun", "verb"):
-                    (table.nouns if kind == "noun" else table.verbs)[word] = usual
+        usual, inflections = tuple([cell.partition("/")[0] for cell in cells]), kept[kind]
+        for form, cell in zip(flags[kind], cells, strict=False):
+            for word in cell.split("/"):
+                if word:
+                    known[word], inflections[word] = known.get(word, 0) | form, usual
     return table
 
 

@@ -1,11 +1,27 @@
 """A small cache for work that parallel branches share."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache, wraps
+from functools import lru_cache, wraps
 from threading import Lock
 from typing import TypeVar
 
 Result = TypeVar("Result")
+
+
+def _once(load: Callable[[], Result]) -> Callable[[], Result]:
+    """Like `cache`, except that branches which start together do not each load a copy."""
+    loaded: list[Result] = []
+    loading = Lock()
+
+    @wraps(load)
+    def shared() -> Result:
+        if not loaded:
+            with loading:
+                if not loaded:
+                    loaded.append(load())
+        return loaded[0]
+
+    return shared
 
 
 def once_per_text(size: int) -> Callable[[Callable[[str], Result]], Callable[[str], Result]]:
@@ -15,15 +31,14 @@ def once_per_text(size: int) -> Callable[[Callable[[str], Result]], Callable[[st
         slots = Lock()
 
         @lru_cache(size)
-        def slot(text: str) -> tuple[Lock, Callable[[], Result]]:
-            return Lock(), cache(lambda: work(text))
+        def slot(text: str) -> Callable[[], Result]:
+            return _once(lambda: work(text))
 
         @wraps(work)
         def shared(text: str) -> Result:
             with slots:
-                busy, result = slot(text)
-            with busy:
-                return result()
+                result = slot(text)
+            return result()
 
         return shared
 

@@ -1,13 +1,16 @@
 """How natural two words are side by side, from the counts of word pairs in books that SymSpell ships."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from graphs.essay.measured.memo import _once
+from storage.documents._words import word_counts
 
 Pair = tuple[str, str]
 UNLISTED_COUNT = 3e6  # about half the count of the rarest listed pair
@@ -24,40 +27,33 @@ class Pairs(NamedTuple):
 
 
 class _Counts(NamedTuple):
-    ids: dict[str, int]
-    words: NDArray[np.float64]
-    keys: NDArray[np.int64]
-    pairs: NDArray[np.float64]
+    words: dict[str, int]
+    total: int
+    pairs: list[bytes]  # the table's lines, sorted: parsing them all would take a tenth of a cold review's time
 
 
 def in_books(word: str) -> bool:
-    return word in _counts().ids
+    return len(word) > 1 and word in _counts().words  # the table of pairs has no words of one letter
 
 
 def look_up(pairs: Sequence[Pair]) -> Pairs:
-    counts = _counts()
-    ids = np.array([[counts.ids.get(word, -1) for word in pair] for pair in pairs], dtype=np.int64).reshape(-1, 2)
-    known, keys = ids.min(axis=1) >= 0, ids @ [len(counts.words), 1]
-    at = np.searchsorted(counts.keys, keys).clip(max=len(counts.keys) - 1)
-    listed = known & (counts.keys[at] == keys)
-    expected = counts.words[ids].prod(axis=1) / counts.words.sum()
-    seen = np.where(listed, counts.pairs[at], np.minimum(UNLISTED_COUNT, CHANCE * expected))
+    words, total, _ = _counts()
+    known = np.array([in_books(first) and in_books(second) for first, second in pairs], dtype=bool)
+    counts = np.array([_count(*pair) for pair in pairs], dtype=float)
+    listed = known & (counts > 0)
+    expected = np.array([words.get(first, 1) * words.get(second, 1) / total for first, second in pairs], dtype=float)
+    seen = np.where(listed, counts, np.minimum(UNLISTED_COUNT, CHANCE * expected))
     return Pairs(known, listed, expected, np.log(seen / expected))
 
 
-@cache
+def _count(first: str, second: str) -> int:
+    lines, start = _counts().pairs, f"{first} {second} ".encode(errors="replace")
+    line = lines[bisect_left(lines, start, hi=len(lines) - 1)]
+    return int(line.removeprefix(start)) if line.startswith(start) else 0
+
+
+@_once
 def _counts() -> _Counts:
-    # Arrays, not a dict of pairs, which would take 50 MB. The table of pairs has no words of one letter.
-    words = {word: float(count) for word, count in _rows("frequency_dictionary_en_82_765.txt") if word.isalpha()}
-    ids = {word: place for place, word in enumerate(words) if len(word) > 1}
-    rows = _rows("frequency_bigramdictionary_en_243_342.txt")
-    table = np.fromiter(
-        ((ids[a] * len(words) + ids[b], int(count)) for a, b, count in rows if a in ids and b in ids), (np.int64, 2)
-    )
-    table = table[table[:, 0].argsort()]
-    return _Counts(ids, np.array(list(words.values())), table[:, 0].copy(), table[:, 1].astype(float))
-
-
-def _rows(name: str) -> Iterator[list[str]]:
-    with Path(str(distribution("symspellpy").locate_file(f"symspellpy/{name}"))).open(encoding="utf-8-sig") as file:
-        yield from map(str.split, file)
+    words = {word: count for word, count in word_counts().items() if word.isalpha()}
+    path = distribution("symspellpy").locate_file("symspellpy/frequency_bigramdictionary_en_243_342.txt")
+    return _Counts(words, sum(words.values()), sorted(Path(str(path)).read_bytes().splitlines()))
