@@ -28,7 +28,7 @@ def loop_health(db: Database) -> list[dict[str, Any]]:
 
 
 def _health(runs: Sequence[tuple[list[Round], bool]]) -> dict[str, Any]:
-    reached = Counter(r.number for rounds, _ in runs for r in rounds)
+    reached = Counter(r.number for rounds, _ in runs for r in rounds if r.score is not None)
     passed = Counter(r.number for rounds, _ in runs for r in rounds if r.passed)
     retries = [(a, b) for rounds, _ in runs for a, b in pairwise(rounds) if a.stage == b.stage]
     return {
@@ -36,7 +36,7 @@ def _health(runs: Sequence[tuple[list[Round], bool]]) -> dict[str, Any]:
         "attempts_a_run": round(mean(len(rounds) for rounds, _ in runs), 2),
         "pass_rate_by_round": {number: round(passed[number] / reached[number], 2) for number in sorted(reached)},
         "retries": len(retries),
-        "retries_that_helped": sum((not b.blocked, b.score) > (not a.blocked, a.score) for a, b in retries),
+        "retries_that_helped": sum(b.merit > a.merit for a, b in retries),
         "escalations": sum(escalated for _, escalated in runs),
         "seconds_a_run": round(mean(sum(r.seconds for r in rounds) for rounds, _ in runs), 1),
         "tokens_a_run": round(mean(sum(r.tokens for r in rounds) for rounds, _ in runs)),

@@ -157,9 +157,8 @@ def _shown(title: str, essay: Document, result: "Review") -> "Shown":
 
 def _as_text(shown: "Shown") -> str:
     from bot.reports.terminal import review_lines
-    from bot.views.rounds import round_line
 
-    return "\n".join(review_lines(shown, [round_line(closed) for closed in shown.review.rounds]))
+    return "\n".join(review_lines(shown))
 
 
 def _write_word_file(folder: Path, file: str, essay: Document, result: "Review") -> None:

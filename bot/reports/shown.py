@@ -65,7 +65,10 @@ class Shown:
 
     @property
     def since(self) -> Changes | None:
-        return self.changes.model_copy(update={"movement": []}) if self.changes and not self.marks else self.changes
+        if self.changes is None:
+            return None
+        groups = {name: self._ranked(group) for name, group in self.changes if name != "movement"}
+        return Changes(movement=self.changes.movement if self.marks else [], **groups)
 
     @property
     def strengths(self) -> list[Point]:
@@ -80,14 +83,14 @@ class Shown:
 
     @cached_property
     def comments(self) -> list[Comment]:
-        """The most important first. Held marks have no say in the order. A claim speaks for a comment on its facts."""
+        """The most important first. A claim speaks for a comment on its facts."""
         claimed = {(claim.start, claim.end) for claim in self.claims}
         own = [
             c
             for c in self.review.comments
             if c.source == "teacher" or c.kind != "fact" or (c.start, c.end) not in claimed
         ]
-        return ranked(own, self.review.marks if self.marks else [], self.review.rubric)
+        return self._ranked(own)
 
     @property
     def claims(self) -> list[Claim]:
@@ -104,6 +107,10 @@ class Shown:
         """Once a teacher has marked the work, the bot's doubts about its draft are no longer the student's concern."""
         settled = not self.for_teacher and any(mark.source == "teacher" for mark in self.review.marks)
         return [] if settled else issue_lines(self.review.open_issues, in_full=self.confidential)
+
+    def _ranked(self, comments: list[Comment]) -> list[Comment]:
+        """Held marks have no say in the order."""
+        return ranked(comments, self.review.marks if self.marks else [], self.review.rubric)
 
     def _explained(self, mark: Mark) -> ShownMark:
         rubric = self.review.rubric

@@ -1,15 +1,15 @@
 """A review as plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from bot.reports.issues import round_lines
 from bot.reports.shown import Shown, ShownMark
 from graphs.essay.answers import mark_line
 from graphs.essay.review import Comment, Review
 from graphs.facts.report import Claim
 
 
-def review_lines(shown: Shown, checks: Sequence[str] = ()) -> Iterator[str]:
-    """`checks` has a line for each round of the quality loop."""
+def review_lines(shown: Shown) -> Iterator[str]:
     review = shown.review
     outcome = f", {_total(review)}, {review.status}" if shown.marks else ""
     yield f"{shown.title}: {shown.essay.words:,} words{outcome}"
@@ -25,7 +25,7 @@ def review_lines(shown: Shown, checks: Sequence[str] = ()) -> Iterator[str]:
         "Fact checks": [_claim(claim) for claim in shown.claims],
         "Notes": [*review.notes, shown.suspicion, *(criterion.flag for criterion in shown.criteria)],
         "The bot's check of its own feedback (not a mark)": [
-            *checks,
+            *round_lines(review.rounds),
             *(f"Still open. {line}" for line in shown.open_issues),
         ],
     }

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from bot.reports.shown import HELD as HELD
 from bot.reports.shown import Shown as Shown
@@ -18,12 +19,24 @@ from graphs.facts.report import Claim, Evidence
 from storage.documents import Document
 
 MOST_COMMENTS, MOST_CLAIMS, MOST_NAMED = 5, 3, 3
-_KEPT_FOR_LANGUAGE = 2
+_SCREEN = 2600  # characters of mrkdwn
 _MARKS_ROOM = 1400  # characters, for all the reasons and next levels together
 AROUND = 45  # characters quoted on each side of a faulted word
 SOURCES = {"measured": "estimate", "model": "model's mark", "calibrated": "calibrated", "teacher": "teacher's mark"}
 VERDICTS = {"refuted": "Refuted", "disputed": "Disputed", "supported": "Supported", "unverified": "Could not verify"}
 LOOKING = "A teacher is looking at this review. No mark is final until they decide, and I will tell you here."
+
+
+class _Room(NamedTuple):
+    """How many of each the thread shows. The Word file has them all."""
+
+    strengths: int
+    steps: int
+    comments: int
+    claims: int
+
+
+_ROOMS = (_Room(3, 3, MOST_COMMENTS, MOST_CLAIMS), _Room(1, 3, 4, MOST_CLAIMS), _Room(1, 3, 3, 2), _Room(1, 2, 3, 1))
 
 
 def review_message(shown: Shown, run_id: str, *, lead: object = "", can_ask: bool = True) -> Message:
@@ -44,15 +57,34 @@ def with_a_teacher(review: Review, lead: object) -> Message:
 
 
 def body(shown: Shown, flags: bool = False) -> Iterator[Block | None]:
-    comments = _chosen(shown.comments)
+    """As much as fits one screen. Marks, a teacher's words and what went unchecked are never left out."""
+    layouts = (list(_laid_out(shown, flags, room)) for room in _ROOMS)
+    fitting = next((blocks for blocks in layouts if _length(blocks) <= _SCREEN), None)
+    yield from fitting or _laid_out(shown, flags, _ROOMS[-1])
+
+
+def _laid_out(shown: Shown, flags: bool, room: _Room) -> Iterator[Block | None]:
+    comments, strengths = _chosen(shown.comments, room.comments), shown.strengths[: room.strengths]
+    steps = shown.steps[: room.steps]
     yield _changes(shown.since) if shown.since else None
     yield from marks(shown, flags)
     yield context(lines(*shown.review.notes))
-    yield _points("Strengths", shown.strengths, shown.essay)
-    yield _points("Next steps", shown.steps, shown.essay, comments)
-    yield from _comments(comments, len(shown.comments) - len(comments), shown.essay)
-    yield _claims(shown.claims, explained=bool(shown.review.fact_search.notes))
+    yield _points("Strengths", strengths, shown.essay)
+    yield _points("Next steps", steps, shown.essay, comments)
+    yield from sections([bold("Comments"), *(_comment(c, shown.essay) for c in comments)] if comments else [])
+    yield _claims(shown.claims, bool(shown.review.fact_search.notes), room.claims)
+    rest = {
+        "comment": len(shown.comments) - len(comments),
+        "next step": len(shown.steps) - len(steps),
+        "strength": len(shown.strengths) - len(strengths),
+    }
+    more = ", ".join(count(number, f"more {noun}") for noun, number in rest.items() if number)
+    yield context(more and f"In the Word file: {more}.")
     yield still_open(shown.open_issues)
+
+
+def _length(blocks: Sequence[Block | None]) -> int:
+    return sum(len(text["text"]) for block in blocks if block for text in block.get("elements") or [block["text"]])
 
 
 def marks(shown: Shown, flags: bool = False) -> Iterator[Block | None]:
@@ -132,17 +164,13 @@ def _points(title: str, points: Sequence[Point], essay: Document, below: Sequenc
     return section(lines(bold(title), bullets(map(line, points)))) if points else None
 
 
-def _chosen(comments: Sequence[Comment]) -> list[Comment]:
-    """The most important, with room kept for the language when the argument alone would fill the list."""
-    language = [c for c in comments if c.kind == "language" and c.source != "teacher"]
-    others = [c for c in comments if c.kind != "language" or c.source == "teacher"]
-    room = max(MOST_COMMENTS - len(language[:_KEPT_FOR_LANGUAGE]), sum(c.source == "teacher" for c in comments))
-    return [*others[:room], *language][:MOST_COMMENTS]
-
-
-def _comments(chosen: Sequence[Comment], rest: int, essay: Document) -> Iterator[Block | None]:
-    more = md("_{} in the Word file._", count(rest, "more comment is", "more comments are")) if rest else ""
-    yield from sections([bold("Comments"), *(_comment(c, essay) for c in chosen), more] if chosen else [])
+def _chosen(comments: Sequence[Comment], most: int) -> list[Comment]:
+    """A teacher's, then the most important, with room kept for the language when the argument would fill the list."""
+    own = [c for c in comments if c.source == "teacher"][:MOST_COMMENTS]
+    language = [c for c in comments if c.source != "teacher" and c.kind == "language"]
+    argument = [c for c in comments if c.source != "teacher" and c.kind != "language"]
+    room = max(most - len(own), 0)
+    return own + [*argument[: room - len(language[: (room - 1) // 2])], *language][:room]
 
 
 def _comment(comment: Comment, essay: Document) -> Markup:
@@ -164,15 +192,15 @@ def _in_context(comment: Comment, essay: Document) -> Markup | str:
     return before + comment.quote + after
 
 
-def _claims(claims: Sequence[Claim], explained: bool) -> Block | None:
-    """The claims in doubt, and one other to show what a check looks like. The Word file has them all."""
+def _claims(claims: Sequence[Claim], explained: bool, most: int) -> Block | None:
+    """The claims in doubt, or else one to show what a check looks like. The Word file has them all."""
     order = list(VERDICTS)
     ranked = sorted(claims, key=lambda c: (not c.differs, order.index(c.verdict), not c.evidence))
     doubted = sum(c.differs or c.verdict in ("refuted", "disputed") for c in claims)
-    shown = [c for c in ranked[: min(doubted + 1, MOST_CLAIMS)] if c.evidence or not explained]
+    shown = [c for c in ranked[: min(doubted or 1, most)] if c.evidence or not explained]
     verdicts = Counter(claim.verdict for claim in sorted(claims, key=lambda c: order.index(c.verdict)))
     tally = ", ".join(f"{number} {verdict}" for verdict, number in verdicts.items())
-    more = doubted > MOST_CLAIMS and md("_{} more in doubt: see the Word file._", doubted - MOST_CLAIMS)
+    more = doubted > most and md("_{} more in doubt: see the Word file._", doubted - most)
     return section(lines(md("*Fact checks:* {}.", tally), *map(_claim, shown), more)) if claims else None
 
 
@@ -193,5 +221,5 @@ def _changes(changes: Changes) -> Block | None:
 
 
 def _some(comments: Sequence[Comment]) -> str:
-    named = "; ".join(f"{c.topic.lower()} at “{short(c.quote, 30)}”" for c in comments[:MOST_NAMED])
+    named = "; ".join(f"“{short(c.quote, 30)}” ({c.topic.lower()})" for c in comments[:MOST_NAMED])
     return f": {named}{'; …' * (len(comments) > MOST_NAMED)}" if comments else ""

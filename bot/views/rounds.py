@@ -3,23 +3,18 @@
 from collections.abc import Sequence
 
 from bot.reports.issues import KINDS as KINDS
-from bot.reports.issues import issue_lines
+from bot.reports.issues import UNCHECKED, issue_lines, round_lines
+from bot.reports.issues import round_line as round_line
 from bot.views.blocks import Block, context, section
-from bot.views.markup import bullets, count, lines, md, short
+from bot.views.markup import bullets, lines, md, short
 from graphs.gate import Issue, Round
 
 MOST_ISSUES = 6
 
 
-def round_line(closed: Round) -> str:
-    blocking = sum(issue.blocking for issue in closed.issues)
-    outcome = "passed" if closed.passed else count(blocking, "blocking issue") if blocking else "below the bar"
-    fixed = f", {len(closed.fixed)} fixed" if closed.fixed else ""
-    return f"Round {closed.number}: quality {closed.score:.2f} (bar {closed.bar:.2f}), {outcome}{fixed}"
-
-
 def rounds(history: Sequence[Round], subject: str = "feedback (not your mark)") -> Block | None:
-    return context(lines(f"My check of my own {subject}:", *map(round_line, history))) if history else None
+    said = round_lines(history)
+    return context(lines(said != [UNCHECKED] and f"My check of my own {subject}:", *said)) if said else None
 
 
 def open_issues(issues: Sequence[Issue], *, in_full: bool) -> Block | None:

@@ -7,7 +7,7 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graphs.essay.changes import carried, changed_sentences
+from graphs.essay.changes import carried, changed_sentences, same_topic
 from graphs.essay.describe import describe_comments, describe_question
 from graphs.essay.examples import measures_of
 from graphs.essay.grounding import Grounds
@@ -16,7 +16,7 @@ from graphs.essay.review import Comment
 from graphs.essay.rubric import Rubric, read_rubrics
 from graphs.essay.rubric.builtin import DEFAULT
 from graphs.essay.state import Earlier, EssayContext, EssayState, Findings, submission_of
-from graphs.essay.topics import JUDGED, LESSONS
+from graphs.essay.topics import ARGUED, JUDGED, LESSONS
 from graphs.model import Asker, ModelError
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document, Span
@@ -36,6 +36,7 @@ class Note(BaseModel):
 
 class LanguageNotes(BaseModel):
     notes: list[Note]
+    resolved: list[int] = []
 
 
 class LogicNotes(BaseModel):
@@ -53,9 +54,10 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     scope = "Check every sentence."
     changed = [sentence.number for sentence in essay.sentences]
     if earlier:
-        known += carried(earlier, essay, "language")
+        standing = carried(earlier, essay, "language")
+        known += [old for old in standing if not any(_repeats(old, measured) for measured in known)]
         changed = changed_sentences(earlier.document, essay)
-        scope = f"This is a revision. Check only the sentences that changed: {changed}."
+        scope = prompt("graphs.essay", "language_again", changed=str(changed)).strip()
     task = prompt(
         "graphs.essay",
         "language",
@@ -65,17 +67,23 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         topics="; ".join([*LESSONS, *JUDGED]),
     )
     try:
-        notes = context.asker.ask(LanguageNotes, task, essay_material(essay)).notes if changed else []
+        reply = context.asker.ask(LanguageNotes, task, essay_material(essay)) if changed else LanguageNotes(notes=[])
     except ModelError as error:
         return {"language": Findings(comments=known, skipped=not english, failure=error.failure).model_dump()}
-    found = _located([note for note in notes if note.sentence in changed], essay, "language")
+    mended = [
+        comment
+        for number, comment in enumerate(known, 1)
+        if number in reply.resolved and comment.source == "model" and essay.sentence_at(comment.start).number in changed
+    ]
+    known = [comment for comment in known if comment not in mended]
+    found = _located([note for note in reply.notes if note.sentence in changed], essay, "language")
     found = [new for new in found if not essay.is_quoted(new.start) and not any(_repeats(new, old) for old in known)]
-    return {"language": Findings(comments=known + _grouped(found), read_by_model=True).model_dump()}
+    return {"language": Findings(comments=known + _grouped(found), mended=mended, read_by_model=True).model_dump()}
 
 
 def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     context, question = runtime.context, submission_of(state).question
-    essay, earlier = context.essay(state), _read_by_model(context.earlier)
+    essay, earlier = context.essay(state), context.earlier
     signals = logic_signals(essay, question) if is_english(essay) else []
     standing = carried(earlier, essay, "logic") if earlier else []
     task = prompt(
@@ -84,17 +92,20 @@ def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         question=describe_question(question),
         signals=describe_comments(essay, signals),
         earlier=describe_comments(essay, standing),
+        topics=", ".join(ARGUED),
     )
     try:
         reply = context.asker.ask(LogicNotes, task, essay_material(essay))
     except ModelError as error:
         return {"logic": Findings(comments=signals + standing, skipped=True, failure=error.failure).model_dump()}
-    standing = [comment for number, comment in enumerate(standing, 1) if number not in reply.resolved]
+    mended = [comment for number, comment in enumerate(standing, 1) if number in reply.resolved]
+    standing = [comment for comment in standing if comment not in mended]
     found = _located(reply.notes, essay, "logic", question)
     found = [new for new in found if not any(_repeats(new, old) for old in signals + standing)]
     findings = Findings(
         comments=found + standing + signals,
         summary=reply.summary,
+        mended=mended,
         instructions=[number for number in reply.instructions_to_grader if essay.sentence(number)],
         read_by_model=True,
     )
@@ -124,7 +135,7 @@ def _repeats(new: Comment, old: Comment) -> bool:
     """A language note on the very same words is one fault under another name. A sentence can have two of logic."""
     return any(
         new.overlaps(place)
-        and (new.topic == old.topic or (new.kind == "language" and (new.start, new.end) == (place.start, place.end)))
+        and (same_topic(new, old) or (new.kind == "language" and (new.start, new.end) == (place.start, place.end)))
         for place in (old, *old.repeats)
     )
 

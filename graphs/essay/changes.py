@@ -1,16 +1,22 @@
-"""Following sentences and comments from one draft to the next."""
+"""What became of each comment, from one draft to the next."""
 
-from collections import defaultdict, deque
-from difflib import SequenceMatcher
+import re
+from typing import Literal
 
 from pydantic import BaseModel
 
-from graphs.essay.grounding import words_of
+from graphs.essay.following import SAME_SENTENCE as SAME_SENTENCE
+from graphs.essay.following import Revision
+from graphs.essay.grounding import QUOTED
+from graphs.essay.measured.fault import Topic
 from graphs.essay.review import Comment, Review
 from graphs.essay.state import Earlier
+from graphs.essay.topics import ARGUED
 from storage.documents import Document, Span
 
-SAME_SENTENCE = 0.5  # the likeness from which an edited sentence is still that sentence
+# These are about the whole essay, whichever sentence they are pinned to.
+_ESSAY_WIDE = {Topic.PARAGRAPHS, "No counter-argument", "Off the question"}
+_Fate = Literal["resolved", "not_found", "removed", "unchecked"]
 
 
 class Movement(BaseModel, frozen=True):
@@ -21,88 +27,108 @@ class Movement(BaseModel, frozen=True):
 
 class Changes(BaseModel, frozen=True):
     movement: list[Movement]
-    resolved: list[Comment]
+    resolved: list[Comment]  # shown to be mended
     still_open: list[Comment]
     new: list[Comment]
+    not_found: list[Comment] = []  # looked for, and gone, though what took its place may be no better
+    removed: list[Comment] = []  # gone with its sentence
+    unchecked: list[Comment] = []  # nothing looked for it this time
 
     @property
     def groups(self) -> dict[str, list[Comment]]:
-        return {"Resolved": self.resolved, "Still open": self.still_open, "New": self.new}
+        others = {"No longer found": self.not_found, "Removed": self.removed, "Not checked again": self.unchecked}
+        some = {label: comments for label, comments in others.items() if comments}
+        return {"Resolved": self.resolved, **some, "Still open": self.still_open, "New": self.new}
 
 
 def changed_sentences(before: Document, after: Document) -> list[int]:
-    kept = set(_unchanged(before, after).values())
-    return [sentence.number for sentence in after.sentences if sentence.number not in kept]
+    return [sentence.number for sentence in Revision(before, after).changed]
 
 
 def carried(earlier: Earlier, essay: Document, kind: str) -> list[Comment]:
-    """The model's earlier comments on sentences that have not changed, at their new places."""
-    moves, comments = _unchanged(earlier.document, essay), []
+    """The model's earlier comments, at their new places. Language follows its words; the argument, its sentence."""
+    revision, comments = Revision(earlier.document, essay), []
     for comment in earlier.review.comments:
         if (comment.kind, comment.source) != (kind, "model"):
             continue
         spans = []
         for span in (comment, *comment.repeats):
-            old = earlier.document.sentence_at(span.start)
-            if old.number in moves and span.end <= old.end:
-                shift = essay.sentences[moves[old.number] - 1].start - old.start
-                spans.append(Span(start=span.start + shift, end=span.end + shift))
+            if (place := revision.place_of(span)) and revision.keeps(span, place):
+                spans.append(place)
+            elif place and kind != "language":
+                sentence = essay.sentence_at(place.start)
+                spans.append(Span(start=sentence.start, end=sentence.end))
         if spans:
-            place = {**spans[0].model_dump(), "quote": essay.quote(spans[0]), "repeats": spans[1:]}
-            comments.append(comment.model_copy(update=place))
+            moved = {**spans[0].model_dump(), "quote": essay.quote(spans[0]), "repeats": spans[1:]}
+            comments.append(comment.model_copy(update=moved))
     return comments
 
 
 def compare(earlier: Earlier, essay: Document, review: Review) -> Changes:
-    successors = _successors(earlier.document, essay)
-    unmatched, resolved, still_open = review.all_comments, [], []
+    revision, now = Revision(earlier.document, essay), review.all_comments
+    fates: dict[_Fate, list[Comment]] = {"resolved": [], "not_found": [], "removed": [], "unchecked": []}
+    matched: set[int] = set()
     for old in earlier.review.all_comments:
-        now_at = {successors.get(number) for number in _sentences(earlier.document, old)}
-        if match := next((new for new in unmatched if _same_fault(old, new, now_at & _sentences(essay, new))), None):
-            unmatched.remove(match)
-            still_open.append(match)
-        # A fault that nothing looked for this time has not been shown to be gone.
-        elif old.source == "measured" or review.read_by_model:
-            resolved.append(old)
+        places = [place for span in (old, *old.repeats) if (place := revision.place_of(span))]
+        if same := [n for n, new in enumerate(now) if _same_fault(old, places, new, essay)]:
+            matched.add(min(same, key=lambda n: (now[n].topic != old.topic, n in matched)))
+        else:
+            fates[_fate(old, places, essay, review)].append(old)
     before = {(mark.name, mark.max): mark.score for mark in earlier.review.marks}
     movement = [
         Movement(name=mark.name, before=was, after=mark.score)
         for mark in review.marks
         if mark.score is not None and (was := before.get((mark.name, mark.max))) is not None
     ]
-    return Changes(movement=movement, resolved=resolved, still_open=still_open, new=unmatched)
+    return Changes(
+        movement=movement,
+        still_open=[comment for n, comment in enumerate(now) if n in matched],
+        new=[comment for n, comment in enumerate(now) if n not in matched],
+        **fates,
+    )
 
 
-def _same_fault(old: Comment, new: Comment, shared_sentences: set[int | None]) -> bool:
-    same_topic, same_words = old.topic == new.topic, old.quote.casefold() == new.quote.casefold()
+def same_topic(one: Comment, other: Comment) -> bool:
+    """A name of the model's own making for a fault of argument could stand for any."""
+    judged = all((comment.kind, comment.source) == ("logic", "model") for comment in (one, other))
+    return one.topic == other.topic or (judged and not {one.topic, other.topic} <= ARGUED.keys())
+
+
+def _same_fault(old: Comment, places: list[Span], new: Comment, essay: Document) -> bool:
+    """`places` are where the old comment's words now are."""
+    if old.kind != new.kind:
+        return False
+    if old.topic == new.topic and (old.topic in _ESSAY_WIDE or (old.kind == "logic" and old.message == new.message)):
+        return True
+    pairs = [(place, span) for place in places for span in (new, *new.repeats)]
     if old.kind == "language":
-        same_advice = bool(shared_sentences) and old.message == new.message
-        return new.kind == old.kind and ((same_words and (same_topic or bool(shared_sentences))) or same_advice)
-    return same_topic and (bool(shared_sentences) or old.message == new.message)
+        return any((a.start, a.end) == (b.start, b.end) or (a.overlaps(b) and old.topic == new.topic) for a, b in pairs)
+    together = any(essay.sentence_at(a.start) == essay.sentence_at(b.start) for a, b in pairs)
+    return together and (old.kind == "fact" or same_topic(old, new))
 
 
-def _sentences(document: Document, comment: Comment) -> set[int]:
-    return {document.sentence_at(span.start).number for span in (comment, *comment.repeats)}
+def _fate(old: Comment, places: list[Span], essay: Document, review: Review) -> _Fate:
+    """Of a comment that is not made again. Only a correction, a source or the model's word shows it to be mended."""
+    if not places and old.topic not in _ESSAY_WIDE:
+        return "removed"
+    if old.source == "teacher":
+        return "unchecked"
+    if old.kind == "fact":
+        claims = [c for c in review.claims if any(c.start <= place.start < c.end for place in places)]
+        if claims and all(claim.verdict == "supported" for claim in claims):
+            return "resolved"
+        return "not_found" if any(claim.evidence for claim in claims) else "unchecked"
+    if any(_same_fault(old, places, mended, essay) for mended in review.mended):
+        return "resolved"
+    if old.kind == "language" and places and all(_corrected(old, place, essay) for place in places):
+        return "resolved"
+    return "not_found" if old.source == "measured" or review.read_by_model else "unchecked"
 
 
-def _unchanged(before: Document, after: Document) -> dict[int, int]:
-    """Old sentence number to new, wherever in the essay it has moved."""
-    places: dict[str, deque[int]] = defaultdict(deque)
-    for sentence in after.sentences:
-        places[after.quote(sentence)].append(sentence.number)
-    return {s.number: places[text].popleft() for s in before.sentences if places[text := before.quote(s)]}
-
-
-def _successors(before: Document, after: Document) -> dict[int, int]:
-    """As `_unchanged`, and each edited sentence to the new one most like it."""
-    moves = _unchanged(before, after)
-    candidates = {n: words_of(after.quote(after.sentences[n - 1])) for n in changed_sentences(before, after)}
-    vocabularies = {number: set(words) for number, words in candidates.items()}
-    for sentence in before.sentences if candidates else []:
-        if sentence.number not in moves:
-            words = words_of(before.quote(sentence))
-            own = set(words)
-            nearest = max(candidates, key=lambda n: len(own & vocabularies[n]) / (len(own | vocabularies[n]) or 1))
-            if SequenceMatcher(None, words, candidates[nearest], autojunk=False).ratio() >= SAME_SENTENCE:
-                moves[sentence.number] = nearest
-    return moves
+def _corrected(old: Comment, place: Span, essay: Document) -> bool:
+    """Whether the correction that the comment offered now stands in its place."""
+    offered = (rf"(?<!\w){re.escape(''.join(groups).strip())}(?!\w)" for groups in QUOTED.findall(old.message))
+    fix = next((re.compile(pattern) for pattern in offered if not re.search(pattern, old.quote)), None)
+    sentence = essay.sentence_at(place.start)
+    found = fix.finditer(essay.text, sentence.start, sentence.end) if fix else ()
+    return any(match.start() < place.end and place.start < match.end() for match in found)

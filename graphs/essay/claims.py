@@ -29,11 +29,11 @@ def _repair(
     state: EssayState, research: Research, kind: str, repair: Callable[[Claim, str, Research], Claim]
 ) -> EssayState:
     draft = Draft.model_validate(state["draft"])
-    concerns = {issue.part: issue.message for issue in rounds_of(state)[-1].issues if issue.kind == kind}
+    issues = [issue for issue in rounds_of(state)[-1].issues if issue.kind == kind]
 
     def repaired(number: int, claim: Claim) -> Claim:
-        concern = concerns.get(f"claim {number}")
-        return claim if concern is None else repair(claim, concern, research)
+        concerns = [issue.message for issue in issues if issue.part == f"claim {number}"]
+        return repair(claim, "\n".join(concerns), research) if concerns and claim.claim else claim
 
     with ThreadPoolExecutor(research.max_claims) as pool:
         claims = list(pool.map(repaired, range(1, len(draft.claims) + 1), draft.claims))

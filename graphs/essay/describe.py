@@ -53,6 +53,8 @@ def describe_comments(essay: Document, comments: Sequence[Comment]) -> str:
 def describe_claims(claims: Sequence[Claim]) -> str:
     lines = []
     for number, claim in enumerate(claims, 1):
+        if not claim.claim:  # withdrawn
+            continue
         lines.append(f"claim {number} (sentence {claim.sentence}, {claim.verdict}): {claim.claim}")
         if claim.verdict != "unverified":
             lines += [f"  evidence from {item.source}: “{item.quote}”" for item in claim.evidence]
@@ -73,4 +75,5 @@ def describe_draft(essay: Document, rubric: Rubric, draft: Draft) -> str:
 
 
 def describe_issues(issues: Sequence[Issue]) -> str:
-    return "\n".join(f"- {i.part} ({'must fix' if i.blocking else 'minor'}): {i.message}" for i in issues) or NONE
+    lines = (f"- {i.part} ({i.kind}, {'must fix' if i.blocking else 'minor'}): {i.message}" for i in issues)
+    return "\n".join(lines) or NONE

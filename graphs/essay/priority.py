@@ -37,7 +37,8 @@ def ranked(comments: Sequence[Comment], marks: Sequence[Mark], rubric: Rubric | 
     keys = []
     for number, comment in enumerate(comments):
         topic, language = comment.topic, comment.kind == "language"
-        own = (1 + language, seen[topic], -costs[topic], -places[topic] * language, number)
+        times = places[topic] if language else 1  # a slip costs marks each time that it is made
+        own = (1 + language, seen[topic], -costs[topic] * times, -times, number)
         keys.append((0, 0, 0.0, comment.start, number) if comment.source == "teacher" else own)
         seen[topic] += 1
     return [comments[key[-1]] for key in sorted(keys)]

@@ -9,17 +9,19 @@ from pydantic import BaseModel
 from graphs.essay import describe
 from graphs.essay.examples import anchors
 from graphs.essay.grounding import Grounds
+from graphs.essay.parts import label_in, parts_of, unanswered, what_changed
 from graphs.essay.rubric import Rubric
 from graphs.essay.state import Draft, EssayContext, EssayState, rubric_of, submission_of
 from graphs.facts import citation_faults
-from graphs.gate import Issue, close_round, rounds_of
+from graphs.gate import Issue, Round, close_round, rounds_of
 from graphs.model import ModelError
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document
 
 BLOCKING_COST, MINOR_COST = 0.25, 0.06
-MOST_OBJECTIONS = 10
+MOST_OBJECTIONS = 40
 WORDING_KINDS = ("fit", "vague", "unkind", "rewrite", "wrong")
+_CLAIM_KINDS = ("factual", "citation", "wrong")
 
 
 class Objection(BaseModel):
@@ -41,30 +43,45 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         for number, claim in enumerate(draft.claims, 1)
         for fault in citation_faults(claim, context.research)
     ]
+    judged = False
     if draft.by_model:
         issues += [*_mark_faults(draft, rubric), *_text_faults(draft, essay, _grounds(state, context, draft, essay))]
         try:
             issues += _objections(state, context, draft, essay)
+            judged = True
         except ModelError as error:
             failure = error.failure
-    issues = list({(issue.kind, issue.part): issue for issue in sorted(issues, key=lambda i: i.blocking)}.values())
-    rounds = rounds_of(state)
-    # A patch that changes nothing still leaves a rewrite to try. A rewrite that changes nothing leaves no more.
-    stuck = len(rounds) >= 2 and rounds[-1].draft == state["draft"] and rounds[-1].loop == state.get("loop", 0)
+    changed = []
+    for last in rounds_of(state)[-1:]:
+        changed = what_changed(Draft.model_validate(last.draft), draft)
+        if last.loop == state.get("loop", 0):
+            issues += _left_over(last, draft, issues, judged)
+    issues = list(dict.fromkeys(issues))
     closed = close_round(
         state,
         context.policy,
         context.asker.lap(),
         draft=state["draft"],
-        score=quality(issues),
+        score=quality(issues) if judged else None,
         issues=issues,
-        can_differ=not stuck,
+        changed=changed,
+        mend_minor=True,
     )
     return cast(EssayState, {**closed, "failure": failure})
 
 
 def quality(issues: Sequence[Issue]) -> float:
     return max(0, 1 - sum(BLOCKING_COST if issue.blocking else MINOR_COST for issue in issues))
+
+
+def _left_over(last: Round, draft: Draft, found: Sequence[Issue], judged: bool) -> list[Issue]:
+    """An objection stands until its part changes. It no longer blocks once a second reading has let the part by."""
+    faulted = {issue.part for issue in found}
+    return [
+        issue.model_copy(update={"blocking": issue.blocking and not judged})
+        for issue in unanswered(last.issues, Draft.model_validate(last.draft), draft)
+        if not (judged and issue.part in faulted)
+    ]
 
 
 def _mark_faults(draft: Draft, rubric: Rubric) -> Iterator[Issue]:
@@ -127,18 +144,13 @@ def _objections(state: EssayState, context: EssayContext, draft: Draft, essay: D
         draft=describe.describe_draft(essay, rubric_of(state), draft),
         guidance=describe.describe_guidance(state.get("guidance", "")),
     )
-    claims = {f"claim {n}" for n in range(1, len(draft.claims) + 1)}
-    parts = {*_wording(draft), *claims, *(f"comment {n}" for n, c in enumerate(draft.comments, 1) if c.message)}
+    objections = context.asker.ask(Critique, task, essay_material(essay)).objections
+    withdrawn = {label for label, part in parts_of(draft).items() if part is None}
     issues = []
-    for objection in context.asker.ask(Critique, task, essay_material(essay)).objections[:MOST_OBJECTIONS]:
-        part, kind = objection.part.strip().lower(), objection.kind.strip().lower()
-        kinds = ("factual", "citation") if part in claims else WORDING_KINDS
-        issues.append(
-            Issue(
-                kind=kind if kind in kinds else kinds[0],
-                part=part if part in parts else "review",
-                message=objection.message,
-                blocking=objection.blocking,
-            )
-        )
+    for objection in sorted(objections, key=lambda o: not o.blocking)[:MOST_OBJECTIONS]:
+        part, kind = label_in(objection.part, draft, rubric_of(state)), objection.kind.strip().lower()
+        kinds = _CLAIM_KINDS if part.startswith("claim") else WORDING_KINDS
+        if part not in withdrawn:
+            kind = kind if kind in kinds else kinds[0]
+            issues.append(Issue(kind=kind, part=part, message=objection.message, blocking=objection.blocking))
     return issues

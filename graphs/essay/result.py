@@ -9,14 +9,15 @@ from graphs.essay.grounding import Grounds
 from graphs.essay.marks import BLOCKED as BLOCKED
 from graphs.essay.marks import marks_of, sentences_of
 from graphs.essay.measured import off_question
+from graphs.essay.parts import WHOLE, subject_of, unanswered
+from graphs.essay.priority import ranked
 from graphs.essay.review import STRONGEST, Comment, Mark, Point, Review
-from graphs.essay.rubric import Rubric
 from graphs.essay.screening import suspicion_about
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
-from graphs.essay.topics import LESSONS
+from graphs.essay.topics import HABITS
 from graphs.facts.report import Claim, FactReport
-from graphs.gate import Issue, best, rounds_of
+from graphs.gate import Issue, Round, best, rounds_of
 from storage.documents import Document
 from storage.library.embeddings import probe_embeddings
 from storage.records.files import load_document
@@ -34,36 +35,39 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
     essay = load_document(context.asker.db, submission.document_id)
     kept = best(rounds)
     draft = Draft.model_validate(kept.draft)
+    issues = [_fit_to_show(issue, Grounds(essay), subject_of(issue, draft, rubric)) for issue in _against(kept, rounds)]
     for_a_teacher = MATTERS_OF_JUDGEMENT if paused or state.get("decision") else ()
-    blocked = {issue.part for issue in kept.issues if issue.blocking and issue.kind not in for_a_teacher}
-    if "review" in blocked:
+    blocked = {issue.part for issue in issues if issue.blocking and issue.kind not in for_a_teacher}
+    if WHOLE in blocked:
         draft = Draft(comments=[c for c in draft.comments if c.source == "measured"], claims=draft.claims)
         blocked = {part for part in blocked if part.startswith("claim")}
     comments = [c for c in _sound(draft.comments, "comment", blocked) if c.message and c.quote == essay.quote(c)]
-    claims, facts = _sound(draft.claims, "claim", blocked), FactReport.model_validate(state["facts"])
+    claims = [claim for claim in _sound(draft.claims, "claim", blocked) if claim.claim]
+    facts = FactReport.model_validate(state["facts"])
     marks = marks_of(state, context, draft, blocked, essay, comments)
     language, logic = findings_of(state)
     failure = state.get("failure") or language.failure or logic.failure or facts.failure
-    whole = kept.passed and not failure and all(mark.score is not None for mark in marks)
+    sound = kept.passed and not any(issue.blocking for issue in issues)
+    whole = sound and not failure and all(mark.score is not None for mark in marks)
     return Review(
         status="escalated" if paused else "passed" if whole else "degraded",
         marks=marks,
         max=submission.out_of or rubric.max,
         strengths=_sound(draft.strengths, "strength", blocked) if draft.by_model else _strengths(marks),
-        next_steps=_sound(draft.next_steps, "step", blocked)
-        or [*_next_steps(essay, comments), *_self_checks(rubric, marks)][:MOST_POINTS],
+        next_steps=_sound(draft.next_steps, "step", blocked) or _next_steps(essay, ranked(comments, marks, rubric)),
         comments=comments,
         claims=claims,
         doubts=[_doubt(essay, claim) for claim in claims if claim.verdict in DOUBTS or claim.differs],
         notes=list(_notes(state, context, essay, failure)) + facts.notes,
         rounds=[r.model_copy(update={"draft": {}}) for r in rounds],
-        open_issues=[] if kept.passed else [_fit_to_show(issue, Grounds(essay)) for issue in kept.issues],
+        open_issues=issues,
         can_retry=bool(failure),
         suspicion=state["suspicion"] or suspicion_about(essay, [essay.sentences[n - 1] for n in logic.instructions]),
         rubric=rubric,
         marker=marker_of(context.asker.model),
         measures=state["measures"],
         read_by_model=language.read_by_model and logic.read_by_model,
+        mended=language.mended + logic.mended,
         fact_search=facts.model_copy(update={"claims": []}),
     )
 
@@ -72,10 +76,22 @@ def _sound(parts: Sequence[T], name: str, blocked: Collection[str]) -> list[T]:
     return [part for number, part in enumerate(parts, 1) if f"{name} {number}" not in blocked]
 
 
-def _fit_to_show(issue: Issue, grounds: Grounds) -> Issue:
+def _against(kept: Round, rounds: Sequence[Round]) -> list[Issue]:
+    """Its own issues, and what later rounds found in the parts that they share with it."""
+    draft, issues = Draft.model_validate(kept.draft), {(i.kind, i.part, i.message): i for i in kept.issues}
+    for later in rounds[kept.number :]:
+        known = {(issue.kind, issue.part, issue.blocking) for issue in issues.values()}
+        for issue in unanswered(later.issues, Draft.model_validate(later.draft), draft):
+            if not known & {(issue.kind, issue.part, issue.blocking), (issue.kind, issue.part, True)}:
+                issues[issue.kind, issue.part, issue.message] = issue
+    return list(issues.values())
+
+
+def _fit_to_show(issue: Issue, grounds: Grounds, subject: str) -> Issue:
     """The red team's words are a model's too, and can quote what is not there."""
     fault = grounds.fault(issue.message, advice=True)
-    return issue.model_copy(update={"message": ""}) if fault and fault[0] != "marks" else issue
+    message = "" if fault and fault[0] != "marks" else issue.message
+    return issue.model_copy(update={"message": message, "subject": subject})
 
 
 def _strengths(marks: Sequence[Mark]) -> list[Point]:
@@ -85,23 +101,15 @@ def _strengths(marks: Sequence[Mark]) -> list[Point]:
 
 
 def _next_steps(essay: Document, comments: Sequence[Comment]) -> list[Point]:
-    """With no model: the argument's faults first, then the errors that recur most."""
-    counts = Counter(c.topic for c in comments for _ in (c, *c.repeats))
-    first = {c.topic: c for c in reversed(comments)}
-    steps = []
-    for topic in sorted(counts, key=lambda t: (first[t].kind != "logic", -counts[t]))[:MOST_POINTS]:
-        places = f" ({counts[topic]} places)" if counts[topic] > 1 else ""
-        text = f"{topic}{places}: {LESSONS[topic].habit if topic in LESSONS else first[topic].message}"
-        steps.append(Point(text=text, sentences=sentences_of(essay, [c for c in comments if c.topic == topic])))
-    return steps
-
-
-def _self_checks(rubric: Rubric, marks: Sequence[Mark]) -> Iterator[Point]:
-    """What nothing could judge, the student can still hold against the rubric's top level."""
-    for criterion, mark in zip(rubric.criteria, marks, strict=True):
-        aim = max(criterion.levels, key=lambda level: level.points).description
-        if mark.score is None and aim and not criterion.teacher_only:
-            yield Point(text=f"{criterion.name}: check your essay against the rubric's top level. {aim}")
+    """With no model: the habit that mends each of the first few faults. Their comments say the rest."""
+    counts = Counter(c.topic for c in comments for _ in (c, *c.repeats) if c.topic in HABITS)
+    return [
+        Point(
+            text=f"{topic}{f' ({places} places)' * (places > 1)}: {HABITS[topic]}",
+            sentences=sentences_of(essay, [c for c in comments if c.topic == topic]),
+        )
+        for topic, places in list(counts.items())[:MOST_POINTS]
+    ]
 
 
 def _doubt(essay: Document, claim: Claim) -> Comment:

@@ -71,6 +71,7 @@ class Review(BaseModel, frozen=True):
     suspicion: str = ""  # for teachers only
     rubric: Rubric | None = None  # the version that marked it
     read_by_model: bool = False
+    mended: list[Comment] = []  # the last draft's comments that the model says this one has dealt with
     fact_search: FactReport = FactReport()  # what was searched for `claims`, so that the next draft need not repeat it
     marker: str = ""  # the model and prompts behind each `model_score`
     measures: dict[str, Any] | None = None  # with those scores, all that moving the marks to a teacher's scale needs

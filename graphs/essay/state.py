@@ -50,6 +50,7 @@ class Findings(BaseModel, frozen=True):
     comments: list[Comment] = []
     summary: str = ""
     instructions: list[int] = []  # sentences that the model took for instructions to the grader
+    mended: list[Comment] = []  # the last draft's comments that the model says this one has dealt with
     read_by_model: bool = False
     skipped: bool = False  # neither the model nor the measures could do this analyst's job
     failure: str = ""

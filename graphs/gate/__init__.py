@@ -1,7 +1,7 @@
 """The quality loop that every workflow goes through."""
 
 from graphs.gate.drive import Outcome, drive
-from graphs.gate.nodes import GateState, await_teacher, close_round, rounds_of
+from graphs.gate.nodes import GateState, await_teacher, close_round, close_unchanged, rounds_of
 from graphs.gate.rules import PROFILES, Decision, Issue, Policy, Round, Step, Stop, best, exhausted, next_step
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "await_teacher",
     "best",
     "close_round",
+    "close_unchanged",
     "drive",
     "exhausted",
     "next_step",

@@ -36,10 +36,12 @@ def close_round(
     usage: Usage,
     *,
     draft: dict[str, Any],
-    score: float,
+    score: float | None,
     issues: Sequence[Issue],
     can_differ: bool = True,
     stage: str = "",
+    changed: Sequence[str] = (),
+    mend_minor: bool = False,
 ) -> GateState:
     """Record a checked draft, and decide what happens next."""
     rounds, loop = rounds_of(state), state.get("loop", 0)
@@ -49,16 +51,28 @@ def close_round(
         number=len(rounds) + 1,
         loop=loop,
         stage=stage,
-        score=round(score, 4),
+        score=score and round(score, 4),
         bar=policy.bar_after(len(earlier)),
         issues=list(issues),
         fixed=[issue for r in earlier[-1:] for issue in r.issues if (issue.kind, issue.part) not in still_open],
+        changed=list(changed),
         draft=draft,
         **usage.model_dump(),
     )
-    step, stop = next_step([*rounds, closed], policy, can_differ)
+    step, stop = next_step([*rounds, closed], policy, can_differ, mend_minor)
     _report(closed, step, stop)
     return {"rounds": [*state.get("rounds", []), closed.model_dump(mode="json")], "step": step, "stop": stop}
+
+
+def close_unchanged(state: GateState, policy: Policy, usage: Usage) -> GateState:
+    """End a loop whose revision changed nothing. That is no new round, so the last one bears its cost."""
+    *earlier, last = rounds_of(state)
+    last = last.model_copy(update={name: getattr(last, name) + spent for name, spent in usage})
+    step, stop = next_step([*earlier, last], policy, can_differ=False)
+    if last.meets(policy.bar_after(policy.revisions)):  # as good as what would pass at the cap: no case for a teacher
+        step = "finish"
+    _report(last, step, stop)
+    return {"rounds": [*state["rounds"][:-1], last.model_dump(mode="json")], "step": step, "stop": stop}
 
 
 def await_teacher(state: GateState) -> GateState:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 Step = Literal["finish", "revise", "escalate"]
-Stop = Literal["passed", "cap", "guard", "no_change"]
+Stop = Literal["passed", "cap", "guard", "no_change", "unchecked"]
 
 
 class Issue(BaseModel, frozen=True):
@@ -16,16 +16,18 @@ class Issue(BaseModel, frozen=True):
     part: str = ""
     message: str
     blocking: bool = False
+    subject: str = ""  # the part, in a reader's words
 
 
 class Round(BaseModel, frozen=True):
     number: int
     loop: int = 0  # a teacher's "send back" starts the next loop
     stage: str = ""  # for a workflow with more than one gate
-    score: float
+    score: float | None  # None when nothing could judge the draft
     bar: float
     issues: list[Issue] = []
     fixed: list[Issue] = []
+    changed: list[str] = []  # what the revision before this round did, such as "withdrew 1 comment"
     draft: dict[str, Any] = {}
     seconds: float = 0
     tokens: int = 0
@@ -37,7 +39,14 @@ class Round(BaseModel, frozen=True):
 
     @property
     def passed(self) -> bool:
-        return not self.blocked and self.score >= self.bar
+        return self.meets(self.bar)
+
+    @property
+    def merit(self) -> tuple[bool, float]:
+        return not self.blocked, -1 if self.score is None else self.score
+
+    def meets(self, bar: float) -> bool:
+        return not self.blocked and self.score is not None and self.score >= bar
 
 
 class Policy(BaseModel, frozen=True):
@@ -72,8 +81,9 @@ class Decision(BaseModel, frozen=True):
 
 
 def best(rounds: Sequence[Round]) -> Round:
-    """The round to keep from the latest loop and stage: a revision can be worse than what it revised."""
-    return max(_current(rounds), key=lambda r: (not r.blocked, r.score))
+    """The round to keep from the latest loop and stage: the last to pass, or else the one that came nearest."""
+    current = _current(rounds)
+    return next((r for r in reversed(current) if r.passed), max(current, key=lambda r: r.merit))
 
 
 def exhausted(rounds: Sequence[Round], policy: Policy) -> bool:
@@ -85,19 +95,25 @@ def exhausted(rounds: Sequence[Round], policy: Policy) -> bool:
     )
 
 
-def next_step(rounds: Sequence[Round], policy: Policy, can_differ: bool = True) -> tuple[Step, Stop | None]:
+def next_step(
+    rounds: Sequence[Round], policy: Policy, can_differ: bool = True, mend_minor: bool = False
+) -> tuple[Step, Stop | None]:
+    """With `mend_minor`, a first round that passes with issues is still revised, if there is room."""
     current = _current(rounds)
     last = current[-1]
-    if last.passed:
+    limits: dict[Stop, bool] = {
+        "cap": len(current) > policy.revisions,
+        "guard": exhausted(rounds, policy),
+        "no_change": not can_differ,
+    }
+    limit = next((name for name, reached in limits.items() if reached), None)
+    if last.passed and (limit or not (mend_minor and len(current) == 1 and last.issues)):
         return "finish", "passed"
-    give_up: Step = "escalate" if policy.teacher else "finish"
-    if len(current) > policy.revisions:
-        return give_up, "cap"
-    if exhausted(rounds, policy):
-        return give_up, "guard"
-    if not can_differ:
-        return give_up, "no_change"
-    return "revise", None
+    if last.score is None and not last.blocked:
+        return "finish", "unchecked"
+    if limit is None:
+        return "revise", None
+    return "escalate" if policy.teacher and not best(rounds).passed else "finish", limit
 
 
 def _current(rounds: Sequence[Round]) -> list[Round]:

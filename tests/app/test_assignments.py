@@ -141,8 +141,8 @@ def test_a_revision_opens_with_what_changed(workspace, model, app):
     review = thread.wait_for("Since your last draft").text
 
     assert "Thesis 3.25 → 4" in review
-    assert "Resolved (1): spelling at “definately”" in review
-    assert "New (1): spelling at “beleive”" in review
+    assert "Resolved (1): “definately” (spelling)" in review
+    assert "New (1): “beleive” (spelling)" in review
     app.settle()
     word_file = docx.Document(io.BytesIO(thread.wait_for_file("review.docx").data))
     assert "Resolved\nSpelling: “definately”\nStill open" in "\n".join(p.text for p in word_file.paragraphs)

@@ -37,8 +37,11 @@ def test_a_file_gets_a_receipt_a_review_and_a_word_file(workspace, app):
 
 
 def test_with_no_model_the_marks_are_estimates_and_the_subtotal_is_not_scaled_up(unaided):
-    review = unaided.student.dm(ESSAY).wait_for("Your review")
+    thread = unaided.student.dm(ESSAY)
+    review = thread.wait_for("Your review")
 
+    thread.wait_for("✓ Language   – Argument not checked   ✓ Rubric   – Facts not checked")
+    assert "This review was not checked" in review.text and "unverified" not in review.text
     assert "/ 30 on 6 of 8 criteria" in review.text
     assert "Argument, Evidence: no mark" in review.text
     assert "(estimate" in review.text

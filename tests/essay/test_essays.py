@@ -128,8 +128,11 @@ def test_with_no_model_the_steps_name_habits_and_the_marks_their_sentences(measu
     assert set(LESSONS) == set(Topic)
 
 
-def test_with_no_model_a_clean_essay_is_still_given_something_to_do(measured):
-    assert [step.text.split(":")[0] for step in measured(GOOD_ESSAY).next_steps] == ["Argument", "Evidence"]
+def test_with_no_model_no_step_repeats_a_comment_and_none_is_made_up(measured):
+    result = measured(question=QUESTION)
+
+    assert not [step for step in result.next_steps for comment in result.comments if comment.message in step.text]
+    assert measured(GOOD_ESSAY).next_steps == []
 
 
 def test_a_model_that_is_down_gives_the_no_model_review_and_says_why(review, measured, model):

@@ -93,12 +93,6 @@ def test_the_first_revision_patches_and_later_ones_rewrite(review, model):
     assert review(question="Why?").total == 8
 
 
-def test_a_minor_issue_alone_does_not_fail_a_round(review, model):
-    model.on("Critique", objection(blocking=False))
-
-    assert [(r.score, r.passed) for r in review().rounds] == [(0.94, True)]
-
-
 def test_the_best_round_is_kept_not_the_last(review, model):
     minor = {"objections": [objection(f"mark {n}", blocking=False)["objections"][0] for n in range(1, 9)]}
     model.on("Synthesis", synthesis(), with_first_mark(score=99))
@@ -134,11 +128,12 @@ def test_a_blocked_mark_is_left_out_and_never_stored_as_zero(review, model):
     assert (result.marks[0].score, result.total, result.subtotal_max) == (None, None, 35)
 
 
-def test_a_round_that_cannot_differ_is_not_run(review, model):
+def test_a_draft_that_has_not_changed_is_no_round_but_is_paid_for(review, model):
     model.on("Critique", objection())
     result = review()
 
-    assert (len(result.rounds), result.status) == (3, "escalated")
+    assert (len(result.rounds), result.status, len(model.prompts("Synthesis"))) == (1, "escalated", 3)
+    assert result.rounds[0].calls == len(model.calls)
 
 
 def test_the_guard_on_tokens_ends_the_loop(review, model):

@@ -56,7 +56,11 @@ def test_any_loop_ends_within_its_caps_and_keeps_its_best_round(scripted, policy
     assert not any(r.passed for r in earlier)
     assert end.paused == (policy.teacher and not last.passed)
     assert kept.blocked == all(r.blocked for r in rounds)
-    assert all(kept.score >= r.score for r in rounds if r.blocked == kept.blocked)
+    assert kept == last if last.passed else all(kept.score >= r.score for r in rounds if r.blocked == kept.blocked)
+
+
+def test_the_round_that_passed_is_kept_over_one_that_scored_as_well():
+    assert best(rounds_of(run(loop_over([(0.88, False, 0)], Policy())).state)).number == 2
 
 
 def test_the_bar_falls_and_a_blocking_issue_fails_any_score():

@@ -186,3 +186,19 @@ def test_the_word_file_does_not_repeat_a_sentence():
 def test_a_step_that_repeats_a_comment_is_left_out_and_no_advice_is_one_line(output):
     assert output(changed(next_steps=[Point(text="Spelling: Mend spelling.")])).count("Mend spelling.") == 1
     assert output(changed(comments=[])).count("nothing to advise") == 1
+
+
+def test_a_long_review_is_cut_to_one_screen_and_the_word_file_has_the_rest():
+    points = [Point(text=f"Point {n}. {'Say more about the tides. ' * 7}", sentences=[1]) for n in range(6)]
+    notes = [
+        comment("Everybody", f"Topic {n}").model_copy(update={"message": f"Note {n}. {'Name a source. ' * 12}"})
+        for n in range(20)
+    ]
+    shown = changed(strengths=points[:3], next_steps=points[3:], comments=notes)
+    said = "".join(
+        part["text"] for block in filter(None, body(shown)) for part in block.get("elements") or [block["text"]]
+    )
+
+    assert len(said) <= 2600 and "Point 3." in said and "Note 0." in said
+    assert f"In the Word file: {20 - said.count('Note ')} more comments, 2 more strengths." in said
+    assert all(part in word(shown) for part in ("Point 2.", "Point 5.", "Note 19."))
