@@ -34,6 +34,10 @@ class Job(StrEnum):
     CLOSE_ASSIGNMENT = "close_assignment"
     REMARK = "remark"
     IMPORT_MARKS = "import_marks"
+    ASK_FOR_MARKS = "ask_for_marks"
+    SCORE_EXAMPLES = "score_examples"
+    RECALIBRATE = "recalibrate"
+    ANNOUNCE_SCALE = "announce_scale"
     GRADES = "grades"
     COPY_ASSIGNMENT = "copy_assignment"
     ADJUST = "adjust"
@@ -65,8 +69,23 @@ class Queue(StrEnum):
 
 _QUEUES = {
     Queue.INTAKE: (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ASK_PAPERS),
-    Queue.REVIEWS: (Job.REVIEW, Job.REPEAT, Job.ANSWER, Job.SEND_BACK, Job.BRIEF, Job.ANNOUNCE_MARKS),
-    Queue.PAPERS: (Job.PAPER, Job.COMPARE_PAPERS, Job.LIBRARY_ADD, Job.PAPER_TO_LIBRARY, Job.IMPORT_MARKS),
+    Queue.REVIEWS: (
+        Job.REVIEW,
+        Job.REPEAT,
+        Job.ANSWER,
+        Job.SEND_BACK,
+        Job.BRIEF,
+        Job.ANNOUNCE_MARKS,
+        Job.ANNOUNCE_SCALE,
+    ),
+    Queue.PAPERS: (
+        Job.PAPER,
+        Job.COMPARE_PAPERS,
+        Job.LIBRARY_ADD,
+        Job.PAPER_TO_LIBRARY,
+        Job.IMPORT_MARKS,
+        Job.SCORE_EXAMPLES,
+    ),
     Queue.FILES: (Job.REVIEW_FILE, Job.CASE_FILE),
 }
 

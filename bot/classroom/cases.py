@@ -27,7 +27,12 @@ def raised_by(db: Database, work: StudentWork, run: Run) -> list[Case]:
         stands = f"Draft {counting.draft.number} still counts"
         reason = f"{stands}, with its approved grade." if counting.approved_by else f"{stands}, as a teacher chose."
         return [_case(run, CaseKind.NEWER, reason)]
-    if _fails_for_good(work, standing):
+    return failed_for_good(db, work, run)
+
+
+def failed_for_good(db: Database, work: StudentWork, run: Run) -> list[Case]:
+    """The case of a last draft under the pass mark, unless a teacher has had it."""
+    if _fails_for_good(work, work[run.draft_id]):
         earlier = cases_on(db, run.draft_id)
         if not any(case.kind == CaseKind.DRAFTS and case.state != CaseState.REPLACED for case in earlier):
             return [_case(run, CaseKind.DRAFTS, UNDER_THE_PASS_MARK)]

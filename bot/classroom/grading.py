@@ -10,6 +10,8 @@ from bot.classroom.marks import as_given
 from bot.classroom.standing import Standing, Summary
 from bot.classroom.work import StudentWork
 from graphs.essay.examples import learn
+from graphs.essay.marking import Origin as HowSet
+from graphs.essay.marks import recalibrated
 from graphs.essay.review import Review
 from graphs.essay.rubric.builtin import DEFAULT
 from graphs.essay.stored_examples import standard_of
@@ -20,6 +22,8 @@ from storage.records.grades import TEACHERS, Adjusting, Adjustment, Gist, GivenM
 from storage.records.runs import Run, RunState
 
 __all__ = ["Adjusting", "Change", "Marking", "adjust", "approve", "discard", "hand_in", "record", "release"]
+
+_SLIGHT = 0.02  # of the total: too little to move a calibrated grade for, and to tell its student of
 
 
 class Marking(Decision, frozen=True):
@@ -59,22 +63,30 @@ def record(db: Database, work: StudentWork, run: Run) -> bool:
     if before and first_of_its_run and (_loses_marks(before, marks) or review.can_retry > before.gist.failed):
         return False
     _hold_fast(db, work)
-    summary = Summary.of(review, waiting=run.state == RunState.PAUSED)
-    # Only a grade from 0.1.0 can hold a teacher's marks or comment without their approval.
-    teachers = {mark.criterion: mark for mark in (before.marks if before else []) if mark.source == "teacher"}
-    grade = Grade(
-        id=f"{run.id}:{run.loop}:{run.state}",
-        owner=run.owner,
-        draft_id=run.draft_id,
-        run_id=run.id,
-        origin=_origin(marks),
-        marks=[teachers.get(mark.criterion, mark) for mark in marks],
-        out_of=review.max,
-        comment=before.comment if before else "",
-        gist=Gist(failed=review.can_retry, **summary.model_dump(include=set(Gist.model_fields))),
-    )
-    _write(db, grade, standing.draft, run_id=run.id)
+    _write(db, _bots_grade(standing, f"{run.id}:{run.loop}:{run.state}", run, review), standing.draft, run_id=run.id)
     return True
+
+
+def recalibrate(db: Database, standing: Standing, cause: str) -> bool:
+    """Move a provisional grade, and its review's marks, to the teacher's scale. Says whether `cause` has."""
+    draft, grade_id = standing.draft, f"{cause}:{standing.draft.id}"
+    if standing.approved_by or not standing.reviewed or any(grade.id == grade_id for grade in draft.grades):
+        return not standing.approved_by and any(grade.id == grade_id for grade in draft.grades)
+    run = db.get(Run, draft.run_id)
+    before = Review.model_validate(run.result)
+    review = recalibrated(db, before, run.document_id, draft.assignment_id)
+    slight = len(review.marked) == len(before.marked) and abs(review.subtotal - before.subtotal) < _SLIGHT * review.max
+    if not review.on_scale or (standing.on_scale and slight):
+        return False
+    result = run.result | review.model_dump(mode="json", include={"marks", "measures"})
+    with db.write() as session:  # a run that has moved on meanwhile makes its own grade
+        unchanged = (
+            update(Draft).filter_by(id=draft.id, run_id=run.id).values(run_id=run.id).returning(Draft.id),
+            update(Run).filter_by(id=run.id, state=run.state, loop=run.loop).values(result=result).returning(Run.id),
+        )
+        if moved := all(session.scalar(statement) for statement in unchanged):
+            session.add(_bots_grade(standing, grade_id, run, review))
+    return moved
 
 
 def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: str) -> bool:
@@ -85,6 +97,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
         return False
     grade = _teachers_grade(standing, cause, Origin.EDITED if edited else Origin.APPROVED, marking.by, marks)
     grade.comment, grade.margin = marking.note if edited else grade.comment, marking.margin or grade.margin
+    grade.blind = marking.blind
     if marking.counts and work.instead_of(run.draft_id):
         adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
     _write(db, grade, work.work, **({"chosen": run.draft_id} if work.counting is standing else {}))
@@ -98,7 +111,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
         rubric=review.rubric or DEFAULT,
         document_id=standing.draft.document_id,
         marks={mark.name: mark.score for mark in marks if mark.score is not None},
-        origin="unseen" if marking.blind else "seen",
+        origin="unseen" if marking.blind else _how_set(standing, marks),
         marker=review.marker,
         model_marks={mark.name: mark.model_score for mark in review.marks if mark.model_score is not None},
     )
@@ -156,6 +169,23 @@ def _write(db: Database, new: Row, row: Row, **values: object) -> None:
         return
 
 
+def _bots_grade(standing: Standing, grade_id: str, run: Run, review: Review) -> Grade:
+    before, summary = standing.provisional, Summary.of(review, waiting=run.state == RunState.PAUSED)
+    # Only a grade from 0.1.0 can hold a teacher's marks or comment without their approval.
+    teachers = {mark.criterion: mark for mark in (before.marks if before else []) if mark.source == "teacher"}
+    return Grade(
+        id=grade_id,
+        owner=run.owner,
+        draft_id=run.draft_id,
+        run_id=run.id,
+        origin=_origin(review),
+        marks=[teachers.get(mark.criterion, mark) for mark in as_given(review)],
+        out_of=review.max,
+        comment=before.comment if before else "",
+        gist=Gist(failed=review.can_retry, **summary.model_dump(include=set(Gist.model_fields))),
+    )
+
+
 def _teachers_grade(standing: Standing, grade_id: str, origin: Origin, by: str, marks: list[GivenMark]) -> Grade:
     draft = standing.draft
     return Grade(
@@ -182,7 +212,23 @@ def _loses_marks(before: Grade, marks: Sequence[GivenMark]) -> bool:
     return any(mark.score is None and mark.criterion in had for mark in marks)
 
 
-def _origin(marks: Sequence[GivenMark]) -> Origin:
+def _origin(review: Review) -> Origin:
     """That of its least settled mark."""
-    sources = {mark.source for mark in marks}
-    return next((o for o in (Origin.MEASURED, Origin.MODEL, Origin.CALIBRATED) if o in sources), Origin.MEASURED)
+    if review.on_scale:
+        return Origin.CALIBRATED
+    judged = review.marked and all(mark.source == "model" or mark.model_score is not None for mark in review.marked)
+    return Origin.MODEL if judged else Origin.MEASURED
+
+
+def _how_set(standing: Standing, marks: Sequence[GivenMark]) -> HowSet:
+    """Blind marks stay blind until one is changed. The bot's own, let stand, say nothing of how the teacher marks."""
+
+    def same(grade: Grade) -> list[bool]:
+        shares = {m.criterion: m.score / m.max for m in grade.marks if m.score is not None and m.max}
+        known = (m for m in marks if m.criterion in shares and m.score is not None and m.max)
+        return [abs((m.score or 0) / m.max - shares[m.criterion]) < 1e-3 for m in known]
+
+    if any(all(same(grade)) for grade in standing.draft.grades if grade.blind):
+        return "unseen"
+    unchanged = same(standing.provisional) if standing.provisional else []
+    return "approved" if sum(unchanged) == sum(bool(m.score is not None and m.max) for m in marks) else "seen"

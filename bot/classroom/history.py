@@ -53,7 +53,7 @@ def _graded(standing: Standing) -> Iterator[Entry]:
     for grade in standing.draft.grades:
         changes = ", ".join(_changes(stood, grade)) if stood else ""
         if grade.origin in TEACHERS or stood is None or changes:
-            what = f"{_GRADED[grade.origin]} draft {standing.draft.number}: {_total(grade)}"
+            what = f"{_GRADED[grade.origin]}{', blind,' * grade.blind} draft {standing.draft.number}: {_total(grade)}"
             overruled = stood is not None and stood.origin in TEACHERS and grade.origin not in TEACHERS
             after = " (the teacher's grade stands)" if overruled else f" ({changes})" * bool(changes)
             yield Entry(grade.created, grade.by, what + after)

@@ -47,4 +47,6 @@ def import_marks(
 
 
 def agreement(db: Database, assignment: Assignment) -> str:
-    return calibration_for(db, rubric_of(assignment), assignment.id).agreement()
+    calibration = calibration_for(db, rubric_of(assignment), assignment.id)
+    expected = [calibration.expectation(terms_of(assignment).total)] if calibration.calibrated else []
+    return " ".join([calibration.agreement(), *expected])

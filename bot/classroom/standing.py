@@ -157,8 +157,18 @@ class Standing:
         return bool(self.draft.grades) and not self.draft.withdrawn
 
     @property
+    def on_scale(self) -> bool:
+        """Whether the bot's marks have been moved to the teacher's scale."""
+        return self.provisional is not None and self.provisional.origin == Origin.CALIBRATED
+
+    @property
+    def unearned(self) -> bool:
+        """Until they have, such marks reach no student and decide nothing."""
+        return self.terms.until_calibrated and not self.on_scale and not self.approved_by
+
+    @property
     def held(self) -> bool:
-        return self.terms.hold and not self.approved_by
+        return self.unearned or (self.terms.hold and not self.approved_by)
 
     @property
     def shows_marks(self) -> bool:
@@ -181,7 +191,7 @@ class Standing:
     @property
     def passes(self) -> bool | None:
         """Unknown without a whole total, or while it rests on an uncalibrated estimate."""
-        if self.share is None or self.summary.estimated:
+        if self.share is None or self.summary.estimated or self.unearned:
             return None
         return round(100 * self.share, 6) >= self.terms.pass_percent
 

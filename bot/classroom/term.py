@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import distinct, exists, func, select
+from sqlalchemy import and_, distinct, exists, func, select
 from sqlalchemy.orm import aliased
 
 from bot.classroom.courses import sections_of
@@ -12,7 +12,7 @@ from bot.classroom.terms import rubric_of, terms_of
 from storage.records import Database
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
 from storage.records.courses import Course
-from storage.records.grades import TEACHERS, Grade
+from storage.records.grades import TEACHERS, Grade, Origin
 from storage.records.messages import Person
 from storage.records.runs import Case, CaseState, Run
 
@@ -26,7 +26,7 @@ class Tally:
 
 def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     """Counted by the database, since a term's gradebooks would take seconds to open."""
-    graded, asked = aliased(Draft), aliased(Draft)
+    graded, asked, later = aliased(Draft), aliased(Draft), aliased(Draft)
     excused = select(Work.id).where(Work.excused)
     settled = (
         select(Work.id)
@@ -44,8 +44,13 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
         .where(~Draft.withdrawn, Draft.work_id.not_in(excused))
         .group_by(Draft.assignment_id)
     )
+    unearned = and_(
+        Draft.assignment_id.in_([a.id for a in taught if terms_of(a).until_calibrated]),
+        ~exists().where(Grade.draft_id == Draft.id, Grade.run_id == Draft.run_id, Grade.origin == Origin.CALIBRATED),
+        ~exists().where(later.work_id == Draft.work_id, later.created > Draft.created, ~later.withdrawn),
+    )
     waiting = students.where(
-        Draft.assignment_id.in_([a.id for a in taught if terms_of(a).hold]),
+        Draft.assignment_id.in_([a.id for a in taught if terms_of(a).hold]) | unearned,
         Draft.work_id.not_in(settled.union(with_a_case)),
         exists().where(Grade.draft_id == Draft.id),
     )

@@ -29,6 +29,7 @@ class Terms(BaseModel, frozen=True):
     drafts: int = 3
     counts: Literal["latest", "best"] = "latest"
     hold: bool = False
+    until_calibrated: bool = False  # marks are held until they are on the teacher's scale, or approved
     assistant: str | None = None
     late_penalty: float = 0  # percent of the total, for each day or part of one
 

@@ -100,7 +100,8 @@ def import_marks(
 ) -> None:
     """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
     from bot import workflows
-    from bot.classroom import marks_import
+    from bot.classroom import marks_import, scale
+    from bot.tasks import new_id
     from storage.records.classwork import assignment_named
 
     def open_essay(path: str) -> bytes:
@@ -125,6 +126,8 @@ def import_marks(
             ),
             score,
         )
+        if moved := scale.move_grades(services.db, assignment, new_id(assignment.id)):
+            report += f" Provisional grades moved to your scale: {len(moved)}. Students see theirs on Home."
     print_json({"file": str(file), "message": report}) if as_json else print(report)
 
 

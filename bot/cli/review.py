@@ -150,8 +150,7 @@ def _as_json(result: "Review") -> dict[str, Any]:
 def _shown(title: str, essay: Document, result: "Review") -> "Shown":
     from bot.reports.shown import Shown
 
-    raw = any(mark.source != "calibrated" for mark in result.marked)
-    standing = "Provisional: these marks are not on a teacher's scale." if raw else "Provisional."
+    standing = "Provisional." if result.on_scale else "Provisional: these marks are not on a teacher's scale."
     return Shown(result, essay, title, standing=standing if result.marked else "", for_teacher=True)
 
 

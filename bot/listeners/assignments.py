@@ -87,6 +87,8 @@ def save(act: Act) -> None:
         raise FieldError("max_words", "This is fewer than the fewest words.")
     if given["rubric_file"] and given["rubric_text"]:
         raise FieldError("rubric_text", "Give the rubric as a file or as text, not both.")
+    if given["hold"] == forms.UNTIL_CALIBRATED:
+        given |= {"hold": False, "until_calibrated": True}
     form = AssignmentForm.model_validate(given | {"assignment": assignment_id, "course": course_id})
     act.enqueue(Job.SAVE_ASSIGNMENT, form, by_dm=True)
 
@@ -150,7 +152,7 @@ def _open_new(act: Act) -> None:
     told = courses[:1] if len(courses) == 1 else []
     in_class = not act.channel.startswith("D") and all(act.channel != course.cases_channel for course in courses)
     channels = [act.channel] if in_class else [c for course in told for c in course.channels or course.sections]
-    form = forms.assignment_form("", Terms(channels=channels), courses)
+    form = forms.assignment_form("", Terms(channels=channels, until_calibrated=True), courses)
     act.open(form, new_id(act.user, act.trigger_id), *(course.id for course in told))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from bot.classroom.blind import ask_of, chosen
 from bot.classroom.cases import BESIDE_THE_REVIEW, stamp
 from bot.classroom.courses import section_chosen
 from bot.classroom.gradebook import Gradebook
@@ -16,6 +17,7 @@ from bot.listeners.router import Act, FieldError, Router
 from bot.turns.bot import place_of
 from bot.turns.cases import card_of
 from bot.turns.showing import work_of
+from bot.views import blind as blind_views
 from bot.views import marking as views
 from bot.views.blocks import Block
 from bot.views.ids import Action, Form
@@ -27,12 +29,13 @@ from storage.records.classwork import Draft
 from storage.records.files import load_document
 from storage.records.runs import Case, CaseKind, CaseState
 
-_ALONE, _IN_TURN = "alone", "in turn"
+_ALONE, _IN_TURN, _BLIND = "alone", "in turn", "blind"
 _REMEMBERED = 20  # drafts that the form has saved, whose jobs may not have run yet
 
 
 def register(router: Router) -> None:
     router.click(Action.EDIT, open_edit)
+    router.click(Action.MARK_BLIND, _open_blind)
     router.form(Form.EDIT, edit)
 
 
@@ -43,18 +46,43 @@ def open_edit(act: Act, lead: str = "") -> None:
 
 
 def edit(act: Act) -> Block | None:
-    """Its values are the case, a stamp of what it showed, whether it goes on, and the drafts that it has saved."""
+    """Its values are the case, a stamp of what it showed, whether it goes on, and the drafts that it has saved.
+
+    Marking blind, the drafts are those still to come.
+    """
     seen, how, *done = act.values[1:] or ["", _ALONE]
     saved, pressed = done if how == _IN_TURN else None, _still_open(act)
+    to_come = done if how == _BLIND else None
     if pressed is None or seen not in ("", stamp(pressed.students_work, pressed.cases)):
-        return _refuse(act, saved)
-    pressed.decide(act, _marking(act, pressed))
+        return _refuse(act, saved, to_come)
+    pressed.decide(act, _marking(act, pressed, blind=to_come is not None and not pressed.standing.approved_by))
+    if to_come is not None:
+        return _blind_form(act, to_come, md("Saved {}.", person(pressed.run.owner))) or blind_views.finished()
     saved = None if saved is None else [*saved, pressed.run.draft_id][-_REMEMBERED:]
     if saved is None or (draft := _next(act, pressed.students_work, saved)) is None:
         return None
     following = Pressed.on(act.bot.db, StudentWork.holding(act.bot.db, draft), draft.id)
     view, values = _form(act, following, saved, md("Saved {}.", person(pressed.run.owner)))
     return act.holding(view, *values)
+
+
+def _open_blind(act: Act) -> None:
+    book = Gradebook.of(act.bot.db, act.taught(act.values[0]))
+    ask = ask_of(act.bot.db, book)
+    if (form := _blind_form(act, chosen(act.bot.db, book, ask) if ask else [])) is None:
+        raise Refused(blind_views.NOTHING_TO_MARK)
+    act.show(form)
+
+
+def _blind_form(act: Act, drafts: list[str], lead: object = "") -> Block | None:
+    """For the first of them that nobody has marked or taken away meanwhile."""
+    for at, draft_id in enumerate(drafts):
+        draft = act.bot.db.find(Draft, draft_id)
+        work = draft and StudentWork.holding(act.bot.db, draft)
+        if work and work[draft_id].reviewed and not work[draft_id].approved_by:
+            view, values = _form(act, Pressed.on(act.bot.db, work, draft_id), None, lead, to_come=drafts[at + 1 :])
+            return act.holding(view, *values)
+    return None
 
 
 def _still_open(act: Act) -> Pressed | None:
@@ -67,28 +95,37 @@ def _still_open(act: Act) -> Pressed | None:
 
 
 def _form(
-    act: Act, pressed: Pressed, saved: list[str] | None, lead: object = "", typed: Mapping[str, Any] | None = None
+    act: Act,
+    pressed: Pressed,
+    saved: list[str] | None,
+    lead: object = "",
+    typed: Mapping[str, Any] | None = None,
+    to_come: list[str] | None = None,
 ) -> tuple[Block, list[str]]:
     standing, run, work, case = pressed.standing, pressed.run, pressed.students_work, pressed.case
     suspicion = pressed.about_the_review.kind == CaseKind.SUSPICION and f"⚑ {pressed.about_the_review.reason}"
     in_public = not place_of(run).private and "This review is in a class channel, so classmates will see your marks."
     card, bots = card_of(act.bot, run, case), standing.bots_review(run)
     title = joined(" · ", [person(run.owner), bold(card.title, 80), standing.late and "late"])
+    hidden = to_come is not None and not standing.approved_by
     marker = views.Marker(
         standing.review(run, standing.marks_to_approve),
         standing.comment,
         load_document(act.bot.db, run.document_id),
-        heading=lines(lead, title, card.warning, suspicion, in_public),
+        heading=lines(
+            lead, title, card.warning, suspicion, in_public, hidden and blind_views.hidden(len(to_come or ()))
+        ),
         bots=bots,
         margin=standing.margin,
         question=case.reason if case.kind == CaseKind.QUESTION else "",
         can_count=work.instead_of(run.draft_id) is not None,
         counts=case.kind == CaseKind.NEWER,
-        has_next=saved is not None and _next(act, work, [*saved, run.draft_id]) is not None,
+        has_next=bool(to_come) or (saved is not None and _next(act, work, [*saved, run.draft_id]) is not None),
+        blind=hidden,
     )
     seen = stamp(work, pressed.cases)
-    values = [case.id, seen, _ALONE] if saved is None else [case.id, seen, _IN_TURN, *saved]
-    return views.marking_form(marker, typed, version=digest(run.id, seen)[:8]), values
+    how = [_BLIND, *to_come] if to_come is not None else [_ALONE] if saved is None else [_IN_TURN, *saved]
+    return views.marking_form(marker, typed, version=digest(run.id, seen)[:8]), [case.id, seen, *how]
 
 
 def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
@@ -99,7 +136,7 @@ def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
     return next((standing.draft for standing in ready if standing.draft.id not in saved), None)
 
 
-def _refuse(act: Act, saved: list[str] | None) -> Block:
+def _refuse(act: Act, saved: list[str] | None, to_come: list[str] | None) -> Block:
     """The form comes back on the work as it is now, with the same entries."""
     db, run, case = act.bot.db, run_of(act), act.bot.db.find(Case, act.values[0])
     typed = {label: act.inputs.get(name) for name, label in act.labels.items()}
@@ -114,15 +151,16 @@ def _refuse(act: Act, saved: list[str] | None) -> Block:
             lead = lines(
                 md("*⚠ {} Nothing was saved.* What you typed is still here. Check it, and save.", CHANGED), kept
             )
-            view, values = _form(act, now, saved, lead, typed)
+            view, values = _form(act, now, saved, lead, typed, to_come)
             return act.holding(view, *values)
     return views.unsaved(CHANGED, typed)
 
 
-def _marking(act: Act, pressed: Pressed) -> Marking:
+def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
     given, standing = act.inputs, pressed.standing
     required = pressed.students_work.assignment is not None
-    scores = {m.criterion: _score(act, number, m, required) for number, m in enumerate(standing.marks_to_approve)}
+    shown = [m.model_copy(update={"score": None}) if blind else m for m in standing.marks_to_approve]
+    scores = {m.criterion: _score(act, number, m, required) for number, m in enumerate(shown)}
     if pressed.case.kind == CaseKind.QUESTION and not given["note"]:
         raise FieldError("note", "Answer their question here.")
     margin = _margin(act, pressed) if "own" in given else standing.margin
@@ -133,6 +171,7 @@ def _marking(act: Act, pressed: Pressed) -> Marking:
         marks={criterion: score for criterion, score in scores.items() if score is not None},
         margin=None if margin == standing.margin else margin,
         counts=bool(given.get("counts")),
+        blind=blind,
     )
 
 

@@ -71,7 +71,10 @@ class Act:
         return new
 
     def open(self, view: Block, *values: str) -> None:
-        view = self.holding(view, *values)
+        self.show(self.holding(view, *values))
+
+    def show(self, view: Block) -> None:
+        """A modal that holds its values already."""
         if self.modal_id:
             self.bot.api.call("views.update", patience=0, view_id=self.modal_id, view=view)
         else:

@@ -16,7 +16,7 @@ from bot.reports.sheets import csv_bytes, xlsx_bytes
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
 from bot.tasks import Task
-from bot.turns import home, intake
+from bot.turns import calibration, home, intake
 from bot.turns.announcements import announce
 from bot.turns.bot import Bot
 from bot.turns.reviews import review_again
@@ -182,7 +182,7 @@ def import_marks(bot: Bot, task: Task) -> list[Task]:
     score = partial(workflows.score_examples, bot.services, assignment)
     sheet = fetch(bot.api, request.files[0])
     bot.say(request, marks_import.import_marks(bot.db, assignment, *sheet, open_file, score=score))
-    return []
+    return [calibration.after_marks(assignment.id, request.id)]
 
 
 def grades(bot: Bot, task: Task) -> list[Task]:

@@ -8,7 +8,7 @@ from bot.classroom.work import StudentWork
 from bot.payloads import Deciding, OnAssignment, OnRun
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import briefs, cases, home, papers, reviews, work
+from bot.turns import briefs, calibration, cases, home, papers, reviews, work
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import again, lane_of_run
 from bot.turns.showing import shown, work_of
@@ -140,4 +140,5 @@ def _approve(bot: Bot, request: Request, run: Run, case: Case, decision: Marking
     else:
         return []
     bot.poster.post(f"{case.id}:decision", place_of(run), said)
-    return [Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=case.id)]
+    moving = [calibration.after_marks(theirs.work.assignment_id, case.id)] if theirs and decision.blind else []
+    return [*moving, Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=case.id)]

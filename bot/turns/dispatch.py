@@ -15,6 +15,7 @@ from bot.tasks import Job, Task
 from bot.turns import (
     assignments,
     briefs,
+    calibration,
     cases,
     courses,
     decisions,
@@ -69,6 +70,10 @@ TURNS: dict[Job, Turn] = {
     Job.CLOSE_ASSIGNMENT: assignments.close,
     Job.REMARK: assignments.remark,
     Job.IMPORT_MARKS: assignments.import_marks,
+    Job.ASK_FOR_MARKS: calibration.ask_for_marks,
+    Job.SCORE_EXAMPLES: calibration.score_examples,
+    Job.RECALIBRATE: calibration.recalibrate,
+    Job.ANNOUNCE_SCALE: calibration.announce,
     Job.GRADES: assignments.grades,
     Job.COPY_ASSIGNMENT: assignments.copy,
     Job.ADJUST: work.adjust,

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlalchemy import select
 
+from bot.classroom.blind import ask_of
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.marks_import import agreement
 from bot.classroom.term import Tally, tallies
@@ -54,6 +56,8 @@ def view_for(bot: Bot, user: str) -> Block:
     in_use = shown and shown.id == desk.assignment_id and desk.section in known[shown.course_id].sections
     term = views.Term(counted, known, desk.section if in_use else "", desk.page)
     books = [(Gradebook.of(bot.db, shown, term.section), agreement(bot.db, shown))] if shown else []
+    if shown:
+        term = replace(term, ask=ask_of(bot.db, Gradebook.of(bot.db, shown) if term.section else books[0][0]))
     return views.teacher_home(waiting_for(bot, user), books, 0, term)
 
 

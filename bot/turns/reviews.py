@@ -11,7 +11,7 @@ from bot.classroom.work import StudentWork
 from bot.payloads import Asking, EssayInputs, Sent
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import cases
+from bot.turns import calibration, cases
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import again, follow, lane_of_run, research_for
 from bot.turns.showing import draft_of, previous, shown, upload_marked_up, work_of
@@ -72,6 +72,7 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
     return [
         Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop)),
         *(_raise(bot, run, work) if work else []),
+        *(calibration.after_review(bot, work.assignment, run) if work and work.assignment else []),
     ]
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from bot.classroom.cases import open_on
 from bot.classroom.standing import Standing
 from bot.classroom.work import StudentWork
-from bot.reports.shown import Shown
+from bot.reports.shown import HELD, Shown
 from bot.reports.word import word_file
 from bot.slack.posting import Place
 from bot.turns.bot import Bot
@@ -23,6 +23,10 @@ from storage.records.runs import CaseKind, Run, RunState
 
 # A case about the pass mark is not mentioned, since it would give a held mark away.
 _KNOWN_TO_THE_STUDENT = (CaseKind.QUALITY, CaseKind.SUSPICION, CaseKind.QUESTION)
+_NOT_YET = (
+    "Your marks will come once I have learned how your teacher marks, or they have approved them. "
+    "The comments are yours to use now."
+)
 
 
 def draft_of(db: Database, run: Run) -> Draft | None:
@@ -62,6 +66,7 @@ def shown(db: Database, run: Run, *, for_teacher: bool = False, on_paper: bool =
         teacher_comment=standing.comment,
         changes=changes,
         for_teacher=for_teacher,
+        held=HELD if standing.terms.hold or not standing.unearned else _NOT_YET,
     )
 
 
@@ -101,4 +106,11 @@ def _terms(work: StudentWork, standing: Standing) -> list[object]:
     instead = (
         counting and (counting.chosen or not counting.held) and f"Draft {counting.draft.number} is the one that counts."
     )
-    return [work.assignment and passes, standing.late and "Handed in late.", penalty, instead]
+    raw = not (standing.on_scale or standing.approved_by) and standing.summary.subtotal_max
+    return [
+        raw and "These marks are not on a teacher's scale.",
+        work.assignment and passes,
+        standing.late and "Handed in late.",
+        penalty,
+        instead,
+    ]

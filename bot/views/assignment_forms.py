@@ -14,7 +14,12 @@ from storage.records.courses import Course
 
 KEEP = "keep"
 LAST_MINUTE = inputs.LAST_MINUTE
-HOLD = {"no": "Show marks at once, as provisional", "yes": "Hold marks until a teacher approves"}
+UNTIL_CALIBRATED = "until_calibrated"
+HOLD = {
+    UNTIL_CALIBRATED: "Show marks once they are on my scale, or approved",
+    "no": "Show marks at once, as provisional",
+    "yes": "Hold marks until a teacher approves",
+}
 COUNTS = {"latest": "The latest draft on time", "best": "The best draft on time"}
 RUBRIC_FORMS = (
     "A Canvas or Classroom export, a spreadsheet, or a Word table. With a language model: prose, PDF or a photo."
@@ -25,6 +30,7 @@ def assignment_form(name: str, terms: Terms, courses: Sequence[Course] = ()) -> 
     """A new assignment's form or, given a name, an existing one's. It asks for the course only among several."""
     due = terms.due_at
     rubrics = ({KEEP: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
+    hold = "yes" if terms.hold else UNTIL_CALIBRATED if terms.until_calibrated else "no"
     spellings = {spelling: spelling.capitalize() for spelling in get_args(Spelling)}
     return inputs.form(
         Form.ASSIGNMENT,
@@ -55,7 +61,7 @@ def assignment_form(name: str, terms: Terms, courses: Sequence[Course] = ()) -> 
         field("spelling", "Spelling", inputs.choice(spellings, terms.spelling), required=True),
         field("drafts", "Drafts", inputs.number(terms.drafts, 1, 20, whole=True), required=True),
         field("counts", "Draft that counts", inputs.choice(COUNTS, terms.counts), required=True),
-        field("hold", "Marks", inputs.choice(HOLD, "yes" if terms.hold else "no"), required=True),
+        field("hold", "Marks", inputs.choice(HOLD, hold), "Students always get feedback at once.", required=True),
         field(
             "late_penalty",
             "Late penalty (%)",

@@ -30,6 +30,7 @@ def facts(terms: Terms, rubric: Rubric) -> str:
         f"up to {count(terms.drafts, 'draft')}" + (f" (the {terms.counts} on time counts)" if terms.drafts > 1 else ""),
         f"late work loses {terms.late_penalty:g}% a day" if terms.late_penalty else "",
         "marks are held until a teacher approves them" if terms.hold else "",
+        "marks come once they are on the teacher's scale" if terms.until_calibrated and not terms.hold else "",
     ]
     return " · ".join(filter(None, parts))
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from bot.classroom.blind import Ask
 from bot.classroom.gradebook import BANDS, Gradebook
 from bot.classroom.standing import Standing, counted
 from bot.classroom.term import Tally
@@ -11,6 +12,7 @@ from bot.classroom.terms import rubric_of, terms_of
 from bot.classroom.work import StudentWork
 from bot.views import inputs
 from bot.views.assignments import controls, facts
+from bot.views.blind import asking
 from bot.views.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
 from bot.views.cases import KINDS, draft_line
 from bot.views.ids import SEPARATOR, Action
@@ -56,6 +58,7 @@ class Term:
     courses: Mapping[str, Course] = field(default_factory=dict)
     section: str = ""
     page: int = 0
+    ask: Ask | None = None  # for blind marks on the one that is shown
 
 
 def student_home(works: Sequence[Progress]) -> Block:
@@ -120,6 +123,7 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
     tally += [len(book.excused) and f"{len(book.excused)} excused", held and f"{held} held"]
     tally += [flagged and f"{flagged} flagged for you to check"]
     yield from (DIVIDER, header(_title(assignment, term)), context(facts(terms_of(assignment), rubric_of(assignment))))
+    yield asking(assignment, term.ask) if term.ask else None
     yield _sections(assignment, course, term) if course and course.sections else None
     faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]
     yield section(
@@ -135,9 +139,10 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
     warning = (
         f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
         f"{flagged} of the marks are flagged."
-    )
+    ) + " They are not on your scale yet." * any(not standing.on_scale for standing in book.releasable)
+    first = "" if term.ask and not term.ask.check else "primary"
     yield actions(
-        button("Check the next mark", Action.OPEN_DRAFT, book.to_mark[0].draft.id, style="primary")
+        button("Check the next mark", Action.OPEN_DRAFT, book.to_mark[0].draft.id, style=first)
         if book.to_mark
         else None,
         button("Release held marks", Action.RELEASE, assignment.id, confirm=warning) if held else None,

@@ -30,6 +30,7 @@ class Action(StrEnum):
     COPY_ASSIGNMENT = "copy_assignment"
     OPEN_DRAFT = "open_draft"
     FIND_STUDENT = "find_student"
+    MARK_BLIND = "mark_blind"
     RELEASE = "release"
     EXPORT = "export"
     SUBMIT = "submit"

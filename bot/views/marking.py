@@ -35,6 +35,7 @@ class Marker:
     can_count: bool = False  # another draft counts
     counts: bool = False
     has_next: bool = False
+    blind: bool = False  # nothing of the bot's marks or comments is shown
 
 
 def marking_form(marker: Marker, typed: Mapping[str, Any] | None = None, version: str = "") -> Block:
@@ -73,12 +74,12 @@ def _criterion(marker: Marker, number: int, typed: Mapping[str, Any]) -> Iterato
     """Not bounded below by the rubric: a teacher may give nothing."""
     mark, rubric = marker.review.marks[number], marker.review.rubric
     criterion = next((c for c in rubric.criteria if c.name == mark.name), None) if rubric else None
-    said = _bots_view(marker.bots.marks[number] if marker.bots else mark)
+    said = "" if marker.blind else _bots_view(marker.bots.marks[number] if marker.bots else mark)
     levels = _levels(criterion) if criterion and len(criterion.levels) > 1 else {}
     if levels:
         label = f"{short(mark.name, 190)}: level"
         yield inputs.field(LEVEL.format(number), label, inputs.choice(levels, typed.get(label)), said)
-    score = typed.get(short(mark.name, 200), mark.score)
+    score = typed.get(short(mark.name, 200), None if marker.blind else mark.score)
     hint = f"Out of {mark.max:g}. {'Pick a level above, or type the points.' if levels else said}"
     yield inputs.field(MARK.format(number), mark.name, inputs.number(score and min(score, mark.max), 0, mark.max), hint)
 
@@ -99,7 +100,7 @@ def _bots_view(mark: Mark) -> str:
 def _comments(marker: Marker, typed: Mapping[str, Any]) -> Iterator[Block | None]:
     if marker.bots is None:
         return
-    if comments := marker.bots.all_comments:
+    if not marker.blind and (comments := marker.bots.all_comments):
         yield from _listed(comments)
         options = {option_of(c): f"{n}. {c.topic}: “{short(c.quote, 45)}”" for n, c in enumerate(comments, 1)}
         dropped = [option_of(comment) for comment in comments if comment_key(comment) in marker.margin.dropped]

@@ -15,7 +15,7 @@ MOST_PARTS = 3
 MARK_WORDS = {"mark", "marks", "score", "scores", "grade", "total", "pass", "passed", "fail", "points"}
 STEP_WORDS = {"improve", "better", "next", "fix", "start", "revise"}
 COMMON = {"what", "does", "mean", "this", "that", "with", "have", "your", "about", "essay", "from", "there", "when"}
-HELD = "Your marks are held until a teacher approves them, so I cannot talk about them yet."
+HELD = "Your marks are held for now, so I cannot talk about them yet."
 NO_MATCH = (
     "I could not match that to a part of the review. Name a criterion or a comment, or press “Ask a teacher”. "
     "I do not write essays or change marks."

@@ -56,16 +56,20 @@ def recalibrated(db: Database, review: Review, document_id: str, assignment_id: 
         elif old.score is None:
             marks.append(new)
         else:
-            marks.append(old.model_copy(update=new.model_dump(include={"score", "source", "low", "high", "flag"})))
+            marks.append(old.model_copy(update=new.model_dump(exclude={"reason", "sentences"})))
     return review.model_copy(update={"marks": marks, "measures": measures and measures.model_dump()})
 
 
-def spanning(reviews: Mapping[_Key, Review], count: int) -> list[_Key]:
-    """One review from the middle of each of `count` equal bands of the class, in an order that shows no rank."""
-    sound = [key for key, review in reviews.items() if not review.can_retry and not review.suspicion]
-    ranked = sorted(sound if len(sound) >= count else reviews, key=lambda key: _standing(reviews[key]))
-    chosen = {ranked[len(ranked) * (2 * band + 1) // (2 * count)] for band in range(count)} if ranked else set()
-    return [key for key in reviews if key in chosen]
+def spanning(reviews: Mapping[_Key, Review], count: int, done: Collection[_Key] = ()) -> list[_Key]:
+    """One review from the middle of each of `count` equal bands of the class, in an order that shows no rank.
+
+    Those that are `done` count, and stand for their bands.
+    """
+    sound = [key for key, review in reviews.items() if key in done or not (review.can_retry or review.suspicion)]
+    ranked = sorted(sound if len(sound) >= count else reviews, key=lambda key: (_standing(reviews[key]), str(key)))
+    bands = [ranked[len(ranked) * n // count : len(ranked) * (n + 1) // count] for n in range(count)]
+    chosen = [band[len(band) // 2] for band in bands if band and not set(band) & set(done)]
+    return [key for key in reviews if key in chosen][: count - len(done)]
 
 
 def _standing(review: Review) -> tuple[float, float]:

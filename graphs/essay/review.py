@@ -46,6 +46,7 @@ class Mark(BaseModel, frozen=True):
     sentences: list[int] = []
     flag: str = ""  # why a teacher should look; for teachers only
     model_score: float | None = None  # before calibration
+    on_scale: bool = False  # calibrated, and by enough of the teacher's own marks to be trusted
 
 
 class Point(BaseModel, frozen=True):
@@ -84,6 +85,10 @@ class Review(BaseModel, frozen=True):
     @property
     def marked(self) -> list[Mark]:
         return [mark for mark in self.marks if mark.score is not None]
+
+    @property
+    def on_scale(self) -> bool:
+        return bool(self.marked) and all(mark.on_scale for mark in self.marked)
 
     @property
     def subtotal(self) -> float:

@@ -34,6 +34,7 @@ class Assignment(Dated, Row):
     proposed: Mapped[list[dict[str, Any]]] = mapped_column(default_factory=list)  # rubrics read but not confirmed
     roster: Mapped[list[str]] = mapped_column(default_factory=list)
     course_id: Mapped[str] = mapped_column(default=FIRST)
+    asked_for_marks: Mapped[bool] = mapped_column(default=False)  # its teachers have been asked to mark blind
 
 
 class Work(Dated, Row):

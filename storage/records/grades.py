@@ -69,6 +69,7 @@ class Grade(Dated, Row):
     comment: Mapped[str] = mapped_column(default="")
     margin: Mapped[Margin] = mapped_column(Shaped(Margin), default_factory=Margin)
     gist: Mapped[Gist] = mapped_column(Shaped(Gist), default_factory=Gist)
+    blind: Mapped[bool] = mapped_column(default=False)  # given with the bot's marks hidden
 
 
 class Adjusting(StrEnum):

@@ -53,8 +53,8 @@ class Calibration:
         blank = Mark(name=criterion.name, score=None, max=criterion.max, weight=criterion.weight)
         if criterion.teacher_only:
             return blank.model_copy(update={"reason": "The essay cannot show this, so only a teacher can mark it."})
-        if not markable(criterion):
-            return blank.model_copy(update={"score": criterion.max, "source": "measured"})  # its scale has one value
+        if not markable(criterion):  # its scale has one value
+            return blank.model_copy(update={"score": criterion.max, "source": "measured", "on_scale": self.calibrated})
         given, measures = measures, usable(measures)
         measured = self._measured(criterion, measures) if measures else None
         judged = None if model_score is None else self._judged(criterion, measures, model_score)
@@ -81,7 +81,9 @@ class Calibration:
         if reason and not criterion.trait:
             reason = "Estimated from how your teacher marked essays with writing like yours, not from your ideas."
         filled = {"score": score, "source": source, "low": low, "high": high, "flag": flag, "reason": reason}
-        return blank.model_copy(update={**filled, "model_score": model_score})
+        # The measures alone may have been fitted, while this model's own bias is still unknown.
+        trusted = self.calibrated and (judged or estimate).calibrated
+        return blank.model_copy(update={**filled, "model_score": model_score, "on_scale": trusted})
 
     @property
     def wanted(self) -> int:

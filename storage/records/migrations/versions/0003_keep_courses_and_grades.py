@@ -57,6 +57,8 @@ def _add_columns() -> None:
         ("requests", "course_id", sa.String, ""),
         ("requests", "about", sa.String, ""),
         ("people", "human", sa.Boolean, sa.true()),
+        ("assignments", "asked_for_marks", sa.Boolean, sa.false()),
+        ("grades", "blind", sa.Boolean, sa.false()),
         ("works", "excused", sa.Boolean, sa.false()),
         ("works", "chosen", sa.String, ""),
         ("works", "let_in", sa.Integer, "0"),

@@ -1,0 +1,99 @@
+"""Essays that a teacher marks without seeing the bot's marks: when to ask, which ones, and how the two compare."""
+
+import time
+from dataclasses import dataclass
+
+from bot.classroom.gradebook import Gradebook
+from bot.classroom.marks import GivenMark, under
+from bot.classroom.standing import Standing
+from bot.classroom.terms import rubric_of, terms_of
+from graphs.essay.examples import calibration_for
+from graphs.essay.marking.evidence import FEWEST
+from graphs.essay.marks import spanning
+from graphs.essay.review import Review
+from storage.records import Database, digest
+from storage.records.classwork import AssignmentState
+from storage.records.messages import DAY
+from storage.records.runs import Run, cases_on
+
+_ENOUGH = 10  # hand-ins that show a class's range
+_CHECK_AFTER = 7 * DAY
+_MOST_RANKED = 60  # a sample spans a large class as well, and the form has three seconds to open
+
+
+@dataclass(frozen=True)
+class Ask:
+    count: int
+    check: bool = False  # the marks are on the teacher's scale already
+
+
+@dataclass(frozen=True)
+class Compared:
+    """One essay, on the criteria that both have marked."""
+
+    student: str
+    pairs: list[tuple[GivenMark, GivenMark]]  # the teacher's, and the bot's
+    worth: float  # in points of the total, of one unit of weight
+
+    @property
+    def totals(self) -> list[float]:
+        sides = zip(*self.pairs, strict=True)
+        return [self.worth * sum(m.weight * (m.score or 0) / m.max for m in side if m.max) for side in sides]
+
+    @property
+    def out_of(self) -> float:
+        return self.worth * sum(mark.weight for mark, _ in self.pairs)
+
+
+def ask_of(db: Database, book: Gradebook) -> Ask | None:
+    """Of the whole class's gradebook."""
+    calibration, unmarked = calibration_for(db, rubric_of(book.assignment), book.assignment.id), _unmarked(book)
+    if wanted := calibration.wanted:
+        return Ask(wanted) if wanted <= FEWEST and len(unmarked) > wanted and _enough_is_in(book) else None
+    last = max((_marked_at(standing) for standing in _marked(book)), default=0)
+    unchecked = [s for s in unmarked if s.draft.created > last or time.time() - last > _CHECK_AFTER]
+    return Ask(1, check=True) if calibration.calibrated and len(unchecked) >= _ENOUGH else None
+
+
+def chosen(db: Database, book: Gradebook, ask: Ask) -> list[str]:
+    """The drafts to mark: one by chance for a check, or else what it takes to span the class with those marked."""
+    shuffled = sorted(_unmarked(book), key=lambda standing: digest(standing.draft.id))[:_MOST_RANKED]
+    carded = {case.run_id for case in cases_on(db, *(standing.draft.id for standing in shuffled))}
+    pool = [standing for standing in shuffled if standing.draft.run_id not in carded]  # a card shows the marks
+    if ask.check:
+        return [standing.draft.id for standing in pool[:1]]
+    done = _marked(book)
+    reviews = {s.draft.id: Review.model_validate(db.get(Run, s.draft.run_id).result) for s in (*pool, *done)}
+    return spanning(reviews, ask.count + len(done), [standing.draft.id for standing in done])
+
+
+def last_round(book: Gradebook) -> list[Standing]:
+    """The latest check, or else the essays that set the scale. Oldest first."""
+    marked = sorted(_marked(book), key=_marked_at)
+    return marked[-1:] if marked and marked[-1].on_scale else [s for s in marked if not s.on_scale][-FEWEST:]
+
+
+def compared(standing: Standing) -> Compared:
+    assert standing.rubric and standing.provisional
+    both = zip(standing.marks_to_approve, under(standing.rubric, standing.provisional.marks), strict=True)
+    pairs = [(theirs, ours) for theirs, ours in both if ours.score is not None]
+    return Compared(standing.draft.owner, pairs, standing.out_of / standing.rubric.max)
+
+
+def _unmarked(book: Gradebook) -> list[Standing]:
+    """With marks of the bot's to compare."""
+    return [s for s in book.unapproved if s.summary.subtotal_max and s.provisional and not s.provisional.gist.failed]
+
+
+def _marked(book: Gradebook) -> list[Standing]:
+    return [s for drafts in book.drafts.values() for s in drafts if s.reviewed and _marked_at(s)]
+
+
+def _marked_at(standing: Standing) -> float:
+    return next((grade.created for grade in standing.draft.grades if grade.blind), 0)
+
+
+def _enough_is_in(book: Gradebook) -> bool:
+    assignment, reviewed = book.assignment, sum(standing.reviewed for standing in book.counting.values())
+    over = assignment.state == AssignmentState.CLOSED or terms_of(assignment).is_late(time.time())
+    return over or reviewed >= _ENOUGH or reviewed >= 3 * len(book.missing)

@@ -1,0 +1,121 @@
+"""Bringing an assignment's marks to its teacher's scale, and telling everyone who should know."""
+
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+
+from bot import workflows
+from bot.classroom import blind, scale
+from bot.classroom.cases import failed_for_good
+from bot.classroom.gradebook import Gradebook
+from bot.classroom.standing import Standing
+from bot.classroom.terms import rubric_of, terms_of
+from bot.classroom.work import StudentWork
+from bot.slack.posting import Place
+from bot.tasks import Job, Task
+from bot.turns import cases, home
+from bot.turns.bot import Bot, place_of
+from bot.turns.showing import shown
+from bot.views import blind as views
+from bot.views.review import marks_message
+from graphs.essay.examples import calibration_for, marker_of, unscored
+from graphs.essay.marking.evidence import FEWEST
+from graphs.essay.review import Review
+from storage.records import digest
+from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft
+from storage.records.runs import Run, RunState
+
+_SCORED = "scored"
+_MOVED = "I have learned from essays that your teacher marked, and have put your marks on their scale."
+
+
+def after_marks(assignment_id: str, cause: str) -> Task:
+    """For when a teacher has marked blind, or imported marks."""
+    return Task(Job.RECALIBRATE, assignment_id, assignment_id, tag=digest(cause))
+
+
+def after_review(bot: Bot, assignment: Assignment, run: Run) -> list[Task]:
+    """What it would take to put a review's marks on the teacher's scale, if they are not."""
+    review = Review.model_validate(run.result)
+    if review.on_scale or not review.marked:
+        return []
+    if calibration_for(bot.db, rubric_of(assignment), assignment.id, review.marker).calibrated:
+        return [after_marks(assignment.id, run.id)]  # the last blind mark came while it was under way
+    if review.read_by_model and _needs_scores(bot, assignment):
+        return [_scoring(assignment, f"{review.marker}:{time.time() // 3600}")]  # a failure is tried again each hour
+    if assignment.asked_for_marks:
+        return []
+    (drafts,) = bot.db.all(select(func.count(Draft.id)).filter_by(assignment_id=assignment.id))
+    return [Task(Job.ASK_FOR_MARKS, assignment.id, assignment.id, tag=run.id)] if drafts > FEWEST else []
+
+
+def ask_for_marks(bot: Bot, task: Task) -> list[Task]:
+    assignment = bot.db.get(Assignment, task.id)
+    ask = None if assignment.asked_for_marks else blind.ask_of(bot.db, Gradebook.of(bot.db, assignment))
+    if ask and not ask.check:
+        said, owner = views.invitation(assignment, ask), OF_AN_ASSIGNMENT + assignment.id
+        bot.tell_teachers(f"{assignment.id}:blind", said, owner, assignment.course_id, terms_of(assignment).assistant)
+        bot.db.change(assignment, asked_for_marks=True)
+    return []
+
+
+def score_examples(bot: Bot, task: Task) -> list[Task]:
+    """Another model, or other prompts, has another bias. So it marks the teacher's essays too."""
+    workflows.score_examples(bot.services, bot.db.get(Assignment, task.id))
+    return [Task(Job.RECALIBRATE, task.id, task.id, tag=f"{task.tag}:{_SCORED}")]
+
+
+def recalibrate(bot: Bot, task: Task) -> list[Task]:
+    assignment, cause = bot.db.get(Assignment, task.id), digest(task.key)
+    if not task.tag.endswith(_SCORED) and _needs_scores(bot, assignment):
+        return [_scoring(assignment, task.tag)]
+    moved = [s for one in scale.sharing_its_scale(bot.db, assignment) for s in scale.move_grades(bot.db, one, cause)]
+    _compare(bot, assignment, len({s.draft.owner for s in moved if s.draft.assignment_id == assignment.id}))
+    return _follow_up(bot, moved, cause)
+
+
+def announce(bot: Bot, task: Task) -> list[Task]:
+    run = bot.db.get(Run, task.id)
+    standing = StudentWork.holding(bot.db, bot.db.get(Draft, run.draft_id))[run.draft_id]
+    if standing.approved_by or not standing.shows_marks or standing.draft.run_id != run.id:
+        return []
+    bot.poster.post(task.key, place_of(run), marks_message(shown(bot.db, run), run.id, _MOVED))
+    return [Task(Job.REVIEW_FILE, run.id, task.lane, tag=task.tag)]
+
+
+def _needs_scores(bot: Bot, assignment: Assignment) -> bool:
+    about = (bot.db, rubric_of(assignment), assignment.id, marker_of(bot.services.model))
+    return not calibration_for(*about).calibrated and bool(unscored(*about))
+
+
+def _scoring(assignment: Assignment, tag: str) -> Task:
+    return Task(Job.SCORE_EXAMPLES, assignment.id, assignment.id, tag=tag)
+
+
+def _compare(bot: Bot, assignment: Assignment, moved: int) -> None:
+    """Once for each round of blind marks, to whoever finished it."""
+    calibration = calibration_for(bot.db, rubric_of(assignment), assignment.id)
+    marked = [] if calibration.wanted else blind.last_round(Gradebook.of(bot.db, assignment))
+    if essays := [essay for essay in map(blind.compared, marked) if essay.pairs]:
+        teacher = marked[-1].approved_by
+        said = views.side_by_side(assignment, essays, calibration.expectation(terms_of(assignment).total), moved)
+        place = Place(OF_AN_ASSIGNMENT + assignment.id, bot.poster.dm(teacher))
+        bot.poster.post(f"{marked[-1].draft.id}:compared", place, said)
+        home.refresh(bot, teacher)
+
+
+def _follow_up(bot: Bot, moved: Sequence[Standing], cause: str) -> list[Task]:
+    """A mark may have crossed the pass mark. A student hears of their latest draft, and of the one that counts."""
+    tasks, ids = [], {standing.draft.id for standing in moved}
+    for draft in {standing.draft.work_id: standing.draft for standing in moved}.values():
+        work = StudentWork.holding(bot.db, draft)
+        cases.close_moot(bot, work, by=cause)
+        for standing in (s for s in work.live if s.draft.id in ids and (s is work.counting or s is work.live[-1])):
+            if (run := bot.db.get(Run, standing.draft.run_id)).state != RunState.DONE:
+                continue
+            for case in failed_for_good(bot.db, work, run):
+                bot.db.add(case)
+            if standing.shows_marks:
+                tasks.append(Task(Job.ANNOUNCE_SCALE, run.id, draft.work_id, tag=cause))
+    return tasks
