@@ -23,10 +23,11 @@ from bot.slack.connection import WatchedApp
 from bot.tasks import Job, Jobs, Task
 from bot.turns.bot import Bot
 from bot.turns.dispatch import log_failure, perform
+from bot.turns.watch import keep_watch
 from bot.waiting import once_reachable
 from graphs.essay.measured import warm_up
 from storage.documents import read
-from storage.errors import Refused
+from storage.errors import Refused, Service, is_full_disk
 from storage.records import digest
 from storage.records.messages import DAY
 
@@ -52,8 +53,10 @@ def running(settings: Settings, wait: bool = False) -> Iterator[App]:
         if bot.services.model:
             bot.services.model.warm_up()
         stack.enter_context(jobs.running(partial(perform, bot)))
+        stack.callback(bot.troubles.changed.set)
         stack.callback(bot.stopped.set)
         catch_up.begin()
+        threading.Thread(target=keep_watch, args=(bot, jobs), name="troubles", daemon=True).start()
         threading.Thread(target=_every_hour, args=(bot, jobs, catch_up), name="housekeeping", daemon=True).start()
         yield app
 
@@ -83,7 +86,8 @@ def build_app(bot: Bot, jobs: Jobs) -> WatchedApp:
             process_before_response=True,  # so whatever was acknowledged has been stored
         )
     bot.db.before_read = app.right_of_way.give  # every job reads often, and holds no lock when it does
-    app.error(_on_error)
+    app.troubles = lambda: [trouble.cause for trouble in bot.troubles.known]
+    app.error(lambda error: _on_error(bot, error))
     listeners.register(Router(app, bot, jobs))
     return app
 
@@ -130,9 +134,11 @@ def _lock(settings: Settings, worker: str, refusal: str) -> AbstractContextManag
         raise Refused(refusal) from None
 
 
-def _on_error(error: Exception) -> BoltResponse:
+def _on_error(bot: Bot, error: Exception) -> BoltResponse:
     """Not acknowledged, so Slack sends it again or tells the user."""
     log_failure("listener", error)
+    if is_full_disk(error) and (full := bot.services.probe(Service.DISK)):
+        bot.services.on_failure(full)
     return BoltResponse(status=500)
 
 

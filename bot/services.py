@@ -1,12 +1,14 @@
 """The stores and clients that a process holds, built from the settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import DatabaseError
 
+from bot.budget import probe_budget
 from bot.settings import DEFAULT_MODEL, Settings
 from bot.tracing import tracing
 from graphs.facts import Research
@@ -16,10 +18,11 @@ from graphs.sources import Sources
 from graphs.web import Web
 from storage.checkpoints import Saver, postgres_saver, sqlite_saver
 from storage.disk import probe_disk
-from storage.errors import Refused, RubricateError
+from storage.errors import Refused, RubricateError, Service
 from storage.library import Library
 from storage.library.embeddings import probe_embeddings
 from storage.records import Database
+from storage.records.spending import spend
 
 if TYPE_CHECKING:
     from bot.classroom.courses import Courses
@@ -36,6 +39,7 @@ class Services:
     sources: Sources
     model: Model | None
     web: Web | None
+    on_failure: Callable[[RubricateError], None] = lambda error: None  # of a service, in any workflow
 
     @property
     def policy(self) -> Policy:
@@ -52,8 +56,14 @@ class Services:
         """With only the readings of the course of that name, if one is given."""
         return replace(self, library=self.library.of(self.courses.named(course).id)) if course else self
 
-    def asker(self, owner: str = TERMINAL, fresh_since: float = 0) -> Asker:
-        return Asker(self.model, self.db, owner, fresh_since, self.settings.run_seconds, self.settings.run_tokens)
+    def asker(self, owner: str = TERMINAL, fresh_since: float = 0, assignment_id: str = "") -> Asker:
+        asker = Asker(self.model, self.db, owner, fresh_since, self.settings.run_seconds, self.settings.run_tokens)
+        asker.on_spend, asker.on_failure = partial(spend, self.db, assignment_id), self.on_failure
+        return asker
+
+    def require_budget(self) -> None:
+        if spent := self.probe(Service.BUDGET):
+            raise spent
 
     def research(self, asker: Asker, prefer: Sequence[str] = (), within: Library | None = None) -> Research:
         return Research(
@@ -63,13 +73,15 @@ class Services:
     def probe(self, service: str) -> RubricateError | None:
         """What is wrong now with the service that a `NeedsPerson` names, by one small request. For Slack, ask `Api`."""
         match service:
-            case "model":
+            case Service.MODEL:
                 return self.model.probe() if self.model else None
-            case "web search":
+            case Service.BUDGET:
+                return probe_budget(self.db, self.settings.daily_tokens) if self.model else None
+            case Service.WEB:
                 return self.web.probe() if self.web else None
-            case "embedding model":
+            case Service.EMBEDDINGS:
                 return probe_embeddings(afresh=True)
-            case "disk":
+            case Service.DISK:
                 return probe_disk(self.db, self.settings.data_dir)
         return None  # such as arXiv, where fetching again is the only test
 

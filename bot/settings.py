@@ -64,6 +64,8 @@ class Settings(BaseSettings):
 
     student_briefs: bool = False
     daily_allowance: PositiveInt = 60
+    daily_practice: PositiveInt = 30
+    daily_tokens: PositiveInt | None = None
     retention_days: PositiveInt | None = None
 
     langsmith_tracing: bool = Field(False, validation_alias="LANGSMITH_TRACING")

@@ -33,6 +33,7 @@ class Job(StrEnum):
     START_WORK = "start_work"
     CLOSE_ASSIGNMENT = "close_assignment"
     REMARK = "remark"
+    MEND = "mend"
     IMPORT_MARKS = "import_marks"
     ASK_FOR_MARKS = "ask_for_marks"
     SCORE_EXAMPLES = "score_examples"

@@ -12,7 +12,7 @@ from slack_bolt.adapter.wsgi.http_request import WsgiHttpRequest
 from waitress import create_server
 
 from bot.slack.api import SlackRefused, failures_sorted
-from bot.slack.connection import watch
+from bot.slack.connection import health, watch
 from bot.waiting import once_reachable
 from storage.errors import Refused
 
@@ -62,8 +62,9 @@ def http(app: App, host: str, port: int) -> Iterator[None]:
     def serve(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         if environ["PATH_INFO"] != "/health":
             return slack(environ, start_response)
+        # Always 200: a balancer that dropped this process over spent credit would lose the class's essays too.
         start_response("200 OK", [("Content-Type", "text/plain")])
-        return [b"ok\n"]
+        return [health(app).encode()]
 
     try:
         server = create_server(

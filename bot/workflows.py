@@ -79,7 +79,9 @@ def score_examples(services: Services, assignment: Assignment) -> None:
     from graphs.essay.examples import add_scores, marker_of, unscored
 
     def score(example: MarkedEssay) -> None:
-        research = services.research(services.asker(example.owner), terms_of(assignment).readings)
+        research = services.research(
+            services.asker(example.owner, assignment_id=assignment.id), terms_of(assignment).readings
+        )
         result = unattended_review(services, submission_for(assignment, example.document_id), research)
         add_scores(services.db, example.id, assignment.id, result)
 

@@ -17,8 +17,8 @@ from langchain_core.utils.function_calling import convert_to_openai_function
 from pydantic import BaseModel, SecretStr
 
 from graphs.replies import parse_reply
-from graphs.waiting import Clock, Line, RateLimited
-from storage.errors import Kind, NeedsPerson, RubricateError
+from graphs.waiting import Clock, Line, OnWait, RateLimited
+from storage.errors import Kind, NeedsPerson, RubricateError, Service
 from storage.records import Database, digest
 from storage.records.replies import Reply
 
@@ -68,7 +68,7 @@ class ModelOverLimit(ModelError):
 
 class ModelNeedsPerson(NeedsPerson, ModelDown):
     def __init__(self, cause: str, cure: str = "") -> None:  # `copy` passes the cause alone
-        super().__init__("model", cause, cure, message=cause)
+        super().__init__(Service.MODEL, cause, cure, message=cause)
 
 
 class ModelDeclined(ModelError):
@@ -212,15 +212,15 @@ class Asker:
     _started: float = field(default_factory=time.monotonic)
     _billed: Usage = field(default_factory=Usage)
     _lock: threading.Lock = field(default_factory=threading.Lock)
-    # Called, on any thread and perhaps often, as calls queue: with the seconds that the run will have waited in all.
-    on_wait: Callable[[float], None] = lambda seconds: None
-    # A graph carries on without what failed, so these say afterwards why its result is the poorer.
-    needs_person: NeedsPerson | None = None
-    declined: ModelDeclined | None = None
+    # Each of these is called on any thread, and perhaps often.
+    before_call: Callable[[], None] = lambda: None  # may raise `ModelError`
+    on_wait: OnWait = lambda seconds, limited: None
+    on_spend: Callable[[int], None] = lambda tokens: None
+    on_failure: Callable[[RubricateError], None] = lambda error: None  # a graph carries on without what failed
     clock: Clock = field(init=False)
 
     def __post_init__(self) -> None:
-        self.clock = Clock(lambda seconds: self.on_wait(seconds), self._started)
+        self.clock = Clock(lambda seconds, limited: self.on_wait(seconds, limited), self._started)
 
     def ask(self, schema: type[S], task: str, material: str = "", images: Sequence[bytes] = ()) -> S:
         """A validated reply, or `ModelError`. `material` goes first, so that prompts can share a prefix."""
@@ -233,6 +233,7 @@ class Asker:
         if (kept := self.db.find(Reply, key)) and kept.created >= self.fresh_since:
             return schema.model_validate(kept.body)
         try:
+            self.before_call()
             reply = self._converse(self.model, schema, text.strip(), images)
         except ModelError as error:
             self.note(error)
@@ -241,11 +242,8 @@ class Asker:
         return reply
 
     def note(self, error: RubricateError) -> None:
-        """Keep a failure that someone should hear of. The model's comes first, since it costs the marks."""
-        if isinstance(error, ModelDeclined):
-            self.declined = error
-        elif isinstance(error, NeedsPerson) and not isinstance(self.needs_person, ModelError):
-            self.needs_person = error
+        """For a failure of another service that this job uses, too."""
+        self.on_failure(error)
 
     def lap(self) -> Usage:
         """What has been spent since the last lap. Waiting is not counted."""
@@ -275,9 +273,11 @@ class Asker:
 
     def _bill(self, reply: AIMessage, characters: int) -> None:
         usage = reply.usage_metadata
+        tokens = usage["total_tokens"] if usage else (characters + len(reply.text)) // 4
         with self._lock:
             self.calls += 1
-            self.tokens += usage["total_tokens"] if usage else (characters + len(reply.text)) // 4
+            self.tokens += tokens
+        self.on_spend(tokens)
         if usage and 1000 < usage["input_tokens"] < characters / MOST_CHARACTERS_A_TOKEN:
             raise ModelError("the model's context is too small for this text")
 

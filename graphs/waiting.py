@@ -14,6 +14,8 @@ from storage.errors import RubricateError
 log = logging.getLogger("rubricate.waiting")
 
 T = TypeVar("T")
+# Takes the seconds that a run will have waited in all, and whether a rate limit holds it now.
+OnWait = Callable[[float, bool], None]
 
 _LONGEST_STAGGER = 0.25  # seconds between the calls that set off after a pause
 _NOTICEABLE = 1  # seconds that a run has spent in queues
@@ -32,7 +34,7 @@ class RateLimited(Exception):
 class Clock:
     """A run's time. While it has calls out, only the spans in which one of them was being served count."""
 
-    def __init__(self, on_wait: Callable[[float], None] = lambda seconds: None, started: float = 0) -> None:
+    def __init__(self, on_wait: OnWait = lambda seconds, limited: None, started: float = 0) -> None:
         self._on_wait = on_wait
         self._started = self._stopped_at = started or time.monotonic()
         self._calls, self._waited = 0, 0.0
@@ -70,7 +72,7 @@ class Clock:
     def held_for(self, seconds: float) -> None:
         if seconds > 0 or self.waited >= _NOTICEABLE:
             with suppress(RubricateError):  # failing to say so is no reason to lose the run
-                self._on_wait(self.waited + seconds)
+                self._on_wait(self.waited + seconds, seconds > 0)
 
 
 class Line:

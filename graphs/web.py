@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from graphs.model import Breaker
 from graphs.waiting import Clock, Line, RateLimited
 from storage.downloads import retry_after
-from storage.errors import Kind, NeedsPerson, RubricateError, certificate_cure, is_bad_certificate
+from storage.errors import Kind, NeedsPerson, RubricateError, Service, certificate_cure, is_bad_certificate
 
 LONGEST_QUERY = 400  # Tavily refuses more
 RESULTS = 4
@@ -27,7 +27,7 @@ class WebDown(WebError):
 
 class WebNeedsPerson(NeedsPerson, WebError):
     def __init__(self, cause: str, cure: str = "") -> None:  # `copy` passes the cause alone
-        super().__init__("web search", cause, cure, message=cause)
+        super().__init__(Service.WEB, cause, cure, message=cause)
 
 
 class Page(BaseModel, frozen=True):

@@ -15,6 +15,19 @@ class Kind(StrEnum):
     WRONG_REQUEST = "wrong request"  # this request will never work, though others do
 
 
+class Service(StrEnum):
+    """Those whose failures are watched until they are mended. The names are stored."""
+
+    MODEL = "model"
+    BUDGET = "budget"
+    WEB = "web search"
+    EMBEDDINGS = "embedding model"
+    DISK = "disk"
+    SLACK = "Slack"  # all of it
+    CHANNEL = "Slack channel"
+    SCOPES = "Slack scopes"
+
+
 class RubricateError(Exception):
     """A failure whose message is a plain sentence, fit to show a user."""
 
@@ -29,6 +42,7 @@ class NeedsPerson(RubricateError):
     """`cause` is a clause, and `cure` a sentence for whoever runs the app. Neither holds a secret or a user's text."""
 
     kind = Kind.NEEDS_A_PERSON
+    about = ""  # the part of the service, if only one is affected
 
     def __init__(self, service: str, cause: str, cure: str, message: str = "") -> None:
         self.service, self.cause, self.cure = service, cause, cure
@@ -44,8 +58,8 @@ def needs_person(error: BaseException) -> NeedsPerson | None:
     """What a person must mend before this error will stop, whichever library raised it."""
     if is_full_disk(error):
         cure = "Make room on the disk that holds the data folder or the database."
-        return NeedsPerson("disk", "the disk is full", cure)
-    return error if isinstance(error, NeedsPerson) else None
+        return NeedsPerson(Service.DISK, "the disk is full", cure)
+    return next((each for each in (error, error.__cause__) if isinstance(each, NeedsPerson)), None)
 
 
 def is_full_disk(error: BaseException) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bot.checkup import local, model, slack, web
+from bot.checkup import classes, local, model, slack, web
 from bot.checkup.finding import Finding
 from bot.settings import Settings
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
-    for area in (local, slack, model, web):
+    for area in (local, slack, model, web, classes):
         yield from area.examine(settings)

@@ -9,6 +9,7 @@ from pathlib import Path
 from bot.checkup.finding import Finding
 from bot.services import open_records
 from bot.settings import Settings, unknown_variables, variables
+from storage.disk import probe_disk
 from storage.errors import RubricateError, needs_person
 from storage.library.embeddings import MODEL, probe_embeddings
 from storage.library.vectors import server_answers
@@ -50,7 +51,9 @@ def _folder(folder: Path) -> Finding:
 
 def _records(settings: Settings) -> Finding:
     try:
-        with open_records(settings):
+        with open_records(settings) as db:
+            if full := probe_disk(db, settings.data_dir):
+                raise full
             return Finding("records", "ok", f"Up to date, in {'PostgreSQL' if settings.database_url else 'SQLite'}.")
     except RubricateError as error:
         return _failed("records", error)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from bot.classroom.standing import Standing, in_the_running
 from bot.classroom.work import StudentWork
 from storage.records import Database, digest
-from storage.records.runs import Case, CaseKind, CaseState, Run, cases_on
+from storage.records.runs import Case, CaseKind, CaseState, Run, Setback, cases_on
 
 PAUSES = (CaseKind.QUALITY, CaseKind.SUSPICION)
 BESIDE_THE_REVIEW = (CaseKind.QUESTION, CaseKind.NEWER)  # no decision on the marks answers these
 UNDER_THE_PASS_MARK = "The last draft allowed is under the pass mark."
+_DECLINED = "The model, or its content filter, would not handle this text. Please read it yourself."
 
 
 def cases_in(db: Database, work: StudentWork) -> list[Case]:
@@ -22,6 +23,11 @@ def open_on(db: Database, draft_id: str) -> list[Case]:
 
 def raised_by(db: Database, work: StudentWork, run: Run) -> list[Case]:
     """What a finished review asks of a teacher. What they have decided about a draft stays decided."""
+    declined = [_case(run, CaseKind.DECLINED, _DECLINED)] if run.setback == Setback.DECLINED else []
+    return [*declined, *_about_the_grade(db, work, run)]
+
+
+def _about_the_grade(db: Database, work: StudentWork, run: Run) -> list[Case]:
     standing, counting = work[run.draft_id], work.counting
     if counting and counting.chosen and counting.draft.created < standing.draft.created and run.id == run.draft_id:
         stands = f"Draft {counting.draft.number} still counts"
@@ -46,7 +52,7 @@ def is_moot(work: StudentWork, case: Case, run: Run) -> bool:
         later.reviewed and later.draft.created > standing.draft.created for later in work.drafts
     )
     match case.kind:
-        case CaseKind.QUALITY:
+        case CaseKind.QUALITY | CaseKind.DECLINED:
             could_count = not standing.draft.withdrawn and standing in in_the_running(work.drafts)
             return (superseded and not could_count) or standing.draft.run_id != run.id
         case CaseKind.DRAFTS:

@@ -73,6 +73,15 @@ class Courses:
         used = (channel for assignment in announced for channel in terms_of(assignment).channels)
         return list(dict.fromkeys([*course.channels, *course.sections, *used]))
 
+    def relied_on(self, course: Course) -> list[str]:
+        """The channels that it cannot do without today."""
+        running = assignments(self._db, course_id=course.id, state=AssignmentState.OPEN)
+        used = (channel for assignment in running for channel in terms_of(assignment).channels)
+        return list(dict.fromkeys(filter(None, [*course.channels, *course.sections, *used, course.cases_channel])))
+
+    def relying_on(self, channel: str) -> list[Course]:
+        return [course for course in self.running() if channel in self.relied_on(course)]
+
     def meeting_in(self, channel: str, among: Sequence[Course]) -> list[Course]:
         """Those to which the channel belongs, or all of them if it tells nothing."""
         there = (c for c in among if channel == c.cases_channel or channel in self.channels(c))

@@ -21,7 +21,7 @@ from storage.records.classwork import Draft, MarkedEssay, Work
 from storage.records.grades import TEACHERS, Adjusting, Adjustment, Gist, GivenMark, Grade, Margin, Origin
 from storage.records.runs import Run, RunState
 
-__all__ = ["Adjusting", "Change", "Marking", "adjust", "approve", "discard", "hand_in", "record", "release"]
+__all__ = ["Adjusting", "Change", "Marking", "adjust", "approve", "discard", "hand_in", "record", "release", "spare"]
 
 _SLIGHT = 0.02  # of the total: too little to move a calibrated grade for, and to tell its student of
 
@@ -53,6 +53,14 @@ def discard(db: Database, draft: Draft) -> None:
     """Take back a draft that should not have been one, unless a teacher has graded it."""
     if not any(grade.origin in TEACHERS for grade in draft.grades):
         db.change(draft, withdrawn=True)
+
+
+def spare(db: Database, work: StudentWork, draft_id: str) -> None:
+    """A draft whose review was spoiled is handed in all the same, but its writer gets another in its place."""
+    row, cause = work.work, f"{draft_id}:spoiled"
+    if work.assignment and cause not in row.extra_drafts:
+        let_in = row.let_in + (work[draft_id].draft.number <= row.let_in)
+        db.change(row, extra_drafts=[*row.extra_drafts, cause], let_in=let_in)
 
 
 def record(db: Database, work: StudentWork, run: Run) -> bool:

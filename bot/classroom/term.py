@@ -15,6 +15,7 @@ from storage.records.courses import Course
 from storage.records.grades import TEACHERS, Grade, Origin
 from storage.records.messages import Person
 from storage.records.runs import Case, CaseState, Run
+from storage.records.spending import spent_on
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Tally:
     assignment: Assignment
     handed_in: int
     held: int  # students whose marks wait for a teacher, beside those who have an open case
+    tokens: int = 0
 
 
 def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
@@ -59,7 +61,8 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
             dict(session.execute(query).all())
             for query in (students.where(Draft.assignment_id.in_([a.id for a in taught])), waiting)
         )
-    return [Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0)) for a in taught]
+    tokens = spent_on(db, [a.id for a in taught])
+    return [Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0), tokens.get(a.id, 0)) for a in taught]
 
 
 def announced_in(db: Database, course: Course) -> list[Assignment]:

@@ -42,7 +42,7 @@ def open_finder(act: Act) -> None:
 def find_student(act: Act) -> Block:
     assignment, student = act.taught(act.values[0]), act.inputs["student"]
     work = StudentWork.on(act.bot.db, assignment, student)
-    in_class = student in assignment.roster or act.bot.people.is_in(student, terms_of(assignment).channels)
+    in_class = student in assignment.roster or act.bot.people.in_class(student, assignment)
     if not work.drafts and not (in_class and act.bot.people.may_hand_in(student, assignment)):
         raise FieldError("student", "They are not a student of this class.")
     shown = next((s for s in (work.counting, *reversed(work.live)) if s and s.reviewed), None)

@@ -3,15 +3,16 @@
 from bot.classroom.cases import open_on
 from bot.listeners.router import Act, Router
 from bot.payloads import Asking, OnRun, Sent
+from bot.slack.people import ONLY_A_TEACHER
 from bot.tasks import Job, Task, lane_of
 from bot.turns.cases import decides_on
 from bot.turns.decisions import OUT_OF_DATE
+from bot.turns.runs import next_try
 from bot.turns.showing import draft_of, work_of
 from bot.views import intake, privacy, review
 from bot.views.blocks import Message, notice
 from bot.views.ids import Action, Form
 from storage.errors import Refused
-from storage.records import Database
 from storage.records.messages import Request
 from storage.records.runs import CaseKind, Run, RunState, cases_of, open_case_of
 
@@ -27,6 +28,8 @@ def register(router: Router) -> None:
     router.form(Form.ASK_TEACHER, ask_teacher)
     router.click(Action.RERUN, rerun)
     router.click(Action.RETRY_JOB, retry_job)
+    router.click(Action.MEND, _mend)
+    router.click(Action.COMMAND, router.as_command)
     router.click(Action.LINK, lambda act: None)
 
 
@@ -76,7 +79,7 @@ def rerun(act: Act) -> None:
     db = act.bot.db
     run = db.get(Run, act.values[0])
     _require_sender_or_teacher(act, run)
-    work, again = work_of(db, run), _next_try(db, run.id)
+    work, again = work_of(db, run), next_try(db, run.id)
     if db.find(Run, again) or (work and work.drafts[-1].draft.run_id != run.id):
         raise Refused(OUT_OF_DATE)
     case = open_case_of(db, run.id)
@@ -92,10 +95,10 @@ def retry_job(act: Act) -> Message:
     return notice("Trying again.")
 
 
-def _next_try(db: Database, run_id: str) -> str:
-    """Two presses get the same id, unless the first one's run has been set aside."""
-    tried = db.find(Run, again := f"{run_id}r")
-    return _next_try(db, again) if tried and tried.state == RunState.REPLACED else again
+def _mend(act: Act) -> None:
+    if not act.bot.people.courses.roles(act.user):
+        raise Refused(ONLY_A_TEACHER)
+    act.enqueue(Job.MEND)
 
 
 def _require_sender_or_teacher(act: Act, row: Run | Request) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from slack_bolt import Ack, App, Respond
@@ -103,6 +103,7 @@ class Router:
     def __init__(self, app: App, bot: Bot, jobs: Jobs) -> None:
         self.app, self.bot, self.jobs = app, bot, jobs
         self.commands: list[str] = []
+        self._handlers: dict[str, Callable[[Act], Message | None]] = {}
 
     def command(self, name: str, handler: Callable[[Act], Message | None]) -> None:
         def listener(ack: Ack, body: Body) -> None:
@@ -114,7 +115,13 @@ class Router:
                 ack()
 
         self.commands.append(name)
+        self._handlers[name] = handler
         self.app.command(name)(listener)
+
+    def as_command(self, act: Act) -> Message | None:
+        """For a button that holds a command's name and its text."""
+        name, *text = act.values
+        return self._handlers[name](replace(act, text=SEPARATOR.join(text), values=[], thread_ts=""))
 
     def click(self, action: Action, handler: Callable[[Act], Message | None]) -> None:
         def listener(ack: Ack, body: Body, respond: Respond) -> None:

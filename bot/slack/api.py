@@ -1,7 +1,7 @@
 """Web API calls that keep to Slack's pace, and the one place where its failures are sorted."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.client import HTTPException
 from typing import Any
@@ -11,10 +11,11 @@ from slack_bolt.error import BoltError
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackClientError
 
+from bot import manifest
 from bot.settings import Settings
 from bot.slack.pace import Pace
 from storage.downloads import BadCertificate, Unreachable, retry_after, trusted_roots
-from storage.errors import NeedsPerson, RubricateError, is_bad_certificate
+from storage.errors import NeedsPerson, RubricateError, Service, is_bad_certificate
 
 PATIENCE = 600  # seconds that one call may spend behind a rate limit
 _PROBE_PATIENCE = 10
@@ -40,9 +41,9 @@ class SlackRefused(RubricateError):
 
 
 class _SlackNeedsPerson(NeedsPerson, SlackRefused):
-    def __init__(self, code: str, cause: str, cure: str) -> None:
-        super().__init__("Slack", cause, cure)
-        self.code = code
+    def __init__(self, code: str, cause: str, cure: str, service: Service = Service.SLACK, about: str = "") -> None:
+        super().__init__(service, cause, cure)
+        self.code, self.about = code, about
 
 
 class TokenRefused(_SlackNeedsPerson):
@@ -53,9 +54,12 @@ class TokenRefused(_SlackNeedsPerson):
 
 
 class ScopeMissing(_SlackNeedsPerson):
-    def __init__(self, method: str) -> None:
+    def __init__(self, needed: str) -> None:
+        """Slack may name several, of which the call needs one. With none of ours, it could be any."""
+        ours = ", ".join(sorted(manifest.scopes().intersection(needed.replace(",", " ").split())))
+        cause = f"the app lacks {f'the scope {ours}' if ours else 'a scope'} (missing_scope)"
         cure = "Paste what `rubricate manifest` prints under App Manifest, then reinstall the app to the workspace."
-        super().__init__("missing_scope", f"the app lacks a scope that {method} needs (missing_scope)", cure)
+        super().__init__("missing_scope", cause, cure, Service.SCOPES, ours)
 
 
 class ChannelLost(_SlackNeedsPerson):
@@ -64,10 +68,10 @@ class ChannelLost(_SlackNeedsPerson):
     def __init__(self, code: str, channel: str = "") -> None:
         name = f"the channel {channel}" if channel else "a channel"
         if code == "is_archived":
-            super().__init__(code, f"{name} is archived ({code})", "Unarchive it, or use another channel.")
+            cause, cure = f"{name} is archived", "Unarchive it, or use another channel."
         else:
-            cure = "If it still exists, type /invite @Rubricate in it."
-            super().__init__(code, f"the bot is not in {name} ({code})", cure)
+            cause, cure = f"the bot is not in {name}", "If it still exists, type /invite @Rubricate in it."
+        super().__init__(code, f"{cause} ({code})", cure, Service.CHANNEL, channel)
         self.channel = channel
 
 
@@ -84,11 +88,24 @@ def failures_sorted(method: str, channel: str = "") -> Iterator[None]:
             raise Unreachable(f"Slack is busy or down (HTTP {status}).") from None
         if code in NOT_A_MEMBER:
             raise ChannelLost(code, channel) from None
-        raise (ScopeMissing(method) if code == "missing_scope" else SlackRefused(method, code)) from None
+        if code == "missing_scope":
+            raise ScopeMissing(error.response.get("needed") or "") from None
+        raise SlackRefused(method, code) from None
     except (OSError, HTTPException, SlackClientError, BoltError) as error:
         if is_bad_certificate(error):
-            raise BadCertificate("Slack") from None
+            raise BadCertificate(Service.SLACK) from None
         raise Unreachable("Slack could not be reached.") from None
+
+
+@contextmanager
+def passed_over() -> Iterator[None]:
+    """Carry on after a refusal of one call. A dead token is not that, and its job has to wait."""
+    try:
+        yield
+    except TokenRefused:
+        raise
+    except SlackRefused:
+        pass
 
 
 def web_client(settings: Settings) -> WebClient:
@@ -98,8 +115,8 @@ def web_client(settings: Settings) -> WebClient:
 
 
 class Api:
-    def __init__(self, client: WebClient) -> None:
-        self.client = client
+    def __init__(self, client: WebClient, on_failure: Callable[[RubricateError], None] = lambda error: None) -> None:
+        self.client, self._on_failure = client, on_failure
         self._pace = Pace()
 
     def call(self, method: str, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
@@ -124,7 +141,22 @@ class Api:
             return ChannelLost("is_archived", channel)
         return None if found.get("is_member") or found.get("is_im") else ChannelLost("not_in_channel", channel)
 
+    def probe_scopes(self, scopes: str) -> RubricateError | None:
+        """The scopes are what a `ScopeMissing` is about."""
+        try:
+            lacking = (set(scopes.split(", ")) if scopes else manifest.scopes()) - self.granted_scopes()
+        except RubricateError as error:
+            return error
+        return ScopeMissing(scopes) if lacking else None
+
     def _respond(self, method: str, patience: float, arguments: dict[str, Any]) -> Any:
+        try:
+            return self._in_its_turn(method, patience, arguments)
+        except NeedsPerson as fault:
+            self._on_failure(fault)  # here, since many callers carry on without the answer
+            raise
+
+    def _in_its_turn(self, method: str, patience: float, arguments: dict[str, Any]) -> Any:
         give_up, channel = time.monotonic() + patience, arguments.get("channel") or arguments.get("channel_id") or ""
         with failures_sorted(method, channel):
             while True:
@@ -154,5 +186,5 @@ class Api:
             ).raise_for_status()
         except httpx.HTTPError as error:
             if is_bad_certificate(error):
-                raise BadCertificate("Slack") from None
+                raise BadCertificate(Service.SLACK) from None
             raise Unreachable("Slack did not take the upload.") from None

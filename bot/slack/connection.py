@@ -9,9 +9,15 @@ IsConnected = Callable[[], bool]
 
 class WatchedApp(App):
     watcher: Callable[[IsConnected], None] | None = None
+    troubles: Callable[[], list[str]] = list  # the causes of those that need a person
 
 
 def watch(app: App, is_connected: IsConnected) -> None:
     """A transport calls this before it takes its first event."""
     if isinstance(app, WatchedApp) and app.watcher:
         app.watcher(is_connected)
+
+
+def health(app: App) -> str:
+    causes = app.troubles() if isinstance(app, WatchedApp) else []
+    return "".join(f"needs a person: {cause}\n" for cause in causes) or "ok\n"

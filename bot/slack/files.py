@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.slack.api import Api, SlackRefused, TokenRefused
+from bot.slack.api import Api, ScopeMissing, SlackRefused
 from storage.documents import ESSAY, Limits
 from storage.documents.limits import MB
 from storage.downloads import Denied, download, same_site
@@ -19,12 +19,6 @@ NO_SCOPE = (
 LINK = re.compile(r"https://[\w.-]+\.slack\.com/files/\w+/(F\w+)|/files/[UW]\w+/(F\w+)")
 # Where Slack sends some downloads on to, by addresses that are signed and so need no token.
 _FILE_HOSTS = ("https://slack-files.com", "https://slack-edge.com", "https://slack-files-gov.com")
-
-
-class _CannotReadFiles(NeedsPerson, Refused):
-    def __init__(self, name: str) -> None:
-        cure = "Add it under OAuth & Permissions, and reinstall the app."
-        super().__init__("Slack", "the app lacks the files:read scope", cure, NO_SCOPE.format(name=name))
 
 
 def essentials(file: dict[str, Any]) -> dict[str, Any]:
@@ -44,11 +38,9 @@ def linked_file(text: str) -> str | None:
 def describe(api: Api, file_id: str) -> dict[str, Any]:
     try:
         file: dict[str, Any] = api.call("files.info", file=file_id)["file"]
-    except TokenRefused:
+    except NeedsPerson:
         raise
-    except SlackRefused as error:
-        if error.code == "missing_scope":
-            raise _CannotReadFiles("the file") from None
+    except SlackRefused:
         raise Refused("I cannot see that file: it was deleted, or is not shared with me. Upload it again.") from None
     return file
 
@@ -91,4 +83,4 @@ def _download(api: Api, url: str, limits: Limits) -> bytes:
 def _check_access(api: Api, name: str) -> None:
     """A download fails alike for a revoked token and for a missing scope. The API tells them apart."""
     if "files:read" not in api.granted_scopes():
-        raise _CannotReadFiles(name)
+        raise Refused(NO_SCOPE.format(name=name)) from ScopeMissing("files:read")

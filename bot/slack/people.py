@@ -2,14 +2,14 @@
 
 import threading
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from sqlalchemy import select
 
-from bot.classroom.courses import Courses
+from bot.classroom.courses import Courses, sections_of
 from bot.classroom.terms import terms_of
 from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused
 from storage.errors import Refused
@@ -28,6 +28,7 @@ class People:
         self._api, self._db, self.teachers = api, db, tuple(teachers)
         self.courses = Courses(db, teachers, cases_channel)
         self._members: dict[str, tuple[float, frozenset[str]]] = {}
+        self._last_listed: dict[str, frozenset[str]] = {}
         self._lock = threading.Lock()
 
     def teaches(self, user: str, assignment: Assignment | None = None) -> bool:
@@ -61,8 +62,8 @@ class People:
         """The running courses that they could mean, from that channel. With one course, everybody is in it."""
         courses = self.courses.running()
         if len(courses) > 1:
-            roles, channels = self.courses.roles(user), {c.id: self.courses.channels(c) for c in courses}
-            courses = [course for course in courses if course.id in roles or self.is_in(user, channels[course.id])]
+            roles = self.courses.roles(user)
+            courses = [course for course in courses if course.id in roles or self._studies(user, course)]
         if not courses:
             raise Refused("You are in no course that is running. Ask your teacher to add you to the class's channel.")
         return self.courses.meeting_in(channel, courses)
@@ -76,6 +77,14 @@ class People:
     def is_in(self, user: str, channels: Iterable[str]) -> bool:
         """A miss is looked up again, so that a student who has only just joined is not turned away."""
         return any(user in self.members(channel, within) for within in (STALE, FRESH) for channel in channels)
+
+    def in_class(self, user: str, assignment: Assignment) -> bool:
+        channels = terms_of(assignment).channels
+        return self.is_in(user, channels) or self._was_in(user, channels, lambda: assignment.roster)
+
+    def lost(self, channels: Iterable[str]) -> list[str]:
+        """Those whose members Slack will not list."""
+        return [channel for channel in channels if not self.members(channel, STALE)]
 
     def time_zone(self, user: str) -> str:
         return str(self._api.call("users.info", user=user)["user"].get("tz") or "UTC")
@@ -106,6 +115,14 @@ class People:
         self.courses.enrol(course.id, {student: sections.get(student, "") for student in students})
         self._db.change(assignment, roster=sorted(students))
 
+    def _studies(self, user: str, course: Course) -> bool:
+        channels = self.courses.channels(course)
+        return self.is_in(user, channels) or self._was_in(user, channels, lambda: sections_of(self._db, course.id))
+
+    def _was_in(self, user: str, channels: Iterable[str], stored: Callable[[], Collection[str]]) -> bool:
+        """Losing a channel does not empty it: its last list holds or, after a restart, the class as it was stored."""
+        return any(user in (self._last_listed.get(channel) or stored()) for channel in self.lost(channels))
+
     def _note(self, user: dict[str, Any]) -> str:
         profile, human = user.get("profile", {}), not (user.get("is_bot") or user["id"] == "USLACKBOT")
         name = profile.get("real_name") or user.get("real_name") or user.get("name") or user["id"]
@@ -115,8 +132,10 @@ class People:
 
     def _fetch_members(self, channel: str) -> frozenset[str]:
         try:
-            return frozenset(self._api.pages("conversations.members", "members", channel=channel))
+            members = frozenset(self._api.pages("conversations.members", "members", channel=channel))
         except SlackRefused as error:
             if error.code in NOT_A_MEMBER:
                 return frozenset()
             raise
+        self._last_listed[channel] = members
+        return members

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, TokenRefused
+from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, passed_over
 from bot.views.blocks import Message, notice
 from storage.records import Database, digest
 from storage.records.messages import Post
@@ -96,14 +96,10 @@ class Poster:
         return Posted(post.channel, post.ts) if post and post.ts else None
 
     def edit(self, posted: Posted, message: Message) -> None:
-        try:
+        with passed_over():  # someone deleted it, or its channel is closed
             self._api.call(
                 "chat.update", channel=posted.channel, ts=posted.ts, text=message.text, blocks=message.blocks
             )
-        except TokenRefused:
-            raise
-        except SlackRefused:
-            pass  # someone deleted it, or its channel is closed
 
     def whisper(self, key: str, place: Place, message: Message) -> None:
         """A notice that only one person sees: in passing where that is possible, and otherwise by DM."""

@@ -139,7 +139,7 @@ def start_work(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     assignment, student = bot.assignment(request), request.owner
     work = StudentWork.on(bot.db, assignment, student)
-    if not work.drafts and not bot.people.is_in(student, terms_of(assignment).channels):
+    if not work.drafts and not bot.people.in_class(student, assignment):
         bot.whisper(request, md("You are not in a class channel of {}. Ask your teacher.", bold(assignment.name)))
         return []
     if thread := thread_of(bot.db, work.work):

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,15 +10,16 @@ from langgraph.graph.state import CompiledStateGraph
 
 from bot.payloads import OnAssignment
 from bot.services import Services
-from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, web_client
+from bot.slack.api import NOT_A_MEMBER, Api, ChannelLost, SlackRefused, web_client
 from bot.slack.people import People
 from bot.slack.posting import Place, Posted, Poster
 from bot.slack.progress import Progress
 from bot.tasks import Task
+from bot.troubles import Troubles
 from bot.views.blocks import Block, Message, notice
 from graphs import brief, paper
 from graphs.essay import graph as essay
-from storage.errors import Refused
+from storage.errors import NeedsPerson, Refused, RubricateError
 from storage.records.classwork import Assignment
 from storage.records.courses import FIRST, Course
 from storage.records.messages import Request, charged_today
@@ -34,9 +36,11 @@ class WhichCourse(Refused):
 
 class Bot:
     def __init__(self, services: Services) -> None:
-        self.services, self.db, self.settings = services, services.db, services.settings
+        self.db, self.settings = services.db, services.settings
+        self.services = replace(services, on_failure=self._on_failure)
+        self.troubles = Troubles(self.db, self.settings.worker if self.settings.database_url else "")
         self.stopped = threading.Event()
-        self.api = Api(web_client(services.settings))
+        self.api = Api(web_client(services.settings), self._on_failure)
         self.poster = Poster(self.api, self.db)
         self.progress = Progress(self.poster)
         self.people = People(self.api, self.db, services.settings.teachers, services.settings.teachers_channel)
@@ -104,6 +108,13 @@ class Bot:
 
     def link(self, channel: str, ts: str) -> str:
         return f"{self._workspace_url}archives/{channel}/p{ts.replace('.', '')}?thread_ts={ts}&cid={channel}"
+
+    def _on_failure(self, error: RubricateError) -> None:
+        """A channel that no course relies on is only the business of whoever used the bot there."""
+        if isinstance(error, ChannelLost) and not self.people.courses.relying_on(error.channel):
+            return
+        if isinstance(error, NeedsPerson):
+            self.troubles.report(error)
 
     @cached_property
     def _workspace_url(self) -> str:

@@ -8,7 +8,7 @@ from bot.classroom.work import StudentWork
 from bot.payloads import Deciding, OnAssignment, OnRun
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import briefs, calibration, cases, home, papers, reviews, work
+from bot.turns import briefs, calibration, cases, home, papers, practice, reviews, work
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import again, lane_of_run
 from bot.turns.showing import shown, work_of
@@ -58,10 +58,14 @@ def rerun(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     asked = OnRun.of(request)
     run = bot.db.get(Run, asked.run)
+    run_id = asked.again or f"{run.id}r"
     bot.charge(request)
+    if request.owner == run.owner and (theirs := work_of(bot.db, run)) and not theirs.assignment:
+        if not bot.db.find(Run, run_id) and practice.is_used_up(bot, run.owner):
+            raise practice.refusal(bot, request)
+        practice.use_one(bot, run.owner, run_id)
     bot.try_the_model_again()
     bot.whisper(request, "Trying again. The result will appear in the same thread.")
-    run_id = asked.again or f"{run.id}r"
     if run.kind == RunKind.ESSAY:
         return [reviews.review_again(bot, run, run_id, request, fresh=True)]
     return [again(bot, run, run_id, fresh=True)]

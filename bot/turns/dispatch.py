@@ -2,14 +2,14 @@
 
 import logging
 import traceback
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, repeat
 
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
-from bot.slack.api import SlackRefused
+from bot.slack.api import TokenRefused, passed_over
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
 from bot.turns import (
@@ -22,8 +22,10 @@ from bot.turns import (
     home,
     intake,
     library,
+    mending,
     messages,
     papers,
+    parking,
     privacy,
     reviews,
     work,
@@ -33,7 +35,7 @@ from bot.views.blocks import Message, notice
 from bot.views.courses import which
 from bot.views.intake import failed
 from storage.downloads import Unreachable
-from storage.errors import Refused, RubricateError
+from storage.errors import Refused, RubricateError, Service, is_full_disk, needs_person
 from storage.records.messages import Request
 from storage.records.runs import Run, RunState
 
@@ -43,6 +45,7 @@ BACK_OFF = (0.5, 1, 2, 4, 8)  # seconds before each further try
 TRIES_ON_A_FAULT = 2  # a fault of ours seldom passes
 LONGEST_WAIT = 15
 PASSING = (Unreachable, OperationalError)
+_OUTLASTED = (*PASSING, TokenRefused)
 
 TURNS: dict[Job, Turn] = {
     Job.MESSAGE: messages.message,
@@ -69,6 +72,7 @@ TURNS: dict[Job, Turn] = {
     Job.START_WORK: assignments.start_work,
     Job.CLOSE_ASSIGNMENT: assignments.close,
     Job.REMARK: assignments.remark,
+    Job.MEND: mending.mend,
     Job.IMPORT_MARKS: assignments.import_marks,
     Job.ASK_FOR_MARKS: calibration.ask_for_marks,
     Job.SCORE_EXAMPLES: calibration.score_examples,
@@ -103,42 +107,48 @@ def perform(bot: Bot, task: Task) -> list[Task]:
         try:
             return TURNS[task.job](bot, task)
         except Exception as error:
+            fault = needs_person(error)
+            if fault and parking.can_wait_for(fault):
+                return _see_through(bot, task, partial(parking.park, bot, task, fault))
             if isinstance(error, WhichCourse):
                 return _give_up(bot, task, which(error.courses, error.request_id, task))
             if isinstance(error, Refused):
                 return _give_up(bot, task, notice(str(error)))
             log_failure(task.key, error)
-            if _sat_out_an_outage(bot):
+            if _sat_out_an_outage(bot, error):
                 continue
             if (tries := tries + 1) >= (len(BACK_OFF) + 1 if isinstance(error, PASSING) else TRIES_ON_A_FAULT):
-                cause = str(error) if isinstance(error, RubricateError) else ""
+                cause = fault.advice if fault else str(error) if isinstance(error, RubricateError) else ""
                 return _give_up(bot, task, failed(cause, task.job, task.id, task.lane, task.tag))
             _pause(bot, BACK_OFF[tries - 1])
 
 
 def log_failure(what: str, error: BaseException) -> None:
     """Where it failed, and of what kind. Another library's message can quote an essay or a key, so it is left out."""
-    if isinstance(error, RubricateError):
-        log.warning("%s: %s", what, error)
+    if isinstance(said := needs_person(error) or error, RubricateError):
+        log.warning("%s: %s", what, said)
     else:
         log.error("%s: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
 
 
-def _sat_out_an_outage(bot: Bot) -> bool:
-    """While Slack or the database is down nobody can be told anything, so a job waits, and uses up no tries."""
+def _sat_out_an_outage(bot: Bot, error: Exception) -> bool:
+    """While Slack or the database cannot be used nobody can be told anything, so a job waits, and uses up no tries."""
     waits, down = _ever_longer(), False
-    while not _all_up(bot):
+    while not _all_up(bot, is_full_disk(error)):
         _pause(bot, next(waits))
         down = True
     return down
 
 
-def _all_up(bot: Bot) -> bool:
+def _all_up(bot: Bot, disk_in_doubt: bool) -> bool:
     try:
+        if disk_in_doubt and (full := bot.services.probe(Service.DISK)):
+            bot.services.on_failure(full)
+            return False
         bot.db.all(select(1))
         bot.api.call("auth.test")
     except Exception as error:
-        return not isinstance(error, PASSING)
+        return not isinstance(error, _OUTLASTED)
     return True
 
 
@@ -152,14 +162,18 @@ def _ever_longer() -> Iterator[float]:
 
 
 def _give_up(bot: Bot, task: Task, said: Message) -> list[Task]:
+    return _see_through(bot, task, partial(_tell, bot, task, said))
+
+
+def _see_through(bot: Bot, task: Task, ending: Callable[[], None]) -> list[Task]:
     """The user has to hear of it, so this outlasts any outage."""
     for wait in _ever_longer():
         try:
-            _tell(bot, task, said)
+            ending()
             break
         except Exception as error:
             log_failure(task.key, error)
-            if not isinstance(error, PASSING):
+            if not isinstance(error, _OUTLASTED):
                 break
             _pause(bot, wait)
     return []
@@ -174,6 +188,6 @@ def _tell(bot: Bot, task: Task, said: Message) -> None:
     # What went wrong with a click or a command is its sender's business, not the channel's.
     in_thread = run or task.job in (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ANSWER, Job.REPEAT, Job.SAMPLE)
     for place in (place_of(about) if in_thread else Place(about.owner), Place(about.owner)):
-        with suppress(SlackRefused):
+        with passed_over():
             bot.poster.post(f"{task.key}:{task.retry}:failed:{place.channel}", place, said)
             return

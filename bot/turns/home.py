@@ -11,9 +11,9 @@ from bot.classroom.blind import ask_of
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.marks_import import agreement
 from bot.classroom.term import Tally, tallies
-from bot.classroom.terms import terms_of
 from bot.classroom.work import StudentWork
 from bot.tasks import Task
+from bot.turns import alerts
 from bot.turns.bot import Bot
 from bot.views import home as views
 from bot.views.blocks import Block
@@ -58,7 +58,7 @@ def view_for(bot: Bot, user: str) -> Block:
     books = [(Gradebook.of(bot.db, shown, term.section), agreement(bot.db, shown))] if shown else []
     if shown:
         term = replace(term, ask=ask_of(bot.db, Gradebook.of(bot.db, shown) if term.section else books[0][0]))
-    return views.teacher_home(waiting_for(bot, user), books, 0, term)
+    return views.teacher_home(waiting_for(bot, user), books, 0, term, alerts.for_home(bot, user))
 
 
 def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
@@ -101,7 +101,7 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
     progress = [
         views.Progress(assignment, [])
         for assignment in assignments(bot.db, state=AssignmentState.OPEN)
-        if assignment.id not in begun and bot.people.is_in(student, terms_of(assignment).channels)
+        if assignment.id not in begun and bot.people.in_class(student, assignment)
     ]
     for work in (StudentWork.of(bot.db, row) for row in rows):
         if work.drafts:

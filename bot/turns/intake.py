@@ -12,7 +12,7 @@ from bot.payloads import EssayInputs, Sent
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
-from bot.turns import papers
+from bot.turns import papers, practice
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import task_for
 from bot.views import intake as views
@@ -72,6 +72,8 @@ def take(bot: Bot, request: Request) -> list[Task]:
         if not work and not sent.choice and not sent.form and _is_paper(files):
             options = {views.REVIEW: "Review it as an essay", views.EXTRACT: "Extract a knowledge graph"}
             return _ask(bot, request, "This looks like a published paper: review or extract?", options)
+        if practice.is_used_up(bot, request.owner) and not (work.assignment_id if work else _candidates(bot, request)):
+            raise practice.refusal(bot, request)  # before a model reads any photos
         essay = read_request(bot, request, files)
         if not work:
             candidates = _candidates(bot, request)
@@ -141,7 +143,15 @@ def _ask(bot: Bot, request: Request, question: str, options: dict[str, str]) -> 
 
 def _open_to(bot: Bot, student: str, moment: float) -> list[Assignment]:
     taking = open_to(bot.db, student, moment)
-    return [a for a in taking if bot.people.may_hand_in(student, a) and bot.people.is_in(student, terms_of(a).channels)]
+    return [a for a in taking if bot.people.may_hand_in(student, a) and bot.people.in_class(student, a)]
+
+
+def _not_a_hand_in(bot: Bot, request: Request) -> str:
+    """Said of practice that its writer may have meant to hand in."""
+    if _open_to(bot, request.owner, request.sent_at):
+        return views.ONLY_PRACTICE
+    theirs = (a for a in open_to(bot.db, request.owner, request.sent_at) if bot.people.may_hand_in(request.owner, a))
+    return views.CLASS_UNSEEN if any(bot.people.lost(terms_of(a).channels) for a in theirs) else ""
 
 
 def _titles(bot: Bot, among: Sequence[Assignment]) -> dict[str, str]:
@@ -192,8 +202,8 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
         submission = Submission(
             document_id=document_id, question=question, rubric_file=row.rubric_file or None, course_id=row.course_id
         )
-        unsure = not work.drafts and not Sent.of(request).choice and _open_to(bot, owner, request.sent_at)
-        about = joined(" ", [work.used and f"Draft {work.used + 1}.", unsure and views.ONLY_PRACTICE])
+        unsure = not work.drafts and not Sent.of(request).choice and _not_a_hand_in(bot, request)
+        about = joined(" ", [work.used and f"Draft {work.used + 1}.", unsure])
     run = new_run(request, essay, submission, [about], lane=row.id)
     run.draft_id, run.course_id = request.id, row.course_id
     run.fresh = any(standing.draft.withdrawn for standing in work.drafts[-1:])
@@ -210,6 +220,8 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
         run_id=run.id,
     )
     grading.hand_in(db, work, draft, run)
+    if not assignment:
+        practice.use_one(bot, owner, run.id)
     return None
 
 

@@ -45,7 +45,9 @@ def message(bot: Bot, task: Task) -> list[Task]:
         bot.charge(request)
         return [Task(Job.ANSWER, request.id, work.id)]
     if place.private:
-        bot.poster.post(f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), how_to())
+        bot.poster.post(
+            f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), how_to(request.text)
+        )
     else:
         bot.poster.whisper(f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), how_to())
     return []

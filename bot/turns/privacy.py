@@ -18,6 +18,7 @@ from storage.records.courses import FIRST
 from storage.records.erasure import erase
 from storage.records.messages import DAY, Request
 from storage.records.runs import Run, open_cases
+from storage.records.spending import drop_old_practice
 
 ASKED = "I have deleted your practice work, and asked a teacher about the work that you handed in for assignments."
 DELETED = f"I have deleted all of your work. {views.SLACK_KEEPS}"
@@ -57,6 +58,7 @@ def consent(bot: Bot, task: Task) -> list[Task]:
 def housekeeping(bot: Bot, task: Task) -> list[Task]:
     """Runs every hour. The reminder's key is the date, so each teacher gets at most one a day."""
     now = time.time()
+    drop_old_practice(bot.db)
     if days := bot.settings.retention_days:
         erase(bot.db, bot.services.saver, before=now - days * DAY)
     assistants = (terms_of(a).assistant for a in assignments(bot.db, state=AssignmentState.OPEN))

@@ -6,12 +6,14 @@ from typing import Any
 from bot import workflows
 from bot.classroom import grading
 from bot.classroom.cases import PAUSES, raised_by, suspicion_decided
+from bot.classroom.spoiled import NEED_A_PERSON, went_no_better
 from bot.classroom.terms import submission_for
 from bot.classroom.work import StudentWork
 from bot.payloads import Asking, EssayInputs, Sent
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import calibration, cases
+from bot.turns import calibration, cases, practice
+from bot.turns.asking import asker_on
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import again, follow, lane_of_run, research_for
 from bot.turns.showing import draft_of, previous, shown, upload_marked_up, work_of
@@ -19,6 +21,7 @@ from bot.views import intake as intake_views
 from bot.views import review as views
 from bot.views.blocks import notice
 from bot.views.markup import Markup, bold, joined, md
+from bot.views.troubles import NO_DRAFT_USED
 from graphs.essay import answers
 from graphs.essay.graph import was_skipped
 from graphs.gate import Decision
@@ -26,13 +29,15 @@ from storage import old_names
 from storage.errors import Refused
 from storage.records.classwork import Draft, drafts_of, work_in_thread
 from storage.records.messages import Request
-from storage.records.runs import Case, CaseKind, Run, RunState
+from storage.records.runs import Case, CaseKind, Run, RunState, Setback
 
 REPLACES = "This replaces the review that a teacher was looking at."
 
 
 def review(bot: Bot, task: Task) -> list[Task]:
     run = bot.db.get(Run, task.id)
+    if run.state == RunState.QUEUED and run.draft_id and EssayInputs.of(run).submission.assignment_id:
+        bot.services.require_budget()
     try:
         return proceed(bot, run)
     except Refused:  # such as a rubric that cannot be read, which must not use up a draft
@@ -57,13 +62,15 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
     if run.state not in (RunState.PAUSED, RunState.DONE):
         return []
     work, inputs, moot = work_of(bot.db, run), EssayInputs.of(run), list[Case]()
+    spared = work is not None and _settle_setback(bot, run, work)
     if work:
-        if not grading.record(bot.db, work, run):
+        no_better = inputs.mends and went_no_better(bot.db.get(Run, inputs.mends), run)
+        if no_better or not grading.record(bot.db, work, run):
             return _keep_the_last(bot, run, inputs, work)
         work = StudentWork.holding(bot.db, work[run.draft_id].draft)
         moot = cases.close_moot(bot, work, by=run.id) if len(work.drafts) > 1 or run.id != run.draft_id else []
     key, place = f"{run.id}:review:{run.loop}", place_of(run)
-    lead = joined(" ", [inputs.lead, any(case.kind in PAUSES for case in moot) and REPLACES])
+    lead = joined(" ", [inputs.lead, any(case.kind in PAUSES for case in moot) and REPLACES, spared and NO_DRAFT_USED])
     if run.state == RunState.PAUSED:
         if not run.loop:
             bot.poster.post(key, place, views.with_a_teacher(shown(bot.db, run).review, lead))
@@ -124,10 +131,8 @@ def answer(bot: Bot, task: Task) -> list[Task]:
             else "There is no review here to answer from. Send a draft.",
         )
         return []
-    seen = shown(bot.db, run)
-    reply = answers.answer(
-        request.text, seen.essay, seen.review, bot.services.asker(request.owner), show_marks=seen.marks
-    )
+    seen, asker = shown(bot.db, run), asker_on(bot, request, drafts[-1].assignment_id)
+    reply = answers.answer(request.text, seen.essay, seen.review, asker, show_marks=seen.marks)
     bot.poster.post(task.key, place, views.answer(reply))
     return []
 
@@ -139,6 +144,18 @@ def ask_teacher(bot: Bot, task: Task) -> list[Task]:
     bot.say(run, md("I have passed on your question. {}", views.LOOKING), key=f"asked:{case_id}")
     question = Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.QUESTION, reason=request.text)
     return cases.open_case(bot, run, question)
+
+
+def _settle_setback(bot: Bot, run: Run, work: StudentWork) -> bool:
+    """Say whether it has spared a draft. What needs a person is never at the student's cost."""
+    if run.setback and not run.result["can_retry"]:  # the graph got round it
+        bot.db.change(run, setback=Setback.NONE)
+    if run.setback not in NEED_A_PERSON:
+        return False
+    practice.give_back(bot, run.id)
+    if spared := work.assignment is not None and run.id == run.draft_id:
+        grading.spare(bot.db, work, run.draft_id)
+    return spared
 
 
 def _keep_the_last(bot: Bot, run: Run, inputs: EssayInputs, work: StudentWork) -> list[Task]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from bot.classroom.terms import terms_of
 from bot.payloads import RunInputs
 from bot.tasks import Job, Task
+from bot.turns.asking import asker_on
 from bot.turns.bot import Bot
 from bot.turns.cases import assignment_for
 from bot.workflows import Workflow
@@ -15,12 +16,12 @@ from graphs.facts import Research
 from graphs.gate import Decision, Outcome
 from graphs.model import Asker
 from storage.errors import Refused
-from storage.records import digest
+from storage.records import Database, digest
 from storage.records.erasure import erase_leftovers
 from storage.records.runs import Run, RunKind, RunState
 
 JOBS = {RunKind.ESSAY: Job.REVIEW, RunKind.PAPER: Job.PAPER, RunKind.BRIEF: Job.BRIEF}
-_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in")
+_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends")
 
 
 def lane_of_run(run: Run) -> str:
@@ -32,7 +33,9 @@ def task_for(run: Run) -> Task:
 
 
 def asker_for(bot: Bot, run: Run) -> Asker:
-    return bot.services.asker(run.owner, fresh_since=run.created if run.fresh else 0)
+    """A hand-in waits for the budget before it starts, and is not cut short once it has."""
+    assignment = assignment_for(bot.db, run)
+    return asker_on(bot, run, assignment.id if assignment else "", rationed=not (assignment and run.draft_id))
 
 
 def research_for(bot: Bot, run: Run) -> Research:
@@ -52,6 +55,12 @@ def again(bot: Bot, run: Run, run_id: str, *, fresh: bool = False, **inputs: Any
     new = Run(id=run_id, inputs=kept | inputs, fresh=fresh, **same)
     bot.db.add(new)
     return task_for(new)
+
+
+def next_try(db: Database, run_id: str) -> str:
+    """Two presses get the same id, unless the first one's run has been set aside."""
+    tried = db.find(Run, again := f"{run_id}r")
+    return next_try(db, again) if tried and tried.state == RunState.REPLACED else again
 
 
 def advance(

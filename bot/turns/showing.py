@@ -22,7 +22,7 @@ from storage.records.files import load_document
 from storage.records.runs import CaseKind, Run, RunState
 
 # A case about the pass mark is not mentioned, since it would give a held mark away.
-_KNOWN_TO_THE_STUDENT = (CaseKind.QUALITY, CaseKind.SUSPICION, CaseKind.QUESTION)
+_KNOWN_TO_THE_STUDENT = (CaseKind.QUALITY, CaseKind.SUSPICION, CaseKind.QUESTION, CaseKind.DECLINED)
 _NOT_YET = (
     "Your marks will come once I have learned how your teacher marks, or they have approved them. "
     "The comments are yours to use now."

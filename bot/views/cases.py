@@ -29,6 +29,7 @@ KINDS: dict[str, str] = {
     CaseKind.QUESTION: "A student's question",
     CaseKind.DRAFTS: "Last draft without a pass",
     CaseKind.NEWER: "A new draft after your grade",
+    CaseKind.DECLINED: "The model declined an essay",
     CaseKind.DESK: "Opened from the desk",
 }
 _MOST_SHOWN = 40_000  # characters of an essay, which leaves a window room for the rest

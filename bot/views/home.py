@@ -10,7 +10,7 @@ from bot.classroom.standing import Standing, counted
 from bot.classroom.term import Tally
 from bot.classroom.terms import rubric_of, terms_of
 from bot.classroom.work import StudentWork
-from bot.views import inputs
+from bot.views import commands, inputs
 from bot.views.assignments import controls, facts
 from bot.views.blind import asking
 from bot.views.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
@@ -68,17 +68,22 @@ def student_home(works: Sequence[Progress]) -> Block:
         ("Practice", [w for w in works if not w.assignment]),
     ):
         blocks += [header(title), *map(_progress, group[:MOST_WORKS]), DIVIDER] if group else []
-    return home(*blocks, section(HOW_TO))
+    return home(*blocks, section(HOW_TO), commands.usual())
 
 
 def teacher_home(
-    cases: Sequence[Waiting], books: Sequence[tuple[Gradebook, str]], more_assignments: int, term: Term | None = None
+    cases: Sequence[Waiting],
+    books: Sequence[tuple[Gradebook, str]],
+    more_assignments: int,
+    term: Term | None = None,
+    alerts: Sequence[Block | None] = (),
 ) -> Block:
     term = term or Term([Tally(book.assignment, len(book.counting), len(book.held)) for book, _ in books])
     held, shown = sum(tally.held for tally in term.tallies), [book.assignment.id for book, _ in books]
     later = len(cases) > MOST_CASES and f"{len(cases) - MOST_CASES} more will show as you decide these."
     older = more_assignments and f"{count(more_assignments, 'older assignment')}: /assignment list."
     return home(
+        *alerts,
         header(f"Waiting for you: {len(cases) + held}" if cases or held else "Nothing is waiting for you"),
         context(held and joined(" and ", [cases and count(len(cases), "case"), count(held, "held mark")])),
         *map(_case, cases[:MOST_CASES]),
@@ -135,7 +140,7 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
     )
     yield from _names("Not handed in:", book.missing)
     yield from _names("Handed in:", list(book.counting))
-    yield context(agreement)
+    yield context(lines(agreement, *(_tokens(t) for t in term.tallies if t.assignment.id == assignment.id)))
     warning = (
         f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
         f"{flagged} of the marks are flagged."
@@ -152,6 +157,10 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
         else None,
         *controls(assignment),
     )
+
+
+def _tokens(tally: Tally) -> str:
+    return f"{count(tally.tokens, 'token')} used" if tally.tokens else ""
 
 
 def _title(assignment: Assignment, term: Term) -> str:
@@ -173,7 +182,7 @@ def _others(tallies: Sequence[Tally], shown: str, term: Term) -> Iterator[Block 
     start = min(term.page * _PAGE, max(len(tallies) - 1, 0) // _PAGE * _PAGE)
     yield from (DIVIDER, header("Other assignments")) if tallies else ()
     for tally in tallies[start : start + _PAGE]:
-        counts = joined(" · ", [f"{tally.handed_in} handed in", tally.held and f"{tally.held} held"])
+        counts = joined(" · ", [f"{tally.handed_in} handed in", tally.held and f"{tally.held} held", _tokens(tally)])
         opening = button("Open desk", Action.DESK, tally.assignment.id, "", 0)
         yield section(lines(bold(_title(tally.assignment, term)), counts), opening)
     page = start // _PAGE

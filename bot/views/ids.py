@@ -42,6 +42,8 @@ class Action(StrEnum):
     TIES = "ties"
     TRY_SAMPLE = "try_sample"
     REMARK = "remark"
+    MEND = "mend"
+    COMMAND = "command"
     IMPORT_MARKS = "import_marks"
     CONSENT = "consent"
     REMOVE_READING = "remove_reading"

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from bot.classroom.work import StudentWork
-from bot.views import inputs
+from bot.views import commands, inputs
 from bot.views.blocks import Block, Message, button, context, message, notice, section
 from bot.views.ids import Action, Form
 from bot.views.markup import Markup, bold, count, joined, md
@@ -12,6 +12,9 @@ from storage.documents import ESSAY
 BRANCHES = {"language": "Language", "logic": "Argument", "rubric": "Rubric", "facts": "Facts"}
 PRACTICE, REVIEW, EXTRACT = "practice", "review", "extract"
 ONLY_PRACTICE = "This is practice: to hand work in, use the assignment's Submit button."
+CLASS_UNSEEN = (
+    "This is practice. I cannot see who is in a class at the moment: if it is for an assignment, tell your teacher."
+)
 STAFF = "Teachers and assistants cannot hand work in. To see a review that counts for nothing, send me an essay."
 
 HOW_TO = md(
@@ -26,8 +29,8 @@ HOW_TO = md(
 )
 
 
-def how_to() -> Message:
-    return message("How to send me an essay", section(HOW_TO))
+def how_to(said: str = "") -> Message:
+    return message("How to send me an essay", commands.typed(said), section(HOW_TO), commands.usual())
 
 
 def essay_form(question: str) -> Block:

@@ -46,5 +46,5 @@ def _transcribe(name: str, page: bytes, asker: Asker) -> Document:
         raise Refused(
             f"“{name}” is a photo or a scan, which needs a model that reads images, and {error}. "
             f"{later} the essay as typed text: paste it, or export it as Word (.docx) or as a PDF with text."
-        ) from None
+        ) from error
     return from_text("\n\n".join(" ".join(paragraph.split()) for paragraph in transcript.paragraphs))

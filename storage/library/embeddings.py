@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.errors import NeedsPerson, needs_person
+from storage.errors import NeedsPerson, Service, needs_person
 
 if TYPE_CHECKING:  # imported on use, since many a review needs no vector
     from onnxruntime import InferenceSession
@@ -40,7 +40,7 @@ _failed: "tuple[float, NoEmbeddings] | None" = None
 
 class NoEmbeddings(NeedsPerson):
     def __init__(self, cause: str, cure: str) -> None:
-        super().__init__("embedding model", cause, cure)
+        super().__init__(Service.EMBEDDINGS, cause, cure)
 
 
 def embed(texts: Sequence[str]) -> Vectors:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
+from storage.errors import Service
 from storage.records.columns import OneOf
 from storage.records.courses import FIRST
 from storage.records.database import Database, Dated, Row
@@ -27,12 +28,25 @@ class RunState(StrEnum):
     REPLACED = "replaced"  # by a newer run, or set aside for a better one
 
 
+class Setback(StrEnum):
+    """What let a run down, the gravest first. Those that need a person have their service's name."""
+
+    MODEL = Service.MODEL
+    BUDGET = Service.BUDGET
+    OUTAGE = "outage"  # of the model
+    DECLINED = "declined"
+    WEB = Service.WEB
+    EMBEDDINGS = Service.EMBEDDINGS
+    NONE = ""
+
+
 class CaseKind(StrEnum):
     QUALITY = "quality"
     SUSPICION = "suspicion"
     QUESTION = "question"
     DRAFTS = "drafts"  # the last draft allowed did not pass
     NEWER = "newer"  # a draft came after a teacher's grade
+    DECLINED = "declined"  # the model, or its filter, would not handle the essay
     DESK = "desk"  # nothing was asked: a teacher went to the work
 
 
@@ -65,6 +79,7 @@ class Run(Dated, Row):
     loop: Mapped[int] = mapped_column(default=0)
     result: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
     course_id: Mapped[str] = mapped_column(default=FIRST)
+    setback: Mapped[Setback] = mapped_column(OneOf(Setback), default=Setback.NONE, index=True)
 
     @property
     def checkpoint(self) -> str:

@@ -59,7 +59,6 @@ def test_a_failure_is_sorted_by_its_status_and_code(asker, model_server, failure
 
     assert named in str(error)
     assert error.kind == kind
-    assert asker.needs_person is (error if kind == PERSON else None)
 
 
 def test_spent_credit_is_not_retried_and_is_seen_to_be_mended(model_server, db):
@@ -67,13 +66,12 @@ def test_spent_credit_is_not_retried_and_is_seen_to_be_mended(model_server, db):
     model_server.fault = lambda call: NO_CREDIT
     model_server.on("Marked", GOOD)
     model_server.on("_Alive", {"ok": True})
-    runs = [Asker(model, db, "U1") for _ in range(5)]
-    for asker in runs:
-        failure_of(asker)
+    heard = []
+    for _ in range(5):
+        failure_of(Asker(model, db, "U1", on_failure=heard.append))
 
-    assert len(model_server.calls) == 3
-    for asker in runs:  # the last two were turned away by the breaker
-        assert (asker.needs_person.service, "billing" in asker.needs_person.cure) == ("model", True)
+    assert len(model_server.calls) == 3  # the last two were turned away by the breaker
+    assert [(fault.service, "billing" in fault.cure) for fault in heard] == [("model", True)] * 5
     assert model.probe().cause == "the model's account has run out of credit"
 
     model_server.fault = lambda call: None
@@ -94,7 +92,6 @@ def test_a_refusal_is_asked_for_once_and_named(asker, model_server, reply, named
 
     assert named in str(failure_of(asker))
     assert len(model_server.calls) == 1
-    assert named in str(asker.declined) and asker.needs_person is None
 
 
 def test_the_name_that_azure_wants_for_the_cap_is_learned_once(asker, model_server):

@@ -34,11 +34,11 @@ def test_a_limit_on_tokens_costs_no_run_its_answer_or_its_time(model_server, db)
     told = []
     askers = [Asker(model, db, "U1") for _ in range(12)]
     for asker in askers:
-        asker.on_wait = told.append
+        asker.on_wait = lambda seconds, limited: told.append(limited)
 
     assert at_once(askers, calls=2) == [3] * 12
     assert limit.refused and model.breaker.failures == 0
-    assert told and max(asker.clock.waited for asker in askers) > 1
+    assert any(told) and max(asker.clock.waited for asker in askers) > 1
 
 
 def test_while_one_call_waits_the_others_are_not_sent(model_server, db):
@@ -46,7 +46,7 @@ def test_while_one_call_waits_the_others_are_not_sent(model_server, db):
     model_server.limit = lambda call: sent.append(time.monotonic()) or (rate_limit(0.5) if len(sent) == 1 else None)
     model_server.on("Marked", GOOD)
     model = model_server.model()
-    first = Asker(model, db, "U1", on_wait=lambda seconds: waiting.set())
+    first = Asker(model, db, "U1", on_wait=lambda *_: waiting.set())
     with ThreadPoolExecutor(1) as pool:
         pool.submit(first.ask, Marked, "Mark the first.")
         assert waiting.wait(20)

@@ -15,7 +15,7 @@ def test_searches_wait_for_as_long_as_tavily_says(web, tavily, no_model):
     tavily.publish("Giraffes", "https://example.org/giraffes", "Giraffes sleep very little.")
     tavily.a_minute, tavily.minute = 2, 0.3
     told = []
-    no_model.on_wait = told.append
+    no_model.on_wait = lambda seconds, limited: told.append(seconds)
 
     assert all(search_web(f"{QUERY} {number}", web, no_model, "") for number in range(8))
     assert len(tavily.requests) > 8 and web.breaker.failures == 0
@@ -24,12 +24,13 @@ def test_searches_wait_for_as_long_as_tavily_says(web, tavily, no_model):
 
 @pytest.mark.parametrize(("status", "cure"), [(401, "TAVILY_API_KEY"), (432, "plan"), (433, "plan")])
 def test_a_key_or_a_plan_needs_a_person_until_it_is_mended(web, tavily, no_model, status, cure):
-    tavily.fault = lambda request: Failure(status)
+    tavily.fault, heard = lambda request: Failure(status), []
+    no_model.on_failure = heard.append
     for _ in range(4):
         with pytest.raises(WebError):
             search_web(QUERY, web, no_model, "")
 
-    assert no_model.needs_person.service == "web search" and cure in no_model.needs_person.cure
+    assert [(fault.service, cure in fault.cure) for fault in heard] == [("web search", True)] * 4
     assert web.probe().kind == "needs a person"
     tavily.fault = lambda request: None
     assert web.probe() is None

@@ -37,8 +37,8 @@ class App:
             for name, value in environment(self.sandbox, self.data_dir, model_server, **more).items():
                 patch.setenv(name, value)
             self.settings = Settings(_env_file=None)
-        bolt = self._stack.enter_context(app.running(self.settings))
-        self._stack.enter_context(transports.socket_mode(bolt, self.sandbox.app_token))
+        self.bolt = self._stack.enter_context(app.running(self.settings))
+        self._stack.enter_context(transports.socket_mode(self.bolt, self.sandbox.app_token))
         self._stack.callback(self.sandbox.drop_sockets, "cut")  # or closing waits 3 s for a read to time out
         self.db = Database(self.settings.url_of("records"))
         self._stack.callback(self.db.close)

@@ -91,7 +91,7 @@ class ModelServer(LoopbackServer):
     def __init__(self, delay=0.0, slots=32):
         super().__init__(_Handler, "/v1")
         self.delay, self.slots = delay, threading.Semaphore(slots)
-        self.script, self.calls = {}, []
+        self.script, self.calls, self.spent = {}, [], []
         self.fault = lambda call: None  # may return a Failure in place of the scripted reply
         self.limit = lambda call: None  # the same, but at once, before the call is queued or recorded
         self.shutdown_dates = {}  # by model
@@ -151,6 +151,7 @@ class _Handler(BaseHTTPRequestHandler):
         message = {"role": "assistant", "content": None if raw.refusal else raw.text, "refusal": raw.refusal}
         choice = {"index": 0, "finish_reason": raw.finish_reason, "message": message}
         usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+        self.server.spent.append(read + written)
         self._send(
             200, {"id": "1", "object": "chat.completion", "model": "scripted", "choices": [choice], "usage": usage}
         )

@@ -40,6 +40,11 @@ def _add_tables() -> None:
     op.add_column("adjustments", sa.Column("due", real()))
     texts = dict.fromkeys(("draft_id", "run_id", "origin", "by", "comment"), text)
     _create("grades", ["created", "draft_id"], **texts, marks=data, out_of=real, margin=data, gist=data)
+    texts = dict.fromkeys(("service", "cause", "cure", "about", "worker"), text)
+    _create("troubles", ["created"], **texts, tried=real, told=sa.Boolean)
+    _create("parked_jobs", ["created"], **dict.fromkeys(("trouble_id", "job", "record_id", "lane", "tag"), text))
+    _create("spending", ["day"], day=sa.Integer, assignment_id=text, tokens=sa.Integer)
+    _create("practice", ["created", "lane"], lane=text)
 
 
 def _create(table: str, indexed: list[str], /, **kinds: Any) -> None:
@@ -56,6 +61,7 @@ def _add_columns() -> None:
         ("readings", "assignment_id", sa.String, ""),
         ("requests", "course_id", sa.String, ""),
         ("requests", "about", sa.String, ""),
+        ("runs", "setback", sa.String, ""),
         ("people", "human", sa.Boolean, sa.true()),
         ("assignments", "asked_for_marks", sa.Boolean, sa.false()),
         ("grades", "blind", sa.Boolean, sa.false()),
@@ -66,6 +72,7 @@ def _add_columns() -> None:
     for table, name, kind, default in added:
         op.add_column(table, sa.Column(name, kind(), nullable=False, server_default=default))
     op.add_column("works", sa.Column("extension", sa.Double()))
+    op.create_index("ix_runs_setback", "runs", ["setback"])
     op.create_index("ix_works_assignment_id", "works", ["assignment_id"])
 
 

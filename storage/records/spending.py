@@ -1,0 +1,63 @@
+"""What has been used of the model, and of each student's practice. Deleting work gives neither back."""
+
+import time
+from collections.abc import Collection
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.orm import Mapped, mapped_column
+
+from storage.records.database import Database, Dated, Row
+from storage.records.messages import DAY
+
+
+class Spending(Row):
+    """The tokens of one day, on one assignment or on none."""
+
+    __tablename__ = "spending"
+
+    day: Mapped[int] = mapped_column(index=True)  # since 1970, in UTC
+    assignment_id: Mapped[str]
+    tokens: Mapped[int]
+
+
+class Practice(Dated, Row):
+    """One practice review, under its run's id, for a day. It names a lane, and so no person."""
+
+    __tablename__ = "practice"
+
+    lane: Mapped[str] = mapped_column(index=True)
+
+
+def spend(db: Database, assignment_id: str, tokens: int) -> None:
+    row = Spending(id=f"{(day := _today())}:{assignment_id}", owner="", day=day, assignment_id=assignment_id, tokens=0)
+    while True:
+        with db.write() as session:
+            more = update(Spending).filter_by(id=row.id).values(tokens=Spending.tokens + tokens)
+            if session.connection().execute(more).rowcount:
+                return
+        db.add(row)
+
+
+def spent_today(db: Database) -> int:
+    return db.all(select(func.sum(Spending.tokens)).filter_by(day=_today()))[0] or 0
+
+
+def spent_on(db: Database, assignment_ids: Collection[str]) -> dict[str, int]:
+    each = select(Spending.assignment_id, func.sum(Spending.tokens)).group_by(Spending.assignment_id)
+    with db.read() as session:
+        return dict(session.execute(each.where(Spending.assignment_id.in_(assignment_ids))).all())
+
+
+def practice_today(db: Database, lane: str) -> list[Practice]:
+    """In the last 24 hours, oldest first."""
+    recent = select(Practice).filter_by(lane=lane).where(Practice.created > time.time() - DAY)
+    return db.all(recent.order_by(Practice.created))
+
+
+def drop_old_practice(db: Database) -> None:
+    with db.write() as session:
+        session.execute(delete(Practice).where(Practice.created <= time.time() - DAY))
+
+
+def _today() -> int:
+    return int(time.time() // DAY)

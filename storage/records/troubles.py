@@ -1,0 +1,31 @@
+"""What a person has to mend, and the jobs that wait for that. No row here names a person."""
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from storage.records.database import Dated, Row
+
+
+class Trouble(Dated, Row):
+    """Its row lasts until it is mended."""
+
+    __tablename__ = "troubles"
+
+    service: Mapped[str]
+    cause: Mapped[str]
+    cure: Mapped[str]
+    about: Mapped[str]  # the channel or the scopes, if it is about some
+    worker: Mapped[str]  # that watches it: a key or a file may be bad on one machine alone
+    tried: Mapped[float]  # when it was last seen to be there
+    told: Mapped[bool] = mapped_column(default=False)
+
+
+class ParkedJob(Dated, Row):
+    """A job that is queued again once a trouble has gone, and keeps no worker busy meanwhile."""
+
+    __tablename__ = "parked_jobs"
+
+    trouble_id: Mapped[str]
+    job: Mapped[str]
+    record_id: Mapped[str]
+    lane: Mapped[str]
+    tag: Mapped[str]
