@@ -56,7 +56,7 @@ def review(
         def work(file: str) -> None:
             essay, result = review_file(services, file, terms, readings)
             if as_json:
-                print_json({"file": file, **_as_json(result)})
+                print_json({"file": file, **_as_json(essay, result)})
             else:
                 print(_as_text(_shown(file, essay, result)), end="\n\n", flush=True)
             if out:
@@ -134,10 +134,14 @@ def review_essay(services: "Services", essay: Document, terms: "Submission", res
     return result
 
 
-def _as_json(result: "Review") -> dict[str, Any]:
+def _as_json(essay: Document, result: "Review") -> dict[str, Any]:
+    from graphs.audit.entries import read_entries
+
     shared = {"status", "max", "strengths", "next_steps", "claims", "notes", "open_issues", "suspicion"}
     return {
         **result.model_dump(mode="json", include=shared),
+        "words": essay.words,
+        "references": [entry.model_dump(exclude={"background"}) for entry in read_entries(essay)],
         "total": result.total,
         "subtotal": result.subtotal,
         "subtotal_max": result.subtotal_max,

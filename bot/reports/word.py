@@ -15,7 +15,12 @@ from storage.documents._feedback import GUIDE, Heading
 MOST_QUOTED = 3  # sentences under one mark or point
 LONGEST_QUOTE = 30
 
-_AUTHORS = {"language": "Rubricate: language", "logic": "Rubricate: argument", "fact": "Rubricate: facts"}
+_AUTHORS = {
+    "language": "Rubricate: language",
+    "logic": "Rubricate: argument",
+    "fact": "Rubricate: facts",
+    "source": "Rubricate: sources",
+}
 _SOURCES = {
     "model": "Marked by the language model.",
     "measured": "An estimate, from measured features of the writing.",

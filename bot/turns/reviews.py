@@ -193,7 +193,7 @@ def _progress(bot: Bot, run: Run, text: Markup) -> Callable[[str, Any], None]:
     def show(node: str, update: Any) -> None:
         (skipped if was_skipped(node, update) else done).add(node)
         stages = {"synthesize": "Checking my draft…", "revise": "Checking my revision…", "red_team": "Revising…"}
-        if receipt and node != "screen" and not (node == "red_team" and update["step"] != "revise"):
+        if receipt and node not in ("screen", "sources") and not (node == "red_team" and update["step"] != "revise"):
             filled = intake_views.progress(text, done, stages.get(node, ""), skipped)
             bot.progress.show(receipt, filled, last=node == "end")
 

@@ -175,6 +175,7 @@ def _chosen(comments: Sequence[Comment], most: int) -> list[Comment]:
 
 def _comment(comment: Comment, essay: Document) -> Markup:
     topic, room = ("From your teacher", 600) if comment.source == "teacher" else (comment.topic, 260)
+    room = 480 if comment.kind == "source" else room  # it may hold a reading's own words
     times = f" ({len(comment.repeats) + 1} times)" if comment.repeats else ""
     said = md("• {}{}: {}", bold(topic), times, short(comment.message, room))
     return lines(said, quoted(_in_context(comment, essay)))

@@ -3,14 +3,14 @@
 screen ─┬─ language ─┬─ synthesize ─ red_team ─┬─ (end)
         ├─ logic ────┤                 ▲       ├─ resolve_citations ─┐
         ├─ rubric ───┤                 │       ├─ recheck_facts ─────┤
-        └─ facts ────┘                 │       ├─ await_teacher ─────┤
-                                       └─────── revise ◀─────────────┘
+        ├─ facts ────┘                 │       ├─ await_teacher ─────┤
+        └─ sources                     └─────── revise ◀─────────────┘
 """
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from graphs.essay import analysts, claims, red_team, screening, synthesizer
+from graphs.essay import _sources, analysts, claims, red_team, screening, synthesizer
 from graphs.essay.state import EssayContext, EssayInput, EssayState
 from graphs.gate import await_teacher, rounds_of
 from storage.checkpoints import Saver
@@ -25,6 +25,7 @@ def build(saver: Saver) -> CompiledStateGraph[EssayState, EssayContext, EssayInp
     for name, branch in BRANCHES.items():
         graph.add_node(name, branch)
         graph.add_edge("screen", name)
+    graph.add_node("sources", _sources.check)
     graph.add_node("synthesize", synthesizer.synthesize)
     graph.add_node("red_team", red_team.check)
     graph.add_node("resolve_citations", claims.resolve_citations)
@@ -33,6 +34,7 @@ def build(saver: Saver) -> CompiledStateGraph[EssayState, EssayContext, EssayInp
     graph.add_node("await_teacher", await_teacher)
 
     graph.add_edge(START, "screen")
+    graph.add_edge("screen", "sources")  # it ends with the others, but their join is stored under its members' names
     graph.add_edge(list(BRANCHES), "synthesize")
     graph.add_edge("synthesize", "red_team")
     graph.add_conditional_edges("red_team", _after_round, [*REPAIRS.values(), "revise", "await_teacher", END])

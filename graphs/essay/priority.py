@@ -12,6 +12,7 @@ _LANGUAGE = "language grammar spelling punctuation mechanics conventions vocabul
 _OTHER_SIDE = "counter counterargument counterclaim rebuttal objection opposing views perspectives"
 _ORDER = "organisation organization structure coherence cohesion flow transitions"
 _TASK = "task question prompt relevance focus"
+_OF_A_KIND = {"language": _LANGUAGE, "source": "sources citations citing references referencing evidence research"}
 # The words by which a rubric names what each fault of argument bears on.
 _CUES = {
     "Thesis": "thesis position claim argument focus",
@@ -55,7 +56,7 @@ def about_language(text: str) -> bool:
 def _cost(comment: Comment, criteria: Sequence[Criterion], lost: dict[str, float]) -> float:
     """The marks lost on the criterion that is most plainly about this fault."""
     lesson = LESSONS.get(comment.topic)
-    cues = set(stems(f"{comment.topic} {_LANGUAGE if comment.kind == 'language' else _CUES.get(comment.topic, '')}"))
+    cues = set(stems(f"{comment.topic} {_OF_A_KIND.get(comment.kind) or _CUES.get(comment.topic, '')}"))
 
     def fit(criterion: Criterion) -> tuple[bool, int, int]:
         wording = " ".join([criterion.description, *(level.description for level in criterion.levels)])

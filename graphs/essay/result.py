@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
+from graphs.essay import _sources
 from graphs.essay.examples import marker_of
 from graphs.essay.grounding import Grounds
 from graphs.essay.marks import BLOCKED as BLOCKED
@@ -55,7 +56,7 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         max=submission.out_of or rubric.max,
         strengths=_sound(draft.strengths, "strength", blocked) if draft.by_model else _strengths(marks),
         next_steps=_sound(draft.next_steps, "step", blocked) or _next_steps(essay, ranked(comments, marks, rubric)),
-        comments=comments,
+        comments=comments + _sources.comments_of(state),
         claims=claims,
         doubts=[_doubt(essay, claim) for claim in claims if claim.verdict in DOUBTS or claim.differs],
         notes=list(_notes(state, context, essay, failure)) + facts.notes,

@@ -23,7 +23,7 @@ def excerpt(text: str, length: int) -> str:
 
 
 class Comment(Span, frozen=True):
-    kind: Literal["language", "logic", "fact"]
+    kind: Literal["language", "logic", "fact", "source"]
     topic: str  # a short plain name that a class's faults are counted by, such as "Comma splice"
     quote: str
     message: str

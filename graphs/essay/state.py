@@ -83,6 +83,7 @@ class EssayState(GateState, total=False):
     rubric: dict[str, Any]
     measures: dict[str, Any] | None
     facts: dict[str, Any]
+    sources: list[dict[str, Any]]
     draft: dict[str, Any]
     failure: str  # why the model dropped out of the loop
 

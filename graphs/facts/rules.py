@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from graphs.audit.citations import without_citations
 from graphs.facts.figures import Figure, figures, masked
 from graphs.facts.report import Claim, Evidence
 from graphs.facts.research import Research, retrieve
@@ -30,7 +31,6 @@ _REPORTED = re.compile(
     r"|(?:is|are|was|were) (?:made of|located|the (?:capital|largest|biggest|smallest|longest|highest|oldest)))\b",
     re.IGNORECASE,
 )
-_CITATION = re.compile(r"\s*(?:\([^()]*\d[^()]*\)|\[[\d, –-]+\])")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\d+[.)]\s+")
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+")
@@ -76,7 +76,7 @@ def negated(text: str) -> bool:
 
 def _statement(text: str) -> str:
     """Without its list number and citations, whose figures claim nothing."""
-    return _CITATION.sub("", _LIST_NUMBER.sub("", text))
+    return without_citations(_LIST_NUMBER.sub("", text))
 
 
 def _near_sentences(text: str, passages: list[Passage]) -> list[tuple[Passage, str]]:

@@ -1,7 +1,7 @@
 """File bytes to a Document."""
 
 from storage.documents.clean import one_line, printable
-from storage.documents.document import Document, Scan, Sentence, Span, Table
+from storage.documents.document import Document, Note, Scan, Sentence, Span, Table
 from storage.documents.kinds import decode
 from storage.documents.limits import ESSAY, PAPER, RUBRIC, Limits
 from storage.documents.reading import read, read_tables
@@ -13,6 +13,7 @@ __all__ = [
     "RUBRIC",
     "Document",
     "Limits",
+    "Note",
     "Scan",
     "Sentence",
     "Span",

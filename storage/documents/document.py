@@ -20,6 +20,14 @@ class Sentence(Span, frozen=True):
     paragraph: int
 
 
+class Note(Span, frozen=True):
+    """A footnote or an endnote. Their heading is number 0."""
+
+    number: int
+    mark: int | None = None  # the offset that it hangs on, where the text shows no mark
+    cites: bool = True  # it only gives a source, and so is no prose
+
+
 class Document(BaseModel, frozen=True):
     """Text with its structure. Sentences, paragraphs and pages are numbered from 1."""
 
@@ -33,18 +41,27 @@ class Document(BaseModel, frozen=True):
     references_end: int | None = None  # set when something, such as an appendix, follows the list
     # Paragraphs that are block quotations. Not stored when empty, so that a text keeps the id that it always had.
     quotations: list[Span] = Field(default=[], exclude_if=lambda spans: not spans)
+    notes: list[Note] = Field(default=[], exclude_if=lambda notes: not notes)
+
+    @property
+    def references(self) -> Span | None:
+        if self.references_start is None:
+            return None
+        return Span(start=self.references_start, end=self.references_end or len(self.text))
 
     @property
     def body_sentences(self) -> list[Sentence]:
-        """Every sentence outside the reference list."""
-        if self.references_start is None:
+        """Every sentence outside the reference list and the notes that only give a source."""
+        apart = [*filter(None, [self.references]), *(note for note in self.notes if note.cites)]
+        if not apart:
             return self.sentences
-        references = Span(start=self.references_start, end=self.references_end or len(self.text))
-        return [sentence for sentence in self.sentences if not sentence.overlaps(references)]
+        left_out = {n for span in apart for n in range(self._number_at(span.start), self._number_at(span.end - 1) + 1)}
+        return [sentence for sentence in self.sentences if sentence.number not in left_out]
 
     @property
     def words(self) -> int:
-        return len(self.text.split())
+        """Of the body."""
+        return sum(len(self.quote(sentence).split()) for sentence in self.body_sentences)
 
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -62,6 +79,9 @@ class Document(BaseModel, frozen=True):
 
     def page_at(self, offset: int) -> int:
         return max(bisect_right(self.pages, offset, key=lambda page: page.start), 1)
+
+    def _number_at(self, offset: int) -> int:
+        return self.sentence_at(offset).number
 
 
 class Scan(BaseModel, frozen=True):

@@ -52,7 +52,9 @@ def _read(name: str, data: bytes, limits: Limits) -> Document | Scan:
     if isinstance(content, Scan):
         return content
     limits.check_length(content.text)
-    document = from_pages(content.text, content.title, content.hidden_text, content.quoted, content.indented)
+    document = from_pages(
+        content.text, content.title, content.hidden_text, content.quoted, content.indented, content.notes
+    )
     if not document.text and document.hidden_text:
         raise Refused(f"All the text in “{name}” is white, tiny or hidden. Make it visible, and send it again.")
     if not document.text:

@@ -5,29 +5,82 @@ from collections.abc import Sequence
 
 from storage.documents.document import Span
 
-_HEADING = re.compile(
-    r"(?:[\dIVX]+\.? )?(?:references?(?: list| cited)?|(?:works?|literature|sources?) (?:cited|consulted|used)|sources"
-    r"|(?:selected )?bibliograph(?:y|ie)|citations"
-    r"|referencias|références|bibliograf[ií]a|literatur|المراجع|参考文献) ?[:.]?",
-    re.IGNORECASE,
+_TITLES = (
+    r"references?(?: list| cited| page)?|list of (?:references|sources)|sources|citations"
+    r"|(?:works?|literature|sources?) (?:cited|consulted|used)|(?:select(?:ed)? |annotated )?bibliograph(?:y|ie)"
+    r"|(?:primary|secondary) (?:sources|texts|works)|further reading|references and (?:notes|bibliography)"
+    r"|referencias|références|bibliograf[ií]a|literatur|المراجع|参考文献"
 )
+_HEADING = re.compile(rf"[#*_ ]*(?:[\dIVX]+(?:\.\d)?\.? )?(?:{_TITLES}) ?[:.]?[*_]*:?", re.IGNORECASE)
+NOTES_HEADING = re.compile(r"[#*_ ]*(?:end ?|foot ?)?notes:?[*_]*:?", re.IGNORECASE)
+LABEL = re.compile(r"(?:\[\^?(\d{1,3})\][:.]? ?|\(?(\d{1,3})(?:[.)] ?| )(?=[^\d\s])|([¹²³⁰⁴-⁹]{1,3})\.? ?)")
+PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _SOURCE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?:|www\.|\bdoi\b|\bn\.d\.|\bpp?\. ?\d|\.(?:com|org|edu|gov)\b")
 _APPENDIX = re.compile(r"(?i:appendi|supplementa|annex)|A\.?1? [A-Z][^.,]{2,80}$")
 _NARRATIVE = re.compile(r"\b(?:is|are|was|were|that|this|these|we|it|they|has|have|because|should|would|which|not)\b")
+_QUOTED = re.compile(r"[\"“‘][^\"“”]{1,300}[\"”’]")
+_AGAIN = re.compile(r"(?i)\b(?:ibid|op\. ?cit|loc\. ?cit)\b|^id(?:em|\.)")
+_OPENS_WITH_A_NAME = re.compile(
+    r"(?:(?:See|Cf\.|Quoted in|Compare)(?: also)? )?(?:[\"“‘]|https?:|www\."
+    r"|(?:(?:[^\W\da-z][\w'’.-]*|and|&|et al\.?|of|for|the|v[ao]n|de[rn]?|d[aiu]|l[ae]) ?){1,12}+"
+    r"(?:[,(]|(?<=\.)|(?<=\. )|\d))"
+)
+_ENDS_WITH_A_PAGE = re.compile(r"[,:.\"”’] ?(?:pp?\. ?|chap\. )?[\divx]+(?:[-–]\d+)?\.?$")
+_PUBLISHED = re.compile(
+    r"\([^()]*[:,] [^()]*\d{4}\)|\d \(\w* ?\d{4}\)|[\"”’] .{0,200}\b\d{4}\b|\b(?:vol|no|pp)\. ?\d|https?://|\bdoi\b"
+    r"|\d{4}; ?\d|\b[A-Z]\.,? \(\d{4}[^()]{0,20}\)[.,]? \S|\b(?:Press|Books|Publishing),? \d{4}"
+)
+_LONGEST_ENTRY = 700
 
 
 def find_references(text: str, paragraphs: Sequence[Span]) -> tuple[int | None, int | None]:
     """Where the list starts, and where other text resumes. A heading alone cannot hide prose from the review."""
     lines = [text[p.start : p.end] for p in paragraphs]
+    start = end = None
     for at in reversed(range(1, len(lines))):
-        if _HEADING.fullmatch(lines[at]) and any(_SOURCE.search(line) for line in lines[at + 1 : at + 6]):
-            end = next((n for n in range(at + 1, len(lines)) if _resumes(lines[n])), None)
-            if end != at + 1:
-                return paragraphs[at].start, None if end is None else paragraphs[end].start
-    return None, None
+        if is_heading(lines[at]) and any(_SOURCE.search(line) for line in lines[at + 1 : at + 6]):
+            stop = next((n for n in range(at + 1, len(lines)) if _resumes(lines[n])), None)
+            if start is not None and stop != end:
+                break
+            if stop != at + 1:  # a list in several parts starts at the first
+                start, end = at, stop
+    start = _unheaded(lines) if start is None else start
+    return None if start is None else paragraphs[start].start, None if end is None else paragraphs[end].start
+
+
+def is_heading(line: str) -> bool:
+    return bool(_HEADING.fullmatch(line))
+
+
+def is_citation(line: str) -> bool:
+    """Whether these words only say where something was published, as an entry or most notes do."""
+    if len(line) > _LONGEST_ENTRY or len(_NARRATIVE.findall(_QUOTED.sub("", line))) > 1:
+        return False
+    located = _SOURCE.search(line) or _ENDS_WITH_A_PAGE.search(line)
+    return bool(_AGAIN.search(line[:60]) or (located and _OPENS_WITH_A_NAME.match(line)))
+
+
+def is_full_citation(line: str) -> bool:
+    """With marks of publication that no list of dates or of steps has."""
+    return is_citation(line) and bool(_PUBLISHED.search(line) or _AGAIN.search(line))
+
+
+def label_number(label: re.Match[str]) -> int:
+    return int((label[1] or label[2] or label[3]).translate(PLAIN_DIGITS))
+
+
+def _unheaded(lines: Sequence[str]) -> int | None:
+    """Entries that close a text. Numbered lines are notes, unless their numbers are in square brackets."""
+    start = len(lines)
+    while start > 1 and is_citation(re.sub(r"^\[\d+\] ?", "", lines[start - 1])):
+        start -= 1
+    run = [re.sub(r"^\[\d+\] ?", "", line) for line in lines[start:]]
+    if sum(map(is_full_citation, run)) < 2 or any(map(_AGAIN.search, run)) or NOTES_HEADING.fullmatch(lines[start - 1]):
+        return None
+    return start
 
 
 def _resumes(line: str) -> bool:
     narrative = len(_NARRATIVE.findall(line))
     is_prose = narrative >= 5 and narrative * 15 > line.count(" ")
-    return is_prose or bool(_APPENDIX.match(line) and not _SOURCE.search(line))
+    return is_prose or bool(NOTES_HEADING.fullmatch(line) or (_APPENDIX.match(line) and not _SOURCE.search(line)))

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from storage.documents._comments import without_comments
 from storage.documents._feedback import without_feedback
+from storage.documents._notes import Declared, find_notes
 from storage.documents._quotations import find_quotations, indented_lines
 from storage.documents.clean import PAGE, one_line, smuggled, stacked, tidy_lines, unwrap
 from storage.documents.document import Document, Sentence, Span
@@ -23,7 +24,12 @@ def from_text(text: str, quoted: Sequence[str] = ()) -> Document:
 
 
 def from_pages(
-    text: str, title: str = "", hidden_text: str = "", quoted: Sequence[str] = (), indented: Sequence[str] = ()
+    text: str,
+    title: str = "",
+    hidden_text: str = "",
+    quoted: Sequence[str] = (),
+    indented: Sequence[str] = (),
+    notes: Sequence[Declared] = (),
 ) -> Document:
     """A parser's text, in which `PAGE` starts each new page. Every format ends up with the same layout."""
     text = without_feedback(without_comments(text))
@@ -34,7 +40,7 @@ def from_pages(
     for page in pages[:-1]:
         starts.append(starts[-1] + len(page))
     return _segment(
-        "".join(pages), starts, one_line(title), one_line(f"{hidden_text} {smuggled(text)}"), quoted, indented
+        "".join(pages), starts, one_line(title), one_line(f"{hidden_text} {smuggled(text)}"), quoted, indented, notes
     )
 
 
@@ -48,11 +54,20 @@ def join(documents: Sequence[Document]) -> Document:
         text += document.text
     hidden = " ".join(filter(None, (document.hidden_text for document in documents)))
     quoted = [document.quote(span) for document in documents for span in document.quotations]
-    return _segment(text, starts or [0], documents[0].title if documents else "", hidden, quoted, ())
+    notes = [
+        (d.text[: n.mark].rpartition("\n")[2], d.quote(n)) for d in documents for n in d.notes if n.mark is not None
+    ]
+    return _segment(text, starts or [0], documents[0].title if documents else "", hidden, quoted, (), notes)
 
 
 def _segment(
-    text: str, page_starts: list[int], title: str, hidden_text: str, quoted: Sequence[str], indented: Sequence[str]
+    text: str,
+    page_starts: list[int],
+    title: str,
+    hidden_text: str,
+    quoted: Sequence[str],
+    indented: Sequence[str],
+    notes: Sequence[Declared] = (),
 ) -> Document:
     paragraphs = [Span(start=line.start(), end=line.end()) for line in re.finditer(r"\S(?:[^\n]*\S)?", text)]
     sentences: list[Sentence] = []
@@ -61,7 +76,7 @@ def _segment(
         for start, end in sentence_bounds(text[at : paragraph.end]):
             sentences.append(Sentence(start=at + start, end=at + end, number=len(sentences) + 1, paragraph=index))
     references_start, references_end = find_references(text, paragraphs)
-    return Document(
+    document = Document(
         text=text,
         paragraphs=paragraphs,
         sentences=sentences,
@@ -72,6 +87,13 @@ def _segment(
         references_end=references_end,
         quotations=find_quotations(text, paragraphs, quoted, indented),
     )
+    found = find_notes(text, paragraphs, notes, document.references)
+    if found and found[0].mark is not None and references_start is not None:  # a file's own notes follow its list
+        among = references_start >= found[0].start
+        ends = min(references_end or len(text), found[0].start)
+        bounds = {"references_start": None if among else references_start, "references_end": None if among else ends}
+        document = document.model_copy(update=bounds)
+    return document.model_copy(update={"notes": found})
 
 
 def _heading(text: str) -> str:

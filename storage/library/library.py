@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import groupby
 from pathlib import Path, PurePath
 
 from sqlalchemy import Select, select
@@ -13,6 +14,7 @@ from storage.errors import Refused
 from storage.library.embeddings import Vectors, embed
 from storage.library.keywords import Keywords, terms
 from storage.library.passages import Passage, Source, cut, from_rows
+from storage.library.phrases import Phrases
 from storage.library.vectors import Chroma, matrix, scan
 from storage.records import Database, digest
 from storage.records.courses import FIRST
@@ -32,6 +34,7 @@ class Library:
         self._db = db
         self._chroma = Chroma(db, folder, chroma_url)
         self._keywords: list[Keywords] = []  # the latest, shared with every part of this library
+        self._phrases: list[Phrases] = []
         self._loading = threading.Lock()
         self._courses: tuple[str, ...] | None = None
         self._assignment = ""
@@ -127,6 +130,28 @@ class Library:
         similarities = matrix(row.vector for row in rows) @ vector
         scores = similarities + KEYWORD_WEIGHT * matches[[keywords.places[row.id] for row in rows]]
         return [_passage(rows[n], float(similarities[n])) for n in (-scores).argsort(kind="stable")[:limit]]
+
+    def sharing_words(self, text: str, least: int, limit: int) -> list[list[Passage]]:
+        """Runs of passages, around those that have at least so many of this text's phrases."""
+        version = library_version(self._db)
+        with self._loading:
+            if not self._phrases or self._phrases[0].version != version:
+                self._phrases[:] = [Phrases(self._db, version)]
+            phrases = self._phrases[0]
+        found = [passage.split(":") for passage in phrases.sharing(text, least, set(self._db.all(self._ids)))[:limit]]
+        around = {f"{revision}:{int(number) + step:06}" for revision, number in found for step in (-1, 0, 1)}
+        rows = self._db.all(select(StoredPassage).where(StoredPassage.id.in_(around)).order_by(StoredPassage.id))
+        runs = groupby(enumerate(rows), lambda at: (at[1].reading, at[1].title, int(at[1].id[-6:]) - at[0]))
+        return [[_passage(row) for _, row in run] for _, run in runs]
+
+    def text_of(self, source_id: str) -> list[Passage]:
+        rows = select(StoredPassage).filter_by(reading=source_id).where(StoredPassage.reading.in_(self._ids))
+        return [_passage(row) for row in self._db.all(rows.order_by(StoredPassage.id))]
+
+    def openings(self) -> dict[str, str]:
+        """Each reading's first passage, by the reading's id."""
+        first = self._readings.with_only_columns(Reading.revision + ":000000")
+        return {row.reading: row.text for row in self._db.all(select(StoredPassage).where(StoredPassage.id.in_(first)))}
 
     def catch_up(self) -> bool:
         """Bring Chroma up to date now rather than at the next search, and say whether this process could."""

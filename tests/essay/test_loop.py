@@ -31,12 +31,12 @@ def with_step(text):
     return synthesis(next_steps=[{"text": text, "sentences": [2]}])
 
 
-def test_four_branches_start_together_and_join_once(review, review_with):
+def test_the_branches_start_together_and_join_once(review, review_with):
     result = review()
 
     assert review_with.nodes[0] == "screen"
-    assert set(review_with.nodes[1:5]) == {"language", "logic", "rubric", "facts"}
-    assert review_with.nodes[5:] == ["synthesize", "red_team"]
+    assert set(review_with.nodes[1:6]) == {"language", "logic", "rubric", "facts", "sources"}
+    assert review_with.nodes[6:] == ["synthesize", "red_team"]
     assert (result.status, result.total, result.max) == ("passed", 32, 40)
 
 
@@ -172,7 +172,7 @@ def test_an_issue_about_a_claim_goes_to_its_own_repair(review, review_with, mode
     model.on("Critique", {"objections": raised}, APPROVAL)
     review()
 
-    assert review_with.nodes[7 : 9 + len(route)] == [*route, "revise", "red_team"]
+    assert review_with.nodes[8 : 10 + len(route)] == [*route, "revise", "red_team"]
     assert len(model.prompts("Synthesis")) == 1
 
 

@@ -23,14 +23,10 @@ class Measures(BaseModel, frozen=True):
 def measure(document: Document) -> Measures:
     features = essay_features(document)
     errors = Counter(fault.topic.value for fault in errors_in(document, document.body_sentences))
-    return Measures(words=_words(document), traits=shipped().estimate(features), features=features, errors=errors)
+    return Measures(words=document.words, traits=shipped().estimate(features), features=features, errors=errors)
 
 
 def essay_features(document: Document) -> dict[str, float]:
     kept = substance(document)
-    padding = 1 - sum(len(document.quote(sentence).split()) for sentence in kept) / max(_words(document), 1)
+    padding = 1 - sum(len(document.quote(sentence).split()) for sentence in kept) / max(document.words, 1)
     return {name: round(value, 4) for name, value in {**count_features(document, kept), "padding": padding}.items()}
-
-
-def _words(document: Document) -> int:
-    return sum(len(document.quote(sentence).split()) for sentence in document.body_sentences)

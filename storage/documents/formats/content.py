@@ -68,6 +68,7 @@ class Content:
     _table_end: int = 0
     quoted: list[str] = field(default_factory=list)  # paragraphs in a style for quotations
     indented: list[str] = field(default_factory=list)
+    notes: list[tuple[str, str]] = field(default_factory=list)  # each with the words before its mark
     blocks: list[str | Table] = field(default_factory=list)  # lines and outer tables, in order
     _start: int = 0  # the part at which the open paragraph starts
     _look: Look = Look()  # of its last words
@@ -85,6 +86,16 @@ class Content:
     @property
     def hidden_text(self) -> str:
         return "".join(self.hidden_parts)
+
+    @property
+    def last_words(self) -> str:
+        return "".join(self.parts[self._start :][-40:])[-80:]
+
+    @contextmanager
+    def note(self, after: str) -> Iterator[None]:
+        start = len(self.parts)
+        yield
+        self.notes.append((after, "".join(self.parts[start:])))
 
     def write(self, text: str, look: Look) -> None:
         if look.unseen and text.strip():

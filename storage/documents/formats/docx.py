@@ -23,7 +23,9 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
     _remove_feedback(document.find("body"), reader.styles)
     reader.walk(document.find("body"), look)
     while reader.later:
-        reader.walk(reader.later.pop(0), look)
+        after, note = reader.later.pop(0)
+        with reader.content.note(after):
+            reader.walk(note, look)
     return reader.content
 
 
@@ -50,7 +52,7 @@ class _Reader:
             for note in xml_part(data, f"word/{kind}s.xml")
         }
         self.lists = WordLists(xml_part(data, "word/numbering.xml"))
-        self.later: list[Element] = []  # notes, in the order of their marks
+        self.later: list[tuple[str, Element]] = []  # notes, in the order of their marks
         self.boxes: list[tuple[Element, Look]] = []  # they wait for the end of the paragraph that holds them
         self.knows_pages = document.find(".//lastRenderedPageBreak") is not None
 
@@ -97,7 +99,7 @@ class _Reader:
                 content.write(f"\n{PAGE}", look)
             case "footnoteReference" | "endnoteReference":
                 if (note := self.notes.pop((tag, attributes(element).get("id")), None)) is not None:
-                    self.later.append(note)
+                    self.later.append((content.last_words, note))
             case _ if tag in _CHARACTERS:
                 content.write(_CHARACTERS[tag], look.but(font=""))
             case _ if tag != "tr":

@@ -20,7 +20,9 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
     reader = _Reader(data, [xml_part(data, "styles.xml"), document])
     reader.walk(document.find("body"), Look())
     while reader.notes:
-        reader.walk(reader.notes.pop(0), Look())
+        after, note = reader.notes.pop(0)
+        with reader.content.note(after):
+            reader.walk(note, Look())
     return reader.content
 
 
@@ -34,7 +36,7 @@ class _Reader:
             for style in part.iter("list-style", "outline-style")
         }
         self.counts: dict[str | None, dict[int, int]] = defaultdict(dict)
-        self.notes: list[Element] = []
+        self.notes: list[tuple[str, Element]] = []
         self.boxes: list[tuple[Element, Look]] = []
 
     def walk(self, parent: Element, look: Look) -> None:
@@ -66,7 +68,7 @@ class _Reader:
                 for box, box_look in boxes:
                     self.walk(box, box_look)
             case "note-body":
-                self.notes.append(element)
+                self.notes.append((content.last_words, element))
             case "text-box" | "custom-shape" if next(element.iterancestors("p", "h"), None) is not None:
                 self.boxes.append((element, look))
             case "table":

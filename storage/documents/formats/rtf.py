@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from striprtf.striprtf import charset_map, destinations, font_table_group, remove_pict_groups, specialchars
 
@@ -52,6 +53,11 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
         tables=body.tables,
         quoted=body.quoted,
         indented=body.indented,
+        notes=[
+            (whole_characters(after), whole_characters("".join(notes.parts[start:end])))
+            for (after, start), (_, end) in pairwise([*reader.asides, (None, len(notes.parts))])
+            if after is not None
+        ],
         blocks=blocks,
     )
 
@@ -60,6 +66,7 @@ class _Reader:
     def __init__(self, rtf: str) -> None:
         self.body, self.notes = Content(), Content()
         self.groups = [_Group(self.body)]
+        self.asides: list[tuple[str | None, int]] = []  # the words before a note (none for a box), and its first part
         self.shades = _colour_table(rtf)
         page = re.search(r"\\ansicpg(874|9\d\d|125\d)", rtf)
         self.encoding = self.groups[0].encoding = f"cp{page[1]}" if page else "cp1252"
@@ -110,6 +117,7 @@ class _Reader:
             case "footnote" | "shptxt":
                 group.into, group.skipped = self.notes, self.groups[-2].skipped and word == "footnote"
                 self.notes.end_paragraph()
+                self.asides.append((self.body.last_words if word == "footnote" else None, len(self.notes.parts)))
             case "listtext" | "pntext":
                 group.label = Content()
             case "mmath":

@@ -1,0 +1,246 @@
+"""The citations against the list. A reading can fail, so a fault is named only where the raw words agree."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cached_property
+
+from graphs.audit._comments import Topic, comment
+from graphs.audit._signals import REPORTS
+from graphs.audit._trail import Trail
+from graphs.audit._words import name_words, word_set
+from graphs.audit.citations import Citation, Form
+from graphs.audit.entries import NAME, Entry, read_entry, years_in
+from graphs.essay.review import Comment
+from storage.documents import Span
+from storage.documents._words import word_counts
+from storage.documents.references import LABEL
+
+_SPEAKS = re.compile(rf",? (?:\w+ly |also |even |later |ha(?:s|ve|d) |rightly )?{REPORTS}\b")
+_CREDITED = re.compile(
+    r"(?i)\b(?:according to|(?:\w+ed|shown|study|work|research|report|review) by|see|following) (?:the )?$"
+)
+_A_THING = re.compile(
+    r"(?i)(?:\b(?:the|an?|his|her|their|novel|film|book|play|poem|essay|album|in|of)|['’]s|\bvs?\.?),? $"
+)
+_NOT_AUTHORS = word_set("act agreement accord treaty protocol convention amendment war crisis games olympics case")
+_BOOK_OR_ARTICLE = re.compile(r"\([^()]*[a-z], \d{4}\)|\d \((?:\w+ )?\d{4}\)[:,] ?\d")
+_SHORT_NOTE = re.compile(rf"{NAME}(?: and {NAME}| et al\.)?, [^()]{{3,60}}[,\"”] ?[\d–-]+\.?$")
+_NEARLY = 0.85
+
+Fault = tuple[Topic, str, Span]
+
+
+def listing_comments(trail: Trail) -> list[Comment]:
+    """One for each fault, at its first place."""
+    places: dict[tuple[Topic, str], list[Span]] = {}
+    for topic, message, span in _Check(trail).faults() if trail.entries else _without_a_list(trail):
+        places.setdefault((topic, message), []).append(span)
+    return [comment(trail.essay, topic, message, *spans) for (topic, message), spans in places.items()]
+
+
+def _without_a_list(trail: Trail) -> Iterator[Fault]:
+    """One name and year can be from memory. A line that opens with a cited name may be a list that was not seen."""
+    formal = [
+        c for c in trail.citations if c.form == Form.DATED and c.years and f"{c.who}," in trail.essay.quote(c.span)
+    ]
+    text = trail.essay.text
+    if len({c.who for c in formal}) < 2 or trail.essay.notes or trail.essay.references:
+        return
+    after = set(name_words(text[trail.essay.sentence_at(formal[-1].span.start).end :]))
+    if not any(after.issuperset([c.names[0], str(c.years[0])]) for c in formal):
+        message = (
+            "You cite sources, but I found no list of them. Add one at the end, under a heading such as References."
+        )
+        yield from ((Topic.NO_LIST, message, citation.span) for citation in formal)
+
+
+class _Check:
+    def __init__(self, trail: Trail) -> None:
+        self.trail, self.essay = trail, trail.essay
+        self.answered: set[Entry] = set()  # cited, rightly or not
+        # Also what follows the list, since a note under an entry can look like its end.
+        listed = self.essay.text[self.essay.references_start :]
+        self.listed_words = set(name_words(listed))
+        self.read_words = {word for entry in trail.entries for word in name_words(entry.text)}
+        forms = {c.form for c in trail.citations if trail.led_by(c)}
+        by_number = bool(trail.notes) or any(c.numbers and trail.entries_for(c) for c in trail.citations)
+        self.by_page = Form.PAGED in forms or (not forms and not by_number and "cited" in listed[:20].casefold())
+        self.by_date = bool(forms & {Form.DATED, Form.NARRATIVE}) or not (by_number or self.by_page)
+
+    def faults(self) -> Iterator[Fault]:
+        for citation in self.trail.citations:
+            yield from self._by_name(citation) if citation.who else self._by_number(citation)
+        yield from self._of_notes()
+        yield from self._never_cited()
+
+    def _by_name(self, citation: Citation) -> Iterator[Fault]:
+        led, holding = self.trail.led_by(citation), self.trail.holding(citation)
+        dated = [entry for entry in (*led, *holding) if set(citation.years) & set(years_in(entry.text))]
+        if dated or (not citation.years and (led or holding)):
+            self.answered.update(dated or led or holding)
+            yield from self._other_years(citation, led, dated)
+        elif led:
+            yield from self._other_years(citation, led, [])
+        elif holding and not any(citation.names[0] in name_words(entry.text[:60]) for entry in holding):
+            self.answered.update(holding if citation.form != Form.NARRATIVE else [])  # by its title, or its site
+        elif self._is_meant(citation):
+            yield self._unlisted(citation)
+
+    def _other_years(self, citation: Citation, led: list[Entry], dated: list[Entry]) -> Iterator[Fault]:
+        """ "(Roy, 2017, 2019)" cites two works, and "(Freud, 1900/1953)" one."""
+        said = self.essay.quote(citation.span)
+        known = {year for entry in (*led, *dated) for year in years_in(entry.text)}
+        odd = [year for year in citation.years if year not in known]
+        if not odd or not led or (dated and re.search(r"\d/\d|\[\d", said)) or not all(entry.year for entry in led):
+            self.answered.update(led if not dated else [])
+            return
+        cited = {year for c in self.trail.citations if self.trail.led_by(c) == led for year in c.years}
+        spare = [entry for entry in led if entry.year not in cited]
+        if dated and not spare:
+            yield Topic.NO_ENTRY, _add_it(f"{led[0].author} ({odd[0]})"), citation.span
+            return
+        entry = min(spare or led, key=lambda entry: abs((entry.year or 0) - odd[0]))
+        self.answered.add(entry)
+        cure = "Check which is right" + (", or add the other work." if not spare else ".")
+        yield Topic.YEAR, f"You cite {entry.author} as {odd[0]}, and your list has {entry.year}. {cure}", citation.span
+
+    def _is_meant(self, citation: Citation) -> bool:
+        """Whether something that matches no entry was meant as a citation."""
+        body, span, names = self.trail.body, citation.span, citation.names
+        unread = self.listed_words - self.read_words
+        if not unread.isdisjoint(names) or names[-1] in _NOT_AUTHORS or re.search(r"\bvs?\b", citation.who):
+            return False
+        if "et al" in citation.who:
+            return True
+        if citation.form == Form.DATED:
+            return self.by_date
+        if citation.form == Form.NARRATIVE:
+            before = body[max(span.start - 30, 0) : span.start]
+            a_thing = _A_THING.search(before) or _A_THING.search(
+                citation.who.rpartition(" ")[0].partition(" ")[0] + " "
+            )
+            speaks = _SPEAKS.match(body, span.end) or re.search(r"['’]s? \(", self.essay.quote(span))
+            a_pair = re.search(rf"{NAME} (?:and|&) {NAME}$", citation.who)
+            group = re.search(r"(?i)\bthe $", before) or citation.who.startswith("The ")
+            credited = citation.has_page or _CREDITED.search(before) or (speaks and group)
+            return self.by_date and bool(credited or ((speaks or a_pair) and not a_thing))
+        closes = re.match(r"[.,;:)]|\n|$| (?:and|but)\b", body[span.end : span.end + 5])
+        after_a_quotation = body[max(span.start - 2, 0)] in '"”'
+        rare = not citation.who.isupper() and len(names) == 1 and names[0] not in word_counts()
+        return self.by_page and bool(
+            (closes and (citation.has_page or rare)) or (after_a_quotation and citation.has_page)
+        )
+
+    def _unlisted(self, citation: Citation) -> Fault:
+        authors = {name_words(e.author)[-1]: e for e in self.trail.entries if e.author and not self._is_named(e)}
+        for near in (match for name in citation.names for match in get_close_matches(name, authors, 1, _NEARLY)):
+            if not citation.years or authors[near].year in citation.years:
+                self.answered.add(authors[near])
+                return (
+                    Topic.NAME,
+                    f"Your list spells this name {authors[near].author}. Check which is right.",
+                    citation.span,
+                )
+        who = re.sub(r"^(?:\w+, (?!.*(?: and | & ))|(?:As|While|Although|But|And|Yet|The) )", "", citation.who)
+        return Topic.NO_ENTRY, _add_it(f"{who} ({citation.years[0]})" if citation.years else who), citation.span
+
+    def _by_number(self, citation: Citation) -> Iterator[Fault]:
+        trail = self.trail
+        if citation.form == Form.PLACE and not trail.cites_in_round_brackets:
+            return
+        self.answered.update(trail.entries_for(citation) if citation.numbers else [])
+        known = {note.number for note in self.essay.notes} or trail.numbered.keys()
+        marks = [c for c in trail.citations if c.form == citation.form and not known.isdisjoint(c.numbers)]
+        raw = self.essay.text[min(span.start for span in (*self.essay.notes, *trail.entries)) :]
+        after_a_stop = citation.form != Form.RAISED or not trail.body[citation.span.start - 1].isalnum()
+        for number in citation.numbers if marks and after_a_stop else []:
+            if (
+                number not in known
+                and number <= max(known) + 20
+                and not re.search(rf"\[{number}\]|^{number}\b", raw, re.M)
+            ):
+                where = "note" if self.essay.notes else "entry"
+                yield Topic.NO_ENTRY, f"There is no {where} {number}. Add it, or correct the number.", citation.span
+
+    def _of_notes(self) -> Iterator[Fault]:
+        """A bibliography may leave out newspapers, sites and interviews, so only books and articles are missed."""
+        selective, seen = all(entry.background for entry in self.trail.entries), set[str]()
+        for note in self.trail.notes:
+            text = self.essay.quote(note)
+            words = re.sub(
+                r"^(?:See|Cf\.)(?: also)? ", "", text[label.end() :] if (label := LABEL.match(text)) else text
+            )
+            work, named = read_entry(words), self.trail.named_in(words)
+            self.answered.update(named)
+            full, names = bool(_BOOK_OR_ARTICLE.search(words)), set(name_words(work.author))
+            same = [e for e in named if e.title and " ".join(name_words(e.title)) in " ".join(name_words(words))]
+            if full and len(same) == 1 and same[0].year and set(years_in(words)).isdisjoint(years_in(same[0].text)):
+                message = f"This note has {work.year}, and your bibliography has {same[0].year}. Check which is right."
+                yield Topic.YEAR, message, note
+            short = _SHORT_NOTE.match(words) and names.isdisjoint(seen)
+            if names and not named and not selective and (full or short) and not names <= self.read_words:
+                yield Topic.NO_ENTRY, _add_it(work.author), note
+            seen.update(name_words(words))
+
+    def _never_cited(self) -> Iterator[Fault]:
+        trail = self.trail
+        idle = [entry for entry in trail.entries if not entry.background and not self._is_cited(entry)]
+        marks = [c for c in trail.citations if c.numbers and c.form != Form.PLACE]
+        # A PDF loses the raised marks that follow a stop, so a list may be cited more than it seems.
+        lost = all(c.form == Form.RAISED and trail.body[c.span.start - 1].isalnum() for c in marks)
+        if trail.numbered and lost and not any(map(trail.entries_for, (c for c in trail.citations if c not in marks))):
+            return
+        if len(idle) == len(trail.entries) > 1:
+            message = "Your text cites none of these sources. Cite each one where you use it."
+            yield from ((Topic.NEVER_CITED, message, entry) for entry in idle)
+            return
+        for entry in idle:
+            name = entry.author or f"“{entry.title}”"
+            name += f" ({entry.year})" if entry.year else ""
+            yield Topic.NEVER_CITED, f"I found no citation of {name}. Cite it where you use it, or take it out.", entry
+
+    def _is_cited(self, entry: Entry) -> bool:
+        if entry in self.answered and not self._is_one_of_several(entry):
+            return True
+        if not (entry.author or entry.title or entry.number):
+            return True  # a bare address, which nothing can be matched with
+        title = name_words(entry.title)
+        if len(title) > 1 and f" {' '.join(title[:4])} " in self._prose_words:
+            return True
+        if entry.number and any(c.numbers and self.trail.entries_for(c) for c in self.trail.citations):
+            return False
+        if self._is_one_of_several(entry):
+            return not title or f" {title[0]} " in self._prose_words
+        others = [e for e in self.answered if e.author == entry.author]
+        return self._is_named(entry) and not (others and entry.year and f" {entry.year}" not in self._prose_words)
+
+    def _is_one_of_several(self, entry: Entry) -> bool:
+        """Without dates, an author's works are told apart by their titles."""
+        by_title = not self.by_date and not entry.number
+        return by_title and bool(entry.author) and sum(e.author == entry.author for e in self.trail.entries) > 1
+
+    def _is_named(self, entry: Entry) -> bool:
+        return entry in self._named
+
+    @cached_property
+    def _prose(self) -> str:
+        return "\n".join([self.trail.body, *map(self.essay.quote, self.essay.notes)])
+
+    @cached_property
+    def _prose_words(self) -> str:
+        return f" {' '.join(name_words(self._prose))} "
+
+    @cached_property
+    def _named(self) -> list[Entry]:
+        """Brown is not named by "brown", though "bell hooks" is by "hooks"."""
+        capitals = set(name_words(" ".join(word for word in self._prose.split() if not word.islower())))
+        return [
+            entry
+            for entry in self.trail.named_in(self._prose)
+            if not entry.author.istitle() or " " in entry.author or capitals.issuperset(name_words(entry.author))
+        ]
+
+
+def _add_it(work: str) -> str:
+    return f"Your list has no entry for {work}. Add one, or correct the citation."

@@ -1,0 +1,77 @@
+"""Words as the audit compares them: without case, accents or punctuation, and each with its place."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from storage.documents import Span
+
+# Raised digits are a note's mark. Chinese and Japanese have no spaces, so each of their characters is a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_¹²³⁰⁴-⁹\u3040-\u9fff]+(?:['’][^\W\d_]+)*")
+
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+SMALL = word_set("""
+    a about after al all also am an and any are as at be because been before being both but by can could did do does
+    dont each et even for from had has have he her him his how i if in into is it its just many may me more most much
+    my no not of on one only or other our out she should so some such than that the their them then there these they
+    this those to too up us very was we were what when where which while who why will with would you your
+""")
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    words: list[str]
+    places: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, text: str) -> "Words":
+        found = list(_WORD.finditer(text))
+        return cls(text, [_folded(word[0]) for word in found], [word.span() for word in found])
+
+    @cached_property
+    def letters(self) -> str:
+        return "".join(self.words)
+
+    @cached_property
+    def edges(self) -> set[int]:
+        """Where in `letters` a word starts or ends."""
+        return set(accumulate(map(len, self.words), initial=0))
+
+    @cached_property
+    def uses(self) -> dict[str, list[int]]:
+        return {word: places for (word,), places in self.runs(1).items()}
+
+    def runs(self, length: int) -> dict[tuple[str, ...], list[int]]:
+        """Where each run of so many words starts."""
+        places: dict[tuple[str, ...], list[int]] = {}
+        for place, run in enumerate(zip(*(self.words[shift:] for shift in range(length)), strict=False)):
+            places.setdefault(run, []).append(place)
+        return places
+
+    def span(self, first: int, stop: int) -> Span:
+        return Span(start=self.places[first][0], end=self.places[stop - 1][1])
+
+    def quote(self, first: int, stop: int) -> str:
+        return self.text[self.places[first][0] : self.places[stop - 1][1]] if first < stop else ""
+
+
+def folded(text: str) -> list[str]:
+    return [_folded(word) for word in _WORD.findall(text)]
+
+
+def name_words(text: str) -> list[str]:
+    """The words that tell one name or title from another."""
+    words = folded(re.sub(r"['’]s\b", "", text))
+    return [word for word in words if word not in SMALL and len(word) > 1] or words
+
+
+@lru_cache(maxsize=50_000)
+def _folded(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", word.casefold()) if letter.isalnum())
