@@ -25,6 +25,7 @@ _MOST_RANKED = 60  # a sample spans a large class as well, and the form has thre
 class Ask:
     count: int
     check: bool = False  # the marks are on the teacher's scale already
+    partly: bool = False  # some criteria get no mark from the bot
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ def ask_of(db: Database, book: Gradebook) -> Ask | None:
     """Of the whole class's gradebook."""
     calibration, unmarked = calibration_for(db, rubric_of(book.assignment), book.assignment.id), _unmarked(book)
     if wanted := calibration.wanted:
-        return Ask(wanted) if wanted <= FEWEST and len(unmarked) > wanted and _enough_is_in(book) else None
+        ready = wanted <= FEWEST and len(unmarked) > wanted and _enough_is_in(book)
+        return Ask(wanted, partly=all(standing.share is None for standing in unmarked)) if ready else None
     last = max((_marked_at(standing) for standing in _marked(book)), default=0)
     unchecked = [s for s in unmarked if s.draft.created > last or time.time() - last > _CHECK_AFTER]
     return Ask(1, check=True) if calibration.calibrated and len(unchecked) >= _ENOUGH else None

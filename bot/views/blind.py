@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import mean
 
 from bot.classroom.blind import Ask, Compared
-from bot.classroom.terms import terms_of
+from bot.classroom.terms import rubric_of, terms_of
 from bot.views.blocks import Block, Message, button, context, header, message, modal, section, sections
 from bot.views.ids import Action
 from bot.views.markup import Markup, bold, count, joined, lines, md, person, short
@@ -23,6 +23,7 @@ def asking(assignment: Assignment, ask: Ask) -> Block | None:
     text = lines(
         md("*Mark {}, and I will mark the rest your way.*", some),
         "I have chosen essays that span the class. You will not see my marks until yours are saved.",
+        ask.partly and "I can mark only some of this rubric's criteria, so the others are left to you.",
         terms.until_calibrated and not terms.hold and "Students have their feedback, and get their marks after that.",
     )
     return section(text, button(f"Mark {some} blind", Action.MARK_BLIND, assignment.id, style="primary"))
@@ -51,7 +52,7 @@ def side_by_side(assignment: Assignment, essays: Sequence[Compared], expectation
     return message(
         title,
         header(title),
-        *sections(map(_essay, essays)),
+        *sections(_essay(essay, len(rubric_of(assignment).criteria) > 1) for essay in essays),
         context("Mine are as I gave them before I saw yours. Yours stand."),
         section(
             lines(
@@ -63,9 +64,9 @@ def side_by_side(assignment: Assignment, essays: Sequence[Compared], expectation
     )
 
 
-def _essay(essay: Compared) -> Markup:
+def _essay(essay: Compared, by_criterion: bool) -> Markup:
     yours, mine, out_of = (f"{round(points, 1):g}" for points in (*essay.totals, essay.out_of))
     room = max(_ROOM // len(essay.pairs) - 20, 12)
     each = (f"{short(a.name, room)}: you {a.score:g}, me {round(b.score or 0, 2):g}" for a, b in essay.pairs)
     total = md("{}: *you {}, me {}*, out of {}", person(essay.student), yours, mine, out_of)
-    return lines(total, len(essay.pairs) > 1 and md("> {}", joined(" · ", each)))
+    return lines(total, by_criterion and md("> {}", joined(" · ", each)))

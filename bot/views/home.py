@@ -129,12 +129,13 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
     tally += [flagged and f"{flagged} flagged for you to check"]
     yield from (DIVIDER, header(_title(assignment, term)), context(facts(terms_of(assignment), rubric_of(assignment))))
     yield asking(assignment, term.ask) if term.ask else None
+    blind = term.ask is not None and not term.ask.check  # the bot's totals would sway the teacher's
     yield _sections(assignment, course, term) if course and course.sections else None
     faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]
     yield section(
         lines(
             bold(" · ".join(map(str, filter(None, tally)))),
-            _spread(book.spread),
+            not blind and _spread(book.spread),
             faults and lines(bold("Most common faults"), bullets(faults)),
         )
     )
@@ -145,9 +146,8 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
         f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
         f"{flagged} of the marks are flagged."
     ) + " They are not on your scale yet." * any(not standing.on_scale for standing in book.releasable)
-    first = "" if term.ask and not term.ask.check else "primary"
     yield actions(
-        button("Check the next mark", Action.OPEN_DRAFT, book.to_mark[0].draft.id, style=first)
+        button("Check the next mark", Action.OPEN_DRAFT, book.to_mark[0].draft.id, style="" if blind else "primary")
         if book.to_mark
         else None,
         button("Release held marks", Action.RELEASE, assignment.id, confirm=warning) if held else None,

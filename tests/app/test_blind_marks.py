@@ -57,7 +57,7 @@ def test_twelve_hand_in_five_are_marked_blind_and_the_other_seven_move(workspace
         assert "Next steps" in threads[n].text and "marks held" in student.open_home().text
         assert not A_MARK.search(student.everything_seen()) and not A_MARK.search(read(file.name, file.data).text)
     assert [m.buttons for m in teacher.messages("CTEACHERS")] == [["Mark five blind"]]
-    assert "Waiting for you: 12" in teacher.open_home().text
+    assert "Waiting for you: 12" in teacher.open_home().text and "Spread" not in teacher.open_home().text
     asked, marked = len(model.prompts("Synthesis")), []
 
     with browser(sandbox) as page:
@@ -90,7 +90,7 @@ def test_twelve_hand_in_five_are_marked_blind_and_the_other_seven_move(workspace
         assert total == pytest.approx(4 * teachers_mark(essay(n)), abs=0.8)
         assert (float(rows[f"Writer {n}"]["Total"]), rows[f"Writer {n}"]["Status"]) == (total, "Provisional")
     home = teacher.open_home()
-    assert "Nothing is waiting" in home.text and "I marked 5 of your essays" in home.text
+    assert "Nothing is waiting" in home.text and "Spread" in home.text and "I marked 5 of your essays" in home.text
 
 
 def test_imported_marks_do_as_well_and_a_new_model_is_matched_to_them_again(workspace, model, app):

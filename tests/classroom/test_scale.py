@@ -15,6 +15,7 @@ from bot.classroom.term import tallies
 from bot.classroom.terms import Terms
 from bot.classroom.work import StudentWork, work_on
 from bot.turns.showing import shown
+from bot.views.blind import asking
 from graphs.essay.examples import calibration_for
 from graphs.essay.review import Review
 from graphs.essay.rubric import Criterion, Level, Rubric
@@ -31,10 +32,11 @@ RUBRIC = Rubric(criteria=[Criterion(name="Ideas", weight=40, levels=[Level(point
 class Class:
     """The model gives student n the mark 20 + n. Their teacher gives eight less."""
 
-    def __init__(self, db, size, name="A", course="first", **terms):
+    def __init__(self, db, size, name="A", course="first", rubric=RUBRIC, **terms):
+        self.rubric = rubric
         self.db, self.name, terms = db, name, Terms(**{"until_calibrated": True, **terms}).model_dump()
         more = {"state": AssignmentState.OPEN, "roster": [f"S{n}" for n in range(30)], "course_id": course}
-        self.assignment = Assignment(id=name, owner="T", name=name, terms=terms, rubric=RUBRIC.model_dump(), **more)
+        self.assignment = Assignment(id=name, owner="T", name=name, terms=terms, rubric=rubric.model_dump(), **more)
         db.add(self.assignment)
         self.hand_in(*range(size))
 
@@ -43,8 +45,9 @@ class Class:
             self.db.add(work_on(self.assignment, f"S{n}"))
             work, key = self.work(n), f"{self.name}{n}"
             document = save_document(self.db, f"S{n}", from_text(f"El río número {n} está más limpio que antes."))
-            mark = calibration_for(self.db, RUBRIC, self.name).mark(RUBRIC.criteria[0], None, 20 + n)
-            result = Review(status="passed", marks=[mark], max=40, rubric=RUBRIC).model_dump(mode="json")
+            rubric = self.rubric
+            marks = [calibration_for(self.db, rubric, self.name).mark(c, None, 20 + n) for c in rubric.criteria]
+            result = Review(status="passed", marks=marks, max=rubric.max, rubric=rubric).model_dump(mode="json")
             own = {"id": key, "owner": f"S{n}", "title": "", "document_id": document}
             run = Run(**own, kind=RunKind.ESSAY, state=RunState.DONE, draft_id=key, result=result)
             place = {"work_id": work.work.id, "assignment_id": self.name, "number": 1, "run_id": key}
@@ -90,6 +93,15 @@ def test_five_are_asked_for_once_enough_is_in_and_stay_the_same_five(db):
     assert (group.ask, group.chosen) == (Ask(3), [1, 7, 10])
     db.add(Case(id="A7/question", owner="S7", run_id="A7", kind=CaseKind.QUESTION, state="decided"))
     assert len(group.chosen) == 3 and 7 not in group.chosen
+
+
+def test_the_teacher_is_told_when_some_criteria_will_be_left_to_them(db):
+    group = Class(db, 6, due=1)
+    assert "only some" not in str(asking(group.assignment, group.ask))
+    on_time = Criterion(name="On time", weight=5, levels=[Level(points=5)], teacher_only=True)
+    rubric = Rubric(criteria=[*RUBRIC.criteria, on_time])
+    group = Class(db, 6, "B", rubric=rubric, due=1)
+    assert "only some of this rubric's criteria" in str(asking(group.assignment, group.ask))
 
 
 @pytest.mark.parametrize(("size", "ask"), [(5, None), (6, Ask(5))])

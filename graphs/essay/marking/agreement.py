@@ -33,10 +33,10 @@ def describe(rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], 
     if few := [name for name in waiting if counts[name] < enough]:
         have = min(counts[name] for name in few)
         about = "" if len(few) == len(marks) else f" for {_listed(few)}"
-        more = (FEWEST if have < FEWEST else enough) - have
+        more, how = (FEWEST - have, "mark blind or import") if have < FEWEST else (enough - have, "import")
         lines.append(
-            f"I have {have or 'none'} of your marks{about} so far. Mark or import {more} more, and I can "
-            "say how well we agree."
+            f"I have {have or 'none'} of your marks{about} so far. With {more} {'more ' * bool(have)}that you "
+            f"{how}, I can say how well we agree."
         )
     return " ".join(lines) or f"Mark every criterion of {FEWEST} essays, and I can say how well we agree."
 
