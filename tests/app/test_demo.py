@@ -83,6 +83,7 @@ def test_the_demo_from_the_example_to_an_approved_assignment(demo, page):
     press(page, "#messages", "Edit")
     for criterion in ("Thesis", "Evidence", "Other views", "Language"):
         form.get_by_role("spinbutton", name=criterion).fill("3")
+    form.get_by_label("Comment", exact=True).fill("Yes, it is.")
     page.locator("#modal-submit").click()
     expect(page.locator("#messages")).to_contain_text("Marked by")
 
