@@ -35,6 +35,7 @@ SYSTEM = (
 TRIES = 2  # an unreadable reply is asked for once more
 MOST_CHARACTERS_A_TOKEN = 12  # prose has about 4; far more means that the server cut the prompt short
 _GUESSES = (1, 2, 4, 8, 15, 30, 30)  # seconds to wait for a rate limit that names no time: past its minute, in all
+_LONG_OUTAGE = 15 * 60  # seconds, after which a server is not coming back by itself
 
 
 class ModelError(RubricateError):
@@ -126,6 +127,7 @@ class Model:
         self._line = Line("The model", config.concurrency, config.patience, _GUESSES if config.retries else ())
         self._client: Client | None = None
         self._loading = threading.Lock()
+        self._failing_since: float | None = None
 
     def call(
         self,
@@ -156,7 +158,7 @@ class Model:
         except ModelError as error:
             if isinstance(error, ModelDown):
                 return error
-        self.breaker.reset()
+        self._answered()
         return None
 
     def shutdown_date(self) -> date | None:
@@ -182,13 +184,25 @@ class Model:
                 reply = client.send(messages, _shape(schema), clock)
             except ModelDown as error:
                 if error.kind != Kind.PASSING or retried >= self.config.retries:
-                    self.breaker.fail(str(error), error)
-                    raise
+                    raise self._failed(error) from None
                 time.sleep(2**retried * random.uniform(0.375, 0.5))
                 retried += 1
             else:
-                self.breaker.reset()
+                self._answered()
                 return reply
+
+    def _answered(self) -> None:
+        self._failing_since = None
+        self.breaker.reset()
+
+    def _failed(self, error: ModelDown) -> ModelDown:
+        now = time.monotonic()
+        since = self._failing_since = self._failing_since or now
+        if error.kind == Kind.PASSING and self.breaker.failures >= self.breaker.limit and now - since >= _LONG_OUTAGE:
+            cure = "Check that its server is running, and that OPENAI_BASE_URL is right. `rubricate doctor` tries it."
+            error = ModelNeedsPerson(f"the model has not answered for over {_LONG_OUTAGE // 60} minutes", cure)
+        self.breaker.fail(str(error), error)
+        return error
 
 
 class Usage(BaseModel, frozen=True):

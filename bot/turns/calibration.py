@@ -62,6 +62,7 @@ def ask_for_marks(bot: Bot, task: Task) -> list[Task]:
 
 def score_examples(bot: Bot, task: Task) -> list[Task]:
     """Another model, or other prompts, has another bias. So it marks the teacher's essays too."""
+    bot.services.require_budget()
     workflows.score_examples(bot.services, bot.db.get(Assignment, task.id))
     return [Task(Job.RECALIBRATE, task.id, task.id, tag=f"{task.tag}:{_SCORED}")]
 

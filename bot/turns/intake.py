@@ -13,6 +13,7 @@ from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
 from bot.turns import papers, practice
+from bot.turns.asking import asker_on
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import task_for
 from bot.views import intake as views
@@ -91,7 +92,7 @@ def read_request(bot: Bot, request: Request, files: list[tuple[str, bytes]]) -> 
     asked = QUESTION.match(request.text)
     question = Sent.of(request).question or (asked[1].strip() if asked else "")
     if files:
-        document, transcribed = read_essay(files, bot.services.asker(request.owner))
+        document, transcribed = read_essay(files, asker_on(bot, request))
         title = files[0][0] + (f" and {len(files) - 1} more" if len(files) > 1 else "")
         return Essay(title, document, files, transcribed, question)
     text = request.text[asked.end() :].strip() if asked else request.text

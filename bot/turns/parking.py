@@ -53,11 +53,12 @@ def release(bot: Bot, jobs: Jobs) -> None:
 
 
 def _is_overtaken(bot: Bot, task: Task) -> bool:
-    """An essay that is taken in now would count in place of the one that its writer sent later."""
+    """An essay that is taken in now would count in place of the one that its writer handed in later."""
     request = bot.db.find(Request, task.id) if task.queue == Queue.INTAKE and task.job != Job.ASK_PAPERS else None
     if request is None or bot.db.find(Draft, request.id):
         return False
-    return bool(bot.db.all(select(Draft.id).filter_by(owner=request.owner).where(Draft.sent_at > request.sent_at)))
+    later = select(Draft.id).filter_by(owner=request.owner).where(Draft.sent_at > request.sent_at)
+    return bool(bot.db.all(later.where(Draft.assignment_id != "", ~Draft.withdrawn)))
 
 
 def _tell(bot: Bot, task: Task, what: str, said: Message) -> None:

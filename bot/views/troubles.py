@@ -70,7 +70,7 @@ def parked(cause: str) -> Message:
 
 
 def overtaken(*task: str) -> Message:
-    text = "I can read this now, but you have sent another essay since, so I have left it."
+    text = "I can read this now, but you have handed in another essay since, so I have left it."
     return notice(text, button("Take this one too", Action.RETRY_JOB, *task))
 
 

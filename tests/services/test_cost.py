@@ -1,5 +1,7 @@
 """The ceilings on practice and on a day's tokens."""
 
+from itertools import count
+
 import pytest
 
 from bot.checkup import classes
@@ -32,12 +34,15 @@ def test_practice_has_a_limit_that_forgetting_does_not_lift_and_hand_ins_do_not_
 def test_past_the_budget_practice_goes_without_the_model_and_hand_ins_wait(app, people, model, monkeypatch):
     monkeypatch.setattr(watch, "_EVERY", 0.5)
     app.start(model, RUBRICATE_DAILY_TOKENS="100")
+    model.on("Transcript", {"paragraphs": ESSAY.split("\n\n")})
     student, teacher = people.student, people.teacher
     first = hand_in(people.classmate, announce(people), ESSAY)
     assert "Total" in first.text  # it had begun, so it is not cut short
     calls, thread = len(model.calls), student.dm(files=[("essay.txt", GOOD_ESSAY.encode())])
 
     thread.wait_for("This has to wait, because today's budget of tokens is spent")
+    photo = people.add_student("Photographer").dm(files=[("page.jpg", files.photo())])
+    photo.wait_for("This has to wait, because today's budget of tokens is spent")
     visitor = people.add_student("Visitor")
     people.sandbox.channels["CCLASS"].members.discard(visitor.id)
     practice = practise(visitor, ESSAY).wait_for("Your review")
@@ -46,9 +51,9 @@ def test_past_the_budget_practice_goes_without_the_model_and_hand_ins_wait(app, 
     assert next(classes.examine(app.settings)).detail == f"{sum(model.spent):,} of today's 100 tokens are spent."
     assert len(model.calls) == calls and "Review of draft" not in thread.text
 
-    tomorrow = spending._today() + 1
-    monkeypatch.setattr(spending, "_today", lambda: tomorrow)
+    monkeypatch.setattr(spending, "_today", count(spending._today() + 1).__next__)  # one call spends such a day
     assert "Total" in thread.wait_for("Review of draft 1").text
+    assert "Total" in photo.wait_for("Review of draft 1").text
 
 
 @pytest.mark.parametrize(("hours_ago", "counted"), [(23, 1), (25, 0)])

@@ -79,6 +79,21 @@ def test_spent_credit_is_not_retried_and_is_seen_to_be_mended(model_server, db):
     assert Asker(model, db, "U1").ask(Marked, "Mark it.").score == 3
 
 
+def test_an_outage_that_does_not_pass_needs_a_person(asker, model_server, monkeypatch):
+    asker.model.breaker.rest = 0
+    model_server.on("_Alive", {"ok": True})
+    model_server.fault = down = lambda call: Failure(502)
+    assert {failure_of(asker).kind for _ in range(5)} == {PASSING}
+
+    monkeypatch.setattr("graphs.model._LONG_OUTAGE", 0)
+    assert "OPENAI_BASE_URL" in failure_of(asker).cure
+
+    model_server.fault = lambda call: None
+    assert asker.model.probe() is None
+    model_server.fault = down
+    assert failure_of(asker).kind == PASSING
+
+
 @pytest.mark.parametrize(
     ("reply", "named"),
     [

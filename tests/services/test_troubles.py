@@ -158,8 +158,9 @@ def test_a_lost_class_channel_keeps_its_students_and_an_archived_one_for_cases_i
     assert times_told(people.teacher, "The bot is not in") == 1
 
 
-def test_files_that_cannot_be_read_wait_unless_their_writer_has_sent_another(workspace, sandbox, app, model):
+def test_files_that_cannot_be_read_wait_unless_their_writer_has_handed_in_another(workspace, sandbox, app, model):
     student, classmate = workspace.student, workspace.classmate
+    announce(workspace)
     model.on("Transcript", {"paragraphs": ESSAY.split("\n\n")})
     model.fault = lambda call: NO_CREDIT
     photo = student.dm(files=[("page.jpg", files.photo())])
@@ -168,13 +169,13 @@ def test_files_that_cannot_be_read_wait_unless_their_writer_has_sent_another(wor
     file = classmate.dm(files=FILE)
     file.wait_for("This has to wait, because the app lacks the scope files:read")
     assert "reinstall" in workspace.teacher.wait_for("files:read", "CTEACHERS").text
-    classmate.dm(GOOD_ESSAY).wait_for("Your review")
+    classmate.dm(GOOD_ESSAY).wait_for("Review of draft 1")
     sandbox.scopes.add("files:read")
     model.fault = lambda call: None
 
-    assert "Total" in photo.wait_for("Your review").text
-    classmate.click(file.wait_for("you have sent another essay since"), "Take this one too")
-    file.wait_for("Your review")
+    assert "Total" in photo.wait_for("Review of draft 1").text
+    classmate.click(file.wait_for("you have handed in another essay since"), "Take this one too")
+    file.wait_for("Review of draft 2")
     assert app.db.all(select(ParkedJob)) == []
 
 
