@@ -50,7 +50,8 @@ def main() -> None:
     parser.add_argument("limit", choices=["tokens", "slot"])
     parser.add_argument("--essays", type=int)
     parser.add_argument("--a-minute", type=int, default=300_000, metavar="TOKENS")
-    parser.add_argument("--run-seconds", default="8", help="RUBRICATE_RUN_SECONDS, on the server with one slot")
+    parser.add_argument("--call-seconds", type=float, default=0.5, help="of a call, on the server with one slot")
+    parser.add_argument("--run-seconds", default="8", help="RUBRICATE_RUN_SECONDS, on that server")
     parser.add_argument("--code", type=Path, default=ROOT, metavar="FOLDER", help="the checkout to measure")
     options = parser.parse_args()
     if options.limit == "tokens":
@@ -62,7 +63,7 @@ def main() -> None:
         if floor <= 0:
             sys.exit("The limit was never reached. Send more essays, or lower it.")
     else:
-        with ModelServer(delay=0.5, slots=1) as model:
+        with ModelServer(delay=options.call_seconds, slots=1) as model:
             number = options.essays or 12
             whole, seconds = review_all(model, number, options.code, RUBRICATE_RUN_SECONDS=options.run_seconds)
         floor = len(model.calls) * model.delay
