@@ -1,4 +1,4 @@
-"""How often a deciding Climate-FEVER passage is in a search's top five: `python -m benchmarks.retrieval`."""
+"""How often a deciding Climate-FEVER passage is among those found: `python -m benchmarks.retrieval`."""
 
 import argparse
 import json
@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from graphs.facts.research import Research, retrieve
+from graphs.model import Asker
 from storage.library import Library
 from storage.records import Database
 from tests.support.shared import DATA
@@ -62,11 +64,17 @@ def main() -> None:
     parser.add_argument("--no-titles", action="store_true", help="add only each row's id and text")
     arguments = parser.parse_args()
     claims = [claim for claim in rows("claims") if deciding(claim)]
-    with climate_library(arguments.folder, not arguments.no_titles) as (_, library):
-        hits = [any(p.id in deciding(claim) for p in library.search(claim["claim"])) for claim in claims]
-    # The fusion's settings were chosen on every other claim.
-    for name, half in (("Held-out half", hits[1::2]), ("Tuning half", hits[0::2])):
-        print(f"{name}: {share(sum(half), len(half))}")
+    with climate_library(arguments.folder, not arguments.no_titles) as (db, library):
+        research = Research(Asker(None, db, "benchmark"), library)
+        searches = {
+            "A search's top five": [library.search(claim["claim"]) for claim in claims],
+            "Shown to the grader": [retrieve(claim["claim"], research).passages for claim in claims],
+        }
+    for name, results in searches.items():
+        hits = [any(p.id in deciding(claim) for p in found) for claim, found in zip(claims, results, strict=True)]
+        # The fusion's settings were chosen on every other claim.
+        for half, its in (("held-out", hits[1::2]), ("tuning", hits[0::2])):
+            print(f"{name}, {half} half: {share(sum(its), len(its))}")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def with_no_model(folder: Path) -> None:
 
 
 def with_a_model(folder: Path, claims: int, parallel: int) -> tuple[float, float, float]:
-    """Median seconds, and the calls and tokens of a review. Every fourth claim is false, so it is checked twice."""
+    """Median seconds, and the calls and tokens of a review. Every fourth claim is false."""
     research, dice, seconds = Services.research, random.Random(0), []
     with Sandbox() as sandbox, ModelServer(delay=1, slots=32) as model, pytest.MonkeyPatch.context() as patch:
         patch.setattr(Services, "research", lambda *a, **k: replace(research(*a, **k), parallel=parallel))
@@ -79,7 +79,8 @@ def with_a_model(folder: Path, claims: int, parallel: int) -> tuple[float, float
         app.settle()
         [health] = loop_health(app.db)
         app.stop()
-        assert (health["attempts_a_run"], len(model.prompts("SecondOpinion"))) == (1, len(seconds) * claims // 4)
+        checked_again = sum(prompt.count("<claim>") for prompt in model.prompts("SecondOpinions"))
+        assert (health["attempts_a_run"], checked_again) == (1, len(seconds) * claims)
     return statistics.median(seconds[1:]), len(model.calls) / len(seconds), health["tokens_a_run"]
 
 

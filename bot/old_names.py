@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
+from pydantic import BaseModel
+
 from bot.classroom import grading
 from bot.classroom.cases import UNDER_THE_PASS_MARK
 from bot.classroom.standing import Standing, Summary
@@ -19,6 +21,12 @@ from storage.records.grades import Gist, GivenMark, Grade, Origin
 from storage.records.runs import Run, cases_of
 
 LAST_DRAFT = {False: UNDER_THE_PASS_MARK, None: "The last draft allowed has no mark that can decide a pass."}
+
+
+class SecondOpinion(BaseModel):
+    reason: str
+    same_subject: bool
+    claim_can_be_true: bool
 
 
 def marked_review(run: Run, draft: Draft | None) -> Review:

@@ -24,6 +24,9 @@ MOVED: dict[str, str] = {
     "storage.records.classwork:Draft.teacher_marks": "bot.old_names:teacher_marks",
     "storage.records.classwork:Draft.teacher_comment": "bot.old_names:teacher_comment",
     "storage.records.classwork:Draft.approved_by": "bot.old_names:approved_by",
+    "graphs.facts.rules:LIKELY": "graphs.facts._nearest:LIKELY",
+    "graphs.facts.rules:NEAR": "graphs.facts._nearest:NEAR",
+    "graphs.facts.verdicts:SecondOpinion": "bot.old_names:SecondOpinion",
     "graphs.essay.marking.estimators:from_model": "graphs.essay.marking.scale:from_model",
 }
 

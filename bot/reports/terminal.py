@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.reports._claims import FINDINGS, by_urgency, finding_of, repeats
 from bot.reports.issues import round_lines
 from bot.reports.shown import Shown, ShownMark
 from graphs.essay.answers import mark_line
@@ -22,7 +23,7 @@ def review_lines(shown: Shown) -> Iterator[str]:
         "Strengths": [point.text for point in shown.strengths],
         "Next steps": [point.text for point in shown.steps],
         "Comments": [_comment(comment, shown) for comment in shown.comments],
-        "Fact checks": [_claim(claim) for claim in shown.claims],
+        "Fact checks": [_claim(claim) for claim in by_urgency(shown.claims)],
         "Notes": [*review.notes, shown.suspicion, *(criterion.flag for criterion in shown.criteria)],
         "The bot's check of its own feedback (not a mark)": [
             *round_lines(review.rounds),
@@ -55,5 +56,9 @@ def _comment(comment: Comment, shown: Shown) -> str:
 
 
 def _claim(claim: Claim) -> str:
-    sources = "".join(f"\n    “{item.quote}” ({item.source}) {item.url}" for item in claim.evidence)
-    return f"{'a number differs' if claim.differs else claim.verdict}: {claim.claim} {claim.reason}{sources}"
+    name = finding_of(claim)
+    lines = [f"{name if name == claim.verdict else FINDINGS[name].label.lower()}: {claim.claim} {claim.reason}"]
+    for item in claim.evidence:
+        quote, page = "" if repeats(claim) else f"“{item.quote}” ", f", page {item.page}" if item.page else ""
+        lines.append(f"    {quote}({item.source}{page}) {item.url}".rstrip())
+    return "\n".join(lines)

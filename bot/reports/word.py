@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.reports._claims import finding_of, repeats
 from bot.reports.shown import HELD, Shown
 from bot.reports.word_xml import Note, annotated, link, package, paragraph, run
 from graphs.essay.changes import Changes
@@ -32,6 +33,8 @@ _VERDICTS = {
     "refuted": "Contradicted by a source",
     "disputed": "Sources disagree",
     "unverified": "Could not verify",
+    "differs": "A number differs from a source",
+    "matches": "Matches a reading",
 }
 
 
@@ -84,7 +87,7 @@ def _notes(shown: Shown) -> Iterator[Note]:
 
 
 def _claim(claim: Claim, essay: Document) -> Iterator[str]:
-    verdict = "A number differs from a source" if claim.differs else _VERDICTS[claim.verdict]
+    verdict = _VERDICTS[finding_of(claim)]
     if words_of(claim.claim) == words_of(essay.quote(claim)):  # the note stands beside those very words
         yield _in_margin(run(f"{verdict}.", bold=True))
     else:
@@ -93,7 +96,8 @@ def _claim(claim: Claim, essay: Document) -> Iterator[str]:
         yield _in_margin(run(claim.reason))
     for evidence in claim.evidence:
         page = f", page {evidence.page}" if evidence.page else ""
-        yield _in_margin(run(f"“{evidence.quote}” ({evidence.source}{page})"))
+        quote = "" if repeats(claim) else f"“{evidence.quote}” "
+        yield _in_margin(run(f"{quote}({evidence.source}{page})"))
         if evidence.url:
             yield _in_margin(link(evidence.url))
 

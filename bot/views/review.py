@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bot.reports._claims import FINDINGS, best_evidence, by_urgency, finding_of, repeats
 from bot.reports.shown import HELD as HELD
 from bot.reports.shown import Shown as Shown
 from bot.reports.shown import ShownMark
@@ -15,6 +16,7 @@ from bot.views.rounds import rounds, still_open
 from graphs.essay.answers import Answer
 from graphs.essay.changes import Changes
 from graphs.essay.review import Comment, Point, Review
+from graphs.facts._nearest import deciding_words
 from graphs.facts.report import Claim, Evidence
 from storage.documents import Document
 
@@ -23,7 +25,7 @@ _SCREEN = 2600  # characters of mrkdwn
 _MARKS_ROOM = 1400  # characters, for all the reasons and next levels together
 AROUND = 45  # characters quoted on each side of a faulted word
 SOURCES = {"measured": "estimate", "model": "model's mark", "calibrated": "calibrated", "teacher": "teacher's mark"}
-VERDICTS = {"refuted": "Refuted", "disputed": "Disputed", "supported": "Supported", "unverified": "Could not verify"}
+VERDICTS = {verdict: FINDINGS[verdict].label for verdict in ("refuted", "disputed", "supported", "unverified")}
 LOOKING = "A teacher is looking at this review. No mark is final until they decide, and I will tell you here."
 
 
@@ -72,7 +74,7 @@ def _laid_out(shown: Shown, flags: bool, room: _Room) -> Iterator[Block | None]:
     yield _points("Strengths", strengths, shown.essay)
     yield _points("Next steps", steps, shown.essay, comments)
     yield from sections([bold("Comments"), *(_comment(c, shown.essay) for c in comments)] if comments else [])
-    yield _claims(shown.claims, bool(shown.review.fact_search.notes), room.claims)
+    yield from _claims(shown.claims, bool(shown.review.fact_search.notes), room.claims)
     rest = {
         "comment": len(shown.comments) - len(comments),
         "next step": len(shown.steps) - len(steps),
@@ -193,23 +195,24 @@ def _in_context(comment: Comment, essay: Document) -> Markup | str:
     return before + comment.quote + after
 
 
-def _claims(claims: Sequence[Claim], explained: bool, most: int) -> Block | None:
+def _claims(claims: Sequence[Claim], explained: bool, most: int) -> Iterator[Block | None]:
     """The claims in doubt, or else one to show what a check looks like. The Word file has them all."""
-    order = list(VERDICTS)
-    ranked = sorted(claims, key=lambda c: (not c.differs, order.index(c.verdict), not c.evidence))
-    doubted = sum(c.differs or c.verdict in ("refuted", "disputed") for c in claims)
-    shown = [c for c in ranked[: min(doubted or 1, most)] if c.evidence or not explained]
-    verdicts = Counter(claim.verdict for claim in sorted(claims, key=lambda c: order.index(c.verdict)))
-    tally = ", ".join(f"{number} {verdict}" for verdict, number in verdicts.items())
-    more = doubted > most and md("_{} more in doubt: see the Word file._", doubted - most)
-    return section(lines(md("*Fact checks:* {}.", tally), *map(_claim, shown), more)) if claims else None
+    counts = Counter(map(finding_of, claims))
+    doubted = sum(number for name, number in counts.items() if FINDINGS[name].in_doubt)
+    shown = [c for c in by_urgency(claims)[: min(doubted or 1, most)] if c.evidence or not explained]
+    tally = ", ".join(f"{counts[name]} {finding.counted}" for name, finding in FINDINGS.items() if counts[name])
+    more = [md("_{} more in doubt: see the Word file._", doubted - most)] if doubted > most else []
+    yield from sections([md("*Fact checks:* {}.", tally), *map(_claim, shown), *more] if claims else [])
 
 
 def _claim(claim: Claim) -> Markup:
-    verdict = "A number differs" if claim.differs else VERDICTS[claim.verdict]
+    evidence, label = best_evidence(claim), bold(FINDINGS[finding_of(claim)].label)
+    stated = deciding_words(claim.claim, " ".join(item.quote for item in evidence), 160)
+    if repeats(claim):
+        return md("• {}: {} {} ({})", label, stated, claim.reason, source_of(evidence[0]))
     return lines(
-        md("• {}: {} {}", bold(verdict), short(claim.claim, 160), short(claim.reason, 160)),
-        *(quoted(md("“{}” ({})", short(item.quote, 240), source_of(item))) for item in claim.evidence[:1]),
+        md("• {}: {} {}", label, stated, short(claim.reason, 160)),
+        *(quoted(md("“{}” ({})", deciding_words(item.quote, claim.claim, 240), source_of(item))) for item in evidence),
     )
 
 

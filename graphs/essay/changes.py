@@ -115,7 +115,7 @@ def _fate(old: Comment, places: list[Span], essay: Document, review: Review) -> 
         return "unchecked"
     if old.kind == "fact":
         claims = [c for c in review.claims if any(c.start <= place.start < c.end for place in places)]
-        if claims and all(claim.verdict == "supported" for claim in claims):
+        if claims and all(claim.verdict == "supported" or claim.matches for claim in claims):
             return "resolved"
         return "not_found" if any(claim.evidence for claim in claims) else "unchecked"
     if any(_same_fault(old, places, mended, essay) for mended in review.mended):

@@ -1,4 +1,4 @@
-"""The fact checker's wiring: find_claims, then check_claim for each claim at once, then write_report."""
+"""The fact checker's wiring: find_claims, then check_claim for each batch of claims at once, then write_report."""
 
 from functools import cache
 
@@ -29,6 +29,9 @@ def check_facts(document_id: str, research: Research, earlier: FactReport | None
     """Check a stored essay's claims. `earlier` is the report on its last draft. Failures are reported, not raised."""
     inputs = FactInput(document_id=document_id, earlier=(earlier or FactReport()).model_dump())
     # Its own thread id keeps it from inheriting the calling graph's checkpoint settings, which would crash it.
-    config: RunnableConfig = {"configurable": {"thread_id": "facts"}, "max_concurrency": research.parallel}
+    config: RunnableConfig = {
+        "configurable": {"thread_id": "facts"},
+        "max_concurrency": research.parallel // research.batch,
+    }
     output = build().invoke(inputs, config, context=research)
     return FactReport.model_validate(output["report"])

@@ -1,5 +1,6 @@
 """The fact checker's steps."""
 
+import math
 from typing import Any
 
 from langgraph.runtime import Runtime
@@ -10,7 +11,7 @@ from graphs.facts.report import Claim, FactReport
 from graphs.facts.research import Research
 from graphs.facts.rules import compare
 from graphs.facts.state import ClaimTask, FactInput, FactState
-from graphs.facts.verdicts import check
+from graphs.facts.verdicts import check_each
 from graphs.model import ModelError
 from storage.records.files import load_document
 
@@ -45,31 +46,35 @@ def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
     return {
         "report": report.model_dump(),
         "with_model": with_model,
+        "batch": research.batch,
         "pending": [claim.model_dump() for claim in unsettled[:room]],
         "checked": [claim.model_dump() for claim in settled],
     }
 
 
 def each_claim(state: FactState) -> list[Send] | str:
-    shared = {"with_model": state["with_model"], "failure": state["report"]["failure"]}
-    return [Send("check_claim", {"claim": claim, **shared}) for claim in state["pending"]] or "write_report"
+    """Batches of even size, since the slowest sets the pace."""
+    shared, pending = {"with_model": state["with_model"], "failure": state["report"]["failure"]}, state["pending"]
+    count = math.ceil(len(pending) / state.get("batch", 1))
+    batches = (pending[first::count] for first in range(count))
+    return [Send("check_claim", {"claim": c, "others": others, **shared}) for c, *others in batches] or "write_report"
 
 
 def check_claim(state: ClaimTask, runtime: Runtime[Research]) -> dict[str, Any]:
-    """All of one claim's steps in one node, so that it never waits for another claim."""
-    claim, research = Claim.model_validate(state["claim"]), runtime.context
+    """All of one batch's steps in one node, so that it never waits for another batch."""
+    claims, research = [*map(Claim.model_validate, [state["claim"], *state.get("others", [])])], runtime.context
     if state["with_model"]:
-        claim = check(claim, research)
+        claims = check_each(claims, research)
     elif research.basis:
-        claim = compare(claim, research, state["failure"])
+        claims = [compare(claim, research, state["failure"]) for claim in claims]
     else:
-        claim = claim.unverified(NO_SOURCES)
-    return {"checked": [claim.model_dump()]}
+        claims = [claim.unverified(NO_SOURCES) for claim in claims]
+    return {"checked": [claim.model_dump() for claim in claims]}
 
 
 def write_report(state: FactState, runtime: Runtime[Research]) -> dict[str, Any]:
     report = FactReport.model_validate(state["report"])
-    claims = sorted(map(Claim.model_validate, state["checked"]), key=lambda claim: claim.start)
+    claims = sorted(map(Claim.model_validate, state["checked"]), key=lambda claim: (claim.start, claim.claim))
     failure = report.failure or next((claim.failure for claim in claims if claim.failure), "")
     report = report.model_copy(update={"claims": claims, "failure": failure})
     return {"report": report.model_copy(update={"notes": _notes(report, runtime.context)}).model_dump()}

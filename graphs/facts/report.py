@@ -29,8 +29,9 @@ class Claim(Span, frozen=True):
     sentence: int
     verdict: Verdict
     reason: str = ""  # in plain words, for the student
-    evidence: list[Evidence] = []
+    evidence: list[Evidence] = []  # of a disputed claim, the first is against it and the last for it
     differs: bool = False  # with no model: a number or date differs from the evidence's
+    matches: bool = False  # with no model: the evidence has the same words, and figures that agree
     failure: str = ""  # why the model, the library or the web could not be used, so that another try could give more
 
     def unverified(self, reason: str, failure: str = "") -> "Claim":

@@ -1,13 +1,14 @@
 """Gathering evidence: retrieve from the library, grade, and search the web when that falls short."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel
 
+from graphs.facts._batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
 from graphs.facts.web_cache import search_web, web_passages
-from graphs.model import Asker, NoModel
+from graphs.model import Asker, ModelError, NoModel
 from graphs.prompts import prompt, tagged
 from graphs.web import Web, WebError
 from storage.errors import RubricateError
@@ -16,7 +17,8 @@ from storage.records import digest
 
 log = logging.getLogger("rubricate.facts")
 
-PASSAGES = 5
+PASSAGES = 12
+_BATCH = 4  # claims in one call
 UNRELATED = 0.2  # a cosine below which a passage is not worth a model's time
 
 
@@ -30,6 +32,10 @@ class Research:
     prefer: tuple[str, ...] = ()  # ids of the sources to consult first
     max_claims: int = 20
     parallel: int = 32  # claims checked at once
+
+    @property
+    def batch(self) -> int:
+        return min(_BATCH, self.parallel)
 
     @property
     def basis(self) -> str:
@@ -49,6 +55,7 @@ class Found:
     passages: list[Passage] = field(default_factory=list)
     preferred: int = 0  # how many at the front are from the preferred sources
     failures: list[str] = field(default_factory=list)
+    set_aside: list[Passage] = field(default_factory=list)  # the library's that the grader did not choose
 
     @property
     def failure(self) -> str:
@@ -58,6 +65,17 @@ class Found:
 class PassageGrades(BaseModel):
     relevant: list[int]
     partly_relevant: list[int]
+
+
+_UNGRADED = PassageGrades(relevant=[], partly_relevant=[])
+
+
+class _Grades(PassageGrades, AboutAClaim):
+    pass
+
+
+class ClaimGrades(Answers[_Grades]):
+    pass
 
 
 def retrieve(query: str, research: Research, limit: int = PASSAGES) -> Found:
@@ -75,18 +93,31 @@ def retrieve(query: str, research: Research, limit: int = PASSAGES) -> Found:
 
 
 def gather(query: str, research: Research, limit: int = PASSAGES) -> Found:
-    """Evidence on a claim or a question. Raises `ModelError`.
-
-    Relevant passages are enough. With only partly relevant ones the web is added, and with none it stands alone.
-    """
+    """Evidence on a question. Raises `ModelError`."""
     if research.asker.model is None:
         raise NoModel("no language model is set up")
-    found = retrieve(query, research, limit)
-    relevant, partly = _grade(query, found.passages, research.asker)
-    preferred = {number for number in relevant | partly if number <= found.preferred}
-    chosen = preferred if preferred & relevant else relevant | partly
-    kept = Found([found.passages[number - 1] for number in sorted(chosen)], len(preferred), found.failures)
-    return kept if relevant else with_web(kept, query, research)
+    found, grades = retrieve(query, research, limit), _UNGRADED
+    if found.passages:
+        task = prompt("graphs.facts", "grade", query=tagged("query", query))
+        grades = research.asker.ask(PassageGrades, task, listed(found.passages))
+    return _corrected(query, found, range(1, len(found.passages) + 1), grades, research)
+
+
+def gather_each(claims: Sequence[str], research: Research) -> list[Found | ModelError]:
+    """Evidence on each of a few claims, whose passages are graded in one call."""
+    if research.asker.model is None:
+        return [NoModel("no language model is set up")] * len(claims)
+    found = {number: retrieve(claim, research) for number, claim in enumerate(claims, 1)}
+    passages = numbered({number: its.passages for number, its in found.items()})
+    cases = {n: case(n, claims[n - 1], _lines(its.items())) for n, its in passages.items() if its}
+    graded = ask_each(research.asker, ClaimGrades, prompt("graphs.facts", "grade_claims"), cases)
+
+    def corrected(number: int) -> Found | ModelError:
+        if isinstance(grades := graded.get(number, _UNGRADED), ModelError):
+            return grades
+        return _corrected(claims[number - 1], found[number], list(passages[number]), grades, research)
+
+    return at_once(corrected, list(found))
 
 
 def with_web(found: Found, query: str, research: Research) -> Found:
@@ -95,19 +126,26 @@ def with_web(found: Found, query: str, research: Research) -> Found:
     try:
         pages = search_web(query, research.web, research.asker, research.library.version())
     except WebError as error:
-        return Found(found.passages, found.preferred, [*found.failures, str(error)])
-    return Found(found.passages + pages, found.preferred, found.failures)
+        return replace(found, failures=[*found.failures, str(error)])
+    return replace(found, passages=found.passages + pages)
 
 
 def listed(passages: Sequence[Passage]) -> str:
     """Passages as a prompt's material, numbered from 1."""
-    lines = (f"[{number}] From “{p.source}”: {' '.join(p.text.split())}" for number, p in enumerate(passages, 1))
-    return tagged("passages", "\n\n".join(lines))
+    return tagged("passages", "\n\n".join(_lines(enumerate(passages, 1))))
 
 
-def _grade(query: str, passages: Sequence[Passage], asker: Asker) -> tuple[set[int], set[int]]:
-    if not passages:
-        return set(), set()
-    grades = asker.ask(PassageGrades, prompt("graphs.facts", "grade", query=tagged("query", query)), listed(passages))
-    real = set(range(1, len(passages) + 1))
-    return real.intersection(grades.relevant), real.intersection(grades.partly_relevant)
+def _lines(passages: Iterable[tuple[int, Passage]]) -> Iterator[str]:
+    return (f"[{number}] From “{p.source}”: {' '.join(p.text.split())}" for number, p in passages)
+
+
+def _corrected(query: str, found: Found, numbers: Sequence[int], grades: PassageGrades, research: Research) -> Found:
+    """Relevant passages are enough. With only partly relevant ones the web is added, and with none it stands alone."""
+    relevant = {*numbers} & {*grades.relevant}
+    useful = relevant | ({*numbers} & {*grades.partly_relevant})
+    preferred = useful.intersection(numbers[: found.preferred])
+    chosen = preferred if preferred & relevant else useful
+    kept = Found(preferred=len(preferred), failures=found.failures)
+    for number, passage in zip(numbers, found.passages, strict=True):
+        (kept.passages if number in chosen else kept.set_aside).append(passage)
+    return kept if relevant else with_web(kept, query, research)

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterable
 
 from graphs.audit.citations import without_citations
-from graphs.facts.figures import Figure, figures, masked
-from graphs.facts.report import Claim, Evidence
+from graphs.facts._nearest import Quote, near_sentences
+from graphs.facts.figures import Figure, figures, in_digits, masked
+from graphs.facts.report import Claim
 from graphs.facts.research import Research, retrieve
+from storage import old_names
 from storage.documents import Document, Sentence
-from storage.library import Passage
 from storage.library.embeddings import embed
 from storage.library.keywords import stems
 
 WORDS = range(5, 80)
-LIKELY = 4  # sentences that are compared with a claim
-NEAR = 0.7  # cosine between the claim and a source's sentence
-SAME_FACT = 0.75  # the same, with the figures taken out of both
+SAME_FACT = 0.75  # the cosine between a claim and a source's sentence, with the figures taken out of both
 SHARED_WORDS = 0.7  # of the claim's, found in the passage
 
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?|[Ww]e|[Oo]ur)\b")
@@ -33,6 +32,7 @@ _REPORTED = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\d+[.)]\s+")
+_PERIOD = re.compile(r"\b(?:an?|per|each|every) (minute|hour|day|week|month|year)\b")
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+")
 
 
@@ -45,7 +45,7 @@ def checkable(document: Document, sentences: Iterable[Sentence]) -> list[Sentenc
             continue
         if _NOT_ASSERTED.search(text) or not re.search(r"[.!]\W*$", text):
             continue
-        if weight := 2 * bool(figures(text)) + bool(_REPORTED.search(text)):
+        if weight := 2 * any(in_digits(f) or f.kind == "month" for f in figures(text)) + bool(_REPORTED.search(text)):
             ranked.append((-weight, sentence.number, sentence))
     return [sentence for *_, sentence in sorted(ranked)]
 
@@ -57,17 +57,21 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     failure = failure or found.failure
     why_not = f"It was not checked, because {failure}." if failure else "Nothing in the readings is close to it."
     claim = claim.unverified(why_not, failure)
-    near = _near_sentences(text, found.passages)
+    near = near_sentences(text, found.passages)
     if not near:
         return claim
-    passage, quote = near[0]
+    if twin := next((quote for quote in near if _says_the_same(text, _statement(quote.text))), None):
+        exact = _words(text) == _words(_statement(twin.text))
+        reason = "The reading says the same, in the same words." if exact else "The figures agree."
+        return claim.model_copy(update={"reason": reason, "evidence": [twin.evidence], "matches": True})
     reason = "This is the nearest passage in the readings. Compare it with what you wrote."
     # One source that agrees is enough to keep quiet, whatever another says.
-    agreed = any(not _unmatched(figures(text), figures(other.text)) for other, _ in near)
-    if difference := None if agreed else _difference(text, quote, passage):
-        reason = f"You wrote {difference[0].text}, and this passage has {difference[1].text}. Check which is right."
-    update = {"reason": reason, "evidence": [Evidence.of(passage, quote)], "differs": bool(difference)}
-    return claim.model_copy(update=update)
+    agreed = any(not _unmatched(figures(text), figures(quote.passage.text)) for quote in near)
+    if difference := None if agreed else _difference(text, near[0]):
+        ours, theirs = difference
+        advice = "Yours is outside that range." if theirs.hedge == "range" else "Check which is right."
+        reason = f"You wrote {ours.text}, and this passage has {theirs.text}. {advice}"
+    return claim.model_copy(update={"reason": reason, "evidence": [near[0].evidence], "differs": bool(difference)})
 
 
 def negated(text: str) -> bool:
@@ -79,26 +83,30 @@ def _statement(text: str) -> str:
     return without_citations(_LIST_NUMBER.sub("", text))
 
 
-def _near_sentences(text: str, passages: list[Passage]) -> list[tuple[Passage, str]]:
-    words = set(stems(text))
-    shared = {(passage, s): len(words.intersection(stems(s))) for passage in passages for s in passage.sentences}
-    # Counting words first spares most sentences the embedder.
-    quotes = [quote for quote in sorted(shared, key=shared.__getitem__, reverse=True)[:LIKELY] if shared[quote] >= 2]
-    if not quotes:
-        return []
-    vectors = embed([text, *(quote for _, quote in quotes)])
-    similarities = vectors[1:] @ vectors[0]
-    return [quotes[n] for n in (-similarities).argsort() if similarities[n] >= NEAR]
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
-def _difference(text: str, quote: str, passage: Passage) -> tuple[Figure, Figure] | None:
+def _says_the_same(text: str, other: str) -> bool:
+    """Word for word, but for how its figures are written. Only a whole sentence, since a part may be denied."""
+    ours, theirs = figures(text), figures(other)
+    return (
+        _words(masked(text)) == _words(masked(other))
+        and len(ours) == len(theirs)
+        and all(one.comparable(twin) and one.agrees(twin) for one, twin in zip(ours, theirs, strict=True))
+    )
+
+
+def _difference(text: str, near: Quote) -> tuple[Figure, Figure] | None:
     """The one figure on which two statements of the same fact differ. With two, they are likely two facts."""
+    passage, quote = near
     ours, theirs = figures(text), figures(quote)
     odd = _unmatched(ours, figures(passage.text))
     if len(odd) != 1 or not odd[0].kind:
         return None
-    rivals = [figure for figure in _unmatched(theirs, ours) if figure.kind == odd[0].kind]
-    if len(rivals) != 1:
+    rivals = [figure for figure in _unmatched(theirs, ours) if figure.comparable(odd[0])]
+    periods = [set(_PERIOD.findall(masked(sentence))) for sentence in (text, quote)]
+    if len(rivals) != 1 or (all(periods) and periods[0] != periods[1]):
         return None
     words, context = set(stems(masked(text))), set(stems(f"{passage.source} {passage.text}"))
     subject = {*stems(masked(text))[:1], *stems(" ".join(_NAME.findall(masked(text))))}
@@ -112,7 +120,8 @@ def _unmatched(ours: list[Figure], theirs: list[Figure]) -> list[Figure]:
     return [
         figure
         for figure in ours
-        if not any(
-            figure.agrees(other) and (figure.kind == other.kind or figure.text == other.text) for other in theirs
-        )
+        if not any(figure.agrees(other) if figure.comparable(other) else figure.ends == other.ends for other in theirs)
     ]
+
+
+old_names.serve(__name__)

@@ -1,16 +1,21 @@
-"""From a claim to its verdict. The model points at numbered sentences, and code makes the quotations."""
+"""From claims to their verdicts. The model points at numbered sentences, and code makes the quotations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Annotated
 
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel, BeforeValidator
 
+from graphs.facts._batches import AboutAClaim, Answers, ask_each, case, numbered
+from graphs.facts._nearest import Quote, by_shared_words, near_sentences
 from graphs.facts.figures import invented
-from graphs.facts.report import Claim, Evidence, Verdict
-from graphs.facts.research import Research, gather, listed
+from graphs.facts.report import Claim, Verdict
+from graphs.facts.research import Found, Research, gather_each
 from graphs.facts.rules import compare
 from graphs.model import Asker, ModelError
 from graphs.prompts import prompt, tagged
+from storage import old_names
 from storage.library import Passage
 
 QUOTES = 2  # for each side
@@ -30,26 +35,42 @@ class ClaimVerdict(BaseModel):
     verdict: Annotated[Verdict, BeforeValidator(lambda word: str(word).strip().lower())]
 
 
-class SecondOpinion(BaseModel):
-    reason: str
+class _Verdict(ClaimVerdict, AboutAClaim):
+    pass
+
+
+class _Opinion(AboutAClaim):
+    meaning: str
     same_subject: bool
-    claim_can_be_true: bool
+    confirmed_by: list[int]
+    contradicted_by: list[int]
+
+
+class ClaimVerdicts(Answers[_Verdict]):
+    pass
+
+
+class SecondOpinions(Answers[_Opinion]):
+    pass
+
+
+def check_each(claims: Sequence[Claim], research: Research, concern: str = "") -> list[Claim]:
+    """Grade and search, then verify and check again side by side: three model calls, in the time of two."""
+    gathered = gather_each([claim.claim for claim in claims], research)
+    cases = {
+        number: (claim, found.passages)
+        for number, (claim, found) in enumerate(zip(claims, gathered, strict=True), 1)
+        if isinstance(found, Found) and found.passages
+    }
+    judged = _judge_each(cases, research.asker, concern)
+    return [
+        _concluded(claim, found, judged.get(number), research)
+        for number, (claim, found) in enumerate(zip(claims, gathered, strict=True), 1)
+    ]
 
 
 def check(claim: Claim, research: Research, concern: str = "") -> Claim:
-    """Grade, search, verify and check again: at most three model calls, one after another."""
-    try:
-        found = gather(claim.claim, research)
-        if found.passages:
-            checked = judge(claim, found.passages, research.asker, concern)
-        else:
-            where = "the readings or on the web" if research.web else "the readings"
-            checked = claim.unverified(f"Nothing about it was found in {where}.")
-    except ModelError as error:
-        return compare(claim, research, error.failure)
-    if found.failure and checked.verdict == "unverified":
-        return claim.unverified(f"It could not be fully checked, because {found.failure}.", found.failure)
-    return checked
+    return check_each([claim], research, concern)[0]
 
 
 def recheck(claim: Claim, concern: str, research: Research) -> Claim:
@@ -59,25 +80,75 @@ def recheck(claim: Claim, concern: str, research: Research) -> Claim:
 
 def judge(claim: Claim, passages: Sequence[Passage], asker: Asker, concern: str = "") -> Claim:
     """What these passages say about a claim. Raises `ModelError`."""
-    material, quotes = _numbered(passages)
+    if isinstance(judged := _judge_each({1: (claim, passages)}, asker, concern)[1], ModelError):
+        raise judged
+    return judged
+
+
+def _concluded(claim: Claim, found: Found | ModelError, judged: Claim | ModelError | None, research: Research) -> Claim:
+    if isinstance(found, ModelError):
+        return compare(claim, research, found.failure)
+    if isinstance(judged, ModelError):
+        return compare(claim, research, judged.failure)
+    if judged is None:
+        where = "the readings or on the web" if research.web else "the readings"
+        near = near_sentences(claim.claim, found.set_aside)
+        judged = _unsettled(claim, f"Nothing {'that settles' if near else 'about'} it was found in {where}.", near)
+    if found.failure and judged.verdict == "unverified":
+        reason = f"It could not be fully checked, because {found.failure}."
+        return judged.model_copy(update={"reason": reason, "failure": found.failure})
+    return judged
+
+
+def _judge_each(
+    cases: Mapping[int, tuple[Claim, Sequence[Passage]]], asker: Asker, concern: str
+) -> dict[int, Claim | ModelError]:
+    """The second check is told nothing of the first answer, or of the concern, so it need not wait for them."""
+    quotes = numbered({n: [Quote(p, text) for p in found for text in p.sentences] for n, (_, found) in cases.items()})
+    material = {n: case(n, claim.claim, _lines(quotes[n])) for n, (claim, _) in cases.items()}
     doubt = prompt("graphs.facts", "concern", concern=tagged("concern", concern)) if concern else ""
-    task = prompt("graphs.facts", "verify", claim=tagged("claim", claim.claim), concern=doubt)
-    reply = asker.ask(ClaimVerdict, task, material)
-    pro, contra = (
-        [quotes[number] for number in dict.fromkeys(side) if number in quotes and number not in other][:QUOTES]
-        for side, other in ((reply.supporting, reply.contradicting), (reply.contradicting, reply.supporting))
-    )
+    with ContextThreadPoolExecutor(1) as pool:
+        second = pool.submit(ask_each, asker, SecondOpinions, prompt("graphs.facts", "second_check"), material)
+        first = ask_each(asker, ClaimVerdicts, prompt("graphs.facts", "verify", concern=doubt), material)
+    return {n: _weighed(claim, quotes[n], first[n], second.result()[n]) for n, (claim, _) in cases.items()}
+
+
+def _lines(quotes: Mapping[int, Quote]) -> Iterator[str]:
+    for passage, its in groupby(quotes, lambda number: quotes[number].passage):
+        yield "\n".join([f"From “{passage.source}”:", *(f"[{number}] {quotes[number].text}" for number in its)])
+
+
+def _weighed(
+    claim: Claim, quotes: Mapping[int, Quote], reply: _Verdict | ModelError, opinion: _Opinion | ModelError
+) -> Claim | ModelError:
+    """A verdict stands on the sentences whose passages the second check reads the same way."""
+    if isinstance(reply, ModelError):
+        return reply
+    pro, contra = _sides(quotes, reply.supporting, reply.contradicting)
     verdict = _borne_out(reply.verdict, bool(pro), bool(contra))
     if verdict == "unverified":
-        return claim.unverified(REASONS[verdict])
-    if verdict != "supported" and not _second_check_agrees(claim, contra, passages, asker):
-        return claim.unverified("A source seemed to say otherwise, but a second check did not agree.")
-    evidence = pro if verdict == "supported" else contra + pro
-    grounds = " ".join([claim.claim, *(f"{item.source} {item.quote}" for item in evidence)])
-    reason = reply.reason.strip()
-    if verdict != reply.verdict or not 0 < len(reason) <= LONGEST_REASON or invented(reason, grounds):
-        reason = REASONS[verdict]
-    return claim.unverified(reason).model_copy(update={"verdict": verdict, "evidence": evidence})
+        near = (pro + contra or by_shared_words(claim.claim, [*quotes.values()]))[:1]
+        return _unsettled(claim, _reason(claim, reply, verdict, near), near)
+    if isinstance(opinion, ModelError):
+        return opinion
+    confirming, contradicting = _sides(quotes, opinion.confirmed_by, opinion.contradicted_by)
+    cited, agreeing, opposing = (
+        (pro, confirming, contradicting) if verdict == "supported" else (contra, contradicting, confirming)
+    )
+    held = [quote for quote in cited if any(quote.passage == other.passage for other in agreeing)][:QUOTES]
+    if not held or not opinion.same_subject or (opposing and verdict != "disputed"):
+        seemed = "agree" if verdict == "supported" else "say otherwise"
+        return _unsettled(claim, f"A source seemed to {seemed}, but a second check did not bear that out.", cited)
+    if verdict == "disputed":
+        held += reversed(pro[:QUOTES])  # so that each end is the best of its side
+    update = {"verdict": verdict, "evidence": [quote.evidence for quote in held]}
+    return claim.unverified(_reason(claim, reply, verdict, held)).model_copy(update=update)
+
+
+def _sides(quotes: Mapping[int, Quote], pro: Sequence[int], contra: Sequence[int]) -> Iterator[list[Quote]]:
+    """Without another claim's sentences, or any that were put on both sides."""
+    for side, other in ((pro, contra), (contra, pro)):
+        yield [quotes[number] for number in dict.fromkeys(side) if number in quotes and number not in other]
 
 
 def _borne_out(verdict: Verdict, supported: bool, contradicted: bool) -> Verdict:
@@ -91,20 +162,16 @@ def _borne_out(verdict: Verdict, supported: bool, contradicted: bool) -> Verdict
     return "refuted" if verdict == "refuted" else "unverified"
 
 
-def _numbered(passages: Sequence[Passage]) -> tuple[str, dict[int, Evidence]]:
-    quotes: dict[int, Evidence] = {}
-    lines = []
-    for passage in passages:
-        lines.append(f"\nFrom “{passage.source}”:")
-        for quote in passage.sentences:
-            quotes[len(quotes) + 1] = Evidence.of(passage, quote)
-            lines.append(f"[{len(quotes)}] {quote}")
-    return tagged("passages", "\n".join(lines).strip()), quotes
+def _reason(claim: Claim, reply: _Verdict, verdict: Verdict, shown: Sequence[Quote]) -> str:
+    """The model's, if it argues for this verdict with no number or quotation beyond what the student will see."""
+    grounds = " ".join([claim.claim, *(f"{quote.passage.source} {quote.text}" for quote in shown)])
+    reason = reply.reason.strip()
+    grounded = verdict == reply.verdict and 0 < len(reason) <= LONGEST_REASON and not invented(reason, grounds)
+    return reason if grounded else REASONS[verdict]
 
 
-def _second_check_agrees(claim: Claim, contra: Sequence[Evidence], passages: Sequence[Passage], asker: Asker) -> bool:
-    """Asked the other way round, and told nothing of the first answer."""
-    cited = [passage for passage in passages if any(item.id == passage.id for item in contra)]
-    task = prompt("graphs.facts", "second_check", claim=tagged("claim", claim.claim))
-    opinion = asker.ask(SecondOpinion, task, listed(cited))
-    return opinion.same_subject and not opinion.claim_can_be_true
+def _unsettled(claim: Claim, reason: str, near: Sequence[Quote]) -> Claim:
+    return claim.unverified(reason).model_copy(update={"evidence": [quote.evidence for quote in near[:1]]})
+
+
+old_names.serve(__name__)

@@ -12,7 +12,7 @@ from graphs.essay.rubric.builtin import BUILT_IN
 from graphs.gate import PROFILES
 from storage.documents import from_text
 from tests.support.essay_replies import APPROVAL, objection, synthesis
-from tests.support.fact_replies import claim_verdict, inside
+from tests.support.fact_replies import claim_verdict, each, inside
 from tests.support.ferry import CROWD, FERRY, HARBOUR, SLOPE, logic_notes
 from tests.support.model_server import Failure
 
@@ -82,7 +82,9 @@ def test_a_planted_fault_is_mended_or_shown_as_open(review, model, request, kind
     if part == "claim":
         request.getfixturevalue("harbour")
     doubting = {"reason": "", "supporting": [], "contradicting": [], "verdict": "unverified"}
-    model.on("ClaimVerdict", lambda prompt: doubting if mends and "<concern>" in prompt else claim_verdict(prompt))
+    model.on(
+        "ClaimVerdicts", lambda prompt: each(doubting if mends and "<concern>" in prompt else claim_verdict)(prompt)
+    )
     model.on("LogicNotes", logic_notes({**SLOPE, "message": words} if part == "comment" else SLOPE))
     model.on("Synthesis", writer(part, words, mends))
     model.on("Critique", critic(kind, words, blocking))

@@ -22,7 +22,8 @@ def test_only_the_changed_paragraph_is_paid_for_and_the_rest_move_with_their_sen
     assert all(essay[claim.start : claim.end] == claim.claim for claim in second.claims)
     assert [claim.sentence for claim in second.claims] == [1, 2, 3, 4, 5]
     assert "of the essay only: 2." in model_server.prompts("EssayClaims")[1]
-    assert again.asker.calls == 3 <= 0.4 * research.asker.calls
+    assert (research.asker.calls, again.asker.calls) == (7, 4)
+    assert model_server.prompts("ClaimVerdicts")[-1].count("<claim>") == 1
 
 
 def test_an_identical_draft_costs_nothing(research):
@@ -39,7 +40,7 @@ def test_a_changed_library_checks_kept_claims_again_without_looking_for_them_aga
 
 
 def test_what_failed_is_tried_again(research, model_server):
-    for schema in ("EssayClaims", "SecondOpinion"):
+    for schema in ("EssayClaims", "SecondOpinions"):
         model_server.on(schema, Failure(400))
         first = check(f"{TRUE} {FALSE}", uncached(research))
         script_facts(model_server)

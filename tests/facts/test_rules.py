@@ -57,6 +57,13 @@ def test_opinions_and_stories_are_not_claims(no_model, library, sentence, is_cla
         ("The city had 50,000 residents in 1900.", "The city had 90,000 residents in 1950.", False),
         ("The river is between 40 and 60 metres wide.", "The river is 45 metres wide.", False),
         ("Mount Everest is 8,849 metres high.", "Mount Everest is 29,032 feet high.", False),
+        ("Mount Everest is 8,849 metres high.", "Mount Everest is 19,000 feet high.", True),
+        ("The census counted 700 farms in Devon.", "The census counted 1,000 farms in Devon.", True),
+        ("The census counted 700 farms in Devon.", "The census counted 1000 farms in Devon.", True),
+        ("The flu killed between 20 million and 50 million people.", "The flu killed 33 million people.", False),
+        ("A hen's egg hatches in 19 to 22 days.", "A hen's egg hatches in 45 days.", True),
+        ("A hen's egg hatches in three weeks.", "A hen's egg hatches in 45 days.", True),
+        ("Nurses in Wales work 8 hours a day.", "Nurses in Wales work 40 hours a week.", False),
         ("Apollo 11 landed on the Moon in 1969.", "Apollo 17 landed on the Moon in 1972.", False),
         ("The First World War ended in 1918.", "The Second World War ended in 1945.", False),
     ],
@@ -64,6 +71,26 @@ def test_opinions_and_stories_are_not_claims(no_model, library, sentence, is_cla
 def test_a_figure_is_pointed_out_only_when_it_differs_on_the_same_fact(no_model, library, source, claim, differs):
     shelve(library, "Reader", source)
     assert check(claim, Research(no_model, library)).claims[0].differs == differs
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        ("The Tay bridge cost £350,000 to build (Lee, 2004).", "The reading says the same, in the same words."),
+        ("The Tay bridge cost £350k to build.", "The figures agree."),
+        ("The Tay bridge carries 55 trains a day.", "The figures agree."),
+        ("The Tay bridge carries 95 trains a day.", "You wrote 95, and this passage has 40 to 60. Yours is outside"),
+        ("The Tay bridge was painted gold in 1901.", "This is the nearest passage"),
+    ],
+)
+def test_a_reading_that_says_the_same_is_said_to(no_model, library, claim, reason):
+    facts = ["cost £350,000 to build", "carries 40 to 60 trains a day"]
+    myth = "It is a myth that the Tay bridge was painted gold in 1901."
+    shelve(library, "Bridges", " ".join([*(f"The Tay bridge {fact}." for fact in facts), myth]))
+    [checked] = check(claim, Research(no_model, library)).claims
+
+    assert checked.reason.startswith(reason)
+    assert (checked.verdict, checked.matches) == ("unverified", reason.startswith("The "))
 
 
 def test_a_figure_may_be_respelled_but_not_invented():

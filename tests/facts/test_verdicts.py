@@ -1,24 +1,27 @@
-import threading
 from dataclasses import replace
-from typing import TypedDict
 
 import pytest
-from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, StateGraph
 
 from graphs.facts import citation_faults, recheck, resolve_citation
-from graphs.gate import drive
+from graphs.facts.verdicts import REASONS
 from graphs.prompts import essay_material
 from storage.documents import from_text
 from storage.library import library as library_module
+from storage.library.embeddings import NoEmbeddings
 from tests.facts.essays import FALSE, TRUE, UNKNOWN, check, verdicts
 from tests.support import fact_replies
+from tests.support.fact_replies import each
 from tests.support.model_server import Failure
 from tests.support.readings import shelve
 
 
 def reply(verdict, supporting=(), contradicting=(), reason="Because."):
-    return {"reason": reason, "supporting": list(supporting), "contradicting": list(contradicting), "verdict": verdict}
+    return each({"reason": reason, "supporting": [*supporting], "contradicting": [*contradicting], "verdict": verdict})
+
+
+def opinion(confirmed=(), contradicted=(), same_subject=True):
+    sides = {"confirmed_by": list(confirmed), "contradicted_by": list(contradicted)}
+    return each({"meaning": "", "same_subject": same_subject, **sides})
 
 
 def test_each_claim_gets_its_verdict_and_the_sources_own_words(research, model_server):
@@ -42,18 +45,40 @@ def test_sources_that_disagree_are_both_quoted_unless_one_is_preferred(research)
     assert verdicts(check(f"{FALSE} {TRUE}", preferring)) == ["supported", "supported"]
 
 
+@pytest.mark.parametrize(("text", "side"), [(FALSE, "contradicted"), (TRUE, "confirmed")])
+def test_a_verdict_needs_a_second_check_that_reads_the_same_passage_the_same_way(research, model_server, text, side):
+    other = "confirmed" if side == "contradicted" else "contradicted"
+    doubts = [{}, {side: [1], "same_subject": False}, {other: [1]}, {side: [1], other: [2]}, {side: [9]}]
+    research.asker.fresh_since = float("inf")
+    for doubt in doubts:
+        model_server.on("SecondOpinions", opinion(**doubt))
+        [claim] = check(text, research).claims
+        assert (claim.verdict, len(claim.evidence), "second check" in claim.reason) == ("unverified", 1, True)
+    model_server.on("SecondOpinions", opinion(**{side: [2]}))
+    assert verdicts(check(text, research)) == ["refuted" if text == FALSE else "supported"]
+
+
 @pytest.mark.parametrize(
-    "second",
+    ("answer", "quote", "reason"),
     [
-        {"reason": "", "same_subject": True, "claim_can_be_true": True},
-        {"reason": "", "same_subject": False, "claim_can_be_true": False},
-        Failure(500),
+        (reply("unverified", [2], reason="It names no year."), "It is made of", "It names no year."),
+        (reply("unverified", reason="It may be a replica."), "The Eiffel", "It may be a replica."),
+        (reply("unverified", reason="Work ended in 1890."), "The Eiffel", "The sources that were found do not"),
     ],
+    ids=["cited", "nearest", "invented reason"],
 )
-def test_refuted_needs_a_second_check_that_agrees(research, model_server, second):
-    model_server.on("SecondOpinion", second)
-    assert verdicts(check(FALSE, research)) == ["unverified"]
-    assert "another figure" not in model_server.prompts("SecondOpinion")[0]
+def test_an_unsettled_claim_has_a_passage_and_a_grounded_reason(research, model_server, answer, quote, reason):
+    model_server.on("ClaimVerdicts", answer)
+    [claim] = check(FALSE, research).claims
+    assert claim.evidence[0].quote.startswith(quote) and claim.reason.startswith(reason)
+    assert citation_faults(claim, research) == []
+
+
+def test_a_passage_that_the_grader_set_aside_is_shown_only_if_it_is_really_near(research, model_server):
+    model_server.on("ClaimGrades", each({"relevant": [], "partly_relevant": []}))
+    report = check(f"{FALSE} The Eiffel Tower sells 40 kinds of postcard.", research)
+    assert [len(claim.evidence) for claim in report.claims] == [1, 0]
+    assert model_server.prompts("ClaimVerdicts") == []
 
 
 @pytest.mark.parametrize(
@@ -67,9 +92,9 @@ def test_refuted_needs_a_second_check_that_agrees(research, model_server, second
     ],
 )
 def test_a_verdict_without_its_sentences_is_not_given(research, model_server, answer):
-    model_server.on("ClaimVerdict", answer)
+    model_server.on("ClaimVerdicts", answer)
     [claim] = check(FALSE, research).claims
-    assert (claim.verdict, claim.evidence, claim.failure) == ("unverified", [], "")
+    assert (claim.verdict, claim.reason, claim.failure) == ("unverified", REASONS["unverified"], "")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +106,7 @@ def test_a_verdict_without_its_sentences_is_not_given(research, model_server, an
     ],
 )
 def test_a_reason_with_an_invented_number_or_quotation_is_not_shown(research, model_server, reason, shown):
-    model_server.on("ClaimVerdict", reply("refuted", contradicting=[1], reason=reason))
+    model_server.on("ClaimVerdicts", reply("refuted", contradicting=[1], reason=reason))
     assert check(FALSE, research).claims[0].reason == (reason if shown else "The source says otherwise.")
 
 
@@ -99,29 +124,6 @@ def test_past_the_cap_the_most_important_are_checked_and_the_rest_counted(resear
     assert "1 more" in report.notes[0]
 
 
-def test_a_slow_claim_does_not_hold_up_another_inside_a_checkpointed_graph(research, model_server):
-    second_check_reached, waited = threading.Event(), []
-
-    def grade(prompt):
-        if TRUE in fact_replies.inside(prompt, "query"):
-            waited.append(second_check_reached.wait(10))
-        return fact_replies.passage_grades(prompt)
-
-    model_server.on("PassageGrades", grade)
-    model_server.fault = lambda call: second_check_reached.set() if call.schema == "SecondOpinion" else None
-    graph = StateGraph(TypedDict("State", {"verdicts": list}))
-    graph.add_node("facts", lambda state: {"verdicts": verdicts(check(f"{TRUE} {FALSE}", research))})
-    graph.add_edge(START, "facts")
-    outcome = drive(graph.compile(InMemorySaver()), "thread", {"verdicts": []}, context=object())
-    assert (outcome.state["verdicts"], waited) == (["supported", "refuted"], [True])
-
-
-def test_claims_can_be_checked_one_after_another(research, model_server):
-    check(f"{FALSE} {TRUE}", replace(research, parallel=1))
-    schemas = [call.schema for call in model_server.calls]
-    assert schemas == [*fact_replies.FACT_SCHEMAS, "PassageGrades", "ClaimVerdict"]
-
-
 @pytest.mark.parametrize("schema", fact_replies.FACT_SCHEMAS)
 def test_when_the_model_fails_the_figures_are_still_compared(research, model_server, schema):
     model_server.on(schema, Failure(429))
@@ -132,7 +134,10 @@ def test_when_the_model_fails_the_figures_are_still_compared(research, model_ser
 
 
 def test_a_library_that_cannot_be_searched_fails_no_review(research, monkeypatch):
-    monkeypatch.setattr(library_module, "embed", lambda texts: open("/no/such/model"))  # noqa: PTH123, SIM115
+    def embed(texts):
+        raise NoEmbeddings("it could not be downloaded", "")
+
+    monkeypatch.setattr(library_module, "embed", embed)
     report = check(FALSE, research)
     assert (verdicts(report), report.failure) == (["unverified"], "the library could not be searched")
 
@@ -140,8 +145,8 @@ def test_a_library_that_cannot_be_searched_fails_no_review(research, monkeypatch
 def test_a_recheck_hears_the_concern_but_its_second_check_does_not(research, model_server):
     [claim] = check(FALSE, research).claims
     assert recheck(claim, "Perhaps a replica is meant.", research) == claim
-    assert "replica" in model_server.prompts("ClaimVerdict")[-1]
-    assert not any("replica" in prompt for prompt in model_server.prompts("SecondOpinion"))
+    assert "replica" in model_server.prompts("ClaimVerdicts")[-1]
+    assert not any("replica" in prompt for prompt in model_server.prompts("SecondOpinions"))
 
 
 @pytest.mark.parametrize(

@@ -182,6 +182,53 @@ def test_the_word_file_does_not_repeat_a_sentence():
     assert (text.count(SENTENCE), text.count(part.claim), text.count("Ferry log")) == (1, 1, 2)
 
 
+def checked(verdict, *quotes, **more):
+    evidence = [Evidence(id=quote, quote=quote, source="Ferry log") for quote in quotes]
+    return CLAIM.model_copy(update={"verdict": verdict, "evidence": evidence, "reason": "A REASON", **more})
+
+
+def with_claims(*claims):
+    return changed(claims=list(claims), comments=[], fact_search=FactReport(basis="v1"))
+
+
+@everywhere
+def test_a_disputed_claim_has_a_quotation_from_each_side(output):
+    text = output(with_claims(checked("disputed", "It takes 400.", "It takes 450.", "It takes 900.")))
+
+    assert "It takes 400." in text and "It takes 900." in text
+
+
+@pytest.mark.parametrize("before", [0, 4, 9])
+def test_a_long_quotation_is_cut_around_the_words_that_decide_the_claim(before):
+    padding = ["as the harbour master wrote in 1998,"] * 9
+    quote = " ".join([*padding[:before], "the ferry carries only 400 people across the estuary", *padding[before:]])
+    text = thread(with_claims(checked("refuted", quote, claim=f"{'As is well known, ' * 9}{SENTENCE}")))
+
+    assert "ferry carries only 400 people across the estuary" in text and "900 people" in text and quote not in text
+
+
+@everywhere
+def test_an_unsettled_claim_shows_its_passage_and_the_reason(output):
+    text = output(with_claims(checked("supported", "It is so.", reason=""), checked("unverified", "It sails daily.")))
+
+    assert "It sails daily." in text and "A REASON" in text
+
+
+def test_the_thread_says_where_the_other_claims_in_doubt_are():
+    shown = with_claims(*(checked("refuted", f"It takes {n}.") for n in range(5)))
+
+    assert "5 refuted" in thread(shown) and "2 more in doubt: see the Word file" in thread(shown)
+    assert (thread(shown).count("It takes"), word(shown).count("It takes")) == (3, 5)
+
+
+@everywhere
+def test_a_sentence_that_matches_a_reading_is_not_called_unverified_or_quoted_again(output):
+    text = output(with_claims(checked("unverified", SENTENCE, matches=True)))
+
+    assert "atches a reading" in text and "Ferry log" in text and text.count(SENTENCE) == 1
+    assert "nverified" not in text and "Could not verify" not in text
+
+
 @everywhere
 def test_a_step_that_repeats_a_comment_is_left_out_and_no_advice_is_one_line(output):
     assert output(changed(next_steps=[Point(text="Spelling: Mend spelling.")])).count("Mend spelling.") == 1

@@ -8,14 +8,24 @@ import re
 
 from storage.library.keywords import stems
 
-FACT_SCHEMAS = ("EssayClaims", "PassageGrades", "ClaimVerdict", "SecondOpinion")
+FACT_SCHEMAS = ("EssayClaims", "ClaimGrades", "ClaimVerdicts", "SecondOpinions")
 
 
 def script_facts(server):
     server.on("EssayClaims", essay_claims)
-    server.on("PassageGrades", passage_grades)
-    server.on("ClaimVerdict", claim_verdict)
-    server.on("SecondOpinion", {"reason": "The numbers differ.", "same_subject": True, "claim_can_be_true": False})
+    server.on("ClaimGrades", each(lambda case: passage_grades(case, "claim")))
+    server.on("ClaimVerdicts", each(claim_verdict))
+    server.on("SecondOpinions", each(second_opinion))
+
+
+def each(reply):
+    """A batch's reply, from one claim's: a dict, or a function of that claim's part of the prompt."""
+
+    def batch(prompt):
+        cases = re.findall(r"^Claim (\d+)\n(<claim>.*?</passages>)", prompt, re.MULTILINE | re.DOTALL)
+        return {"claims": [{"claim": int(n), **(reply(case) if callable(reply) else reply)} for n, case in cases]}
+
+    return batch
 
 
 def script_brief(server):
@@ -35,8 +45,8 @@ def essay_claims(prompt):
     }
 
 
-def passage_grades(prompt):
-    shares = {number: _share(inside(prompt, "query"), text) for number, text in lines(prompt, "passages").items()}
+def passage_grades(prompt, tag="query"):
+    shares = {number: _share(inside(prompt, tag), text) for number, text in lines(prompt, "passages").items()}
     return {
         "relevant": [number for number, share in shares.items() if share >= 0.6],
         "partly_relevant": [number for number, share in shares.items() if 0.4 <= share < 0.6],
@@ -51,6 +61,16 @@ def claim_verdict(prompt):
     verdict = "disputed" if pro and contra else "supported" if pro else "refuted" if contra else "unverified"
     reason = "The source gives another figure." if contra else "The source gives the same figure."
     return {"reason": reason, "supporting": pro, "contradicting": contra, "verdict": verdict}
+
+
+def second_opinion(case):
+    sides = claim_verdict(case)
+    return {
+        "meaning": inside(case, "claim"),
+        "same_subject": True,
+        "confirmed_by": sides["supporting"],
+        "contradicted_by": sides["contradicting"],
+    }
 
 
 def brief_draft(prompt):

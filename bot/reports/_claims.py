@@ -1,0 +1,43 @@
+"""How a checked claim stands, as a reader is told it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphs.essay.grounding import words_of
+from graphs.facts.report import Claim, Evidence
+
+
+class Finding(NamedTuple):
+    label: str
+    counted: str  # after a number
+    in_doubt: bool = False
+
+
+# The most pressing first.
+FINDINGS = {
+    "refuted": Finding("Refuted", "refuted", in_doubt=True),
+    "differs": Finding("A number differs", "with a number that differs", in_doubt=True),
+    "disputed": Finding("Disputed", "disputed", in_doubt=True),
+    "unverified": Finding("Could not verify", "unverified"),
+    "supported": Finding("Supported", "supported"),
+    "matches": Finding("Matches a reading", "matching a reading"),
+}
+
+
+def finding_of(claim: Claim) -> str:
+    return "differs" if claim.differs else "matches" if claim.matches else claim.verdict
+
+
+def by_urgency(claims: Sequence[Claim]) -> list[Claim]:
+    """One with a passage to look at comes before any with none."""
+    return sorted(claims, key=lambda claim: (not claim.evidence, list(FINDINGS).index(finding_of(claim))))
+
+
+def best_evidence(claim: Claim) -> list[Evidence]:
+    """The best quotation or, where sources disagree, the best on each side."""
+    return claim.evidence[:1] + (claim.evidence[1:][-1:] if claim.verdict == "disputed" else [])
+
+
+def repeats(claim: Claim) -> bool:
+    """Whether quoting the source would only say the student's sentence again."""
+    return claim.matches and words_of(claim.evidence[0].quote) == words_of(claim.claim)

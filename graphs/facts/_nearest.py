@@ -1,0 +1,68 @@
+"""The sentence of a source that is nearest to a claim, and the words in it that decide the claim."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphs.facts.figures import figures
+from graphs.facts.report import Evidence
+from storage.library import Passage
+from storage.library.embeddings import embed
+from storage.library.keywords import stems
+
+LIKELY = 4  # sentences that are compared with a claim
+NEAR = 0.7  # cosine between the claim and a source's sentence
+_A_FIGURE = 3  # what one is worth, in shared words
+
+
+class Quote(NamedTuple):
+    passage: Passage
+    text: str
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.passage, self.text)
+
+
+def by_shared_words(claim: str, quotes: Sequence[Quote], least: int = 0) -> list[Quote]:
+    words = set(stems(claim))
+    shared = {quote: len(words.intersection(stems(quote.text))) for quote in quotes}
+    return [quote for quote in sorted(shared, key=shared.__getitem__, reverse=True) if shared[quote] >= least]
+
+
+def near_sentences(claim: str, passages: Sequence[Passage]) -> list[Quote]:
+    """Those that are really near in meaning, the nearest first."""
+    # Counting words first spares most sentences the embedder.
+    quotes = by_shared_words(claim, [Quote(p, text) for p in passages for text in p.sentences], least=2)[:LIKELY]
+    if not quotes:
+        return []
+    vectors = embed([claim, *(quote.text for quote in quotes)])
+    similarities = vectors[1:] @ vectors[0]
+    return [quotes[n] for n in (-similarities).argsort() if similarities[n] >= NEAR]
+
+
+def deciding_words(text: str, beside: str, length: int) -> str:
+    """`text` cut to the stretch that has most of the words of `beside`, and figures to set against its own."""
+    text = " ".join(text.split())
+    if len(text) <= length:
+        return text
+    wanted, theirs = set(stems(beside)), figures(beside)
+    words = [(word, wanted.intersection(stems(word[0]))) for word in re.finditer(r"[\u3040-\u9fff]|\S{1,40}", text)]
+    rivals = [(figure, other) for figure in figures(text) for other in theirs if figure.comparable(other)]
+    cuts = {}
+    for first, _ in words:
+        within = [
+            (word, shared)
+            for word, shared in words
+            if first.start() <= word.start() < word.end() <= first.start() + length - 2
+        ]
+        start, end = first.start(), within[-1][0].end()
+        answered = {
+            (other, figure.agrees(other)) for figure, other in rivals if start <= figure.start and figure.end <= end
+        }
+        cuts[start, end] = len(set().union(*(shared for _, shared in within))) + _A_FIGURE * len(answered)
+        if end == len(text):
+            break
+    best = [cut for cut, worth in cuts.items() if worth == max(cuts.values())]
+    start, end = best[0] if best[0][0] == 0 else best[-1] if best[-1][1] == len(text) else best[len(best) // 2]
+    return f"{'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"
