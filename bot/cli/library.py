@@ -35,11 +35,13 @@ def add(
         shelf = services.library.of(services.courses.named(course).id)
 
         def work(name: str) -> None:
-            source = _add(services, shelf, name, own_bar=len(names) == 1)
+            source, replaced, known = shelf.outcome_of(lambda: _add(services, shelf, name, own_bar=len(names) == 1))
             if as_json:
-                print_json({"file": name, **source.model_dump()})
+                print_json({"file": name, **source.model_dump(), "replaced": replaced or None, "already_there": known})
+            elif known:
+                print(f"{name} is already in the library, as {_line(source)}")
             else:
-                print(f"Added {_line(source)}")
+                print(f"Replaced “{replaced}” with {_line(source)}" if replaced else f"Added {_line(source)}")
 
         each(names, work, as_json)
         services.library.catch_up()
@@ -71,11 +73,11 @@ def search(
         if not services.library.version():
             warn(EMPTY)
         for query in queries:
-            passages = services.library.search(query, limit)
+            passages = services.library.look_up(query, limit)
             if as_json:
                 print_json({"query": query, "passages": [passage.model_dump() for passage in passages]})
                 continue
-            print(f"{query}\n")
+            print(f"{query}\n" if passages else f"The library has nothing on “{query}”.\n")
             for number, passage in enumerate(passages, 1):
                 print(cited(number, passage.text, passage.source, passage.page, passage.url), end="\n\n")
 

@@ -1,5 +1,7 @@
 """`/library` and `/brief`."""
 
+import re
+
 from bot.listeners.router import Act, FieldError, Router
 from bot.tasks import Job
 from bot.turns.library import library_of
@@ -30,7 +32,8 @@ def library(act: Act) -> Message | None:
         case "add":
             return _add_links(act, rest)
         case "list":
-            return views.readings(library_of(act.bot, act.user, act.channel).sources(), can_remove=teaches)
+            page = int(number[0]) if (number := re.search(r"\d{1,6}", rest)) else 1
+            return views.readings(library_of(act.bot, act.user, act.channel).sources(), teaches, page)
         case "remove":
             return _remove(act, rest)
         case "" | "help" | "search" if not rest:

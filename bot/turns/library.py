@@ -28,8 +28,8 @@ def add(bot: Bot, task: Task) -> list[Task]:
     def from_link(link: str) -> Source:
         return bot.services.sources.fetch(link).add_to(library, request.owner)
 
-    outcomes = [_outcome(name_of(file), partial(from_file, file)) for file in request.files]
-    outcomes += [_outcome(link, partial(from_link, link)) for link in request.text.split()]
+    outcomes = [_outcome(library, name_of(file), partial(from_file, file)) for file in request.files]
+    outcomes += [_outcome(library, link, partial(from_link, link)) for link in request.text.split()]
     bot.poster.post(task.key, Place(request.owner), message("Readings", *sections(outcomes)))
     library.catch_up()
     return []
@@ -37,7 +37,7 @@ def add(bot: Bot, task: Task) -> list[Task]:
 
 def search(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    found = library_of(bot, request.owner, request.channel).search(request.text)
+    found = library_of(bot, request.owner, request.channel).look_up(request.text)
     bot.poster.whisper(task.key, Place(request.owner, request.channel), views.passages(request.text, found))
     return []
 
@@ -51,9 +51,9 @@ def shelf_to_add_to(bot: Bot, request: Request) -> Library:
     return bot.services.library.of(bot.course_for(request, bot.people.led_by(request.owner, request.channel)).id)
 
 
-def _outcome(name: str, adding: Callable[[], Source]) -> object:
+def _outcome(library: Library, name: str, adding: Callable[[], Source]) -> object:
     """One reading that fails does not stop the others."""
     try:
-        return views.added(adding())
+        return views.added(*library.outcome_of(adding))
     except (Refused, Unreachable) as refusal:
         return md("{} was not added. {}", bold(name), refusal)

@@ -1,5 +1,6 @@
 """The library and briefs."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from bot.views import inputs
@@ -29,11 +30,22 @@ def library_form() -> Block:
     )
 
 
-def added(source: Source) -> object:
-    return md("Added {} to the library ({}).", bold(source.title), count(source.passages, "passage"))
+def added(source: Source, replaced: str = "", known: bool = False) -> object:
+    title, size = bold(source.title), count(source.passages, "passage")
+    if known:
+        return md("That is already in the library, as {}.", title)
+    if replaced:
+        return md(
+            "Replaced “{}” with {} ({}), which has the same file name or link.", short(replaced, 100), title, size
+        )
+    return md("Added {} to the library ({}).", title, size)
 
 
-def readings(sources: Sequence[Source], can_remove: bool) -> Message:
+def readings(sources: Sequence[Source], can_remove: bool, page: int = 1) -> Message:
+    """The first page has the latest."""
+    pages = math.ceil(len(sources) / MOST_LISTED)
+    page = max(min(page, pages), 1)
+    end = len(sources) - (page - 1) * MOST_LISTED
     rows = [
         section(
             md("{} ({})", link(source.url, source.title), count(source.passages, "passage")),
@@ -41,12 +53,11 @@ def readings(sources: Sequence[Source], can_remove: bool) -> Message:
             if can_remove
             else None,
         )
-        for source in sources[-MOST_LISTED:]
+        for source in sources[max(end - MOST_LISTED, 0) : end]
     ]
-    title = f"The library has {count(len(sources), 'reading')}." + " These are the latest." * (
-        len(sources) > MOST_LISTED
-    )
-    return message(title, section(title), *rows)
+    title = f"The library has {count(len(sources), 'reading')}." + f" This is page {page} of {pages}." * (pages > 1)
+    older = page < pages and md("Type `/library list {}` for older ones.", page + 1)
+    return message(title, section(title), *rows, context(older))
 
 
 def passages(query: str, found: Sequence[Passage]) -> Message:

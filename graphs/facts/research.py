@@ -13,13 +13,13 @@ from graphs.prompts import prompt, tagged
 from graphs.web import Web, WebError
 from storage.errors import RubricateError
 from storage.library import Library, Passage
+from storage.library.library import UNRELATED
 from storage.records import digest
 
 log = logging.getLogger("rubricate.facts")
 
 PASSAGES = 12
 _BATCH = 4  # claims in one call
-UNRELATED = 0.2  # a cosine below which a passage is not worth a model's time
 
 
 @dataclass(frozen=True)

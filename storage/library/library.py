@@ -12,8 +12,8 @@ from storage.documents import PAPER, Document, one_line, read
 from storage.documents.kinds import decode
 from storage.errors import Refused
 from storage.library.embeddings import Vectors, embed
-from storage.library.keywords import Keywords, terms
-from storage.library.passages import Passage, Source, cut, from_rows
+from storage.library.keywords import Keywords, stems, terms
+from storage.library.passages import Addition, Passage, Source, cut, from_rows
 from storage.library.phrases import Phrases
 from storage.library.vectors import Chroma, matrix, scan
 from storage.records import Database, digest
@@ -23,6 +23,7 @@ from storage.records.library import Reading, StoredPassage, delete_reading, libr
 CANDIDATES = 50  # from each of the two indexes
 KEYWORD_WEIGHT = 0.3  # beside a cosine
 LONGEST_QUERY = 2000
+UNRELATED = 0.2  # the cosine below which a passage is about something else
 
 Track = Callable[[Sequence[Passage]], Iterable[Passage]]  # wraps the slow loop, as a progress bar does
 
@@ -74,7 +75,7 @@ class Library:
     def add_passages(
         self, passages: Sequence[Passage], *, title: str, owner: str, key: str, url: str = "", track: Track = iter
     ) -> Source:
-        """Add a reading that is already cut up. Its passages keep their ids."""
+        """Add a reading that is already cut up. Its passages keep their ids. A copy gives the one that is there."""
         if not passages:
             raise Refused(f"{title} has no text in it, so it was not added.")
         key = self._own(key)
@@ -83,10 +84,21 @@ class Library:
         reading = Reading(id=source_id, owner=owner, title=title, url=url, passages=len(passages), revision=revision)
         reading.course_id, reading.assignment_id = self._course, self._assignment
         known = self._db.find(Reading, source_id)
-        if not known or known.revision != revision:
+        if not known and (original := self._original_of(reading, passages)):
+            reading = original
+        elif not known or known.revision != revision:
             rows = [_stored(passage, number, reading) for number, passage in enumerate(track(passages))]
             replace_reading(self._db, reading, rows)
         return Source.model_validate(reading, from_attributes=True)
+
+    def outcome_of(self, adding: Callable[[], Source]) -> Addition:
+        """Run one of the ways to add a reading, and say what it did to the library."""
+        before = {reading.id: reading for reading in self._db.all(self._readings)}
+        source = adding()
+        if (was := before.get(source.id)) is None:
+            return Addition(source)
+        now = self._db.find(Reading, source.id)
+        return Addition(source, known=True) if now and now.revision == was.revision else Addition(source, was.title)
 
     def copy_of(self, source_id: str) -> Source | None:
         """Add a reading from anywhere in the library to this part of it, unless it has been removed."""
@@ -129,7 +141,21 @@ class Library:
         rows = self._db.all(select(StoredPassage).where(StoredPassage.id.in_(candidates)).order_by(StoredPassage.id))
         similarities = matrix(row.vector for row in rows) @ vector
         scores = similarities + KEYWORD_WEIGHT * matches[[keywords.places[row.id] for row in rows]]
-        return [_passage(rows[n], float(similarities[n])) for n in (-scores).argsort(kind="stable")[:limit]]
+        # A course and one of its assignments can each hold the same reading.
+        best: dict[tuple[str, str], int] = {}
+        for n in (-scores).argsort(kind="stable"):
+            best.setdefault((rows[n].title, rows[n].text), n)
+        return [_passage(rows[n], float(similarities[n])) for n in list(best.values())[:limit]]
+
+    def look_up(self, query: str, limit: int = 5) -> list[Passage]:
+        """A search for a person to read: without what is far in meaning, unless it has most of the query's words."""
+        words = set(stems(query[:LONGEST_QUERY]))
+        return [
+            passage
+            for passage in self.search(query, limit)
+            if passage.similarity >= UNRELATED
+            or 2 * len(words.intersection(stems(f"{passage.source} {passage.text}"))) > len(words)
+        ]
 
     def sharing_words(self, text: str, least: int, limit: int) -> list[list[Passage]]:
         """Runs of passages, around those that have at least so many of this text's phrases."""
@@ -179,6 +205,16 @@ class Library:
         """Two courses or assignments can each have a file of one name."""
         place = self._assignment or self._course
         return key if place == FIRST else f"{place}:{key}"
+
+    def _original_of(self, new: Reading, passages: Sequence[Passage]) -> Reading | None:
+        """The same text in the same place, under another name. Rows with ids of their own must have the same ids."""
+        wanted = [(passage.id.removeprefix(new.id), passage.text) for passage in passages]
+        place = {"course_id": new.course_id, "assignment_id": new.assignment_id}
+        for reading in self._db.all(select(Reading).filter_by(**place, passages=new.passages)):
+            rows = self._db.all(select(StoredPassage).filter_by(reading=reading.id).order_by(StoredPassage.id))
+            if [(row.name.removeprefix(reading.id), row.text) for row in rows] == wanted:
+                return reading
+        return None
 
     def _keywords_of(self, version: str) -> Keywords:
         with self._loading:

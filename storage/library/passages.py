@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -19,6 +20,12 @@ class Source(BaseModel, frozen=True):
     title: str
     url: str = ""
     passages: int
+
+
+class Addition(NamedTuple):
+    source: Source
+    replaced: str = ""  # the title of the reading that it took the place of
+    known: bool = False  # it was there already, so nothing changed
 
 
 class Passage(BaseModel, frozen=True):

@@ -31,7 +31,12 @@ def test_teachers_add_and_remove_readings_and_students_only_search(unaided):
     stock(unaided)
 
     assert "8 and 10 hours" in search(student, "how long teenagers sleep")
-    assert TITLE in student.command("/library", "list")
+    assert "has nothing on" in search(student, "baroque violin repair")
+    teacher.command("/library")
+    teacher.submit({"Files": [("twin.md", READING[1]), ("bees.md", b"Bees dance."), ("bees.md", b"Bees sting.")]})
+    assert "Replaced “bees”" in teacher.wait_for(f"already in the library, as {TITLE}").text
+    assert student.command("/library", "list 2").count(TITLE) == 1
+    teacher.command("/library", "remove bees")
     for text in ("add 2401.00001", f"remove {TITLE}"):
         student.command("/library", text)
         assert "Only a teacher" in student.last_private_notice()

@@ -54,3 +54,17 @@ def test_an_empty_library_says_how_to_fill_it(run):
     assert objects(result) == [{"query": "anything", "passages": []}]
     assert "library add" in result.stderr
     assert run("brief", "Why", "is", "the", "sky", "blue?").stdout.startswith("Could not verify")
+
+
+def test_a_copy_is_kept_once_a_replacement_is_named_and_nonsense_finds_nothing(run, tmp_path):
+    for name in ("bees.md", "again.txt"):
+        (tmp_path / name).write_text(BEES)
+    first, copy = run("library", "add", "bees.md", "again.txt").stdout.splitlines()
+    assert copy == f"again.txt is already in the library, as {first.removeprefix('Added ')}"
+
+    (tmp_path / "bees.md").write_text(f"# Towers\n\n{TOWER}")
+    assert run("library", "add", "bees.md").stdout.startswith("Replaced “bees” with")
+    assert [row["title"] for row in objects(run("library", "list", "--json"))] == ["Towers"]
+
+    said = run("library", "search", "knitting patterns for socks", "qqwk", "wrought").stdout
+    assert (said.count("The library has nothing on"), said.count("Eiffel")) == (2, 1)
