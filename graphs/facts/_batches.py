@@ -1,6 +1,7 @@
 """Asking the model about several claims in one call, so that a bad item costs only its own claim."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Generic, TypeVar
 
@@ -27,25 +28,28 @@ class Answers(BaseModel, Generic[_A]):
 def ask_each(
     asker: Asker, schema: type[Answers[_A]], task: str, cases: Mapping[int, str]
 ) -> dict[int, _A | ModelError]:
-    """An answer for each claim's number, or why it has none. What the batch leaves unanswered is asked alone."""
-    if not cases:
-        return {}
+    """An answer for each claim's number, or why it has none. What the batch leaves unanswered is asked again alone."""
+
+    def ask(numbers: Collection[int], task: str) -> dict[int, _A]:
+        given = asker.ask(schema, task, "\n\n".join(cases[number] for number in numbers)).claims
+        times = Counter(answer.claim for answer in given)
+        return {answer.claim: answer for answer in given if answer.claim in numbers and times[answer.claim] == 1}
+
+    def alone(number: int) -> _A | ModelError:
+        try:
+            answer = ask([number], f"{task}\n\nGive exactly one item, for claim {number}.").get(number)
+        except ModelError as error:
+            return error
+        return answer or ModelError("the model's replies could not be read")
+
     try:
-        given = asker.ask(schema, task, "\n\n".join(cases.values())).claims
+        answers = ask(cases, task) if cases else {}
     except ModelError as error:
         if isinstance(error, ModelDown | NoModel) or len(cases) == 1:
             return dict.fromkeys(cases, error)
-        given = []  # such as one claim that a filter blocks, or too much text for the model at once
-    numbers = [answer.claim for answer in given]
-    answers: dict[int, _A | ModelError] = {
-        a.claim: a for a in given if a.claim in cases and numbers.count(a.claim) == 1
-    }
+        answers = {}  # such as one claim that a filter blocks, or too much text for the model at once
     left = [number for number in cases if number not in answers]
-    if left and len(cases) == 1:
-        return dict.fromkeys(cases, ModelError("the model's replies could not be read"))
-    for alone in at_once(lambda number: ask_each(asker, schema, task, {number: cases[number]}), left):
-        answers |= alone
-    return answers
+    return {**answers, **dict(zip(left, at_once(alone, left), strict=True))}
 
 
 def numbered(items: Mapping[int, Sequence[_T]]) -> dict[int, dict[int, _T]]:
