@@ -1,6 +1,7 @@
 """The configured model's verdicts on Climate-FEVER's claims: `python -m benchmarks.verdicts --claims 200`.
 
-Each claim goes through retrieval, grading, verification and the second check. The web is not searched.
+Claims go in batches, as in a review, through retrieval, grading, verification and the second check. The web is not
+searched.
 """
 
 import random
@@ -9,12 +10,13 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from benchmarks.retrieval import climate_library, options, rows, share
 from bot.services import connect
 from bot.settings import load_settings
 from graphs.facts import Claim, Research, citation_faults
-from graphs.facts.verdicts import check
+from graphs.facts.verdicts import check_each
 from graphs.model import Asker
 
 LABELS = {"SUPPORTS": "supported", "REFUTES": "refuted", "DISPUTED": "disputed", "NOT_ENOUGH_INFO": "unverified"}
@@ -53,12 +55,16 @@ def main() -> None:
             asker = Asker(services.model, services.db, "benchmark", max_seconds=float("inf"), max_tokens=10**12)
             research, deadline = Research(asker, library), time.monotonic() + 60 * arguments.minutes
 
-            def judged(text: str) -> Claim | None:
-                return check(as_claim(text), research) if time.monotonic() < deadline else None
+            def judged(batch: list[dict[str, Any]]) -> list[tuple[str, Claim]]:
+                if time.monotonic() > deadline:
+                    return []
+                checked = check_each([as_claim(row["claim"]) for row in batch], research)
+                return [(LABELS[row["label"]], claim) for row, claim in zip(batch, checked, strict=True)]
 
+            sample = claims[: arguments.claims]
+            batches = [sample[first : first + research.batch] for first in range(0, len(sample), research.batch)]
             with ThreadPoolExecutor(settings.model_concurrency) as pool:
-                checked = pool.map(judged, [row["claim"] for row in claims[: arguments.claims]])
-                results = [(LABELS[row["label"]], claim) for row, claim in zip(claims, checked, strict=False) if claim]
+                results = [result for batch in pool.map(judged, batches) for result in batch]
             print(f"{settings.model}: {asker.calls} calls and {asker.tokens:,} tokens for {len(results)} claims")
             report(results)
             print("Faulty citations:", sum(bool(citation_faults(claim, research)) for _, claim in results))

@@ -1,16 +1,17 @@
 """The fact check with no model, on Climate-FEVER: `python -m benchmarks.verdicts_rules`."""
 
 import random
+import re
 
 from benchmarks.retrieval import climate_library, options, rows, share
 from benchmarks.verdicts import as_claim
 from graphs.facts import Claim, Research
-from graphs.facts.figures import figures
 from graphs.facts.rules import checkable, compare
 from graphs.model import Asker
 from storage.documents import from_text
 
 PLANTED = 200
+NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?:\.\d+)?")  # apart from the reader that is being measured
 
 
 def picked(text: str) -> bool:
@@ -20,15 +21,16 @@ def picked(text: str) -> bool:
 
 def altered(text: str, dice: random.Random) -> str:
     """With one number changed by more than rounding could explain."""
-    figure = dice.choice([figure for figure in figures(text) if figure.kind != "month"])
-    value = figure.value - dice.randint(11, 30) if figure.kind == "year" else figure.value * 3 + 1
-    return f"{text[: figure.start]}{value:.0f}{text[figure.end :]}"
+    number = dice.choice(list(NUMBER.finditer(text)))
+    value = float(number[0].replace(",", ""))
+    value = value - dice.randint(11, 30) if re.fullmatch(r"(1\d|20)\d\d", number[0]) else value * 3 + 1
+    return f"{text[: number.start()]}{value:.0f}{text[number.end() :]}"
 
 
 def main() -> None:
     arguments, dice = options(__doc__).parse_args(), random.Random(0)
     claims = [claim for claim in rows("claims") if picked(claim["claim"])]
-    with_numbers = [p["text"] for p in rows("passages") if any(f.kind != "month" for f in figures(p["text"]))]
+    with_numbers = [p["text"] for p in rows("passages") if NUMBER.search(p["text"])]
     copied = dice.sample([text for text in with_numbers if picked(text)], PLANTED)
     with climate_library(arguments.folder) as (db, library):
         research = Research(Asker(None, db, "benchmark"), library)

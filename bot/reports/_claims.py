@@ -22,6 +22,7 @@ FINDINGS = {
     "supported": Finding("Supported", "supported"),
     "matches": Finding("Matches a reading", "matching a reading"),
 }
+AGREED = ("supported", "matches")
 
 
 def finding_of(claim: Claim) -> str:
@@ -38,6 +39,6 @@ def best_evidence(claim: Claim) -> list[Evidence]:
     return claim.evidence[:1] + (claim.evidence[1:][-1:] if claim.verdict == "disputed" else [])
 
 
-def repeats(claim: Claim) -> bool:
+def repeats(claim: Claim, evidence: Evidence) -> bool:
     """Whether quoting the source would only say the student's sentence again."""
-    return claim.matches and words_of(claim.evidence[0].quote) == words_of(claim.claim)
+    return finding_of(claim) in AGREED and words_of(evidence.quote) == words_of(claim.claim)

@@ -59,6 +59,6 @@ def _claim(claim: Claim) -> str:
     name = finding_of(claim)
     lines = [f"{name if name == claim.verdict else FINDINGS[name].label.lower()}: {claim.claim} {claim.reason}"]
     for item in claim.evidence:
-        quote, page = "" if repeats(claim) else f"“{item.quote}” ", f", page {item.page}" if item.page else ""
+        quote, page = "" if repeats(claim, item) else f"“{item.quote}” ", f", page {item.page}" if item.page else ""
         lines.append(f"    {quote}({item.source}{page}) {item.url}".rstrip())
     return "\n".join(lines)

@@ -96,7 +96,7 @@ def _claim(claim: Claim, essay: Document) -> Iterator[str]:
         yield _in_margin(run(claim.reason))
     for evidence in claim.evidence:
         page = f", page {evidence.page}" if evidence.page else ""
-        quote = "" if repeats(claim) else f"“{evidence.quote}” "
+        quote = "" if repeats(claim, evidence) else f"“{evidence.quote}” "
         yield _in_margin(run(f"{quote}({evidence.source}{page})"))
         if evidence.url:
             yield _in_margin(link(evidence.url))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.reports._claims import FINDINGS, best_evidence, by_urgency, finding_of, repeats
+from bot.reports._claims import AGREED, FINDINGS, best_evidence, by_urgency, finding_of, repeats
 from bot.reports.shown import HELD as HELD
 from bot.reports.shown import Shown as Shown
 from bot.reports.shown import ShownMark
@@ -74,7 +74,7 @@ def _laid_out(shown: Shown, flags: bool, room: _Room) -> Iterator[Block | None]:
     yield _points("Strengths", strengths, shown.essay)
     yield _points("Next steps", steps, shown.essay, comments)
     yield from sections([bold("Comments"), *(_comment(c, shown.essay) for c in comments)] if comments else [])
-    yield from _claims(shown.claims, bool(shown.review.fact_search.notes), room.claims)
+    yield from _claims(shown.claims, bool(shown.review.fact_search.notes), room)
     rest = {
         "comment": len(shown.comments) - len(comments),
         "next step": len(shown.steps) - len(steps),
@@ -195,11 +195,12 @@ def _in_context(comment: Comment, essay: Document) -> Markup | str:
     return before + comment.quote + after
 
 
-def _claims(claims: Sequence[Claim], explained: bool, most: int) -> Iterator[Block | None]:
-    """The claims in doubt, or else one to show what a check looks like. The Word file has them all."""
-    counts = Counter(map(finding_of, claims))
+def _claims(claims: Sequence[Claim], explained: bool, room: _Room) -> Iterator[Block | None]:
+    """The claims in doubt, or else one that is unsettled or, if there is room to spare, borne out."""
+    counts, most = Counter(map(finding_of, claims)), room.claims
     doubted = sum(number for name, number in counts.items() if FINDINGS[name].in_doubt)
     shown = [c for c in by_urgency(claims)[: min(doubted or 1, most)] if c.evidence or not explained]
+    shown = [c for c in shown if room == _ROOMS[0] or finding_of(c) not in AGREED]
     tally = ", ".join(f"{counts[name]} {finding.counted}" for name, finding in FINDINGS.items() if counts[name])
     more = [md("_{} more in doubt: see the Word file._", doubted - most)] if doubted > most else []
     yield from sections([md("*Fact checks:* {}.", tally), *map(_claim, shown), *more] if claims else [])
@@ -208,7 +209,7 @@ def _claims(claims: Sequence[Claim], explained: bool, most: int) -> Iterator[Blo
 def _claim(claim: Claim) -> Markup:
     evidence, label = best_evidence(claim), bold(FINDINGS[finding_of(claim)].label)
     stated = deciding_words(claim.claim, " ".join(item.quote for item in evidence), 160)
-    if repeats(claim):
+    if evidence and repeats(claim, evidence[0]):
         return md("• {}: {} {} ({})", label, stated, claim.reason, source_of(evidence[0]))
     return lines(
         md("• {}: {} {}", label, stated, short(claim.reason, 160)),

@@ -200,9 +200,8 @@ def _range(first: Figure, last: Figure, text: str) -> Figure | None:
     if _scale_of(first) == 1 and first.value * scale <= last.value:  # 15 to 22 million, but not 500 to 2 million
         first = replace(first, value=first.value * scale, step=first.step * scale)
     (bottom, top), step = sorted((first.value, last.value)), min(first.step, last.step)
-    return Figure(
-        first.start, last.end, text[first.start : last.end], last.kind, bottom, step, first.hedge or "range", top
-    )
+    start = first.start - len(lead[0]) if lead and joint[1] else first.start  # "4 and 8" is no range without "between"
+    return Figure(start, last.end, text[start : last.end], last.kind, bottom, step, first.hedge or "range", top)
 
 
 def _scale_of(figure: Figure) -> float:

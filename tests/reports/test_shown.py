@@ -241,11 +241,14 @@ def test_a_long_review_is_cut_to_one_screen_and_the_word_file_has_the_rest():
         comment("Everybody", f"Topic {n}").model_copy(update={"message": f"Note {n}. {'Name a source. ' * 12}"})
         for n in range(20)
     ]
-    shown = changed(strengths=points[:3], next_steps=points[3:], comments=notes)
+    shown = changed(
+        strengths=points[:3], next_steps=points[3:], comments=notes, claims=[checked("supported", "It is so.")]
+    )
     said = "".join(
         part["text"] for block in filter(None, body(shown)) for part in block.get("elements") or [block["text"]]
     )
 
     assert len(said) <= 2600 and "Point 3." in said and "Note 0." in said
     assert f"In the Word file: {20 - said.count('Note ')} more comments, 2 more strengths." in said
-    assert all(part in word(shown) for part in ("Point 2.", "Point 5.", "Note 19."))
+    assert "1 supported" in said and "It is so." not in said
+    assert all(part in word(shown) for part in ("It is so.", "Point 2.", "Point 5.", "Note 19."))
