@@ -24,6 +24,7 @@ class Job(StrEnum):
     ANNOUNCE_MARKS = "announce_marks"
     RELEASE = "release"
     HOME = "home"
+    COMPARE_HAND_INS = "compare_hand_ins"
     SAVE_ASSIGNMENT = "save_assignment"
     PICK_RUBRIC = "pick_rubric"
     CORRECT_RUBRIC = "correct_rubric"
@@ -82,6 +83,7 @@ _QUEUES = {
     Queue.PAPERS: (
         Job.PAPER,
         Job.COMPARE_PAPERS,
+        Job.COMPARE_HAND_INS,
         Job.LIBRARY_ADD,
         Job.PAPER_TO_LIBRARY,
         Job.IMPORT_MARKS,

@@ -5,6 +5,7 @@ from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import history_of
 from bot.classroom.terms import due_from, terms_of
 from bot.classroom.work import StudentWork
+from bot.listeners import overlap
 from bot.listeners.pressed import Pressed
 from bot.listeners.router import Act, FieldError, Router
 from bot.payloads import OnWork
@@ -70,7 +71,7 @@ def _sheet(act: Act, work: StudentWork, draft_id: str) -> Block:
     run, beside = pressed.run, [case for case in open_on(bot.db, draft_id) if case.kind in BESIDE_THE_REVIEW]
     card = card_of(bot, run, pressed.about_the_review)
     asides = (block for case in beside for block in views.aside(card_of(bot, run, case)))
-    more = [*asides, *work_views.controls(work, pressed.standing)]
+    more = [overlap.on_a_sheet(act, pressed.standing.draft), *asides, *work_views.controls(work, pressed.standing)]
     return views.sheet(card, body_of(bot.db, run), load_document(bot.db, run.document_id), more)
 
 

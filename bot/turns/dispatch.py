@@ -63,6 +63,7 @@ TURNS: dict[Job, Turn] = {
     Job.RELEASE: decisions.release,
     Job.ANNOUNCE_MARKS: decisions.announce_marks,
     Job.HOME: home.home,
+    Job.COMPARE_HAND_INS: home.compare_hand_ins,
     Job.SAVE_ASSIGNMENT: assignments.save,
     Job.PICK_RUBRIC: assignments.pick_rubric,
     Job.CORRECT_RUBRIC: assignments.correct_rubric,

@@ -7,23 +7,26 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
+from bot.classroom import overlap
 from bot.classroom.blind import ask_of
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.marks_import import agreement
 from bot.classroom.term import Tally, tallies
 from bot.classroom.work import StudentWork
-from bot.tasks import Task
+from bot.tasks import Job, Task
 from bot.turns import alerts
 from bot.turns.bot import Bot
 from bot.views import home as views
 from bot.views.blocks import Block
-from storage.errors import RubricateError
+from bot.views.overlap import on_the_desk
+from storage.errors import Refused, RubricateError
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
 from storage.records.courses import Desk
 from storage.records.messages import Request
 from storage.records.runs import Case, CaseState, Run
 
 PATIENCE = 5  # seconds behind a rate limit, after which the reader has moved on
+_COMPARING = "comparing"  # one lane for all, so that no two jobs index the same draft
 
 
 def home(bot: Bot, task: Task) -> list[Task]:
@@ -37,6 +40,18 @@ def home(bot: Bot, task: Task) -> list[Task]:
             bot.people.update_roster(assignment)
         if rosters != [assignment.roster for assignment in running]:
             refresh(bot, user)
+    if _to_compare(bot, user):
+        return [Task(Job.COMPARE_HAND_INS, task.id, _COMPARING)]
+    bot.db.delete(Request, task.id)
+    return []
+
+
+def compare_hand_ins(bot: Bot, task: Task) -> list[Task]:
+    user = bot.request(task).owner
+    for assignment in _to_compare(bot, user):
+        with suppress(Refused):  # some work was deleted meanwhile, so the next look starts again
+            overlap.compare(bot.db, bot.services.library, assignment)
+    refresh(bot, user)
     bot.db.delete(Request, task.id)
     return []
 
@@ -58,6 +73,8 @@ def view_for(bot: Bot, user: str) -> Block:
     books = [(Gradebook.of(bot.db, shown, term.section), agreement(bot.db, shown))] if shown else []
     if shown:
         term = replace(term, ask=ask_of(bot.db, Gradebook.of(bot.db, shown) if term.section else books[0][0]))
+        shared = len(overlap.flagged(bot.db, books[0][0])), overlap.is_up_to_date(bot.db, shown)
+        term = replace(term, overlap=on_the_desk(shown.id, term.section, *shared))
     return views.teacher_home(waiting_for(bot, user), books, 0, term, alerts.for_home(bot, user))
 
 
@@ -87,6 +104,14 @@ def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
 def _taught(bot: Bot, user: str) -> list[Assignment]:
     announced = (a for a in bot.people.courses.taught_by(user) if a.state != AssignmentState.UNANNOUNCED)
     return sorted(announced, key=lambda assignment: assignment.state != AssignmentState.OPEN)
+
+
+def _to_compare(bot: Bot, user: str) -> list[Assignment]:
+    """The one on the desk, if anything in its course has changed, and any other that has new work."""
+    taught, desk = _taught(bot, user), bot.db.find(Desk, user)
+    shown = _on_the_desk(tallies(bot.db, taught), desk.assignment_id if desk else "") if taught else None
+    first = [shown] if shown and not overlap.is_up_to_date(bot.db, shown) else []
+    return first + [a for a in taught if a is not shown and overlap.has_uncompared(bot.db, a)]
 
 
 def _on_the_desk(counted: Sequence[Tally], chosen: str) -> Assignment | None:

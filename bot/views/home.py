@@ -59,6 +59,7 @@ class Term:
     section: str = ""
     page: int = 0
     ask: Ask | None = None  # for blind marks on the one that is shown
+    overlap: Block | None = None  # of its hand-ins
 
 
 def student_home(works: Sequence[Progress]) -> Block:
@@ -139,6 +140,7 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
             faults and lines(bold("Most common faults"), bullets(faults)),
         )
     )
+    yield term.overlap
     yield from _names("Not handed in:", book.missing)
     yield from _names("Handed in:", list(book.counting))
     yield context(lines(agreement, *(_tokens(t) for t in term.tallies if t.assignment.id == assignment.id)))

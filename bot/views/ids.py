@@ -22,6 +22,8 @@ class Action(StrEnum):
     ADJUST = "adjust"
     EXTEND = "extend"
     HISTORY = "history"
+    OVERLAPS = "overlaps"
+    OVERLAP = "overlap"
     DESK = "desk"
     CHOOSE_COURSE = "choose_course"
     EDIT_COURSE = "edit_course"

@@ -16,7 +16,8 @@ from storage.documents import Span
 from storage.documents._words import word_counts
 from storage.documents.references import LABEL
 
-_SPEAKS = re.compile(rf",? (?:\w+ly |also |even |later |ha(?:s|ve|d) |rightly )?{REPORTS}\b")
+_BETWEEN = r"(?:(?:\w+ly|also|even|later|then|thus|therefore|however,?|first|further|both|ha(?:s|ve|d)|do(?:es)? not) )"
+_SPEAKS = re.compile(rf",? {_BETWEEN}{{0,2}}{REPORTS}\b")
 _CREDITED = re.compile(
     r"(?i)\b(?:according to|(?:\w+ed|shown|study|work|research|report|review) by|see|following) (?:the )?$"
 )
@@ -115,6 +116,7 @@ class _Check:
             return True
         if citation.form == Form.DATED:
             return self.by_date
+        rare = not citation.who.isupper() and len(names) == 1 and names[0] not in word_counts()
         if citation.form == Form.NARRATIVE:
             before = body[max(span.start - 30, 0) : span.start]
             a_thing = _A_THING.search(before) or _A_THING.search(
@@ -124,18 +126,18 @@ class _Check:
             a_pair = re.search(rf"{NAME} (?:and|&) {NAME}$", citation.who)
             group = re.search(r"(?i)\bthe $", before) or citation.who.startswith("The ")
             credited = citation.has_page or _CREDITED.search(before) or (speaks and group)
-            return self.by_date and bool(credited or ((speaks or a_pair) and not a_thing))
+            a_name = rare and min(citation.years, default=0) > 1960 and not body.startswith((" is", " was"), span.end)
+            return self.by_date and bool(credited or ((speaks or a_pair or a_name) and not a_thing))
         closes = re.match(r"[.,;:)]|\n|$| (?:and|but)\b", body[span.end : span.end + 5])
         after_a_quotation = body[max(span.start - 2, 0)] in '"”'
-        rare = not citation.who.isupper() and len(names) == 1 and names[0] not in word_counts()
         return self.by_page and bool(
             (closes and (citation.has_page or rare)) or (after_a_quotation and citation.has_page)
         )
 
     def _unlisted(self, citation: Citation) -> Fault:
-        authors = {name_words(e.author)[-1]: e for e in self.trail.entries if e.author and not self._is_named(e)}
+        authors = {name_words(e.author)[-1]: e for e in self.trail.entries if e.author}
         for near in (match for name in citation.names for match in get_close_matches(name, authors, 1, _NEARLY)):
-            if not citation.years or authors[near].year in citation.years:
+            if authors[near].year in citation.years or not (citation.years or self._is_named(authors[near])):
                 self.answered.add(authors[near])
                 return (
                     Topic.NAME,

@@ -8,7 +8,8 @@ REPORTS = (
     r"|criticis|criticiz|challeng|illustrat|attribut|declar|advocat)e[sd]?"
     r"|(?:show|report|suggest|claim|contend|explain|warn|point|maintain|assert|add|insist|recommend|predict|record"
     r"|reveal|confirm|highlight|discuss|stress|review|survey|call|caution|offer|document|link|test|follow|interview"
-    r"|remark|consider|present|count|counter|track|conduct|develop|list|mention|reach|view|identif|stud)(?:e?s|ed|ie[sd]|y)?"
+    r"|remark|consider|present|count|counter|track|conduct|develop|list|mention|reach|view|identif|stud"
+    r"|prefer|doubt|question|reject|dismiss|support|extend|expand|interpret|frame|term|treat|regard|echo|attack)(?:e?s|ed|ie[sd]|y)?"
     r"|finds?|found|writes?|wrote|says?|said|puts?|holds?|makes?|made|sees?|saw|gives?|gave|shown|takes?|took)"
 )
 PUBLISHES = re.compile(

@@ -2,8 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,7 @@ _GAP = 8  # words that may differ between two runs of one passage
 _LEAST_WORDS, _LEAST_TELLING = 8, 4  # in a passage: all that are the same, and those that are not small
 _MOST_USES = 20  # of one seed, so that a text which repeats itself stays cheap
 _MOSTLY = 0.8
-_AN_ESSAY = 100  # words
+_A_PARAGRAPH, _AN_ESSAY = 40, 100  # words
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Wording:
     """An essay's words, and which of them it offers as its own."""
 
     words: Words
+    phrases: NDArray[np.uint32]  # a hash for each run of words, at the place of its first
     own: NDArray[np.bool_]
 
     @classmethod
@@ -53,13 +53,8 @@ class Wording:
         if len(own) > _AN_ESSAY and own.sum() < (1 - _MOSTLY) * len(own):  # marks around it all make no quotation
             own[:] = True
         leave_out(essay.sentence_at(c.span.start) for c in trail.citations if trail.is_sure(c))
-        whole = cls(words, own)
-        return cls(words, own & ~whole.covered_by(_phrases(folded(question))))
-
-    @cached_property
-    def phrases(self) -> NDArray[np.uint32]:
-        """A hash for each run of words, at the place of its first."""
-        return _phrases(self.words.words)
+        whole = cls(words, _phrases(words.words), own)
+        return replace(whole, own=own & ~whole.covered_by(np.unique(_phrases(folded(question)))))
 
     @property
     def fingerprint(self) -> NDArray[np.uint32]:
@@ -68,7 +63,8 @@ class Wording:
         return np.unique(self.phrases[(_in_each_phrase(self.own) == PHRASE) & (_in_each_phrase(telling) > 1)])
 
     def covered_by(self, phrases: NDArray[np.uint32]) -> NDArray[np.bool_]:
-        covered, found = np.zeros(len(self.own), bool), np.isin(self.phrases, phrases)
+        """The phrases are in order."""
+        covered, found = np.zeros(len(self.own), bool), _among(self.phrases, phrases)
         for shift in range(PHRASE):
             covered[shift : shift + len(found)] |= found
         return covered
@@ -76,7 +72,14 @@ class Wording:
     def without(self, common: NDArray[np.uint32]) -> "Wording":
         """An essay that many have handed in whole is not made of stock phrases."""
         own = self.own & ~self.covered_by(common)
-        return Wording(self.words, own) if own.sum() >= (1 - _MOSTLY) * self.own.sum() else self
+        return replace(self, own=own) if own.sum() >= (1 - _MOSTLY) * self.own.sum() else self
+
+    def without_short(self, stock: NDArray[np.uint32]) -> "Wording":
+        """A sentence that many have is the subject's, or from the task sheet. A paragraph is not."""
+        own = self.own.copy()
+        for first, stop in np.flatnonzero(np.diff(self.covered_by(stock), prepend=False, append=False)).reshape(-1, 2):
+            own[first:stop] &= stop - first >= _A_PARAGRAPH
+        return replace(self, own=own)
 
     def span(self, shared: Shared) -> Span:
         return self.words.span(shared.same[0], shared.same[-1] + 1)
@@ -151,6 +154,11 @@ def echoes(wording: Wording, readings: Readings) -> list[Echo]:
 
 def _phrases(words: Sequence[str]) -> NDArray[np.uint32]:
     return run_hashes(np.array([zlib.crc32(word.encode()) for word in words], np.uint32), PHRASE)
+
+
+def _among(phrases: NDArray[np.uint32], ordered: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    found: NDArray[np.bool_] = ordered.searchsorted(phrases) < ordered.searchsorted(phrases, "right")
+    return found
 
 
 def _in_each_phrase(flags: NDArray[np.bool_]) -> NDArray[np.int_]:

@@ -34,6 +34,7 @@ _NUMBERS = r"\d{1,3}(?: ?[-–,;] ?\d{1,3})*"
 _NUMBERED = re.compile(rf"\[\^?({_NUMBERS})(?:[,:] ?(?:{_PART}|[A-Z])[^\]\n]{{1,25}})?\](?: ?[-–] ?\[(\d{{1,3}})\])?")
 _RAISED = re.compile(r"(?:(?<=[.,;:!?\"”’)])|(?<=[^\W\d]{4})|(?<=\d{4}))⁽?([¹²³⁰⁴-⁹]+(?:[,⁻–-] ?[¹²³⁰⁴-⁹]+)*)⁾?")
 _FLATTENED = re.compile(r"(?:(?<=[a-z]{2}[.,;!?])|(?<=[.,!?][\"”’]))(\d{1,2}(?:[,–-]\d{1,2})*)(?= |$)", re.MULTILINE)
+_IN_WORDS = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty) $")
 _REACH = 160
 # With a number or a year, these are no author.
 _LABELS = word_set("""
@@ -98,6 +99,8 @@ def _in_brackets(text: str, brackets: re.Match[str]) -> Iterator[Citation]:
         if not _SECOND_HAND.search(brackets[1]):
             yield Citation(whole, Form.PLACE, years=years, has_page=paged)
             return
+    if _IN_WORDS.search(text, max(whole.start - 12, 0), whole.start) and brackets[1].isdigit():
+        return
     parts = list(re.finditer(r"[^; ][^;]*", brackets[1]))
     for part in parts:
         start = brackets.start(1) + part.start()
@@ -114,7 +117,7 @@ def _read(span: Span, words: str) -> Citation | None:
             return Citation(span, Form.PLACE, has_page=True) if re.match("(?i)pa|act|stanza|chap", words) else None
         years = _years(when) if (when := found.groupdict().get("when")) else ()
         return Citation(span, Form.DATED if when else Form.PAGED, found["who"], years, has_page=bool(found["where"]))
-    if _PLACE_ALONE.fullmatch(words):
+    if _PLACE_ALONE.fullmatch(words) or re.fullmatch(_NUMBERS, words):
         return Citation(
             span, Form.PLACE, numbers=_numbers(words) if re.fullmatch(_NUMBERS, words) else (), has_page=True
         )

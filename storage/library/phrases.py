@@ -33,14 +33,15 @@ class Postings:
         self._uses |= holders
         self._uses.sort()
 
-    def holders(self, hashes: NDArray[np.uint32], most: int) -> NDArray[np.uint32]:
-        """A text for each use of these hashes, but only the first few of each, which keeps a stock phrase cheap."""
+    def holders(self, hashes: NDArray[np.uint32], most: int) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:
+        """A text for each use of these hashes, and how rare that hash is. Only the first few uses of each are given,
+        which keeps a stock phrase cheap."""
         keys = np.unique(hashes).astype(np.uint64) << np.uint64(32)
         firsts = self._uses.searchsorted(keys)
-        counts = np.minimum(self._uses.searchsorted(keys | _LOW, "right") - firsts, most)
+        uses = self._uses.searchsorted(keys | _LOW, "right") - firsts
+        counts = np.minimum(uses, most)
         places = np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
-        holders: NDArray[np.uint32] = self._uses[places].astype(np.uint32)
-        return holders
+        return self._uses[places].astype(np.uint32), 1 / np.repeat(uses, counts)
 
 
 class Phrases:
@@ -57,6 +58,7 @@ class Phrases:
 
     def sharing(self, text: str, least: int, within: Collection[str]) -> list[str]:
         """The ids of these readings' passages that have at least so many of its runs, those with most first."""
-        places, counts = np.unique(self._postings.holders(run_hashes(terms(text), _RUN), 500), return_counts=True)
+        holders, _ = self._postings.holders(run_hashes(terms(text), _RUN), 500)
+        places, counts = np.unique(holders, return_counts=True)
         order = np.argsort(-counts, kind="stable")[: (counts >= least).sum()]
         return [self._ids[place] for place in places[order] if self._readings[place] in within]
