@@ -20,7 +20,7 @@ def test_retention_takes_names_with_the_work_and_leaves_the_announcement(school)
     erase(school.db, school.bot.services.saver, before=time.time())
 
     assert school.db.all(select(Person).filter_by(human=True)) == []
-    assert [message for message in school.student.messages("CCLASS") if TITLE in message.text] == [announcement]
+    assert [message for message in school.student.messages("CCLASS") if not message.raw.only_for] == [announcement]
     assert announcement.buttons == []
 
 
