@@ -1,15 +1,18 @@
-"""The teacher's Home at 300 students with three drafts each: `python -m benchmarks.desk`.
+"""The teacher's Home at 300 students, with three drafts of each of twelve assignments: `python -m benchmarks.desk`.
 
-A few real essays are reviewed, and their results stand for the whole class's. A third of the class has been marked.
+A few real essays are reviewed, and their results stand for the whole class's. In the assignment on the desk, a third
+of the class has been marked and another third has an open case. In the others, every mark is held.
 """
 
 import json
 import statistics
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.marks_data import read
+from bot.classroom.marks import as_given
 from bot.classroom.standing import Summary
 from bot.classroom.terms import Terms, submission_for
 from bot.cli.review import review_file
@@ -20,14 +23,18 @@ from bot.settings import Settings
 from bot.turns.bot import Bot
 from bot.turns.home import view_for
 from graphs.essay.examples import learn
+from graphs.essay.review import Review
 from graphs.essay.rubric.builtin import BUILT_IN
 from storage.documents import from_text
-from storage.records.classwork import Assignment, Draft
+from storage.records import Row
+from storage.records.classwork import Assignment, AssignmentState, Draft, Work
 from storage.records.files import save_document
-from storage.records.runs import Case, Run
+from storage.records.grades import Gist, Grade, Origin
+from storage.records.runs import Case, CaseKind, Run, RunKind, RunState
 
-STUDENTS, DRAFTS, REVIEWED, RUNS = 300, 3, 10, 10
+STUDENTS, DRAFTS, ASSIGNMENTS, REVIEWED, RUNS = 300, 3, 12, 10, 10
 TEACHER, RUBRIC = "UTEACHER1", BUILT_IN["writing"]
+ON_THE_DESK = f"A{ASSIGNMENTS - 1}"
 
 
 def mark(services: Services, student: str, row: dict) -> None:
@@ -36,50 +43,55 @@ def mark(services: Services, student: str, row: dict) -> None:
         example_id=student,
         owner=student,
         teacher=TEACHER,
-        assignment_id="A",
+        assignment_id=ON_THE_DESK,
         rubric=RUBRIC,
         document_id=save_document(services.db, student, from_text(row["text"])),
         marks={criterion.name: row["scores"][criterion.trait] for criterion in RUBRIC.criteria},
     )
 
 
+def handed_in(assignment_id: str, student: str, third: int, review: Review) -> Iterator[Row]:
+    work = Work(id=assignment_id + student, owner=student, assignment_id=assignment_id)
+    gist = Gist(**Summary.of(review, waiting=False).model_dump(include=set(Gist.model_fields)))
+    given, result = {"marks": as_given(review), "out_of": review.max, "gist": gist}, review.model_dump(mode="json")
+    for number in range(1, DRAFTS + 1):
+        own = {"id": (run := f"{work.id}-{number}"), "owner": student, "title": "essay.docx", "document_id": ""}
+        yield Draft(
+            **own, work_id=work.id, assignment_id=assignment_id, number=number, run_id=run, file_ids=[], sent_at=0
+        )
+        yield Run(**own, kind=RunKind.ESSAY, state=RunState.DONE, draft_id=run, result=result)
+        yield Grade(id=run, owner=student, draft_id=run, run_id=run, origin=Origin.MEASURED, **given)
+    if assignment_id == ON_THE_DESK and third == 0:
+        work.chosen = run
+        yield Grade(id=f"{run}:0", owner=student, draft_id=run, run_id=run, origin=Origin.EDITED, by=TEACHER, **given)
+    if assignment_id == ON_THE_DESK and third == 1:
+        yield Case(id=f"{run}/drafts", owner=student, run_id=run, kind=CaseKind.DRAFTS)
+    yield work
+
+
 def fill(services: Services, rows: list[dict]) -> None:
-    students = [f"U{number:010}" for number in range(STUDENTS)]
-    terms = Terms(hold=True).model_dump()
-    assignment = Assignment(
-        id="A", owner=TEACHER, name="Essay", terms=terms, rubric=RUBRIC.model_dump(), state="open", roster=students
-    )
-    services.db.add(assignment)
-    reviews = []
+    students, reviews = [f"U{number:010}" for number in range(STUDENTS)], []
+    about = {"terms": Terms(hold=True).model_dump(), "rubric": RUBRIC.model_dump(), "state": AssignmentState.OPEN}
+    term = [
+        Assignment(id=f"A{n}", owner=TEACHER, name=f"Essay {n}", roster=students, **about) for n in range(ASSIGNMENTS)
+    ]
+    for assignment in term:
+        services.db.add(assignment)
     for row in rows[:REVIEWED]:
         (file := services.settings.data_dir / "essay.txt").write_text(row["text"])
-        reviews.append(review_file(services, str(file), submission_for(assignment, ""), [])[1])
-    with services.db.write() as session:
-        for number, student in enumerate(students):
-            review = reviews[number % REVIEWED]
-            for draft in range(1, DRAFTS + 1):
-                own = {
-                    "id": (run_id := f"{student}-{draft}"),
-                    "owner": student,
-                    "title": "essay.docx",
-                    "document_id": "",
-                }
-                place = {"work_id": student, "assignment_id": "A", "number": draft, "run_id": run_id}
-                summary = Summary.of(review, waiting=False).model_dump()
-                session.add(Draft(**own, **place, file_ids=[], sent_at=0, summary=summary))
-                session.add(
-                    Run(**own, kind="essay", state="done", draft_id=run_id, result=review.model_dump(mode="json"))
-                )
-            if number % 3 == 1:
-                session.add(Case(id=f"{run_id}/drafts", owner=student, run_id=run_id, kind="drafts"))
+        reviews.append(review_file(services, str(file), submission_for(term[0], ""), [])[1])
+    for assignment in term:
+        with services.db.write() as session:
+            for number, student in enumerate(students):
+                session.add_all(handed_in(assignment.id, student, number % 3, reviews[number % REVIEWED]))
     for student, row in zip(students[::3], rows, strict=False):
         mark(services, student, row)
 
 
 def milliseconds(bot: Bot) -> float:
-    started = time.perf_counter()
+    started = time.thread_time()
     view_for(bot, TEACHER)
-    return 1000 * (time.perf_counter() - started)
+    return 1000 * (time.thread_time() - started)
 
 
 def main() -> None:
@@ -95,7 +107,7 @@ def main() -> None:
                 mark(services, f"late {number}", rows[-1 - number])
                 after_a_mark.append(milliseconds(bot))
     for name, times in (("Home", unchanged), ("Home after a new mark, with the refit", after_a_mark)):
-        print(f"{name}: median {statistics.median(times):.0f} ms, most {max(times):.0f} ms")
+        print(f"{name}: median {statistics.median(times):.0f} ms, most {max(times):.0f} ms of processor time")
     print(f"{len(view['blocks'])} blocks, {len(json.dumps(view)) // 1000} kB; faults: {view_errors(view) or 'none'}")
 
 

@@ -5,12 +5,14 @@ from hypothesis import settings
 
 from bot import manifest
 from bot.sandbox import Sandbox
+from bot.settings import Settings
 from graphs.model import Asker
 from storage.records import Database
 from tests.support.app import App
 from tests.support.essay_replies import script_essay
 from tests.support.model_server import ModelServer
 from tests.support.people import Workspace, unhurried
+from tests.support.postgres import needs_postgres, postgres_server
 from tests.support.processes import OURS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -92,3 +94,18 @@ def unaided(app, people):
     """The app, running with no model."""
     app.start()
     return people
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with postgres_server() as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=needs_postgres)])
+def new_url(request, tmp_path_factory):
+    def new_url():
+        shared = request.getfixturevalue("postgres")() if request.param == "postgres" else None
+        return Settings(_env_file=None, data_dir=tmp_path_factory.mktemp("data"), database_url=shared).url_of("records")
+
+    return new_url

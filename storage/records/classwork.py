@@ -79,9 +79,13 @@ class Draft(Dated, Row):
         primaryjoin="Draft.id == foreign(Grade.draft_id)",
         order_by=(Grade.created, Grade.id),
         lazy="selectin",
+        passive_deletes="all",  # storing a copy that lacks a grade takes none away
         default_factory=list,
         init=False,
     )
+
+    def __post_init__(self) -> None:
+        self.grades = []  # or reading it once the draft is stored would need a session
 
 
 class MarkedEssay(Dated, Row):

@@ -11,12 +11,10 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 
-from bot.settings import Settings
 from storage.errors import Refused
 from storage.records import Database, migrations
 from storage.records.database import schema
 from storage.records.files import File, save_file
-from tests.support.postgres import needs_postgres, postgres_server
 
 OPEN_ON_A_SIGNAL = """
 import sys, alembic.command
@@ -36,21 +34,6 @@ def upgrade():
     op.add_column("files", sa.Column("note", sa.String()))
     {}
 """
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with postgres_server() as new_database:
-        yield new_database
-
-
-@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=needs_postgres)])
-def new_url(request, tmp_path_factory):
-    def new_url():
-        shared = request.getfixturevalue("postgres")() if request.param == "postgres" else None
-        return Settings(_env_file=None, data_dir=tmp_path_factory.mktemp("data"), database_url=shared).url_of("records")
-
-    return new_url
 
 
 @pytest.fixture

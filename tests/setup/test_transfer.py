@@ -23,16 +23,10 @@ from storage.records.database import schema
 from storage.records.runs import Run
 from tests.stored.test_releases import restore_messages
 from tests.support.ports import spare_port
-from tests.support.postgres import needs_postgres, postgres_server
+from tests.support.postgres import needs_postgres
 
 pytestmark = needs_postgres
 RELEASE = Path(__file__).parents[1] / "stored/0.1.0"
-
-
-@pytest.fixture(scope="module")
-def postgres():
-    with postgres_server() as server:
-        yield server
 
 
 @pytest.fixture
