@@ -4,6 +4,7 @@ A few real essays are reviewed, and their results stand for the whole class's. I
 of the class has been marked and another third has an open case. In the others, every mark is held.
 """
 
+import gc
 import json
 import statistics
 import tempfile
@@ -102,6 +103,7 @@ def main() -> None:
             fill(services, rows)
             bot, after_a_mark = Bot(services), []
             view = view_for(bot, TEACHER)
+            gc.freeze()  # as `serve` does once it has started
             unchanged = [milliseconds(bot) for _ in range(RUNS)]
             for number in range(RUNS):
                 mark(services, f"late {number}", rows[-1 - number])

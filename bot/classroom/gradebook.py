@@ -54,14 +54,14 @@ class Gradebook:
         due = (s for s in everyone if s not in self.excused and (self.only is None or s in self.only))
         return [student for student in due if student not in self.counting]
 
-    @property
+    @cached_property
     def to_mark(self) -> list[Standing]:
         """What counts, and still wants a teacher's mark on some criterion. The flagged come first."""
         reviewed = (s for s in self.counting.values() if s.reviewed)
         wanting = (s for s in reviewed if not s.approved_by or s.by_an_older_rubric or s.share is None)
         return sorted(wanting, key=lambda s: not s.summary.flagged)
 
-    @property
+    @cached_property
     def unapproved(self) -> list[Standing]:
         """The marks that count, that no teacher has looked at, and that no case is about."""
         return [s for s in self.to_mark if not s.approved_by and s.draft.id not in self.under_question]

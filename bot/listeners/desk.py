@@ -71,7 +71,7 @@ def _sheet(act: Act, work: StudentWork, draft_id: str) -> Block:
     run, beside = pressed.run, [case for case in open_on(bot.db, draft_id) if case.kind in BESIDE_THE_REVIEW]
     card = card_of(bot, run, pressed.about_the_review)
     asides = (block for case in beside for block in views.aside(card_of(bot, run, case)))
-    more = [overlap.on_a_sheet(act, pressed.standing.draft), *asides, *work_views.controls(work, pressed.standing)]
+    more = [*work_views.controls(work, pressed.standing), overlap.on_a_sheet(act, pressed.standing.draft), *asides]
     return views.sheet(card, body_of(bot.db, run), load_document(bot.db, run.document_id), more)
 
 

@@ -71,8 +71,9 @@ def outcome(decision: Decision | None) -> Markup:
 
 
 def sheet(card: Card, body: Iterable[Block | None], essay: Document, more: Iterable[Block | None] = ()) -> Block:
-    """A draft opened from the desk, with the whole essay below the buttons."""
-    return modal("A student's work", section(card.heading), *body, _buttons(card), *more, DIVIDER, *whole_essay(essay))
+    """A draft opened from the desk, with what can be done above its review and the whole essay."""
+    top = (section(card.heading), _buttons(card), *more, DIVIDER)
+    return modal("A student's work", *top, *body, DIVIDER, *whole_essay(essay))
 
 
 def aside(card: Card) -> list[Block | None]:

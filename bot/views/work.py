@@ -8,7 +8,7 @@ from bot.classroom.history import Entry
 from bot.classroom.standing import Standing
 from bot.classroom.work import StudentWork
 from bot.views import inputs
-from bot.views.blocks import DIVIDER, Block, actions, button, context, modal, section, sections
+from bot.views.blocks import Block, actions, button, context, modal, section, sections
 from bot.views.ids import Action, Form
 from bot.views.markup import Markup, bold, joined, md, person, short
 
@@ -44,7 +44,6 @@ def controls(work: StudentWork, shown: Standing | None = None) -> list[Block | N
     excusing = ("Stop excusing", Adjusting.STOP_EXCUSING) if row.excused else ("Excuse", Adjusting.EXCUSE)
     shut_out = shown is None and not work.takes_a_draft_at(time.time())
     return [
-        DIVIDER,
         context(own_terms(work)),
         actions(
             button("Make this draft count", Action.ADJUST, *whose, Adjusting.CHOOSE, shown.draft.id)

@@ -2,18 +2,18 @@
 
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.browser import browser, needs_chromium, press, send
 from tests.support.essay_replies import ESSAY, EXAMPLES, QUESTION
 from tests.support.processes import ROOT
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+pytestmark = needs_chromium
 
 
 @pytest.fixture
@@ -34,20 +34,9 @@ def demo(tmp_path):
 
 @pytest.fixture
 def page(demo):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        expect.set_options(timeout=30_000)
-        page.goto(re.search(r"is at (\S+)", demo)[1])
+    with browser(re.search(r"is at (\S+)", demo)[1]) as page:
+        page.goto("")
         yield page
-
-
-def send(page, composer, text):
-    page.locator(f"{composer} textarea").fill(text)
-    page.locator(f"{composer} textarea").press("Enter")
-
-
-def press(page, where, label):
-    page.locator(where).get_by_role("button", name=label, exact=True).last.click()
 
 
 def test_the_demo_from_the_example_to_an_approved_assignment(demo, page):
@@ -68,10 +57,7 @@ def test_the_demo_from_the_example_to_an_approved_assignment(demo, page):
 
     page.locator("[data-user=USTUDENT2]").click()
     page.locator("[data-channel=DSTUDENT2]").click()
-    page.locator("#composer input[type=file]").set_input_files(
-        {"name": "mine.txt", "mimeType": "text/plain", "buffer": ESSAY.encode()}
-    )
-    send(page, "#composer", "Here is mine.")
+    send(page, "#composer", "Here is mine.", ESSAY)
     expect(thread).to_contain_text("Draft 1 of 3 for Sleep")
     press(page, "#thread", "Ask a teacher")
     form.get_by_label("Your question").fill("Is my thesis clear?")
@@ -82,7 +68,7 @@ def test_the_demo_from_the_example_to_an_approved_assignment(demo, page):
     page.locator("[data-channel=CTEACHERS]").click()
     press(page, "#messages", "Edit")
     for criterion in ("Thesis", "Evidence", "Other views", "Language"):
-        form.get_by_role("spinbutton", name=criterion).fill("3")
+        form.get_by_label(criterion, exact=True).fill("3")
     form.get_by_label("Comment", exact=True).fill("Yes, it is.")
     page.locator("#modal-submit").click()
     expect(page.locator("#messages")).to_contain_text("Marked by")

@@ -15,7 +15,9 @@ export function showModals(views) {
   const view = views.at(-1);
   if (!view) return dialog.close();
   for (const layer of $("#modal-blocks").children) layer.hidden = layer !== top();
+  const heading = top().firstElementChild;
   sync(top(), view.blocks, (data) => block(data, { view: view.id }), key);
+  if (top().firstElementChild !== heading) $("#modal-blocks").scrollTop = 0;
   $("#modal-title").textContent = plain(view.title);
   $("#modal-close").textContent = view.close ? plain(view.close) : view.submit ? "Cancel" : "Close";
   $("#modal-submit").textContent = view.submit ? plain(view.submit) : "";
