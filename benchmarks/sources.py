@@ -34,16 +34,38 @@ def planted(library: Library, opened: Callable[[str], Document] = from_text) -> 
 
 
 def never_meant_to_cite(library: Library) -> None:
-    for name in ("ellipse",):
-        found = [audit(from_text(row["text"]), library) for row in read(name)]
-        print(f"{name}: a comment on {sum(map(bool, found))} of {len(found)} essays")
+    found = [audit(from_text(row["text"]), library) for row in read("ellipse")]
+    print(f"ELLIPSE: a comment on {sum(map(bool, found))} of {len(found)} essays")
 
 
-def main() -> None:
+def cost() -> None:
+    """Whole reviews of unseen essays with no model, in turn with and without the audit. Each is given a list."""
+    texts = [row["text"] for row in read("argrewrite") if row["draft"] == 1]
+    cited = [sound for _, sound, _, _ in essays()]
+    seconds = {True: 0.0, False: 0.0}
+    with tempfile.TemporaryDirectory() as folder, connect(Settings(_env_file=None, data_dir=Path(folder))) as services:
+        for number in range(READINGS):
+            services.library.add(from_text(texts.pop()), title=f"Reading {number}", owner="teacher", key=str(number))
+        rubricate.review(text=f"{texts.pop()}\n\n{cited[0]}", services=services)
+        for number, (text, ending) in enumerate(zip(texts, cited, strict=False)):
+            for audited in (True, False)[:: 1 if number % 2 else -1]:
+                with mock.patch("graphs.essay._sources.audit", audit if audited else lambda *_: []):
+                    started = time.process_time()  # a text of its own, since measures are remembered
+                    rubricate.review(text=f"Draft {int(audited)}\n\n{text}\n\n{ending}", services=services)
+                    seconds[audited] += (time.process_time() - started) / len(cited)
+    more = seconds[True] / seconds[False] - 1
+    print(
+        f"A warm review: {seconds[False]:.3f} s of processor time, and {seconds[True]:.3f} s audited: {more:.0%} more"
+    )
+
+
+def comments() -> None:
     with library_of({}) as library:
         planted(library)
         never_meant_to_cite(library)
 
 
 if __name__ == "__main__":
-    main()
+    for part in (comments, cost):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DatabaseError
 from bot.budget import probe_budget
 from bot.settings import DEFAULT_MODEL, Settings
 from bot.tracing import tracing
+from graphs.audit.registry import Registry
 from graphs.facts import Research
 from graphs.gate import PROFILES, Policy
 from graphs.model import Asker, Model, ModelConfig
@@ -40,6 +41,7 @@ class Services:
     model: Model | None
     web: Web | None
     on_failure: Callable[[RubricateError], None] = lambda error: None  # of a service, in any workflow
+    registry: Registry | None = None
 
     @property
     def policy(self) -> Policy:
@@ -95,7 +97,17 @@ def connect(settings: Settings) -> Iterator[Services]:
         tracing(settings),
     ):
         sources = Sources(settings.arxiv_url, settings.wikipedia_url, contact=settings.contact)
-        yield Services(settings, db, saver, library, sources, model_of(settings), web_of(settings))
+        registry = Registry(settings.crossref_url, settings.doi_url, settings.contact)
+        yield Services(
+            settings,
+            db,
+            saver,
+            library,
+            sources,
+            model_of(settings),
+            web_of(settings),
+            registry=registry if settings.look_up_sources else None,
+        )
 
 
 def open_records(settings: Settings) -> closing[Database]:

@@ -55,6 +55,9 @@ class Settings(BaseSettings):
     arxiv_url: str = "https://arxiv.org"
     wikipedia_url: str = "https://{language}.wikipedia.org"
     contact: str | None = None
+    look_up_sources: bool = False
+    crossref_url: str = "https://api.crossref.org"
+    doi_url: str = "https://doi.org"
 
     profile: Literal["quick", "standard", "critical", "default"] = "default"
     run_seconds: PositiveFloat = 900
@@ -90,7 +93,14 @@ class Settings(BaseSettings):
         return value.expanduser()  # no shell does so for `.env`
 
     @field_validator(
-        "slack_api_url", "openai_base_url", "tavily_url", "arxiv_url", "wikipedia_url", "langsmith_endpoint"
+        "slack_api_url",
+        "openai_base_url",
+        "tavily_url",
+        "arxiv_url",
+        "wikipedia_url",
+        "crossref_url",
+        "doi_url",
+        "langsmith_endpoint",
     )
     @classmethod
     def _web_address(cls, value: str | None) -> str | None:

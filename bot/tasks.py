@@ -14,6 +14,7 @@ class Job(StrEnum):
     CHOICE = "choice"
     REVIEW = "review"
     REVIEW_FILE = "review_file"
+    LOOK_UP = "look_up"
     REPEAT = "repeat"
     ANSWER = "answer"
     RERUN = "rerun"
@@ -84,6 +85,7 @@ _QUEUES = {
         Job.PAPER,
         Job.COMPARE_PAPERS,
         Job.COMPARE_HAND_INS,
+        Job.LOOK_UP,
         Job.LIBRARY_ADD,
         Job.PAPER_TO_LIBRARY,
         Job.IMPORT_MARKS,

@@ -10,11 +10,12 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
-from bot.services import Services
+from bot.services import TERMINAL, Services
 from graphs.facts import Research
 from graphs.gate import Decision, Outcome, drive
 from graphs.model import Asker
 from storage.checkpoints import Saver
+from storage.documents import Document
 from storage.records.classwork import Assignment, MarkedEssay
 
 if TYPE_CHECKING:  # each workflow is imported on use, so that a command loads only its own
@@ -63,9 +64,18 @@ def review(
     from graphs.essay.result import review_of
     from graphs.essay.state import EssayContext
 
-    context = EssayContext(research, services.policy, earlier)
+    context = EssayContext(research, services.policy, earlier, looks_up=services.registry is not None)
     inputs = {"submission": submission.model_dump(), "guidance": guidance}
     return Workflow("essay", inputs, context, lambda end: review_of(end.state, context, end.paused))
+
+
+def looked_up(services: Services, essay: Document, result: "Review") -> "Review":
+    """With what Crossref says of its sources, for a caller who waits."""
+    from graphs.audit.look_ups import look_up, with_look_ups
+
+    if services.registry is None:
+        return result
+    return with_look_ups(result, essay, services.db, look_up(essay, services.registry, services.db, TERMINAL))
 
 
 def unattended_review(services: Services, submission: "Submission", research: Research) -> "Review":

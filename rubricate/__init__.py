@@ -37,6 +37,7 @@ def review(
 ) -> "Review":
     """Review the essay in `file`, or in `text`. `rubric` is a file, or a built-in one's name. Raises `Refused`."""
     from bot.cli.review import research_on, review_essay, review_file, terms_for
+    from bot.workflows import looked_up
     from storage.documents import ESSAY, from_text
 
     if (file is None) == (text is None):
@@ -45,9 +46,10 @@ def review(
         opened = everything.within(course)
         terms, readings = terms_for(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course)
         if file is not None:
-            return review_file(opened, os.fspath(file), terms, readings)[1]
+            return looked_up(opened, *review_file(opened, os.fspath(file), terms, readings))
         ESSAY.check(essay := from_text(text or ""))
-        return review_essay(opened, essay, terms, research_on(opened, opened.asker(), terms, readings))
+        result = review_essay(opened, essay, terms, research_on(opened, opened.asker(), terms, readings))
+        return looked_up(opened, essay, result)
 
 
 def paper(source: _Path, *, services: "Services | None" = None) -> "Paper":

@@ -56,6 +56,7 @@ def download(
     headers: Mapping[str, str] | None = None,
     authorized: Allowed | None = None,
     throttles_with: Collection[int] = (429,),
+    on_headers: Callable[[Mapping[str, str]], None] = lambda headers: None,
 ) -> bytes:
     """The body at `url`. `allowed` is a test of an address, or host names that may be reached over HTTPS.
 
@@ -79,6 +80,7 @@ def download(
                 request.extensions["timeout"] = httpx.Timeout(_time_left(deadline)).as_dict()
                 response = client.send(request, stream=True)
                 if response.next_request is None:
+                    on_headers(response.headers)
                     _raise_sorted(response, throttles_with)
                     return _body(response, max_bytes, deadline)
                 response.close()

@@ -50,15 +50,20 @@ def review(
     course: InCourse = None,
 ) -> None:
     """Review essays."""
+    from bot.workflows import looked_up
+
     with open_services(course) as services:
         terms, readings = terms_for(services, rubric, rubric_title, question, assignment, course)
 
         def work(file: str) -> None:
             essay, result = review_file(services, file, terms, readings)
+            if not as_json:
+                print(_as_text(_shown(file, essay, result)), end="\n\n", flush=True)
+            first, result = result, looked_up(services, essay, result)
             if as_json:
                 print_json({"file": file, **_as_json(essay, result)})
-            else:
-                print(_as_text(_shown(file, essay, result)), end="\n\n", flush=True)
+            elif added := _added(first, result):
+                print("Sources looked up", *added, sep="\n  ", end="\n\n", flush=True)
             if out:
                 _write_word_file(out, file, essay, result)
 
@@ -149,6 +154,11 @@ def _as_json(essay: Document, result: "Review") -> dict[str, Any]:
         "comments": [comment.model_dump() for comment in result.all_comments],
         "rounds": [closed.model_dump(exclude={"draft"}) for closed in result.rounds],
     }
+
+
+def _added(before: "Review", after: "Review") -> list[str]:
+    comments = [f"“{c.excerpt(70)}” {c.topic}: {c.message}" for c in after.comments if c not in before.comments]
+    return comments + [note for note in after.notes if note not in before.notes]
 
 
 def _shown(title: str, essay: Document, result: "Review") -> "Shown":

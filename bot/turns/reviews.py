@@ -12,7 +12,7 @@ from bot.classroom.work import StudentWork
 from bot.payloads import Asking, EssayInputs, Sent
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import calibration, cases, practice
+from bot.turns import calibration, cases, look_ups, practice
 from bot.turns.asking import asker_on
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import again, follow, lane_of_run, research_for
@@ -78,6 +78,7 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
     bot.poster.post(key, place, views.review_message(shown(bot.db, run), run.id, lead=lead, can_ask=work is not None))
     return [
         Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop)),
+        *look_ups.after_review(bot, run),
         *(_raise(bot, run, work) if work else []),
         *(calibration.after_review(bot, work.assignment, run) if work and work.assignment else []),
     ]

@@ -54,6 +54,11 @@ def marks_message(shown: Shown, run_id: str, lead: object) -> Message:
     return message(lead, section(lead), *marks(shown), actions(button("Ask a teacher", Action.ASK_TEACHER, run_id)))
 
 
+def looked_up(comments: Sequence[Comment], essay: Document) -> Message:
+    lead = f"I have looked up your sources, and {count(len(comments), 'entry needs', 'entries need')} checking."
+    return message(lead, *sections([lead, *(_comment(comment, essay) for comment in comments)]))
+
+
 def with_a_teacher(review: Review, lead: object) -> Message:
     return message(LOOKING, section(lead), rounds(review.rounds), section(LOOKING))
 

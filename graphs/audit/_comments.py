@@ -19,6 +19,7 @@ class Topic(StrEnum):
     DEAD_DOI = "DOI leads nowhere"
     OTHER_WORK = "DOI leads to another work"
     RETRACTED = "Retracted work"
+    NO_RECORD = "Article not found"
 
 
 def comment(essay: Document, topic: Topic, message: str, place: Span, *repeats: Span) -> Comment:

@@ -2,6 +2,7 @@
 
 from langgraph.runtime import Runtime
 
+from graphs.audit.look_ups import known_faults
 from graphs.audit.report import audit
 from graphs.essay.review import Comment
 from graphs.essay.state import EssayContext, EssayState, submission_of
@@ -12,6 +13,7 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     context, submission = runtime.context, submission_of(state)
     essay = load_document(context.asker.db, submission.document_id)
     comments = audit(essay, context.research.library, submission.question)
+    comments += known_faults(essay, context.asker.db) if context.looks_up else []
     return {"sources": [comment.model_dump() for comment in comments]}
 
 

@@ -101,6 +101,7 @@ class EssayContext:
     research: Research
     policy: Policy
     earlier: Earlier | None = None
+    looks_up: bool = False  # sources, at Crossref
 
     @property
     def asker(self) -> Asker:

@@ -1,0 +1,35 @@
+"""Looking up an essay's sources once its review has been posted."""
+
+from bot.slack.api import passed_over
+from bot.tasks import Job, Task
+from bot.turns.bot import Bot, place_of
+from bot.views.review import looked_up
+from graphs.audit.look_ups import look_up, wants_looking_up, with_look_ups
+from graphs.essay.review import Review
+from storage.records.erasure import erase_leftovers
+from storage.records.files import load_document
+from storage.records.runs import Run, RunState
+
+_LANE = "look-ups"  # one for all: Crossref takes one request at a time, from however many machines
+
+
+def after_review(bot: Bot, run: Run) -> list[Task]:
+    wanted = bot.services.registry and wants_looking_up(load_document(bot.db, run.document_id))
+    return [Task(Job.LOOK_UP, run.id, _LANE, tag=str(run.loop))] if wanted else []
+
+
+def look_up_sources(bot: Bot, task: Task) -> list[Task]:
+    if (asked := bot.db.find(Run, task.id)) is None or bot.services.registry is None:
+        return []
+    essay = load_document(bot.db, asked.document_id)
+    failure = look_up(essay, bot.services.registry, bot.db, asked.owner)
+    if (run := bot.db.find(Run, task.id)) is None:
+        erase_leftovers(bot.db, asked.owner, since=asked.created)
+    elif run.state == RunState.DONE:
+        before = Review.model_validate(run.result)
+        after = with_look_ups(before, essay, bot.db, failure)
+        if new := [comment for comment in after.comments if comment not in before.comments]:
+            with passed_over():
+                bot.poster.post(task.key, place_of(run), looked_up(new, essay))
+        bot.db.change(run, result=after.model_dump(mode="json"))
+    return []
