@@ -38,7 +38,7 @@ def test_a_class_submits_revises_asks_escalates_and_is_exported(workspace, model
     card = teacher.wait_for("Does it count?", "CTEACHERS")
     app.settle()
     assert "Draft 1: 4 / 16" in card.text
-    assert f"Waiting for you: {STUDENTS}" in teacher.open_home().text
+    assert f"Waiting for you: {STUDENTS + 1}" in teacher.open_home().text  # each last draft, and the question
     teacher.click(card, "Edit")
     teacher.submit({"Evidence": "4", "Comment": "It does."})
     assert "This meets the pass mark" in threads[0].wait_for("It does.").text

@@ -8,7 +8,9 @@ import sys
 import docx
 import pytest
 
+from bot.classroom.courses import Courses
 from bot.cli import main
+from storage.records.courses import Course
 from tests.support import files
 from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, QUESTION, script_escalation
 from tests.support.shared import DATA, needs_shared
@@ -140,3 +142,22 @@ def test_five_imported_essays_take_off_the_models_bias(rubricate, with_model, tm
     (mark,) = objects(rubricate("review", LATER, "--assignment", "Own", "--json")[1])[0]["criteria"]
     assert (mark["model_score"], mark["score"], mark["source"]) == (15, 9, "calibrated")
     assert not any("teacher's marks" in prompt for prompt in with_model.prompts("Synthesis"))
+
+
+def test_with_two_courses_a_command_is_told_which_and_keeps_to_it(rubricate, db, tmp_path, monkeypatch):
+    monkeypatch.setenv("RUBRICATE_DATA_DIR", str(tmp_path))
+    for course_id, name in (("first", "Biology"), ("second", "History")):
+        Courses(db).save(Course(id=course_id, owner="", name=name), {})
+
+    code, _, errors = rubricate("assignment", "add", "Sleep")
+    assert (code, "Name the course" in errors) == (2, True)
+    rubricate("assignment", "add", "Sleep", "--course", "biology", "--total", "20")
+    rubricate("assignment", "add", "Sleep", "--course", "History", "--rubric", RUBRIC)
+    rubricate("library", "add", EXAMPLES / "reading.md", "--course", "History")
+
+    assert [course["name"] for course in objects(rubricate("courses", "--json")[1])] == ["Biology", "History"]
+    assert rubricate("grades", "Sleep")[0] == 2
+    assert "Thesis" in rubricate("grades", "Sleep", "--course", "History")[1]
+    assert "Thesis" not in rubricate("grades", "Sleep", "--course", "Biology")[1]
+    listed = [objects(rubricate("library", "list", "--json", "--course", name)[1]) for name in ("Biology", "History")]
+    assert list(map(len, listed)) == [0, 1]
