@@ -68,6 +68,7 @@ def main() -> None:
         research = Research(Asker(None, db, "benchmark"), library)
         searches = {
             "A search's top five": [library.search(claim["claim"]) for claim in claims],
+            "Its top twelve": [library.search(claim["claim"], 12) for claim in claims],
             "Shown to the grader": [retrieve(claim["claim"], research).passages for claim in claims],
         }
     for name, results in searches.items():

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from pydantic import BaseModel
 
@@ -14,11 +15,14 @@ from graphs.web import Web, WebError
 from storage.errors import RubricateError
 from storage.library import Library, Passage
 from storage.library.library import UNRELATED
+from storage.library.passages import LENGTH
 from storage.records import digest
 
 log = logging.getLogger("rubricate.facts")
 
 PASSAGES = 12
+_SHORT_PASSAGES = 16  # as many as this, while they fit in `_ROOM`
+_ROOM = PASSAGES * LENGTH // 2  # characters
 _BATCH = 4  # claims in one call
 
 
@@ -78,11 +82,11 @@ class ClaimGrades(Answers[_Grades]):
     pass
 
 
-def retrieve(query: str, research: Research, limit: int = PASSAGES) -> Found:
-    """The library's nearest passages, those from the preferred sources first."""
+def retrieve(query: str, research: Research, limit: int | None = None) -> Found:
+    """The library's nearest passages, those from the preferred sources first. By default, what a grader is shown."""
     try:
-        first = research.library.search(query, limit, research.prefer) if research.prefer else []
-        rest = research.library.search(query, limit)
+        first = _search(query, research.library, limit, research.prefer) if research.prefer else []
+        rest = _search(query, research.library, limit)
     except RubricateError as error:
         log.warning("%s", error)
         return Found(failures=["the library could not be searched"])
@@ -133,6 +137,14 @@ def with_web(found: Found, query: str, research: Research) -> Found:
 def listed(passages: Sequence[Passage]) -> str:
     """Passages as a prompt's material, numbered from 1."""
     return tagged("passages", "\n\n".join(_lines(enumerate(passages, 1))))
+
+
+def _search(query: str, library: Library, limit: int | None, within: Sequence[str] = ()) -> list[Passage]:
+    if limit is not None:
+        return library.search(query, limit, within)
+    found = library.search(query, _SHORT_PASSAGES, within)
+    fitting = sum(length <= _ROOM for length in accumulate(len(passage.text) for passage in found))
+    return found[: max(fitting, PASSAGES)]
 
 
 def _lines(passages: Iterable[tuple[int, Passage]]) -> Iterator[str]:

@@ -24,12 +24,17 @@ def calls(server):
     return Counter(call.schema for call in server.calls)
 
 
-def test_eight_claims_cost_seven_calls_and_the_grader_sees_twelve_passages_for_each(research, model_server):
-    shelve(research.library, "Peaks", "\n\n".join(f"Peak {n} is a cold and icy mountain. " * 5 for n in range(20)))
+@pytest.mark.parametrize(("sentences", "shown"), [(14, 12), (5, 16)])
+def test_eight_claims_cost_seven_calls_and_each_has_twelve_passages_or_more_short_ones(
+    research, model_server, sentences, shown
+):
+    shelve(
+        research.library, "Peaks", "\n\n".join(f"Peak {n} is a cold and icy mountain. " * sentences for n in range(20))
+    )
 
     assert verdicts(check(EIGHT, research)) == ["supported", *["refuted"] * 7]
     assert calls(model_server) == {"EssayClaims": 1, "ClaimGrades": 2, "ClaimVerdicts": 2, "SecondOpinions": 2}
-    assert [*lines(model_server.prompts("ClaimGrades")[0], "passages")] == [*range(1, 13)]
+    assert [*lines(model_server.prompts("ClaimGrades")[0], "passages")] == [*range(1, shown + 1)]
 
 
 def test_no_batch_waits_for_another_nor_the_second_check_for_the_first(research, model_server):
