@@ -1,16 +1,24 @@
-"""Comments on sources: those that are due, those that are not, and their cost. `python -m benchmarks.sources`."""
+"""Comments on sources: those that are due, those that are not, and their cost: `python -m benchmarks.sources`."""
 
 import re
+import sys
+import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from unittest import mock
 
+import rubricate
 from benchmarks.marks_data import read
 from benchmarks.sources_overlap import library_of
+from bot.services import connect
+from bot.settings import Settings
 from graphs.audit.report import audit
 from storage.documents import Document, from_text
 from storage.library import Library
 
+READINGS = 10
 FAULT = re.compile(r"\{([^{}|]*)\|([^{}|]*)(?:\|([^{}|]*))?\}")
 
 
