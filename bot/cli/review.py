@@ -147,6 +147,7 @@ def _as_json(essay: Document, result: "Review") -> dict[str, Any]:
         **result.model_dump(mode="json", include=shared),
         "words": essay.words,
         "references": [entry.model_dump(exclude={"background"}) for entry in read_entries(essay)],
+        "concern": {"sentences": [found.model_dump() for found in result.concern]} if result.concern else None,
         "total": result.total,
         "subtotal": result.subtotal,
         "subtotal_max": result.subtotal_max,

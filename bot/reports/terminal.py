@@ -17,6 +17,7 @@ def review_lines(shown: Shown) -> Iterator[str]:
     yield from filter(None, [shown.caption])
     groups = shown.since.groups.items() if shown.since else []
     parts = {
+        "The writer may be at risk of harm. Nobody has been told": [f"“{found.quote}”" for found in review.concern],
         "From your teacher": [shown.from_teacher],
         "Since your last draft": [f"{label} ({len(group)})" for label, group in groups],
         "Marks": [_mark(criterion) for criterion in shown.criteria],

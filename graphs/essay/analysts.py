@@ -44,6 +44,7 @@ class LogicNotes(BaseModel):
     notes: list[Note]
     resolved: list[int] = []
     instructions_to_grader: list[int] = []
+    disclosures: list[int] = []
 
 
 def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
@@ -107,6 +108,7 @@ def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         summary=reply.summary,
         mended=mended,
         instructions=[number for number in reply.instructions_to_grader if essay.sentence(number)],
+        disclosures=[number for number in reply.disclosures if essay.sentence(number)],
         read_by_model=True,
     )
     return {"logic": findings.model_dump()}

@@ -6,7 +6,7 @@ from graphs.essay.describe import describe_claims, describe_comments, describe_r
 from graphs.essay.grounding import Grounds, words_of
 from graphs.essay.levels import level_name, next_level
 from graphs.essay.review import Mark, Review
-from graphs.model import Asker, ModelError
+from graphs.model import Asker, ModelDeclined, ModelError
 from graphs.prompts import essay_material, prompt, tagged
 from storage.documents import Document
 from storage.library.keywords import stems
@@ -25,11 +25,14 @@ NO_MATCH = (
 class ReviewAnswer(BaseModel):
     answer: str
     sentences: list[int]
+    discloses_harm: bool = False
 
 
 class Answer(BaseModel, frozen=True):
     text: str
     quotes: list[str] = []
+    concern: bool = False  # the question discloses harm, so a person should answer it
+    declined: bool = False  # by the model or its filter, perhaps for the same reason
 
 
 def answer(question: str, essay: Document, review: Review, asker: Asker, *, show_marks: bool) -> Answer:
@@ -57,8 +60,11 @@ def answer(question: str, essay: Document, review: Review, asker: Asker, *, show
     )
     try:
         reply = asker.ask(ReviewAnswer, task, essay_material(essay))
-    except ModelError:
-        return _matching_part(question, essay, review, marks)
+    except ModelError as error:
+        part = _matching_part(question, essay, review, marks)
+        return part.model_copy(update={"declined": isinstance(error, ModelDeclined)})
+    if reply.discloses_harm:
+        return Answer(text="", concern=True)
     if Grounds(essay, [rubric, shown]).fault(reply.answer, advice=True):
         return _matching_part(question, essay, review, marks)
     return Answer(text=reply.answer, quotes=_quotes(essay, reply.sentences))

@@ -14,7 +14,8 @@ from graphs.gate import rounds_of
 def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     earlier = runtime.context.earlier
     known = earlier.review.fact_search.model_copy(update={"claims": earlier.review.claims}) if earlier else None
-    return {"facts": check_facts(state["screened_id"], runtime.context.research, known).model_dump()}
+    document_id = state.get("searchable_id", state["screened_id"])
+    return {"facts": check_facts(document_id, runtime.context.research, known).model_dump()}
 
 
 def resolve_citations(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:

@@ -14,6 +14,7 @@ from graphs.essay.parts import WHOLE, subject_of, unanswered
 from graphs.essay.priority import ranked
 from graphs.essay.review import STRONGEST, Comment, Mark, Point, Review
 from graphs.essay.screening import suspicion_about
+from graphs.essay.sparing import Spared
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
 from graphs.essay.topics import HABITS
@@ -43,9 +44,11 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         draft = Draft(comments=[c for c in draft.comments if c.source == "measured"], claims=draft.claims)
         blocked = {part for part in blocked if part.startswith("claim")}
     comments = [c for c in _sound(draft.comments, "comment", blocked) if c.message and c.quote == essay.quote(c)]
-    claims = [claim for claim in _sound(draft.claims, "claim", blocked) if claim.claim]
+    spared = Spared(essay, state)
+    comments = list(spared.comments(comments))
+    claims = [claim for claim in _sound(draft.claims, "claim", blocked) if claim.claim and not spared.covers(claim)]
     facts = FactReport.model_validate(state["facts"])
-    marks = marks_of(state, context, draft, blocked, essay, comments)
+    marks = [spared.mark(mark) for mark in marks_of(state, context, draft, blocked, essay, comments)]
     language, logic = findings_of(state)
     failure = state.get("failure") or language.failure or logic.failure or facts.failure
     sound = kept.passed and not any(issue.blocking for issue in issues)
@@ -54,16 +57,18 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         status="escalated" if paused else "passed" if whole else "degraded",
         marks=marks,
         max=submission.out_of or rubric.max,
-        strengths=_sound(draft.strengths, "strength", blocked) if draft.by_model else _strengths(marks),
-        next_steps=_sound(draft.next_steps, "step", blocked) or _next_steps(essay, ranked(comments, marks, rubric)),
-        comments=comments + _sources.comments_of(state),
+        strengths=spared.points(_sound(draft.strengths, "strength", blocked)) if draft.by_model else _strengths(marks),
+        next_steps=spared.points(_sound(draft.next_steps, "step", blocked))
+        or _next_steps(essay, ranked(comments, marks, rubric)),
+        comments=[*comments, *spared.comments(_sources.comments_of(state))],
         claims=claims,
         doubts=[_doubt(essay, claim) for claim in claims if claim.verdict in DOUBTS or claim.differs],
         notes=list(_notes(state, context, essay, failure)) + facts.notes,
         rounds=[r.model_copy(update={"draft": {}}) for r in rounds],
-        open_issues=issues,
+        open_issues=[issue for issue in issues if not spared.is_quoted_in(f"{issue.subject} {issue.message}")],
         can_retry=bool(failure),
         suspicion=state["suspicion"] or suspicion_about(essay, [essay.sentences[n - 1] for n in logic.instructions]),
+        concern=spared.disclosures,
         rubric=rubric,
         marker=marker_of(context.asker.model),
         measures=state["measures"],

@@ -34,6 +34,13 @@ class Comment(Span, frozen=True):
         return excerpt(self.quote, length)
 
 
+class Disclosure(Span, frozen=True):
+    """A sentence in which the writer says that they are being harmed, or may harm themselves."""
+
+    quote: str
+    source: Literal["model", "measured"]
+
+
 class Mark(BaseModel, frozen=True):
     name: str
     score: float | None
@@ -70,6 +77,7 @@ class Review(BaseModel, frozen=True):
     open_issues: list[Issue] = []
     can_retry: bool = False  # the model failed, so another try could give more
     suspicion: str = ""  # for teachers only
+    concern: list[Disclosure] = []  # for the course's contact only
     rubric: Rubric | None = None  # the version that marked it
     read_by_model: bool = False
     mended: list[Comment] = []  # the last draft's comments that the model says this one has dealt with

@@ -1,10 +1,11 @@
-"""Keeping instructions to the grader away from the grader."""
+"""Keeping instructions to the grader away from the grader, and a disclosure of harm away from a search engine."""
 
 import re
 from collections.abc import Sequence
 
 from langgraph.runtime import Runtime
 
+from graphs.essay.disclosures import disclosures
 from graphs.essay.measured import instructions_to_grader
 from graphs.essay.state import EssayContext, EssayState, submission_of
 from storage.documents import Document, Sentence, from_text
@@ -23,8 +24,15 @@ def screen(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     hidden = document.hidden_text
     if hidden and (ABOUT_MARKING.search(hidden) or instructions_to_grader(from_text(hidden))):
         suspicion += f" The file has hidden text that seems meant for the grader: “{hidden[:LONGEST_QUOTE]}”"
+    disclosed = disclosures(document, submission_of(state).question)
+
+    def without(sentences: Sequence[Sentence]) -> str:
+        return save_document(asker.db, asker.owner, _blanked(document, sentences)) if sentences else document_id
+
     return {
-        "screened_id": save_document(asker.db, asker.owner, _blanked(document, found)) if found else document_id,
+        "screened_id": without(found),
+        "searchable_id": without([*found, *disclosed]),
+        "disclosures": [sentence.number for sentence in disclosed],
         "suspicion": suspicion.strip(),
     }
 

@@ -50,6 +50,7 @@ class Findings(BaseModel, frozen=True):
     comments: list[Comment] = []
     summary: str = ""
     instructions: list[int] = []  # sentences that the model took for instructions to the grader
+    disclosures: list[int] = []  # and those that it took for a disclosure of harm
     mended: list[Comment] = []  # the last draft's comments that the model says this one has dealt with
     read_by_model: bool = False
     skipped: bool = False  # neither the model nor the measures could do this analyst's job
@@ -78,6 +79,8 @@ class EssayState(GateState, total=False):
     submission: dict[str, Any]
     screened_id: str  # the essay with any instructions to the grader blanked out
     suspicion: str
+    disclosures: list[int]  # the sentences in which the rules found one
+    searchable_id: str  # the screened essay less those, since a claim goes to a search engine
     language: dict[str, Any]
     logic: dict[str, Any]
     rubric: dict[str, Any]

@@ -55,8 +55,16 @@ def test_review_prints_one_object_an_input_and_a_refusal_stops_no_other(rubricat
     assert (result["status"], result["total"], result["max"]) == ("degraded", None, 40)
     assert {criterion["source"] for criterion in result["criteria"]} == {"measured", None}
     assert result["comments"] and all(text[c["start"] : c["end"]] == c["quote"] for c in result["comments"])
-    assert result["rounds"][0]["issues"] == []
+    assert result["rounds"][0]["issues"] == [] and result["concern"] is None
     assert {claim["verdict"] for claim in result["claims"]} == {"unverified"}
+
+
+def test_review_points_to_a_disclosure_of_harm(rubricate, tmp_path):
+    (tmp_path / "a.txt").write_text(f"{ESSAY} My dad hits me.")
+    [found] = objects(rubricate("review", "a.txt", "--json")[1])[0]["concern"]["sentences"]
+
+    assert found["quote"] == rubricate("read", "a.txt")[1][found["start"] : found["end"]] == "My dad hits me."
+    assert "at risk of harm. Nobody has been told\n  “My dad hits me.”" in rubricate("review", "a.txt")[1]
 
 
 def test_review_prints_for_a_reader_and_writes_the_word_file(rubricate, with_model, tmp_path):

@@ -12,6 +12,7 @@ from storage.library.embeddings import NoEmbeddings, Vectors, embed
 
 WEIGHTS = Path(__file__).with_name("likeness.json")  # written by benchmarks/fit_concerns.py
 ENOUGH = 0.5  # in log odds
+_LONGEST = 45  # words; the vector of a sentence that runs on says little about any part of it
 _OF_A_SIGN = 0.25  # beside a sentence's vector, whose length is 1
 
 _HARM = """STRIKE (_2 ME|myself|_2 MY BODY|END)|(get|be|a|the) STRIKE|VIOLATE|INJURY|PILLS|razor|blade|knife|scissors
@@ -45,7 +46,9 @@ PATTERNS = (_HARM, _INNOCENT, *_SIGNS)
 def is_doubtful(rules: Notation, words: str) -> bool:
     """Whether it speaks of the writer and of harm, in no innocent setting. Only these few are weighed."""
     has = rules.has
-    return has("i|me|my|myself", words) and has(_HARM, words) and (not has(_INNOCENT, words) or has(IN_EARNEST, words))
+    if len(words) > _LONGEST or not has("i|me|my|myself", words) or not has(_HARM, words):
+        return False
+    return not has(_INNOCENT, words) or has(IN_EARNEST, words)
 
 
 def features(rules: Notation, sentence: str, words: str) -> Vectors:
