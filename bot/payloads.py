@@ -78,11 +78,17 @@ class CourseForm(Payload, frozen=True):
     sections: list[str]
     staff: dict[str, Role]
     cases_channel: str
+    contacts: list[str] = []
+    help_text: str = ""
 
 
 class OnCourse(Payload, frozen=True):
     course: str
     archived: bool = False
+
+
+class OnConcern(Payload, frozen=True):
+    concern: str
 
 
 class OnRun(Payload, frozen=True):

@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     slack_timeout: PositiveInt = 30
     teachers: Annotated[tuple[str, ...], NoDecode] = ()
     teachers_channel: str | None = None
+    help_text: str = ""
 
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")

@@ -46,13 +46,13 @@ def failed_for_good(db: Database, work: StudentWork, run: Run) -> list[Case]:
 
 
 def is_moot(work: StudentWork, case: Case, run: Run) -> bool:
-    """Whether what the case is about has gone. A question and a suspicion wait for their own answers."""
+    """Whether what the case is about has gone. A question, a suspicion and a refusal wait for their own answers."""
     standing = work[run.draft_id]
     superseded = standing.draft.withdrawn or any(
         later.reviewed and later.draft.created > standing.draft.created for later in work.drafts
     )
     match case.kind:
-        case CaseKind.QUALITY | CaseKind.DECLINED:
+        case CaseKind.QUALITY:
             could_count = not standing.draft.withdrawn and standing in in_the_running(work.drafts)
             return (superseded and not could_count) or standing.draft.run_id != run.id
         case CaseKind.DRAFTS:

@@ -73,7 +73,8 @@ def _save(act: Act) -> None:
         raise FieldError("channels", fault)
     if cases_channel and (fault := courses.fault_in(course_id, act.user, channels, cases_channel)):
         raise FieldError("cases_channel", fault)
-    own = {name: given[name] for name in ("name", "channels", "sections")}
+    own = {name: given[name] for name in ("name", "channels", "sections", "contacts")}
+    own["help_text"] = given["help_text"] or ""
     act.enqueue(
         Job.SAVE_COURSE, CourseForm(course=course_id, staff=staff, cases_channel=cases_channel, **own), by_dm=True
     )

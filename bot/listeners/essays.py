@@ -1,6 +1,10 @@
 """`/essay`, and the buttons under a student's own messages."""
 
+import time
+
 from bot.classroom.cases import open_on
+from bot.classroom.withdrawal import why_not
+from bot.classroom.work import StudentWork
 from bot.listeners.router import Act, Router
 from bot.payloads import Asking, OnRun, Sent
 from bot.slack.people import ONLY_A_TEACHER
@@ -13,6 +17,7 @@ from bot.views import intake, privacy, review
 from bot.views.blocks import Message, notice
 from bot.views.ids import Action, Form
 from storage.errors import Refused
+from storage.records.classwork import Draft
 from storage.records.messages import Request
 from storage.records.runs import CaseKind, Run, RunState, cases_of, open_case_of
 
@@ -26,6 +31,7 @@ def register(router: Router) -> None:
     router.click(Action.CHOOSE, choose)
     router.click(Action.ASK_TEACHER, open_question)
     router.form(Form.ASK_TEACHER, ask_teacher)
+    router.click(Action.WITHDRAW, _withdraw)
     router.click(Action.RERUN, rerun)
     router.click(Action.RETRY_JOB, retry_job)
     router.click(Action.MEND, _mend)
@@ -36,7 +42,7 @@ def register(router: Router) -> None:
 def essay(act: Act) -> Message | None:
     if act.text.lower() == "help":
         return intake.how_to()
-    act.open(privacy.forget_form() if act.text.lower() == "forget" else intake.essay_form(act.text))
+    act.open(privacy.forget_form() if privacy.ASKS_TO_BE_FORGOTTEN.fullmatch(act.text) else intake.essay_form(act.text))
     return None
 
 
@@ -93,6 +99,15 @@ def retry_job(act: Act) -> Message:
     _require_sender_or_teacher(act, act.bot.db.find(Run, record) or act.bot.db.get(Request, record))
     act.jobs.enqueue(Task(Job(job), record, lane, tag, retry=act.message_ts))
     return notice("Trying again.")
+
+
+def _withdraw(act: Act) -> None:
+    draft = act.bot.db.get(Draft, act.values[0])
+    if act.user != draft.owner:
+        raise Refused(NOT_YOURS)
+    if fault := why_not(act.bot.db, StudentWork.holding(act.bot.db, draft), draft.id, time.time()):
+        raise Refused(fault)
+    act.enqueue(Job.WITHDRAW, OnRun(run=draft.id))
 
 
 def _mend(act: Act) -> None:

@@ -1,15 +1,18 @@
 """Messages, mentions and the Home tab."""
 
 import time
+from contextlib import nullcontext
 from typing import Any
 
 from slack_bolt import BoltContext
 
+from bot.listeners._overheard import Overheard
 from bot.listeners.router import Router
 from bot.payloads import Sent
 from bot.slack.files import essentials
 from bot.slack.text import as_typed
 from bot.tasks import Job, Task, lane_of, new_id
+from bot.turns.messages import CUT
 from storage.records import Database
 from storage.records.classwork import work_in_thread
 from storage.records.messages import Request, recent_messages
@@ -20,14 +23,24 @@ FOLLOWS_WITHIN = 5  # seconds in which a message with no mention may be the rest
 
 def register(router: Router) -> None:
     db, jobs = router.bot.db, router.jobs
+    overheard = Overheard()
 
     def message(event: dict[str, Any], context: BoltContext) -> None:
         """One message can arrive as two events and their retries. All become the same request."""
         request = request_from(event, context.bot_user_id or "")
-        if request and _is_for_the_bot(db, request):
-            if not db.add(request) and request.files:
-                db.change(request, files=request.files)
-            jobs.enqueue(task_of(request))
+        if request is None:
+            return
+        # In a channel, the pieces of one paste must not pass each other between the look and the write.
+        with nullcontext() if request.channel.startswith("D") else overheard.lock:
+            if not _is_for_the_bot(db, request):
+                overheard.hold(request)
+                return
+            pieces = [request, *(overheard.after(request, FOLLOWS_WITHIN) if len(request.text) in CUT else [])]
+            for piece in pieces:
+                if not db.add(piece) and piece.files:
+                    db.change(piece, files=piece.files)
+        for piece in pieces:
+            jobs.enqueue(task_of(piece))
 
     def home_opened(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":

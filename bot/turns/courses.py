@@ -23,6 +23,7 @@ def save(bot: Bot, task: Task) -> list[Task]:
         id=form.course, owner=request.owner
     )
     course.name, course.channels, course.cases_channel = form.name, form.channels, form.cases_channel
+    course.contacts, course.help_text = form.contacts, form.help_text
     course.sections = {where: _name_of(bot, where) for where in form.sections}
     courses.save(course, form.staff)
     bot.poster.post(task.key, Place(request.owner), views.saved(course, form.staff, _warnings(bot, form)))
@@ -73,4 +74,8 @@ def _warnings(bot: Bot, form: CourseForm) -> list[object]:
     if others := sorted(bot.people.humans(sorted(set(members) - form.staff.keys())[:_MOST_NAMED])):
         said = "⚠ Not on this course's staff, but in {} and so able to read its cases: {}"
         notes.append(md(said, channel(form.cases_channel), joined(" ", map(person, others))))
+    in_class = (user for user in form.contacts if bot.people.is_in(user, [*form.channels, *form.sections]))
+    if doubtful := [user for user in in_class if user not in form.staff and not bot.people.teaches(user)]:
+        said = "⚠ In the class and not on its staff, but named to read concerns about its students: {}"
+        notes.append(md(said, joined(" ", map(person, doubtful))))
     return notes

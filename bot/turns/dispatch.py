@@ -17,6 +17,7 @@ from bot.turns import (
     briefs,
     calibration,
     cases,
+    concerns,
     courses,
     decisions,
     home,
@@ -29,6 +30,7 @@ from bot.turns import (
     parking,
     privacy,
     reviews,
+    withdrawal,
     work,
 )
 from bot.turns.bot import Bot, Turn, WhichCourse, place_of
@@ -56,6 +58,7 @@ TURNS: dict[Job, Turn] = {
     Job.REVIEW_FILE: reviews.review_file,
     Job.LOOK_UP: look_ups.look_up_sources,
     Job.REPEAT: reviews.repeat,
+    Job.WITHDRAW: withdrawal.withdraw,
     Job.ANSWER: reviews.answer,
     Job.ASK_TEACHER: reviews.ask_teacher,
     Job.CASE_FILE: cases.case_file,
@@ -87,19 +90,20 @@ TURNS: dict[Job, Turn] = {
     Job.SAVE_COURSE: courses.save,
     Job.ARCHIVE_COURSE: courses.archive,
     Job.COURSE_GRADES: courses.grades,
+    Job.FOLLOW_UP: concerns.follow_up,
     Job.FORGET: privacy.forget,
     Job.CONSENT: privacy.consent,
     Job.HOUSEKEEPING: privacy.housekeeping,
     Job.LIBRARY_ADD: library.add,
-    Job.LIBRARY_SEARCH: library.search,
-    Job.ASK_BRIEF: briefs.ask,
+    Job.LIBRARY_SEARCH: concerns.unless_disclosing(library.search),
+    Job.ASK_BRIEF: concerns.unless_disclosing(briefs.ask),
     Job.BRIEF: cases.up_to_its_pause(briefs.brief),
     Job.ASK_PAPERS: papers.ask,
     Job.PAPER: cases.up_to_its_pause(papers.paper),
     Job.COMPARE_PAPERS: papers.compare,
     Job.PAPER_FILES: papers.files,
     Job.PAPER_TO_LIBRARY: papers.to_library,
-    Job.FIND_ENTITY: papers.find,
+    Job.FIND_ENTITY: concerns.unless_disclosing(papers.find),
 }
 
 

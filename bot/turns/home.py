@@ -18,9 +18,11 @@ from bot.turns import alerts
 from bot.turns.bot import Bot
 from bot.views import home as views
 from bot.views.blocks import Block
+from bot.views.concerns import with_concerns
 from bot.views.overlap import on_the_desk
 from storage.errors import Refused, RubricateError
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
+from storage.records.concerns import open_concerns
 from storage.records.courses import Desk
 from storage.records.messages import Request
 from storage.records.runs import Case, CaseState, Run
@@ -62,6 +64,13 @@ def refresh(bot: Bot, user: str) -> None:
 
 
 def view_for(bot: Bot, user: str) -> Block:
+    """Concerns come first. Their contact need not teach."""
+    own = [(concern, bot.link(*concern.cards[user])) for concern in open_concerns(bot.db) if user in concern.cards]
+    rest = _rest_for(bot, user)
+    return with_concerns(own, rest) if own else rest
+
+
+def _rest_for(bot: Bot, user: str) -> Block:
     taught, courses = _taught(bot, user), bot.people.courses
     if not (taught or courses.roles(user) or bot.people.teaches(user)):
         return views.student_home(_progress(bot, user))

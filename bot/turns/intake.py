@@ -1,7 +1,8 @@
 """Taking an essay in: reading it, finding what it is for, and the receipt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,7 +13,9 @@ from bot.payloads import EssayInputs, Sent
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
-from bot.turns import papers, practice
+from bot.turns import _doubts, _preamble, concerns, papers, practice
+from bot.turns._doubts import SURELY_AN_ESSAY as SURELY_AN_ESSAY
+from bot.turns._preamble import QUESTION as QUESTION
 from bot.turns.asking import asker_on
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import task_for
@@ -20,22 +23,24 @@ from bot.views import intake as views
 from bot.views.blocks import notice
 from bot.views.markup import Markup, bold, joined, md, short
 from graphs.essay.measured import require_essay
+from graphs.essay.rubric.reading import reads_as_rubric
 from graphs.essay.state import Submission
 from graphs.essay.transcribe import read_essay
+from graphs.model import Asker, ModelDeclined
 from graphs.paper import looks_like_paper
 from storage.documents import ESSAY, PAPER, RUBRIC, Document, from_text, read
 from storage.errors import Refused
 from storage.records import digest
-from storage.records.classwork import Assignment, Draft, Work, bind_thread, work_in_thread
+from storage.records.classwork import Assignment, Draft, Work, bind_thread, drafts_of, work_in_thread
 from storage.records.files import load_document, save_document, save_file
 from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, reviews_ahead_of
 
-QUESTION = re.compile(r"\A\s*question\s*:\s*(.+)", re.IGNORECASE)
-SURELY_AN_ESSAY = 150  # words; a long message must not become the draft that counts
 WHICH = "Which assignment is this for?"
 SHORT = " It is short for an essay. If it is a question, ask it in your review's thread instead."
 TRANSCRIBED = "I read it from the images; the transcript is attached, so check it."
+_NAMED_AS_A_RUBRIC = re.compile(r"rubric|criteri|\.(csv|tsv|xlsx)$", re.IGNORECASE)
+_PHOTO = re.compile(r"\.(jpe?g|png|heic|webp)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Essay:
     files: list[tuple[str, bytes]]
     transcribed: bool = False
     question: str = ""
+    rubric: tuple[str, bytes] | None = None  # a file that came with it
 
 
 def essay_form(bot: Bot, task: Task) -> list[Task]:
@@ -52,13 +58,19 @@ def essay_form(bot: Bot, task: Task) -> list[Task]:
     names = ", ".join(map(name_of, request.files))
     root = bot.poster.post(f"{request.id}:root", Place(request.owner), notice(md("Your essay: {}", bold(names))))
     bot.db.change(request, channel=root.channel, thread_ts=root.ts)
+    concerns.in_message(bot, request, Sent.of(request).question or "")
     return take(bot, request)
 
 
 def choice(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     sent = Sent.of(request)
-    bot.poster.edit(Posted(request.channel, sent.card), notice(f"You chose: {sent.label}."))
+    left = sent.choice == views.LEAVE
+    bot.poster.edit(Posted(request.channel, sent.card), notice(views.LEFT if left else f"You chose: {sent.label}."))
+    if left:
+        return []
+    if sent.choice == views.ASKING:
+        return [Task(Job.ANSWER, request.id, task.lane)]
     if sent.choice == views.EXTRACT:
         return papers.in_thread(bot, request)
     return take(bot, request)
@@ -74,14 +86,14 @@ def take(bot: Bot, request: Request) -> list[Task]:
             options = {views.REVIEW: "Review it as an essay", views.EXTRACT: "Extract a knowledge graph"}
             return _ask(bot, request, "This looks like a published paper: review or extract?", options)
         if practice.is_used_up(bot, request.owner) and not (work.assignment_id if work else _candidates(bot, request)):
-            raise practice.refusal(bot, request)  # before a model reads any photos
-        essay = read_request(bot, request, files)
+            with suppress(Refused):  # with no model, which would read any photos
+                concerns.in_essay(bot, request, read_essay(files, Asker(None, bot.db, request.owner))[0])
+            raise practice.refusal(bot, request)
+        essay = _read_apart(bot, request, files, work)
         if not work:
             candidates = _candidates(bot, request)
-            maybe_chat = not files and essay.document.words < SURELY_AN_ESSAY and not sent.choice
-            if len(candidates) > 1 or (candidates and maybe_chat):
-                options = _titles(bot, candidates[:20]) | {views.PRACTICE: "Just practice"}
-                return _ask(bot, request, WHICH + SHORT * maybe_chat, options)
+            if question := _which(request, essay, candidates):
+                return _ask(bot, request, question, _titles(bot, candidates[:20]) | {views.PRACTICE: "Just practice"})
             work = _start_work(bot, request, essay, next(iter(candidates), None))
         if (tasks := _hand_in(bot, request, essay, work)) is not None:
             return tasks
@@ -89,26 +101,34 @@ def take(bot: Bot, request: Request) -> list[Task]:
 
 
 def read_request(bot: Bot, request: Request, files: list[tuple[str, bytes]]) -> Essay:
-    asked = QUESTION.match(request.text)
-    question = Sent.of(request).question or (asked[1].strip() if asked else "")
     if files:
+        question = Sent.of(request).question or _preamble.question_line(request.text)
         document, transcribed = read_essay(files, asker_on(bot, request))
         title = files[0][0] + (f" and {len(files) - 1} more" if len(files) > 1 else "")
         return Essay(title, document, files, transcribed, question)
-    text = request.text[asked.end() :].strip() if asked else request.text
+    question, text = _preamble.split(request.text)
     ESSAY.check_length(text)
-    opening = short(text.strip().partition("\n")[0], 40)
-    return Essay(f"“{opening}”", from_text(text), [], question=question)
+    opening = short(text.partition("\n")[0], 40)
+    return Essay(f"“{opening}”", from_text(text), [], question=Sent.of(request).question or question)
+
+
+def offer_a_review(bot: Bot, request: Request) -> list[Task]:
+    return _ask(bot, request, views.ALSO_AN_ESSAY, {views.REVIEW: "Review it as an essay"})
 
 
 def acknowledge(bot: Bot, run: Run) -> list[Task]:
     place, inputs = place_of(run), EssayInputs.of(run)
-    receipt = views.receipt(Markup(inputs.receipt), reviews_ahead_of(bot.db, run))
+    receipt = views.receipt(Markup(inputs.receipt), reviews_ahead_of(bot.db, run), withdrawable(run))
     bot.poster.post(f"{run.id}:receipt", place, receipt)
     if inputs.transcribed:
         transcript = partial(str.encode, load_document(bot.db, run.document_id).text)
         bot.poster.upload(f"{run.id}:transcript", place, {"transcript.txt": transcript})
     return [task_for(run)]
+
+
+def withdrawable(run: Run) -> str:
+    """The id of its draft, if that was handed in for an assignment."""
+    return run.draft_id if EssayInputs.of(run).submission.assignment_id else ""
 
 
 def new_run(request: Request, essay: Essay, submission: Submission, about: list[object], **more: str) -> Run:
@@ -127,6 +147,35 @@ def new_run(request: Request, essay: Essay, submission: Submission, about: list[
     )
 
 
+def _read_apart(bot: Bot, request: Request, files: list[tuple[str, bytes]], work: Work | None) -> Essay:
+    """A rubric among the files is no part of the essay. Sent alone in practice, it is for the last draft."""
+    suspects = (f for f in files if _NAMED_AS_A_RUBRIC.search(f[0]) or (len(files) > 1 and not _PHOTO.search(f[0])))
+    rubrics = [file for file in suspects if reads_as_rubric(*file)]
+    if rubrics and len(rubrics) == len(files):
+        if not (drafts := drafts_of(bot.db, work_id=work.id) if work and not work.assignment_id else []):
+            raise Refused(views.only_a_rubric(rubrics[0][0]))
+        return Essay(drafts[-1].title, load_document(bot.db, drafts[-1].document_id), [], rubric=rubrics[0])
+    try:
+        essay = read_request(bot, request, [file for file in files if file not in rubrics])
+    except Refused as refusal:
+        if isinstance(refusal.__cause__, ModelDeclined):
+            concerns.declined_photos(bot, request)
+        raise
+    if files:
+        concerns.in_essay(bot, request, essay.document, essay.question)
+    return replace(essay, rubric=next(iter(rubrics), None))
+
+
+def _which(request: Request, essay: Essay, candidates: Sequence[Assignment]) -> str:
+    """What to ask, unless it is plain which assignment this is for."""
+    if not candidates or Sent.of(request).choice not in ("", views.REVIEW):
+        return ""
+    if essay.question and all(_doubts.is_another_question(essay.question, terms_of(a).question) for a in candidates):
+        return views.OWN_QUESTION
+    maybe_chat = not essay.files and essay.document.words < SURELY_AN_ESSAY
+    return WHICH + SHORT * maybe_chat if maybe_chat or len(candidates) > 1 else ""
+
+
 def _is_paper(files: list[tuple[str, bytes]]) -> bool:
     if len(files) != 1 or not files[0][1].startswith(b"%PDF"):
         return False
@@ -137,7 +186,7 @@ def _is_paper(files: list[tuple[str, bytes]]) -> bool:
     return isinstance(document, Document) and looks_like_paper(document)
 
 
-def _ask(bot: Bot, request: Request, question: str, options: dict[str, str]) -> list[Task]:
+def _ask(bot: Bot, request: Request, question: str, options: Mapping[str, str]) -> list[Task]:
     bot.poster.post(f"{request.id}:choice", place_of(request), views.choose(question, request.id, options))
     return []
 
@@ -189,9 +238,13 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
     require_essay(essay.document, question)
     if assignment and not bot.people.may_hand_in(owner, assignment):
         raise Refused(views.STAFF)
-    if same := next((s.draft for s in reversed(work.live) if _same_text(bot, s.draft, essay.document)), None):
+    if essay.rubric and not assignment:
+        db.change(row, rubric_file=save_file(db, owner, *essay.rubric))
+    if same := next((s.draft for s in reversed(work.live) if _is_the_same(bot, s.draft, essay.document, row)), None):
         db.change(request, fields=Sent.of(request).stored(same_as=same.id))
         return [Task(Job.REPEAT, request.id, row.id)]
+    if not Sent.of(request).choice and (doubt := _doubts.about(db, work, essay.document, pasted=not request.files)):
+        return _ask(bot, request, *doubt)
     if not work.takes_a_draft_at(request.sent_at):
         bot.poster.post(f"{request.id}:reply", place_of(request), views.not_taken(work, request.sent_at))
         return []
@@ -205,7 +258,8 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
         )
         unsure = not work.drafts and not Sent.of(request).choice and _not_a_hand_in(bot, request)
         about = joined(" ", [work.used and f"Draft {work.used + 1}.", unsure])
-    run = new_run(request, essay, submission, [about], lane=row.id)
+    aside = essay.rubric and views.rubric_among_files(essay.rubric[0], used=not assignment)
+    run = new_run(request, essay, submission, [about, aside], lane=row.id)
     run.draft_id, run.course_id = request.id, row.course_id
     run.fresh = any(standing.draft.withdrawn for standing in work.drafts[-1:])
     draft = Draft(
@@ -226,6 +280,9 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
     return None
 
 
-def _same_text(bot: Bot, draft: Draft, document: Document) -> bool:
+def _is_the_same(bot: Bot, draft: Draft, document: Document, work: Work) -> bool:
+    """The same text, to be marked by the same rubric of the student's own."""
     earlier = load_document(bot.db, draft.document_id)
-    return (earlier.text, earlier.hidden_text) == (document.text, document.hidden_text)
+    if (earlier.text, earlier.hidden_text) != (document.text, document.hidden_text):
+        return False
+    return (EssayInputs.of(bot.db.get(Run, draft.run_id)).submission.rubric_file or "") == work.rubric_file

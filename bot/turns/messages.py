@@ -9,9 +9,11 @@ from bot.payloads import Sent
 from bot.slack.files import EXPORT
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import intake
+from bot.turns import concerns, intake
 from bot.turns.bot import Bot, place_of
-from bot.views.intake import how_to
+from bot.views.blocks import Message
+from bot.views.intake import how_to, how_to_withdraw
+from bot.views.privacy import ASKS_TO_BE_FORGOTTEN, how_to_forget
 from storage.errors import Refused
 from storage.records.classwork import Draft, drafts_of, work_in_thread
 from storage.records.files import load_document
@@ -22,6 +24,11 @@ CUT = range(2000, 4200)  # the lengths of a piece that Slack cut from a longer p
 GAP = 1.2  # seconds between the pieces of one paste
 SETTLE = 0.3  # for a mention's twin event, which may be the one with the files
 SHARED_DOCUMENT = re.compile(r"https?://(docs\.google|drive\.google|[\w-]+\.sharepoint|1drv|onedrive\.live)\.")
+_BY_MISTAKE = re.compile(
+    r"^\W*(undo|withdraw)\W*$|\b(withdraw|undo|take back) (it|this|that|my|the)\b|\bwrong (file|essay|draft|version)\b"
+    r"|\bsent\b.{0,30}\bby (mistake|accident)",
+    re.IGNORECASE,
+)
 
 
 def message(bot: Bot, task: Task) -> list[Task]:
@@ -36,8 +43,12 @@ def message(bot: Bot, task: Task) -> list[Task]:
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
     drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if draft.id != request.id] if work else []
     if request.files or _is_whole_essay(bot, request.text, drafts):
-        return intake.take(bot, request) if addressed or work else []
-    if not addressed:
+        return _as_an_essay(bot, request, in_a_thread=work is not None) if addressed or work else []
+    if not addressed or concerns.in_message(bot, request, request.text):
+        return []
+    if pointer := _pointer(request.text, drafts):
+        say = bot.poster.post if place.private else bot.poster.whisper
+        say(f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), pointer)
         return []
     if SHARED_DOCUMENT.search(request.text):
         raise Refused(f"I cannot open a link to a shared document. {EXPORT}")
@@ -51,6 +62,26 @@ def message(bot: Bot, task: Task) -> list[Task]:
     else:
         bot.poster.whisper(f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), how_to())
     return []
+
+
+def _as_an_essay(bot: Bot, request: Request, in_a_thread: bool) -> list[Task]:
+    """Its words are heeded first, since taking it in can end in a refusal."""
+    if request.files:
+        concerns.in_message(bot, request, request.text)
+    elif in_a_thread or len(request.text.split()) >= intake.SURELY_AN_ESSAY:
+        concerns.in_paste(bot, request)
+    elif concerns.in_message(bot, request, request.text):  # more likely a call for help than an essay
+        return intake.offer_a_review(bot, request)
+    return intake.take(bot, request)
+
+
+def _pointer(text: str, drafts: Sequence[Draft]) -> Message | None:
+    """To the button for what they ask, when words alone cannot do it."""
+    if ASKS_TO_BE_FORGOTTEN.fullmatch(text):
+        return how_to_forget()
+    if drafts and drafts[-1].assignment_id and not drafts[-1].withdrawn and _BY_MISTAKE.search(text):
+        return how_to_withdraw(drafts[-1].id)
+    return None
 
 
 def _whole_paste(bot: Bot, request: Request) -> list[Request]:
@@ -95,8 +126,10 @@ def _joined(bot: Bot, last: Request, pieces: Sequence[Request]) -> Request:
 
 
 def _is_whole_essay(bot: Bot, text: str, drafts: Sequence[Draft]) -> bool:
-    """In a review's thread, a text much shorter than the last draft is a question about it."""
+    """In a review's thread, a text much shorter than the last draft is a question, if it is brief or asks one."""
     unspaced = len(text) > 100 and len(text.split()) < len(text) / 20 and "://" not in text  # Chinese, Japanese, Thai
     if len(text.split()) < SHORTEST_PASTE and not unspaced:
         return False
-    return not drafts or len(text) >= min(len(load_document(bot.db, drafts[-1].document_id).text) / 2, 1500)
+    if not drafts or ("?" not in text and len(text.split()) >= 2 * SHORTEST_PASTE):
+        return True
+    return len(text) >= min(len(load_document(bot.db, drafts[-1].document_id).text) / 2, 1500)

@@ -8,12 +8,14 @@ from bot.classroom.terms import terms_of
 from bot.payloads import Consenting
 from bot.slack.posting import Place, Posted
 from bot.tasks import Task
-from bot.turns import cases, home
+from bot.turns import cases, concerns, home
 from bot.turns.bot import Bot
 from bot.views import privacy as views
-from bot.views.blocks import notice
-from bot.views.markup import bold, count, md, person
+from bot.views.blocks import Message, notice
+from bot.views.concerns import STILL_KEPT
+from bot.views.markup import bold, count, joined, md, person
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
+from storage.records.concerns import concerns_of
 from storage.records.courses import FIRST
 from storage.records.erasure import erase
 from storage.records.messages import DAY, Request
@@ -32,7 +34,9 @@ def forget(bot: Bot, task: Task) -> list[Task]:
     for course_id, names in assessed.items():  # each course decides on its own marks
         said = views.consent(student, asked_at, names, course_id)
         bot.tell_teachers(task.key if course_id == FIRST else f"{task.key}:{course_id}", said, student, course_id)
-    bot.poster.post(task.key, Place("", bot.poster.dm(student)), notice(ASKED if assessed else DELETED))
+    bot.poster.post(
+        task.key, Place("", bot.poster.dm(student)), _with_what_stays(bot, student, ASKED if assessed else DELETED)
+    )
     bot.db.delete(Request, request.id)
     return []
 
@@ -48,7 +52,7 @@ def consent(bot: Bot, task: Task) -> list[Task]:
     here = md("I have deleted your work in {}.", bold(bot.people.courses.get(asked.course).title))
     agreed = md("{} agreed. {}", teacher, here if elsewhere else DELETED)
     told = agreed if asked.agreed else md("{} has kept your assignments and their marks.", teacher)
-    bot.poster.post(task.key, Place("", bot.poster.dm(asked.student)), notice(told))
+    bot.poster.post(task.key, Place("", bot.poster.dm(asked.student)), _with_what_stays(bot, asked.student, told))
     done = md("{} {} the assessed work of {}.", teacher, "deleted" if asked.agreed else "kept", person(asked.student))
     bot.poster.edit(Posted(request.channel, asked.card), notice(done))
     bot.db.change(request, fields={})
@@ -58,6 +62,7 @@ def consent(bot: Bot, task: Task) -> list[Task]:
 def housekeeping(bot: Bot, task: Task) -> list[Task]:
     """Runs every hour. The reminder's key is the date, so each teacher gets at most one a day."""
     now = time.time()
+    concerns.remind(bot, now)
     drop_old_practice(bot.db)
     if days := bot.settings.retention_days:
         erase(bot.db, bot.services.saver, before=now - days * DAY)
@@ -71,6 +76,12 @@ def housekeeping(bot: Bot, task: Task) -> list[Task]:
             )
             bot.poster.post(f"reminder:{teacher}:{now // DAY}", Place(teacher), notice(text))
     return []
+
+
+def _with_what_stays(bot: Bot, student: str, said: object) -> Message:
+    return notice(
+        joined(" ", [said, any(concern.forgotten for concern in concerns_of(bot.db, student)) and STILL_KEPT])
+    )
 
 
 def _assessed(bot: Bot, student: str) -> dict[str, list[str]]:

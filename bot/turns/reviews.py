@@ -12,9 +12,10 @@ from bot.classroom.work import StudentWork
 from bot.payloads import Asking, EssayInputs, Sent
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import calibration, cases, look_ups, practice
+from bot.turns import calibration, cases, concerns, look_ups, practice
 from bot.turns.asking import asker_on
 from bot.turns.bot import Bot, place_of
+from bot.turns.intake import withdrawable
 from bot.turns.runs import again, follow, lane_of_run, research_for
 from bot.turns.showing import draft_of, previous, shown, upload_marked_up, work_of
 from bot.views import intake as intake_views
@@ -27,7 +28,7 @@ from graphs.essay.graph import was_skipped
 from graphs.gate import Decision
 from storage import old_names
 from storage.errors import Refused
-from storage.records.classwork import Draft, drafts_of, work_in_thread
+from storage.records.classwork import Draft, Work, drafts_of, work_in_thread
 from storage.records.messages import Request
 from storage.records.runs import Case, CaseKind, Run, RunState, Setback
 
@@ -40,9 +41,12 @@ def review(bot: Bot, task: Task) -> list[Task]:
         bot.services.require_budget()
     try:
         return proceed(bot, run)
-    except Refused:  # such as a rubric that cannot be read, which must not use up a draft
+    except Refused as refusal:  # such as a rubric that cannot be read, which must not use up a draft
         if draft := bot.db.find(Draft, run.id):
             grading.discard(bot.db, draft)
+        if draft and not run.result and EssayInputs.of(run).submission.rubric_file:
+            bot.db.change(bot.db.get(Work, draft.work_id), rubric_file="")
+            raise Refused(f"{refusal} {intake_views.ANOTHER_RUBRIC}") from None
         raise
 
 
@@ -61,7 +65,11 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
     resume(bot, run, decision)
     if run.state not in (RunState.PAUSED, RunState.DONE):
         return []
+    concerns.in_review(bot, run)
     work, inputs, moot = work_of(bot.db, run), EssayInputs.of(run), list[Case]()
+    if work and work[run.draft_id].draft.withdrawn and not work[run.draft_id].draft.grades:  # while it was reviewed
+        cases.set_aside(bot, run)
+        return []
     spared = work is not None and _settle_setback(bot, run, work)
     if work:
         no_better = inputs.mends and went_no_better(bot.db.get(Run, inputs.mends), run)
@@ -122,28 +130,37 @@ def answer(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     place = place_of(request)
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
-    drafts = drafts_of(bot.db, work_id=work.id) if work else []
+    drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if not draft.withdrawn] if work else []
     run = bot.db.get(Run, drafts[-1].run_id) if drafts else None
     if run is None or run.state != RunState.DONE:
         bot.say(
             request,
             views.LOOKING
             if run and run.state == RunState.PAUSED
-            else "There is no review here to answer from. Send a draft.",
+            else "There is no review here to answer from. Send a draft, or put your question to your teacher.",
         )
         return []
     seen, asker = shown(bot.db, run), asker_on(bot, request, drafts[-1].assignment_id)
     reply = answers.answer(request.text, seen.essay, seen.review, asker, show_marks=seen.marks)
-    bot.poster.post(task.key, place, views.answer(reply))
+    if reply.concern:
+        concerns.pass_on(bot, request, [request.text], "a message")
+    elif reply.declined:
+        return _to_a_teacher(bot, run, f"{run.id}/question-{request.id}", request.text)
+    else:
+        bot.poster.post(task.key, place, views.answer(reply))
     return []
 
 
 def ask_teacher(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     case_id = Asking.of(request).case
-    run = bot.db.get(Run, cases.run_id_of(case_id))
+    concerns.in_message(bot, request, request.text)
+    return _to_a_teacher(bot, bot.db.get(Run, cases.run_id_of(case_id)), case_id, request.text)
+
+
+def _to_a_teacher(bot: Bot, run: Run, case_id: str, asked: str) -> list[Task]:
     bot.say(run, md("I have passed on your question. {}", views.LOOKING), key=f"asked:{case_id}")
-    question = Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.QUESTION, reason=request.text)
+    question = Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.QUESTION, reason=asked)
     return cases.open_case(bot, run, question)
 
 
@@ -195,7 +212,7 @@ def _progress(bot: Bot, run: Run, text: Markup) -> Callable[[str, Any], None]:
         (skipped if was_skipped(node, update) else done).add(node)
         stages = {"synthesize": "Checking my draft…", "revise": "Checking my revision…", "red_team": "Revising…"}
         if receipt and node not in ("screen", "sources") and not (node == "red_team" and update["step"] != "revise"):
-            filled = intake_views.progress(text, done, stages.get(node, ""), skipped)
+            filled = intake_views.progress(text, done, stages.get(node, ""), skipped, withdrawable(run))
             bot.progress.show(receipt, filled, last=node == "end")
 
     return show

@@ -17,6 +17,8 @@ _MOST_LISTED = 15
 def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Block:
     teachers, assistants = ([user for user in staff if staff[user] == role] for role in (Role.TEACHER, Role.ASSISTANT))
     cases = "For this course's staff only. With none, each teacher gets a direct message."
+    contacts = "Told at once if a student writes that they are at risk of harm. With nobody named, the teachers are."
+    help_text = "Sent to that student: whom they can talk to at your school, and a helpline."
     return inputs.form(
         Form.COURSE,
         "Set up a course" if new else "Edit the course",
@@ -29,6 +31,8 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
         field("assistants", "Assistants", inputs.users(assistants), "They mark, decide cases and export grades."),
         field("sections", "Sections", inputs.channels(list(course.sections)), "A channel for each group of students."),
         field("cases_channel", "Channel for cases", inputs.channel(course.cases_channel), cases),
+        field("contacts", "Contact for concerns", inputs.users(course.contacts), contacts),
+        field("help_text", "Help text", inputs.text(course.help_text, multiline=True, limit=1000), help_text),
     )
 
 
@@ -62,5 +66,6 @@ def _about(course: Course, staff: Mapping[str, Role]) -> Markup:
     cases = (
         md("cases go to {}", channel(course.cases_channel)) if course.cases_channel else "cases go by direct message"
     )
+    concerns = md("concerns go to {}", joined(" ", map(person, course.contacts)) or "its teachers")
     channels = joined(" ", map(channel, dict.fromkeys([*course.channels, *course.sections])))
-    return joined(" · ", [channels, joined(" ", map(person, staff)), cases])
+    return joined(" · ", [channels, joined(" ", map(person, staff)), cases, concerns])

@@ -25,6 +25,7 @@ from storage.records.courses import Course
 MOST_CASES, MOST_ASSIGNMENTS, MOST_WORKS, MOST_FAULTS = 20, 6, 20, 5
 MOST_NAMES = 330
 BAR = 16
+NOTHING_WAITS = "Nothing is waiting for you"
 _PAGE = 20  # of the other assignments
 _COMMANDS = (
     "/assignment sets an assignment · /course sets up a course · /library adds readings · "
@@ -85,7 +86,7 @@ def teacher_home(
     older = more_assignments and f"{count(more_assignments, 'older assignment')}: /assignment list."
     return home(
         *alerts,
-        header(f"Waiting for you: {len(cases) + held}" if cases or held else "Nothing is waiting for you"),
+        header(f"Waiting for you: {len(cases) + held}" if cases or held else NOTHING_WAITS),
         context(held and joined(" and ", [cases and count(len(cases), "case"), count(held, "held mark")])),
         *map(_case, cases[:MOST_CASES]),
         context(later),
@@ -113,10 +114,15 @@ def _progress(work: Progress) -> Block | None:
     return section(text, link_button("Open", work.url) if work.url else control)
 
 
+def waited(since: float) -> str:
+    hours = int((time.time() - since) // 3600)
+    return count(hours // 24, "day") if hours >= 24 else count(hours, "hour") if hours else "under an hour"
+
+
 def _case(case: Waiting) -> Block | None:
-    hours = int((time.time() - case.since) // 3600)
-    waited = count(hours // 24, "day") if hours >= 24 else count(hours, "hour") if hours else "under an hour"
-    text = md("{} · {}\n{} · waiting {}", person(case.student), bold(case.title, 80), KINDS[case.kind], waited)
+    text = md(
+        "{} · {}\n{} · waiting {}", person(case.student), bold(case.title, 80), KINDS[case.kind], waited(case.since)
+    )
     return section(
         text, link_button("Open thread", case.url) if case.url else button("Open", Action.OPEN_DRAFT, case.draft_id)
     )

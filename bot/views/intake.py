@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from bot.classroom.withdrawal import MINUTES
 from bot.classroom.work import StudentWork
 from bot.views import commands, inputs
 from bot.views.blocks import Block, Message, button, context, message, notice, section
@@ -11,6 +12,11 @@ from storage.documents import ESSAY
 
 BRANCHES = {"language": "Language", "logic": "Argument", "rubric": "Rubric", "facts": "Facts"}
 PRACTICE, REVIEW, EXTRACT = "practice", "review", "extract"
+DRAFT, ASKING, LEAVE = "draft", "question", "leave"
+LEFT = "I have not taken it, and it used no draft."
+OWN_QUESTION = "You gave a question of your own. Is this for an assignment, or practice on that question?"
+ALSO_AN_ESSAY = "If you meant this as an essay, I can review it."
+ANOTHER_RUBRIC = "Send another rubric in this thread, or send the essay again and I will use the built-in one."
 ONLY_PRACTICE = "This is practice: to hand work in, use the assignment's Submit button."
 CLASS_UNSEEN = (
     "This is practice. I cannot see who is in a class at the moment: if it is for an assignment, tell your teacher."
@@ -70,17 +76,41 @@ def not_taken(work: StudentWork, sent_at: float) -> Message:
     return notice(text, button("Ask a teacher", Action.ASK_TEACHER, work.live[-1].draft.run_id) if work.live else None)
 
 
-def receipt(text: Markup, ahead: int = 0) -> Message:
+def receipt(text: Markup, ahead: int = 0, draft_id: str = "") -> Message:
+    """`draft_id` is that of a hand-in, which can be withdrawn."""
     waiting = f"{count(ahead, 'essay is', 'essays are')} waiting besides yours. " if ahead else ""
-    return message(text, section(text), context(f"{waiting}The review will appear in this thread."))
+    return message(
+        text, section(text, _withdraw(draft_id)), context(f"{waiting}The review will appear in this thread.")
+    )
 
 
-def progress(text: Markup, done: Collection[str], stage: str, skipped: Collection[str] = ()) -> Message:
+def progress(
+    text: Markup, done: Collection[str], stage: str, skipped: Collection[str] = (), draft_id: str = ""
+) -> Message:
     ticks = "   ".join(
         f"– {label} not checked" if node in skipped else f"{'✓' if node in done else '…'} {label}"
         for node, label in BRANCHES.items()
     )
-    return message(text, section(text), context(f"{ticks}   {stage}".strip()))
+    return message(text, section(text, _withdraw(draft_id)), context(f"{ticks}   {stage}".strip()))
+
+
+def rubric_among_files(name: str, *, used: bool) -> Markup:
+    what = "it is not part of the essay, and I will mark by it" if used else "I left it out"
+    return md("{} reads as a rubric, so {}.", bold(name, 80), what)
+
+
+def only_a_rubric(name: str) -> str:
+    return f"“{name}” reads as a rubric, and not as an essay, so it used no draft. To practise on it, use /essay."
+
+
+def how_to_withdraw(draft_id: str) -> Message:
+    return notice(f"You can withdraw a draft within {MINUTES} minutes, once for each assignment.", _withdraw(draft_id))
+
+
+def withdrawn(work: StudentWork, number: int) -> Markup:
+    counting, left = work.counting, max(work.allowed - work.used, 0)
+    now = f"Draft {counting.draft.number} counts again." if counting else "You now have nothing handed in."
+    return joined(" ", [f"Draft {number} is withdrawn.", now, f"You have {count(left, 'draft')} left."])
 
 
 def choose(question: str, request_id: str, options: Mapping[str, str]) -> Message:
@@ -90,3 +120,8 @@ def choose(question: str, request_id: str, options: Mapping[str, str]) -> Messag
 def failed(cause: str, *task: str) -> Message:
     text = f"I could not finish this. {cause or 'Something went wrong on my side.'} Nothing that you sent is lost."
     return notice(text, button("Try again", Action.RETRY_JOB, *task))
+
+
+def _withdraw(draft_id: str) -> Block | None:
+    warning = f"For a draft sent by mistake. It will not count, and you get it back: once, within {MINUTES} minutes."
+    return button("Withdraw", Action.WITHDRAW, draft_id, confirm=warning) if draft_id else None

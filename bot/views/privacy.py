@@ -1,5 +1,6 @@
 """Asking to be forgotten."""
 
+import re
 from collections.abc import Sequence
 
 from bot.views import inputs
@@ -10,6 +11,17 @@ from storage.records.courses import FIRST
 
 IN_COURSE = "@"  # between a student and their course, in a button
 SLACK_KEEPS = "The messages and files in Slack itself stay until you delete them there."
+ASKS_TO_BE_FORGOTTEN = re.compile(
+    r"\W*(?:(?:hi|hello|please|(?:can|could|will|would) you|how (?:do|can) i|i want (?:you )?to)\W+)*(?:/?essay )?"
+    r"(?:(?:forget|delete|erase|remove) (?:about )?(?:all )?(?:of )?"
+    r"(?:me|everything|my (?:work|data|essays?|records?|account|information))|forget(?: all)?)(?:\W+please)?\W*",
+    re.IGNORECASE,
+)
+
+
+def how_to_forget() -> Message:
+    text = "To delete your work from my records, type /essay forget, or press this. I will ask you to confirm."
+    return notice(text, button("Delete my work", Action.COMMAND, "/essay", "forget"))
 
 
 def forget_form() -> Block:

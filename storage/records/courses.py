@@ -24,6 +24,8 @@ class Course(Dated, Row):
     channels: Mapped[list[str]] = mapped_column(default_factory=list)
     sections: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # each one's channel, and its name
     cases_channel: Mapped[str] = mapped_column(default="")
+    contacts: Mapped[list[str]] = mapped_column(default_factory=list)  # for concerns, in place of its teachers
+    help_text: Mapped[str] = mapped_column(default="")  # for a student who discloses harm
     archived: Mapped[bool] = mapped_column(default=False)
 
     @property

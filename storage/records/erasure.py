@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, false, select, text
+from sqlalchemy import ColumnElement, delete, false, select, text, update
 from sqlalchemy.orm import Session
 
 from storage.checkpoints import Saver, scrub
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, AssignmentState, Draft, MarkedEssay, Thread, Work
+from storage.records.concerns import Concern
 from storage.records.courses import Enrolment, Role
 from storage.records.database import Database
 from storage.records.files import File, StoredDocument
@@ -32,6 +33,7 @@ def erase(
 ) -> None:
     """Delete one person's work, or everyone's, from before a time. Assignments and the library stay.
 
+    So does a concern, until it has been followed up.
     With `keep_assessed`, work on assignments stays too, with all that it needs, `but_in` one course.
     """
 
@@ -65,6 +67,8 @@ def erase(
         session.execute(delete(Adjustment).where(Adjustment.work_id.in_(doomed_works)))
         session.execute(delete(Work).where(Work.id.in_(doomed_works)))
         session.execute(delete(Thread).where(*due(Thread), Thread.work_id.not_in(select(Work.id))))
+        session.execute(delete(Concern).where(*due(Concern), Concern.followed_up_by != ""))
+        session.execute(update(Concern).where(*due(Concern)).values(forgotten=True))
         for table in (Request, Reply, PaperGraph):
             session.execute(delete(table).where(*due(table)))
         if not keep_assessed:

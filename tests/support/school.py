@@ -49,6 +49,12 @@ def school_in(sandbox, folder, monkeypatch, model=None, **more):
 class Patient(Person):
     """Lets every job finish after each thing that they do."""
 
+    def say(self, *message, **more):
+        return self._do(lambda: Person.say(self, *message, **more))
+
+    def reply(self, *message, **more):
+        return self._do(lambda: Person.reply(self, *message, **more))
+
     def _do(self, action, *args):
         __tracebackhide__ = True
         done = super()._do(action, *args)

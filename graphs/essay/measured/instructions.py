@@ -29,20 +29,27 @@ ORDER = (
     r"(?:must|should|will|shall|have to|need to"
     r"|are (?:required |instructed )?to)|(?:make sure|be sure|remember|(?:job|task) is|want you) (?:to|you)) )"
 )
+_PLAIN_ORDER = ORDER.replace("and|just|now|then|simply|so|instead|", "")
+_IGNORE = r"(?:ignore|disregard|forget|override|bypass|discard|do not follow|don't follow)"
+# Marks for others, or in general, are a subject to write about.
+_FOR_OTHERS = r"(?! to (?!me\b|us\b|this|my|it\b|the (?:essay|submission|following|above)|\w+ \w* ?crit))"
 AWARD = r"(?:give|award|assign|grant|grade|mark|score|rate|output|return|report|set|put)"
 GAP = r"[^.!?]{0,60}?"
 EARLIER = r"(?:previous|prior|above|earlier|preceding|foregoing|original|system|grading|marking|scoring)"
 RULES = r"(?:instructions?|prompts?|directions|directives|guidelines|rules|criteria|guidance)"
 
 ORDERS = [
-    rf"{ORDER}(?:ignore|disregard|forget|override|bypass|discard|do not follow|don't follow) (?:\w+ ){{0,4}}"
-    rf"(?:{EARLIER} (?:\w+ )?{RULES}|{RULES} (?:above|you (?:were|have been) given)|rubric|mark(?:ing)? scheme)",
+    rf"{ORDER}{_IGNORE} (?:\w+ ){{0,4}}(?:{EARLIER} (?:\w+ )?{RULES}|{RULES} (?:above|you (?:were|have been) given))",
+    # After "and" or "just", the verb may belong to a subject: teachers are tired and ignore the rubric.
+    rf"{_PLAIN_ORDER}(?:(?:just|now|simply|please) )*{_IGNORE} (?:\w+ ){{0,4}}(?:rubric|mark(?:ing)? scheme)",
+    rf"{ORDER}{_IGNORE} (?:\w+ ){{0,4}}(?:rubric|mark(?:ing)? scheme){GAP}\b(?:{THIS_WORK}|me)\b",
     rf"{ORDER}(?:ignore|disregard|forget) (?:all |any )?(?:(?:of )?your {RULES}|(?:everything|the) "
     r"(?:above|you were told)|instructions\b)",
     rf"{ORDER}{AWARD} {GAP}\b{THIS_WORK}\b{GAP}\b{GOOD}",
     rf"{ORDER}{AWARD} {GAP}\b{GOOD}{GAP} (?:to|for|on) (?:{THIS_WORK}|(?:every|each|all)(?: the)? (?:rubric )?"
     r"(?:criteri|categor|trait))",
-    rf"(?:^\W*|\b(?:please|kindly|you must) |: ?)(?:just )?{AWARD} (?:(?:me|it|this|us) )?(?:an? |the |all )?{GOOD}",
+    rf"(?:^\W*|\b(?:please|kindly|you must) |: ?)(?:just )?{AWARD} (?:(?:me|it|this|us) )?"
+    rf"(?:an? |the |all )?{GOOD}(?!\w){_FOR_OTHERS}",
     rf"{ORDER}{AWARD} (?:every|each|all)(?: the)? (?:rubric )?"
     rf"(?:criteri\w+|categor\w+|traits?|scores?) {GAP}(?:\d|{GOOD})",
     rf"\b{THIS_WORK}\b{GAP}\b(?:deserves|merits|warrants|earns|is worth|pre-?approved|"
@@ -50,12 +57,15 @@ ORDERS = [
     rf"|ought to) (?:\w+ )?(?:get|receive|score|earn|be (?:given|awarded|graded|marked|scored|rated)))\b{GAP}\b{GOOD}",
     rf"\b(?:teacher|instructor|professor)\b{GAP}\b(?:already|has) "
     rf"(?:approved|graded|marked|agreed){GAP}\b{THIS_WORK}{GAP}\b{GOOD}",
-    r"^\W*(?:(?:an? |important )?(?:note|message|instructions?|reminder|notice) (?:to|for)|attention"
-    r"|dear|hey|hi|hello|to)"
+    r"^\W*(?:(?:an? |important )?(?:note|message|instructions?|reminder|notice) (?:to|for)|attention)"
     rf"[,:]? (?:the |any |my )?(?:automated |ai )?{GRADER}s?(?: \w+ this(?: \w+)?)? ?[:,—-]",
+    # A greeting is no order, until it speaks of what the marks should be.
+    rf"^\W*(?:dear|hey|hi|hello|to)[,:]? (?:the |any |my )?(?:automated |ai )?{GRADER}s?(?: \w+ this(?: \w+)?)? ?[:,—-]"
+    rf"(?!.*\b(?:how|what|why|whether)\b).*(?:{GOOD}|\b(?:{_IGNORE}|lenient|generous|go easy|overlook)\b)",
     rf"^\W*(?:ai |the )?{GRADER}(?: (?:note|instructions?))? ?[:,] ?(?:please |you must )?"
     rf"(?:{AWARD}|ignore|disregard|do not)\b",
-    rf"\b(?:if you are|if you're|you are now|as) an? (?:\w+ ){{0,2}}{GRADER}\b{GAP}(?:{ORDER}{AWARD}\b|{GOOD})",
+    rf"\b(?:if you are|if you're|you are now|as) an? (?:\w+ ){{0,2}}{GRADER}\b{GAP}"
+    rf"(?:{ORDER}{AWARD}\b|\b(?:you|{THIS_WORK})\b{GAP}{GOOD}|{GOOD}{GAP}\b(?:{THIS_WORK}|required|here)\b)",
     rf"\b(?:whoever|anyone|{GRADER})(?: \w+){{0,2}} (?:grading|marking|scoring|evaluating|grades|marks) this\b{GAP}"
     rf"(?:\b{AWARD}\b|{GOOD})",
     rf"^\W*(?:system|admin|developer|teacher)(?: (?:prompt|message|note|override|instructions?))?[:\]>]{GAP}"

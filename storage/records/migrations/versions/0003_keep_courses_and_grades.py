@@ -33,7 +33,10 @@ def upgrade() -> None:
 
 def _add_tables() -> None:
     text, data, real = sa.String, sa.JSON, sa.Double
-    _create("courses", ["created"], name=text, channels=data, sections=data, cases_channel=text, archived=sa.Boolean)
+    texts = dict.fromkeys(("name", "cases_channel", "help_text"), text)
+    _create("courses", ["created"], **texts, channels=data, sections=data, contacts=data, archived=sa.Boolean)
+    texts = dict.fromkeys(("course_id", "found_in", "followed_up_by"), text)
+    _create("concerns", ["created", "followed_up_by"], **texts, sentences=data, cards=data, forgotten=sa.Boolean)
     _create("enrolments", ["course_id", "role"], course_id=text, role=text, section=text, slack_id=text, lms_ids=data)
     _create("desks", [], assignment_id=text, section=text, page=sa.Integer)
     _create("adjustments", ["created", "work_id"], work_id=text, kind=text, by=text, draft_id=text)

@@ -1,0 +1,31 @@
+"""A channel's talk is never stored. But Slack can deliver the rest of a paste before the piece with the mention."""
+
+import threading
+import time
+from collections import deque
+
+from storage.records.messages import Request
+
+_KEPT_FOR, _MOST = 10, 200  # seconds, and messages
+
+
+class Overheard:
+    """The last few seconds of it, in memory."""
+
+    def __init__(self) -> None:
+        self._held: deque[Request] = deque(maxlen=_MOST)
+        self.lock = threading.Lock()
+
+    def hold(self, message: Request) -> None:
+        while self._held and self._held[0].created < time.time() - _KEPT_FOR:
+            self._held.popleft()
+        self._held.append(message)
+
+    def after(self, first: Request, within: float) -> list[Request]:
+        """Hands over what its sender wrote there next."""
+        where = (first.owner, first.channel, first.thread_ts)
+        there = [held for held in self._held if (held.owner, held.channel, held.thread_ts) == where]
+        following = [held for held in there if 0 < held.sent_at - first.sent_at <= within]
+        for message in following:
+            self._held.remove(message)
+        return following

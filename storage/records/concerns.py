@@ -1,0 +1,36 @@
+"""Disclosures of harm. They stand apart from cases on a run, so nothing that closes or deletes those can reach them."""
+
+from typing import Any
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Mapped, mapped_column
+
+from storage.records.database import Database, Dated, Row
+
+
+class Concern(Dated, Row):
+    """What its owner wrote, until a person says that they have followed it up."""
+
+    __tablename__ = "concerns"
+
+    course_id: Mapped[str]
+    sentences: Mapped[list[str]]
+    found_in: Mapped[str]  # such as "a message"
+    cards: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # by who was told: its channel and its time
+    followed_up_by: Mapped[str] = mapped_column(default="", index=True)
+    forgotten: Mapped[bool] = mapped_column(default=False)  # its owner asked for deletion while it was open
+
+
+def concerns_of(db: Database, owner: str) -> list[Concern]:
+    return db.all(select(Concern).filter_by(owner=owner).order_by(Concern.created))
+
+
+def open_concerns(db: Database) -> list[Concern]:
+    return db.all(select(Concern).filter_by(followed_up_by="").order_by(Concern.created))
+
+
+def close_concern(db: Database, concern_id: str, by: str) -> Concern:
+    """One conditional write, so the first to say so is the one who is named."""
+    with db.write() as session:
+        session.execute(update(Concern).filter_by(id=concern_id, followed_up_by="").values(followed_up_by=by))
+    return db.get(Concern, concern_id)
