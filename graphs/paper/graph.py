@@ -1,4 +1,4 @@
-"""Load, extract, define, canonicalize, save. A graph below the bar is saved too, and then waits for a teacher."""
+"""Load, digest, extract, define, canonicalize, save. A graph below the bar is saved too, and waits for a teacher."""
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
@@ -6,6 +6,7 @@ from langgraph.runtime import Runtime
 
 from graphs.gate import await_teacher, exhausted, rounds_of
 from graphs.paper.define import define
+from graphs.paper.digest import digest
 from graphs.paper.extract import extract
 from graphs.paper.outcome import canonicalize, load, save
 from graphs.paper.state import EXTRACTION, PaperContext, PaperState, best_round
@@ -15,6 +16,7 @@ from storage.checkpoints import Saver
 def build(saver: Saver | None) -> CompiledStateGraph[PaperState, PaperContext, PaperState, PaperState]:
     graph = StateGraph(PaperState, context_schema=PaperContext)
     graph.add_node("load", load)
+    graph.add_node("digest", digest)
     graph.add_node("extract", extract)
     graph.add_node("define", define)
     graph.add_node("canonicalize", canonicalize)
@@ -22,7 +24,8 @@ def build(saver: Saver | None) -> CompiledStateGraph[PaperState, PaperContext, P
     graph.add_node("await_teacher", await_teacher)
 
     graph.add_edge(START, "load")
-    graph.add_conditional_edges("load", _after_load, ["extract", END])
+    graph.add_conditional_edges("load", _after_load, ["digest", END])
+    graph.add_edge("digest", "extract")
     graph.add_conditional_edges("extract", _after_extract, ["extract", "define", "canonicalize"])
     graph.add_conditional_edges("define", _after_define, ["define", "canonicalize"])
     graph.add_edge("canonicalize", "save")
@@ -32,7 +35,7 @@ def build(saver: Saver | None) -> CompiledStateGraph[PaperState, PaperContext, P
 
 
 def _after_load(state: PaperState) -> str:
-    return END if "paper_id" in state else "extract"
+    return END if "paper_id" in state else "digest"
 
 
 def _after_extract(state: PaperState, runtime: Runtime[PaperContext]) -> str:

@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 
 from graphs.gate import exhausted, rounds_of
 from graphs.paper.canonical import canonical
-from graphs.paper.result import TAGGER, Attempt, KnowledgeGraph, Paper, Status
+from graphs.paper.result import TAGGER, Attempt, KnowledgeGraph, Paper, Point, Status
 from graphs.paper.state import (
     DEFINITION,
     EXTRACTION,
@@ -20,7 +20,7 @@ from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.papers import latest_graph, load_graph
 
-EDITION = "1"  # raise it when the same paper would give another graph, so that older results are not used again
+EDITION = "2"  # raise it when the same paper would give another graph, so that older results are not used again
 
 
 def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
@@ -45,6 +45,9 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     action = (state.get("decision") or {}).get("action")
     status: Status = "degraded" if errors or not all(closed.passed for closed in kept) else "passed"
     notes = _source_notes(state, context, errors)
+    if failure := state.get("digest_failure"):
+        notes.append(f"The digest was chosen by the paper's wording, since the model failed: {failure}.")
+    can_retry = bool(errors or failure)
     spent = exhausted(rounds, context.policy(EXTRACTION))
     if not kept[0].passed:
         status = "degraded" if action == "approve" else "escalated"
@@ -58,15 +61,16 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         relationships=graph.relationships,
         title=study.document.title,
         pages=len(study.document.pages),
+        digest=[Point.model_validate(point) for point in state.get("digest", [])],
         status=status,
         quality=study.quality(graph, Attempt.of(kept[0]).quality.grounding),
         rounds=rounds,
         notes=notes,
-        can_retry=bool(errors),
+        can_retry=can_retry,
         exhausted=spent,
         loop=state.get("loop", 0),
     )
-    return {"paper_id": context.keep(paper, _recipe(state, context) if kept[0].passed and not errors else "")}
+    return {"paper_id": context.keep(paper, _recipe(state, context) if kept[0].passed and not can_retry else "")}
 
 
 def paper_of(state: PaperState, db: Database) -> Paper:

@@ -12,11 +12,19 @@ from storage.documents import Span
 EntityType = Literal["Method", "Task", "Dataset", "Metric", "Concept"]
 ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 Status = Literal["passed", "degraded", "escalated"]
+Role = Literal["question", "method", "finding", "limitation"]
 TAGGER = "tagger"  # the strategy that needs no model
 
 
 class Mention(Span, frozen=True):
     page: int
+
+
+class Point(Mention, frozen=True):
+    """A sentence of the digest."""
+
+    role: Role
+    text: str
 
 
 class Entity(BaseModel, frozen=True):
@@ -127,6 +135,7 @@ class KnowledgeGraph(BaseModel, frozen=True):
 class Paper(KnowledgeGraph, frozen=True):
     title: str = ""
     pages: int = 1
+    digest: list[Point] = []
     status: Status
     quality: Quality = Quality()
     rounds: list[Round] = []  # of the stages "extraction" and "definition"; read each with `Attempt.of`

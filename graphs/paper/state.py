@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from graphs.gate import GateState, Policy, Round, rounds_of
 from graphs.model import Asker
@@ -19,6 +20,8 @@ EXTRACTION, DEFINITION = "extraction", "definition"
 
 class PaperState(GateState, total=False):
     document_id: str
+    digest: list[dict[str, Any]]
+    digest_failure: str  # why the model did not choose it
     graph_id: str  # the canonical graph
     paper_id: str  # the result
 

@@ -95,7 +95,7 @@ def test_a_model_adds_to_the_graph_and_is_not_asked_twice(run, asker, model_serv
     assert (done.paper.status, done.paper.can_retry) == ("passed", False)
     assert done.attempts()[0].strategy.startswith("detailed")
     assert done.paper.find("photographs")[0].type == "Concept"
-    assert [call.schema for call in model_server.calls] == ["Extraction", "Definitions"]
+    assert [call.schema for call in model_server.calls] == ["DigestChoice", "Extraction", "Definitions"]
     assert "Sparrowhawk" not in model_server.calls[0].prompt
     assert all(closed.tokens for closed in done.paper.rounds)
     assert run(PAPER_TEXT, asker).paper.seen_before

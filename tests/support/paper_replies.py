@@ -90,6 +90,13 @@ def definitions(prompt):
     }
 
 
+def digest_choice(prompt):
+    sentences = re.findall(r"^\[(\d+)\] (.*)", prompt, re.MULTILINE)
+    words = {"question": "propose", "method": "uses", "finding": "outperforms", "limitation": "limitation"}
+    return {role: [int(number) for number, text in sentences if word in text] for role, word in words.items()}
+
+
 def script_paper(model_server):
+    model_server.on("DigestChoice", digest_choice)
     model_server.on("Extraction", extraction)
     model_server.on("Definitions", definitions)
