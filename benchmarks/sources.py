@@ -1,5 +1,6 @@
 """Comments on sources: those that are due, those that are not, and their cost: `python -m benchmarks.sources`."""
 
+import random
 import re
 import sys
 import tempfile
@@ -14,9 +15,12 @@ from benchmarks.marks_data import read
 from benchmarks.sources_overlap import library_of
 from bot.services import connect
 from bot.settings import Settings
+from graphs.audit._comments import Topic
 from graphs.audit.report import audit
-from storage.documents import Document, from_text
+from storage.documents import PAPER, Document, from_text
+from storage.documents import read as read_document
 from storage.library import Library
+from tests.support.shared import DATA
 
 READINGS = 10
 FAULT = re.compile(r"\{([^{}|]*)\|([^{}|]*)(?:\|([^{}|]*))?\}")
@@ -44,6 +48,28 @@ def planted(library: Library, opened: Callable[[str], Document] = from_text) -> 
 def never_meant_to_cite(library: Library) -> None:
     found = [audit(from_text(row["text"]), library) for row in read("ellipse")]
     print(f"ELLIPSE: a comment on {sum(map(bool, found))} of {len(found)} essays")
+
+
+def quotations() -> None:
+    """Runs of words from published PDFs: as they are, with a quoter's liberties, and with one word changed."""
+    dice, tally = random.Random(0), Counter[str]()
+    with library_of({}) as library:
+        for file in sorted((DATA / "papers").glob("*.pdf"))[:3]:
+            paper = read_document(file.name, file.read_bytes(), PAPER)
+            assert isinstance(paper, Document)
+            library.add(paper, title=file.stem, owner="teacher", key=file.name)
+            prose = " ".join(map(paper.quote, paper.body_sentences))
+            runs = [run.split() for run in re.findall(r"(?<= )(?:[A-Za-z][a-z-]*[,.]? ){14}", prose)]
+            for words in dice.sample(runs, 50):
+                at = dice.randrange(2, 12)
+                for kind, quoted in {
+                    "exact": words,
+                    "elided": [words[0].capitalize(), *words[1:5], ". . .", *words[7:10], "[it]", *words[11:]],
+                    "altered": [*words[:at], "seldom", *words[at + 1 :]],
+                }.items():
+                    found = audit(from_text(f'Look. It has "{" ".join(quoted)}" (Roy, 2019, p. 3).'), library)
+                    tally[kind] += any(comment.topic == Topic.ALTERED for comment in found)
+    print("Of 150 quotations, said to differ: {exact} exact, {elided} elided, {altered} altered".format_map(tally))
 
 
 def cost() -> None:
@@ -74,6 +100,6 @@ def comments() -> None:
 
 
 if __name__ == "__main__":
-    for part in (comments, cost):
+    for part in (comments, quotations, cost):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,33 +1,24 @@
 """The citations against the list. A reading can fail, so a fault is named only where the raw words agree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from difflib import get_close_matches
 from functools import cached_property
 
 from graphs.audit._comments import Topic, comment
-from graphs.audit._signals import REPORTS
+from graphs.audit._intent import author_in, is_meant, scholar_behind
 from graphs.audit._trail import Trail
-from graphs.audit._words import name_words, word_set
+from graphs.audit._words import name_words
 from graphs.audit.citations import Citation, Form
 from graphs.audit.entries import NAME, Entry, read_entry, years_in
 from graphs.essay.review import Comment
 from storage.documents import Span
-from storage.documents._words import word_counts
 from storage.documents.references import LABEL
 
-_BETWEEN = r"(?:(?:\w+ly|also|even|later|then|thus|therefore|however,?|first|further|both|ha(?:s|ve|d)|do(?:es)? not) )"
-_SPEAKS = re.compile(rf",? {_BETWEEN}{{0,2}}{REPORTS}\b")
-_CREDITED = re.compile(
-    r"(?i)\b(?:according to|(?:\w+ed|shown|study|work|research|report|review) by|see|following) (?:the )?$"
-)
-_A_THING = re.compile(
-    r"(?i)(?:\b(?:the|an?|his|her|their|novel|film|book|play|poem|essay|album|in|of)|['’]s|\bvs?\.?),? $"
-)
-_NOT_AUTHORS = word_set("act agreement accord treaty protocol convention amendment war crisis games olympics case")
 _BOOK_OR_ARTICLE = re.compile(r"\([^()]*[a-z], \d{4}\)|\d \((?:\w+ )?\d{4}\)[:,] ?\d")
 _SHORT_NOTE = re.compile(rf"{NAME}(?: and {NAME}| et al\.)?, [^()]{{3,60}}[,\"”] ?[\d–-]+\.?$")
 _NEARLY = 0.85
+_FEW = 3
 
 Fault = tuple[Topic, str, Span]
 
@@ -64,14 +55,17 @@ class _Check:
         listed = self.essay.text[self.essay.references_start :]
         self.listed_words = set(name_words(listed))
         self.read_words = {word for entry in trail.entries for word in name_words(entry.text)}
+        self.unread_words = self.listed_words - self.read_words
         forms = {c.form for c in trail.citations if trail.led_by(c)}
-        by_number = bool(trail.notes) or any(c.numbers and trail.entries_for(c) for c in trail.citations)
+        self.by_number = any(c.numbers and trail.entries_for(c) for c in trail.citations)
+        by_number = bool(trail.notes) or self.by_number
         self.by_page = Form.PAGED in forms or (not forms and not by_number and "cited" in listed[:20].casefold())
         self.by_date = bool(forms & {Form.DATED, Form.NARRATIVE}) or not (by_number or self.by_page)
 
     def faults(self) -> Iterator[Fault]:
         for citation in self.trail.citations:
             yield from self._by_name(citation) if citation.who else self._by_number(citation)
+        yield from self._of_bare_pages()
         yield from self._of_notes()
         yield from self._never_cited()
 
@@ -96,8 +90,7 @@ class _Check:
         if not odd or not led or (dated and re.search(r"\d/\d|\[\d", said)) or not all(entry.year for entry in led):
             self.answered.update(led if not dated else [])
             return
-        cited = {year for c in self.trail.citations if self.trail.led_by(c) == led for year in c.years}
-        spare = [entry for entry in led if entry.year not in cited]
+        spare = [entry for entry in led if (entry, entry.year) not in self._cited_as]
         if dated and not spare:
             yield Topic.NO_ENTRY, _add_it(f"{led[0].author} ({odd[0]})"), citation.span
             return
@@ -107,32 +100,9 @@ class _Check:
         yield Topic.YEAR, f"You cite {entry.author} as {odd[0]}, and your list has {entry.year}. {cure}", citation.span
 
     def _is_meant(self, citation: Citation) -> bool:
-        """Whether something that matches no entry was meant as a citation."""
-        body, span, names = self.trail.body, citation.span, citation.names
-        unread = self.listed_words - self.read_words
-        if not unread.isdisjoint(names) or names[-1] in _NOT_AUTHORS or re.search(r"\bvs?\b", citation.who):
-            return False
-        if "et al" in citation.who:
-            return True
-        if citation.form == Form.DATED:
-            return self.by_date
-        rare = not citation.who.isupper() and len(names) == 1 and names[0] not in word_counts()
-        if citation.form == Form.NARRATIVE:
-            before = body[max(span.start - 30, 0) : span.start]
-            a_thing = _A_THING.search(before) or _A_THING.search(
-                citation.who.rpartition(" ")[0].partition(" ")[0] + " "
-            )
-            speaks = _SPEAKS.match(body, span.end) or re.search(r"['’]s? \(", self.essay.quote(span))
-            a_pair = re.search(rf"{NAME} (?:and|&) {NAME}$", citation.who)
-            group = re.search(r"(?i)\bthe $", before) or citation.who.startswith("The ")
-            credited = citation.has_page or _CREDITED.search(before) or (speaks and group)
-            a_name = rare and min(citation.years, default=0) > 1960 and not body.startswith((" is", " was"), span.end)
-            return self.by_date and bool(credited or ((speaks or a_pair or a_name) and not a_thing))
-        closes = re.match(r"[.,;:)]|\n|$| (?:and|but)\b", body[span.end : span.end + 5])
-        after_a_quotation = body[max(span.start - 2, 0)] in '"”'
-        return self.by_page and bool(
-            (closes and (citation.has_page or rare)) or (after_a_quotation and citation.has_page)
-        )
+        in_style = self.by_page if citation.form == Form.PAGED else self.by_date
+        unread = not self.unread_words.isdisjoint(citation.names)
+        return (in_style or "et al" in citation.who) and not unread and is_meant(self.trail, citation)
 
     def _unlisted(self, citation: Citation) -> Fault:
         authors = {name_words(e.author)[-1]: e for e in self.trail.entries if e.author}
@@ -144,7 +114,7 @@ class _Check:
                     f"Your list spells this name {authors[near].author}. Check which is right.",
                     citation.span,
                 )
-        who = re.sub(r"^(?:\w+, (?!.*(?: and | & ))|(?:As|While|Although|But|And|Yet|The) )", "", citation.who)
+        who = author_in(citation)
         return Topic.NO_ENTRY, _add_it(f"{who} ({citation.years[0]})" if citation.years else who), citation.span
 
     def _by_number(self, citation: Citation) -> Iterator[Fault]:
@@ -152,18 +122,24 @@ class _Check:
         if citation.form == Form.PLACE and not trail.cites_in_round_brackets:
             return
         self.answered.update(trail.entries_for(citation) if citation.numbers else [])
-        known = {note.number for note in self.essay.notes} or trail.numbered.keys()
-        marks = [c for c in trail.citations if c.form == citation.form and not known.isdisjoint(c.numbers)]
-        raw = self.essay.text[min(span.start for span in (*self.essay.notes, *trail.entries)) :]
         after_a_stop = citation.form != Form.RAISED or not trail.body[citation.span.start - 1].isalnum()
-        for number in citation.numbers if marks and after_a_stop else []:
-            if (
-                number not in known
-                and number <= max(known) + 20
-                and not re.search(rf"\[{number}\]|^{number}\b", raw, re.M)
-            ):
-                where = "note" if self.essay.notes else "entry"
+        if citation.form not in self._forms_of_marks or not after_a_stop:
+            return
+        known, where = self._known_numbers, "note" if self.essay.notes else "entry"
+        for number in (n for n in citation.numbers if n not in known and n <= max(known) + 20):
+            raw = self.essay.text[min(span.start for span in (*self.essay.notes, *trail.entries)) :]
+            if not re.search(rf"\[{number}\]|^{number}\b", raw, re.MULTILINE):
                 yield Topic.NO_ENTRY, f"There is no {where} {number}. Add it, or correct the number.", citation.span
+
+    def _of_bare_pages(self) -> Iterator[Fault]:
+        """ "Roy argues so (12)." With many such pages, they are those of the work that the essay is about."""
+        trail = self.trail
+        pages = (c for c in trail.citations if self.by_page and c.form == Form.PLACE and c.has_page)
+        placed = ((page, self.essay.sentence_at(page.span.start)) for page in pages)
+        orphans = [(page, sentence) for page, sentence in placed if not trail.named_in(self.essay.quote(sentence))]
+        for page, sentence in orphans if len(orphans) <= _FEW and len(trail.entries) > 1 else []:
+            if (name := scholar_behind(trail, page)) and self.listed_words.isdisjoint(name_words(name)):
+                yield Topic.NO_ENTRY, _add_it(name), Span(start=sentence.start, end=page.span.end)
 
     def _of_notes(self) -> Iterator[Fault]:
         """A bibliography may leave out newspapers, sites and interviews, so only books and articles are missed."""
@@ -191,7 +167,8 @@ class _Check:
         marks = [c for c in trail.citations if c.numbers and c.form != Form.PLACE]
         # A PDF loses the raised marks that follow a stop, so a list may be cited more than it seems.
         lost = all(c.form == Form.RAISED and trail.body[c.span.start - 1].isalnum() for c in marks)
-        if trail.numbered and lost and not any(map(trail.entries_for, (c for c in trail.citations if c not in marks))):
+        others = (c for c in trail.citations if not c.numbers or c.form == Form.PLACE)
+        if trail.numbered and lost and not any(map(trail.entries_for, others)):
             return
         if len(idle) == len(trail.entries) > 1:
             message = "Your text cites none of these sources. Cite each one where you use it."
@@ -210,7 +187,7 @@ class _Check:
         title = name_words(entry.title)
         if len(title) > 1 and f" {' '.join(title[:4])} " in self._prose_words:
             return True
-        if entry.number and any(c.numbers and self.trail.entries_for(c) for c in self.trail.citations):
+        if entry.number and self.by_number:
             return False
         if self._is_one_of_several(entry):
             return not title or f" {title[0]} " in self._prose_words
@@ -226,6 +203,18 @@ class _Check:
         return entry in self._named
 
     @cached_property
+    def _cited_as(self) -> set[tuple[Entry, int]]:
+        return {(entry, year) for c in self.trail.citations for entry in self.trail.led_by(c) for year in c.years}
+
+    @cached_property
+    def _known_numbers(self) -> Set[int]:
+        return {note.number for note in self.essay.notes} or self.trail.numbered.keys()
+
+    @cached_property
+    def _forms_of_marks(self) -> set[Form]:
+        return {c.form for c in self.trail.citations if not self._known_numbers.isdisjoint(c.numbers)}
+
+    @cached_property
     def _prose(self) -> str:
         return "\n".join([self.trail.body, *map(self.essay.quote, self.essay.notes)])
 
@@ -234,14 +223,14 @@ class _Check:
         return f" {' '.join(name_words(self._prose))} "
 
     @cached_property
-    def _named(self) -> list[Entry]:
+    def _named(self) -> set[Entry]:
         """Brown is not named by "brown", though "bell hooks" is by "hooks"."""
         capitals = set(name_words(" ".join(word for word in self._prose.split() if not word.islower())))
-        return [
+        return {
             entry
             for entry in self.trail.named_in(self._prose)
             if not entry.author.istitle() or " " in entry.author or capitals.issuperset(name_words(entry.author))
-        ]
+        }
 
 
 def _add_it(work: str) -> str:

@@ -52,8 +52,8 @@ class _Quotation:
         paragraph = essay.paragraphs[first.paragraph - 1]
         self.is_block = essay.is_quoted(span.start)
         # A quotation that stands alone is brought in by the sentence before it.
-        alone = span.start - first.start <= 1 and (self.is_block or last.end - span.end < 4)
-        opening = (alone and essay.sentence(first.number - 1)) or first
+        self.stands_alone = span.start - first.start <= 1 and (self.is_block or last.end - span.end < 4)
+        opening = (self.stands_alone and essay.sentence(first.number - 1)) or first
         closing = re.compile(r"[\"”’']? ?(?:[(\[][^()\n]{1,90}[)\]])?").match(essay.text, span.end)
         self.start, self.end = opening.start, max(last.end, closing.end() if closing else 0) + 1
         self.paragraph = Span(start=essay.paragraphs[opening.paragraph - 1].start, end=paragraph.end)
@@ -64,7 +64,7 @@ class _Quotation:
     def is_a_title(self) -> bool:
         words = [word for word in self.text.split() if word.casefold() not in SMALL and word[0].isalpha()]
         named = " ".join(name_words(self.text))
-        listed = any(named in " ".join(name_words(entry.text)) for entry in self.trail.entries)
+        listed = named in self.trail.listed
         heads_the_essay = self.span.start <= 1 and self.paragraph.end - self.span.end < 4
         return listed or heads_the_essay or sum(word[0].isupper() for word in words) > 0.7 * len(words)
 
@@ -102,10 +102,11 @@ class _Quotation:
 
     @property
     def seems_published(self) -> bool:
-        if NO_SOURCE.search(self.frame) or re.search(r"\b(?:I|my|me|you)\b|[?!]$", self.text):
+        a_term = self.length < _SURELY_BORROWED and re.search(r"\bcall(?:s|ed)?\b", self.frame)
+        if a_term or NO_SOURCE.search(self.frame) or re.search(r"\b(?:I|my|me|you)\b|[?!]$", self.text):
             return False
-        woven_in = self.text[0].islower() and self.length >= _SURELY_BORROWED
-        return woven_in or self.is_block or (self.length > _SHORTEST and bool(PUBLISHES.search(self.frame)))
+        unvoiced = (self.text[0].islower() or self.stands_alone) and self.length >= _SURELY_BORROWED
+        return unvoiced or self.is_block or (self.length > _SHORTEST and bool(PUBLISHES.search(self.frame)))
 
     @property
     def entries(self) -> list[Entry]:

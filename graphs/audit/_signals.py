@@ -21,7 +21,7 @@ PUBLISHES = re.compile(
 )
 NO_SOURCE = re.compile(
     r"(?i)\b(?:I|me|my|you|might|may|could|would|imagine|suppose|ask\w*|told|tells?|shout\w*|whisper\w*|repl(?:y|ied|ies)"
-    r"|saying|proverb|motto|slogan|adage|clich[eé]|phrase|sign|poster|banner|question|prompt|titled?|entitled|called"
+    r"|saying|proverb|motto|slogan|adage|clich[eé]|phrase|sign|poster|banner|question|prompt|titled?|entitled"
     r"|such as|like|often (?:say|hear)\w*|people say|interview\w*|participants?|respondents?)\b"
 )
 ANOTHER_SOURCE = re.compile(r"(?i)(?:^|\bas |\bto |, |\bbut |\byet )(?:one|an?|another|other|some)\b")

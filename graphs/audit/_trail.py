@@ -67,6 +67,11 @@ class Trail:
         """Word numbers a list as it shows it, so a list without numbers has none to cite."""
         return {entry.number: entry for entry in self.entries if entry.number is not None}
 
+    @cached_property
+    def listed(self) -> str:
+        """The list's telling words, an entry a line."""
+        return "\n".join(" ".join(name_words(entry.text)) for entry in self.entries)
+
     def citations_in(self, start: int, end: int) -> list[Citation]:
         first, stop = (bisect_left(self.citations, at, key=lambda c: c.span.start) for at in (start, end))
         return self.citations[first:stop]
@@ -84,8 +89,14 @@ class Trail:
         return self.named_in(citation.who) if citation.who else []
 
     def named_in(self, text: str) -> list[Entry]:
-        words = f" {' '.join(name_words(text))} "
-        return [entry for entry, names in self._names.items() if any(f" {name} " in words for name in names)]
+        words = name_words(text)
+        places = {
+            place
+            for at, word in enumerate(words)
+            for name, place in self._names.get(word, ())
+            if words[at : at + len(name)] == name
+        }
+        return [self.entries[place] for place in sorted(places)]
 
     def holding(self, citation: Citation) -> list[Entry]:
         """The entries that have all the citation's words anywhere, as a second author, a title or a site."""
@@ -116,8 +127,13 @@ class Trail:
         return any(note.number == number and "ibid" in self.essay.quote(note).casefold() for note in self.notes)
 
     @cached_property
-    def _names(self) -> dict[Entry, set[str]]:
-        return {entry: set(filter(None, _short_names(entry))) for entry in self.entries}
+    def _names(self) -> dict[str, list[tuple[list[str], int]]]:
+        """By their first word, each with its entry's place."""
+        names: dict[str, list[tuple[list[str], int]]] = {}
+        for place, entry in enumerate(self.entries):
+            for name in map(str.split, filter(None, _short_names(entry))):
+                names.setdefault(name[0], []).append((name, place))
+        return names
 
     def _in_brackets(self, span: Span) -> bool:
         """As a title is, in a citation."""

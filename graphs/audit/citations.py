@@ -42,7 +42,8 @@ _LABELS = word_set("""
     experiment fig figure form founded grade group level model number page paragraph part phase question room route
     scene season section since stage stanza step study table type unit version volume week year january february march
     april may june july august september october november december spring summer autumn fall winter jan feb mar apr jun
-    jul aug sep sept oct nov dec ad bc bce ce usd eur gbp covid
+    jul aug sep sept oct nov dec ad bc bce ce usd eur gbp covid canto episode highway proposition psalm sonnet title
+    top track verse windows
 """)
 
 

@@ -17,7 +17,7 @@ _SURNAME = rf"(?:(?i:{PARTICLE}) ){{0,2}}(?!{CAPITAL}[., ]|Jr\b){NAME}"
 _INITIAL = rf"{CAPITAL}[hu]?\.(?:-?{CAPITAL}\.)*"
 _INITIALS = rf"(?:{_INITIAL}(?: {_INITIAL})*|{CAPITAL}{{1,3}}\b\.?)"
 _NAME_ENDS = r"(?=[,.:;]| \(| and | & | et |$)"
-_GROUP = (
+GROUP = (
     r"Academy|Administration|Agency|Association|Authority|Bank|Board|Bureau|Cent(?:er|re)s?|Clinic|College|Commission"
     r"|Committee|Company|Corporation|Council|Department|Forum|Foundation|Fund|Government|Group|Institut\w+|Library"
     r"|International|Ministry|Museum|National|Nations|Network|News|Office|Organi[sz]ation|Panel|Program\w*|Project"
@@ -27,7 +27,7 @@ _GROUP = (
 _FIRST_AUTHOR = [
     re.compile(pattern)
     for pattern in (
-        rf"(?=(?:[\w'’&-]+ |[A-Z.]+ ){{0,7}}(?:{_GROUP})\b)"
+        rf"(?=(?:[\w'’&-]+ |[A-Z.]+ ){{0,7}}(?:{GROUP})\b)"
         r"(?P<group>(?:[A-Z]\.[A-Z.]+ )?[^.,(\[\d\"“]{8,100}?)(?= ?[.,(\[\d])",
         rf"(?:{_INITIAL}[ -]?)+(?:{NAME} (?:{_INITIAL} )*(?={_SURNAME}{_NAME_ENDS}))?(?P<name>{_SURNAME})",  # N. Roy
         rf"(?P<name>{_SURNAME}|[a-z]+)(?: Jr\.)? ?,",  # Roy, Nina

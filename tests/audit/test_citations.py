@@ -111,6 +111,8 @@ def test_a_list_is_the_same_in_any_file(name, faults):
         APA.format(f"{SOUND} The Enclosure Act (1773) and the film Kes (1969) show this (see Figure 2), as in (1945)."),
         APA.format(f"{SOUND} Cutting is cheap (Pryce, 2009, as cited in Oakes, 2018)."),
         APA.format(f"{SOUND} It is hard work (J. Pryce, personal communication, May 4, 2022)."),
+        APA.format(f"{SOUND} The treaty (Paris, 2015) and Hurricane Sandy (2012) matter. Toy Story (1995) amuses."),
+        NUMBERED.format("Hedges matter (1), for twelve (12) reasons (2,3)."),
         MLA.format('Oakes counts beetles (41). Birds have gone ("Farmland Birds"), in Kent (England) too.'),
         NUMBERED.format("Hedges matter [1]–[3], on a scale of [0, 1] at least [2, p. 96]."),
         NUMBERED.format("Hedges matter.¹,² Birds need 4 m² each.³"),
@@ -128,6 +130,8 @@ def test_sound_citing_and_no_citing_get_no_comment(essay, faults):
     [
         (APA.format(f"{SOUND} Bats follow them (Pryce, 2009)."), NO_ENTRY, "(Pryce, 2009)"),
         (APA.format(f"{SOUND} Pryce and Day (2009) found bats."), NO_ENTRY, "Pryce and Day (2009)"),
+        (APA.format(f"{SOUND} Johnson (2019) blames the plough."), NO_ENTRY, "Johnson (2019)"),
+        (MLA.format('So say all (Oakes 41; "Farmland Birds"). Pryce argues otherwise (7).'), NO_ENTRY, "Pryce argues"),
         (APA.format(SOUND.replace("(2018)", "(2016)")), YEAR, "Oakes (2016)"),
         (APA.format(SOUND.replace("Oakes", "Oaks")), "Name differs", "Oaks (2018)"),
         (APA.format(SOUND.partition(". ")[2]), NEVER_CITED, "Oakes, R. (2018)"),
