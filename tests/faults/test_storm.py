@@ -14,8 +14,11 @@ from tests.support.storm import MODEL_KEY, SIGNALS, Clicks, storm
 def weather(tmp_path_factory):
     with storm(tmp_path_factory.mktemp("storm"), seed=7) as weather:
         weather.open_a_case()
-        for _ in SIGNALS:
-            weather.live_and_die()
+        weather.act(weather.send_paper)
+        weather.live_and_die()
+        weather.stay_down()
+        weather.live_and_die("no credit")
+        weather.live_and_die()
         weather.found = checks.breaches(weather)
         yield weather
 
@@ -27,7 +30,7 @@ def message_with(weather, words):
 def test_three_kinds_of_kill_lose_nothing_and_repeat_nothing(weather):
     assert weather.found == []
     assert [how for how, _ in weather.exits] == list(SIGNALS)
-    assert weather.jobs_cut_short and weather.faults and weather.clicks
+    assert weather.jobs_cut_short and weather.faults and weather.clicks and weather.undelivered
 
 
 def test_a_lost_review_would_be_noticed(weather, monkeypatch):
@@ -53,6 +56,17 @@ def test_a_lost_decision_would_be_noticed(weather, monkeypatch):
     monkeypatch.setitem(weather.clicks, still_open, Clicks(acknowledged=True))
 
     assert "decision was lost" in next(checks.decisions_kept(weather))
+
+
+def test_an_overwritten_grade_or_a_lost_draft_would_be_noticed(weather, monkeypatch):
+    pupil = weather.seminar.pupils[0]
+    monkeypatch.setattr(weather, "stored_grades", {("A row that has gone",)})
+    monkeypatch.setitem(weather.sheet[pupil.person.name], "Thesis", "3")
+    monkeypatch.setitem(weather.sheet[pupil.person.name], "Status", "Provisional")
+    monkeypatch.setattr(next(m.raw for m in pupil.thread.messages if "Got " in m.text), "deleted", True)
+
+    assert len(list(checks.teachers_grades_stand(weather))) == 3
+    assert len(list(checks.drafts_taken_once_and_in_order(weather))) == 1
 
 
 def test_a_repeated_call_would_be_noticed(weather, monkeypatch):

@@ -11,9 +11,9 @@ SHOWN = "Show marks at once, as provisional"
 DEFAULT = object()  # leaves a field as the form has it
 
 
-def propose(workspace, wait_for="This is the rubric as I read it", **form):
+def propose(workspace, wait_for="This is the rubric as I read it", channel="CCLASS", **form):
     teacher, before = workspace.teacher, len(workspace.teacher.messages())
-    teacher.command("/assignment", channel="CCLASS")
+    teacher.command("/assignment", channel=channel)
     form = {"Title": TITLE, "Question": QUESTION, "Rubric file": [RUBRIC], "Marks": SHOWN, **form}
     assert teacher.submit({label: value for label, value in form.items() if value is not DEFAULT}) == {}
     return workspace.wait_until(lambda: next((m for m in teacher.messages()[before:] if wait_for in m.text), None))

@@ -13,17 +13,23 @@ from itertools import cycle
 from bot.sandbox import Sandbox
 from tests.support import files
 from tests.support.essay_replies import APPROVAL, ESSAY, ever_changing, objection, script_essay
-from tests.support.model_server import Failure, ModelServer
+from tests.support.model_server import NO_CREDIT, Failure, ModelServer, rate_limit
 from tests.support.paper_replies import PAPER_TEXT, script_paper
 from tests.support.people import Person, Workspace
 from tests.support.processes import Serve
+from tests.support.storm_seminar import Seminar
 from tests.support.web_servers import TavilyServer
 
 SIGNALS = (signal.SIGKILL, signal.SIGINT, signal.SIGTERM)
-LIFE = (1, 6)  # seconds from being ready to being killed
+LIFE = (0.5, 3)  # seconds of processor time from being ready to being killed, so a busy machine gets as much done
+LONGEST_LIFE = 20  # seconds
+BACKLOG = 12  # jobs, past which nobody sends more, so that the kills fall on every stage of the work
+TROUBLES = ("no credit", "no budget", "no scope", "a revoked token")  # each lasts until the next start
 SLACK_FAULTS = ("429", "500", "silence", "hang_up_after")
-HTTP_FAULTS = (Failure(429), Failure(500), Failure(0), Failure(0, wait=2))
+HTTP_FAULTS = (Failure(429), rate_limit(1), Failure(500), Failure(0), Failure(0, wait=2))
 SHARE_OF_FAULTS = 0.15
+RETRIES = (0, *[2] * 500)
+PATIENCE = 1800  # seconds: catching up reads 40 DMs a minute
 MODEL_KEY = "sk-never-in-a-log"
 DIFFICULT = "No review of this essay is ever good enough."
 FORMS = {"Approve": None, "Edit": "Comment", "Send back": "Guidance", "Reject": "Reason"}
@@ -65,50 +71,71 @@ class WatchedModel(ModelServer):
 
 
 @contextmanager
-def storm(folder, seed):
+def storm(folder, seed, pupils=4):
     with ExitStack() as stack:
-        sandbox = stack.enter_context(Sandbox(retry_delays=(0, *[2] * 500)))
+        sandbox = stack.enter_context(Sandbox(retry_delays=RETRIES))
         model, web = stack.enter_context(WatchedModel()), stack.enter_context(TavilyServer(a_minute=10_000))
         web.publish("Sleep", "https://example.org/sleep", "Teenagers need between 8 and 10 hours of sleep each night.")
         keys = {"OPENAI_API_KEY": MODEL_KEY, "TAVILY_API_KEY": web.key, "RUBRICATE_TAVILY_URL": web.url}
         serve = stack.enter_context(Serve(sandbox, folder, model, RUBRICATE_SLACK_TIMEOUT="2", **keys))
-        yield Storm(serve, model, web, seed)
+        yield Storm(serve, model, web, seed, pupils)
 
 
 class Storm:
     """The seed fixes the moments of the kills and the dice for the rest. Threads still race as they will."""
 
-    def __init__(self, serve, model, web, seed):
+    def __init__(self, serve, model, web, seed, pupils):
         self.serve, self.sandbox, self.model, self.web = serve, serve.sandbox, model, web
         self.people = Workspace(self.sandbox)
         self.sent, self.clicks, self.retried = [], defaultdict(Clicks), set()
         self.killed_at, self.exits, self.faults = [], [], Counter()
-        self.jobs_cut_short, self.stored_replies = 0, set()
+        self.jobs_cut_short, self.stored_replies, self.stored_grades = 0, set(), set()
+        self.troubles, self.undelivered, self._trouble = Counter(), 0, None
         self._moments, self._choices, self._dice = (random.Random(f"{seed} {use}") for use in range(3))
+        essays = [_with_own_figures(ESSAY, 5000 + number) for number in range(pupils)]
+        self.seminar = Seminar(self.people, essays, self._choices)
         self._signals, self._rough = cycle(SIGNALS), False
         self.sandbox.fault = lambda method, args: self._fault("Slack", SLACK_FAULTS)
-        model.fault = lambda call: self._fault("the model", HTTP_FAULTS)
+        model.fault = lambda call: NO_CREDIT if self._trouble == "no credit" else self._fault("the model", HTTP_FAULTS)
         web.fault = lambda request: self._fault("Tavily", HTTP_FAULTS)
 
     def open_a_case(self):
-        """So that teachers have something to decide from the first moment."""
+        """And set an assignment, so that teachers have something to decide and to mark from the first moment."""
         self._start()
         self.send_essay(difficult=True)
-        self.sandbox.wait_until(self.cards, 120)
+        self.seminar.announce()
+        self.seminar.hand_in()
+        self.serve.settle()
+        self.seminar.mark()
 
-    def live_and_die(self):
+    def live_and_die(self, trouble=None):
         """One start of the app, used until it is killed."""
-        self._start()
-        killer = threading.Timer(self._moments.uniform(*LIFE), self._kill)
+        self._start(trouble)
+        killer = threading.Thread(target=self._kill_after, args=[self._moments.uniform(*LIFE)])
         killer.start()
-        self._rough = True
-        self.act(self.decide, self.send_essay, self.send_paper)
+        self._rough, self._trouble = True, trouble
+        self.troubles.update([trouble] if trouble else [])
+        if trouble == "no scope":
+            self.sandbox.scopes.remove("files:read")
+        self.act(self.decide)
         while killer.is_alive():
             self.act(self._choices.choices(*zip(*self._habits().items(), strict=True))[0])
             killer.join(self._choices.uniform(0.2, 1))
-        self._rough = False
+            if trouble == "a revoked token" and self._dice.random() < 0.5:
+                self.sandbox.token_error = "token_revoked"
+        self._rough, self._trouble, self.sandbox.token_error = False, None, None
+        self.sandbox.scopes.add("files:read")
         self.jobs_cut_short += len(self.serve.jobs("PENDING"))
         self.stored_replies |= self.replies()
+        self.stored_grades |= self.grades()
+
+    def stay_down(self):
+        """For so long that Slack gives up on every message, and only its history has them."""
+        self.sandbox.delivery.retry_delays, before = (), self._messages_sent()
+        self.act(self._choices.choice([self.send_essay, self.seminar.hand_in]), self.seminar.hand_in_again)
+        self.sandbox.wait_until(lambda: not self.sandbox.delivery.under_way, 30)
+        self.sandbox.delivery.retry_delays = RETRIES
+        self.undelivered += self._messages_sent() - before
 
     def die_starting(self):
         self._launch()
@@ -116,10 +143,13 @@ class Storm:
         self._kill()
 
     def calm(self):
-        """One more start, with no faults, in which people press every Try again."""
-        self._start().settle()
+        """One more start, with no faults, in which people press every Try again, and have spoiled reviews run again."""
+        self._start().settle(PATIENCE)
         while self.retry():
-            self.serve.settle()
+            self.serve.settle(PATIENCE)
+        self.people.teacher.open_home()
+        self.act(self.seminar.mend)
+        self.serve.settle(PATIENCE)
 
     def approve_the_rest(self):
         for card in self.cards():
@@ -157,8 +187,8 @@ class Storm:
                 self._press(card, self._choices.choice(card.buttons or ["Approve"]), teacher)
 
     def retry(self):
-        notices = [(s.student, m) for s in self.sent for m in s.student.messages() if m not in self.retried]
-        notices += [(t, m) for t in (self.people.teacher, self.people.other_teacher) for m in t.messages()]
+        students = [*(sent.student for sent in self.sent), *(pupil.person for pupil in self.seminar.pupils)]
+        notices = [(p, m) for p in (*students, self.people.teacher, self.people.other_teacher) for m in p.messages()]
         failures = [(person, m) for person, m in notices if m not in self.retried and FAILED in m.text]
         for person, failure in failures:
             person.click(failure, "Try again")
@@ -170,13 +200,24 @@ class Storm:
         self.sandbox.drop_sockets(self._choices.choice(["warn", "close", "cut"]))
 
     def cards(self):
-        return [message for message in self.people.teacher.messages("CTEACHERS") if not message.files]
+        """Those about practice essays and papers."""
+        return [m for m in self.people.teacher.messages("CTEACHERS") if not m.files and "from @Student" in m.text]
 
     def replies(self):
         return set(map(tuple, self.serve.query("records", "SELECT id, created FROM replies")))
 
+    def grades(self):
+        return set(map(tuple, self.serve.query("records", "SELECT * FROM grades")))
+
     def _habits(self):
-        return {self.send_essay: 3, self.send_paper: 1, self.decide: 6, self.retry: 1, self.drop_socket: 0.5}
+        seminar = self.seminar
+        sending = {self.send_essay: 3, self.send_paper: 1, seminar.hand_in: 1.5, seminar.hand_in_again: 0.5}
+        teaching = {self.decide: 5, seminar.mark: 2, seminar.release: 0.5, seminar.mend: 0.5}
+        room = len(self.serve.jobs("ENQUEUED", "PENDING")) < BACKLOG
+        return {**(sending if room else {}), **teaching, self.retry: 0.5, self.drop_socket: 0.3}
+
+    def _messages_sent(self):
+        return len(self.sent) + sum(pupil.drafts for pupil in self.seminar.pupils)
 
     def _press(self, card, button, teacher):
         self.clicks[card].tried.append((button, teacher.name))
@@ -191,12 +232,19 @@ class Storm:
         number = 100 + len(self.sent)
         return self.people.add_student(f"Student {number}"), number
 
-    def _start(self):
-        return (self.serve if self.serve.alive else self._launch()).wait_ready()
+    def _start(self, trouble=None):
+        return (self.serve if self.serve.alive else self._launch(trouble)).wait_ready()
 
-    def _launch(self):
+    def _launch(self, trouble=None):
         self.model.life = len(self.killed_at)
+        self.serve.env["RUBRICATE_DAILY_TOKENS"] = str(1 if trouble == "no budget" else 10**9)
         return self.serve.launch()
+
+    def _kill_after(self, seconds):
+        spent, latest = self.serve.usage()[0] + seconds, time.monotonic() + LONGEST_LIFE
+        while self.serve.usage()[0] < spent and time.monotonic() < latest:
+            time.sleep(0.1)
+        self._kill()
 
     def _kill(self):
         how = next(self._signals)

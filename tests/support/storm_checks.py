@@ -1,15 +1,20 @@
 """What must be true after a storm. Each check yields a sentence for every breach."""
 
+import csv
+import io
 import re
 import signal
 from collections import Counter
 from itertools import pairwise
 
+from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY
 from tests.support.paper_replies import PAPER_TEXT
 from tests.support.storm import MODEL_KEY
+from tests.support.storm_seminar import MARKED, RELEASED
 
 IN_FLIGHT = 5  # seconds in which an answer may not yet have been stored
+AGAIN = "so I have reviewed it again"
 OUTCOMES = {"Approve": "Approved", "Edit": "Marked", "Send back": "Sent back", "Reject": "Rejected"}
 RESULTS = {"Approve": "has approved this", "Edit": "has marked this", "Reject": "withdrew this"}
 
@@ -19,6 +24,8 @@ def breaches(storm):
     storm.calm()
     lost = list(decisions_kept(storm))
     storm.approve_the_rest()
+    sheet = storm.serve.run("grades", TITLE).stdout.lstrip("\ufeff")
+    storm.sheet = {row["Name"]: row for row in csv.DictReader(io.StringIO(sheet))}
     return lost + [breach for check in CHECKS for breach in check(storm)]
 
 
@@ -48,9 +55,36 @@ def decisions_applied_once(storm):
             yield f"The cards about {sent.student.name} end as {made}, and the student was told {told}."
         if None in made:
             yield f"A card about {sent.student.name} does not show a decision that a teacher made."
-        loops = storm.serve.query("records", f"SELECT loop FROM runs WHERE owner = '{sent.student.id}'")
-        if any(loop != made.count("Send back") for (loop,) in loops):
+        [(loops,)] = storm.serve.query("records", f"SELECT total(loop) FROM runs WHERE owner = '{sent.student.id}'")
+        if loops != made.count("Send back"):
             yield f"The review of {sent.student.name} was sent back {loops} times by {made}."
+
+
+def drafts_taken_once_and_in_order(storm):
+    for pupil in (pupil for pupil in storm.seminar.pupils if pupil.drafts):
+        for number, name in enumerate(("first", "second", "third")[: pupil.drafts], 1):
+            receipts, review = pupil.times_told("Got ", f"{name}.txt"), f"Review of draft {number}"
+            numbered = pupil.times_told("Got ", f"{name}.txt", f"Draft {number} of")
+            again = sum(pupil.times_told(review, lead) for lead in (AGAIN, MARKED))
+            if (seen := (receipts, numbered, pupil.times_told(review) - again)) != (1, 1, 1):
+                yield f"{pupil.person.name} got {seen} receipts, rightly numbered ones and reviews of draft {number}."
+
+
+def teachers_grades_stand(storm):
+    """What was acknowledged is in the export, through any later draft or second run of the review."""
+    if changed := storm.stored_grades - storm.grades():
+        yield f"{len(changed)} grades were changed or deleted."
+    for pupil in (pupil for pupil in storm.seminar.pupils if pupil.drafts):
+        name = pupil.person.name
+        row, marked, released = storm.sheet[name], pupil.times_told(MARKED), pupil.times_told(RELEASED)
+        if (pupil.marked or marked) and pupil.tried.get(row["Comment"]) != row["Thesis"]:
+            yield f"{name} was marked {pupil.tried}, and the export has {row}."
+        if (pupil.released or released or marked) and not row["Status"].startswith("Approved"):
+            yield f"The grade of {name} was a teacher's, and the export has {row}."
+        if released > 1 or not pupil.marked <= marked <= len(pupil.tried):
+            yield f"{name} was told of {released} releases, and of {marked} markings in {len(pupil.tried)} tries."
+        if not row["Total"]:
+            yield f"{name} has no total, although the model is back: {row}."
 
 
 def finished_calls_not_repeated(storm):
@@ -68,6 +102,8 @@ def nothing_left_behind(storm):
         yield f"Runs that never finished: {unfinished}."
     if broken := storm.serve.jobs("ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"):
         yield f"Jobs that ended badly: {broken}."
+    if waiting := storm.serve.query("records", "SELECT job FROM parked_jobs UNION ALL SELECT cause FROM troubles"):
+        yield f"Jobs that are still held, or troubles that are still shown: {waiting}."
     paused = storm.serve.query("records", "SELECT id FROM runs WHERE state = 'paused'")
     if len(kept := storm.serve.query("checkpoints", "SELECT DISTINCT thread_id FROM checkpoints")) != len(paused):
         yield f"{len(kept)} runs have checkpoints, and {len(paused)} are paused."
@@ -91,6 +127,8 @@ def log_is_discreet(storm):
 CHECKS = (
     everything_arrived_once,
     decisions_applied_once,
+    drafts_taken_once_and_in_order,
+    teachers_grades_stand,
     finished_calls_not_repeated,
     nothing_left_behind,
     stopped_cleanly,
@@ -113,10 +151,11 @@ def _counts(storm, sent, messages):
         }
     cards, rejected = _cards_of(storm, sent), holding(RESULTS["Reject"])
     standing = f"SELECT id FROM drafts WHERE owner = '{sent.student.id}' AND NOT withdrawn"
+    mended = holding(AGAIN)  # each has its own file
     return {
         "the receipt": (sum(text.startswith("Got ") for text in texts), 1),
-        "the review": (holding("Your review") + rejected, 1),
-        "the marked-up essay": (names["docx"], int(not rejected)),
+        "the review": (holding("Your review") + rejected, 1 + mended),
+        "the marked-up essay": (names["docx"], int(not rejected) + mended),
         "the word that a teacher is looking": (holding("A teacher is looking"), int(bool(cards))),
         "drafts that count": (len(storm.serve.query("records", standing)), int(not rejected)),
         "the teachers' copies": (sum(len(m.files) for card in cards for m in card.thread.messages), len(cards)),
