@@ -11,7 +11,7 @@ from unittest import mock
 
 import psycopg
 import pytest
-from sqlalchemy import MetaData, Table, select
+from sqlalchemy import MetaData, insert, select
 
 from bot.app import sole_worker
 from bot.cli import transfer as command
@@ -19,7 +19,6 @@ from bot.cli.commands import app as rubricate
 from bot.services import connect
 from bot.settings import Settings
 from storage.errors import Refused
-from storage.records.database import schema
 from storage.records.runs import Run
 from tests.stored.test_releases import restore_messages
 from tests.support.ports import spare_port
@@ -52,11 +51,31 @@ def ask(url, sql):
         return cursor.fetchall() if cursor.description else None
 
 
+def tables_in(connection):
+    """As the database has them, so that one which the transfer does not know of is among them."""
+    found = MetaData()
+    found.reflect(connection)
+    return [table for table in found.sorted_tables if "owner" in table.c]
+
+
 def everything(**settings):
     with connect(Settings(**settings)) as services, services.db.engine.connect() as connection:
-        tables = (Table(name, MetaData(), autoload_with=connection) for name in schema().tables)
+        tables = tables_in(connection)
         rows = {table.name: {row.id: row._asdict() for row in connection.execute(select(table))} for table in tables}
         return rows, {json.dumps(found.config, sort_keys=True): found[1:] for found in services.saver.list(None)}
+
+
+def test_every_table_and_every_kind_of_column_arrives(postgres, data):
+    samples = {str: "Zoë's\t\\N", int: 2**31 - 1, float: 1798761600.123456, bool: True, bytes: b"\0\xff\\"}
+    with connect(Settings()) as services, services.db.engine.begin() as connection:
+        for table in tables_in(connection):
+            row = {column.name: samples.get(column.type.python_type, {"a": [1.5, "é\n"]}) for column in table.c}
+            connection.execute(insert(table).values(row))
+    run("transfer", url := postgres())
+
+    records, _ = everything(database_url=url)
+    assert records == everything()[0]
+    assert records["grades"] and all(records.values())
 
 
 def test_everything_arrives_and_the_unfinished_work_is_finished(postgres, data, app, sandbox, people, model):
