@@ -13,9 +13,11 @@ from bot.sandbox import Sandbox
 from tests.support.classroom import TITLE, announce
 from tests.support.essay_replies import ESSAY, EXAMPLES, script_escalation, script_essay
 from tests.support.model_server import ModelServer
-from tests.support.people import Workspace
+from tests.support.people import Person, Workspace
 from tests.support.postgres import postgres_server
 from tests.support.processes import Serve
+
+COMMENT = "Marked before the move."
 
 
 def kill_a_transfer(serve: Serve, url: str) -> None:
@@ -24,6 +26,15 @@ def kill_a_transfer(serve: Serve, url: str) -> None:
     with subprocess.Popen(command, env=serve.env, cwd=serve.folder, stderr=subprocess.PIPE, text=True) as process:
         assert any("Copying checkpoints" in line for line in process.stderr)
         process.kill()
+
+
+def mark_one(people: Workspace, student: Person) -> None:
+    teacher = people.teacher
+    teacher.click(teacher.open_home(), "Open a student's work")
+    teacher.submit({"Student": student.id})
+    teacher.click(teacher.form, "Edit")
+    teacher.submit({"Thesis": "1", "Comment": COMMENT})
+    student.wait_for("has marked this review", timeout=300)
 
 
 def main() -> None:
@@ -49,6 +60,7 @@ def main() -> None:
         sandbox.wait_until(
             lambda: time.sleep(0.2) or sum("Review of" in t.text for t in threads) > len(threads) / 3, 900
         )
+        mark_one(people, next(s for s, t in zip(students, threads, strict=True) if "Review of" in t.text))
         before.stop()
         queued, begun, size = len(before.jobs("ENQUEUED")), len(before.jobs("PENDING")), size_of(before.data_dir)
         sheet = before.run("grades", TITLE).stdout
@@ -69,7 +81,7 @@ def main() -> None:
     print(f"runs that the killed transfer left: {left}")
     print(f"the export, of {len(sheet.splitlines())} lines, is {'the same' if same else 'different'}")
     print(f"students with exactly one review: {reviewed} of {len(threads) + 1}")
-    sys.exit(bool(left) or not (same and sheet and queued) or reviewed != len(threads) + 1)
+    sys.exit(bool(left) or not (same and COMMENT in sheet and queued) or reviewed != len(threads) + 1)
 
 
 if __name__ == "__main__":
