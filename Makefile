@@ -13,8 +13,10 @@ demo: $(INSTALLED)
 
 install: $(INSTALLED)
 
+# Compiled first, so that the tests' child processes start quickly even where Python may write no bytecode.
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/python -m compileall -q bot graphs rubricate storage
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

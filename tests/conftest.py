@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -14,9 +15,11 @@ from tests.support.model_server import ModelServer
 from tests.support.people import Workspace, unhurried
 from tests.support.postgres import needs_postgres, postgres_server
 from tests.support.processes import OURS
+from tests.support.records import lay_records
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # by default the collector goes through the libraries and dictionaries again and again
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +32,7 @@ def no_real_service(monkeypatch):
 
 @pytest.fixture
 def db(tmp_path):
+    lay_records(tmp_path)
     database = Database(f"sqlite:///{tmp_path}/records.sqlite")
     yield database
     database.close()

@@ -9,6 +9,7 @@ from bot import app, transports
 from bot.settings import Settings
 from storage.records import Database
 from storage.records.gaps import HeldJob
+from tests.support.records import lay_records
 
 
 def environment(sandbox, data_dir, model_server=None, **more):
@@ -37,6 +38,8 @@ class App:
             for name, value in environment(self.sandbox, self.data_dir, model_server, **more).items():
                 patch.setenv(name, value)
             self.settings = Settings(_env_file=None)
+        if not self.settings.database_url:
+            lay_records(self.data_dir)
         self.bolt = self._stack.enter_context(app.running(self.settings))
         self._stack.enter_context(transports.socket_mode(self.bolt, self.sandbox.app_token))
         self._stack.callback(self.sandbox.drop_sockets, "cut")  # or closing waits 3 s for a read to time out

@@ -18,6 +18,7 @@ from tests.support.app import environment
 from tests.support.classroom import RUBRIC, TITLE
 from tests.support.essay_replies import ESSAY, QUESTION, synthesis
 from tests.support.people import Person, Workspace, unhurried
+from tests.support.records import lay_records
 
 HOLD = {"Marks": "Hold marks until a teacher approves"}
 SHOW = {"Marks": "Show marks at once, as provisional"}
@@ -35,6 +36,7 @@ def school_in(sandbox, folder, monkeypatch, model=None, **more):
         for name, value in environment(sandbox, folder, model, **more).items():
             patch.setenv(name, value)
         settings = Settings(_env_file=None)
+    lay_records(folder)
     with connect(settings) as services:
         school = School(sandbox, Bot(services), model)
         with transports.socket_mode(app.build_app(school.bot, school), sandbox.app_token):
