@@ -3,12 +3,12 @@
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
-
+from storage.library.vectors import server_answers
 from tests.support.ports import spare_port
+from tests.support.processes import START_SECONDS
 
 
 @contextmanager
@@ -18,11 +18,11 @@ def chroma_server(folder):
     command = [Path(sys.executable).with_name("chroma"), "run", "--host", "127.0.0.1", "--port", port]
     with subprocess.Popen([*command, "--path", folder], stdout=subprocess.DEVNULL) as server:
         try:
-            for _ in range(300):
-                with suppress(httpx.TransportError):
-                    httpx.get(f"http://127.0.0.1:{port}/api/v2/heartbeat")
-                    break
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
+            url, give_up = f"http://127.0.0.1:{port}", time.monotonic() + START_SECONDS
+            while not server_answers(url):
+                assert server.poll() is None, f"Chroma's server ended with code {server.returncode}."
+                assert time.monotonic() < give_up, "Chroma's server did not start."
+                time.sleep(0.2)
+            yield url
         finally:
             server.kill()
