@@ -21,9 +21,9 @@ from tests.support.storm_seminar import Seminar
 from tests.support.web_servers import TavilyServer
 
 SIGNALS = (signal.SIGKILL, signal.SIGINT, signal.SIGTERM)
-LIFE = (0.5, 3)  # seconds of processor time from being ready to being killed, so a busy machine gets as much done
-LONGEST_LIFE = 20  # seconds
-BACKLOG = 12  # jobs, past which nobody sends more, so that the kills fall on every stage of the work
+LIFE = (1, 6)  # seconds of processor time from being ready to being killed, so a busy machine gets as much done
+LONGEST_LIFE = 15  # seconds
+BACKLOG = 20  # jobs, past which nobody sends more, so that the kills fall on every stage of the work
 TROUBLES = ("no credit", "no budget", "no scope", "a revoked token")  # each lasts until the next start
 SLACK_FAULTS = ("429", "500", "silence", "hang_up_after")
 HTTP_FAULTS = (Failure(429), rate_limit(1), Failure(500), Failure(0), Failure(0, wait=2))
