@@ -4,6 +4,7 @@ Rules were chosen and tuned on the odd lines of the file. The even lines are onl
 """
 
 import argparse
+import csv
 import json
 import re
 from collections import Counter
@@ -11,9 +12,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
+from pathlib import Path
 
 from harper import Linter
 
+from benchmarks.marks_data import read
 from graphs.essay.measured import language_comments
 from graphs.essay.measured.errors import errors
 from graphs.essay.measured.fault import Topic
@@ -104,6 +107,18 @@ def false_alarms() -> None:
         print(f"Wikipedia sentences, {name}: {rate:.1f} errors flagged in 1,000 words")
 
 
+def labelled_comments() -> None:
+    """Model-labelled comments on university essays. Rules were mended after the labelling, so some have gone."""
+    essays = {(str(essay["writer"]), str(essay["draft"])): essay["text"] for essay in read("argrewrite")}
+    starts = cache(lambda key: {comment.start for comment in language_comments(from_text(essays[key]))})
+    rows = list(csv.DictReader(Path(__file__).with_name("language_labels.csv").read_text().splitlines()))
+    kept = Counter(row["label"] for row in rows if int(row["start"]) in starts((row["writer"], row["draft"])))
+    for label, count in Counter(row["label"] for row in rows).most_common():
+        print(
+            f"ArgRewrite, labelled {label}: {count} of {len(rows)}; {kept[label]} of those places still have a comment"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rules", action="store_true", help="each rule's precision on the tuning half")
@@ -117,6 +132,7 @@ def main() -> None:
     report("Harper's default rules", lines[1::2], lambda line: every_rule(line.text))
     report("Word count: every twelfth word", lines[1::2], by_word_count)
     false_alarms()
+    labelled_comments()
 
 
 if __name__ == "__main__":

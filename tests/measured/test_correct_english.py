@@ -15,6 +15,7 @@ CORRECT = {
         "The doctrine of stare decisis binds the court, and the order was ultra vires.",
         "Ceteris paribus, prices fall, and the same holds mutatis mutandis for wages.",
         "The treaty was a fait accompli, and the land was declared terra nullius.",
+        "It was an ex parte order, given per incuriam to a man with no locus standi.",
         "Her joie de vivre was the raison d’être of the club.",
     ],
     "species": [
@@ -40,6 +41,7 @@ CORRECT = {
         "We agree. de Gaulle did not. al-Khwarizmi was wiser. d'Alembert knew.",
         "We agree. t-tests show it. mRNA decays. n = 30 was enough.",
         "We agree. danah boyd argues that teens care. hooks (1994) calls it freedom.",
+        "We agree. bell hooks disagrees, and so does k.d. lang.",
     ],
     "abbreviations": [
         "The dept. head earns approx. twice the avg. wage, excl. bonuses.",
@@ -52,7 +54,10 @@ CORRECT = {
         "We suggest he try again, on condition that she have a say.",
     ],
     "other subjects": ["The Times is a paper. AIDS has spread. The teacher and he have met."],
-    "matters of taste": ["First you count the mosquitos. However he did it, it worked. Therefore I agree."],
+    "matters of taste": [
+        "First you count the mosquitos. However he did it, it worked. Therefore I agree.",
+        "Lastly comes the question of the various software that we use.",
+    ],
 }
 
 
@@ -80,6 +85,19 @@ def test_only_the_errors_beside_it_are_flagged(text):
 )
 def test_an_error_that_looks_like_an_exception_is_flagged(text, errors):
     assert flagged(from_text(text)) == errors
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("We lost the gps signal in the hills.", "Write “GPS”"),
+        ("The farmers might not willing to sell.", "Put “be” before it"),
+        ("We came as a adults, and left at once.", "Write “adult”"),
+    ],
+)
+def test_a_real_error_gets_no_wrong_advice(text, advice):
+    (comment,) = language_comments(from_text(text))
+    assert advice in comment.message
 
 
 def test_an_abbreviation_ends_no_sentence():

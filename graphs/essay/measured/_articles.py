@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from graphs.essay.measured._dictionaries import DOUBTFUL_START, listed
 from graphs.essay.measured.fault import Fault, Topic, in_same_case
 from graphs.essay.measured.harper_rules import ARTICLE
-from graphs.essay.measured.lexicon import forms, rank
+from graphs.essay.measured.lexicon import Form, forms, rank
 from graphs.essay.measured.text import FUNCTION_WORDS
 
 _NEXT = re.compile(r"[A-Za-z]+(?![\w.]\w|\w)")
@@ -22,6 +22,8 @@ def article_faults(text: str) -> Iterator[Fault]:
         word = _NEXT.match(text, article.end())
         if not word or (right := _article_for(word[0])) in ("", written.lower()):
             continue
+        if forms(word[0]) == Form.PLURAL and not text.startswith(" ", word.end()):
+            continue  # no article fits, which another rule says
         # In "option a involves", the "a" is a name; and "an they" is a slip for "and".
         is_letter = written == "a" and _LETTER.search(text[max(start - 12, 0) : start]) and word[0].endswith("s")
         if not is_letter and word[0].lower() not in FUNCTION_WORDS - {"very", "much", "more", "other", "even"}:

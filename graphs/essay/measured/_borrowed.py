@@ -9,6 +9,8 @@ from graphs.essay.measured.text import FUNCTION_WORDS
 # Few English words end so, and so do few misspellings of them.
 FOREIGN_ENDING = re.compile(r"(?:[aiou]|ae|[^o]us|[^s]is|sis|um|unt|ens|eur|aux|ez|oir)$")
 _LATIN_ENDING = re.compile(r"(?:[aeiox]|[aeiuy]s|um|[ae]ns|[eo]r|on|ps|ys)$")
+# Most borrowed phrases open with a preposition, and what it governs has an ending that shows it.
+_GOVERNED = re.compile(r"(?:ab|ad|cum|ex|inter|intra|per|pro|sine|sub) \w{2,}(?:[aeio]|[aeu]m|[aeiou]s)")
 _BEFORE = re.compile(r"(?:([^\W\d_]+)['’ -]|\b([A-Z]\.) ?)$")
 _AFTER = re.compile(r"[ -]((?:[dl]['’])?[^\W\d_]+)")
 _FAMILIAR = 5000  # a rank
@@ -24,7 +26,10 @@ def _go_together(first: str, second: str) -> bool:
     both = first.lower(), second.lower().replace("’", "'")
     looks_foreign = any(not word.isascii() or FOREIGN_ENDING.search(word) for word in both)
     is_phrase = looks_foreign and second.islower() and not any(map(_is_english, (first, second)))
-    return is_phrase or listed("rare", *both) or _is_species(first, second)
+    is_latin = _GOVERNED.fullmatch(" ".join(both)) or (
+        rank(both[0]) > _FAMILIAR and all(map(FOREIGN_ENDING.search, both))
+    )
+    return bool(is_phrase or is_latin) or listed("rare", *both) or _is_species(first, second)
 
 
 def _is_english(word: str) -> bool:

@@ -20,7 +20,7 @@ _DEMAND = re.compile(
     re.IGNORECASE,
 )
 _REPORTS = re.compile(
-    r"(?:['’]s?| \(\d{4}| (?:\w+ly |once |also )?(?:wr(?:ote|ites)|sa(?:id|ys)|t(?:old|ells|aught|eaches)"
+    r"(?:['’]s?| \(\d{4}| (?:\w+ly |once |also )?(?:wr(?:ote|ites)|puts it|sa(?:id|ys)|t(?:old|ells|aught|eaches)"
     r"|(?:argu|not|observ|describ|stat|defin|believ|critiqu|explor|examin|challeng|us)e[ds]"
     r"|(?:claim|call|explain|suggest|insist|warn|contend|remind|ask|recall|point|assert|offer|publish|coin)(?:ed|e?s)))\b"
 )
@@ -29,6 +29,7 @@ _PART_OF_SUBJECT = re.compile(
     re.MULTILINE,
 )
 _OPENING = re.compile(r"([a-z]+)(?: ([A-Za-z]+))?")
+_SINGULAR = re.compile(r" (?:is|was|has|does)\b|, an? | ([a-z]+s)\b")
 _PARTICLE = re.compile(
     r"(?:(?:van|von|de[rnls]?|d[aiou]|d[ao]s|della|l[ae]|te[rn]|zu|bin|ibn|[ae]l|ben|ap)[ -]|[dl]['’])+[A-ZÀ-Þ]"
 )
@@ -82,7 +83,8 @@ def _is_in_a_small_name(text: str, fault: Fault) -> bool:
     before = re.search(r"\b[a-z]+ $", text[max(fault.start - 20, 0) : fault.start])
     starts = [fault.start, *([fault.start - len(before[0])] if before else [])]
     names = [_small_name(text, start).split() for start in starts]
-    return any(len(name) > 1 and not any(map(forms, name)) for name in names)
+    after_initials = re.search(r"(?<![\w.])(?![ap]\.m|e\.g|i\.e|u\.[sk])(?:[a-z]\. ?){2} $", text[: fault.start][-8:])
+    return bool(after_initials) or any(len(name) > 1 and not any(map(forms, name)) for name in names)
 
 
 def _keeps_its_small_letter(text: str, start: int) -> bool:
@@ -100,6 +102,7 @@ def _small_name(text: str, start: int) -> str:
         return first
     if not second or second in FUNCTION_WORDS or forms(first) & (Form.ADJECTIVE | Form.ADVERB | Form.PLURAL):
         return ""
-    # No plural takes "is" or "has", so before them it is a surname.
-    is_one = forms(second) & Form.PLURAL and re.match(r" (?:is|was|has)\b", text[found.end() :][:5])
+    # No plural takes "is" or "disagrees", or is "a writer", so before them it is a surname.
+    after = _SINGULAR.match(text, found.end())
+    is_one = forms(second) & Form.PLURAL and after and (not after[1] or forms(after[1]) == Form.THIRD)
     return found[0] if is_one or _REPORTS.match(text, found.end()) else ""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from graphs.essay.measured._dictionaries import is_adjective, listed
 from graphs.essay.measured.fault import Topic
-from graphs.essay.measured.lexicon import Form, forms, inflect
+from graphs.essay.measured.lexicon import RARE, Form, forms, inflect, rank
 from graphs.essay.measured.patterns import ADVERB, CLAUSE, MODAL, PHRASE_END, START, Rule, W
 from graphs.essay.measured.text import FUNCTION_WORDS, word_set
 
@@ -87,7 +87,8 @@ def _to_plural(word: str) -> str:
     other = Form.ADJECTIVE | Form.ADVERB | Form.PAST | Form.ING | Form.THIRD
     noun = forms(word) & Form.SINGULAR and not forms(word) & other and word not in MOSTLY_VERBS
     plural = inflect(word, Form.PLURAL) if noun and word not in FUNCTION_WORDS | SAME_IN_PLURAL | UNCOUNTED else ""
-    return plural if plural != word else ""
+    # A rare plural, such as "softwares", belongs to a noun that is seldom counted.
+    return plural if plural != word and rank(plural) < RARE else ""
 
 
 def _noun_only_to_plural(word: str) -> str:
@@ -113,6 +114,14 @@ PREPOSITIONS = {
 }  # fmt: skip
 
 GRAMMAR = [
+    Rule(
+        "BeAfterModal",
+        Topic.VERB,
+        rf"\b‹\w+ (?-i:{MODAL})› (?:not )?{ADVERB}«(?=[a-z]+ing\b){W}»",
+        "“{word}” cannot follow a word like “can” or “will”. Put “be” before it, or use the plain verb, “{fix}”.",
+        _to_plain,
+        _ends_in_a_modal,
+    ),
     Rule(
         "VerbAfterModal",
         Topic.VERB,

@@ -97,7 +97,7 @@ MECHANICS = [
     Rule(
         "OpeningComma",
         Topic.COMMA,
-        rf"{START}(?!{_COMMA_OPTIONAL})«{OPENERS}» (?=[a-z])",
+        rf"{START}(?!{_COMMA_OPTIONAL})«{OPENERS}» (?!(?:comes?|came|is|are)\b)(?=[a-z])",
         "Put a comma after a linking word or phrase that opens a sentence.",
     ),
     Rule(

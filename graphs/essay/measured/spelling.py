@@ -51,6 +51,8 @@ def spelling_faults(text: str, lints: list[Lint]) -> Iterator[Fault]:
                 yield Fault(start, end, Topic.APOSTROPHE, message, "Apostrophe")
         elif word.islower() and word.title() in suggestions and rank(word) < COMMON and not forms(word):
             yield Fault(start, end, Topic.CAPITALS, f"Write “{word.title()}”: a name takes a capital.", "Name")
+        elif _is_initials(word):
+            yield Fault(start, end, Topic.CAPITALS, f"Write “{word.upper()}”: initials take capitals.", "Initials")
         elif not _is_a_word(lower):
             guess = best_guess(lower, suggestions)
             close = guess and guess.edits <= min(0.25 + len(word) / 7, 1.3)
@@ -61,7 +63,8 @@ def spelling_faults(text: str, lints: list[Lint]) -> Iterator[Fault]:
             elif not sure and (uses[lower] >= TERM_USES or _is_built_on_a_word(lower) or FOREIGN_ENDING.search(word)):
                 continue
             message = f"Check the spelling of “{word}”."
-            if guess and close:  # a wrong guess misleads a learner more than none
+            # A wrong guess misleads a learner more than none, and a very short word is near too many.
+            if guess and close and (len(word) > 3 or guess.edits < 0.6):
                 message += f" Did you mean “{in_same_case(guess.word, word)}”?"
             yield Fault(start, end, Topic.SPELLING, message, SPELL_CHECK if sure else UNSURE)
 
@@ -102,6 +105,12 @@ def _with_apostrophe(word: str, suggestions: list[str]) -> str:
         if "'" in other and other.lower().replace("'", "") == word and contraction:
             return other
     return ""
+
+
+def _is_initials(word: str) -> bool:
+    """Such as "gps" and "dvd". With a vowel, it may as well be a slip."""
+    is_familiar = re.fullmatch("[b-df-hj-np-tv-xz]{3,}", word) and rank(word) < COMMON
+    return bool(is_familiar) and not unknown_words(word.upper(), Dialect.AMERICAN)
 
 
 def _is_a_word(word: str) -> bool:

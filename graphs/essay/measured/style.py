@@ -10,7 +10,7 @@ from graphs.essay.measured.text import WORD
 from storage.documents import Document, Span
 
 LONG_SENTENCE = 50  # words
-WORDS_A_PAUSE = 14  # a long sentence with a comma or dash at least this often is under control
+WORDS_A_PAUSE = 20  # a long sentence with a comma or dash at least this often is under control
 ENDLESS_SENTENCE = 90
 LONG_PARAGRAPH = 400
 OVERUSED_TIMES = 6

@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import lru_cache
+from typing import Any
 
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, Tag
 from lxml.html import fragment_fromstring
 from soupsieve import SelectorSyntaxError
+from tinycss2 import parse_blocks_contents, parse_stylesheet, serialize
 
 from storage.documents.formats._equations import linear
 from storage.documents.formats._numbering import numeral, whole
@@ -21,10 +25,13 @@ _BLOCK = re.compile(
 )
 _POINTS = {"pt": 1, "px": 0.75, "": 0.75, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
 _RISES = {"sup": 1, "sub": -1}
+_ATTRIBUTES = {"color": "color", "bgcolor": "background", "face": "font-family"}
 _HIDING = re.compile(
     r"display:none|visibility:hidden|opacity:0?\.?0+\d?|color:(?:transparent|rgba\(.*,0\))|mso-hide:all"
     r"|(?:left|top|text-indent|margin-left):-\d{4,}\w*"
 )
+_SHOWN = re.compile("vertical-align|margin-left|color|background|font-size|font-family")
+_Styles = dict[int, list[str]]  # each element's declarations, in their order
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
@@ -39,8 +46,8 @@ def from_html(html: str) -> Content:
     return content
 
 
-def _walk(tag: Tag, look: Look, styles: dict[int, str], content: Content) -> None:
-    look = _styled(tag, look, f"{styles.get(id(tag), '')};{tag.get('style', '')}")
+def _walk(tag: Tag, look: Look, styles: _Styles, content: Content) -> None:
+    look = _styled(tag, look, [*styles.get(id(tag), ()), *_inline(str(tag.get("style", "")))])
     if is_block := _BLOCK.fullmatch(tag.name):
         content.end_paragraph()
     if tag.name == "br":
@@ -77,29 +84,41 @@ def _container(tag: Tag, content: Content) -> AbstractContextManager[None]:
     return content.table() if tag.name == "table" else nullcontext()
 
 
-def _sheet_styles(soup: BeautifulSoup) -> dict[int, str]:
-    """The declarations that style sheets give each element, in their order. Rules for other media are left out."""
-    css = re.sub(r"/\*.*?\*/|<!--|-->", "", "".join(tag.get_text() for tag in soup("style")), flags=re.DOTALL)
-    css = re.sub(r"@[^{;]*(?:;|\{(?:[^{}]|\{[^{}]*\})*\})", "", css)
-    styles: dict[int, str] = defaultdict(str)
-    for rule in css.split("}"):
-        selector, _, declarations = rule.partition("{")
-        if re.search(
-            "vertical-align|margin-left|color|background|display|visibility|opacity|font-size|-\\d{4}", declarations
-        ):
+def _sheet_styles(soup: BeautifulSoup) -> _Styles:
+    """Rules for other media are left out."""
+    styles: _Styles = defaultdict(list)
+    for rule in (rule for sheet in soup("style") for rule in parse_stylesheet(sheet.get_text())):
+        if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
             with suppress(SelectorSyntaxError, NotImplementedError):
-                for tag in soup.select(selector):
-                    styles[id(tag)] += f";{declarations}"
+                for tag in soup.select(serialize(rule.prelude)):
+                    styles[id(tag)] += declarations
     return styles
 
 
-def _styled(tag: Tag, look: Look, css: str) -> Look:
-    css = f"color:{tag.get('color', '')};background:{tag.get('bgcolor', '')};font-family:{tag.get('face', '')};{css}"
+def _declarations(css: str | list[Any]) -> list[str]:
+    """Those that bear on what a reader sees, each as `name:value` with no spaces."""
+    written = (
+        f"{found.name}:{serialize(token for token in found.value if token.type != 'comment')}"
+        for found in parse_blocks_contents(css)
+        if found.type == "declaration"
+    )
+    return [one for one in map(_bare, written) if _SHOWN.match(one) or _HIDING.fullmatch(one)]
+
+
+_inline = lru_cache(256)(_declarations)  # word processors repeat a few styles on every element
+
+
+def _bare(css: str) -> str:
+    return "".join(css.lower().split())
+
+
+def _styled(tag: Tag, look: Look, declarations: Iterable[str]) -> Look:
+    attributes = [_bare(f"{name}:{tag[old]}") for old, name in _ATTRIBUTES.items() if tag.has_attr(old)]
     if tag.name in ("sup", "sub"):
         look = look.but(rise=_RISES[tag.name])
     if re.fullmatch(r"blockquote|h\d", tag.name) or (tag.name == "p" and tag.has_attr("class")):
         look = look.but(style="\n".join([look.style, tag.name, *tag.get_attribute_list("class")]))
-    for declaration in re.sub(r"\s|!important", "", css.lower()).split(";"):
+    for declaration in (*attributes, *declarations):
         name, _, value = declaration.partition(":")
         if value in ("", "inherit", "initial"):
             continue
