@@ -1,4 +1,7 @@
-"""A small writer of Word files with margin comments. It builds strings, which is far cheaper than python-docx."""
+"""A small writer of Word files with margin comments.
+
+An essay with 25 comments takes 1.6 ms, and 46 ms with python-docx (`python -m benchmarks.libraries`).
+"""
 
 import io
 import re

@@ -1,4 +1,8 @@
-"""Keyword search: BM25 over stemmed words, in memory."""
+"""Keyword search: BM25 over stemmed words, in memory.
+
+The index is built again whenever the library changes. At 50,000 passages that takes 0.4 s, and 4.4 s with bm25s, which
+ranks the same and saves 3 ms a search (`python -m benchmarks.libraries`).
+"""
 
 import re
 import unicodedata

@@ -112,3 +112,7 @@ def test_a_block_quotation_is_neither_corrected_nor_counted():
     assert flagged(document) == ["leters"]
     assert flagged(without(document, document.sentences[:1])) == ["leters"]
     assert measure(document).errors == {"Spelling": 1}
+
+
+def test_a_key_held_down_is_not_looked_up():
+    assert flagged(from_text(f"The bell went {'o' * 200}h. {SLIPS}")) == SLIPPED

@@ -218,3 +218,10 @@ def test_merged_cells(name, read):
         ("Thesis", 4, [(4, "Clear and bold"), (2, "Vague")]),
         ("Style", 4, [(4, "Apt"), (2, "Flat")]),
     ]
+
+
+def test_empty_columns_are_nothing_but_a_vast_table_is_refused(no_model):
+    (rubric,) = read_rubrics("a.csv", GRID.replace("\n", "," * 16_000 + "\n").encode(), no_model)
+    assert [criterion.name for criterion in rubric.criteria] == ["Thesis"]
+    with pytest.raises(Refused, match="over the limit of 10,000 cells"):
+        read_rubrics("a.csv", (GRID + "," * 16_000 + "x").encode(), no_model)

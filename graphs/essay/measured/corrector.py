@@ -26,7 +26,7 @@ class Guess(NamedTuple):
 def best_guess(word: str, suggestions: list[str]) -> Guess | None:
     if len(word) > LONGEST_WORD:
         return None
-    near = {other for other in _slips(word) if rank(other) < RARE and _is_plain(other)}
+    near = _near(word)
     near |= {other for other in suggestions if other.isalpha() and other.islower()}
     alike = islice(filter(_is_plain, _by_sound().get(_sound(word), [])), 12)
     near |= {other for other in alike if abs(len(other) - len(word)) < 3}
@@ -69,6 +69,11 @@ def _gap(word: str, at: int) -> float:
 @cache
 def _change(written: str, meant: str) -> float:
     return 0 if written == meant else 0.6 if any(written in group and meant in group for group in SOUND_ALIKE) else 1.1
+
+
+def _near(word: str) -> set[str]:
+    """symspellpy finds the same words, but its index adds 0.3 s to each start, to save 0.4 ms a misspelling."""
+    return {other for other in _slips(word) if rank(other) < RARE and _is_plain(other)}
 
 
 def _slips(word: str) -> list[str]:

@@ -65,14 +65,20 @@ _harper = ThreadPoolExecutor(1, thread_name_prefix="harper")
 
 
 def lint(text: str) -> dict[str, list[Lint]]:
-    rules = (SPELL_CHECK, *RULES)
+    text, rules = _without_endless_words(text), (SPELL_CHECK, *RULES)
     return _harper.submit(
         lambda: _linter(Dialect.AMERICAN, rules).organized_lints(text, language="plaintext", dedup=False)
     ).result()
 
 
 def unknown_words(text: str, dialect: Dialect) -> list[Lint]:
+    text = _without_endless_words(text)
     return _harper.submit(lambda: _linter(dialect, (SPELL_CHECK,)).lint(text, language="plaintext")).result()
+
+
+def _without_endless_words(text: str) -> str:
+    """Harper takes gigabytes to look for words like one of 2,000 letters, as from a key that was held down."""
+    return re.sub(r"[^\s,.]{46,}", lambda word: "*" * len(word[0]), text)
 
 
 def harper_faults(text: str, lints: dict[str, list[Lint]]) -> Iterator[Fault]:

@@ -13,6 +13,7 @@ from storage.documents import one_line
 from storage.errors import Refused
 
 _OVER_LEVELS = re.compile(r"(?i)(?:\w+ )?(?:levels?|ratings?|scale)(?: of \w+)?")  # a heading merged across them
+_MOST_CELLS = 10_000
 
 
 def grids(title: str, rows: Rows) -> list[Rubric]:
@@ -264,5 +265,12 @@ def _criterion(label: str, levels: list[Level], weight: str, about: str) -> Crit
 
 def rectangle(rows: Rows) -> Rows:
     """Without empty rows or a margin of empty columns, and all of one width."""
-    columns = dropwhile(lambda column: not any(column), zip_longest(*filter(any, rows), fillvalue=""))
+    rows = [row for row in rows if any(row)]
+    width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=0)
+    if len(rows) * width > _MOST_CELLS:
+        raise Refused(
+            f"A table has {len(rows):,} rows and {width:,} columns, over the limit of {_MOST_CELLS:,} cells. "
+            "Send the rubric by itself."
+        )
+    columns = dropwhile(lambda column: not any(column), zip_longest(*(row[:width] for row in rows), fillvalue=""))
     return [list(row) for row in zip(*columns, strict=True)]

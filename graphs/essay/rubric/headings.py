@@ -21,9 +21,10 @@ TOTAL = re.compile(
     r"(?:grand |sub)?total\b(?:\W|\d|points?|score|marks?|possible|pts|out of|_)*|sum|final (?:grade|mark)", re.I
 )
 LEVEL_WORD = re.compile(
-    r"\W*(?:[\d.,–-]+\W*)?(?:excellent|outstanding|exemplary|exceptional|superior|advanced|proficient|(?:very )?good"
+    r"\W*+(?:[\d.,–-]++\W*+)?"  # possessive, or a long row of digits or dashes takes minutes
+    r"(?:excellent|outstanding|exemplary|exceptional|superior|advanced|proficient|(?:very )?good"
     r"|fair|poor|weak|strong|(?:un)?satisfactory|(?:in)?adequate|developing|emerging|beginning|novice|basic|average"
     r"|competent|accomplished|(?:un)?acceptable|(?:exceeds|meets|approaching|below|above|needs)(?: \w+)?|pass|fail"
-    r"|merit|distinction|level \d+|[a-f][+-]?|\d+)(?:\W|\d|points?|pts?|marks?)*",
+    r"|merit|distinction|level \d|[a-f][+-]?|\d)(?:\W|\d|points?|pts?|marks?)*",
     re.IGNORECASE,
 )

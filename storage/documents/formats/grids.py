@@ -3,12 +3,14 @@
 import csv
 import io
 import re
+from itertools import islice
 from pathlib import PurePath
 
 from storage.documents.document import Table
 from storage.documents.formats.content import cell_text
 
 WIDEST = 200
+_EXCELS_ROWS = 2**20
 _MARKDOWN_RULE = re.compile(r"^ *\|? *:?-+:? *\| *:?-[-:| ]*\r?$", re.MULTILINE)
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n')  # Excel's
 
@@ -19,7 +21,10 @@ def workbook(data: bytes) -> list[Table]:
     tables = []
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()  # some programs write wrong ones
-        rows = [[_shown(cell.value, cell.number_format) for cell in row[:WIDEST]] for row in sheet.iter_rows()]
+        cells = islice(sheet.iter_rows(), _EXCELS_ROWS + 1)  # every row is yielded, up to the highest number
+        rows = [[_shown(cell.value, cell.number_format) for cell in row[:WIDEST]] for row in cells]
+        if len(rows) > _EXCELS_ROWS:
+            raise ValueError("a row's number is out of range")
         if sheet.sheet_state == "visible" and any(map(any, rows)):
             tables.append(Table(title="" if re.fullmatch(r"Sheet ?\d*", sheet.title) else sheet.title, rows=rows))
     return tables
