@@ -1,5 +1,6 @@
 """Footnotes and endnotes: those that a file declares, and those that were typed or printed as numbered lines."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from storage.documents.clean import PAGE, one_line, tidy_lines
@@ -7,6 +8,9 @@ from storage.documents.document import Note, Span
 from storage.documents.references import LABEL, NOTES_HEADING, is_citation, is_full_citation, label_number
 
 Declared = tuple[str, str]  # the words just before a note's mark, and the note
+
+_ENDS_AS_A_NOTE = re.compile(r"(?:[,:][\"”]? (?:pp?\. ?)?\d{1,4}(?:[-–]\d+)?|Ibid|\d{4}\))\.$")
+_ONLY_IN_A_NOTE = re.compile(r"\([^()]+: [^()]+, \d{4}\), \d|[\"”] [^()]+\d \((?:\w+ )?\d{4}\): \d|^Ibid\b")
 
 
 def find_notes(text: str, paragraphs: Sequence[Span], declared: Sequence[Declared], listed: Span | None) -> list[Note]:
@@ -29,7 +33,16 @@ def find_notes(text: str, paragraphs: Sequence[Span], declared: Sequence[Declare
         if heading or cites:
             notes.append(Note(start=paragraph.start, end=paragraph.end, number=label_number(label), cites=cites))
             sure = sure or heading is not None or is_full_citation(words)
-    return notes if sure else []
+    return notes if sure else _unnumbered(text, [p for p in paragraphs if not (listed and p.overlaps(listed))])
+
+
+def _unnumbered(text: str, paragraphs: Sequence[Span]) -> list[Note]:
+    """A PDF's notes lose their raised numbers, and are known by their form alone."""
+    lines = ((p, text[p.start : p.end]) for p in paragraphs[1:])
+    found = {p: line for p, line in lines if _ENDS_AS_A_NOTE.search(line[-30:]) and is_citation(line)}
+    if not any(map(_ONLY_IN_A_NOTE.search, found.values())):
+        return []
+    return [Note(start=p.start, end=p.end, number=number) for number, p in enumerate(found, 1)]
 
 
 def _located(text: str, declared: Sequence[Declared]) -> Iterator[Note]:

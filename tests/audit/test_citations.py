@@ -199,3 +199,13 @@ def test_a_word_processors_footnotes_are_citations(kind, faults):
 
     assert faults(essay) == [(NEVER_CITED, rest[2])]
     assert essay.words == len(f"{cited} {bare}".split())
+
+
+def test_a_pdfs_notes_are_known_without_their_numbers(faults):
+    body = 'Hedges\nOne study found that "old hedges shelter far more kinds of beetle than the fields."'
+    notes = "Rhiannon Oakes, What the Hedges Hold (Leeds: Tarn Press, 2018), 41.\nIbid., 44."
+
+    essay = read("essay.pdf", files.pdf(f"{body}\n{notes}\f{NOTES[NOTES.index('Bibliography') :]}"))
+
+    assert essay.words == len(body.split())
+    assert faults(essay) == [(NEVER_CITED, "Achebe, Tom. Runoff on Slopes. York: Ouse Books, 2020.")]
