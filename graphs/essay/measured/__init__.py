@@ -8,6 +8,7 @@ from graphs.essay.measured.screening import is_english, require_essay
 from graphs.essay.measured.spelling import Spelling
 from graphs.essay.measured.text import without
 from storage.documents import from_text
+from storage.library.embeddings import probe_embeddings
 
 __all__ = [
     "Spelling",
@@ -26,5 +27,5 @@ def warm_up() -> None:
     """Load the dictionary and the embedding model, so that the first student does not wait for them."""
     document = from_text("This sentance is here to load the dictionary and the model.")
     language_comments(document)
-    logic_signals(document, "Why is it here?")
+    probe_embeddings()
     look_up([("load", "this")])
