@@ -43,6 +43,7 @@ _OUT_OF = re.compile(
     r"(?: ?\|\d+)?|[(\[]?%[)\]]?)$",
     re.IGNORECASE,
 )
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type "(20)"
 _SUMMARY = re.compile(r"(?:grand |class )?(?:totals?|averages?|avg|mean|median|sum)")
 _EXCUSED = re.compile(r"(?:ex|exc|excused?|exempt(?:ed)?)\.?")
 _NO_MARK = re.compile(r"|[-–—]+|#?n/?a|abs(?:ent)?|missing|inc(?:omplete)?|withdrawn|not (?:submitted|graded|marked)")
@@ -96,7 +97,7 @@ def _skipped(reason: str, lines: list[int]) -> str:
 
 
 def _key(heading: str) -> str:
-    return one_line(heading.replace("_", " ")).casefold().rstrip(":")
+    return one_line(heading.translate(_FULL_WIDTH).replace("_", " ")).casefold().rstrip(":")
 
 
 def _sheet(name: str, data: bytes) -> tuple[list[str], list[tuple[int, list[str]]]]:
@@ -106,7 +107,7 @@ def _sheet(name: str, data: bytes) -> tuple[list[str], list[tuple[int, list[str]
         if named:
             at = max(named, key=lambda n: sum(map(bool, table.rows[n])))
             header, numbered = table.rows[at], enumerate(table.rows[at + 1 :], at + 2)
-            return header, [
+            return [heading.translate(_FULL_WIDTH) for heading in header], [
                 (n, row + [""] * (len(header) - len(row))) for n, row in numbered if any(row) and row != header
             ]
     raise Refused(

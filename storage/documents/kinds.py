@@ -73,7 +73,10 @@ def decode(name: str, data: bytes) -> str:
     text = _decoded(data)
     if text is None or len(re.findall("[\x00-\x08]", text)) > 2 + len(text) / 50:
         raise Refused(f"“{name}” is not a kind of file that can be read. {EXPORT}")
-    return text.removeprefix("\ufeff")
+    text = (text if "\n" in text else text.replace("\r", "\n")).removeprefix("\ufeff")
+    # Text copied from a chat often comes in its code fence.
+    fenced = text.count("```") == 2 and re.fullmatch(r"(?s)\s*```\w*\r?\n(.*)```\s*", text)
+    return fenced[1] if fenced else text
 
 
 def _decoded(data: bytes) -> str | None:

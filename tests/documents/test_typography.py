@@ -161,6 +161,7 @@ def test_a_column_of_years_is_not_line_numbers():
 def test_a_google_docs_comments_are_left_out():
     text = "Trees[a] help. She said “[b]ut why” at last.[b]\r\n[a]which ones\r\nall of em?\r\n[b]lol"
     assert text_of("a.txt", text) == from_text(text).text == "Trees help. She said “[b]ut why” at last."
+    assert text_of("a.txt", text.replace("\n", "")) == from_text(text).text
 
 
 @pytest.mark.parametrize("text", ["Pick [a] or [b].\n\n[a] Elms\n\n[b] Oaks", "He wrote this.\n\n[a]ll trees die."])

@@ -82,6 +82,8 @@ def told(sheet):
         "text,Total [Total Pts: 40 Score] |9917\nTrees help.,30",
         "name,text,total\nMax points,,40\nMax,Trees help a town in more ways than I can say.,30",
         "Student,text,Essay 1 (5012)\n  Points Possible,,40.00\nA,Trees help.,30",
+        "text,Total（40）\nTrees help.,30",
+        "```csv\ntext,Total /40\nTrees help.,30\n```\n",
         "Online text,Grade,Maximum grade\nTrees help.,30.00,40.00",
     ],
 )

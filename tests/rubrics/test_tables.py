@@ -96,7 +96,7 @@ THESIS_AND_STYLE = {
         "Thesis|4 pts~Clear|2 pts~Vague|4 pts",
         "Style|4 pts~Apt|2 pts~Flat|4 pts",
     ],
-    "row a level": ["Criterion|Points|Description", "Thesis|4|Clear", "|2|Vague", "Style|4|Apt", "Style|2|Flat"],
+    "row a level": ["Criterion|Points|Description", "Thesis|4|Clear", "|2|Vague", "Style|4|Apt", "STYLE.|2|Flat"],
     "to fill in": ["Category|Level 4|Level 2|Score|Comments", "Thesis|Clear|Vague||", "Style|Apt|Flat|/4|"],
     "sections": ["|4|2", "CONTENT||", "Thesis|Clear|Vague", "|4|2", "Style|Apt|Flat"],
     "classroom": [

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from itertools import dropwhile, takewhile, zip_longest
+from statistics import mode
+from unicodedata import normalize
 
 from graphs.essay.rubric import build
 from graphs.essay.rubric.exports import Rows
@@ -133,9 +135,11 @@ def _row_for_each_level(rows: Rows) -> list[Criterion]:
     groups: dict[str, Rows] = {}
     current = ""
     for row in body:
-        groups.setdefault(current := row[name] or current, []).append(row)
+        current = normalize("NFKC", row[name]).casefold().rstrip(".:") or current
+        groups.setdefault(current, []).append(row)
     criteria = []
-    for label, group in groups.items():
+    for group in groups.values():
+        label = mode([row[name] for row in group if row[name]] or [""])
         titles = ["" if points_alone(_cell(row, title)) else _cell(row, title) for row in group]
         levels = [
             build.exact_level(label, row[points], named, _cell(row, about))
