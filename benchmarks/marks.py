@@ -125,9 +125,9 @@ def argrewrite(essays: list[dict[str, Any]], judge: Judge) -> None:
             f"the range holds {np.mean(held):.1%}"
         )
     many = [example.model_copy(update={"model_marks": example.marks}) for example in (forms["criteria"] * 3)[:500]]
-    start = time.perf_counter()
+    start = time.process_time()
     calibrate(rubric, many).agreement()
-    print(f"Refit and cross-validation, {len(many)} examples and 10 criteria: {time.perf_counter() - start:.3f} s")
+    print(f"Refit and cross-validation, {len(many)} examples and 10 criteria: {time.process_time() - start:.3f} s")
 
 
 def main() -> None:
