@@ -6,8 +6,10 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import select
 
+from bot.classroom.terms import rubric_of
 from bot.sandbox.things import View as RawView
 from bot.sandbox.things import controls
+from bot.views.blocks import actions, button
 from bot.views.ids import Action
 from storage.records.database import schema
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
@@ -16,9 +18,9 @@ from tests.support.school import HOLD, draft
 
 SECRET = "Quokka"  # in everything that belongs to Biology
 READING = (f"{SECRET} notes.md", f"{SECRET} sleep matters to the young.\n\n{GOOD_ESSAY}".encode())
-# A link does nothing, and the others belong to a student's own message or paper.
+# A link does nothing, and the others act on the presser's own message, paper or courses.
 OF_NO_COURSE = {Action.LINK, Action.CHOOSE, Action.CHOOSE_COURSE, Action.RERUN, Action.RETRY_JOB}
-OF_NO_COURSE |= {Action.PAPER_FILES, Action.PAPER_TO_LIBRARY}
+OF_NO_COURSE |= {Action.PAPER_FILES, Action.PAPER_TO_LIBRARY, Action.COMMAND, Action.MEND}
 
 
 def set_up(school, teacher, name, students, **form):
@@ -69,13 +71,21 @@ def everything_of_biologys(school, biology):
     keep(teacher.open_home())
     teacher.click(teacher.open_home(), "Open desk")
     keep(teacher.open_home())
+    student.dm(f"My uncle {SECRET} hits me every night, and I am scared to go home.")
     student.command("/essay", "forget")
     student.submit()
     for command in ("/assignment", "/course", "/library"):
         teacher.command(command, "list")
         keep(teacher.last_private_message())
     keep(*student.messages(), *teacher.messages(), *teacher.messages(biology.cases))
-    return screens
+    work = school.work(student)
+    of_a_larger_class = (
+        button("Pick", Action.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
+        button("Blind", Action.MARK_BLIND, work.assignment.id),
+        button("Shared", Action.OVERLAPS, work.assignment.id, ""),
+        button("Compare", Action.OVERLAP, work.counting.draft.id),
+    )
+    return [*screens, [actions(*of_a_larger_class)]]
 
 
 def test_one_courses_teacher_gets_nothing_of_anothers_by_any_button_or_command(school, sandbox, courses):
@@ -86,14 +96,14 @@ def test_one_courses_teacher_gets_nothing_of_anothers_by_any_button_or_command(s
     outsider.open_home()
     before, seen = records(school.db), [outsider.everything_seen()]
 
-    for button in (button for button in buttons.values() if button["type"] == "button"):
-        blocks = [{"type": "actions", "block_id": "stray", "elements": [button]}]
+    for theirs in (theirs for theirs in buttons.values() if theirs["type"] == "button"):
+        blocks = [{"type": "actions", "block_id": "stray", "elements": [theirs]}]
         stray = View(school, RawView(outsider.id, {"type": "home", "blocks": blocks}))
-        outsider.click(stray, button["text"]["text"])
-        assert not outsider.has_form or "submit" not in outsider.form.raw.body, button
+        outsider.click(stray, theirs["text"]["text"])
+        assert not outsider.has_form or "submit" not in outsider.form.raw.body, theirs
         seen.append(outsider.form.text if outsider.has_form else "")
     assert records(school.db) == before
-    assert set(Action) - OF_NO_COURSE - {name.partition(".")[0] for name, _ in buttons} == {Action.PICK_RUBRIC}
+    assert set(Action) - OF_NO_COURSE - {name.partition(".")[0] for name, _ in buttons} == set()
 
     for command, text in (
         *(("/assignment", f"{verb} essay") for verb in ("list", "edit", "close", "copy")),
