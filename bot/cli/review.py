@@ -86,6 +86,8 @@ def terms_for(
     own = read_rubric(services, rubric, rubric_title) if rubric else None
     chosen = assignment_named(services.db, assignment, assignments_in(services, course)) if assignment else None
     terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
+    if course:  # practice is marked on its own course's scale
+        terms = terms.model_copy(update={"course_id": services.courses.named(course).id})
     return terms.model_copy(update={"question": question or terms.question}), terms_of(chosen).readings
 
 

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 import rubricate
+from bot.cli.review import terms_for
+from graphs.essay.stored_examples import standard_of
+from storage.records.courses import Course
 from tests.support.essay_replies import ESSAY, EXAMPLES
 from tests.support.paper_replies import PAPER_TEXT
 
@@ -40,6 +43,21 @@ def test_many_calls_share_one_connection(tmp_path):
             rubricate.review("missing.docx", services=services)
         with pytest.raises(rubricate.Refused, match="over the limit"):
             rubricate.review(text="word " * 20_001, services=services)
+
+
+def test_a_course_chooses_the_readings_and_the_marks_that_calibrate():
+    with rubricate.connect() as services:
+        for course_id, name in (("first", "Biology"), ("second", "History")):
+            services.courses.save(Course(id=course_id, owner="", name=name), {})
+        services.library.of("second").add_file("sleep.md", (EXAMPLES / "reading.md").read_bytes(), owner="T")
+        reviews = [
+            rubricate.review(text=ESSAY, course=name, services=services) for name in ("Biology", "history", None)
+        ]
+
+        assert [len(review.doubts) for review in reviews] == [0, 1, 1]
+        assert terms_for(services, None, None, "", None, "History")[0].standard == standard_of(None, "second")
+        with pytest.raises(rubricate.Refused, match="“Biology”, “History”"):
+            rubricate.brief("Why sleep?", course="Art", services=services)
 
 
 def test_importing_it_loads_nothing_heavy():
