@@ -1,6 +1,7 @@
 """The sentence of a source that is nearest to a claim, and the words in it that decide the claim."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from storage.library.keywords import stems
 LIKELY = 4  # sentences that are compared with a claim
 NEAR = 0.7  # cosine between the claim and a source's sentence
 _A_FIGURE = 3  # what one is worth, in shared words
+_LONGEST = 2000  # characters that are searched, since an essay with no full stop is one sentence
+_WORD = re.compile(r"[\u3040-\u9fff]|\S{1,40}")
 
 
 class Quote(NamedTuple):
@@ -46,23 +49,19 @@ def deciding_words(text: str, beside: str, length: int) -> str:
     text = " ".join(text.split())
     if len(text) <= length:
         return text
-    wanted, theirs = set(stems(beside)), figures(beside)
-    words = [(word, wanted.intersection(stems(word[0]))) for word in re.finditer(r"[\u3040-\u9fff]|\S{1,40}", text)]
-    rivals = [(figure, other) for figure in figures(text) for other in theirs if figure.comparable(other)]
-    cuts = {}
-    for first, _ in words:
-        within = [
-            (word, shared)
-            for word, shared in words
-            if first.start() <= word.start() < word.end() <= first.start() + length - 2
-        ]
-        start, end = first.start(), within[-1][0].end()
-        answered = {
-            (other, figure.agrees(other)) for figure, other in rivals if start <= figure.start and figure.end <= end
-        }
-        cuts[start, end] = len(set().union(*(shared for _, shared in within))) + _A_FIGURE * len(answered)
-        if end == len(text):
+    read, beside = text[:_LONGEST], beside[:_LONGEST]
+    words, wanted, theirs = list(_WORD.finditer(read)), set(stems(beside)), figures(beside)
+    shared, ends = [wanted.intersection(stems(word[0])) for word in words], [word.end() for word in words]
+    rivals = {f: {f.agrees(other) for other in theirs if f.comparable(other)} for f in figures(read)}
+    worth = {}
+    for first, word in enumerate(words):
+        past = bisect(ends, word.start() + length - 2)  # leaving room for the dots
+        start, end = word.start(), ends[past - 1]
+        answers = {(f.kind, agrees) for f in rivals if start <= f.start and f.end <= end for agrees in rivals[f]}
+        worth[start, end] = len(set().union(*shared[first:past])) + _A_FIGURE * len(answers)
+        if past == len(words):
             break
-    best = [cut for cut, worth in cuts.items() if worth == max(cuts.values())]
+    most = max(worth.values())
+    best = [cut for cut in worth if worth[cut] == most]
     start, end = best[0] if best[0][0] == 0 else best[-1] if best[-1][1] == len(text) else best[len(best) // 2]
     return f"{'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"

@@ -103,8 +103,8 @@ def figures(text: str) -> list[Figure]:
 def masked(text: str) -> str:
     """A sentence without its figures, to tell whether two are about the same fact."""
     for figure in reversed(figures(text)):
-        lead = _BEFORE_A_RANGE.search(text[: figure.start]) if figure.hedge == "range" else None
-        text = f"{text[: lead.start() if lead else figure.start]}some{text[figure.end :]}"
+        lead = figure.top is not None and _BEFORE_A_RANGE.search(_before(text, figure.start))
+        text = f"{text[: figure.start - (len(lead[0]) if lead else 0)]}some{text[figure.end :]}"
     return text
 
 

@@ -69,7 +69,7 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     agreed = any(not _unmatched(figures(text), figures(quote.passage.text)) for quote in near)
     if difference := None if agreed else _difference(text, near[0]):
         ours, theirs = difference
-        advice = "Yours is outside that range." if theirs.hedge == "range" else "Check which is right."
+        advice = "Yours is outside that range." if theirs.top is not None else "Check which is right."
         reason = f"You wrote {ours.text}, and this passage has {theirs.text}. {advice}"
     return claim.model_copy(update={"reason": reason, "evidence": [near[0].evidence], "differs": bool(difference)})
 
