@@ -107,7 +107,7 @@ def test_claims_are_checked_against_the_assignments_readings(workspace):
     reading = ("Sleep.md", (EXAMPLES / "reading.md").read_bytes())
     review = hand_in(workspace.student, announce(workspace, Readings=[reading]), ESSAY).wait_for("Fact checks")
 
-    assert "moved their start from 7:50 to 8:45.” (Sleep and the school day)" in review.text
+    assert "8 and 10 hours of sleep each night.” (Sleep and the school day)" in review.text
 
 
 def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, model, app):
