@@ -18,17 +18,18 @@ def synthesis(share=0.75, **changes):
 
     def reply(prompt):
         scales = re.findall(r"^Criterion (\d+): .*\(score ([\d.]+) to ([\d.]+)\)", prompt, re.MULTILINE)
+        cited = [2 if "\n[2] " in prompt else 1]  # some real essays have no full stop
         marks = [
             {
                 "criterion": int(number),
                 "reason": "The opening takes a position, and most paragraphs serve it.",
-                "sentences": [2],
+                "sentences": cited,
                 "score": float(low) + share * (float(high) - float(low)),
             }
             for number, low, high in scales
         ]
         strengths = [{"text": "Your opening gives the reader a clear position.", "sentences": [1]}]
-        steps = [{"text": "Answer the strongest objection before you conclude.", "sentences": [2]}]
+        steps = [{"text": "Answer the strongest objection before you conclude.", "sentences": cited}]
         return {"marks": marks, "strengths": strengths, "next_steps": steps, "reworded": [], **changes}
 
     return reply
