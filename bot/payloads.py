@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from bot.classroom.grading import Change, Marking
+from bot.classroom.terms import Terms
 from graphs.essay.rubric import Rubric
 from graphs.essay.state import Submission
 from storage.records.classwork import AssignmentState
@@ -63,6 +64,7 @@ class AssignmentForm(Payload, frozen=True, extra="allow"):
     rubric_file: list[SlackFile] | None = None
     rubric_text: str | None = None
     readings: list[SlackFile] | None = None
+    earlier: Terms | None = None  # when it was sent
 
 
 class Copying(Payload, frozen=True):

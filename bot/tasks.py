@@ -41,6 +41,7 @@ class Job(StrEnum):
     ASK_FOR_MARKS = "ask_for_marks"
     SCORE_EXAMPLES = "score_examples"
     RECALIBRATE = "recalibrate"
+    ANNOUNCE_TERMS = "announce_terms"
     ANNOUNCE_SCALE = "announce_scale"
     GRADES = "grades"
     COPY_ASSIGNMENT = "copy_assignment"
@@ -81,6 +82,7 @@ _QUEUES = {
         Job.SEND_BACK,
         Job.BRIEF,
         Job.ANNOUNCE_MARKS,
+        Job.ANNOUNCE_TERMS,
         Job.ANNOUNCE_SCALE,
     ),
     Queue.PAPERS: (

@@ -1,14 +1,14 @@
 """An assignment across the whole class."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlalchemy import select
 
 from bot.classroom.courses import sections_of
 from bot.classroom.standing import Standing, counted, drafts_used, in_the_running
-from bot.classroom.terms import rubric_of, terms_of
+from bot.classroom.terms import Terms, rubric_of, terms_of
 from storage.records import Database
 from storage.records.classwork import Assignment, Work, drafts_of
 from storage.records.messages import Person
@@ -80,6 +80,15 @@ class Gradebook:
         version = rubric_of(self.assignment).version
         running = (standing for student in self.counting for standing in in_the_running(self.drafts[student]))
         return [s for s in running if s.provisional and s.provisional.gist.rubric_version != version]
+
+    def changed_since(self, earlier: Terms) -> list[Standing]:
+        """What counts, and shows its student other marks than they had on those terms."""
+
+        def as_seen(standing: Standing) -> tuple[object, ...]:
+            return standing.shows_marks, standing.draft.id, standing.summary.max, standing.final
+
+        was = {s: counted([replace(draft, terms=earlier) for draft in self.drafts[s]]) for s in self.counting}
+        return [now for s, now in self.counting.items() if now.shows_marks and as_seen(now) != as_seen(was[s])]
 
     @property
     def spread(self) -> list[int]:

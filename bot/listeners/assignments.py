@@ -76,8 +76,8 @@ def grades(act: Act) -> Message:
 
 def save(act: Act) -> None:
     given, (assignment_id, *course_told) = dict(act.inputs), act.values
-    if act.bot.db.find(Assignment, assignment_id):
-        course_id = act.taught(assignment_id).course_id
+    if edited := act.bot.db.find(Assignment, assignment_id):
+        course_id, given["earlier"] = act.taught(assignment_id).course_id, terms_of(edited)
     else:
         course_id = _course_chosen(act, course_told)
     _check_title(act, course_id, assignment_id)

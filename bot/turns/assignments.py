@@ -15,7 +15,7 @@ from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
 from bot.reports.sheets import csv_bytes, xlsx_bytes
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
-from bot.tasks import Task
+from bot.tasks import Job, Task
 from bot.turns import calibration, home, intake
 from bot.turns.announcements import announce
 from bot.turns.bot import Bot
@@ -51,6 +51,12 @@ def save(bot: Bot, task: Task) -> list[Task]:
     assignment = bot.db.get(Assignment, form.assignment)
     readings, notes = _add_readings(bot, request, assignment)
     bot.db.change(assignment, name=form.title, terms=_terms(bot, request, terms_of(assignment), readings).model_dump())
+    changed = Gradebook.of(bot.db, assignment).changed_since(form.earlier) if form.earlier else []
+    telling = [Task(Job.ANNOUNCE_TERMS, s.draft.run_id, s.draft.work_id, tag=request.id) for s in changed]
+    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *telling]
+
+
+def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, notes: list[object]) -> list[Task]:
     announced = assignment.state != AssignmentState.UNANNOUNCED
     if announced:
         notes += announce(bot, assignment)

@@ -14,11 +14,9 @@ from bot.classroom.terms import rubric_of, terms_of
 from bot.classroom.work import StudentWork
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import cases, home
-from bot.turns.bot import Bot, place_of
-from bot.turns.showing import shown
+from bot.turns import cases, home, showing
+from bot.turns.bot import Bot
 from bot.views import blind as views
-from bot.views.review import marks_message
 from graphs.essay.examples import calibration_for, marker_of, unscored
 from graphs.essay.marking.evidence import FEWEST
 from graphs.essay.review import Review
@@ -81,8 +79,7 @@ def announce(bot: Bot, task: Task) -> list[Task]:
     standing = StudentWork.holding(bot.db, bot.db.get(Draft, run.draft_id))[run.draft_id]
     if standing.approved_by or not standing.shows_marks or standing.draft.run_id != run.id:
         return []
-    bot.poster.post(task.key, place_of(run), marks_message(shown(bot.db, run), run.id, _MOVED))
-    return [Task(Job.REVIEW_FILE, run.id, task.lane, tag=task.tag)]
+    return showing.announce(bot, task, _MOVED)
 
 
 def _needs_scores(bot: Bot, assignment: Assignment) -> bool:

@@ -11,7 +11,7 @@ from bot.tasks import Job, Task
 from bot.turns import briefs, calibration, cases, home, papers, practice, reviews, work
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import again, lane_of_run
-from bot.turns.showing import shown, work_of
+from bot.turns.showing import announce, shown, work_of
 from bot.views import cases as views
 from bot.views import review as review_views
 from bot.views.markup import count, md, person
@@ -91,10 +91,11 @@ def release(bot: Bot, task: Task) -> list[Task]:
 
 
 def announce_marks(bot: Bot, task: Task) -> list[Task]:
-    run = bot.db.get(Run, task.id)
-    said = review_views.marks_message(shown(bot.db, run), run.id, "Your marks have been released.")
-    bot.poster.post(task.key, place_of(run), said)
-    return [Task(Job.REVIEW_FILE, run.id, task.lane, tag="released")]
+    return announce(bot, task, "Your marks have been released.")
+
+
+def announce_terms(bot: Bot, task: Task) -> list[Task]:
+    return announce(bot, task, "Your teacher has changed the assignment's settings. These are your marks now.")
 
 
 def _apply(bot: Bot, request: Request, run: Run, case: Case, decision: Marking) -> list[Task]:

@@ -67,6 +67,7 @@ TURNS: dict[Job, Turn] = {
     Job.RERUN: decisions.rerun,
     Job.RELEASE: decisions.release,
     Job.ANNOUNCE_MARKS: decisions.announce_marks,
+    Job.ANNOUNCE_TERMS: decisions.announce_terms,
     Job.HOME: home.home,
     Job.COMPARE_HAND_INS: home.compare_hand_ins,
     Job.SAVE_ASSIGNMENT: assignments.save,

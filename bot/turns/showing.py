@@ -10,9 +10,10 @@ from bot.classroom.work import StudentWork
 from bot.reports.shown import HELD, Shown
 from bot.reports.word import word_file
 from bot.slack.posting import Place
-from bot.turns.bot import Bot
+from bot.tasks import Job, Task
+from bot.turns.bot import Bot, place_of
 from bot.views.markup import Markup, joined, md
-from bot.views.review import approved_by
+from bot.views.review import approved_by, marks_message
 from graphs.essay.changes import compare
 from graphs.essay.review import Review
 from graphs.essay.state import Earlier
@@ -68,6 +69,13 @@ def shown(db: Database, run: Run, *, for_teacher: bool = False, on_paper: bool =
         for_teacher=for_teacher,
         held=HELD if standing.terms.hold or not standing.unearned else _NOT_YET,
     )
+
+
+def announce(bot: Bot, task: Task, lead: str) -> list[Task]:
+    """Tell a student their marks as they now stand, with a Word file that agrees."""
+    run = bot.db.get(Run, task.id)
+    bot.poster.post(task.key, place_of(run), marks_message(shown(bot.db, run), run.id, lead))
+    return [Task(Job.REVIEW_FILE, run.id, task.lane, tag=task.tag or "released")]
 
 
 def upload_marked_up(bot: Bot, key: str, place: Place, run: Run, *, for_teacher: bool = False) -> None:

@@ -6,7 +6,7 @@ from storage.records.classwork import MarkedEssay
 from storage.records.runs import Case, CaseState
 from tests.support.essay_replies import ESSAY, synthesis
 from tests.support.model_server import Failure
-from tests.support.school import HOLD, draft
+from tests.support.school import HOLD, SHOW, draft, word_text
 
 APPROVED = "Approved by Teacher One"
 
@@ -89,10 +89,12 @@ def test_the_best_draft_is_chosen_under_one_rubric(school):
 
 def test_a_new_total_rescales_every_grade_with_no_model_call(school):
     school.announce()
-    school.hand_in(school.student)
+    thread = school.hand_in(school.student)
     calls = len(school.model.calls)
     school.edit(Total="100")
+    school.edit(Drafts="4")
     assert len(school.model.calls) == calls
+    assert thread.text.count("Total: 81.25 / 100") == 1
     school.hand_in(school.classmate, draft(2))
 
     assert [(row["Total"], row["Out of"]) for row in school.export().values()] == [("81.25", "100")] * 2
@@ -176,3 +178,15 @@ def test_a_withdrawn_draft_counts_nowhere(school):
 
     school.hand_in(school.student, draft(2)).wait_for("Draft 1 of 3")
     assert school.row("Drafts", "Total") == ["1", "13"]
+
+
+def test_students_hear_when_their_marks_are_no_longer_held(school):
+    school.announce(**HOLD)
+    thread = school.hand_in(school.student)
+    school.edit(Total="32")
+    assert "Total" not in thread.text
+
+    school.edit(**SHOW)
+
+    assert "Total: 26 / 32" in thread.wait_for("These are your marks now").text
+    assert "26 out of 32" in word_text(thread.wait_for_file(".docx").data)
