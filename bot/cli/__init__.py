@@ -10,7 +10,7 @@ import sys
 def main() -> None:
     # Libraries and dictionaries make a million objects and no garbage. By default the collector goes through them
     # again and again as they load, and once more at the end.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and its idle threads spin
     # Imported here so that importing one command's module does not load them all.
