@@ -87,6 +87,10 @@ def cost() -> None:
                     started = time.process_time()  # a text of its own, since measures are remembered
                     rubricate.review(text=f"Draft {int(audited)}\n\n{text}\n\n{ending}", services=services)
                     seconds[audited] += (time.process_time() - started) / len(cited)
+        started = time.process_time()
+        for text, ending in zip(texts, cited, strict=False):
+            audit(from_text(f"{text}\n\n{ending}"), services.library)
+        print(f"The audit alone: {(time.process_time() - started) / len(cited):.3f} s")
     more = seconds[True] / seconds[False] - 1
     print(
         f"A warm review: {seconds[False]:.3f} s of processor time, and {seconds[True]:.3f} s audited: {more:.0%} more"
