@@ -61,6 +61,7 @@ class Job(StrEnum):
     COMPARE_PAPERS = "compare_papers"
     PAPER_FILES = "paper_files"
     PAPER_TO_LIBRARY = "paper_to_library"
+    PAPER_QUESTION = "paper_question"
     FIND_ENTITY = "find_entity"
     HOUSEKEEPING = "housekeeping"
 
@@ -79,6 +80,7 @@ _QUEUES = {
         Job.REVIEW,
         Job.REPEAT,
         Job.ANSWER,
+        Job.PAPER_QUESTION,
         Job.SEND_BACK,
         Job.BRIEF,
         Job.ANNOUNCE_MARKS,

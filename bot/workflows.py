@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # each workflow is imported on use, so that a command loads o
     from graphs.essay.review import Review
     from graphs.essay.state import Earlier, Submission
     from graphs.paper import Paper
+    from graphs.paper.questions import Answer, Inquiry
 
 _Result = TypeVar("_Result", bound=BaseModel, covariant=True)
 _In = TypeVar("_In")
@@ -118,3 +119,18 @@ def brief(services: Services, question: str, research: Research) -> "Workflow[Br
 
     context = BriefContext(research, services.policy)
     return Workflow("brief", {"question": question}, context, lambda end: brief_of(end.state))
+
+
+def answer(services: Services, inquiry: "Inquiry", question: str, asker: Asker) -> "Answer":
+    """From one paper alone. Someone is waiting, so a model gets one revision and no teacher."""
+    from graphs.brief import BriefContext, brief_of
+    from graphs.brief.writer import checked
+
+    question = checked(question)
+    if asker.model is None:
+        return inquiry.answer(question)
+    policy = services.policy.model_copy(update={"teacher": False, "revisions": min(services.policy.revisions, 1)})
+    context = BriefContext(services.research(asker), policy, inquiry.evidence(question))
+    inputs = {"question": question, "guidance": "Answer in three sentences at most."}
+    written = Workflow("brief", inputs, context, lambda end: brief_of(end.state)).result(InMemorySaver(), "answer")
+    return inquiry.answer(question, written)

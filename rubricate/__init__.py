@@ -1,4 +1,4 @@
-"""Rubricate from Python: a review, a paper or a brief, as the commands of the same names give them. See docs/api.md."""
+"""Rubricate from Python: reviews, papers, answers and briefs, as the commands give them. See docs/api.md."""
 
 import os
 from contextlib import AbstractContextManager, nullcontext
@@ -11,8 +11,9 @@ if TYPE_CHECKING:  # the rest is imported on use, so that importing this costs n
     from graphs.brief import Brief
     from graphs.essay.review import Review
     from graphs.paper import Paper
+    from graphs.paper.questions import Answer
 
-__all__ = ["Refused", "RubricateError", "brief", "connect", "paper", "review"]
+__all__ = ["Refused", "RubricateError", "ask", "brief", "connect", "paper", "review"]
 
 _Path = str | os.PathLike[str]
 
@@ -53,11 +54,19 @@ def review(
 
 
 def paper(source: _Path, *, services: "Services | None" = None) -> "Paper":
-    """The knowledge graph of a paper: a file, or an arXiv id or link. Raises `Refused`."""
+    """The digest and knowledge graph of a paper: a file, or an arXiv id or link. Raises `Refused`."""
     from bot.cli.paper import paper_from
 
     with _opened(services) as opened:
         return paper_from(opened, os.fspath(source))
+
+
+def ask(source: _Path, *questions: str, services: "Services | None" = None) -> list["Answer"]:
+    """The passages of a paper that answer each question. Raises `Refused`."""
+    from bot.cli.ask import answers_from
+
+    with _opened(services) as opened:
+        return list(answers_from(opened, os.fspath(source), questions))
 
 
 def brief(question: str, *, course: str | None = None, services: "Services | None" = None) -> "Brief":

@@ -24,6 +24,7 @@ MOVED: dict[str, str] = {
     "storage.records.classwork:Draft.teacher_marks": "bot.old_names:teacher_marks",
     "storage.records.classwork:Draft.teacher_comment": "bot.old_names:teacher_comment",
     "storage.records.classwork:Draft.approved_by": "bot.old_names:approved_by",
+    "graphs.brief.writer:ANSWERS": "graphs.brief.finder:ANSWERS",
     "graphs.facts.rules:LIKELY": "graphs.facts._nearest:LIKELY",
     "graphs.facts.rules:NEAR": "graphs.facts._nearest:NEAR",
     "graphs.facts.verdicts:SecondOpinion": "bot.old_names:SecondOpinion",

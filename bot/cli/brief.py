@@ -29,9 +29,9 @@ def brief(
         for issue in closed.issues:
             warn(f"  {issue.message}")
     # Quoted passages are shown once, under their sources.
-    blocks = [] if result.quoted else [textwrap.fill(result.text, 100)]
+    blocks = [textwrap.fill(part, 100) for part in (result.left_open if result.quoted else result.text).split("\n\n")]
     blocks += [cited(n, s.quote, s.source, s.page, s.url) for n, s in enumerate(result.sources, 1)]
-    print("\n\n".join([*blocks, *result.notes]))
+    print("\n\n".join(filter(None, [*blocks, *result.notes])))
 
 
 def brief_on(services: "Services", question: str) -> "Brief":

@@ -3,6 +3,7 @@
 import typer
 
 from bot.cli import (
+    ask,
     backup,
     brief,
     classwork,
@@ -40,6 +41,7 @@ for command in (
     evaluate.evaluate,
     overlap.overlap,
     paper.paper,
+    ask.ask,
     brief.brief,
     classwork.grades,
     classwork.stats,

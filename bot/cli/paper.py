@@ -29,7 +29,7 @@ def paper(
         Path | None, typer.Option(help="Write the picture, JSON, GraphML and CSV to this folder.", metavar="DIR")
     ] = None,
 ) -> None:
-    """Turn research papers into knowledge graphs that can be checked against their pages."""
+    """Give what research papers asked and found, and knowledge graphs that can be checked against their pages."""
     from bot.reports.graph_files import comparison_xlsx
 
     for folder in filter(None, (debug, out)):
@@ -78,6 +78,13 @@ def graph_of(services: "Services", document: Document) -> "Paper":
 
 def paper_from(services: "Services", source: str) -> "Paper":
     """`source` is a file, or an arXiv id or link."""
+    document, name = document_from(services, source)
+    result = graph_of(services, document)
+    return result.model_copy(update={"title": result.title or name})
+
+
+def document_from(services: "Services", source: str) -> tuple[Document, str]:
+    """Also what to call it, if it has no title."""
     from graphs.sources import is_reference
 
     if is_reference(source) and not Path(source).exists():
@@ -91,16 +98,17 @@ def paper_from(services: "Services", source: str) -> "Paper":
         name, data, title = Path(source).name, file_bytes(source, PAPER), ""
     document = read(name, data, PAPER)
     assert isinstance(document, Document)  # PAPER refuses scans
-    result = graph_of(services, document)
-    return result.model_copy(update={"title": result.title or title or name})
+    return document, title or name
 
 
 def _summary(source: str, result: "Paper") -> Iterator[str]:
+    from bot.reports.digests import digest_lines
     from bot.reports.graph_files import with_pages
     from graphs.paper import ENTITY_TYPES, Attempt
 
     quality = result.quality
     yield f"{result.title} ({source})"
+    yield from digest_lines(result.digest)
     yield (
         f"{len(result.entities)} entities, {len(result.relationships)} relationships: {result.status}. "
         f"Structure {quality.overall:.2f}, grounding {quality.grounding:.2f}, coverage {quality.coverage:.2f}."

@@ -16,6 +16,7 @@ from bot.turns.messages import CUT
 from storage.records import Database
 from storage.records.classwork import work_in_thread
 from storage.records.messages import Request, recent_messages
+from storage.records.runs import paper_in_thread
 
 FROM_A_PERSON = (None, "file_share", "thread_broadcast")
 FOLLOWS_WITHIN = 5  # seconds in which a message with no mention may be the rest of a paste that had one
@@ -79,5 +80,7 @@ def _is_for_the_bot(db: Database, request: Request) -> bool:
     if request.channel.startswith("D") or Sent.of(request).mention:
         return True
     if request.thread_ts and work_in_thread(db, request.channel, request.thread_ts, request.owner):
+        return True
+    if paper_in_thread(db, request.channel, request.thread_ts, owner=request.owner):
         return True
     return bool(recent_messages(db, request.owner, request.channel, since=time.time() - FOLLOWS_WITHIN))

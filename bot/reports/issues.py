@@ -18,6 +18,7 @@ KINDS = {
     "range": "it was outside the scale",
     "rewrite": "it did the writing for you",
     "sentence": "it pointed at a sentence that is not there",
+    "unanswered": "it does not answer the question",
     "unchecked": "it was not confirmed against its sources",
     "unkind": "its tone was wrong",
     "unsupported": "its sources did not back it up",

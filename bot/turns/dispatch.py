@@ -26,6 +26,7 @@ from bot.turns import (
     look_ups,
     mending,
     messages,
+    paper_questions,
     papers,
     parking,
     privacy,
@@ -49,6 +50,7 @@ TRIES_ON_A_FAULT = 2  # a fault of ours seldom passes
 LONGEST_WAIT = 15
 PASSING = (Unreachable, OperationalError)
 _OUTLASTED = (*PASSING, TokenRefused)
+_IN_A_THREAD = (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ANSWER, Job.REPEAT, Job.SAMPLE, Job.PAPER_QUESTION)
 
 TURNS: dict[Job, Turn] = {
     Job.MESSAGE: messages.message,
@@ -104,6 +106,7 @@ TURNS: dict[Job, Turn] = {
     Job.COMPARE_PAPERS: papers.compare,
     Job.PAPER_FILES: papers.files,
     Job.PAPER_TO_LIBRARY: papers.to_library,
+    Job.PAPER_QUESTION: paper_questions.answer,
     Job.FIND_ENTITY: concerns.unless_disclosing(papers.find),
 }
 
@@ -194,7 +197,7 @@ def _tell(bot: Bot, task: Task, said: Message) -> None:
     if (about := run or request) is None:
         return
     # What went wrong with a click or a command is its sender's business, not the channel's.
-    in_thread = run or task.job in (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ANSWER, Job.REPEAT, Job.SAMPLE)
+    in_thread = run or task.job in _IN_A_THREAD
     for place in (place_of(about) if in_thread else Place(about.owner), Place(about.owner)):
         with passed_over():
             bot.poster.post(f"{task.key}:{task.retry}:failed:{place.channel}", place, said)

@@ -9,15 +9,17 @@ from bot.payloads import Sent
 from bot.slack.files import EXPORT
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import concerns, intake
+from bot.turns import concerns, intake, paper_questions
 from bot.turns.bot import Bot, place_of
 from bot.views.blocks import Message
 from bot.views.intake import how_to, how_to_withdraw
 from bot.views.privacy import ASKS_TO_BE_FORGOTTEN, how_to_forget
+from graphs.brief.writer import LONGEST_QUESTION
 from storage.errors import Refused
 from storage.records.classwork import Draft, drafts_of, work_in_thread
 from storage.records.files import load_document
 from storage.records.messages import Request, recent_messages
+from storage.records.runs import paper_in_thread
 
 SHORTEST_PASTE = 40  # words; anything shorter is chat
 CUT = range(2000, 4200)  # the lengths of a piece that Slack cut from a longer paste
@@ -42,6 +44,9 @@ def message(bot: Bot, task: Task) -> list[Task]:
     addressed = place.private or any(Sent.of(piece).mention for piece in pieces)
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
     drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if draft.id != request.id] if work else []
+    paper = None if drafts or request.files else paper_in_thread(bot.db, request.channel, request.thread_ts)
+    if paper and len(request.text) <= LONGEST_QUESTION:
+        return paper_questions.take(bot, request, paper, addressed)
     if request.files or _is_whole_essay(bot, request.text, drafts):
         return _as_an_essay(bot, request, in_a_thread=work is not None) if addressed or work else []
     if not addressed or concerns.in_message(bot, request, request.text):

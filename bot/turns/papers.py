@@ -21,10 +21,12 @@ from bot.turns.runs import asker_for, follow, task_for
 from bot.views import papers as views
 from bot.views.blocks import notice
 from bot.views.cases import withdrawn
+from bot.views.digests import digest_message
 from bot.views.markup import bold, md, person
 from bot.views.research import added
 from graphs.gate import Decision
 from graphs.paper import Paper
+from graphs.paper.result import Point
 from storage.documents import PAPER, Document, read
 from storage.errors import Refused
 from storage.library import Library
@@ -47,7 +49,7 @@ def ask(bot: Bot, task: Task) -> list[Task]:
     for number, source in enumerate([PaperInputs(file=file) for file in request.files] + linked):
         root = notice(
             md(
-                "{} sent {}. Its knowledge graph will appear in this thread.",
+                "{} sent {}. Its digest and knowledge graph will appear in this thread.",
                 person(request.owner),
                 bold(_name(source)),
             )
@@ -76,12 +78,18 @@ def paper(bot: Bot, task: Task) -> list[Task]:
 
 
 def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
-    follow(bot, run, workflows.paper(bot.services, run.document_id, asker_for(bot, run)), decision)
+    def on_node(name: str, update: Any) -> None:
+        if name == "digest":  # the graph can take minutes more
+            _post_digest(bot, run, [Point.model_validate(point) for point in update["digest"]])
+
+    follow(bot, run, workflows.paper(bot.services, run.document_id, asker_for(bot, run)), decision, on_node)
     place, result = place_of(run), _result(run)
     if decision and decision.action == "reject":
         bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))
     if decision and decision.action != "send_back":
         return []
+    if not decision:
+        _post_digest(bot, run, result.digest)
     bot.poster.post(
         f"{run.id}:graph:{run.loop}", place, views.paper_message(result, run.id, below_bar=run.state == RunState.PAUSED)
     )
@@ -136,6 +144,10 @@ def find(bot: Bot, task: Task) -> list[Task]:
     }
     bot.poster.whisper(task.key, Place(request.owner, request.channel), views.found(request.text, list(hits.values())))
     return []
+
+
+def _post_digest(bot: Bot, run: Run, points: Sequence[Point]) -> None:
+    bot.poster.post(f"{run.id}:digest", place_of(run), digest_message(run.title, points))
 
 
 def _name(source: PaperInputs) -> str:

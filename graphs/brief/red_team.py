@@ -1,11 +1,13 @@
 """Checking a draft: its citations in code, then each sentence against the passages that it cites."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graphs.brief.state import BriefContext, BriefDraft, BriefSentence, BriefState, part, passages_of
+from graphs.brief.finder import key_words
+from graphs.brief.state import UNANSWERED, BriefContext, BriefDraft, BriefSentence, BriefState, part, passages_of
 from graphs.brief.writer import model_failed
 from graphs.facts.figures import invented
 from graphs.facts.research import listed
@@ -28,6 +30,7 @@ class BriefAudit(BaseModel):
     checks: list[SentenceCheck]
     answers_question: bool
     missing: str
+    left_open: str = ""
 
 
 def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
@@ -35,16 +38,35 @@ def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
     sentences = dict(enumerate(BriefDraft.model_validate(state["draft"]).sentences, 1))
     faults = {number: fault for number, s in sentences.items() if (fault := _citation_fault(s, passages))}
     issues = [_blocking("citation", number, fault) for number, fault in faults.items()]
+    audit = BriefAudit(checks=[], answers_question=True, missing="")
     if cited := {number: sentence for number, sentence in sentences.items() if number not in faults}:
         try:
-            issues += _audit(state["question"], cited, passages, asker)
+            audit = _audit(state["question"], cited, passages, asker)
         except ModelError as error:
             return model_failed(error)
+    issues += _doubts(audit, cited)
     if not sentences:
         issues.append(Issue(kind="empty", message="The draft has no sentences.", blocking=True))
-    unsound = sum(issue.blocking for issue in issues)
-    score = max(1 - unsound / max(len(sentences), 1) - INCOMPLETE * (len(issues) - unsound), 0)
-    return close_round(state, runtime.context.policy, asker.lap(), draft=state["draft"], score=score, issues=issues)
+    score, missing = 1 - len(issues) / max(len(sentences), 1), audit.missing.strip()[:LONGEST_REMARK]
+    answers = audit.answers_question and not state.get("off_subject")
+    if not answers:
+        score = 0
+        issues.append(Issue(kind=UNANSWERED, message=f"It holds none of the answer. {missing}".strip(), blocking=True))
+    elif missing:
+        score = max(score - INCOMPLETE, 0)
+        issues.append(Issue(kind="incomplete", message=f"Part of the answer is missing. {missing}"))
+    # Neither a revision nor a teacher can get out of the passages what is not in them.
+    hopeless = not answers and not missing
+    policy = runtime.context.policy.model_copy(update={"teacher": False} if hopeless else {})
+    draft = state["draft"] | {"left_open": _words_of(state["question"], audit.left_open), "hopeless": hopeless}
+    return close_round(state, policy, asker.lap(), draft=draft, score=score, issues=issues, can_differ=not hopeless)
+
+
+def _words_of(question: str, left_open: str) -> str:
+    """A reader is shown the question's own words, and never a checker's unchecked ones."""
+    held = key_words(left_open) & key_words(question)
+    words = [word for word in re.finditer(r"[\w-]+", question) if held & key_words(word[0])]
+    return question[words[0].start() : words[-1].end()] if words else ""
 
 
 def _citation_fault(sentence: BriefSentence, passages: Sequence[Passage]) -> str:
@@ -58,10 +80,13 @@ def _citation_fault(sentence: BriefSentence, passages: Sequence[Passage]) -> str
     return ""
 
 
-def _audit(question: str, sentences: dict[int, BriefSentence], passages: list[Passage], asker: Asker) -> list[Issue]:
+def _audit(question: str, sentences: dict[int, BriefSentence], passages: list[Passage], asker: Asker) -> BriefAudit:
     lines = (f"Sentence {n} (cites {', '.join(f'[{c}]' for c in s.sources)}): {s.text}" for n, s in sentences.items())
     values = {"question": tagged("question", question), "brief": tagged("brief", "\n".join(lines))}
-    audit = asker.ask(BriefAudit, prompt("graphs.brief", "red_team", **values), listed(passages))
+    return asker.ask(BriefAudit, prompt("graphs.brief", "red_team", **values), listed(passages))
+
+
+def _doubts(audit: BriefAudit, sentences: Iterable[int]) -> list[Issue]:
     doubts = {check.sentence: check.problem[:LONGEST_REMARK] for check in audit.checks if not check.supported}
     checked = {check.sentence for check in audit.checks}
     issues = []
@@ -70,9 +95,6 @@ def _audit(question: str, sentences: dict[int, BriefSentence], passages: list[Pa
             issues.append(_blocking("unsupported", number, f"is not supported by what it cites. {doubts[number]}"))
         elif number not in checked:
             issues.append(_blocking("unchecked", number, "was not confirmed against its sources."))
-    if not audit.answers_question:
-        message = f"Part of the answer is missing. {audit.missing[:LONGEST_REMARK]}"
-        issues.append(Issue(kind="incomplete", message=message.strip()))
     return issues
 
 

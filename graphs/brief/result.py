@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from graphs.brief.state import BriefDraft, BriefSentence, BriefState, part, passages_of
+from graphs.brief.finder import either
+from graphs.brief.state import UNANSWERED, BriefDraft, BriefSentence, BriefState, part, passages_of
 from graphs.facts import Evidence
 from graphs.gate import Issue, Round, best, rounds_of
 from storage.documents import one_line
@@ -24,6 +25,8 @@ class Brief(BaseModel, frozen=True):
     sentences: list[BriefSentence] = []
     sources: list[Evidence] = []
     status: Status
+    answered: bool = True  # false when the sources hold none of the answer
+    left_open: str = ""  # what they do not answer; the text opens with it
     quoted: bool = False  # each sentence is a whole passage, in quotation marks
     rounds: list[Round] = []
     loop: int = 0  # which loop a teacher's decision answers
@@ -40,7 +43,12 @@ def brief_of(state: BriefState) -> Brief:
     if not passages:
         notes = [f"The search was not complete, because {' and '.join(failures)}."] if failures else []
         return Brief(
-            question=state["question"], text=NO_EVIDENCE, status="no_evidence", notes=notes, can_retry=bool(failures)
+            question=state["question"],
+            text=NO_EVIDENCE,
+            status="no_evidence",
+            answered=False,
+            notes=notes,
+            can_retry=bool(failures),
         )
     kept = best(rounds) if rounds else None
     sentences = _sound(kept) if kept else []
@@ -50,14 +58,19 @@ def brief_of(state: BriefState) -> Brief:
         ]
         why = "No checked answer could be written" if rounds or state.get("failure") else "No language model is set up"
         notes.append(f"{why}, so these are the nearest passages, quoted.")
-    elif kept and kept.blocked:
+    elif kept and any(issue.blocking and issue.part for issue in kept.issues):
         notes.append("Sentences that failed the check against their sources were left out.")
     if state.get("stop") == "guard":
         notes.append("This run has reached its limit of attempts, time or tokens, so it cannot be revised again.")
     sentences, sources = _renumbered(sentences, passages)
+    answered = not (kept and kept.draft.get("hopeless"))
+    left_open = _left_open(answered, kept.draft.get("left_open", "") if kept else "", state.get("absent", []))
+    body = ("\n\n" if quoted else " ").join(f"{s.text} {''.join(f'[{n}]' for n in s.sources)}" for s in sentences)
     return Brief(
         question=state["question"],
-        text=("\n\n" if quoted else " ").join(f"{s.text} {''.join(f'[{n}]' for n in s.sources)}" for s in sentences),
+        text=f"{left_open}\n\n{body}".lstrip(),
+        answered=answered,
+        left_open=left_open,
         sentences=sentences,
         sources=sources,
         status=_status(state),
@@ -70,6 +83,13 @@ def brief_of(state: BriefState) -> Brief:
     )
 
 
+def _left_open(answered: bool, asked: str, absent: list[str]) -> str:
+    lacking = f"The passages found never mention {either(absent)}." if absent else ""
+    if not answered:
+        return " ".join(filter(None, ["The sources do not answer this question.", lacking, "This is the nearest."]))
+    return f"The sources leave this part open: “{asked}”." if asked else lacking
+
+
 def _status(state: BriefState) -> Status:
     """How the loop ended. What a teacher then decided is in the records."""
     if state.get("step") == "escalate" or state.get("decision"):
@@ -78,6 +98,8 @@ def _status(state: BriefState) -> Status:
 
 
 def _sound(kept: Round) -> list[BriefSentence]:
+    if any(issue.kind == UNANSWERED for issue in kept.issues) and not kept.draft.get("hopeless"):
+        return []  # the passages hold an answer that it missed, so they serve better
     blocked = {issue.part for issue in kept.issues if issue.blocking}
     sentences = BriefDraft.model_validate(kept.draft).sentences
     return [sentence for number, sentence in enumerate(sentences, 1) if part(number) not in blocked]

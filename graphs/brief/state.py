@@ -1,5 +1,6 @@
 """A brief's state, and what its nodes may use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NotRequired, TypedDict
 
@@ -9,11 +10,14 @@ from graphs.facts import Research
 from graphs.gate import GateState, Policy
 from storage.library import Passage
 
+UNANSWERED = "unanswered"  # the kind of issue that says that a draft holds none of the answer
+
 
 @dataclass(frozen=True)
 class BriefContext:
     research: Research
     policy: Policy
+    passages: Sequence[Passage] | None = None  # to write from these alone, with no search
 
 
 class BriefInput(TypedDict):
@@ -27,6 +31,8 @@ class BriefState(GateState, total=False):
     draft: dict[str, Any]
     failure: str  # why the model could not be used
     search_failure: str
+    absent: list[str]  # words of the question that no passage has
+    off_subject: bool  # the passages are only partly relevant, and lack every name in the question
 
 
 class BriefSentence(BaseModel, frozen=True):

@@ -1,40 +1,59 @@
 """Gathering a brief's evidence, and writing it."""
 
 import re
+from collections.abc import Sequence
 
 from langgraph.runtime import Runtime
 
+from graphs.brief.finder import Entry, Finder, Match, names_in
 from graphs.brief.state import BriefContext, BriefDraft, BriefSentence, BriefState, passages_of
-from graphs.facts.research import Found, Research, gather, listed, retrieve, with_web
+from graphs.facts.research import Found, Research, graded, listed, retrieve, with_web
 from graphs.gate import best, exhausted, rounds_of
-from graphs.model import ModelError
+from graphs.model import ModelError, NoModel
 from graphs.prompts import prompt, tagged
+from storage import old_names
 from storage.errors import Refused
+from storage.library import Passage
+from storage.library.library import UNRELATED
 
 PASSAGES = 8
 LONGEST_QUESTION = 1000
 MOST_SENTENCES = 12
-ANSWERS = 0.45  # with no model to grade it, the cosine from which a passage is taken to bear on a question
 
 _CITATION = re.compile(r"\s*\[(\d{1,3}(?:\s*,\s*\d{1,3})*)\]")
 
 
 def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
-    question, research = state["question"].strip(), runtime.context.research
-    if not question:
-        raise Refused("A brief needs a question, such as: What causes ocean acidification?")
-    if len(question) > LONGEST_QUESTION:
-        raise Refused(f"That question is longer than {LONGEST_QUESTION:,} characters. Ask it more briefly.")
+    question, research, given = checked(state["question"]), runtime.context.research, runtime.context.passages
+    if given is not None:
+        return {"passages": [passage.model_dump() for passage in given], "step": "revise" if given else "finish"}
+    near, bearing = _searched(question, research)
     try:
-        found, graded, failure = gather(question, research, PASSAGES), True, ""
+        if research.asker.model is None:
+            raise NoModel("no language model is set up")
+        found, can_write, failure = graded(question, near, research), True, ""
     except ModelError as error:
-        found, graded, failure = _ungraded(question, research), False, error.failure
+        found = bearing if bearing.passages else with_web(bearing, question, research)
+        can_write, failure = False, error.failure
+    absent, names = _finder([*near.passages, *found.passages]).absent(question), names_in(question)
+    if can_write:  # a model knows another word for a thing when it sees one
+        absent = [name for name in names if name in absent and found.only_partly]
     return {
         "passages": [passage.model_dump() for passage in found.passages],
         "failure": failure,
         "search_failure": found.failure,
-        "step": "revise" if found.passages and graded else "finish",
+        "absent": absent,
+        "off_subject": can_write and bool(names) and absent == names,
+        "step": "revise" if found.passages and can_write else "finish",
     }
+
+
+def checked(question: str) -> str:
+    if not (question := question.strip()):
+        raise Refused("An answer needs a question, such as: What causes ocean acidification?")
+    if len(question) > LONGEST_QUESTION:
+        raise Refused(f"That question is longer than {LONGEST_QUESTION:,} characters. Ask it more briefly.")
+    return question
 
 
 def write(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
@@ -64,10 +83,23 @@ def model_failed(error: ModelError) -> BriefState:
     return {"step": "finish", "failure": error.failure}
 
 
-def _ungraded(question: str, research: Research) -> Found:
-    found = retrieve(question, research)
-    found.passages = [passage for passage in found.passages if passage.similarity >= ANSWERS]
-    return found if found.passages else with_web(found, question, research)
+def _searched(question: str, research: Research) -> tuple[Found, Found]:
+    """The library's passages that are worth a model's grading, and those that bear on the question without one."""
+    found = retrieve(question, research, 2 * PASSAGES, least=-1)
+    matches = _finder(found.passages).find(question, len(found.passages))
+    matches = [match for match in matches if match.bears or found.passages[match.place].similarity >= UNRELATED]
+    matches.sort(key=lambda match: match.place >= found.preferred)
+
+    def only(kept: Sequence[Match]) -> Found:
+        preferred = sum(match.place < found.preferred for match in kept)
+        return Found([found.passages[match.place] for match in kept], preferred, found.failures)
+
+    return only(matches[:PASSAGES]), only([match for match in matches if match.bears][:PASSAGES])
+
+
+def _finder(passages: Sequence[Passage]) -> Finder:
+    # A passage often says "it" for what its title names.
+    return Finder([Entry(f"{passage.source}\n{passage.text}", similarity=passage.similarity) for passage in passages])
 
 
 def _revision(state: BriefState) -> str:
@@ -86,3 +118,6 @@ def _tidy(sentence: BriefSentence) -> BriefSentence:
     inline = [int(number) for group in _CITATION.findall(sentence.text) for number in group.split(",")]
     text = " ".join(_CITATION.sub("", sentence.text).split())
     return BriefSentence(text=text, sources=sorted({*sentence.sources, *inline}))
+
+
+old_names.serve(__name__)

@@ -60,6 +60,7 @@ class Found:
     preferred: int = 0  # how many at the front are from the preferred sources
     failures: list[str] = field(default_factory=list)
     set_aside: list[Passage] = field(default_factory=list)  # the library's that the grader did not choose
+    only_partly: bool = False  # the grader found none of the library's wholly relevant
 
     @property
     def failure(self) -> str:
@@ -82,7 +83,7 @@ class ClaimGrades(Answers[_Grades]):
     pass
 
 
-def retrieve(query: str, research: Research, limit: int | None = None) -> Found:
+def retrieve(query: str, research: Research, limit: int | None = None, least: float = UNRELATED) -> Found:
     """The library's nearest passages, those from the preferred sources first. By default, what a grader is shown."""
     try:
         first = _search(query, research.library, limit, research.prefer) if research.prefer else []
@@ -90,9 +91,9 @@ def retrieve(query: str, research: Research, limit: int | None = None) -> Found:
     except RubricateError as error:
         log.warning("%s", error)
         return Found(failures=["the library could not be searched"])
-    first = [passage for passage in first if passage.similarity >= UNRELATED]
+    first = [passage for passage in first if passage.similarity >= least]
     taken = {(passage.id, passage.text) for passage in first}
-    rest = [passage for passage in rest if passage.similarity >= UNRELATED and (passage.id, passage.text) not in taken]
+    rest = [passage for passage in rest if passage.similarity >= least and (passage.id, passage.text) not in taken]
     return Found(first + rest, preferred=len(first))
 
 
@@ -100,7 +101,12 @@ def gather(query: str, research: Research, limit: int = PASSAGES) -> Found:
     """Evidence on a question. Raises `ModelError`."""
     if research.asker.model is None:
         raise NoModel("no language model is set up")
-    found, grades = retrieve(query, research, limit), _UNGRADED
+    return graded(query, retrieve(query, research, limit), research)
+
+
+def graded(query: str, found: Found, research: Research) -> Found:
+    """What the model finds relevant among these, and the web's if that falls short. Raises `ModelError`."""
+    grades = _UNGRADED
     if found.passages:
         task = prompt("graphs.facts", "grade", query=tagged("query", query))
         grades = research.asker.ask(PassageGrades, task, listed(found.passages))
@@ -114,10 +120,10 @@ def gather_each(claims: Sequence[str], research: Research) -> list[Found | Model
     found = {number: retrieve(claim, research) for number, claim in enumerate(claims, 1)}
     passages = numbered({number: its.passages for number, its in found.items()})
     cases = {n: case(n, claims[n - 1], _lines(its.items())) for n, its in passages.items() if its}
-    graded = ask_each(research.asker, ClaimGrades, prompt("graphs.facts", "grade_claims"), cases)
+    replies = ask_each(research.asker, ClaimGrades, prompt("graphs.facts", "grade_claims"), cases)
 
     def corrected(number: int) -> Found | ModelError:
-        if isinstance(grades := graded.get(number, _UNGRADED), ModelError):
+        if isinstance(grades := replies.get(number, _UNGRADED), ModelError):
             return grades
         return _corrected(claims[number - 1], found[number], list(passages[number]), grades, research)
 
@@ -157,7 +163,7 @@ def _corrected(query: str, found: Found, numbers: Sequence[int], grades: Passage
     useful = relevant | ({*numbers} & {*grades.partly_relevant})
     preferred = useful.intersection(numbers[: found.preferred])
     chosen = preferred if preferred & relevant else useful
-    kept = Found(preferred=len(preferred), failures=found.failures)
+    kept = Found(preferred=len(preferred), failures=found.failures, only_partly=not relevant)
     for number, passage in zip(numbers, found.passages, strict=True):
         (kept.passages if number in chosen else kept.set_aside).append(passage)
     return kept if relevant else with_web(kept, query, research)

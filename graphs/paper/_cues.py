@@ -99,9 +99,9 @@ _BESIDES = _any(r"also|moreover|furthermore|in addition|additionally|finally")
 _LEANS = re.compile(r"(?:This|These|That|It|They|Such|Both|The (?:former|latter))\b(?! (?:paper|study|work|article))")
 
 _PLACES: Mapping[Role, Mapping[str, float]] = {
-    "question": {"abstract": 2.5, "introduction": 1.4, "conclusion": 0.5, "others": -1, "body": -1},
+    "question": {"abstract": 2.5, "introduction": 1.4, "conclusion": 0.5, "others": -1, "body": 0},
     "method": {"abstract": 2, "introduction": 1, "method": 1, "conclusion": 1, "body": 0},
-    "finding": {"abstract": 2.5, "conclusion": 1.5, "results": 1, "discussion": 1, "introduction": 0.5, "body": 0},
+    "finding": {"abstract": 2.5, "conclusion": 1.5, "results": 1, "discussion": 1, "introduction": 0.5, "body": 0.5},
     "limitation": {"limitations": 2.5, "abstract": 1, "discussion": 1, "conclusion": 1, "results": 0, "body": 0},
 }
 _LABELS: Mapping[Role, Mapping[str, float]] = {
@@ -138,7 +138,7 @@ def scores(sentence: Placed, begun: bool, warned: bool) -> dict[Role, float]:
     wording: dict[Role, float] = {
         "question": max(4 * aims, 3.5 * has(_STUDIES), 2.5 * offers, 2.5 * asks) - finds - has(_OTHERS) - has(_BESIDES),
         "method": max(2.5 * has(_DOES), 2.5 * offers) + has(_DESIGN) - 2 * finds - aims - outcome * figure,
-        "finding": 2 * finds + 1.5 * outcome + 1.5 * figure + 0.5 * own - 3 * known - 3 * aims
+        "finding": 2 * finds + 1.5 * outcome + 1.5 * figure + 0.5 * own * (1 + finds) - 3 * known - 3 * aims
         - 2 * (not finds and not figure and (offers or has(_DOES) or has(_STUDIES))) - 2 * has(_LIMITS),
         "limitation": 4 * has(_LIMITS) + 2 * warned + (1.5 + 0.5 * own) * has(_SHORT_OF)
         - 2 * finds - 5 * (has(_ANNOUNCES) and len(text.split()) < 20),

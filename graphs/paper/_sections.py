@@ -1,4 +1,4 @@
-"""Which part of a paper each sentence of its prose stands in."""
+"""Which part of a paper each paragraph and sentence stands in."""
 
 import re
 from collections.abc import Iterator
@@ -13,8 +13,9 @@ Part = Literal[
 ]
 
 _LONGEST_HEADING = 10  # words
-_SHORTEST_ABSTRACT = 250  # characters, for one with no heading
-_LONGEST_ABSTRACT = 3500
+_SHORTEST_ABSTRACT = 200  # characters, for one with no heading
+_LONG_ABSTRACT, _LONGEST_ABSTRACT = 900, 3500  # past these it ends with no heading: a plain one, a structured one
+_SHORTEST_PARAGRAPH = 60
 # The first that fits. A heading that none fits is a subsection, unless its number says otherwise.
 _HEADINGS: dict[Part, str] = {
     "abstract": r"^(?:a ?b ?s ?t ?r ?a ?c ?t|executive summary)$",
@@ -40,60 +41,77 @@ _LABEL = re.compile(
 _CAPTION = re.compile(r"(?:Table|Fig(?:ure|\.)?) ?\d+(?:[:.]| [A-Z])")
 
 
+class Paragraph(NamedTuple):
+    sentences: list[Sentence]
+    heading: str  # of its section, and of its subsection
+    part: Part
+    label: str  # what a structured abstract files it under
+    is_prose: bool  # not a table, a caption or a credit
+
+
 class Placed(NamedTuple):
     sentence: Sentence  # without a label in front of it
     text: str
     part: Part
-    label: str  # what a structured abstract, or a heading that runs into its paragraph, files it under
+    label: str
 
 
-def placed(reading: Reading) -> Iterator[Placed]:
-    """The sentences of prose, without captions and the title block."""
+def outline(reading: Reading) -> Iterator[Paragraph]:
+    """Every paragraph but the headings."""
     document, prose = reading.document, {sentence.number for sentence in reading.prose}
     paragraphs = [list(run) for _, run in groupby(reading.sentences, lambda sentence: sentence.paragraph)]
     texts = [reading.text[paragraph[0].start : paragraph[-1].end] for paragraph in paragraphs]
     part: Part | None = None
-    label, abstract, introduced = "", 0, False
-    for at, (paragraph, text) in enumerate(zip(paragraphs, texts, strict=True)):
-        opened = _opened(text, texts[at + 1 : at + 4]) if text != document.title else None
-        if document.references_end and paragraph[0].start >= document.references_end:
-            part = "back"
+    label = section = subsection = ""
+    abstract, introduced = 0, False
+    for at, (sentences, text) in enumerate(zip(paragraphs, texts, strict=True)):
+        heads = text != document.title and _is_heading(text, texts[at + 1 : at + 4])
+        opened = _opened(text) if heads else None
+        if document.references_end and sentences[0].start >= document.references_end:
+            part, section, opened = "back", "", None
+        # A structured abstract's labels can have a line each. It ends where they start again.
+        said = _LABEL.fullmatch(f"{text.rstrip(':')}:") if heads and part == "abstract" else None
+        if said and (not abstract or (label and said.lastgroup != "introduction")):
+            label = said.lastgroup or ""
         elif opened and (part or opened != "back"):  # a title block names the authors too
-            # A structured abstract's labels can have a line each. It ends where they start again.
-            said = _LABEL.fullmatch(f"{text.rstrip(':')}:") if part == "abstract" else None
-            if said and (not abstract or (label and said.lastgroup != "introduction")):
-                label = said.lastgroup or ""
-                continue
-            # Medical journals call the introduction "Background".
-            part = "introduction" if opened == "others" and not introduced else opened
-            label, introduced = "", introduced or part != "abstract"
-            continue
-        if _CAPTION.match(text) or not any(sentence.number in prose for sentence in paragraph):
-            continue
-        if part is None and (len(text) >= _SHORTEST_ABSTRACT or _LABEL.match(text)) and text.endswith("."):
-            part = "abstract"
-        elif part == "abstract" and abstract > (_LONGEST_ABSTRACT if label else _LONGEST_ABSTRACT / 4):
-            part = "body"
-        if part == "abstract":
-            abstract += len(text)
+            part = "introduction" if opened == "others" and not introduced else opened  # as "Background" often is
+            label, section, subsection, introduced = "", text, "", introduced or part != "abstract"
+        elif heads and part and len(texts[at + 1]) > _SHORTEST_PARAGRAPH:
+            subsection = text
         else:
-            label = ""
-        for sentence in paragraph:
+            is_prose = not _CAPTION.match(text) and any(sentence.number in prose for sentence in sentences)
+            labelled = _LABEL.match(text)
+            if is_prose and not part and text.endswith(".") and (len(text) >= _SHORTEST_ABSTRACT or labelled):
+                part = "abstract"
+            elif part == "abstract" and abstract > (_LONGEST_ABSTRACT if label or labelled else _LONG_ABSTRACT):
+                part, label, section = "body", "", ""
+            abstract += len(text) * (is_prose and part == "abstract")
+            yield Paragraph(sentences, f"{section} {subsection}".strip(), part or "body", label, is_prose)
+
+
+def placed(reading: Reading) -> Iterator[Placed]:
+    """The sentences of prose. A label such as "Results:" holds to the end of its paragraph."""
+    prose = {sentence.number for sentence in reading.prose}
+    for sentences, _, part, label, is_prose in outline(reading):
+        for sentence in sentences if is_prose else ():
             start = sentence.start
             if said := _LABEL.match(reading.text, start, sentence.end):
                 label, start = "" if said.lastgroup == "abstract" else said.lastgroup or "", said.end()
             if sentence.number in prose and start < sentence.end:
                 trimmed = sentence.model_copy(update={"start": start})
-                yield Placed(trimmed, document.quote(trimmed), part or "body", label)
+                yield Placed(trimmed, reading.document.quote(trimmed), part, label)
 
 
-def _opened(text: str, following: list[str]) -> Part | None:
-    """The part that this line is the heading of. A table's cell can read like one, but no prose follows it."""
-    number = _NUMBER.match(text)
-    words = text[number.end() if number else 0 :].rstrip(":")
+def _is_heading(text: str, following: list[str]) -> bool:
+    """A table's cell can read like one, but no prose follows it."""
+    words = text[number.end() :] if (number := _NUMBER.match(text)) else text
     if len(words.split()) > _LONGEST_HEADING or not words[:1].isupper() or words.endswith((".", ",")):
-        return None
-    if _CAPTION.match(words) or not any(len(later) > 100 or later.endswith(".") for later in following):
-        return None
-    named = (part for part, pattern in _HEADINGS.items() if re.search(pattern, words.lower()))
+        return False
+    return not _CAPTION.match(words) and any(len(later) > 100 or later.endswith(".") for later in following)
+
+
+def _opened(heading: str) -> Part | None:
+    number = _NUMBER.match(heading)
+    words = heading[number.end() if number else 0 :].rstrip(":").lower()
+    named = (part for part, pattern in _HEADINGS.items() if re.search(pattern, words))
     return next(named, "body" if number and number["top"] and not re.search(r"\d", words) else None)

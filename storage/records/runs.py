@@ -109,6 +109,11 @@ def reviews_ahead_of(db: Database, run: Run) -> int:
     return db.all(select(func.count()).where(*ahead))[0]
 
 
+def paper_in_thread(db: Database, channel: str, thread_ts: str, **filters: str) -> Run | None:
+    papers = select(Run).filter_by(kind=RunKind.PAPER, channel=channel, thread_ts=thread_ts, **filters)
+    return next(iter(db.all(papers.order_by(Run.created.desc()).limit(1))), None) if thread_ts else None
+
+
 def cases_of(db: Database, run_id: str) -> list[Case]:
     return db.all(select(Case).filter_by(run_id=run_id).order_by(Case.created))
 

@@ -9,7 +9,7 @@ from graphs.gate import PROFILES, Decision, Policy, drive
 from storage.errors import Refused
 from tests.support.fact_replies import brief_audit, script_brief
 from tests.support.model_server import Failure
-from tests.support.readings import TOWER
+from tests.support.readings import BEES, TOWER
 
 QUESTION = "When was the Eiffel Tower completed?"
 DATE, IRON = "The Eiffel Tower was completed in 1889.", "It is made of wrought iron."
@@ -148,3 +148,36 @@ def test_a_failed_search_is_named(ask, web, tavily):
 def test_an_empty_or_endless_question_is_refused(ask, question, cause):
     with pytest.raises(Refused, match=cause):
         ask(question)
+
+
+@pytest.mark.parametrize("question", ["What about Nepal?", "What happens in summer?"])
+def test_with_no_model_a_passage_with_the_key_words_is_quoted_however_far_in_meaning(ask, no_model, question):
+    assert question.split()[-1][:-1] in ask(question, asker=no_model).sources[0].quote
+
+
+def test_with_no_model_the_words_that_no_passage_has_are_named(ask, no_model):
+    brief = ask("How long does a worker honey bee live in Peru?", asker=no_model)
+    assert brief.text == f"The passages found never mention “Peru”.\n\n“{BEES}” [1]"
+
+
+def test_a_brief_about_something_else_says_so_even_if_the_red_team_misses_it(ask, model_server):
+    model_server.on("PassageGrades", {"relevant": [], "partly_relevant": [1]})
+    brief = ask("How long does a worker honey bee live in Peru?")
+    assert (ask.paused, brief.status, brief.answered, len(brief.rounds)) == (False, "degraded", False, 1)
+    assert brief.text.startswith("The sources do not answer this question. The passages found never mention “Peru”.")
+
+
+@pytest.mark.parametrize("missing", ["", "The year."])
+def test_a_brief_with_none_of_the_answer_never_passes(ask, model_server, missing):
+    model_server.on("BriefDraft", draft((IRON, [1])))
+    model_server.on("BriefAudit", lambda p: brief_audit(p) | {"answers_question": False, "missing": missing})
+    brief = ask()
+    assert not any(closed.passed for closed in brief.rounds)
+    assert (brief.status, brief.quoted) == (("escalated", True) if missing else ("degraded", False))
+
+
+def test_the_part_that_is_left_open_is_named_in_the_questions_own_words(ask, model_server):
+    model_server.on("BriefAudit", lambda p: brief_audit(p) | {"left_open": "its building costs (about 8 million)"})
+    brief = ask("When was the Eiffel Tower completed, and what did building it cost?")
+    assert brief.status == "passed"
+    assert brief.text == f"The sources leave this part open: “building it cost”.\n\n{DATE} [1]"

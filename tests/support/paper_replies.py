@@ -92,8 +92,8 @@ def definitions(prompt):
 
 def digest_choice(prompt):
     sentences = re.findall(r"^\[(\d+)\] (.*)", prompt, re.MULTILINE)
-    words = {"question": "propose", "method": "uses", "finding": "outperforms", "limitation": "limitation"}
-    return {role: [int(number) for number, text in sentences if word in text] for role, word in words.items()}
+    words = {"question": "propose", "method": "uses", "finding": "outperforms|longer", "limitation": "cannot"}
+    return {role: [int(n) for n, text in sentences if re.search(word, text)] for role, word in words.items()}
 
 
 def script_paper(model_server):

@@ -1,0 +1,43 @@
+"""`rubricate ask`."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.console import AsJson, open_services, print_json
+from bot.cli.library import cited
+from bot.cli.paper import document_from
+
+if TYPE_CHECKING:
+    from bot.services import Services
+    from graphs.paper.questions import Answer
+
+
+def ask(
+    source: Annotated[str, typer.Argument(help="A paper: a file, or an arXiv id or link.", metavar="FILE")],
+    questions: Annotated[list[str], typer.Argument(help="Each in its own quotation marks.", metavar="QUESTION...")],
+    as_json: AsJson = False,
+) -> None:
+    """Find the passages of a paper that answer each question, best first."""
+    if all(len(question.split()) == 1 for question in questions) and not any(q.endswith("?") for q in questions[:-1]):
+        questions = [" ".join(questions)]  # one question, typed without quotation marks
+    with open_services() as services:
+        for answer in answers_from(services, source, questions):
+            if as_json:
+                print_json(answer.model_dump(mode="json"))
+            else:
+                said = [textwrap.fill(line, 100) for line in (answer.question, answer.answer, answer.left_open) if line]
+                passages = [cited(n, p.text, "", p.page, "") for n, p in enumerate(answer.passages, 1)]
+                print("\n\n".join([*said, *passages, *answer.notes]), end="\n\n", flush=True)
+
+
+def answers_from(services: "Services", source: str, questions: Sequence[str]) -> Iterator["Answer"]:
+    from bot import workflows
+    from graphs.brief.writer import checked
+    from graphs.paper.questions import Inquiry
+
+    questions = [checked(question) for question in questions]  # before any is paid for
+    inquiry = Inquiry(document_from(services, source)[0])
+    return (workflows.answer(services, inquiry, question, services.asker()) for question in questions)

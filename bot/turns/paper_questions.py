@@ -1,0 +1,46 @@
+"""A reply in a paper's thread."""
+
+import re
+
+from bot import workflows
+from bot.tasks import Job, Task, lane_of
+from bot.turns.asking import asker_on
+from bot.turns.bot import Bot, place_of
+from bot.views.digests import HOW_TO_ASK, answer_message
+from graphs.paper.questions import Inquiry
+from storage.records.files import load_document
+from storage.records.messages import Request
+from storage.records.runs import Run, RunState, paper_in_thread
+
+_CHAT = re.compile(
+    r"(?:\W|:\w+:|thanks?|you|so much|a lot|ok(?:ay)?|great|cool|nice|got it|hi|hello|help|yes|no)*+", re.IGNORECASE
+)
+_NOT_YOURS = "Only whoever sent this paper can ask about it. To ask about a copy of your own, send it with /paper."
+
+
+def take(bot: Bot, request: Request, paper: Run, addressed: bool) -> list[Task]:
+    """A teacher's paper is for everyone in its thread. A student's stays theirs."""
+    own = request.owner == paper.owner
+    if _CHAT.fullmatch(request.text):
+        if addressed:
+            bot.say(request, HOW_TO_ASK)
+    elif own or (addressed and bot.people.teaches(paper.owner)):
+        bot.charge(request)
+        return [Task(Job.PAPER_QUESTION, request.id, lane_of(request.owner))]
+    elif addressed:
+        bot.whisper(request, _NOT_YOURS)
+    return []
+
+
+def answer(bot: Bot, task: Task) -> list[Task]:
+    request = bot.request(task)
+    paper = paper_in_thread(bot.db, request.channel, request.thread_ts)
+    if paper and paper.document_id:
+        inquiry = Inquiry(load_document(bot.db, paper.document_id))
+        found = workflows.answer(bot.services, inquiry, request.text, asker_on(bot, request))
+        bot.poster.post(task.key, place_of(request), answer_message(found))
+    elif paper and paper.state == RunState.QUEUED:
+        bot.say(request, "I have not read this paper yet. Ask again once its digest is here.")
+    else:
+        bot.say(request, "There is no paper here to answer from. Send it with /paper.")
+    return []

@@ -1,0 +1,142 @@
+"""Questions about one paper: the passages that answer them and, with a model, a short answer that cites those."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from pydantic import BaseModel
+
+from graphs.brief.finder import Entry, Finder, Match, either, key_words
+from graphs.brief.result import Brief
+from graphs.brief.state import BriefSentence
+from graphs.paper._cues import OWN
+from graphs.paper._passages import Stretch, stretches
+from graphs.paper.digest import digest_of
+from graphs.paper.reading import Reading
+from graphs.paper.result import Mention, Point, Role
+from storage.documents import Document
+from storage.library import Passage
+
+_SHOWN = 3
+_READ = 6  # passages that a model is given
+_UNANSWERED = "The paper does not seem to answer this."
+# The digest has given the best of the abstract, and the body has the details.
+_PRIORS: Mapping[str, float] = {"abstract": -2.5, "others": -0.8, "back": -0.8}
+# A question with no other key words asks for a part of the digest.
+_ROLES: Mapping[Role, set[str]] = {
+    "limitation": key_words("limitations weaknesses caveats shortcomings drawbacks flaws biggest"),
+    "finding": key_words("findings found results conclude conclusions show discover takeaway important most"),
+    "method": key_words("method methodology approach design conducted carried"),
+    "question": key_words("research question aim goal purpose objective hypothesis point topic summarise summarize"),
+}
+_ABOUT = re.compile(r"\b(?:about|do|did|say|work)\W*$", re.IGNORECASE)
+
+
+class PaperPassage(Mention, frozen=True):
+    text: str  # exactly the span
+    sentence: str  # the one in it that is nearest to the question
+
+
+class Answer(BaseModel, frozen=True):
+    """`[n]` in the answer, and n in a sentence's sources, is `passages[n - 1]`."""
+
+    question: str
+    answered: bool
+    answer: str | None = None  # a model's, once checked; or that the paper has none
+    sentences: list[BriefSentence] = []
+    passages: list[PaperPassage] = []
+    left_open: str = ""
+    notes: list[str] = []
+
+
+class Inquiry:
+    """One paper, ready for any number of questions."""
+
+    def __init__(self, document: Document) -> None:
+        self._reading = Reading(document)
+        self._stretches = stretches(self._reading)
+        self._finder = Finder([self._entry(place) for place in range(len(self._stretches))])
+
+    def evidence(self, question: str) -> list[Passage]:
+        """What a model writes from. It judges for itself whether they answer."""
+        title = self._reading.document.title or "the paper"
+        return [
+            Passage(id=str(match.place), text=self._text(match.place), source=title)
+            for match in self._find(question, _READ)
+        ]
+
+    def answer(self, question: str, brief: Brief | None = None) -> Answer:
+        """`brief` is what was written from `evidence`, if a model was asked."""
+        matches = self._find(question, _READ)
+        absent = [] if _role_of(question) else self._finder.absent(question)
+        lacking = f"The paper never mentions {either(absent)}." if absent else ""
+        if brief and not brief.answered:
+            return Answer(question=question, answered=False, answer=_UNANSWERED, left_open=lacking)
+        if brief and not brief.quoted:
+            by_place = {match.place: match for match in matches}
+            cited = [by_place[int(source.id)] for source in brief.sources]
+            others = [match for match in matches if match.bears and match not in cited]
+            return Answer(
+                question=question,
+                answered=True,
+                answer=brief.text.removeprefix(brief.left_open).strip(),
+                sentences=brief.sentences,
+                passages=self._passages([*cited, *others][: max(len(cited), _SHOWN)]),
+                left_open=brief.left_open,
+                notes=brief.notes,
+            )
+        answered = any(match.bears for match in matches)
+        return Answer(
+            question=question,
+            answered=answered,
+            answer=None if answered else _UNANSWERED,
+            passages=self._passages(matches[:_SHOWN] if answered else []),
+            left_open=lacking,
+            notes=[*brief.notes[: brief.can_retry], "No checked answer could be written."] if brief else [],
+        )
+
+    @cached_property
+    def _digest(self) -> list[Point]:
+        return digest_of(self._reading)[0]
+
+    def _find(self, question: str, limit: int) -> list[Match]:
+        role = _role_of(question)
+        pointed: dict[int, Match] = {}
+        for point in (point for point in (self._digest if role else ()) if point.role == role):
+            place = next(n for n, stretch in enumerate(self._stretches) if point.start < stretch.end)
+            pointed.setdefault(place, Match(place, point.text, bears=True))
+        found = self._finder.find(question, limit)
+        return [*pointed.values(), *(match for match in found if match.place not in pointed)][:limit]
+
+    def _entry(self, place: int) -> Entry:
+        stretch, text = self._stretches[place], self._text(place)
+        opens = place == 0 or self._stretches[place - 1].heading != stretch.heading
+        prior = _PRIORS.get(stretch.part, 0) + 0.7 * bool(OWN.search(text)) + 0.4 * opens - _is_aside(stretch)
+        return Entry(text, stretch.heading, prior)
+
+    def _text(self, place: int) -> str:
+        return self._reading.text[self._stretches[place].start : self._stretches[place].end]
+
+    def _passages(self, matches: Sequence[Match]) -> list[PaperPassage]:
+        page_at = self._reading.document.page_at
+        return [
+            PaperPassage(
+                start=(start := self._stretches[place].start),
+                end=self._stretches[place].end,
+                page=page_at(start),
+                text=self._text(place),
+                sentence=sentence,
+            )
+            for place, sentence, _ in matches
+        ]
+
+
+def _is_aside(stretch: Stretch) -> bool:
+    """A table, a caption or the title block."""
+    return not (stretch.is_prose and stretch.end - stretch.start > 150)
+
+
+def _role_of(question: str) -> Role | None:
+    if words := key_words(question):
+        return next((role for role, asking in _ROLES.items() if words <= asking), None)
+    return ("method" if question.lower().startswith("how") else "question") if _ABOUT.search(question) else None
