@@ -66,15 +66,15 @@ def relationships_csv(paper: Paper) -> bytes:
 
 
 def comparison_xlsx(papers: Sequence[Paper]) -> bytes:
-    """A row for each paper, with its digest, and its most central entities first."""
+    """A row for each paper, with its most central entities first. New columns go last, for programs that count them."""
     kinds: tuple[EntityType, ...] = ("Method", "Dataset", "Task", "Metric")
     rows = [
         [
             paper.title or f"Untitled paper {number}",
-            *("\n\n".join(with_page(point) for point in paper.digest if point.role == role) for role in ROLES),
             *("\n".join(map(with_pages, paper.main(kind, COMPARED))) for kind in kinds),
             " ".join(paper.notes),
+            *("\n\n".join(with_page(point) for point in paper.digest if point.role == role) for role in ROLES),
         ]
         for number, paper in enumerate(papers, 1)
     ]
-    return xlsx_bytes([["Title", *ROLES.values(), *(f"{kind}s" for kind in kinds), "Notes"], *rows], "Papers")
+    return xlsx_bytes([["Title", *(f"{kind}s" for kind in kinds), "Notes", *ROLES.values()], *rows], "Papers")

@@ -24,9 +24,9 @@ _MOST = 0.5  # or the share of the question's key words that it must pass
 # Words that frame a question, and say nothing of its subject.
 _FRAME = frozenset(
     stems("""paper study article reading author researcher work use kind type many much other explore mention happen
-    say said tell told explain describe discuss please main key exactly actually really get got give gave given make made
-    take took part done look whom whose ever need want know mean thing anything long big often employ apart besides
-    extent come vs versus general define overall specific specifically source new""")
+    say said tell told explain describe discuss please main key exactly actually really get got give gave given make
+    made take took part done look whom whose ever need want know mean thing anything long big often employ apart
+    besides extent come vs versus general define overall specific specifically source new""")
 )
 # What a reader asks for, in the words that papers use for it.
 _KINDRED = [
