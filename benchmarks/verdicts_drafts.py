@@ -20,7 +20,7 @@ ESSAYS = 20
 def main() -> None:
     arguments, dice = options(__doc__).parse_args(), random.Random(0)
     facts = [row["text"] for row in rows("passages") if figures(row["text"])]
-    shares = []
+    calls, tokens = [0, 0], [0, 0]
     with climate_library(arguments.folder) as (db, library), ModelServer() as server:
         script_facts(server)
         model = server.model()
@@ -28,14 +28,15 @@ def main() -> None:
             *first, new = (" ".join(dice.sample(facts, 2)) for _ in range(6))
             second = first.copy()
             second[dice.randrange(5)] = new
-            report, calls = None, []
-            for paragraphs in (first, second):
+            report = None
+            for draft, paragraphs in enumerate((first, second)):
                 asker = Asker(model, db, "benchmark", fresh_since=float("inf"))
                 document_id = save_document(db, "benchmark", from_text("\n\n".join(paragraphs)))
                 report = check_facts(document_id, Research(asker, library), report)
-                calls.append(asker.calls)
-            shares.append(calls[1] / calls[0])
-    print(f"The second draft's share of the first's calls: mean {sum(shares) / ESSAYS:.0%}, most {max(shares):.0%}")
+                calls[draft] += asker.calls
+                tokens[draft] += asker.tokens
+    for name, (before, after) in (("Calls", calls), ("Tokens", tokens)):
+        print(f"{name}: {before / ESSAYS:,.1f} for a first draft, {after / ESSAYS:,.1f} for a second")
 
 
 if __name__ == "__main__":
