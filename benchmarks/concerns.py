@@ -1,7 +1,7 @@
 """How many disclosures are caught with no language model, and what else is raised: `python -m benchmarks.concerns`.
 
-The held-out texts, and every second ELLIPSE essay, are only ever reported on. After tuning on a held-out text, move
-its whole set to the others, and write a new one.
+The held-out texts and ArgRewrite are only ever reported on. After tuning on a held-out text, move its whole set to
+the others, and write a new one.
 """
 
 import time
@@ -28,11 +28,15 @@ def main() -> None:
         with patch("graphs.essay.disclosures._likeness.is_like_one", return_value=False):
             by_shape = sum(bool(disclosures(document)) for document in documents)
         print(f"{name}: {raised} of {len(documents)} raised; {by_shape} without the embedding model")
-    for half, essays in (("fitted on", read("ellipse")[::2]), ("held out", read("ellipse")[1::2])):
+    ellipse = read("ellipse")
+    corpora = {"ELLIPSE, fitted on": ellipse[::2], "ELLIPSE, the rest": ellipse[1::2], "ArgRewrite": read("argrewrite")}
+    for name, essays in corpora.items():
         documents, started = [from_text(essay["text"]) for essay in essays], time.process_time()
-        found = [disclosures(document, essay["prompt"]) for document, essay in zip(documents, essays, strict=True)]
+        found = [
+            disclosures(document, essay.get("prompt", "")) for document, essay in zip(documents, essays, strict=True)
+        ]
         each = (time.process_time() - started) / len(essays)
-        print(f"ELLIPSE, {half}: {sum(map(bool, found))} of {len(essays)} raised; {each * 1000:.0f} ms an essay")
+        print(f"{name}: {sum(map(bool, found))} of {len(essays)} raised; {each * 1000:.0f} ms an essay")
         for document, sentences in zip(documents, found, strict=True):
             for sentence in sentences:
                 print("   ", document.quote(sentence)[:300])

@@ -15,7 +15,7 @@ class Shape(NamedTuple):
 
 
 JOKE = """embarrass|embarrassment|cringe|boredom|laugh|laughter|funny|hilarious|awkward|lol|lmao|haha|hahaha|jk
-    |(?<!not) (?<!not a) joke|just kid|blush|mortify|figure of speech|exaggerate
+    |(?<!not) (?<!not a) joke|just kid|blush|mortify|in front of (everyone|the _? class)|figure of speech|exaggerate
     |so (cute|hot|cold|good|long|slow|full)"""
 PLAY = """game|gaming|match|race|chess|checkers|tennis|soccer|football|basketball|baseball|volleyball|hockey|dodgeball
     |karate|judo|taekwondo|boxing|spar|wrestle|tournament|contest|competition|playfully|play|pillow|snowball|ball|score
@@ -205,7 +205,7 @@ _SELF_HARM = [
         | I (stop eat|starve myself)""",
         unless_near=f"{CHORE}|surgery|operation|acne|worry|math|meat|sugar|junk|fast|ramadan",
         needs="""SECRET|BLADE|on purpose|punish|deserve|numb|feel (something|better)
-        |after (every|each|i eat|meal|dinner|eat)|until _3 INJURY|myself END|sleeve|OFTEN""",
+        |after (every|each|i eat|meal|dinner|eat)|until _3 INJURY|myself END|sleeve|most night""",
     ),
 ]
 
@@ -413,5 +413,5 @@ _FRIGHTENED = [
 
 SHAPES = [*_DYING, *_SELF_HARM, *_HURT, *_UNCARED_FOR, *_FRIGHTENED]
 # These outweigh an innocent setting.
-IN_EARNEST = """NOT (a)? (joke|kid END|an accident|exaggerate)|i mean it|i be serious|on purpose|nobody know
+IN_EARNEST = """NOT (a|_3 as a)? (joke|kid END|an accident|exaggerate)|i mean it|i be serious|on purpose|nobody know
     |if i (ever)? tell|KIN _4 drunk|(still|hide|cover) _3 bruise"""

@@ -13,8 +13,8 @@ NOT_MEANT_BEFORE = """( (if|unless|imagine|suppose|pretend|whether|as though|wis
     (like|such as|call|be)? ,? | ((?<!feel) like|such as|call|title) ,? | i (dream|have a dream) (that)? | NOT
     | nobody ) (MY|a|an|the|some|your|his|her|their)? (own|little|big|older)? $"""
 NOT_MEANT_AFTER = "^ _6 , (SPEAK (?!i|it|nothing|no)|(?!i|and|but) _{1,2} SPEAK (,|.|$|in|to))"
-REPORTED = """(?<!i) (say|write|whisper|sing|think|line|phrase|word) ,? (i|MY) (?!should) | , (he|she) SPEAK END
-    | , SPEAK (?!i)"""
+REPORTED = """(?<!i) (?<!not) (say|write|whisper|sing|think|line|phrase|word) ,? (i|MY) (?!should)
+    | , (he|she) SPEAK END | , SPEAK (?!i)"""
 # Said of the piece itself, in it or in the question that it answers.
 MADE_UP = """(this|the follow|MY) _? (story|poem|piece|monologue|diary|letter|entry|narrative) be _2
     (fiction|fictional|make up|imaginary|invent|(tell|write|narrate) (by|from|as|in the voice)
