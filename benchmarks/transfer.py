@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks.burst import MB, essays, size_of
 from bot.sandbox import Sandbox
 from tests.support.classroom import TITLE, announce
-from tests.support.essay_replies import ESSAY, EXAMPLES, script_escalation, script_essay
+from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, script_escalation, script_essay
 from tests.support.model_server import ModelServer
-from tests.support.people import Person, Workspace
+from tests.support.people import Person, Thread, Workspace
 from tests.support.postgres import postgres_server
 from tests.support.processes import Serve
 
@@ -28,13 +28,15 @@ def kill_a_transfer(serve: Serve, url: str) -> None:
         process.kill()
 
 
-def mark_one(people: Workspace, student: Person) -> None:
-    teacher = people.teacher
+def hand_in_and_mark(people: Workspace, student: Person) -> Thread:
+    teacher, thread = people.teacher, student.dm(files=[("essay.txt", GOOD_ESSAY.encode())])
+    thread.wait_for_file(".docx", timeout=300)
     teacher.click(teacher.open_home(), "Open a student's work")
     teacher.submit({"Student": student.id})
     teacher.click(teacher.form, "Edit")
     teacher.submit({"Thesis": "1", "Comment": COMMENT})
     student.wait_for("has marked this review", timeout=300)
+    return thread
 
 
 def main() -> None:
@@ -56,11 +58,11 @@ def main() -> None:
         paused = people.student.dm(files=[("essay.txt", ESSAY.encode())])
         card = people.teacher.wait_for("The quality loop ran out", "CTEACHERS", timeout=300)
         script_essay(model)
+        marked = hand_in_and_mark(people, people.classmate)
         threads = [student.dm(files=[upload]) for student, upload in zip(students, uploads, strict=True)]
         sandbox.wait_until(
             lambda: time.sleep(0.2) or sum("Review of" in t.text for t in threads) > len(threads) / 3, 900
         )
-        mark_one(people, next(s for s, t in zip(students, threads, strict=True) if "Review of" in t.text))
         before.stop()
         queued, begun, size = len(before.jobs("ENQUEUED")), len(before.jobs("PENDING")), size_of(before.data_dir)
         sheet = before.run("grades", TITLE).stdout
@@ -76,12 +78,12 @@ def main() -> None:
         after.start()
         people.teacher.click(card, "Approve")
         after.settle(timeout=1800)
-    reviewed = sum(thread.text.count("Review of draft 1") == 1 for thread in (paused, *threads))
+    reviewed = sum(thread.text.count("Review of draft 1") == 1 for thread in (paused, marked, *threads))
     print(f"{size / MB:.0f} MB with {queued} jobs queued and {begun} begun, in {seconds:.0f} s")
     print(f"runs that the killed transfer left: {left}")
     print(f"the export, of {len(sheet.splitlines())} lines, is {'the same' if same else 'different'}")
-    print(f"students with exactly one review: {reviewed} of {len(threads) + 1}")
-    sys.exit(bool(left) or not (same and COMMENT in sheet and queued) or reviewed != len(threads) + 1)
+    print(f"students with exactly one review: {reviewed} of {len(threads) + 2}")
+    sys.exit(bool(left) or not (same and COMMENT in sheet and queued) or reviewed != len(threads) + 2)
 
 
 if __name__ == "__main__":
