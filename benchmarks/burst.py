@@ -26,6 +26,7 @@ from bot.sandbox.things import Upload
 from tests.support import files
 from tests.support.classroom import announce
 from tests.support.essay_replies import EXAMPLES, script_essay
+from tests.support.fact_replies import claim_verdict, passage_grades
 from tests.support.model_server import ModelServer
 from tests.support.people import Thread, Workspace
 from tests.support.processes import ROOT, Serve
@@ -53,12 +54,20 @@ def essays(number: int) -> list[Upload]:
     return [(name, make(text)) for text, (name, make) in zip(islice(texts(), number), makers, strict=False)]
 
 
+def script_any_release(model: ModelServer) -> None:
+    """0.1.0 asks about one claim at a time."""
+    script_essay(model)
+    model.on("PassageGrades", passage_grades)
+    model.on("ClaimVerdict", claim_verdict)
+    model.on("SecondOpinion", {"reason": "The numbers differ.", "same_subject": True, "claim_can_be_true": False})
+
+
 @contextmanager
 def classroom(limits: bool = True, code: Path = ROOT) -> Iterator[tuple[Serve, ModelServer]]:
     with ExitStack() as stack:
         sandbox = stack.enter_context(Sandbox(rate_limits=limits, retry_delays=(0, 60, 300)))
         model = stack.enter_context(ModelServer(delay=1, slots=SLOTS))
-        script_essay(model)
+        script_any_release(model)
         serve = stack.enter_context(Serve(sandbox, Path(stack.enter_context(tempfile.TemporaryDirectory())), model))
         serve.env["PYTHONPATH"] = str(code.resolve())
         serve.run("library", "add", str(EXAMPLES / "reading.md")).check_returncode()  # so that facts are checked

@@ -12,9 +12,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.burst import RESULTS, essays, hand_in
+from benchmarks.burst import RESULTS, essays, hand_in, script_any_release
 from bot.sandbox import Sandbox
-from tests.support.essay_replies import EXAMPLES, script_essay
+from tests.support.essay_replies import EXAMPLES
 from tests.support.model_server import ModelServer, TokenLimit
 from tests.support.people import Workspace
 from tests.support.processes import ROOT, Serve
@@ -24,7 +24,7 @@ TARGET = 1.2  # times the floor
 
 def review_all(model: ModelServer, number: int, code: Path, **settings: str) -> tuple[int, float]:
     """How many essays got all that the model gives, and the seconds until the last review was posted."""
-    script_essay(model)
+    script_any_release(model)
     with (
         Sandbox(retry_delays=[5] * 100) as sandbox,
         tempfile.TemporaryDirectory() as folder,
