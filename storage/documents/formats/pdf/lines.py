@@ -28,6 +28,7 @@ _BOLD = re.compile(rb"bold|black|medi|cmbx|\.B\b", re.IGNORECASE)
 _LAM_ALEF = re.compile("[اأإآ]ل")
 _PALE = 0.8
 _NOTE_MARKS = re.compile(r"\d[\d,–-]*")
+_WHOLE_WORD = re.compile(r"(?:[^\W\d]{4,}|[A-Z]{3})\)?$")  # not a unit or a symbol, such as "km" or "sin"
 _DIGITS = re.compile(r"\d+")
 _FIGURES = re.compile(r"[-−–+]?\d[\d,–-]*[+−-]?")
 _MOVED_SIGN = re.compile("[\uf020-\uf0ff]")
@@ -69,14 +70,21 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
             else:
                 rows.append([word])
         pictured = len(text) < 200 and (reader.scanned or (not text and raw.FPDFPage_CountObjects(page.raw) > 100))
-        return Page([_line(row, index) for row in rows], page.get_height(), " ".join(hidden), pictured)
+        notes = {row[0].text for row in rows if len(row) > 1 and row[0].size < 0.85 * row[1].size}
+        return Page([_line(row, index, notes) for row in rows], page.get_height(), " ".join(hidden), pictured)
 
 
 def _same_line(before: Word, word: Word) -> bool:
     return abs(before.baseline - word.baseline) < 0.65 * max(before.size, word.size)
 
 
-def _line(words: list[Word], page: int) -> Line:
+def _marks_a_note(before: str, mark: str, notes: set[str]) -> bool:
+    """Whether a number that is raised at a word's end is no power. `notes` open lines of the page, in small type."""
+    word = _WHOLE_WORD.search(before[-40:])
+    return word is not None and (mark in notes or mark not in ("2", "3") or not word[0].islower())
+
+
+def _line(words: list[Word], page: int, notes: set[str]) -> Line:
     sizes: Counter[float] = Counter()
     for word in words:
         sizes[word.size] += len(word.text)
@@ -88,9 +96,12 @@ def _line(words: list[Word], page: int) -> Line:
         gapped = gapped or (gap > 1.8 * word.size and len(text) > 5)
         shift = (word.baseline - baseline) / size if word.size < 0.85 * size else 0
         rise = (shift > 0.15) - (shift < -0.05)
-        if rise > 0 and _NOTE_MARKS.fullmatch(word.text) and text[-1:] in '.,;:?!”"':
-            continue  # a footnote's mark, which would hide the end of its sentence
         touching = word.glued or (abs(gap) < 0.08 * word.size and word.size != before.size)
+        raised = rise > 0 and _NOTE_MARKS.fullmatch(word.text)
+        if raised and text[-1:] in '.,;:?!”"':
+            continue  # a footnote's mark, which would hide the end of its sentence
+        if raised and touching and _marks_a_note(text, word.text, notes):
+            continue  # or change a name
         is_script = _FIGURES.fullmatch(word.text) or (rise > 0 and len(word.text) == 1 and text[-1:].isdecimal())
         written = scripted(word.text, rise) if rise and is_script else word.text
         text += written if touching or not text else f" {written}"
