@@ -59,6 +59,7 @@ class Job(StrEnum):
     ASK_PAPERS = "ask_papers"
     PAPER = "paper"
     COMPARE_PAPERS = "compare_papers"
+    PAPER_EXPLORER = "paper_explorer"
     PAPER_FILES = "paper_files"
     PAPER_TO_LIBRARY = "paper_to_library"
     PAPER_QUESTION = "paper_question"

@@ -26,7 +26,7 @@ def paper(
     as_json: AsJson = False,
     debug: Annotated[Path | None, typer.Option(help="Write every attempt to this folder.", metavar="DIR")] = None,
     out: Annotated[
-        Path | None, typer.Option(help="Write the picture, JSON, GraphML and CSV to this folder.", metavar="DIR")
+        Path | None, typer.Option(help="Write the picture, HTML, JSON, GraphML and CSV to this folder.", metavar="DIR")
     ] = None,
 ) -> None:
     """Give what research papers asked and found, and knowledge graphs that can be checked against their pages."""
@@ -39,13 +39,14 @@ def paper(
 
         def work(source: str) -> None:
             stem = _free_stem(source, done)
-            result = done[stem] = paper_from(services, source)
+            document, name = document_from(services, source)
+            result = done[stem] = _titled(graph_of(services, document), name)
             if as_json:
                 print_json({"file": source, **result.model_dump(mode="json")})
             else:
                 print("\n".join(_summary(source, result)), end="\n\n", flush=True)
             if out:
-                _write(out, _files(stem, result))
+                _write(out, _files(stem, result, document))
             if debug:
                 _write(debug, _attempts(services, stem, result))
 
@@ -79,7 +80,10 @@ def graph_of(services: "Services", document: Document) -> "Paper":
 def paper_from(services: "Services", source: str) -> "Paper":
     """`source` is a file, or an arXiv id or link."""
     document, name = document_from(services, source)
-    result = graph_of(services, document)
+    return _titled(graph_of(services, document), name)
+
+
+def _titled(result: "Paper", name: str) -> "Paper":
     return result.model_copy(update={"title": result.title or name})
 
 
@@ -103,32 +107,34 @@ def document_from(services: "Services", source: str) -> tuple[Document, str]:
 
 def _summary(source: str, result: "Paper") -> Iterator[str]:
     from bot.reports.digests import digest_lines
-    from bot.reports.graph_files import with_pages
-    from graphs.paper import ENTITY_TYPES, Attempt
+    from bot.reports.graph_files import main_entities, with_pages
+    from graphs.paper import Attempt
 
     quality = result.quality
     yield f"{result.title} ({source})"
     yield from digest_lines(result.digest)
-    yield (
-        f"{len(result.entities)} entities, {len(result.relationships)} relationships: {result.status}. "
-        f"Structure {quality.overall:.2f}, grounding {quality.grounding:.2f}, coverage {quality.coverage:.2f}."
-    )
-    for kind in ENTITY_TYPES:
-        if entities := result.main(kind, SHOWN):
-            yield f"  {kind}s: {'; '.join(map(with_pages, entities))}"
-    for closed in result.rounds:
+    if not result.key_terms:
+        yield (
+            f"{len(result.entities)} entities, {len(result.relationships)} relationships: {result.status}. "
+            f"Structure {quality.overall:.2f}, grounding {quality.grounding:.2f}, coverage {quality.coverage:.2f}."
+        )
+    for heading, entities in main_entities(result, SHOWN).items():
+        yield f"  {heading}: {'; '.join(map(with_pages, entities))}"
+    for closed in [] if result.key_terms else result.rounds:
         attempt = Attempt.of(closed)
         yield f"  {closed.number}. {closed.stage} ({attempt.strategy}): {closed.score:.2f}, bar {closed.bar:.2f}"
         yield from (f"    {issue.message}" for issue in closed.issues)
     yield from result.notes
 
 
-def _files(stem: str, result: "Paper") -> dict[str, bytes]:
+def _files(stem: str, result: "Paper", document: Document) -> dict[str, bytes]:
     from bot.reports import graph_files
+    from bot.reports.explorer import explorer
     from bot.reports.graph_picture import picture
 
     return {
         f"{stem}.png": picture(result),
+        f"{stem}.html": explorer(result, document),
         f"{stem}.json": graph_files.graph_json(result),
         f"{stem}.graphml": graph_files.graphml(result),
         f"{stem}.entities.csv": graph_files.entities_csv(result),

@@ -20,6 +20,7 @@ HELP = (
 def register(router: Router) -> None:
     router.command("/paper", paper)
     router.form(Form.PAPERS, submit)
+    router.click(Action.PAPER_EXPLORER, explore)
     router.click(Action.PAPER_FILES, files)
     router.click(Action.PAPER_TO_LIBRARY, to_library)
 
@@ -39,6 +40,10 @@ def paper(act: Act) -> Message | None:
 
 def submit(act: Act) -> None:
     act.enqueue(Job.ASK_PAPERS, files=act.inputs["papers"])
+
+
+def explore(act: Act) -> None:
+    act.enqueue(Job.PAPER_EXPLORER, OnRun(run=act.values[0]))
 
 
 def files(act: Act) -> None:

@@ -6,10 +6,14 @@ from itertools import groupby
 
 from bot.reports.digests import ROLES, with_page
 from bot.reports.sheets import csv_bytes, xlsx_bytes
-from graphs.paper.result import Entity, EntityType, Paper
+from graphs.paper.result import EMPIRICAL_TYPES, Entity, EntityType, Paper
 from storage.documents import printable
 
 COMPARED = 10  # entities of each type, for each paper
+_HEADINGS: dict[EntityType, str] = {
+    kind: "Interventions or exposures" if kind == "Intervention" else f"{kind}s"
+    for kind in (*EMPIRICAL_TYPES, "Method", "Dataset", "Task", "Metric", "Concept")
+}
 
 
 def page_list(entity: Entity) -> str:
@@ -20,6 +24,13 @@ def page_list(entity: Entity) -> str:
 
 def with_pages(entity: Entity) -> str:
     return f"{entity.name} ({'pp.' if len(entity.pages) > 1 else 'p.'} {page_list(entity)})"
+
+
+def main_entities(paper: Paper, n: int) -> dict[str, list[Entity]]:
+    """The first of each type that the paper has, by heading, or else all its key terms."""
+    if paper.key_terms:
+        return {"Key terms": [entity for term in paper.key_terms for entity in paper.entities if entity.name == term]}
+    return {heading: entities for kind, heading in _HEADINGS.items() if (entities := paper.main(kind, n))}
 
 
 def graph_json(paper: Paper) -> bytes:
@@ -67,14 +78,22 @@ def relationships_csv(paper: Paper) -> bytes:
 
 def comparison_xlsx(papers: Sequence[Paper]) -> bytes:
     """A row for each paper, with its most central entities first. New columns go last, for programs that count them."""
-    kinds: tuple[EntityType, ...] = ("Method", "Dataset", "Task", "Metric")
+    mains = [main_entities(paper, COMPARED) for paper in papers]
+    usual = ["Methods", "Datasets", "Tasks", "Metrics"]
+    others = [*(_HEADINGS[kind] for kind in EMPIRICAL_TYPES), "Key terms"]
+    others = [heading for heading in others if any(heading in main for main in mains)]
+
+    def cells(main: dict[str, list[Entity]], headings: list[str]) -> list[str]:
+        return ["\n".join(map(with_pages, main.get(heading, []))) for heading in headings]
+
     rows = [
         [
             paper.title or f"Untitled paper {number}",
-            *("\n".join(map(with_pages, paper.main(kind, COMPARED))) for kind in kinds),
+            *cells(main, usual),
             " ".join(paper.notes),
             *("\n\n".join(with_page(point) for point in paper.digest if point.role == role) for role in ROLES),
+            *cells(main, others),
         ]
-        for number, paper in enumerate(papers, 1)
+        for number, (paper, main) in enumerate(zip(papers, mains, strict=True), 1)
     ]
-    return xlsx_bytes([["Title", *(f"{kind}s" for kind in kinds), "Notes", *ROLES.values()], *rows], "Papers")
+    return xlsx_bytes([["Title", *usual, "Notes", *ROLES.values(), *others], *rows], "Papers")

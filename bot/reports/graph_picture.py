@@ -6,10 +6,11 @@ import random
 import threading
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
+from graphs.paper.names import is_generic
 from graphs.paper.result import ENTITY_TYPES, Entity, Paper, Relationship
 
 if TYPE_CHECKING:
@@ -21,7 +22,9 @@ MOST_ENTITIES = 16
 MOST_EDGES = 22
 CELL_WIDTH, CELL_HEIGHT = 2.9, 1.55  # inches
 LABEL_WIDTH = 1.8
-COLOURS = dict(zip(ENTITY_TYPES, ("#cfe2ff", "#ffe0b3", "#c9ecd0", "#f6d0e4", "#e6e6e6"), strict=True))
+_TINTS = ("#cfe2ff", "#ffe0b3", "#c9ecd0", "#f6d0e4", "#e6e6e6", "#fff3ad", "#dcd0f7", "#ffc9bd", "#bfeeee")
+COLOURS = dict(zip(ENTITY_TYPES, _TINTS, strict=True))
+_SUBJECTS, _MENTIONED = 3, 12  # of the entities shown: from the title, and then by mentions alone
 INK, LINE = "#1d1c1d", "#8a8f98"
 
 Cell = tuple[int, int]
@@ -53,11 +56,14 @@ def figure_of(paper: Paper) -> "Figure":
     )
     cells = _layout(entities, edges, columns, rows)
     boxes = {entity.id: _draw_entity(axes, entity, cells[entity.id]) for entity in entities}
+    for subject in paper.subjects()[:1]:
+        boxes[subject.id].set_bbox({**_box(subject), "edgecolor": INK, "linewidth": 2.5})
     figure.draw_without_rendering()  # gives each box its size, at which the arrows stop
     for edge in edges:
         _draw_edge(axes, edge.type, boxes[edge.source], boxes[edge.target])
     key = [Patch(color=COLOURS[kind], label=kind) for kind in COLOURS if any(e.type == kind for e in entities)]
-    shown = f"{len(entities)} of {len(paper.entities)} entities" if entities else "No entities were found"
+    noun = "key terms" if paper.key_terms else "entities"
+    shown = f"{len(entities)} of {len(paper.entities)} {noun}" if entities else "No entities were found"
     figure.legend(
         handles=[*key, Patch(color="white", label=shown)], loc="lower center", ncols=6, frameon=False, fontsize=12
     )
@@ -65,18 +71,16 @@ def figure_of(paper: Paper) -> "Figure":
 
 
 def _selection(paper: Paper) -> tuple[list[Entity], list[Relationship]]:
-    """The leader of each type, then the most central, favouring those that link to what is already chosen."""
-    central = paper.central()[: 4 * MOST_ENTITIES]
-    chosen = {entity.id: entity for kind in ENTITY_TYPES[:4] for entity in paper.main(kind, 1)}
-    while len(chosen) < min(MOST_ENTITIES, len(central)):
-        linked = {
-            end for r in paper.relationships if r.source in chosen or r.target in chosen for end in (r.source, r.target)
-        }
-        _, entity = min(
-            ((rank, entity) for rank, entity in enumerate(central, 1) if entity.id not in chosen),
-            key=lambda pair: pair[0] * (1 if pair[1].id in linked else 3),
-        )
-        chosen[entity.id] = entity
+    """The paper's subject and its most mentioned names, then others, favouring those that link to them."""
+    mentioned = sorted(paper.central(), key=lambda entity: (is_generic(entity.name), -len(entity.mentions)))
+    first = {entity.id: entity for entity in (*paper.subjects()[:_SUBJECTS], *mentioned)}
+    chosen = dict(islice(first.items(), _MENTIONED))
+    linked = {end for r in paper.relationships if {r.source, r.target} & chosen.keys() for end in (r.source, r.target)}
+    rest = sorted(
+        (entity for entity in mentioned if entity.id not in chosen),
+        key=lambda entity: (is_generic(entity.name), -len(entity.mentions) * (1.4 if entity.id in linked else 1)),
+    )
+    chosen |= {entity.id: entity for entity in rest[: MOST_ENTITIES - len(chosen)]}
     by_ends = {frozenset((r.source, r.target)): r for r in reversed(paper.relationships)}
     waiting = [edge for ends, edge in reversed(by_ends.items()) if ends <= chosen.keys()]
     edges: list[Relationship] = []
@@ -96,14 +100,15 @@ def _layout(entities: Sequence[Entity], edges: Sequence[Relationship], columns: 
     number = {entity.id: index for index, entity in enumerate(entities)}
     ends = [(number[edge.source], number[edge.target]) for edge in edges]
 
-    crosses = cache(_cross)
+    crosses, middle = cache(_cross), ((columns - 1) / 2, (rows - 1) / 2)
 
     def cost() -> float:
         taken, lines = set(grid[: len(entities)]), [(grid[a], grid[b]) for a, b in ends]
         return (
             sum(math.dist(a, b) + 8 * len(_passed_over(a, b) & taken) for a, b in lines)
             + 2 * sum(map(crosses, combinations(lines, 2)))
-            + 0.1 * sum(math.dist(cell, ((columns - 1) / 2, (rows - 1) / 2)) for cell in taken)
+            + 0.1 * sum(math.dist(cell, middle) for cell in taken)
+            + math.dist(grid[0], middle)  # the first is the paper's subject
         )
 
     now = cost()
@@ -134,9 +139,13 @@ def _cross(lines: tuple[tuple[Cell, Cell], tuple[Cell, Cell]]) -> bool:
     return side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
 
 
+def _box(entity: Entity) -> dict[str, Any]:
+    return {"boxstyle": "round,pad=0.4", "facecolor": COLOURS[entity.type], "edgecolor": LINE}
+
+
 def _draw_entity(axes: "Axes", entity: Entity, cell: Cell) -> "Text":
     name = entity.name if len(entity.name) <= 45 else min(entity.names, key=len)
-    box = {"boxstyle": "round,pad=0.4", "facecolor": COLOURS[entity.type], "edgecolor": LINE}
+    box = _box(entity)
     width = max([17, *(len(word) for word in name.split() if len(word) <= 24)])  # a long word shrinks, unbroken
     text = fill(_drawable(name), width, max_lines=3, placeholder=" …")
     label = axes.text(*cell, text, ha="center", va="center", size=13, color=INK, bbox=box, parse_math=False, zorder=3)

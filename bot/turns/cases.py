@@ -49,6 +49,7 @@ def pause_case(run: Run) -> Case:
     reason = f"No round passed my check in {count(len(tried), 'attempt')}."
     if run.loop and not any(r.loop == run.loop for r in tried):
         reason = "I could not revise it: the model failed, or the run is out of attempts."
+    reason = f"{reason} {run.result.get('why_exhausted', '')}".strip()
     kind = CaseKind.SUSPICION if suspicion and not run.loop else CaseKind.QUALITY
     return Case(
         id=_pause_id(run.id, run.loop),
@@ -127,7 +128,8 @@ def decision_of(case: Case) -> Decision | None:
 
 def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
     work, paused = work_of(bot.db, run), run.state == RunState.PAUSED
-    spent = paused and (run.result.get("exhausted") or exhausted(_rounds(run), bot.services.policy))
+    own_limits = run.kind == RunKind.PAPER
+    spent = paused and (run.result["exhausted"] if own_limits else exhausted(_rounds(run), bot.services.policy))
     return views.Card(
         case.id,
         case.kind,

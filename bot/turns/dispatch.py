@@ -104,6 +104,7 @@ TURNS: dict[Job, Turn] = {
     Job.ASK_PAPERS: papers.ask,
     Job.PAPER: cases.up_to_its_pause(papers.paper),
     Job.COMPARE_PAPERS: papers.compare,
+    Job.PAPER_EXPLORER: papers.explore,
     Job.PAPER_FILES: papers.files,
     Job.PAPER_TO_LIBRARY: papers.to_library,
     Job.PAPER_QUESTION: paper_questions.answer,

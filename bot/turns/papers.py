@@ -10,6 +10,7 @@ from sqlalchemy import select
 from bot import workflows
 from bot.payloads import OnRun, OnRuns, PaperInputs
 from bot.reports import graph_files
+from bot.reports.explorer import explorer
 from bot.reports.graph_picture import picture
 from bot.slack.files import describe, essentials, fetch, linked_file, name_of
 from bot.slack.posting import Place
@@ -86,16 +87,18 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
     place, result = place_of(run), _result(run)
     if decision and decision.action == "reject":
         bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))
-    if decision and decision.action != "send_back":
         return []
     if not decision:
         _post_digest(bot, run, result.digest)
+    accepted = ":accepted" if decision and decision.action != "send_back" else ""
     bot.poster.post(
-        f"{run.id}:graph:{run.loop}", place, views.paper_message(result, run.id, below_bar=run.state == RunState.PAUSED)
+        f"{run.id}:graph:{run.loop}{accepted}",
+        place,
+        views.paper_message(result, run.id, below_bar=run.state == RunState.PAUSED),
     )
     drawing = {"graph.png": partial(picture, result)} if result.entities else {}
     bot.poster.upload(
-        f"{run.id}:files:{run.loop}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
+        f"{run.id}:files:{run.loop}{accepted}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
     )
     return cases.open_case(bot, run, cases.pause_case(run)) if run.state == RunState.PAUSED else []
 
@@ -119,10 +122,18 @@ def files(bot: Bot, task: Task) -> list[Task]:
         "relationships.csv": graph_files.relationships_csv,
     }
     bot.poster.upload(
-        f"{run.id}:exports:{run.loop}",
+        f"{run.id}:exports:{run.loop}:{run.state}",
         place_of(run),
         {name: partial(make, _result(run)) for name, make in makers.items()},
     )
+    return []
+
+
+def explore(bot: Bot, task: Task) -> list[Task]:
+    run = bot.db.get(Run, OnRun.of(bot.request(task)).run)
+    page = {"graph.html": partial(explorer, _result(run), load_document(bot.db, run.document_id))}
+    how = "Download this and open it in a browser. It works offline."
+    bot.poster.upload(f"{run.id}:explorer:{run.loop}:{run.state}", place_of(run), page, how)
     return []
 
 

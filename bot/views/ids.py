@@ -51,6 +51,7 @@ class Action(StrEnum):
     FOLLOW_UP = "follow_up"
     CONSENT = "consent"
     REMOVE_READING = "remove_reading"
+    PAPER_EXPLORER = "paper_explorer"
     PAPER_FILES = "paper_files"
     PAPER_TO_LIBRARY = "paper_to_library"
 

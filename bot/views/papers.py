@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.reports.graph_files import with_pages
+from bot.reports.graph_files import main_entities, with_pages
 from bot.views import inputs
 from bot.views.blocks import Block, Message, actions, button, context, header, message, section, sections
 from bot.views.ids import Action, Form
@@ -14,6 +14,7 @@ from storage.documents import PAPER
 
 MAIN: dict[EntityType, str] = {"Method": "Methods", "Dataset": "Datasets", "Task": "Tasks", "Metric": "Metrics"}
 MOST_FOUND = 10
+_LATEST = 3  # attempts that are shown, besides the best
 
 
 class Hit(NamedTuple):
@@ -31,22 +32,23 @@ def papers_form() -> Block:
 
 def paper_message(paper: Paper, run_id: str, *, below_bar: bool) -> Message:
     size = f"{count(len(paper.entities), 'entity', 'entities')} and {count(len(paper.relationships), 'relationship')}"
+    found = {heading: [] for heading in MAIN.values()} if not paper.entities else main_entities(paper, 5)
     main = [
-        md(
-            "{}: {}",
-            bold(label),
-            "; ".join(short(with_pages(entity), 110) for entity in paper.main(kind)) or "none found",
-        )
-        for kind, label in MAIN.items()
+        md("{}: {}", bold(heading), "; ".join(short(with_pages(entity), 110) for entity in entities) or "none found")
+        for heading, entities in found.items()
     ]
+    size, name = (
+        (count(len(paper.key_terms), "key term"), "Key terms") if paper.key_terms else (size, "Knowledge graph")
+    )
     return message(
-        f"Knowledge graph: {paper.title}",
-        context(lines("My check of my own extraction:", *map(_attempt, paper.rounds))),
-        header(paper.title or "Knowledge graph"),
+        f"{name}: {paper.title}",
+        header(paper.title or name),
         section(md("{}{} from {}.", md("*Below the bar.* ") if below_bar else "", size, count(paper.pages, "page"))),
         *sections(main),
+        None if paper.key_terms else context(lines("My check of my own extraction:", *_attempts(paper.rounds))),
         context(lines(*paper.notes)),
         actions(
+            button("Explore", Action.PAPER_EXPLORER, run_id) if paper.entities else None,
             button("GraphML and CSV", Action.PAPER_FILES, run_id),
             button("Add to the library", Action.PAPER_TO_LIBRARY, run_id),
             button("Try again", Action.RERUN, run_id) if paper.can_retry and not below_bar else None,
@@ -73,6 +75,17 @@ def found(name: str, hits: Sequence[Hit]) -> Message:
     ]
     nothing = md("None of your papers, and nothing in the library, mentions “{}”.", short(name, 80))
     return message(title if hits else nothing, section(title if hits else nothing), *rows)
+
+
+def _attempts(rounds: Sequence[Round]) -> list[object]:
+    """The best extraction and the latest attempts. The rest are counted, since all share one block."""
+    best = max((r for r in rounds if r.stage == "extraction"), key=lambda r: r.merit, default=None)
+    shown = [closed for closed in rounds if closed is best or closed in rounds[-_LATEST:]]
+    hidden = len(rounds) - len(shown)
+    rest = (
+        [f"Not shown: {count(hidden, 'other attempt')}. Attempt {best.number} is the best."] if hidden and best else []
+    )
+    return [*map(_attempt, shown), *rest]
 
 
 def _attempt(closed: Round) -> Markup:

@@ -1,5 +1,6 @@
 """What the model is asked. Calls run side by side, and one that fails costs only its own part."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -14,13 +15,14 @@ from graphs.paper.proposal import Definitions, Extraction
 from graphs.paper.reading import Reading
 from graphs.paper.result import Entity
 from graphs.paper.vocabulary import RELATIONS
-from graphs.prompts import numbered, prompt, tagged
+from graphs.prompts import prompt, tagged
 from storage.documents import Sentence
 
 S = TypeVar("S", bound=BaseModel)
 
 PACKAGE = "graphs.paper"
 ENTITIES_A_CALL = 20
+_FIGURES = re.compile(r"(?: [\d.,±%()*+−-]+(?!\S)){3,}")
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,23 @@ def retry_notes(attempt: int, hints: Sequence[str]) -> str:
     return prompt(PACKAGE, "hints", attempt=attempt, notes=notes)
 
 
-def ask_extraction(asker: Asker, reading: Reading, style: str, characters: int, notes: str) -> Answers[Extraction]:
-    task = prompt(PACKAGE, style, relations=", ".join(reversed(RELATIONS)), hints=notes)
-    parts = [tagged("paper", numbered(reading.document, run)) for run in chunks(reading.sentences, characters)]
-    return _ask_each(asker, Extraction, task, parts)
+def ask_extraction(
+    asker: Asker, reading: Reading, style: str, characters: int, notes: str | Sequence[str]
+) -> Answers[Extraction]:
+    """`notes` are for every chunk, or one for each."""
+    runs, relations = chunks(reading.sentences, characters), ", ".join(reversed(RELATIONS))
+    questions = [
+        (prompt(PACKAGE, style, relations=relations, hints=note), tagged("paper", _numbered(reading, run)))
+        for run, note in zip(runs, [notes] * len(runs) if isinstance(notes, str) else notes, strict=True)
+    ]
+    return _ask_each(asker, Extraction, questions)
+
+
+def _numbered(reading: Reading, sentences: Sequence[Sentence]) -> str:
+    """A table is sent for its names, without its rows of figures."""
+    texts = ((s, reading.document.quote(s)) for s in sentences)
+    lines = ((s.number, text if reading.is_prose(s) else _FIGURES.sub("", text)) for s, text in texts)
+    return "\n".join(f"[{number}] {text}" for number, text in lines if any(map(str.isalpha, text)))
 
 
 def ask_definitions(
@@ -65,15 +80,15 @@ def ask_definitions(
         return "\n".join([f"[{number}] {entity.name} ({entity.type})", *(f"- {text}" for text in sentences)])
 
     parts = [tagged("entities", "\n\n".join(entry(*pair) for pair in enumerate(batch, 1))) for batch in batches]
-    return _ask_each(asker, Definitions, prompt(PACKAGE, "define", hints=notes), parts)
+    return _ask_each(asker, Definitions, [(prompt(PACKAGE, "define", hints=notes), part) for part in parts])
 
 
-def _ask_each(asker: Asker, schema: type[S], task: str, parts: Sequence[str]) -> Answers[S]:
+def _ask_each(asker: Asker, schema: type[S], questions: Sequence[tuple[str, str]]) -> Answers[S]:
     errors = set()
 
-    def ask(material: str) -> S | None:
+    def ask(question: tuple[str, str]) -> S | None:
         try:
-            return asker.ask(schema, task, material)
+            return asker.ask(schema, *question)
         except ModelError as error:
             errors.add(str(error))
             return None
@@ -81,5 +96,5 @@ def _ask_each(asker: Asker, schema: type[S], task: str, parts: Sequence[str]) ->
     # No more threads than the model has slots: a call checks the run's budget before it waits for one.
     slots = asker.model.config.concurrency if asker.model else 1
     with ContextThreadPoolExecutor(min(slots, MAX_BRANCHES)) as pool:
-        replies = list(pool.map(ask, parts))
+        replies = list(pool.map(ask, questions))
     return Answers(replies, sorted(errors))

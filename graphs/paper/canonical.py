@@ -1,15 +1,13 @@
 """One entity for each thing, with its aliases, and one name for each kind of relationship."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from graphs.paper._variants import CATEGORY
 from graphs.paper.names import key_of
 from graphs.paper.reading import Reading
 from graphs.paper.result import Entity, KnowledgeGraph, Relationship
 from graphs.paper.vocabulary import relation_of
-
-_CATEGORY = re.compile(r"(?<=\S) (?:data ?set|corpus|benchmark|model|method|algorithm|task|score|metric)s?$")
 
 
 def canonical(graph: KnowledgeGraph, reading: Reading) -> KnowledgeGraph:
@@ -45,10 +43,10 @@ def _homes(graph: KnowledgeGraph, reading: Reading) -> dict[str, str]:
     related = {frozenset((edge.source, edge.target)) for edge in graph.relationships}
     home = {}
     for entity in graph.entities:
-        bare = _CATEGORY.sub("", entity.name)
+        bare = CATEGORY.sub("", entity.name)
         other = reading.identity(bare)
         same = types.get(other) == entity.type and (not bare.islower() or entity.type in ("Task", "Metric"))
-        joins = same and not _CATEGORY.search(bare) and frozenset((entity.id, other)) not in related
+        joins = same and not CATEGORY.search(bare) and frozenset((entity.id, other)) not in related
         home[entity.id] = other if joins else entity.id
     return home
 
@@ -59,6 +57,8 @@ def _merge(group: Sequence[Entity], reading: Reading) -> Entity:
     spellings: dict[str, str] = {}
     for text, _ in Counter(" ".join(reading.document.quote(mention).split()) for mention in mentions).most_common():
         spellings.setdefault(text.casefold(), text)
+    for alias in (alias for entity in group for alias in entity.aliases):
+        spellings.setdefault(alias.casefold(), alias)
     # The name is the commonest spelling of the long form.
     name, *aliases = sorted(spellings.values(), key=lambda text: key_of(text) != first.id)
     description = next((entity.description for entity in group if entity.description), "")

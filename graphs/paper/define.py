@@ -7,12 +7,14 @@ from langgraph.runtime import Runtime
 from graphs.gate import GateState, Issue, close_round
 from graphs.paper.asking import ENTITIES_A_CALL, ask_definitions, retry_notes
 from graphs.paper.descriptions import is_supported, telling_sentences
-from graphs.paper.hints import type_hint
+from graphs.paper.hints import _loosely_typed, type_hint
 from graphs.paper.proposal import Definitions
 from graphs.paper.reading import Reading
-from graphs.paper.result import TAGGER, Attempt, Entity, KnowledgeGraph, Trial
+from graphs.paper.result import ENTITY_TYPES, KEY_TERMS, TAGGER, Attempt, Entity, KnowledgeGraph, Trial
 from graphs.paper.state import DEFINITION, EXTRACTION, PaperContext, PaperState, best_attempt, rounds_in
 from graphs.paper.tagger.rules import type_by_head
+
+_MAIN = 3  # entities of each type
 
 
 def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
@@ -31,19 +33,22 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
     candidates = [judge("rules", by_rule, 0, [])]
     model_answered = False
     # A model that failed throughout extraction is not waited for again.
-    if context.asker.model and by_rule and not (extraction.errors and extraction.strategy == TAGGER):
-        batches = [by_rule[start : start + ENTITIES_A_CALL] for start in range(0, len(by_rule), ENTITIES_A_CALL)]
+    failed = extraction.errors and extraction.strategy in (TAGGER, KEY_TERMS)
+    if context.asker.model and not failed and (needy := _needy(extracted, by_rule)):
+        batches = [needy[start : start + ENTITIES_A_CALL] for start in range(0, len(needy), ENTITIES_A_CALL)]
         notes = retry_notes(len(earlier) + 1, Attempt.of(earlier[-1]).hints if earlier else [])
         answers = ask_definitions(context.asker, study, batches, notes)
         revised = [_by_model(batch, reply, study) for batch, reply in zip(batches, answers.replies, strict=True)]
-        entities = [entity for batch, _ in revised for entity in batch]
+        defined = {entity.id: entity for batch, _ in revised for entity in batch}
+        entities = [defined.get(entity.id, entity) for entity in by_rule]
         model_answered = bool(answers.received)
         trial = judge("model", entities, sum(dropped for _, dropped in revised), answers.errors)
         candidates.insert(0 if model_answered else 1, trial)
 
     winner, graph = max(candidates, key=lambda pair: min(pair[0].quality.type_distribution, settings.definition_bar))
     spread = winner.quality.type_distribution
-    hints = [type_hint(graph)] if settings.hints and spread < settings.hint_below else []
+    wanted = settings.hints and extraction.strategy != KEY_TERMS
+    hints = [type_hint(graph)] if wanted and spread < settings.hint_below else []
     attempt = Attempt.among(winner, [trial for trial, _ in candidates], hints, context.keep(graph))
     return close_round(
         state,
@@ -55,6 +60,13 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
         can_differ=model_answered,
         stage=DEFINITION,
     )
+
+
+def _needy(extracted: KnowledgeGraph, by_rule: list[Entity]) -> list[Entity]:
+    """What is worth a call: the main entities that no sentence describes, and Concepts when there are too many."""
+    bare = {entity.id for kind in ENTITY_TYPES for entity in extracted.main(kind, _MAIN) if not entity.description}
+    loose = {entity.id for entity in _loosely_typed(KnowledgeGraph(entities=by_rule))}
+    return [entity for entity in by_rule if entity.id in bare | loose]
 
 
 def _by_rule(entity: Entity, reading: Reading) -> Entity:

@@ -1,17 +1,19 @@
 """Extraction: the strategies run side by side, and the best grounded graph goes on."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.runtime import Runtime
 
-from graphs.gate import GateState, Issue, close_round
-from graphs.paper.asking import ask_extraction, retry_notes
-from graphs.paper.coverage import missed
+from graphs.gate import Issue, close_round
+from graphs.paper._retries import hints_by_part, notes_for
+from graphs.paper.asking import ask_extraction, chunks
 from graphs.paper.ground import Grounded, ground
 from graphs.paper.hints import grounding_hint, hints_for
-from graphs.paper.proposal import joined
-from graphs.paper.result import TAGGER, Attempt, KnowledgeGraph, Quality, Trial
+from graphs.paper.proposal import Extraction, joined
+from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, KnowledgeGraph, Quality, Trial
 from graphs.paper.settings import PaperSettings
 from graphs.paper.state import EXTRACTION, PaperContext, PaperState, Study, rounds_in
 
@@ -24,44 +26,54 @@ class Candidate:
     graph: KnowledgeGraph
     grounding_hint: str
     whole: bool  # whether every part of the paper was read
+    replies: Sequence[Extraction | None] = ()  # the model's, for each part
+    checked: Grounded | None = None  # what became of them
 
 
-def extract(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
+def extract(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     context, earlier = runtime.context, rounds_in(state, EXTRACTION)
-    settings, study = context.settings, context.study(state)
-    asked_for = [state["guidance"]] if state.get("guidance") else []
-    given = [*asked_for, *(Attempt.of(earlier[-1]).hints if earlier else [])]
-    candidates = _candidates(context, study, len(earlier) + 1, given)
+    settings, study, policy = context.settings, context.study(state), context.policy(EXTRACTION)
+    parts = chunks(study.sentences, settings.chunk_characters)
+    notes = notes_for(state, len(parts), len(earlier) + 1, Attempt.of(earlier[-1]).hints if earlier else [])
+    threshold = settings.tagger_threshold * LOOSENING ** len(earlier)
+    candidates = _candidates(context, study, threshold, notes)
     winner = max(candidates, key=lambda candidate: _merit(candidate, settings))
-    quality = winner.trial.quality
+    hints = _hints(winner, candidates, study, settings.hint_below) if settings.hints else {}
+    trial, trials, blockers = winner.trial, [c.trial for c in candidates], _blockers(winner.trial.quality, settings)
+    if trial.strategy == KEY_TERMS:  # no graph, so no graph's bar
+        policy, hints, blockers = policy.model_copy(update={"bar": 0}), {}, []
 
-    hints = hints_for(winner.graph, quality, missed(study.terms, winner.graph), settings.hint_below)
-    # The model is told of its inventions even when they lost to the tagger.
-    for candidate in candidates:
-        if candidate.grounding_hint and candidate.trial.quality.grounding < settings.hint_below:
-            hints.setdefault("grounding", candidate.grounding_hint)
-    hints = hints if settings.hints else {}
-    attempt = Attempt.among(winner.trial, [c.trial for c in candidates], [*hints.values()], context.keep(winner.graph))
-    issues = [*_blockers(quality, settings), *(Issue(kind=kind, part="hint", message=hints[kind]) for kind in hints)]
-    return close_round(
+    first, settled = candidates[0], not context.asker.model and not study.tagger.can_loosen(threshold)
+    hinted = hints_by_part(hints, winner.graph, study, parts, first.replies, first.checked) if first.checked else []
+    closed = close_round(
         state,
-        context.policy(EXTRACTION),
+        policy,
         context.asker.lap(),
-        draft=attempt.model_dump(mode="json"),
-        score=quality.overall,
-        issues=issues,
+        draft=Attempt.among(trial, trials, [*hints.values()], context.keep(winner.graph)).model_dump(mode="json"),
+        score=trial.quality.overall,
+        issues=[*blockers, *(Issue(kind=kind, part="hint", message=hints[kind]) for kind in hints)],
+        can_differ=not settled,
         stage=EXTRACTION,
     )
+    return cast(PaperState, {**closed, "asked": notes, "hinted": hinted, "settled": settled})
 
 
-def _candidates(context: PaperContext, study: Study, attempt: int, hints: list[str]) -> list[Candidate]:
+def _hints(winner: Candidate, candidates: Sequence[Candidate], study: Study, below: float) -> dict[str, str]:
+    hints = hints_for(winner.graph, winner.trial.quality, study.missed(winner.graph), below)
+    # The model is told of its inventions even when they lost to the tagger.
+    for candidate in candidates:
+        if candidate.grounding_hint and candidate.trial.quality.grounding < below:
+            hints.setdefault("grounding", candidate.grounding_hint)
+    return hints
+
+
+def _candidates(context: PaperContext, study: Study, threshold: float, notes: list[str]) -> list[Candidate]:
     """Each prompt's graph alone and with the tagger's added, then the tagger's. The earlier one wins a tie."""
     asker, settings = context.asker, context.settings
     styles = ["detailed", *(["concise"] if settings.concise_prompt else [])] if asker.model else []
-    notes = retry_notes(attempt, hints)
     with ContextThreadPoolExecutor(2) as pool:
         asked = {s: pool.submit(ask_extraction, asker, study, s, settings.chunk_characters, notes) for s in styles}
-        tagged = study.tagger.propose(settings.tagger_threshold * LOOSENING ** (attempt - 1))
+        tagged = study.tagger.propose(threshold)
 
     def judge(strategy: str, found: Grounded, proposer: Grounded, errors: list[str], whole: bool) -> Candidate:
         # Grounding is the proposer's own, so that the tagger's sound finds cannot hide a model's inventions.
@@ -74,21 +86,24 @@ def _candidates(context: PaperContext, study: Study, attempt: int, hints: list[s
     for style, future in asked.items():
         answers = future.result()
         alone = ground(joined(answers.received), study)
-        candidates.append(judge(style, alone, alone, answers.errors, whole=not answers.errors))
+        judged = judge(style, alone, alone, answers.errors, whole=not answers.errors)
+        candidates.append(replace(judged, replies=answers.replies, checked=alone))
         if alone.graph.entities:
             both = ground(joined([*answers.received, tagged]), study)
             candidates.append(judge(f"{style} + {TAGGER}", both, alone, answers.errors, whole=True))
     own = ground(tagged, study)
-    return [*candidates, judge(TAGGER, own, own, [], whole=True)]
+    unaided = not any(reply for candidate in candidates for reply in candidate.replies)
+    only_terms = unaided and own.graph.entities and not study.tagger.at_home
+    return [*candidates, judge(KEY_TERMS if only_terms else TAGGER, own, own, [], whole=True)]
 
 
-def _merit(candidate: Candidate, settings: PaperSettings) -> tuple[bool, bool, bool, bool, float]:
-    """A model's graph that passes is not given up for the tagger's alone, which it can have added anyway."""
+def _merit(candidate: Candidate, settings: PaperSettings) -> tuple[bool, bool, bool, bool, bool, float]:
+    """A model's graph that passes stands alone. The tagger's guesses are added only to one that needs them."""
     quality = candidate.trial.quality
     sound = not _blockers(quality, settings)
     passes = sound and quality.overall >= settings.extraction_bar
-    helped = passes and candidate.trial.strategy != TAGGER
-    return candidate.whole, passes, helped, sound, quality.overall + quality.coverage
+    alone, helped = passes and bool(candidate.replies), passes and candidate.trial.strategy != TAGGER
+    return candidate.whole, passes, alone, helped, sound, quality.overall + quality.coverage
 
 
 def _blockers(quality: Quality, settings: PaperSettings) -> list[Issue]:

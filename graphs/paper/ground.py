@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from graphs.paper.descriptions import defining_sentence, is_supported
+from graphs.paper._denials import is_denied
+from graphs.paper._variants import cores_of, forms_of
+from graphs.paper.descriptions import _quoted, defining_sentence, is_supported
 from graphs.paper.names import key_of
-from graphs.paper.proposal import Extraction, ProposedEntity
+from graphs.paper.proposal import Extraction, ProposedEntity, ProposedLink
 from graphs.paper.reading import Reading
 from graphs.paper.result import Entity, KnowledgeGraph, Mention, Relationship
 from storage.documents import Span
@@ -21,6 +23,7 @@ class Grounded:
     graph: KnowledgeGraph
     absent_names: list[str]
     absent_links: int
+    absent: Sequence[ProposedEntity | ProposedLink] = ()  # as they were proposed
 
     @property
     def dropped(self) -> int:
@@ -33,27 +36,44 @@ class Grounded:
 
 
 def ground(proposal: Extraction, reading: Reading) -> Grounded:
-    """One entity for each name in the paper, and each relationship whose sentence names both of its ends."""
+    """One entity for each name in the paper, and each relationship whose sentence names both ends and affirms it."""
+    spellings = {entity.name: _spellings(entity.name) for entity in proposal.entities}
+    found = locate((name for names in spellings.values() for name in names), reading)
+    homes = {
+        reading.identity(tidy(name)): key
+        for name, names in spellings.items()
+        if (key := next((key for key in map(reading.identity, names) if key in found), None))
+    }
+
+    def home(name: str) -> str:
+        key = reading.identity(tidy(name))
+        return homes.get(key, key)
+
     proposed: defaultdict[str, list[ProposedEntity]] = defaultdict(list)
     for entity in proposal.entities:
-        proposed[reading.identity(tidy(entity.name))].append(entity)
-    places = locate((tidy(entity.name) for entity in proposal.entities), reading)
+        proposed[home(entity.name)].append(entity)
+    places = {key: found[key] for key in proposed if key in found}
     mentions = outermost(places)
-    entities = [_entity(key, proposed[key], mentions[key], reading) for key in proposed if key in places]
+    entities = [_entity(key, proposed[key], mentions[key], reading) for key in places]
+    homes = {reading.identity(alias): entity.id for entity in entities for alias in entity.aliases} | homes
 
     document = reading.document
-    named_in = {key: {document.sentence_at(span.start).number for span in spans} for key, spans in places.items()}
+    named_in: defaultdict[tuple[str, int], list[Span]] = defaultdict(list)
+    for key, spans in places.items():
+        for span in spans:
+            named_in[key, document.sentence_at(span.start).number].append(span)
     edges: dict[tuple[str, str, str], Relationship] = {}
-    absent = set()
+    absent = {}
     for link in proposal.relationships:
-        source, target = reading.identity(tidy(link.source)), reading.identity(tidy(link.target))
-        edge = (source, link.type, target)
+        source, target = home(link.source), home(link.target)
+        edge, ends = (source, link.type, target), [named_in[end, link.sentence] for end in (source, target)]
         if source == target and key_of(link.source) != key_of(link.target):
             continue  # a name and its abbreviation, which become one entity
-        if source == target or not all(link.sentence in named_in.get(end, ()) for end in (source, target)):
-            absent.add(edge)
-        elif edge not in edges:
-            sentence = document.sentences[link.sentence - 1]
+        if source == target or not all(ends):
+            absent[edge] = link
+            continue
+        sentence = document.sentences[link.sentence - 1]
+        if edge not in edges and not is_denied(reading.text, sentence, link.type, *ends):
             edges[edge] = Relationship(
                 source=source,
                 target=target,
@@ -63,11 +83,19 @@ def ground(proposal: Extraction, reading: Reading) -> Grounded:
                 end=sentence.end,
                 page=document.page_at(sentence.start),
             )
+    names = [group for key, group in proposed.items() if key not in places]
+    links = [link for edge, link in absent.items() if edge not in edges]
     return Grounded(
         KnowledgeGraph(entities=entities, relationships=list(edges.values())),
-        absent_names=[group[0].name for key, group in proposed.items() if key not in places],
-        absent_links=len(absent - edges.keys()),
+        absent_names=[group[0].name for group in names],
+        absent_links=len(links),
+        absent=[*(entity for group in names for entity in group), *links],
     )
+
+
+def _spellings(name: str) -> list[str]:
+    """The ways in which a paper may write a proposed name, the nearest first."""
+    return [tidy(name), *forms_of(name)[1:], *cores_of(tidy(name))]
 
 
 def tidy(name: str) -> str:
@@ -106,10 +134,15 @@ def _entity(key: str, proposals: Sequence[ProposedEntity], spans: Sequence[Span]
     mentions = [Mention(start=s.start, end=s.end, page=reading.document.page_at(s.start)) for s in spans]
     offered = dict.fromkeys(" ".join(proposal.description.split()) for proposal in proposals)
     description = next((text for text in offered if is_supported(text, mentions, reading)), "")
+    naming = {s.number: s for s in (reading.document.sentence_at(span.start) for span in spans)}
+    pointed = (naming[proposal.sentence] for proposal in proposals if proposal.sentence in naming)
+    description = description or next((_quoted(s, reading) for s in pointed if reading.is_prose(s)), "")
+    forms = dict.fromkeys(tidy(form) for proposal in proposals for form in forms_of(proposal.name))
     return Entity(
         id=key,
         name=" ".join(reading.document.quote(spans[0]).split()),
         type=Counter(proposal.type for proposal in proposals).most_common(1)[0][0],
+        aliases=[form for form in forms if reading.identity(form) != key],
         description=description or defining_sentence(mentions, reading),
         mentions=mentions,
     )

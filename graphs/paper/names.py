@@ -84,6 +84,8 @@ def is_generic(name: str) -> bool:
     words = re.findall(r"\w+", name)
     if len(words) == 1 and len(words[0]) > 1 and words[0].isupper():
         return len(words[0]) > 4 and singular(words[0]) in _VAGUE_WORDS  # a heading in capitals
+    if re.fullmatch(r"(?i)well[-‐‑ ]being", name):  # the one term that is made of function words
+        return False
     pointing = len(words) == 2 and words[0].lower() in ("our", "this", "these", "their") and words[1].islower()
     return pointing or all(word.lower() in _VAGUE_WORDS or singular(word) in _VAGUE_WORDS for word in words)
 

@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 
 from graphs.gate import exhausted, rounds_of
 from graphs.paper.canonical import canonical
-from graphs.paper.result import TAGGER, Attempt, KnowledgeGraph, Paper, Point, Status
+from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, KnowledgeGraph, Paper, Point, Status
 from graphs.paper.state import (
     DEFINITION,
     EXTRACTION,
@@ -20,7 +20,7 @@ from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.papers import latest_graph, load_graph
 
-EDITION = "2"  # raise it when the same paper would give another graph, so that older results are not used again
+EDITION = "3"  # raise it when the same paper would give another graph, so that older results are not used again
 
 
 def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
@@ -43,18 +43,19 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     kept = [best_round(state, stage) for stage in (EXTRACTION, DEFINITION) if rounds_in(state, stage)]
     errors = sorted({error for closed in kept for error in Attempt.of(closed).errors})
     action = (state.get("decision") or {}).get("action")
-    status: Status = "degraded" if errors or not all(closed.passed for closed in kept) else "passed"
+    only_terms = Attempt.of(kept[0]).strategy == KEY_TERMS
+    status: Status = "degraded" if errors or only_terms or not all(closed.passed for closed in kept) else "passed"
     notes = _source_notes(state, context, errors)
     if failure := state.get("digest_failure"):
         notes.append(f"The digest was chosen by the paper's wording, since the model failed: {failure}.")
     can_retry = bool(errors or failure)
-    spent = exhausted(rounds, context.policy(EXTRACTION))
+    spent = _why_exhausted(state, context)
     if not kept[0].passed:
         status = "degraded" if action == "approve" else "escalated"
         notes.insert(0, _BELOW_THE_BAR.get(action, "This graph is below the bar: it is the best of the attempts made."))
         if spent and not action:
-            notes.append("This paper has used up its attempts, so it cannot be tried again.")
-    if not kept[-1].passed and kept[-1].stage == DEFINITION and graph.entities:
+            notes.append(spent)
+    if not kept[-1].passed and kept[-1].stage == DEFINITION and graph.entities and not only_terms:
         notes.append(_type_note(graph))
     paper = Paper(
         entities=graph.entities,
@@ -62,12 +63,14 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         title=study.document.title,
         pages=len(study.document.pages),
         digest=[Point.model_validate(point) for point in state.get("digest", [])],
+        key_terms=_ranked(state, context, graph) if only_terms else [],
         status=status,
         quality=study.quality(graph, Attempt.of(kept[0]).quality.grounding),
         rounds=rounds,
         notes=notes,
         can_retry=can_retry,
-        exhausted=spent,
+        exhausted=bool(spent),
+        why_exhausted=spent,
         loop=state.get("loop", 0),
     )
     return {"paper_id": context.keep(paper, _recipe(state, context) if kept[0].passed and not can_retry else "")}
@@ -84,6 +87,20 @@ _BELOW_THE_BAR: dict[str | None, str] = {
 }
 
 
+def _why_exhausted(state: PaperState, context: PaperContext) -> str:
+    if exhausted(rounds_of(state), context.policy(EXTRACTION)):
+        return "This paper has used up its attempts, so it cannot be tried again."
+    settled = state.get("settled") and context.asker.model is None
+    return "With no language model another attempt would find nothing more, so there is no Retry." if settled else ""
+
+
+def _ranked(state: PaperState, context: PaperContext, graph: KnowledgeGraph) -> list[str]:
+    """The names as they now stand, in the order in which the tagger gave them."""
+    names = {mention: entity.name for entity in graph.entities for mention in entity.mentions}
+    extracted = context.kept(best_attempt(state, EXTRACTION).graph_id)
+    return list(dict.fromkeys(names[entity.mentions[0]] for entity in extracted.entities))
+
+
 def _recipe(state: PaperState, context: PaperContext) -> str:
     model = context.asker.model
     identity = f"{model.config.name} {model.config.base_url}" if model else ""
@@ -95,6 +112,12 @@ def _recipe(state: PaperState, context: PaperContext) -> str:
 def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -> list[str]:
     """Who made the graph, and what that leaves unchecked."""
     attempt = best_attempt(state, EXTRACTION)
+    if attempt.strategy == KEY_TERMS:
+        cause = f"The model failed ({'; '.join(errors)})" if errors else "No language model is set up"
+        return [
+            f"{cause}, and the built-in tagger knows only machine-learning papers in English. "
+            "So this is a list of the paper's key terms, not a full graph."
+        ]
     notes = []
     if context.asker.model is None:
         notes.append("No language model is set up, so the built-in tagger made this graph.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator
+from pydantic.json_schema import SkipJsonSchema
 
 from graphs.paper.names import key_of
 from graphs.paper.result import ENTITY_TYPES, EntityType
@@ -13,6 +14,9 @@ _TYPES: dict[str, EntityType] = {
     **dict.fromkeys(("model", "algorithm", "tool", "technique", "system", "architecture"), "Method"),
     **dict.fromkeys(("data", "corpus", "benchmark"), "Dataset"),
     **dict.fromkeys(("measure", "score"), "Metric"),
+    **dict.fromkeys(("participant", "sample", "group"), "Population"),
+    **dict.fromkeys(("exposure", "treatment", "interventionorexposure", "interventionexposure"), "Intervention"),
+    **dict.fromkeys(("questionnaire", "scale"), "Instrument"),
     "problem": "Task",
 }
 
@@ -24,7 +28,8 @@ LooseText = Annotated[str, BeforeValidator(lambda text: text or "")]
 class ProposedEntity(BaseModel):
     name: str
     type: LooseType
-    description: LooseText = ""
+    sentence: Annotated[int, BeforeValidator(lambda number: number or 0)] = 0  # the one that says what it is
+    description: SkipJsonSchema[LooseText] = ""  # not asked for, since a sentence's number costs less
 
 
 class ProposedLink(BaseModel):

@@ -9,11 +9,15 @@ from graphs.gate.rules import Round
 from graphs.paper.names import is_generic, key_of
 from storage.documents import Span
 
-EntityType = Literal["Method", "Task", "Dataset", "Metric", "Concept"]
+EntityType = Literal[
+    "Method", "Task", "Dataset", "Metric", "Concept", "Population", "Intervention", "Outcome", "Instrument"
+]
 ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
+EMPIRICAL_TYPES = ENTITY_TYPES[5:]  # an Intervention is also an exposure
 Status = Literal["passed", "degraded", "escalated"]
 Role = Literal["question", "method", "finding", "limitation"]
 TAGGER = "tagger"  # the strategy that needs no model
+KEY_TERMS = "key terms"  # what it gives alone, outside its own field
 
 
 class Mention(Span, frozen=True):
@@ -136,14 +140,25 @@ class Paper(KnowledgeGraph, frozen=True):
     title: str = ""
     pages: int = 1
     digest: list[Point] = []
+    key_terms: list[str] = []  # when these are all that could be found: the entities' names, the weightiest first
     status: Status
     quality: Quality = Quality()
     rounds: list[Round] = []  # of the stages "extraction" and "definition"; read each with `Attempt.of`
     notes: list[str] = []  # flags, and what went unchecked
     can_retry: bool = False  # the model failed, so another try could give more
-    exhausted: bool = False  # the run has reached its limits, so Retry would do nothing
+    exhausted: bool = False  # Retry would do nothing
+    why_exhausted: str = ""
     loop: int = 0  # what a `Decision` on this pause must carry
     seen_before: bool = False  # the rounds are then those of the earlier run
+
+    def subjects(self) -> list[Entity]:
+        """The entities that the title names, the most mentioned first."""
+        named = [e for e in self.entities if any(_is_within(name, self.title) for name in e.names)]
+        return sorted((e for e in named if not is_generic(e.name)), key=lambda e: -len(e.mentions))
+
+
+def _is_within(name: str, text: str) -> bool:
+    return key_of(name) in _runs(text, len(name.replace("-", " ").split()))
 
 
 def _runs(name: str, length: int) -> set[str]:

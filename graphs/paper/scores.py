@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from graphs.paper.names import is_generic
-from graphs.paper.result import Quality
+from graphs.paper.result import EMPIRICAL_TYPES, Quality
 
 WEIGHTS = {
     "entity_count": 0.20,
@@ -30,10 +30,12 @@ def score(entities: Sequence[Scored], relationships: int, grounding: float = 0, 
         return Quality()
     types = Counter(entity.type for entity in entities)
     concepts = types["Concept"] / n
+    # A study is whole with three types: who, what was done or met with, and what came of it.
+    spread = max(len(types) / 5, len(types.keys() & EMPIRICAL_TYPES) / 3)
     structure = {
         "entity_count": _ramp(n, fair=10, full=50),
         "entity_specificity": sum(not is_generic(entity.name) for entity in entities) / n,
-        "type_distribution": 1 - concepts if concepts > 0.3 else min(len(types) / 5, 1),
+        "type_distribution": 1 - concepts if concepts > 0.3 else min(spread, 1),
         "relationship_ratio": _ramp(relationships / n, fair=0.5, full=1),
         "description_completeness": min(sum(bool(entity.description.strip()) for entity in entities) / n / 0.4, 1),
     }

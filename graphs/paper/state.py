@@ -6,9 +6,9 @@ from typing import Any
 
 from graphs.gate import GateState, Policy, Round, rounds_of
 from graphs.model import Asker
-from graphs.paper.coverage import Terms, coverage, recurring_terms
+from graphs.paper.coverage import Terms, coverage, missed, recurring_terms
 from graphs.paper.reading import Reading
-from graphs.paper.result import Attempt, KnowledgeGraph, Quality
+from graphs.paper.result import KEY_TERMS, Attempt, KnowledgeGraph, Quality
 from graphs.paper.scores import score
 from graphs.paper.settings import PaperSettings
 from graphs.paper.tagger.entities import Tagger
@@ -22,6 +22,9 @@ class PaperState(GateState, total=False):
     document_id: str
     digest: list[dict[str, Any]]
     digest_failure: str  # why the model did not choose it
+    asked: list[str]  # for each part of the paper, the notes in its last prompt
+    hinted: list[list[str]]  # and the hints that are about it
+    settled: bool  # another attempt would give the same graph
     graph_id: str  # the canonical graph
     paper_id: str  # the result
 
@@ -36,6 +39,9 @@ class Study(Reading):
     @cached_property
     def terms(self) -> Terms:
         return recurring_terms(self)
+
+    def missed(self, graph: KnowledgeGraph) -> list[str]:
+        return missed(self.terms, graph)
 
     def quality(self, graph: KnowledgeGraph, grounding: float) -> Quality:
         return score(graph.entities, len(graph.relationships), grounding, coverage(self.terms, graph))
@@ -78,8 +84,8 @@ def rounds_in(state: PaperState, stage: str) -> list[Round]:
 
 
 def best_round(state: PaperState, stage: str) -> Round:
-    """Through every loop: a teacher's Retry can also come out worse."""
-    return max(rounds_in(state, stage), key=lambda closed: (not closed.blocked, closed.score))
+    """Through every loop: a teacher's Retry can also come out worse. Key terms end a run, whatever they score."""
+    return max(rounds_in(state, stage), key=lambda r: (r.draft.get("strategy") == KEY_TERMS, not r.blocked, r.score))
 
 
 def best_attempt(state: PaperState, stage: str) -> Attempt:

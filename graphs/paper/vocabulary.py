@@ -3,9 +3,13 @@
 import re
 
 FALLBACK = "related to"
+_NO_EFFECT = "no effect on"
+_EFFECTS = ("increases", "decreases", "associated with")
 
 # In order: the first pattern that fits wins. True marks a wording that names the two ends the other way round.
 _WORDINGS: list[tuple[str, str, bool]] = [
+    (r"\bunaffected by|\bnot (\w+ )?(affected|changed|influenced) by", _NO_EFFECT, True),
+    (r"\b(not|no) (\w+ )?(effect|affect|impact|influence|change|associat|correlat)|unrelated", _NO_EFFECT, False),
     (r"\b(not|no|never|without|fail\w*)\b", FALLBACK, False),
     (r"(outperform|beat|improv|surpass|extend|supersed)\w* by|worse than|underperform", "improves on", True),
     (
@@ -13,6 +17,11 @@ _WORDINGS: list[tuple[str, str, bool]] = [
         "improves on",
         False,
     ),
+    (r"associat|correlat|linked (to|with)|^predicts$", "associated with", False),
+    (r"\b(increased|raised|boosted|elevated) by", "increases", True),
+    (r"\b(decreased|reduced|lowered|inhibited) by", "decreases", True),
+    (r"\b(increas|rais|boost|elevat)", "increases", False),
+    (r"\b(decreas|reduc|lower(s|ed)|inhibit)", "decreases", False),
     (r"compar|baseline|versus|^vs|contrast", "compared with", False),
     (r"(benchmark|dataset) for", "benchmark for", False),
     (r"used (to evaluate|for evaluat)|^evaluates$", "evaluated on", True),

@@ -1,14 +1,16 @@
 """A paper and a question about it, on the sandbox's page."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support import files
-from tests.support.browser import browser, needs_chromium, send
+from tests.support.browser import browser, needs_chromium, press, send
 from tests.support.studies import TRIAL
 
 
 @needs_chromium
-def test_send_a_paper_and_ask_about_it(unaided, sandbox):
+def test_send_a_paper_ask_about_it_and_explore_it(unaided, sandbox, tmp_path):
     with browser(sandbox.url) as page:
         page.goto("/?as=USTUDENT1&channel=DSTUDENT1")
         send(page, "#composer", "/paper")
@@ -23,3 +25,14 @@ def test_send_a_paper_and_ask_about_it(unaided, sandbox):
         expect(thread).to_contain_text("Sleep was recorded with a wrist actigraph")
         send(page, "#thread-composer", "What dose of melatonin was given?")
         expect(thread).to_contain_text("The paper does not seem to answer this.")
+
+        expect(thread).to_contain_text("Key terms")
+        press(page, "#thread", "Explore")
+        with page.expect_download() as download:
+            thread.get_by_role("link", name="graph.html").click()
+        download.value.save_as(tmp_path / "graph.html")
+        page.context.set_offline(True)
+        page.goto((tmp_path / "graph.html").as_uri())
+        page.get_by_label("Search the names").fill("sleep")
+        page.locator("#panel button").first.click()
+        expect(page.locator("blockquote").first).to_contain_text(re.compile(r"[Ss]leep.*\(p\.\s1\)"))

@@ -102,12 +102,14 @@ def test_a_graph_below_the_bar_waits_for_a_teacher_in_a_channel(unaided):
     [thread] = send(unaided.student, THIN, channel="CCLASS")
     card = thread.wait_for("The quality loop ran out")
     assert "Below the bar" in thread.text
-    assert card.buttons == ["Accept", "Retry", "Reject"]
+    assert card.buttons == ["Accept", "Reject"]
+    assert "would find nothing more" in card.text
 
     unaided.student.click(card, "Accept")
     assert "Only a teacher" in unaided.student.last_private_notice()
     unaided.teacher.click(card, "Accept")
     thread.wait_for("by @Teacher One")
+    thread.wait_for("was accepted as it is")
 
 
 def test_in_a_dm_whoever_asked_can_retry_and_reject(reader):

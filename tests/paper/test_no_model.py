@@ -12,6 +12,8 @@ from storage.errors import Refused
 from tests.support.paper_replies import PAPER_TEXT, THIN_TEXT
 from tests.support.shared import DATA, needs_shared
 
+HARD = {"extraction_bar": 1, "hint_below": 1, "tagger_threshold": 1}
+
 
 def test_a_paper_passes_with_no_model(run, no_model):
     done = run(PAPER_TEXT, no_model)
@@ -75,12 +77,12 @@ def test_a_retry_loosens_the_threshold(run, no_model):
     assert counts[0] < counts[1] <= counts[2]
 
 
-def test_a_thin_paper_waits_for_a_teacher_after_three_attempts(run, no_model):
-    waiting = run(THIN_TEXT, no_model)
+def test_a_graph_below_the_bar_waits_for_a_teacher_after_three_attempts(run, no_model):
+    waiting = run(PAPER_TEXT, no_model, **HARD)
     assert (waiting.paused, waiting.paper.status, len(waiting.paper.rounds)) == (True, "escalated", 3)
     assert "below the bar" in waiting.paper.notes[0]
     assert all(attempt.hints for attempt in waiting.attempts())
-    assert not run(THIN_TEXT, no_model).paper.seen_before
+    assert not run(PAPER_TEXT, no_model, **HARD).paper.seen_before
 
 
 @pytest.mark.parametrize(
@@ -93,11 +95,19 @@ def test_accept_and_reject_end_the_run(run, no_model, action, status, word):
 
 
 def test_retry_runs_again_until_the_attempts_are_used_up(run, no_model):
-    waiting = run(THIN_TEXT, no_model, max_attempts=5).decide("send_back")
-    assert (waiting.paused, len(waiting.paper.rounds), waiting.paper.exhausted) == (True, 5, True)
-    assert len(waiting.decide("send_back").paper.rounds) == 5
+    waiting = run(PAPER_TEXT, no_model, max_attempts=4, **(HARD | {"extraction_attempts": 2})).decide("send_back")
+    assert (waiting.paused, len(waiting.paper.rounds), waiting.paper.exhausted) == (True, 4, True)
+    assert len(waiting.decide("send_back").paper.rounds) == 4
     assert "cannot be tried again" in waiting.paper.notes[-1]
     assert not waiting.decide("approve").paused
+
+
+def test_retry_stops_once_nothing_can_change(run, no_model):
+    waiting = run(PAPER_TEXT, no_model, **HARD).decide("send_back").decide("send_back")
+    made = len(waiting.paper.rounds)
+    assert waiting.paper.exhausted and "would find nothing more" in waiting.paper.why_exhausted
+    assert len(waiting.decide("send_back").paper.rounds) == made < 8
+    assert len(run(THIN_TEXT, no_model).paper.rounds) == 1
 
 
 def test_hints_and_refinement_can_be_turned_off(run, no_model):

@@ -93,7 +93,7 @@ def test_a_model_adds_to_the_graph_and_is_not_asked_twice(run, asker, model_serv
     done = run(PAPER_TEXT, asker)
     done.assert_grounded()
     assert (done.paper.status, done.paper.can_retry) == ("passed", False)
-    assert done.attempts()[0].strategy.startswith("detailed")
+    assert done.attempts()[0].strategy == "detailed"
     assert done.paper.find("photographs")[0].type == "Concept"
     assert [call.schema for call in model_server.calls] == ["DigestChoice", "Extraction", "Definitions"]
     assert "Sparrowhawk" not in model_server.calls[0].prompt

@@ -70,9 +70,9 @@ def extraction(prompt):
     for number, sentence in re.findall(r"^\[(\d+)\] (.*)", prompt, re.MULTILINE):
         names = sorted((name for name in TYPES if name in sentence), key=sentence.index)
         for name in names:
-            described = re.search(rf"{name}(?:,| is) (an? [^.]*)", sentence)
+            described = re.search(rf"{name}(?:,| is) an? ", sentence)
             if described or name not in entities:
-                entities[name] = {"name": name, "type": TYPES[name], "description": described[1] if described else ""}
+                entities[name] = {"name": name, "type": TYPES[name], "sentence": int(number) if described else 0}
         for name in names[1:] if names and TYPES[names[0]] == "Method" else []:
             kind = "outperforms" if f"outperforms {name}" in sentence else RELATIONS[TYPES[name]]
             relationships.append({"sentence": int(number), "source": names[0], "type": kind, "target": name})

@@ -20,7 +20,7 @@ SECRET = "Quokka"  # in everything that belongs to Biology
 READING = (f"{SECRET} notes.md", f"{SECRET} sleep matters to the young.\n\n{GOOD_ESSAY}".encode())
 # A link does nothing, and the others act on the presser's own message, paper or courses.
 OF_NO_COURSE = {Action.LINK, Action.CHOOSE, Action.CHOOSE_COURSE, Action.RERUN, Action.RETRY_JOB}
-OF_NO_COURSE |= {Action.PAPER_FILES, Action.PAPER_TO_LIBRARY, Action.COMMAND, Action.MEND}
+OF_NO_COURSE |= {Action.PAPER_EXPLORER, Action.PAPER_FILES, Action.PAPER_TO_LIBRARY, Action.COMMAND, Action.MEND}
 
 
 def set_up(school, teacher, name, students, **form):

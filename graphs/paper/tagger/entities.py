@@ -10,21 +10,24 @@ from graphs.paper.ground import locate
 from graphs.paper.names import FUNCTION_WORDS, inside_word, is_coined, is_generic
 from graphs.paper.proposal import Extraction, ProposedEntity
 from graphs.paper.reading import Reading
-from graphs.paper.result import EntityType
+from graphs.paper.result import EntityType, _is_within
 from graphs.paper.tagger import rules
 from graphs.paper.tagger.field import FIELD_WORD, famous_names, in_the_field
 from graphs.paper.tagger.fitted import Guess, guess_names
-from graphs.paper.tagger.links import propose_links
+from graphs.paper.tagger.links import LEAST_BELIEF, propose_links
 
-SURE_AT = 20  # uses of a recurring term, in a paper from another field
+SURE_AT = 3  # uses of a term of the title, from which it is the paper's subject
+_LEAST = 0.05  # however far retries loosen the threshold
 _NAME = re.compile(r"[^\W_][\w +*#@&/.'’×‐‑–-]{0,70}[\w+*#]")
 _AUTHOR = re.compile(r" et al\b|(?: (?:and|&) [A-Z]\w+)?, (?:19|20)\d\d")
 _OWNED = re.compile(r"^(\w+[A-Z]\w*)['’]s\b.*")  # "BERT's encoder" speaks of BERT, but "Cohen's kappa" is a name
 _TAIL = re.compile(r"(?<=\w-)(?:[a-z]+|[A-Z]) ")  # what is left of "two-layer" or "50-D"
 _NO_ENTITY = re.compile(
-    r"\b(?:Universit|Institut|Association\b|Foundation$|Ministry|Council|Department|Conference|Workshop)"
+    r"\b(?:Universit|Institut|Association\b|Foundation$|Ministry|Council|Department"
+    r"|Collaboration for|Conference|Workshop)"
     r"|^(?:Fig|Figure|Table|Section|Appendix|Equation|Eq|Algorithm)\b\W*\w?\d*$"
     r"|\b(?:PDF|XML|HTML|JSON|CSV|URL|DOI|ID|API|IEEE|ACM)s?$"
+    r"|^\w+ [Ss]ciences?$|^\w [A-Z]{3}"  # a discipline, or a name with a formula's last letter
     r"|^\w(?: \w)+$|\b([^\W\d]{2,}) (?:\S+ )?\1\b"  # a formula, or a table's heading
 )
 
@@ -41,12 +44,16 @@ class Tagger:
     def propose(self, threshold: float) -> Extraction:
         found: dict[str, ProposedEntity] = {}
         for name, kind, belief in self._beliefs:
-            if belief >= threshold:
+            if belief >= max(threshold, _LEAST):
                 found.setdefault(self.reading.identity(name), ProposedEntity(name=name, type=kind))
         entities = list(found.values())
         return Extraction(
             entities=entities, relationships=propose_links(entities, self.reading, threshold, self.at_home)
         )
+
+    def can_loosen(self, threshold: float) -> bool:
+        """Whether a lower threshold could find more."""
+        return self.at_home and (threshold > LEAST_BELIEF or any(_LEAST <= b < threshold for *_, b in self._beliefs))
 
     @cached_property
     def _beliefs(self) -> list[Belief]:
@@ -56,11 +63,25 @@ class Tagger:
             *self._fitted(),
             *((name, kind, 1) for name, kind in rules.likely(self.reading)),
         ]
-        if not self.at_home:
-            for term, uses in self.terms.items():
-                belief = 1 if " " not in term else len(uses) / SURE_AT
-                beliefs.append((term, rules.type_by_head(term) or "Concept", belief))
-        return [belief for belief in beliefs if _is_name(belief[0])]
+        beliefs += [
+            (term, rules.type_by_head(term) or "Concept", len(uses) / SURE_AT)
+            for term, uses in self.terms.items()
+            if self.at_home and _is_within(term, self.reading.document.title) and not self._is_in(term, beliefs)
+        ]
+        names = [belief for belief in beliefs if _is_name(belief[0])]
+        return names if self.at_home else self._key_terms(names)
+
+    @staticmethod
+    def _is_in(term: str, beliefs: Sequence[Belief]) -> bool:
+        return any(belief >= 0.5 and _is_within(term, name) for name, _, belief in beliefs)
+
+    def _key_terms(self, beliefs: Sequence[Belief]) -> list[Belief]:
+        from graphs.paper.tagger._key_terms import key_terms  # its lexicon is slow to load
+
+        kinds = {name: kind for name, kind, belief in reversed(beliefs) if belief >= 0.5}
+        coined = [term for term in self.terms if " " not in term]
+        terms = key_terms(self.reading, [*kinds, *coined], rules._keywords(self.reading), _is_name)
+        return [(term, kinds.get(term) or rules.type_by_head(term) or "Concept", 1) for term in terms]
 
     def _fitted(self) -> Iterator[Belief]:
         reading, text = self.reading, self.reading.text
@@ -74,8 +95,8 @@ class Tagger:
         names = {key: text[group[0].start : group[0].end] for key, group in guesses.items()}
         names |= {key: long for long in reading.abbreviations.values() if (key := reading.identity(long)) in names}
         for key, places in locate(names.values(), reading).items():
-            if kind := _voted_type(guesses[key]) if self._trusts(key, guesses[key]) else rules.type_by_head(names[key]):
-                yield names[key], kind, _belief(guesses[key], len(places))
+            if self._trusts(key, guesses[key]):
+                yield names[key], _voted_type(guesses[key]), _belief(guesses[key], len(places))
 
     def _trusts(self, key: str, guesses: Sequence[Guess]) -> bool:
         """In another field the model still sees where a name is, but would call every muscle and gene a Method."""

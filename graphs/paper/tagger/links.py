@@ -31,10 +31,11 @@ _NEEDS = {
     "Trained-With": re.compile(r"(?i)train|tun(?:e|ing)|learn|optimi"),
 }
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|[()]")
+# Between the two names. Denials anywhere else in the sentence are found when the proposal is grounded.
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|without|fails?|failed|unlike|instead)\b|n['’]t\b")
 _HELPERS = r"(?:,? (?:which|that))?(?: (?:is|are|was|were|has|have|been|can|be|also|then|\w+ly|model|method)\b)* "
 _WORDINGS = {
-    kind: re.compile(rf"{_HELPERS}(?:{verbs})(?: (?:an?|the))?(?: [\w-]+)? ")
+    kind: re.compile(rf"{_HELPERS}(?:{verbs})(?: (?:an?|the))?(?: (?!(?:by|with|in|as|after|when) )[\w-]+)? ")
     for kind, verbs in {
         "improves on": r"outperform(?:s|ed)?|improve[sd]? (?:on|upon|over)|surpass(?:es|ed)?|beats?|\w* ?better than",
         "outperformed by": r"(?:outperformed|surpassed|beaten) by",
@@ -45,6 +46,10 @@ _WORDINGS = {
         "trained on": r"(?:pre-?)?trained on|fine-tuned on",
         "measured by": r"(?:measured|assessed|scored|quantified) (?:by|with|using)",
         "part of": r"(?:a )?(?:part|component) of",
+        "increases": r"increase[sd]|raise[sd]",
+        "decreases": r"decrease[sd]|reduce[sd]|lower(?:s|ed)",
+        "associated with": r"(?:associated|correlate[sd]) with",
+        "no effect on": r"(?:ha[sd] )?no (?:\w+ )?effect on|(?:does|did) not (?:\w+ly )?affect",
     }.items()
 }
 _SCORING = re.compile(r"\b(?:achiev|obtain|reach|attain|yield|scor|report|measur|evaluat|improv|gets?\b|has\b)")
@@ -98,7 +103,7 @@ def _by_wording(text: str, tokens: Sequence[Token], names: Sequence[Named]) -> I
     for left, right in pairwise(names):
         between = _between(text, tokens, left, right)
         for kind, wording in _WORDINGS.items():
-            if wording.fullmatch(between) and not _DENIAL.search(between):
+            if wording.fullmatch(between) and (kind == "no effect on" or not _DENIAL.search(between)):
                 yield left, kind, right
 
 

@@ -1,0 +1,68 @@
+"""Whether a sentence denies what it seems to say of two names. A denied relationship is left out of the graph."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from graphs.paper.vocabulary import _EFFECTS, _NO_EFFECT, relation_of
+from storage.documents import Span
+
+_ONE, _OTHER = "\x01", "\x02"  # stand for the two names, so that no word inside a name is taken for a denial
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_DENIAL = _words(
+    r"\b(?:not|no|never|none|neither|nor|cannot|nobody|nothing|nowhere|lacks?|lacked|un(?:related|affected|changed)"
+    r"|(?:fail\w*|unable|yet|declined|impossible) to|(?:untrue|false|wrong|incorrect|myth|unlikely) (?:that|to))\b(?!-)"
+    r"|n['’]t\b"
+)
+_NO_DENIAL = _words(
+    r"\bnot (?:only|just|merely|surprising\w*|least)|\bno (?:fewer|less|more) than|\bno (?:doubt|surprise)|\bno\. ?\d"
+    r"|\b(?:or|if) not\b|\bwith (?:no|and without|or without)\b"
+)
+_ASIDE = re.compile(rf"\([^(){_ONE}{_OTHER}]*\)|, (?:which|who|although|though|while)\b[^,{_ONE}{_OTHER}]*,")
+_OPENING = _words(
+    r"^(?:although|though|while|whereas|since|because|as|when|if|with|despite|given|even|for|to)\b"
+    rf"[^,{_ONE}]*,"
+)
+_NEW_CLAUSE = _words(
+    rf";|\b(?:but|whereas|while|although|though|because|yet(?! to| been))\b|, (?:so|which|instead)\b"
+    rf"|, and (?=(?:the )?{_ONE})|\band (?=(?:we|it|they|is|are|was|were|has|have|can|still|also|instead|thus)\b)"
+)
+_SET_APART = _words(
+    rf"\b(?:unlike|without|instead of|rather than|except(?: for| on)?) (?:[\w-]+ ){{0,2}}[{_ONE}{_OTHER}]"
+)
+_DENIED_AFTER = _words(
+    rf"{_OTHER}(?: (?!that|which|and|when|where|if)[\w-]+){{0,3}} (?:(?:is|was|are|were|has|have|did|do|does|could)"
+    r"(?: not\b(?! only)|n['’]t| never| un(?:true|related)| false| (?:non-?|in)significant))"
+)
+_ASKED = _words(r"\b(?:whether|hypothesi[sz]ed?|(?:test|ask|see|examin|determin)\w* if)\b")
+
+
+def is_denied(text: str, sentence: Span, wording: str, source: Sequence[Span], target: Sequence[Span]) -> bool:
+    """`source` and `target` are where the two names stand in this sentence."""
+    kind, _ = relation_of(wording)
+    if kind == _NO_EFFECT:  # the denial is the finding
+        return False
+    if _DENIAL.search(wording.replace("_", " ")):
+        return True
+    places = sorted((span.start, span.end, end) for end, spans in enumerate((source, target)) for span in spans)
+    return any(
+        _denies(f"{text[sentence.start : a]}{_ONE}{text[b:c]}{_OTHER}{text[d : sentence.end]}", kind)
+        for (a, b, one), (c, d, other) in pairwise(places)
+        if one != other
+    )
+
+
+def _denies(sentence: str, kind: str) -> bool:
+    sentence = _OPENING.sub("", _NO_DENIAL.sub("", _ASIDE.sub("", sentence)))
+    clause = _NEW_CLAUSE.split(sentence[: sentence.index(_OTHER)])[-1]
+    return bool(
+        _DENIAL.search(clause)
+        or (_ONE in clause and _DENIED_AFTER.search(sentence))
+        or (kind != "compared with" and _SET_APART.search(sentence))
+        or (kind in (*_EFFECTS, "improves on") and _ASKED.search(clause))
+    )
