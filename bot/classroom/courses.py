@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, or_, select
 
 from bot.classroom.terms import terms_of
 from storage.errors import Refused
@@ -11,6 +11,7 @@ from storage.records.classwork import Assignment, AssignmentState, assignments, 
 from storage.records.courses import FIRST, Course, Desk, Enrolment, Role
 
 _STAFF = (Role.TEACHER, Role.ASSISTANT)
+_ALL_STAFF = select(Enrolment).where(or_(*(Enrolment.role == role for role in _STAFF))).order_by(Enrolment.owner)
 
 
 class Courses:
@@ -132,7 +133,7 @@ class Courses:
 
     def _staffs(self) -> dict[str, dict[str, Role]]:
         staffs: dict[str, dict[str, Role]] = {}
-        for row in self._db.all(select(Enrolment).where(Enrolment.role.in_(_STAFF)).order_by(Enrolment.owner)):
+        for row in self._db.all(_ALL_STAFF):
             staffs.setdefault(row.course_id, {})[row.owner] = row.role
         return {FIRST: dict.fromkeys(self._teachers, Role.TEACHER)} | staffs
 

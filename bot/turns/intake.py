@@ -85,13 +85,13 @@ def take(bot: Bot, request: Request) -> list[Task]:
         if not work and not sent.choice and not sent.form and _is_paper(files):
             options = {views.REVIEW: "Review it as an essay", views.EXTRACT: "Extract a knowledge graph"}
             return _ask(bot, request, "This looks like a published paper: review or extract?", options)
-        if practice.is_used_up(bot, request.owner) and not (work.assignment_id if work else _candidates(bot, request)):
+        candidates = [] if work else _candidates(bot, request)
+        if not (work.assignment_id if work else candidates) and practice.is_used_up(bot, request.owner):
             with suppress(Refused):  # with no model, which would read any photos
                 concerns.in_essay(bot, request, read_essay(files, Asker(None, bot.db, request.owner))[0])
             raise practice.refusal(bot, request)
         essay = _read_apart(bot, request, files, work)
         if not work:
-            candidates = _candidates(bot, request)
             if question := _which(request, essay, candidates):
                 return _ask(bot, request, question, _titles(bot, candidates[:20]) | {views.PRACTICE: "Just practice"})
             work = _start_work(bot, request, essay, next(iter(candidates), None))

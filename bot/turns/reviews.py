@@ -83,7 +83,8 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
         if not run.loop:
             bot.poster.post(key, place, views.with_a_teacher(shown(bot.db, run).review, lead))
         return cases.open_case(bot, run, cases.pause_case(run))
-    bot.poster.post(key, place, views.review_message(shown(bot.db, run), run.id, lead=lead, can_ask=work is not None))
+    seen = shown(bot.db, run, work=work)
+    bot.poster.post(key, place, views.review_message(seen, run.id, lead=lead, can_ask=work is not None))
     return [
         Task(Job.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop)),
         *look_ups.after_review(bot, run),

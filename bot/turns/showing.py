@@ -18,7 +18,7 @@ from graphs.essay.changes import compare
 from graphs.essay.review import Review
 from graphs.essay.state import Earlier
 from storage.records import Database
-from storage.records.classwork import Draft
+from storage.records.classwork import Draft, work_with
 from storage.records.files import load_document
 from storage.records.runs import CaseKind, Run, RunState
 
@@ -36,8 +36,7 @@ def draft_of(db: Database, run: Run) -> Draft | None:
 
 
 def work_of(db: Database, run: Run) -> StudentWork | None:
-    draft = draft_of(db, run)
-    return StudentWork.holding(db, draft) if draft else None
+    return StudentWork.of(db, work_with(db, run.draft_id)) if run.draft_id else None
 
 
 def previous(db: Database, draft: Draft | None) -> tuple[Draft, Earlier] | None:
@@ -46,9 +45,11 @@ def previous(db: Database, draft: Draft | None) -> tuple[Draft, Earlier] | None:
     return (before[0].draft, before[1]) if before else None
 
 
-def shown(db: Database, run: Run, *, for_teacher: bool = False, on_paper: bool = False) -> Shown:
+def shown(
+    db: Database, run: Run, *, for_teacher: bool = False, on_paper: bool = False, work: StudentWork | None = None
+) -> Shown:
     """Paper cannot name a person as Slack does, nor be corrected once a case is closed."""
-    work, essay = work_of(db, run), load_document(db, run.document_id)
+    work, essay = work or work_of(db, run), load_document(db, run.document_id)
     if work is None:
         sample = md("A sample: it counts for nothing.")
         return Shown(Review.model_validate(run.result), essay, "Sample review", standing=sample, for_teacher=True)

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from storage import old_names
 from storage.errors import Refused
 from storage.records.columns import OneOf
 from storage.records.courses import FIRST
-from storage.records.database import Database, Dated, Row
+from storage.records.database import DELETED, Database, Dated, Row
 from storage.records.grades import Grade
 
 OF_AN_ASSIGNMENT = "assignment:"  # with its id, the owner of its announcements and imported essays
@@ -101,6 +102,11 @@ class MarkedEssay(Dated, Row):
     example: Mapped[dict[str, Any]]
 
 
+# Every review runs these several times, and building a statement costs more than running it.
+_WORK_WITH = select(Work).join(Draft, Draft.work_id == Work.id).where(Draft.id == bindparam("draft_id"))
+_EXAMPLES_STAMP = select(func.count(), func.sum(MarkedEssay.created))
+
+
 def thread_id(channel: str, ts: str, owner: str) -> str:
     return f"{channel}:{ts}:{owner}"
 
@@ -118,7 +124,18 @@ def bind_thread(db: Database, channel: str, ts: str, work: Work) -> Work:
 
 
 def drafts_of(db: Database, **columns: str) -> list[Draft]:
-    return db.all(select(Draft).filter_by(**columns).order_by(Draft.created, Draft.id))
+    return db.all(_drafts_by(*columns), **columns)
+
+
+def work_with(db: Database, draft_id: str) -> Work:
+    if works := db.all(_WORK_WITH, draft_id=draft_id):
+        return works[0]
+    raise Refused(DELETED)
+
+
+@cache
+def _drafts_by(*columns: str) -> Select[Draft]:
+    return select(Draft).filter_by(**{name: bindparam(name) for name in columns}).order_by(Draft.created, Draft.id)
 
 
 def assignments(db: Database, **columns: str) -> list[Assignment]:
@@ -156,7 +173,7 @@ def plain_title(name: str) -> str:
 def examples_stamp(db: Database) -> tuple[int, float]:
     """Changes whenever an example is added, replaced or deleted."""
     with db.read() as session:
-        count, dates = session.execute(select(func.count(), func.sum(MarkedEssay.created))).one()
+        count, dates = session.execute(_EXAMPLES_STAMP).one()
     return count, dates or 0
 
 

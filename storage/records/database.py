@@ -21,6 +21,7 @@ from storage.errors import Refused
 from storage.records.migrations import upgrade
 
 BUSY_SECONDS = 60
+DELETED = "That is no longer stored: it has been deleted."
 
 
 class Row(MappedAsDataclass, DeclarativeBase, kw_only=True):
@@ -89,12 +90,12 @@ class Database:
 
     def get(self, table: type[R], row_id: str) -> R:
         if (row := self.find(table, row_id)) is None:
-            raise Refused("That is no longer stored: it has been deleted.")
+            raise Refused(DELETED)
         return row
 
-    def all(self, query: Select[T]) -> list[T]:
+    def all(self, query: Select[T], **parameters: Any) -> list[T]:
         with self.read() as session:
-            return list(session.scalars(query))
+            return list(session.scalars(query, parameters))
 
     def add(self, row: Row) -> bool:
         """Insert a row unless its id is taken, and say whether it was new."""
