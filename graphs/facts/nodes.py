@@ -1,18 +1,21 @@
 """The fact checker's steps."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.runtime import Runtime
 from langgraph.types import Send
 
 from graphs.facts.claims import by_model, by_rule, carried_over, distinct, fingerprints
 from graphs.facts.report import Claim, FactReport
-from graphs.facts.research import Research
+from graphs.facts.research import Research, retrieve
 from graphs.facts.rules import compare
 from graphs.facts.state import ClaimTask, FactInput, FactState
 from graphs.facts.verdicts import check_each
 from graphs.model import ModelError
+from storage.documents import Document, Sentence
 from storage.records.files import load_document
 
 NO_SOURCES = "There are no readings to check it against, and web search is off."
@@ -28,7 +31,7 @@ def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
     prints, known = fingerprints(document), set(earlier.seen)
     changed = [sentence for sentence in document.body_sentences if prints[sentence.number - 1] not in known]
     try:
-        found = by_model(document, changed, research.asker) if with_model else by_rule(document, changed)
+        found = _listed(document, changed, research) if with_model else by_rule(document, changed)
     except ModelError as error:
         found, with_model, failure = by_rule(document, changed), False, error.failure
     kept = carried_over(earlier, document)
@@ -50,6 +53,13 @@ def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
         "pending": [claim.model_dump() for claim in unsettled[:room]],
         "checked": [claim.model_dump() for claim in settled],
     }
+
+
+def _listed(document: Document, sentences: Sequence[Sentence], research: Research) -> list[Claim]:
+    with ContextThreadPoolExecutor(1) as pool:
+        if sentences:  # any search loads the embedder and brings the indexes up to date, while the model is at work
+            pool.submit(retrieve, document.quote(sentences[0]), research, 1)
+        return by_model(document, sentences, research.asker)
 
 
 def each_claim(state: FactState) -> list[Send] | str:
