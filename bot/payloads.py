@@ -48,6 +48,15 @@ class OnAssignment(Payload, frozen=True):
     skipped: int = 0
 
 
+class FromLms(OnAssignment, frozen=True):
+    zip: SlackFile | None = None
+    sheet: SlackFile | None = None
+    provisional: bool = False
+    feedback: bool = False
+    column: str = ""  # Canvas's id of it, once the teacher has been asked
+    runs: list[str] | None = None  # that the import left to review
+
+
 class Tying(OnAssignment, frozen=True):
     rubric: Rubric  # with the ties that the teacher chose
 

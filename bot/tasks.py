@@ -44,6 +44,11 @@ class Job(StrEnum):
     ANNOUNCE_TERMS = "announce_terms"
     ANNOUNCE_SCALE = "announce_scale"
     GRADES = "grades"
+    LMS = "lms"
+    IMPORT_SUBMISSIONS = "import_submissions"
+    TRACK_IMPORT = "track_import"  # sorts after "review", which it must follow
+    FILL_SHEET = "fill_sheet"
+    RETURN_FEEDBACK = "return_feedback"
     COPY_ASSIGNMENT = "copy_assignment"
     ADJUST = "adjust"
     SAVE_COURSE = "save_course"
@@ -79,6 +84,7 @@ _QUEUES = {
     Queue.INTAKE: (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ASK_PAPERS),
     Queue.REVIEWS: (
         Job.REVIEW,
+        Job.TRACK_IMPORT,
         Job.REPEAT,
         Job.ANSWER,
         Job.PAPER_QUESTION,
@@ -96,6 +102,9 @@ _QUEUES = {
         Job.LIBRARY_ADD,
         Job.PAPER_TO_LIBRARY,
         Job.IMPORT_MARKS,
+        Job.IMPORT_SUBMISSIONS,
+        Job.FILL_SHEET,
+        Job.RETURN_FEEDBACK,
         Job.SCORE_EXAMPLES,
     ),
     Queue.FILES: (Job.REVIEW_FILE, Job.CASE_FILE),

@@ -31,7 +31,7 @@ class Passage:
     theirs: str
     other: Draft | None = None  # none for a reading
     assignment: str = ""  # the other's, when it is not the same
-    since: tuple[float, float] = (0, 0)  # when each student first handed it in
+    since: tuple[float, float] | None = None  # when each student first handed it in, unless an LMS took it
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,8 @@ def evidence(db: Database, draft: Draft, whole_course: bool = True) -> Evidence 
             theirs = load(other.document_id).quote(match.theirs) if same or whole_course else ""
             name = "" if same else db.get(Assignment, other.assignment_id).name
             first, second = (find(id) for id in match.earliest or (draft.id, other.id))
-            since = ((first or draft).sent_at, (second or other).sent_at)
+            first, second = first or draft, second or other
+            since = None if first.imported or second.imported else (first.sent_at, second.sent_at)
             passages.append(Passage(match, ours, theirs, other, name, since))
     return Evidence(draft, overlap, passages)
 

@@ -138,13 +138,20 @@ class Standing:
         return self.terms.extended(self.work.extension if self.work else None)
 
     @property
+    def days_late(self) -> int:
+        """Imported work has no time to hold against an extension, so any extension covers it."""
+        if self.draft.days_late is None:
+            return self.own_terms.days_late(self.draft.sent_at)
+        return 0 if self.work and self.work.extension is not None else self.draft.days_late
+
+    @property
     def late(self) -> bool:
-        return self.own_terms.is_late(self.draft.sent_at)
+        return self.days_late > 0
 
     @property
     def penalty(self) -> float:
         """The points lost for lateness. They come off the total, and off no mark."""
-        lost = self.out_of * self.terms.late_penalty * self.own_terms.days_late(self.draft.sent_at) / 100
+        lost = self.out_of * self.terms.late_penalty * self.days_late / 100
         return round(min(lost, self.summary.total or 0), 2)
 
     @property

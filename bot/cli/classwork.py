@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from bot.cli.console import AsJson, InCourse, assignments_in, file_bytes, open_services, print_json, warn
+from bot.cli.lms import Provisional, fill_sheet
 from bot.cli.review import Question, RubricFile, RubricTitle, read_rubric
 from storage.errors import Refused
 
@@ -139,6 +140,11 @@ def grades(
         Path | None, typer.Option(metavar="DIR", help="Write CSV and XLSX here, in place of printing CSV.")
     ] = None,
     course: InCourse = None,
+    fill: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Fill in this sheet of Canvas's or Moodle's, and print that.")
+    ] = None,
+    provisional: Provisional = False,
+    column: Annotated[str, typer.Option(metavar="TITLE", help="Canvas's column, if its title is another.")] = "",
 ) -> None:
     """Export the grades of an assignment, or of a whole course."""
     from bot.classroom.gradebook import Gradebook
@@ -146,9 +152,14 @@ def grades(
     from bot.reports.sheets import csv_bytes, xlsx_bytes
     from storage.records.classwork import assignment_named
 
+    if (fill and not name) or (not fill and (provisional or column)):
+        raise Refused("To fill in an LMS's sheet, give an assignment's title and --fill FILE.")
     with open_services() as services:
         if name:
             assignment = assignment_named(services.db, name, assignments_in(services, course))
+            if fill:
+                fill_sheet(services, assignment, fill, provisional, column, out)
+                return
             title, rows = assignment.name, Gradebook.of(services.db, assignment).rows(services.db)
         else:
             whole = services.courses.named(course)

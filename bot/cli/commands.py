@@ -11,6 +11,7 @@ from bot.cli import (
     doctor,
     evaluate,
     library,
+    lms,
     manifest,
     overlap,
     paper,
@@ -54,5 +55,5 @@ assignment.command("add")(classwork.add_assignment)
 assignment.command("list")(classwork.list_assignments)
 marks = typer.Typer(help="A teacher's earlier marks, to calibrate by.", no_args_is_help=True)
 marks.command("import")(classwork.import_marks)
-for name, group in {"assignment": assignment, "marks": marks, "library": library.app}.items():
+for name, group in {"assignment": assignment, "marks": marks, "submissions": lms.app, "library": library.app}.items():
     app.add_typer(group, name=name)

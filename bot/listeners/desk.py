@@ -5,7 +5,7 @@ from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import history_of
 from bot.classroom.terms import due_from, terms_of
 from bot.classroom.work import StudentWork
-from bot.listeners import overlap
+from bot.listeners import lms, overlap
 from bot.listeners.pressed import Pressed
 from bot.listeners.router import Act, FieldError, Router
 from bot.payloads import OnWork
@@ -19,7 +19,7 @@ from bot.views.ids import Action, Form
 from bot.views.inputs import LAST_MINUTE
 from storage.errors import Refused
 from storage.records.classwork import Draft, Work
-from storage.records.courses import Desk
+from storage.records.courses import Desk, in_slack
 from storage.records.files import load_document
 from storage.records.runs import Run
 
@@ -36,12 +36,12 @@ def register(router: Router) -> None:
 
 
 def open_finder(act: Act) -> None:
-    act.taught(act.values[0])
-    act.open(views.student_form())
+    act.open(views.student_form(lms.menu_of_students(act, act.taught(act.values[0]))))
 
 
 def find_student(act: Act) -> Block:
-    assignment, student = act.taught(act.values[0]), act.inputs["student"]
+    assignment = act.taught(act.values[0])
+    student = lms.student_chosen(act, assignment)
     work = StudentWork.on(act.bot.db, assignment, student)
     in_class = student in assignment.roster or act.bot.people.in_class(student, assignment)
     if not work.drafts and not (in_class and act.bot.people.may_hand_in(student, assignment)):
@@ -81,7 +81,7 @@ def _work(act: Act) -> StudentWork:
 
 def _adjust(act: Act) -> Message:
     _change(act, Change(kind=Adjusting(act.values[2]), by=act.user, draft_id=act.values[3]))
-    return notice("Done. I am telling the student.")
+    return notice("Done. I am telling the student." if in_slack(act.values[1]) else "Done.")
 
 
 def _open_extension(act: Act) -> None:

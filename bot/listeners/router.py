@@ -165,7 +165,7 @@ class Router:
                 return
             except RubricateError as error:
                 next_view = modal("Rubricate", section(_words(error)))
-            ack(response_action="update", view=next_view) if next_view else ack()
+            ack(response_action="update", view=self.bot.api.named(next_view)) if next_view else ack()
 
         self.app.view(str(name))(listener)
 
@@ -187,9 +187,10 @@ class Router:
 
 def _reply(handler: Callable[[Act], Message | None], act: Act) -> Message | None:
     try:
-        return handler(act)
+        reply = handler(act)
     except RubricateError as error:
-        return notice(_words(error))
+        reply = notice(_words(error))
+    return reply and Message(*act.bot.api.named([reply.text, reply.blocks]))
 
 
 def _words(error: RubricateError) -> object:

@@ -115,13 +115,18 @@ def web_client(settings: Settings) -> WebClient:
 
 
 class Api:
-    def __init__(self, client: WebClient, on_failure: Callable[[RubricateError], None] = lambda error: None) -> None:
-        self.client, self._on_failure = client, on_failure
+    def __init__(
+        self,
+        client: WebClient,
+        on_failure: Callable[[RubricateError], None] = lambda error: None,
+        named: Callable[[Any], Any] = lambda arguments: arguments,
+    ) -> None:
+        self.client, self._on_failure, self.named = client, on_failure, named
         self._pace = Pace()
 
     def call(self, method: str, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
         """Raises `Unreachable` when the call may or may not have happened. With no patience it never waits."""
-        answer: dict[str, Any] = self._respond(method, patience, arguments).data
+        answer: dict[str, Any] = self._respond(method, patience, self.named(arguments)).data
         return answer
 
     def granted_scopes(self) -> set[str]:

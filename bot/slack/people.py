@@ -15,7 +15,7 @@ from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.classwork import Assignment, Work
-from storage.records.courses import Course, Role
+from storage.records.courses import Course, Role, in_slack
 from storage.records.messages import Person
 
 FRESH, STALE = 5, 300  # seconds for which a list of members is trusted: about a stranger, and about a member
@@ -91,7 +91,7 @@ class People:
 
     def humans(self, users: Collection[str]) -> set[str]:
         """Each is looked up once, and stored. The directory is quicker for many, but can be huge, and omits guests."""
-        unknown = set(users).difference(self._db.all(select(Person.id)))
+        unknown = set(filter(in_slack, users)).difference(self._db.all(select(Person.id)))
         if len(unknown) > _LISTED_IN_A_LOOK_UP:
             for listed in islice(self._api.pages("users.list", "members"), _LISTED_IN_A_LOOK_UP * len(unknown)):
                 if listed["id"] in unknown:
@@ -113,7 +113,8 @@ class People:
             self.humans({*staff, *self._db.all(select(Work.owner).filter_by(assignment_id=assignment.id))})
         sections = {student: channel for channel in reversed(course.sections) for student in self.members(channel)}
         self.courses.enrol(course.id, {student: sections.get(student, "") for student in students})
-        self._db.change(assignment, roster=sorted(students))
+        imported = (student for student in self._db.get(Assignment, assignment.id).roster if not in_slack(student))
+        self._db.change(assignment, roster=sorted({*students, *imported}))
 
     def _studies(self, user: str, course: Course) -> bool:
         channels = self.courses.channels(course)

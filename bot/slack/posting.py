@@ -9,6 +9,7 @@ from typing import Any
 from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, passed_over
 from bot.views.blocks import Message, notice
 from storage.records import Database, digest
+from storage.records.courses import in_slack
 from storage.records.messages import Post
 
 CLOCK_SKEW = 300
@@ -27,6 +28,11 @@ class Place:
     def private(self) -> bool:
         return self.channel[:1] in ("", "D")
 
+    @property
+    def exists(self) -> bool:
+        """A student who is not in Slack has no DM, so nothing is sent there."""
+        return bool(self.channel) or in_slack(self.owner)
+
 
 @dataclass(frozen=True)
 class Posted:
@@ -44,6 +50,8 @@ class Poster:
 
     def post(self, key: str, place: Place, message: Message) -> Posted:
         """Record the intent, post, record the result. After an unclear failure, look before posting again."""
+        if not place.exists:
+            return Posted("", "")
         post, first_try = self._intent(key, place)
         if not post.ts and not first_try:
             self._db.change(post, ts=self._look_for(post, place, lambda seen: _marker(seen) == post.id))
@@ -74,6 +82,8 @@ class Poster:
 
     def upload(self, key: str, place: Place, files: Mapping[str, Callable[[], bytes]], comment: str = "") -> None:
         """Share files in one message. They are built only if they have still to be sent."""
+        if not place.exists:
+            return
         post, first_try = self._intent(key, place)
         if post.ts:
             return

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
@@ -11,6 +11,7 @@ from langgraph.graph.state import CompiledStateGraph
 from bot.payloads import OnAssignment
 from bot.services import Services
 from bot.slack.api import NOT_A_MEMBER, Api, ChannelLost, SlackRefused, web_client
+from bot.slack.names import named
 from bot.slack.people import People
 from bot.slack.posting import Place, Posted, Poster
 from bot.slack.progress import Progress
@@ -40,7 +41,7 @@ class Bot:
         self.services = replace(services, on_failure=self._on_failure)
         self.troubles = Troubles(self.db, self.settings.worker if self.settings.database_url else "")
         self.stopped = threading.Event()
-        self.api = Api(web_client(services.settings), self._on_failure)
+        self.api = Api(web_client(services.settings), self._on_failure, partial(named, self.db))
         self.poster = Poster(self.api, self.db)
         self.progress = Progress(self.poster)
         self.people = People(self.api, self.db, services.settings.teachers, services.settings.teachers_channel)

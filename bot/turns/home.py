@@ -140,7 +140,8 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
     for work in (StudentWork.of(bot.db, row) for row in rows):
         if work.drafts:
             run = bot.db.get(Run, work.drafts[-1].draft.run_id)
-            progress.append(views.Progress(work.assignment, work.drafts, bot.link(run.channel, run.thread_ts), work))
+            url = bot.link(run.channel, run.thread_ts) if run.channel else ""  # imported work may have no thread
+            progress.append(views.Progress(work.assignment, work.drafts, url, work))
         elif work.assignment and (work.work.excused or not work.closed_at(time.time())):
             progress.append(views.Progress(work.assignment, [], work=work))
     return progress

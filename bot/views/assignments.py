@@ -150,6 +150,7 @@ def controls(assignment: Assignment) -> list[Block | None]:
         button("Edit", Action.EDIT_ASSIGNMENT, assignment.id),
         button("Import marks", Action.IMPORT_MARKS, assignment.id),
         button("Export grades", Action.EXPORT, assignment.id),
+        button("Canvas or Moodle", Action.LMS, assignment.id),
         button("Copy", Action.COPY_ASSIGNMENT, assignment.id),
         closing.get(assignment.state),
     ]

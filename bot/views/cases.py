@@ -131,12 +131,13 @@ def reject_form() -> Block:
     return inputs.form(Form.REJECT, "Reject", "Reject", reason)
 
 
-def student_form() -> Block:
+def student_form(others: Block | None = None) -> Block:
     return inputs.form(
         Form.FIND_STUDENT,
         "Open a student's work",
         "Open",
-        inputs.field("student", "Student", inputs.user(), required=True),
+        inputs.field("student", "Student", inputs.user(), required=others is None),
+        others,
     )
 
 

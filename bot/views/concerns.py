@@ -22,12 +22,15 @@ from bot.views.home import NOTHING_WAITS, waited
 from bot.views.ids import Action
 from bot.views.markup import Markup, count, joined, lines, link, md, person, quoted
 from storage.records.concerns import Concern
+from storage.records.courses import in_slack
 
 USUAL_HELP = "If you are in danger now, call your local emergency number. You can also talk to any adult you trust."
 STILL_KEPT = (
     "One thing stays for now: the words that I passed on out of concern for you, until a person has followed them up."
 )
 _TITLE = "A student may be at risk of harm"
+_KNOWS = "The student knows that you have been told, and I have given them no advice."
+_UNTOLD = "The student is not in Slack, so they have had no word from me, and no offer of help."
 _ADDRESS = re.compile(r"(https?://\S*[^\s.,;:!?)])")
 _LONGEST_QUOTE, _MOST_ON_HOME = 1500, 10
 
@@ -45,7 +48,7 @@ def card(concern: Concern, course: str) -> Message:
             if concern.followed_up_by
             else [
                 context(
-                    "I can be wrong. The student knows that you have been told, and I have given them no advice. "
+                    f"I can be wrong. {_KNOWS if in_slack(concern.owner) else _UNTOLD} "
                     "Follow your school's own procedure. I will remind you until someone has."
                 ),
                 actions(button("I have followed this up", Action.FOLLOW_UP, concern.id, confirm=closing)),

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from storage.records.courses import in_slack
+
 # A soft hyphen is invisible, and stops Slack from reading the mark after it as the start of a style.
 _OPENING_MARK = re.compile(r"(?<!\w)(?=([*_~])\S.*?\1)|(?=`)")
 _UNFINISHED = re.compile(r"&\w*$|<[^>]*$")
@@ -69,7 +71,8 @@ def link(url: str, label: str) -> Markup:
 
 
 def person(user: str) -> Markup:
-    return Markup(f"<@{user}>")
+    """For someone who is not in Slack, this keeps room for the name that `bot.slack.names` puts in its place."""
+    return Markup(f"<@{user}>" if in_slack(user) else f"<@{user}|{'.' * 30}>")
 
 
 def channel(channel_id: str) -> Markup:

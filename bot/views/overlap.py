@@ -79,7 +79,7 @@ def _pair(student: str, passage: Passage, terms: Terms) -> Iterator[Block | None
         lines(joined(" · ", [whose, *where]), _marked(passage.theirs, passage.ours) or withheld),
     ]
     yield from (DIVIDER, {"type": "section", "fields": [mrkdwn(clip(side, 2000)) for side in sides]})
-    if other:
+    if other and passage.since:
         (early, first), (late, second) = sorted(zip(passage.since, (student, other.owner), strict=True))
         order = "{} handed these words in first, on {}. {} did on {}."
         yield context(md(order, person(first), terms.moment(early), person(second), terms.moment(late)))

@@ -76,6 +76,7 @@ class Draft(Dated, Row):
     sent_at: Mapped[float]
     run_id: Mapped[str]  # its latest review
     withdrawn: Mapped[bool] = mapped_column(default=False)
+    days_late: Mapped[int | None] = mapped_column(default=None)  # as its LMS says, if it came from one
     grades: Mapped[list[Grade]] = relationship(
         primaryjoin="Draft.id == foreign(Grade.draft_id)",
         order_by=(Grade.created, Grade.id),
@@ -87,6 +88,11 @@ class Draft(Dated, Row):
 
     def __post_init__(self) -> None:
         self.grades = []  # or reading it once the draft is stored would need a session
+
+    @property
+    def imported(self) -> bool:
+        """Then `sent_at` is when it was imported: an LMS's download does not say when work was handed in."""
+        return self.days_late is not None
 
 
 class MarkedEssay(Dated, Row):

@@ -9,6 +9,11 @@ from storage.records.columns import OneOf
 from storage.records.database import Dated, Row
 
 FIRST = "first"  # the course that every workspace starts with; it has no row until someone changes it
+NOT_IN_SLACK = "lms-"  # starts the id of a student who is known only from an LMS
+
+
+def in_slack(person: str) -> bool:
+    return not person.startswith(NOT_IN_SLACK)
 
 
 class Role(StrEnum):

@@ -106,7 +106,7 @@ class Case(Dated, Row):
 
 def reviews_ahead_of(db: Database, run: Run) -> int:
     ahead = (Run.state == RunState.QUEUED, Run.kind == run.kind, Run.created < run.created)
-    return db.all(select(func.count()).where(*ahead))[0]
+    return db.all(select(func.count()).where(*ahead, Run.channel != ""))[0]  # an import keeps to its own lanes
 
 
 def paper_in_thread(db: Database, channel: str, thread_ts: str, **filters: str) -> Run | None:

@@ -82,6 +82,7 @@ def everything_of_biologys(school, biology):
     of_a_larger_class = (
         button("Pick", Action.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
         button("Blind", Action.MARK_BLIND, work.assignment.id),
+        button("Column", Action.LMS_COLUMN, work.assignment.id, work.counting.draft.id, "501"),
         button("Shared", Action.OVERLAPS, work.assignment.id, ""),
         button("Compare", Action.OVERLAP, work.counting.draft.id),
     )

@@ -1,0 +1,45 @@
+"""Two records that turn out to be one student."""
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from bot.classroom.work import work_on
+from storage.records import Database
+from storage.records.classwork import Assignment, Draft, Work
+from storage.records.courses import Enrolment
+from storage.records.database import schema
+from storage.records.grades import Adjustment
+from storage.records.messages import Person
+from storage.records.overlaps import Indexed
+
+
+def merge(db: Database, old: str, new: str) -> None:
+    """All that `old` owns becomes `new`'s, at once. No grade changes."""
+    tables = schema().tables.values()
+    with db.write() as session:
+        for work in session.scalars(select(Work).filter_by(owner=old)).all():
+            _move(session, work, new)
+        for assignment in session.scalars(select(Assignment)):
+            if old in assignment.roster:
+                assignment.roster = sorted({*assignment.roster, new} - {old})
+        session.flush()
+        for table in (Person, Enrolment):
+            session.execute(delete(table).filter_by(owner=old))
+        # So that they are compared again: nobody shares wording with themselves.
+        session.execute(update(Indexed).where(Indexed.owner.in_((old, new))).values(against=""))
+        for each in tables:
+            session.execute(update(each).where(each.c.owner == old).values(owner=new))
+
+
+def _move(session: Session, work: Work, student: str) -> None:
+    blank = work_on(session.get_one(Assignment, work.assignment_id), student)
+    kept = session.get(Work, blank.id) or blank
+    kept.chosen, kept.excused = work.chosen or kept.chosen, work.excused or kept.excused
+    kept.extension, kept.extra_drafts = kept.extension or work.extension, [*kept.extra_drafts, *work.extra_drafts]
+    session.add(kept)
+    session.delete(work)
+    for table in (Draft, Adjustment):
+        session.execute(update(table).filter_by(work_id=work.id).values(work_id=kept.id))
+    live = select(Draft).filter_by(work_id=kept.id, withdrawn=False).order_by(Draft.created)
+    for number, draft in enumerate(session.scalars(live).all(), 1):
+        draft.number = number

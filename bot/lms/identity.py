@@ -1,0 +1,32 @@
+"""How an LMS says who someone is."""
+
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Scheme(StrEnum):
+    CANVAS = "canvas"  # the user's id, which holds for every assignment
+    ANONYMOUS = "canvas-anonymous"
+    MOODLE = "moodle"  # a participant's number or a group's id, which may well be equal
+
+
+@dataclass(frozen=True)
+class Identity:
+    scheme: Scheme
+    number: str
+    name: str = ""  # none under anonymous marking
+
+    @property
+    def label(self) -> str:
+        nameless = "Participant" if self.scheme == Scheme.MOODLE else "Student"
+        return self.name or f"{nameless} {self.number}"
+
+    def __str__(self) -> str:
+        """With the number, since two can share a name."""
+        return f"{self.name} ({self.number})" if self.name and self.number else self.label
+
+
+def folded(name: str) -> str:
+    """What is left of a name in a file's name, on any system."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))

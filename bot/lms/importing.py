@@ -1,0 +1,250 @@
+"""Each submission in an LMS's download to a draft that waits for its review. Doing it again adds only what changed."""
+
+import html
+import re
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sqlalchemy import select
+
+from bot.classroom import assignments, grading
+from bot.classroom.terms import submission_for, terms_of
+from bot.classroom.work import StudentWork
+from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download, readings_of
+from bot.lms.identity import Identity, Scheme
+from bot.lms.report import Report
+from bot.lms.sheet import Sheet
+from bot.lms.students import Students
+from bot.payloads import EssayInputs
+from bot.tasks import new_id
+from graphs.essay.disclosures import disclosures
+from graphs.essay.measured import require_essay
+from graphs.essay.transcribe import read_essay
+from graphs.model import Asker
+from storage.documents import ESSAY, Document, join, one_line
+from storage.documents.limits import MB
+from storage.errors import Refused
+from storage.records import Database, digest
+from storage.records.classwork import Assignment, AssignmentState, Draft, drafts_of
+from storage.records.concerns import Concern, concerns_of
+from storage.records.courses import in_slack
+from storage.records.files import File, load_document, save_document, save_file
+from storage.records.runs import Run, RunKind, RunState
+
+NEW, UNCHANGED, UNREAD = "new", "unchanged", "unread"
+_HEADING = re.compile(rb"<h1[^>]*>(.{0,1000}?)</h1>", re.DOTALL | re.IGNORECASE)
+_STRAY = "Its name does not say whose it is."
+_LATE = "Canvas does not say how late work is, so the late penalty is that of one day. An extension lifts it."
+
+Track = Callable[[Sequence[Identity]], Iterable[Identity]]
+
+
+@dataclass
+class Taken:
+    """What became of one submission."""
+
+    student: str
+    status: str = UNREAD
+    draft: Draft | None = None
+    problems: list[tuple[str, str]] = field(default_factory=list)  # a file's name, and why it was left out
+    concern: bool = False
+
+
+@dataclass
+class Import:
+    db: Database
+    assignment: Assignment
+    asker_for: Callable[[str], Asker]  # a student's, to read scans with
+    cause: str  # the same when an import that was cut short goes on
+    by: str = ""
+    taken: list[Taken] = field(default_factory=list)
+    strays: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def students(self) -> Students:
+        return Students(self.db, self.assignment)
+
+    def take(self, name: str, data: bytes, sheet: Sheet | None = None, track: Track = iter) -> None:
+        lines, students = sheet.lines if sheet else [], self.students
+        download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
+        self._open_the_desk()
+        self.strays, anonymous = download.strays, self._anonymous_files()
+        for who, members in download.submissions.items():
+            student = students.enrol(who)
+            if who.scheme == Scheme.CANVAS:  # once it has given their names, a file's id shows whose it was
+                for hidden in {anonymous.pop(m.file_id) for m in members if m.file_id in anonymous} - {student}:
+                    students.unite(hidden, student)
+        if sheet:
+            self._enrol(sheet, {students.enrol(who) for who in download.submissions})
+        late = {students.of_line(line): line.days_late for line in lines}
+        for who in track(list(download.submissions)):
+            student, members = students.enrol(who), download.submissions[who]
+            days = late.get(student) if who.scheme == Scheme.MOODLE else int(any(m.late for m in members))
+            self.taken.append(self._take(Taken(student), download, members, days))
+        self._add_to_roster(taken.student for taken in self.taken)
+
+    @property
+    def waiting(self) -> list[Run]:
+        """The reviews still to do, with any that an earlier import left."""
+        runs = (self.db.get(Run, t.draft.run_id) for t in self.taken if t.draft and not t.draft.withdrawn)
+        return [run for run in runs if run.state in (RunState.QUEUED, RunState.FAILED) or self._unrecorded(run)]
+
+    @property
+    def report(self) -> Report:
+        new, same, unread = (sum(t.status == status for t in self.taken) for status in (NEW, UNCHANGED, UNREAD))
+        counts = f"{new} new, {same} unchanged, {unread} with nothing that I could read"
+        report = Report(f"Submissions for “{self.assignment.name}”: {counts}.", notes=list(self.notes))
+        for taken in self.taken:
+            for _, why in taken.problems:
+                report.add("Not read", f"{self.students.name(taken.student)}: {why}")
+        for path in self.strays:
+            report.add("Not read", f"“{one_line(path)}”: {_STRAY}")
+        for taken in self.taken:
+            if taken.status == NEW and taken.draft and taken.draft.days_late:
+                report.add("Late", self.students.name(taken.student))
+        from_canvas = any(self.students.identity(t.student, Scheme.MOODLE) is None for t in self.taken)
+        if "Late" in report.groups and from_canvas and terms_of(self.assignment).late_penalty:
+            report.notes.append(_LATE)
+        return report
+
+    def _open_the_desk(self) -> None:
+        """One that was added in a terminal has no channel to be announced in, and would never show on Home."""
+        if self.assignment.state == AssignmentState.UNANNOUNCED:
+            if self.assignment.proposed:
+                raise Refused(f"Confirm the rubric of “{self.assignment.name}” first: the work is marked by it.")
+            assignments.set_state(self.db, self.assignment, AssignmentState.OPEN)
+
+    def _enrol(self, sheet: Sheet, handed_in: set[str]) -> None:
+        if handed_in.isdisjoint(map(self.students.of_line, sheet.lines)):
+            self.notes.append(f"Nobody in the zip is in “{sheet.name}”, so I took no names from that.")
+            return
+        if linked := self.students.learn(sheet, everyone=True):
+            self.notes.append(f"Linked to their Slack accounts by email: {linked}.")
+        self._add_to_roster(filter(None, (self.students.of_line(line) for line in sheet.lines if line.real)))
+
+    def _add_to_roster(self, students: Iterable[str]) -> None:
+        roster = self.db.get(Assignment, self.assignment.id).roster
+        self.db.change(self.assignment, roster=sorted({*roster, *(s for s in students if not in_slack(s))}))
+
+    def _anonymous_files(self) -> dict[str, str]:
+        """The student of each, by Canvas's id of the file."""
+        drafts = drafts_of(self.db, assignment_id=self.assignment.id)
+        hidden = (d for d in drafts if self.students.identity(d.owner, Scheme.ANONYMOUS) and not in_slack(d.owner))
+        return {m.file_id: draft.owner for draft in hidden for m in members_of(self.db, draft) if m.file_id}
+
+    def _take(self, taken: Taken, download: Download, members: Sequence[Member], days_late: int | None) -> Taken:
+        files = self._files(taken, download, members)
+        work = StudentWork.on(self.db, self.assignment, taken.student)
+        earlier = [standing.draft for standing in reversed(work.drafts) if standing.draft.imported]
+        ids = [digest(taken.student, member.path, data) for member, data in files.items()]
+        if (draft := next((draft for draft in earlier if draft.file_ids == ids), None)) is None:
+            try:
+                essay, files = self._essay(taken, files)
+            except Refused as refusal:
+                taken.problems += [(members[0].path, str(refusal))] if refusal.args else []
+                return taken
+            ids = [save_file(self.db, taken.student, member.path, data) for member, data in files.items()]
+            draft = next((draft for draft in earlier if draft.file_ids == ids), None)
+            if draft := draft or next((draft for draft in earlier[:1] if self._has_text(draft, essay)), None):
+                self.db.change(draft, file_ids=ids)  # Canvas returns feedback by the id of today's file
+            else:
+                draft = self._hand_in(work, essay, list(files), ids, days_late or 0)
+        if days_late is not None and days_late != draft.days_late:
+            self.db.change(draft, days_late=days_late)
+        ours = EssayInputs.of(self.db.get(Run, draft.id)).asked_in == self.cause
+        taken.draft, taken.status = draft, NEW if ours else UNCHANGED
+        return taken
+
+    def _files(self, taken: Taken, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:
+        files: dict[Member, bytes] = {}
+        for member in members:
+            try:
+                if member.page == "link":
+                    raise Refused("They handed in a link, which I do not open.")
+                if len(files) == MOST_FILES_EACH or sum(map(len, files.values())) > ESSAY.unpacked_megabytes * MB:
+                    limit = f"{MOST_FILES_EACH} files or {ESSAY.unpacked_megabytes} MB"
+                    raise Refused(f"“{member.name}” is past the limit of {limit} from one student.")
+                files[member] = download.read(member)
+            except Refused as refusal:
+                taken.problems.append((member.path, str(refusal)))
+        return files
+
+    def _essay(self, taken: Taken, files: dict[Member, bytes]) -> tuple[Document, dict[Member, bytes]]:
+        """The files that can be read, as one essay."""
+        parts, asker = {}, self.asker_for(taken.student)
+        for member, data in files.items():
+            try:
+                parts[member] = read_essay([(member.name, self._own_words(taken.student, member, data))], asker)[0]
+            except Refused as refusal:
+                taken.problems.append((member.path, str(refusal)))
+        if not parts:
+            raise Refused
+        essay = join(list(parts.values())) if len(parts) > 1 else next(iter(parts.values()))
+        question = terms_of(self.assignment).question
+        said = [essay.quote(found) for found in disclosures(essay, question)]
+        taken.concern = note_concern(self.db, self.assignment, taken.student, said)  # before it can be turned away
+        ESSAY.check(essay)
+        require_essay(essay, question)
+        return essay, {member: files[member] for member in parts}
+
+    def _own_words(self, student: str, member: Member, data: bytes) -> bytes:
+        """Canvas heads a text entry with the assignment's title and the student's name."""
+        if member.page != "text" or not (heading := _HEADING.search(data)):
+            return data
+        _, named, name = one_line(html.unescape(heading[1].decode(errors="replace"))).rpartition(": ")
+        if named and member.who.scheme == Scheme.CANVAS and self.students.name(student) == str(member.who):
+            self.students.call(student, name)
+        return data[: heading.start()] + data[heading.end() :]
+
+    def _has_text(self, draft: Draft, essay: Document) -> bool:
+        stored = load_document(self.db, draft.document_id)
+        return (stored.text, stored.hidden_text) == (essay.text, essay.hidden_text)
+
+    def _hand_in(self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: int) -> Draft:
+        """The LMS has taken it, so no limit on drafts and no closing date turns it away."""
+        db, row, draft_id = self.db, work.work, new_id(work.work.id, self.cause)
+        title = one_line(members[0].name) + (f" and {len(members) - 1} more" if len(members) > 1 else "")
+        document_id = save_document(db, row.owner, essay)
+        submission = submission_for(self.assignment, document_id)
+        inputs = EssayInputs(submission=submission, lane=row.id, asked_by=self.by, asked_in=self.cause).stored()
+        run = Run(id=draft_id, owner=row.owner, kind=RunKind.ESSAY, title=title, document_id=document_id, inputs=inputs)
+        run.draft_id, run.course_id = draft_id, row.course_id
+        draft = Draft(
+            id=draft_id,
+            owner=row.owner,
+            work_id=row.id,
+            assignment_id=row.assignment_id,
+            number=work.used + 1,
+            title=title,
+            document_id=document_id,
+            file_ids=ids,
+            sent_at=time.time(),
+            run_id=draft_id,
+            days_late=late,
+        )
+        db.add(row)
+        grading.hand_in(db, work, draft, run)
+        return draft
+
+    def _unrecorded(self, run: Run) -> bool:
+        """It was cut short between the review and its grade."""
+        return run.state in (RunState.DONE, RunState.PAUSED) and not self.db.get(Draft, run.draft_id).grades
+
+
+def members_of(db: Database, draft: Draft) -> list[Member]:
+    """An imported draft's files are stored under their names in the zip. Of several readings, each is given."""
+    paths = db.all(select(File.name).where(File.id.in_(draft.file_ids)).order_by(File.name)) if draft.imported else []
+    return [member for path in paths for member in readings_of(path)]
+
+
+def note_concern(db: Database, assignment: Assignment, student: str, sentences: Sequence[str]) -> bool:
+    """Store a disclosure of harm, which the Slack app then takes to a person. Says whether there is one."""
+    said = dict.fromkeys(" ".join(sentence.split()) for sentence in sentences)
+    known = {sentence for concern in concerns_of(db, student) for sentence in concern.sentences} if said else set()
+    if new := [sentence for sentence in said if sentence not in known]:
+        where, course = f"an essay for “{assignment.name}”", assignment.course_id
+        db.add(Concern(id=digest(student, *new), owner=student, course_id=course, sentences=new, found_in=where))
+    return bool(said)
