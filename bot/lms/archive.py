@@ -142,7 +142,7 @@ def _path_of(entry: zipfile.ZipInfo) -> str:
     if not entry.flag_bits & 0x800:  # many programs write UTF-8 without saying so
         with suppress(UnicodeError):
             path = path.encode("cp437").decode()
-    return unicodedata.normalize("NFC", path).replace("\\", "/")[-1000:]
+    return unicodedata.normalize("NFC", path).replace("\\", "/").strip()[-1000:]
 
 
 def _is_clutter(path: str) -> bool:
