@@ -39,5 +39,5 @@ def _excerpt(passage: PaperPassage, around: int) -> Markup:
     if len(before) > around:
         before = "…" + before[-around:].partition(" ")[2]
     if len(after) > around:
-        after = after[:around].rpartition(" ")[0] + "…"
+        after = after[:around].rpartition(" ")[0].rstrip(".") + "…"
     return quoted(joined(" ", [before, sentence and bold(sentence, SECTION), after]))

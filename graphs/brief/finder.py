@@ -15,7 +15,7 @@ from storage.library.keywords import K1, stems
 # Beside the best match on the question's own words, which counts 4.
 _WORDS, _KIN, _HEADING, _FIGURES, _MEANING = 4, 2, 2, 3, 6
 _LENGTH = 0.4  # BM25's b
-_COMPARED = 6  # passages whose best sentence is embedded: embedding a whole paper would take seconds
+_COMPARED = 10  # passages whose best sentence is embedded: embedding a whole paper would take seconds
 _LONGEST_SENTENCE = 300
 _MOST_ABSENT = 4
 ANSWERS = 0.45  # the cosine from which a passage bears on a question, whatever its words
@@ -26,7 +26,7 @@ _FRAME = frozenset(
     stems("""paper study article reading author researcher work use kind type many much other explore mention happen
     say said tell told explain describe discuss please main key exactly actually really get got give gave given make
     made take took part done look whom whose ever need want know mean thing anything long big often employ apart
-    besides extent come vs versus general define overall specific specifically source new""")
+    besides extent come vs versus general define overall specific specifically source new stand""")
 )
 # What a reader asks for, in the words that papers use for it.
 _KINDRED = [
@@ -36,7 +36,7 @@ _KINDRED = [
         "baseline compare comparison against control",
         "metric measure evaluate score accuracy assessed scale",
         "result find found performance outperform achieve improve show",
-        "participant subject patient respondent people sample recruited volunteer enrolled",
+        "participant subject patient respondent responded people sample recruited volunteer enrolled",
         "annotator annotate label crowdsourcing worker rater",
         "size large total contain consist",
         "language English",
@@ -44,6 +44,8 @@ _KINDRED = [
         "limitation weakness caveat shortcoming drawback",
         "fund funding grant sponsor paid financial",
         "old age aged",
+        "cause causal causation",
+        "hurt pain painful harm adverse safe",
         "conclude conclusion",
     )
 ]
@@ -93,7 +95,7 @@ class Finder:
         words = key_words(question)
         kin = {other for word in words for other in _kin(word)} - words
         counting = _HOW_MANY.search(question) is not None
-        matches = _bm25(words, self._texts), _bm25(kin, self._texts), _bm25(words, self._headings)
+        matches = _bm25(words, self._texts), _bm25(kin, self._texts), _bm25(words | kin, self._headings)
         scores = [
             entry.prior
             + _WORDS * own

@@ -1,6 +1,7 @@
 """Questions about one paper: the passages that answer them and, with a model, a short answer that cites those."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -21,14 +22,17 @@ _SHOWN = 3
 _READ = 6  # passages that a model is given
 _UNANSWERED = "The paper does not seem to answer this."
 # The digest has given the best of the abstract, and the body has the details.
-_PRIORS: Mapping[str, float] = {"abstract": -2.5, "others": -0.8, "back": -0.8}
+_PRIORS: Mapping[str, float] = {"abstract": -1.5, "others": -0.8, "back": -0.8}
 # A question with no other key words asks for a part of the digest.
 _ROLES: Mapping[Role, set[str]] = {
     "limitation": key_words("limitations weaknesses caveats shortcomings drawbacks flaws biggest"),
     "finding": key_words("findings found results conclude conclusions show discover takeaway important most"),
     "method": key_words("method methodology approach design conducted carried"),
-    "question": key_words("research question aim goal purpose objective hypothesis point topic summarise summarize"),
+    "question": key_words(
+        "research question aim goal purpose objective hypothesis point topic summarise summarize summary"
+    ),
 }
+_WHO_WROTE = re.compile(r"\bwho (?:wrote (?:it|this|the \w+)|(?:is|are|were) the authors?)\b[\w ]{0,15}\W*$", re.I)
 _ABOUT = re.compile(r"\b(?:about|do|did|say|work)\W*$", re.IGNORECASE)
 
 
@@ -68,8 +72,8 @@ class Inquiry:
     def answer(self, question: str, brief: Brief | None = None) -> Answer:
         """`brief` is what was written from `evidence`, if a model was asked."""
         matches = self._find(question, _READ)
-        absent = [] if _role_of(question) else self._finder.absent(question)
-        lacking = f"The paper never mentions {either(absent)}." if absent else ""
+        absent = [] if self._known_places(question) else self._finder.absent(question)
+        lacking = f"The paper never uses the word {either(absent)}." if absent else ""
         if brief and not brief.answered:
             return Answer(question=question, answered=False, answer=_UNANSWERED, left_open=lacking)
         if brief and not brief.quoted:
@@ -100,13 +104,21 @@ class Inquiry:
         return digest_of(self._reading)[0]
 
     def _find(self, question: str, limit: int) -> list[Match]:
-        role = _role_of(question)
         pointed: dict[int, Match] = {}
-        for point in (point for point in (self._digest if role else ()) if point.role == role):
-            place = next(n for n, stretch in enumerate(self._stretches) if point.start < stretch.end)
-            pointed.setdefault(place, Match(place, point.text, bears=True))
+        for start, text in self._known_places(question):
+            place = bisect_right(self._stretches, start, key=lambda stretch: stretch.start) - 1
+            pointed.setdefault(place, Match(place, text, bears=True))
         found = self._finder.find(question, limit)
         return [*pointed.values(), *(match for match in found if match.place not in pointed)][:limit]
+
+    def _known_places(self, question: str) -> list[tuple[int, str]]:
+        """What is asked of any paper has its answer in the title block or the digest, whatever the paper's words."""
+        if _WHO_WROTE.search(question) and self._stretches:
+            title = self._reading.document.title
+            return [(max(self._reading.text.find(title), self._stretches[0].start), "")]
+        role = _role_of(question)
+        # What a paper is about is told by the rest of its digest too.
+        return [(p.start, p.text) for p in (self._digest if role else ()) if role in (p.role, "question")]
 
     def _entry(self, place: int) -> Entry:
         stretch, text = self._stretches[place], self._text(place)
@@ -125,7 +137,7 @@ class Inquiry:
                 end=self._stretches[place].end,
                 page=page_at(start),
                 text=self._text(place),
-                sentence=sentence,
+                sentence=sentence or self._text(place).partition("\n")[0],
             )
             for place, sentence, _ in matches
         ]

@@ -37,6 +37,7 @@ def ask(asker, model_server):
         ("who paid for it", "Harbour Trust"),
         ("What did they find?", "24 minutes longer"),
         ("What are the weaknesses of this study?", "cannot rule out"),
+        ("Who are the authors?", "Evening Walks"),
         ("What is this paper about?", "We aimed to learn"),
     ],
 )
@@ -52,7 +53,7 @@ def test_what_the_paper_does_not_answer_is_said(text):
     answer = Inquiry(from_text(text)).answer("What dose of melatonin was given?")
     assert (answer.answered, answer.passages) == (False, [])
     assert "does not seem to answer" in answer.answer
-    assert answer.left_open == "The paper never mentions “dose” or “melatonin”."
+    assert answer.left_open == "The paper never uses the word “dose” or “melatonin”."
 
 
 def test_any_text_is_cut_into_passages_that_fit_and_lose_nothing():
