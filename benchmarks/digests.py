@@ -21,6 +21,7 @@ from bot.settings import Settings
 from graphs.paper.digest import digest_of
 from graphs.paper.questions import Inquiry
 from graphs.paper.reading import Reading
+from graphs.paper.result import Point
 from storage.documents import PAPER, Document, read
 from storage.records import digest
 from storage.records.files import load_document, save_document
@@ -58,16 +59,18 @@ def cpu(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
-def ask(services: Services, document_id: str, question: str) -> None:
+def ask(services: Services, document_id: str, points: Sequence[Point], question: str) -> None:
     """As a reply in Slack is answered: nothing is kept from the last one."""
-    workflows.answer(services, Inquiry(load_document(services.db, document_id)), question, services.asker())
+    inquiry = Inquiry(load_document(services.db, document_id), points)
+    workflows.answer(services, inquiry, question, services.asker())
 
 
 def speed(services: Services, document: Document) -> None:
     document_id = save_document(services.db, "benchmark", document)
-    ask(services, document_id, QUESTIONS[0])
+    points, _ = digest_of(Reading(document))
+    ask(services, document_id, points, QUESTIONS[0])
     digesting = statistics.median(cpu(lambda: digest_of(Reading(document))) for _ in range(3))
-    asking = [cpu(partial(ask, services, document_id, question)) for question in QUESTIONS * 2]
+    asking = [cpu(partial(ask, services, document_id, points, question)) for question in QUESTIONS * 2]
     print(
         f"{len(document.pages)} pages: the digest {digesting:.2f} s; "
         f"a further question {statistics.median(asking):.2f} s, at most {max(asking):.2f} s"

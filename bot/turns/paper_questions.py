@@ -8,6 +8,7 @@ from bot.turns.asking import asker_on
 from bot.turns.bot import Bot, place_of
 from bot.views.digests import HOW_TO_ASK, answer_message
 from graphs.paper.questions import Inquiry
+from graphs.paper.result import Point
 from storage.records.files import load_document
 from storage.records.messages import Request
 from storage.records.runs import Run, RunState, paper_in_thread
@@ -36,7 +37,8 @@ def answer(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     paper = paper_in_thread(bot.db, request.channel, request.thread_ts)
     if paper and paper.document_id:
-        inquiry = Inquiry(load_document(bot.db, paper.document_id))
+        digest = [Point.model_validate(point) for point in paper.result.get("digest", [])]
+        inquiry = Inquiry(load_document(bot.db, paper.document_id), digest)
         found = workflows.answer(bot.services, inquiry, request.text, asker_on(bot, request))
         bot.poster.post(task.key, place_of(request), answer_message(found))
     elif paper and paper.state == RunState.QUEUED:

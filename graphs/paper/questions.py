@@ -56,7 +56,8 @@ class Answer(BaseModel, frozen=True):
 class Inquiry:
     """One paper, ready for any number of questions."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, digest: Sequence[Point] = ()) -> None:
+        self._given = digest
         self._reading = Reading(document)
         self._stretches = stretches(self._reading)
         self._finder = Finder([self._entry(place) for place in range(len(self._stretches))])
@@ -100,8 +101,8 @@ class Inquiry:
         )
 
     @cached_property
-    def _digest(self) -> list[Point]:
-        return digest_of(self._reading)[0]
+    def _digest(self) -> Sequence[Point]:
+        return self._given or digest_of(self._reading)[0]
 
     def _find(self, question: str, limit: int) -> list[Match]:
         pointed: dict[int, Match] = {}
