@@ -56,7 +56,7 @@ def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
         score = max(score - INCOMPLETE, 0)
         issues.append(Issue(kind="incomplete", message=f"Part of the answer is missing. {missing}"))
     # Neither a revision nor a teacher can get out of the passages what is not in them.
-    hopeless = not answers and not missing
+    hopeless = state.get("off_subject", False) or (not answers and not missing and bool(audit.left_open.strip()))
     policy = runtime.context.policy.model_copy(update={"teacher": False} if hopeless else {})
     draft = state["draft"] | {"left_open": _words_of(state["question"], audit.left_open), "hopeless": hopeless}
     return close_round(state, policy, asker.lap(), draft=draft, score=score, issues=issues, can_differ=not hopeless)

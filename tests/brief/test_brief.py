@@ -167,13 +167,20 @@ def test_a_brief_about_something_else_says_so_even_if_the_red_team_misses_it(ask
     assert brief.text.startswith("The sources do not answer this question. The passages found never mention “Peru”.")
 
 
-@pytest.mark.parametrize("missing", ["", "The year."])
-def test_a_brief_with_none_of_the_answer_never_passes(ask, model_server, missing):
+@pytest.mark.parametrize(
+    ("audit", "outcome"),
+    [
+        ({}, ("escalated", True, True)),
+        ({"missing": "The year."}, ("escalated", True, True)),
+        ({"left_open": "completed"}, ("degraded", False, False)),
+    ],
+)
+def test_a_brief_with_none_of_the_answer_never_passes(ask, model_server, audit, outcome):
     model_server.on("BriefDraft", draft((IRON, [1])))
-    model_server.on("BriefAudit", lambda p: brief_audit(p) | {"answers_question": False, "missing": missing})
+    model_server.on("BriefAudit", lambda p: brief_audit(p) | {"answers_question": False} | audit)
     brief = ask()
     assert not any(closed.passed for closed in brief.rounds)
-    assert (brief.status, brief.quoted) == (("escalated", True) if missing else ("degraded", False))
+    assert (brief.status, brief.quoted, brief.answered) == outcome
 
 
 def test_the_part_that_is_left_open_is_named_in_the_questions_own_words(ask, model_server):

@@ -77,7 +77,10 @@ def test_a_model_answers_from_the_passages_and_a_made_up_figure_is_dropped(ask, 
 
 @pytest.mark.parametrize(
     ("schema", "reply"),
-    [("BriefDraft", {"sentences": []}), ("BriefAudit", lambda p: brief_audit(p) | {"answers_question": False})],
+    [
+        ("BriefDraft", {"sentences": []}),
+        ("BriefAudit", lambda p: brief_audit(p) | {"answers_question": False, "left_open": "winter"}),
+    ],
 )
 def test_a_model_can_find_that_the_paper_does_not_answer(ask, model_server, schema, reply):
     model_server.on(schema, reply)
