@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Protocol
 
 from bot.classroom.standing import Standing
@@ -135,7 +134,7 @@ class _Rubric:
             )
         self.kept: Sequence[int] = range(len(sheet.header))
         self.above: Sequence[Sequence[str]] = []
-        self.style, self.where = replace(Style(), newline=sheet.style.newline), "each criterion, in the rubric's points"
+        self.style, self.where = Style(newline=sheet.style.newline), "each criterion, in the rubric's points"
 
     def cells(self, line: Line, standing: Standing | None) -> dict[int, str]:
         if standing is None:
