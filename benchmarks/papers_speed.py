@@ -72,8 +72,9 @@ def main() -> None:
         )
         print(f"{pages} pages, {words} words: {first:.2f} s ({cpu:.2f} s of CPU)")
         print(f"  seen before {again:.2f} s; picture {drawn:.2f} s")
-        seconds.append(first)
-    print(f"ten times the pages took {seconds[1] / seconds[0]:.1f} times as long")
+        seconds.append((first, cpu))
+    wall, cpu = (long / short for short, long in zip(*seconds, strict=True))
+    print(f"ten times the pages took {wall:.1f} times as long, and {cpu:.1f} times the CPU")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
     parser = sum(process.memory_info().rss for process in processes()[1:]) / 2**20
     print(f"memory: {peak:.0f} MB at the peak, and {parser:.0f} MB now in the parser's process")

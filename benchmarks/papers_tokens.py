@@ -25,7 +25,7 @@ from tests.support.model_server import ModelServer
 from tests.support.paper_replies import definitions, digest_choice
 
 ROOT = Path(__file__).parent.parent
-SIZES = (1000, 100, 30)  # the most entities that the model knows
+SIZES = (1000, 30)  # the most entities that the model knows
 
 
 class Reader:
@@ -61,7 +61,8 @@ class Reader:
 
 
 def letters(text: str) -> str:
-    return re.sub(r"[^a-z]", "", text.lower())
+    """Outside brackets, since citations may have been left out."""
+    return re.sub(r"\([^()]*\)|[^a-z]", "", text.lower())
 
 
 def spend(code: Path, data: bytes, reader: Reader) -> int:

@@ -22,6 +22,8 @@ S = TypeVar("S", bound=BaseModel)
 
 PACKAGE = "graphs.paper"
 ENTITIES_A_CALL = 20
+_CITED = r"(?:[A-Z][a-zà-ž][\w’'-]*(?: et al\.?| (?:and|&) [A-Z][\w’'-]+)?, )?(?:19|20)\d\d[a-z]?"
+_CITATIONS = re.compile(rf" \((?=[A-Z]){_CITED}(?:[;,] {_CITED})*\)| \[\d+(?:[,–-] ?\d+)*\]")
 _FIGURES = re.compile(r"(?: [\d.,±%()*+−-]+(?!\S)){3,}")
 
 
@@ -66,9 +68,10 @@ def ask_extraction(
 
 
 def _numbered(reading: Reading, sentences: Sequence[Sentence]) -> str:
-    """A table is sent for its names, without its rows of figures."""
-    texts = ((s, reading.document.quote(s)) for s in sentences)
-    lines = ((s.number, text if reading.is_prose(s) else _FIGURES.sub("", text)) for s, text in texts)
+    """Without what names no entity: citations, thanks and imprint, and a table's rows of figures."""
+    prose = {sentence.number for sentence in reading.prose}
+    texts = ((s.number, reading.document.quote(s)) for s in sentences if s.number in prose or not reading.is_prose(s))
+    lines = ((number, (_CITATIONS if number in prose else _FIGURES).sub("", text)) for number, text in texts)
     return "\n".join(f"[{number}] {text}" for number, text in lines if any(map(str.isalpha, text)))
 
 

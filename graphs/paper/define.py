@@ -10,11 +10,11 @@ from graphs.paper.descriptions import is_supported, telling_sentences
 from graphs.paper.hints import _loosely_typed, type_hint
 from graphs.paper.proposal import Definitions
 from graphs.paper.reading import Reading
-from graphs.paper.result import ENTITY_TYPES, KEY_TERMS, TAGGER, Attempt, Entity, KnowledgeGraph, Trial
+from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, Entity, KnowledgeGraph, Trial
 from graphs.paper.state import DEFINITION, EXTRACTION, PaperContext, PaperState, best_attempt, rounds_in
 from graphs.paper.tagger.rules import type_by_head
 
-_MAIN = 3  # entities of each type
+_MAIN = 5  # entities
 
 
 def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
@@ -64,7 +64,7 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
 
 def _needy(extracted: KnowledgeGraph, by_rule: list[Entity]) -> list[Entity]:
     """What is worth a call: the main entities that no sentence describes, and Concepts when there are too many."""
-    bare = {entity.id for kind in ENTITY_TYPES for entity in extracted.main(kind, _MAIN) if not entity.description}
+    bare = {entity.id for entity in extracted.central()[:_MAIN] if not entity.description}
     loose = {entity.id for entity in _loosely_typed(KnowledgeGraph(entities=by_rule))}
     return [entity for entity in by_rule if entity.id in bare | loose]
 

@@ -14,6 +14,6 @@ class PaperSettings(BaseModel, frozen=True, extra="forbid"):
     hints: bool = True
     hint_below: float = Field(0.7, ge=0, le=1)
     concise_prompt: bool = False  # a second prompt beside the detailed one, which doubles the cost
-    chunk_characters: int = Field(12000, ge=500)
+    chunk_characters: int = Field(15000, ge=500)
     tagger_threshold: float = Field(0.5, gt=0, le=1)
     max_attempts: int = Field(15, ge=1)  # of both kinds, through every Retry

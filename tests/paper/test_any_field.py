@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bot.reports.graph_picture import figure_of
+from graphs.paper.asking import ask_extraction
 from graphs.paper.canonical import canonical
 from graphs.paper.ground import ground
 from graphs.paper.proposal import Extraction
@@ -168,11 +169,11 @@ def test_a_description_is_the_sentence_pointed_at_and_only_the_rest_are_defined(
 
     script_paper(model_server)
     model_server.on("Extraction", pointing)
-    paper = run(PAPER_TEXT, asker).paper
+    paper = run(PAPER_TEXT.replace("BirdQA is a benchmark", "BirdQA serves"), asker).paper
     assert paper.find("FieldNotes")[0].description.startswith("Kestrel is trained on the FieldNotes corpus")
     assert "FieldNotes" not in paper.find("ImageNet")[0].description
     (asked,) = model_server.prompts("Definitions")
-    assert "] ImageNet (" in asked and "] FieldNotes (" not in asked
+    assert re.findall(r"^\[\d+\] (.*) \(", asked, re.MULTILINE) == ["BirdQA"]
 
 
 def test_only_the_chunk_that_a_hint_is_about_is_asked_again(run, asker, model_server):
@@ -196,3 +197,14 @@ def test_the_picture_shows_the_subject_that_only_the_title_points_out(run, no_mo
         text.replace("2 Methods", "The field guide is large. Our field guide grows. Ask the field guide."), no_model
     ).paper
     assert figure_of(paper).axes[0].texts[0].get_text().lower() == "field guide"
+
+
+def test_the_model_is_sent_every_name_but_no_citations_thanks_or_rows_of_figures(asker, model_server):
+    text = (
+        "We use Wren (Finch et al., 2019; Lark and Owl, 2020a) and a tagger (NestTag; Rook, 2018) here [3, 4].\n\n"
+        "Wren 71.2 80.4 66.0 12.5\n\nWe thank the keepers of the aviary."
+    )
+    script_paper(model_server)
+    ask_extraction(asker, Reading(from_text(text)), "detailed", 6000, "")
+    sent = "<paper>\n[1] We use Wren and a tagger (NestTag; Rook, 2018) here.\n[2] Wren\n</paper>"
+    assert model_server.prompts("Extraction")[0].startswith(sent)

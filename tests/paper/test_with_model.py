@@ -14,6 +14,7 @@ from tests.support.model_server import Failure, Raw
 from tests.support.paper_replies import PAPER_TEXT, THIN_TEXT, definitions, extraction, script_paper
 
 REAL_MODEL = os.environ.get("RUBRICATE_TEST_MODEL_URL")
+BARE = PAPER_TEXT.replace("BirdQA is a benchmark", "BirdQA serves")  # a main entity that nothing describes
 TEXT = (
     "We test Dense Passage Retrieval (DPR) on BirdQA. The BirdQA dataset holds 4,000 questions about birds. "
     "BM25 is outperformed by DPR. Our method is fast."
@@ -95,9 +96,9 @@ def test_a_model_adds_to_the_graph_and_is_not_asked_twice(run, asker, model_serv
     assert (done.paper.status, done.paper.can_retry) == ("passed", False)
     assert done.attempts()[0].strategy == "detailed"
     assert done.paper.find("photographs")[0].type == "Concept"
-    assert [call.schema for call in model_server.calls] == ["DigestChoice", "Extraction", "Definitions"]
+    assert [call.schema for call in model_server.calls] == ["DigestChoice", "Extraction"]
     assert "Sparrowhawk" not in model_server.calls[0].prompt
-    assert all(closed.tokens for closed in done.paper.rounds)
+    assert [bool(closed.tokens) for closed in done.paper.rounds] == [True, False]
     assert run(PAPER_TEXT, asker).paper.seen_before
 
 
@@ -160,25 +161,23 @@ def test_the_tagger_covers_a_chunk_that_failed(run, asker, model_server):
 
 
 def test_a_definition_retry_starts_again_from_the_extraction(run, asker, model_server):
-    def all_concepts(prompt):
-        return {"definitions": [{**entry, "type": "Concept"} for entry in definitions(prompt)["definitions"]]}
+    def all_tasks(prompt):
+        return {"definitions": [{**entry, "type": "Task"} for entry in definitions(prompt)["definitions"]]}
 
     script_paper(model_server)
-    model_server.on("Definitions", all_concepts)
-    done = run(
-        PAPER_TEXT.replace("photograph", "picture").replace("birdsong, ", ""), asker, definition_bar=0.9, hint_below=0.9
-    )
+    model_server.on("Definitions", all_tasks)
+    done = run(BARE.replace("photograph", "picture"), asker, definition_bar=0.9, hint_below=0.9)
     first, second = model_server.prompts("Definitions")
     assert first.split("</entities>")[0] == second.split("</entities>")[0]
     assert "No Concept was found" in second
-    assert (done.paper.status, done.paper.find("Kestrel")[0].type) == ("degraded", "Method")
+    assert (done.paper.status, done.paper.find("BirdQA")[0].type) == ("degraded", "Task")
 
 
 def test_an_invented_definition_changes_nothing(run, asker, model_server):
     script_paper(model_server)
     invented = [{"number": number, "type": "Task", "description": "Won 12 prizes."} for number in (1, 0, 500)]
     model_server.on("Definitions", {"definitions": invented})
-    done = run(PAPER_TEXT, asker)
+    done = run(BARE, asker)
     assert done.attempts("definition")[0].dropped == 3
     assert "prizes" not in done.paper.model_dump_json()
 
