@@ -1,13 +1,12 @@
 """Five blind marks put a class on its teacher's scale."""
 
 import re
-import shutil
-from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from storage.documents import read
+from tests.support.browser import browser, needs_chromium
 from tests.support.classroom import DEFAULT, TITLE, announce, grades, hand_in
 from tests.support.essay_replies import synthesis
 
@@ -37,15 +36,7 @@ def total_in(message):
     return float(re.search(r"Total: ([\d.]+)", message.text)[1])
 
 
-@contextmanager
-def browser(sandbox):
-    """Not a fixture, since `app.settle` cannot be called under Playwright's event loop."""
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=30_000)
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(base_url=sandbox.url)
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+@needs_chromium
 def test_twelve_hand_in_five_are_marked_blind_and_the_other_seven_move(workspace, model, app, sandbox):
     model.on("Synthesis", generous)
     teacher, students = workspace.teacher, {n: workspace.add_student(f"Writer {n}") for n in range(20, 32)}
@@ -60,7 +51,7 @@ def test_twelve_hand_in_five_are_marked_blind_and_the_other_seven_move(workspace
     assert "Waiting for you: 12" in teacher.open_home().text and "Spread" not in teacher.open_home().text
     asked, marked = len(model.prompts("Synthesis")), []
 
-    with browser(sandbox) as page:
+    with browser(sandbox.url) as page:
         form = page.locator("#modal")
         page.goto("/?as=UTEACHER1&tab=home")
         page.locator("#home").get_by_role("button", name="Mark five blind").click()
