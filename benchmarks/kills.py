@@ -1,6 +1,7 @@
 """Kill the real `rubricate serve` again and again while people use it: `python -m benchmarks.kills`."""
 
 import argparse
+import signal
 import sys
 import tempfile
 from collections import Counter
@@ -38,6 +39,7 @@ def main() -> None:
         "--keep", type=Path, metavar="FOLDER", help="a new folder in which to keep the data, log and messages"
     )
     options = parser.parse_args()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would `serve`
     with (
         tempfile.TemporaryDirectory() as folder,
         storm(options.keep or Path(folder), options.seed, pupils=options.kills) as weather,

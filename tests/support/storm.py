@@ -1,5 +1,6 @@
 """People use the real `rubricate serve` while it is killed, and while Slack, the model and Tavily misbehave."""
 
+import math
 import random
 import re
 import signal
@@ -8,7 +9,10 @@ import time
 from collections import Counter, defaultdict
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import cycle
+
+import psutil
 
 from bot.sandbox import Sandbox
 from tests.support import files
@@ -52,21 +56,21 @@ class Clicks:
 
 
 class WatchedModel(ModelServer):
-    """Notes when each prompt was answered, and to which start of the app."""
+    """Notes to which start of the app each prompt was answered, and when by that process's clock."""
 
     def __init__(self):
         super().__init__()
-        self.life, self.answered = 0, defaultdict(list)
+        self.life, self.clock, self.answered = 0, lambda: 0, defaultdict(list)
         script_essay(self)
         script_paper(self)
         self.on("Synthesis", ever_changing())
         self.on("Critique", lambda prompt: objection() if DIFFICULT in prompt else APPROVAL)
 
     def reply_to(self, call):
-        life, reply = self.life, super().reply_to(call)
+        life, clock, reply = self.life, self.clock, super().reply_to(call)
         time.sleep(0.1)
         if not isinstance(reply, Failure):
-            self.answered[call.schema, call.prompt].append((life, time.time()))
+            self.answered[call.schema, call.prompt].append((life, clock()))
         return reply
 
 
@@ -238,7 +242,8 @@ class Storm:
     def _launch(self, trouble=None):
         self.model.life = len(self.killed_at)
         self.serve.env["RUBRICATE_DAILY_TOKENS"] = str(1 if trouble == "no budget" else 10**9)
-        return self.serve.launch()
+        self.model.clock = partial(_processor_seconds, psutil.Process(self.serve.launch().process.pid))
+        return self.serve
 
     def _kill_after(self, seconds):
         spent, latest = self.serve.usage()[0] + seconds, time.monotonic() + LONGEST_LIFE
@@ -248,7 +253,7 @@ class Storm:
 
     def _kill(self):
         how = next(self._signals)
-        self.killed_at.append(time.time())
+        self.killed_at.append(self.model.clock())
         self.exits.append((how, self.serve.stop(how)))
 
     def _fault(self, where, kinds):
@@ -256,6 +261,13 @@ class Storm:
             self.faults[where] += 1
             return self._dice.choice(kinds)
         return None
+
+
+def _processor_seconds(process):
+    try:
+        return sum(process.cpu_times()[:2])
+    except psutil.NoSuchProcess:
+        return math.inf
 
 
 def _with_own_figures(text, number):

@@ -13,7 +13,7 @@ from tests.support.paper_replies import PAPER_TEXT
 from tests.support.storm import MODEL_KEY
 from tests.support.storm_seminar import MARKED, RELEASED
 
-IN_FLIGHT = 5  # seconds in which an answer may not yet have been stored
+IN_FLIGHT = 2  # seconds of the app's processor time in which an answer may not yet have been stored
 AGAIN = "so I have reviewed it again"
 OUTCOMES = {"Approve": "Approved", "Edit": "Marked", "Send back": "Sent back", "Reject": "Rejected"}
 RESULTS = {"Approve": "has approved this", "Edit": "has marked this", "Reject": "withdrew this"}
@@ -91,8 +91,10 @@ def finished_calls_not_repeated(storm):
     """Only a call that a kill caught between its answer and the store may be made again."""
     for (schema, _), answers in storm.model.answered.items():
         for (life, at), (next_life, _) in pairwise(sorted(answers)):
-            if life == next_life or storm.killed_at[life] - at > IN_FLIGHT:
-                yield f"A finished {schema} call was made again."
+            if life == next_life:
+                yield f"A finished {schema} call was made again, with no kill between."
+            elif (left := storm.killed_at[life] - at) > IN_FLIGHT:
+                yield f"A finished {schema} call was made again, although {left:.1f} s were left to store it."
     if replaced := storm.stored_replies - storm.replies():
         yield f"{len(replaced)} stored replies were asked for again."
 
