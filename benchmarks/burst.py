@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 from itertools import count, cycle, islice
 from pathlib import Path
 
+from bot.demo.fact_replies import claim_verdict, passage_grades
 from bot.sandbox import Sandbox
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import POSTS
@@ -26,7 +27,6 @@ from bot.sandbox.things import Upload
 from tests.support import files
 from tests.support.classroom import announce
 from tests.support.essay_replies import EXAMPLES, script_essay
-from tests.support.fact_replies import claim_verdict, passage_grades
 from tests.support.model_server import ModelServer
 from tests.support.people import Thread, Workspace
 from tests.support.processes import ROOT, Serve

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
@@ -15,7 +16,7 @@ from bot import listeners
 from bot.jobs import DurableJobs
 from bot.listeners.catching_up import CatchUp
 from bot.listeners.router import Router
-from bot.services import connect
+from bot.services import StandIn, connect
 from bot.settings import Settings
 from bot.slack.acks import RightOfWay
 from bot.slack.api import SlackRefused, failures_sorted
@@ -36,14 +37,14 @@ JOBS_KEPT = 2 * DAY
 
 
 @contextmanager
-def running(settings: Settings, wait: bool = False) -> Iterator[App]:
+def running(settings: Settings, wait: bool = False, stand_in: StandIn | None = None) -> Iterator[App]:
     """The Bolt app, with its jobs running behind it. With `wait`, it starts once Slack and the database answer."""
     with ExitStack() as stack:
         if settings.database_url and wait:
             from storage import workers  # here, so that a SQLite install never loads the driver
 
             once_reachable(partial(workers.require_answer, settings.postgres_url))
-        bot = Bot(stack.enter_context(connect(settings)))
+        bot = Bot(replace(stack.enter_context(connect(settings)), stand_in=stand_in))
         stack.enter_context(sole_worker(settings))
         jobs = DurableJobs(settings)
         catch_up = CatchUp(bot, jobs)

@@ -23,12 +23,14 @@ from storage.errors import Refused, RubricateError, Service
 from storage.library import Library
 from storage.library.embeddings import probe_embeddings
 from storage.records import Database
+from storage.records.runs import Run
 from storage.records.spending import spend
 
 if TYPE_CHECKING:
     from bot.classroom.courses import Courses
 
 TERMINAL = "terminal"  # the owner of whatever comes from the command line
+StandIn = Callable[[Database, Run], Model | None]  # a model that takes some runs in place of the usual one, or of none
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Services:
     web: Web | None
     on_failure: Callable[[RubricateError], None] = lambda error: None  # of a service, in any workflow
     registry: Registry | None = None
+    stand_in: StandIn | None = None
 
     @property
     def policy(self) -> Policy:

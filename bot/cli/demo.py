@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
@@ -11,21 +10,23 @@ import typer
 
 from bot.cli.console import warn
 from bot.cli.serve import serving
+from bot.demo import EXAMPLES as EXAMPLES
 from storage.errors import Refused
 
-EXAMPLES = files("bot") / "examples"
 STUDENT, TEACHERS_CHANNEL = "USTUDENT1", "CTEACHERS"
 QUESTION = "Question: Should secondary schools start later in the morning?"
 FILE_SECONDS = 5
 
 
 def demo(port: Annotated[int, typer.Option(help="The page's port; 0 picks a free one.")] = 8765) -> None:
-    """Try the app in a local workspace, with no token and no key."""
+    """Try the app on an example class in a local workspace, with no token and no key."""
     from pydantic import SecretStr
 
     from bot import manifest
+    from bot.demo.script import Script
+    from bot.demo.term import Stopped, Term
     from bot.sandbox import Sandbox
-    from bot.services import TERMINAL, connect
+    from bot.services import model_of
     from bot.settings import load_settings
 
     # The workspace lives in memory, so its records must not mix with a real one's, nor outlive it.
@@ -48,25 +49,22 @@ def demo(port: Annotated[int, typer.Option(help="The page's port; 0 picks a free
         }
     )
     warn("Starting. The first run downloads a small embedding model.")
-    with connect(settings) as services:
-        services.library.add_file("Sleep and the school day.md", (EXAMPLES / "reading.md").read_bytes(), owner=TERMINAL)
-    with serving(settings) as stopped:
-        sandbox.wait_connected()
-        sent = sandbox.send(STUDENT, QUESTION, files=[("later-start.txt", (EXAMPLES / "later-start.txt").read_bytes())])
-
-        def wait_for_replies(replies: int, seconds: float) -> None:
-            with suppress(TimeoutError):
-                sandbox.wait_until(
-                    lambda: stopped.is_set() or len(sandbox.thread(sent.channel, sent.ts)) > replies, seconds
-                )
-
-        wait_for_replies(2, settings.run_seconds)  # the receipt, and the review or why there is none
-        wait_for_replies(3, FILE_SECONDS)
-        print(
-            sandbox.transcript(sent),
-            f"\nThe demo workspace is at {sandbox.url} (Ctrl-C stops it).",
-            sep="\n",
-            flush=True,
-        )
-        stopped.wait()
-        shutil.rmtree(folder, ignore_errors=True)
+    with Script() as script, serving(settings, stand_in=script.model_for) as stopped:
+        try:
+            sandbox.wait_connected()
+            term, own_model = Term(sandbox, stopped.is_set), model_of(settings) is not None
+            term.set_work(QUESTION.removeprefix("Question: "), TEACHERS_CHANNEL)
+            term.hand_in()
+            script.playing = not own_model
+            term.show_guide(own_model)
+            sent = term.threads[STUDENT]
+            with suppress(TimeoutError):  # for the marked-up Word file
+                sandbox.wait_until(lambda: sandbox.thread(sent.channel, sent.ts)[-1].files, FILE_SECONDS)
+            print(
+                f"{sandbox.transcript(sent)}\n\nThe demo workspace is at {sandbox.url} (Ctrl-C stops it).", flush=True
+            )
+            stopped.wait()
+        except Stopped:
+            pass
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -16,6 +16,7 @@ from bot.cli.console import REFUSED, warn
 from storage.errors import Refused, RubricateError
 
 if TYPE_CHECKING:
+    from bot.services import StandIn
     from bot.settings import Settings
 
 FIRST_STEPS = """\
@@ -55,7 +56,9 @@ def serve(
 
 
 @contextmanager
-def serving(settings: "Settings", port: int | None = None, host: str = "") -> Iterator[Stop]:
+def serving(
+    settings: "Settings", port: int | None = None, host: str = "", stand_in: "StandIn | None" = None
+) -> Iterator[Stop]:
     """Run the app until the block ends, and then end the process."""
     name, secret = (
         ("SLACK_SIGNING_SECRET", settings.slack_signing_secret)
@@ -72,7 +75,7 @@ def serving(settings: "Settings", port: int | None = None, host: str = "") -> It
     from bot import app, transports
 
     app.configure_logging()
-    with app.running(settings, wait=True) as bolt:
+    with app.running(settings, wait=True, stand_in=stand_in) as bolt:
         gc.freeze()  # or each full collection stops every thread to go through the libraries and dictionaries
         gc.set_threshold(20_000)  # and the default of 700 objects means many collections in every review
         stopped, key = Stop(), secret.get_secret_value()

@@ -48,6 +48,7 @@ class Page:
             web.get(r"/archives/{channel}/p{digits:\d+}", self._permalink),
             web.get("/page/state", self._state),
             web.get("/page/files/{id}", self._file),
+            web.get("/page/handouts/{name}", self._handout),
             web.post("/page/act", self._act),
         ]
 
@@ -74,6 +75,7 @@ class Page:
                 "users": {u.id: {"name": u.name, "teacher": u.teacher, "tz": u.tz} for u in workspace.users.values()},
                 "channels": {id: _summary(channel, me) for id, channel in mine.items()},
                 "commands": workspace.commands,
+                "guide": workspace.guide,
                 "threads": [[m.as_json(False) | {"private": bool(m.only_for)} for m in thread] for thread in shown],
                 "home": home and home.as_json(),
                 "modals": [modal.as_json() for modal in workspace.modals[me]],
@@ -87,8 +89,12 @@ class Page:
             raise web.HTTPNotFound(text="This file is not shared with you.")
         if file.mimetype in PICTURES:
             return web.Response(body=file.data, content_type=file.mimetype)
-        attachment = {"content-disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"}
-        return web.Response(body=file.data, content_type="application/octet-stream", headers=attachment)
+        return _download(file.name, file.data)
+
+    async def _handout(self, request: web.Request) -> web.Response:
+        if (name := request.match_info["name"]) not in self._workspace.handouts:
+            raise web.HTTPNotFound(text="The guide has no such file.")
+        return _download(name, self._workspace.handouts[name])
 
     async def _act(self, request: web.Request) -> web.Response:
         if request.content_type != "application/json":  # A form on another site cannot send this type.
@@ -125,6 +131,11 @@ class Page:
         if user == BOT_USER or user not in self._workspace.users:
             raise SlackError("user_not_found")
         return Actor(self._workspace, user)
+
+
+def _download(name: str, data: bytes) -> web.Response:
+    attachment = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return web.Response(body=data, content_type="application/octet-stream", headers=attachment)
 
 
 def _summary(channel: Channel, viewer: str) -> Json:

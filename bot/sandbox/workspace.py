@@ -34,6 +34,8 @@ class Workspace:
         self.lock = threading.RLock()
         self.scopes: Iterable[str] = set(SCOPES)
         self.commands: dict[str, str] = {}  # With what each does, for the page to suggest.
+        self.guide: Json | None = None  # For the page to show: `about`, and `steps`.
+        self.handouts: dict[str, bytes] = {}  # The files that its steps name.
         self.users = {BOT_USER: User(BOT_USER, "Rubricate")}
         self.channels: dict[str, Channel] = {}
         self.named = {"@Rubricate": BOT_USER}  # What a person types, such as #class, and its id.

@@ -35,7 +35,10 @@ def task_for(run: Run) -> Task:
 def asker_for(bot: Bot, run: Run) -> Asker:
     """A hand-in waits for the budget before it starts, and is not cut short once it has."""
     assignment = assignment_for(bot.db, run)
-    return asker_on(bot, run, assignment.id if assignment else "", rationed=not (assignment and run.draft_id))
+    asker = asker_on(bot, run, assignment.id if assignment else "", rationed=not (assignment and run.draft_id))
+    if stand_in := bot.services.stand_in:
+        asker.model = stand_in(bot.db, run) or asker.model
+    return asker
 
 
 def research_for(bot: Bot, run: Run) -> Research:

@@ -1,79 +1,68 @@
-"""`rubricate demo`, used in a browser by a teacher and a student."""
+"""`rubricate demo` with no key: every step of its guide, in a browser."""
 
-import os
-import re
-import signal
-import subprocess
-import sys
+import csv
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import browser, needs_chromium, press, send
-from tests.support.essay_replies import ESSAY, EXAMPLES, QUESTION
-from tests.support.processes import ROOT
-
-pytestmark = needs_chromium
+from tests.support.demo import begin, demo_in, mark, mark_five, saved
+from tests.support.essay_replies import GOOD_ESSAY
 
 
-@pytest.fixture
-def demo(tmp_path):
-    """What it has printed, up to the page's address."""
-    command, env = [sys.executable, "-m", "bot", "demo", "--port", "0"], os.environ | {"PYTHONPATH": str(ROOT)}
-    with subprocess.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            printed = ""
-            while "The demo workspace is at" not in printed and (line := process.stdout.readline()):
-                printed += line
-            yield printed
-            process.send_signal(signal.SIGINT)
-            assert process.wait(30) == 0
-        finally:
-            process.kill()
-
-
-@pytest.fixture
-def page(demo):
-    with browser(re.search(r"is at (\S+)", demo)[1]) as page:
+@needs_chromium
+def test_every_step_of_the_guide(tmp_path):
+    with demo_in(tmp_path) as address, browser(address) as page:
+        thread, messages, form = (page.locator(part) for part in ("#thread", "#messages", "#modal"))
         page.goto("")
-        yield page
+        expect(page.locator("#guide")).to_contain_text("A scripted server plays the model for these examples alone")
+        expect(page.locator("#guide-steps details")).to_have_count(5)
+        for shown in ("An example, written by a model", "8 and 10 hours", "Review of draft 2"):
+            expect(thread).to_contain_text(shown)
+        page.get_by_role("button", name="Student Three", exact=True).click()
+        expect(thread).to_contain_text("some families")
 
+        essay = begin(page, "Be a student")
+        expect(messages).to_be_empty()
+        page.locator("#composer input[type=file]").set_input_files(essay)
+        send(page, "#composer", "")
+        expect(thread).to_contain_text("Total: 13.5")
 
-def test_the_demo_from_the_example_to_an_approved_assignment(demo, page):
-    thread, form = page.locator("#thread"), page.locator("#modal")
-    assert "Next steps" in demo and "later-start - review.docx" in demo
-    expect(thread).to_contain_text("Your review")
+        begin(page, "Mark five")
+        press(page, "#home", "See shared wording")
+        expect(form).to_contain_text("shared with @Student Five")
+        page.locator("#modal-close").click()
+        mark_five(page)
+        page.locator("#tab-messages").click()
+        expect(messages).to_contain_text("I have moved the provisional grades")
 
-    page.locator("[data-user=UTEACHER1]").click()
-    page.locator("[data-channel=CCLASS]").click()
-    send(page, "#composer", "/assignment")
-    form.get_by_label("Title").fill("Sleep")
-    form.get_by_label("Question").fill(QUESTION)
-    form.get_by_label("Rubric file").set_input_files(EXAMPLES / "rubric.csv")
-    page.locator("#modal-submit").click()
-    page.locator("[data-channel=DTEACHER1]").click()
-    press(page, "#messages", "Confirm and announce")
-    expect(page.locator("#messages")).to_contain_text("Sleep is saved")
+        begin(page, "Decide a case")
+        expect(messages).to_contain_text("The quality loop ran out")
+        press(page, "#messages", "Edit")
+        mark(page, 4)
+        expect(messages).to_contain_text("Marked by")
 
-    page.locator("[data-user=USTUDENT2]").click()
-    page.locator("[data-channel=DSTUDENT2]").click()
-    send(page, "#composer", "Here is mine.", ESSAY)
-    expect(thread).to_contain_text("Draft 1 of 3 for Sleep")
-    press(page, "#thread", "Ask a teacher")
-    form.get_by_label("Your question").fill("Is my thesis clear?")
-    page.locator("#modal-submit").click()
-    expect(thread).to_contain_text("A teacher is looking")
+        paper = begin(page, "Ask about a paper")
+        expect(thread).to_contain_text("Total")
+        send(page, "#composer", "/paper")
+        form.get_by_label("Papers").set_input_files(paper)
+        page.locator("#modal-submit").click()
+        expect(thread).to_contain_text("29 minutes longer")
+        expect(thread.locator("img.preview")).to_have_js_property("complete", True)
+        thread.evaluate("list => list.scrollTop = 0")
+        send(page, "#thread-composer", "How was sleep measured?")
+        expect(thread.locator("article").last).to_contain_text("wrist actigraph")
+        expect(thread.locator("article").last).to_be_in_viewport()
 
-    page.locator("[data-user=UTEACHER1]").click()
-    page.locator("[data-channel=CTEACHERS]").click()
-    press(page, "#messages", "Edit")
-    for criterion in ("Thesis", "Evidence", "Other views", "Language"):
-        form.get_by_label(criterion, exact=True).fill("3")
-    form.get_by_label("Comment", exact=True).fill("Yes, it is.")
-    page.locator("#modal-submit").click()
-    expect(page.locator("#messages")).to_contain_text("Marked by")
+        gradebook = begin(page, "Fill a gradebook")
+        press(page, "#home", "Canvas or Moodle")
+        form.get_by_label("Grade sheet").set_input_files(gradebook)
+        page.locator("#modal-submit").click()
+        page.locator("#tab-messages").click()
+        sheet = saved(page, page.locator(".message a[download$='.csv']").last)["buffer"].decode("utf-8-sig")
+        marks = {row[0]: float(row[-1]) for row in csv.reader(sheet.splitlines()) if row[1].isdigit()}
+        assert marks.pop("Six, Student") == 100 and sorted(marks.values()) == [50, 50, 50, 75, 75]
 
-    page.locator("[data-user=USTUDENT2]").click()
-    page.locator("[data-channel=DSTUDENT2]").click()
-    page.locator("#tab-home").click()
-    expect(page.locator("#home")).to_contain_text("Draft 1: 12 / 16, approved")
+        page.goto("/?as=USTUDENT1")
+        send(page, "#thread-composer", "", GOOD_ESSAY)
+        expect(thread).to_contain_text("No language model is set up")
+        expect(thread).not_to_contain_text("failed")

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from bot.demo.fact_replies import claim_verdict, each, inside
 from bot.reports.issues import UNCHECKED, round_lines
 from bot.reports.shown import Shown
 from bot.views.review import review_message
@@ -12,7 +13,6 @@ from graphs.essay.rubric.builtin import BUILT_IN
 from graphs.gate import PROFILES
 from storage.documents import from_text
 from tests.support.essay_replies import APPROVAL, objection, synthesis
-from tests.support.fact_replies import claim_verdict, each, inside
 from tests.support.ferry import CROWD, FERRY, HARBOUR, SLOPE, logic_notes
 from tests.support.model_server import Failure
 

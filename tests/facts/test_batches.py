@@ -9,9 +9,10 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
+from bot.demo.fact_replies import claim_verdict, each, lines, passage_grades
 from graphs.gate import drive
 from tests.facts.essays import FALSE, TRUE, UNKNOWN, check, verdicts
-from tests.support.fact_replies import FACT_SCHEMAS, claim_verdict, each, lines, passage_grades
+from tests.support.fact_replies import FACT_SCHEMAS
 from tests.support.model_server import Failure, Raw
 from tests.support.readings import shelve
 

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.demo.fact_replies import each, essay_claims
 from graphs.facts import citation_faults, recheck, resolve_citation
 from graphs.facts.verdicts import REASONS
 from graphs.prompts import essay_material
@@ -10,7 +11,6 @@ from storage.library import library as library_module
 from storage.library.embeddings import NoEmbeddings
 from tests.facts.essays import FALSE, TRUE, UNKNOWN, check, verdicts
 from tests.support import fact_replies
-from tests.support.fact_replies import each
 from tests.support.model_server import Failure
 from tests.support.readings import shelve
 
@@ -118,7 +118,7 @@ def test_claims_that_the_student_did_not_make_are_never_checked(research, model_
 
 
 def test_past_the_cap_the_most_important_are_checked_and_the_rest_counted(research, model_server):
-    model_server.on("EssayClaims", lambda prompt: {"claims": fact_replies.essay_claims(prompt)["claims"][::-1]})
+    model_server.on("EssayClaims", lambda prompt: {"claims": essay_claims(prompt)["claims"][::-1]})
     report = check(f"{UNKNOWN} {TRUE} {FALSE}", replace(research, max_claims=2))
     assert ([claim.claim for claim in report.claims], report.left) == ([TRUE, FALSE], 1)
     assert "1 more" in report.notes[0]

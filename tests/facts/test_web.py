@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
+from bot.demo.fact_replies import each
 from graphs.facts import citation_faults
 from graphs.web import Web, WebError
 from storage.records.replies import Reply
 from tests.facts.essays import TRUE, UNKNOWN, check, verdicts
-from tests.support.fact_replies import each
 from tests.support.model_server import Failure
 from tests.support.readings import shelve
 from tests.support.web_servers import Answer

@@ -5,28 +5,11 @@ import math
 import re
 import threading
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler
 
+from bot.demo.chat import ChatHandler, Raw
+from bot.demo.loopback import LoopbackServer
 from graphs.model import Model, ModelConfig
-from tests.support.loopback import LoopbackServer
-
-
-@dataclass
-class Call:
-    schema: str
-    prompt: str
-    body: dict
-
-
-@dataclass
-class Raw:
-    """A reply's text, exactly."""
-
-    text: str
-    finish_reason: str = "stop"
-    refusal: str | None = None
 
 
 @dataclass
@@ -117,22 +100,12 @@ class ModelServer(LoopbackServer):
         return reply(call.prompt) if callable(reply) else reply
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
+class _Handler(ChatHandler):
     def do_GET(self):
         name = self.path.removeprefix("/v1/models/")
-        self._send(200, {"id": name, "object": "model", "shutdown_date": self.server.shutdown_dates.get(name)})
+        self.send_json(200, {"id": name, "object": "model", "shutdown_date": self.server.shutdown_dates.get(name)})
 
-    def do_POST(self):
-        sent = self.rfile.read(length := int(self.headers["Content-Length"]))
-        if len(sent) < length:  # the client was killed
-            return
-        body = json.loads(sent)
-        content = body["messages"][1]["content"]
-        prompt = content if isinstance(content, str) else content[-1]["text"]
-        call = Call(body["response_format"]["json_schema"]["name"], prompt, body)
+    def answer(self, call):
         if not (reply := self.server.limit(call)):
             with self.server.slots:
                 time.sleep(self.server.delay)
@@ -141,35 +114,13 @@ class _Handler(BaseHTTPRequestHandler):
             time.sleep(reply.wait)
             self.close_connection = not reply.status
             if reply.status:
-                self._send(reply.status, {"error": {"message": reply.message, **reply.details}}, reply.headers)
+                self.send_json(reply.status, {"error": {"message": reply.message, **reply.details}}, reply.headers)
             return
         raw = reply if isinstance(reply, Raw) else Raw(json.dumps(reply))
+        body = call.body
         cap = body.get("max_tokens") or body["max_completion_tokens"]
         reasoned = 0 if body.get("reasoning_effort") == "none" else min(self.server.reasoning, cap)
         raw = Raw("", "length") if reasoned == cap else raw
-        read, written = len(prompt) // 4, len(raw.text) // 4 + reasoned
-        message = {"role": "assistant", "content": None if raw.refusal else raw.text, "refusal": raw.refusal}
-        choice = {"index": 0, "finish_reason": raw.finish_reason, "message": message}
-        usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+        read, written = len(call.prompt) // 4, len(raw.text) // 4 + reasoned
         self.server.spent.append(read + written)
-        self._send(
-            200, {"id": "1", "object": "chat.completion", "model": "scripted", "choices": [choice], "usage": usage}
-        )
-
-    def _send(self, status, payload, headers=None):
-        data = json.dumps(payload).encode()
-        with suppress(ConnectionError):
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(data)))
-            for name, value in (headers or {}).items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(data)
-
-    def handle(self):
-        with suppress(ConnectionError):
-            super().handle()
-
-    def log_message(self, *_):
-        pass
+        self.complete(raw, read, written)

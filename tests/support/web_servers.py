@@ -11,8 +11,8 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
+from bot.demo.loopback import LoopbackServer
 from storage.library.keywords import stems
-from tests.support.loopback import LoopbackServer
 from tests.support.model_server import Failure
 
 

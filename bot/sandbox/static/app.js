@@ -3,6 +3,7 @@
 import { block } from "./blocks.js";
 import { composer } from "./composer.js";
 import { $, el, sync, toast } from "./dom.js";
+import { showGuide } from "./guide.js";
 import { showMessages } from "./messages.js";
 import { showModals } from "./modal.js";
 import { act, go, session } from "./session.js";
@@ -22,6 +23,7 @@ session.refresh = async () => {
   }
   [drawn, session.state] = [request, state];
   read[[place.as, place.channel]] = state.channels[place.channel].latest;
+  showGuide(state);
   drawSidebar(state, place);
   drawThread(state, place);
   drawChannel(state, place);

@@ -14,11 +14,13 @@ export function showMessages(list, messages, where) {
   const count = list.children.length;
   list.where = where;
   sync(list, messages, message);
-  if (!moved && !(wasAtEnd && messages.length > count)) return;
+  // Whoever has just sent a message wants to see it, wherever they had scrolled to.
+  const sent = messages.slice(count).some(({ user }) => user === session.place.as);
+  if (!moved && !sent && !(wasAtEnd && messages.length > count)) return;
   // Show the end, unless that would hide the start of the newest long message.
   const unread = [...list.children].slice(moved ? 0 : count);
   const long = unread.findLast((node) => node.offsetHeight > list.clientHeight * 0.8);
-  list.scrollTop = long ? long.offsetTop : list.scrollHeight;
+  list.scrollTop = long && (moved || !sent) ? long.offsetTop : list.scrollHeight;
 }
 
 function message(data) {

@@ -1,0 +1,42 @@
+"""The server that plays the model, and the choice of which runs it plays for."""
+
+import json
+
+from bot.demo.chat import Call, ChatHandler, Raw
+from bot.demo.essays import example_with
+from bot.demo.fact_replies import FACT_REPLIES, lines
+from bot.demo.loopback import LoopbackServer
+from bot.payloads import EssayInputs
+from graphs.model import Model, ModelConfig
+from storage.records import Database
+from storage.records.files import load_document
+from storage.records.runs import Run, RunKind
+
+
+class Script(LoopbackServer):
+    def __init__(self) -> None:
+        super().__init__(_Handler, "/v1")
+        self._model = Model(ModelConfig(name="scripted", base_url=self.url))
+        self._terms: tuple[object, str] | None = None
+        self.playing = True
+
+    def model_for(self, db: Database, run: Run) -> Model | None:
+        """Only for an example, word for word, under the rubric and question that the first of them came with."""
+        if not (self.playing and run.kind == RunKind.ESSAY and example_with(load_document(db, run.document_id).text)):
+            return None
+        submission = EssayInputs.of(run).submission
+        terms = (submission.rubric, submission.question)
+        self._terms = self._terms or terms
+        return self._model if terms == self._terms else None
+
+
+class _Handler(ChatHandler):
+    def answer(self, call: Call) -> None:
+        if call.schema in FACT_REPLIES:
+            reply = FACT_REPLIES[call.schema](call.prompt)
+        else:
+            sentences = lines(call.prompt, "essay")
+            essay = example_with(" ".join(sentences.values()))
+            assert essay, "`model_for` sends nothing else here"
+            reply = essay.reply(call.schema, sentences)
+        self.complete(Raw(json.dumps(reply)))
