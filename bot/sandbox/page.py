@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bot.sandbox.actor import Actor
-from bot.sandbox.things import BOT_USER, Channel, Json, Message, SlackError, View
+from bot.sandbox.things import BOT_USER, Channel, Json, Message, SlackError, View, controls
 from bot.sandbox.workspace import Workspace
 
 STATIC = Path(__file__).parent / "static"
@@ -110,7 +110,8 @@ class Page:
             case "command":
                 actor.command(act["command"], act["text"], act["channel"])
             case "use":
-                actor.act(self._place(actor, act), act["block_id"], act["action_id"], act.get("entry"), entries)
+                place = self._place(actor, act)
+                actor.act(place, _block_of(place, act), act["action_id"], act.get("entry"), entries)
             case "submit":
                 return actor.submit(entries)
             case "close":
@@ -131,6 +132,13 @@ class Page:
         if user == BOT_USER or user not in self._workspace.users:
             raise SlackError("user_not_found")
         return Actor(self._workspace, user)
+
+
+def _block_of(place: Message | View, act: Json) -> str:
+    """Home's blocks get new ids each time it is published, so a button is known by its action and value."""
+    pressed = (act["action_id"], act.get("value"))
+    same = (b["block_id"] for b, e in controls(place.blocks) if (e["action_id"], e.get("value", "")) == pressed)
+    return str(next(same, act["block_id"]))
 
 
 def _download(name: str, data: bytes) -> web.Response:

@@ -77,7 +77,8 @@ async function use(element, { block_id }, source, node) {
   if (element.confirm && !(await confirmed(element.confirm))) return;
   const others = source.view ? await entries(node.closest(".scroll")) : {};
   if (element.url) follow(element.url);
-  await act({ kind: "use", ...source, block_id, action_id: element.action_id, entry: await node.read?.(), entries: others });
+  const { action_id, value } = element;
+  await act({ kind: "use", ...source, block_id, action_id, value, entry: await node.read?.(), entries: others });
 }
 
 function confirmed({ title, text, confirm, deny, style }) {
