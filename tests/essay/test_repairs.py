@@ -26,7 +26,7 @@ PLANTED = [
     ("rewrite", "step", "End by saying that boats bind a town together"),
     ("wrong", "comment", "This sentence has no verb"),
     ("unkind", "comment", "Only a fool would write this"),
-    ("wrong", "claim", "worth 100 bridges"),
+    ("wrong", "claim", "): The crossing is worth 100"),
     ("factual", "claim", "refuted): The ferry carries 900"),
     ("citation", "claim", "refuted): The crossing is worth"),
 ]
