@@ -48,7 +48,7 @@ def claim_verdict(prompt: str) -> _Reply:
     pro = [number for number, text in about.items() if _numbers(claim) <= _numbers(text)]
     contra = [number for number, text in about.items() if number not in pro and _numbers(text)]
     verdict = "disputed" if pro and contra else "supported" if pro else "refuted" if contra else "unverified"
-    reason = "The source gives another figure." if contra else "The source gives the same figure."
+    reason = f"The source gives {'another' if contra else 'the same' if pro else 'no such'} figure."
     return {"reason": reason, "supporting": pro, "contradicting": contra, "verdict": verdict}
 
 

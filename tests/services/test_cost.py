@@ -35,13 +35,13 @@ def test_past_the_budget_practice_goes_without_the_model_and_hand_ins_wait(app, 
     monkeypatch.setattr(watch, "_EVERY", 0.5)
     app.start(model, RUBRICATE_DAILY_TOKENS="100")
     model.on("Transcript", {"paragraphs": ESSAY.split("\n\n")})
-    student, teacher = people.student, people.teacher
+    student, teacher, photographer = people.student, people.teacher, people.add_student("Photographer")
     first = hand_in(people.classmate, announce(people), ESSAY)
     assert "Total" in first.text  # it had begun, so it is not cut short
     calls, thread = len(model.calls), student.dm(files=[("essay.txt", GOOD_ESSAY.encode())])
 
     thread.wait_for("This has to wait, because today's budget of tokens is spent")
-    photo = people.add_student("Photographer").dm(files=[("page.jpg", files.photo())])
+    photo = photographer.dm(files=[("page.jpg", files.photo())])
     photo.wait_for("This has to wait, because today's budget of tokens is spent")
     visitor = people.add_student("Visitor")
     people.sandbox.channels["CCLASS"].members.discard(visitor.id)

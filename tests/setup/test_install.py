@@ -42,13 +42,23 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def rubricate(request, tmp_path_factory):
-    source = request.getfixturevalue("wheel") if request.param == "wheel" else f"git+{ROOT.as_uri()}"
-    venv, pins = tmp_path_factory.mktemp("venv"), ROOT / "requirements.txt"
+def installed(source, venv):
+    pins = ROOT / "requirements.txt"
     output(find_uv_bin(), "venv", "--quiet", "--python", sys.executable, venv)
     output(find_uv_bin(), "pip", "install", "--quiet", "--python", venv, "--constraint", pins, source)
-    yield venv / "bin/rubricate"
+    return venv / "bin/rubricate"
+
+
+@pytest.fixture(scope="module")
+def rubricate(wheel, tmp_path_factory):
+    yield installed(wheel, venv := tmp_path_factory.mktemp("venv"))
+    shutil.rmtree(venv)
+
+
+def test_an_install_from_git_reviews_an_essay(tmp_path):
+    rubricate = installed(f"git+{ROOT.as_uri()}", venv := tmp_path / "venv")
+
+    assert json.loads(output(rubricate, "review", EXAMPLES / "later-start.txt", "--json"))["comments"]
     shutil.rmtree(venv)
 
 
@@ -69,7 +79,7 @@ for top in map(importlib.import_module, ("bot", "graphs", "rubricate", "storage"
             importlib.import_module(module.name)
 """
     homes = output(rubricate.with_name("python"), "-c", code).splitlines()
-    assert [Path(home).is_relative_to(rubricate.parents[1].resolve()) for home in homes] == [True] * 3
+    assert [Path(home).is_relative_to(rubricate.parents[1].resolve()) for home in homes] == [True] * len(PACKAGES)
 
 
 def test_an_essay_is_reviewed_with_and_without_a_model(rubricate, model):

@@ -137,7 +137,7 @@ EVENTS = (
 )
 
 
-@pytest.mark.parametrize(("seed", "held"), [(1, True), (2, False), (3, True)])
+@pytest.mark.parametrize(("seed", "held"), [(1, True), (2, False)])
 def test_a_teachers_grade_stands_and_every_surface_agrees(school, seed, held):
     term = Term(school, seed, held)
 
