@@ -16,7 +16,7 @@ install: $(INSTALLED)
 # Compiled first, so that the tests' child processes start quickly even where Python may write no bytecode.
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q bot graphs rubricate storage
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

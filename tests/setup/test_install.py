@@ -64,7 +64,8 @@ def test_an_install_from_git_reviews_an_essay(tmp_path):
 
 def test_the_wheel_holds_every_file_of_the_source_and_nothing_else(wheel):
     tracked = set(output("git", "ls-files", "--cached", "--others", "--exclude-standard", *PACKAGES, cwd=ROOT).split())
-    expected = tracked - {"bot/examples"} | {f"bot/examples/{file.name}" for file in EXAMPLES.iterdir()}
+    examples = {f"bot/{file}" for file in output("git", "ls-files", "examples", cwd=ROOT).split()}
+    expected = tracked - {"bot/examples"} | examples
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 
