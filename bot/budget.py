@@ -6,7 +6,7 @@ from storage.records import Database
 from storage.records.spending import spent_today
 
 
-class BudgetSpent(NeedsPerson, ModelError):
+class _BudgetSpent(NeedsPerson, ModelError):
     """To a workflow this is a model that gives no answer, so it carries on without one."""
 
     def __init__(self) -> None:
@@ -15,5 +15,5 @@ class BudgetSpent(NeedsPerson, ModelError):
         super().__init__(Service.BUDGET, cause, cure, message=cause)
 
 
-def probe_budget(db: Database, tokens: int | None) -> BudgetSpent | None:
-    return BudgetSpent() if tokens and spent_today(db) >= tokens else None
+def probe_budget(db: Database, tokens: int | None) -> _BudgetSpent | None:
+    return _BudgetSpent() if tokens and spent_today(db) >= tokens else None

@@ -13,7 +13,7 @@ from storage.records.courses import FIRST, Role
 from storage.records.messages import Request
 from storage.records.runs import Run
 
-SlackFile = dict[str, Any]
+_SlackFile = dict[str, Any]
 
 
 class Payload(BaseModel, frozen=True):
@@ -31,7 +31,7 @@ class Sent(Payload, frozen=True):
     mention: bool = False
     form: bool = False
     question: str | None = None
-    rubric: list[SlackFile] = []
+    rubric: list[_SlackFile] = []
     choice: str = ""  # the answer to what the bot asked about it
     label: str = ""  # on the button that gave that answer
     card: str = ""  # the message that asked
@@ -42,15 +42,15 @@ class OnAssignment(Payload, frozen=True):
     assignment: str
     version: str = ""  # of a rubric
     state: AssignmentState = AssignmentState.CLOSED
-    essays: list[SlackFile] = []
+    essays: list[_SlackFile] = []
     section: str = ""
     drafts: list[str] | None = None  # to release, once they have been picked
     skipped: int = 0
 
 
 class FromLms(OnAssignment, frozen=True):
-    zip: SlackFile | None = None
-    sheet: SlackFile | None = None
+    zip: _SlackFile | None = None
+    sheet: _SlackFile | None = None
     provisional: bool = False
     feedback: bool = False
     column: str = ""  # Canvas's id of it, once the teacher has been asked
@@ -70,9 +70,9 @@ class AssignmentForm(Payload, frozen=True, extra="allow"):
     date: str | None = None
     time: str | None = None
     built_in: str | None = None
-    rubric_file: list[SlackFile] | None = None
+    rubric_file: list[_SlackFile] | None = None
     rubric_text: str | None = None
-    readings: list[SlackFile] | None = None
+    readings: list[_SlackFile] | None = None
     earlier: Terms | None = None  # when it was sent
 
 
@@ -155,7 +155,7 @@ class BriefInputs(RunInputs, frozen=True):
 
 
 class PaperInputs(RunInputs, frozen=True):
-    file: SlackFile | None = None
+    file: _SlackFile | None = None
     reference: str = ""
     key: str = ""  # in the library
     url: str = ""

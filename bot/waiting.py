@@ -10,13 +10,13 @@ from storage.downloads import Unreachable
 log = logging.getLogger("rubricate.start")
 
 T = TypeVar("T")
-FIRST_PAUSE, LONGEST_PAUSE = 0.5, 10
-REMINDER = 300  # seconds
+_FIRST_PAUSE, LONGEST_PAUSE = 0.5, 10
+_REMINDER = 300  # seconds
 
 
 def once_reachable(attempt: Callable[[], T], wait: bool = True) -> T:
     """What `attempt` returns, however long that takes."""
-    pause, remind_at = FIRST_PAUSE, 0.0
+    pause, remind_at = _FIRST_PAUSE, 0.0
     while True:
         try:
             return attempt()
@@ -25,6 +25,6 @@ def once_reachable(attempt: Callable[[], T], wait: bool = True) -> T:
                 raise
             if time.monotonic() >= remind_at:
                 log.warning("%s Waiting for it; press Ctrl-C to stop.", error)
-                remind_at = time.monotonic() + REMINDER
+                remind_at = time.monotonic() + _REMINDER
         time.sleep(pause)
         pause = min(2 * pause, LONGEST_PAUSE)

@@ -12,10 +12,10 @@ from psycopg.pq import PGconn, Ping
 from storage.downloads import Unreachable
 from storage.errors import Refused
 
-CHECK = 1  # seconds between a worker's checks that it still has its lock
-RETURN = 10  # seconds in which every live worker has taken its lock again, after the server has started
-VANISHED = 20  # and in which the server has noticed that a machine went without closing its connection
-WATCHFUL = """
+_CHECK = 1  # seconds between a worker's checks that it still has its lock
+_RETURN = 10  # seconds in which every live worker has taken its lock again, after the server has started
+_VANISHED = 20  # and in which the server has noticed that a machine went without closing its connection
+_WATCHFUL = """
     SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 5;
     SET tcp_user_timeout = 15000
 """
@@ -30,14 +30,14 @@ def require_answer(url: str) -> None:
 @contextmanager
 def living(url: str, worker: str, refusal: str) -> Iterator[None]:
     """Hold a worker's name, through any restart of the server."""
-    give_up, ended = time.monotonic() + VANISHED, threading.Event()
+    give_up, ended = time.monotonic() + _VANISHED, threading.Event()
     while not (connection := _claim(url, worker)):
         if time.monotonic() > give_up:
             raise Refused(refusal)
-        time.sleep(CHECK)
+        time.sleep(_CHECK)
 
     def keep(held: psycopg.Connection | None) -> None:
-        while not ended.wait(CHECK):
+        while not ended.wait(_CHECK):
             with suppress(psycopg.Error):
                 if held and not held.closed:
                     held.execute("SELECT 1")
@@ -52,7 +52,7 @@ def living(url: str, worker: str, refusal: str) -> Iterator[None]:
         yield
     finally:
         ended.set()
-        keeper.join(CHECK)
+        keeper.join(_CHECK)
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def dead(url: str, worker: str, refusal: str) -> Iterator[None]:
     """Refuse if the worker is alive, and otherwise keep it from starting until the block ends."""
     with psycopg.connect(url) as connection:
         [(uptime,)] = connection.execute("SELECT extract(epoch FROM now() - pg_postmaster_start_time())")
-    time.sleep(max(RETURN - float(uptime), 0))
+    time.sleep(max(_RETURN - float(uptime), 0))
     if not (claim := _claim(url, worker)):
         raise Refused(refusal)
     with claim:
@@ -69,7 +69,7 @@ def dead(url: str, worker: str, refusal: str) -> Iterator[None]:
 
 def _claim(url: str, worker: str) -> psycopg.Connection | None:
     connection = psycopg.connect(url, autocommit=True, connect_timeout=5, tcp_user_timeout=5000)
-    connection.execute(WATCHFUL)
+    connection.execute(_WATCHFUL)
     if connection.execute("SELECT 1 WHERE pg_try_advisory_lock(hashtext('worker'), hashtext(%s))", [worker]).fetchone():
         return connection
     connection.close()

@@ -52,7 +52,7 @@ def claim_verdict(prompt: str) -> _Reply:
     return {"reason": reason, "supporting": pro, "contradicting": contra, "verdict": verdict}
 
 
-def second_opinion(case: str) -> _Reply:
+def _second_opinion(case: str) -> _Reply:
     sides = claim_verdict(case)
     return {
         "meaning": inside(case, "claim"),
@@ -83,5 +83,5 @@ FACT_REPLIES: dict[str, Callable[[str], _Reply]] = {
     "EssayClaims": essay_claims,
     "ClaimGrades": each(lambda case: passage_grades(case, "claim")),
     "ClaimVerdicts": each(claim_verdict),
-    "SecondOpinions": each(second_opinion),
+    "SecondOpinions": each(_second_opinion),
 }

@@ -2,10 +2,10 @@
 
 import json
 
-from bot.demo.chat import Call, ChatHandler, Raw
-from bot.demo.essays import example_with
+from bot.demo._chat import Call, ChatHandler, Raw
+from bot.demo._essays import example_with
+from bot.demo._loopback import LoopbackServer
 from bot.demo.fact_replies import FACT_REPLIES, lines
-from bot.demo.loopback import LoopbackServer
 from bot.payloads import EssayInputs
 from graphs.model import Model, ModelConfig
 from storage.records import Database

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from bot.demo.essays import ESSAYS, load, upload
+from bot.demo._essays import ESSAYS, load, upload
 from bot.sandbox import Sandbox
 from bot.sandbox.actor import Actor
 from bot.sandbox.things import Json, Message, controls

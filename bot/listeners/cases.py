@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.classroom.grading import Marking
 from bot.listeners import marking
-from bot.listeners.pressed import Pressed
+from bot.listeners._pressed import Pressed
 from bot.listeners.router import Act, FieldError, Router
 from bot.payloads import Consenting
 from bot.tasks import Job, new_id

@@ -11,9 +11,9 @@ from typing import Protocol
 
 from sqlalchemy import select
 
+from bot.listeners._hearing import Ear
+from bot.listeners._history import History
 from bot.listeners.events import task_of
-from bot.listeners.hearing import Ear
-from bot.listeners.history import History
 from bot.slack.connection import IsConnected
 from bot.tasks import Job, Jobs, Queue, Task, lane_of
 from bot.turns.bot import Bot
@@ -24,13 +24,13 @@ from storage.records.messages import DAY, Request
 
 log = logging.getLogger("rubricate.catching_up")
 
-LOOK = 0.2  # seconds between looks at the connection
-RETRIES = 7 * 60  # Slack may still have been trying to deliver a message this old when the gap began
-SHORTEST_HOLD, LONGEST_HOLD = 10, 600
+_LOOK = 0.2  # seconds between looks at the connection
+_RETRIES = 7 * 60  # Slack may still have been trying to deliver a message this old when the gap began
+_SHORTEST_HOLD, _LONGEST_HOLD = 10, 600
 LONGEST_PAUSE = 15
 
 
-class RememberedJobs(Jobs, Protocol):
+class _RememberedJobs(Jobs, Protocol):
     def knows(self, request_id: str) -> bool:
         """Whether a job on this request has been queued."""
 
@@ -41,7 +41,7 @@ class RememberedJobs(Jobs, Protocol):
 class CatchUp:
     """Stands between the listeners and the jobs, so that what a person sends now goes behind what they sent before."""
 
-    def __init__(self, bot: Bot, jobs: RememberedJobs) -> None:
+    def __init__(self, bot: Bot, jobs: _RememberedJobs) -> None:
         self._bot, self._db, self._jobs = bot, bot.db, jobs
         self._ear, self._history = Ear(bot.db), History(bot)
         self._following, self._wake = False, threading.Event()
@@ -57,7 +57,7 @@ class CatchUp:
         def listen() -> None:
             if self._ear.check(is_connected):
                 self._wake.set()
-            self._bot.stopped.wait(LOOK)
+            self._bot.stopped.wait(_LOOK)
 
         self._following = True
         for step in (listen, self._read_next, self._release_overdue):
@@ -74,7 +74,7 @@ class CatchUp:
 
     def horizon(self) -> float:
         """No older message will be read, so the jobs on those need not be remembered."""
-        return _start_of_gap(self._ear.hearing) - RETRIES
+        return _start_of_gap(self._ear.hearing) - _RETRIES
 
     def _must_wait(self, lane: str) -> bool:
         return self._ear.deaf or self._is_behind(lane, self._ear.hearing) or bool(self._held_in(lane))
@@ -86,7 +86,7 @@ class CatchUp:
         """As long as the gap, so that a quick restart cannot hold a burst to the pace of reading history."""
         deaf, hearing = self._ear.deaf, self._ear.hearing
         length = (time.time() if deaf else hearing.gap_end) - _start_of_gap(hearing)
-        return min(max(length, SHORTEST_HOLD), LONGEST_HOLD)
+        return min(max(length, _SHORTEST_HOLD), _LONGEST_HOLD)
 
     def _read_next(self) -> None:
         """One person's turn. Those who are waiting go first."""
@@ -94,7 +94,7 @@ class CatchUp:
         deaf, hearing = self._ear.deaf, self._ear.hearing
         waiting = self._db.all(select(HeldJob.lane).order_by(HeldJob.id).limit(1))
         if deaf or (hearing.gap_start is None and not waiting):
-            self._wake.wait(SHORTEST_HOLD)
+            self._wake.wait(_SHORTEST_HOLD)
         elif hearing.gap_start is not None and self._listed_at != hearing.gap_end:
             self._unread = {lane_of(person): person for person in self._history.people()}
             self._listed_at = hearing.gap_end
@@ -118,7 +118,7 @@ class CatchUp:
 
     def _missed(self, person: str, hearing: Hearing) -> list[Task]:
         bookmark, days = self._bookmark(lane_of(person)), self._bot.settings.retention_days
-        unread_from = max(_start_of_gap(hearing), bookmark.read_until) - RETRIES
+        unread_from = max(_start_of_gap(hearing), bookmark.read_until) - _RETRIES
         sent = self._history.sent_by(person, max(unread_from, hearing.first, time.time() - days * DAY if days else 0))
         forgotten = self._bookmark(lane_of(person)).forgotten  # they may have asked while Slack was answering
         # The jobs tell what has been handled, since a request goes when its sender's work is deleted.
@@ -163,7 +163,7 @@ class CatchUp:
             except Exception as error:
                 if pause < LONGEST_PAUSE:  # after that, the log has it often enough
                     log_failure("catching up", error)
-                pause = min(2 * pause or LOOK, LONGEST_PAUSE)
+                pause = min(2 * pause or _LOOK, LONGEST_PAUSE)
 
 
 def _start_of_gap(hearing: Hearing) -> float:

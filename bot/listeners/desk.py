@@ -6,7 +6,7 @@ from bot.classroom.history import history_of
 from bot.classroom.terms import due_from, terms_of
 from bot.classroom.work import StudentWork
 from bot.listeners import lms, overlap
-from bot.listeners.pressed import Pressed
+from bot.listeners._pressed import Pressed
 from bot.listeners.router import Act, FieldError, Router
 from bot.payloads import OnWork
 from bot.slack.people import ONLY_A_TEACHER

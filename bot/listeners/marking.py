@@ -12,7 +12,7 @@ from bot.classroom.grading import Marking
 from bot.classroom.margin import read_comments
 from bot.classroom.marks import GivenMark, Margin, comment_key
 from bot.classroom.work import StudentWork
-from bot.listeners.pressed import CHANGED, Pressed, run_of
+from bot.listeners._pressed import CHANGED, Pressed, run_of
 from bot.listeners.router import Act, FieldError, Router
 from bot.turns.bot import place_of
 from bot.turns.cases import card_of

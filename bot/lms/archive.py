@@ -16,8 +16,8 @@ from storage.documents import ESSAY, Limits, one_line
 from storage.documents.limits import MB
 from storage.errors import Refused
 
-MOST_ENTRIES, MOST_FILES_EACH = 10_000, 20
-_LONGEST_LISTING = 1000 * MOST_ENTRIES  # bytes
+_MOST_ENTRIES, MOST_FILES_EACH = 10_000, 20
+_LONGEST_LISTING = 1000 * _MOST_ENTRIES  # bytes
 _IN_PARTS = "Download the submissions in parts, and import each."
 
 _MOODLE = re.compile(
@@ -119,18 +119,18 @@ def _from_canvas(path: str, who: Identity, found: re.Match[str]) -> Member:
 
 def _opened(name: str, data: bytes) -> zipfile.ZipFile:
     ZIP.check_size(name, len(data))
-    too_many = Refused(f"“{name}” has more than the limit of {MOST_ENTRIES:,} entries. {_IN_PARTS}")
+    too_many = Refused(f"“{name}” has more than the limit of {_MOST_ENTRIES:,} entries. {_IN_PARTS}")
     try:
         # The zip's last record says how long its list is, and merely reading a list of millions would take minutes.
         entries, listing = struct.unpack_from("<HI", data, data.rindex(b"PK\x05\x06") + 10)
-        if MOST_ENTRIES < entries < 0xFFFF or _LONGEST_LISTING < listing < 0xFFFFFFFF:
+        if _MOST_ENTRIES < entries < 0xFFFF or _LONGEST_LISTING < listing < 0xFFFFFFFF:
             raise too_many
-        if data.count(b"PK\x01\x02") > 50 * MOST_ENTRIES:  # a Word file that is not compressed has a list of its own
+        if data.count(b"PK\x01\x02") > 50 * _MOST_ENTRIES:  # a Word file that is not compressed has a list of its own
             raise too_many
         archive = zipfile.ZipFile(io.BytesIO(data))
     except (*_DAMAGED, struct.error):
         raise Refused(f"“{name}” is not a zip, or is damaged. Download the submissions again.") from None
-    if len(archive.infolist()) > MOST_ENTRIES:
+    if len(archive.infolist()) > _MOST_ENTRIES:
         raise too_many
     if sum(entry.file_size for entry in archive.infolist()) > ZIP.unpacked_megabytes * MB:
         raise Refused(f"“{name}” unpacks to more than the limit of {ZIP.unpacked_megabytes:,} MB. {_IN_PARTS}")

@@ -33,7 +33,7 @@ from storage.records.courses import in_slack
 from storage.records.files import File, load_document, save_document, save_file
 from storage.records.runs import Run, RunKind, RunState
 
-NEW, UNCHANGED, UNREAD = "new", "unchanged", "unread"
+_NEW, _UNCHANGED, UNREAD = "new", "unchanged", "unread"
 _HEADING = re.compile(rb"<h1[^>]*>(.{0,1000}?)</h1>", re.DOTALL | re.IGNORECASE)
 _STRAY = "Its name does not say whose it is."
 _LATE = "Canvas does not say how late work is, so the late penalty is that of one day. An extension lifts it."
@@ -94,7 +94,7 @@ class Import:
 
     @property
     def report(self) -> Report:
-        new, same, unread = (sum(t.status == status for t in self.taken) for status in (NEW, UNCHANGED, UNREAD))
+        new, same, unread = (sum(t.status == status for t in self.taken) for status in (_NEW, _UNCHANGED, UNREAD))
         counts = f"{new} new, {same} unchanged, {unread} with nothing that I could read"
         report = Report(f"Submissions for “{self.assignment.name}”: {counts}.", notes=list(self.notes))
         for taken in self.taken:
@@ -103,7 +103,7 @@ class Import:
         for path in self.strays:
             report.add("Not read", f"“{one_line(path)}”: {_STRAY}")
         for taken in self.taken:
-            if taken.status == NEW and taken.draft and taken.draft.days_late:
+            if taken.status == _NEW and taken.draft and taken.draft.days_late:
                 report.add("Late", self.students.name(taken.student))
         from_canvas = any(self.students.identity(t.student, Scheme.MOODLE) is None for t in self.taken)
         if "Late" in report.groups and from_canvas and terms_of(self.assignment).late_penalty:
@@ -155,7 +155,7 @@ class Import:
         if days_late is not None and days_late != draft.days_late:
             self.db.change(draft, days_late=days_late)
         ours = EssayInputs.of(self.db.get(Run, draft.id)).asked_in == self.cause
-        taken.draft, taken.status = draft, NEW if ours else UNCHANGED
+        taken.draft, taken.status = draft, _NEW if ours else _UNCHANGED
         return taken
 
     def _files(self, taken: Taken, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:

@@ -13,6 +13,7 @@ from bot.slack.api import TokenRefused, passed_over
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
 from bot.turns import (
+    _parking,
     assignments,
     briefs,
     calibration,
@@ -29,7 +30,6 @@ from bot.turns import (
     messages,
     paper_questions,
     papers,
-    parking,
     privacy,
     reviews,
     withdrawal,
@@ -126,8 +126,8 @@ def perform(bot: Bot, task: Task) -> list[Task]:
             return TURNS[task.job](bot, task)
         except Exception as error:
             fault = needs_person(error)
-            if fault and parking.can_wait_for(fault):
-                return _see_through(bot, task, partial(parking.park, bot, task, fault))
+            if fault and _parking.can_wait_for(fault):
+                return _see_through(bot, task, partial(_parking.park, bot, task, fault))
             if isinstance(error, WhichCourse):
                 return _give_up(bot, task, which(error.courses, error.request_id, task))
             if isinstance(error, Refused):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.tasks import Jobs
-from bot.turns import alerts, home, parking
+from bot.turns import _parking, alerts, home
 from bot.turns.bot import Bot
 from bot.turns.dispatch import log_failure
 from storage.errors import Service
@@ -24,7 +24,7 @@ def keep_watch(bot: Bot, jobs: Jobs) -> None:
         for trouble in bot.troubles.known:
             if trouble.worker == bot.troubles.worker or time.time() - trouble.tried > _ABANDONED:
                 _safely(partial(_attend_to, bot, trouble, started))
-        _safely(partial(parking.release, bot, jobs))
+        _safely(partial(_parking.release, bot, jobs))
         if not bot.troubles.changed.wait(_EVERY) and not bot.stopped.is_set():
             _safely(bot.api.probe)  # an app with a dead token may get no event that would show it
 

@@ -38,7 +38,7 @@ def assignment_form(name: str, terms: Terms, courses: Sequence[Course] = ()) -> 
         "Save" if name else "Preview",
         field("title", "Title", inputs.text(name, limit=70), required=True),
         field("question", "Question", inputs.text(terms.question, multiline=True, limit=2500), required=True),
-        course_field(courses),
+        _course_field(courses),
         field(
             "channels", "Class channels", inputs.channels(terms.channels), "Their members are the class.", required=True
         ),
@@ -72,7 +72,7 @@ def assignment_form(name: str, terms: Terms, courses: Sequence[Course] = ()) -> 
     )
 
 
-def course_field(courses: Sequence[Course]) -> Block | None:
+def _course_field(courses: Sequence[Course]) -> Block | None:
     options = inputs.choice({course.id: course.title for course in courses})
     return field("course", "Course", options, required=True) if len(courses) > 1 else None
 
@@ -82,7 +82,7 @@ def copy_form(name: str, courses: Sequence[Course]) -> Block:
         Form.COPY_ASSIGNMENT,
         "Copy the assignment",
         "Preview",
-        course_field(courses),
+        _course_field(courses),
         field("title", "Title", inputs.text(name, limit=70), required=True),
         context("The question, rubric, settings and readings are copied. The due date and students' work are not."),
     )

@@ -10,7 +10,7 @@ from bot.classroom.standing import Standing, counted
 from bot.classroom.term import Tally
 from bot.classroom.terms import rubric_of, terms_of
 from bot.classroom.work import StudentWork
-from bot.views import commands, inputs
+from bot.views import _commands, inputs
 from bot.views.assignments import controls, facts
 from bot.views.blind import asking
 from bot.views.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
@@ -70,7 +70,7 @@ def student_home(works: Sequence[Progress]) -> Block:
         ("Practice", [w for w in works if not w.assignment]),
     ):
         blocks += [header(title), *map(_progress, group[:MOST_WORKS]), DIVIDER] if group else []
-    return home(*blocks, section(HOW_TO), commands.usual())
+    return home(*blocks, section(HOW_TO), _commands.usual())
 
 
 def teacher_home(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from bot.classroom.withdrawal import MINUTES
 from bot.classroom.work import StudentWork
-from bot.views import commands, inputs
+from bot.views import _commands, inputs
 from bot.views.blocks import Block, Message, button, context, message, notice, section
 from bot.views.ids import Action, Form
 from bot.views.markup import Markup, bold, count, joined, md
@@ -36,7 +36,7 @@ HOW_TO = md(
 
 
 def how_to(said: str = "") -> Message:
-    return message("How to send me an essay", commands.typed(said), section(HOW_TO), commands.usual())
+    return message("How to send me an essay", _commands.typed(said), section(HOW_TO), _commands.usual())
 
 
 def essay_form(question: str) -> Block:

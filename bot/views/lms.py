@@ -11,7 +11,7 @@ from storage.records.classwork import Assignment
 
 PROVISIONAL, FEEDBACK = "provisional", "feedback"
 MOST_LISTED = 30  # under one heading. The whole report then comes as a file.
-MOST_TO_CHOOSE_FROM = 1000  # a longer menu would not fit in a form
+_MOST_TO_CHOOSE_FROM = 1000  # a longer menu would not fit in a form
 _IN_A_ROW, _MOST_COLUMNS, _IN_A_GROUP = 25, 200, 100
 
 
@@ -39,7 +39,7 @@ def form(assignment: Assignment) -> Block:
 def outside_slack(names: Mapping[str, str]) -> Block:
     """A field for choosing one of the students whom Slack's own menu lacks."""
     label, listed = "Or one who is not in Slack", list(names.items())
-    if len(listed) > MOST_TO_CHOOSE_FROM:
+    if len(listed) > _MOST_TO_CHOOSE_FROM:
         return inputs.field("imported", label, inputs.text(limit=100), "Their name, or their number in the LMS.")
     groups = (inputs.choice(dict(listed[n : n + _IN_A_GROUP]))["options"] for n in range(0, len(listed), _IN_A_GROUP))
     labelled = [{"label": options[0]["text"], "options": options} for options in groups]

@@ -9,13 +9,13 @@ from storage.documents import Document, Span
 from storage.documents.references import LABEL, is_heading, label_number
 
 PARTICLE = r"(?:v[ao]n|de[lrns]?|d[aiou]s?|della|l[ae]|ter|ten|bin|ibn|al|el|zu)"
-CAPITAL = r"[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩА-Я]"
-NAME = rf"(?:(?:d['’]|al-|el-)?{CAPITAL}[\w'’-]*)"
+_CAPITAL = r"[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩА-Я]"
+NAME = rf"(?:(?:d['’]|al-|el-)?{_CAPITAL}[\w'’-]*)"
 YEAR = r"(?:1[5-9]|20)\d\d"
 
-_SURNAME = rf"(?:(?i:{PARTICLE}) ){{0,2}}(?!{CAPITAL}[., ]|Jr\b){NAME}"
-_INITIAL = rf"{CAPITAL}[hu]?\.(?:-?{CAPITAL}\.)*"
-_INITIALS = rf"(?:{_INITIAL}(?: {_INITIAL})*|{CAPITAL}{{1,3}}\b\.?)"
+_SURNAME = rf"(?:(?i:{PARTICLE}) ){{0,2}}(?!{_CAPITAL}[., ]|Jr\b){NAME}"
+_INITIAL = rf"{_CAPITAL}[hu]?\.(?:-?{_CAPITAL}\.)*"
+_INITIALS = rf"(?:{_INITIAL}(?: {_INITIAL})*|{_CAPITAL}{{1,3}}\b\.?)"
 _NAME_ENDS = r"(?=[,.:;]| \(| and | & | et |$)"
 GROUP = (
     r"Academy|Administration|Agency|Association|Authority|Bank|Board|Bureau|Cent(?:er|re)s?|Clinic|College|Commission"
@@ -182,7 +182,7 @@ def _carries_on(above: str, line: str) -> bool:
     if _OPENS.match(line):
         return False
     return not _CLOSED.search(above) or not (
-        re.match(rf"{CAPITAL}|[\"“‘']|\w+, ", line) and re.search(r"\.\W? .*\w", line)
+        re.match(rf"{_CAPITAL}|[\"“‘']|\w+, ", line) and re.search(r"\.\W? .*\w", line)
     )
 
 

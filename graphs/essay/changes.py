@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from graphs.essay.following import SAME_SENTENCE as SAME_SENTENCE
-from graphs.essay.following import Revision
+from graphs.essay._following import SAME_SENTENCE as SAME_SENTENCE
+from graphs.essay._following import Revision
 from graphs.essay.grounding import QUOTED
 from graphs.essay.measured.fault import Topic
 from graphs.essay.review import Comment, Review

@@ -7,9 +7,9 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graphs.essay import describe
+from graphs.essay._parts import label_in, parts_of, unanswered, what_changed
 from graphs.essay.examples import anchors
 from graphs.essay.grounding import Grounds
-from graphs.essay.parts import label_in, parts_of, unanswered, what_changed
 from graphs.essay.rubric import Rubric
 from graphs.essay.state import Draft, EssayContext, EssayState, rubric_of, submission_of
 from graphs.facts import citation_faults

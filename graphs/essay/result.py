@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
 from graphs.essay import _sources
+from graphs.essay._parts import WHOLE, subject_of, unanswered
+from graphs.essay._sparing import Spared
 from graphs.essay.examples import marker_of
 from graphs.essay.grounding import Grounds
 from graphs.essay.marks import BLOCKED as BLOCKED
 from graphs.essay.marks import marks_of, sentences_of
 from graphs.essay.measured import off_question
-from graphs.essay.parts import WHOLE, subject_of, unanswered
 from graphs.essay.priority import ranked
 from graphs.essay.review import STRONGEST, Comment, Mark, Point, Review
 from graphs.essay.screening import suspicion_about
-from graphs.essay.sparing import Spared
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
 from graphs.essay.topics import HABITS

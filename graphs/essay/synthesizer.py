@@ -7,9 +7,9 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graphs.essay import describe
+from graphs.essay._parts import WHOLE, parts_of, unanswered
 from graphs.essay.examples import anchors
 from graphs.essay.grounding import words_of
-from graphs.essay.parts import WHOLE, parts_of, unanswered
 from graphs.essay.priority import about_language
 from graphs.essay.review import Comment, Point
 from graphs.essay.state import Draft, EssayContext, EssayState, ProposedMark, findings_of, rubric_of, submission_of

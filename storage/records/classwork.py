@@ -10,7 +10,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from storage import old_names
 from storage.errors import Refused
-from storage.records.columns import OneOf
+from storage.records._columns import OneOf
 from storage.records.courses import FIRST
 from storage.records.database import DELETED, Database, Dated, Row
 from storage.records.grades import Grade

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import delete, select, update
 
-from bot.listeners import catching_up, history
+from bot.listeners import _history, catching_up
 from bot.listeners.catching_up import CatchUp
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import Buckets
@@ -81,7 +81,7 @@ def caught_up(db, since):
 @pytest.fixture(autouse=True)
 def no_retries(sandbox, monkeypatch):
     sandbox.delivery.retry_delays = ()
-    monkeypatch.setattr(catching_up, "LOOK", 0.02)
+    monkeypatch.setattr(catching_up, "_LOOK", 0.02)
 
 
 @pytest.fixture
@@ -99,7 +99,7 @@ def desk(sandbox, tmp_path, monkeypatch):
 
 @pytest.fixture
 def unpaced(monkeypatch):
-    monkeypatch.setattr(history, "AT_ONCE", 1000)
+    monkeypatch.setattr(_history, "AT_ONCE", 1000)
 
 
 def test_nothing_from_before_the_first_start_is_taken_up(desk, sandbox):
@@ -108,7 +108,7 @@ def test_nothing_from_before_the_first_start_is_taken_up(desk, sandbox):
 
 
 def test_dms_old_threads_and_open_threads_in_channels_are_read_in_order(desk, people, monkeypatch, unpaced):
-    monkeypatch.setattr(history, "PAGE", 2)
+    monkeypatch.setattr(_history, "PAGE", 2)
     student, [old] = people.student, people.sandbox.threads(people.student.dm_channel)[0]
     in_class = people.teacher.say("CCLASS", "An announcement")
     bind_thread(desk.db, in_class.channel, in_class.ts, Work(id="W", owner=student.id))
@@ -165,7 +165,7 @@ def test_a_live_request_goes_behind_its_senders_missed_ones_and_ahead_of_the_res
     for student in students:
         student.dm(f"Missed, from {student.name}")
     desk.start()
-    sandbox.wait_until(lambda: len(desk.queued) >= history.AT_ONCE - 1)
+    sandbox.wait_until(lambda: len(desk.queued) >= _history.AT_ONCE - 1)
     late = next(student for student in students if f"Missed, from {student.name}" not in desk.queued)
     desk.live(people.teacher, "Home", Job.HOME)
     assert "Home" in desk.queued
@@ -178,9 +178,9 @@ def test_a_live_request_goes_behind_its_senders_missed_ones_and_ahead_of_the_res
 
 def test_the_pace_stays_within_slacks_limit(desk, monkeypatch):
     clock, calls, buckets, bot = [0.0], [], Buckets(), Bot(desk.services)
-    monkeypatch.setattr(history, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    monkeypatch.setattr(_history, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
     monkeypatch.setattr(bot.stopped, "wait", lambda seconds: clock.__setitem__(0, clock[0] + max(seconds, 0)))
-    reader = history.History(bot)
+    reader = _history.History(bot)
     for _ in range(60):
         reader.people()
         calls.append(clock[0])
@@ -209,7 +209,7 @@ def test_a_stop_during_catching_up_loses_nothing_and_keeps_the_order(desk, peopl
 
 
 def test_a_live_request_is_not_held_for_ever_when_history_fails(desk, people, sandbox, monkeypatch):
-    monkeypatch.setattr(catching_up, "LONGEST_HOLD", 0.1)
+    monkeypatch.setattr(catching_up, "_LONGEST_HOLD", 0.1)
     sandbox.fault = lambda method, args: "500" if method == "conversations.history" else None
     desk.start().live(people.student, "Live")
 

@@ -77,7 +77,7 @@ def test_a_start_waits_for_the_database_and_for_slack_and_says_so(sandbox, peopl
 
 @needs_postgres
 def test_a_workers_name_is_held_against_other_machines_through_a_restart_of_the_database(tmp_path, monkeypatch):
-    for name, seconds in {"CHECK": 0.05, "RETURN": 2, "VANISHED": 0}.items():
+    for name, seconds in {"_CHECK": 0.05, "_RETURN": 2, "_VANISHED": 0}.items():
         monkeypatch.setattr(workers, name, seconds)
     with postgres_server() as postgres:
         url = postgres()

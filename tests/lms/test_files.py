@@ -44,7 +44,7 @@ def test_a_files_name_says_whose_it_is(path, whose, name, late):
 
 
 def test_a_zip_past_a_limit_or_of_another_kind_is_refused(monkeypatch):
-    many = files.zipped({f"a_{n}_1_a.txt": "" for n in range(archive.MOST_ENTRIES + 1)})
+    many = files.zipped({f"a_{n}_1_a.txt": "" for n in range(archive._MOST_ENTRIES + 1)})
     large = files.zipped({"a_1_2_a.txt": " " * 26 * 2**20})
     for data, why in ((many, "10,000 entries"), (b"PK\x03\x04", "damaged"), (files.docx("An essay"), "is named as")):
         with pytest.raises(Refused, match=why):

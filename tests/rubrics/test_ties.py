@@ -4,7 +4,7 @@ import pytest
 
 from graphs.essay.outlook import outlook, tie_of, unmarked_warning
 from graphs.essay.rubric import Criterion, Level, as_text, read_rubrics
-from graphs.essay.rubric.ties import trait_for
+from graphs.essay.rubric.ties import _trait_for
 from tests.support.shared import DATA, needs_shared
 
 TABLE = b"Criterion,Good (4),Poor (1)\nThesis,Arguable,Absent\nSPaG,Clean,Messy\nOn time,Yes,No\n"
@@ -37,7 +37,7 @@ TABLE = b"Criterion,Good (4),Poor (1)\nThesis,Arguable,Absent\nSPaG,Clean,Messy\
     ],
 )
 def test_language_is_tied_and_ideas_are_not(name, description, trait):
-    assert trait_for(Criterion(name=name, weight=4, levels=[Level(points=4, description=description)])) == trait
+    assert _trait_for(Criterion(name=name, weight=4, levels=[Level(points=4, description=description)])) == trait
 
 
 def traits(text, asker):

@@ -8,8 +8,8 @@ from slack_sdk.errors import SlackApiError
 
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import POSTS, POSTS_IN_A_CHANNEL, Buckets
+from bot.slack import _pace
 from bot.slack import api as api_module
-from bot.slack import pace
 from bot.slack.api import Api
 from storage.downloads import Unreachable
 
@@ -44,7 +44,7 @@ class Slack:
 @pytest.fixture
 def connect(monkeypatch):
     def to(slack):
-        for module in (api_module, pace):
+        for module in (api_module, _pace):
             monkeypatch.setattr(module, "time", slack)
         return Api(slack), slack
 

@@ -24,9 +24,10 @@ def parameters(thing):
 def public_names(root):
     for file in sorted(file for package in PACKAGES for file in (root / package).rglob("*.py")):
         parts = file.relative_to(root).with_suffix("").parts
-        if ("migrations" in parts[:-1] and parts[-1] != "__init__") or parts[-1] == "__main__":
+        named = [part for part in parts if part != "__init__"]
+        if "migrations" in named[:-1] or any(part.startswith("_") for part in named):
             continue
-        module = importlib.import_module(".".join(part for part in parts if part != "__init__"))
+        module = importlib.import_module(".".join(named))
         tree = ast.parse(file.read_bytes())
         for name in dict.fromkeys([*_defined(tree), *getattr(module, "__all__", ())]):
             yield _line(f"{module.__name__}:{name}", getattr(module, name))

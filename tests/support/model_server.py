@@ -7,8 +7,8 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from bot.demo.chat import ChatHandler, Raw
-from bot.demo.loopback import LoopbackServer
+from bot.demo._chat import ChatHandler, Raw
+from bot.demo._loopback import LoopbackServer
 from graphs.model import Model, ModelConfig
 
 

@@ -64,11 +64,11 @@ def read_rubrics(name: str, data: bytes, asker: Asker) -> list[Rubric]:
 
 def tied(rubric: Rubric) -> Rubric:
     """With a trait for each criterion about language that has none."""
-    criteria = [c.model_copy(update={"trait": c.trait or trait_for(c)}) for c in rubric.criteria]
+    criteria = [c.model_copy(update={"trait": c.trait or _trait_for(c)}) for c in rubric.criteria]
     return rubric.model_copy(update={"criteria": criteria})
 
 
-def trait_for(criterion: Criterion) -> Trait | None:
+def _trait_for(criterion: Criterion) -> Trait | None:
     """The name decides where it is plain, and the descriptions where it is not."""
     name = criterion.name.casefold()
     if criterion.teacher_only or _NOT_LANGUAGE.search(name):
