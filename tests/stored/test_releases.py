@@ -86,7 +86,7 @@ def test_a_teachers_grade_an_open_question_and_a_concern_are_kept(release, app, 
     assert all(row.items() <= now[row["Name"]].items() for row in then)
 
     teacher.click(teacher.wait_for("Where should my thesis go?", "CTEACHERS"), "Reply")
-    teacher.submit({"Reply": "In the first paragraph."})
+    teacher.submit({"Your reply": "In the first paragraph."})
     student.wait_for("In the first paragraph.")
 
     assert "1 concern to follow up" in teacher.open_home().text
