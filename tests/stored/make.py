@@ -47,9 +47,9 @@ def grade_an_assignment(serve, people):
     teacher.click(teacher.form, "Edit")
     teacher.submit({"Thesis": "2", "Comment": "Say what you think sooner."})
     serve.settle()
-    student.click(thread.wait_for("Your review"), "Ask a teacher")
+    student.click(thread.wait_for("has marked this review"), "Ask a teacher")
     student.submit({"Your question": "Where should my thesis go?"})
-    teacher.command("/assignment", f"close {GRADED}")
+    teacher.command("/assignment", f"close {GRADED}", "CCLASS")
     serve.settle()
     return serve.run("grades", GRADED).stdout
 
