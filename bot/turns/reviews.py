@@ -72,7 +72,8 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Task]:
         return []
     spared = work is not None and _settle_setback(bot, run, work)
     if work:
-        no_better = inputs.mends and went_no_better(bot.db.get(Run, inputs.mends), run)
+        # Once a teacher has sent it back, it has already taken the first review's place.
+        no_better = inputs.mends and not run.loop and went_no_better(bot.db.get(Run, inputs.mends), run)
         if no_better or not grading.record(bot.db, work, run):
             return _keep_the_last(bot, run, inputs, work)
         work = StudentWork.holding(bot.db, work[run.draft_id].draft)
