@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tests.support.storm import TROUBLES, Storm, storm
 from tests.support.storm_checks import breaches
+from tests.support.storm_seminar import OVERTAKEN
 
 STARTING = 7  # one kill in this many comes while the app starts
 TROUBLED = 5  # one start in this many meets a failure that needs a person
@@ -25,6 +26,7 @@ def report(weather: Storm) -> None:
     print(f"troubles: {dict(weather.troubles)}; messages that Slack never delivered: {weather.undelivered}")
     pupils, grades = weather.seminar.pupils, "SELECT origin, count(*) FROM grades GROUP BY origin"
     print(f"drafts handed in: {sum(p.drafts for p in pupils)}, by {sum(bool(p.drafts) for p in pupils)} students")
+    print(f"second drafts that the third overtook: {sum(pupil.times_told(OVERTAKEN) for pupil in pupils)}")
     print(f"grades: {dict(weather.serve.query('records', grades))}")
     print(f"acknowledged: {dict(sent)}, and decisions on {decided} cards before the last start")
     print(f"model calls answered: {answers}, of which again after a kill: {answers - len(weather.model.answered)}")

@@ -243,7 +243,7 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
     if same := next((s.draft for s in reversed(work.live) if _is_the_same(bot, s.draft, essay.document, row)), None):
         db.change(request, fields=Sent.of(request).stored(same_as=same.id))
         return [Task(Job.REPEAT, request.id, row.id)]
-    if not Sent.of(request).choice and (doubt := _doubts.about(db, work, essay.document, pasted=not request.files)):
+    if doubt := _doubts.about(db, work, essay.document, request):
         return _ask(bot, request, *doubt)
     if not work.takes_a_draft_at(request.sent_at):
         bot.poster.post(f"{request.id}:reply", place_of(request), views.not_taken(work, request.sent_at))

@@ -13,6 +13,7 @@ from storage.documents import ESSAY
 BRANCHES = {"language": "Language", "logic": "Argument", "rubric": "Rubric", "facts": "Facts"}
 PRACTICE, REVIEW, EXTRACT = "practice", "review", "extract"
 DRAFT, ASKING, LEAVE = "draft", "question", "leave"
+ALL_THE_SAME = "all the same"
 LEFT = "I have not taken it, and it used no draft."
 OWN_QUESTION = "You gave a question of your own. Is this for an assignment, or practice on that question?"
 ALSO_AN_ESSAY = "If you meant this as an essay, I can review it."

@@ -69,11 +69,6 @@ def parked(cause: str) -> Message:
     )
 
 
-def overtaken(*task: str) -> Message:
-    text = "I can read this now, but you have handed in another essay since, so I have left it."
-    return notice(text, button("Take this one too", Action.RETRY_JOB, *task))
-
-
 def waiting(limited: bool) -> str:
     why = "is at its rate limit" if limited else "is busy"
     return f"The language model {why}, so this is waiting its turn. There is no need to send it again."

@@ -87,6 +87,26 @@ def test_a_second_run_that_is_spoiled_too_is_kept_from_the_student(workspace, ap
     assert AGAIN in workspace.teacher.open_home().buttons
 
 
+def test_a_second_run_that_is_spoiled_only_once_a_teacher_sends_it_back_reaches_the_student(workspace, app, model):
+    teacher = workspace.teacher
+    model.fault = lambda call: NO_CREDIT if call.schema == "Critique" else None
+    thread = workspace.student.dm(files=FILE)
+    thread.wait_for("Your review")
+    model.fault = lambda call: None
+    script_escalation(model)
+    workspace.wait_until(lambda: not app.db.all(select(Trouble)))
+    teacher.click(teacher.open_home(), AGAIN)
+    thread.wait_for("A teacher is looking")
+
+    model.fault = lambda call: NO_CREDIT if call.schema == "Critique" else None
+    teacher.click(teacher.wait_for("The quality loop ran out", "CTEACHERS"), "Send back")
+    teacher.submit({"Guidance": "Name the objection."})
+    app.settle()
+
+    assert thread.text.count("Your review") == 2
+    assert not times_told(teacher, "I could not mark")
+
+
 def test_a_revoked_token_holds_jobs_until_a_start_with_a_good_one(unaided, sandbox, app, caplog):
     def revoke_before_the_review(method, args):
         if "Your review" in str(args):
@@ -174,9 +194,25 @@ def test_files_that_cannot_be_read_wait_unless_their_writer_has_handed_in_anothe
     model.fault = lambda call: None
 
     assert "Total" in photo.wait_for("Review of draft 1").text
-    classmate.click(file.wait_for("you have handed in another essay since"), "Take this one too")
+    classmate.click(file.wait_for("You have handed in another essay since"), "Take this one too")
     file.wait_for("Review of draft 2")
     assert app.db.all(select(ParkedJob)) == []
+
+
+def test_a_draft_that_slack_delivers_after_a_later_one_does_not_take_its_place(workspace, sandbox, app, monkeypatch):
+    student, delayed = workspace.student, []
+    thread = hand_in(student, announce(workspace), ESSAY)
+    app.settle()
+    with monkeypatch.context() as patch:
+        patch.setattr(sandbox.delivery, "send_event", delayed.append)
+        student.reply(thread, files=[("second.txt", f"{ESSAY} I will add more.".encode())])
+    student.reply(thread, files=[("third.txt", f"{ESSAY} That is all.".encode())])
+    thread.wait_for("Draft 2 of 3")
+    sandbox.delivery.send_event(*delayed)
+
+    student.click(thread.wait_for("You have handed in another essay since"), "Leave it")
+    thread.wait_for("it used no draft")
+    assert "Got second.txt" not in thread.text and grades(workspace)[student.name]["Drafts"] == "2"
 
 
 def test_an_essay_that_the_model_declines_goes_to_a_teacher(workspace, model):

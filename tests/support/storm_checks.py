@@ -11,10 +11,9 @@ from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY
 from tests.support.paper_replies import PAPER_TEXT
 from tests.support.storm import MODEL_KEY
-from tests.support.storm_seminar import MARKED, RELEASED
+from tests.support.storm_seminar import AGAIN, MARKED, OVERTAKEN, RELEASED
 
 IN_FLIGHT = 2  # seconds of the app's processor time in which an answer may not yet have been stored
-AGAIN = "so I have reviewed it again"
 OUTCOMES = {"Approve": "Approved", "Edit": "Marked", "Send back": "Sent back", "Reject": "Rejected"}
 RESULTS = {"Approve": "has approved this", "Edit": "has marked this", "Reject": "withdrew this"}
 
@@ -62,7 +61,10 @@ def decisions_applied_once(storm):
 
 def drafts_taken_once_and_in_order(storm):
     for pupil in (pupil for pupil in storm.seminar.pupils if pupil.drafts):
-        for number, name in enumerate(("first", "second", "third")[: pupil.drafts], 1):
+        names = ("first", "third") if pupil.times_told(OVERTAKEN) == 1 else ("first", "second", "third")[: pupil.drafts]
+        if "second" not in names and pupil.times_told("Got ", "second.txt"):
+            yield f"The second draft of {pupil.person.name} was taken, although they were asked and did not answer."
+        for number, name in enumerate(names, 1):
             receipts, review = pupil.times_told("Got ", f"{name}.txt"), f"Review of draft {number}"
             numbered = pupil.times_told("Got ", f"{name}.txt", f"Draft {number} of")
             again = sum(pupil.times_told(review, lead) for lead in (AGAIN, MARKED))
@@ -153,12 +155,15 @@ def _counts(storm, sent, messages):
         }
     cards, rejected = _cards_of(storm, sent), holding(RESULTS["Reject"])
     standing = f"SELECT id FROM drafts WHERE owner = '{sent.student.id}' AND NOT withdrawn"
-    mended = holding(AGAIN)  # each has its own file
+    # A spoiled review is run again, and each run that the student hears of ends in a review with its own file.
+    runs = len(storm.serve.query("records", f"SELECT DISTINCT run_id FROM grades WHERE owner = '{sent.student.id}'"))
+    paused = storm.serve.query("records", f"SELECT DISTINCT run_id FROM cases WHERE owner = '{sent.student.id}'")
     return {
         "the receipt": (sum(text.startswith("Got ") for text in texts), 1),
-        "the review": (holding("Your review") + rejected, 1 + mended),
-        "the marked-up essay": (names["docx"], int(not rejected) + mended),
-        "the word that a teacher is looking": (holding("A teacher is looking"), int(bool(cards))),
+        "the review": (holding("Your review") + rejected, max(runs, 1)),
+        "word of a second run": (bool(holding(AGAIN)), runs > 1),
+        "the marked-up essay": (names["docx"], max(runs, 1) - rejected),
+        "the word that a teacher is looking": (holding("A teacher is looking"), len(paused)),
         "drafts that count": (len(storm.serve.query("records", standing)), int(not rejected)),
         "the teachers' copies": (sum(len(m.files) for card in cards for m in card.thread.messages), len(cards)),
     }

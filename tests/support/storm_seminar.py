@@ -8,6 +8,7 @@ from tests.support.people import Person, Thread, View
 
 CHANNEL = "CSEMINAR"
 MARKED, RELEASED, WHOLE = "has marked this review", "Your marks have been released", "Strengths"
+AGAIN, OVERTAKEN = "so I have reviewed it again", "You have handed in another essay since"
 
 
 @dataclass
