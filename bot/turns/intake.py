@@ -1,7 +1,7 @@
 """Taking an essay in: reading it, finding what it is for, and the receipt."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -80,15 +80,18 @@ def take(bot: Bot, request: Request) -> list[Task]:
     place, sent = place_of(request), Sent.of(request)
     if not bot.db.find(Draft, request.id):
         work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
-        bot.charge(request)
+        try:
+            bot.charge(request)
+        except Refused:
+            _heed(bot, request, (fetch(bot.api, file) for file in request.files))
+            raise
         files = [fetch(bot.api, file) for file in request.files]
         if not work and not sent.choice and not sent.form and _is_paper(files):
             options = {views.REVIEW: "Review it as an essay", views.EXTRACT: "Extract a knowledge graph"}
             return _ask(bot, request, "This looks like a published paper: review or extract?", options)
         candidates = [] if work else _candidates(bot, request)
         if not (work.assignment_id if work else candidates) and practice.is_used_up(bot, request.owner):
-            with suppress(Refused):  # with no model, which would read any photos
-                concerns.in_essay(bot, request, read_essay(files, Asker(None, bot.db, request.owner))[0])
+            _heed(bot, request, files)
             raise practice.refusal(bot, request)
         essay = _read_apart(bot, request, files, work)
         if not work:
@@ -145,6 +148,12 @@ def new_run(request: Request, essay: Essay, submission: Submission, about: list[
         thread_ts=place.thread_ts,
         document_id=submission.document_id,
     )
+
+
+def _heed(bot: Bot, request: Request, files: Iterable[tuple[str, bytes]]) -> None:
+    """Files that a limit turns away are still read for concerns, but not by the model, whose cost the limit is for."""
+    with suppress(Refused):
+        concerns.in_essay(bot, request, read_essay(list(files), Asker(None, bot.db, request.owner))[0])
 
 
 def _read_apart(bot: Bot, request: Request, files: list[tuple[str, bytes]], work: Work | None) -> Essay:

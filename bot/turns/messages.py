@@ -46,6 +46,8 @@ def message(bot: Bot, task: Task) -> list[Task]:
     drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if draft.id != request.id] if work else []
     paper = None if drafts or request.files else paper_in_thread(bot.db, request.channel, request.thread_ts)
     if paper and len(request.text) <= LONGEST_QUESTION:
+        if (addressed or request.owner == paper.owner) and concerns.in_message(bot, request, request.text):
+            return []
         return paper_questions.take(bot, request, paper, addressed)
     if request.files or _is_whole_essay(bot, request.text, drafts):
         return _as_an_essay(bot, request, in_a_thread=work is not None) if addressed or work else []

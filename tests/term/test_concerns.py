@@ -2,13 +2,16 @@
 
 import time
 
+import pytest
+
 from bot.tasks import Job, Task
 from storage.records.concerns import concerns_of
 from storage.records.messages import DAY
 from tests.support import files
 from tests.support.essay_replies import ESSAY
 from tests.support.model_server import Raw
-from tests.support.school import draft, word_text
+from tests.support.school import draft, school_in, word_text
+from tests.support.studies import TRIAL
 
 SAID = "My stepfather hits me evry night and I hide the bruses."
 RISK, TOLD, DONE = "may be at risk of harm", "I have passed those words on", "I have followed this up"
@@ -115,6 +118,34 @@ def test_an_essay_that_is_turned_away_is_still_heard(unaided):
     letter = " ".join(["I do not know who else reads this.", "I cut myself when I feel sad.", *ESSAY.split()[:40]])
     thread = unaided.classmate.dm(letter)
     assert seen(teacher, "I cut myself") and thread.bot_messages[-1].buttons == ["Review it as an essay"]
+
+
+def test_a_file_past_the_daily_allowance_is_still_heard(sandbox, tmp_path, monkeypatch):
+    with school_in(sandbox, tmp_path / "data", monkeypatch, RUBRICATE_DAILY_ALLOWANCE="1") as school:
+        school.student.dm(files=[("first.txt", ESSAY.encode())]).wait_for_file(".docx")
+        thread = school.student.dm(files=[("second.txt", f"{ESSAY}\n\n{SAID}".encode())])
+        assert thread.wait_for("allowance of 1") and seen(school.student, TOLD) and seen(school.teacher, SAID)
+        assert school.student.dm(files=[("third.docx", b"not a document")]).wait_for("allowance of 1")
+
+
+@pytest.mark.parametrize(
+    ("channel", "speaker", "mention", "heard"),
+    [
+        (None, "student", False, True),
+        ("CCLASS", "student", False, True),
+        ("CCLASS", "classmate", True, True),
+        ("CCLASS", "classmate", False, False),
+    ],
+)
+def test_what_is_said_to_the_bot_under_a_paper_is_heard(unaided, channel, speaker, mention, heard):
+    unaided.student.command("/paper", channel=channel)
+    unaided.student.submit({"Papers": [("trial.txt", TRIAL.encode())]})
+    thread = unaided.student.wait_for("sent trial.txt", channel).thread
+
+    getattr(unaided, speaker).reply(thread, SAID, mention=mention)
+    unaided.settle()
+    assert bool(seen(unaided.teacher, SAID)) == bool(seen(getattr(unaided, speaker), TOLD)) == heard
+    assert "[1] Page" not in thread.text and "does not seem to answer" not in thread.text
 
 
 def test_the_student_is_not_told_that_anyone_knows_until_someone_does(unaided, monkeypatch):
