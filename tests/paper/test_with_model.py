@@ -1,11 +1,13 @@
 import os
 import threading
+from typing import Annotated
 
 import pytest
 from pydantic import Field
 
 from graphs.model import Asker, Model, ModelConfig
 from graphs.paper.canonical import canonical
+from graphs.paper.digest import DigestChoice
 from graphs.paper.ground import ground
 from graphs.paper.proposal import Extraction, ProposedEntity, ProposedLink
 from graphs.paper.reading import Reading
@@ -182,25 +184,47 @@ def test_an_invented_definition_changes_nothing(run, asker, model_server):
     assert "prizes" not in done.paper.model_dump_json()
 
 
+# The smallest models repeat themselves until they are cut off. The server ends a reply at these bounds, so every reply
+# is whole, whatever the model samples and however slow the machine is.
+Phrase = Annotated[str, Field(min_length=1, max_length=30)]
+Number = Annotated[int, Field(ge=0, le=99)]
+Numbers = Annotated[list[Number], Field(max_length=2)]
+
+
+class BriefDigest(DigestChoice):
+    question: Numbers
+    method: Numbers
+    finding: Numbers
+    limitation: Numbers
+
+
 class BriefEntity(ProposedEntity):
-    name: str = Field(max_length=30)
-    description: str = Field(max_length=60)
+    name: Phrase
+    sentence: Number
+
+
+class BriefLink(ProposedLink):
+    sentence: Number
+    source: Phrase
+    type: Phrase
+    target: Phrase
 
 
 class BriefExtraction(Extraction):
-    """The smallest models repeat themselves until they are cut off. The server ends a reply at these bounds."""
-
     entities: list[BriefEntity] = Field(min_length=1, max_length=4)
-    relationships: list[ProposedLink] = Field(max_length=2)
+    relationships: list[BriefLink] = Field(max_length=2)
 
 
 @pytest.mark.real_model
 @pytest.mark.skipif(not REAL_MODEL, reason="set RUBRICATE_TEST_MODEL_URL to a server of the model smollm2")
 def test_nothing_ungrounded_gets_through_from_a_real_model(run, db, monkeypatch):
+    monkeypatch.setattr("graphs.paper.digest.DigestChoice", BriefDigest)
     monkeypatch.setattr("graphs.paper.asking.Extraction", BriefExtraction)
-    model = Model(ModelConfig(name="smollm2", base_url=REAL_MODEL, reply_tokens=400, timeout=80, retries=0))
+    model = Model(ModelConfig(name="smollm2", base_url=REAL_MODEL, timeout=300, retries=0))
     # With no bar on grounding the model's graph goes on, however much of it was invented.
-    done = run(TEXT, Asker(model, db, "U1", max_seconds=10), grounding_bar=0, extraction_attempts=1, refine=False)
+    done = run(TEXT, Asker(model, db, "U1"), grounding_bar=0, extraction_attempts=1, refine=False)
+    assert done.state["digest_failure"] == ""
+    assert all(TEXT[point.start : point.end] == point.text for point in done.paper.digest)
     done.assert_grounded()
     (attempt,) = done.attempts()
     (proposed,) = [trial for trial in (attempt, *attempt.rivals) if trial.strategy == "detailed"]
