@@ -1,5 +1,6 @@
 """Changing and copying an assignment."""
 
+import time
 from collections.abc import Sequence
 
 from bot.classroom.criteria import succession
@@ -24,7 +25,8 @@ def set_state(db: Database, assignment: Assignment, state: AssignmentState) -> N
         raise Refused(f"“{assignment.name}” has not been announced, so there is nothing to close.")
     if state == AssignmentState.OPEN and (course := db.find(Course, assignment.course_id)) and course.archived:
         raise Refused(f"“{course.title}” is archived. Restore it with /course list, or copy the assignment.")
-    db.change(assignment, state=state)
+    if state != assignment.state:
+        db.change(assignment, state=state, closed_since=time.time() if state == AssignmentState.CLOSED else 0)
 
 
 def has_marks(db: Database, assignment: Assignment) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import delete, or_, select
 
+from bot.classroom.assignments import set_state
 from bot.classroom.terms import terms_of
 from storage.errors import Refused
 from storage.records import Database, digest
@@ -119,7 +120,7 @@ class Courses:
         self._db.put(course)
         announced = [a for a in assignments(self._db, course_id=course.id) if a.state != AssignmentState.UNANNOUNCED]
         for assignment in announced if archived else []:
-            self._db.change(assignment, state=AssignmentState.CLOSED)
+            set_state(self._db, assignment, AssignmentState.CLOSED)
         return announced if archived else []
 
     def enrol(self, course_id: str, sections: Mapping[str, str]) -> None:

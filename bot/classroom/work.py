@@ -76,7 +76,7 @@ class StudentWork:
     def closed_at(self, moment: float) -> bool:
         """Closing shuts out neither a draft that a teacher allowed, nor one within an extension."""
         extended = self.work.extension is not None and not self.terms.is_late(moment)
-        closed = self.assignment is not None and self.assignment.state == AssignmentState.CLOSED
+        closed = self.assignment is not None and _is_closed_at(self.assignment, moment)
         return closed and not extended and self.used >= self.work.let_in
 
     def takes_a_draft_at(self, moment: float) -> bool:
@@ -84,9 +84,14 @@ class StudentWork:
 
 
 def open_to(db: Database, student: str, moment: float) -> list[Assignment]:
-    """The open assignments, and any closed one that this student has been let into."""
+    """The assignments that were open then, and any closed one that this student has been let into."""
     adjusted = select(Work).filter_by(owner=student).where(Work.extension.is_not(None) | (Work.let_in > 0))
     works = (StudentWork.of(db, row) for row in db.all(adjusted))
-    closed = [w for w in works if w.assignment and w.assignment.state == AssignmentState.CLOSED]
+    closed = [w for w in works if w.assignment and _is_closed_at(w.assignment, moment)]
     let_in = (work.assignment for work in closed if work.assignment and work.takes_a_draft_at(moment))
-    return [*assignments(db, state=AssignmentState.OPEN), *let_in]
+    shut_later = select(Assignment).filter_by(state=AssignmentState.CLOSED).where(Assignment.closed_since > moment)
+    return [*assignments(db, state=AssignmentState.OPEN), *db.all(shut_later), *let_in]
+
+
+def _is_closed_at(assignment: Assignment, moment: float) -> bool:
+    return assignment.state == AssignmentState.CLOSED and assignment.closed_since <= moment
