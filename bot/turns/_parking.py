@@ -1,5 +1,7 @@
 """Putting a job aside until a trouble has gone, while all other work carries on."""
 
+from collections.abc import Collection
+
 from sqlalchemy import select
 
 from bot.slack.api import passed_over
@@ -25,17 +27,16 @@ def can_wait_for(fault: NeedsPerson) -> bool:
 
 def park(bot: Bot, task: Task, fault: NeedsPerson) -> None:
     bot.troubles.report(fault)
-    job = ParkedJob(
-        id=digest(task.key, task.retry),
-        owner="",
-        trouble_id=trouble_id(fault),
-        job=str(task.job),
-        record_id=task.id,
-        lane=task.lane,
-        tag=task.tag,
-    )
-    bot.db.add(job)
+    _put_aside(bot, task, trouble_id(fault))
     _tell(bot, task, views.parked(fault.cause))
+
+
+def follow(bot: Bot, task: Task, records: Collection[str]) -> bool:
+    """Park it behind the jobs on these records, if any of them is parked."""
+    theirs = select(ParkedJob.trouble_id).where(ParkedJob.record_id.in_(records), ParkedJob.job != task.job)
+    if waited_for := bot.db.all(theirs.limit(1)):
+        _put_aside(bot, task, waited_for[0])
+    return bool(waited_for)
 
 
 def release(bot: Bot, jobs: Jobs) -> None:
@@ -45,6 +46,19 @@ def release(bot: Bot, jobs: Jobs) -> None:
     for job in (job for job in parked if job.trouble_id not in lasting):
         jobs.enqueue(Task(Job(job.job), job.record_id, job.lane, job.tag, retry=job.id))
         bot.db.delete(ParkedJob, job.id)
+
+
+def _put_aside(bot: Bot, task: Task, trouble: str) -> None:
+    job = ParkedJob(
+        id=digest(task.key, task.retry),
+        owner="",
+        trouble_id=trouble,
+        job=str(task.job),
+        record_id=task.id,
+        lane=task.lane,
+        tag=task.tag,
+    )
+    bot.db.add(job)
 
 
 def _tell(bot: Bot, task: Task, said: Message) -> None:

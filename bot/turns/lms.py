@@ -23,11 +23,12 @@ from bot.slack.api import passed_over
 from bot.slack.files import fetch
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import concerns, home
+from bot.turns import _parking, concerns, home
 from bot.turns.bot import Bot
 from bot.turns.showing import marked_up
 from bot.turns.work import thread_of
 from bot.views import lms as views
+from bot.views.blocks import notice
 from storage.records.classwork import Assignment, bind_thread
 from storage.records.courses import in_slack
 from storage.records.messages import Request
@@ -35,6 +36,7 @@ from storage.records.runs import Run, RunState
 
 _LANES = 4  # of the reviews' workers, with a model. The rest stay free for students in Slack.
 _STEP = 10  # essays between two counts
+_WAITING = "The rest of these reviews have to wait: Home says why. I will carry on by myself as soon as I can."
 
 
 def begin(bot: Bot, task: Task) -> list[Task]:
@@ -94,6 +96,8 @@ def track_import(bot: Bot, task: Task) -> list[Task]:
     if last and not queued:
         bot.poster.post(f"{request.id}:reviewed", Place(request.owner), views.reviewed(assignment, done, total))
         home.refresh(bot, request.owner)
+    elif last and _parking.follow(bot, task, runs):
+        bot.poster.post(f"{request.id}:waiting", Place(request.owner), notice(_WAITING))
     return []
 
 
