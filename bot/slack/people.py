@@ -61,12 +61,20 @@ class People:
     def courses_of(self, user: str, channel: str = "") -> list[Course]:
         """The running courses that they could mean, from that channel. With one course, everybody is in it."""
         courses = self.courses.running()
-        if len(courses) > 1:
+        if len(self.courses.all()) > 1:  # an archived course's people do not fall into the one that is left
             roles = self.courses.roles(user)
             courses = [course for course in courses if course.id in roles or self._studies(user, course)]
         if not courses:
             raise Refused("You are in no course that is running. Ask your teacher to add you to the class's channel.")
         return self.courses.meeting_in(channel, courses)
+
+    def studied_by(self, user: str, channel: str = "") -> list[Course]:
+        """The running courses that they take, and could mean from that channel, or else those that they once took."""
+        roles = self.courses.roles(user)
+        others = [course for course in self.courses.all() if course.id not in roles]
+        taken = [course for course in others if not course.archived and self._studies(user, course)]
+        once = (c for c in reversed(others) if user in sections_of(self._db, c.id) or self._studies(user, c))
+        return self.courses.meeting_in(channel, taken) or list(once)
 
     def members(self, channel: str, within: float = FRESH) -> frozenset[str]:
         with self._lock:
@@ -105,12 +113,15 @@ class People:
         """Store who is in the class. With `names`, also those of its staff and of students who have left."""
         terms, course = terms_of(assignment), self.courses.get(assignment.course_id)
         staff = {*self.courses.staff(course.id), *filter(None, [terms.assistant])}
+        if names:
+            owners = self._db.all(select(Work.owner).filter_by(assignment_id=assignment.id))
+            self.humans({*staff, *owners, *assignment.roster})
+        if course.archived:  # its channels may hold next year's class by now
+            return
         channels = [self.members(channel) for channel in terms.channels]
         # A channel with no members is one that the bot has lost, which does not empty the class.
         members = set[str]().union(*channels, () if all(channels) else assignment.roster)
         students = self.humans(members - staff - self.courses.every_teacher())
-        if names:
-            self.humans({*staff, *self._db.all(select(Work.owner).filter_by(assignment_id=assignment.id))})
         sections = {student: channel for channel in reversed(course.sections) for student in self.members(channel)}
         self.courses.enrol(course.id, {student: sections.get(student, "") for student in students})
         imported = (student for student in self._db.get(Assignment, assignment.id).roster if not in_slack(student))

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 
 from sqlalchemy import select
 
@@ -19,7 +18,6 @@ from bot.views.blocks import Message
 from graphs.essay.disclosures import disclosures
 from graphs.essay.review import Review
 from storage.documents import ESSAY, Document, from_text
-from storage.errors import Refused
 from storage.records import digest
 from storage.records.classwork import Assignment, Work, work_in_thread
 from storage.records.concerns import Concern, close_concern, concerns_of, open_concerns
@@ -178,16 +176,19 @@ def _what_for(bot: Bot, about: Request | Run) -> tuple[Work | None, Assignment |
         return work, bot.db.find(Assignment, work.assignment_id)
     if isinstance(about, Run) or not place.private or Sent.of(about).question:
         return None, None
-    theirs = [a for a in open_to(bot.db, about.owner, about.sent_at) if bot.people.in_class(about.owner, a)]
+    taking = (a for a in open_to(bot.db, about.owner, about.sent_at) if bot.people.may_hand_in(about.owner, a))
+    theirs = [a for a in taking if bot.people.in_class(about.owner, a)]
     return None, theirs[0] if len(theirs) == 1 else None
 
 
 def _course_of(bot: Bot, about: Request | Run) -> str:
-    """A student in several is never asked which: it is that of their latest work, or else the first."""
+    """A student in several is never asked which: it is that of their latest work, or else the first.
+
+    An assistant who takes another course is a student here.
+    """
     if known := about.course_id or next((row.course_id for row in _what_for(bot, about) if row), ""):
         return known
-    theirs = [FIRST]
-    with suppress(Refused):
-        theirs = [course.id for course in bot.people.courses_of(about.owner, about.channel)]
+    studied = bot.people.studied_by(about.owner, about.channel) if len(bot.people.courses.all()) > 1 else []
+    theirs = [course.id for course in studied] or [*bot.people.courses.roles(about.owner)] or [FIRST]
     latest = select(Work.course_id).where(Work.owner == about.owner, Work.course_id.in_(theirs))
     return [*bot.db.all(latest.order_by(Work.created.desc()).limit(1)), *theirs][0]

@@ -84,6 +84,8 @@ def _rest_for(bot: Bot, user: str) -> Block:
         term = replace(term, ask=ask_of(bot.db, Gradebook.of(bot.db, shown) if term.section else books[0][0]))
         shared = len(overlap.flagged(bot.db, books[0][0])), overlap.is_up_to_date(bot.db, shown)
         term = replace(term, overlap=on_the_desk(shown.id, term.section, *shared))
+    if not bot.people.teaches(user):  # an assistant may take another course
+        term = replace(term, own=[work for work in _progress(bot, user) if work.assignment])
     return views.teacher_home(waiting_for(bot, user), books, 0, term, alerts.for_home(bot, user))
 
 
@@ -135,7 +137,9 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
     progress = [
         views.Progress(assignment, [])
         for assignment in assignments(bot.db, state=AssignmentState.OPEN)
-        if assignment.id not in begun and bot.people.in_class(student, assignment)
+        if assignment.id not in begun
+        and bot.people.may_hand_in(student, assignment)
+        and bot.people.in_class(student, assignment)
     ]
     for work in (StudentWork.of(bot.db, row) for row in rows):
         if work.drafts:

@@ -61,6 +61,7 @@ class Term:
     page: int = 0
     ask: Ask | None = None  # for blind marks on the one that is shown
     overlap: Block | None = None  # of its hand-ins
+    own: Sequence[Progress] = ()  # an assistant's work as a student
 
 
 def student_home(works: Sequence[Progress]) -> Block:
@@ -92,6 +93,7 @@ def teacher_home(
         context(later),
         *(block for book, agreement in books for block in _assignment(book, agreement, term)),
         *(_others([t for t in term.tallies if t.assignment.id not in shown], shown[0], term) if shown else []),
+        *([DIVIDER, header("Your own work"), *map(_progress, term.own[:MOST_WORKS])] if term.own else []),
         DIVIDER,
         context(older),
         context(_COMMANDS),

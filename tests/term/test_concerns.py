@@ -12,6 +12,7 @@ from tests.support.essay_replies import ESSAY
 from tests.support.model_server import Raw
 from tests.support.school import draft, school_in, word_text
 from tests.support.studies import TRIAL
+from tests.term.test_courses import set_up
 
 SAID = "My stepfather hits me evry night and I hide the bruses."
 RISK, TOLD, DONE = "may be at risk of harm", "I have passed those words on", "I have followed this up"
@@ -158,3 +159,17 @@ def test_the_student_is_not_told_that_anyone_knows_until_someone_does(unaided, m
 
     housekeeping(unaided, monkeypatch, 3600)
     assert seen(unaided.teacher, "My dad hits me.") and seen(unaided.student, TOLD)
+
+
+def test_an_assistant_who_takes_another_course_is_a_student_there(unaided):
+    both, teacher, other = unaided.add_student("Student Assistant"), unaided.teacher, unaided.other_teacher
+    music = set_up(unaided, teacher, "Music", [unaided.student, both], Assistants=[both.id])
+    art = set_up(unaided, other, "Art", [both])
+    unaided.announce("Rhythm", teacher, music.channel)
+
+    both.dm(SAID)
+    assert seen(other, SAID) and seen(both, TOLD) and not seen(teacher, SAID)
+
+    unaided.announce("Colour", other, art.channel)
+    desk, own = both.open_home().text.split("Your own work")
+    assert "Rhythm" in desk and "Colour" not in desk and "Colour" in own and "Rhythm" not in own
