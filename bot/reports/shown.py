@@ -78,7 +78,9 @@ class Shown:
     def steps(self) -> list[Point]:
         """Without any that only repeats a comment."""
         said = [comment.message for comment in self.review.comments if comment.message]
-        steps = [step for step in self.review.next_steps if not any(step.text.endswith(words) for words in said)]
+        steps = [
+            step for step in self.review.advice(self.marks) if not any(step.text.endswith(words) for words in said)
+        ]
         return steps if steps or self.review.all_comments else [Point(text=_NO_ADVICE)]
 
     @cached_property

@@ -38,14 +38,13 @@ class Answer(BaseModel, frozen=True):
 def answer(question: str, essay: Document, review: Review, asker: Asker, *, show_marks: bool) -> Answer:
     """Held marks are kept out of the prompt, so no question can draw them out."""
     marks = review.marks if show_marks else []
-    if not show_marks and MARK_WORDS & set(words_of(question)):
-        return Answer(text=HELD)
+    unaided = Answer(text=HELD) if not show_marks and MARK_WORDS & set(words_of(question)) else None
     rubric = describe_rubric(review.rubric) if review.rubric else ""
     lines = [
         *(mark_line(mark) for mark in marks),
         *([f"Total: {review.total:g}/{review.max:g}"] if marks and review.total is not None else []),
         *(f"Strength: {point.text}" for point in review.praise(show_marks)),
-        *(f"Next step: {point.text}" for point in review.next_steps),
+        *(f"Next step: {point.text}" for point in review.advice(show_marks)),
         describe_comments(essay, review.comments),
         describe_claims(review.claims),
     ]
@@ -61,12 +60,12 @@ def answer(question: str, essay: Document, review: Review, asker: Asker, *, show
     try:
         reply = asker.ask(ReviewAnswer, task, essay_material(essay))
     except ModelError as error:
-        part = _matching_part(question, essay, review, marks)
+        part = unaided or _matching_part(question, essay, review, marks)
         return part.model_copy(update={"declined": isinstance(error, ModelDeclined)})
     if reply.discloses_harm:
         return Answer(text="", concern=True)
     if Grounds(essay, [rubric, shown]).fault(reply.answer, advice=True):
-        return _matching_part(question, essay, review, marks)
+        return unaided or _matching_part(question, essay, review, marks)
     return Answer(text=reply.answer, quotes=_quotes(essay, reply.sentences))
 
 
@@ -83,8 +82,8 @@ def _matching_part(question: str, essay: Document, review: Review, marks: list[M
         return Answer(text=text, quotes=_quotes(essay, [essay.sentence_at(c.start).number for c in comments]))
     if marks and MARK_WORDS & set(words_of(question)):
         return Answer(text="\n".join(map(mark_line, marks)))
-    if review.next_steps and STEP_WORDS & set(words_of(question)):
-        return Answer(text="\n".join(point.text for point in review.next_steps))
+    if (steps := review.advice(with_marks=bool(marks))) and STEP_WORDS & set(words_of(question)):
+        return Answer(text="\n".join(point.text for point in steps))
     return Answer(text=NO_MATCH)
 
 

@@ -1,5 +1,6 @@
 """What a review is. These shapes are stored, so a new field needs a default."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -14,6 +15,11 @@ Source = Literal["model", "measured", "calibrated", "teacher"]
 Status = Literal["passed", "degraded", "escalated"]
 
 STRONGEST = "By the measures, you are strongest in"
+_AS_A_MARK = re.compile(
+    r"\b(?:level|band) (\d+)"
+    r"|\b(?:from|to|at|is|an?) (\d+)(?= ?[(,.;:)](?!\d)| to \d| (?:in|on|for|points?|marks?)\b|$)",
+    re.IGNORECASE,
+)
 
 
 def excerpt(text: str, length: int) -> str:
@@ -113,7 +119,22 @@ class Review(BaseModel, frozen=True):
 
     def praise(self, with_marks: bool) -> list[Point]:
         """The strengths. With no model they are read off the marks, and so are held with them."""
-        return [point for point in self.strengths if with_marks or not point.text.startswith(STRONGEST)]
+        return [point for point in self.strengths if with_marks or not self._tells_a_mark(point.text)]
+
+    def advice(self, with_marks: bool) -> list[Point]:
+        """The next steps. One that names a level is held with the marks."""
+        return [point for point in self.next_steps if with_marks or not self._tells_a_mark(point.text)]
+
+    def _tells_a_mark(self, text: str) -> bool:
+        levels = [level for criterion in (self.rubric.criteria if self.rubric else []) for level in criterion.levels]
+        # A name's capital tells it from the same word in prose, but not at the start of a sentence.
+        names = {re.escape(level.name) for level in levels if level.name[:1].isupper()}
+        points = {float(number) for found in _AS_A_MARK.findall(text) for number in found if number}
+        return (
+            text.startswith(STRONGEST)
+            or any(re.search(rf"(?:[\w,:] |[(“\"‘]){name}\b", text) for name in names)
+            or any(level.points in points for level in levels)
+        )
 
     def with_teachers_marks(self, scores: Mapping[str, float]) -> "Review":
         """Replace the marks that a teacher set. The bot's reason goes with any mark that they changed."""

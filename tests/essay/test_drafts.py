@@ -90,3 +90,13 @@ def test_an_answer_quotes_only_sentences_that_exist(review, model, asker):
 def test_a_held_mark_is_not_discussed(measured, no_model):
     assert answer("did I pass?", from_text(ESSAY), measured(), no_model, show_marks=False).text == HELD
     assert "/5" not in answer("my vocabulary?", from_text(ESSAY), measured(), no_model, show_marks=False).text
+
+
+def test_the_model_still_reads_a_question_that_sounds_like_one_about_held_marks(review, model, asker):
+    held = review()
+    harm = {"answer": "", "sentences": [], "discloses_harm": True}
+    model.on("ReviewAnswer", harm, {"answer": "The third has no source.", "sentences": []})
+
+    assert answer("if I fail he will lock me out again", from_text(ESSAY), held, asker, show_marks=False).concern
+    assert "third" in answer("Which of my points is weak?", from_text(ESSAY), held, asker, show_marks=False).text
+    assert "Total:" not in model.prompts("ReviewAnswer")[-1]

@@ -122,6 +122,25 @@ def test_held_marks_show_no_number_level_standing_or_movement(output):
 
 
 @everywhere
+@pytest.mark.parametrize(
+    ("step", "tells"),
+    [
+        ("To lift Support from 1 to 2, name the timetable.", True),
+        ("Your support is Emerging, so name the timetable.", True),
+        ("Level 3 needs a source: name the timetable.", True),
+        ("It is a 2 for now. Name the timetable.", True),
+        ("Secure your case: name the timetable.", False),
+        ("Add 2 sources from 1990 to 2000, such as the timetable.", False),
+    ],
+)
+def test_advice_that_names_a_level_is_held_with_the_marks(output, step, tells):
+    shown = replace(SHOWN, review=SHOWN.review.model_copy(update={"next_steps": [Point(text=step)]}))
+
+    assert step in output(shown)
+    assert (step in output(replace(shown, marks=False))) != tells
+
+
+@everywhere
 def test_the_standing_and_the_teachers_comment_are_said_once(output):
     text = output(replace(SHOWN, standing="PASSES", teacher_comment="WELL DONE"))
 
