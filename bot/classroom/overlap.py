@@ -112,10 +112,12 @@ def _against(db: Database, assignment: Assignment) -> str:
 
 
 def _of(assignment: Assignment, query: Select[str]) -> Select[str]:
-    return query.outerjoin(Indexed, Indexed.id == Draft.id).where(Draft.assignment_id == assignment.id)
+    return query.outerjoin(Indexed, Indexed.id == Draft.id).where(
+        Draft.assignment_id == assignment.id, ~Draft.withdrawn
+    )
 
 
 def _in_course(assignment: Assignment, query: Select[*_Columns]) -> Select[*_Columns]:
-    """Practice is on no assignment, and so is never compared."""
+    """Practice is on no assignment, and so is never compared. Nor is a draft that was taken back."""
     siblings = select(Assignment.id).filter_by(course_id=assignment.course_id)
-    return query.where(Draft.assignment_id.in_(siblings)).order_by(Draft.sent_at, Draft.id)
+    return query.where(Draft.assignment_id.in_(siblings), ~Draft.withdrawn).order_by(Draft.sent_at, Draft.id)

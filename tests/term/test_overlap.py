@@ -33,3 +33,14 @@ def test_a_teacher_sees_both_passages_and_who_was_first_until_one_is_deleted(una
 
     assert school.db.all(select(Indexed.owner)) == [second.id]
     assert "wording" not in teacher.open_home().text
+
+
+def test_a_draft_that_was_taken_back_points_at_nobody(unaided):
+    unaided.announce()
+    unaided.hand_in(unaided.student, ESSAY)
+    thread = unaided.hand_in(unaided.classmate, ESSAY)
+    assert "See shared wording" in unaided.teacher.open_home().buttons
+
+    unaided.classmate.click(next(m for m in thread.bot_messages if "Withdraw" in m.buttons), "Withdraw")
+
+    assert "wording" not in unaided.teacher.open_home().text
