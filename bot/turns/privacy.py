@@ -24,6 +24,10 @@ from storage.records.spending import drop_old_practice
 
 ASKED = "I have deleted your practice work, and asked a teacher about the work that you handed in for assignments."
 DELETED = f"I have deleted all of your work. {views.SLACK_KEEPS}"
+_UNTIL_ASKED = (
+    "I have deleted the work that they were asked about. What you have sent since you asked is still here: "
+    "type /essay forget to delete that too."
+)
 
 
 def forget(bot: Bot, task: Task) -> list[Task]:
@@ -50,7 +54,8 @@ def consent(bot: Bot, task: Task) -> list[Task]:
     if asked.agreed:
         _erase(bot, request, asked.student, asked.asked_at, keep_assessed=elsewhere, but_in=asked.course)
     here = md("I have deleted your work in {}.", bold(bot.people.courses.get(asked.course).title))
-    agreed = md("{} agreed. {}", teacher, here if elsewhere else DELETED)
+    deleted = here if elsewhere else DELETED
+    agreed = md("{} agreed. {}", teacher, _UNTIL_ASKED if _has_sent_more(bot, asked) else deleted)
     told = agreed if asked.agreed else md("{} has kept your assignments and their marks.", teacher)
     bot.poster.post(task.key, Place("", bot.poster.dm(asked.student)), _with_what_stays(bot, asked.student, told))
     done = md("{} {} the assessed work of {}.", teacher, "deleted" if asked.agreed else "kept", person(asked.student))
@@ -82,6 +87,12 @@ def _with_what_stays(bot: Bot, student: str, said: object) -> Message:
     return notice(
         joined(" ", [said, any(concern.forgotten for concern in concerns_of(bot.db, student)) and STILL_KEPT])
     )
+
+
+def _has_sent_more(bot: Bot, asked: Consenting) -> bool:
+    """It may be work that they want marked, so it is not deleted with the rest."""
+    first_runs = select(Run.id).where(Run.owner == asked.student, Run.draft_id.in_((Run.id, "")))
+    return bool(bot.db.all(first_runs.where(Run.created >= asked.asked_at)))
 
 
 def _assessed(bot: Bot, student: str) -> dict[str, list[str]]:

@@ -142,6 +142,7 @@ def answer(bot: Bot, task: Task) -> list[Task]:
             else "There is no review here to answer from. Send a draft, or put your question to your teacher.",
         )
         return []
+    bot.db.change(request, about=run.id)
     seen, asker = shown(bot.db, run), asker_on(bot, request, drafts[-1].assignment_id)
     reply = answers.answer(request.text, seen.essay, seen.review, asker, show_marks=seen.marks)
     if reply.concern:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from storage.checkpoints import Saver, scrub
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, AssignmentState, Draft, MarkedEssay, Thread, Work
 from storage.records.concerns import Concern
-from storage.records.courses import Enrolment, Role
+from storage.records.courses import Enrolment, Role, in_slack
 from storage.records.database import Database
 from storage.records.files import File, StoredDocument
 from storage.records.grades import Adjustment, Grade
@@ -71,6 +71,8 @@ def erase(
         session.execute(update(Concern).where(*due(Concern)).values(forgotten=True))
         for table in (Request, Reply, PaperGraph):
             session.execute(delete(table).where(*due(table)))
+        if owner:  # a reply that was cached since may be about what has now gone
+            session.execute(delete(Reply).filter_by(owner=owner))
         if not keep_assessed:
             session.execute(delete(Post).where(*due(Post), ~Post.owner.startswith(OF_AN_ASSIGNMENT)))
         in_use = select(Draft.document_id).union(select(Run.document_id), select(MarkedEssay.document_id))
@@ -94,9 +96,9 @@ def erase_leftovers(db: Database, owner: str, since: float) -> None:
 
 
 def _unneeded_people(session: Session) -> set[str]:
-    """Those whom no kept work and no open assignment names."""
+    """Those whom no kept work, open assignment or concern names."""
     rosters = session.scalars(select(Assignment.roster).filter_by(state=AssignmentState.OPEN))
-    named = session.scalars(select(Work.owner).union(select(Grade.by), select(Adjustment.by)))
+    named = session.scalars(select(Work.owner).union(select(Grade.by), select(Adjustment.by), select(Concern.owner)))
     known = session.scalars(select(Person.id).where(Person.human).union(select(Enrolment.owner)))
     return set(known).difference(named, *rosters)
 
@@ -104,6 +106,9 @@ def _unneeded_people(session: Session) -> set[str]:
 def _delete_people(session: Session, people: Collection[str]) -> None:
     _delete_by(session, Person.id, people)
     _delete_by(session, Enrolment.owner, people, Enrolment.role == Role.STUDENT)
+    if nameless := {person for person in people if not in_slack(person)}:  # only Slack can name someone again
+        for assignment in session.scalars(select(Assignment)).all():
+            assignment.roster = [student for student in assignment.roster if student not in nameless]
 
 
 def _delete_by(session: Session, column: Any, values: Collection[str], *more: ColumnElement[bool]) -> None:
