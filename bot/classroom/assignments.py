@@ -26,7 +26,8 @@ def set_state(db: Database, assignment: Assignment, state: AssignmentState) -> N
     if state == AssignmentState.OPEN and (course := db.find(Course, assignment.course_id)) and course.archived:
         raise Refused(f"“{course.title}” is archived. Restore it with /course list, or copy the assignment.")
     if state != assignment.state:
-        db.change(assignment, state=state, closed_since=time.time() if state == AssignmentState.CLOSED else 0)
+        reopened = assignment.state == AssignmentState.CLOSED  # and so as if it had been open all along
+        db.change(assignment, state=state, state_since=0 if reopened else time.time())
 
 
 def has_marks(db: Database, assignment: Assignment) -> bool:

@@ -89,9 +89,10 @@ def open_to(db: Database, student: str, moment: float) -> list[Assignment]:
     works = (StudentWork.of(db, row) for row in db.all(adjusted))
     closed = [w for w in works if w.assignment and _is_closed_at(w.assignment, moment)]
     let_in = (work.assignment for work in closed if work.assignment and work.takes_a_draft_at(moment))
-    shut_later = select(Assignment).filter_by(state=AssignmentState.CLOSED).where(Assignment.closed_since > moment)
-    return [*assignments(db, state=AssignmentState.OPEN), *db.all(shut_later), *let_in]
+    announced = (a for a in assignments(db, state=AssignmentState.OPEN) if a.state_since <= moment)
+    shut_later = select(Assignment).filter_by(state=AssignmentState.CLOSED).where(Assignment.state_since > moment)
+    return [*announced, *db.all(shut_later), *let_in]
 
 
 def _is_closed_at(assignment: Assignment, moment: float) -> bool:
-    return assignment.state == AssignmentState.CLOSED and assignment.closed_since <= moment
+    return assignment.state == AssignmentState.CLOSED and assignment.state_since <= moment

@@ -36,7 +36,7 @@ class Assignment(Dated, Row):
     roster: Mapped[list[str]] = mapped_column(default_factory=list)
     course_id: Mapped[str] = mapped_column(default=FIRST)
     asked_for_marks: Mapped[bool] = mapped_column(default=False)  # its teachers have been asked to mark blind
-    closed_since: Mapped[float] = mapped_column(default=0)  # what was sent before then is still taken
+    state_since: Mapped[float] = mapped_column(default=0)  # work that had to wait goes by the state when it was sent
 
 
 class Work(Dated, Row):

@@ -52,3 +52,12 @@ def test_an_import_says_that_it_waits_and_then_that_it_has_ended(spent, monkeypa
     next_day(spent, monkeypatch)
 
     assert spent.teacher.wait_for("I have reviewed 2 of 2")
+
+
+def test_what_was_sent_before_an_assignment_was_set_is_not_for_it(spent, monkeypatch):
+    spent.press("Close")
+    thread = spent.student.dm(files=[("page.jpg", files.photo())])
+    spent.announce("Next week")
+    next_day(spent, monkeypatch)
+
+    assert "Your review" in thread.text and "Next week" not in thread.text
