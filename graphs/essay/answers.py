@@ -1,5 +1,7 @@
 """Answering a student's question about their review. An answer is only words: it cannot change a mark."""
 
+import re
+
 from pydantic import BaseModel
 
 from graphs.essay.describe import describe_claims, describe_comments, describe_rubric
@@ -13,6 +15,10 @@ from storage.library.keywords import stems
 
 MOST_PARTS = 3
 MARK_WORDS = {"mark", "marks", "score", "scores", "grade", "total", "pass", "passed", "fail", "points"}
+_OTHER_SENSES = re.compile(
+    r"\b(?:quot\w+|speech|question|exclamation|punctuation) marks?|\b(?:my|these|main|key|bullet) points|\d\w\w grade",
+    re.IGNORECASE,
+)
 STEP_WORDS = {"improve", "better", "next", "fix", "start", "revise"}
 COMMON = {"what", "does", "mean", "this", "that", "with", "have", "your", "about", "essay", "from", "there", "when"}
 HELD = "Your marks are held for now, so I cannot talk about them yet."
@@ -36,9 +42,9 @@ class Answer(BaseModel, frozen=True):
 
 
 def answer(question: str, essay: Document, review: Review, asker: Asker, *, show_marks: bool) -> Answer:
-    """Held marks are kept out of the prompt, so no question can draw them out."""
+    """Held marks are kept out of the prompt. A question about them is still read, since it may disclose harm."""
     marks = review.marks if show_marks else []
-    unaided = Answer(text=HELD) if not show_marks and MARK_WORDS & set(words_of(question)) else None
+    held = Answer(text=HELD) if not show_marks and _is_about_marks(question) else None
     rubric = describe_rubric(review.rubric) if review.rubric else ""
     lines = [
         *(mark_line(mark) for mark in marks),
@@ -60,13 +66,17 @@ def answer(question: str, essay: Document, review: Review, asker: Asker, *, show
     try:
         reply = asker.ask(ReviewAnswer, task, essay_material(essay))
     except ModelError as error:
-        part = unaided or _matching_part(question, essay, review, marks)
+        part = held or _matching_part(question, essay, review, marks)
         return part.model_copy(update={"declined": isinstance(error, ModelDeclined)})
     if reply.discloses_harm:
         return Answer(text="", concern=True)
-    if Grounds(essay, [rubric, shown]).fault(reply.answer, advice=True):
-        return unaided or _matching_part(question, essay, review, marks)
+    if held or Grounds(essay, [rubric, shown]).fault(reply.answer, advice=True):
+        return held or _matching_part(question, essay, review, marks)
     return Answer(text=reply.answer, quotes=_quotes(essay, reply.sentences))
+
+
+def _is_about_marks(question: str) -> bool:
+    return not MARK_WORDS.isdisjoint(words_of(_OTHER_SENSES.sub("", question)))
 
 
 def _matching_part(question: str, essay: Document, review: Review, marks: list[Mark]) -> Answer:
@@ -80,7 +90,7 @@ def _matching_part(question: str, essay: Document, review: Review, marks: list[M
     if comments := [review.all_comments[i] for i in fit if fit[i] == max(fit.values()) > 0][:MOST_PARTS]:
         text = "\n".join(dict.fromkeys(f"{c.topic}: {c.message}" for c in comments))
         return Answer(text=text, quotes=_quotes(essay, [essay.sentence_at(c.start).number for c in comments]))
-    if marks and MARK_WORDS & set(words_of(question)):
+    if marks and _is_about_marks(question):
         return Answer(text="\n".join(map(mark_line, marks)))
     if (steps := review.advice(with_marks=bool(marks))) and STEP_WORDS & set(words_of(question)):
         return Answer(text="\n".join(point.text for point in steps))

@@ -15,11 +15,8 @@ Source = Literal["model", "measured", "calibrated", "teacher"]
 Status = Literal["passed", "degraded", "escalated"]
 
 STRONGEST = "By the measures, you are strongest in"
-_AS_A_MARK = re.compile(
-    r"\b(?:level|band) (\d+)"
-    r"|\b(?:from|to|at|is|an?) (\d+)(?= ?[(,.;:)](?!\d)| to \d| (?:in|on|for|points?|marks?)\b|$)",
-    re.IGNORECASE,
-)
+_OF_MARKS = re.compile(r"\b(?:level|band|marks?|scores?|grade|\d points?)\b", re.IGNORECASE)
+_NUMBER = re.compile(r"(?<!paragraph )(?<!sentence )\b\d+(?:\.\d+)?\b", re.IGNORECASE)
 
 
 def excerpt(text: str, length: int) -> str:
@@ -126,15 +123,14 @@ class Review(BaseModel, frozen=True):
         return [point for point in self.next_steps if with_marks or not self._tells_a_mark(point.text)]
 
     def _tells_a_mark(self, text: str) -> bool:
-        levels = [level for criterion in (self.rubric.criteria if self.rubric else []) for level in criterion.levels]
-        # A name's capital tells it from the same word in prose, but not at the start of a sentence.
-        names = {re.escape(level.name) for level in levels if level.name[:1].isupper()}
-        points = {float(number) for found in _AS_A_MARK.findall(text) for number in found if number}
-        return (
-            text.startswith(STRONGEST)
-            or any(re.search(rf"(?:[\w,:] |[(“\"‘]){name}\b", text) for name in names)
-            or any(level.points in points for level in levels)
-        )
+        """A name's capital tells it from the same word in prose, though a level's not at the start of a sentence."""
+        criteria = self.rubric.criteria if self.rubric else []
+        levels = [level for criterion in criteria for level in criterion.levels]
+        names = (re.escape(level.name) for level in levels if level.name[:1].isupper())
+        if text.startswith(STRONGEST) or any(re.search(rf"(?:[\w,:] |[(“\"‘]){name}\b", text) for name in names):
+            return True
+        of_marks = any(c.name in text for c in criteria) or bool(_OF_MARKS.search(text))
+        return of_marks and any(level.points in map(float, _NUMBER.findall(text)) for level in levels)
 
     def with_teachers_marks(self, scores: Mapping[str, float]) -> "Review":
         """Replace the marks that a teacher set. The bot's reason goes with any mark that they changed."""

@@ -99,4 +99,5 @@ def test_the_model_still_reads_a_question_that_sounds_like_one_about_held_marks(
 
     assert answer("if I fail he will lock me out again", from_text(ESSAY), held, asker, show_marks=False).concern
     assert "third" in answer("Which of my points is weak?", from_text(ESSAY), held, asker, show_marks=False).text
+    assert answer("What grade did I get?", from_text(ESSAY), held, asker, show_marks=False).text == HELD
     assert "Total:" not in model.prompts("ReviewAnswer")[-1]

@@ -128,9 +128,11 @@ def test_held_marks_show_no_number_level_standing_or_movement(output):
         ("To lift Support from 1 to 2, name the timetable.", True),
         ("Your support is Emerging, so name the timetable.", True),
         ("Level 3 needs a source: name the timetable.", True),
-        ("It is a 2 for now. Name the timetable.", True),
+        ("The mark is 2 for now. Name the timetable.", True),
         ("Secure your case: name the timetable.", False),
         ("Add 2 sources from 1990 to 2000, such as the timetable.", False),
+        ("Cut your examples from 3 to 2, and name the timetable.", False),
+        ("Support: move the timetable to paragraph 2.", False),
     ],
 )
 def test_advice_that_names_a_level_is_held_with_the_marks(output, step, tells):
