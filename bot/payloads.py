@@ -44,7 +44,7 @@ class OnAssignment(Payload, frozen=True):
     state: AssignmentState = AssignmentState.CLOSED
     essays: list[_SlackFile] = []
     section: str = ""
-    drafts: list[str] | None = None  # to release, once they have been picked
+    drafts: list[str] | None = None  # to release or to tell of, once they have been picked
     skipped: int = 0
 
 
@@ -125,6 +125,7 @@ class OnWork(Payload, frozen=True):
     assignment: str
     student: str
     change: Change
+    seen: str | None = None  # how the student's marks stood, once the job has begun
 
 
 class Consenting(Payload, frozen=True):

@@ -98,4 +98,4 @@ def _marked_at(standing: Standing) -> float:
 def _enough_is_in(book: Gradebook) -> bool:
     assignment, reviewed = book.assignment, sum(standing.reviewed for standing in book.counting.values())
     over = assignment.state == AssignmentState.CLOSED or terms_of(assignment).is_late(time.time())
-    return over or reviewed >= _ENOUGH or reviewed >= 3 * len(book.missing)
+    return over or bool(_marked(book)) or reviewed >= _ENOUGH or reviewed >= 3 * len(book.missing)

@@ -1,14 +1,18 @@
 """An assignment across the whole class."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from sqlalchemy import select
 
 from bot.classroom.courses import sections_of
+from bot.classroom.criteria import succession
 from bot.classroom.standing import Standing, counted, drafts_used, in_the_running
 from bot.classroom.terms import Terms, rubric_of, terms_of
+from graphs.essay.rubric import Rubric
 from storage.records import Database
 from storage.records.classwork import Assignment, Work, drafts_of
 from storage.records.messages import Person
@@ -83,12 +87,18 @@ class Gradebook:
 
     def changed_since(self, earlier: Terms) -> list[Standing]:
         """What counts, and shows its student other marks than they had on those terms."""
+        return [now for now, _ in self._differing(terms=earlier) if now.shows_marks]
 
-        def as_seen(standing: Standing) -> tuple[object, ...]:
-            return standing.shows_marks, standing.draft.id, standing.summary.max, standing.final
+    def changed_by(self, rubric: Rubric) -> list[Standing]:
+        """What would count under that rubric, and show its student other marks."""
+        followed = succession(rubric_of(self.assignment), rubric).rubric
+        return [then for _, then in self._differing(rubric=followed) if then.shows_marks]
 
-        was = {s: counted([replace(draft, terms=earlier) for draft in self.drafts[s]]) for s in self.counting}
-        return [now for s, now in self.counting.items() if now.shows_marks and as_seen(now) != as_seen(was[s])]
+    def _differing(self, **otherwise: Any) -> Iterator[tuple[Standing, Standing]]:
+        for student, now in self.counting.items():
+            other = counted([replace(draft, **otherwise) for draft in self.drafts[student]])
+            if other.as_seen != now.as_seen:
+                yield now, other
 
     @property
     def spread(self) -> list[int]:

@@ -92,7 +92,10 @@ class Standing:
     @cached_property
     def marks(self) -> list[GivenMark]:
         given = self.grade.marks if self.grade else []
-        return under(self.rubric, given) if self.rubric and not self.by_an_older_rubric else given
+        if self.rubric and self.by_an_older_rubric:
+            names = {criterion.key: criterion.name for criterion in self.rubric.criteria}
+            return [mark.model_copy(update={"name": names.get(mark.criterion, mark.name)}) for mark in given]
+        return under(self.rubric, given) if self.rubric else given
 
     @property
     def marks_to_approve(self) -> list[GivenMark]:
@@ -201,6 +204,11 @@ class Standing:
         if self.share is None or self.summary.estimated or self.unearned:
             return None
         return round(100 * self.share, 6) >= self.terms.pass_percent
+
+    @property
+    def as_seen(self) -> str:
+        """Changes whenever its student needs telling again."""
+        return repr((self.shows_marks, self.draft.id, self.summary.max, self.final, self.passes))
 
 
 def counted(drafts: Sequence[Standing]) -> Standing:

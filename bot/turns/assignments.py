@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePath
 
+from sqlalchemy import select
+
 from bot import workflows
 from bot.classroom import assignments, marks_import
 from bot.classroom.criteria import succession
@@ -15,12 +17,12 @@ from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
 from bot.reports.sheets import csv_bytes, xlsx_bytes
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
-from bot.tasks import Job, Task
-from bot.turns import calibration, home, intake
+from bot.tasks import Task
+from bot.turns import calibration, cases, home, intake
 from bot.turns.announcements import announce
 from bot.turns.bot import Bot
 from bot.turns.reviews import review_again
-from bot.turns.work import thread_of
+from bot.turns.work import marks_again, thread_of
 from bot.views import assignments as views
 from bot.views.assignment_forms import KEEP, LAST_MINUTE
 from bot.views.blocks import button, link_button, notice
@@ -33,7 +35,7 @@ from graphs.essay.rubric.builtin import BUILT_IN, DEFAULT
 from storage.documents import PAPER, RUBRIC
 from storage.errors import Refused
 from storage.records import digest
-from storage.records.classwork import Assignment, AssignmentState, bind_thread
+from storage.records.classwork import Assignment, AssignmentState, Draft, bind_thread
 from storage.records.files import save_document
 from storage.records.messages import Request
 from storage.records.runs import Run, RunState
@@ -51,9 +53,12 @@ def save(bot: Bot, task: Task) -> list[Task]:
     assignment = bot.db.get(Assignment, form.assignment)
     readings, notes = _add_readings(bot, request, assignment)
     bot.db.change(assignment, name=form.title, terms=_terms(bot, request, terms_of(assignment), readings).model_dump())
-    changed = Gradebook.of(bot.db, assignment).changed_since(form.earlier) if form.earlier else []
-    telling = [Task(Job.ANNOUNCE_TERMS, s.draft.run_id, s.draft.work_id, tag=request.id) for s in changed]
-    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *telling]
+    book = Gradebook.of(bot.db, assignment)
+    for student, drafts in book.drafts.items():  # more drafts, or a lower pass mark, can settle a case
+        if any(standing.draft.id in book.under_question for standing in drafts):
+            cases.close_moot(bot, StudentWork.on(bot.db, assignment, student), by=request.id)
+    changed = [standing.draft for standing in book.changed_since(form.earlier)] if form.earlier else []
+    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(changed, request)]
 
 
 def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, notes: list[object]) -> list[Task]:
@@ -106,11 +111,16 @@ def tie_rubric(bot: Bot, task: Task) -> list[Task]:
 
 def confirm_rubric(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    assignment = bot.assignment(request)
-    assignments.set_rubric(bot.db, assignment, version_of(assignment, OnAssignment.of(request).version))
+    assignment, asked = bot.assignment(request), OnAssignment.of(request)
+    rubric = version_of(assignment, asked.version)
+    if (changed := asked.drafts) is None:  # picked once, since another try finds the rubric changed already
+        changed = [standing.draft.id for standing in Gradebook.of(bot.db, assignment).changed_by(rubric)]
+        bot.db.change(request, fields=asked.stored(drafts=changed))
+    assignments.set_rubric(bot.db, assignment, rubric)
     if assignment.state == AssignmentState.UNANNOUNCED:
         assignments.set_state(bot.db, assignment, AssignmentState.OPEN)
-    return _report_saved(bot, request, assignment, announce(bot, assignment))
+    telling = marks_again(bot.db.all(select(Draft).where(Draft.id.in_(changed))), request)
+    return [*_report_saved(bot, request, assignment, announce(bot, assignment)), *telling]
 
 
 def close(bot: Bot, task: Task) -> list[Task]:

@@ -1,6 +1,7 @@
 """Changing one student's work, and telling them."""
 
 import time
+from collections.abc import Iterable
 
 from sqlalchemy import select
 
@@ -9,7 +10,7 @@ from bot.classroom.grading import Adjusting, Change
 from bot.classroom.work import StudentWork
 from bot.payloads import OnWork
 from bot.slack.posting import Place
-from bot.tasks import Task
+from bot.tasks import Job, Task
 from bot.turns import cases, home
 from bot.turns.bot import Bot
 from bot.views.blocks import button, notice
@@ -17,16 +18,27 @@ from bot.views.ids import Action
 from bot.views.markup import joined
 from bot.views.work import told
 from storage.records import Database
-from storage.records.classwork import Thread, Work
+from storage.records.classwork import Draft, Thread, Work
+from storage.records.messages import Request
 
 
 def adjust(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     asked = OnWork.of(request)
-    work = change(bot, StudentWork.on(bot.db, bot.assignment(request), asked.student), asked.change, request.id)
+    before = StudentWork.on(bot.db, bot.assignment(request), asked.student)
+    if (seen := asked.seen) is None:
+        seen = before.counting.as_seen if before.counting else ""
+        bot.db.change(request, fields=asked.stored(seen=seen))
+    work = change(bot, before, asked.change, request.id)
     cases.close_moot(bot, work, by=request.id)
     home.refresh(bot, request.owner)
-    return []
+    now = work.counting if asked.change.kind == Adjusting.EXTEND else None  # which can lift a penalty
+    return marks_again([now.draft] if now and now.shows_marks and now.as_seen != seen else [], request)
+
+
+def marks_again(drafts: Iterable[Draft], cause: Request) -> list[Task]:
+    """Tell the writers of these drafts their marks, which a change of terms has moved."""
+    return [Task(Job.ANNOUNCE_TERMS, draft.run_id, draft.work_id, tag=cause.id) for draft in drafts]
 
 
 def change(bot: Bot, before: StudentWork, what: Change, cause: str) -> StudentWork:

@@ -190,3 +190,28 @@ def test_students_hear_when_their_marks_are_no_longer_held(school):
 
     assert "Total: 26 / 32" in thread.wait_for("These are your marks now").text
     assert "26 out of 32" in word_text(thread.wait_for_file(".docx").data)
+
+
+def test_students_hear_when_a_new_rubric_or_pass_mark_moves_their_result_and_only_then(school):
+    school.announce(Total="20")
+    thread = school.hand_in(school.student)
+    school.mark(school.student, Thesis=4, Evidence=2, Language=2, **{"Other views": 2})
+    school.reword()
+    assert "These are your marks now" not in thread.text
+
+    school.change_rubric((school.rubric.splitlines()[1] + "\n", ""))
+    assert "10 / 20" in thread.wait_for("These are your marks now").text
+    assert "10 out of 20" in word_text(thread.wait_for_file(".docx").data)
+
+    school.edit(**{"Pass mark (%)": "60"})
+    assert thread.wait_for("under the pass mark of 60%")
+
+
+def test_more_drafts_for_all_settle_the_case_of_a_last_draft(school):
+    school.announce(Drafts="1")
+    school.hand_in(school.student, share=0)
+    assert open_cases(school) == ["drafts"]
+
+    school.edit(Drafts="2")
+
+    assert open_cases(school) == []

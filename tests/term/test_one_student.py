@@ -81,6 +81,7 @@ def test_a_late_penalty_stands_apart_and_an_extension_lifts_it(school):
     school.teacher.submit({"Due date": day(3)})
 
     thread.wait_for("has given you until")
+    assert "penalty" not in thread.wait_for("These are your marks now").text
     assert school.row("Late", "Late penalty", "After penalty") == ["no", "0", "13"]
     school.press("Close")
     school.hand_in(school.student, draft(2)).wait_for("Review of draft 2")
