@@ -66,6 +66,16 @@ class Pressed:
     def lacks_marks(self) -> bool:
         return bool(self.work and self.work.assignment) and any(m.score is None for m in self.standing.marks_to_approve)
 
+    def has_unseen_marks(self, on_a_card: bool) -> bool:
+        """A card keeps the marks that it was posted with. A teacher's grade is shown without a later criterion."""
+        if self.work is None:
+            return False
+        standing = self.standing
+        if standing.approved_by:
+            return standing.by_an_older_rubric
+        then = [grade for grade in standing.draft.grades if grade.created <= self.case.created]
+        return on_a_card and bool(then) and standing.grade is not None and then[-1].marks != standing.grade.marks
+
     @property
     def about_the_review(self) -> Case:
         if self.work is None:

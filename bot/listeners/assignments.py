@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from bot.classroom.courses import section_chosen
 from bot.classroom.terms import Terms, rubric_of, terms_of
 from bot.classroom.work import StudentWork
+from bot.listeners._fields import elements_of, initial_of
 from bot.listeners.courses import export_course
 from bot.listeners.router import Act, FieldError, Router
 from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
@@ -78,6 +79,8 @@ def save(act: Act) -> None:
     given, (assignment_id, *course_told) = dict(act.inputs), act.values
     if edited := act.bot.db.find(Assignment, assignment_id):
         course_id, given["earlier"] = act.taught(assignment_id).course_id, terms_of(edited)
+        today = elements_of(forms.assignment_form(edited.name, terms_of(edited)))  # a colleague may have edited it too
+        given |= {name: initial_of(element) for name, element in today.items()} | act.touched
     else:
         course_id = _course_chosen(act, course_told)
     _check_title(act, course_id, assignment_id)

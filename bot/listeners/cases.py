@@ -64,6 +64,9 @@ def _approve(act: Act) -> Message | None:
     if pressed.lacks_marks:
         marking.open_edit(act, "A criterion has no mark yet. Give it one to approve these marks.")
         return None
+    if pressed.has_unseen_marks(on_a_card=not act.modal_id):
+        marking.open_edit(act, "These are not the marks that you were shown. Check them, and save to approve them.")
+        return None
     if pressed.case.kind != CaseKind.QUESTION:
         return _decide(act, "approve")
     if not pressed.standing.approved_by:

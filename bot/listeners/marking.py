@@ -1,7 +1,8 @@
 """The marking form: opening it, saving it, and going on to the next essay."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import count, takewhile
 from typing import Any
 
 from bot.classroom.blind import ask_of, chosen
@@ -21,7 +22,7 @@ from bot.views import blind as blind_views
 from bot.views import marking as views
 from bot.views.blocks import Block
 from bot.views.ids import Action, Form
-from bot.views.markup import bold, joined, lines, md, person
+from bot.views.markup import bold, joined, lines, md, person, short
 from graphs.essay.review import Review
 from storage.errors import Refused
 from storage.records import digest
@@ -53,7 +54,7 @@ def edit(act: Act) -> Block | None:
     seen, how, *done = act.values[1:] or ["", _ALONE]
     saved, pressed = done if how == _IN_TURN else None, _still_open(act)
     to_come = done if how == _BLIND else None
-    if pressed is None or seen not in ("", stamp(pressed.students_work, pressed.cases)):
+    if pressed is None or seen not in ("", _stamp(pressed, blind=to_come is not None)):
         return _refuse(act, saved, to_come)
     pressed.decide(act, _marking(act, pressed, blind=to_come is not None and not pressed.standing.approved_by))
     if to_come is not None:
@@ -86,7 +87,7 @@ def _blind_form(act: Act, drafts: list[str], lead: object = "") -> Block | None:
 
 
 def _still_open(act: Act) -> Pressed | None:
-    """A case from the desk is named afresh, as its id also changes with the bot's marks, which are no matter here."""
+    """A case from the desk is named afresh, as its id changes with the bot's marks, which a blind form ignores."""
     run, case = run_of(act), act.bot.db.find(Case, act.values[0])
     work = work_of(act.bot.db, run)
     if work is None or (case and case.state != CaseState.OPEN) or not (case or act.values[1:]):
@@ -123,9 +124,15 @@ def _form(
         has_next=bool(to_come) or (saved is not None and _next(act, work, [*saved, run.draft_id]) is not None),
         blind=hidden,
     )
-    seen = stamp(work, pressed.cases)
+    seen = _stamp(pressed, blind=to_come is not None)
     how = [_BLIND, *to_come] if to_come is not None else [_ALONE] if saved is None else [_IN_TURN, *saved]
     return views.marking_form(marker, typed, version=digest(run.id, seen)[:8]), [case.id, seen, *how]
+
+
+def _stamp(pressed: Pressed, blind: bool) -> str:
+    """The bot's marks fill the form in, so they are a part of it unless it is blind."""
+    marks = [] if blind else [mark.score for mark in pressed.standing.marks_to_approve]
+    return digest(stamp(pressed.students_work, pressed.cases), repr(marks))[:12]
 
 
 def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
@@ -137,23 +144,32 @@ def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
 
 
 def _refuse(act: Act, saved: list[str] | None, to_come: list[str] | None) -> Block:
-    """The form comes back on the work as it is now, with the same entries."""
+    """The form comes back on the work as it is now, with the entries that they changed."""
     db, run, case = act.bot.db, run_of(act), act.bot.db.find(Case, act.values[0])
-    typed = {label: act.inputs.get(name) for name, label in act.labels.items()}
+    typed = {act.labels[name]: value for name, value in act.touched.items()}
     beside = case if case and case.state == CaseState.OPEN and case.kind in BESIDE_THE_REVIEW else None
     with suppress(Refused):
         if work := work_of(db, run):
             now = Pressed.on(db, work, run.draft_id, beside)
-            names = [mark.name for mark in now.standing.marks_to_approve]
-            homeless = {act.labels[n]: v for n, v in act.inputs.items() if n[-1].isdigit() and v is not None}
-            homeless = {label: v for label, v in homeless.items() if label.removesuffix(": level") not in names}
-            kept = homeless and f"For criteria that have since changed, you had: {'; '.join(views.as_typed(homeless))}."
+            homeless = {label: typed.pop(label) for label in _outdated(act, now.standing.marks_to_approve)}
+            had, colleague = "; ".join(views.as_typed(homeless)), now.standing.approved_by
             lead = lines(
-                md("*⚠ {} Nothing was saved.* What you typed is still here. Check it, and save.", CHANGED), kept
+                md("*⚠ {} Nothing was saved.* What you typed is still here. Check it, and save.", CHANGED),
+                had and f"For criteria that have since changed, you had: {had}.",
+                colleague not in ("", act.user) and md("The other fields now hold what {} gave.", person(colleague)),
             )
             view, values = _form(act, now, saved, lead, typed, to_come)
             return act.holding(view, *values)
-    return views.unsaved(CHANGED, typed)
+    return views.unsaved(CHANGED, {act.labels[name]: value for name, value in act.inputs.items()})
+
+
+def _outdated(act: Act, marks: Sequence[GivenMark]) -> Iterator[str]:
+    """The labels of what was typed for a criterion that has gone, or has another name or scale."""
+    scales, touched = {(short(mark.name, 200), f"{mark.max:g}") for mark in marks}, act.touched
+    for number in takewhile(lambda n: views.MARK.format(n) in act.elements, count()):
+        points, level = views.MARK.format(number), views.LEVEL.format(number)
+        if (act.labels[points], act.elements[points]["max_value"]) not in scales:
+            yield from (act.labels[name] for name in (level, points) if name in touched)
 
 
 def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:

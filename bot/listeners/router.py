@@ -9,14 +9,13 @@ from typing import Any
 
 from slack_bolt import Ack, App, Respond
 
+from bot.listeners._fields import elements_of, is_touched, value_of
 from bot.payloads import Payload
-from bot.slack.files import essentials
 from bot.slack.text import as_typed
 from bot.tasks import Job, Jobs, Task, lane_of, new_id
 from bot.turns.bot import Bot
 from bot.views.blocks import Block, Message, modal, notice, section
 from bot.views.ids import SEPARATOR, Action, Form
-from storage.documents import printable
 from storage.errors import RubricateError
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
@@ -40,6 +39,12 @@ class Act:
     message_ts: str = ""
     modal_id: str = ""
     labels: dict[str, str] = field(default_factory=dict)  # of a form's inputs
+    elements: dict[str, Block] = field(default_factory=dict)  # the same, as the form showed them
+
+    @property
+    def touched(self) -> Body:
+        """The inputs that they changed. The rest may be out of date by now."""
+        return {name: value for name, value in self.inputs.items() if is_touched(self.elements[name], value)}
 
     def enqueue(
         self,
@@ -146,7 +151,7 @@ class Router:
         def listener(ack: Ack, body: Body) -> None:
             view = body["view"]
             channel, thread_ts, values = json.loads(view.get("private_metadata") or '["", "", []]')
-            inputs = {block: _value(*states.values()) for block, states in view["state"]["values"].items()}
+            inputs = {block: value_of(*states.values()) for block, states in view["state"]["values"].items()}
             act = Act(
                 self.bot,
                 self.jobs,
@@ -157,6 +162,7 @@ class Router:
                 values=values,
                 inputs=inputs,
                 labels={block["block_id"]: block["label"]["text"] for block in view["blocks"] if "label" in block},
+                elements=elements_of(view),
             )
             try:
                 next_view = handler(act)
@@ -196,17 +202,3 @@ def _reply(handler: Callable[[Act], Message | None], act: Act) -> Message | None
 def _words(error: RubricateError) -> object:
     """The message as it was given, so that our own mrkdwn stays mrkdwn."""
     return error.args[0]
-
-
-def _value(state: Body) -> Any:
-    """An input's value, whatever its kind, or None when it was left empty."""
-    if "files" in state:
-        return [essentials(file) for file in state["files"] or []]
-    if "selected_option" in state:
-        return state["selected_option"] and state["selected_option"]["value"]
-    if "selected_options" in state:
-        return [option["value"] for option in state["selected_options"] or []]
-    value = next((value for key, value in state.items() if key == "value" or key.startswith("selected_")), None)
-    if state["type"] == "number_input":
-        return float(value) if value else None
-    return printable(value).strip() or None if isinstance(value, str) else value

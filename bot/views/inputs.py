@@ -9,6 +9,7 @@ from bot.views.ids import Form
 
 LONGEST_INPUT = 3000
 LAST_MINUTE = "23:59"
+CARRIED = "!"  # ends the action id of a field that holds what its reader typed into an earlier form
 _CHANNELS_ONLY = {"include": ["public", "private"]}
 
 

@@ -48,11 +48,11 @@ def marking_form(marker: Marker, typed: Mapping[str, Any] | None = None, version
         *(block for number in range(len(marker.review.marks)) for block in _criterion(marker, number, typed)),
         *_comments(marker, typed),
         _note(marker, typed),
-        _counts(marker) if marker.can_count else None,
+        _counts(marker, typed) if marker.can_count else None,
     ]
     for block in filter(None, blocks):
         if "element" in block:
-            block["element"]["action_id"] += version
+            block["element"]["action_id"] += version + inputs.CARRIED * (block["label"]["text"] in typed)
     return inputs.form(Form.EDIT, "Mark the essay", "Save and next" if marker.has_next else "Save and approve", *blocks)
 
 
@@ -126,6 +126,9 @@ def _note(marker: Marker, typed: Mapping[str, Any]) -> Block:
     return inputs.field("note", "Comment", note, hint, required=bool(asked))
 
 
-def _counts(marker: Marker) -> Block:
-    box = inputs.choices({"yes": "Make this the draft that counts"}, ["yes"] * marker.counts, "checkboxes")
-    return inputs.field("counts", "Draft that counts", box)
+def _counts(marker: Marker, typed: Mapping[str, Any]) -> Block:
+    label = "Draft that counts"
+    ticked = typed.get(label, ["yes"] * marker.counts) or ()
+    return inputs.field(
+        "counts", label, inputs.choices({"yes": "Make this the draft that counts"}, ticked, "checkboxes")
+    )
