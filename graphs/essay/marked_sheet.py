@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from graphs.essay.rubric import Rubric
 from graphs.essay.rubric.points import NUMBER, number, split_weight
@@ -18,10 +19,16 @@ _MOST_LISTED = 10  # rows
 _TEXT = ("text", "essay", "essay text", "full text", "online text")
 _FILE = ("file", "file name", "filename", "path")
 _TOTAL = ("total", "total mark", "total marks", "total score", "total points")
+_EARNED = [
+    f"{word} {verb}"
+    for word in ("points", "marks", "mark", "score")
+    for verb in ("earned", "awarded", "obtained", "achieved", "scored", "received")
+]
 _OTHER_TOTALS = [
+    *_EARNED,
     *(
         f"{kind}{word}"
-        for kind in ("final ", "overall ", "essay ", "")
+        for kind in ("final ", "overall ", "essay ", "raw ", "student ", "")
         for word in ("score", "mark", "marks", "points")
     ),
     *("overall", "result", "percent", "percentage", "total grade", "final grade", "overall grade", "grade"),
@@ -33,16 +40,21 @@ _MAXIMUM = (
         for word in ("", " points", " mark", " marks", " score", " grade")
     ),
     *("points possible", "possible points", "total possible", "possible", "marks available", "out of"),
+    *("total points possible", "total marks available", "points available", "marks possible", "full marks"),
 )
 _FIGURE = rf"{NUMBER}(?:e[-+]?\d{{1,3}})?"
 _MARK = re.compile(rf"\+?(?P<mark>{_FIGURE}) ?(?:(?P<percent>%)|(?:/|out of) ?(?P<top>{_FIGURE})|points?|pts?|marks?)?")
-# "(25)", "/25", "out of 25", "(max 25)", "(%)", and Blackboard's "[Total Pts: 25 Score] |4711"
+# "(25)", "/25", "out of 25", "(max 25)", "(%)", and Blackboard's "[Total Pts: 25 Score] |4711".
+# Any other word makes the number something else, as in "(Year 10)", and so does the size of a year.
+_OF_MARKS = r"(?:out.of|of|up to|max(?:imum)?|total|points?|pts?|marks?|score|possible|available|[\s.:=/%_])"
 _OUT_OF = re.compile(
-    rf"[\s:,_-]*(?:(?:[(\[](?:[^()\[\]\d]{{0,12}}|0[-–])|/ ?|out.of.|max(?:imum|\.)?:? ?)"
-    rf"(?P<top>{NUMBER})[^\d()\[\]]{{0,8}}[)\]]?"
+    rf"[\s:,_-]*(?:(?:[(\[](?:{_OF_MARKS}{{0,8}}|[01] ?(?:[-–]|to) ?)|/ ?(?![\d ]*[)\]])|out.of.|max(?:imum|\.)?:? ?)"
+    rf"(?!(?:19|20)\d\d)(?P<top>{NUMBER}){_OF_MARKS}{{0,6}}[)\]]?"
     r"(?: ?\|\d+)?|[(\[]?%[)\]]?)$",
     re.IGNORECASE,
 )
+_ASIDE = re.compile(r"[(\[].*\d.*")
+_LABELLED = re.compile(rf"(?P<label>[^\d]*|.*\bout of )(?P<top>{NUMBER})(?: ?(?:points?|pts?|marks?))?[).]?")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type "(20)"
 _SUMMARY = re.compile(r"(?:grand |class )?(?:totals?|averages?|avg|mean|median|sum)")
 _EXCUSED = re.compile(r"(?:ex|exc|excused?|exempt(?:ed)?)\.?")
@@ -69,10 +81,10 @@ def read_marked(
 
     `tell` is given a sentence about whatever was skipped or rescaled.
     """
-    header, rows = _sheet(name, data)
+    above, header, rows = _sheet(name, data)
     if len(rows) > MOST_ESSAYS:
         raise Refused(f"“{name}” has {len(rows):,} rows, over the limit of {MOST_ESSAYS:,}. Import a part of it.")
-    columns = _Columns(header, [row for _, row in rows], rubric, out_of)
+    columns = _Columns(above, header, [row for _, row in rows], rubric, out_of)
     marked, skipped = [], defaultdict[str, list[int]](list)
     for line, row in rows:
         try:
@@ -100,20 +112,37 @@ def _key(heading: str) -> str:
     return one_line(heading.translate(_FULL_WIDTH).replace("_", " ")).casefold().rstrip(":")
 
 
-def _sheet(name: str, data: bytes) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header, and the numbered rows under it."""
+def _sheet(name: str, data: bytes) -> tuple[list[list[str]], list[str], list[tuple[int, list[str]]]]:
+    """The rows above the header, the header, and the numbered rows under it."""
     for table in read_tables(name, data):
         named = [n for n, row in enumerate(table.rows[:HEADER_WITHIN]) if {*map(_key, row)} & {*_TEXT, *_FILE}]
         if named:
             at = max(named, key=lambda n: sum(map(bool, table.rows[n])))
             header, numbered = table.rows[at], enumerate(table.rows[at + 1 :], at + 2)
-            return [heading.translate(_FULL_WIDTH) for heading in header], [
-                (n, row + [""] * (len(header) - len(row))) for n, row in numbered if any(row) and row != header
-            ]
+            return (
+                [_padded(row, header) for row in table.rows[:at] if any(row)],
+                [heading.translate(_FULL_WIDTH) for heading in header],
+                [(n, _padded(row, header)) for n, row in numbered if any(row) and row != header],
+            )
     raise Refused(
         f"“{name}” has no column headed “text” or “file”. Send a CSV or Excel sheet with one of those, "
         "and a “total” column or a column for each criterion."
     )
+
+
+def _padded(row: list[str], header: list[str]) -> list[str]:
+    return row + [""] * (len(header) - len(row))
+
+
+def _stated_maximum(row: list[str]) -> float | None:
+    """From a label with its number straight after it: "Points possible, 25", or a title that ends "out of 25"."""
+    cells = [_key(cell[:200]) for cell in row]
+    for text in (*cells, *map(" ".join, pairwise(cells))):
+        if match := _LABELLED.fullmatch(text):
+            label = match["label"].strip(" :=/(")
+            if label in (*_MAXIMUM, *_TOTAL) or label.endswith("out of"):
+                return _figure(match["top"])
+    return None
 
 
 @dataclass(frozen=True)
@@ -138,22 +167,45 @@ class _Scale:
 
 
 class _Columns:
-    def __init__(self, header: list[str], rows: list[list[str]], rubric: Rubric, out_of: float) -> None:
+    def __init__(
+        self, above: list[list[str]], header: list[str], rows: list[list[str]], rubric: Rubric, out_of: float
+    ) -> None:
         self.header, self.notes = header, list[str]()
         self.text, self.file, self.maximum = self._find(*_TEXT), self._find(*_FILE), self._find(*_MAXIMUM)
         self.group = next((n for n, heading in enumerate(header) if _key(heading) == "group"), None)
-        self.maxima = next((row for row in rows if self._label(row) in _MAXIMUM), [""] * len(header))
         self.rows = [row for row in rows if self._has_essay(row) and not self._label(row)]
         found = [(c, self._find(_key(c.name))) for c in rubric.criteria]
-        self.criteria = [self._scale(n, c.name, c.min, c.max, c.weight) for c, n in found if n is not None]
         missing = [f"“{c.name}”" for c, n in found if n is None and not c.teacher_only]
-        if (total := self._find(*_TOTAL)) is None and missing and (total := self._other_total()) is None:
+        total = self._find(*_TOTAL)
+        self.maxima, stated = self._maxima(above, rows, {n for _, n in found}, total is not None or bool(missing))
+        self.criteria = [self._scale(n, c.name, c.min, c.max, c.weight) for c, n in found if n is not None]
+        self.complete = len(self.criteria) == len(found) > 1
+        if total is not None:
+            total = self._mark_beside(total)
+        elif missing and (total := self._other_total()) is None:
             raise Refused(f"The sheet has no “total” column, and none for {', '.join(missing)}. Add one or the other.")
-        self.total = None if total is None else self._scale(total, "total", 0, out_of)
+        self.total = None if total is None else self._total(total, out_of, stated)
+        heeded = [self.maxima[scale.column] for scale in (self.total, *self.criteria) if scale]
+        if any(map(_figure, self.maxima)) and not stated and not any(map(_figure, heeded)):
+            self.notes.append("The row of maximum marks has none in a column that was read, so it was not used.")
+
+    def _maxima(
+        self, above: list[list[str]], rows: list[list[str]], criteria: set[int | None], has_total: bool
+    ) -> tuple[list[str], float | None]:
+        """Each column's maximum, and one for the whole essay that may stand in any column."""
+        below = [row for row in rows if self._label(row) in _MAXIMUM]
+        loose = above + [row for row in below if not any(_figure(row[n]) for n in criteria if n is not None)]
+        lone = [row for row in loose if has_total and sum(bool(_figure(cell)) for cell in row) < 2]
+        stated = next(filter(None, map(_stated_maximum, lone)), None)
+        aligned = [
+            row for row in above if {*map(_key, row)} & {*_MAXIMUM} and not (row in lone and _stated_maximum(row))
+        ]
+        return next(iter(below + aligned), [""] * len(self.header)), stated
 
     def _find(self, *names: str) -> int | None:
         """A heading may say what its marks are out of, as in "Total (20)"."""
-        for headings in (self.header, [split_weight(_OUT_OF.sub("", heading[:200]))[0] for heading in self.header]):
+        bare = [split_weight(_OUT_OF.sub("", heading[:200]))[0] for heading in self.header]
+        for headings in (self.header, bare, [_ASIDE.sub("", heading[:200]) for heading in self.header]):
             for name in names:
                 found = [n for n, heading in enumerate(headings) if _key(heading) == name]
                 if len(found) > 1:
@@ -161,6 +213,49 @@ class _Columns:
                 if found:
                     return found[0]
         return None
+
+    def _marks(self, column: int) -> list[float]:
+        return [mark for row in self.rows if (mark := _value(row[column])) is not None]
+
+    def _mark_beside(self, total: int) -> int:
+        """The column of marks: "Total" itself, unless it is what the score beside it is out of."""
+        taken = {scale.column for scale in self.criteria}
+        names = {n: _bare(heading) for n, heading in enumerate(self.header) if n not in taken}
+        named = [n for name in _OTHER_TOTALS if "percent" not in name for n in names if names[n] == name]
+        totals, heading = self._marks(total), one_line(self.header[total])
+        for column in named if self.maximum is None and totals else []:
+            scores, score = self._marks(column), one_line(self.header[column])
+            if scores == totals or not scores or (names[column] == "grade" and len({*scores}) == 1):
+                continue
+            # One score over the top is a slip, which its row's refusal names.
+            within = 2 * sum(mark <= max(totals) for mark in scores) > len(scores)
+            if within and (len({*totals}) == 1 or names[column] in _EARNED):
+                self.maximum = total
+                self.notes.append(f"“{score}” was read as the mark, and “{heading}” as what it is out of.")
+                return column
+            if names[column] != "grade":
+                self.notes.append(f"“{heading}” was read as the mark, and “{score}” was ignored.")
+        if len(totals) > 2 and len({*totals}) == 1:
+            self.notes.append(f"“{heading}” is {totals[0]:g} for every essay. Check that it is not the maximum.")
+        return total
+
+    def _total(self, column: int, top: float, stated: float | None) -> _Scale:
+        heading = one_line(self.header[column])[:200]
+        given = _OUT_OF.search(heading)
+        is_weight = given and given["top"] and "%" in given[0] and _figure(given["top"]) != 100
+        unstated = not stated and self.maximum is None and not _figure(self.maxima[column])
+        if unstated and (is_weight or not given):
+            if self._adds_up(column):
+                stated = sum(scale.out_of for scale in self.criteria)
+            elif re.search(r"\d", heading):
+                self.notes.append(f"“{heading}” gives no maximum, so its marks were taken to be out of {top:g}.")
+        return self._scale(column, "total", 0, top, otherwise=stated)
+
+    def _adds_up(self, column: int) -> bool:
+        """Whether each total is the plain sum of its row's marks, one for every criterion."""
+        rows = [[_value(row[n]) for n in (column, *(scale.column for scale in self.criteria))] for row in self.rows]
+        whole = [[mark or 0 for mark in row] for row in rows if None not in row and row[0]]
+        return self.complete and bool(whole) and all(math.isclose(total, sum(marks)) for total, *marks in whole)
 
     def _other_total(self) -> int | None:
         """By another name, or as the one column that has a maximum. "Grade" comes last, as it may be a school year."""
@@ -173,12 +268,20 @@ class _Columns:
             self.notes.append(f"“{one_line(self.header[column])}” was read as the total.")
         return column
 
-    def _scale(self, column: int, name: str, low: float, top: float, weight: float | None = None) -> _Scale:
+    def _scale(
+        self,
+        column: int,
+        name: str,
+        low: float,
+        top: float,
+        weight: float | None = None,
+        otherwise: float | None = None,
+    ) -> _Scale:
         heading = one_line(self.header[column])[:200]
         stated = None if _key(heading) == _key(name) else _OUT_OF.search(heading)
-        out_of = _figure(self.maxima[column]) or (stated and _figure(stated["top"] or "100")) or top
+        out_of = _figure(self.maxima[column]) or (stated and _figure(stated["top"] or "100")) or otherwise or top
         if stated and "%" in stated[0] and not _figure(self.maxima[column]) and (weight or stated["top"]):
-            out_of = 100 if out_of == 100 else top  # "Thesis (30%)" gives a weight
+            out_of = 100 if out_of == 100 else otherwise or top  # "Thesis (30%)" gives a weight
         elif out_of == weight and all((_figure(row[column]) or 0) <= top for row in self.rows):
             out_of = top
         if self.maximum is not None and weight is None:
@@ -226,6 +329,16 @@ class _Columns:
             raise Refused("it has no mark. Fill one in, or remove the row.")
         essay = _essay(cells.get(self.text), cells.get(self.file), open_file)
         return Marked(essay, marks, total, one_line(cells.get(self.group, "")))
+
+
+def _bare(heading: str) -> str:
+    return _key(_ASIDE.sub("", heading[:200]))
+
+
+def _value(cell: str) -> float | None:
+    """A mark in points, which may be 0."""
+    match = _MARK.fullmatch(cell.lower())
+    return number(match["mark"]) if match and not match["percent"] else None
 
 
 def _figure(cell: str) -> float | None:

@@ -113,3 +113,64 @@ def test_skipped_rows_are_named():
         "Skipped 2 excused rows (rows 3, 4). Skipped 2 rows with no mark (rows 5, 6). "
         "Skipped 1 row of totals or averages (row 7).",
     )
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "text,Mark,Total marks\nTrees help.,30,40\nElms die.,0,40",
+        "text,Grade,Total\nTrees help.,30,40\nElms die.,0,40",
+        "text,Marks awarded,Total\nTrees help.,30,40\nElms die.,0,20",
+        *(
+            f"{above}\nname,text,total\nA,Trees help.,30\nB,Elms die.,0"
+            for above in ("Max marks,40", "Out of,,40", "Points possible: 40", "Essay 2 (out of 40)", "Total marks:,40")
+        ),
+        "name,text,total\nA,Trees help.,30\nB,Elms die.,0\nOut of,40,",
+        "text,Total (Year 9) /40\nTrees help.,30\nElms die.,0",
+    ],
+)
+def test_a_maximum_beside_or_above_the_marks(sheet):
+    totals, notes = told(sheet)
+    assert totals == [7.5, 0]
+    assert "40, so its marks were scaled" in notes
+
+
+def test_maxima_above_the_criteria():
+    assert told("Max,8,16\ntext,Thesis,Style\nTrees help.,6,4")[0] == [{"Thesis": 3, "Style": 1}]
+    assert told("Max,8\ntext,Thesis,Style\nTrees help.,6,4")[0] == [{"Thesis": 3, "Style": 4}]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "totals", "note"),
+    [
+        ("text,Score,Total\nTrees help.,5,7\nElms die.,4,6", [7, 6], "“Score” was ignored"),
+        ("text,Score,Total\nTrees help.,81,7\nElms die.,84,7", [7, 7], "“Score” was ignored"),
+        ("text,Essay 2,Total" + "\nTrees help.,5,8" * 3, [8, 8, 8], "is 8 for every essay"),
+        ("Max,,,20\ntext,total,Name,Quiz\nTrees help.,5,A,9", [5], "so it was not used"),
+    ],
+)
+def test_a_doubt_about_the_total_is_said(sheet, totals, note):
+    read, notes = told(sheet)
+    assert read == totals
+    assert note in notes
+
+
+def test_a_school_year_does_not_make_the_total_a_maximum():
+    assert told("text,Grade,Total\nTrees help.,7,8\nElms die.,7,8") == ([8, 8], "")
+
+
+@pytest.mark.parametrize(
+    "heading", ["Mark (Year 8)", "Total (2019)", "Total (2019/20)", "Score [12 Oct]", "Total (Set 9)"]
+)
+def test_another_number_in_a_heading_is_no_maximum(heading):
+    totals, notes = told(f"text,{heading}\nTrees help.,6")
+    assert totals == [6]
+    assert "gives no maximum" in notes
+
+
+def test_a_total_that_sums_the_criteria_is_out_of_their_sum():
+    def totals(*rows):
+        return [total for *_, total in marked("\n".join(["text,Thesis,Style,total", *rows]))]
+
+    assert totals("Trees help.,4,2,6", "Elms die.,1,1,2") == [7.5, 2.5]
+    assert totals("Trees help.,4,2,7.5", "Elms die.,1,1,2") == [7.5, 2]
