@@ -55,3 +55,11 @@ def test_a_photo_is_copied_out_and_then_read_as_a_table(asker, model_server):
 def test_with_no_model_the_forms_that_work_are_named(name, data, no_model):
     with pytest.raises(Refused, match=r"no language model is set up.*Word, Excel, CSV"):
         read_rubrics(name, data, no_model)
+
+
+def test_an_open_band_in_prose_is_a_range(asker, model_server):
+    text = f"{PROSE} Strong work gets 65+. Sound work 45-64 and thin work under 45. It cites at most 65 books."
+    levels = [{"points": 65}, {"points": 64, "min_points": 45}, {"points": 45}]
+    model_server.on("FoundRubrics", found({**ARGUMENT, "levels": levels}))
+    (rubric,) = read_rubrics("rubric.txt", text.encode(), asker)
+    assert [(v.min_points, v.points) for v in rubric.criteria[0].levels] == [(65, 100), (45, 64), (0, 44)]

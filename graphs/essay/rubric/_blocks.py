@@ -9,7 +9,7 @@ from graphs.essay.rubric._lines import in_order, read_lines
 from graphs.essay.rubric.exports import Rows
 from graphs.essay.rubric.grid import grids, rectangle
 from graphs.essay.rubric.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL
-from graphs.essay.rubric.points import Points, points_alone, points_in_cell, points_in_heading, written
+from graphs.essay.rubric.points import Points, _span, points_alone, points_in_cell, points_in_heading
 from graphs.essay.rubric.schema import Rubric
 from storage.documents import Table, one_line
 from storage.errors import Refused
@@ -61,7 +61,7 @@ def _level(row: list[str]) -> str:
     if (points := _points_in(row[at])) is None or len(words) + bool(points.rest) > 2:
         return ""
     *name, about = [*filter(None, [one_line(points.rest), *words])] or [""]
-    span = "-".join(written(end) for end in (points.bottom, points.top) if end is not None)
+    span = _span(points)
     return (
         f"{span} ({name[0]}): {about}"
         if name and re.fullmatch(r"[^()]{1,40}", name[0])

@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from graphs.essay.rubric import headings
-from graphs.essay.rubric.points import NUMBER, POINTS, UNIT, Points, points_of
+from graphs.essay.rubric.points import _BAND, NUMBER, POINTS, UNIT, Points, _Open, points_of
 from storage.documents import one_line
 
-_RANGE = re.sub(r"\?P<\w+>", "?:", POINTS)
+_RANGE = re.sub(r"\?P<\w+>", "?:", _BAND)
 _RANK = r"(?:an? )?(?:score(?: point)?|mark|level|band|grade|rating)s?(?: of)?:? ?"
 _THEN = r"(?: ?[:=|.)] ?| ?[–—] ?| - | ?\t ?)"
 _MARKUP = re.compile(
@@ -21,21 +21,21 @@ _MARKUP = re.compile(
 _POINTS_FIRST = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:{_RANK})?[(\[]?{POINTS}{UNIT}?[)\]]?(?: ?\((?P<name>[^()]{{1,40}})\))?(?:{_THEN}(?!\d\S)|$)(?P<words>.*)",
-        rf"(?:{_RANK}|[(\[])?{POINTS}(?:{UNIT}[)\]]?|[)\]]),? (?P<name>)(?P<words>.*)",
-        rf"{_RANK}{POINTS},? (?P<name>)(?P<words>.*)",
-        rf"{POINTS} (?P<name>(?-i:[A-Z])[a-z]+(?: [a-z]+)?){_THEN}(?P<words>.+)",
+        rf"(?:{_RANK})?[(\[]?{_BAND}{UNIT}?[)\]]?(?: ?\((?P<name>[^()]{{1,40}})\))?(?:{_THEN}(?!\d\S)|$)(?P<words>.*)",
+        rf"(?:{_RANK}|[(\[])?{_BAND}(?:{UNIT}[)\]]?|[)\]]),? (?P<name>)(?P<words>.*)",
+        rf"{_RANK}{_BAND},? (?P<name>)(?P<words>.*)",
+        rf"{_BAND} (?P<name>(?-i:[A-Z])[a-z]+(?: [a-z]+)?){_THEN}(?P<words>.+)",
     )
 ]
-_OUT_OF = r"(?:weight:? ?|out of |max\.? |up to |worth |/ ?)?"
+_OUT_OF = r"(?:weight:? ?|out of |max\.? |worth |/ ?)?"
 _NAME_FIRST = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?P<name>[^:\t]+?) ?[(\[]{_OUT_OF}{POINTS}{UNIT}?(?: possible)?[)\]](?:{_THEN}| |$)(?P<words>.*)",
-        rf"(?P<name>[^:\t]+?)(?:{_THEN}|, | (?=_*/))_*{_OUT_OF}{POINTS}"
+        rf"(?P<name>[^:\t]+?) ?[(\[]{_OUT_OF}{_BAND}{UNIT}?(?: possible)?[)\]](?:{_THEN}| |$)(?P<words>.*)",
+        rf"(?P<name>[^:\t]+?)(?:{_THEN}|, | (?=_*/))_*{_OUT_OF}{_BAND}"
         rf"(?:{UNIT}?(?:{_THEN}(?!\d)|$)|{UNIT} )(?P<words>.*)",
-        rf"(?P<name>[^:\t.]{{1,40}}?) {POINTS}{UNIT}(?:{_THEN}|$)(?P<words>.*)",
-        rf"(?P<name>[^:\t]+?){_THEN}(?P<words>.+?) ?[(\[]{POINTS}{UNIT}?[)\]]\.?",
+        rf"(?P<name>[^:\t.]{{1,40}}?) {_BAND}{UNIT}(?:{_THEN}|$)(?P<words>.*)",
+        rf"(?P<name>[^:\t]+?){_THEN}(?P<words>.+?) ?[(\[]{_BAND}{UNIT}?[)\]]\.?",
     )
 ]
 _ANOTHER_LEVEL = re.compile(
@@ -44,7 +44,9 @@ _ANOTHER_LEVEL = re.compile(
     rf"|(?<!level)(?<!score)(?<!band)(?<! of)(?<! to)(?<![-–—]) (?={_RANGE}{UNIT}? [-–—=] (?-i:[A-Z]))",
     re.IGNORECASE,
 )
-_WEIGHT = re.compile(rf"(?:weight(?:ing)?:? ?|max(?:imum)?:? ?|out of |[-_ ]*/ ?)({NUMBER}{UNIT}?)", re.IGNORECASE)
+_WEIGHT = re.compile(
+    rf"(?:weight(?:ing)?:? ?|max(?:imum)?:? ?|out of |up to |[-_ ]*/ ?)({NUMBER}{UNIT}?)", re.IGNORECASE
+)
 _PENALTY = re.compile(r"\b(?:deduct\w*|penalty|(?:points?|marks?|%) off|(?:per|each) day)\b", re.IGNORECASE)
 _FURNITURE = re.compile(r"view longer description|edit criterion description|[-=_*]{3,}", re.IGNORECASE)
 _MOST_POINTS = 1000  # more is a year
@@ -63,7 +65,8 @@ class Line:
 
     @property
     def top(self) -> float:
-        return self.points.top if self.points else 0
+        """A hair less for "below 50" and more for "over 50", to keep them in order beside a 50."""
+        return self.points.top + {"<": -1e-6, ">": 1e-6}.get(_sign(self.points), 0) if self.points else 0
 
     @property
     def is_bare(self) -> bool:
@@ -98,13 +101,21 @@ def _read(typed: str, counts_down: bool) -> Iterator[Line]:
         rest = f"{number}: {rest}"
     rank = len(markup["rank"] or "") or 2 * bool(markup["canvas"])
     first, *others = _ANOTHER_LEVEL.split(rest) if len(rest) < _LONGEST else [rest]
-    if len(others) == 1 and _line(first).role not in ("level", "labelled"):
+    if len(others) == 1 and (_line(first).role not in ("level", "labelled") or _is_count(first, others[0])):
         first, others = rest, []
     if first:
         line = replace(_line(first.rstrip(";,|") if others else first), rank=rank, bullet=bool(markup["bullet"]))
         is_heading = line.role == "words" and (rank or (others and first.endswith(":")))
         yield replace(line, role="heading", name=line.text.rstrip(":")) if is_heading else line
     yield from (replace(_line(other.rstrip(";,|")), bullet=True) for other in others)
+
+
+def _is_count(first: str, other: str) -> bool:
+    """In "4: Few errors (0-2)", what looks like a second level is the words of the first."""
+    line = _line(first)
+    is_level = line.role == "level" or bool(headings.LEVEL_WORD.fullmatch(line.name))
+    has_words = bool(line.words) or first.endswith(":")
+    return is_level and has_words and bool(re.fullmatch(rf"(?i)[^\d()]+\({_RANGE}\)\.?", other))
 
 
 def _line(text: str) -> Line:
@@ -118,6 +129,8 @@ def _line(text: str) -> Line:
     labelled = next(filter(None, (pattern.fullmatch(text) for pattern in _NAME_FIRST)), None)
     level = next(filter(None, (pattern.fullmatch(text) for pattern in _POINTS_FIRST)), None)
     if not (found := level or labelled) or points_of(found).top > _MOST_POINTS:
+        return Line("words", text)
+    if level and _sign(points_of(level)) and not level["words"] and text.endswith("."):  # "At least 5."
         return Line("words", text)
     if _PENALTY.search(text) or found["first"].startswith(("-", "−")):
         return Line("penalty", text)
@@ -150,15 +163,52 @@ def _with_roles(lines: list[Line]) -> list[Line]:
     for run in scales:
         tops = [lines[n].top for n in run]
         stated = next((lines[n].top for n in reversed(telling) if n < run[0]), 0)
-        if levels & {*run} or stated == max(tops) or (len(scales) == len(runs) > 1 and stated != sum(tops)):
+        if (
+            _are_bands([lines[n].points for n in run])
+            or levels & {*run}
+            or stated == max(tops)
+            or (len(scales) == len(runs) > 1 and stated != sum(tops))
+        ):
             # Where heading and levels are written alike, the first of them is the heading.
             levels.update(
                 run[1:] if run[0] not in levels and run[1] in levels and not _is_listed(lines[run[0]]) else run
             )
-    return [
-        replace(line, role="level" if n in levels else "heading") if line.role == "labelled" else line
-        for n, line in enumerate(lines)
-    ]
+    # "A: Thesis (2 points)" is no grade if levels come straight after it.
+    levels -= {
+        n for n, m in pairwise(telling) if _is_numbered(lines[n]) and lines[m].role == "level" and n - 1 not in levels
+    }
+    return [_placed(line, n in levels) if line.role == "labelled" else line for n, line in enumerate(lines)]
+
+
+def _placed(line: Line, is_level: bool) -> Line:
+    if is_level:
+        return replace(line, role="level")
+    if line.points and _sign(line.points):
+        # "Sources (up to 5)" is what they are worth, and "Sources: at least 3" asks for something.
+        if not re.search(rf"(?i)up to \d|\d{UNIT}", line.text):
+            return Line("words", line.text, bullet=line.bullet)
+        line = replace(line, points=Points(*line.points))
+    if _is_numbered(line):
+        name, *words = re.split(r": | [-–—] |\. ", line.words, maxsplit=1)
+        if Line("words", name or ".").is_title:
+            line = replace(line, name=name, words="".join(words))
+    return replace(line, role="heading")
+
+
+def _is_numbered(line: Line) -> bool:
+    """ "Criterion A: Grammar (4 marks)" has its name where other lines have their words."""
+    return line.role == "labelled" and bool(line.words and headings._NUMBERING.fullmatch(line.name))
+
+
+def _sign(points: Points | None) -> str:
+    return points.sign if isinstance(points, _Open) else ""
+
+
+def _are_bands(run: list[Points | None]) -> bool:
+    """Ranges with an open end, and not criteria that are each worth "up to" so much."""
+    signs = [*map(_sign, run)]
+    ranged = all(sign or (points and points.bottom is not None) for sign, points in zip(signs, run, strict=True))
+    return len(run) > 2 and ranged and any(signs) and signs.count("≤") < 2
 
 
 def _is_listed(line: Line) -> bool:

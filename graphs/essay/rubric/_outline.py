@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, takewhile
 
 from graphs.essay.rubric import build
+from graphs.essay.rubric._groups import _heading_note, _same, _totalled
 from graphs.essay.rubric._lines import Line, in_order, read_lines
 from graphs.essay.rubric.headings import LEVEL_WORD
 from graphs.essay.rubric.points import written
@@ -38,7 +39,8 @@ class _Part:
 
     def criterion(self, name: str) -> Criterion:
         levels = [build.level(line.points, line.name, line.words) for line in self.levels if line.points]
-        stated = written(self.heading.top) if self.heading and self.heading.points else ""
+        unit = "%" if self.heading and "%" in self.heading.text else " points"
+        stated = written(self.heading.top) + unit if self.heading and self.heading.points else ""
         about = " ".join([self.heading.words if self.heading else "", *self.about])
         return build.criterion(name, levels, self.weight or stated, about)
 
@@ -48,13 +50,23 @@ def from_outline(texts: list[str]) -> list[Rubric]:
     lines = read_lines(texts)
     lines = _words_after_points(_without_echoes(lines) if _CANVAS.search("\n".join(texts)) else lines)
     parts = _parts([line for line in lines if line.role not in ("total", "penalty")])
-    scored = [
-        part for n, part in enumerate(parts) if (part.levels or part.weight or part.worth) and not _is_group(parts[n:])
-    ]
+    total = next((line.top for line in reversed(lines) if line.role == "total" and line.points), None)
+    pointed = [part for part in parts if part.levels or part.weight or part.worth]
+    groups = [part for n, part in enumerate(parts) if (part.weight or part.worth) and _is_group(parts[n:])]
+    if total and _same(total, sum(part.worth for part in pointed if not _KEY.search(part.name))):
+        groups = []  # the total counts them
+    scored = [part for part in pointed if not any(part is group for group in groups)]
     scored = [part for part in scored if not _KEY.search(part.name)] or scored
     if not _is_whole(scored, lines) or any('\t"' in text for text in texts):  # a spreadsheet's cell of several lines
         return []
-    title = parts[0].name if parts[0] is not scored[0] else ""
+    # A title's points are those of all the criteria, and a group's only of some.
+    is_first_group = (
+        groups
+        and groups[0] is parts[0]
+        and not _TITLE.search(parts[0].name)
+        and parts[0].worth < sum(part.worth for part in scored)
+    )
+    title = parts[0].name if parts[0] is not scored[0] and not is_first_group else ""
     if (
         len(scored) == 1
         and not title
@@ -65,15 +77,13 @@ def from_outline(texts: list[str]) -> list[Rubric]:
         criteria = [part.criterion(part.name or "Overall") for part in scored]
     notes = [build._left_out(line.text, "penalties are not applied") for line in lines if line.role == "penalty"]
     notes += [
-        build._left_out(part.name, "it is a key to the grades" if part.levels else "it has no points of its own")
-        for part in parts[1:]
+        _heading_note(part.name)
+        if any(part is group for group in groups)
+        else build._left_out(part.name, "it is a key to the grades" if part.levels else "it has no points of its own")
+        for part in parts[0 if is_first_group else 1 :]
         if part.name and not any(part is other for other in scored)
     ]
-    rubric = build.rubric(title, criteria, notes)
-    total = next((line.top for line in reversed(lines) if line.role == "total" and line.points), rubric.max)
-    if abs(total - rubric.max) > 0.01:
-        return [build._noted(rubric, f"The total is given as {total:g}, but the criteria add up to {rubric.max:g}.")]
-    return [rubric]
+    return [_totalled(title, criteria, notes, total)]
 
 
 def _without_echoes(lines: list[Line]) -> list[Line]:

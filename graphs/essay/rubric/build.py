@@ -4,7 +4,9 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from graphs.essay.rubric.points import Points, points_alone, weight_of
+from graphs.essay.rubric._bands import _closed, _OpenLevel
+from graphs.essay.rubric.headings import _BEST, _WORST
+from graphs.essay.rubric.points import Points, _Open, points_alone, weight_of
 from graphs.essay.rubric.schema import Criterion, Level, Rubric
 from storage.documents import one_line
 from storage.errors import Refused
@@ -23,8 +25,25 @@ _UNSEEN_IN_AN_ESSAY = re.compile(
 )
 
 
+class _Guessed(Criterion, frozen=True):
+    """Carries what was assumed about a criterion to its rubric's notes."""
+
+    notes: list[str]
+
+
+def _guessed(criterion: Criterion, notes: Sequence[str]) -> Criterion:
+    return _Guessed(**{**dict(criterion), "notes": [*_guesses(criterion), *notes]}) if notes else criterion
+
+
+def _guesses(criterion: Criterion) -> list[str]:
+    return criterion.notes if isinstance(criterion, _Guessed) else []
+
+
 def level(points: Points, name: str = "", description: str = "") -> Level:
-    return Level(points=points.top, min_points=points.bottom, name=one_line(name), description=one_line(description))
+    name, description = one_line(name), one_line(description)
+    if isinstance(points, _Open):
+        return _OpenLevel(points=points.top, sign=points.sign, word=points.word, name=name, description=description)
+    return Level(points=points.top, min_points=points.bottom, name=name, description=description)
 
 
 def exact_level(criterion: str, cell: str, name: str = "", description: str = "") -> Level:
@@ -38,19 +57,21 @@ def exact_level(criterion: str, cell: str, name: str = "", description: str = ""
 def criterion(name: str, levels: Sequence[Level], weight: str = "", description: str = "") -> Criterion:
     """With its best level first. A weight alone makes one level, marked from zero."""
     name = one_line(name)
+    levels, notes = _closed(levels, weight)
     top = max((level.points for level in levels), default=1)
     share = weight_of(weight, top) if weight else top
     if share is None:
         raise Refused(f"The weight of “{name}” is “{weight}”. Write it as a number, such as 20 or 20%.")
     if not levels and not weight:
         raise Refused(f"“{name}” has no points. Give it points or a weight, or take it out of the rubric.")
-    return Criterion(
+    read = Criterion(
         name=name,
         description=one_line(description),
         weight=share,
         levels=sorted(levels, key=lambda level: -level.points) or [Level(points=share)],
         teacher_only=bool(_UNSEEN_IN_AN_ESSAY.search(name)),
     )
+    return _guessed(read, notes)
 
 
 def rubric(title: str, criteria: Sequence[Criterion], notes: Sequence[str] = ()) -> Rubric:
@@ -65,9 +86,10 @@ def rubric(title: str, criteria: Sequence[Criterion], notes: Sequence[str] = ())
         _check(c)
         names = (f"{c.name} ({n})" if n > 1 else c.name for n in range(1, len(scored) + 2))
         name = next(name for name in names if name.casefold() not in named)
-        named[name.casefold()] = c.model_copy(update={"name": name})
+        named[name.casefold()] = Criterion(**{**dict(c), "name": name})
     unscored = [_left_out(c.name, "it is worth no points") for c in criteria if c not in scored]
-    return Rubric(title=one_line(title), criteria=list(named.values()), notes=[*unscored, *notes])
+    guesses = dict.fromkeys(note for c in scored for note in _guesses(c))
+    return Rubric(title=one_line(title), criteria=list(named.values()), notes=[*guesses, *unscored, *notes])
 
 
 def _left_out(what: str, reason: str) -> str:
@@ -89,5 +111,11 @@ def _check(c: Criterion) -> None:
         )
     if max(c.weight, c.max) > _MOST_POINTS:
         raise Refused(f"“{c.name}” is worth over {_MOST_POINTS:,} points. Check its points and its weight.")
+    most, least = (pick(c.levels, key=lambda level: level.points) for pick in (max, min))
+    if _WORST.fullmatch(most.name) and _BEST.fullmatch(least.name):
+        raise Refused(
+            f"In “{c.name}”, “{most.name}” has a higher number than “{least.name}”, so the numbers may not be points. "
+            f"Give each level its points, as in “{least.name} (4)”, with the most for the best."
+        )
     if c.min < 0:
         raise Refused(f"“{c.name}” has a level worth {c.min:g}. Points below zero are not used: make the lowest 0.")

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import get_args
 
 from graphs.essay.rubric import build
+from graphs.essay.rubric._groups import _totalled
 from graphs.essay.rubric.headings import TOTAL
-from graphs.essay.rubric.points import POINTS, UNIT, points_of, split_weight, written
+from graphs.essay.rubric.points import NUMBER, POINTS, UNIT, number, points_of, split_weight, written
 from graphs.essay.rubric.schema import Criterion, Level, Rubric, Trait
 from storage.documents import one_line
 from storage.errors import Refused
@@ -47,6 +49,7 @@ class _Section:
     fields: dict[str, str] = field(default_factory=dict)
     levels: list[Level] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)  # list items that are not levels
+    depth: int = 2
 
     def add(self, line: str) -> None:
         if match := _FIELD.fullmatch(line):
@@ -83,19 +86,27 @@ class _Section:
 def from_editable(text: str) -> list[Rubric]:
     """Empty if the text is in some other form. Raises `Refused` if it is in this one, with a slip."""
     rubrics: list[tuple[str, list[_Section]]] = [("", [])]
+    total = None
     for line in filter(None, map(one_line, text.splitlines())):
         heading, sections = _HEADING.fullmatch(line), rubrics[-1][1]
+        if re.match(r"(?i)\W*(?:grand )?total", line) and TOTAL.fullmatch(line.strip("#* ")):
+            total = next(map(number, reversed(re.findall(NUMBER, line))), total)
         if heading and heading[1] == "#":
             rubrics.append((heading[2], []))
         elif heading:
-            sections.append(_Section(heading[2]))
+            sections.append(_Section(heading[2], depth=len(heading[1])))
         elif sections:
             sections[-1].add(line)
     rubrics = [(title, [s for s in group if s.levels or not TOTAL.fullmatch(s.name)]) for title, group in rubrics]
     sections = [section for _, group in rubrics for section in group]
     if not any("weight" in s.fields and s.levels for s in sections) and not all(map(_is_whole, sections)):
         return []
-    return [build.rubric(title, [section.criterion() for section in group]) for title, group in rubrics if group]
+    read = [(title, [section.criterion() for section in group]) for title, group in rubrics if group]
+    if any("weight" in s.fields for s in sections):
+        return [build.rubric(title, criteria) for title, criteria in read]
+    if any(not above.levels and above.depth < below.depth for above, below in pairwise(sections)):
+        return []  # an outline, with groups or with levels for headings
+    return [_totalled(title, criteria, [], total if len(read) == 1 else None) for title, criteria in read]
 
 
 def _is_whole(section: _Section) -> bool:

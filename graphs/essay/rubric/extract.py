@@ -5,7 +5,7 @@ import re
 from pydantic import BaseModel
 
 from graphs.essay.rubric import build
-from graphs.essay.rubric.points import NUMBER, Points, number, written
+from graphs.essay.rubric.points import _BAND, NUMBER, UNIT, Points, _Open, number, points_of, written
 from graphs.essay.rubric.schema import Criterion, Rubric
 from graphs.model import Asker
 from graphs.prompts import prompt, tagged
@@ -14,6 +14,7 @@ from storage.errors import Refused
 PACKAGE = "graphs.essay.rubric"
 ATTEMPTS = 2
 COPIED = 0.85  # the share of a description's words that must be the teacher's
+_BANDS = re.compile(rf"{_BAND}{UNIT}?(?P<counted> (?-i:[a-z]))?", re.IGNORECASE)  # counted: "at least 5 sources"
 
 
 class FoundLevel(BaseModel):
@@ -73,6 +74,9 @@ class _Source:
     def __init__(self, text: str) -> None:
         self.words = set(_words(text))
         self.numbers = {number(found) for found in re.findall(rf"(?<!\w){NUMBER}|\d+", text)}
+        found = (_BANDS.match(match[0]) for match in _BANDS.finditer(text) if not match["counted"])
+        bands = (points_of(match) for match in found if match)  # matched again, so as not to copy the text for each
+        self.open = {points.top: points for points in bands if isinstance(points, _Open)}
 
     def says(self, text: str) -> bool:
         words = _words(text)
@@ -98,11 +102,15 @@ def _rubric(found: FoundRubric, source: _Source) -> Rubric:
 
 def _criterion(found: FoundCriterion, source: _Source) -> Criterion:
     ranked = any(level.points is None for level in found.levels)  # levels with only letters count down to 1
+    banded = not ranked and any(level.min_points not in (None, level.points) for level in found.levels)
     levels = []
     for at, level in enumerate(found.levels):
         top = len(found.levels) - at if ranked or level.points is None else level.points
         bottom = None if ranked or level.min_points is None or level.min_points >= top else level.min_points
-        levels.append(build.level(Points(top, bottom, ""), source.quoted(level.name), source.quoted(level.description)))
+        points = Points(top, bottom, "")
+        if banded and bottom is None:
+            points = source.open.get(top, points)
+        levels.append(build.level(points, source.quoted(level.name), source.quoted(level.description)))
     weight = "" if found.weight is None else written(found.weight)
     criterion = build.criterion(found.name, levels, weight, source.quoted(found.description))
     return criterion.model_copy(update={"teacher_only": criterion.teacher_only or found.teacher_only})

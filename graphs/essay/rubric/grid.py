@@ -2,19 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, takewhile, zip_longest
+from itertools import combinations, dropwhile, takewhile, zip_longest
 from statistics import mode
 from unicodedata import normalize
 
 from graphs.essay.rubric import build
+from graphs.essay.rubric._groups import _same, _totalled
 from graphs.essay.rubric.exports import Rows
-from graphs.essay.rubric.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, UNUSED, WEIGHT
-from graphs.essay.rubric.points import SPOILED_RANGE, points_alone, points_in_cell, points_in_heading, split_weight
+from graphs.essay.rubric.headings import _NUMBERING, ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, UNUSED, WEIGHT
+from graphs.essay.rubric.points import (
+    NUMBER,
+    SPOILED_RANGE,
+    _Open,
+    number,
+    points_alone,
+    points_in_cell,
+    points_in_heading,
+    split_weight,
+)
 from graphs.essay.rubric.schema import Criterion, Level, Rubric
 from storage.documents import one_line
 from storage.errors import Refused
 
 _OVER_LEVELS = re.compile(r"(?i)(?:\w+ )?(?:levels?|ratings?|scale)(?: of \w+)?")  # a heading merged across them
+_SAYS_POINTS = re.compile(r"(?i)\d\+? ?(?:points?|pts?|marks?)\b")
 _MOST_CELLS = 10_000
 
 
@@ -23,13 +34,31 @@ def grids(title: str, rows: Rows) -> list[Rubric]:
     found = [(heading, part, criteria) for heading, part in _parts(rows) if (criteria := _either_way(part))]
     # A line above a lone table is as likely a date or a course's name as its title.
     return [
-        build.rubric(
+        _totalled(
             heading if heading and (len(found) > 1 or "rubric" in heading.lower()) else title,
             criteria,
             _lone_cells(part, criteria),
+            _total(part, criteria),
         )
         for heading, part, criteria in found
     ]
+
+
+def _total(rows: Rows, criteria: list[Criterion]) -> float | None:
+    """What the table says that its criteria add up to."""
+    totals = [row for row in rows[1:] if TOTAL.fullmatch(next(filter(None, row)))]
+    in_percent = any("%" in cell for row in rows if row not in totals for cell in row)
+    lines = [
+        [number(n) for cell in row if in_percent or "%" not in cell for n in re.findall(NUMBER, cell)]
+        for row in totals
+        if not next(filter(None, row)).lower().startswith("sub")
+    ]
+    if not lines or not any(lines[-1]):
+        return None
+    # The row may also total each level, or its shares as 1, and each section may have a row of its own.
+    figures = [*lines[-1], *(100 for n in lines[-1] if n == 1), sum(max(line, default=0) for line in lines)]
+    worth, tops = sum(c.weight for c in criteria), sum(c.max for c in criteria)
+    return worth if any(_same(figure, one) for figure in figures for one in (worth, tops)) else max(lines[-1])
 
 
 def _lone_cells(rows: Rows, criteria: list[Criterion]) -> list[str]:
@@ -169,26 +198,33 @@ def _across(rows: Rows) -> list[Criterion]:
     body = [row for row in body if _filled(row) > 1] or body  # a lone cell heads a section, unless the grid is blank
     # Under headings with points, a bare number among descriptions is one of them: "3" for three sources.
     counts = not all(points_in_cell(row[n]) for row in body for n in scale if row[n])
-    drafts = [(row, _levels(row[name], [(heading, row[n]) for n, heading in scale.items()], counts)) for row in body]
+    cells = [[(heading, row[n]) for n, heading in scale.items()] for row in body]
+    worths = [_cell(row, weight) or split_weight(row[name])[1] for row in body]
+    sources = [_source(pairs, worth, counts, len(body) == 1) for pairs, worth in zip(cells, worths, strict=True)]
+    drafts = [(row, _levels(row[name], pairs, own)) for row, pairs, (own, _) in zip(body, cells, sources, strict=True)]
     if len(scale) == 1 and weight is None and not any(points_in_cell(row[n]) for row in body for n in scale):
         drafts = [(row, []) for row in body]  # one heading with a number in it is no scale
     if not any(levels for _, levels in drafts):
         if sum(bool(LEVEL_WORD.fullmatch(heading)) for heading in scale.values()) > 1:
             example = next(filter(None, scale.values()))
             raise Refused(f"This rubric's levels have no points. Add them to the headings, as in “{example} (4)”.")
-        if not any(_cell(row, weight) or split_weight(row[name])[1] for row in body) or len(scale) > 1:
+        if not any(worths) or len(scale) > 1:
             return []
         about = next(iter(scale), None) if about is None else about
     if len(drafts) == 1 and (ABOUT.fullmatch(body[0][name]) or NAME.fullmatch(body[0][name])):
-        return [build.criterion("Overall", drafts[0][1])]
-    stated = [(row[name], _cell(row, weight) or split_weight(row[name])[1]) for row in body]
+        return [_explained(build.criterion("Overall", drafts[0][1]), sources[0][1])]
+    stated = [(row[name], worth) for row, worth in zip(body, worths, strict=True)]
     weights = _weights(
         stated, required=bool(WEIGHT.fullmatch(_cell(header, weight))) or any("%" in share for _, share in stated)
     )
     return [
-        _criterion(row[name], levels, share, _cell(row, about))
-        for (row, levels), share in zip(drafts, weights, strict=True)
+        _explained(_criterion(row[name], levels, share, _cell(row, about)), doubt)
+        for (row, levels), share, (_, doubt) in zip(drafts, weights, sources, strict=True)
     ]
+
+
+def _explained(criterion: Criterion, source: str) -> Criterion:
+    return build._guessed(criterion, [f"The points of “{criterion.name}” were taken from {source}."] if source else [])
 
 
 def _name_column(header: list[str], body: Rows) -> int:
@@ -227,15 +263,40 @@ def _extends_header(row: list[str]) -> bool:
     return labelled and len(cells) > 1 and all(len(cell) <= 30 for cell in cells)
 
 
-def _levels(criterion: str, cells: list[tuple[str, str]], counts: bool) -> list[Level]:
-    """A row's own points come before the headings'."""
+def _used(cells: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(heading, cell) for heading, cell in cells if cell.strip("-–—") and cell.lower() != "n/a"]
+
+
+def _source(cells: list[tuple[str, str]], worth: str, counts: bool, alone: bool) -> tuple[bool, str]:
+    """Whether a row's own numbers come before the headings' points and, if that is a guess, the words for a note."""
+    used = _used(cells)
+    own = [points for _, cell in used if (points := points_in_cell(cell))]
+    if not any(points_in_heading(heading) for heading, _ in cells):
+        return True, ""
+    if len(own) < max(2, len(used)) or (counts and not any(points.rest for points in own)):
+        return False, ""
+    pairs = [(head, p) for (heading, _), p in zip(used, own, strict=True) if (head := points_in_heading(heading))]
+    if any(_SAYS_POINTS.search(cell) for _, cell in used) or all(head.top == p.top for head, p in pairs):
+        return True, ""
+    against = any(
+        (a.top - b.top) * (x.top - y.top) < 0 for (a, x), (b, y) in combinations(pairs[: build.MOST_LEVELS], 2)
+    )
+    stated = points_alone(worth)
+    if not against and stated and stated.top == max(points.top for points in own):
+        return True, ""
+    # "Few errors (0-2)" runs against the headings. "Many sources (5+)" has no top, and "(5-6)" is unlike other rows.
+    if against or any(isinstance(p, _Open) or (counts and p.bottom is not None) for p in own):
+        return False, "the headings, as the numbers in its cells look like counts"
+    return True, "the numbers in its cells, and not from the headings" if counts or alone else ""
+
+
+def _levels(criterion: str, cells: list[tuple[str, str]], own_first: bool) -> list[Level]:
     if date := next((text for pair in cells for text in pair if SPOILED_RANGE.fullmatch(text)), None):
         raise Refused(f"“{date}” looks like points that the spreadsheet made a date. Retype them as in “8 to 10”.")
-    used = [(heading, cell) for heading, cell in cells if cell.strip("-–—") and cell.lower() != "n/a"]
+    used = _used(cells)
     own = [points for _, cell in used if (points := points_in_cell(cell))]
     headed = [(points, cell) for heading, cell in cells if (points := points_in_heading(heading))]
-    outranked = headed and (len(own) < 2 or (counts and not any(points.rest for points in own)))
-    if own and len(own) == len(used) and not outranked:
+    if own and len(own) == len(used) and own_first:
         names = [p.rest if (p := points_in_heading(heading)) else heading for heading, _ in used]
         return [build.level(p, "" if LEVEL.fullmatch(n) else n, p.rest) for p, n in zip(own, names, strict=True)]
     if headed or own:
@@ -262,7 +323,10 @@ def _weights(named: list[tuple[str, str]], required: bool) -> list[str]:
 def _criterion(label: str, levels: list[Level], weight: str, about: str) -> Criterion:
     label, stated = split_weight(label)
     name, _, more = label.partition("\n")
-    if more[:1].islower() or name.endswith(("&", "/", ",", " and", " of")):  # a name that was only wrapped
+    if more and _NUMBERING.fullmatch(name.rstrip(":. ")):  # "Criterion A", with its name on the next line
+        label, _, more = more.partition("\n")
+        name = f"{name.rstrip(':. ')}: {label}"
+    elif more[:1].islower() or name.endswith(("&", "/", ",", " and", " of")):  # a name that was only wrapped
         name, more = label, ""
     return build.criterion(name.rstrip(": "), levels, weight or stated, f"{more} {about}")
 

@@ -25,6 +25,14 @@ LEVEL_WORD = re.compile(
     r"(?:excellent|outstanding|exemplary|exceptional|superior|advanced|proficient|(?:very )?good"
     r"|fair|poor|weak|strong|(?:un)?satisfactory|(?:in)?adequate|developing|emerging|beginning|novice|basic|average"
     r"|competent|accomplished|(?:un)?acceptable|(?:exceeds|meets|approaching|below|above|needs)(?: \w+)?|pass|fail"
-    r"|merit|distinction|level \d|[a-f][+-]?|\d)(?:\W|\d|points?|pts?|marks?)*",
+    r"|merit|distinction|level \d|[a-f][+-]?|\d)"
+    r"(?:\W|\d|points?|pts?|marks?|(?:below|under|above|over|less than|up to)(?= \d)|(?<=[\d%] )(?:and|or) [a-z]++)*",
     re.IGNORECASE,
+)
+_BEST = re.compile(r"(?i)excellent|outstanding|exemplary|exceptional|superior|advanced|(?:very )?good|strong|exceeds.*")
+_WORST = re.compile(r"(?i)(?:very )?(?:poor|weak)|unsatisfactory|inadequate|unacceptable|beginning|fail|needs \w+")
+# What numbers a criterion without naming it: "Criterion A", "Row 2", "AO5".
+_NUMBERING = re.compile(
+    r"(?i:criterion|criteria|row|part|section|strand|category|trait|dimension|domain|objective|outcome|area|item)"
+    r" #?(?:\d\d?|[IVX]+|[A-Za-z])\b|[A-Z]{1,3} ?\d\d?\b|[A-Z](?=[.):]|$)"
 )

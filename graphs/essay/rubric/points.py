@@ -8,27 +8,37 @@ POINTS = rf"(?P<first>[-−+]?{NUMBER})(?: ?%? ?(?:[-–—]|to) ?>? ?(?P<second
 UNIT = r"(?: ?(?:%|(?:points?|pts?|marks?)\b\.?))"
 SPOILED_RANGE = re.compile(r"\d{4}-\d\d-\d\d 00:00:00|\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
-_ALONE = re.compile(rf"[(\[]?{POINTS}{UNIT}?[)\]]?", re.IGNORECASE)
+# Points that may be open at one end: "below 70", "70+".
+_BAND = (
+    r"(?:(?P<under>\b(?:below|under|(?:less|lower) than) |<(?!=) ?)|(?P<at_most>\b(?:at most|up to) |(?:<=|≤) ?)"
+    r"|(?P<over>\b(?:above|over|(?:more|higher|greater) than) |>(?!=) ?)|(?P<at_least>\bat least |(?:>=|≥) ?))?"
+    rf"{POINTS}(?:{UNIT}?(?:(?P<or_more> ?\+(?! ?\d)| plus\b| (?:and|or|&) (?:above|over|up|higher|more|better)\b)"
+    r"|(?P<or_less> (?:and|or|&) (?:below|under|lower|less|fewer)\b)))?"
+)
+_UNNAMED = re.sub(r"\?P<\w+>", "?:", POINTS)
+_SIGNS = {"under": "<", "at_most": "≤", "or_less": "≤", "over": ">", "at_least": "≥", "or_more": "≥"}
+
+_ALONE = re.compile(rf"[(\[]?{_BAND}{UNIT}?[)\]]?", re.IGNORECASE)
 # In a description a number is points only where it is set apart: "3 sources are cited" gives none.
 _SET_APART = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"^[(\[]{POINTS}{UNIT}?[)\]]",
-        rf"^{POINTS}{UNIT}?(?:$|\n| ?[:=|]| [-–—] (?!\d))",
-        rf"^{POINTS} ?(?:points?|pts?|marks?)\b\.?(?! (?-i:[a-z]))",
-        rf"[(\[]{POINTS}{UNIT}[)\]]",
-        rf"[(\[]{POINTS}[)\]]\.?$",
+        rf"^[(\[]{_BAND}{UNIT}?[)\]]",
+        rf"^{_BAND}{UNIT}?(?:$|\n| ?[:=|]| [-–—] (?!\d))",
+        rf"^{_BAND} ?(?:points?|pts?|marks?)\b\.?(?! (?-i:[a-z]))",
+        rf"[(\[]{_BAND}{UNIT}[)\]]",
+        rf"[(\[]{_BAND}[)\]]\.?$",
         rf"(?:\n|[:=] ?| [-–—] ){POINTS}{UNIT}?$",
-        rf"(?<![\w.,]){POINTS} ?pts?\b\.?",
+        rf"(?<![\w.,]){_BAND} ?pts?\b\.?",
     )
 ]
 _IN_HEADING = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"[(\[]{POINTS}{UNIT}?[)\]]",
-        rf"(?<![\w.,]){POINTS}{UNIT}",
-        rf"^{POINTS}(?!\w)",
-        rf"(?:\b(?:score of|score|level|band) ?|(?<![\w.,])){POINTS}(?!\w)",
+        rf"[(\[]{_BAND}{UNIT}?[)\]]",
+        rf"(?<![\w.,])(?=\D{{0,13}}{_UNNAMED}\+?{UNIT}){_BAND}{UNIT}?",
+        rf"^{_BAND}(?!\w)",
+        rf"(?:\b(?:score of|score|level|band) ?|(?<![\w.,])){_BAND}(?!\w)",
     )
 ]
 _WEIGHT = re.compile(
@@ -44,6 +54,13 @@ class Points(NamedTuple):
     rest: str  # the text around the points
 
 
+class _Open(Points):
+    """A band with only one end given, which is `top` until the other levels show where it stops."""
+
+    sign: str
+    word: str  # "Below" in "Below 1", which may be only the level's name
+
+
 def number(text: str) -> float:
     """Marks are small, so a comma is always a decimal one."""
     return float(text.replace(",", ".").replace("−", "-"))
@@ -56,7 +73,20 @@ def written(value: float) -> str:
 def points_of(match: re.Match[str]) -> Points:
     ends = sorted(number(end) for end in match.group("first", "second") if end)
     rest = f"{match.string[: match.start()].rstrip(' ')} {match.string[match.end() :]}".strip(" \n:=|-–—").lstrip(". ")
-    return Points(ends[-1], ends[0] if ends[0] < ends[-1] else None, rest)
+    side = next((side for side in _SIGNS if match.groupdict().get(side)), None)
+    if side is None or len(ends) > 1:
+        return Points(ends[-1], ends[0] if ends[0] < ends[-1] else None, rest)
+    band, word = _Open(ends[0], None, rest), match[side].strip()
+    is_name = word in ("Below", "Above") or (word in ("below", "above") and rest[-1:].islower() and ends[0] < 10)
+    band.sign, band.word = _SIGNS[side], word if is_name and f"({word}" not in match[0] else ""
+    return band
+
+
+def _span(points: Points) -> str:
+    """As text that reads back the same."""
+    if isinstance(points, _Open):
+        return f"{points.word} {written(points.top)}" if points.word else f"{points.sign}{written(points.top)}"
+    return "-".join(written(end) for end in (points.bottom, points.top) if end is not None)
 
 
 def points_alone(text: str) -> Points | None:

@@ -10,7 +10,7 @@ from graphs.essay.rubric.editable import from_editable
 from graphs.essay.rubric.exports import canvas, classroom
 from graphs.essay.rubric.extract import copy_pages, extract
 from graphs.essay.rubric.grid import grids, rectangle
-from graphs.essay.rubric.headings import NAME
+from graphs.essay.rubric.headings import NAME, TOTAL
 from graphs.essay.rubric.schema import Rubric
 from graphs.model import Asker, ModelError
 from storage.documents import RUBRIC, Scan, Table, decode, read
@@ -95,10 +95,19 @@ def _by_shape(blocks: list[str | Table], tables: list[Table], typed: str) -> lis
     # Beside a whole table, headings with points are its title or its sections.
     if edited and (lines is not None or _levels(edited) > sum(len(rubric.criteria) for rubric in edited)):
         return edited
-    rubrics = _from_tables(tables)
+    rubrics = _from_tables(_with_total(tables, blocks))
     if len(rubrics) == 1 and lines is None:
         return [build._noted(rubrics[0], *outside_tables(blocks, rubrics[0]))]
     return rubrics or outline or edited
+
+
+def _with_total(tables: list[Table], blocks: list[str | Table]) -> list[Table]:
+    """A total that is written beside a lone table counts as its last row."""
+    lines = [block.strip("#* ") for block in blocks if isinstance(block, str) and len(block) < 80]
+    totals = [line for line in lines if TOTAL.fullmatch(line) and re.search(r"\d", line)]
+    if len(tables) != 1 or not totals or not tables[0].rows:
+        return tables
+    return [Table(title=tables[0].title, rows=[*tables[0].rows, totals[-1:]])]
 
 
 def _cells(tables: list[Table]) -> str:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 from graphs.essay.rubric import reading
+from graphs.essay.rubric.headings import _NUMBERING
 from graphs.essay.rubric.schema import Criterion, Rubric, Trait
 from graphs.model import Asker
 
@@ -70,7 +71,8 @@ def tied(rubric: Rubric) -> Rubric:
 
 def _trait_for(criterion: Criterion) -> Trait | None:
     """The name decides where it is plain, and the descriptions where it is not."""
-    name = criterion.name.casefold()
+    numbering = _NUMBERING.match(criterion.name)
+    name = criterion.name[numbering.end() if numbering else 0 :].casefold()
     if criterion.teacher_only or _NOT_LANGUAGE.search(name):
         return None
     text = " ".join([criterion.description, *(level.description for level in criterion.levels)]).casefold()
