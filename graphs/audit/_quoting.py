@@ -8,6 +8,7 @@ from graphs.audit._comments import Topic, comment
 from graphs.audit._readings import Readings, Stretch
 from graphs.audit._signals import ANOTHER_SOURCE, NO_SOURCE, PUBLISHES, SAME_SOURCE
 from graphs.audit._trail import Trail
+from graphs.audit._voice import _closes, _speaker
 from graphs.audit._words import SMALL, name_words
 from graphs.audit.citations import Citation, Form
 from graphs.audit.entries import Entry
@@ -125,6 +126,22 @@ class _Quotation:
         works.update(trail.named_in(trail.body[self.paragraph.start : self.start]))
         return list(works) if all(map(trail.entries_for, earlier)) else []
 
+    @property
+    def credited_to(self) -> list[Entry]:
+        """The works that surely should have it: those of the citation that closes it, or else its speaker's."""
+        trail, span = self.trail, self.span
+        for citation in self.own_citations:
+            before, gap = trail.body[self.start : span.start], trail.body[span.end : citation.span.start]
+            follows = citation.span.start >= span.end and citation.form != Form.NARRATIVE
+            exact = citation.has_page or citation.form == Form.RAISED
+            if follows and _closes(before, gap, trail.essay.quote(citation.span), exact):
+                return self.entries
+            if speaker := _speaker(trail.body, self.start, span.start, span.end):
+                cited = trail.citations_in(max(speaker[0] - 1, 0), speaker[1])
+                named = trail.named_in(trail.body[slice(*speaker)])
+                return [e for c in cited for e in trail.entries_for(c)] or [e for e in named if e in self.entries]
+        return []
+
     def _counts(self, citation: Citation) -> bool:
         closes_it = 0 <= citation.span.start - self.span.end <= 3
         return closes_it or citation.form == Form.NARRATIVE or self.trail.is_sure(citation)
@@ -140,7 +157,8 @@ def _against_the_readings(quotation: _Quotation, readings: Readings) -> tuple[st
     ]
     if exact := next((stretch for stretch, differs in echoes if differs is None), None):
         return f"“{exact.passages[0].source}”", None
-    behind = [readings.behind(entry) for entry in quotation.entries]
+    credited = quotation.credited_to
+    behind = [readings.behind(entry) for entry in credited or quotation.entries]
     cited = [readings.whole(source) for sources in behind for source in sources]
     own = [(stretch, likeness(quotation.pieces, stretch.words)) for stretch in cited]
     if any(differs is None for _, differs in own):
@@ -151,7 +169,7 @@ def _against_the_readings(quotation: _Quotation, readings: Readings) -> tuple[st
     if near:
         stretch, differs = max(near, key=lambda pair: pair[1].share)
         return f"“{stretch.passages[0].source}”", comment(essay, Topic.ALTERED, _beside(differs, stretch), span)
-    if cited and all(behind) and not re.search(r"(?i)\btranslat", quotation.frame):
+    if credited and all(behind) and not re.search(r"(?i)\btranslat", quotation.frame):
         message = (
             f"I could not find these words in the course's copy of “{cited[0].passages[0].source}”. "
             "Check the wording, and that this is the source you meant."

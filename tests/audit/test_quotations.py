@@ -78,3 +78,47 @@ def test_another_courses_reading_is_never_shown(comments):
     essay = citing("rather than every year, never lose any crop")
 
     assert comments(essay, course="another") == [] != comments(essay)
+
+
+BATS = "bats steer by the line of the tallest trees"
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        'My uncle used to say "{}," and Oakes (2018) would agree.',
+        'Oakes (2018) dismisses the saying "{}" as folklore.',
+        'Oakes (2018) counts beetles, and I asked ten farmers whether "{}" is true.',
+        'Most walkers think "{}," but hedges matter more (Oakes, 2018, p. 41).',
+        'Oakes (2018) argues that hedges matter, but foresters claim "{}."',
+        'Oakes (2018) shows that my uncle was wrong to say "{}."',
+        'Oakes (2018) argues against the idea that "{}."',
+        'Oakes (2018) never says that "{}."',
+        'When the warden told us "{}," Oakes (2018) came to mind.',
+        'Our guide said that "{}" (cf. Oakes, 2018).',
+        'Pryce says that "{}," unlike Oakes (2018).',
+    ],
+)
+def test_words_that_only_share_a_sentence_with_a_citation_are_not_missed(sentence, faults):
+    assert faults(f"Hedges\n\n{sentence.format(BATS)}\n\nReferences\n\n{OAKES}") == []
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        'It seems that "{}" (Oakes, 2018).',
+        'It seems that "{}" in late summer (Oakes, 2018, p. 41).',
+        'Oakes (2018) also argues that at dusk "{}."',
+        'According to Oakes (2018), "{}."',
+        'As Oakes (2018, p. 41) puts it, "{}."',
+        'In Oakes’s (2018) words, "{}."',
+        '"{}," Oakes (2018) insists.',
+        '"{}," writes Oakes (2018).',
+        'Oakes (2018) writes that "{}," but Dracula (1897) has other ideas.',
+        'Oakes says that "{}" when it is dark (41).',
+    ],
+)
+def test_words_that_are_given_to_the_source_are_missed(sentence, faults):
+    [(topic, quote)] = faults(f"Hedges\n\n{sentence.format(BATS)}\n\nReferences\n\n{OAKES}")
+
+    assert (topic, quote.rstrip(".,")) == ("Quotation not found", BATS)
