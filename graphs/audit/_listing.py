@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from difflib import get_close_matches
 from functools import cached_property
 
+from graphs.audit._brackets import _FARTHEST, _is_cited_by_division, _is_data, _is_scripture
 from graphs.audit._comments import Topic, comment
 from graphs.audit._intent import author_in, is_meant, scholar_behind
 from graphs.audit._trail import Trail
@@ -101,6 +102,8 @@ class _Check:
 
     def _is_meant(self, citation: Citation) -> bool:
         in_style = self.by_page if citation.form == Form.PAGED else self.by_date
+        if _is_scripture(self.trail, citation):
+            return False
         unread = not self.unread_words.isdisjoint(citation.names)
         return (in_style or "et al" in citation.who) and not unread and is_meant(self.trail, citation)
 
@@ -126,7 +129,8 @@ class _Check:
         if citation.form not in self._forms_of_marks or not after_a_stop:
             return
         known, where = self._known_numbers, "note" if self.essay.notes else "entry"
-        for number in (n for n in citation.numbers if n not in known and n <= max(known) + 20):
+        missing = [n for n in citation.numbers if n not in known and n <= max(known) + _FARTHEST]
+        for number in missing if missing and not _is_data(trail, citation, max(known)) else []:
             raw = self.essay.text[min(span.start for span in (*self.essay.notes, *trail.entries)) :]
             if not re.search(rf"\[{number}\]|^{number}\b", raw, re.MULTILINE):
                 yield Topic.NO_ENTRY, f"There is no {where} {number}. Add it, or correct the number.", citation.span
@@ -189,6 +193,8 @@ class _Check:
             return True
         if entry.number and self.by_number:
             return False
+        if _is_cited_by_division(entry, self._prose):
+            return True
         if self._is_one_of_several(entry):
             return not title or f" {title[0]} " in self._prose_words
         others = [e for e in self.answered if e.author == entry.author]

@@ -209,3 +209,53 @@ def test_a_pdfs_notes_are_known_without_their_numbers(faults):
 
     assert essay.words == len(body.split())
     assert faults(essay) == [(NEVER_CITED, "Achebe, Tom. Runoff on Slopes. York: Ouse Books, 2020.")]
+
+
+SQUARE, ROUND = "Hedges matter [1], [2], and birds use them [3]. ", "Hedges matter (1,2), and birds use them (3). "
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        SQUARE + "The median height was 6 m [4, 11].",
+        SQUARE + "We kept each count in totals[8] and grid[2][9].",
+        SQUARE + "Scores lie in the range [1, 10], and v = [4, 5, 9].",
+        "Hedges matter[1][2], and birds use them[3]. We read n[7].",
+        ROUND + "We walked the farms (9) in June.",
+        ROUND + "We counted nests (215) and hedges (14).",
+        ROUND + "Their mean age was 54 (12), and the median gap was 7 m (5-16).",
+    ],
+)
+def test_numbers_that_are_data_need_no_entry(body, faults):
+    assert faults(NUMBERED.format(body)) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "quote"),
+    [
+        (SQUARE + "Bats fell by 40% in 9 years [7].", "[7]"),
+        (SQUARE + "Bats [12] follow them.", "[12]"),
+        ("Hedges matter[1][2], and birds use them[3]. So do bats[7].", "[7]"),
+        (ROUND + "Bats follow them (9).", "(9)"),
+        (ROUND + "Pryce et al. (9) found bats.", "(9)"),
+        (ROUND + "One survey (4) found bats.", "(4)"),
+    ],
+)
+def test_a_number_in_a_citations_place_needs_its_entry(body, quote, faults):
+    assert faults(NUMBERED.format(body)) == [(NO_ENTRY, quote)]
+
+
+@pytest.mark.parametrize(
+    ("entry", "cited"),
+    [
+        ("The New Jerusalem Bible. Doubleday, 1985.", "(Isa. 5.5)"),
+        ("Holy Bible. New International Version, Zondervan, 2011.", "(1 Cor. 3:9)"),
+        ("The Bible. Oxford UP, 1998.", "(Genesis 3)"),
+        ("Homer. The Odyssey. Translated by Emily Wilson, Norton, 2018.", "(Od. 24.224)"),
+    ],
+)
+def test_a_work_is_cited_by_its_divisions(entry, cited, faults):
+    essay = MLA.format('Beetles thrive (Oakes 41), and birds less ("Farmland Birds"). Hedges are old {}.') + entry
+
+    assert faults(essay.format(cited)) == []
+    assert faults(essay.format("(see Table 2.1)")) == [(NEVER_CITED, entry)]
