@@ -8,6 +8,7 @@ from graphs.audit.citations import Citation, Form
 from graphs.audit.entries import Entry
 
 _FARTHEST = 20  # past the list's end, beyond which a number is no slip
+_SAMPLE = 50  # citations that show a writer's habit
 _FIGURE = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d+)?(?![\d,]?\d)")
 _NAMES_DATA = re.compile(
     r"(?i)(?:\b(?:interval|range|IQR|CI|SD|array|vector|matrix|list|tuple|index|coordinates|shape|equation|eq\.)"
@@ -47,7 +48,7 @@ def _is_an_index(trail: Trail, citation: Citation, before: str) -> bool:
     """As in "x[10]". Some writers set every citation against its word, and then only a short name tells."""
     if not re.search(r"\w(?:\[\w+\])*$", before):
         return False
-    cited = (c for c in trail.citations if c.form == citation.form and c != citation and trail.entries_for(c))
+    cited = (c for c in trail.citations[:_SAMPLE] if c.form == citation.form and c != citation and trail.entries_for(c))
     spaced = [trail.body[c.span.start - 1] == " " for c in cited]
     return sum(spaced) * 2 > len(spaced) or bool(re.search(r"(?:\b[a-zA-Z]|_\w+)(?:\[\w+\])*$", before))
 

@@ -80,6 +80,8 @@ class _Quotation:
         trail, essay = self.trail, self.trail.essay
         if self.own_citations or trail.named_in(self.frame):
             return True
+        if essay.annotations and self.span.start >= essay.annotations[0].start:
+            return True  # by the entry above it
         following = essay.sentence_at(min(self.end + 1, self.paragraph.end - 1))
         quoted_next = any(following.overlaps(other) for other in trail.quotations if other != self.span)
         if (quoted_next or self.is_block) and trail.citations_in(self.end, self.paragraph.end + 2):

@@ -30,9 +30,8 @@ class Trail:
     @cached_property
     def body(self) -> str:
         """The text with the list and the notes on sources blanked out, so that every offset holds."""
-        apart = [*filter(None, [self.essay.references]), *(note for note in self.essay.notes if note.cites)]
         text = list(self.essay.text)
-        for span in apart:
+        for span in self.essay._apart:
             text[span.start : span.end] = "\n" * (span.end - span.start)
         return "".join(text)
 

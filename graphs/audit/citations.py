@@ -32,7 +32,7 @@ _NAMED_BEFORE = re.compile(
 )
 _NUMBERS = r"\d{1,3}(?: ?[-–,;] ?\d{1,3})*"
 _NUMBERED = re.compile(rf"\[\^?({_NUMBERS})(?:[,:] ?(?:{_PART}|[A-Z])[^\]\n]{{1,25}})?\](?: ?[-–] ?\[(\d{{1,3}})\])?")
-_RAISED = re.compile(r"(?:(?<=[.,;:!?\"”’)])|(?<=[^\W\d]{4})|(?<=\d{4}))⁽?([¹²³⁰⁴-⁹]+(?:[,⁻–-] ?[¹²³⁰⁴-⁹]+)*)⁾?")
+_RAISED = re.compile(r"(?:(?<=[.,;:!?\"”’)%])|(?<=[^\W\d]{4})|(?<=\d{4}))⁽?([¹²³⁰⁴-⁹]+(?:[,⁻–-] ?[¹²³⁰⁴-⁹]+)*)⁾?")
 _FLATTENED = re.compile(r"(?:(?<=[a-z]{2}[.,;!?])|(?<=[.,!?][\"”’]))(\d{1,2}(?:[,–-]\d{1,2})*)(?= |$)", re.MULTILINE)
 _IN_WORDS = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty) $")
 _REACH = 160

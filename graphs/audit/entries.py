@@ -153,12 +153,16 @@ def _pieces(essay: Document) -> Iterator[tuple[Span, bool]]:
     """One span for each entry, however a file broke or joined their lines, and whether it is only background."""
     listed, noted = essay.references, {note.start for note in essay.notes}
     lines = [p for p in essay.paragraphs if listed and p.overlaps(listed) and p.start not in noted]
+    prose = {span.end: span.start for span in essay.annotations}
     headings = [essay.quote(line).casefold() for line in lines if is_heading(essay.quote(line))]
     has_own_list = any("reference" in heading or "cited" in heading for heading in headings)
     parts: list[tuple[list[Span], bool]] = [([], False)]
     for line in lines:
         text, spans = essay.quote(line), parts[-1][0]
-        if is_heading(text):
+        if line.end in prose:
+            spans += [Span(start=line.start, end=prose[line.end] - 1)] * (prose[line.end] > line.start)
+            parts.append(([], False))
+        elif is_heading(text):
             wider = has_own_list and re.match(r"(?i)\W*bibliog", text)
             parts.append(([], bool(wider or re.search("(?i)consulted|further|select|annotated", text))))
         elif spans and _carries_on(essay.quote(spans[-1]), text):
@@ -166,7 +170,7 @@ def _pieces(essay: Document) -> Iterator[tuple[Span, bool]]:
         else:
             spans.append(line)
     for spans, background in parts:
-        yield from ((piece, background) for span in spans for piece in _parted(essay.text, span))
+        yield from ((piece, background or bool(prose)) for span in spans for piece in _parted(essay.text, span))
 
 
 def _carries_on(above: str, line: str) -> bool:

@@ -30,9 +30,10 @@ def find_notes(text: str, paragraphs: Sequence[Span], declared: Sequence[Declare
         cites = is_citation(words := line[label.end() :])
         if heading and cites and all(note.start < heading.start for note in notes):
             notes.append(Note(start=heading.start, end=heading.end, number=0))
-        if heading or cites:
+        marked = line.startswith("[^")
+        if heading or cites or marked or label[3]:  # a raised number is no list's
             notes.append(Note(start=paragraph.start, end=paragraph.end, number=label_number(label), cites=cites))
-            sure = sure or heading is not None or is_full_citation(words)
+            sure = sure or marked or heading is not None or is_full_citation(words)
     return notes if sure else _unnumbered(text, [p for p in paragraphs if not (listed and p.overlaps(listed))])
 
 

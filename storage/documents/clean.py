@@ -5,7 +5,7 @@ import unicodedata
 from itertools import pairwise
 
 PAGE = "\f"  # where a page starts, between a parser and `segment`
-LIST_ITEM = re.compile(r"(?:[-*•●○◦▪■–]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\])\s")
+LIST_ITEM = re.compile(r"(?:[-*•●○◦▪■–]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]|\[\^\d+\]:)\s")
 SENTENCE_END = re.compile(r"[.!?:…。！？؟۔।][\"”’')\]»」]*[\d¹²³⁰⁴-⁹]{0,2}$")
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

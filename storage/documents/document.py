@@ -42,6 +42,7 @@ class Document(BaseModel, frozen=True):
     # Paragraphs that are block quotations. Not stored when empty, so that a text keeps the id that it always had.
     quotations: list[Span] = Field(default=[], exclude_if=lambda spans: not spans)
     notes: list[Note] = Field(default=[], exclude_if=lambda notes: not notes)
+    annotations: list[Span] = Field(default=[], exclude_if=lambda spans: not spans)  # prose within the reference list
 
     @property
     def references(self) -> Span | None:
@@ -51,11 +52,10 @@ class Document(BaseModel, frozen=True):
 
     @property
     def body_sentences(self) -> list[Sentence]:
-        """Every sentence outside the reference list and the notes that only give a source."""
-        apart = [*filter(None, [self.references]), *(note for note in self.notes if note.cites)]
-        if not apart:
+        """Every sentence outside the reference list's entries and the notes that only give a source."""
+        if not (apart := self._apart):
             return self.sentences
-        left_out = {n for span in apart for n in range(self._number_at(span.start), self._number_at(span.end - 1) + 1)}
+        left_out = {n for span in apart for n in range(self._number_from(span), self._number_at(span.end - 1) + 1)}
         return [sentence for sentence in self.sentences if sentence.number not in left_out]
 
     @property
@@ -80,8 +80,21 @@ class Document(BaseModel, frozen=True):
     def page_at(self, offset: int) -> int:
         return max(bisect_right(self.pages, offset, key=lambda page: page.start), 1)
 
+    @property
+    def _apart(self) -> list[Span]:
+        """What is no prose: the list, less its annotations, and the notes on sources."""
+        listed = self.references
+        edges = [listed.start, *(at for a in self.annotations for at in (a.start, a.end)), listed.end] if listed else []
+        entries = [Span(start=start, end=end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        return [*(span for span in entries if self.quote(span).strip()), *(note for note in self.notes if note.cites)]
+
     def _number_at(self, offset: int) -> int:
         return self.sentence_at(offset).number
+
+    def _number_from(self, span: Span) -> int:
+        """A span may start in the gap after a sentence."""
+        first = self.sentence_at(span.start)
+        return first.number + (first.end <= span.start)
 
 
 class Scan(BaseModel, frozen=True):

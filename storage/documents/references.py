@@ -13,7 +13,9 @@ _TITLES = (
 )
 _HEADING = re.compile(rf"[#*_ ]*(?:[\dIVX]+(?:\.\d)?\.? )?(?:{_TITLES}) ?[:.]?[*_]*:?", re.IGNORECASE)
 NOTES_HEADING = re.compile(r"[#*_ ]*(?:end ?|foot ?)?notes:?[*_]*:?", re.IGNORECASE)
-LABEL = re.compile(r"(?:\[\^?(\d{1,3})\][:.]? ?|\(?(\d{1,3})(?:[.)] ?| )(?=[^\d\s])|([¹²³⁰⁴-⁹]{1,3})\.? ?)")
+LABEL = re.compile(
+    r"(?:\[\^?(\d{1,3})\][:.]? ?|\(?(\d{1,3})(?:[.)] ?| |(?=[A-Z][a-z]|[\"“]))(?=[^\d\s])|([¹²³⁰⁴-⁹]{1,3})\.? ?)"
+)
 PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _SOURCE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?:|www\.|\bdoi\b|\bn\.d\.|\bpp?\. ?\d|\.(?:com|org|edu|gov)\b")
 _APPENDIX = re.compile(r"(?i:appendi|supplementa|annex)|A\.?1? [A-Z][^.,]{2,80}$")
@@ -30,6 +32,7 @@ _PUBLISHED = re.compile(
     r"\([^()]*[:,] [^()]*\d{4}\)|\d \(\w* ?\d{4}\)|[\"”’] .{0,200}\b\d{4}\b|\b(?:vol|no|pp)\. ?\d|https?://|\bdoi\b"
     r"|\d{4}; ?\d|\b[A-Z]\.,? \(\d{4}[^()]{0,20}\)[.,]? \S|\b(?:Press|Books|Publishing),? \d{4}"
 )
+_DATED_TITLE = re.compile(r"^[^()]{3,200}\. \((?:\d{4}[a-z]?|n\.d\.)\)\. [^.]+")
 _LONGEST_ENTRY = 700
 
 
@@ -39,7 +42,7 @@ def find_references(text: str, paragraphs: Sequence[Span]) -> tuple[int | None, 
     start = end = None
     for at in reversed(range(1, len(lines))):
         if is_heading(lines[at]) and any(_SOURCE.search(line) for line in lines[at + 1 : at + 6]):
-            stop = next((n for n in range(at + 1, len(lines)) if _resumes(lines[n])), None)
+            stop = next((n for n in range(at + 1, len(lines)) if _resumes(lines[n], lines[at + 1])), None)
             if start is not None and stop != end:
                 break
             if stop != at + 1:  # a list in several parts starts at the first
@@ -80,7 +83,16 @@ def _unheaded(lines: Sequence[str]) -> int | None:
     return start
 
 
-def _resumes(line: str) -> bool:
-    narrative = len(_NARRATIVE.findall(line))
-    is_prose = narrative >= 5 and narrative * 15 > line.count(" ")
-    return is_prose or bool(NOTES_HEADING.fullmatch(line) or (_APPENDIX.match(line) and not _SOURCE.search(line)))
+def _resumes(line: str, first: str) -> bool:
+    """Markdown's footnotes end a list, unless they are its entries from the `first`."""
+    return _is_prose(line) or _opens_a_section(line) or (line.startswith("[^") and not first.startswith("[^"))
+
+
+def _is_prose(line: str, least: int = 5) -> bool:
+    """A title can read like prose, but not straight after its author and date."""
+    narrative = len(_NARRATIVE.findall(_DATED_TITLE.sub("", line)))
+    return not least or (narrative >= least and narrative * 15 > line.count(" "))
+
+
+def _opens_a_section(line: str) -> bool:
+    return bool(NOTES_HEADING.fullmatch(line) or (_APPENDIX.match(line) and not _SOURCE.search(line)))

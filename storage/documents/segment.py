@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from storage.documents._annotations import _annotated_list
 from storage.documents._comments import without_comments
 from storage.documents._feedback import without_feedback
 from storage.documents._notes import Declared, find_notes
@@ -75,7 +76,10 @@ def _segment(
         at = paragraph.start
         for start, end in sentence_bounds(text[at : paragraph.end]):
             sentences.append(Sentence(start=at + start, end=at + end, number=len(sentences) + 1, paragraph=index))
-    references_start, references_end = find_references(text, paragraphs)
+    references_start, references_end, annotations = _annotated_list(text, paragraphs) or (
+        *find_references(text, paragraphs),
+        [],
+    )
     document = Document(
         text=text,
         paragraphs=paragraphs,
@@ -85,6 +89,7 @@ def _segment(
         hidden_text=hidden_text,
         references_start=references_start,
         references_end=references_end,
+        annotations=annotations,
         quotations=find_quotations(text, paragraphs, quoted, indented),
     )
     found = find_notes(text, paragraphs, notes, document.references)
@@ -92,7 +97,8 @@ def _segment(
         among = references_start >= found[0].start
         ends = min(references_end or len(text), found[0].start)
         bounds = {"references_start": None if among else references_start, "references_end": None if among else ends}
-        document = document.model_copy(update=bounds)
+        within = [span for span in annotations if span.end <= ends and not among]
+        document = document.model_copy(update={**bounds, "annotations": within})
     return document.model_copy(update={"notes": found})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from storage.documents._abbreviations import is_abbreviation
 
 _STOP = re.compile(
-    r"(?:[.!?…؟۔।]+[\"”’')\]»]*|[。！？]+[”’」』）]*)(?:\[[\d, –-]{1,20}\]|[⁽¹²³⁰⁴-⁹ᵃ-ᶻⁱ][,⁻⁾¹²³⁰⁴-⁹ᵃ-ᶻⁱ]*)?"
+    r"(?:[.!?…؟۔।]+[\"”’')\]»]*|[。！？]+[”’」』）]*)(?:\[\^?[\d, –-]{1,20}\]|[⁽¹²³⁰⁴-⁹ᵃ-ᶻⁱ][,⁻⁾¹²³⁰⁴-⁹ᵃ-ᶻⁱ]*)?"
 )
 _LAST_WORD = re.compile(r"[\w.’'/@:-]*$")
 _NEXT_WORD = re.compile(r" ?[\"“‘'(\[¿¡«]*(\w*)")

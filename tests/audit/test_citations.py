@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from graphs.audit.entries import read_entries, read_entry
@@ -259,3 +261,60 @@ def test_a_work_is_cited_by_its_divisions(entry, cited, faults):
 
     assert faults(essay.format(cited)) == []
     assert faults(essay.format("(see Table 2.1)")) == [(NEVER_CITED, entry)]
+
+
+def test_markdowns_footnotes_are_notes(faults):
+    text = (
+        "Hedges shelter beetles.[^oakes] They last.[^2] Some doubt it.[^3] Bats follow them.[^4]\n\n"
+        "## Bibliography\n\nOakes, Rhiannon. *What the Hedges Hold*. Leeds: Tarn Press, 2018.\n\n"
+        "[^oakes]: Rhiannon Oakes, *What the Hedges Hold* (Leeds: Tarn Press, 2018), 41.\n"
+        "[^2]: Ibid.\n[^3]: My uncle does.\n"
+    )
+
+    essay = read("essay.md", text.encode())
+
+    assert [(note.number, note.cites) for note in essay.notes] == [(1, True), (2, True), (3, False)]
+    assert list(map(essay.quote, essay.body_sentences))[:2] == ["Hedges shelter beetles.[^1]", "They last.[^2]"]
+    assert faults(essay) == [(NO_ENTRY, "[^4]")]
+
+
+def test_a_notes_number_may_touch_its_first_word(faults):
+    text = NOTES.format("Tom Achebe, Runoff on Slopes (York: Ouse Books, 2020), 7.").replace("Notes\n\n", "")
+
+    essay = from_text(re.sub(r"(?m)^(\d)\. ", r"\1", text))
+
+    assert [note.number for note in essay.notes] == [1, 2, 3] and faults(essay) == []
+
+
+LISTED = [
+    "Achebe, Tom. Runoff on Slopes. Ouse Books, 2020.",
+    "Day, J. (2021). Why it is that we have lost the birds that were here. Tarn Press.",
+    "Oakes, R. (2018). What the hedges hold. Field Studies, 12(3), 40–52.",
+]
+LONG = "The author shows that hedges are worth keeping. It is useful because it has figures that I can use."
+SHORT = 'A short survey of hedges, with maps and the remark "bats steer by the line of a hedge".'
+
+
+@pytest.mark.parametrize(
+    ("front", "gap", "annotation"),
+    [
+        ("Annotated Bibliography", "\n\n", LONG),
+        ("Annotated Bibliography", "\n\n", SHORT),
+        ("Annotated Bibliography", " ", LONG),
+        ("Hedges\n\nThey hold beetles (Oakes, 2018).\n\nReferences", "\n\n", f"{LONG}\n\n{SHORT} It is that good."),
+        ("Hedges: An Annotated Bibliography\n\nJo Pryce\n\nBiology 2", "\n\n", LONG),
+    ],
+)
+def test_an_annotated_list_has_entries_and_prose(front, gap, annotation, faults):
+    essay = from_text("\n\n".join([front, *(entry + gap + annotation for entry in LISTED)]))
+
+    prose = " ".join(map(essay.quote, essay.body_sentences))
+    assert [entry.text for entry in read_entries(essay)] == LISTED
+    assert prose.endswith(" ".join(annotation.split() * 3))
+    assert faults(essay) == []
+
+
+def test_prose_after_a_list_does_not_make_it_annotated(faults):
+    essay = APA.format(SOUND.partition(". ")[2]) + f"\n{LONG}\n\nDr. Pryce read it in 2022."
+
+    assert [topic for topic, _ in faults(essay)] == [NEVER_CITED]

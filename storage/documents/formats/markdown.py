@@ -1,6 +1,7 @@
 """Markdown, by way of HTML."""
 
 import re
+from itertools import count
 
 from markdown_it import MarkdownIt
 
@@ -12,6 +13,8 @@ from storage.documents.limits import Limits
 
 _HTML_TABLE = re.compile(r"<table\b.*?(?:</table>|\Z)", re.IGNORECASE | re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---\r?\n")
+_FOOTNOTE = re.compile(r"^ {0,3}\[\^([^\s\]]+)\]:(.*(?:\n\s*\n(?: {4}|\t).*)*)", re.MULTILINE)
+_MARK = re.compile(r"\[\^([^\s\]]+)\]")
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
@@ -19,7 +22,16 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 
 
 def from_markdown(text: str) -> Content:
-    return from_html(_markdown().render(_FRONT_MATTER.sub("", text.replace("\0", ""))))
+    return from_html(_markdown().render(_with_footnotes(_FRONT_MATTER.sub("", text.replace("\0", "")))))
+
+
+def _with_footnotes(text: str) -> str:
+    """Each as a numbered paragraph. CommonMark has none: it would join them, or take a short one for a link."""
+    taken = set(_MARK.findall(text))
+    free = (str(number) for number in count(1) if str(number) not in taken)
+    numbers = {note[1]: next(free) for note in _FOOTNOTE.finditer(text) if not note[1].isdecimal()}
+    text = _FOOTNOTE.sub(lambda note: f"\n[^{note[1]}]\\: {' '.join(note[2].split())}", text)
+    return _MARK.sub(lambda mark: f"[^{numbers.get(mark[1], mark[1])}]", text)
 
 
 def _blocks(text: str) -> list[str | Table]:
