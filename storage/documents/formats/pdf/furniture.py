@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from storage.documents.formats.pdf.lines import Line, Page
+from storage.documents.references import _AGAIN, LABEL, is_citation
 
 MARGIN = 0.12  # of a page's height
 OUTER_MARGIN = 0.075
@@ -13,7 +14,7 @@ _NOT_A_TITLE = re.compile(r"arXiv:|(?:research|original|review) (?:article|paper
 
 
 def without_furniture(pages: list[Page]) -> list[Line]:
-    edges = [(line, page) for page in pages for line in _edge_lines(page)]
+    edges = [(line, page) for page in pages for line in _edge_lines(page) if not _is_a_note(line)]
     repeats = Counter(key for key, _ in {(_pattern(line), line.page) for line, _ in edges})
     often = max(2, min(len(pages) // 3, 4))  # left and right pages can differ, and so can chapters
     furniture = {
@@ -54,7 +55,14 @@ def _edge_lines(page: Page) -> list[Line]:
     return found
 
 
+def _is_a_note(line: Line) -> bool:
+    """The last note of one page is often that of another, but for its numbers."""
+    return line._opens_a_note or bool(_AGAIN.search(line.text))
+
+
 def _pattern(line: Line) -> tuple[str, float]:
+    if (label := LABEL.match(line.text)) and is_citation(words := line.text[label.end() :]):
+        return words, line.size  # a typed note's page differs, where a journal's year would not
     return re.sub(r"[\d\s]+", "", line.text), line.size
 
 

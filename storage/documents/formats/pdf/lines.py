@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -27,10 +27,12 @@ _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _BOLD = re.compile(rb"bold|black|medi|cmbx|\.B\b", re.IGNORECASE)
 _LAM_ALEF = re.compile("[اأإآ]ل")
 _PALE = 0.8
-_NOTE_MARKS = re.compile(r"\d[\d,–-]*")
+_NOTE_MARKS = re.compile(r"\d[\d,–-]*(?<![–-])")  # "2-" is a charge
 _WHOLE_WORD = re.compile(r"(?:[^\W\d]{4,}|[A-Z]{3})\)?$")  # not a unit or a symbol, such as "km" or "sin"
 _DIGITS = re.compile(r"\d+")
 _FIGURES = re.compile(r"[-−–+]?\d[\d,–-]*[+−-]?")
+_IN_A_SCRIPT = "0123456789+−–-,"
+_ISOTOPE = re.compile(r"\d{2,3}(?:[BCFKNOPSU]|Ar|Ca|Cl|Co|Cs|Fe|Na|Pb|Pu|Ra|Rn|Sr|Tc|Th)(?![\w.’'])|1[23]\dI\b")
 _MOVED_SIGN = re.compile("[\uf020-\uf0ff]")
 
 
@@ -47,6 +49,11 @@ class Line:
     bold: bool
     first_word: float  # its width
     gapped: bool  # as a table's row is
+    _marks: tuple[tuple[int, str], ...] = ()  # the notes' raised numbers that `text` lacks, each with its offset
+
+    @property
+    def _opens_a_note(self) -> bool:
+        return bool(self._marks) and self._marks[0][0] == 0
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         hidden = [word.text for word, seen in words if not seen]
         rows: list[list[Word]] = []
         for word in with_drop_caps(without_line_numbers([word for word, seen in words if seen])):
-            if rows and _same_line(rows[-1][-1], word):
+            if rows and _same_line(rows[-1], word):
                 rows[-1].append(word)
             else:
                 rows.append([word])
@@ -74,8 +81,17 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         return Page([_line(row, index, notes) for row in rows], page.get_height(), " ".join(hidden), pictured)
 
 
-def _same_line(before: Word, word: Word) -> bool:
+def _same_line(row: list[Word], word: Word) -> bool:
+    """An index and a power on one letter are far from each other, and both near the letter."""
+    last = row[-1]
+    is_stacked = len(row) > 1 and max(last.size, word.size) < 0.85 * row[-2].size and _touches(last, word)
+    before = row[-2] if is_stacked else last
     return abs(before.baseline - word.baseline) < 0.65 * max(before.size, word.size)
+
+
+def _touches(script: Word, word: Word) -> bool:
+    """Whether `word` is set straight after `script`, or over or under it."""
+    return script.left - 0.3 * word.size < word.left < script.right + 0.08 * word.size
 
 
 def _marks_a_note(before: str, mark: str, notes: set[str]) -> bool:
@@ -90,19 +106,24 @@ def _line(words: list[Word], page: int, notes: set[str]) -> Line:
         sizes[word.size] += len(word.text)
     size = sizes.most_common(1)[0][0]
     baseline = next(word.baseline for word in words if word.size == size)
-    text, gapped = "", False
-    for before, word in pairwise([words[0], *words]):
-        gap = word.left - before.right
+    text, gapped, was, edge = "", False, 0, words[0].right
+    marks: list[tuple[int, str]] = []
+    for before, word, after in zip([words[0], *words], words, [*words[1:], None], strict=False):
+        gap = word.left - edge
         gapped = gapped or (gap > 1.8 * word.size and len(text) > 5)
         shift = (word.baseline - baseline) / size if word.size < 0.85 * size else 0
         rise = (shift > 0.15) - (shift < -0.05)
-        touching = word.glued or (abs(gap) < 0.08 * word.size and word.size != before.size)
-        raised = rise > 0 and _NOTE_MARKS.fullmatch(word.text)
-        if raised and text[-1:] in '.,;:?!”"':
-            continue  # a footnote's mark, which would hide the end of its sentence
-        if raised and touching and _marks_a_note(text, word.text, notes):
-            continue  # or change a name
-        is_script = _FIGURES.fullmatch(word.text) or (rise > 0 and len(word.text) == 1 and text[-1:].isdecimal())
+        stacked = rise * was < 0 and _touches(before, word)
+        was, edge = rise, max(edge, word.right) if stacked else word.right
+        touching = word.glued or stacked or (abs(gap) < 0.08 * word.size and word.size != before.size)
+        is_a_mass = not touching and after and _touches(word, after) and _ISOTOPE.match(word.text + after.text)
+        raised = rise > 0 and _NOTE_MARKS.fullmatch(word.text) and not stacked and not is_a_mass
+        # A footnote's mark would hide the end of its sentence, or change a name.
+        if raised and (text[-1:] in '.,;:?!”"' or (touching and _marks_a_note(text, word.text, notes))):
+            marks.append((len(whole_characters(text)), word.text))
+            continue
+        alone = rise > 0 and len(word.text) == 1 and (text[-1:].isdecimal() or word.text in "+−-")
+        is_script = _FIGURES.fullmatch(word.text) or alone
         written = scripted(word.text, rise) if rise and is_script else word.text
         text += written if touching or not text else f" {written}"
     return Line(
@@ -115,6 +136,7 @@ def _line(words: list[Word], page: int, notes: set[str]) -> Line:
         bold=all(word.bold for word in words),
         first_word=words[0].right - words[0].left,
         gapped=gapped,
+        _marks=tuple(marks),
     )
 
 
@@ -124,6 +146,7 @@ class _Style(NamedTuple):
     ink: float
     undrawn: bool
     turns: int  # quarter turns from upright
+    lift: float = 0  # of a glyph that is raised in its font
 
 
 class _Reader:
@@ -133,6 +156,7 @@ class _Reader:
         self.page, self.glyphs = page, glyphs
         self.bounds, self.turns = page.get_bbox(), page.get_rotation() // 90
         self.styles: dict[bytes, _Style] = {}
+        self.lifted: set[int] = set()
         self.box, self.x, self.y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
 
     def text(self) -> str:
@@ -140,6 +164,7 @@ class _Reader:
         count = raw.FPDFText_CountChars(self.glyphs)
         text = "".join([chr(raw.FPDFText_GetUnicode(self.glyphs, n)) for n in range(count)])
         text = _MOVED_SIGN.sub(self._sign, with_accents(text, self._box))
+        self.lifted = {n for digits in _DIGITS.finditer(text) for n in self._lifted_around(text, digits.end() - 1)}
         # PDFium turns right-to-left text round a letter at a time, even within a ligature.
         return _LAM_ALEF.sub(lambda pair: pair[0][::-1] if self._is_ligature(pair.start()) else pair[0], text)
 
@@ -147,6 +172,23 @@ class _Reader:
         left, right, bottom, top = (ctypes.c_double() for _ in range(4))
         raw.FPDFText_GetCharBox(self.glyphs, index, left, right, bottom, top)
         return left.value, bottom.value, right.value, top.value
+
+    def _lifted_around(self, text: str, digit: int) -> list[int]:
+        """A font's own raised figures have the size and baseline of any others, so only their outlines tell."""
+
+        def is_lifted(index: int) -> bool:
+            _, bottom, _, top = self._box(index)
+            raw.FPDFText_GetCharOrigin(self.glyphs, index, self.x, self.y)
+            # A sign stands clear of the baseline in any case, and so is measured against the figure.
+            least = {",": 0.0}.get(text[index], 0.4 * (top - bottom) if text[index].isdecimal() else floor)
+            return text[index] in _IN_A_SCRIPT and top > bottom and bottom - self.y.value > least
+
+        floor = 0.0
+        if not is_lifted(digit) or self._style(digit).turns:
+            return []
+        floor = self._box(digit)[1] - self.y.value
+        sides = range(digit, -1, -1), range(digit + 1, len(text))
+        return [index for side in sides for index in takewhile(is_lifted, side)]
 
     def _sign(self, found: re.Match[str]) -> str:
         """A sign from a symbol font. One that opens a line is a bullet, and stays as it is."""
@@ -191,7 +233,7 @@ class _Reader:
         raw.FPDFText_GetLooseCharBox(self.glyphs, end - 1, box)
         area = min(first[0], box.left), min(first[1], box.bottom), max(first[2], box.right), max(first[3], box.top)
         left, bottom, right, top = area
-        x, y = self.x.value, self.y.value
+        x, y = self.x.value, self.y.value + style.lift
         page_left, page_bottom, page_right, page_top = self.bounds
         # Measured along the text's own direction, so that a page lying on its side reads like any other.
         place = [
@@ -241,4 +283,4 @@ class _Reader:
                 undrawn=raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
                 turns=round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4,
             )
-        return style
+        return style._replace(size=0.8 * style.size, lift=0.35 * style.size) if index in self.lifted else style

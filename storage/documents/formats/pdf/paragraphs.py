@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from storage.documents.clean import LIST_ITEM, PAGE, SENTENCE_END, one_line
+from storage.documents.formats.pdf._lists import _openers
+from storage.documents.formats.pdf._marks import _cites_by_marks, _with_marks
 from storage.documents.formats.pdf.furniture import body_size
 from storage.documents.formats.pdf.hyphens import Joiner
 from storage.documents.formats.pdf.lines import Line
@@ -27,13 +29,13 @@ def _paragraphs(lines: list[Line]) -> Iterator[tuple[str, bool]]:
     """Each one's text, and whether all of it is indented."""
     joiner = Joiner([one_line(line.text) for line in lines])
     margins = {(line.page, round(line.left)) for line in lines}
-    page = 0
+    page, marked = 0, _cites_by_marks(lines)
     for block in _Layout(lines).paragraphs():
         parts = []
         for line, below in zip(block, [*block[1:], None], strict=True):
             parts.append(PAGE * (line.page - page))
             page = max(page, line.page)
-            text = _BULLET.sub("", line.text)
+            text = _BULLET.sub("", _with_marks(line) if marked else line.text)
             parts.append(joiner.ending(text, below.text) if below else f"{text}\n\n")
         first, left = block[0], round(min(line.left for line in block))
         indents = range(round(1.2 * first.size), min(round(8 * first.size), 150))
@@ -85,6 +87,7 @@ class _Layout:
             if _is_below(above, line) and _alike(above, line) and self._is_full(above, line):
                 gaps[line.size][round(above.baseline - line.baseline)] += 5 if _mid_sentence(above, line) else 1
         self.pitch = {size: counts.most_common(1)[0][0] for size, counts in gaps.items()}
+        self.openers = _openers(lines, lambda line: (line.left - self.edges[line][0]) / line.size, self._is_full)
 
     def paragraphs(self) -> list[Block]:
         done: list[Block] = []
@@ -119,7 +122,7 @@ class _Layout:
         """Whether `line` is the next one of a paragraph, in the same column."""
         above = block[-1]
         gap, pitch = above.baseline - line.baseline, self.pitch.get(line.size, 2.4 * line.size)
-        if not _is_below(above, line) or _BULLET.match(line.text):
+        if not _is_below(above, line) or _BULLET.match(line.text) or line in self.openers:
             return False
         if _mid_sentence(above, line) and gap < 1.3 * pitch and not LIST_ITEM.match(line.text):
             return (_alike(above, line) or above.text.endswith("-")) and self._is_full(above, line, slack=8)
@@ -150,7 +153,7 @@ class _Layout:
     def _resumes(self, paragraph: Block, block: Block, interrupted: bool) -> bool:
         """Whether `block` carries on a paragraph that was cut off by a column's end or by an aside."""
         above, line = paragraph[-1], block[0]
-        cut = interrupted or not _is_below(above, line)
+        cut = (interrupted or not _is_below(above, line)) and line not in self.openers
         if not cut or not _alike(above, line) or _CAPTION.match(line.text) or _BULLET.match(line.text):
             return False
         if line.bold != above.bold or line.gapped or above.gapped or not self._is_full(above, line, slack=1):
