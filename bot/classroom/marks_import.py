@@ -1,10 +1,12 @@
 """Earlier marked essays, brought in as examples."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from bot.classroom.terms import rubric_of, terms_of
 from graphs.essay.examples import calibration_for, learn
 from graphs.essay.marked_sheet import Marked, read_marked
+from graphs.essay.rubric import Rubric
 from storage.records import Database, digest
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment
 from storage.records.files import save_document
@@ -47,6 +49,13 @@ def import_marks(
 
 
 def agreement(db: Database, assignment: Assignment) -> str:
-    calibration = calibration_for(db, rubric_of(assignment), assignment.id)
-    expected = [calibration.expectation(terms_of(assignment).total)] if calibration.calibrated else []
-    return " ".join([calibration.agreement(), *expected])
+    """Every figure in it is out of the assignment's total."""
+    rubric, total = rubric_of(assignment), terms_of(assignment).total
+    calibration = calibration_for(db, rubric, assignment.id)
+    expected = [calibration.expectation(total)] if calibration.calibrated else []
+    return " ".join([replace(calibration, rubric=_out_of(rubric, total or rubric.max)).agreement(), *expected])
+
+
+def _out_of(rubric: Rubric, total: float) -> Rubric:
+    scaled = [c.model_copy(update={"weight": c.weight * total / rubric.max}) for c in rubric.criteria]
+    return rubric.model_copy(update={"criteria": scaled})
