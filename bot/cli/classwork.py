@@ -1,5 +1,6 @@
 """`rubricate assignment`, `marks`, `grades` and `stats`."""
 
+import math
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +42,8 @@ def add_assignment(
 
     if not name.strip():
         raise Refused("Give the assignment a name.")
+    if total is not None and not math.isfinite(total):
+        raise Refused(f"--total is not valid: give a number, and not {total}.")
     with open_services() as services:
         among = assignments_in(services, course)
         old = assignment_named(services.db, name, among) if titled(among, name) else None
@@ -149,6 +152,7 @@ def grades(
     """Export the grades of an assignment, or of a whole course."""
     from bot.classroom.gradebook import Gradebook
     from bot.classroom.term import course_rows
+    from bot.lms._scale import off_scale
     from bot.reports.sheets import csv_bytes, xlsx_bytes
     from storage.records.classwork import assignment_named
 
@@ -160,7 +164,10 @@ def grades(
             if fill:
                 fill_sheet(services, assignment, fill, provisional, column, out)
                 return
-            title, rows = assignment.name, Gradebook.of(services.db, assignment).rows(services.db)
+            book = Gradebook.of(services.db, assignment)
+            title, rows = assignment.name, book.rows(services.db)
+            for note in off_scale(book.counting.values()):
+                warn(note)
         else:
             whole = services.courses.named(course)
             title, rows = whole.title, course_rows(services.db, whole)

@@ -14,6 +14,7 @@ from bot.cli.console import AsJson, InCourse, assignments_in, file_bytes, open_s
 from storage.errors import Refused
 
 if TYPE_CHECKING:
+    from bot.classroom.standing import Standing
     from bot.lms.importing import Import, Taken
     from bot.lms.sheet import Sheet
     from bot.services import Services
@@ -38,6 +39,8 @@ def import_submissions(
     course: InCourse = None,
 ) -> None:
     """Take in an LMS's zip of submissions, and review each. Run again, it does only what is left or has changed."""
+    from bot.classroom.work import StudentWork
+    from bot.lms._scale import off_scale
     from bot.lms.archive import ZIP
     from bot.lms.importing import Import
     from bot.tasks import new_id
@@ -53,14 +56,15 @@ def import_submissions(
         runs = job.waiting
         reviewed = side_by_side(services, partial(review, services, assignment), runs)
         at_risk = {run.owner for run in _shown("Reviewing", reviewed, len(runs)) if run.result.get("concern")}
-        report = job.report
+        report, shown = job.report, []
         for taken in job.taken:
             taken.concern |= taken.student in at_risk
             if taken.concern:
                 report.add(_CONCERN, job.students.name(taken.student))
             if as_json:
-                print_json(_as_json(job, taken))
-        report.notes.append(f"Reviewed: {len(runs)}.")
+                shown.append(StudentWork.holding(job.db, taken.draft)[taken.draft.id] if taken.draft else None)
+                print_json(_as_json(job, taken, shown[-1]))
+        report.notes += [f"Reviewed: {len(runs)}.", *off_scale(filter(None, shown))]
     warn(report) if as_json else print(report)
 
 
@@ -120,16 +124,14 @@ def _shown(doing: str, steps: Iterable[_T], total: int | None = None) -> Iterabl
     return track(steps, doing, total, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
-def _as_json(job: "Import", taken: "Taken") -> dict[str, Any]:
-    from bot.classroom.work import StudentWork
-
-    standing = StudentWork.holding(job.db, taken.draft)[taken.draft.id] if taken.draft else None
+def _as_json(job: "Import", taken: "Taken", standing: "Standing | None") -> dict[str, Any]:
     return {
         "student": job.students.name(taken.student),
         "status": taken.status,
         "late": standing and standing.late,
         "total": standing and standing.summary.total,
         "max": standing and standing.summary.max,
+        "on_scale": standing and (standing.on_scale or bool(standing.approved_by)),
         "concern": taken.concern,
         "not_read": [{"file": file, "error": why} for file, why in taken.problems],
     }

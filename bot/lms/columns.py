@@ -37,6 +37,7 @@ class LeftOut(Exception):
 class Columns(Protocol):
     style: Style
     kept: Sequence[int]
+    marks: Sequence[int]  # the columns that hold one
     above: Sequence[Sequence[str]]  # the rows between the header and the students
     where: str  # the marks went, for the summary
 
@@ -64,11 +65,14 @@ class _Gradebook:
         ]
         posting = (row for row in above if row is points or folded(row[mark]) == "manualposting")
         self.above: Sequence[Sequence[str]] = list(posting)
+        self.marks: Sequence[int] = [mark]
         self.style, self.where = sheet.style, f"“{sheet.header[mark].strip()}”, out of {self._scale.top:g}"
 
     def cells(self, line: Line, standing: Standing | None) -> dict[int, str]:
-        if line.cells[self._mark].strip().upper() == "N/A":
+        if (held := line.cells[self._mark].strip().upper()) == "N/A":
             raise LeftOut("Canvas takes no mark for them (N/A): it is not assigned to them, or is still anonymous")
+        if held == "EX" and standing:
+            raise LeftOut("Canvas has them as excused (EX). To send their mark, clear that cell")
         return {self._mark: self._scale.mark(standing) if standing else "EX"}
 
     @staticmethod
@@ -96,6 +100,7 @@ class _Worksheet:
         self._comment = sheet.column("feedbackcomments") or max(named, default=None)
         self.kept: Sequence[int] = range(len(sheet.header))
         self.above: Sequence[Sequence[str]] = []
+        self.marks: Sequence[int] = [self._mark]
         self.style, self.where = sheet.style, f"“{sheet.header[self._mark].strip()}”, out of {self._scale.top:g}"
         self.where += "" if self._comment else " (it has no column for your comments)"
 
@@ -134,6 +139,7 @@ class _Rubric:
             )
         self.kept: Sequence[int] = range(len(sheet.header))
         self.above: Sequence[Sequence[str]] = []
+        self.marks: Sequence[int] = [n for n, (_, part) in self._places.items() if part == "points"]
         self.style, self.where = Style(newline=sheet.style.newline), "each criterion, in the rubric's points"
 
     def cells(self, line: Line, standing: Standing | None) -> dict[int, str]:

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable
 
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.standing import Standing
+from bot.lms._held import Held
 from bot.lms.columns import LeftOut
 from bot.lms.filling import Filled, marked
 from bot.lms.identity import Scheme, folded
@@ -17,7 +17,9 @@ from storage.records.classwork import Assignment
 from storage.records.runs import Run
 
 _NAME = "review.docx"
-_BY_HAND = "To attach yourself, from the folder “by hand”: Canvas returns a Word file only in place of another"
+_BY_HAND = "To attach yourself, from the folder “by hand”"
+_ONLY_WORD = ": Canvas returns a Word file only in place of another"
+_ANOTHER = "The file is of other work than the LMS has"
 
 
 def feedback_zip(
@@ -29,12 +31,15 @@ def feedback_zip(
         for number, student in enumerate(sorted(book.counting, key=students.name), 1):
             try:
                 standing = marked(book, student, provisional)
-                path = _path(db, students, standing)
+                if (held := students.held(student, book.drafts[student])) is None:
+                    raise LeftOut("they handed in through Slack, and have their file there")
             except LeftOut as why:
                 report.add(f"Left out: {why}", students.name(student))
                 continue
-            if not path:
-                report.add(_BY_HAND, students.name(student))
+            if unlike := held.unlike(db, standing.draft):
+                report.add(_ANOTHER, f"{students.name(student)}: {unlike}")
+            if not (path := _path(db, students, student, held)):
+                report.add(_BY_HAND + _ONLY_WORD * bool(held.draft), students.name(student))
                 path = f"by hand/{folded(students.name(student))[:80]}-{number}.docx"
             archive.writestr(path, word_file(db.get(Run, standing.draft.run_id)))
         count = len(archive.namelist())
@@ -42,12 +47,10 @@ def feedback_zip(
     return Filled(out.getvalue(), count, report)
 
 
-def _path(db: Database, students: Students, standing: Standing) -> str:
+def _path(db: Database, students: Students, student: str, held: Held) -> str:
     """None where Canvas would drop the file, or give it the name of one of another type."""
-    if not (members := members_of(db, standing.draft)):
-        raise LeftOut("they handed in through Slack, and have their file there")
-    for member in members:
-        known = students.identity(standing.draft.owner, member.who.scheme)
+    for member in members_of(db, held.draft) if held.draft else []:
+        known = students.identity(student, member.who.scheme)
         returns = member.who.scheme == Scheme.MOODLE or member.name.casefold().endswith(".docx")
         if returns and known and known.number == member.who.number:
             return member.prefix + _NAME

@@ -1,13 +1,16 @@
 """The LMS's own sheet, with an assignment's marks in it. A row or column that has none is left out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.standing import Standing
+from bot.lms._held import Held, how_late
+from bot.lms._scale import off_scale
 from bot.lms.columns import LeftOut, columns_of
 from bot.lms.identity import Scheme
 from bot.lms.report import Report
-from bot.lms.sheet import Kind, Sheet
+from bot.lms.sheet import Kind, Line, Sheet, figure
 from bot.lms.students import Students
 from storage.errors import Refused
 from storage.records import Database
@@ -16,6 +19,8 @@ from storage.records.classwork import Assignment
 _FILLED = "Filled in"
 _ANONYMOUS = "anonymous, so no row is theirs. Post the grades in Canvas to lift that, and import its new zip"
 _PENALISED = "Late penalties have been taken off. If the LMS has a late policy too, it takes its own off as well."
+_REPLACED, _ANOTHER = "Replaces a mark that the LMS has", "Marked on other work than the LMS has"
+_LATER = "Moodle shows lateness that was never imported, and so cost nothing. Import the zip with this worksheet"
 
 
 @dataclass(frozen=True)
@@ -31,9 +36,11 @@ def fill(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: boo
         raise Refused(f"There is no student in “{sheet.name}”. Export it again, with no filter.")
     columns, students = columns_of(db, sheet, assignment, column), Students(db, assignment)
     linked = students.learn(sheet)
-    book, rows, penalised = Gradebook.of(db, db.get(Assignment, assignment.id)), [], False
-    report, owners = Report(groups={_FILLED: []}), [students.of_line(line) for line in sheet.lines]
-    for line, student in zip(sheet.lines, owners, strict=True):
+    book, rows, sent = Gradebook.of(db, db.get(Assignment, assignment.id)), [], []
+    report = Report(groups={heading: [] for heading in (_FILLED, _REPLACED, _ANOTHER, _LATER)})
+    lines = [line for line in sheet.lines if line.real]
+    owners = [students.of_line(line) for line in lines]
+    for line, student in zip(lines, owners, strict=True):
         try:
             standing = None if student in book.excused else marked(book, student, provisional)
             cells = columns.cells(line, standing)
@@ -43,13 +50,23 @@ def fill(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: boo
         rows.append([cells.get(n, cell) for n, cell in enumerate(line.cells)])
         aside = " (excused)" if standing is None else "" if standing.approved_by else " (provisional)"
         report.add(_FILLED, f"{line.who}{aside}")
-        penalised |= bool(standing and standing.penalty)
+        was, now = _marks(line.cells, columns.marks), _marks(rows[-1], columns.marks)
+        if was and was != now:
+            report.add(_REPLACED, f"{line.who}: {was} → {now}")
+        if standing:
+            sent.append(standing)
+            held = students.held(standing.draft.owner, book.drafts[standing.draft.owner])
+            if held and (unlike := held.unlike(db, standing.draft)):
+                report.add(_ANOTHER, f"{line.who}: {unlike}")
+            if days := _unknown_lateness(line, standing, held):
+                report.add(_LATER, f"{line.who}: {how_late(days)}")
     for student in sorted({*book.counting, *book.excused}.difference(owners), key=students.name):
         hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
         report.add(f"Left out: {_ANONYMOUS if hidden else 'no row has their id or email'}", students.name(student))
     report.groups = {heading: entries for heading, entries in report.groups.items() if entries}
-    report.headline = f"Filled in {len(rows)} of the {len(sheet.lines)} rows of {sheet.kind.value}: {columns.where}."
-    report.notes += [_PENALISED] * (penalised and sheet.kind != Kind.RUBRIC)
+    report.headline = f"Filled in {len(rows)} of the {len(lines)} rows of {sheet.kind.value}: {columns.where}."
+    report.notes += off_scale(sent)
+    report.notes += [_PENALISED] * (sheet.kind != Kind.RUBRIC and any(standing.penalty for standing in sent))
     report.notes += [f"Linked to their Slack accounts by email: {linked}."] * bool(linked)
     table = ([row[n] for n in columns.kept] for row in (sheet.header, *columns.above, *rows))
     return Filled(columns.style.written(table), len(rows), report)
@@ -67,4 +84,23 @@ def marked(book: Gradebook, student: str | None, provisional: bool) -> Standing:
         raise LeftOut("their case is waiting for you")
     if not standing.approved_by and not provisional:
         raise LeftOut("not approved yet")
+    newer = (s for s in book.drafts[standing.draft.owner] if s.draft.created > standing.draft.created)
+    for other in (s for s in newer if standing.chosen and not s.draft.withdrawn):
+        if not other.reviewed:
+            raise LeftOut("their new draft is not reviewed yet")
+        if other.draft.id in book.under_question:
+            raise LeftOut("their new draft is waiting for you")
     return standing
+
+
+def _marks(cells: Sequence[str], columns: Sequence[int]) -> str:
+    """Written so that “19,00” and “19” are the same."""
+    given = filter(None, (cells[n].strip() for n in columns))
+    return " + ".join(cell.upper() if (mark := figure(cell)) is None else f"{mark:g}" for cell in given)
+
+
+def _unknown_lateness(line: Line, standing: Standing, held: Held | None) -> int:
+    """The worksheet's days, if they would cost marks and no import has seen them."""
+    known = max(standing.days_late, (held and held.days_late) or 0)
+    costs = standing.terms.late_penalty and not (standing.work and standing.work.extension is not None)
+    return line.days_late if costs and line.days_late and line.days_late > known else 0

@@ -10,12 +10,15 @@ from functools import cached_property
 from sqlalchemy import select
 
 from bot.classroom import assignments, grading
+from bot.classroom.standing import standing_of
 from bot.classroom.terms import submission_for, terms_of
 from bot.classroom.work import StudentWork
+from bot.lms._copies import copies_among
+from bot.lms._held import Held, how_late
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download, readings_of
 from bot.lms.identity import Identity, Scheme
 from bot.lms.report import Report
-from bot.lms.sheet import Sheet
+from bot.lms.sheet import Line, Sheet
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
 from bot.tasks import new_id
@@ -37,6 +40,8 @@ _NEW, _UNCHANGED, UNREAD = "new", "unchanged", "unread"
 _HEADING = re.compile(rb"<h1[^>]*>(.{0,1000}?)</h1>", re.DOTALL | re.IGNORECASE)
 _STRAY = "Its name does not say whose it is."
 _LATE = "Canvas does not say how late work is, so the late penalty is that of one day. An extension lifts it."
+_CHANGED, _SENT_AGAIN = "Lateness has changed", "Late in the LMS, but I had the same text earlier, and go by that"
+_TEST_STUDENT = "studenttest"
 
 Track = Callable[[Sequence[Identity]], Iterable[Identity]]
 
@@ -62,6 +67,7 @@ class Import:
     taken: list[Taken] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    _lateness: Report = field(default_factory=Report, init=False)  # of the drafts that were here already
 
     @cached_property
     def students(self) -> Students:
@@ -71,6 +77,7 @@ class Import:
         lines, students = sheet.lines if sheet else [], self.students
         download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
         self._open_the_desk()
+        self._leave_out_the_test_student(download, lines)
         self.strays, anonymous = download.strays, self._anonymous_files()
         for who, members in download.submissions.items():
             student = students.enrol(who)
@@ -105,6 +112,7 @@ class Import:
         for taken in self.taken:
             if taken.status == _NEW and taken.draft and taken.draft.days_late:
                 report.add("Late", self.students.name(taken.student))
+        report.groups |= self._lateness.groups
         from_canvas = any(self.students.identity(t.student, Scheme.MOODLE) is None for t in self.taken)
         if "Late" in report.groups and from_canvas and terms_of(self.assignment).late_penalty:
             report.notes.append(_LATE)
@@ -116,6 +124,13 @@ class Import:
             if self.assignment.proposed:
                 raise Refused(f"Confirm the rubric of “{self.assignment.name}” first: the work is marked by it.")
             assignments.set_state(self.db, self.assignment, AssignmentState.OPEN)
+
+    def _leave_out_the_test_student(self, download: Download, lines: Sequence[Line]) -> None:
+        real = {line.who.number: line.real for line in lines}
+        for who in list(download.submissions):
+            if who.scheme == Scheme.CANVAS and not real.get(who.number, who.name != _TEST_STUDENT):
+                del download.submissions[who]
+                self.notes.append("I left out Canvas's Test Student.")
 
     def _enrol(self, sheet: Sheet, handed_in: set[str]) -> None:
         if handed_in.isdisjoint(map(self.students.of_line, sheet.lines)):
@@ -140,23 +155,41 @@ class Import:
         work = StudentWork.on(self.db, self.assignment, taken.student)
         earlier = [standing.draft for standing in reversed(work.drafts) if standing.draft.imported]
         ids = [digest(taken.student, member.path, data) for member, data in files.items()]
+        held, same_files = self.students.held(taken.student, work.drafts), True
         if (draft := next((draft for draft in earlier if draft.file_ids == ids), None)) is None:
             try:
                 essay, files = self._essay(taken, files)
             except Refused as refusal:
                 taken.problems += [(members[0].path, str(refusal))] if refusal.args else []
+                self.students.hold(taken.student, Held(None, days_late))
                 return taken
             ids = [save_file(self.db, taken.student, member.path, data) for member, data in files.items()]
             draft = next((draft for draft in earlier if draft.file_ids == ids), None)
             if draft := draft or next((draft for draft in earlier[:1] if self._has_text(draft, essay)), None):
+                same_files = set(self.db.all(select(File.data).where(File.id.in_(draft.file_ids)))) <= {*files.values()}
                 self.db.change(draft, file_ids=ids)  # Canvas returns feedback by the id of today's file
             else:
                 draft = self._hand_in(work, essay, list(files), ids, days_late or 0)
+        held = held if held and held.draft is draft else None
         if days_late is not None and days_late != draft.days_late:
-            self.db.change(draft, days_late=days_late)
+            undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
+            self._date(draft, days_late, may_rise=undated and same_files)
+        self.students.hold(taken.student, Held(draft, held.days_late if held and days_late is None else days_late))
         ours = EssayInputs.of(self.db.get(Run, draft.id)).asked_in == self.cause
         taken.draft, taken.status = draft, _NEW if ours else _UNCHANGED
         return taken
+
+    def _date(self, draft: Draft, days: int, may_rise: bool) -> None:
+        """An LMS dates the latest upload. So a text gets later only when a worksheet first says when it came."""
+        name, before = self.students.name(draft.owner), standing_of(self.db, draft)
+        was, mark = draft.days_late or 0, before.final
+        if days > was and not may_rise:
+            self._lateness.add(_SENT_AGAIN, name)
+            return
+        self.db.change(draft, days_late=days)
+        now = standing_of(self.db, draft).final
+        moved = f", so {mark:g} → {now:g}" if mark != now else ""
+        self._lateness.add(_CHANGED, f"{name}: {how_late(was)} → {how_late(days)}{moved}")
 
     def _files(self, taken: Taken, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:
         files: dict[Member, bytes] = {}
@@ -182,10 +215,13 @@ class Import:
                 taken.problems.append((member.path, str(refusal)))
         if not parts:
             raise Refused
-        essay = join(list(parts.values())) if len(parts) > 1 else next(iter(parts.values()))
-        question = terms_of(self.assignment).question
+        essay, question = _joined(list(parts.values())), terms_of(self.assignment).question
         said = [essay.quote(found) for found in disclosures(essay, question)]
         taken.concern = note_concern(self.db, self.assignment, taken.student, said)  # before it can be turned away
+        for copy, original in (copies := copies_among(parts)).items():
+            taken.problems.append((copy.path, f"“{copy.name}” repeats “{original.name}”, which I took in its place."))
+            del parts[copy]
+        essay = _joined(list(parts.values())) if copies else essay
         ESSAY.check(essay)
         require_essay(essay, question)
         return essay, {member: files[member] for member in parts}
@@ -232,6 +268,10 @@ class Import:
     def _unrecorded(self, run: Run) -> bool:
         """It was cut short between the review and its grade."""
         return run.state in (RunState.DONE, RunState.PAUSED) and not self.db.get(Draft, run.draft_id).grades
+
+
+def _joined(parts: Sequence[Document]) -> Document:
+    return join(parts) if len(parts) > 1 else parts[0]
 
 
 def members_of(db: Database, draft: Draft) -> list[Member]:

@@ -1,28 +1,41 @@
 """Which of a course's students an LMS means. An id or an email says so, and never a name alone."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from sqlalchemy import select
 
 from bot.classroom.merging import merge
+from bot.classroom.standing import Standing
+from bot.lms._held import Held
 from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.sheet import Line, Sheet
 from storage.records import Database, digest
-from storage.records.classwork import Assignment
+from storage.records.classwork import Assignment, Draft, Work
 from storage.records.courses import NOT_IN_SLACK, Enrolment, Role, in_slack
 from storage.records.messages import Person
 
+_A_GROUPS = re.compile(r"\d|group|team")
+
 
 class Students:
-    """An enrolment's `lms_ids` holds a number and a name under each scheme, by assignment but for Canvas's own id."""
+    """An enrolment's `lms_ids` holds a number and a name under each scheme, by assignment but for Canvas's own id.
+
+    It also has what the LMS holds of theirs for each assignment.
+    """
 
     def __init__(self, db: Database, assignment: Assignment) -> None:
-        self._db, self._assignment = db, assignment
+        self._db, self._assignment, self._held = db, assignment, f"held:{assignment.id}"
         enrolled = select(Enrolment).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
         self._enrolled = {row.owner: row for row in db.all(enrolled)}
         people = select(Person).where(Person.id.in_(enrolled.with_only_columns(Enrolment.owner)))
         self._people = {person.id: person for person in db.all(people)}
+        self._by_email: dict[str, list[str]] = {}
+        for person in (person for person in self._people.values() if person.email):
+            self._by_email.setdefault(person.email.casefold(), []).append(person.id)
         self._numbered: dict[tuple[Scheme, str], dict[str, str]] = {}  # each one's holders, and their names
         for student in self._enrolled:
             for who in filter(None, (self.identity(student, scheme) for scheme in Scheme)):
@@ -51,23 +64,24 @@ class Students:
 
     def find(self, who: Identity, alias: str = "") -> str | None:
         """In Moodle a group's id can be a participant's number, so the names must not differ either."""
-        ours = folded(who.name)
         for student, name in self._numbered.get((who.scheme, who.number), {}).items():
-            theirs = folded(name)
-            if who.scheme != Scheme.MOODLE or ours in theirs or theirs in ours or theirs == folded(alias):
+            if who.scheme != Scheme.MOODLE or _alike(who.name, name) or folded(name) == folded(alias):
                 return student
         return None
 
     def of_line(self, line: Line) -> str | None:
-        """Whose work gives this row its mark: their group's, or their own."""
-        return self._group(line) or self._own(line)
+        """Whose work gives this row its mark: their group's, unless they are excused, or their own."""
+        if (group := self._group(line)) is None:
+            return self._own(line)
+        return next((member for member in (self._own(line), *self._with_email(line)) if member in self._excused), group)
 
     def enrol(self, who: Identity) -> str:
         if (student := self.find(who)) is None:
             student = NOT_IN_SLACK + digest(self._assignment.course_id, self._key(who.scheme), str(who))
-            self._people[student] = Person(id=student, owner=student, name=who.label, email="")
-            self._db.put(self._people[student])
+            self._db.put(self._people.setdefault(student, Person(id=student, owner=student, name=who.label, email="")))
             self._identify(student, who)
+        elif who.scheme == Scheme.CANVAS and (person := self._people.get(student)) and _gives_way(person.name, who):
+            self.call(student, who.name)
         return student
 
     def call(self, student: str, name: str) -> None:
@@ -75,29 +89,32 @@ class Students:
         if name and not in_slack(student) and (person := self._people.get(student)) and person.name != name:
             self._db.change(person, name=name)
 
+    def held(self, student: str, drafts: Sequence[Standing]) -> Held | None:
+        return Held.of(self._enrolled[student].lms_ids.get(self._held) if student in self._enrolled else None, drafts)
+
+    def hold(self, student: str, held: Held) -> None:
+        if (row := self._enrolled[student]).lms_ids.get(self._held) != held.stored():
+            self._db.change(row, lms_ids=row.lms_ids | {self._held: held.stored()})
+
     def unite(self, old: str, new: str) -> None:
-        ids = {scheme: self.identity(old, scheme) for scheme in Scheme}
+        for who in filter(None, (self.identity(old, scheme) for scheme in Scheme)):
+            del self._numbered[who.scheme, who.number][old]
+            self._number(new, who)
         row = self._enrolled[new]
         self._db.change(row, lms_ids=row.lms_ids | self._enrolled[old].lms_ids)
         merge(self._db, old, new)
         del self._enrolled[old]
         self._people.pop(old, None)
-        for who in filter(None, ids.values()):
-            holders = self._numbered[who.scheme, who.number]
-            holders[new] = holders.pop(old)
 
     def learn(self, sheet: Sheet, *, everyone: bool = False) -> int:
         """Take names and emails from a sheet and, with `everyone`, its other students. Says how many it linked."""
         lines = [line for line in sheet.lines if line.real and not self._group(line)]
         shared = Counter(email for email, _ in {(line.email.casefold(), line.who.number) for line in lines})
-        by_email: dict[str, list[str]] = {}
-        for person in self._people.values():
-            by_email.setdefault(person.email.casefold(), []).append(person.id)
-        linked = 0
+        with_a_row, linked = set(map(self._own, lines)), 0
         for line in lines:
             email, student = line.email.casefold(), self._own(line)
-            same = by_email.get(email, []) if email and shared[email] == 1 else []
-            same = [other for other in same if other in self._enrolled and not self.identity(other, line.who.scheme)]
+            same = self._with_email(line) if shared[email] == 1 else []
+            same = [other for other in same if other not in with_a_row and self._may_take(other, line.who)]
             same = list(filter(in_slack, same)) or same
             if len(same) == 1 and not (student and in_slack(student)):
                 self.unite(student, same[0]) if student else self._identify(same[0], line.who)
@@ -105,16 +122,31 @@ class Students:
             if student is None and everyone and not line.group:
                 student = self.enrol(line.who)
             if student and not in_slack(student):
-                self.call(student, line.who.name)
+                self.call(student, "" if "?" in line.who.name else line.who.name)
                 if email and self._people[student].email != line.email:
                     self._db.change(self._people[student], email=line.email)
         return linked
 
     def _own(self, line: Line) -> str | None:
-        """With groups, a number that comes with no name may be a group's."""
-        student = self.find(line.who, line.alias)
-        known = self.identity(student, line.who.scheme) if student and line.group else None
-        return None if known and not (known.name and line.who.name) else student
+        """With groups, a number that comes with no name may be a group's. With their email, any name will do."""
+        holders = self._numbered.get((line.who.scheme, line.who.number), {})
+        if (student := self.find(line.who, line.alias)) and (not line.group or (holders[student] and line.who.name)):
+            return student
+        return next((other for other in self._with_email(line) if other in holders), None)
+
+    def _with_email(self, line: Line) -> list[str]:
+        return [student for student in self._by_email.get(line.email.casefold(), []) if student in self._enrolled]
+
+    def _may_take(self, student: str, who: Identity) -> bool:
+        """A Moodle number on which no imported work rests may have come from another assignment's worksheet."""
+        if (known := self.identity(student, who.scheme)) is None or known.number == who.number:
+            return True
+        drafts = select(Draft).filter_by(assignment_id=self._assignment.id, owner=student)
+        return who.scheme == Scheme.MOODLE and not any(draft.imported for draft in self._db.all(drafts))
+
+    @cached_property
+    def _excused(self) -> set[str]:
+        return set(self._db.all(select(Work.owner).filter_by(assignment_id=self._assignment.id, excused=True)))
 
     def _group(self, line: Line) -> str | None:
         if not (group := folded(line.group)):
@@ -127,9 +159,26 @@ class Students:
         course = self._assignment.course_id
         new = Enrolment(id=digest(course, student), owner=student, course_id=course, role=Role.STUDENT)
         row = self._enrolled.setdefault(student, new)
+        self._number(student, who)
         row.lms_ids = row.lms_ids | {self._key(who.scheme): [who.number, who.name]}
         self._db.put(row)
+
+    def _number(self, student: str, who: Identity) -> None:
+        if before := self.identity(student, who.scheme):
+            del self._numbered[before.scheme, before.number][student]
         self._numbered.setdefault((who.scheme, who.number), {})[student] = who.name
 
     def _key(self, scheme: Scheme) -> str:
         return str(scheme) if scheme == Scheme.CANVAS else f"{scheme}:{self._assignment.id}"
+
+
+def _alike(one: str, other: str) -> bool:
+    """Saving a sheet in Windows's encoding turns each letter that it lacks into a question mark."""
+    if "?" in one + other and one and other:
+        return one.encode("cp1252", "replace") == other.encode("cp1252", "replace")
+    return folded(one) in folded(other) or folded(other) in folded(one)
+
+
+def _gives_way(name: str, latest: Identity) -> bool:
+    """A name from a Canvas zip, which is in one word of lower case, may have been their group's."""
+    return name.islower() and " " not in name and not _A_GROUPS.search(latest.name)

@@ -126,3 +126,17 @@ def test_a_moodle_groups_id_is_not_taken_for_a_participants_number(terminal):
     header = "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Bewertung kann geändert werden\n"
     row = 'Teilnehmer/in15,Vi Coe,v@example.edu,Zur Bewertung abgegeben,{},"8,00",Ja\n'
     assert terminal((header + row.format("")).encode(), "--provisional")[1] == header + row.format('"6,50"')
+
+
+def test_marks_that_leave_uncalibrated_say_so(terminal, rubricate):  # noqa: F811
+    warning, sheet = "not on a teacher's scale: 1.", Canvas({"101": ("Lee, Sam", "sl")}, {"7": ("Essay", 32.0)})
+    _, out, said = terminal({"leesam_101_901_a.txt": ESSAY}, "--json")
+    assert json.loads(out)["on_scale"] is False and warning in said
+    assert warning in terminal(sheet.gradebook(), "--provisional")[2] and warning in rubricate("grades", "Essay")[2]
+    assert warning not in terminal(sheet.gradebook())[2]
+
+
+@pytest.mark.parametrize("total", ["inf", "nan", "1e999"])
+def test_a_total_is_a_number(rubricate, total):  # noqa: F811
+    code, _, said = rubricate("assignment", "add", "Essay", "--total", total)
+    assert code == 2 and "--total" in said
