@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from bot.classroom.standing import Standing, in_the_running
 from bot.classroom.work import StudentWork
 from storage.records import Database, digest
+from storage.records.classwork import Draft
+from storage.records.files import load_document
 from storage.records.runs import Case, CaseKind, CaseState, Run, Setback, cases_on
 
 PAUSES = (CaseKind.QUALITY, CaseKind.SUSPICION)
@@ -30,10 +32,16 @@ def raised_by(db: Database, work: StudentWork, run: Run) -> list[Case]:
 def _about_the_grade(db: Database, work: StudentWork, run: Run) -> list[Case]:
     standing, counting = work[run.draft_id], work.counting
     if counting and counting.chosen and counting.draft.created < standing.draft.created and run.id == run.draft_id:
+        if are_the_same_essay(db, counting.draft, standing.draft):  # as when it is also brought in from an LMS
+            return []
         stands = f"Draft {counting.draft.number} still counts"
         reason = f"{stands}, with its approved grade." if counting.approved_by else f"{stands}, as a teacher chose."
         return [_case(run, CaseKind.NEWER, reason)]
     return failed_for_good(db, work, run)
+
+
+def are_the_same_essay(db: Database, one: Draft, other: Draft) -> bool:
+    return load_document(db, one.document_id).text.split() == load_document(db, other.document_id).text.split()
 
 
 def failed_for_good(db: Database, work: StudentWork, run: Run) -> list[Case]:

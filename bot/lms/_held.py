@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.classroom.cases import are_the_same_essay
 from bot.classroom.standing import Standing
 from storage.records import Database
 from storage.records.classwork import Draft
-from storage.records.files import load_document
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Held:
 
     @classmethod
     def of(cls, stored: tuple[str, int | None] | None, drafts: Sequence[Standing]) -> "Held | None":
-        """None if nothing of theirs was imported. An import by 0.2.0 stored nothing, so its latest draft stands in."""
+        """None if nothing of theirs was imported. Where no note of it was stored, the latest draft stands in."""
         imported = {standing.draft.id: standing.draft for standing in drafts if standing.draft.imported}
         if stored and (not stored[0] or stored[0] in imported):
             return cls(imported.get(stored[0]), stored[1])
@@ -30,13 +30,9 @@ class Held:
         ours = f"draft {draft.number}{'' if draft.imported else ', from Slack'}"
         if self.draft is None:
             return f"{ours}, and I could not read the LMS's"
-        same = self.draft.id == draft.id or _words(db, self.draft) == _words(db, draft)
+        same = self.draft.id == draft.id or are_the_same_essay(db, self.draft, draft)
         return "" if same else f"{ours}, and the LMS has draft {self.draft.number}"
 
 
 def how_late(days: int) -> str:
     return f"{days} day{'s' * (days > 1)} late" if days else "on time"
-
-
-def _words(db: Database, draft: Draft) -> list[str]:
-    return load_document(db, draft.document_id).text.split()

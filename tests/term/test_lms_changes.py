@@ -140,6 +140,18 @@ def test_a_mark_for_work_from_slack_says_so_when_the_lms_has_other_work(school):
     assert "Provisional marks that are not on a teacher's scale: 2." in said
 
 
+def test_an_approved_essay_that_the_lms_also_has_is_no_new_draft_to_decide_on(school):
+    canvas = Canvas({"101": ("Roe, Ann", email_of(school, school.student))}, COLUMN)
+    school.announce()
+    school.hand_in(school.student, ESSAY)
+    school.mark(school.student, **FULL)
+
+    send(school, {"roeann_101_901_a.docx": files.docx(ESSAY)}, canvas.gradebook())
+
+    assert "Nothing is waiting" in school.teacher.open_home().text
+    assert "Filled in 1 of the 1" in filled(school, canvas)[1]
+
+
 def test_an_excuse_in_the_lms_stays_and_each_replaced_mark_is_listed(school):
     students = {"101": ("Lee, Sam", "sl"), "102": ("Poe, Al", "ap"), "103": ("Coe, Vi", "vc")}
     canvas = Canvas(students, COLUMN, {("101", "7"): "ex", ("102", "7"): 19.5, ("103", "7"): 26.0})
