@@ -157,6 +157,18 @@ def test_several_rubrics_come_back_titled(pasted, no_model):
     assert [r.title for r in read_rubrics("r.docx", file, no_model)] == ["Essay", "Rubric 2"]
 
 
+def test_a_table_that_goes_on_over_the_page_is_one_rubric(no_model):
+    rest = [GRID[0], ["Title", "1%", "Apt", "Dull", "None"]]
+    [rubric] = read_rubrics("r.docx", in_word(("Essay", GRID), ("", rest)), no_model)
+    assert [criterion.weight for criterion in rubric.criteria] == [60, 39, 1]
+
+
+def test_levels_that_are_listed_within_a_sentence_are_left_to_the_model(no_model):
+    prose = b"Ideas count for 60%: are they new? Style is 40%. Work is fine (80-100), sound (50-79) or thin (0-49)."
+    with pytest.raises(Refused, match="needs a model"):
+        read_rubrics("r.txt", prose, no_model)
+
+
 def test_a_faulty_rubric_beside_a_sound_one_is_not_dropped_in_silence(no_model):
     faulty = [["Criteria", "Good (4)", "Poor"], ["Thesis", "a", "b"]]
     with pytest.raises(Refused, match="no points for “Poor”"):

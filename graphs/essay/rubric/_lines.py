@@ -44,6 +44,7 @@ _ANOTHER_LEVEL = re.compile(
     rf"|(?<!level)(?<!score)(?<!band)(?<! of)(?<! to)(?<![-–—]) (?={_RANGE}{UNIT}? [-–—=] (?-i:[A-Z]))",
     re.IGNORECASE,
 )
+_RUNS_ON = re.compile(rf"(?:and|or) (?:\w+ ){{1,2}}\({_RANGE}")  # a list of levels within a sentence
 _WEIGHT = re.compile(
     rf"(?:weight(?:ing)?:? ?|max(?:imum)?:? ?|out of |up to |[-_ ]*/ ?)({NUMBER}{UNIT}?)", re.IGNORECASE
 )
@@ -103,6 +104,9 @@ def _read(typed: str, counts_down: bool) -> Iterator[Line]:
     first, *others = _ANOTHER_LEVEL.split(rest) if len(rest) < _LONGEST else [rest]
     if len(others) == 1 and (_line(first).role not in ("level", "labelled") or _is_count(first, others[0])):
         first, others = rest, []
+    if any(_RUNS_ON.match(_line(other).words) for other in others):
+        yield Line("words", rest)
+        return
     if first:
         line = replace(_line(first.rstrip(";,|") if others else first), rank=rank, bullet=bool(markup["bullet"]))
         is_heading = line.role == "words" and (rank or (others and first.endswith(":")))

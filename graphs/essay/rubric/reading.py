@@ -95,10 +95,22 @@ def _by_shape(blocks: list[str | Table], tables: list[Table], typed: str) -> lis
     # Beside a whole table, headings with points are its title or its sections.
     if edited and (lines is not None or _levels(edited) > sum(len(rubric.criteria) for rubric in edited)):
         return edited
-    rubrics = _from_tables(_with_total(tables, blocks))
+    rubrics = _from_tables(_with_total(_rejoined(tables), blocks))
     if len(rubrics) == 1 and lines is None:
         return [build._noted(rubrics[0], *outside_tables(blocks, rubrics[0]))]
     return rubrics or outline or edited
+
+
+def _rejoined(tables: list[Table]) -> list[Table]:
+    """A table that has no title, the last one's header and none of its rows' names carries it on, as on a new page."""
+    whole = tables[:1]
+    for table in tables[1:]:
+        last, names = whole[-1], {row[0] for row in table.rows[1:] if any(row)}
+        if not table.title and table.rows[:1] == last.rows[:1] and names.isdisjoint(r[0] for r in last.rows if any(r)):
+            whole[-1] = Table(title=last.title, rows=[*last.rows, *table.rows[1:]])
+        else:
+            whole.append(table)
+    return whole
 
 
 def _with_total(tables: list[Table], blocks: list[str | Table]) -> list[Table]:
