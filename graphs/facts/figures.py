@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from graphs.facts._units import ANY_UNIT, rate, unit_named
+from graphs.facts._wording import is_a_difference, leads_a_change
 from storage.library.keywords import stems
 
 Hedge = Literal["", "about", "over", "under", "range"]
@@ -29,7 +30,8 @@ _FIGURE = re.compile(
     rf"""(?<![\w.,])(?:
         (?<![^\W\d]-)(?P<clock>\d\d?:[0-5]\d)\b
       | (?<![^\W\d]-)(?P<minus>(?<![\d%])(?<!\d\ )[−-])? (?P<currency>[$£€]\ ?)?
-        (?: (?P<number>(?:\d{{1,3}}(?:[,\ \u00a0\u202f]\d{{3}}){{1,6}}(?!\d) | \d{{1,20}}) (?:\.\d{{1,20}})?)
+        (?: (?P<number>(?P<comma>\d{{1,3}},\d\d?(?=\ ?(?-x:{"|".join(_SCALES)}|{ANY_UNIT})))
+              | (?:\d{{1,3}}(?:[,\ \u00a0\u202f]\d{{3}}){{1,6}}(?!\d) | \d{{1,20}}) (?:\.\d{{1,20}})?)
             (?P<ending>st|nd|rd|th|s\b)?
           | (?P<words>(?i:(?:{_TENS})(?:[\ -](?:{_ONES}))?|{_TEENS}|{_ONES}))\b )
         # With no currency sign, "23m" is a length unless it counts something.
@@ -75,6 +77,8 @@ class Figure:
 
     def agrees(self, other: "Figure") -> bool:
         """Whether both could be said of the same thing, allowing for units, rounding and words such as "about"."""
+        if isinstance(other, _Change):
+            return other.agrees(self)
         low, high = sorted((self, other._in(self.kind)), key=lambda figure: figure.value)
         gap, hedges = high.value - low.ends[1], (self.hedge, other.hedge)
         room, size = max(low.step, high.step) / 2, max(abs(high.value), abs(low.ends[1]))
@@ -89,15 +93,37 @@ class Figure:
         return replace(self, value=self.value * times, step=self.step * times, top=self.top and self.top * times)
 
 
+class _Difference(Figure):
+    """How much something changed by."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Change(Figure):
+    """From one amount to another. Unlike a range's, its ends are in order."""
+
+    first: Figure
+    last: Figure
+
+    def agrees(self, other: Figure) -> bool:
+        if isinstance(other, _Change):
+            return self.first.agrees(other.first) and self.last.agrees(other.last)
+        bottom, top = self.ends
+        sizes = [replace(self.last, value=top - bottom, step=self.step)]
+        if self.kind == "%" and self.first.value:  # from 20% to 30% is a rise of 10 points, and of 50%
+            sizes.append(replace(self.last, value=100 * (top - bottom) / abs(self.first.value), step=1))
+        on_the_way = [] if isinstance(other, _Difference) else [replace(self.first, value=bottom, top=top)]
+        return any(figure.agrees(other) for figure in (*sizes, *on_the_way))
+
+
 def figures(text: str) -> list[Figure]:
-    """In order. A range is one figure."""
+    """In order. A range is one figure, and so is a change."""
     found: list[Figure] = []
     for figure in _single(text):
         if found and (both := _range(found[-1], figure, text)):
             found[-1] = both
         else:
             found.append(figure)
-    return [figure for figure in found if _states_a_figure(figure, text)]
+    return [_in_its_role(figure, text) for figure in found if _states_a_figure(figure, text)]
 
 
 def masked(text: str) -> str:
@@ -138,6 +164,11 @@ def _states_a_figure(figure: Figure, text: str) -> bool:
     return measured and not _PART_OF_A_NUMBER.search(_before(text, figure.start))
 
 
+def _in_its_role(figure: Figure, text: str) -> Figure:
+    is_an_amount = figure.kind not in _DATES and not isinstance(figure, _Change)
+    return _Difference(**vars(figure)) if is_an_amount and is_a_difference(text, figure.start, figure.end) else figure
+
+
 def _single(text: str) -> list[Figure]:
     return [_figure(match) for match in _FIGURE.finditer(text)]
 
@@ -150,9 +181,8 @@ def _figure(match: re.Match[str]) -> Figure:
     if match["clock"]:
         hours, minutes = map(int, match["clock"].split(":"))
         return Figure(*match.span(), match[0], "clock", hours % 12 * 60 + minutes, 1, hedge)
-    digits = re.sub(r"[^\d.]", "", match["number"] or "") or str(
-        sum(map(_IN_WORDS.__getitem__, _words(match["words"])))
-    )
+    number = match["comma"].replace(",", ".") if match["comma"] else match["number"] or ""
+    digits = re.sub(r"[^\d.]", "", number) or str(sum(map(_IN_WORDS.__getitem__, _words(match["words"]))))
     scale = _scale(match)
     kind, value = _kind(match, before), float(digits)
     if "." in digits:
@@ -183,25 +213,31 @@ def _kind(match: re.Match[str], before: str) -> str:
 
 
 def _range(first: Figure, last: Figure, text: str) -> Figure | None:
-    """The two as one, if they are the ends of a range. An end often leaves its unit or scale to the other."""
+    """The two as one, if they are the ends of a range or a change. One may leave its unit or scale to the other."""
     joint = _WITHIN_A_RANGE.fullmatch(text, first.end, last.start)
     lead = _BEFORE_A_RANGE.search(_before(text, first.start))
     if not joint or (joint[1] and not (lead and lead[1])) or first.top is not None or last.kind in ("month", "clock"):
         return None
+    change = leads_a_change(text, first.start) if joint[0].endswith(" to ") else None
     if first.kind == "year" and len(last.text) == 2 and len(joint[0]) == 1:  # 1914–18
         last = replace(last, kind="year", value=first.value // 100 * 100 + last.value)
     elif (first.kind == "year" and _YEAR.fullmatch(last.text)) or (first.text[0] in "$£€" and last.text[0].isdigit()):
         last = replace(last, kind=first.kind)
     elif not first.kind or (first.kind == "year" and lead):
         first = replace(first, kind=last.kind)
+    elif change and not last.kind:
+        last = replace(last, kind=first.kind)
     if not first.comparable(last):
         return None
     first, scale = first._in(last.kind), _scale_of(last)
-    if _scale_of(first) == 1 and first.value * scale <= last.value:  # 15 to 22 million, but not 500 to 2 million
+    # 15 to 22 million, and a fall from 22 to 15 million, but not 500 to 2 million
+    falls = change and change["down"] and first.value < last.value
+    if _scale_of(first) == 1 and (falls or first.value * scale <= last.value):
         first = replace(first, value=first.value * scale, step=first.step * scale)
     (bottom, top), step = sorted((first.value, last.value)), min(first.step, last.step)
     start = first.start - len(lead[0]) if lead and joint[1] else first.start  # "4 and 8" is no range without "between"
-    return Figure(start, last.end, text[start : last.end], last.kind, bottom, step, first.hedge or "range", top)
+    both = Figure(start, last.end, text[start : last.end], last.kind, bottom, step, first.hedge or "range", top)
+    return _Change(**vars(both), first=first, last=last) if change and last.kind not in _DATES else both
 
 
 def _scale_of(figure: Figure) -> float:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from graphs.audit.citations import without_citations
 from graphs.facts._nearest import Quote, near_sentences
-from graphs.facts.figures import Figure, figures, in_digits, masked
+from graphs.facts._wording import periods, tells_of_the_event
+from graphs.facts.figures import _DATES, Figure, _Change, _Difference, figures, in_digits, masked
 from graphs.facts.report import Claim
 from graphs.facts.research import Research, retrieve
 from storage import old_names
@@ -32,7 +33,6 @@ _REPORTED = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\d+[.)]\s+")
-_PERIOD = re.compile(r"\b(?:an?|per|each|every) (minute|hour|day|week|month|year)\b")
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+")
 
 
@@ -69,7 +69,8 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     agreed = any(not _unmatched(figures(text), figures(quote.passage.text)) for quote in near)
     if difference := None if agreed else _difference(text, near[0]):
         ours, theirs = difference
-        advice = "Yours is outside that range." if theirs.top is not None else "Check which is right."
+        is_a_range = theirs.top is not None and not isinstance(theirs, _Change)
+        advice = "Yours is outside that range." if is_a_range else "Check which is right."
         reason = f"You wrote {ours.text}, and this passage has {theirs.text}. {advice}"
     return claim.model_copy(update={"reason": reason, "evidence": [near[0].evidence], "differs": bool(difference)})
 
@@ -105,8 +106,7 @@ def _difference(text: str, near: Quote) -> tuple[Figure, Figure] | None:
     if len(odd) != 1 or not odd[0].kind:
         return None
     rivals = [figure for figure in _unmatched(theirs, ours) if figure.comparable(odd[0])]
-    periods = [set(_PERIOD.findall(masked(sentence))) for sentence in (text, quote)]
-    if len(rivals) != 1 or (all(periods) and periods[0] != periods[1]):
+    if len(rivals) != 1 or not _of_one_thing(odd[0], text, rivals[0], quote):
         return None
     words, context = set(stems(masked(text))), set(stems(f"{passage.source} {passage.text}"))
     subject = {*stems(masked(text))[:1], *stems(" ".join(_NAME.findall(masked(text))))}
@@ -114,6 +114,13 @@ def _difference(text: str, near: Quote) -> tuple[Figure, Figure] | None:
         return None
     first, second = embed([masked(text), masked(quote)])
     return (odd[0], rivals[0]) if first @ second >= SAME_FACT else None
+
+
+def _of_one_thing(ours: Figure, text: str, theirs: Figure, quote: str) -> bool:
+    """Not the dates of two events, rates over two periods, or a level and the size of a change."""
+    if ours.kind in _DATES:
+        return tells_of_the_event(quote, text, ours.start)
+    return periods(masked(text)) <= periods(masked(quote)) and {type(ours), type(theirs)} != {Figure, _Difference}
 
 
 def _unmatched(ours: list[Figure], theirs: list[Figure]) -> list[Figure]:

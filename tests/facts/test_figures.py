@@ -27,6 +27,8 @@ from graphs.facts.figures import figures, invented, masked
         ("The fire of 1666 burned houses for 1500 years.", [("year", 1666, 1666), ("years", 1500, 1500)]),
         ("It opens at 7:50 on 3 May.", [("clock", 470, 470), ("day", 3, 3), ("month", 5, 5)]),
         ("It lasts twenty-five days, or four to six weeks.", [("days", 25, 25), ("weeks", 4, 6)]),
+        ("It fell from 22 to 15 million, and rose from 500 to 2 million.", [("", 15e6, 22e6), ("", 500, 2e6)]),
+        ("It cost €4,25 million, or 7,5% of it.", [("€", 4.25e6, 4.25e6), ("%", 7.5, 7.5)]),
         ("One day, two friends saw COVID-19 and a hundred and six feet of rope.", []),
     ],
 )
@@ -55,6 +57,14 @@ def test_what_is_read(text, read):
         ("over 5 hours", "7 to 10 hours", True),
         ("over 15 hours", "7 to 10 hours", False),
         ("about 30 years", "21 years", False),
+        ("rose from 30 to 55 kg", "went from 30 kg to 55", True),
+        ("rose from 30 to 55 kg", "went from 55 to 30 kg", False),
+        ("rose from 30 to 55 kg", "rose from 30 to 45 kg", False),
+        ("rose from 30 to 55 kg", "rose by 25,000 g", True),
+        ("rose from 30 to 55 kg", "rose by 40 kg", False),
+        ("rose from 30 to 55 kg", "reached 55 kg", True),
+        ("grew from 20% to 30%", "grew by 50%", True),
+        ("growth ranged from 55 to 30 kg", "growth ranged from 30 to 55 kg", True),
         ("in 1950", "between 1887 and 1889", False),
     ],
 )
@@ -75,7 +85,7 @@ def test_either_end_of_a_range_may_be_repeated_and_no_other():
 def test_any_jumble_is_read_in_order_and_agrees_with_itself():
     dice = random.Random(0)
     bits = "$|£|-|–|1|0|07|1990|2.5|1,000|:30|s|th|m|k|bn|%|°C| | | "
-    bits += "| to | and |between |from |six|ten| million| km|May| men"
+    bits += "| to | and |between |from |fell from |six|ten| million| km|May| men"
     for _ in range(2000):
         text = "".join(dice.choices([*bits.split("|"), "9" * 400, "٣", "ſix"], k=8))
         found = figures(text)
