@@ -54,6 +54,20 @@ CORRECT = {
         "We suggest he try again, on condition that she have a say.",
     ],
     "other subjects": ["The Times is a paper. AIDS has spread. The teacher and he have met."],
+    "one thing after a plural": [
+        "There was three weeks' rain, and there is a lot of people's time in it.",
+        "There is two-way traffic, and there was three feet of snow.",
+    ],
+    "other quotation marks": ["One wrote „she have none“ and the other « we was cold » in reply."],
+    "modals": [
+        "She dare not look. He need only ask. It need not end. Nobody need know.",
+        "They would of their own free will stay, and we must of necessity leave.",
+    ],
+    "formulae": [
+        "So lim _(n→∞) cosx is found, with 3 mol of salt, and dy/dx = kx + cy.",
+        "We take $\\operatorname{var} xs$ from sd(xs, ys), where i is the row. Let a equal one.",
+        "We set maxiter = 9 in pd.concat, since maxiter is slow.",
+    ],
     "matters of taste": [
         "First you count the mosquitos. However he did it, it worked. Therefore I agree.",
         "Lastly comes the question of the various software that we use.",
@@ -76,6 +90,9 @@ def test_only_the_errors_beside_it_are_flagged(text):
     [
         ("It was a honest answer from an European in an car with a old map.", ["a", "an", "an", "a"]),
         ("He could of been there, and they might of gone.", ["could of", "might of"]),
+        ("There is two dogs, and there is many reasons it's so. He need a pen.", ["is", "is", "need"]),
+        ("We got x = 3 becuase i guessed. It cost $5 and we recieved 6$.", ["becuase", "i", "recieved"]),
+        ("We like games(tenis and golf) at the weekend.", ["tenis"]),
         ("The school will helps us, and we have to goes.", ["helps", "goes"]),
         ("We waited. the bus was late. drivers were tired. I like art. it is fun.", ["the", "drivers", "it"]),
         ("It takes 20 min. the bus is late.", ["the"]),
@@ -116,3 +133,25 @@ def test_a_block_quotation_is_neither_corrected_nor_counted():
 
 def test_a_key_held_down_is_not_looked_up():
     assert flagged(from_text(f"The bell went {'o' * 200}h. {SLIPS}")) == SLIPPED
+
+
+@pytest.mark.parametrize("joint", ["\n\n", " "], ids=["a paragraph a line", "run together"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["import scipy", "def mid(vals):", "for i in vals:", "tot += abs(i)", "return tot"],
+        ["int idx;", "for (int i = 0; i < argc; i++) {", "printf(fmt, argv[i]);", "}"],
+        ["library(dplyr)", "fitt <- lm(wt ~ mpg, mtcars)", "# teh slope", "coef(fitt)"],
+        ["$ cd srv", "$ ffmpeg -i clip.mov | wc"],
+    ],
+    ids=["Python", "C", "R", "shell"],
+)
+def test_a_listing_is_neither_corrected_nor_counted(lines, joint):
+    before, after = (
+        "We wanted to find the middle of the list, so we ran this programm:",
+        "Then i saw that it was right.",
+    )
+    document = from_text(f"{before}\n\n{joint.join(lines)}\n\n{after} {SLIPS}")
+
+    assert flagged(document) == ["programm", "i", *SLIPPED]
+    assert sum(measure(document).errors.values()) == 6

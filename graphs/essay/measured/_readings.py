@@ -34,9 +34,20 @@ _PARTICLE = re.compile(
     r"(?:(?:van|von|de[rnls]?|d[aiou]|d[ao]s|della|l[ae]|te[rn]|zu|bin|ibn|[ae]l|ben|ap)[ -]|[dl]['’])+[A-ZÀ-Þ]"
 )
 _SYMBOL = re.compile(r"(?!an?\b|i\b)[a-z](?:\b(?!['’])|\.[a-z]\.)|[a-z]+(?:\.[a-z]|\(|_| [=<>])")
+_AS_A_MODAL = re.compile(
+    r"(?:(?:dare|need) (?:not|never|hardly|scarcely)\b(?! to\b)|(?:dare|need (?:only|but)|(?<=body )need) ([a-z]+))"
+)
+_AS_A_VARIABLE = re.compile(
+    r"(?<=\b[Ll]et )[ai] (?:be|equal|denote|represent|stand|range|run|vary)\b"
+    r"|i (?:is|denotes|equals|represents|stands|ranges|runs|varies|goes from|from \d|and j)\b"
+    r"|(?:(?<=\bindex )|(?<=\bvariable )|(?<=\beach )|(?<=\bevery )|(?<=\brow )|(?<=\bcolumn ))"
+    r"i(?=,| (?:in|of|and|to) )"
+)
 
 
 def is_correct(text: str, fault: Fault) -> bool:
+    if _AS_A_VARIABLE.match(text, fault.start) or _is_a_modal(text, fault):
+        return True
     if fault.topic == Topic.AGREEMENT:
         return _is_subjunctive(text, fault) or _has_another_subject(text, fault)
     if fault.rule in ("CapitalAfterStop", "CapitalFirst"):
@@ -71,6 +82,12 @@ def _is_subjunctive(text: str, fault: Fault) -> bool:
     verb = text[fault.start : fault.end].lower()
     is_plain = inflect(verb, Form.BASE) == verb or verb in ("be", "have", "do")
     return is_plain and bool(_DEMAND.search(text, max(fault.start - _REACH, 0), fault.start))
+
+
+def _is_a_modal(text: str, fault: Fault) -> bool:
+    """As modals, "dare" and "need" take no -s and no "to"."""
+    found = _AS_A_MODAL.match(text, fault.start)
+    return found is not None and (not found[1] or found[1] == "be" or bool(forms(found[1]) & Form.BASE))
 
 
 def _has_another_subject(text: str, fault: Fault) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from graphs.essay.measured._articles import article_faults
+from graphs.essay.measured._notation import notation
 from graphs.essay.measured._readings import is_correct
 from graphs.essay.measured.fault import Fault
 from graphs.essay.measured.grammar import GRAMMAR
@@ -16,6 +17,7 @@ from graphs.essay.measured.text import QUOTED
 from storage.documents import Document
 
 ERROR_PRONE = 0.015  # errors a word
+_QUOTED_ABROAD = re.compile(r"„[^„“”\n]{1,1200}[“”]|«[^«»\n]{1,1200}»")
 PIECE = re.compile(r"(?s).{1,4000}(?:\n|\Z)|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,4000}")
 
 
@@ -43,10 +45,11 @@ def _own_text(document: Document) -> str:
 
 
 def writers_own(text: str, faults: Iterable[Fault]) -> list[Fault]:
-    """In order, without those in quotations and links. Of two faults on the same words, the first given stays."""
+    """In order, without those in quotations, links and notation. Of two on the same words, the first given stays."""
     quoted = bytearray(len(text))
-    for match in QUOTED.finditer(text):
-        quoted[match.start() : match.end()] = b"\1" * len(match[0])
+    quotations = (match.span() for marks in (QUOTED, _QUOTED_ABROAD) for match in marks.finditer(text))
+    for start, end in (*quotations, *notation(text)):
+        quoted[start:end] = b"\1" * (end - start)
     kept = []
     seen: set[tuple[int, int | str]] = set()
     for fault in faults:

@@ -29,6 +29,12 @@ OFTEN_PASSIVE = word_set("""
     build use teach choose do make give take force change help call pay spend send show ask treat
 """)
 PRAISE = r"(?:very |really )?(?:good|great|bad|big|important|better|nice|huge|difficult)"
+# The plural only describes what follows ("two hours' delay", "two-way traffic"), or measures it ("three feet of snow").
+_ONE_THING_AFTER_ALL = (
+    r"-|'|(?: \w+){0,2}(?:s'(?!\w)| (?:people|children|men|women)'s)"
+    r"| (?:(?:minute|hour|day|week|month|year|mile|metre|meter|inche|pound|dollar|third|quarter|time)s"
+    r"|feet|per ?cent)\b"
+)
 
 
 def _verb_only(word: str) -> bool:
@@ -225,7 +231,7 @@ GRAMMAR = [
         "ThereAre",
         Topic.AGREEMENT,
         r"\bthere «is|was» (?:so |too )?(?:many|several|two|three|people|students|a lot of "
-        r"(?:people|things|students))\b",
+        rf"(?:people|things|students))\b(?!{_ONE_THING_AFTER_ALL})",
         "Write “{fix}”, because more than one thing follows.",
         FOR_PLURAL.get,
     ),

@@ -14,6 +14,7 @@ from graphs.essay.measured.lexicon import Form, forms
 SPELL_CHECK = "SpellCheck"
 ARTICLE = re.compile(r"(?:(?<![^\s(])an?|(?:^|(?<=[.!?] ))An?) (?!(?:and|or|is|in|on)\b)", re.MULTILINE)
 _PRONOUN = re.compile(r"\b(?:i|we|you|he|she|it|they|who|that|there) $")
+_DETERMINER = re.compile(r"the|an?|my|your|his|her|its|our|their|one|this|these|those|\w+sel(?:f|ves)")
 
 # Topic, the reason given with the fix, and the rules. `python -m benchmarks.language --rules` prints the evidence.
 # LookingForwardTo stays out whatever its precision: it prints to standard output from native code.
@@ -106,7 +107,7 @@ def _misread(rule: str, found: Lint, text: str) -> bool:
             return bool(forms(word) & (Form.ADVERB | Form.PAST | Form.PLURAL)) or after.startswith("-")
         case "ModalOf":
             is_noun = word.startswith(("will", "can", "might", "must")) and not _PRONOUN.search(before)
-            return is_noun and not after.startswith(" been")
+            return (is_noun and not after.startswith(" been")) or _opens_a_noun_phrase(after)
         case "DidPast":
             return before.endswith("did ") and is_adjective(word)
         case "SimplePastToPastParticiple":
@@ -114,6 +115,13 @@ def _misread(rule: str, found: Lint, text: str) -> bool:
         case "RegularIrregulars":
             return word.endswith(("os", "ums", "uses"))  # borrowed nouns, which often have two plurals
     return False
+
+
+def _opens_a_noun_phrase(after: str) -> bool:
+    """Then "of" is a preposition, as in "could of her own accord" and "must of necessity"."""
+    word = re.split(r"\W", after.removeprefix(" "))[0]
+    is_a_noun = forms(word) and not forms(word) & ~(Form.SINGULAR | Form.PLURAL)
+    return bool(is_a_noun or _DETERMINER.fullmatch(word))
 
 
 def _advice(found: Lint) -> str:
