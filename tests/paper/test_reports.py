@@ -29,7 +29,7 @@ def made_up(names, title="Costs of $x^ and $y"):
     return Paper(title=title, status="passed", entities=entities, relationships=relationships)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # an earlier test's sockets may be collected here
 @pytest.mark.parametrize("names", [AWKWARD, [*AWKWARD, *(f"Wide Method Number {n}" for n in range(40))]])
 def test_labels_neither_overlap_nor_leave_the_picture(names):
     figure = figure_of(made_up(names))
