@@ -15,7 +15,8 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 _WORK = r"(?:paper|study|work|article|research|trial|review|analysis|essay|report|project|experiment|letter|thesis)"
 _THIS = rf"(?:this|the (?:present|current)|our) (?:[\w-]+ ){{0,2}}?{_WORK}"
-_WE = rf"(?:we|(?-i:I)|{_THIS}) (?:(?:\w+ly|also|then|first|further|thus|therefore|here|now|have|will|can) ){{0,2}}"
+_IN_PASSING = r"(?:\w+ly|also|then|first|further|thus|therefore|here|now|have|will|can|instead|however|by contrast)"
+_WE = rf"(?:we|(?-i:I)|{_THIS})(?:,? {_IN_PASSING},?){{0,2}} "
 OWN = _any(r"(?:we|our|(?-i:I) [a-z]+|my)\b", _THIS, "here,", "the proposed")
 
 _AIMS = _any(
@@ -38,17 +39,20 @@ _DOES = _any(
     r"(?:our|the) (?:\w+ )?(?:method|approach|model|system|framework|architecture|design|corpus|dataset|sample) "
     r"(?:is based|uses|consists|combines|relies|comprise)",
     r"(?:using|drawing on|based on) (?:\w+ ){0,3}(?:data|interviews|records|archives?|letters|fieldwork|surveys?)\b",
+    r"it draws on\b",
 )
 _DESIGN = _any(
     r"randomi[sz]ed|double-blind|cohort|cross-sectional|longitudinal|meta-analys|case[- ](?:control|study)|survey",
     r"interview|ethnograph|archiv|participants|patients|subjects|volunteers|simulation|panel|regression",
 )
 _FINDS = _any(
-    rf"{_WE}(?:f(?:i|ou)nd|show|demonstrat|observ|concluded? that|argue[sd]? (?:that|for|against)|prov(?:e|ed"
-    r"|es)\b|discover|reveal|confirm|achiev|obtain"
+    rf"{_WE}(?:f(?:i|ou)nd|show|demonstrat|observ|prov(?:e|ed|es)\b"
+    rf"|(?:conclude|argue|contend|maintain)(?:s|e?d)?(?:,? {_IN_PASSING},?)? that|argue[sd]? (?:\w+ )?(?:for|against)"
+    r"|discover|reveal|confirm|achiev|obtain"
     r"|provide[sd]? (?:\w+ )?evidence)",
     r"(?:results?|findings?|experiments?|analys[ie]s|evaluations?|data|estimates)\b[^.;]{0,70}?"
     r"\b(?:show(?!n)|suggest|indicat|demonstrat|reveal|confirm|support|impl[iy])",
+    r"(?<=, )(?:we|(?-i:I)) (?:argue|contend|conclude|suggest),|(?:my|our) (?:\w+ )?(?:argument|thesis|claim) is that",
     r"(?:was|were) found|it is (?:shown|found)|(?:and|we) (?:show|find|found|demonstrate) that|, showing that"
     r"|themes (?:emerged|were)",
 )

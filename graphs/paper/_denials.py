@@ -39,6 +39,24 @@ _DENIED_AFTER = _words(
     rf"{_OTHER}(?: (?!that|which|and|when|where|if)[\w-]+){{0,3}} (?:(?:is|was|are|were|has|have|did|do|does|could)"
     r"(?: not\b(?! only)|n['’]t| never| un(?:true|related)| false| (?:non-?|in)significant))"
 )
+_DOING = (
+    r"(?:(?:pre-?|re-?|fine-?)?(?:train|tun)|evaluat|test|us|appl[iy]c?|compar|runn|report|includ|assess|measur|giv)"
+)
+_NOT_DONE = _words(
+    r"\b(?:avoid(?:s|ed)?|skip(?:s|ped)?|omit(?:s|ted)?|forg(?:o|oes|one)|for[e]?went|postponed?|defer(?:s|red)?"
+    rf"|ruled? out)(?: the| any)? (?:{_DOING}(?:ing|(?:at)?ions?)\b|{_ONE} from)"
+    r"|\b(?:refrain|abstain)\w* from|\b(?:decided?|opt(?:ed)?) against|\bstop(?:ped)? short of"
+    r"|\b(?:refus|neglect|plan|intend|hop)(?:e?s?|n?ed) to\b|\bremains? to be\b"
+)
+# What was done instead: "we avoid tuning by training X on Y", "we leave Z to future work and train X on Y".
+_INSTEAD = _words(rf"(?:\bby|(?:(?<=work)|(?<=research)),? and) (?={_DOING})")
+_PUT_OFF = _words(
+    r"\b(?:(?:for|to|in|as) (?:a |our )?(?:future|later) (?:work|research|stud)|in (?:the )?future,"
+    r"|future (?:work|research|studies) (?:will|should|could|may|might|includes?)"
+    r"|(?:beyond|outside|out of) (?:\w+ )?scope)"
+    rf"|{_OTHER} (?:is|was|are|were|has been) (?:omitted|skipped|avoided|postponed|deferred|abandoned)"
+)
+_AFTERTHOUGHT = _words(rf"(?:,| and) (?:and )?(?:leav|left|defer|plan|hop|intend)[^{_OTHER}]*$")
 _ASKED = _words(r"\b(?:whether|hypothesi[sz]ed?|(?:test|ask|see|examin|determin)\w* if)\b")
 
 
@@ -59,9 +77,13 @@ def is_denied(text: str, sentence: Span, wording: str, source: Sequence[Span], t
 
 def _denies(sentence: str, kind: str) -> bool:
     sentence = _OPENING.sub("", _NO_DENIAL.sub("", _ASIDE.sub("", sentence)))
-    clause = _NEW_CLAUSE.split(sentence[: sentence.index(_OTHER)])[-1]
+    before, _, after = sentence.partition(_OTHER)
+    clause = _NEW_CLAUSE.split(before)[-1]
+    deed = _INSTEAD.split(clause)[-1]
     return bool(
         _DENIAL.search(clause)
+        or _NOT_DONE.search(deed)
+        or _PUT_OFF.search(f"{deed}{_OTHER}{_AFTERTHOUGHT.sub('', _NEW_CLAUSE.split(after)[0])}")
         or (_ONE in clause and _DENIED_AFTER.search(sentence))
         or (kind != "compared with" and _SET_APART.search(sentence))
         or (kind in (*_EFFECTS, "improves on") and _ASKED.search(clause))

@@ -11,7 +11,9 @@ from graphs.brief.finder import Entry, Finder, Match, either, key_words
 from graphs.brief.result import Brief
 from graphs.brief.state import BriefSentence
 from graphs.paper._cues import OWN
+from graphs.paper._particulars import telling
 from graphs.paper._passages import Stretch, stretches
+from graphs.paper._sections import placed
 from graphs.paper.digest import digest_of
 from graphs.paper.reading import Reading
 from graphs.paper.result import Mention, Point, Role
@@ -26,7 +28,9 @@ _PRIORS: Mapping[str, float] = {"abstract": -1.5, "others": -0.8, "back": -0.8}
 # A question with no other key words asks for a part of the digest.
 _ROLES: Mapping[Role, set[str]] = {
     "limitation": key_words("limitations weaknesses caveats shortcomings drawbacks flaws biggest"),
-    "finding": key_words("findings found results conclude conclusions show discover takeaway important most"),
+    "finding": key_words(
+        "findings found results conclude conclusions show discover takeaway important most argue argument thesis claim"
+    ),
     "method": key_words("method methodology approach design conducted carried"),
     "question": key_words(
         "research question aim goal purpose objective hypothesis point topic summarise summarize summary"
@@ -113,10 +117,12 @@ class Inquiry:
         return [*pointed.values(), *(match for match in found if match.place not in pointed)][:limit]
 
     def _known_places(self, question: str) -> list[tuple[int, str]]:
-        """What is asked of any paper has its answer in the title block or the digest, whatever the paper's words."""
+        """What is asked of any paper has its answer in a known place, whatever the paper's words."""
         if _WHO_WROTE.search(question) and self._stretches:
             title = self._reading.document.title
             return [(max(self._reading.text.find(title), self._stretches[0].start), "")]
+        if told := telling(question, placed(self._reading)):
+            return [(each.sentence.start, each.text) for each in told]
         role = _role_of(question)
         # What a paper is about is told by the rest of its digest too.
         return [(p.start, p.text) for p in (self._digest if role else ()) if role in (p.role, "question")]

@@ -53,6 +53,21 @@ def test_a_history_has_an_argument_and_no_limitations():
     ]
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "This essay argues instead that salt",
+        "This article, however, contends that salt",
+        "I argue, by contrast, that salt",
+        "My central claim is that salt",
+        "Salt, I argue,",
+    ],
+)
+def test_an_argument_is_found_however_it_is_put(claim):
+    points = said(HISTORY.replace("I argue that salt, and not cash,", claim))
+    assert [text for role, text in points if role == "finding"] == [f"{claim} was the usual security for a loan."]
+
+
 def test_what_is_no_study_has_no_digest():
     assert said(THIN_TEXT) == []
 

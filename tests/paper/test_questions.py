@@ -33,7 +33,8 @@ def ask(asker, model_server):
     ("question", "words"),
     [
         (HOW, "wrist actigraph"),
-        ("How many people took part?", "212 were enrolled"),
+        ("How many people took part?", "212"),
+        ("What was the sample size?", "212"),
         ("who paid for it", "Harbour Trust"),
         ("What did they find?", "24 minutes longer"),
         ("What are the weaknesses of this study?", "cannot rule out"),
@@ -46,6 +47,26 @@ def test_the_best_passage_answers_in_the_papers_words(question, words):
     assert (answer.answered, answer.answer) == (True, None)
     assert words in answer.passages[0].sentence
     assert all(TRIAL[passage.start : passage.end] == passage.text for passage in answer.passages)
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("What was the sample size?", "Sixty-two"),
+        ("what is n", "Sixty-two"),
+        ("What was the attrition rate?", "withdrew"),
+        ("What were the exclusion criteria?", "were excluded"),
+        ("How long did the study last?", "nine months"),
+    ],
+)
+def test_a_textbooks_term_finds_the_papers_own_words(question, words):
+    paper = (
+        "Bread and Shift Work\n\nMethods\n\nLund et al. (2011) recruited 900 millers for a like purpose. "
+        "Sixty-two night bakers took part. Smokers were excluded. We followed them for nine months.\n\n"
+        "Results\n\nFour bakers withdrew before the end. The rest slept badly in summer."
+    )
+    assert words in Inquiry(from_text(paper)).answer(question).passages[0].sentence
+    assert not Inquiry(from_text("Salt\n\nSalt was the usual security for a loan.")).answer(question).answered
 
 
 @pytest.mark.parametrize("text", [TRIAL, ""])
