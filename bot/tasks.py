@@ -12,6 +12,9 @@ class Job(StrEnum):
     MESSAGE = "message"
     ESSAY_FORM = "essay_form"
     CHOICE = "choice"
+    EDITED = "edited"
+    HEED_COMMAND = "heed_command"
+    HEED_FORGOTTEN = "heed_forgotten"
     REVIEW = "review"
     REVIEW_FILE = "review_file"
     LOOK_UP = "look_up"
@@ -81,7 +84,7 @@ class Queue(StrEnum):
 
 
 _QUEUES = {
-    Queue.INTAKE: (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.ASK_PAPERS),
+    Queue.INTAKE: (Job.MESSAGE, Job.ESSAY_FORM, Job.CHOICE, Job.EDITED, Job.ASK_PAPERS),
     Queue.REVIEWS: (
         Job.REVIEW,
         Job.TRACK_IMPORT,

@@ -12,6 +12,7 @@ from bot.slack.api import NOT_A_MEMBER, SlackRefused
 from bot.turns.bot import Bot
 from storage.records.classwork import Thread
 from storage.records.messages import Request
+from storage.records.runs import Run, RunKind
 
 log = logging.getLogger("rubricate.catching_up")
 
@@ -42,14 +43,16 @@ class History:
             if error.code != "missing_scope":
                 raise
             log.warning("Without the scope im:read, a first message that was missed is not found. Reinstall the app.")
-        everyone = {*self._dms, *db.all(select(Thread.owner))}
+        everyone = {*self._dms, *db.all(select(Thread.owner)), *db.all(select(Run.owner).filter_by(kind=RunKind.PAPER))}
         return sorted(everyone, key=lambda person: -wrote.get(person, float("inf")))
 
     def sent_by(self, person: str, since: float) -> list[Request]:
-        """Their messages in their DM and their threads, oldest first."""
+        """Their messages in their DM, their threads and those of their papers, oldest first."""
         oldest = f"{since:.6f}"
         found: dict[tuple[str, str], dict[str, Any]] = {}
         threads = {(t.channel, t.ts) for t in self._bot.db.all(select(Thread).filter_by(owner=person))}
+        papers = self._bot.db.all(select(Run).filter_by(owner=person, kind=RunKind.PAPER).where(Run.thread_ts != ""))
+        threads |= {(paper.channel, paper.thread_ts) for paper in papers}
         if dm := self._dms.get(person):
             # All of it, since history leaves replies out: only its first message shows that an old thread has new ones.
             roots = self._messages("conversations.history", channel=dm)

@@ -28,6 +28,7 @@ _LOOK = 0.2  # seconds between looks at the connection
 _RETRIES = 7 * 60  # Slack may still have been trying to deliver a message this old when the gap began
 _SHORTEST_HOLD, _LONGEST_HOLD = 10, 600
 LONGEST_PAUSE = 15
+_UNREAD = (Job.MESSAGE, Job.ESSAY_FORM, Job.EDITED)
 
 
 class _RememberedJobs(Jobs, Protocol):
@@ -66,6 +67,7 @@ class CatchUp:
     def enqueue(self, task: Task) -> None:
         if task.job == Job.FORGET and (request := self._db.find(Request, task.id)):
             move_bookmark(self._db, task.lane, forgotten=request.created)
+            self._heed_held(task.lane)
         if self._following and task.queue == Queue.INTAKE and self._must_wait(task.lane):
             self._db.add(_held(task, until=time.time() + self._longest_hold()))
             self._wake.set()
@@ -122,11 +124,27 @@ class CatchUp:
         sent = self._history.sent_by(person, max(unread_from, hearing.first, time.time() - days * DAY if days else 0))
         forgotten = self._bookmark(lane_of(person)).forgotten  # they may have asked while Slack was answering
         # The jobs tell what has been handled, since a request goes when its sender's work is deleted.
-        missed = [request for request in sent if request.sent_at > forgotten and not self._jobs.knows(request.id)]
+        unread = [request for request in sent if not self._jobs.knows(request.id)]
+        missed = [request for request in unread if request.sent_at > forgotten]
+        for request in unread:
+            if request.sent_at <= forgotten:
+                self._only_heed(request)
         for request in missed:  # all before any job, so that the pieces of a paste find each other
             request.created = request.sent_at
             self._found += self._db.add(request)
         return [task_of(request) for request in missed]
+
+    def _heed_held(self, lane: str) -> None:
+        for held in self._held_in(lane):
+            if held.job in _UNREAD and (request := self._db.find(Request, held.request_id)):
+                self._only_heed(request)
+                self._db.delete(HeldJob, held.id)
+
+    def _only_heed(self, request: Request) -> None:
+        """No deletion may keep a disclosure from a person. Dated now, it outlasts the deletion, and its job ends it."""
+        request.created = time.time()
+        self._db.put(request)
+        self._jobs.enqueue(Task(Job.HEED_FORGOTTEN, request.id, lane_of(request.owner)))
 
     def _release(self, lane: str, missed: Sequence[Task] = ()) -> None:
         held = self._held_in(lane)

@@ -28,6 +28,9 @@ def register(router: Router) -> None:
 
     def message(event: dict[str, Any], context: BoltContext) -> None:
         """One message can arrive as two events and their retries. All become the same request."""
+        if event.get("subtype") == "message_changed":
+            edited(event, context.bot_user_id or "")
+            return
         request = request_from(event, context.bot_user_id or "")
         if request is None:
             return
@@ -42,6 +45,24 @@ def register(router: Router) -> None:
                     db.change(piece, files=piece.files)
         for piece in pieces:
             jobs.enqueue(task_of(piece))
+
+    def edited(event: dict[str, Any], bot_user: str) -> None:
+        """Slack also sends this when a link unfurls or a thread grows, and then the text is the same."""
+        now, before = event.get("message", {}), event.get("previous_message")
+        if not before or before.get("text") == now.get("text"):
+            return
+        said = request_from({"type": "message", **now, "channel": event["channel"]}, bot_user)
+        if said and _is_for_the_bot(db, said):
+            edit = Request(
+                id=new_id(said.id, at=event["ts"]),
+                owner=said.owner,
+                channel=said.channel,
+                thread_ts=said.thread_ts or said.ts,
+                text=said.text,
+                fields=said.fields,
+            )
+            db.add(edit)
+            jobs.enqueue(Task(Job.EDITED, edit.id, lane_of(edit.owner), tag=said.id))
 
     def home_opened(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":

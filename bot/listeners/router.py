@@ -108,8 +108,12 @@ class Router:
     def command(self, name: str, handler: Callable[[Act], Message | None]) -> None:
         def listener(ack: Ack, body: Body) -> None:
             text = as_typed(body.get("text") or "", styles=False)
-            act = Act(self.bot, self.jobs, body["user_id"], body["trigger_id"], body["channel_id"], text=text)
-            if reply := _reply(handler, act):
+            jobs = _Watched(self.jobs)
+            act = Act(self.bot, jobs, body["user_id"], body["trigger_id"], body["channel_id"], text=text)
+            reply = _reply(handler, act)
+            if len(text.split()) > 1 and not jobs.used:  # a job that takes free text checks it for a disclosure itself
+                act.enqueue(Job.HEED_COMMAND, text=text)
+            if reply:
                 ack(text=reply.text, blocks=reply.blocks)
             else:
                 ack()
@@ -183,6 +187,16 @@ class Router:
             message_ts=message.get("ts", ""),
             modal_id=view["id"] if view.get("type") == "modal" else "",
         )
+
+
+@dataclass
+class _Watched:
+    jobs: Jobs
+    used: bool = False
+
+    def enqueue(self, task: Task) -> None:
+        self.jobs.enqueue(task)
+        self.used = True
 
 
 def _reply(handler: Callable[[Act], Message | None], act: Act) -> Message | None:

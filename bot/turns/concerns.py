@@ -86,17 +86,22 @@ def pass_on(bot: Bot, about: Request | Run, sentences: Sequence[str], found_in: 
     if bot.people.teaches(about.owner) or about.owner in bot.people.courses.staff(course_id):
         bot.poster.post(f"{about.id}:concern:{digest(*said)}", place, views.to_staff(said))
         return True
-    known = {s for c in concerns_of(bot.db, about.owner) if once or not c.followed_up_by for s in c.sentences}
+    earlier = [concern for concern in concerns_of(bot.db, about.owner) if once or not concern.followed_up_by]
+    if earlier and (about.course_id or _what_for(bot, about)[0]):  # the course is known now, and may have been a guess
+        earlier = [concern for concern in earlier if _has_reached(bot, concern, course_id)]
+    known = {sentence for concern in earlier for sentence in concern.sentences}
     if new := [sentence for sentence in said if sentence not in known]:
         own = Concern(
-            id=digest(about.id, *new), owner=about.owner, course_id=course_id, sentences=new, found_in=found_in
+            id=_id_of(about, course_id, new), owner=about.owner, course_id=course_id, sentences=new, found_in=found_in
         )
         bot.db.add(own)
     waiting = [c for c in concerns_of(bot.db, about.owner) if not c.followed_up_by and set(said) & set(c.sentences)]
     for concern in waiting:
         _deliver(bot, concern)
     if waiting:
-        _tell_the_student(bot, waiting[-1], place, "" if once else about.id)
+        last = waiting[-1]
+        is_said_again = not once and last.id != _id_of(about, last.course_id, last.sentences)
+        _tell_the_student(bot, last, place, about.id if is_said_again else "")
     return True
 
 
@@ -122,6 +127,17 @@ def remind(bot: Bot, now: float) -> None:
             for user, (channel, ts) in before.items():
                 key = f"{concern.id}:reminder:{user}:{late // DAY}"
                 _reach(bot, key, user, views.reminder(bot.link(channel, ts)))
+
+
+def _id_of(about: Request | Run, course_id: str, sentences: Sequence[str]) -> str:
+    return digest(about.id, course_id, *sentences)
+
+
+def _has_reached(bot: Bot, concern: Concern, course_id: str) -> bool:
+    """Two courses may have the same contact."""
+    courses = bot.people.courses
+    contacts = set(courses.get(course_id).contacts or courses.teachers(course_id))
+    return concern.course_id == course_id or contacts <= concern.cards.keys()
 
 
 def _deliver(bot: Bot, concern: Concern) -> None:

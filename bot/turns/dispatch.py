@@ -13,6 +13,8 @@ from bot.slack.api import TokenRefused, passed_over
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
 from bot.turns import (
+    _edits,
+    _heeding,
     _parking,
     assignments,
     briefs,
@@ -57,6 +59,9 @@ TURNS: dict[Job, Turn] = {
     Job.MESSAGE: messages.message,
     Job.ESSAY_FORM: intake.essay_form,
     Job.CHOICE: intake.choice,
+    Job.EDITED: _edits.edited,
+    Job.HEED_COMMAND: _heeding.command,
+    Job.HEED_FORGOTTEN: _heeding.forgotten,
     Job.REVIEW: cases.up_to_its_pause(reviews.review),
     Job.REVIEW_FILE: reviews.review_file,
     Job.LOOK_UP: look_ups.look_up_sources,

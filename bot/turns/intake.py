@@ -1,8 +1,7 @@
 """Taking an essay in: reading it, finding what it is for, and the receipt."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +12,7 @@ from bot.payloads import EssayInputs, Sent
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
-from bot.turns import _doubts, _preamble, concerns, papers, practice
+from bot.turns import _doubts, _heeding, _preamble, _wording, concerns, papers, practice
 from bot.turns._doubts import SURELY_AN_ESSAY as SURELY_AN_ESSAY
 from bot.turns._preamble import QUESTION as QUESTION
 from bot.turns.asking import asker_on
@@ -26,7 +25,7 @@ from graphs.essay.measured import require_essay
 from graphs.essay.rubric.reading import reads_as_rubric
 from graphs.essay.state import Submission
 from graphs.essay.transcribe import read_essay
-from graphs.model import Asker, ModelDeclined
+from graphs.model import ModelDeclined
 from graphs.paper import looks_like_paper
 from storage.documents import ESSAY, PAPER, RUBRIC, Document, from_text, read
 from storage.errors import Refused
@@ -34,11 +33,14 @@ from storage.records import digest
 from storage.records.classwork import Assignment, Draft, Work, bind_thread, drafts_of, work_in_thread
 from storage.records.files import load_document, save_document, save_file
 from storage.records.messages import Request
-from storage.records.runs import Run, RunKind, reviews_ahead_of
+from storage.records.runs import Run, RunKind, paper_in_thread, reviews_ahead_of
 
 WHICH = "Which assignment is this for?"
 SHORT = " It is short for an essay. If it is a question, ask it in your review's thread instead."
 TRANSCRIBED = "I read it from the images; the transcript is attached, so check it."
+_OR_PRACTICE = "Is this for an assignment, or practice?"
+_REVIEW_OR_EXTRACT = {views.REVIEW: "Review it as an essay", views.EXTRACT: "Extract a knowledge graph"}
+_COPIES = "Much of the text comes twice in {}, so I have not taken them, and they used no draft. Send one copy."
 _NAMED_AS_A_RUBRIC = re.compile(r"rubric|criteri|\.(csv|tsv|xlsx)$", re.IGNORECASE)
 _PHOTO = re.compile(r"\.(jpe?g|png|heic|webp)$", re.IGNORECASE)
 
@@ -73,6 +75,8 @@ def choice(bot: Bot, task: Task) -> list[Task]:
         return [Task(Job.ANSWER, request.id, task.lane)]
     if sent.choice == views.EXTRACT:
         return papers.in_thread(bot, request)
+    if sent.choice in (_doubts.PASTE, _doubts.FILE):
+        _keep_what_was_meant(bot, request)
     return take(bot, request)
 
 
@@ -83,21 +87,29 @@ def take(bot: Bot, request: Request) -> list[Task]:
         try:
             bot.charge(request)
         except Refused:
-            _heed(bot, request, (fetch(bot.api, file) for file in request.files))
+            _heeding.attached(bot, request, (fetch(bot.api, file) for file in request.files))
             raise
         files = [fetch(bot.api, file) for file in request.files]
-        if not work and not sent.choice and not sent.form and _is_paper(files):
-            options = {views.REVIEW: "Review it as an essay", views.EXTRACT: "Extract a knowledge graph"}
-            return _ask(bot, request, "This looks like a published paper: review or extract?", options)
+        under_a_paper = not work and paper_in_thread(bot.db, request.channel, request.thread_ts) is not None
+        if files and not work and not sent.choice and not sent.form:
+            if _is_paper(files):
+                return _ask(bot, request, "This looks like a published paper: review or extract?", _REVIEW_OR_EXTRACT)
+            if under_a_paper:
+                _heeding.attached(bot, request, files)
+                return _ask(bot, request, "Is this an essay, or another paper?", _REVIEW_OR_EXTRACT)
         candidates = [] if work else _candidates(bot, request)
         if not (work.assignment_id if work else candidates) and practice.is_used_up(bot, request.owner):
-            _heed(bot, request, files)
+            _heeding.attached(bot, request, files)
             raise practice.refusal(bot, request)
         essay = _read_apart(bot, request, files, work)
+        if essay.files and (doubt := _doubts.paste_or_file(request, essay.title, essay.document)):
+            return _ask(bot, request, *doubt)
         if not work:
-            if question := _which(request, essay, candidates):
+            if question := _which(request, essay, candidates, under_a_paper):
                 return _ask(bot, request, question, _titles(bot, candidates[:20]) | {views.PRACTICE: "Just practice"})
             work = _start_work(bot, request, essay, next(iter(candidates), None))
+            if sent.choice or request.course_id:  # until they said, its course was a guess
+                concerns.in_essay(bot, request, essay.document, essay.question)
         if (tasks := _hand_in(bot, request, essay, work)) is not None:
             return tasks
     return acknowledge(bot, bot.db.get(Run, request.id))
@@ -150,39 +162,54 @@ def new_run(request: Request, essay: Essay, submission: Submission, about: list[
     )
 
 
-def _heed(bot: Bot, request: Request, files: Iterable[tuple[str, bytes]]) -> None:
-    """Files that a limit turns away are still read for concerns, but not by the model, whose cost the limit is for."""
-    with suppress(Refused):
-        concerns.in_essay(bot, request, read_essay(list(files), Asker(None, bot.db, request.owner))[0])
+def _keep_what_was_meant(bot: Bot, request: Request) -> None:
+    """The paste or the file. The other leaves the request, so that no later question brings it back."""
+    sent = Sent.of(request)
+    if sent.choice == _doubts.PASTE:
+        bot.db.change(request, files=[], fields=sent.stored(choice=views.REVIEW))
+    else:
+        concerns.in_message(bot, request, request.text)
+        question = _preamble.split(request.text)[0]
+        bot.db.change(request, text=question and f"Question: {question}", fields=sent.stored(choice=views.REVIEW))
 
 
 def _read_apart(bot: Bot, request: Request, files: list[tuple[str, bytes]], work: Work | None) -> Essay:
     """A rubric among the files is no part of the essay. Sent alone in practice, it is for the last draft."""
-    suspects = (f for f in files if _NAMED_AS_A_RUBRIC.search(f[0]) or (len(files) > 1 and not _PHOTO.search(f[0])))
+    typed = len(_preamble.split(request.text)[1].split()) if files else 0
+    pasted = typed >= _doubts.SHORTEST_PASTE
+    several = len(files) + pasted > 1
+    suspects = (f for f in files if _NAMED_AS_A_RUBRIC.search(f[0]) or (several and not _PHOTO.search(f[0])))
     rubrics = [file for file in suspects if reads_as_rubric(*file)]
     if rubrics and len(rubrics) == len(files):
-        if not (drafts := drafts_of(bot.db, work_id=work.id) if work and not work.assignment_id else []):
+        drafts = drafts_of(bot.db, work_id=work.id) if work and not work.assignment_id else []
+        if drafts and typed < SURELY_AN_ESSAY:
+            return Essay(drafts[-1].title, load_document(bot.db, drafts[-1].document_id), [], rubric=rubrics[0])
+        if not pasted:
             raise Refused(views.only_a_rubric(rubrics[0][0]))
-        return Essay(drafts[-1].title, load_document(bot.db, drafts[-1].document_id), [], rubric=rubrics[0])
     try:
         essay = read_request(bot, request, [file for file in files if file not in rubrics])
     except Refused as refusal:
         if isinstance(refusal.__cause__, ModelDeclined):
             concerns.declined_photos(bot, request)
         raise
-    if files:
+    if essay.files:
         concerns.in_essay(bot, request, essay.document, essay.question)
+    if len(essay.files) > 1 and _doubts.holds_copies(essay.document):
+        raise Refused(_COPIES.format(", ".join(f"“{name}”" for name, _ in essay.files)))
     return replace(essay, rubric=next(iter(rubrics), None))
 
 
-def _which(request: Request, essay: Essay, candidates: Sequence[Assignment]) -> str:
+def _which(request: Request, essay: Essay, candidates: Sequence[Assignment], under_a_paper: bool) -> str:
     """What to ask, unless it is plain which assignment this is for."""
-    if not candidates or Sent.of(request).choice not in ("", views.REVIEW):
+    if not candidates or _doubts.is_picked(request):
         return ""
     if essay.question and all(_doubts.is_another_question(essay.question, terms_of(a).question) for a in candidates):
         return views.OWN_QUESTION
-    maybe_chat = not essay.files and essay.document.words < SURELY_AN_ESSAY
-    return WHICH + SHORT * maybe_chat if maybe_chat or len(candidates) > 1 else ""
+    if not essay.files and essay.document.words < SURELY_AN_ESSAY:
+        return WHICH + SHORT
+    if under_a_paper or _wording.says_practice(request.text, pasted=not essay.files):
+        return _OR_PRACTICE
+    return WHICH if len(candidates) > 1 else ""
 
 
 def _is_paper(files: list[tuple[str, bytes]]) -> bool:
@@ -223,7 +250,7 @@ def _candidates(bot: Bot, request: Request) -> list[Assignment]:
     sent = Sent.of(request)
     if sent.choice == views.PRACTICE or not place_of(request).private or sent.rubric or sent.question:
         return []
-    if sent.choice in ("", views.REVIEW):
+    if not _doubts.is_picked(request):
         return _open_to(bot, request.owner, request.sent_at)
     return [bot.db.get(Assignment, sent.choice)]
 
@@ -252,7 +279,9 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Task] 
     if same := next((s.draft for s in reversed(work.live) if _is_the_same(bot, s.draft, essay.document, row)), None):
         db.change(request, fields=Sent.of(request).stored(same_as=same.id))
         return [Task(Job.REPEAT, request.id, row.id)]
-    if doubt := _doubts.about(db, work, essay.document, request):
+    if doubt := _doubts.about(db, work, essay.document, request, pasted=not essay.files):
+        if views.ASKING in doubt.options:  # a call for help cannot wait for the answer
+            concerns.in_message(bot, request, request.text)
         return _ask(bot, request, *doubt)
     if not work.takes_a_draft_at(request.sent_at):
         bot.poster.post(f"{request.id}:reply", place_of(request), views.not_taken(work, request.sent_at))

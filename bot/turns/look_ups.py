@@ -3,6 +3,7 @@
 from bot.slack.api import passed_over
 from bot.tasks import Job, Task
 from bot.turns.bot import Bot, place_of
+from bot.turns.showing import work_of
 from bot.views.review import looked_up
 from graphs.audit.look_ups import look_up, wants_looking_up, with_look_ups
 from graphs.essay.review import Review
@@ -28,8 +29,15 @@ def look_up_sources(bot: Bot, task: Task) -> list[Task]:
     elif run.state == RunState.DONE:
         before = Review.model_validate(run.result)
         after = with_look_ups(before, essay, bot.db, failure)
-        if new := [comment for comment in after.comments if comment not in before.comments]:
+        new = [comment for comment in after.comments if comment not in before.comments]
+        if new and _is_the_latest(bot, run):
             with passed_over():
                 bot.poster.post(task.key, place_of(run), looked_up(new, essay))
         bot.db.change(run, result=after.model_dump(mode="json"))
     return []
+
+
+def _is_the_latest(bot: Bot, run: Run) -> bool:
+    """In the thread, news of a withdrawn or overtaken draft would be read as news of the one that stands."""
+    work = work_of(bot.db, run)
+    return work is None or any(standing.draft.id == run.draft_id for standing in work.live[-1:])

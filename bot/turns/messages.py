@@ -9,19 +9,18 @@ from bot.payloads import Sent
 from bot.slack.files import EXPORT
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
-from bot.turns import concerns, intake, paper_questions
+from bot.turns import _heeding, intake, paper_questions
+from bot.turns._doubts import SHORTEST_PASTE as SHORTEST_PASTE
 from bot.turns.bot import Bot, place_of
 from bot.views.blocks import Message
 from bot.views.intake import how_to, how_to_withdraw
 from bot.views.privacy import ASKS_TO_BE_FORGOTTEN, how_to_forget
-from graphs.brief.writer import LONGEST_QUESTION
 from storage.errors import Refused
 from storage.records.classwork import Draft, drafts_of, work_in_thread
 from storage.records.files import load_document
 from storage.records.messages import Request, recent_messages
 from storage.records.runs import paper_in_thread
 
-SHORTEST_PASTE = 40  # words; anything shorter is chat
 CUT = range(2000, 4200)  # the lengths of a piece that Slack cut from a longer paste
 GAP = 1.2  # seconds between the pieces of one paste
 SETTLE = 0.3  # for a mention's twin event, which may be the one with the files
@@ -35,7 +34,7 @@ _BY_MISTAKE = re.compile(
 
 def message(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
-    pieces = [request] if task.tag == "files" else _whole_paste(bot, request)
+    pieces = _whole_paste(bot, request, with_files=task.tag == "files")
     if not pieces:
         return []
     if len(pieces) > 1:
@@ -44,19 +43,26 @@ def message(bot: Bot, task: Task) -> list[Task]:
     addressed = place.private or any(Sent.of(piece).mention for piece in pieces)
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
     drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if draft.id != request.id] if work else []
-    paper = None if drafts or request.files else paper_in_thread(bot.db, request.channel, request.thread_ts)
-    if paper and len(request.text) <= LONGEST_QUESTION:
-        if (addressed or request.owner == paper.owner) and concerns.in_message(bot, request, request.text):
-            return []
-        return paper_questions.take(bot, request, paper, addressed)
-    if request.files or _is_whole_essay(bot, request.text, drafts):
-        return _as_an_essay(bot, request, in_a_thread=work is not None) if addressed or work else []
-    if not addressed or concerns.in_message(bot, request, request.text):
+    paper = None if drafts else paper_in_thread(bot.db, request.channel, request.thread_ts)
+    pasted = not paper and _is_whole_essay(bot, request.text, drafts)
+    handed_in = (pasted or request.files) and (addressed or work)
+    if not (addressed or handed_in or (paper and paper.owner == request.owner)):
+        return []
+    # Its words are heeded first, since every way on from here can end in a refusal.
+    expected = work is not None and not request.files
+    essay = pasted and (expected or len(request.text.split()) >= intake.SURELY_AN_ESSAY)
+    disclosed = _heeding.typed(bot, request, essay=essay)
+    if handed_in:
+        is_a_call_for_help = disclosed and not request.files
+        return intake.offer_a_review(bot, request) if is_a_call_for_help else intake.take(bot, request)
+    if disclosed or request.files:
         return []
     if pointer := _pointer(request.text, drafts):
         say = bot.poster.post if place.private else bot.poster.whisper
         say(f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), pointer)
         return []
+    if paper:
+        return paper_questions.take(bot, request, paper, addressed)
     if SHARED_DOCUMENT.search(request.text):
         raise Refused(f"I cannot open a link to a shared document. {EXPORT}")
     if work and drafts:
@@ -71,17 +77,6 @@ def message(bot: Bot, task: Task) -> list[Task]:
     return []
 
 
-def _as_an_essay(bot: Bot, request: Request, in_a_thread: bool) -> list[Task]:
-    """Its words are heeded first, since taking it in can end in a refusal."""
-    if request.files:
-        concerns.in_message(bot, request, request.text)
-    elif in_a_thread or len(request.text.split()) >= intake.SURELY_AN_ESSAY:
-        concerns.in_paste(bot, request)
-    elif concerns.in_message(bot, request, request.text):  # more likely a call for help than an essay
-        return intake.offer_a_review(bot, request)
-    return intake.take(bot, request)
-
-
 def _pointer(text: str, drafts: Sequence[Draft]) -> Message | None:
     """To the button for what they ask, when words alone cannot do it."""
     if ASKS_TO_BE_FORGOTTEN.fullmatch(text):
@@ -91,17 +86,20 @@ def _pointer(text: str, drafts: Sequence[Draft]) -> Message | None:
     return None
 
 
-def _whole_paste(bot: Bot, request: Request) -> list[Request]:
+def _whole_paste(bot: Bot, request: Request, *, with_files: bool) -> list[Request]:
     """The pieces that this message belongs with, or none if another job is to deal with them.
 
     The piece that arrived last acts for all. So a piece that comes late still makes the essay whole.
     """
-    time.sleep(max(request.created + (GAP if len(request.text) in CUT else SETTLE) - time.time(), 0))
+    if with_files and not request.text:
+        return [request]
+    wait = GAP if len(request.text) in CUT else 0 if with_files else SETTLE
+    time.sleep(max(request.created + wait - time.time(), 0))
     chains: list[list[Request]] = []
     for other in recent_messages(bot.db, request.owner, request.channel, since=request.created - 600):
-        if other.id == request.id and other.files:
+        if other.id == request.id and other.files and not with_files:
             return []
-        if not other.files and other.thread_ts == request.thread_ts:
+        if (other.text or not other.files) and other.thread_ts == request.thread_ts:
             last = chains[-1][-1] if chains else None
             if last and len(last.text) in CUT and other.sent_at - last.sent_at <= GAP:
                 chains[-1].append(other)
@@ -123,6 +121,7 @@ def _joined(bot: Bot, last: Request, pieces: Sequence[Request]) -> Request:
         channel=last.channel,
         thread_ts=place_of(pieces[0]).thread_ts,
         text=text,
+        files=[file for piece in pieces for file in piece.files],
         created=pieces[0].sent_at,
     )
     bot.db.add(whole)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
 from sqlalchemy import select
@@ -68,7 +69,8 @@ def ask(bot: Bot, task: Task) -> list[Task]:
 
 
 def in_thread(bot: Bot, request: Request) -> list[Task]:
-    return [task_for(_add_run(bot, request.id, place_of(request), PaperInputs(file=request.files[0])))]
+    ids = (f"{request.id}-{number:02}" if number else request.id for number in count())
+    return [task_for(_add_run(bot, next(ids), place_of(request), PaperInputs(file=file))) for file in request.files]
 
 
 def paper(bot: Bot, task: Task) -> list[Task]:

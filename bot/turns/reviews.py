@@ -33,6 +33,10 @@ from storage.records.messages import Request
 from storage.records.runs import Case, CaseKind, Run, RunState, Setback
 
 REPLACES = "This replaces the review that a teacher was looking at."
+_NOT_ASKED = (
+    "To keep that private, I have not put your question to the course's staff. "
+    "If you also have one about your work, press Ask a teacher again."
+)
 
 
 def review(bot: Bot, task: Task) -> list[Task]:
@@ -130,6 +134,8 @@ def repeat(bot: Bot, task: Task) -> list[Task]:
 
 def answer(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
+    if Sent.of(request).choice and concerns.in_message(bot, request, request.text):  # it was read as a draft till now
+        return []
     place = place_of(request)
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
     drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if not draft.withdrawn] if work else []
@@ -157,7 +163,10 @@ def answer(bot: Bot, task: Task) -> list[Task]:
 def ask_teacher(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     case_id = Asking.of(request).case
-    concerns.in_message(bot, request, request.text)
+    if concerns.in_message(bot, request, request.text):  # a case would show it to all of the staff
+        place = place_of(request)
+        bot.poster.post(task.key, place if place.private else Place(request.owner), notice(_NOT_ASKED))
+        return []
     return _to_a_teacher(bot, bot.db.get(Run, cases.run_id_of(case_id)), case_id, request.text)
 
 

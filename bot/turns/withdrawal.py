@@ -10,7 +10,7 @@ from bot.turns import cases
 from bot.turns.bot import Bot
 from bot.views import intake as views
 from storage.errors import Refused
-from storage.records.classwork import Draft
+from storage.records.classwork import Draft, Thread, thread_id
 from storage.records.runs import Run
 
 
@@ -24,5 +24,14 @@ def withdraw(bot: Bot, task: Task) -> list[Task]:
         grading.adjust(bot.db, work, Change(kind=Adjusting.WITHDRAW, by=draft.owner, draft_id=draft.id), request.id)
     work = StudentWork.holding(bot.db, draft)
     cases.close_moot(bot, work, by=request.id)
-    bot.say(bot.db.get(Run, draft.id), views.withdrawn(work, draft.number), key="withdrawn")
+    run = bot.db.get(Run, draft.id)
+    _free_its_thread(bot, draft, run)
+    bot.say(run, views.withdrawn(work, draft.number), key="withdrawn")
     return []
+
+
+def _free_its_thread(bot: Bot, draft: Draft, run: Run) -> None:
+    """If this draft is what tied the thread to an assignment, the mistake may have been the assignment."""
+    thread = bot.db.find(Thread, thread_id(run.channel, run.thread_ts, run.owner))
+    if thread and thread.work_id == draft.work_id and thread.created >= draft.sent_at:
+        bot.db.delete(Thread, thread.id)

@@ -18,6 +18,7 @@ from bot.turns.bot import Bot
 from storage.records.classwork import Draft, Work, bind_thread
 from storage.records.gaps import Bookmark, Hearing, HeldJob
 from storage.records.messages import DAY, Request
+from storage.records.runs import Run, RunKind
 from tests.support.app import environment
 from tests.support.classroom import announce, hand_in
 from tests.support.essay_replies import ESSAY
@@ -135,14 +136,27 @@ def test_what_was_handled_and_then_deleted_is_not_taken_up_again(desk, people):
     assert desk.db.all(select(Request)) == []
 
 
-def test_what_was_sent_before_a_request_to_be_forgotten_is_left(desk, people):
+def test_what_was_sent_before_a_request_to_be_forgotten_is_only_checked_for_a_concern(desk, people):
     people.student.dm("An essay")
     desk.connected = False
-    desk.start().live(people.student, "forget", Job.FORGET)
+    desk.start().live(people.student, "Held back")
+    desk.live(people.student, "forget", Job.FORGET)
     people.student.dm("A later one")
     desk.connected = True
 
-    assert desk.finish() == ["forget", "A later one"]
+    assert desk.finish() == ["Held back", "forget", "An essay", "A later one"]
+    assert [task.job for task in desk.jobs.tasks] == [Job.HEED_FORGOTTEN, Job.FORGET, Job.HEED_FORGOTTEN, Job.MESSAGE]
+    held, asked, missed, _ = (desk.db.get(Request, task.id).created for task in desk.jobs.tasks)
+    assert min(held, missed) > asked  # or the deletion would take them first
+
+
+def test_the_thread_of_ones_own_paper_in_a_channel_is_read(desk, people, unpaced):
+    root = people.teacher.say("CCLASS", "A paper")
+    where = {"channel": root.channel, "thread_ts": root.ts}
+    desk.db.add(Run(id="P", owner=people.classmate.id, kind=RunKind.PAPER, title="A paper", inputs={}, **where))
+    people.classmate.reply(root, "Who took part?")
+
+    assert desk.start().finish() == ["Who took part?"]
 
 
 def test_a_stop_of_months_is_read_back_to_the_limit_of_retention(desk, people, sandbox, monkeypatch):

@@ -1,0 +1,60 @@
+"""Reading what was sent for a disclosure, whatever else becomes of it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from bot.slack.files import fetch
+from bot.slack.posting import Place
+from bot.tasks import Task
+from bot.turns import _doubts, _wording, concerns
+from bot.turns.bot import Bot, place_of
+from bot.views.blocks import notice
+from graphs.essay.transcribe import read_essay
+from graphs.model import Asker
+from storage.errors import Refused
+from storage.records.concerns import concerns_of
+from storage.records.messages import Request
+
+_NOT_TAKEN = (
+    "You asked me to delete your work before I had read this, so I have not taken it. "
+    "If you meant to hand it in, send it again, and tell your teacher if that makes it late."
+)
+
+
+def typed(bot: Bot, request: Request, *, essay: bool) -> bool:
+    """Says whether it raised a concern as a message. Only an essay can be the story that a teacher asked for."""
+    as_an_essay = essay and not _wording.is_a_letter(request.text)
+    if as_an_essay and (concerns.in_paste(bot, request) or not _wording.speaks_to_its_reader(request.text)):
+        return False
+    return concerns.in_message(bot, request, request.text)
+
+
+def attached(bot: Bot, request: Request, files: Iterable[tuple[str, bytes]]) -> None:
+    """For files that are not being taken in. They are not worth a model's cost, so photos go unread."""
+    with suppress(Refused):
+        concerns.in_essay(bot, request, read_essay(list(files), Asker(None, bot.db, request.owner))[0])
+
+
+def command(bot: Bot, task: Task) -> list[Task]:
+    """The words after a command that started no job. They were stored only for this."""
+    request = bot.request(task)
+    typed(bot, request, essay=False)
+    bot.db.delete(Request, request.id)
+    return []
+
+
+def forgotten(bot: Bot, task: Task) -> list[Task]:
+    """A message that was still unread when its sender asked to be forgotten. Only a concern is kept of it."""
+    request = bot.request(task)
+    words = len(request.text.split())
+    typed(bot, request, essay=words >= _doubts.SURELY_AN_ESSAY)
+    if request.files:
+        attached(bot, request, (fetch(bot.api, file) for file in request.files))
+    for concern in concerns_of(bot.db, request.owner):
+        if concern.created >= request.created:
+            bot.db.change(concern, forgotten=True)
+    if (place := place_of(request)).private and (request.files or words >= _doubts.SHORTEST_PASTE):
+        dm = place.channel or bot.poster.dm(request.owner)
+        bot.poster.post(task.key, Place("", dm, place.thread_ts), notice(_NOT_TAKEN))
+    bot.db.delete(Request, request.id)
+    return []
