@@ -49,7 +49,7 @@ def register(router: Router) -> None:
     def edited(event: dict[str, Any], bot_user: str) -> None:
         """Slack also sends this when a link unfurls or a thread grows, and then the text is the same."""
         now, before = event.get("message", {}), event.get("previous_message")
-        if not before or before.get("text") == now.get("text"):
+        if not before or "ts" not in now or before.get("text") == now.get("text"):
             return
         said = request_from({"type": "message", **now, "channel": event["channel"]}, bot_user)
         if said and _is_for_the_bot(db, said):

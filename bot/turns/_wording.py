@@ -19,7 +19,7 @@ _BUSINESS = (
     rf" (?:for|on|with|to \w+) {_THE_WORK})\b",
     rf"\bi\b[^.!?]{{0,30}}\b(?:(?:hand|turn)(?:ed|ing)? {_THE_WORK} in|have {_THE_WORK} (?:finished|done|ready))\b",
     rf"\bi (?:\w+ ){{0,2}}{_CANNOT} (?:\w+ )?(?:finish|submit|complete|start)\w* {_THE_WORK}\b",
-    r"\b(?:sorry|apologi[sz]e) (?:to|for) (?:writ|bother|messag|email|troubl)\w+",
+    r"\b(?:sorry|apologi[sz]e) (?:to|for) (?:writ|bother|messag|email|troubl)\w*",
     rf"\b{_THE_WORK} (?:is|will be|is going to be) (?:\w+ ){{0,2}}(?:late|overdue)\b",
 )
 _MANNERS = (

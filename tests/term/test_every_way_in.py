@@ -25,8 +25,8 @@ def test_a_story_is_fiction_but_a_message_sent_while_one_is_set_is_not(unaided):
     student, teacher = unaided.student, unaided.teacher
     unaided.announce(**STORY)
     thread = submit_thread(unaided)
-    student.reply(thread, f"{ESSAY} {SAID}")
-    assert "Draft 1" in thread.text and not seen(teacher, SAID)
+    student.reply(thread, f"{ESSAY} I cut myself when I feel sad.")
+    assert "Draft 1" in thread.text and not seen(student, TOLD)
 
     student.reply(thread, RAMBLE + SAID)
     assert len(seen(teacher, SAID)) == len(seen(student, TOLD)) == 1
