@@ -50,10 +50,10 @@ def message(bot: Bot, task: Task) -> list[Task]:
         return []
     # Its words are heeded first, since every way on from here can end in a refusal.
     expected = work is not None and not request.files
-    essay = pasted and (expected or len(request.text.split()) >= intake.SURELY_AN_ESSAY)
-    disclosed = _heeding.typed(bot, request, essay=essay)
+    is_long = len(request.text.split()) >= intake.SURELY_AN_ESSAY
+    disclosed = _heeding.typed(bot, request, essay=pasted and (expected or is_long))
     if handed_in:
-        is_a_call_for_help = disclosed and not request.files
+        is_a_call_for_help = disclosed and not request.files and (is_long or not work)  # or intake asks
         return intake.offer_a_review(bot, request) if is_a_call_for_help else intake.take(bot, request)
     if disclosed or request.files:
         return []

@@ -23,6 +23,7 @@ RAMBLE = "It has been a strange week and nothing has gone the way that I hoped i
 
 def test_a_story_is_fiction_but_a_message_sent_while_one_is_set_is_not(unaided):
     student, teacher = unaided.student, unaided.teacher
+    third = unaided.add_student("Student Three")
     unaided.announce(**STORY)
     thread = submit_thread(unaided)
     student.reply(thread, f"{ESSAY} I cut myself when I feel sad.")
@@ -36,7 +37,6 @@ def test_a_story_is_fiction_but_a_message_sent_while_one_is_set_is_not(unaided):
     unaided.classmate.dm(LETTER.replace("\n", f"\n{SAID} ", 1))
     assert len(seen(teacher, SAID)) == 2 and unaided.work(unaided.classmate).used == 0
 
-    third = unaided.add_student("Student Three")
     thread = third.dm(f"{RAMBLE * 2}{SAID} Please do not tell my mum.")
     assert len(seen(teacher, SAID)) == 3 and thread.bot_messages[-1].buttons == ["Review it as an essay"]
 
