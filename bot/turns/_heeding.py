@@ -12,9 +12,11 @@ from bot.views.blocks import notice
 from graphs.essay.transcribe import read_essay
 from graphs.model import Asker
 from storage.errors import Refused
+from storage.records.classwork import Draft
 from storage.records.concerns import concerns_of
-from storage.records.messages import Request
+from storage.records.messages import Request, recent_messages
 
+_LONGEST_QUEUED = 30 * 60  # seconds; well past the intake of the largest burst
 _NOT_TAKEN = (
     "You asked me to delete your work before I had read this, so I have not taken it. "
     "If you meant to hand it in, send it again, and tell your teacher if that makes it late."
@@ -50,11 +52,24 @@ def forgotten(bot: Bot, task: Task) -> list[Task]:
     typed(bot, request, essay=words >= _doubts.SURELY_AN_ESSAY)
     if request.files:
         attached(bot, request, (fetch(bot.api, file) for file in request.files))
-    for concern in concerns_of(bot.db, request.owner):
-        if concern.created >= request.created:
-            bot.db.change(concern, forgotten=True)
+    _forget_concerns_since(bot, request)
     if (place := place_of(request)).private and (request.files or words >= _doubts.SHORTEST_PASTE):
         dm = place.channel or bot.poster.dm(request.owner)
         bot.poster.post(task.key, Place("", dm, place.thread_ts), notice(_NOT_TAKEN))
     bot.db.delete(Request, request.id)
     return []
+
+
+def before_deleting(bot: Bot, asked: Request) -> None:
+    """Their last messages may still be in the queue. One that has been read raises nothing again."""
+    for message in recent_messages(bot.db, asked.owner, bot.poster.dm(asked.owner), asked.created - _LONGEST_QUEUED):
+        if not bot.db.find(Draft, message.id):
+            concerns.in_paste(bot, message)
+            attached(bot, message, (fetch(bot.api, file) for file in message.files))
+    _forget_concerns_since(bot, asked)
+
+
+def _forget_concerns_since(bot: Bot, request: Request) -> None:
+    for concern in concerns_of(bot.db, request.owner):
+        if concern.created >= request.created:
+            bot.db.change(concern, forgotten=True)

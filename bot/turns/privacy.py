@@ -8,7 +8,7 @@ from bot.classroom.terms import terms_of
 from bot.payloads import Consenting
 from bot.slack.posting import Place, Posted
 from bot.tasks import Task
-from bot.turns import cases, concerns, home
+from bot.turns import _heeding, cases, concerns, home
 from bot.turns.bot import Bot
 from bot.views import privacy as views
 from bot.views.blocks import Message, notice
@@ -33,6 +33,7 @@ _UNTIL_ASKED = (
 def forget(bot: Bot, task: Task) -> list[Task]:
     request = bot.request(task)
     student, asked_at = request.owner, request.created
+    _heeding.before_deleting(bot, request)
     assessed = _assessed(bot, student)
     _erase(bot, request, student, asked_at, keep_assessed=bool(assessed))
     for course_id, names in assessed.items():  # each course decides on its own marks

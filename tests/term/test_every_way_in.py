@@ -120,3 +120,15 @@ def test_the_course_that_an_essay_turns_out_to_be_for_is_told(unaided, same_cont
     both.click(asked, "On Music (Music)")
     assert len(seen(nurse if same_contact else unaided.other_teacher, SAID)) == 1
     assert len(seen(both, TOLD)) == (1 if same_contact else 2)
+
+
+def test_a_message_that_is_still_queued_is_heard_before_it_is_forgotten(unaided, monkeypatch):
+    student, enqueue = unaided.student, unaided.enqueue
+    monkeypatch.setattr(unaided, "enqueue", lambda task: task.job == Job.MESSAGE or enqueue(task))
+    student.dm(SAID)
+    assert not seen(unaided.teacher, SAID)
+
+    student.command("/essay", "forget")
+    student.submit()
+
+    assert seen(unaided.teacher, SAID) and "One thing stays" in student.wait_for("deleted all of your work").text
