@@ -1,12 +1,10 @@
 """Earlier marked essays, brought in as examples."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from bot.classroom.terms import rubric_of, terms_of
 from graphs.essay.examples import calibration_for, learn
 from graphs.essay.marked_sheet import Marked, read_marked
-from graphs.essay.rubric import Rubric
 from storage.records import Database, digest
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment
 from storage.records.files import save_document
@@ -53,9 +51,4 @@ def agreement(db: Database, assignment: Assignment) -> str:
     rubric, total = rubric_of(assignment), terms_of(assignment).total
     calibration = calibration_for(db, rubric, assignment.id)
     expected = [calibration.expectation(total)] if calibration.calibrated else []
-    return " ".join([replace(calibration, rubric=_out_of(rubric, total or rubric.max)).agreement(), *expected])
-
-
-def _out_of(rubric: Rubric, total: float) -> Rubric:
-    scaled = [c.model_copy(update={"weight": c.weight * total / rubric.max}) for c in rubric.criteria]
-    return rubric.model_copy(update={"criteria": scaled})
+    return " ".join([calibration.agreement(total), *expected])

@@ -9,7 +9,9 @@ from graphs.essay.rubric import Rubric
 VERDICTS = ((0.8, "strong"), (0.6, "good"), (0.4, "moderate"), (0.2, "weak"), (-np.inf, "no better than chance"))
 
 
-def describe(rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], enough: int) -> str:
+def describe(
+    rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], enough: int, out_of: float | None = None
+) -> str:
     """`marks` and held-out `misses` have a row for each example, with NaN where there is none."""
     if not marks:
         return "Only you can mark this rubric’s criteria, so there is nothing to compare."
@@ -18,14 +20,15 @@ def describe(rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], 
     waiting = [name for name in marks if name not in {criterion.name for criterion in covered}]
     lines = []
     if covered:
-        worth = np.array([criterion.weight / criterion.max for criterion in covered])
+        scale = out_of / rubric.max if out_of else 1
+        worth = np.array([scale * criterion.weight / criterion.max for criterion in covered])
         given = np.array([marks[criterion.name] for criterion in covered])
         missed = np.array([misses[criterion.name] for criterion in covered])
         complete = ~np.isnan(missed).any(axis=0)
         if complete.sum() >= FEWEST:
             what = "total" if len(covered) == len(rubric.criteria) else "total for the criteria that I can mark"
-            out_of = sum(criterion.weight for criterion in covered)
-            lines.append(_compare(worth @ given[:, complete], worth @ missed[:, complete], what, out_of))
+            top = scale * sum(criterion.weight for criterion in covered)
+            lines.append(_compare(worth @ given[:, complete], worth @ missed[:, complete], what, top))
     if unproven := [name for name in waiting if counts[name] >= enough]:
         lines.append(
             f"What I can measure does not beat guessing your average for {_listed(unproven)}, so I do not mark from it."

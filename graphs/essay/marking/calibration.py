@@ -127,11 +127,11 @@ class Calibration:
             f"five. That rests on {self.evidence.current} of your marks."
         )
 
-    def agreement(self) -> str:
+    def agreement(self, out_of: float | None = None) -> str:
         """How near the bot comes to the teacher on essays whose marks it has not seen."""
         criteria, counted, origins = self.evidence.criteria, self.evidence.independent, self.evidence.origins
         marks = {criterion.name: self.evidence.marks(criterion)[counted] for criterion in criteria}
-        found = describe(self.rubric, marks, {c.name: self._misses(c.name)[counted] for c in criteria}, ENOUGH)
+        found = describe(self.rubric, marks, {c.name: self._misses(c.name)[counted] for c in criteria}, ENOUGH, out_of)
         return f"{found} {not_counted(origins['seen'], origins['approved'])}".strip()
 
     @property
