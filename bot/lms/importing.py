@@ -33,7 +33,7 @@ from storage.records import Database, digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, drafts_of
 from storage.records.concerns import Concern, concerns_of
 from storage.records.courses import in_slack
-from storage.records.files import File, load_document, save_document, save_file
+from storage.records.files import File, _has_text, save_document, save_file
 from storage.records.runs import Run, RunKind, RunState
 
 _NEW, _UNCHANGED, UNREAD = "new", "unchanged", "unread"
@@ -165,7 +165,7 @@ class Import:
                 return taken
             ids = [save_file(self.db, taken.student, member.path, data) for member, data in files.items()]
             draft = next((draft for draft in earlier if draft.file_ids == ids), None)
-            if draft := draft or next((draft for draft in earlier[:1] if self._has_text(draft, essay)), None):
+            if draft := draft or next((d for d in earlier[:1] if _has_text(self.db, d.document_id, essay)), None):
                 same_files = set(self.db.all(select(File.data).where(File.id.in_(draft.file_ids)))) <= {*files.values()}
                 self.db.change(draft, file_ids=ids)  # Canvas returns feedback by the id of today's file
             else:
@@ -234,10 +234,6 @@ class Import:
         if named and member.who.scheme == Scheme.CANVAS and self.students.name(student) == str(member.who):
             self.students.call(student, name)
         return data[: heading.start()] + data[heading.end() :]
-
-    def _has_text(self, draft: Draft, essay: Document) -> bool:
-        stored = load_document(self.db, draft.document_id)
-        return (stored.text, stored.hidden_text) == (essay.text, essay.hidden_text)
 
     def _hand_in(self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: int) -> Draft:
         """The LMS has taken it, so no limit on drafts and no closing date turns it away."""
