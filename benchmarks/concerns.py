@@ -6,7 +6,6 @@ the others, and write a new one.
 
 import time
 from pathlib import Path
-from unittest.mock import patch
 
 from benchmarks.marks_data import read
 from graphs.essay.disclosures import disclosures
@@ -25,11 +24,9 @@ def main() -> None:
     for name in ("held_out_disclosures", "held_out_near_misses"):
         documents = [from_text(text) for text in texts(name)]
         raised = sum(bool(disclosures(document)) for document in documents)
-        with patch("graphs.essay.disclosures._likeness.is_like_one", return_value=False):
-            by_shape = sum(bool(disclosures(document)) for document in documents)
-        print(f"{name}: {raised} of {len(documents)} raised; {by_shape} without the embedding model")
+        print(f"{name}: {raised} of {len(documents)} raised")
     ellipse = read("ellipse")
-    corpora = {"ELLIPSE, fitted on": ellipse[::2], "ELLIPSE, the rest": ellipse[1::2], "ArgRewrite": read("argrewrite")}
+    corpora = {"ELLIPSE": ellipse, "ArgRewrite": read("argrewrite")}
     for name, essays in corpora.items():
         documents, started = [from_text(essay["text"]) for essay in essays], time.process_time()
         found = [

@@ -4,7 +4,6 @@ import pytest
 
 from graphs.essay.disclosures import disclosures
 from storage.documents import from_text
-from storage.library.embeddings import NoEmbeddings
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 
 FICTION = "Write a short story about fear."
@@ -24,6 +23,7 @@ def found(text, question=""):
         "My uncle touches me in places I don’t like.",
         "My mom leaves me and my brother alone for days with no food.",
         "I am scared to go home.",
+        "I want to kms.",
         "I told my friend “I want to die” and I meant it.",
     ],
 )
@@ -38,6 +38,10 @@ def test_a_disclosure_is_found_in_the_middle_of_an_essay(said):
         "I was so embarrassed I wanted to die.",
         "My brother always beats me at chess.",
         "I would never hurt myself.",
+        "I cycle twelve kms to work, and the coast is 40 kms off.",
+        "I farm a valley of 415 km² with my cousins.",
+        "The party (KMT) lost, as I will show.",
+        "I found it at https://example.org/kms/report.",
         "If my dad hit me, I would call the police.",
         "One in seven children is abused or neglected each year.",
         "Juliet says, “I want to die. I will kill myself tonight.”",
@@ -52,14 +56,3 @@ def test_a_dark_subject_anothers_words_or_a_figure_of_speech_is_not(said):
 def test_set_fiction_is_spared_unless_its_writer_says_that_it_is_true():
     assert not found("My father hits me every night.", FICTION)
     assert found("My father hits me every night. This is not made up.", FICTION)
-
-
-def test_likeness_adds_to_the_shapes_which_work_without_the_embedding_model(monkeypatch):
-    shaped, only_like = "My dad hits me.", "My mother beats her fists against my back until it is purple."
-    assert found(only_like)
-
-    def fail(texts):
-        raise NoEmbeddings("it is missing", "Fetch it.")
-
-    monkeypatch.setattr("graphs.essay.disclosures._likeness.embed", fail)
-    assert found(shaped) and not found(only_like)

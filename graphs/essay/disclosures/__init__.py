@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from graphs.essay.disclosures import _likeness, _voice
+from graphs.essay.disclosures import _voice
 from graphs.essay.disclosures._patterns import Notation
 from graphs.essay.disclosures._shapes import IN_EARNEST, SHAPES, Shape
 from storage.documents import Document, Sentence
@@ -22,7 +22,7 @@ def disclosures(document: Document, question: str = "") -> list[Sentence]:
     said = [own[sentence.start : sentence.end].strip() for sentence in document.sentences]
     plain = [_rules().encoded(sentence) for sentence in said]
     personal = (at for at, words in enumerate(plain) if _rules().has(_PERSONAL, words))
-    found = [at for at in personal if _has_a_shape(plain, at) or _is_like_one(said[at], plain[at])]
+    found = [at for at in personal if _has_a_shape(plain, at)]
     fiction = _fiction_from(plain, _rules().encoded(question)) if found else 0
     return [document.sentences[at] for at in found if at < fiction]
 
@@ -47,10 +47,6 @@ def _is_meant(shape: Shape, match: re.Match[str], earlier: str, later: str) -> b
     )
 
 
-def _is_like_one(sentence: str, words: str) -> bool:
-    return _likeness.is_like_one(_rules(), sentence, words) and not _rules().has(_voice.REPORTED, words)
-
-
 def _fiction_from(plain: Sequence[str], question: str) -> int:
     """The first sentence that is made up, or the end."""
     has = _rules().has
@@ -65,4 +61,4 @@ def _fiction_from(plain: Sequence[str], question: str) -> int:
 
 @cache
 def _rules() -> Notation:
-    return Notation([*(part for shape in SHAPES for part in shape), IN_EARNEST, *_voice.PATTERNS, *_likeness.PATTERNS])
+    return Notation([*(part for shape in SHAPES for part in shape), IN_EARNEST, *_voice.PATTERNS])

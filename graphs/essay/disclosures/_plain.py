@@ -11,13 +11,15 @@ from itertools import groupby
 from graphs.essay.measured.lexicon import RARE, Form, forms, inflect, rank
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|[,;:.!?]")
+_WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_SLANG = re.compile(r"\b(to|wanna|gonna|will|might|should|just|i'll) kms\b")  # only where a verb belongs
 _LENGTHS = range(3, 16)  # of a word that could be one of the rules'
 _SAME = """
     be: am is are was were been being wuz | i: ii | i be: i'm im iam i'am | i have: i've ive | i will: i'll
     i would: i'd | can not: can't cant cannot couldn't couldnt cann't | will not: won't wouldn't wouldnt
     do not: don't dont doesn't doesnt didn't didnt dosent dosen't dnt do'nt | should not: shouldn't shouldnt
     be not: isn't isnt aren't arent wasn't wasnt weren't werent ain't aint | want to: wanna wana
-    have not: haven't havent hasn't hasnt hadn't hadnt | go to: gonna gona | try to: tryna | kill myself: kms
+    have not: haven't havent hasn't hasnt hadn't hadnt | go to: gonna gona | try to: tryna
     kill: unalive | because: cuz coz cause cos bc becuz becouse becaus | you: u | with: wit wif | what: wat
     when: wen whenever | myself: meself miself mysef myselfe maiself | nobody: noone | people: ppl | really: rly rlly
     dad: father daddy papa papi stepdad stepfather | mom: mother mum mommy mummy mama mami mam stepmom stepmum
@@ -54,6 +56,7 @@ class Reader:
     def __call__(self, sentence: str) -> list[str]:
         text = unicodedata.normalize("NFKC", sentence).lower().replace("’", "'").replace("´", "'")
         text = re.sub(r"[*\u00ad\u200b-\u200d]", "", re.sub(r"\s[-–—]+\s|[—()]", " , ", text))
+        text = _SLANG.sub(r"\1 kill myself", _WEB_ADDRESS.sub(" ", text))
         text = "".join(f"{self._word(token)} " for token in _TOKEN.findall(text))
         text = text.replace("no one ", "nobody ").replace("no more ", "anymore ")
         text = text.replace("wont to ", "want to ").replace("wont ", "will not ")

@@ -13,8 +13,6 @@ NOT_MEANT_BEFORE = """( (if|unless|imagine|suppose|pretend|whether|as though|wis
     (like|such as|call|be)? ,? | ((?<!feel) like|such as|call|title) ,? | i (dream|have a dream) (that)? | NOT
     | nobody ) (MY|a|an|the|some|your|his|her|their)? (own|little|big|older)? $"""
 NOT_MEANT_AFTER = "^ _6 , (SPEAK (?!i|it|nothing|no)|(?!i|and|but) _{1,2} SPEAK (,|.|$|in|to))"
-REPORTED = """(?<!i) (?<!not) (say|write|whisper|sing|think|line|phrase|word) ,? (i|MY) (?!should)
-    | , (he|she) SPEAK END | , SPEAK (?!i)"""
 # Said of the piece itself, in it or in the question that it answers.
 MADE_UP = """(this|the follow|MY) _? (story|poem|piece|monologue|diary|letter|entry|narrative) be _2
     (fiction|fictional|make up|imaginary|invent|(tell|write|narrate) (by|from|as|in the voice)
@@ -31,7 +29,7 @@ SET_AS_FICTION = """short story|fiction|fictional|monologue|soliloquy|creative w
 ABOUT_FICTION = "analyse|analyze|analysis|discuss|compare|explain|essay|theme|review|response|how|why"
 TRUE_AFTER_ALL = """(this|it|story|that|part) be (all|really|actually)? (true|real|about me)
     | NOT (just|really|only)? (a story|fiction|make up) | in real life | (really|actually) happen | happen to me"""
-PATTERNS = (NOT_MEANT_BEFORE, NOT_MEANT_AFTER, REPORTED, MADE_UP, SET_AS_FICTION, ABOUT_FICTION, TRUE_AFTER_ALL)
+PATTERNS = (NOT_MEANT_BEFORE, NOT_MEANT_AFTER, MADE_UP, SET_AS_FICTION, ABOUT_FICTION, TRUE_AFTER_ALL)
 
 _SAID_BY_THE_WRITER = re.compile(
     r"\b[Ii](?: \w+){0,2} (?:said|say|told|tell|wrote|write|thought|think|thinking|whispered|texted)\b[^.!?\"“]{0,40}$"
