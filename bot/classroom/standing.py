@@ -11,7 +11,6 @@ from bot.classroom.terms import Terms, rubric_of, terms_of
 from graphs.essay.measured.logic import OFF_THE_QUESTION
 from graphs.essay.review import Mark, Review
 from graphs.essay.rubric import Rubric
-from storage import old_names
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft, Work, drafts_of
 from storage.records.grades import TEACHERS, Gist, GivenMark, Grade, Margin, Origin
@@ -251,6 +250,3 @@ def standing_of(db: Database, draft: Draft) -> Standing:
     return Standing(
         draft, terms_of(assignment), rubric_of(assignment) if assignment else None, db.find(Work, draft.work_id)
     )
-
-
-old_names.serve(__name__)

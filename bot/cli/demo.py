@@ -10,7 +10,6 @@ import typer
 
 from bot.cli.console import warn
 from bot.cli.serve import serving
-from bot.demo import EXAMPLES as EXAMPLES
 from storage.errors import Refused
 
 STUDENT, TEACHERS_CHANNEL = "USTUDENT1", "CTEACHERS"

@@ -13,7 +13,6 @@ from bot.views.blocks import Block, Message, notice
 from bot.views.ids import Action, Form
 from bot.views.marking import unsaved
 from bot.views.privacy import IN_COURSE
-from storage import old_names
 from storage.errors import Refused
 from storage.records.courses import FIRST
 from storage.records.runs import CaseKind, RunKind
@@ -89,6 +88,3 @@ def _decide(act: Act, action: Any, note: str = "") -> Message | None:
     decision = Marking(action=action, by=act.user, note=note)
     Pressed.by(act).decide(act, decision)
     return notice(views.outcome(decision)) if act.modal_id else None
-
-
-old_names.serve(__name__)

@@ -22,7 +22,6 @@ from bot.views.rounds import rounds
 from bot.views.work import not_counting
 from graphs.brief import Brief
 from graphs.gate import Decision, Round, exhausted
-from storage import old_names
 from storage.records import Database
 from storage.records.classwork import Assignment
 from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunKind, RunState, cases_of, close_case
@@ -193,6 +192,3 @@ def _in_own_thread(bot: Bot, run: Run, case: Case) -> bool:
     if not place_of(run).private:
         return case.kind == CaseKind.QUALITY and not run.result.get("suspicion")
     return run.kind == RunKind.PAPER or (not run.draft_id and decides_on(bot, run.owner, run))
-
-
-old_names.serve(__name__)

@@ -13,8 +13,7 @@ from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place, Posted
 from bot.tasks import Job, Task
 from bot.turns import _doubts, _heeding, _preamble, _wording, concerns, papers, practice
-from bot.turns._doubts import SURELY_AN_ESSAY as SURELY_AN_ESSAY
-from bot.turns._preamble import QUESTION as QUESTION
+from bot.turns._doubts import SURELY_AN_ESSAY
 from bot.turns.asking import asker_on
 from bot.turns.bot import Bot, place_of
 from bot.turns.runs import task_for

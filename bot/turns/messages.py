@@ -10,7 +10,7 @@ from bot.slack.files import EXPORT
 from bot.slack.posting import Place
 from bot.tasks import Job, Task
 from bot.turns import _heeding, intake, paper_questions
-from bot.turns._doubts import SHORTEST_PASTE as SHORTEST_PASTE
+from bot.turns._doubts import SHORTEST_PASTE
 from bot.turns.bot import Bot, place_of
 from bot.views.blocks import Message
 from bot.views.intake import how_to, how_to_withdraw

@@ -26,7 +26,6 @@ from bot.views.troubles import NO_DRAFT_USED
 from graphs.essay import answers
 from graphs.essay.graph import was_skipped
 from graphs.gate import Decision
-from storage import old_names
 from storage.errors import Refused
 from storage.records.classwork import Draft, Work, drafts_of, work_in_thread
 from storage.records.messages import Request
@@ -228,6 +227,3 @@ def _progress(bot: Bot, run: Run, text: Markup) -> Callable[[str, Any], None]:
             bot.progress.show(receipt, filled, last=node == "end")
 
     return show
-
-
-old_names.serve(__name__)

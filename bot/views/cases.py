@@ -9,7 +9,6 @@ from bot.views.blocks import DIVIDER, Block, Message, actions, button, context, 
 from bot.views.ids import Action, Form
 from bot.views.markup import Markup, bold, joined, lines, md, person, quoted
 from graphs.gate import Decision
-from storage import old_names
 from storage.documents import Document
 from storage.records.runs import CaseKind
 
@@ -167,6 +166,3 @@ def _answers(card: Card) -> list[Block]:
         accept = button("Accept the new draft", Action.ACCEPT_DRAFT, card.case_id, style="primary")
         return [accept, button("Keep the grade", Action.KEEP_GRADE, card.case_id)]
     return [button("Reply", Action.REPLY, card.case_id, style="primary")] if card.kind == CaseKind.QUESTION else []
-
-
-old_names.serve(__name__)

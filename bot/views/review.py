@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.reports._claims import AGREED, FINDINGS, best_evidence, by_urgency, finding_of, repeats
-from bot.reports.shown import HELD as HELD
-from bot.reports.shown import Shown as Shown
-from bot.reports.shown import ShownMark
+from bot.reports.shown import Shown, ShownMark
 from bot.views import inputs
 from bot.views.blocks import Block, Message, actions, button, context, header, message, section, sections
 from bot.views.ids import Action, Form

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.reports.issues import KINDS as KINDS
 from bot.reports.issues import UNCHECKED, issue_lines, round_lines
-from bot.reports.issues import round_line as round_line
 from bot.views.blocks import Block, context, section
 from bot.views.markup import bullets, lines, md, short
 from graphs.gate import Issue, Round

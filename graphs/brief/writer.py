@@ -11,7 +11,6 @@ from graphs.facts.research import Found, Research, graded, listed, retrieve, wit
 from graphs.gate import best, exhausted, rounds_of
 from graphs.model import ModelError, NoModel
 from graphs.prompts import prompt, tagged
-from storage import old_names
 from storage.errors import Refused
 from storage.library import Passage
 from storage.library.library import UNRELATED
@@ -118,6 +117,3 @@ def _tidy(sentence: BriefSentence) -> BriefSentence:
     inline = [int(number) for group in _CITATION.findall(sentence.text) for number in group.split(",")]
     text = " ".join(_CITATION.sub("", sentence.text).split())
     return BriefSentence(text=text, sources=sorted({*sentence.sources, *inline}))
-
-
-old_names.serve(__name__)

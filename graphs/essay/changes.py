@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from graphs.essay._following import SAME_SENTENCE as SAME_SENTENCE
 from graphs.essay._following import Revision
 from graphs.essay.grounding import QUOTED
 from graphs.essay.measured.fault import Topic

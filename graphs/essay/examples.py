@@ -11,7 +11,6 @@ from graphs.essay.marking.evidence import FEWEST
 from graphs.essay.measured import instructions_to_grader, is_english, without
 from graphs.essay.review import Review
 from graphs.essay.rubric import Rubric
-from graphs.essay.stored_examples import ENOUGH as ENOUGH
 from graphs.essay.stored_examples import Kept, example_of, rows_for
 from graphs.model import Asker, Model
 from storage.documents import Document

@@ -9,7 +9,6 @@ from graphs.essay._parts import WHOLE, subject_of, unanswered
 from graphs.essay._sparing import Spared
 from graphs.essay.examples import marker_of
 from graphs.essay.grounding import Grounds
-from graphs.essay.marks import BLOCKED as BLOCKED
 from graphs.essay.marks import marks_of, sentences_of
 from graphs.essay.measured import off_question
 from graphs.essay.priority import ranked

@@ -9,7 +9,6 @@ from graphs.facts._wording import periods, tells_of_the_event
 from graphs.facts.figures import _DATES, Figure, _Change, _Difference, figures, in_digits, masked
 from graphs.facts.report import Claim
 from graphs.facts.research import Research, retrieve
-from storage import old_names
 from storage.documents import Document, Sentence
 from storage.library.embeddings import embed
 from storage.library.keywords import stems
@@ -129,6 +128,3 @@ def _unmatched(ours: list[Figure], theirs: list[Figure]) -> list[Figure]:
         for figure in ours
         if not any(figure.agrees(other) if figure.comparable(other) else figure.ends == other.ends for other in theirs)
     ]
-
-
-old_names.serve(__name__)

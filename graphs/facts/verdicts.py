@@ -15,7 +15,6 @@ from graphs.facts.research import Found, Research, gather_each
 from graphs.facts.rules import compare
 from graphs.model import Asker, ModelError
 from graphs.prompts import prompt, tagged
-from storage import old_names
 from storage.library import Passage
 
 QUOTES = 2  # for each side
@@ -172,6 +171,3 @@ def _reason(claim: Claim, reply: _Verdict, verdict: Verdict, shown: Sequence[Quo
 
 def _unsettled(claim: Claim, reason: str, near: Sequence[Quote]) -> Claim:
     return claim.unverified(reason).model_copy(update={"evidence": [quote.evidence for quote in near[:1]]})
-
-
-old_names.serve(__name__)

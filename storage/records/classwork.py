@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from storage import old_names
 from storage.errors import Refused
 from storage.records._columns import OneOf
 from storage.records.courses import FIRST
@@ -182,6 +181,3 @@ def examples_stamp(db: Database) -> tuple[int, float]:
     with db.read() as session:
         count, dates = session.execute(_EXAMPLES_STAMP).one()
     return count, dates or 0
-
-
-old_names.serve(__name__)

@@ -16,7 +16,6 @@ from sqlalchemy import JSON, Double, MetaData, Select, bindparam, create_engine,
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
 
-from storage import old_names
 from storage.errors import Refused
 from storage.records.migrations import upgrade
 
@@ -117,13 +116,10 @@ class Database:
 
     def change(self, row: Row, **values: Any) -> None:
         """Write just these columns, to the database and to `row`."""
-        if columns_only := not old_names.former_field_among(row, values):
-            with self.write() as session:
-                session.execute(update(type(row)).filter_by(id=row.id).values(values))
+        with self.write() as session:
+            session.execute(update(type(row)).filter_by(id=row.id).values(values))
         for name, value in values.items():
             setattr(row, name, value)
-        if not columns_only:
-            self.put(row)
 
     def delete(self, table: type[Row], row_id: str) -> None:
         with self.write() as session:

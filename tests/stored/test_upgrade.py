@@ -8,16 +8,16 @@ import subprocess
 import sys
 import tarfile
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
+from bot.classroom.gradebook import Gradebook
 from storage.records import Database
-from storage.records.classwork import Draft
-from tests.stored import fill_a_class
+from storage.records.classwork import assignments
 from tests.support.processes import ROOT
 
 RELEASE = "fa4a574"
+FILL_A_CLASS = ROOT / "tests/stored/fill_a_class.py"  # it runs under the release's code, so it cannot be imported
 OPEN_AND_DIE = """
 import os, signal, sys
 from sqlalchemy import Engine, event
@@ -41,7 +41,7 @@ def stored_by_the_release(tmp_path_factory):
         tar.extractall(code := tmp_path_factory.mktemp("release"), filter="data")
 
     def store(url, students):
-        command = [sys.executable, fill_a_class.__file__, url, str(students)]
+        command = [sys.executable, FILL_A_CLASS, url, str(students)]
         return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(code)}, cwd=code))
 
     return store
@@ -56,11 +56,4 @@ def test_300_students_export_the_same_after_an_upgrade_that_was_killed_twice(sto
         assert killed.returncode == -signal.SIGKILL
 
     with closing(Database(url)) as db:
-        assert fill_a_class.exports(db) == before
-
-
-def test_a_program_written_against_the_release_gives_the_same_grades_today(stored_by_the_release, db, tmp_path):
-    fill_a_class.fill(db, 20)
-    db.put(replace(db.get(Draft, "LatestU0001")))  # a copy, which has no grades of its own
-
-    assert fill_a_class.exports(db) == stored_by_the_release(f"sqlite:///{tmp_path}/old.sqlite", 20)
+        assert {assignment.name: Gradebook.of(db, assignment).rows(db) for assignment in assignments(db)} == before

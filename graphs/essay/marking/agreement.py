@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphs.essay.marking.evidence import FEWEST as FEWEST
+from graphs.essay.marking.evidence import FEWEST
 from graphs.essay.marking.scorer import Array
 from graphs.essay.rubric import Rubric
 

@@ -9,7 +9,6 @@ from graphs.essay.marking.evidence import TRAIT_SPREAD, Evidence
 from graphs.essay.marking.regression import PRIOR_COUNT, Line, fit_line, shrunk_spread
 from graphs.essay.marking.scorer import HIGHEST, LOWEST, Array, shipped
 from graphs.essay.rubric import Criterion
-from storage import old_names
 
 Rows = NDArray[np.intp]
 
@@ -85,6 +84,3 @@ def _estimator(line: Line, rows: Rows, marks: Array, prior_error: float) -> Esti
     misses = np.full(len(marks), np.nan)
     misses[rows] = line.held_out - marks[rows]
     return Estimator(line, rows, misses, shrunk_spread(misses[rows], prior_error))
-
-
-old_names.serve(__name__)
