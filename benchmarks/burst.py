@@ -23,7 +23,7 @@ from bot.demo.fact_replies import claim_verdict, passage_grades
 from bot.sandbox import Sandbox
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import POSTS
-from bot.sandbox.things import Upload
+from bot.sandbox.slack_objects import Upload
 from tests.support import files
 from tests.support.classroom import announce
 from tests.support.essay_replies import EXAMPLES, script_essay

@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.fit_scorer import fit
 from benchmarks.marks_data import qwk, read
-from graphs.essay.marking import Calibration, Example, Measures, calibrate, measure
-from graphs.essay.rubric import Criterion, Level, Rubric
+from graphs.marking import Calibration, Example, Measures, calibrate, measure
+from graphs.rubrics import Criterion, Level, Rubric
 from storage.documents import from_text
 
 SCORER_ESSAYS = 600

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from benchmarks.marks_data import read
-from graphs.essay.disclosures import disclosures
-from graphs.essay.measured import warm_up
+from graphs.disclosures import disclosures
+from graphs.language import warm_up
 from storage.documents import from_text
 
 TEXTS = Path(__file__).with_name("concerns_data")

@@ -13,19 +13,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.marks_data import read
+from bot.classroom.assignment_settings import AssignmentSettings, submission_for
+from bot.classroom.draft_grade import Summary
 from bot.classroom.marks import as_given
-from bot.classroom.standing import Summary
-from bot.classroom.terms import Terms, submission_for
 from bot.cli.review import review_file
+from bot.features.home.jobs import view_for
 from bot.sandbox import Sandbox
 from bot.sandbox.limits import view_errors
 from bot.services import Services, connect
 from bot.settings import Settings
-from bot.turns.bot import Bot
-from bot.turns.home import view_for
-from graphs.essay.examples import learn
-from graphs.essay.review import Review
-from graphs.essay.rubric.builtin import BUILT_IN
+from bot.slack.context import Bot
+from graphs.marking.examples import learn
+from graphs.review import Review
+from graphs.rubrics.builtin import BUILT_IN
 from storage.documents import from_text
 from storage.records import Row
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work
@@ -72,7 +72,11 @@ def handed_in(assignment_id: str, student: str, third: int, review: Review) -> I
 
 def fill(services: Services, rows: list[dict]) -> None:
     students, reviews = [f"U{number:010}" for number in range(STUDENTS)], []
-    about = {"terms": Terms(hold=True).model_dump(), "rubric": RUBRIC.model_dump(), "state": AssignmentState.OPEN}
+    about = {
+        "terms": AssignmentSettings(hold=True).model_dump(),
+        "rubric": RUBRIC.model_dump(),
+        "state": AssignmentState.OPEN,
+    }
     term = [
         Assignment(id=f"A{n}", owner=TEACHER, name=f"Essay {n}", roster=students, **about) for n in range(ASSIGNMENTS)
     ]

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.marks_data import folds_by, read
-from graphs.essay.marking.measures import essay_features
-from graphs.essay.marking.regression import SPREAD
-from graphs.essay.marking.scorer import NOT_FITTED, REACH, WEIGHTS, Scorer, TraitWeights
+from graphs.marking.measures import essay_features
+from graphs.marking.regression import SPREAD
+from graphs.marking.scorer import NOT_FITTED, REACH, WEIGHTS, Scorer, TraitWeights
 from storage.documents import from_text
 
 RIDGE = 60

@@ -11,7 +11,7 @@ import tempfile
 import traceback
 from collections import Counter
 
-from graphs.model import Asker
+from graphs.clients.model import ModelSession
 from storage.errors import Refused
 from storage.records import Database
 from tests.support.fuzz import SEEDS, attempt, case
@@ -23,11 +23,11 @@ def too_slow(*_: object) -> None:
     raise RuntimeError(f"over {SECONDS} s")
 
 
-def outcome(kind: str, seed: int, asker: Asker) -> str:
+def outcome(kind: str, seed: int, session: ModelSession) -> str:
     name, data = case(SEEDS[kind], seed)
     signal.setitimer(signal.ITIMER_PROF, SECONDS)
     try:
-        attempt(kind, name, data, asker)
+        attempt(kind, name, data, session)
     except Refused as refusal:
         return (
             "stopped by a parser's cap" if " it took over " in str(refusal) or "memory" in str(refusal) else "refused"
@@ -48,9 +48,9 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     signal.signal(signal.SIGPROF, too_slow)
     with tempfile.TemporaryDirectory() as folder:
-        asker = Asker(None, Database(f"sqlite:///{folder}/records.sqlite"), owner="fuzz")
+        session = ModelSession(None, Database(f"sqlite:///{folder}/records.sqlite"), owner="fuzz")
         for kind in SEEDS:
-            counts = Counter(outcome(kind, options.first + n, asker) for n in range(options.cases))
+            counts = Counter(outcome(kind, options.first + n, session) for n in range(options.cases))
             print(f"{kind}: {', '.join(f'{count} {name}' for name, count in counts.most_common())}", flush=True)
             failed += counts["failed"]
     sys.exit(bool(failed))

@@ -17,9 +17,9 @@ from pathlib import Path
 from harper import Linter
 
 from benchmarks.marks_data import read
-from graphs.essay.measured import language_comments
-from graphs.essay.measured.errors import errors
-from graphs.essay.measured.fault import Topic
+from graphs.language import language_comments
+from graphs.language.errors import errors
+from graphs.language.fault import Topic
 from storage.documents import Span, from_text
 from tests.support.shared import DATA
 

@@ -16,9 +16,9 @@ from symspellpy import SymSpell, Verbosity
 from benchmarks.marks_data import read
 from benchmarks.retrieval import rows
 from bot.reports.word_xml import Note, annotated, package, paragraph, run
-from graphs.essay.measured import corrector
-from graphs.essay.measured.lexicon import RARE, common_words, rank
-from graphs.essay.measured.text import words
+from graphs.language import corrector
+from graphs.language.lexicon import RARE, common_words, rank
+from graphs.language.text import words
 from storage.documents import from_text
 from storage.library.keywords import K1, B, Keywords, terms
 from storage.records import Database

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from harper import Dialect
 
-from graphs.essay.measured._dictionaries import DOUBTFUL_START, FOLDER
-from graphs.essay.measured.harper_rules import unknown_words
-from graphs.essay.measured.lexicon import RARE, Form, forms, rank
-from graphs.essay.measured.pairs import in_books
+from graphs.language.harper_rules import unknown_words
+from graphs.language.lexicon import RARE, Form, forms, rank
+from graphs.language.pairs import in_books
+from graphs.language.word_lists import DOUBTFUL_START, FOLDER
 
 SHORTEST = 5  # a shorter rare word is more often a slip
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from benchmarks.fit_scorer import fit
 from benchmarks.marks_data import FOLDS, by_word_count, folds_by, qwk, read
-from bot import workflows
+from bot.actions import workflows
 from bot.cli.console import open_services, scratch_thread
-from graphs.essay.marking import Calibration, Example, Measures, calibrate, measure
-from graphs.essay.review import Mark, Review
-from graphs.essay.rubric import Criterion, Level, Rubric
-from graphs.essay.rubric.builtin import OVERALL, WRITING
 from graphs.essay.state import Submission
+from graphs.marking import Calibration, Example, Measures, calibrate, measure
+from graphs.review import Mark, Review
+from graphs.rubrics import Criterion, Level, Rubric
+from graphs.rubrics.builtin import OVERALL, WRITING
 from storage.documents import from_text
 from storage.records.files import save_document
 
@@ -33,9 +33,11 @@ def judge_from_settings() -> Iterator[Judge]:
             raise SystemExit("--model needs a model: set RUBRICATE_MODEL, and OPENAI_BASE_URL or OPENAI_API_KEY.")
 
         def judge(text: str, rubric: Rubric) -> dict[str, float]:
-            asker = services.asker()
-            submission = Submission(document_id=save_document(services.db, asker.owner, from_text(text)), rubric=rubric)
-            workflow = workflows.review(services, submission, services.research(asker))
+            session = services.session()
+            submission = Submission(
+                document_id=save_document(services.db, session.owner, from_text(text)), rubric=rubric
+            )
+            workflow = workflows.review(services, submission, services.research(session))
             with scratch_thread(services) as thread:
                 marks = workflow.result(services.saver, thread).marks
             return {mark.name: mark.model_score for mark in marks if mark.model_score is not None}
@@ -61,7 +63,7 @@ def ellipse(essays: list[dict[str, Any]], judge: Judge) -> None:
         known, unseen = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         scorer = fit([measures[at].features for at in known], [essays[at] for at in known])
         baseline[unseen] = np.transpose([by_word_count(words[known], trait[known], words[unseen]) for trait in truth.T])
-        with patch("graphs.essay.marking.estimators.shipped", return_value=scorer):
+        with patch("graphs.marking.estimators.shipped", return_value=scorer):
             for at in unseen:
                 fresh = measures[at].model_copy(update={"traits": scorer.estimate(measures[at].features)})
                 marks[at] = marks_of(calibrate(TRAITS, []), fresh, judge(essays[at]["text"], TRAITS))

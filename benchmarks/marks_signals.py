@@ -9,15 +9,8 @@ import numpy as np
 import psutil
 
 from benchmarks.marks_data import by_word_count, read
-from graphs.essay.marking import measure
-from graphs.essay.measured import (
-    instructions_to_grader,
-    is_english,
-    language_comments,
-    logic_signals,
-    off_question,
-    warm_up,
-)
+from graphs.language import instructions_to_grader, is_english, language_comments, logic_signals, off_question, warm_up
+from graphs.marking import measure
 from storage.documents import from_text
 
 SAMPLE = 100

@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks.burst import MB, RESULTS, essays
 from bot.sandbox import Sandbox
-from bot.sandbox.things import Upload
+from bot.sandbox.slack_objects import Upload
 from tests.support.classroom import announce
 from tests.support.essay_replies import EXAMPLES, script_essay
 from tests.support.model_server import ModelServer

@@ -5,7 +5,7 @@ from collections import Counter
 
 from benchmarks.papers_qasper import document_of, half
 from graphs.brief.finder import _bm25
-from graphs.paper._passages import stretches
+from graphs.paper.passages import stretches
 from graphs.paper.questions import Inquiry
 from graphs.paper.reading import Reading
 from storage.documents import Document, Span, one_line

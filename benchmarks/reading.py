@@ -16,7 +16,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
 from bot.reports.word import marked_up_essay
-from graphs.essay.review import Comment, Review
+from graphs.review import Comment, Review
 from storage.documents import PAPER, from_text, read
 from tests.support.shared import DATA
 

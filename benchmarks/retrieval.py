@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from graphs.clients.model import ModelSession
 from graphs.facts.research import Research, retrieve
-from graphs.model import Asker
 from storage.library import Library
 from storage.records import Database
 from tests.support.shared import DATA
@@ -65,7 +65,7 @@ def main() -> None:
     arguments = parser.parse_args()
     claims = [claim for claim in rows("claims") if deciding(claim)]
     with climate_library(arguments.folder, not arguments.no_titles) as (db, library):
-        research = Research(Asker(None, db, "benchmark"), library)
+        research = Research(ModelSession(None, db, "benchmark"), library)
         searches = {
             "A search's top five": [library.search(claim["claim"]) for claim in claims],
             "Its top twelve": [library.search(claim["claim"], 12) for claim in claims],

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.marks_data import read
-from bot.classroom.health import loop_health
+from bot.classroom.loop_statistics import loop_health
 from bot.sandbox import Sandbox
 from bot.services import TERMINAL, Services, connect
 from tests.support import files

@@ -15,8 +15,8 @@ from benchmarks.marks_data import read
 from benchmarks.sources_overlap import library_of
 from bot.services import connect
 from bot.settings import Settings
-from graphs.audit._comments import Topic
-from graphs.audit.report import audit
+from graphs.citations.comments import Topic
+from graphs.citations.report import audit
 from storage.documents import PAPER, Document, from_text
 from storage.documents import read as read_document
 from storage.library import Library
@@ -83,7 +83,7 @@ def cost() -> None:
         rubricate.review(text=f"{texts.pop()}\n\n{cited[0]}", services=services)
         for number, (text, ending) in enumerate(zip(texts, cited, strict=False)):
             for audited in (True, False)[:: 1 if number % 2 else -1]:
-                with mock.patch("graphs.essay._sources.audit", audit if audited else lambda *_: []):
+                with mock.patch("graphs.essay.source_checks.audit", audit if audited else lambda *_: []):
                     started = time.process_time()  # a text of its own, since measures are remembered
                     rubricate.review(text=f"Draft {int(audited)}\n\n{text}\n\n{ending}", services=services)
                     seconds[audited] += (time.process_time() - started) / len(cited)

@@ -5,8 +5,8 @@ import sys
 import zlib
 
 from benchmarks.marks_data import read
-from graphs.audit._words import folded
-from graphs.audit.entries import read_entry
+from graphs.citations.entries import read_entry
+from graphs.citations.words import folded
 
 PARTICLES = {"van", "von", "de", "der", "den", "del", "da", "di", "du", "la", "le", "jr"}
 

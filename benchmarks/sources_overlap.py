@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from benchmarks.marks_data import read
-from graphs.audit.overlap import Comparison, HandIn, Overlap, phrases_of
+from graphs.citations.overlap import Comparison, HandIn, Overlap, phrases_of
 from storage.documents import Document, from_text
 from storage.library import Library
 from storage.records import Database

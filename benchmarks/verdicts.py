@@ -15,9 +15,9 @@ from typing import Any
 from benchmarks.retrieval import climate_library, options, rows, share
 from bot.services import connect
 from bot.settings import load_settings
+from graphs.clients.model import ModelSession
 from graphs.facts import Claim, Research, citation_faults
 from graphs.facts.verdicts import check_each
-from graphs.model import Asker
 
 LABELS = {"SUPPORTS": "supported", "REFUTES": "refuted", "DISPUTED": "disputed", "NOT_ENOUGH_INFO": "unverified"}
 
@@ -52,8 +52,10 @@ def main() -> None:
         with connect(settings) as services:
             if services.model is None:
                 raise SystemExit("Set OPENAI_API_KEY, or OPENAI_BASE_URL and RUBRICATE_MODEL.")
-            asker = Asker(services.model, services.db, "benchmark", max_seconds=float("inf"), max_tokens=10**12)
-            research, deadline = Research(asker, library), time.monotonic() + 60 * arguments.minutes
+            session = ModelSession(
+                services.model, services.db, "benchmark", max_seconds=float("inf"), max_tokens=10**12
+            )
+            research, deadline = Research(session, library), time.monotonic() + 60 * arguments.minutes
 
             def judged(batch: list[dict[str, Any]]) -> list[tuple[str, Claim]]:
                 if time.monotonic() > deadline:
@@ -65,7 +67,7 @@ def main() -> None:
             batches = [sample[first : first + research.batch] for first in range(0, len(sample), research.batch)]
             with ThreadPoolExecutor(settings.model_concurrency) as pool:
                 results = [result for batch in pool.map(judged, batches) for result in batch]
-            print(f"{settings.model}: {asker.calls} calls and {asker.tokens:,} tokens for {len(results)} claims")
+            print(f"{settings.model}: {session.calls} calls and {session.tokens:,} tokens for {len(results)} claims")
             report(results)
             print("Faulty citations:", sum(bool(citation_faults(claim, research)) for _, claim in results))
 

@@ -6,9 +6,9 @@ The model is scripted, and its cache is off, so that the saving is the fact chec
 import random
 
 from benchmarks.retrieval import climate_library, options, rows
+from graphs.clients.model import ModelSession
 from graphs.facts import Research, check_facts
 from graphs.facts.figures import figures
-from graphs.model import Asker
 from storage.documents import from_text
 from storage.records.files import save_document
 from tests.support.fact_replies import script_facts
@@ -30,11 +30,11 @@ def main() -> None:
             second[dice.randrange(5)] = new
             report = None
             for draft, paragraphs in enumerate((first, second)):
-                asker = Asker(model, db, "benchmark", fresh_since=float("inf"))
+                session = ModelSession(model, db, "benchmark", fresh_since=float("inf"))
                 document_id = save_document(db, "benchmark", from_text("\n\n".join(paragraphs)))
-                report = check_facts(document_id, Research(asker, library), report)
-                calls[draft] += asker.calls
-                tokens[draft] += asker.tokens
+                report = check_facts(document_id, Research(session, library), report)
+                calls[draft] += session.calls
+                tokens[draft] += session.tokens
     for name, (before, after) in (("Calls", calls), ("Tokens", tokens)):
         print(f"{name}: {before / ESSAYS:,.1f} for a first draft, {after / ESSAYS:,.1f} for a second")
 

@@ -5,9 +5,9 @@ import re
 
 from benchmarks.retrieval import climate_library, options, rows, share
 from benchmarks.verdicts import as_claim
+from graphs.clients.model import ModelSession
 from graphs.facts import Claim, Research
 from graphs.facts.rules import checkable, compare
-from graphs.model import Asker
 from storage.documents import from_text
 
 PLANTED = 200
@@ -33,7 +33,7 @@ def main() -> None:
     with_numbers = [p["text"] for p in rows("passages") if NUMBER.search(p["text"])]
     copied = dice.sample([text for text in with_numbers if picked(text)], PLANTED)
     with climate_library(arguments.folder) as (db, library):
-        research = Research(Asker(None, db, "benchmark"), library)
+        research = Research(ModelSession(None, db, "benchmark"), library)
 
         def compared(text: str) -> Claim:
             return compare(as_claim(text), research)

@@ -12,21 +12,21 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 from slack_bolt import App, BoltRequest, BoltResponse
 
-from bot import listeners
-from bot.jobs import DurableJobs
-from bot.listeners.catching_up import CatchUp
-from bot.listeners.router import Router
+from bot.features import wiring
+from bot.features.intake.catching_up import CatchUp
+from bot.features.outages.watch import keep_watch
+from bot.jobs.durable import DurableJobs
+from bot.jobs.names import Job, JobName, Jobs
+from bot.jobs.runner import log_failure, perform
 from bot.services import StandIn, connect
 from bot.settings import Settings
 from bot.slack.acks import RightOfWay
 from bot.slack.api import SlackRefused, failures_sorted
 from bot.slack.connection import WatchedApp
-from bot.tasks import Job, Jobs, Task
-from bot.turns.bot import Bot
-from bot.turns.dispatch import log_failure, perform
-from bot.turns.watch import keep_watch
+from bot.slack.context import Bot
+from bot.slack.router import Router
 from bot.waiting import once_reachable
-from graphs.essay.measured import warm_up
+from graphs.language import warm_up
 from storage.documents import read
 from storage.errors import Refused, Service, is_full_disk
 from storage.records import digest
@@ -89,7 +89,7 @@ def build_app(bot: Bot, jobs: Jobs) -> WatchedApp:
     bot.db.before_read = app.right_of_way.give  # every job reads often, and holds no lock when it does
     app.troubles = lambda: [trouble.cause for trouble in bot.troubles.known]
     app.error(lambda error: _on_error(bot, error))
-    listeners.register(Router(app, bot, jobs))
+    wiring.register(Router(app, bot, jobs))
     return app
 
 
@@ -101,7 +101,7 @@ def recover(settings: Settings, worker: str) -> int:
 
     # Under a name of its own, since starting under a worker's name restarts that worker's jobs.
     jobs = DurableJobs(settings.model_copy(update={"worker": f"recover-{uuid4()}"}))
-    with connect(settings), jobs.running(lambda task: [], queues=()):
+    with connect(settings), jobs.running(lambda job: [], queues=()):
         if worker not in (busy := jobs.busy_workers()):
             raise Refused(f"{worker} has no unfinished jobs. Workers that have: {', '.join(busy) or 'none'}.")
         alive = f"{worker} is still running. If its machine has only just gone down, try again in half a minute."
@@ -149,7 +149,7 @@ def _every_hour(bot: Bot, jobs: DurableJobs, catch_up: CatchUp) -> None:
             read("start.txt", b"A parser is started before the first essay needs it.")
             bot.services.library.catch_up()
             # Every machine names the hour's job alike, so it runs once.
-            jobs.enqueue(Task(Job.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
+            jobs.enqueue(Job(JobName.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
             jobs.forget_before(min(time.time() - JOBS_KEPT, catch_up.horizon()))
         except Exception as error:
             log_failure("housekeeping", error)

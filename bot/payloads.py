@@ -4,10 +4,10 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from bot.classroom.assignment_settings import AssignmentSettings
 from bot.classroom.grading import Change, Marking
-from bot.classroom.terms import Terms
-from graphs.essay.rubric import Rubric
 from graphs.essay.state import Submission
+from graphs.rubrics import Rubric
 from storage.records.classwork import AssignmentState
 from storage.records.courses import FIRST, Role
 from storage.records.messages import Request
@@ -73,7 +73,7 @@ class AssignmentForm(Payload, frozen=True, extra="allow"):
     rubric_file: list[_SlackFile] | None = None
     rubric_text: str | None = None
     readings: list[_SlackFile] | None = None
-    earlier: Terms | None = None  # when it was sent
+    earlier: AssignmentSettings | None = None  # when it was sent
 
 
 class Copying(Payload, frozen=True):

@@ -11,12 +11,12 @@ from sqlalchemy.exc import DatabaseError
 from bot.budget import probe_budget
 from bot.settings import DEFAULT_MODEL, Settings
 from bot.tracing import tracing
-from graphs.audit.registry import Registry
+from graphs.clients.arxiv_wikipedia import Sources
+from graphs.clients.crossref import Registry
+from graphs.clients.model import Model, ModelConfig, ModelSession
+from graphs.clients.web import Web
 from graphs.facts import Research
 from graphs.gate import PROFILES, Policy
-from graphs.model import Asker, Model, ModelConfig
-from graphs.sources import Sources
-from graphs.web import Web
 from storage.checkpoints import Saver, postgres_saver, sqlite_saver
 from storage.disk import probe_disk
 from storage.errors import Refused, RubricateError, Service
@@ -61,18 +61,20 @@ class Services:
         """With only the readings of the course of that name, if one is given."""
         return replace(self, library=self.library.of(self.courses.named(course).id)) if course else self
 
-    def asker(self, owner: str = TERMINAL, fresh_since: float = 0, assignment_id: str = "") -> Asker:
-        asker = Asker(self.model, self.db, owner, fresh_since, self.settings.run_seconds, self.settings.run_tokens)
-        asker.on_spend, asker.on_failure = partial(spend, self.db, assignment_id), self.on_failure
-        return asker
+    def session(self, owner: str = TERMINAL, fresh_since: float = 0, assignment_id: str = "") -> ModelSession:
+        session = ModelSession(
+            self.model, self.db, owner, fresh_since, self.settings.run_seconds, self.settings.run_tokens
+        )
+        session.on_spend, session.on_failure = partial(spend, self.db, assignment_id), self.on_failure
+        return session
 
     def require_budget(self) -> None:
         if spent := self.probe(Service.BUDGET):
             raise spent
 
-    def research(self, asker: Asker, prefer: Sequence[str] = (), within: Library | None = None) -> Research:
+    def research(self, session: ModelSession, prefer: Sequence[str] = (), within: Library | None = None) -> Research:
         return Research(
-            asker, within or self.library, self.web, prefer=tuple(prefer), max_claims=self.settings.max_claims
+            session, within or self.library, self.web, prefer=tuple(prefer), max_claims=self.settings.max_claims
         )
 
     def probe(self, service: str) -> RubricateError | None:

@@ -9,9 +9,9 @@ from storage.errors import Refused, RubricateError
 if TYPE_CHECKING:  # the rest is imported on use, so that importing this costs nothing
     from bot.services import Services
     from graphs.brief import Brief
-    from graphs.essay.review import Review
     from graphs.paper import Paper
     from graphs.paper.questions import Answer
+    from graphs.review import Review
 
 __all__ = ["Refused", "RubricateError", "ask", "brief", "connect", "paper", "review"]
 
@@ -37,19 +37,19 @@ def review(
     services: "Services | None" = None,
 ) -> "Review":
     """Review the essay in `file`, or in `text`. `rubric` is a file, or a built-in one's name. Raises `Refused`."""
-    from bot.cli.review import research_on, review_essay, review_file, terms_for
-    from bot.workflows import looked_up
+    from bot.actions.workflows import looked_up
+    from bot.cli.review import research_on, review_essay, review_file, settings_for
     from storage.documents import ESSAY, from_text
 
     if (file is None) == (text is None):
         raise TypeError("review() takes either a file or text=.")
     with _opened(services) as everything:
         opened = everything.within(course)
-        terms, readings = terms_for(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course)
+        terms, readings = settings_for(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course)
         if file is not None:
             return looked_up(opened, *review_file(opened, os.fspath(file), terms, readings))
         ESSAY.check(essay := from_text(text or ""))
-        result = review_essay(opened, essay, terms, research_on(opened, opened.asker(), terms, readings))
+        result = review_essay(opened, essay, terms, research_on(opened, opened.session(), terms, readings))
         return looked_up(opened, essay, result)
 
 

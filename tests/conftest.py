@@ -7,7 +7,7 @@ from hypothesis import settings
 from bot import manifest
 from bot.sandbox import Sandbox
 from bot.settings import Settings
-from graphs.model import Asker
+from graphs.clients.model import ModelSession
 from storage.records import Database
 from tests.support.app import App
 from tests.support.essay_replies import script_essay
@@ -15,7 +15,11 @@ from tests.support.model_server import ModelServer
 from tests.support.people import Workspace, unhurried
 from tests.support.postgres import needs_postgres, postgres_server
 from tests.support.processes import OURS
+from tests.support.readings import library, stocked, tavily, web
 from tests.support.records import lay_records
+from tests.support.tls import make_certificate
+
+__all__ = ["library", "stocked", "tavily", "web"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -45,13 +49,13 @@ def model_server():
 
 
 @pytest.fixture
-def asker(model_server, db):
-    return Asker(model_server.model(), db, owner="U1")
+def session(model_server, db):
+    return ModelSession(model_server.model(), db, owner="U1")
 
 
 @pytest.fixture
 def no_model(db):
-    return Asker(None, db, owner="U1")
+    return ModelSession(None, db, owner="U1")
 
 
 @pytest.fixture
@@ -113,3 +117,9 @@ def new_url(request, tmp_path_factory):
         return Settings(_env_file=None, data_dir=tmp_path_factory.mktemp("data"), database_url=shared).url_of("records")
 
     return new_url
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    slack = ("slack.com", "*.slack.com", "slack-gov.com", "*.slack-gov.com", "slack-files.com", "*.slack-edge.com")
+    return make_certificate(tmp_path_factory.mktemp("tls"), *slack, "notslack.com")

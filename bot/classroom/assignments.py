@@ -3,11 +3,11 @@
 import time
 from collections.abc import Sequence
 
+from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.criteria import succession
-from bot.classroom.terms import rubric_of, terms_of
-from graphs.essay.examples import calibration_for
-from graphs.essay.outlook import Outlook, outlook
-from graphs.essay.rubric import Rubric
+from graphs.marking.examples import calibration_for
+from graphs.marking.outlook import Outlook, outlook
+from graphs.rubrics import Rubric
 from storage.errors import Refused
 from storage.library import Library
 from storage.records import Database
@@ -44,9 +44,13 @@ def copy(
     db: Database, library: Library, source: Assignment, new: Assignment, course: Course, channels: Sequence[str]
 ) -> Assignment:
     """Give `new` the question, rubric, settings and readings. The date, assistant and students' work stay behind."""
-    terms, shelf = terms_of(source), library.of(course.id, assignment_id=new.id)
+    terms, shelf = settings_of(source), library.of(course.id, assignment_id=new.id)
     readings = [reading.id for reading in map(shelf.copy_of, terms.readings) if reading]
     left_behind = {"channels": list(channels), "readings": readings, "due": None, "assistant": None}
-    new.terms, new.rubric, new.course_id = terms.model_copy(update=left_behind).model_dump(), source.rubric, course.id
+    new.settings, new.rubric, new.course_id = (
+        terms.model_copy(update=left_behind).model_dump(),
+        source.rubric,
+        course.id,
+    )
     db.add(new)
     return db.get(Assignment, new.id)

@@ -3,14 +3,14 @@
 import time
 from dataclasses import dataclass
 
+from bot.classroom.assignment_settings import rubric_of, settings_of
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.marks import GivenMark, under
-from bot.classroom.standing import Standing
-from bot.classroom.terms import rubric_of, terms_of
-from graphs.essay.examples import calibration_for
-from graphs.essay.marking.evidence import FEWEST
 from graphs.essay.marks import spanning
-from graphs.essay.review import Review
+from graphs.marking.evidence import FEWEST
+from graphs.marking.examples import calibration_for
+from graphs.review import Review
 from storage.records import Database, digest
 from storage.records.classwork import AssignmentState
 from storage.records.messages import DAY
@@ -51,51 +51,51 @@ def ask_of(db: Database, book: Gradebook) -> Ask | None:
     calibration, unmarked = calibration_for(db, rubric_of(book.assignment), book.assignment.id), _unmarked(book)
     if wanted := calibration.wanted:
         ready = wanted <= FEWEST and len(unmarked) > wanted and _enough_is_in(book)
-        return Ask(wanted, partly=all(standing.share is None for standing in unmarked)) if ready else None
-    last = max((_marked_at(standing) for standing in _marked(book)), default=0)
+        return Ask(wanted, partly=all(draft_grade.share is None for draft_grade in unmarked)) if ready else None
+    last = max((_marked_at(draft_grade) for draft_grade in _marked(book)), default=0)
     unchecked = [s for s in unmarked if s.draft.created > last or time.time() - last > _CHECK_AFTER]
     return Ask(1, check=True) if calibration.calibrated and len(unchecked) >= _ENOUGH else None
 
 
 def chosen(db: Database, book: Gradebook, ask: Ask) -> list[str]:
     """The drafts to mark: one by chance for a check, or else what it takes to span the class with those marked."""
-    shuffled = sorted(_unmarked(book), key=lambda standing: digest(standing.draft.id))[:_MOST_RANKED]
-    carded = {case.run_id for case in cases_on(db, *(standing.draft.id for standing in shuffled))}
-    pool = [standing for standing in shuffled if standing.draft.run_id not in carded]  # a card shows the marks
+    shuffled = sorted(_unmarked(book), key=lambda draft_grade: digest(draft_grade.draft.id))[:_MOST_RANKED]
+    carded = {case.run_id for case in cases_on(db, *(draft_grade.draft.id for draft_grade in shuffled))}
+    pool = [draft_grade for draft_grade in shuffled if draft_grade.draft.run_id not in carded]  # a card shows the marks
     if ask.check:
-        return [standing.draft.id for standing in pool[:1]]
+        return [draft_grade.draft.id for draft_grade in pool[:1]]
     done = _marked(book)
     reviews = {s.draft.id: Review.model_validate(db.get(Run, s.draft.run_id).result) for s in (*pool, *done)}
-    return spanning(reviews, ask.count + len(done), [standing.draft.id for standing in done])
+    return spanning(reviews, ask.count + len(done), [draft_grade.draft.id for draft_grade in done])
 
 
-def last_round(book: Gradebook) -> list[Standing]:
+def last_round(book: Gradebook) -> list[DraftGrade]:
     """The latest check, or else the essays that set the scale. Oldest first."""
     marked = sorted(_marked(book), key=_marked_at)
     return marked[-1:] if marked and marked[-1].on_scale else [s for s in marked if not s.on_scale][-FEWEST:]
 
 
-def compared(standing: Standing) -> Compared:
-    assert standing.rubric and standing.provisional
-    both = zip(standing.marks_to_approve, under(standing.rubric, standing.provisional.marks), strict=True)
+def compared(draft_grade: DraftGrade) -> Compared:
+    assert draft_grade.rubric and draft_grade.provisional
+    both = zip(draft_grade.marks_to_approve, under(draft_grade.rubric, draft_grade.provisional.marks), strict=True)
     pairs = [(theirs, ours) for theirs, ours in both if ours.score is not None]
-    return Compared(standing.draft.owner, pairs, standing.out_of / standing.rubric.max)
+    return Compared(draft_grade.draft.owner, pairs, draft_grade.out_of / draft_grade.rubric.max)
 
 
-def _unmarked(book: Gradebook) -> list[Standing]:
+def _unmarked(book: Gradebook) -> list[DraftGrade]:
     """With marks of the bot's to compare."""
     return [s for s in book.unapproved if s.summary.subtotal_max and s.provisional and not s.provisional.gist.failed]
 
 
-def _marked(book: Gradebook) -> list[Standing]:
+def _marked(book: Gradebook) -> list[DraftGrade]:
     return [s for drafts in book.drafts.values() for s in drafts if s.reviewed and _marked_at(s)]
 
 
-def _marked_at(standing: Standing) -> float:
-    return next((grade.created for grade in standing.draft.grades if grade.blind), 0)
+def _marked_at(draft_grade: DraftGrade) -> float:
+    return next((grade.created for grade in draft_grade.draft.grades if grade.blind), 0)
 
 
 def _enough_is_in(book: Gradebook) -> bool:
-    assignment, reviewed = book.assignment, sum(standing.reviewed for standing in book.counting.values())
-    over = assignment.state == AssignmentState.CLOSED or terms_of(assignment).is_late(time.time())
+    assignment, reviewed = book.assignment, sum(draft_grade.reviewed for draft_grade in book.counting.values())
+    over = assignment.state == AssignmentState.CLOSED or settings_of(assignment).is_late(time.time())
     return over or bool(_marked(book)) or reviewed >= _ENOUGH or reviewed >= 3 * len(book.missing)

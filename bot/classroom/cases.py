@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.classroom.standing import Standing, in_the_running
+from bot.classroom.draft_grade import DraftGrade, in_the_running
 from bot.classroom.work import StudentWork
 from storage.records import Database, digest
 from storage.records.classwork import Draft
@@ -16,7 +16,7 @@ _DECLINED = "The model, or its content filter, would not handle this text. Pleas
 
 
 def cases_in(db: Database, work: StudentWork) -> list[Case]:
-    return cases_on(db, *(standing.draft.id for standing in work.drafts))
+    return cases_on(db, *(draft_grade.draft.id for draft_grade in work.drafts))
 
 
 def open_on(db: Database, draft_id: str) -> list[Case]:
@@ -30,9 +30,9 @@ def raised_by(db: Database, work: StudentWork, run: Run) -> list[Case]:
 
 
 def _about_the_grade(db: Database, work: StudentWork, run: Run) -> list[Case]:
-    standing, counting = work[run.draft_id], work.counting
-    if counting and counting.chosen and counting.draft.created < standing.draft.created and run.id == run.draft_id:
-        if are_the_same_essay(db, counting.draft, standing.draft):  # as when it is also brought in from an LMS
+    draft_grade, counting = work[run.draft_id], work.counting
+    if counting and counting.chosen and counting.draft.created < draft_grade.draft.created and run.id == run.draft_id:
+        if are_the_same_essay(db, counting.draft, draft_grade.draft):  # as when it is also brought in from an LMS
             return []
         stands = f"Draft {counting.draft.number} still counts"
         reason = f"{stands}, with its approved grade." if counting.approved_by else f"{stands}, as a teacher chose."
@@ -55,18 +55,18 @@ def failed_for_good(db: Database, work: StudentWork, run: Run) -> list[Case]:
 
 def is_moot(work: StudentWork, case: Case, run: Run) -> bool:
     """Whether what the case is about has gone. A question, a suspicion and a refusal wait for their own answers."""
-    standing = work[run.draft_id]
-    superseded = standing.draft.withdrawn or any(
-        later.reviewed and later.draft.created > standing.draft.created for later in work.drafts
+    draft_grade = work[run.draft_id]
+    superseded = draft_grade.draft.withdrawn or any(
+        later.reviewed and later.draft.created > draft_grade.draft.created for later in work.drafts
     )
     match case.kind:
         case CaseKind.QUALITY:
-            could_count = not standing.draft.withdrawn and standing in in_the_running(work.drafts)
-            return (superseded and not could_count) or standing.draft.run_id != run.id
+            could_count = not draft_grade.draft.withdrawn and draft_grade in in_the_running(work.drafts)
+            return (superseded and not could_count) or draft_grade.draft.run_id != run.id
         case CaseKind.DRAFTS:
-            return not _fails_for_good(work, standing)
+            return not _fails_for_good(work, draft_grade)
         case CaseKind.NEWER:
-            return superseded or work.counting is standing
+            return superseded or work.counting is draft_grade
     return False
 
 
@@ -80,20 +80,20 @@ def stamp(work: StudentWork, cases: Sequence[Case]) -> str:
     drafts = [
         (s.draft.id, s.draft.run_id, s.draft.withdrawn, s.teachers_grade and s.teachers_grade.id) for s in work.drafts
     ]
-    rubric = work.assignment and (work.assignment.rubric, work.terms.total)
+    rubric = work.assignment and (work.assignment.rubric, work.settings.total)
     return digest(repr((drafts, rubric, work.work, [(case.id, case.state) for case in cases])))[:12]
 
 
-def review_case(work: StudentWork, standing: Standing, cases: Sequence[Case]) -> Case:
+def review_case(work: StudentWork, draft_grade: DraftGrade, cases: Sequence[Case]) -> Case:
     """The case that a decision on this draft's review closes: the open one, or else one that is not stored yet.
 
     Two teachers who see the same thing get the same id, and so share one decision. A later look gets another.
     """
-    draft = standing.draft
+    draft = draft_grade.draft
     for case in cases:
         if case.state == CaseState.OPEN and case.run_id == draft.run_id and case.kind not in BESIDE_THE_REVIEW:
             return case
-    seen = digest(stamp(work, cases), standing.grade.id if standing.grade else "")[:12]
+    seen = digest(stamp(work, cases), draft_grade.grade.id if draft_grade.grade else "")[:12]
     return Case(id=f"{draft.run_id}/desk{seen}", owner=draft.owner, run_id=draft.run_id, kind=CaseKind.DESK)
 
 
@@ -101,8 +101,8 @@ def _case(run: Run, kind: CaseKind, reason: str) -> Case:
     return Case(id=f"{run.id}/{kind}", owner=run.owner, run_id=run.id, kind=kind, reason=reason)
 
 
-def _fails_for_good(work: StudentWork, standing: Standing) -> bool:
+def _fails_for_good(work: StudentWork, draft_grade: DraftGrade) -> bool:
     """Only a known failure: an estimate decides nothing."""
-    last = work.out_of_drafts and work.live[-1] is standing
-    settled = standing.excused or standing.approved_by or (work.counting and work.counting.approved_by)
-    return last and standing.passes is False and not settled
+    last = work.out_of_drafts and work.live[-1] is draft_grade
+    settled = draft_grade.excused or draft_grade.approved_by or (work.counting and work.counting.approved_by)
+    return last and draft_grade.passes is False and not settled

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import delete, or_, select
 
+from bot.classroom.assignment_settings import settings_of
 from bot.classroom.assignments import set_state
-from bot.classroom.terms import terms_of
 from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, AssignmentState, assignments, plain_title
@@ -67,18 +67,18 @@ class Courses:
     def taught_by(self, user: str) -> list[Assignment]:
         """Newest first. An assignment can have an assistant of its own."""
         roles = self.roles(user)
-        return [a for a in assignments(self._db) if a.course_id in roles or terms_of(a).assistant == user]
+        return [a for a in assignments(self._db) if a.course_id in roles or settings_of(a).assistant == user]
 
     def channels(self, course: Course) -> list[str]:
         """Their members are its students."""
         announced = (a for a in assignments(self._db, course_id=course.id) if a.state != AssignmentState.UNANNOUNCED)
-        used = (channel for assignment in announced for channel in terms_of(assignment).channels)
+        used = (channel for assignment in announced for channel in settings_of(assignment).channels)
         return list(dict.fromkeys([*course.channels, *course.sections, *used]))
 
     def relied_on(self, course: Course) -> list[str]:
         """The channels that it cannot do without today."""
         running = assignments(self._db, course_id=course.id, state=AssignmentState.OPEN)
-        used = (channel for assignment in running for channel in terms_of(assignment).channels)
+        used = (channel for assignment in running for channel in settings_of(assignment).channels)
         return list(dict.fromkeys(filter(None, [*course.channels, *course.sections, *used, course.cases_channel])))
 
     def relying_on(self, channel: str) -> list[Course]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from graphs.essay.rubric import Criterion, Rubric
+from graphs.rubrics import Criterion, Rubric
 from storage.library.keywords import stems
 
 

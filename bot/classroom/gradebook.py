@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlalchemy import select
 
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.courses import sections_of
 from bot.classroom.criteria import succession
-from bot.classroom.standing import Standing, counted, drafts_used, in_the_running
-from bot.classroom.terms import Terms, rubric_of, terms_of
-from graphs.essay.rubric import Rubric
+from bot.classroom.draft_grade import DraftGrade, counted, drafts_used, in_the_running
+from graphs.rubrics import Rubric
 from storage.records import Database
 from storage.records.classwork import Assignment, Work, drafts_of
 from storage.records.messages import Person
@@ -26,31 +26,31 @@ Cell = str | float | int | None
 @dataclass(frozen=True)
 class Gradebook:
     assignment: Assignment
-    drafts: dict[str, list[Standing]]  # by student
+    drafts: dict[str, list[DraftGrade]]  # by student
     under_question: frozenset[str]  # the drafts that have an open case
     excused: frozenset[str] = frozenset()
     only: frozenset[str] | None = None  # the students of one section
 
     @classmethod
     def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
-        terms, rubric = terms_of(assignment), rubric_of(assignment)
+        settings, rubric = settings_of(assignment), rubric_of(assignment)
         only = (
             frozenset(s for s, c in sections_of(db, assignment.course_id).items() if c == section) if section else None
         )
         works = {work.owner: work for work in db.all(select(Work).filter_by(assignment_id=assignment.id))}
-        drafts: dict[str, list[Standing]] = {}
+        drafts: dict[str, list[DraftGrade]] = {}
         for draft in drafts_of(db, assignment_id=assignment.id):
             if only is None or draft.owner in only:
-                drafts.setdefault(draft.owner, []).append(Standing(draft, terms, rubric, works.get(draft.owner)))
+                drafts.setdefault(draft.owner, []).append(DraftGrade(draft, settings, rubric, works.get(draft.owner)))
         questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
         excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
         return cls(assignment, drafts, frozenset(questioned), excused, only)
 
     @cached_property
-    def counting(self) -> dict[str, Standing]:
+    def counting(self) -> dict[str, DraftGrade]:
         """Of each student who has handed in, and is not excused."""
         every = ((student, counted(drafts)) for student, drafts in self.drafts.items() if student not in self.excused)
-        return {student: standing for student, standing in every if not standing.draft.withdrawn}
+        return {student: draft_grade for student, draft_grade in every if not draft_grade.draft.withdrawn}
 
     @property
     def missing(self) -> list[str]:
@@ -59,42 +59,42 @@ class Gradebook:
         return [student for student in due if student not in self.counting]
 
     @cached_property
-    def to_mark(self) -> list[Standing]:
+    def to_mark(self) -> list[DraftGrade]:
         """What counts, and still wants a teacher's mark on some criterion. The flagged come first."""
         reviewed = (s for s in self.counting.values() if s.reviewed)
         wanting = (s for s in reviewed if not s.approved_by or s.by_an_older_rubric or s.share is None)
         return sorted(wanting, key=lambda s: not s.summary.flagged)
 
     @cached_property
-    def unapproved(self) -> list[Standing]:
+    def unapproved(self) -> list[DraftGrade]:
         """The marks that count, that no teacher has looked at, and that no case is about."""
         return [s for s in self.to_mark if not s.approved_by and s.draft.id not in self.under_question]
 
     @property
-    def held(self) -> list[Standing]:
-        return [standing for standing in self.unapproved if standing.held]
+    def held(self) -> list[DraftGrade]:
+        return [draft_grade for draft_grade in self.unapproved if draft_grade.held]
 
     @property
-    def releasable(self) -> list[Standing]:
-        return [standing for standing in self.held if standing.share is not None]
+    def releasable(self) -> list[DraftGrade]:
+        return [draft_grade for draft_grade in self.held if draft_grade.share is not None]
 
     @property
-    def out_of_date(self) -> list[Standing]:
+    def out_of_date(self) -> list[DraftGrade]:
         """Work that counts, or could, and was marked by an older version of the rubric."""
         version = rubric_of(self.assignment).version
-        running = (standing for student in self.counting for standing in in_the_running(self.drafts[student]))
+        running = (draft_grade for student in self.counting for draft_grade in in_the_running(self.drafts[student]))
         return [s for s in running if s.provisional and s.provisional.gist.rubric_version != version]
 
-    def changed_since(self, earlier: Terms) -> list[Standing]:
+    def changed_since(self, earlier: AssignmentSettings) -> list[DraftGrade]:
         """What counts, and shows its student other marks than they had on those terms."""
-        return [now for now, _ in self._differing(terms=earlier) if now.shows_marks]
+        return [now for now, _ in self._differing(settings=earlier) if now.shows_marks]
 
-    def changed_by(self, rubric: Rubric) -> list[Standing]:
+    def changed_by(self, rubric: Rubric) -> list[DraftGrade]:
         """What would count under that rubric, and show its student other marks."""
         followed = succession(rubric_of(self.assignment), rubric).rubric
         return [then for _, then in self._differing(rubric=followed) if then.shows_marks]
 
-    def _differing(self, **otherwise: Any) -> Iterator[tuple[Standing, Standing]]:
+    def _differing(self, **otherwise: Any) -> Iterator[tuple[DraftGrade, DraftGrade]]:
         for student, now in self.counting.items():
             other = counted([replace(draft, **otherwise) for draft in self.drafts[student]])
             if other.as_seen != now.as_seen:
@@ -110,7 +110,7 @@ class Gradebook:
     @property
     def faults(self) -> Counter[str]:
         """How many students have each fault."""
-        return Counter(topic for standing in self.counting.values() for topic in standing.summary.faults)
+        return Counter(topic for draft_grade in self.counting.values() for topic in draft_grade.summary.faults)
 
     def rows(self, db: Database) -> list[list[Cell]]:
         """The exported sheet. A total is left empty unless every criterion has a mark."""
@@ -118,27 +118,31 @@ class Gradebook:
         names = {person.id: person.name for person in people.values()}
         current = [criterion.name for criterion in rubric_of(self.assignment).criteria]
         criteria = list(dict.fromkeys([*current, *(name for s in self.counting.values() for name in s.summary.scores)]))
-        penalised = bool(terms_of(self.assignment).late_penalty)
+        penalised = bool(settings_of(self.assignment).late_penalty)
         rows: list[list[Cell]] = [
             ["Name", "Email", *criteria, "Total", "Out of", "Drafts", "Late", "Status", "Comment"]
         ]
         rows[0] += ["Late penalty", "After penalty"] * penalised
         for student in sorted(self.students, key=lambda s: (names.get(s) or s).casefold()):
-            standing = self.counting.get(student)
+            draft_grade = self.counting.get(student)
             marks: list[Cell] = [None] * (len(criteria) + 2)
-            if standing and standing.reviewed:
-                marks = [*map(standing.summary.scores.get, criteria), standing.summary.total, standing.summary.max]
-            whole = standing and standing.share is not None
-            penalty = [standing.penalty, standing.final] if standing and whole else [None, None]
+            if draft_grade and draft_grade.reviewed:
+                marks = [
+                    *map(draft_grade.summary.scores.get, criteria),
+                    draft_grade.summary.total,
+                    draft_grade.summary.max,
+                ]
+            whole = draft_grade and draft_grade.share is not None
+            penalty = [draft_grade.penalty, draft_grade.final] if draft_grade and whole else [None, None]
             rows.append(
                 [
                     names.get(student, student),
                     people[student].email if student in people else "",
                     *marks,
                     drafts_used([each.draft for each in self.drafts.get(student, [])]),
-                    ("yes" if standing.late else "no") if standing else "",
+                    ("yes" if draft_grade.late else "no") if draft_grade else "",
                     self.status(student, names),
-                    standing.comment if standing else "",
+                    draft_grade.comment if draft_grade else "",
                     *penalty * penalised,
                 ]
             )
@@ -151,14 +155,14 @@ class Gradebook:
     def status(self, student: str, names: dict[str, str]) -> str:
         if student in self.excused:
             return "Excused"
-        if (standing := self.counting.get(student)) is None:
+        if (draft_grade := self.counting.get(student)) is None:
             return "Review withdrawn" if student in self.drafts else "Not handed in"
-        if not standing.reviewed:
+        if not draft_grade.reviewed:
             return "Being reviewed"
-        if standing.summary.total is None:
+        if draft_grade.summary.total is None:
             return "Incomplete: a criterion has no mark"
-        if standing.draft.id in self.under_question:
+        if draft_grade.draft.id in self.under_question:
             return "Provisional: waiting for a teacher"
-        if teacher := standing.approved_by:
+        if teacher := draft_grade.approved_by:
             return f"Approved by {names.get(teacher, teacher)}"
-        return "Provisional: estimated" if standing.summary.estimated else "Provisional"
+        return "Provisional: estimated" if draft_grade.summary.estimated else "Provisional"

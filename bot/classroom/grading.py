@@ -6,16 +6,16 @@ from pydantic import BaseModel
 from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
 
+from bot.classroom.draft_grade import DraftGrade, Summary
 from bot.classroom.marks import as_given
-from bot.classroom.standing import Standing, Summary
 from bot.classroom.work import StudentWork
-from graphs.essay.examples import learn
-from graphs.essay.marking import Origin as HowSet
 from graphs.essay.marks import recalibrated
-from graphs.essay.review import Review
-from graphs.essay.rubric.builtin import DEFAULT
-from graphs.essay.stored_examples import standard_of
 from graphs.gate import Decision
+from graphs.marking import Origin as HowSet
+from graphs.marking.examples import learn
+from graphs.marking.stored_examples import standard_of
+from graphs.review import Review
+from graphs.rubrics.builtin import DEFAULT
 from storage.records import Database, Row
 from storage.records.classwork import Draft, MarkedEssay, Work
 from storage.records.grades import TEACHERS, Adjusting, Adjustment, Gist, GivenMark, Grade, Margin, Origin
@@ -65,26 +65,28 @@ def spare(db: Database, work: StudentWork, draft_id: str) -> None:
 
 def record(db: Database, work: StudentWork, run: Run) -> bool:
     """The bot's grade from a run. Says no, and changes nothing, if that would leave the draft worse marked."""
-    standing, review = work[run.draft_id], Review.model_validate(run.result)
-    before, marks = standing.provisional, as_given(review)
-    first_of_its_run = all(grade.run_id != run.id for grade in standing.draft.grades)
+    draft_grade, review = work[run.draft_id], Review.model_validate(run.result)
+    before, marks = draft_grade.provisional, as_given(review)
+    first_of_its_run = all(grade.run_id != run.id for grade in draft_grade.draft.grades)
     if before and first_of_its_run and (_loses_marks(before, marks) or review.can_retry > before.gist.failed):
         return False
     _hold_fast(db, work)
-    _write(db, _bots_grade(standing, f"{run.id}:{run.loop}:{run.state}", run, review), standing.draft, run_id=run.id)
+    _write(
+        db, _bots_grade(draft_grade, f"{run.id}:{run.loop}:{run.state}", run, review), draft_grade.draft, run_id=run.id
+    )
     return True
 
 
-def recalibrate(db: Database, standing: Standing, cause: str) -> bool:
+def recalibrate(db: Database, draft_grade: DraftGrade, cause: str) -> bool:
     """Move a provisional grade, and its review's marks, to the teacher's scale. Says whether `cause` has."""
-    draft, grade_id = standing.draft, f"{cause}:{standing.draft.id}"
-    if standing.approved_by or not standing.reviewed or any(grade.id == grade_id for grade in draft.grades):
-        return not standing.approved_by and any(grade.id == grade_id for grade in draft.grades)
+    draft, grade_id = draft_grade.draft, f"{cause}:{draft_grade.draft.id}"
+    if draft_grade.approved_by or not draft_grade.reviewed or any(grade.id == grade_id for grade in draft.grades):
+        return not draft_grade.approved_by and any(grade.id == grade_id for grade in draft.grades)
     run = db.get(Run, draft.run_id)
     before = Review.model_validate(run.result)
     review = recalibrated(db, before, run.document_id, draft.assignment_id)
     slight = len(review.marked) == len(before.marked) and abs(review.subtotal - before.subtotal) < _SLIGHT * review.max
-    if not review.on_scale or (standing.on_scale and slight):
+    if not review.on_scale or (draft_grade.on_scale and slight):
         return False
     result = run.result | review.model_dump(mode="json", include={"marks", "measures"})
     with db.write() as session:  # a run that has moved on meanwhile makes its own grade
@@ -93,33 +95,33 @@ def recalibrate(db: Database, standing: Standing, cause: str) -> bool:
             update(Run).filter_by(id=run.id, state=run.state, loop=run.loop).values(result=result).returning(Run.id),
         )
         if moved := all(session.scalar(statement) for statement in unchanged):
-            session.add(_bots_grade(standing, grade_id, run, review))
+            session.add(_bots_grade(draft_grade, grade_id, run, review))
     return moved
 
 
 def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: str) -> bool:
     """The marks become the teacher's, and an example to learn from. Says no if an assignment's are incomplete."""
-    standing, edited = work[run.draft_id], marking.action == "edit"
-    marks = [_teachers(mark, marking.marks) for mark in standing.marks_to_approve]
+    draft_grade, edited = work[run.draft_id], marking.action == "edit"
+    marks = [_teachers(mark, marking.marks) for mark in draft_grade.marks_to_approve]
     if work.assignment and any(mark.score is None for mark in marks):
         return False
-    grade = _teachers_grade(standing, cause, Origin.EDITED if edited else Origin.APPROVED, marking.by, marks)
+    grade = _teachers_grade(draft_grade, cause, Origin.EDITED if edited else Origin.APPROVED, marking.by, marks)
     grade.comment, grade.margin = marking.note if edited else grade.comment, marking.margin or grade.margin
     grade.blind = marking.blind
     if marking.counts and work.instead_of(run.draft_id):
         adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
-    _write(db, grade, work.work, **({"chosen": run.draft_id} if work.counting is standing else {}))
-    review = standing.review(run, marks)
+    _write(db, grade, work.work, **({"chosen": run.draft_id} if work.counting is draft_grade else {}))
+    review = draft_grade.review(run, marks)
     learn(
         db,
-        example_id=standing.draft.id,
-        owner=standing.draft.owner,
+        example_id=draft_grade.draft.id,
+        owner=draft_grade.draft.owner,
         teacher=marking.by,
-        assignment_id=standard_of(standing.draft.assignment_id, work.work.course_id),
+        assignment_id=standard_of(draft_grade.draft.assignment_id, work.work.course_id),
         rubric=review.rubric or DEFAULT,
-        document_id=standing.draft.document_id,
+        document_id=draft_grade.draft.document_id,
         marks={mark.name: mark.score for mark in marks if mark.score is not None},
-        origin="unseen" if marking.blind else _how_set(standing, marks),
+        origin="unseen" if marking.blind else _how_set(draft_grade, marks),
         marker=review.marker,
         model_marks={mark.name: mark.model_score for mark in review.marks if mark.model_score is not None},
     )
@@ -128,10 +130,12 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
 
 def release(db: Database, work: StudentWork, draft_id: str, by: str, cause: str) -> bool:
     """Approve a held grade as it is. It is no example, since nobody looked at it."""
-    standing, grade_id = work[draft_id], f"{cause}:{draft_id}"
-    if standing.approved_by or standing.share is None or work.counting is not standing:
-        return any(grade.id == grade_id for grade in standing.draft.grades)
-    _write(db, _teachers_grade(standing, grade_id, Origin.RELEASED, by, standing.marks), work.work, chosen=draft_id)
+    draft_grade, grade_id = work[draft_id], f"{cause}:{draft_id}"
+    if draft_grade.approved_by or draft_grade.share is None or work.counting is not draft_grade:
+        return any(grade.id == grade_id for grade in draft_grade.draft.grades)
+    _write(
+        db, _teachers_grade(draft_grade, grade_id, Origin.RELEASED, by, draft_grade.marks), work.work, chosen=draft_id
+    )
     return True
 
 
@@ -159,7 +163,7 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
 
 def _hold_fast(db: Database, work: StudentWork) -> None:
     """Once a teacher's grade counts, however it came to, only a teacher moves the count to another draft."""
-    if any(standing.approved_by for standing in work.drafts):
+    if any(draft_grade.approved_by for draft_grade in work.drafts):
         counting = work.counting
         if counting and counting.approved_by and not counting.chosen:
             db.change(work.work, chosen=counting.draft.id)
@@ -177,8 +181,8 @@ def _write(db: Database, new: Row, row: Row, **values: object) -> None:
         return
 
 
-def _bots_grade(standing: Standing, grade_id: str, run: Run, review: Review) -> Grade:
-    before, summary = standing.provisional, Summary.of(review, waiting=run.state == RunState.PAUSED)
+def _bots_grade(draft_grade: DraftGrade, grade_id: str, run: Run, review: Review) -> Grade:
+    before, summary = draft_grade.provisional, Summary.of(review, waiting=run.state == RunState.PAUSED)
     # Only a grade from 0.1.0 can hold a teacher's marks or comment without their approval.
     teachers = {mark.criterion: mark for mark in (before.marks if before else []) if mark.source == "teacher"}
     return Grade(
@@ -194,8 +198,8 @@ def _bots_grade(standing: Standing, grade_id: str, run: Run, review: Review) -> 
     )
 
 
-def _teachers_grade(standing: Standing, grade_id: str, origin: Origin, by: str, marks: list[GivenMark]) -> Grade:
-    draft = standing.draft
+def _teachers_grade(draft_grade: DraftGrade, grade_id: str, origin: Origin, by: str, marks: list[GivenMark]) -> Grade:
+    draft = draft_grade.draft
     return Grade(
         id=grade_id,
         owner=draft.owner,
@@ -203,10 +207,10 @@ def _teachers_grade(standing: Standing, grade_id: str, origin: Origin, by: str, 
         run_id=draft.run_id,
         origin=origin,
         marks=marks,
-        out_of=standing.out_of,
+        out_of=draft_grade.out_of,
         by=by,
-        comment=standing.comment,
-        margin=standing.margin,
+        comment=draft_grade.comment,
+        margin=draft_grade.margin,
     )
 
 
@@ -228,7 +232,7 @@ def _origin(review: Review) -> Origin:
     return Origin.MODEL if judged else Origin.MEASURED
 
 
-def _how_set(standing: Standing, marks: Sequence[GivenMark]) -> HowSet:
+def _how_set(draft_grade: DraftGrade, marks: Sequence[GivenMark]) -> HowSet:
     """Blind marks stay blind until one is changed. The bot's own, let stand, say nothing of how the teacher marks."""
 
     def same(grade: Grade) -> list[bool]:
@@ -236,7 +240,7 @@ def _how_set(standing: Standing, marks: Sequence[GivenMark]) -> HowSet:
         known = (m for m in marks if m.criterion in shares and m.score is not None and m.max)
         return [abs((m.score or 0) / m.max - shares[m.criterion]) < 1e-3 for m in known]
 
-    if any(all(same(grade)) for grade in standing.draft.grades if grade.blind):
+    if any(all(same(grade)) for grade in draft_grade.draft.grades if grade.blind):
         return "unseen"
-    unchanged = same(standing.provisional) if standing.provisional else []
+    unchanged = same(draft_grade.provisional) if draft_grade.provisional else []
     return "approved" if sum(unchanged) == sum(bool(m.score is not None and m.max) for m in marks) else "seen"

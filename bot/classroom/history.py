@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from bot.classroom.standing import Standing
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork
-from graphs.essay.review import Mark, Review
+from graphs.review import Mark, Review
 from storage.records import Database
 from storage.records.grades import TEACHERS, Adjusting, Adjustment, Grade, Origin
 
@@ -38,22 +38,24 @@ class Entry:
 
 def history_of(db: Database, work: StudentWork) -> list[Entry]:
     """Oldest first, with the marks as they were given."""
-    entries = [entry for standing in work.drafts for entry in _graded(standing)]
-    numbers = {standing.draft.id: standing.draft.number for standing in work.drafts}
+    entries = [entry for draft_grade in work.drafts for entry in _graded(draft_grade)]
+    numbers = {draft_grade.draft.id: draft_grade.draft.number for draft_grade in work.drafts}
     for row in db.all(select(Adjustment).filter_by(work_id=work.work.id)):
         taken_away = row.kind == Adjusting.EXTEND and row.due is None
         what = "took the extension away" if taken_away else _ADJUSTED[row.kind]
-        due = work.terms.moment(row.due) if row.due else ""
+        due = work.settings.moment(row.due) if row.due else ""
         entries.append(Entry(row.created, row.by, what.format(due=due, draft=numbers.get(row.draft_id))))
     return sorted(entries, key=lambda entry: entry.at)
 
 
-def _graded(standing: Standing) -> Iterator[Entry]:
+def _graded(draft_grade: DraftGrade) -> Iterator[Entry]:
     stood: Grade | None = None
-    for grade in standing.draft.grades:
+    for grade in draft_grade.draft.grades:
         changes = ", ".join(_changes(stood, grade)) if stood else ""
         if grade.origin in TEACHERS or stood is None or changes:
-            what = f"{_GRADED[grade.origin]}{', blind,' * grade.blind} draft {standing.draft.number}: {_total(grade)}"
+            what = (
+                f"{_GRADED[grade.origin]}{', blind,' * grade.blind} draft {draft_grade.draft.number}: {_total(grade)}"
+            )
             overruled = stood is not None and stood.origin in TEACHERS and grade.origin not in TEACHERS
             after = " (the teacher's grade stands)" if overruled else f" ({changes})" * bool(changes)
             yield Entry(grade.created, grade.by, what + after)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from graphs.essay.review import Comment, Mark, Review
-from graphs.essay.rubric import Rubric
+from graphs.review import Comment, Mark, Review
+from graphs.rubrics import Rubric
 from storage.records.grades import GivenMark, Margin, OwnComment
 
 __all__ = ["GivenMark", "Margin", "OwnComment", "as_given", "comment_key", "laid_over", "under"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from bot.classroom.terms import rubric_of, terms_of
-from graphs.essay.examples import calibration_for, learn
-from graphs.essay.marked_sheet import Marked, read_marked
+from bot.classroom.assignment_settings import rubric_of, settings_of
+from graphs.marking.examples import calibration_for, learn
+from graphs.marking.marked_sheet import Marked, read_marked
 from storage.records import Database, digest
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment
 from storage.records.files import save_document
@@ -24,7 +24,7 @@ def import_marks(
     An essay imported again replaces itself.
     """
     rubric = rubric_of(assignment)
-    out_of = terms_of(assignment).total or rubric.max
+    out_of = settings_of(assignment).total or rubric.max
     notes: list[str] = []
     essays = read_marked(name, data, rubric, out_of, open_file, notes.append)
     owner = OF_AN_ASSIGNMENT + assignment.id
@@ -48,7 +48,7 @@ def import_marks(
 
 def agreement(db: Database, assignment: Assignment) -> str:
     """Every figure in it is out of the assignment's total."""
-    rubric, total = rubric_of(assignment), terms_of(assignment).total
+    rubric, total = rubric_of(assignment), settings_of(assignment).total
     calibration = calibration_for(db, rubric, assignment.id)
     expected = [calibration.expectation(total)] if calibration.calibrated else []
     return " ".join([calibration.agreement(total), *expected])

@@ -1,20 +1,20 @@
 """Moving a class's provisional grades to the teacher's scale. No model is asked."""
 
 from bot.classroom import grading
+from bot.classroom.assignment_settings import rubric_of
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.standing import Standing
-from bot.classroom.terms import rubric_of
-from graphs.essay.examples import calibration_for
+from graphs.marking.examples import calibration_for
 from storage.records import Database
 from storage.records.classwork import Assignment, AssignmentState, assignments
 
 
-def move_grades(db: Database, assignment: Assignment, cause: str) -> list[Standing]:
+def move_grades(db: Database, assignment: Assignment, cause: str) -> list[DraftGrade]:
     """Every draft's, so that one student's compare. Returns those that `cause` has moved, as they were read."""
     if not calibration_for(db, rubric_of(assignment), assignment.id).calibrated:
         return []
-    drafts = (standing for own in Gradebook.of(db, assignment).drafts.values() for standing in own)
-    return [standing for standing in drafts if grading.recalibrate(db, standing, cause)]
+    drafts = (draft_grade for own in Gradebook.of(db, assignment).drafts.values() for draft_grade in own)
+    return [draft_grade for draft_grade in drafts if grading.recalibrate(db, draft_grade, cause)]
 
 
 def sharing_its_scale(db: Database, assignment: Assignment) -> list[Assignment]:

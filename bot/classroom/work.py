@@ -6,8 +6,8 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from bot.classroom.standing import Standing, counted, drafts_allowed, drafts_used
-from bot.classroom.terms import Terms, rubric_of, terms_of
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.draft_grade import DraftGrade, counted, drafts_allowed, drafts_used
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
 
@@ -23,13 +23,13 @@ def work_on(assignment: Assignment, student: str) -> Work:
 class StudentWork:
     assignment: Assignment | None
     work: Work
-    drafts: Sequence[Standing]
+    drafts: Sequence[DraftGrade]
 
     @classmethod
     def of(cls, db: Database, work: Work) -> "StudentWork":
         assignment = db.get(Assignment, work.assignment_id) if work.assignment_id else None
-        terms, rubric = terms_of(assignment), rubric_of(assignment) if assignment else None
-        return cls(assignment, work, [Standing(d, terms, rubric, work) for d in drafts_of(db, work_id=work.id)])
+        settings, rubric = settings_of(assignment), rubric_of(assignment) if assignment else None
+        return cls(assignment, work, [DraftGrade(d, settings, rubric, work) for d in drafts_of(db, work_id=work.id)])
 
     @classmethod
     def holding(cls, db: Database, draft: Draft) -> "StudentWork":
@@ -40,34 +40,34 @@ class StudentWork:
         new = work_on(assignment, student)
         return cls.of(db, db.find(Work, new.id) or new)
 
-    def __getitem__(self, draft_id: str) -> Standing:
-        return next(standing for standing in self.drafts if standing.draft.id == draft_id)
+    def __getitem__(self, draft_id: str) -> DraftGrade:
+        return next(draft_grade for draft_grade in self.drafts if draft_grade.draft.id == draft_id)
 
     @cached_property
-    def terms(self) -> Terms:
+    def settings(self) -> AssignmentSettings:
         """With the student's extension."""
-        return terms_of(self.assignment).extended(self.work.extension)
+        return settings_of(self.assignment).extended(self.work.extension)
 
     @property
-    def live(self) -> list[Standing]:
-        return [standing for standing in self.drafts if not standing.draft.withdrawn]
+    def live(self) -> list[DraftGrade]:
+        return [draft_grade for draft_grade in self.drafts if not draft_grade.draft.withdrawn]
 
     @property
-    def counting(self) -> Standing | None:
+    def counting(self) -> DraftGrade | None:
         """None in practice, and when nothing stands."""
         return counted(self.drafts) if self.assignment and self.live else None
 
-    def instead_of(self, draft_id: str) -> Standing | None:
+    def instead_of(self, draft_id: str) -> DraftGrade | None:
         """The draft that counts, when it is another."""
         return self.counting if self.counting and self.counting.draft.id != draft_id else None
 
     @property
     def used(self) -> int:
-        return drafts_used([standing.draft for standing in self.drafts])
+        return drafts_used([draft_grade.draft for draft_grade in self.drafts])
 
     @property
     def allowed(self) -> int:
-        return drafts_allowed(self.work, self.terms)
+        return drafts_allowed(self.work, self.settings)
 
     @property
     def out_of_drafts(self) -> bool:
@@ -75,7 +75,7 @@ class StudentWork:
 
     def closed_at(self, moment: float) -> bool:
         """Closing shuts out neither a draft that a teacher allowed, nor one within an extension."""
-        extended = self.work.extension is not None and not self.terms.is_late(moment)
+        extended = self.work.extension is not None and not self.settings.is_late(moment)
         closed = self.assignment is not None and _is_closed_at(self.assignment, moment)
         return closed and not extended and self.used >= self.work.let_in
 

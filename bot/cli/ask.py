@@ -34,10 +34,10 @@ def ask(
 
 
 def answers_from(services: "Services", source: str, questions: Sequence[str]) -> Iterator["Answer"]:
-    from bot import workflows
+    from bot.actions import workflows
     from graphs.brief.writer import checked
     from graphs.paper.questions import Inquiry
 
     questions = [checked(question) for question in questions]  # before any is paid for
     inquiry = Inquiry(document_from(services, source)[0])
-    return (workflows.answer(services, inquiry, question, services.asker()) for question in questions)
+    return (workflows.answer(services, inquiry, question, services.session()) for question in questions)

@@ -35,7 +35,7 @@ def brief(
 
 
 def brief_on(services: "Services", question: str) -> "Brief":
-    from bot import workflows
+    from bot.actions import workflows
 
     with scratch_thread(services) as thread:
-        return workflows.brief(services, question, services.research(services.asker())).result(services.saver, thread)
+        return workflows.brief(services, question, services.research(services.session())).result(services.saver, thread)

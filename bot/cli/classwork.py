@@ -32,12 +32,12 @@ def add_assignment(
     """Add an assignment, or change the one of that name. To announce it, edit it in Slack."""
     from pydantic import ValidationError
 
+    from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
     from bot.classroom.assignments import has_marks, set_rubric
     from bot.classroom.criteria import succession
-    from bot.classroom.terms import Terms, rubric_of, terms_of
+    from bot.jobs.names import new_id
     from bot.services import TERMINAL
-    from bot.tasks import new_id
-    from graphs.essay.rubric.builtin import DEFAULT
+    from graphs.rubrics.builtin import DEFAULT
     from storage.records.classwork import Assignment, assignment_named, titled
 
     if not name.strip():
@@ -50,20 +50,20 @@ def add_assignment(
         chosen = read_rubric(services, rubric, rubric_title) if rubric else rubric_of(old) if old else DEFAULT
         given = {"question": question, "total": total, "spelling": spelling.lower()}
         try:
-            terms = Terms.model_validate(
-                terms_of(old).model_dump() | {key: value for key, value in given.items() if value}
+            settings = AssignmentSettings.model_validate(
+                settings_of(old).model_dump() | {key: value for key, value in given.items() if value}
             )
         except ValidationError as error:
             raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None
-        assignment = old or Assignment(id=new_id(name), owner=TERMINAL, name=name.strip(), terms={}, rubric={})
+        assignment = old or Assignment(id=new_id(name), owner=TERMINAL, name=name.strip(), settings={}, rubric={})
         if old is None:
             assignment.rubric, assignment.course_id = chosen.model_dump(), services.courses.named(course).id
         elif has_marks(services.db, old) and (dropped := succession(rubric_of(old), chosen).dropped):
             warn(f"Nothing in this rubric matches {', '.join(dropped)}, so those marks leave the totals.")
-        assignment.terms = terms.model_dump()
+        assignment.settings = settings.model_dump()
         services.db.put(assignment)
         set_rubric(services.db, assignment, chosen)
-    criteria, out_of = [criterion.name for criterion in chosen.criteria], terms.total or chosen.max
+    criteria, out_of = [criterion.name for criterion in chosen.criteria], settings.total or chosen.max
     if as_json:
         print_json({"name": assignment.name, "criteria": criteria, "max": out_of})
     else:
@@ -103,9 +103,9 @@ def import_marks(
     name: Name, file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False, course: InCourse = None
 ) -> None:
     """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
-    from bot import workflows
+    from bot.actions import workflows
     from bot.classroom import marks_import, scale
-    from bot.tasks import new_id
+    from bot.jobs.names import new_id
     from storage.records.classwork import assignment_named
 
     def open_essay(path: str) -> bytes:
@@ -150,9 +150,9 @@ def grades(
     column: Annotated[str, typer.Option(metavar="TITLE", help="Canvas's column, if its title is another.")] = "",
 ) -> None:
     """Export the grades of an assignment, or of a whole course."""
+    from bot.classroom.course_totals import course_rows
     from bot.classroom.gradebook import Gradebook
-    from bot.classroom.term import course_rows
-    from bot.lms._scale import off_scale
+    from bot.lms.scale_warning import off_scale
     from bot.reports.sheets import csv_bytes, xlsx_bytes
     from storage.records.classwork import assignment_named
 
@@ -186,7 +186,7 @@ def grades(
 
 def stats(as_json: AsJson = False) -> None:
     """Report the health of the quality loops."""
-    from bot.classroom.health import loop_health
+    from bot.classroom.loop_statistics import loop_health
 
     with open_services() as services:
         kinds = loop_health(services.db)

@@ -11,7 +11,7 @@ SIGNS = {"ok": "ok", "off": "off", "warning": "WARN", "failed": "FAIL"}
 
 def doctor(as_json: AsJson = False) -> None:
     """Check the settings and everything that they point to, and say how to mend each fault. Exits 1 if one failed."""
-    from bot.checkup import examine
+    from bot.doctor import examine
     from bot.settings import load_settings
 
     failures = 0

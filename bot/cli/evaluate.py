@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.console import AsJson, file_bytes, open_services, print_json, warn
-from bot.cli.review import Question, RubricFile, RubricTitle, terms_for
+from bot.cli.review import Question, RubricFile, RubricTitle, settings_for
 from storage.errors import Refused
 
 
@@ -27,16 +27,16 @@ def evaluate(
     """Test the marks against your own, on essays that you have marked. No essay is stored."""
     from bot.cli.trials import evaluation_of
     from bot.reports.evaluation import as_text, figure_of
-    from graphs.essay.marked_sheet import read_marked
-    from graphs.essay.rubric.builtin import DEFAULT
+    from graphs.marking.marked_sheet import read_marked
+    from graphs.rubrics.builtin import DEFAULT
 
     def open_essay(path: str) -> bytes:
         beside = sheet.parent / path
         return file_bytes(beside if beside.exists() else path)
 
     with open_services() as services:
-        terms, _ = terms_for(services, rubric, rubric_title, question, None)
-        chosen = terms.rubric or DEFAULT
+        settings, _ = settings_for(services, rubric, rubric_title, question, None)
+        chosen = settings.rubric or DEFAULT
         out_of = total or chosen.max
         essays = read_marked(sheet.name, file_bytes(sheet), chosen, out_of, open_essay, warn)
         result = evaluation_of(services, str(sheet), essays, chosen, question, out_of)

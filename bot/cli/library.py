@@ -121,7 +121,7 @@ def _files_in(path: str) -> list[str]:
 
 def _add(services: "Services", shelf: "Library", name: str, own_bar: bool) -> "Source":
     from bot.services import TERMINAL
-    from graphs.sources import is_reference
+    from graphs.clients.arxiv_wikipedia import is_reference
 
     def progress(passages: Sequence["Passage"]) -> Iterable["Passage"]:
         quiet = not (own_bar and sys.stderr.isatty())

@@ -14,7 +14,7 @@ from bot.cli.console import AsJson, InCourse, assignments_in, file_bytes, open_s
 from storage.errors import Refused
 
 if TYPE_CHECKING:
-    from bot.classroom.standing import Standing
+    from bot.classroom.draft_grade import DraftGrade
     from bot.lms.importing import Import, Taken
     from bot.lms.sheet import Sheet
     from bot.services import Services
@@ -39,19 +39,19 @@ def import_submissions(
     course: InCourse = None,
 ) -> None:
     """Take in an LMS's zip of submissions, and review each. Run again, it does only what is left or has changed."""
+    from bot.actions.review_draft import review
+    from bot.actions.workflows import side_by_side
     from bot.classroom.work import StudentWork
-    from bot.lms._scale import off_scale
+    from bot.jobs.names import new_id
     from bot.lms.archive import ZIP
     from bot.lms.importing import Import
-    from bot.tasks import new_id
-    from bot.turns.unattended import review
-    from bot.workflows import side_by_side
+    from bot.lms.scale_warning import off_scale
     from storage.records.classwork import assignment_named
 
     with open_services() as services:
         assignment = assignment_named(services.db, name, assignments_in(services, course))
-        asker_for = partial(services.asker, assignment_id=assignment.id)
-        job = Import(services.db, assignment, asker_for, new_id(assignment.id))
+        session_for = partial(services.session, assignment_id=assignment.id)
+        job = Import(services.db, assignment, session_for, new_id(assignment.id))
         job.take(file.name, file_bytes(file, ZIP), _sheet(sheet) if sheet else None, partial(_shown, "Reading"))
         runs = job.waiting
         reviewed = side_by_side(services, partial(review, services, assignment), runs)
@@ -76,8 +76,8 @@ def feedback(
     course: InCourse = None,
 ) -> None:
     """Write a zip of the marked-up Word files, named so that the LMS returns each to its student."""
+    from bot.features.reviews.showing import marked_up
     from bot.lms.feedback import feedback_zip
-    from bot.turns.showing import marked_up
     from storage.records.classwork import assignment_named
 
     if file.exists():
@@ -124,14 +124,14 @@ def _shown(doing: str, steps: Iterable[_T], total: int | None = None) -> Iterabl
     return track(steps, doing, total, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
-def _as_json(job: "Import", taken: "Taken", standing: "Standing | None") -> dict[str, Any]:
+def _as_json(job: "Import", taken: "Taken", draft_grade: "DraftGrade | None") -> dict[str, Any]:
     return {
         "student": job.students.name(taken.student),
         "status": taken.status,
-        "late": standing and standing.late,
-        "total": standing and standing.summary.total,
-        "max": standing and standing.summary.max,
-        "on_scale": standing and (standing.on_scale or bool(standing.approved_by)),
+        "late": draft_grade and draft_grade.late,
+        "total": draft_grade and draft_grade.summary.total,
+        "max": draft_grade and draft_grade.summary.max,
+        "on_scale": draft_grade and (draft_grade.on_scale or bool(draft_grade.approved_by)),
         "concern": taken.concern,
         "not_read": [{"file": file, "error": why} for file, why in taken.problems],
     }

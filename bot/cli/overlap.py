@@ -11,7 +11,7 @@ from storage.documents import Document
 from storage.errors import RubricateError
 
 if TYPE_CHECKING:
-    from graphs.audit.overlap import Match, Overlap
+    from graphs.citations.overlap import Match, Overlap
 
 _MOST_SHOWN, _LONGEST_SHOWN = 10, 400
 
@@ -23,15 +23,15 @@ def overlap(
     course: InCourse = None,
 ) -> None:
     """Find the passages that essays share with the library's readings, and with each other."""
-    from graphs.audit.overlap import Comparison, HandIn, phrases_of
-    from graphs.essay.transcribe import read_essay
+    from graphs.citations.overlap import Comparison, HandIn, phrases_of
+    from graphs.transcription.transcribe import read_essay
 
     with open_services(course) as services:
         essays: dict[str, Document] = {}
         refusals: dict[str, RubricateError] = {}
         for file in files:
             try:
-                essays[file] = read_essay([(Path(file).name, file_bytes(file))], services.asker())[0]
+                essays[file] = read_essay([(Path(file).name, file_bytes(file))], services.session())[0]
             except RubricateError as error:
                 refusals[file] = error
         # A file that is named twice has one writer, and so does not match itself.
@@ -65,7 +65,7 @@ def _as_json(match: "Match", essay: Document, essays: dict[str, Document]) -> di
 
 
 def _lines(file: str, found: "Overlap", essays: dict[str, Document]) -> Iterator[str]:
-    from graphs.essay.review import excerpt
+    from graphs.review import excerpt
 
     if not found.matches:
         yield f"{file}: no shared passage"

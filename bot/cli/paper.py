@@ -68,11 +68,11 @@ def _expanded(sources: Sequence[str]) -> Iterator[str]:
 
 
 def graph_of(services: "Services", document: Document) -> "Paper":
-    from bot import workflows
+    from bot.actions import workflows
     from storage.records.files import save_document
 
-    asker = services.asker()
-    workflow = workflows.paper(services, save_document(services.db, asker.owner, document), asker)
+    session = services.session()
+    workflow = workflows.paper(services, save_document(services.db, session.owner, document), session)
     with scratch_thread(services) as thread:
         return workflow.result(services.saver, thread)
 
@@ -89,7 +89,7 @@ def _titled(result: "Paper", name: str) -> "Paper":
 
 def document_from(services: "Services", source: str) -> tuple[Document, str]:
     """Also what to call it, if it has no title."""
-    from graphs.sources import is_reference
+    from graphs.clients.arxiv_wikipedia import is_reference
 
     if is_reference(source) and not Path(source).exists():
         fetched = services.sources.fetch(source)

@@ -25,7 +25,7 @@ def read(file: Annotated[str, typer.Argument(help="An essay or a paper.")]) -> N
 
 
 def _transcribed(name: str, data: bytes) -> Document:
-    from graphs.essay.transcribe import read_essay
+    from graphs.transcription.transcribe import read_essay
 
     with open_services() as services:
-        return read_essay([(name, data)], services.asker())[0]
+        return read_essay([(name, data)], services.session())[0]

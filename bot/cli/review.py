@@ -22,11 +22,11 @@ from storage.errors import Refused
 if TYPE_CHECKING:
     from bot.reports.shown import Shown
     from bot.services import Services
-    from graphs.essay.review import Review
-    from graphs.essay.rubric import Rubric
+    from graphs.clients.model import ModelSession
     from graphs.essay.state import Submission
     from graphs.facts import Research
-    from graphs.model import Asker
+    from graphs.review import Review
+    from graphs.rubrics import Rubric
 
 RubricFile = Annotated[
     str | None, typer.Option("--rubric", metavar="FILE", help="A rubric's file, or a built-in one's name.")
@@ -50,10 +50,10 @@ def review(
     course: InCourse = None,
 ) -> None:
     """Review essays."""
-    from bot.workflows import looked_up
+    from bot.actions.workflows import looked_up
 
     with open_services(course) as services:
-        terms, readings = terms_for(services, rubric, rubric_title, question, assignment, course)
+        terms, readings = settings_for(services, rubric, rubric_title, question, assignment, course)
 
         def work(file: str) -> None:
             essay, result = review_file(services, file, terms, readings)
@@ -70,7 +70,7 @@ def review(
         each(files, work, as_json)
 
 
-def terms_for(
+def settings_for(
     services: "Services",
     rubric: str | None,
     rubric_title: str | None,
@@ -79,7 +79,7 @@ def terms_for(
     course: str | None = None,
 ) -> tuple["Submission", list[str]]:
     """What to mark on, and the readings to consult first. A rubric or a question overrides the assignment's."""
-    from bot.classroom.terms import submission_for, terms_of
+    from bot.classroom.assignment_settings import settings_of, submission_for
     from graphs.essay.state import Submission
     from storage.records.classwork import assignment_named
 
@@ -88,16 +88,16 @@ def terms_for(
     terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
     if course:  # practice is marked on its own course's scale
         terms = terms.model_copy(update={"course_id": services.courses.named(course).id})
-    return terms.model_copy(update={"question": question or terms.question}), terms_of(chosen).readings
+    return terms.model_copy(update={"question": question or terms.question}), settings_of(chosen).readings
 
 
 def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric":
-    from graphs.essay.rubric import read_rubrics
-    from graphs.essay.rubric.builtin import BUILT_IN
+    from graphs.rubrics import read_rubrics
+    from graphs.rubrics.builtin import BUILT_IN
 
     if source in BUILT_IN and not Path(source).is_file():
         return BUILT_IN[source]
-    rubrics = read_rubrics(Path(source).name, file_bytes(source, RUBRIC), services.asker())
+    rubrics = read_rubrics(Path(source).name, file_bytes(source, RUBRIC), services.session())
     matching = [rubric for rubric in rubrics if title is None or rubric.title.casefold() == title.casefold()]
     if len(matching) != 1:
         titles = ", ".join(f"“{rubric.title}”" for rubric in rubrics)
@@ -108,31 +108,31 @@ def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric
 
 
 def review_file(services: "Services", file: str, terms: "Submission", readings: list[str]) -> tuple[Document, "Review"]:
-    from graphs.essay.transcribe import read_essay
+    from graphs.transcription.transcribe import read_essay
 
-    asker = services.asker()
-    essay, _ = read_essay([(Path(file).name, file_bytes(file))], asker)
-    return essay, review_essay(services, essay, terms, research_on(services, asker, terms, readings))
+    session = services.session()
+    essay, _ = read_essay([(Path(file).name, file_bytes(file))], session)
+    return essay, review_essay(services, essay, terms, research_on(services, session, terms, readings))
 
 
-def research_on(services: "Services", asker: "Asker", terms: "Submission", readings: list[str]) -> "Research":
+def research_on(services: "Services", session: "ModelSession", terms: "Submission", readings: list[str]) -> "Research":
     """An assignment is checked against its own readings and its course's."""
     from storage.records.classwork import Assignment
 
     chosen = services.db.find(Assignment, terms.assignment_id) if terms.assignment_id else None
     library = services.library.of(chosen.course_id, assignment_id=chosen.id) if chosen else None
-    return services.research(asker, readings, library)
+    return services.research(session, readings, library)
 
 
 def review_essay(services: "Services", essay: Document, terms: "Submission", research: "Research") -> "Review":
-    from bot import workflows
-    from bot.tasks import new_id
-    from graphs.essay.measured import require_essay
+    from bot.actions import workflows
+    from bot.jobs.names import new_id
+    from graphs.language import require_essay
     from storage.records.files import save_document
     from storage.records.runs import Run, RunKind, RunState
 
     require_essay(essay, terms.question)
-    owner = research.asker.owner
+    owner = research.session.owner
     submission = terms.model_copy(update={"document_id": save_document(services.db, owner, essay)})
     with scratch_thread(services) as thread:
         result = workflows.review(services, submission, research).result(services.saver, thread)
@@ -142,7 +142,7 @@ def review_essay(services: "Services", essay: Document, terms: "Submission", res
 
 
 def _as_json(essay: Document, result: "Review") -> dict[str, Any]:
-    from graphs.audit.entries import read_entries
+    from graphs.citations.entries import read_entries
 
     shared = {"status", "max", "strengths", "next_steps", "claims", "notes", "open_issues", "suspicion"}
     return {

@@ -13,12 +13,12 @@ def rubric(
     file: Annotated[str, typer.Argument(help="A table, or prose if a model is set up.")], as_json: AsJson = False
 ) -> None:
     """Print a rubric as it was understood, in a form that can be edited and used as a rubric itself."""
-    from graphs.essay.rubric import as_text, read_rubrics
+    from graphs.rubrics import as_text, read_rubrics
 
     def show(path: str) -> None:
         data = file_bytes(path, RUBRIC)
         with open_services() as services:
-            rubrics = read_rubrics(Path(path).name, data, services.asker())
+            rubrics = read_rubrics(Path(path).name, data, services.session())
         if len(rubrics) > 1:
             warn(f"This file holds {len(rubrics)} rubrics: {'; '.join(found.title for found in rubrics)}.")
         if not as_json:

@@ -90,7 +90,7 @@ def recover(worker: Annotated[str, typer.Argument(help="The dead worker's RUBRIC
     """Hand a dead worker's unfinished jobs to the others."""
     from bot import app
     from bot.settings import load_settings
-    from bot.views.markup import count
+    from bot.slack.markup import count
 
     print(f"{count(app.recover(load_settings(), worker), 'job')} of {worker} went back to the queues.")
 

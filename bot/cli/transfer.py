@@ -28,7 +28,7 @@ def transfer(
     """Copy everything stored from SQLite to PostgreSQL. Stop the app first."""
     source, target = _both_ends(url)
 
-    from bot.jobs import DurableJobs
+    from bot.jobs.durable import DurableJobs
     from bot.services import connect
     from storage.transfer import Target, fingerprint
 

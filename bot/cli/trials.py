@@ -14,17 +14,17 @@ from unicodedata import normalize
 from rich.console import Console
 from rich.progress import track
 
-from bot import workflows
+from bot.actions import workflows
 from bot.cli.console import warn
 from bot.reports.evaluation import Evaluation
 from bot.services import Services
-from graphs.essay.marked_sheet import Marked
-from graphs.essay.marking import Example, Measures
-from graphs.essay.marking.evaluation import Stage, Trial, baselines, stages
-from graphs.essay.review import Review
-from graphs.essay.rubric import Rubric
+from graphs.clients.model import Usage
 from graphs.essay.state import Submission
-from graphs.model import Usage
+from graphs.marking import Example, Measures
+from graphs.marking.evaluation import Stage, Trial, baselines, stages
+from graphs.marking.marked_sheet import Marked
+from graphs.review import Review
+from graphs.rubrics import Rubric
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.files import save_document
@@ -107,13 +107,13 @@ def _reviewed(
         scratch = replace(services, db=db)
 
         def review(essay: Marked) -> tuple[Review, Usage]:
-            asker = scratch.asker()
-            terms = Submission(
-                document_id=save_document(db, asker.owner, essay.document), rubric=rubric, question=question
+            session = scratch.session()
+            settings = Submission(
+                document_id=save_document(db, session.owner, essay.document), rubric=rubric, question=question
             )
             began = time.monotonic()
-            result = workflows.unattended_review(scratch, terms, scratch.research(asker))
-            return result, Usage(seconds=time.monotonic() - began, tokens=asker.tokens)
+            result = workflows.unattended_review(scratch, settings, scratch.research(session))
+            return result, Usage(seconds=time.monotonic() - began, tokens=session.tokens)
 
         return list(_with_progress(workflows.side_by_side(services, review, essays), len(essays)))
 

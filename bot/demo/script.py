@@ -2,12 +2,12 @@
 
 import json
 
-from bot.demo._chat import Call, ChatHandler, Raw
-from bot.demo._essays import example_with
-from bot.demo._loopback import LoopbackServer
+from bot.demo.chat_server import Call, ChatHandler, Raw
+from bot.demo.example_essays import example_with
 from bot.demo.fact_replies import FACT_REPLIES, lines
+from bot.demo.loopback import LoopbackServer
 from bot.payloads import EssayInputs
-from graphs.model import Model, ModelConfig
+from graphs.clients.model import Model, ModelConfig
 from storage.records import Database
 from storage.records.files import load_document
 from storage.records.runs import Run, RunKind
@@ -25,9 +25,9 @@ class Script(LoopbackServer):
         if not (self.playing and run.kind == RunKind.ESSAY and example_with(load_document(db, run.document_id).text)):
             return None
         submission = EssayInputs.of(run).submission
-        terms = (submission.rubric, submission.question)
-        self._terms = self._terms or terms
-        return self._model if terms == self._terms else None
+        settings = (submission.rubric, submission.question)
+        self._terms = self._terms or settings
+        return self._model if settings == self._terms else None
 
 
 class _Handler(ChatHandler):

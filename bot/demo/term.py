@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from bot.demo._essays import ESSAYS, load, upload
+from bot.demo.example_essays import ESSAYS, load, upload
 from bot.sandbox import Sandbox
 from bot.sandbox.actor import Actor
-from bot.sandbox.things import Json, Message, controls
+from bot.sandbox.slack_objects import Json, Message, controls
 from storage.errors import Refused
 
 _T = TypeVar("_T")

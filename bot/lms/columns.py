@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from bot.classroom.standing import Standing
-from bot.classroom.terms import rubric_of
+from bot.classroom.assignment_settings import rubric_of
+from bot.classroom.draft_grade import DraftGrade
 from bot.lms.grid import Style
 from bot.lms.identity import folded
 from bot.lms.sheet import Kind, Line, Sheet, figure
@@ -41,7 +41,7 @@ class Columns(Protocol):
     above: Sequence[Sequence[str]]  # the rows between the header and the students
     where: str  # the marks went, for the summary
 
-    def cells(self, line: Line, standing: Standing | None) -> dict[int, str]:
+    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
         """The new cells of a row. With no standing, the student is excused. Raises `LeftOut`."""
 
 
@@ -68,12 +68,12 @@ class _Gradebook:
         self.marks: Sequence[int] = [mark]
         self.style, self.where = sheet.style, f"“{sheet.header[mark].strip()}”, out of {self._scale.top:g}"
 
-    def cells(self, line: Line, standing: Standing | None) -> dict[int, str]:
+    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
         if (held := line.cells[self._mark].strip().upper()) == "N/A":
             raise LeftOut("Canvas takes no mark for them (N/A): it is not assigned to them, or is still anonymous")
-        if held == "EX" and standing:
+        if held == "EX" and draft_grade:
             raise LeftOut("Canvas has them as excused (EX). To send their mark, clear that cell")
-        return {self._mark: self._scale.mark(standing) if standing else "EX"}
+        return {self._mark: self._scale.mark(draft_grade) if draft_grade else "EX"}
 
     @staticmethod
     def _find(sheet: Sheet, title: str, column: str) -> int:
@@ -104,13 +104,13 @@ class _Worksheet:
         self.style, self.where = sheet.style, f"“{sheet.header[self._mark].strip()}”, out of {self._scale.top:g}"
         self.where += "" if self._comment else " (it has no column for your comments)"
 
-    def cells(self, line: Line, standing: Standing | None) -> dict[int, str]:
-        if standing is None:
+    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
+        if draft_grade is None:
             raise LeftOut("excused, which Moodle's worksheet cannot say. Exclude the grade in its gradebook")
         if folded(line.cells[self._open]) in _NO:
             raise LeftOut("Moodle has locked their grade")
-        cells = {self._mark: self._scale.mark(standing)}
-        if self._comment and (comment := printable(standing.comment).strip()):
+        cells = {self._mark: self._scale.mark(draft_grade)}
+        if self._comment and (comment := printable(draft_grade.comment).strip()):
             cells[self._comment] = "<p>{}</p>".format("<br>".join(html.escape(comment).splitlines()))
         return cells
 
@@ -142,10 +142,10 @@ class _Rubric:
         self.marks: Sequence[int] = [n for n, (_, part) in self._places.items() if part == "points"]
         self.style, self.where = Style(newline=sheet.style.newline), "each criterion, in the rubric's points"
 
-    def cells(self, line: Line, standing: Standing | None) -> dict[int, str]:
-        if standing is None:
+    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
+        if draft_grade is None:
             raise LeftOut("excused, which only the gradebook can say")
-        review = standing.review(self._db.get(Run, standing.draft.run_id))
+        review = draft_grade.review(self._db.get(Run, draft_grade.draft.run_id))
         marks, cells = {plain_title(mark.name): mark for mark in review.marks}, {}
         for n, (name, part) in self._places.items():
             mark, levels = marks[name], self._criteria[name].levels
@@ -171,6 +171,6 @@ class _Scale:
         marks = (found[1] for cell in cells if (found := re.fullmatch(r"\s*[\d.,]*\d([.,])\d\d?\s*", cell)))
         self.top, self._decimal_mark = top, next(marks, "," if sheet.style.separator == ";" else ".")
 
-    def mark(self, standing: Standing) -> str:
-        share = (standing.final or 0) / standing.summary.max
+    def mark(self, draft_grade: DraftGrade) -> str:
+        share = (draft_grade.final or 0) / draft_grade.summary.max
         return f"{share * self.top:.2f}".replace(".", self._decimal_mark)

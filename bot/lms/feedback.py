@@ -5,11 +5,11 @@ import zipfile
 from collections.abc import Callable
 
 from bot.classroom.gradebook import Gradebook
-from bot.lms._held import Held
 from bot.lms.columns import LeftOut
 from bot.lms.filling import Filled, marked
 from bot.lms.identity import Scheme, folded
 from bot.lms.importing import members_of
+from bot.lms.last_import import Held
 from bot.lms.report import Report
 from bot.lms.students import Students
 from storage.records import Database
@@ -30,18 +30,18 @@ def feedback_zip(
     with zipfile.ZipFile(out, "w") as archive:  # a Word file is compressed already
         for number, student in enumerate(sorted(book.counting, key=students.name), 1):
             try:
-                standing = marked(book, student, provisional)
+                draft_grade = marked(book, student, provisional)
                 if (held := students.held(student, book.drafts[student])) is None:
                     raise LeftOut("they handed in through Slack, and have their file there")
             except LeftOut as why:
                 report.add(f"Left out: {why}", students.name(student))
                 continue
-            if unlike := held.unlike(db, standing.draft):
+            if unlike := held.unlike(db, draft_grade.draft):
                 report.add(_ANOTHER, f"{students.name(student)}: {unlike}")
             if not (path := _path(db, students, student, held)):
                 report.add(_BY_HAND + _ONLY_WORD * bool(held.draft), students.name(student))
                 path = f"by hand/{folded(students.name(student))[:80]}-{number}.docx"
-            archive.writestr(path, word_file(db.get(Run, standing.draft.run_id)))
+            archive.writestr(path, word_file(db.get(Run, draft_grade.draft.run_id)))
         count = len(archive.namelist())
     report.headline = f"Marked-up Word files in the zip: {count}."
     return Filled(out.getvalue(), count, report)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.standing import Standing
-from bot.lms._held import Held, how_late
-from bot.lms._scale import off_scale
 from bot.lms.columns import LeftOut, columns_of
 from bot.lms.identity import Scheme
+from bot.lms.last_import import Held, how_late
 from bot.lms.report import Report
+from bot.lms.scale_warning import off_scale
 from bot.lms.sheet import Kind, Line, Sheet, figure
 from bot.lms.students import Students
 from storage.errors import Refused
@@ -42,23 +42,23 @@ def fill(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: boo
     owners = [students.of_line(line) for line in lines]
     for line, student in zip(lines, owners, strict=True):
         try:
-            standing = None if student in book.excused else marked(book, student, provisional)
-            cells = columns.cells(line, standing)
+            draft_grade = None if student in book.excused else marked(book, student, provisional)
+            cells = columns.cells(line, draft_grade)
         except LeftOut as why:
             report.add(f"Left out: {why}", str(line.who))
             continue
         rows.append([cells.get(n, cell) for n, cell in enumerate(line.cells)])
-        aside = " (excused)" if standing is None else "" if standing.approved_by else " (provisional)"
+        aside = " (excused)" if draft_grade is None else "" if draft_grade.approved_by else " (provisional)"
         report.add(_FILLED, f"{line.who}{aside}")
         was, now = _marks(line.cells, columns.marks), _marks(rows[-1], columns.marks)
         if was and was != now:
             report.add(_REPLACED, f"{line.who}: {was} → {now}")
-        if standing:
-            sent.append(standing)
-            held = students.held(standing.draft.owner, book.drafts[standing.draft.owner])
-            if held and (unlike := held.unlike(db, standing.draft)):
+        if draft_grade:
+            sent.append(draft_grade)
+            held = students.held(draft_grade.draft.owner, book.drafts[draft_grade.draft.owner])
+            if held and (unlike := held.unlike(db, draft_grade.draft)):
                 report.add(_ANOTHER, f"{line.who}: {unlike}")
-            if days := _unknown_lateness(line, standing, held):
+            if days := _unknown_lateness(line, draft_grade, held):
                 report.add(_LATER, f"{line.who}: {how_late(days)}")
     for student in sorted({*book.counting, *book.excused}.difference(owners), key=students.name):
         hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
@@ -66,31 +66,31 @@ def fill(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: boo
     report.groups = {heading: entries for heading, entries in report.groups.items() if entries}
     report.headline = f"Filled in {len(rows)} of the {len(lines)} rows of {sheet.kind.value}: {columns.where}."
     report.notes += off_scale(sent)
-    report.notes += [_PENALISED] * (sheet.kind != Kind.RUBRIC and any(standing.penalty for standing in sent))
+    report.notes += [_PENALISED] * (sheet.kind != Kind.RUBRIC and any(draft_grade.penalty for draft_grade in sent))
     report.notes += [f"Linked to their Slack accounts by email: {linked}."] * bool(linked)
     table = ([row[n] for n in columns.kept] for row in (sheet.header, *columns.above, *rows))
     return Filled(columns.style.written(table), len(rows), report)
 
 
-def marked(book: Gradebook, student: str | None, provisional: bool) -> Standing:
+def marked(book: Gradebook, student: str | None, provisional: bool) -> DraftGrade:
     """Their draft that counts, if its mark may leave. Raises `LeftOut`."""
-    if (standing := book.counting.get(student or "")) is None:
+    if (draft_grade := book.counting.get(student or "")) is None:
         raise LeftOut("their review was withdrawn" if student in book.drafts else "I have no work of theirs")
-    if not standing.reviewed:
+    if not draft_grade.reviewed:
         raise LeftOut("not reviewed yet")
-    if standing.share is None or standing.by_an_older_rubric:
+    if draft_grade.share is None or draft_grade.by_an_older_rubric:
         raise LeftOut("a criterion has no mark")
-    if not standing.approved_by and standing.summary.waiting:
+    if not draft_grade.approved_by and draft_grade.summary.waiting:
         raise LeftOut("their case is waiting for you")
-    if not standing.approved_by and not provisional:
+    if not draft_grade.approved_by and not provisional:
         raise LeftOut("not approved yet")
-    newer = (s for s in book.drafts[standing.draft.owner] if s.draft.created > standing.draft.created)
-    for other in (s for s in newer if standing.chosen and not s.draft.withdrawn):
+    newer = (s for s in book.drafts[draft_grade.draft.owner] if s.draft.created > draft_grade.draft.created)
+    for other in (s for s in newer if draft_grade.chosen and not s.draft.withdrawn):
         if not other.reviewed:
             raise LeftOut("their new draft is not reviewed yet")
         if other.draft.id in book.under_question:
             raise LeftOut("their new draft is waiting for you")
-    return standing
+    return draft_grade
 
 
 def _marks(cells: Sequence[str], columns: Sequence[int]) -> str:
@@ -99,8 +99,8 @@ def _marks(cells: Sequence[str], columns: Sequence[int]) -> str:
     return " + ".join(cell.upper() if (mark := figure(cell)) is None else f"{mark:g}" for cell in given)
 
 
-def _unknown_lateness(line: Line, standing: Standing, held: Held | None) -> int:
+def _unknown_lateness(line: Line, draft_grade: DraftGrade, held: Held | None) -> int:
     """The worksheet's days, if they would cost marks and no import has seen them."""
-    known = max(standing.days_late, (held and held.days_late) or 0)
-    costs = standing.terms.late_penalty and not (standing.work and standing.work.extension is not None)
+    known = max(draft_grade.days_late, (held and held.days_late) or 0)
+    costs = draft_grade.settings.late_penalty and not (draft_grade.work and draft_grade.work.extension is not None)
     return line.days_late if costs and line.days_late and line.days_late > known else 0

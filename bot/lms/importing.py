@@ -10,22 +10,22 @@ from functools import cached_property
 from sqlalchemy import select
 
 from bot.classroom import assignments, grading
-from bot.classroom.standing import standing_of
-from bot.classroom.terms import submission_for, terms_of
+from bot.classroom.assignment_settings import settings_of, submission_for
+from bot.classroom.draft_grade import draft_grade_of
 from bot.classroom.work import StudentWork
-from bot.lms._copies import copies_among
-from bot.lms._held import Held, how_late
+from bot.jobs.names import new_id
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download, readings_of
+from bot.lms.copies import copies_among
 from bot.lms.identity import Identity, Scheme
+from bot.lms.last_import import Held, how_late
 from bot.lms.report import Report
 from bot.lms.sheet import Line, Sheet
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
-from bot.tasks import new_id
-from graphs.essay.disclosures import disclosures
-from graphs.essay.measured import require_essay
-from graphs.essay.transcribe import read_essay
-from graphs.model import Asker
+from graphs.clients.model import ModelSession
+from graphs.disclosures import disclosures
+from graphs.language import require_essay
+from graphs.transcription.transcribe import read_essay
 from storage.documents import ESSAY, Document, join, one_line
 from storage.documents.limits import MB
 from storage.errors import Refused
@@ -61,7 +61,7 @@ class Taken:
 class Import:
     db: Database
     assignment: Assignment
-    asker_for: Callable[[str], Asker]  # a student's, to read scans with
+    session_for: Callable[[str], ModelSession]  # a student's, to read scans with
     cause: str  # the same when an import that was cut short goes on
     by: str = ""
     taken: list[Taken] = field(default_factory=list)
@@ -114,7 +114,7 @@ class Import:
                 report.add("Late", self.students.name(taken.student))
         report.groups |= self._lateness.groups
         from_canvas = any(self.students.identity(t.student, Scheme.MOODLE) is None for t in self.taken)
-        if "Late" in report.groups and from_canvas and terms_of(self.assignment).late_penalty:
+        if "Late" in report.groups and from_canvas and settings_of(self.assignment).late_penalty:
             report.notes.append(_LATE)
         return report
 
@@ -153,7 +153,7 @@ class Import:
     def _take(self, taken: Taken, download: Download, members: Sequence[Member], days_late: int | None) -> Taken:
         files = self._files(taken, download, members)
         work = StudentWork.on(self.db, self.assignment, taken.student)
-        earlier = [standing.draft for standing in reversed(work.drafts) if standing.draft.imported]
+        earlier = [draft_grade.draft for draft_grade in reversed(work.drafts) if draft_grade.draft.imported]
         ids = [digest(taken.student, member.path, data) for member, data in files.items()]
         held, same_files = self.students.held(taken.student, work.drafts), True
         if (draft := next((draft for draft in earlier if draft.file_ids == ids), None)) is None:
@@ -181,13 +181,13 @@ class Import:
 
     def _date(self, draft: Draft, days: int, may_rise: bool) -> None:
         """An LMS dates the latest upload. So a text gets later only when a worksheet first says when it came."""
-        name, before = self.students.name(draft.owner), standing_of(self.db, draft)
+        name, before = self.students.name(draft.owner), draft_grade_of(self.db, draft)
         was, mark = draft.days_late or 0, before.final
         if days > was and not may_rise:
             self._lateness.add(_SENT_AGAIN, name)
             return
         self.db.change(draft, days_late=days)
-        now = standing_of(self.db, draft).final
+        now = draft_grade_of(self.db, draft).final
         moved = f", so {mark:g} → {now:g}" if mark != now else ""
         self._lateness.add(_CHANGED, f"{name}: {how_late(was)} → {how_late(days)}{moved}")
 
@@ -207,15 +207,15 @@ class Import:
 
     def _essay(self, taken: Taken, files: dict[Member, bytes]) -> tuple[Document, dict[Member, bytes]]:
         """The files that can be read, as one essay."""
-        parts, asker = {}, self.asker_for(taken.student)
+        parts, session = {}, self.session_for(taken.student)
         for member, data in files.items():
             try:
-                parts[member] = read_essay([(member.name, self._own_words(taken.student, member, data))], asker)[0]
+                parts[member] = read_essay([(member.name, self._own_words(taken.student, member, data))], session)[0]
             except Refused as refusal:
                 taken.problems.append((member.path, str(refusal)))
         if not parts:
             raise Refused
-        essay, question = _joined(list(parts.values())), terms_of(self.assignment).question
+        essay, question = _joined(list(parts.values())), settings_of(self.assignment).question
         said = [essay.quote(found) for found in disclosures(essay, question)]
         taken.concern = note_concern(self.db, self.assignment, taken.student, said)  # before it can be turned away
         for copy, original in (copies := copies_among(parts)).items():

@@ -8,10 +8,10 @@ from functools import cached_property
 
 from sqlalchemy import select
 
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.merging import merge
-from bot.classroom.standing import Standing
-from bot.lms._held import Held
 from bot.lms.identity import Identity, Scheme, folded
+from bot.lms.last_import import Held
 from bot.lms.sheet import Line, Sheet
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft, Work
@@ -89,7 +89,7 @@ class Students:
         if name and not in_slack(student) and (person := self._people.get(student)) and person.name != name:
             self._db.change(person, name=name)
 
-    def held(self, student: str, drafts: Sequence[Standing]) -> Held | None:
+    def held(self, student: str, drafts: Sequence[DraftGrade]) -> Held | None:
         return Held.of(self._enrolled[student].lms_ids.get(self._held) if student in self._enrolled else None, drafts)
 
     def hold(self, student: str, held: Held) -> None:

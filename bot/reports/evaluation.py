@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from graphs.essay.marking.evaluation import Agreement, GroupBias, Stage
+from graphs.marking.evaluation import Agreement, GroupBias, Stage
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

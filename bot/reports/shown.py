@@ -5,10 +5,10 @@ from functools import cached_property
 
 from bot.reports.issues import issue_lines
 from graphs.essay.changes import Changes
-from graphs.essay.levels import level_name, next_level
 from graphs.essay.priority import ranked
-from graphs.essay.review import Comment, Mark, Point, Review
 from graphs.facts.report import Claim
+from graphs.marking.levels import level_name, next_level
+from graphs.review import Comment, Mark, Point, Review
 from storage.documents import Document
 
 HELD = "Your marks are held until a teacher approves them. The comments are yours to use now."

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.reports._claims import FINDINGS, by_urgency, finding_of, repeats
+from bot.reports.claims import FINDINGS, by_urgency, finding_of, repeats
 from bot.reports.issues import round_lines
 from bot.reports.shown import Shown, ShownMark
 from graphs.essay.answers import mark_line
-from graphs.essay.review import Comment, Review
 from graphs.facts.report import Claim
+from graphs.review import Comment, Review
 
 
 def review_lines(shown: Shown) -> Iterator[str]:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.reports._claims import finding_of, repeats
+from bot.reports.claims import finding_of, repeats
 from bot.reports.shown import HELD, Shown
 from bot.reports.word_xml import Note, annotated, link, package, paragraph, run
 from graphs.essay.changes import Changes
 from graphs.essay.grounding import words_of
-from graphs.essay.review import Point, Review, excerpt
 from graphs.facts.report import Claim
+from graphs.review import Point, Review, excerpt
 from storage.documents import Document
-from storage.documents._feedback import GUIDE, Heading
+from storage.documents.feedback import GUIDE, Heading
 
 MOST_QUOTED = 3  # sentences under one mark or point
 LONGEST_QUOTE = 30

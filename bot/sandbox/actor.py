@@ -7,7 +7,7 @@ from typing import Any
 from bot.sandbox import forms, typing_in
 from bot.sandbox.api import chat, views
 from bot.sandbox.api.arguments import checked_view
-from bot.sandbox.things import (
+from bot.sandbox.slack_objects import (
     APP,
     BOT_USER,
     TEAM,

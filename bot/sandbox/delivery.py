@@ -17,7 +17,7 @@ import aiohttp
 from aiohttp import web
 from slack_sdk.signature import SignatureVerifier
 
-from bot.sandbox.things import APP, BOT_USER, TEAM, Json, SlackError, new_id
+from bot.sandbox.slack_objects import APP, BOT_USER, TEAM, Json, SlackError, new_id
 
 ACK_SECONDS = 3.0
 MOST_CONNECTIONS = 10

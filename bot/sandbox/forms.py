@@ -6,7 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.sandbox.limits import options_of
-from bot.sandbox.things import Json, SlackError, View, controls
+from bot.sandbox.slack_objects import Json, SlackError, View, controls
 from bot.sandbox.workspace import Workspace
 
 # For each kind of control, the field that holds its value. Its first value is in the matching `initial_` field.

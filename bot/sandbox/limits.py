@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bot.sandbox.things import Json, nodes
+from bot.sandbox.slack_objects import Json, nodes
 
 MESSAGE_TEXT, ALL_BLOCK_TEXT, ALL_MARKDOWN, VIEW_BYTES = 4_000, 13_200, 12_000, 250_000
 

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from bot.sandbox.actor import Actor
-from bot.sandbox.things import BOT_USER, Channel, Json, Message, SlackError, View, controls
+from bot.sandbox.slack_objects import BOT_USER, Channel, Json, Message, SlackError, View, controls
 from bot.sandbox.workspace import Workspace
 
 STATIC = Path(__file__).parent / "static"

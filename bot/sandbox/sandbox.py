@@ -14,7 +14,7 @@ from bot.sandbox.actor import Actor
 from bot.sandbox.delivery import Delivery, Drop
 from bot.sandbox.page import Page, local_only
 from bot.sandbox.server import Fault, Server
-from bot.sandbox.things import Json, Message, Upload
+from bot.sandbox.slack_objects import Json, Message, Upload
 from bot.sandbox.transcript import transcript
 from bot.sandbox.workspace import Workspace
 

@@ -13,7 +13,7 @@ from aiohttp import web
 
 from bot.sandbox.api import METHODS, chat, files
 from bot.sandbox.rates import POSTS_IN_A_CHANNEL, Buckets
-from bot.sandbox.things import Json, SlackError
+from bot.sandbox.slack_objects import Json, SlackError
 from bot.sandbox.workspace import Workspace
 
 Fault = Callable[[str, Json], str | None]

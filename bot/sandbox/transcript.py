@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bot.sandbox.things import Json, Message, controls
+from bot.sandbox.slack_objects import Json, Message, controls
 from bot.sandbox.workspace import Workspace
 
 _LINK = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from bot.sandbox.limits import MESSAGE_TEXT
-from bot.sandbox.things import Json, new_id
+from bot.sandbox.slack_objects import Json, new_id
 from bot.sandbox.workspace import Workspace
 
 LONGEST_NAME = 80

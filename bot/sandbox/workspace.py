@@ -6,7 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.sandbox.delivery import Delivery
-from bot.sandbox.things import BOT_USER, Channel, File, Json, Message, SlackError, Ticket, User, View, new_id, present
+from bot.sandbox.slack_objects import (
+    BOT_USER,
+    Channel,
+    File,
+    Json,
+    Message,
+    SlackError,
+    Ticket,
+    User,
+    View,
+    new_id,
+    present,
+)
 
 SCOPES = (
     "app_mentions:read",

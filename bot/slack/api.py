@@ -13,7 +13,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 
 from bot import manifest
 from bot.settings import Settings
-from bot.slack._pace import Pace
+from bot.slack.pace import Pace
 from storage.downloads import BadCertificate, Unreachable, retry_after, trusted_roots
 from storage.errors import NeedsPerson, RubricateError, Service, is_bad_certificate
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from bot.views.markup import clip, short
+from bot.slack.markup import clip, short
 from storage.records import Database
 from storage.records.courses import NOT_IN_SLACK
 from storage.records.messages import Person

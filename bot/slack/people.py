@@ -9,8 +9,8 @@ from typing import Any
 
 from sqlalchemy import select
 
+from bot.classroom.assignment_settings import settings_of
 from bot.classroom.courses import Courses, sections_of
-from bot.classroom.terms import terms_of
 from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused
 from storage.errors import Refused
 from storage.records import Database
@@ -35,7 +35,7 @@ class People:
         """Whether they are on the assignment's staff or, with none, a teacher of any course."""
         if assignment is None:
             return user in self.courses.every_teacher()
-        return user == terms_of(assignment).assistant or user in self.courses.staff(assignment.course_id)
+        return user == settings_of(assignment).assistant or user in self.courses.staff(assignment.course_id)
 
     def require_teacher(self, user: str, assignment: Assignment | None = None) -> None:
         if not self.teaches(user, assignment):
@@ -87,7 +87,7 @@ class People:
         return any(user in self.members(channel, within) for within in (STALE, FRESH) for channel in channels)
 
     def in_class(self, user: str, assignment: Assignment) -> bool:
-        channels = terms_of(assignment).channels
+        channels = settings_of(assignment).channels
         return self.is_in(user, channels) or self._was_in(user, channels, lambda: assignment.roster)
 
     def lost(self, channels: Iterable[str]) -> list[str]:
@@ -111,14 +111,14 @@ class People:
 
     def update_roster(self, assignment: Assignment, *, names: bool = False) -> None:
         """Store who is in the class. With `names`, also those of its staff and of students who have left."""
-        terms, course = terms_of(assignment), self.courses.get(assignment.course_id)
-        staff = {*self.courses.staff(course.id), *filter(None, [terms.assistant])}
+        settings, course = settings_of(assignment), self.courses.get(assignment.course_id)
+        staff = {*self.courses.staff(course.id), *filter(None, [settings.assistant])}
         if names:
             owners = self._db.all(select(Work.owner).filter_by(assignment_id=assignment.id))
             self.humans({*staff, *owners, *assignment.roster})
         if course.archived:  # its channels may hold next year's class by now
             return
-        channels = [self.members(channel) for channel in terms.channels]
+        channels = [self.members(channel) for channel in settings.channels]
         # A channel with no members is one that the bot has lost, which does not empty the class.
         members = set[str]().union(*channels, () if all(channels) else assignment.roster)
         students = self.humans(members - staff - self.courses.every_teacher())

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, passed_over
-from bot.views.blocks import Message, notice
+from bot.slack.blocks import Message, notice
 from storage.records import Database, digest
 from storage.records.courses import in_slack
 from storage.records.messages import Post

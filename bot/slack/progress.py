@@ -5,8 +5,8 @@ import time
 from collections import deque
 from contextlib import suppress
 
+from bot.slack.blocks import Message
 from bot.slack.posting import Posted, Poster
-from bot.views.blocks import Message
 from storage.errors import RubricateError
 
 A_MINUTE = 30  # the rest is left for teachers' cards

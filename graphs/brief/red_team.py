@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from graphs.brief.finder import key_words
 from graphs.brief.state import UNANSWERED, BriefContext, BriefDraft, BriefSentence, BriefState, part, passages_of
 from graphs.brief.writer import model_failed
+from graphs.clients.model import ModelError, ModelSession
 from graphs.facts.figures import invented
 from graphs.facts.research import listed
 from graphs.gate import GateState, Issue, close_round
-from graphs.model import Asker, ModelError
 from graphs.prompts import prompt, tagged
 from storage.library import Passage
 
@@ -34,14 +34,14 @@ class BriefAudit(BaseModel):
 
 
 def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
-    asker, passages = runtime.context.research.asker, passages_of(state)
+    session, passages = runtime.context.research.session, passages_of(state)
     sentences = dict(enumerate(BriefDraft.model_validate(state["draft"]).sentences, 1))
     faults = {number: fault for number, s in sentences.items() if (fault := _citation_fault(s, passages))}
     issues = [_blocking("citation", number, fault) for number, fault in faults.items()]
     audit = BriefAudit(checks=[], answers_question=True, missing="")
     if cited := {number: sentence for number, sentence in sentences.items() if number not in faults}:
         try:
-            audit = _audit(state["question"], cited, passages, asker)
+            audit = _audit(state["question"], cited, passages, session)
         except ModelError as error:
             return model_failed(error)
     issues += _doubts(audit, cited)
@@ -59,7 +59,7 @@ def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
     hopeless = state.get("off_subject", False) or (not answers and not missing and bool(audit.left_open.strip()))
     policy = runtime.context.policy.model_copy(update={"teacher": False} if hopeless else {})
     draft = state["draft"] | {"left_open": _words_of(state["question"], audit.left_open), "hopeless": hopeless}
-    return close_round(state, policy, asker.lap(), draft=draft, score=score, issues=issues, can_differ=not hopeless)
+    return close_round(state, policy, session.lap(), draft=draft, score=score, issues=issues, can_differ=not hopeless)
 
 
 def _words_of(question: str, left_open: str) -> str:
@@ -80,10 +80,12 @@ def _citation_fault(sentence: BriefSentence, passages: Sequence[Passage]) -> str
     return ""
 
 
-def _audit(question: str, sentences: dict[int, BriefSentence], passages: list[Passage], asker: Asker) -> BriefAudit:
+def _audit(
+    question: str, sentences: dict[int, BriefSentence], passages: list[Passage], session: ModelSession
+) -> BriefAudit:
     lines = (f"Sentence {n} (cites {', '.join(f'[{c}]' for c in s.sources)}): {s.text}" for n, s in sentences.items())
     values = {"question": tagged("question", question), "brief": tagged("brief", "\n".join(lines))}
-    return asker.ask(BriefAudit, prompt("graphs.brief", "red_team", **values), listed(passages))
+    return session.ask(BriefAudit, prompt("graphs.brief", "red_team", **values), listed(passages))
 
 
 def _doubts(audit: BriefAudit, sentences: Iterable[int]) -> list[Issue]:

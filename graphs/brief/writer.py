@@ -7,9 +7,9 @@ from langgraph.runtime import Runtime
 
 from graphs.brief.finder import Entry, Finder, Match, names_in
 from graphs.brief.state import BriefContext, BriefDraft, BriefSentence, BriefState, passages_of
+from graphs.clients.model import ModelError, NoModel
 from graphs.facts.research import Found, Research, graded, listed, retrieve, with_web
 from graphs.gate import best, exhausted, rounds_of
-from graphs.model import ModelError, NoModel
 from graphs.prompts import prompt, tagged
 from storage.errors import Refused
 from storage.library import Passage
@@ -28,7 +28,7 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
         return {"passages": [passage.model_dump() for passage in given], "step": "revise" if given else "finish"}
     near, bearing = _searched(question, research)
     try:
-        if research.asker.model is None:
+        if research.session.model is None:
             raise NoModel("no language model is set up")
         found, can_write, failure = graded(question, near, research), True, ""
     except ModelError as error:
@@ -68,7 +68,7 @@ def write(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
         revision=_revision(state) if rounds else "",
     )
     try:
-        draft = runtime.context.research.asker.ask(BriefDraft, task, listed(passages_of(state)))
+        draft = runtime.context.research.session.ask(BriefDraft, task, listed(passages_of(state)))
     except ModelError as error:
         return model_failed(error)
     sentences = [tidy for tidy in map(_tidy, draft.sentences) if tidy.text][:MOST_SENTENCES]

@@ -7,18 +7,18 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
+from graphs.clients.model import ModelError, ModelSession
 from graphs.essay.changes import carried, changed_sentences, same_topic
 from graphs.essay.describe import describe_comments, describe_question
-from graphs.essay.examples import measures_of
 from graphs.essay.grounding import Grounds
-from graphs.essay.measured import is_english, language_comments, logic_signals
-from graphs.essay.review import Comment
-from graphs.essay.rubric import Rubric, read_rubrics
-from graphs.essay.rubric.builtin import DEFAULT
 from graphs.essay.state import Earlier, EssayContext, EssayState, Findings, submission_of
 from graphs.essay.topics import ARGUED, JUDGED, LESSONS
-from graphs.model import Asker, ModelError
+from graphs.language import is_english, language_comments, logic_signals
+from graphs.marking.examples import measures_of
 from graphs.prompts import essay_material, prompt
+from graphs.review import Comment
+from graphs.rubrics import Rubric, read_rubrics
+from graphs.rubrics.builtin import DEFAULT
 from storage.documents import Document, Span
 from storage.errors import Refused
 from storage.records.files import File, load_document
@@ -68,7 +68,7 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         topics="; ".join([*LESSONS, *JUDGED]),
     )
     try:
-        reply = context.asker.ask(LanguageNotes, task, essay_material(essay)) if changed else LanguageNotes(notes=[])
+        reply = context.session.ask(LanguageNotes, task, essay_material(essay)) if changed else LanguageNotes(notes=[])
     except ModelError as error:
         return {"language": Findings(comments=known, skipped=not english, failure=error.failure).model_dump()}
     mended = [
@@ -96,7 +96,7 @@ def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         topics=", ".join(ARGUED),
     )
     try:
-        reply = context.asker.ask(LogicNotes, task, essay_material(essay))
+        reply = context.session.ask(LogicNotes, task, essay_material(essay))
     except ModelError as error:
         return {"logic": Findings(comments=signals + standing, skipped=True, failure=error.failure).model_dump()}
     mended = [comment for number, comment in enumerate(standing, 1) if number in reply.resolved]
@@ -115,15 +115,15 @@ def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
 
 
 def rubric(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
-    asker, submission = runtime.context.asker, submission_of(state)
-    chosen = submission.rubric or (_read(submission.rubric_file, asker) if submission.rubric_file else DEFAULT)
-    measures = measures_of(load_document(asker.db, submission.document_id))
+    session, submission = runtime.context.session, submission_of(state)
+    chosen = submission.rubric or (_read(submission.rubric_file, session) if submission.rubric_file else DEFAULT)
+    measures = measures_of(load_document(session.db, submission.document_id))
     return {"rubric": chosen.model_dump(), "measures": measures.model_dump() if measures else None}
 
 
-def _read(file_id: str, asker: Asker) -> Rubric:
-    file = asker.db.get(File, file_id)
-    first, *others = read_rubrics(file.name, file.data, asker)
+def _read(file_id: str, session: ModelSession) -> Rubric:
+    file = session.db.get(File, file_id)
+    first, *others = read_rubrics(file.name, file.data, session)
     if others:
         raise Refused(f"{file.name} holds {len(others) + 1} rubrics. Save the one you want as its own file.")
     return first

@@ -4,12 +4,12 @@ import re
 
 from pydantic import BaseModel
 
+from graphs.clients.model import ModelDeclined, ModelError, ModelSession
 from graphs.essay.describe import describe_claims, describe_comments, describe_rubric
 from graphs.essay.grounding import Grounds, words_of
-from graphs.essay.levels import level_name, next_level
-from graphs.essay.review import Mark, Review
-from graphs.model import Asker, ModelDeclined, ModelError
+from graphs.marking.levels import level_name, next_level
 from graphs.prompts import essay_material, prompt, tagged
+from graphs.review import Mark, Review
 from storage.documents import Document
 from storage.library.keywords import stems
 
@@ -41,7 +41,7 @@ class Answer(BaseModel, frozen=True):
     declined: bool = False  # by the model or its filter, perhaps for the same reason
 
 
-def answer(question: str, essay: Document, review: Review, asker: Asker, *, show_marks: bool) -> Answer:
+def answer(question: str, essay: Document, review: Review, session: ModelSession, *, show_marks: bool) -> Answer:
     """Held marks are kept out of the prompt. A question about them is still read, since it may disclose harm."""
     marks = review.marks if show_marks else []
     held = Answer(text=HELD) if not show_marks and _is_about_marks(question) else None
@@ -64,7 +64,7 @@ def answer(question: str, essay: Document, review: Review, asker: Asker, *, show
         question=tagged("student", question),
     )
     try:
-        reply = asker.ask(ReviewAnswer, task, essay_material(essay))
+        reply = session.ask(ReviewAnswer, task, essay_material(essay))
     except ModelError as error:
         part = held or _matching_part(question, essay, review, marks)
         return part.model_copy(update={"declined": isinstance(error, ModelDeclined)})

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from graphs.essay._following import Revision
+from graphs.essay.draft_alignment import Revision
 from graphs.essay.grounding import QUOTED
-from graphs.essay.measured.fault import Topic
-from graphs.essay.review import Comment, Review
 from graphs.essay.state import Earlier
 from graphs.essay.topics import ARGUED
+from graphs.language.fault import Topic
+from graphs.review import Comment, Review
 from storage.documents import Document, Span
 
 # These are about the whole essay, whichever sentence they are pinned to.

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from graphs.essay.review import Comment
-from graphs.essay.rubric import Criterion, Rubric
 from graphs.essay.state import Draft
 from graphs.facts.report import Claim
 from graphs.gate import Issue
 from graphs.prompts import tagged
+from graphs.review import Comment
+from graphs.rubrics import Criterion, Rubric
 from storage.documents import Document
 
 MOST_COMMENTS = 60

@@ -10,7 +10,7 @@ screen ─┬─ language ─┬─ synthesize ─ red_team ─┬─ (end)
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from graphs.essay import _sources, analysts, claims, red_team, screening, synthesizer
+from graphs.essay import analysts, claims, red_team, screening, source_checks, synthesizer
 from graphs.essay.state import EssayContext, EssayInput, EssayState
 from graphs.gate import await_teacher, rounds_of
 from storage.checkpoints import Saver
@@ -25,7 +25,7 @@ def build(saver: Saver) -> CompiledStateGraph[EssayState, EssayContext, EssayInp
     for name, branch in BRANCHES.items():
         graph.add_node(name, branch)
         graph.add_edge("screen", name)
-    graph.add_node("sources", _sources.check)
+    graph.add_node("sources", source_checks.check)
     graph.add_node("synthesize", synthesizer.synthesize)
     graph.add_node("red_team", red_team.check)
     graph.add_node("resolve_citations", claims.resolve_citations)

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import TypeVar
 
-from graphs.essay.examples import calibration_for, current_measures, marker_of
-from graphs.essay.review import Comment, Mark, Review
-from graphs.essay.rubric import Criterion
 from graphs.essay.state import Draft, EssayContext, EssayState, rubric_of, submission_of
 from graphs.essay.topics import LESSONS
+from graphs.marking.examples import calibration_for, current_measures, marker_of
+from graphs.review import Comment, Mark, Review
+from graphs.rubrics import Criterion
 from storage.documents import Document
 from storage.records import Database
 
@@ -24,8 +24,8 @@ def marks_of(
     essay: Document,
     comments: Sequence[Comment],
 ) -> list[Mark]:
-    rubric, submission, db = rubric_of(state), submission_of(state), context.asker.db
-    calibration = calibration_for(db, rubric, submission.standard, marker_of(context.asker.model))
+    rubric, submission, db = rubric_of(state), submission_of(state), context.session.db
+    calibration = calibration_for(db, rubric, submission.standard, marker_of(context.session.model))
     measures = current_measures(db, state["measures"], submission.document_id) if state["measures"] else None
     proposed = {mark.criterion: mark for mark in draft.marks if f"mark {mark.criterion}" not in blocked}
     marks = []

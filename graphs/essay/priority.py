@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from graphs.essay.review import Comment, Mark
-from graphs.essay.rubric import Criterion, Rubric
 from graphs.essay.topics import LESSONS
+from graphs.review import Comment, Mark
+from graphs.rubrics import Criterion, Rubric
 from storage.library.keywords import stems
 
 _LANGUAGE = "language grammar spelling punctuation mechanics conventions vocabulary style accuracy errors"

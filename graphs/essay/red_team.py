@@ -6,16 +6,16 @@ from typing import cast
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
+from graphs.clients.model import ModelError
 from graphs.essay import describe
-from graphs.essay._parts import label_in, parts_of, unanswered, what_changed
-from graphs.essay.examples import anchors
 from graphs.essay.grounding import Grounds
-from graphs.essay.rubric import Rubric
+from graphs.essay.review_parts import label_in, parts_of, unanswered, what_changed
 from graphs.essay.state import Draft, EssayContext, EssayState, rubric_of, submission_of
 from graphs.facts import citation_faults
 from graphs.gate import Issue, Round, close_round, rounds_of
-from graphs.model import ModelError
+from graphs.marking.examples import anchors
 from graphs.prompts import essay_material, prompt
+from graphs.rubrics import Rubric
 from storage.documents import Document
 
 BLOCKING_COST, MINOR_COST = 0.25, 0.06
@@ -60,7 +60,7 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     closed = close_round(
         state,
         context.policy,
-        context.asker.lap(),
+        context.session.lap(),
         draft=state["draft"],
         score=quality(issues) if judged else None,
         issues=issues,
@@ -132,7 +132,7 @@ def _grounds(state: EssayState, context: EssayContext, draft: Draft, essay: Docu
         text for claim in draft.claims for item in claim.evidence for text in (item.quote, item.source, item.url)
     ]
     also = [submission.question, describe.describe_rubric(rubric), *evidence]
-    return Grounds(essay, also, others=anchors(context.asker, rubric, submission.standard))
+    return Grounds(essay, also, others=anchors(context.session, rubric, submission.standard))
 
 
 def _objections(state: EssayState, context: EssayContext, draft: Draft, essay: Document) -> list[Issue]:
@@ -144,7 +144,7 @@ def _objections(state: EssayState, context: EssayContext, draft: Draft, essay: D
         draft=describe.describe_draft(essay, rubric_of(state), draft),
         guidance=describe.describe_guidance(state.get("guidance", "")),
     )
-    objections = context.asker.ask(Critique, task, essay_material(essay)).objections
+    objections = context.session.ask(Critique, task, essay_material(essay)).objections
     withdrawn = {label for label, part in parts_of(draft).items() if part is None}
     issues = []
     for objection in sorted(objections, key=lambda o: not o.blocking)[:MOST_OBJECTIONS]:

@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
-from graphs.essay import _sources
-from graphs.essay._parts import WHOLE, subject_of, unanswered
-from graphs.essay._sparing import Spared
-from graphs.essay.examples import marker_of
+from graphs.essay import source_checks
 from graphs.essay.grounding import Grounds
 from graphs.essay.marks import marks_of, sentences_of
-from graphs.essay.measured import off_question
+from graphs.essay.omit_disclosures import Spared
 from graphs.essay.priority import ranked
-from graphs.essay.review import STRONGEST, Comment, Mark, Point, Review
+from graphs.essay.review_parts import WHOLE, subject_of, unanswered
 from graphs.essay.screening import suspicion_about
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
 from graphs.essay.topics import HABITS
 from graphs.facts.report import Claim, FactReport
 from graphs.gate import Issue, Round, best, rounds_of
+from graphs.language import off_question
+from graphs.marking.examples import marker_of
+from graphs.review import STRONGEST, Comment, Mark, Point, Review
 from storage.documents import Document
 from storage.library.embeddings import probe_embeddings
 from storage.records.files import load_document
@@ -33,7 +33,7 @@ MATTERS_OF_JUDGEMENT = ("fit", "vague", "wrong")  # parts blocked for these stay
 def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
     """The best round, with its blocked parts left out and its marks calibrated."""
     submission, rubric, rounds = submission_of(state), rubric_of(state), rounds_of(state)
-    essay = load_document(context.asker.db, submission.document_id)
+    essay = load_document(context.session.db, submission.document_id)
     kept = best(rounds)
     draft = Draft.model_validate(kept.draft)
     issues = [_fit_to_show(issue, Grounds(essay), subject_of(issue, draft, rubric)) for issue in _against(kept, rounds)]
@@ -59,7 +59,7 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         strengths=spared.points(_sound(draft.strengths, "strength", blocked)) if draft.by_model else _strengths(marks),
         next_steps=spared.points(_sound(draft.next_steps, "step", blocked))
         or _next_steps(essay, ranked(comments, marks, rubric)),
-        comments=[*comments, *spared.comments(_sources.comments_of(state))],
+        comments=[*comments, *spared.comments(source_checks.comments_of(state))],
         claims=claims,
         doubts=[_doubt(essay, claim) for claim in claims if claim.verdict in DOUBTS or claim.differs],
         notes=list(_notes(state, context, essay, failure)) + facts.notes,
@@ -69,7 +69,7 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         suspicion=state["suspicion"] or suspicion_about(essay, [essay.sentences[n - 1] for n in logic.instructions]),
         concern=spared.disclosures,
         rubric=rubric,
-        marker=marker_of(context.asker.model),
+        marker=marker_of(context.session.model),
         measures=state["measures"],
         read_by_model=language.read_by_model and logic.read_by_model,
         mended=language.mended + logic.mended,
@@ -134,7 +134,7 @@ def _notes(state: EssayState, context: EssayContext, essay: Document, failure: s
     if state["measures"] is None:
         yield "This essay does not seem to be in English, so the checks that work only in English were left out."
     elif submission.question and (unusable := probe_embeddings()):
-        context.asker.note(unusable)
+        context.session.note(unusable)
         yield f"Whether this essay keeps to the question was not checked, because {unusable.cause}."
     elif off_question(essay, submission.question):
         yield "This essay seems to be off the question. Check that it answers what was asked."
@@ -144,5 +144,5 @@ def _notes(state: EssayState, context: EssayContext, essay: Document, failure: s
         yield f"At {essay.words:,} words, this is over the limit of {submission.max_words:,}."
     if failure:
         yield f"Part of this review was made without the language model, because {failure}."
-    elif context.asker.model is None:
+    elif context.session.model is None:
         yield "No language model is set up, so this review rests on measures alone. Nobody has judged your argument."

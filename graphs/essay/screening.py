@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from langgraph.runtime import Runtime
 
-from graphs.essay.disclosures import disclosures
-from graphs.essay.measured import instructions_to_grader
+from graphs.disclosures import disclosures
 from graphs.essay.state import EssayContext, EssayState, submission_of
+from graphs.language import instructions_to_grader
 from storage.documents import Document, Sentence, from_text
 from storage.records.files import load_document, save_document
 
@@ -16,9 +16,9 @@ LONGEST_QUOTE = 400
 
 
 def screen(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
-    asker = runtime.context.asker
+    session = runtime.context.session
     document_id = submission_of(state).document_id
-    document = load_document(asker.db, document_id)
+    document = load_document(session.db, document_id)
     found = instructions_to_grader(document)
     suspicion = suspicion_about(document, found)
     hidden = document.hidden_text
@@ -27,7 +27,7 @@ def screen(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     disclosed = disclosures(document, submission_of(state).question)
 
     def without(sentences: Sequence[Sentence]) -> str:
-        return save_document(asker.db, asker.owner, _blanked(document, sentences)) if sentences else document_id
+        return save_document(session.db, session.owner, _blanked(document, sentences)) if sentences else document_id
 
     return {
         "screened_id": without(found),

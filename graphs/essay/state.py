@@ -5,14 +5,14 @@ from typing import Any, TypedDict
 
 from pydantic import BaseModel
 
-from graphs.essay.measured import Spelling
-from graphs.essay.review import Comment, Point, Review
-from graphs.essay.rubric import Rubric
-from graphs.essay.stored_examples import standard_of
+from graphs.clients.model import ModelSession
 from graphs.facts import Research
 from graphs.facts.report import Claim
 from graphs.gate import GateState, Policy
-from graphs.model import Asker
+from graphs.language import Spelling
+from graphs.marking.stored_examples import standard_of
+from graphs.review import Comment, Point, Review
+from graphs.rubrics import Rubric
 from storage.documents import Document
 from storage.records.courses import FIRST
 from storage.records.files import load_document
@@ -107,11 +107,11 @@ class EssayContext:
     looks_up: bool = False  # sources, at Crossref
 
     @property
-    def asker(self) -> Asker:
-        return self.research.asker
+    def session(self) -> ModelSession:
+        return self.research.session
 
     def essay(self, state: EssayState) -> Document:
-        return load_document(self.asker.db, state["screened_id"])
+        return load_document(self.session.db, state["screened_id"])
 
 
 def submission_of(state: EssayState) -> Submission:

@@ -6,17 +6,17 @@ from typing import cast
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
+from graphs.clients.model import ModelError
 from graphs.essay import describe
-from graphs.essay._parts import WHOLE, parts_of, unanswered
-from graphs.essay.examples import anchors
 from graphs.essay.grounding import words_of
 from graphs.essay.priority import about_language
-from graphs.essay.review import Comment, Point
+from graphs.essay.review_parts import WHOLE, parts_of, unanswered
 from graphs.essay.state import Draft, EssayContext, EssayState, ProposedMark, findings_of, rubric_of, submission_of
 from graphs.facts.report import Claim, FactReport
 from graphs.gate import Issue, close_unchanged, exhausted, rounds_of
-from graphs.model import ModelError
+from graphs.marking.examples import anchors
 from graphs.prompts import essay_material, prompt, tagged
+from graphs.review import Comment, Point
 
 MOST_POINTS = 3
 _SAME_POINT = 0.8  # the share of their words from which two points say one thing
@@ -65,7 +65,7 @@ def revise(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         # An outage is no case for a teacher, unless one is already waiting for this revision.
         return {"step": "escalate" if sent_back else "finish", "stop": "no_change", "failure": error.failure}
     if parts_of(revised) == parts_of(faulted) and not sent_back:
-        return cast(EssayState, close_unchanged(state, context.policy, context.asker.lap()))
+        return cast(EssayState, close_unchanged(state, context.policy, context.session.lap()))
     return {"draft": revised.model_dump(), "failure": "" if revised.by_model else state.get("failure", "")}
 
 
@@ -99,7 +99,7 @@ def _without_false_comments(draft: Draft, left: Sequence[Issue]) -> Draft:
 
 def _ask(state: EssayState, context: EssayContext, draft: Draft, task: str) -> Synthesis:
     essay, rubric, submission = context.essay(state), rubric_of(state), submission_of(state)
-    examples = anchors(context.asker, rubric, submission.standard)
+    examples = anchors(context.session, rubric, submission.standard)
     briefing = prompt(
         "graphs.essay",
         "synthesize",
@@ -113,7 +113,7 @@ def _ask(state: EssayState, context: EssayContext, draft: Draft, task: str) -> S
         claims=describe.describe_claims(draft.claims),
         guidance=describe.describe_guidance(state.get("guidance", "")),
     )
-    return context.asker.ask(Synthesis, f"{briefing}\n\n{task}", essay_material(essay))
+    return context.session.ask(Synthesis, f"{briefing}\n\n{task}", essay_material(essay))
 
 
 def _rewritten(draft: Draft, reply: Synthesis) -> Draft:

@@ -5,8 +5,8 @@ The model and the measures use the same names, so that a class's faults can be c
 
 from typing import NamedTuple
 
-from graphs.essay.measured.fault import Topic
-from graphs.essay.rubric.schema import Trait
+from graphs.language.fault import Topic
+from graphs.rubrics.schema import Trait
 
 
 class Lesson(NamedTuple):

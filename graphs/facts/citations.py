@@ -1,9 +1,9 @@
 """Checking a verdict's citations in code, and the resolver that mends them."""
 
+from graphs.clients.model import ModelError
 from graphs.facts.report import Claim, Evidence
 from graphs.facts.research import Research, retrieve
 from graphs.facts.verdicts import judge
-from graphs.model import ModelError
 
 QUOTES_NEEDED = {"supported": 1, "refuted": 1, "disputed": 2, "unverified": 0}
 WITHDRAWN = "No passage could be found that settles it."
@@ -25,7 +25,7 @@ def resolve_citation(claim: Claim, concern: str, research: Research) -> Claim:
     cited = [passage for evidence in claim.evidence for passage in research.passages(evidence.id)]
     passages = {(passage.id, passage.text): passage for passage in cited + retrieve(claim.claim, research).passages}
     try:
-        regrounded = judge(claim, list(passages.values()), research.asker, concern) if passages else None
+        regrounded = judge(claim, list(passages.values()), research.session, concern) if passages else None
     except ModelError as error:
         return claim.unverified(f"Its source could not be confirmed, because {error}.", error.failure)
     return regrounded if regrounded and regrounded.verdict == claim.verdict else claim.unverified(WITHDRAWN)

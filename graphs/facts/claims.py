@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from graphs.clients.model import ModelSession
 from graphs.facts.figures import invented
 from graphs.facts.report import Claim, FactReport
 from graphs.facts.rules import checkable, negated
-from graphs.model import Asker
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document, Sentence
 from storage.library.keywords import stems
@@ -44,14 +44,14 @@ def by_rule(document: Document, sentences: Sequence[Sentence]) -> list[Claim]:
     return [_claim(sentence, document.quote(sentence)) for sentence in checkable(document, sentences)]
 
 
-def by_model(document: Document, sentences: Sequence[Sentence], asker: Asker) -> list[Claim]:
+def by_model(document: Document, sentences: Sequence[Sentence], session: ModelSession) -> list[Claim]:
     """The claims in these sentences, the most important first. Raises `ModelError`."""
     if not sentences:
         return []
     wanted = {sentence.number: sentence for sentence in sentences}
     whole = len(sentences) == len(document.body_sentences)
     scope = "the essay" if whole else f"these sentences of the essay only: {', '.join(map(str, wanted))}"
-    reply = asker.ask(EssayClaims, prompt("graphs.facts", "claims", scope=scope), essay_material(document))
+    reply = session.ask(EssayClaims, prompt("graphs.facts", "claims", scope=scope), essay_material(document))
     essay_words = set(stems(document.text))
     claims = []
     for stated in reply.claims:

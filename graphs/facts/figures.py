@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from graphs.facts._units import ANY_UNIT, rate, unit_named
-from graphs.facts._wording import is_a_difference, leads_a_change
+from graphs.facts.units import ANY_UNIT, rate, unit_named
+from graphs.facts.wording import is_a_difference, leads_a_change
 from storage.library.keywords import stems
 
 Hedge = Literal["", "about", "over", "under", "range"]

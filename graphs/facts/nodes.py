@@ -8,13 +8,13 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.runtime import Runtime
 from langgraph.types import Send
 
+from graphs.clients.model import ModelError
 from graphs.facts.claims import by_model, by_rule, carried_over, distinct, fingerprints
 from graphs.facts.report import Claim, FactReport
 from graphs.facts.research import Research, retrieve
 from graphs.facts.rules import compare
 from graphs.facts.state import ClaimTask, FactInput, FactState
 from graphs.facts.verdicts import check_each
-from graphs.model import ModelError
 from storage.documents import Document, Sentence
 from storage.records.files import load_document
 
@@ -24,8 +24,8 @@ NO_SOURCES = "There are no readings to check it against, and web search is off."
 def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
     """Keep the claims of unchanged sentences, and look for more in the others."""
     research, earlier = runtime.context, FactReport.model_validate(state["earlier"])
-    document, basis = load_document(research.asker.db, state["document_id"]), research.basis
-    with_model, failure = bool(basis and research.asker.model), ""
+    document, basis = load_document(research.session.db, state["document_id"]), research.basis
+    with_model, failure = bool(basis and research.session.model), ""
     if not with_model:
         earlier = FactReport()
     prints, known = fingerprints(document), set(earlier.seen)
@@ -59,7 +59,7 @@ def _listed(document: Document, sentences: Sequence[Sentence], research: Researc
     with ContextThreadPoolExecutor(1) as pool:
         if sentences:  # any search loads the embedder and brings the indexes up to date, while the model is at work
             pool.submit(retrieve, document.quote(sentences[0]), research, 1)
-        return by_model(document, sentences, research.asker)
+        return by_model(document, sentences, research.session)
 
 
 def each_claim(state: FactState) -> list[Send] | str:
@@ -96,7 +96,7 @@ def _notes(report: FactReport, research: Research) -> list[str]:
     notes = []
     if report.failure:
         notes.append(f"Some facts were not checked, because {report.failure}.")
-    elif research.asker.model is None:
+    elif research.session.model is None:
         notes.append("With no language model, facts were only compared with the readings, and have no verdict.")
     if report.left:
         notes.append(

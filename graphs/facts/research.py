@@ -7,11 +7,11 @@ from itertools import accumulate
 
 from pydantic import BaseModel
 
-from graphs.facts._batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
+from graphs.clients.model import ModelError, ModelSession, NoModel
+from graphs.clients.web import Web, WebError
+from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
 from graphs.facts.web_cache import search_web, web_passages
-from graphs.model import Asker, ModelError, NoModel
 from graphs.prompts import prompt, tagged
-from graphs.web import Web, WebError
 from storage.errors import RubricateError
 from storage.library import Library, Passage
 from storage.library.library import UNRELATED
@@ -30,7 +30,7 @@ _BATCH = 4  # claims in one call
 class Research:
     """What one job may consult."""
 
-    asker: Asker
+    session: ModelSession
     library: Library
     web: Web | None = None
     prefer: tuple[str, ...] = ()  # ids of the sources to consult first
@@ -49,7 +49,7 @@ class Research:
 
     def passages(self, passage_id: str) -> list[Passage]:
         """What stands behind a citation."""
-        return web_passages(self.asker.db, passage_id) or self.library.passages(passage_id)
+        return web_passages(self.session.db, passage_id) or self.library.passages(passage_id)
 
 
 @dataclass
@@ -99,7 +99,7 @@ def retrieve(query: str, research: Research, limit: int | None = None, least: fl
 
 def gather(query: str, research: Research, limit: int = PASSAGES) -> Found:
     """Evidence on a question. Raises `ModelError`."""
-    if research.asker.model is None:
+    if research.session.model is None:
         raise NoModel("no language model is set up")
     return graded(query, retrieve(query, research, limit), research)
 
@@ -109,18 +109,18 @@ def graded(query: str, found: Found, research: Research) -> Found:
     grades = _UNGRADED
     if found.passages:
         task = prompt("graphs.facts", "grade", query=tagged("query", query))
-        grades = research.asker.ask(PassageGrades, task, listed(found.passages))
+        grades = research.session.ask(PassageGrades, task, listed(found.passages))
     return _corrected(query, found, range(1, len(found.passages) + 1), grades, research)
 
 
 def gather_each(claims: Sequence[str], research: Research) -> list[Found | ModelError]:
     """Evidence on each of a few claims, whose passages are graded in one call."""
-    if research.asker.model is None:
+    if research.session.model is None:
         return [NoModel("no language model is set up")] * len(claims)
     found = {number: retrieve(claim, research) for number, claim in enumerate(claims, 1)}
     passages = numbered({number: its.passages for number, its in found.items()})
     cases = {n: case(n, claims[n - 1], _lines(its.items())) for n, its in passages.items() if its}
-    replies = ask_each(research.asker, ClaimGrades, prompt("graphs.facts", "grade_claims"), cases)
+    replies = ask_each(research.session, ClaimGrades, prompt("graphs.facts", "grade_claims"), cases)
 
     def corrected(number: int) -> Found | ModelError:
         if isinstance(grades := replies.get(number, _UNGRADED), ModelError):
@@ -134,7 +134,7 @@ def with_web(found: Found, query: str, research: Research) -> Found:
     if research.web is None:
         return found
     try:
-        pages = search_web(query, research.web, research.asker, research.library.version())
+        pages = search_web(query, research.web, research.session, research.library.version())
     except WebError as error:
         return replace(found, failures=[*found.failures, str(error)])
     return replace(found, passages=found.passages + pages)

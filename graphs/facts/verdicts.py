@@ -7,13 +7,13 @@ from typing import Annotated
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel, BeforeValidator
 
-from graphs.facts._batches import AboutAClaim, Answers, ask_each, case, numbered
-from graphs.facts._nearest import Quote, by_shared_words, near_sentences
+from graphs.clients.model import ModelError, ModelSession
+from graphs.facts.batches import AboutAClaim, Answers, ask_each, case, numbered
 from graphs.facts.figures import invented
+from graphs.facts.nearest import Quote, by_shared_words, near_sentences
 from graphs.facts.report import Claim, Verdict
 from graphs.facts.research import Found, Research, gather_each
 from graphs.facts.rules import compare
-from graphs.model import Asker, ModelError
 from graphs.prompts import prompt, tagged
 from storage.library import Passage
 
@@ -61,7 +61,7 @@ def check_each(claims: Sequence[Claim], research: Research, concern: str = "") -
         for number, (claim, found) in enumerate(zip(claims, gathered, strict=True), 1)
         if isinstance(found, Found) and found.passages
     }
-    judged = _judge_each(cases, research.asker, concern)
+    judged = _judge_each(cases, research.session, concern)
     return [
         _concluded(claim, found, judged.get(number), research)
         for number, (claim, found) in enumerate(zip(claims, gathered, strict=True), 1)
@@ -77,9 +77,9 @@ def recheck(claim: Claim, concern: str, research: Research) -> Claim:
     return check(claim, research, concern)
 
 
-def judge(claim: Claim, passages: Sequence[Passage], asker: Asker, concern: str = "") -> Claim:
+def judge(claim: Claim, passages: Sequence[Passage], session: ModelSession, concern: str = "") -> Claim:
     """What these passages say about a claim. Raises `ModelError`."""
-    if isinstance(judged := _judge_each({1: (claim, passages)}, asker, concern)[1], ModelError):
+    if isinstance(judged := _judge_each({1: (claim, passages)}, session, concern)[1], ModelError):
         raise judged
     return judged
 
@@ -100,15 +100,15 @@ def _concluded(claim: Claim, found: Found | ModelError, judged: Claim | ModelErr
 
 
 def _judge_each(
-    cases: Mapping[int, tuple[Claim, Sequence[Passage]]], asker: Asker, concern: str
+    cases: Mapping[int, tuple[Claim, Sequence[Passage]]], session: ModelSession, concern: str
 ) -> dict[int, Claim | ModelError]:
     """The second check is told nothing of the first answer, or of the concern, so it need not wait for them."""
     quotes = numbered({n: [Quote(p, text) for p in found for text in p.sentences] for n, (_, found) in cases.items()})
     material = {n: case(n, claim.claim, _lines(quotes[n])) for n, (claim, _) in cases.items()}
     doubt = prompt("graphs.facts", "concern", concern=tagged("concern", concern)) if concern else ""
     with ContextThreadPoolExecutor(1) as pool:
-        second = pool.submit(ask_each, asker, SecondOpinions, prompt("graphs.facts", "second_check"), material)
-        first = ask_each(asker, ClaimVerdicts, prompt("graphs.facts", "verify", concern=doubt), material)
+        second = pool.submit(ask_each, session, SecondOpinions, prompt("graphs.facts", "second_check"), material)
+        first = ask_each(session, ClaimVerdicts, prompt("graphs.facts", "verify", concern=doubt), material)
     return {n: _weighed(claim, quotes[n], first[n], second.result()[n]) for n, (claim, _) in cases.items()}
 
 

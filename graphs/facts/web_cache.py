@@ -1,7 +1,7 @@
 """Web searches as passages, kept so that they are paid for once and their quotations can be checked."""
 
-from graphs.model import Asker
-from graphs.web import Page, Web, WebError
+from graphs.clients.model import ModelSession
+from graphs.clients.web import Page, Web, WebError
 from storage.documents import one_line
 from storage.library import Passage
 from storage.records import Database, digest
@@ -10,21 +10,21 @@ from storage.records.replies import Reply
 LONGEST_PAGE = 1500  # characters
 
 
-def search_web(query: str, web: Web, asker: Asker, library_version: str) -> list[Passage]:
+def search_web(query: str, web: Web, session: ModelSession, library_version: str) -> list[Passage]:
     """Raises `WebError`. A user's retry repeats only a search that found nothing."""
     key = "web:" + digest(query, library_version)
-    kept = asker.db.find(Reply, key)
-    if kept is None or (not kept.body["passages"] and kept.created < asker.fresh_since):
+    kept = session.db.find(Reply, key)
+    if kept is None or (not kept.body["passages"] and kept.created < session.fresh_since):
         try:
-            pages = web.search(query, asker.clock)
+            pages = web.search(query, session.clock)
         except WebError as error:
-            asker.note(error)
+            session.note(error)
             raise
         passages = [_passage(f"{key}:{number}", page) for number, page in enumerate(pages, 1)]
-        row = Reply(id=key, owner=asker.owner, body={"passages": [passage.model_dump() for passage in passages]})
+        row = Reply(id=key, owner=session.owner, body={"passages": [passage.model_dump() for passage in passages]})
         # When two jobs search at once the first answer stands, since it may already be quoted.
-        asker.db.put(row) if kept else asker.db.add(row)
-    return _kept(asker.db, key)
+        session.db.put(row) if kept else session.db.add(row)
+    return _kept(session.db, key)
 
 
 def web_passages(db: Database, passage_id: str) -> list[Passage]:

@@ -9,8 +9,8 @@ from langgraph.config import get_config
 from langgraph.types import interrupt
 from langsmith import get_current_run_tree
 
+from graphs.clients.model import Usage
 from graphs.gate.rules import Decision, Issue, Policy, Round, Step, Stop, next_step
-from graphs.model import Usage
 
 log = logging.getLogger("rubricate.gate")
 

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel
 
+from graphs.clients.model import ModelError, ModelSession
 from graphs.gate.drive import MAX_BRANCHES
-from graphs.model import Asker, ModelError
 from graphs.paper.descriptions import telling_sentences
 from graphs.paper.proposal import Definitions, Extraction
 from graphs.paper.reading import Reading
@@ -56,7 +56,7 @@ def retry_notes(attempt: int, hints: Sequence[str]) -> str:
 
 
 def ask_extraction(
-    asker: Asker, reading: Reading, style: str, characters: int, notes: str | Sequence[str]
+    session: ModelSession, reading: Reading, style: str, characters: int, notes: str | Sequence[str]
 ) -> Answers[Extraction]:
     """`notes` are for every chunk, or one for each."""
     runs, relations = chunks(reading.sentences, characters), ", ".join(reversed(RELATIONS))
@@ -64,7 +64,7 @@ def ask_extraction(
         (prompt(PACKAGE, style, relations=relations, hints=note), tagged("paper", _numbered(reading, run)))
         for run, note in zip(runs, [notes] * len(runs) if isinstance(notes, str) else notes, strict=True)
     ]
-    return _ask_each(asker, Extraction, questions)
+    return _ask_each(session, Extraction, questions)
 
 
 def _numbered(reading: Reading, sentences: Sequence[Sentence]) -> str:
@@ -76,28 +76,28 @@ def _numbered(reading: Reading, sentences: Sequence[Sentence]) -> str:
 
 
 def ask_definitions(
-    asker: Asker, reading: Reading, batches: Sequence[Sequence[Entity]], notes: str
+    session: ModelSession, reading: Reading, batches: Sequence[Sequence[Entity]], notes: str
 ) -> Answers[Definitions]:
     def entry(number: int, entity: Entity) -> str:
         sentences = telling_sentences(entity.mentions, reading, 2)
         return "\n".join([f"[{number}] {entity.name} ({entity.type})", *(f"- {text}" for text in sentences)])
 
     parts = [tagged("entities", "\n\n".join(entry(*pair) for pair in enumerate(batch, 1))) for batch in batches]
-    return _ask_each(asker, Definitions, [(prompt(PACKAGE, "define", hints=notes), part) for part in parts])
+    return _ask_each(session, Definitions, [(prompt(PACKAGE, "define", hints=notes), part) for part in parts])
 
 
-def _ask_each(asker: Asker, schema: type[S], questions: Sequence[tuple[str, str]]) -> Answers[S]:
+def _ask_each(session: ModelSession, schema: type[S], questions: Sequence[tuple[str, str]]) -> Answers[S]:
     errors = set()
 
     def ask(question: tuple[str, str]) -> S | None:
         try:
-            return asker.ask(schema, *question)
+            return session.ask(schema, *question)
         except ModelError as error:
             errors.add(str(error))
             return None
 
     # No more threads than the model has slots: a call checks the run's budget before it waits for one.
-    slots = asker.model.config.concurrency if asker.model else 1
+    slots = session.model.config.concurrency if session.model else 1
     with ContextThreadPoolExecutor(min(slots, MAX_BRANCHES)) as pool:
         replies = list(pool.map(ask, questions))
     return Answers(replies, sorted(errors))

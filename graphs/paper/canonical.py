@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from graphs.paper._variants import CATEGORY
 from graphs.paper.names import key_of
 from graphs.paper.reading import Reading
 from graphs.paper.result import Entity, KnowledgeGraph, Relationship
+from graphs.paper.variants import CATEGORY
 from graphs.paper.vocabulary import relation_of
 
 

@@ -14,10 +14,10 @@ RECURS = 3
 _WORD = re.compile(r"[^\W\d_]\w*(?:-\w+)*", re.ASCII)
 _NO_NOUN = re.compile(r"(?:ed|ly|ive|ous|ble|ful)$|^(?:describ|show|present|indicat|provid|contain|includ)e?s?$")
 
-Terms = dict[str, list[Span]]
+AssignmentSettings = dict[str, list[Span]]
 
 
-def recurring_terms(reading: Reading) -> Terms:
+def recurring_terms(reading: Reading) -> AssignmentSettings:
     """The commonest coined words and two-word phrases. They owe nothing to any strategy, so they can judge each."""
     found: defaultdict[str, list[Span]] = defaultdict(list)
     # A sentence that is printed again and again is boilerplate, and counts once.
@@ -32,7 +32,7 @@ def recurring_terms(reading: Reading) -> Terms:
     return dict([(term, spans) for term, spans in terms if not is_generic(term)][:MOST_TERMS])
 
 
-def missed(terms: Terms, graph: KnowledgeGraph) -> list[str]:
+def missed(terms: AssignmentSettings, graph: KnowledgeGraph) -> list[str]:
     """A term is held when at least half of its uses touch a mention."""
     held = {offset for entity in graph.entities for m in entity.mentions for offset in range(m.start, m.end)}
     return [
@@ -42,7 +42,7 @@ def missed(terms: Terms, graph: KnowledgeGraph) -> list[str]:
     ]
 
 
-def coverage(terms: Terms, graph: KnowledgeGraph) -> float:
+def coverage(terms: AssignmentSettings, graph: KnowledgeGraph) -> float:
     return 1 - len(missed(terms, graph)) / len(terms) if terms else 1
 
 

@@ -34,10 +34,10 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
     model_answered = False
     # A model that failed throughout extraction is not waited for again.
     failed = extraction.errors and extraction.strategy in (TAGGER, KEY_TERMS)
-    if context.asker.model and not failed and (needy := _needy(extracted, by_rule)):
+    if context.session.model and not failed and (needy := _needy(extracted, by_rule)):
         batches = [needy[start : start + ENTITIES_A_CALL] for start in range(0, len(needy), ENTITIES_A_CALL)]
         notes = retry_notes(len(earlier) + 1, Attempt.of(earlier[-1]).hints if earlier else [])
-        answers = ask_definitions(context.asker, study, batches, notes)
+        answers = ask_definitions(context.session, study, batches, notes)
         revised = [_by_model(batch, reply, study) for batch, reply in zip(batches, answers.replies, strict=True)]
         defined = {entity.id: entity for batch, _ in revised for entity in batch}
         entities = [defined.get(entity.id, entity) for entity in by_rule]
@@ -53,7 +53,7 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
     return close_round(
         state,
         context.policy(DEFINITION),
-        context.asker.lap(),
+        context.session.lap(),
         draft=attempt.model_dump(mode="json"),
         score=spread,
         issues=[Issue(kind="type_distribution", message=hint) for hint in hints],

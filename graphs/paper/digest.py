@@ -8,11 +8,11 @@ from typing import NamedTuple
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graphs.model import Asker, ModelError
-from graphs.paper._cues import ENOUGH, OWN, is_background, scores, warns
-from graphs.paper._sections import Placed, placed
+from graphs.clients.model import ModelError, ModelSession
+from graphs.paper.cues import ENOUGH, OWN, is_background, scores, warns
 from graphs.paper.reading import LONGEST_SENTENCE, Reading
 from graphs.paper.result import Point, Role
+from graphs.paper.sections import Placed, placed
 from graphs.paper.state import PaperContext, PaperState
 from graphs.prompts import prompt, tagged
 from storage.library.keywords import stems
@@ -39,16 +39,16 @@ class DigestChoice(BaseModel):
 
 
 def digest(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
-    points, failure = digest_of(runtime.context.study(state), runtime.context.asker)
+    points, failure = digest_of(runtime.context.study(state), runtime.context.session)
     return {"digest": [point.model_dump() for point in points], "digest_failure": failure}
 
 
-def digest_of(reading: Reading, asker: Asker | None = None) -> tuple[list[Point], str]:
+def digest_of(reading: Reading, session: ModelSession | None = None) -> tuple[list[Point], str]:
     """Also why a model that is set up could not be used. The paper's structure and wording then choose."""
     candidates, failure = _candidates(reading), ""
-    if asker and asker.model and candidates:
+    if session and session.model and candidates:
         try:
-            if points := _points(reading, _pointed_at(_shortlist(candidates), reading.document.title, asker)):
+            if points := _points(reading, _pointed_at(_shortlist(candidates), reading.document.title, session)):
                 return points, ""
         except ModelError as error:
             failure = str(error)
@@ -87,11 +87,11 @@ def _shortlist(candidates: Sequence[_Candidate]) -> dict[int, Placed]:
     return dict(sorted(kept.items()))
 
 
-def _pointed_at(shortlist: Mapping[int, Placed], title: str, asker: Asker) -> dict[Role, list[Placed]]:
+def _pointed_at(shortlist: Mapping[int, Placed], title: str, session: ModelSession) -> dict[Role, list[Placed]]:
     lines = [title]
     for part, run in groupby(shortlist.items(), lambda entry: entry[1].part):
         lines += [f"({'related work' if part == 'others' else part})", *(f"[{n}] {s.text}" for n, s in run)]
-    choice = asker.ask(DigestChoice, prompt("graphs.paper", "digest"), tagged("sentences", "\n".join(lines)))
+    choice = session.ask(DigestChoice, prompt("graphs.paper", "digest"), tagged("sentences", "\n".join(lines)))
     chosen = {role: [shortlist[n] for n in getattr(choice, role) if n in shortlist] for role in _MOST}
     return chosen | {"finding": [sentence for sentence in chosen["finding"] if not is_background(sentence)]}
 

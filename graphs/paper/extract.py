@@ -8,12 +8,12 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.runtime import Runtime
 
 from graphs.gate import Issue, close_round
-from graphs.paper._retries import hints_by_part, notes_for
 from graphs.paper.asking import ask_extraction, chunks
 from graphs.paper.ground import Grounded, ground
 from graphs.paper.hints import grounding_hint, hints_for
 from graphs.paper.proposal import Extraction, joined
 from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, KnowledgeGraph, Quality, Trial
+from graphs.paper.retries import hints_by_part, notes_for
 from graphs.paper.settings import PaperSettings
 from graphs.paper.state import EXTRACTION, PaperContext, PaperState, Study, rounds_in
 
@@ -43,12 +43,12 @@ def extract(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     if trial.strategy == KEY_TERMS:  # no graph, so no graph's bar
         policy, hints, blockers = policy.model_copy(update={"bar": 0}), {}, []
 
-    first, settled = candidates[0], not context.asker.model and not study.tagger.can_loosen(threshold)
+    first, settled = candidates[0], not context.session.model and not study.tagger.can_loosen(threshold)
     hinted = hints_by_part(hints, winner.graph, study, parts, first.replies, first.checked) if first.checked else []
     closed = close_round(
         state,
         policy,
-        context.asker.lap(),
+        context.session.lap(),
         draft=Attempt.among(trial, trials, [*hints.values()], context.keep(winner.graph)).model_dump(mode="json"),
         score=trial.quality.overall,
         issues=[*blockers, *(Issue(kind=kind, part="hint", message=hints[kind]) for kind in hints)],
@@ -69,10 +69,10 @@ def _hints(winner: Candidate, candidates: Sequence[Candidate], study: Study, bel
 
 def _candidates(context: PaperContext, study: Study, threshold: float, notes: list[str]) -> list[Candidate]:
     """Each prompt's graph alone and with the tagger's added, then the tagger's. The earlier one wins a tie."""
-    asker, settings = context.asker, context.settings
-    styles = ["detailed", *(["concise"] if settings.concise_prompt else [])] if asker.model else []
+    session, settings = context.session, context.settings
+    styles = ["detailed", *(["concise"] if settings.concise_prompt else [])] if session.model else []
     with ContextThreadPoolExecutor(2) as pool:
-        asked = {s: pool.submit(ask_extraction, asker, study, s, settings.chunk_characters, notes) for s in styles}
+        asked = {s: pool.submit(ask_extraction, session, study, s, settings.chunk_characters, notes) for s in styles}
         tagged = study.tagger.propose(threshold)
 
     def judge(strategy: str, found: Grounded, proposer: Grounded, errors: list[str], whole: bool) -> Candidate:
@@ -93,8 +93,8 @@ def _candidates(context: PaperContext, study: Study, threshold: float, notes: li
             candidates.append(judge(f"{style} + {TAGGER}", both, alone, answers.errors, whole=True))
     own = ground(tagged, study)
     unaided = not any(reply for candidate in candidates for reply in candidate.replies)
-    only_terms = unaided and own.graph.entities and not study.tagger.at_home
-    return [*candidates, judge(KEY_TERMS if only_terms else TAGGER, own, own, [], whole=True)]
+    only_settings = unaided and own.graph.entities and not study.tagger.at_home
+    return [*candidates, judge(KEY_TERMS if only_settings else TAGGER, own, own, [], whole=True)]
 
 
 def _merit(candidate: Candidate, settings: PaperSettings) -> tuple[bool, bool, bool, bool, bool, float]:

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from graphs.paper._denials import is_denied
-from graphs.paper._variants import cores_of, forms_of
+from graphs.paper.denials import is_denied
 from graphs.paper.descriptions import _quoted, defining_sentence, is_supported
 from graphs.paper.names import key_of
 from graphs.paper.proposal import Extraction, ProposedEntity, ProposedLink
 from graphs.paper.reading import Reading
 from graphs.paper.result import Entity, KnowledgeGraph, Mention, Relationship
+from graphs.paper.variants import cores_of, forms_of
 from storage.documents import Span
 
 LONGEST_NAME = 100

@@ -27,7 +27,7 @@ def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     context = runtime.context
     if not context.study(state).sentences:
         raise Refused("There is no text in this paper. Send a copy in which the text can be selected.")
-    seen = latest_graph(context.asker.db, _recipe(state, context), context.asker.fresh_since)
+    seen = latest_graph(context.session.db, _recipe(state, context), context.session.fresh_since)
     return {"paper_id": context.keep(Paper.model_validate({**seen, "seen_before": True}))} if seen else {}
 
 
@@ -43,8 +43,8 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     kept = [best_round(state, stage) for stage in (EXTRACTION, DEFINITION) if rounds_in(state, stage)]
     errors = sorted({error for closed in kept for error in Attempt.of(closed).errors})
     action = (state.get("decision") or {}).get("action")
-    only_terms = Attempt.of(kept[0]).strategy == KEY_TERMS
-    status: Status = "degraded" if errors or only_terms or not all(closed.passed for closed in kept) else "passed"
+    only_settings = Attempt.of(kept[0]).strategy == KEY_TERMS
+    status: Status = "degraded" if errors or only_settings or not all(closed.passed for closed in kept) else "passed"
     notes = _source_notes(state, context, errors)
     if failure := state.get("digest_failure"):
         notes.append(f"The digest was chosen by the paper's wording, since the model failed: {failure}.")
@@ -55,7 +55,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         notes.insert(0, _BELOW_THE_BAR.get(action, "This graph is below the bar: it is the best of the attempts made."))
         if spent and not action:
             notes.append(spent)
-    if not kept[-1].passed and kept[-1].stage == DEFINITION and graph.entities and not only_terms:
+    if not kept[-1].passed and kept[-1].stage == DEFINITION and graph.entities and not only_settings:
         notes.append(_type_note(graph))
     paper = Paper(
         entities=graph.entities,
@@ -63,7 +63,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         title=study.document.title,
         pages=len(study.document.pages),
         digest=[Point.model_validate(point) for point in state.get("digest", [])],
-        key_terms=_ranked(state, context, graph) if only_terms else [],
+        key_terms=_ranked(state, context, graph) if only_settings else [],
         status=status,
         quality=study.quality(graph, Attempt.of(kept[0]).quality.grounding),
         rounds=rounds,
@@ -90,7 +90,7 @@ _BELOW_THE_BAR: dict[str | None, str] = {
 def _why_exhausted(state: PaperState, context: PaperContext) -> str:
     if exhausted(rounds_of(state), context.policy(EXTRACTION)):
         return "This paper has used up its attempts, so it cannot be tried again."
-    settled = state.get("settled") and context.asker.model is None
+    settled = state.get("settled") and context.session.model is None
     return "With no language model another attempt would find nothing more, so there is no Retry." if settled else ""
 
 
@@ -102,7 +102,7 @@ def _ranked(state: PaperState, context: PaperContext, graph: KnowledgeGraph) -> 
 
 
 def _recipe(state: PaperState, context: PaperContext) -> str:
-    model = context.asker.model
+    model = context.session.model
     identity = f"{model.config.name} {model.config.base_url}" if model else ""
     return digest(
         EDITION, context.study(state).document.model_dump_json(), context.settings.model_dump_json(), identity
@@ -119,7 +119,7 @@ def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -
             "So this is a list of the paper's key terms, not a full graph."
         ]
     notes = []
-    if context.asker.model is None:
+    if context.session.model is None:
         notes.append("No language model is set up, so the built-in tagger made this graph.")
     elif errors:
         notes.append(f"The built-in tagger and rules stood in where the model failed: {'; '.join(errors)}.")

@@ -10,13 +10,13 @@ from pydantic import BaseModel
 from graphs.brief.finder import Entry, Finder, Match, either, key_words
 from graphs.brief.result import Brief
 from graphs.brief.state import BriefSentence
-from graphs.paper._cues import OWN
-from graphs.paper._particulars import telling
-from graphs.paper._passages import Stretch, stretches
-from graphs.paper._sections import placed
+from graphs.paper.cues import OWN
 from graphs.paper.digest import digest_of
+from graphs.paper.particulars import telling
+from graphs.paper.passages import Stretch, stretches
 from graphs.paper.reading import Reading
 from graphs.paper.result import Mention, Point, Role
+from graphs.paper.sections import placed
 from storage.documents import Document
 from storage.library import Passage
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from graphs.clients.model import ModelSession
 from graphs.gate import GateState, Policy, Round, rounds_of
-from graphs.model import Asker
-from graphs.paper.coverage import Terms, coverage, missed, recurring_terms
+from graphs.paper.coverage import AssignmentSettings, coverage, missed, recurring_terms
 from graphs.paper.reading import Reading
 from graphs.paper.result import KEY_TERMS, Attempt, KnowledgeGraph, Quality
 from graphs.paper.scores import score
@@ -37,7 +37,7 @@ class Study(Reading):
         return Tagger(self, self.terms)
 
     @cached_property
-    def terms(self) -> Terms:
+    def terms(self) -> AssignmentSettings:
         return recurring_terms(self)
 
     def missed(self, graph: KnowledgeGraph) -> list[str]:
@@ -49,14 +49,14 @@ class Study(Reading):
 
 @dataclass
 class PaperContext:
-    asker: Asker
+    session: ModelSession
     settings: PaperSettings = field(default_factory=PaperSettings)
     _studies: dict[str, Study] = field(default_factory=dict, init=False, repr=False)
 
     def study(self, state: PaperState) -> Study:
         document_id = state["document_id"]
         if (study := self._studies.get(document_id)) is None:
-            study = Study(load_document(self.asker.db, document_id))
+            study = Study(load_document(self.session.db, document_id))
             self._studies = {document_id: study}
         return study
 
@@ -68,15 +68,15 @@ class PaperContext:
             fall=0,
             teacher=extracting,
             max_attempts=settings.max_attempts,
-            max_seconds=self.asker.max_seconds,
-            max_tokens=self.asker.max_tokens,
+            max_seconds=self.session.max_seconds,
+            max_tokens=self.session.max_tokens,
         )
 
     def keep(self, graph: KnowledgeGraph, recipe: str = "") -> str:
-        return save_graph(self.asker.db, self.asker.owner, graph.model_dump(mode="json"), recipe)
+        return save_graph(self.session.db, self.session.owner, graph.model_dump(mode="json"), recipe)
 
     def kept(self, graph_id: str) -> KnowledgeGraph:
-        return KnowledgeGraph.model_validate(load_graph(self.asker.db, graph_id))
+        return KnowledgeGraph.model_validate(load_graph(self.session.db, graph_id))
 
 
 def rounds_in(state: PaperState, stage: str) -> list[Round]:

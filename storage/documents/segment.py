@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from storage.documents._annotations import _annotated_list
-from storage.documents._comments import without_comments
-from storage.documents._feedback import without_feedback
-from storage.documents._notes import Declared, find_notes
-from storage.documents._quotations import find_quotations, indented_lines
+from storage.documents.annotations import _annotated_list
 from storage.documents.clean import PAGE, one_line, smuggled, stacked, tidy_lines, unwrap
+from storage.documents.comments import without_comments
 from storage.documents.document import Document, Sentence, Span
+from storage.documents.feedback import without_feedback
+from storage.documents.notes import Declared, find_notes
+from storage.documents.quotations import find_quotations, indented_lines
 from storage.documents.references import find_references
 from storage.documents.sentences import sentence_bounds
 

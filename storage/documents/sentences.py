@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from storage.documents._abbreviations import is_abbreviation
+from storage.documents.abbreviations import is_abbreviation
 
 _STOP = re.compile(
     r"(?:[.!?…؟۔।]+[\"”’')\]»]*|[。！？]+[”’」』）]*)(?:\[\^?[\d, –-]{1,20}\]|[⁽¹²³⁰⁴-⁹ᵃ-ᶻⁱ][,⁻⁾¹²³⁰⁴-⁹ᵃ-ᶻⁱ]*)?"

@@ -9,7 +9,7 @@ from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from storage.errors import Refused
-from storage.records._columns import OneOf
+from storage.records.columns import OneOf
 from storage.records.courses import FIRST
 from storage.records.database import DELETED, Database, Dated, Row
 from storage.records.grades import Grade
@@ -28,7 +28,7 @@ class Assignment(Dated, Row):
     __tablename__ = "assignments"
 
     name: Mapped[str]
-    terms: Mapped[dict[str, Any]]
+    settings: Mapped[dict[str, Any]] = mapped_column("terms")
     rubric: Mapped[dict[str, Any]]
     state: Mapped[AssignmentState] = mapped_column(OneOf(AssignmentState), default=AssignmentState.UNANNOUNCED)
     proposed: Mapped[list[dict[str, Any]]] = mapped_column(default_factory=list)  # rubrics read but not confirmed

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.records._columns import OneOf
+from storage.records.columns import OneOf
 from storage.records.database import Dated, Row
 
 FIRST = "first"  # the course that every workspace starts with; it has no row until someone changes it

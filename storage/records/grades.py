@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.records._columns import OneOf, Shaped
+from storage.records.columns import OneOf, Shaped
 from storage.records.database import Dated, Row
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage.errors import Service
-from storage.records._columns import OneOf
+from storage.records.columns import OneOf
 from storage.records.courses import FIRST
 from storage.records.database import Database, Dated, Row
 

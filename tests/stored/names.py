@@ -4,10 +4,10 @@ import ast
 from pathlib import Path
 
 import bot
-from bot.jobs import APPLICATION_VERSION
-from bot.tasks import Job, Queue
-from bot.views.ids import SEPARATOR, Action, Form
-from bot.views.intake import EXTRACT, PRACTICE, REVIEW
+from bot.features.intake.views import EXTRACT, PRACTICE, REVIEW
+from bot.jobs.durable import APPLICATION_VERSION
+from bot.jobs.names import JobName, Queue
+from bot.slack.ids import SEPARATOR, Action, Form
 from graphs.brief import graph as brief
 from graphs.essay import graph as essay
 from graphs.facts import graph as facts
@@ -23,7 +23,7 @@ def stored_names():
     }
     return {
         f"jobs version {APPLICATION_VERSION}",
-        *(f"{kind.__name__.lower()} {name}" for kind in (Job, Queue, Action, Form) for name in kind),
+        *(f"{kind.__name__.lower()} {name}" for kind in (JobName, Queue, Action, Form) for name in kind),
         *(f"node {workflow} {node}" for workflow, graph in graphs.items() for node in graph.builder.nodes),
         *(f"state {workflow} {key}" for workflow, graph in graphs.items() for key in graph.builder.channels),
         *_button_values(),

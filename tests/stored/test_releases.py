@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
-from bot.sandbox.things import Message
+from bot.sandbox.slack_objects import Message
 from bot.services import open_library
-from graphs.essay.rubric import Rubric
+from graphs.rubrics import Rubric
 from storage.records.classwork import assignment_named
 from storage.records.runs import Run
 from tests.stored.make import DISCLOSURE, GRADED, add_graded_student

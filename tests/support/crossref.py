@@ -6,7 +6,7 @@ import time
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from bot.demo._loopback import LoopbackServer
+from bot.demo.loopback import LoopbackServer
 
 
 def record(doi, title, family, year, *updates):

@@ -62,7 +62,7 @@ def script_essay(server):
 
 def script_written(server, example):
     """The model-written replies for one of the example essays, on the example rubric."""
-    replies = json.loads((Path(__file__).parents[1] / "essay" / "replies" / f"{example}.json").read_text())
+    replies = json.loads((Path(__file__).parents[1] / "graphs" / "essay" / "replies" / f"{example}.json").read_text())
     for schema, reply in replies.items():
         server.on(schema, reply)
     return replies

@@ -6,12 +6,13 @@ import zipfile
 from random import Random
 
 from bot.reports.sheets import xlsx_bytes
-from graphs.essay.marked_sheet import read_marked
-from graphs.essay.measured import language_comments
-from graphs.essay.rubric import as_text, read_rubrics, reads_as_rubric
+from graphs.language import language_comments
+from graphs.marking.marked_sheet import read_marked
+from graphs.rubrics import as_text, read_rubrics, reads_as_rubric
 from storage.documents import Document, read
-from tests.documents import test_formats, test_typography
-from tests.rubrics import test_marked_sheet, test_outlines, test_tables
+from tests.graphs.marking import test_marked_sheet
+from tests.graphs.rubrics import test_outlines, test_tables
+from tests.storage.documents import test_formats, test_typography
 from tests.support.files import zipped
 
 NUMBERS = [
@@ -86,10 +87,10 @@ def _damaged(data, random):
     return data
 
 
-def attempt(kind, name, data, asker):
+def attempt(kind, name, data, session):
     if kind == "rubric":
         reads_as_rubric(name, data)
-        for rubric in read_rubrics(name, data, asker):
+        for rubric in read_rubrics(name, data, session):
             assert rubric.model_validate_json(rubric.model_dump_json()) == rubric and as_text(rubric)
     elif kind == "sheet":
         for row in read_marked(name, data, test_marked_sheet.RUBRIC, 10, test_marked_sheet.FILES.__getitem__):

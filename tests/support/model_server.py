@@ -7,9 +7,9 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from bot.demo._chat import ChatHandler, Raw
-from bot.demo._loopback import LoopbackServer
-from graphs.model import Model, ModelConfig
+from bot.demo.chat_server import ChatHandler, Raw
+from bot.demo.loopback import LoopbackServer
+from graphs.clients.model import Model, ModelConfig
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from bot.sandbox import transcript
 from bot.sandbox.actor import Actor
 from bot.sandbox.limits import options_of
-from bot.sandbox.things import SlackError, controls
+from bot.sandbox.slack_objects import SlackError, controls
 
 TIMEOUT = 30
 

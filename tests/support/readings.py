@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from graphs.web import Web
+from graphs.clients.web import Web
 from storage.documents import from_text
 from storage.library import Library
 from tests.support.web_servers import TavilyServer

@@ -9,10 +9,10 @@ import docx
 
 from bot import app, transports
 from bot.classroom.work import StudentWork
+from bot.jobs.runner import perform
 from bot.services import connect
 from bot.settings import Settings
-from bot.turns.bot import Bot
-from bot.turns.dispatch import perform
+from bot.slack.context import Bot
 from storage.records.classwork import assignment_named
 from tests.support.app import environment
 from tests.support.classroom import RUBRIC, TITLE

@@ -11,7 +11,7 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
-from bot.demo._loopback import LoopbackServer
+from bot.demo.loopback import LoopbackServer
 from storage.library.keywords import stems
 from tests.support.model_server import Failure
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.sandbox.api import chat, directory, files, views
 from bot.sandbox.rates import POSTS, TIER_2, TIER_3, TIER_4, Rate
-from bot.sandbox.things import Json
+from bot.sandbox.slack_objects import Json
 from bot.sandbox.workspace import Workspace
 
 

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from bot.sandbox.limits import message_errors, view_errors
-from bot.sandbox.things import Json, SlackError, controls, new_id, nodes
+from bot.sandbox.slack_objects import Json, SlackError, controls, new_id, nodes
 from bot.sandbox.workspace import Workspace
 
 

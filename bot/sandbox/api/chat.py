@@ -3,7 +3,7 @@
 import json
 
 from bot.sandbox.api.arguments import checked_message, flag, structured
-from bot.sandbox.things import BOT_USER, Json, Message, SlackError, Ticket, present
+from bot.sandbox.slack_objects import BOT_USER, Json, Message, SlackError, Ticket, present
 from bot.sandbox.workspace import Workspace
 
 METADATA_BYTES = 4_000

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from bot.sandbox.api.arguments import flag
-from bot.sandbox.things import BOT, BOT_USER, TEAM, Channel, Json, Message, SlackError, User
+from bot.sandbox.slack_objects import BOT, BOT_USER, TEAM, Channel, Json, Message, SlackError, User
 from bot.sandbox.workspace import Workspace
 
 T = TypeVar("T")

@@ -1,7 +1,7 @@
 """Uploads, in Slack's three steps, and file details."""
 
 from bot.sandbox.api.arguments import checked_message, structured
-from bot.sandbox.things import BOT_USER, File, Json, Message, SlackError
+from bot.sandbox.slack_objects import BOT_USER, File, Json, Message, SlackError
 from bot.sandbox.workspace import Workspace
 
 

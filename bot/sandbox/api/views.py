@@ -1,7 +1,7 @@
 """Modals and the Home tab."""
 
 from bot.sandbox.api.arguments import checked_view
-from bot.sandbox.things import Json, SlackError, View
+from bot.sandbox.slack_objects import Json, SlackError, View
 from bot.sandbox.workspace import Workspace
 
 TRIGGER_SECONDS, DEEPEST_STACK = 3.0, 3

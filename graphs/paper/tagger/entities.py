@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from graphs.paper.coverage import Terms
+from graphs.paper.coverage import AssignmentSettings
 from graphs.paper.ground import locate
 from graphs.paper.names import FUNCTION_WORDS, inside_word, is_coined, is_generic
 from graphs.paper.proposal import Extraction, ProposedEntity
@@ -37,7 +37,7 @@ Belief = tuple[str, EntityType, float]
 class Tagger:
     """Reads a paper once, and then proposes at any threshold."""
 
-    def __init__(self, reading: Reading, terms: Terms) -> None:
+    def __init__(self, reading: Reading, terms: AssignmentSettings) -> None:
         self.reading, self.terms = reading, terms
         self.at_home = in_the_field(reading)
 
@@ -76,7 +76,7 @@ class Tagger:
         return any(belief >= 0.5 and _is_within(term, name) for name, _, belief in beliefs)
 
     def _key_terms(self, beliefs: Sequence[Belief]) -> list[Belief]:
-        from graphs.paper.tagger._key_terms import key_terms  # its lexicon is slow to load
+        from graphs.paper.tagger.key_terms import key_terms  # its lexicon is slow to load
 
         kinds = {name: kind for name, kind, belief in reversed(beliefs) if belief >= 0.5}
         coined = [term for term in self.terms if " " not in term]

@@ -8,8 +8,8 @@ from typing import Any
 
 from storage.documents.clean import PAGE, one_line, stacked, tidy_lines
 from storage.documents.document import Table
-from storage.documents.formats._scripts import scripted
-from storage.documents.formats._symbols import shown
+from storage.documents.formats.scripts import scripted
+from storage.documents.formats.symbols import shown
 
 SMALLEST_SIZE = 4  # in points
 LEAST_CONTRAST = 0.1

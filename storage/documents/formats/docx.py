@@ -1,12 +1,12 @@
 """Word files, as if tracked changes were accepted: with text boxes and notes, and without comments."""
 
-from storage.documents._feedback import additions
 from storage.documents.clean import PAGE
-from storage.documents.formats._equations import UNREAD, linear
-from storage.documents.formats._numbering import WordLists, whole
-from storage.documents.formats._symbols import symbol
+from storage.documents.feedback import additions
 from storage.documents.formats.content import Content, Look, shade_of
+from storage.documents.formats.equations import UNREAD, linear
+from storage.documents.formats.numbering import WordLists, whole
 from storage.documents.formats.package import Element, attributes, xml_part
+from storage.documents.formats.symbols import symbol
 from storage.documents.limits import Limits
 
 # Fallback repeats a text box for older versions of Word; rt is a pronunciation guide.

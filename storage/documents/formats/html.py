@@ -13,9 +13,9 @@ from lxml.html import fragment_fromstring
 from soupsieve import SelectorSyntaxError
 from tinycss2 import parse_blocks_contents, parse_stylesheet, serialize
 
-from storage.documents.formats._equations import linear
-from storage.documents.formats._numbering import numeral, whole
 from storage.documents.formats.content import Content, Look, shade_of
+from storage.documents.formats.equations import linear
+from storage.documents.formats.numbering import numeral, whole
 from storage.documents.kinds import decode
 from storage.documents.limits import Limits
 

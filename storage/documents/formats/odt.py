@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 
 from storage.documents.clean import PAGE
-from storage.documents.formats._equations import linear
-from storage.documents.formats._numbering import next_label, open_document_tiers, whole
 from storage.documents.formats.content import Content, Look, shade_of
+from storage.documents.formats.equations import linear
+from storage.documents.formats.numbering import next_label, open_document_tiers, whole
 from storage.documents.formats.package import Element, attributes, xml_part
 from storage.documents.limits import Limits
 

@@ -8,9 +8,9 @@ from striprtf.striprtf import charset_map, destinations, font_table_group, remov
 
 from storage.documents.clean import PAGE, whole_characters
 from storage.documents.document import Table
-from storage.documents.formats._equations import UNREAD
-from storage.documents.formats._symbols import symbol
 from storage.documents.formats.content import Content, Look, cell_text, shade
+from storage.documents.formats.equations import UNREAD
+from storage.documents.formats.symbols import symbol
 from storage.documents.limits import Limits
 
 _TOKEN = re.compile(

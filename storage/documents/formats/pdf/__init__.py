@@ -6,7 +6,7 @@ from storage.documents.clean import one_line
 from storage.documents.document import Scan
 from storage.documents.formats.content import Content
 from storage.documents.formats.image import LONGEST_SIDE, jpeg
-from storage.documents.formats.pdf.furniture import title_of, without_furniture
+from storage.documents.formats.pdf.headers_footers import title_of, without_furniture
 from storage.documents.formats.pdf.lines import Page, read_page
 from storage.documents.formats.pdf.paragraphs import _paragraphs
 from storage.documents.kinds import locked

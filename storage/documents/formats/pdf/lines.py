@@ -15,12 +15,12 @@ from PIL import Image, ImageStat
 from pypdfium2 import raw
 
 from storage.documents.clean import whole_characters
-from storage.documents.formats._scripts import scripted
-from storage.documents.formats._symbols import unmoved
 from storage.documents.formats.content import SMALLEST_SIZE, Look, shade
-from storage.documents.formats.pdf._accents import GONE, Box, with_accents
-from storage.documents.formats.pdf._margins import with_drop_caps, without_line_numbers
-from storage.documents.formats.pdf._word import Word
+from storage.documents.formats.pdf.accents import GONE, Box, with_accents
+from storage.documents.formats.pdf.margins import with_drop_caps, without_line_numbers
+from storage.documents.formats.pdf.word import Word
+from storage.documents.formats.scripts import scripted
+from storage.documents.formats.symbols import unmoved
 
 # PDFium marks a hyphen at a line's end with U+0002 or U+FFFE, and puts no break after it.
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")

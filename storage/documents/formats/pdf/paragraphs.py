@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from storage.documents.clean import LIST_ITEM, PAGE, SENTENCE_END, one_line
-from storage.documents.formats.pdf._lists import _openers
-from storage.documents.formats.pdf._marks import _cites_by_marks, _with_marks
-from storage.documents.formats.pdf.furniture import body_size
+from storage.documents.formats.pdf.headers_footers import body_size
 from storage.documents.formats.pdf.hyphens import Joiner
 from storage.documents.formats.pdf.lines import Line
+from storage.documents.formats.pdf.lists import _openers
+from storage.documents.formats.pdf.marks import _cites_by_marks, _with_marks
 
 Block = list[Line]
 

@@ -1,0 +1,80 @@
+"""What a teacher sets for an assignment."""
+
+from datetime import datetime
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from graphs.essay.state import Submission
+from graphs.language import Spelling
+from graphs.rubrics import Rubric
+from storage.records.classwork import Assignment
+from storage.records.messages import DAY
+
+LAST_MINUTE = 60  # work due at 23:59 is on time until midnight
+
+
+class AssignmentSettings(BaseModel, frozen=True):
+    question: str = ""
+    channels: list[str] = []
+    readings: list[str] = []  # ids in the library
+    due: float | None = None
+    time_zone: str = "UTC"
+    total: float | None = None  # by default, the rubric's own
+    pass_percent: float = 50
+    min_words: int | None = None
+    max_words: int | None = None
+    spelling: Spelling = "any"
+    drafts: int = 3
+    counts: Literal["latest", "best"] = "latest"
+    hold: bool = False
+    until_calibrated: bool = False  # marks are held until they are on the teacher's scale, or approved
+    assistant: str | None = None
+    late_penalty: float = 0  # percent of the total, for each day or part of one
+
+    @property
+    def due_at(self) -> datetime | None:
+        return None if self.due is None else datetime.fromtimestamp(self.due, ZoneInfo(self.time_zone))
+
+    @property
+    def deadline(self) -> str:
+        return self.moment(self.due) if self.due is not None else ""
+
+    def moment(self, seconds: float) -> str:
+        at = datetime.fromtimestamp(seconds, ZoneInfo(self.time_zone))
+        return f"{at:%a} {at.day} {at:%b %Y, %H:%M} ({self.time_zone})"
+
+    def is_late(self, sent_at: float) -> bool:
+        return self.days_late(sent_at) > 0
+
+    def days_late(self, sent_at: float) -> int:
+        return 0 if self.due is None else max(int((sent_at - self.due - LAST_MINUTE) // DAY) + 1, 0)
+
+    def extended(self, due: float | None) -> "AssignmentSettings":
+        """An extension never makes a student's date earlier than the class's."""
+        return self if due is None or (self.due or 0) > due else self.model_copy(update={"due": due})
+
+
+def due_from(date: str, time: str, zone: str) -> float:
+    return datetime.fromisoformat(f"{date}T{time}").replace(tzinfo=ZoneInfo(zone)).timestamp()
+
+
+def settings_of(assignment: Assignment | None) -> AssignmentSettings:
+    """Practice has the default terms."""
+    return AssignmentSettings.model_validate(assignment.settings if assignment else {})
+
+
+def rubric_of(assignment: Assignment) -> Rubric:
+    return Rubric.model_validate(assignment.rubric)
+
+
+def submission_for(assignment: Assignment, document_id: str, rubric: Rubric | None = None) -> Submission:
+    settings = settings_of(assignment)
+    return Submission(
+        document_id=document_id,
+        rubric=rubric or rubric_of(assignment),
+        assignment_id=assignment.id,
+        out_of=settings.total,
+        **settings.model_dump(include={"question", "spelling", "min_words", "max_words"}),
+    )

@@ -1,0 +1,100 @@
+"""Many assignments at once: what waits in each, and a whole course's grades."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import and_, distinct, exists, func, select
+from sqlalchemy.orm import aliased
+
+from bot.classroom.assignment_settings import rubric_of, settings_of
+from bot.classroom.courses import sections_of
+from bot.classroom.gradebook import Cell, Gradebook
+from storage.records import Database
+from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
+from storage.records.courses import Course
+from storage.records.grades import TEACHERS, Grade, Origin
+from storage.records.messages import Person
+from storage.records.runs import Case, CaseState, Run
+from storage.records.spending import spent_on
+
+
+@dataclass(frozen=True)
+class Tally:
+    assignment: Assignment
+    handed_in: int
+    held: int  # students whose marks wait for a teacher, beside those who have an open case
+    tokens: int = 0
+
+
+def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
+    """Counted by the database, since a term's gradebooks would take seconds to open."""
+    graded, asked, later = aliased(Draft), aliased(Draft), aliased(Draft)
+    excused = select(Work.id).where(Work.excused)
+    settled = (
+        select(Work.id)
+        .join(graded, graded.id == Work.chosen)
+        .where(~graded.withdrawn, exists().where(Grade.draft_id == graded.id, Grade.origin.in_(TEACHERS)))
+    )
+    with_a_case = (
+        select(asked.work_id)
+        .join(Run, Run.draft_id == asked.id)
+        .join(Case, Case.run_id == Run.id)
+        .where(Case.state == CaseState.OPEN)
+    )
+    students = (
+        select(Draft.assignment_id, func.count(distinct(Draft.owner)))
+        .where(~Draft.withdrawn, Draft.work_id.not_in(excused))
+        .group_by(Draft.assignment_id)
+    )
+    unearned = and_(
+        Draft.assignment_id.in_([a.id for a in taught if settings_of(a).until_calibrated]),
+        ~exists().where(Grade.draft_id == Draft.id, Grade.run_id == Draft.run_id, Grade.origin == Origin.CALIBRATED),
+        ~exists().where(later.work_id == Draft.work_id, later.created > Draft.created, ~later.withdrawn),
+    )
+    waiting = students.where(
+        Draft.assignment_id.in_([a.id for a in taught if settings_of(a).hold]) | unearned,
+        Draft.work_id.not_in(settled.union(with_a_case)),
+        exists().where(Grade.draft_id == Draft.id),
+    )
+    with db.read() as session:
+        handed_in, held = (
+            dict(session.execute(query).all())
+            for query in (students.where(Draft.assignment_id.in_([a.id for a in taught])), waiting)
+        )
+    tokens = spent_on(db, [a.id for a in taught])
+    return [Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0), tokens.get(a.id, 0)) for a in taught]
+
+
+def announced_in(db: Database, course: Course) -> list[Assignment]:
+    """Oldest first."""
+    return [a for a in reversed(assignments(db, course_id=course.id)) if a.state != AssignmentState.UNANNOUNCED]
+
+
+def course_rows(db: Database, course: Course) -> list[list[Cell]]:
+    """A row for each student, and a column for each assignment with its total after any late penalty."""
+    books = [Gradebook.of(db, assignment) for assignment in announced_in(db, course)]
+    people, sections = {person.id: person for person in db.all(select(Person))}, sections_of(db, course.id)
+    titles = [
+        f"{a.name} (out of {settings_of(a).total or rubric_of(a).max:g})" for a in (book.assignment for book in books)
+    ]
+    rows: list[list[Cell]] = []
+    for student in dict.fromkeys(student for book in books for student in book.students):
+        standings = [book.counting.get(student) for book in books]
+        provisional = [b.assignment.name for b, s in zip(books, standings, strict=True) if s and not s.approved_by]
+        person = people.get(student)
+        rows.append(
+            [
+                person.name if person else student,
+                person.email if person else "",
+                course.sections.get(sections.get(student, ""), ""),
+                *(
+                    "Excused" if student in b.excused else s.final if s else None
+                    for b, s in zip(books, standings, strict=True)
+                ),
+                "; ".join(provisional),
+            ]
+        )
+    return [
+        ["Name", "Email", "Section", *titles, "Not yet approved"],
+        *sorted(rows, key=lambda r: str(r[0]).casefold()),
+    ]

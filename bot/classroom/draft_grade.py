@@ -1,0 +1,252 @@
+"""Where a draft stands: its grade as it reads today, who may see it, and whether the draft counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import BaseModel
+
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.marks import as_given, laid_over, under
+from graphs.language.logic import OFF_THE_QUESTION
+from graphs.review import Mark, Review
+from graphs.rubrics import Rubric
+from storage.records import Database
+from storage.records.classwork import Assignment, Draft, Work, drafts_of
+from storage.records.grades import TEACHERS, Gist, GivenMark, Grade, Margin, Origin
+from storage.records.runs import Run
+
+
+class Summary(BaseModel, frozen=True):
+    """As much of a review as a list of the whole class needs."""
+
+    scores: dict[str, float | None] = {}
+    total: float | None = None
+    subtotal: float = 0
+    subtotal_max: float = 0
+    max: float = 0
+    estimated: bool = False  # a mark is an uncalibrated estimate
+    flagged: bool = False
+    waiting: bool = False  # for a teacher, before the student sees it
+    faults: list[str] = []
+    rubric_version: str = ""
+
+    @classmethod
+    def of(cls, review: Review, waiting: bool) -> "Summary":
+        faults = sorted({comment.topic for comment in review.all_comments})
+        return cls(
+            scores={mark.name: mark.score for mark in review.marks},
+            total=review.total,
+            subtotal=review.subtotal,
+            subtotal_max=review.subtotal_max,
+            max=review.max,
+            estimated=any(mark.source == "measured" for mark in review.marked),
+            flagged=any(mark.flag for mark in review.marks) or OFF_THE_QUESTION in faults,
+            waiting=waiting,
+            faults=faults,
+            rubric_version=review.rubric.version if review.rubric else "",
+        )
+
+
+@dataclass(frozen=True)
+class DraftGrade:
+    draft: Draft
+    settings: AssignmentSettings
+    rubric: Rubric | None = None  # the assignment's, today
+    work: Work | None = None
+
+    @cached_property
+    def provisional(self) -> Grade | None:
+        """The bot's latest grade."""
+        return next((grade for grade in reversed(self.draft.grades) if grade.origin not in TEACHERS), None)
+
+    @cached_property
+    def teachers_grade(self) -> Grade | None:
+        """The latest. A release that crossed with a colleague's own marking gives way to it."""
+        given = [grade for grade in reversed(self.draft.grades) if grade.origin in TEACHERS]
+        return max(given, key=lambda grade: grade.origin != Origin.RELEASED, default=None)
+
+    @property
+    def grade(self) -> Grade | None:
+        return self.teachers_grade or self.provisional
+
+    @property
+    def approved_by(self) -> str:
+        return self.teachers_grade.by if self.teachers_grade else ""
+
+    @property
+    def comment(self) -> str:
+        return self.grade.comment if self.grade else ""
+
+    @property
+    def margin(self) -> Margin:
+        return self.grade.margin if self.grade else Margin()
+
+    @cached_property
+    def by_an_older_rubric(self) -> bool:
+        """The rubric has gained a criterion. The grade then stays whole, under the criteria that it was given for."""
+        known = {mark.criterion for mark in self.grade.marks} if self.grade else set()
+        return self.rubric is not None and not known >= {criterion.key for criterion in self.rubric.criteria}
+
+    @cached_property
+    def marks(self) -> list[GivenMark]:
+        given = self.grade.marks if self.grade else []
+        if self.rubric and self.by_an_older_rubric:
+            names = {criterion.key: criterion.name for criterion in self.rubric.criteria}
+            return [mark.model_copy(update={"name": names.get(mark.criterion, mark.name)}) for mark in given]
+        return under(self.rubric, given) if self.rubric else given
+
+    @property
+    def marks_to_approve(self) -> list[GivenMark]:
+        """One for each of today's criteria: the teacher's own where there is one, and otherwise the bot's."""
+        given = [mark for grade in (self.provisional, self.teachers_grade) if grade for mark in grade.marks]
+        return under(self.rubric, given) if self.rubric else self.marks
+
+    @property
+    def out_of(self) -> float:
+        if self.rubric is None and self.grade:
+            return self.settings.total or self.grade.out_of
+        return self.settings.total or (self.rubric.max if self.rubric else 0)
+
+    @cached_property
+    def summary(self) -> Summary:
+        if self.grade is None:
+            return Summary()
+        marks = [Mark(name=m.name, score=m.score, max=m.max, weight=m.weight, source=m.source) for m in self.marks]
+        gist = self.provisional.gist if self.provisional else Gist()
+        of_the_review = {"faults": gist.faults, "rubric_version": gist.rubric_version, "flagged": gist.flagged}
+        totals = Summary.of(
+            Review(status="passed", marks=marks, max=self.out_of), gist.waiting and not self.approved_by
+        )
+        return totals.model_copy(update=of_the_review)
+
+    def review(self, run: Run, marks: Sequence[GivenMark] | None = None) -> Review:
+        """A run's review with this grade laid over it, or with other marks of it."""
+        review = Review.model_validate(run.result)
+        if self.grade is None:
+            return review
+        rubric = review.rubric if marks is None and self.by_an_older_rubric else self.rubric
+        return laid_over(review, marks or self.marks, self.margin, self.out_of, rubric)
+
+    def bots_review(self, run: Run) -> Review:
+        """With nothing of a teacher's, on today's criteria."""
+        review = Review.model_validate(run.result)
+        marks = under(self.rubric, as_given(review)) if self.rubric else as_given(review)
+        return laid_over(review, marks, Margin(), self.out_of, self.rubric)
+
+    @property
+    def own_settings(self) -> AssignmentSettings:
+        """With the student's extension."""
+        return self.settings.extended(self.work.extension if self.work else None)
+
+    @property
+    def days_late(self) -> int:
+        """Imported work has no time to hold against an extension, so any extension covers it."""
+        if self.draft.days_late is None:
+            return self.own_settings.days_late(self.draft.sent_at)
+        return 0 if self.work and self.work.extension is not None else self.draft.days_late
+
+    @property
+    def late(self) -> bool:
+        return self.days_late > 0
+
+    @property
+    def penalty(self) -> float:
+        """The points lost for lateness. They come off the total, and off no mark."""
+        lost = self.out_of * self.settings.late_penalty * self.days_late / 100
+        return round(min(lost, self.summary.total or 0), 2)
+
+    @property
+    def final(self) -> float | None:
+        total = self.summary.total
+        return None if total is None else round(total - self.penalty, 2)
+
+    @property
+    def reviewed(self) -> bool:
+        return bool(self.draft.grades) and not self.draft.withdrawn
+
+    @property
+    def on_scale(self) -> bool:
+        """Whether the bot's marks have been moved to the teacher's scale."""
+        return self.provisional is not None and self.provisional.origin == Origin.CALIBRATED
+
+    @property
+    def unearned(self) -> bool:
+        """Until they have, such marks reach no student and decide nothing."""
+        return self.settings.until_calibrated and not self.on_scale and not self.approved_by
+
+    @property
+    def held(self) -> bool:
+        return self.unearned or (self.settings.hold and not self.approved_by)
+
+    @property
+    def shows_marks(self) -> bool:
+        """To the student. Every student surface asks this."""
+        return self.reviewed and not self.held and not self.summary.waiting
+
+    @property
+    def chosen(self) -> bool:
+        return self.work is not None and self.work.chosen == self.draft.id and not self.draft.withdrawn
+
+    @property
+    def excused(self) -> bool:
+        return self.work is not None and self.work.excused
+
+    @property
+    def share(self) -> float | None:
+        total = self.summary.total
+        return total / self.summary.max if self.reviewed and total is not None and self.summary.max else None
+
+    @property
+    def passes(self) -> bool | None:
+        """Unknown without a whole total, or while it rests on an uncalibrated estimate."""
+        if self.share is None or self.summary.estimated or self.unearned:
+            return None
+        return round(100 * self.share, 6) >= self.settings.pass_percent
+
+    @property
+    def as_seen(self) -> str:
+        """Changes whenever its student needs telling again."""
+        return repr((self.shows_marks, self.draft.id, self.summary.max, self.final, self.passes))
+
+
+def counted(drafts: Sequence[DraftGrade]) -> DraftGrade:
+    """The draft that counts, and with it the student's grade. Every surface asks this."""
+    running = in_the_running(drafts)
+    if len(running) > 1:
+        return max(reversed(running), key=lambda s: (s.share is not None, s.share or s.summary.subtotal))
+    return running[0]
+
+
+def in_the_running(drafts: Sequence[DraftGrade]) -> list[DraftGrade]:
+    """The one that a teacher settled on; or else the latest, or each, of those on time, or of all when none was."""
+    live = [draft_grade for draft_grade in drafts if not draft_grade.draft.withdrawn] or list(drafts)
+    eligible = [s for s in live if s.chosen] or [s for s in live if not s.late] or live
+    return eligible if eligible[0].settings.counts == "best" else eligible[-1:]
+
+
+def drafts_used(drafts: Sequence[Draft]) -> int:
+    return sum(not draft.withdrawn for draft in drafts)
+
+
+def drafts_allowed(work: Work, settings: AssignmentSettings) -> int:
+    return settings.drafts + len(work.extra_drafts)
+
+
+def out_of_drafts(db: Database, draft: Draft) -> bool:
+    """Practice never runs out."""
+    if not draft.assignment_id:
+        return False
+    allowed = drafts_allowed(db.get(Work, draft.work_id), settings_of(assignment_of(db, draft)))
+    return drafts_used(drafts_of(db, work_id=draft.work_id)) >= allowed
+
+
+def assignment_of(db: Database, draft: Draft) -> Assignment | None:
+    return db.get(Assignment, draft.assignment_id) if draft.assignment_id else None
+
+
+def draft_grade_of(db: Database, draft: Draft) -> DraftGrade:
+    assignment = assignment_of(db, draft)
+    return DraftGrade(
+        draft, settings_of(assignment), rubric_of(assignment) if assignment else None, db.find(Work, draft.work_id)
+    )

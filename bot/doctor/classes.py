@@ -1,0 +1,43 @@
+"""What the running courses depend on: their channels, the day's budget, and reviews that wait to be run again."""
+
+from collections.abc import Iterator
+
+from bot.budget import probe_budget
+from bot.classroom.courses import Courses
+from bot.classroom.failed_reviews import spoiled
+from bot.doctor.finding import Finding
+from bot.services import open_records
+from bot.settings import Settings
+from bot.slack.api import Api, ChannelLost, web_client
+from bot.slack.markup import count
+from storage.errors import RubricateError
+from storage.records import Database
+from storage.records.spending import spent_today
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    try:
+        records = open_records(settings)
+    except RubricateError:  # which another check has reported
+        return
+    with records as db:
+        courses = Courses(db, settings.teachers, settings.teachers_channel)
+        yield from _channels(courses, settings) if settings.slack_bot_token else ()
+        yield from _budget(db, settings.daily_tokens) if settings.daily_tokens else ()
+        if runs := spoiled(db, [course.id for course in courses.running()]):
+            detail = f"{count(len(runs), 'review was', 'reviews were')} made while a service was failing."
+            yield Finding("reviews", "warning", detail, "Once it works, press Run the reviews again, on the Home tab.")
+
+
+def _channels(courses: Courses, settings: Settings) -> Iterator[Finding]:
+    api = Api(web_client(settings))
+    for course in courses.running():
+        for channel in courses.relied_on(course):
+            if channel != settings.teachers_channel and isinstance(lost := api.probe(channel), ChannelLost):
+                yield Finding("course's channel", "failed", f"{course.title}: {lost.cause}.", lost.cure)
+
+
+def _budget(db: Database, tokens: int) -> Iterator[Finding]:
+    detail = f"{spent_today(db):,} of today's {tokens:,} tokens are spent."
+    spent = probe_budget(db, tokens)
+    yield Finding("budget", "warning", detail, spent.cure) if spent else Finding("budget", "ok", detail)

@@ -1,0 +1,1 @@
+"""Setting and announcing an assignment."""

@@ -1,0 +1,130 @@
+"""The forms with which a teacher sets and tunes an assignment."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from bot.classroom.assignment_settings import AssignmentSettings
+from bot.slack import inputs
+from bot.slack.blocks import DIVIDER, Block, context, header
+from bot.slack.ids import Form
+from bot.slack.inputs import LONGEST_INPUT, field
+from graphs.language import Spelling
+from graphs.rubrics.builtin import BUILT_IN
+from storage.records.courses import Course
+
+standing = "keep"
+LAST_MINUTE = inputs.LAST_MINUTE
+UNTIL_CALIBRATED = "until_calibrated"
+HOLD = {
+    UNTIL_CALIBRATED: "Show marks once they are on my scale, or approved",
+    "no": "Show marks at once, as provisional",
+    "yes": "Hold marks until a teacher approves",
+}
+COUNTS = {"latest": "The latest draft on time", "best": "The best draft on time"}
+RUBRIC_FORMS = (
+    "A Canvas or Classroom export, a spreadsheet, or a Word table. With a language model: prose, PDF or a photo."
+)
+
+
+def assignment_form(name: str, terms: AssignmentSettings, courses: Sequence[Course] = ()) -> Block:
+    """A new assignment's form or, given a name, an existing one's. It asks for the course only among several."""
+    due = terms.due_at
+    rubrics = ({standing: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
+    hold = "yes" if terms.hold else UNTIL_CALIBRATED if terms.until_calibrated else "no"
+    spellings = {spelling: spelling.capitalize() for spelling in get_args(Spelling)}
+    return inputs.form(
+        Form.ASSIGNMENT,
+        "Edit the assignment" if name else "Set an assignment",
+        "Save" if name else "Preview",
+        field("title", "Title", inputs.text(name, limit=70), required=True),
+        field("question", "Question", inputs.text(terms.question, multiline=True, limit=2500), required=True),
+        _course_field(courses),
+        field(
+            "channels", "Class channels", inputs.channels(terms.channels), "Their members are the class.", required=True
+        ),
+        *inputs.deadline(due, terms.time_zone if due else "your time zone"),
+        field(
+            "built_in",
+            "Built-in rubric",
+            inputs.choice(rubrics, next(iter(rubrics))),
+            "Unless you give your own below.",
+        ),
+        field("rubric_file", "Rubric file", inputs.files(1), RUBRIC_FORMS),
+        field("rubric_text", "Rubric text", inputs.text(multiline=True), "Paste it, or cells from a spreadsheet."),
+        field("readings", "Readings", inputs.files(), "Claims are checked against these first."),
+        DIVIDER,
+        header("More settings"),
+        field("total", "Total", inputs.number(terms.total, 1, 1000), "By default, the rubric's own."),
+        field("pass_percent", "Pass mark (%)", inputs.number(terms.pass_percent, 0, 100), required=True),
+        field("min_words", "Fewest words", inputs.number(terms.min_words, 1, 20_000, whole=True)),
+        field("max_words", "Most words", inputs.number(terms.max_words, 1, 20_000, whole=True)),
+        field("spelling", "Spelling", inputs.choice(spellings, terms.spelling), required=True),
+        field("drafts", "Drafts", inputs.number(terms.drafts, 1, 20, whole=True), required=True),
+        field("counts", "Draft that counts", inputs.choice(COUNTS, terms.counts), required=True),
+        field("hold", "Marks", inputs.choice(HOLD, hold), "Students always get feedback at once.", required=True),
+        field(
+            "late_penalty",
+            "Late penalty (%)",
+            inputs.number(terms.late_penalty or None, 0, 100),
+            "Of the total, for each day or part of one. It is shown apart from the marks.",
+        ),
+        field("assistant", "Assistant", inputs.user(terms.assistant), "Can do what a teacher can, on this assignment."),
+    )
+
+
+def _course_field(courses: Sequence[Course]) -> Block | None:
+    options = inputs.choice({course.id: course.title for course in courses})
+    return field("course", "Course", options, required=True) if len(courses) > 1 else None
+
+
+def copy_form(name: str, courses: Sequence[Course]) -> Block:
+    return inputs.form(
+        Form.COPY_ASSIGNMENT,
+        "Copy the assignment",
+        "Preview",
+        _course_field(courses),
+        field("title", "Title", inputs.text(name, limit=70), required=True),
+        context("The question, rubric, settings and readings are copied. The due date and students' work are not."),
+    )
+
+
+def correction_form(text: str) -> Block:
+    parts = _parts(text.splitlines())
+    return inputs.form(
+        Form.CORRECT_RUBRIC,
+        "Correct the rubric",
+        "Preview",
+        *(
+            field(f"part {n}", f"Rubric, continued ({n})" if n > 1 else "Rubric", inputs.text(part, multiline=True))
+            for n, part in enumerate(parts, 1)
+        ),
+        context("Change any name, number or description, and keep the layout."),
+    )
+
+
+def sample_form() -> Block:
+    essay = field(
+        "essay", "Essay", inputs.files(), "It is reviewed for you alone, and counts for nothing.", required=True
+    )
+    return inputs.form(Form.SAMPLE, "Try a sample essay", "Review", essay)
+
+
+def import_form(criteria: Sequence[str]) -> Block:
+    hint = f"A “text” or “file” column, and “total” or a column for each of: {', '.join(criteria)}."
+    return inputs.form(
+        Form.IMPORT_MARKS,
+        "Import earlier marks",
+        "Import",
+        field("sheet", "Sheet of marks", inputs.files(1), hint, required=True),
+        field("essays", "Essays", inputs.files(), "The files that a “file” column names."),
+    )
+
+
+def _parts(lines: Sequence[str]) -> list[str]:
+    """One input holds 3,000 characters, so a long rubric takes several, each with room to grow."""
+    parts = [""]
+    for line in lines:
+        if parts[-1] and len(parts[-1]) + len(line) > LONGEST_INPUT - 500:
+            parts.append("")
+        parts[-1] += line + "\n"
+    return parts

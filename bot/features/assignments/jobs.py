@@ -1,0 +1,288 @@
+"""Setting, announcing and running an assignment."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import PurePath
+
+from sqlalchemy import select
+
+from bot.actions import workflows
+from bot.classroom import assignments, marks_import
+from bot.classroom.assignment_settings import AssignmentSettings, due_from, rubric_of, settings_of, submission_for
+from bot.classroom.criteria import succession
+from bot.classroom.gradebook import Cell, Gradebook
+from bot.classroom.work import StudentWork
+from bot.features.assignments import views
+from bot.features.assignments.announcements import announce
+from bot.features.assignments.forms import LAST_MINUTE, standing
+from bot.features.home import jobs as home
+from bot.features.intake import jobs as intake
+from bot.features.marking import calibration, cases
+from bot.features.marking.adjustments import marks_again, thread_of
+from bot.features.reviews.jobs import review_again
+from bot.jobs.names import Job
+from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
+from bot.reports.sheets import csv_bytes, xlsx_bytes
+from bot.slack.blocks import button, link_button, notice
+from bot.slack.context import Bot
+from bot.slack.files import fetch, name_of
+from bot.slack.ids import Action
+from bot.slack.markup import bold, count, lines, md
+from bot.slack.posting import Place
+from graphs.language import require_essay
+from graphs.marking.outlook import unmarked_warning
+from graphs.rubrics import Rubric, read_rubrics
+from graphs.rubrics.builtin import BUILT_IN, DEFAULT
+from storage.documents import PAPER, RUBRIC
+from storage.errors import Refused
+from storage.records import digest
+from storage.records.classwork import Assignment, AssignmentState, Draft, bind_thread
+from storage.records.files import save_document
+from storage.records.messages import Request
+from storage.records.runs import Run, RunState
+
+OUT_OF_DATE = "That preview is out of date. Use the latest one, or /assignment list."
+
+
+def save(bot: Bot, job: Job) -> list[Job]:
+    """Terms take effect at once. A rubric waits until the teacher has seen how it was read."""
+    request = bot.request(job)
+    form = AssignmentForm.of(request)
+    new = Assignment(id=form.assignment, owner=request.owner, name=form.title, settings={}, rubric=DEFAULT.model_dump())
+    new.course_id = form.course
+    bot.db.add(new)
+    assignment = bot.db.get(Assignment, form.assignment)
+    readings, notes = _add_readings(bot, request, assignment)
+    bot.db.change(
+        assignment, name=form.title, settings=_terms(bot, request, settings_of(assignment), readings).model_dump()
+    )
+    book = Gradebook.of(bot.db, assignment)
+    for student, drafts in book.drafts.items():  # more drafts, or a lower pass mark, can settle a case
+        if any(draft_grade.draft.id in book.under_question for draft_grade in drafts):
+            cases.close_moot(bot, StudentWork.on(bot.db, assignment, student), by=request.id)
+    changed = [draft_grade.draft for draft_grade in book.changed_since(form.earlier)] if form.earlier else []
+    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(changed, request)]
+
+
+def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, notes: list[object]) -> list[Job]:
+    announced = assignment.state != AssignmentState.UNANNOUNCED
+    if announced:
+        notes += announce(bot, assignment)
+    try:
+        rubrics = _rubrics(bot, request)
+    except Refused as refusal:
+        text = lines(*notes, md("I saved {}, but could not read its rubric. {}", bold(assignment.name), refusal))
+        bot.say(request, text, button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id))
+        return []
+    if not rubrics and announced:
+        return _report_saved(bot, request, assignment, notes)
+    return _propose(bot, request, assignment, rubrics or proposed(assignment) or [rubric_of(assignment)], notes)
+
+
+def copy(bot: Bot, job: Job) -> list[Job]:
+    request, courses = bot.request(job), bot.people.courses
+    asked = Copying.of(request)
+    source, course = bot.db.get(Assignment, asked.assignment), courses.get(asked.course)
+    channels = (
+        settings_of(source).channels if course.id == source.course_id else course.channels or courses.channels(course)
+    )
+    new = Assignment(id=request.id, owner=request.owner, name=asked.title, settings={}, rubric={})
+    new = assignments.copy(bot.db, bot.services.library, source, new, course, channels)
+    return _propose(bot, request, new, [rubric_of(new)], ["This is a copy. Edit details gives it a due date."])
+
+
+def pick_rubric(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    assignment = bot.assignment(request)
+    rubric = version_of(assignment, OnAssignment.of(request).version)
+    bot.poster.post(
+        job.key, Place(request.owner), views.preview(assignment, rubric, _warnings(bot, assignment, rubric))
+    )
+    return []
+
+
+def correct_rubric(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    rubrics = read_rubrics("rubric.txt", request.text.encode(), bot.services.session(request.owner))
+    return _propose(bot, request, bot.assignment(request), rubrics)
+
+
+def tie_rubric(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    return _propose(bot, request, bot.assignment(request), [Tying.of(request).rubric])
+
+
+def confirm_rubric(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    assignment, asked = bot.assignment(request), OnAssignment.of(request)
+    rubric = version_of(assignment, asked.version)
+    if (changed := asked.drafts) is None:  # picked once, since another try finds the rubric changed already
+        changed = [draft_grade.draft.id for draft_grade in Gradebook.of(bot.db, assignment).changed_by(rubric)]
+        bot.db.change(request, fields=asked.stored(drafts=changed))
+    assignments.set_rubric(bot.db, assignment, rubric)
+    if assignment.state == AssignmentState.UNANNOUNCED:
+        assignments.set_state(bot.db, assignment, AssignmentState.OPEN)
+    telling = marks_again(bot.db.all(select(Draft).where(Draft.id.in_(changed))), request)
+    return [*_report_saved(bot, request, assignment, announce(bot, assignment)), *telling]
+
+
+def close(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    assignment = bot.assignment(request)
+    assignments.set_state(bot.db, assignment, OnAssignment.of(request).state)
+    said = md("{} is now {}.", bold(assignment.name), assignment.state)
+    bot.whisper(request, lines(said, *announce(bot, assignment)))
+    home.refresh(bot, request.owner)
+    return []
+
+
+def sample(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    assignment = bot.assignment(request)
+    root = bot.poster.post(
+        f"{request.id}:root", Place(request.owner), notice(md("A sample for {}", bold(assignment.name)))
+    )
+    bot.db.change(request, channel=root.channel, thread_ts=root.ts)
+    essay = intake.read_request(bot, request, [fetch(bot.api, file) for file in request.files])
+    require_essay(essay.document, settings_of(assignment).question)
+    document_id = save_document(bot.db, request.owner, essay.document)
+    submission = submission_for(assignment, document_id, version_of(assignment, OnAssignment.of(request).version))
+    run = intake.new_run(request, essay, submission, [])
+    run.course_id = assignment.course_id
+    bot.db.add(run)
+    return intake.acknowledge(bot, bot.db.get(Run, request.id))
+
+
+def start_work(bot: Bot, job: Job) -> list[Job]:
+    """The Submit button leads to the student's own thread, which is made the first time."""
+    request = bot.request(job)
+    assignment, student = bot.assignment(request), request.owner
+    work = StudentWork.on(bot.db, assignment, student)
+    if not work.drafts and not bot.people.in_class(student, assignment):
+        bot.whisper(request, md("You are not in a class channel of {}. Ask your teacher.", bold(assignment.name)))
+        return []
+    if thread := thread_of(bot.db, work.work):
+        url = bot.link(thread.channel, thread.ts)
+    else:
+        root = bot.poster.post(job.key, Place(student), views.invitation(assignment))
+        bind_thread(bot.db, root.channel, root.ts, work.work)
+        url = bot.link(root.channel, root.ts)
+    bot.whisper(
+        request,
+        md("Hand in {} in your private thread with me.", bold(assignment.name)),
+        link_button("Open my thread", url),
+    )
+    return []
+
+
+def remark(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    assignment = bot.assignment(request)
+    lead, stale = "The rubric has changed, so I have marked this again.", Gradebook.of(bot.db, assignment).out_of_date
+    runs = [run for run in (bot.db.get(Run, s.draft.run_id) for s in stale) if run.state != RunState.PAUSED]
+    bot.try_the_model_again()
+    jobs = [review_again(bot, run, f"{run.draft_id}m{digest(request.id)[:8]}", request, lead=lead) for run in runs]
+    waiting = len(stale) - len(jobs)
+    later = f" Decide the {count(waiting, 'open case')} first, and then mark again for those." if waiting else ""
+    bot.whisper(request, f"Marking {count(len(jobs), 'essay')} again. Your own marks stand.{later}")
+    return jobs
+
+
+def import_marks(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    essays = {name_of(file).casefold(): file for file in OnAssignment.of(request).essays}
+
+    def open_file(name: str) -> bytes:
+        if (file := essays.get(PurePath(name).name.casefold())) is None:
+            raise Refused(f"The sheet names {name}, which was not attached.")
+        return fetch(bot.api, file)[1]
+
+    assignment = bot.assignment(request)
+    score = partial(workflows.score_examples, bot.services, assignment)
+    sheet = fetch(bot.api, request.files[0])
+    bot.say(request, marks_import.import_marks(bot.db, assignment, *sheet, open_file, score=score))
+    return [calibration.after_marks(assignment.id, request.id)]
+
+
+def grades(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    assignment = bot.assignment(request)
+    bot.people.update_roster(assignment, names=True)
+    send_sheet(bot, job, request.owner, assignment.name, Gradebook.of(bot.db, assignment).rows(bot.db))
+    return []
+
+
+def send_sheet(bot: Bot, job: Job, teacher: str, title: str, rows: list[list[Cell]]) -> None:
+    name = title.replace("/", "-")
+    files = {f"{name}.csv": partial(csv_bytes, rows), f"{name}.xlsx": partial(xlsx_bytes, rows, title)}
+    bot.poster.upload(job.key, Place(teacher), files, "Grades. A total is empty unless every criterion has a mark.")
+
+
+def proposed(assignment: Assignment) -> list[Rubric]:
+    return [Rubric.model_validate(rubric) for rubric in assignment.proposed]
+
+
+def version_of(assignment: Assignment, version: str) -> Rubric:
+    if rubric := next((r for r in (*proposed(assignment), rubric_of(assignment)) if r.version == version), None):
+        return rubric
+    raise Refused(OUT_OF_DATE)
+
+
+def _terms(bot: Bot, request: Request, old: AssignmentSettings, readings: Sequence[str]) -> AssignmentSettings:
+    form, zone = AssignmentForm.of(request), old.time_zone if old.due else bot.people.time_zone(request.owner)
+    due = due_from(form.date, form.time or LAST_MINUTE, zone) if form.date else None
+    given = form.model_dump(include=set(AssignmentSettings.model_fields), exclude_none=True)
+    readings = list(dict.fromkeys([*old.readings, *readings]))
+    return AssignmentSettings.model_validate(given | {"readings": readings, "time_zone": zone, "due": due})
+
+
+def _add_readings(bot: Bot, request: Request, assignment: Assignment) -> tuple[list[str], list[object]]:
+    shelf, added, notes = bot.services.library.of(assignment.course_id, assignment_id=assignment.id), [], []
+    for file in AssignmentForm.of(request).readings or []:
+        try:
+            added.append(shelf.add_file(*fetch(bot.api, file, PAPER), owner=request.owner).id)
+        except Refused as refusal:
+            notes.append(md("The reading {} was left out. {}", bold(name_of(file)), refusal))
+    return added, list(notes)
+
+
+def _rubrics(bot: Bot, request: Request) -> list[Rubric]:
+    form, session = AssignmentForm.of(request), bot.services.session(request.owner)
+    if form.rubric_file:
+        return read_rubrics(*fetch(bot.api, form.rubric_file[0], RUBRIC), session)
+    if form.rubric_text:
+        return read_rubrics("rubric.txt", form.rubric_text.encode(), session)
+    return [BUILT_IN[form.built_in]] if form.built_in and form.built_in != standing else []
+
+
+def _propose(
+    bot: Bot, request: Request, assignment: Assignment, rubrics: Sequence[Rubric], notes: Sequence[object] = ()
+) -> list[Job]:
+    bot.db.change(assignment, proposed=[rubric.model_dump() for rubric in rubrics])
+    if len(rubrics) == 1:
+        shown = views.preview(assignment, rubrics[0], [*notes, *_warnings(bot, assignment, rubrics[0])])
+    else:
+        shown = views.pick(assignment, rubrics, notes)
+    bot.poster.post(f"{request.id}:preview", Place(request.owner), shown)
+    return []
+
+
+def _warnings(bot: Bot, assignment: Assignment, rubric: Rubric | None = None) -> list[object]:
+    settings = settings_of(assignment)
+    past = assignment.state != AssignmentState.CLOSED and settings.is_late(time.time())
+    marked = rubric and assignments.has_marks(bot.db, assignment)
+    changes = views.changes_of(succession(rubric_of(assignment), rubric)) if rubric and marked else []
+    unmarked = rubric and unmarked_warning(assignments.outlook_of(bot.db, assignment, rubric, bool(bot.services.model)))
+    return [
+        past and f"⚠ The due date has passed: work sent after {settings.deadline} is late.",
+        unmarked and f"⚠ {unmarked} If one is about language, choose “Change what is measured”.",
+        *changes,
+    ]
+
+
+def _report_saved(bot: Bot, request: Request, assignment: Assignment, notes: Sequence[object]) -> list[Job]:
+    stale, notes = len(Gradebook.of(bot.db, assignment).out_of_date), [*notes, *_warnings(bot, assignment)]
+    bot.poster.post(f"{request.id}:saved", Place(request.owner), views.saved(assignment, stale, notes))
+    bot.people.update_roster(assignment)
+    return []

@@ -1,0 +1,227 @@
+"""`/assignment`, `/grades`, and an assignment's buttons."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.courses import section_chosen
+from bot.classroom.work import StudentWork
+from bot.features.assignments import forms
+from bot.features.assignments.jobs import version_of
+from bot.features.assignments.ties_form import as_tied, ties_form
+from bot.features.assignments.views import listing
+from bot.features.courses.listeners import export_course
+from bot.features.intake.views import STAFF
+from bot.jobs.names import JobName, new_id
+from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
+from bot.slack.blocks import Message, notice
+from bot.slack.form_values import elements_of, initial_of
+from bot.slack.ids import Action, Form
+from bot.slack.router import Act, FieldError, Router
+from graphs.rubrics import as_text
+from storage.errors import Refused
+from storage.records.classwork import Assignment, AssignmentState, assignment_named, assignments, plain_title, titled
+
+HELP = "/assignment sets one. There are also /assignment list, and /assignment edit, copy or close with a TITLE."
+_WHOLE_COURSE = ("course", "all")
+
+
+def register(router: Router) -> None:
+    router.command("/assignment", assignment)
+    router.command("/grades", grades)
+    router.form(Form.ASSIGNMENT, save)
+    router.click(Action.EDIT_ASSIGNMENT, lambda act: _edit(act, act.taught(act.values[0])))
+    router.click(Action.CLOSE_ASSIGNMENT, _job(JobName.CLOSE_ASSIGNMENT, "state"))
+    router.click(Action.PICK_RUBRIC, _job(JobName.PICK_RUBRIC, "version"))
+    router.click(Action.CONFIRM_RUBRIC, _job(JobName.CONFIRM_RUBRIC, "version"))
+    router.click(Action.REMARK, _job(JobName.REMARK))
+    router.click(Action.RELEASE, _release)
+    router.click(Action.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
+    router.form(Form.COPY_ASSIGNMENT, _copy)
+    router.click(Action.EXPORT, lambda act: _export(act, act.taught(act.values[0])))
+    router.click(Action.CORRECT_RUBRIC, open_correction)
+    router.form(Form.CORRECT_RUBRIC, correct)
+    router.click(Action.TIES, lambda act: act.open(ties_form(version_of(act.taught(act.values[0]), act.values[1]))))
+    router.form(Form.TIES, _tie)
+    router.click(Action.TRY_SAMPLE, open_sample)
+    router.form(Form.SAMPLE, sample)
+    router.click(Action.IMPORT_MARKS, open_import)
+    router.form(Form.IMPORT_MARKS, import_marks)
+    router.click(Action.SUBMIT, submit)
+
+
+def assignment(act: Act) -> Message | None:
+    verb, _, name = act.text.partition(" ")
+    verbs = {"edit": _edit, "close": _close, "copy": _open_copy}
+    if not verb:
+        _open_new(act)
+        return None
+    if verb.lower() not in (*verbs, "list"):
+        return notice(HELP)
+    found = _named(act, name) if name and verb.lower() in verbs else []
+    return verbs[verb.lower()](act, found[0]) if len(found) == 1 else _listing(act, found or _taught(act))
+
+
+def grades(act: Act) -> Message:
+    taught, courses = _taught(act), act.bot.people.courses
+    if not act.text:
+        return _export(act, taught[0]) if len(taught) == 1 else _listing(act, taught)
+    staffed, wanted = courses.meeting_in(act.channel, courses.staffed_by(act.user)), plain_title(act.text)
+    whole = [course for course in courses.staffed_by(act.user) if plain_title(course.title) == wanted]
+    whole = whole or (staffed if wanted in _WHOLE_COURSE else [])
+    if whole and not titled(taught, act.text):
+        return export_course(act, whole[0].id) if len(whole) == 1 else _listing(act, taught)
+    found = _named(act, act.text)
+    return _export(act, found[0]) if len(found) == 1 else _listing(act, found)
+
+
+def save(act: Act) -> None:
+    given, (assignment_id, *course_told) = dict(act.inputs), act.values
+    if edited := act.bot.db.find(Assignment, assignment_id):
+        course_id, given["earlier"] = act.taught(assignment_id).course_id, settings_of(edited)
+        today = elements_of(
+            forms.assignment_form(edited.name, settings_of(edited))
+        )  # a colleague may have edited it too
+        given |= {name: initial_of(element) for name, element in today.items()} | act.touched
+    else:
+        course_id = _course_chosen(act, course_told)
+    _check_title(act, course_id, assignment_id)
+    if fault := act.bot.people.courses.fault_in(course_id, act.user, given["channels"]):
+        raise FieldError("channels", fault)
+    if (given["min_words"] or 0) > (given["max_words"] or float("inf")):
+        raise FieldError("max_words", "This is fewer than the fewest words.")
+    if given["rubric_file"] and given["rubric_text"]:
+        raise FieldError("rubric_text", "Give the rubric as a file or as text, not both.")
+    if given["hold"] == forms.UNTIL_CALIBRATED:
+        given |= {"hold": False, "until_calibrated": True}
+    form = AssignmentForm.model_validate(given | {"assignment": assignment_id, "course": course_id})
+    act.enqueue(JobName.SAVE_ASSIGNMENT, form, by_dm=True)
+
+
+def open_correction(act: Act) -> None:
+    act.open(forms.correction_form(as_text(version_of(act.taught(act.values[0]), act.values[1]))))
+
+
+def correct(act: Act) -> None:
+    parts = (act.inputs[f"part {number}"] or "" for number in range(1, len(act.inputs) + 1))
+    act.enqueue(JobName.CORRECT_RUBRIC, _on(act), text="\n".join(parts), by_dm=True)
+
+
+def open_sample(act: Act) -> None:
+    version_of(act.taught(act.values[0]), act.values[1])
+    act.open(forms.sample_form())
+
+
+def sample(act: Act) -> None:
+    act.enqueue(JobName.SAMPLE, _on(act, version=act.values[1]), files=act.inputs["essay"], by_dm=True)
+
+
+def open_import(act: Act) -> None:
+    act.open(forms.import_form([criterion.name for criterion in rubric_of(act.taught(act.values[0])).criteria]))
+
+
+def import_marks(act: Act) -> None:
+    act.enqueue(
+        JobName.IMPORT_MARKS, _on(act, essays=act.inputs["essays"] or []), files=act.inputs["sheet"], by_dm=True
+    )
+
+
+def submit(act: Act) -> None:
+    chosen = act.bot.db.get(Assignment, act.values[0])
+    if not act.bot.people.may_hand_in(act.user, chosen):
+        raise Refused(STAFF)
+    if StudentWork.on(act.bot.db, chosen, act.user).closed_at(time.time()):
+        raise Refused("This assignment is closed.")
+    act.enqueue(JobName.START_WORK, OnAssignment(assignment=chosen.id))
+
+
+def _on(act: Act, **more: object) -> OnAssignment:
+    return OnAssignment.model_validate({"assignment": act.taught(act.values[0]).id, **more})
+
+
+def _job(job_name: JobName, *names: str) -> Callable[[Act], None]:
+    """A teacher's button whose value is an assignment's id and then the named parts."""
+
+    def handler(act: Act) -> None:
+        act.enqueue(job_name, _on(act, **dict(zip(names, act.values[1:], strict=True))))
+
+    return handler
+
+
+def _tie(act: Act) -> None:
+    chosen = act.taught(act.values[0])
+    rubric = as_tied(version_of(chosen, act.values[1]), act.inputs)
+    act.enqueue(JobName.TIE_RUBRIC, Tying(assignment=chosen.id, rubric=rubric), by_dm=True)
+
+
+def _open_new(act: Act) -> None:
+    courses = act.bot.people.led_by(act.user, act.channel)
+    told = courses[:1] if len(courses) == 1 else []
+    in_class = not act.channel.startswith("D") and all(act.channel != course.cases_channel for course in courses)
+    channels = [act.channel] if in_class else [c for course in told for c in course.channels or course.sections]
+    form = forms.assignment_form("", AssignmentSettings(channels=channels, until_calibrated=True), courses)
+    act.open(form, new_id(act.user, act.trigger_id), *(course.id for course in told))
+
+
+def _course_chosen(act: Act, told: Sequence[str]) -> str:
+    """In the form, or else when it was opened."""
+    course_id = act.inputs.get("course") or next(iter(told), None) or act.bot.people.led_by(act.user)[0].id
+    return act.bot.people.course_led_by(act.user, course_id).id
+
+
+def _check_title(act: Act, course_id: str, assignment_id: str = "") -> None:
+    if not (title := act.inputs["title"]):
+        raise FieldError("title", "Give it a title.")
+    others = (other for other in assignments(act.bot.db, course_id=course_id) if other.id != assignment_id)
+    if any(plain_title(other.name) == plain_title(title) for other in others):
+        raise FieldError("title", "Another assignment has this title. /assignment list shows them.")
+
+
+def _edit(act: Act, chosen: Assignment) -> None:
+    act.open(forms.assignment_form(chosen.name, settings_of(chosen)), chosen.id)
+
+
+def _close(act: Act, chosen: Assignment) -> None:
+    act.enqueue(JobName.CLOSE_ASSIGNMENT, OnAssignment(assignment=chosen.id, state=AssignmentState.CLOSED))
+
+
+def _open_copy(act: Act, chosen: Assignment) -> None:
+    act.open(forms.copy_form(chosen.name, act.bot.people.led_by(act.user)), chosen.id)
+
+
+def _copy(act: Act) -> None:
+    source, course_id = act.taught(act.values[0]), _course_chosen(act, ())
+    _check_title(act, course_id)
+    act.enqueue(
+        JobName.COPY_ASSIGNMENT, Copying(assignment=source.id, course=course_id, title=act.inputs["title"]), by_dm=True
+    )
+
+
+def _release(act: Act) -> None:
+    act.enqueue(JobName.RELEASE, _on(act, section=section_chosen(act.bot.db, act.user, act.taught(act.values[0]))))
+
+
+def _export(act: Act, chosen: Assignment) -> Message:
+    act.enqueue(JobName.GRADES, OnAssignment(assignment=chosen.id), by_dm=True)
+    return notice(f"I will send you the grades for “{chosen.name}” by direct message.")
+
+
+def _listing(act: Act, shown: Sequence[Assignment]) -> Message:
+    used = {assignment.course_id for assignment in shown}
+    return listing(shown, [course for course in act.bot.people.courses.staffed_by(act.user) if course.id in used])
+
+
+def _taught(act: Act) -> list[Assignment]:
+    taught = act.bot.people.courses.taught_by(act.user)
+    if not taught and not act.bot.people.courses.roles(act.user):
+        act.bot.people.require_teacher(act.user)
+    return taught
+
+
+def _named(act: Act, name: str) -> list[Assignment]:
+    """Several only when courses share the title, and neither the channel nor an archive tells them apart."""
+    taught, courses = _taught(act), act.bot.people.courses
+    found = titled(taught, name) or [assignment_named(act.bot.db, name, taught)]  # which says what there is
+    theirs = [courses.get(assignment.course_id) for assignment in found]
+    meant = courses.meeting_in(act.channel, [course for course in theirs if not course.archived] or theirs)
+    return [assignment for assignment in found if assignment.course_id in {course.id for course in meant}]

@@ -1,0 +1,178 @@
+"""An assignment: its preview for the teacher, and its announcement."""
+
+from collections.abc import Sequence
+
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.criteria import Succession
+from bot.slack.blocks import Block, Message, actions, button, context, header, message, notice, section, sections
+from bot.slack.ids import Action
+from bot.slack.markup import Markup, bold, channel, count, joined, lines, md, short
+from graphs.marking.outlook import tie_of
+from graphs.rubrics import Criterion, Rubric
+from storage.records.classwork import Assignment, AssignmentState
+from storage.records.courses import Course
+
+MOST_LISTED = 15
+RUBRIC_ROOM = 7500  # characters of one message
+
+
+def facts(settings: AssignmentSettings, rubric: Rubric) -> str:
+    words = ""
+    if settings.min_words and settings.max_words:
+        words = f"{settings.min_words:,}–{settings.max_words:,} words"
+    elif settings.min_words or settings.max_words:
+        words = f"{'at least' if settings.min_words else 'at most'} {settings.min_words or settings.max_words:,} words"
+    parts = [
+        f"Due {settings.deadline}" if settings.due else "No due date",
+        f"out of {settings.total or rubric.max:g}, pass mark {settings.pass_percent:g}%",
+        words,
+        f"{settings.spelling.capitalize()} spelling" if settings.spelling != "any" else "",
+        f"up to {count(settings.drafts, 'draft')}"
+        + (f" (the {settings.counts} on time counts)" if settings.drafts > 1 else ""),
+        f"late work loses {settings.late_penalty:g}% a day" if settings.late_penalty else "",
+        "marks are held until a teacher approves them" if settings.hold else "",
+        "marks come once they are on the teacher's scale" if settings.until_calibrated and not settings.hold else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()) -> Message:
+    settings, both = settings_of(assignment), (assignment.id, rubric.version)
+    confirm = "Confirm and announce" if assignment.state == AssignmentState.UNANNOUNCED else "Use this rubric"
+    return message(
+        f"Check the rubric for {assignment.name}",
+        header(assignment.name),
+        section(short(settings.question, 600)),
+        context(joined(" · ", [facts(settings, rubric), joined(", ", map(channel, settings.channels))])),
+        section(
+            lines(
+                *notes,
+                *rubric.notes[:MOST_LISTED],
+                md("*This is the rubric as I read it.* Students see nothing of it until you confirm."),
+            )
+        ),
+        *_rubric(rubric, ties=True),
+        actions(
+            button(confirm, Action.CONFIRM_RUBRIC, *both, style="primary"),
+            button("Correct the rubric", Action.CORRECT_RUBRIC, *both),
+            button("Change what is measured", Action.TIES, *both),
+            button("Try a sample essay", Action.TRY_SAMPLE, *both),
+            button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id),
+        ),
+    )
+
+
+def pick(assignment: Assignment, rubrics: Sequence[Rubric], notes: Sequence[object]) -> Message:
+    question = md("That file holds {} rubrics. Which is for {}?", len(rubrics), bold(assignment.name))
+    choices = (
+        button(r.title or f"Rubric {n}", Action.PICK_RUBRIC, assignment.id, r.version) for n, r in enumerate(rubrics, 1)
+    )
+    return notice(lines(*notes, question), *choices)
+
+
+def announcement(assignment: Assignment) -> Message:
+    settings, rubric, closed = (
+        settings_of(assignment),
+        rubric_of(assignment),
+        assignment.state == AssignmentState.CLOSED,
+    )
+    return message(
+        f"Assignment: {assignment.name}",
+        header(assignment.name),
+        section(settings.question),
+        context(lines(facts(settings, rubric), f"Marked on: {', '.join(short(c.name, 60) for c in rubric.criteria)}")),
+        context("This assignment is closed.")
+        if closed
+        else actions(button("Submit", Action.SUBMIT, assignment.id, style="primary")),
+    )
+
+
+def moved(assignment: Assignment) -> Message:
+    return notice(md("{} is no longer set in this channel.", bold(assignment.name)))
+
+
+def changes_of(criteria: Succession) -> list[Markup]:
+    """What a new rubric does to the marks that have been given."""
+    renamed = joined(", ", (md("{} → {}", bold(old, 60), bold(new, 60)) for old, new in criteria.renamed.items()))
+    dropped, added = (joined(", ", (bold(name, 60) for name in names)) for names in (criteria.dropped, criteria.added))
+    said = {
+        "Marks follow these new names: {}.": renamed,
+        "⚠ Nothing in this rubric matches {}. Marks given there, yours too, will leave the totals.": dropped,
+        "New, with no marks yet: {}. Each grade stays as it is until its essay is marked on this too.": added,
+    }
+    return [md(template, names) for template, names in said.items() if names]
+
+
+def invitation(assignment: Assignment) -> Message:
+    settings, rubric = settings_of(assignment), rubric_of(assignment)
+    text = md("Hand in {} here: reply in this thread with your file, or paste the text.", bold(assignment.name))
+    private = context(f"{facts(settings, rubric)}. Only you and your teachers see your work.")
+    return message(text, section(text), section(short(settings.question, 1500)), private, *_rubric(rubric))
+
+
+def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> Message:
+    stale = f"An older rubric marked {count(out_of_date, 'essay')}. Your own marks will stand."
+    return notice(
+        lines(
+            md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""
+        ),
+        button("Mark them again", Action.REMARK, assignment.id) if out_of_date else None,
+        button("Import earlier marks", Action.IMPORT_MARKS, assignment.id),
+    )
+
+
+def listing(assignments: Sequence[Assignment], courses: Sequence[Course] = ()) -> Message:
+    """Given their courses, each of those can be exported whole, and is named if there are several."""
+    blocks: list[Block | None] = []
+    titles = {course.id: course.title for course in courses if len(courses) > 1}
+    for assignment in assignments[:MOST_LISTED]:
+        title = joined(
+            " · ", [md("{} ({})", bold(assignment.name), assignment.state), titles.get(assignment.course_id)]
+        )
+        about = lines(title, facts(settings_of(assignment), rubric_of(assignment)))
+        blocks += [section(about), actions(*controls(assignment))]
+    older = len(assignments) > MOST_LISTED and "For an older one, type /assignment edit and its title."
+    return message(
+        "Assignments",
+        *blocks or [section("There are no assignments yet. Type /assignment to set one.")],
+        context(older),
+        actions(*(export_button(course, len(courses) > 1) for course in courses)) if assignments else None,
+    )
+
+
+def export_button(course: Course, by_name: bool = False) -> Block:
+    return button(f"Export {course.title if by_name else 'the whole course'}", Action.EXPORT_COURSE, course.id)
+
+
+def controls(assignment: Assignment) -> list[Block | None]:
+    closing = {
+        AssignmentState.OPEN: button(
+            "Close", Action.CLOSE_ASSIGNMENT, assignment.id, "closed", confirm="It will take no more drafts."
+        ),
+        AssignmentState.CLOSED: button("Reopen", Action.CLOSE_ASSIGNMENT, assignment.id, "open"),
+    }
+    return [
+        button("Edit", Action.EDIT_ASSIGNMENT, assignment.id),
+        button("Import marks", Action.IMPORT_MARKS, assignment.id),
+        button("Export grades", Action.EXPORT, assignment.id),
+        button("Canvas or Moodle", Action.LMS, assignment.id),
+        button("Copy", Action.COPY_ASSIGNMENT, assignment.id),
+        closing.get(assignment.state),
+    ]
+
+
+def _rubric(rubric: Rubric, ties: bool = False) -> list[Block | None]:
+    room = RUBRIC_ROOM // sum(len(criterion.levels) + 2 for criterion in rubric.criteria)
+    return list(sections((_criterion(criterion, min(room, 300), ties) for criterion in rubric.criteria), "\n\n"))
+
+
+def _criterion(criterion: Criterion, room: int, ties: bool) -> Markup:
+    worth = f"{criterion.weight:g}" if criterion.weight == criterion.max else f"weight {criterion.weight:g}"
+    own = ", left to the teacher" if criterion.teacher_only else ""
+    own += f", {tie}" if ties and (tie := tie_of(criterion)) else ""
+    levels = [
+        f"• {'' if level.min_points is None else f'{level.min_points:g}–'}{level.points:g}  "
+        + short(": ".join(filter(None, (level.name, level.description))), max(room - 8, 8))
+        for level in criterion.levels
+    ]
+    return lines(md("{} ({}{}) {}", bold(criterion.name, 80), worth, own, short(criterion.description, room)), *levels)

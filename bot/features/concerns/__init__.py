@@ -1,0 +1,1 @@
+"""Getting a disclosure of harm to a person."""

@@ -1,0 +1,22 @@
+"""Saying that a concern has been followed up."""
+
+from bot.jobs.names import JobName
+from bot.payloads import OnConcern
+from bot.slack.ids import Action
+from bot.slack.markup import md, person
+from bot.slack.router import Act, Router
+from storage.errors import Refused
+from storage.records.concerns import Concern
+
+
+def register(router: Router) -> None:
+    router.click(Action.FOLLOW_UP, _follow_up)
+
+
+def _follow_up(act: Act) -> None:
+    concern = act.bot.db.get(Concern, act.values[0])
+    if act.user not in concern.cards and not act.bot.poster.find(f"{concern.id}:card:{act.user}"):
+        raise Refused("Only someone who was told of this can do that.")
+    if concern.followed_up_by:
+        raise Refused(md("{} has already followed this up.", person(concern.followed_up_by)))
+    act.enqueue(JobName.FOLLOW_UP, OnConcern(concern=concern.id))

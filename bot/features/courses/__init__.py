@@ -1,0 +1,1 @@
+"""Setting a course up, archiving it and exporting it."""

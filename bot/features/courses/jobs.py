@@ -1,0 +1,82 @@
+"""Setting a course up, archiving it, and exporting it."""
+
+from bot.classroom.course_totals import announced_in, course_rows
+from bot.features.assignments import announcements
+from bot.features.assignments.jobs import send_sheet
+from bot.features.courses import views
+from bot.features.home import jobs as home
+from bot.jobs.names import Job
+from bot.payloads import CourseForm, OnCourse
+from bot.slack.api import SlackRefused
+from bot.slack.context import Bot
+from bot.slack.markup import bold, channel, joined, lines, md, person
+from bot.slack.posting import Place
+from storage.records.classwork import AssignmentState, assignments
+from storage.records.courses import Course
+
+_MOST_NAMED = 10
+
+
+def save(bot: Bot, job: Job) -> list[Job]:
+    request, courses = bot.request(job), bot.people.courses
+    form = CourseForm.of(request)
+    course = next((c for c in courses.all() if c.id == form.course), None) or Course(
+        id=form.course, owner=request.owner
+    )
+    course.name, course.channels, course.cases_channel = form.name, form.channels, form.cases_channel
+    course.contacts, course.help_text = form.contacts, form.help_text
+    course.sections = {where: _name_of(bot, where) for where in form.sections}
+    courses.save(course, form.staff)
+    bot.poster.post(job.key, Place(request.owner), views.saved(course, form.staff, _warnings(bot, form)))
+    for assignment in assignments(bot.db, course_id=course.id, state=AssignmentState.OPEN):
+        bot.people.update_roster(assignment)
+    return []
+
+
+def archive(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    asked = OnCourse.of(request)
+    course = bot.people.courses.get(asked.course)
+    notes = [
+        note
+        for assignment in bot.people.courses.archive(course, asked.archived)
+        for note in announcements.announce(bot, assignment)
+    ]
+    now = "archived. Its grades can still be read and exported" if asked.archived else "running again"
+    bot.whisper(request, lines(md("{} is {}.", bold(course.title), now), *dict.fromkeys(notes)))
+    home.refresh(bot, request.owner)
+    return []
+
+
+def grades(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    course = bot.people.courses.get(OnCourse.of(request).course)
+    for assignment in announced_in(bot.db, course):
+        bot.people.update_roster(assignment, names=True)
+    send_sheet(bot, job, request.owner, course.title, course_rows(bot.db, course))
+    return []
+
+
+def _name_of(bot: Bot, where: str) -> str:
+    try:
+        return str(bot.api.call("conversations.info", channel=where)["channel"]["name"])
+    except SlackRefused:
+        return where
+
+
+def _warnings(bot: Bot, form: CourseForm) -> list[object]:
+    used = dict.fromkeys(filter(None, (*form.channels, *form.sections, form.cases_channel)))
+    notes: list[object] = [
+        md("I am not in {}. Type /invite @Rubricate there.", channel(where))
+        for where in used
+        if not bot.people.members(where)
+    ]
+    members = bot.people.members(form.cases_channel) if form.cases_channel else ()
+    if others := sorted(bot.people.humans(sorted(set(members) - form.staff.keys())[:_MOST_NAMED])):
+        said = "⚠ Not on this course's staff, but in {} and so able to read its cases: {}"
+        notes.append(md(said, channel(form.cases_channel), joined(" ", map(person, others))))
+    in_class = (user for user in form.contacts if bot.people.is_in(user, [*form.channels, *form.sections]))
+    if doubtful := [user for user in in_class if user not in form.staff and not bot.people.teaches(user)]:
+        said = "⚠ In the class and not on its staff, but named to read concerns about its students: {}"
+        notes.append(md(said, joined(" ", map(person, doubtful))))
+    return notes

@@ -1,0 +1,96 @@
+"""`/course`, a course's buttons, and the answer to which course is meant."""
+
+from bot.features.courses import views
+from bot.features.intake.listeners import NOT_YOURS
+from bot.jobs.names import Job, JobName, new_id
+from bot.payloads import CourseForm, OnCourse
+from bot.slack.blocks import Message, notice
+from bot.slack.ids import Action, Form
+from bot.slack.people import ONLY_A_TEACHER
+from bot.slack.router import Act, FieldError, Router
+from storage.errors import Refused
+from storage.records.classwork import assignments, plain_title
+from storage.records.courses import FIRST, Course, Role
+from storage.records.messages import Request
+
+_HELP = "/course sets one up. /course list shows yours, to edit, export or archive."
+
+
+def register(router: Router) -> None:
+    router.command("/course", _course)
+    router.form(Form.COURSE, _save)
+    router.click(Action.EDIT_COURSE, _open_edit)
+    router.click(Action.ARCHIVE_COURSE, _archive)
+    router.click(Action.EXPORT_COURSE, lambda act: export_course(act, act.values[0]))
+    router.click(Action.CHOOSE_COURSE, _choose)
+
+
+def export_course(act: Act, course_id: str) -> Message:
+    courses = act.bot.people.courses
+    if act.user not in courses.staff(course_id):
+        raise Refused(ONLY_A_TEACHER)
+    act.enqueue(JobName.COURSE_GRADES, OnCourse(course=course_id), by_dm=True)
+    return notice(f"I will send you the grades for all of “{courses.get(course_id).title}” by direct message.")
+
+
+def _course(act: Act) -> Message | None:
+    act.bot.people.require_teacher(act.user)
+    courses, verb = act.bot.people.courses, act.text.partition(" ")[0].lower()
+    if verb in ("list", "edit", "archive"):
+        own = sorted(courses.staffed_by(act.user), key=lambda course: (course.archived, -course.created))
+        return views.listing([(course, courses.staff(course.id)) for course in own])
+    if verb not in ("", "new", "add"):
+        return notice(_HELP)
+    channels = [] if act.channel.startswith("D") else [act.channel]
+    new = Course(id=new_id(act.user, act.trigger_id), owner=act.user, channels=channels)
+    act.open(views.course_form(new, {act.user: Role.TEACHER}, new=True), new.id)
+    return None
+
+
+def _open_edit(act: Act) -> None:
+    courses, course = act.bot.people.courses, act.bot.people.course_led_by(act.user, act.values[0])
+    course.channels = course.channels if course.name else courses.channels(course)
+    act.open(views.course_form(course, courses.staff(course.id), new=False), course.id)
+
+
+def _save(act: Act) -> None:
+    given, courses, course_id = act.inputs, act.bot.people.courses, act.values[0]
+    channels, cases_channel = [*given["channels"], *given["sections"]], given["cases_channel"] or ""
+    staff = dict.fromkeys(given["assistants"], Role.ASSISTANT) | dict.fromkeys(given["teachers"], Role.TEACHER)
+    act.bot.people.require_teacher(act.user)
+    if course_id in [course.id for course in courses.all()]:
+        act.bot.people.course_led_by(act.user, course_id)
+    elif courses.takes_over_the_first(act.user, channels):  # and whoever set work in it keeps that work
+        course_id, setters = FIRST, {assignment.owner for assignment in assignments(act.bot.db, course_id=FIRST)}
+        staff = dict.fromkeys(setters.intersection(courses.teachers(FIRST)), Role.TEACHER) | staff
+    if not given["name"]:
+        raise FieldError("name", "Give it a name.")
+    if any(plain_title(c.title) == plain_title(given["name"]) and c.id != course_id for c in courses.all()):
+        raise FieldError("name", "Another course has this name. Add the term or the group.")
+    if not channels:
+        raise FieldError("channels", "Choose a channel, here or as a section.")
+    if fault := courses.fault_in(course_id, act.user, channels):
+        raise FieldError("channels", fault)
+    if cases_channel and (fault := courses.fault_in(course_id, act.user, channels, cases_channel)):
+        raise FieldError("cases_channel", fault)
+    own = {name: given[name] for name in ("name", "channels", "sections", "contacts")}
+    own["help_text"] = given["help_text"] or ""
+    act.enqueue(
+        JobName.SAVE_COURSE, CourseForm(course=course_id, staff=staff, cases_channel=cases_channel, **own), by_dm=True
+    )
+
+
+def _archive(act: Act) -> None:
+    course = act.bot.people.course_led_by(act.user, act.values[0])
+    act.enqueue(JobName.ARCHIVE_COURSE, OnCourse(course=course.id, archived=act.values[1] == "yes"))
+
+
+def _choose(act: Act) -> Message:
+    """The job that asked is run again. Only the first answer counts."""
+    course_id, request_id, job_name, *job = act.values
+    request = act.bot.db.get(Request, request_id)
+    if act.user != request.owner:
+        raise Refused(NOT_YOURS)
+    act.bot.db.change(request, course_id=request.course_id or course_id)
+    act.jobs.enqueue(Job(JobName(job_name), job[0], job[1], job[2], retry="course"))
+    return notice(f"This is for {act.bot.people.courses.get(request.course_id).title}.")

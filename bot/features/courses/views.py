@@ -1,0 +1,71 @@
+"""Setting a course up, listing courses, and asking which is meant."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.features.assignments.views import export_button
+from bot.jobs.names import Job
+from bot.slack import inputs
+from bot.slack.blocks import DIVIDER, Block, Message, actions, button, header, message, notice, section
+from bot.slack.ids import Action, Form
+from bot.slack.inputs import field
+from bot.slack.markup import Markup, bold, channel, joined, lines, md, person
+from storage.records.courses import Course, Role
+
+_MOST_LISTED = 15
+
+
+def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Block:
+    teachers, assistants = ([user for user in staff if staff[user] == role] for role in (Role.TEACHER, Role.ASSISTANT))
+    cases = "For this course's staff only. With none, each teacher gets a direct message."
+    contacts = "Told at once if a student writes that they are at risk of harm. With nobody named, the teachers are."
+    help_text = "Sent to that student: whom they can talk to at your school, and a helpline."
+    return inputs.form(
+        Form.COURSE,
+        "Set up a course" if new else "Edit the course",
+        "Save",
+        field("name", "Name", inputs.text(course.name, limit=60), "Such as: English 10, spring", required=True),
+        field("channels", "Class channels", inputs.channels(course.channels), "Their members are its students."),
+        field("teachers", "Teachers", inputs.users(teachers), required=True),
+        DIVIDER,
+        header("More settings"),
+        field("assistants", "Assistants", inputs.users(assistants), "They mark, decide cases and export grades."),
+        field("sections", "Sections", inputs.channels(list(course.sections)), "A channel for each group of students."),
+        field("cases_channel", "Channel for cases", inputs.channel(course.cases_channel), cases),
+        field("contacts", "Contact for concerns", inputs.users(course.contacts), contacts),
+        field("help_text", "Help text", inputs.text(course.help_text, multiline=True, limit=1000), help_text),
+    )
+
+
+def saved(course: Course, staff: Mapping[str, Role], notes: Sequence[object]) -> Message:
+    text = lines(md("{} is saved. /assignment sets its work.", bold(course.title)), _about(course, staff), *notes)
+    return notice(text, button("Edit", Action.EDIT_COURSE, course.id))
+
+
+def listing(courses: Sequence[tuple[Course, Mapping[str, Role]]]) -> Message:
+    blocks: list[Block | None] = []
+    for course, staff in courses[:_MOST_LISTED]:
+        warning = "Its assignments will close. Its grades stay."
+        archiving = (
+            button("Restore", Action.ARCHIVE_COURSE, course.id, "no")
+            if course.archived
+            else button("Archive", Action.ARCHIVE_COURSE, course.id, "yes", confirm=warning)
+        )
+        title = joined(" ", [bold(course.title), course.archived and "(archived)"])
+        controls = actions(button("Edit", Action.EDIT_COURSE, course.id), export_button(course), archiving)
+        blocks += [section(lines(title, _about(course, staff))), controls]
+    return message("Courses", *blocks or [section("You have no course yet. Type /course to set one up.")])
+
+
+def which(courses: Sequence[Course], request_id: str, job: Job) -> Message:
+    stored = (job.name, job.id, job.lane, job.tag)
+    choices = (button(course.title, Action.CHOOSE_COURSE, course.id, request_id, *stored) for course in courses)
+    return notice("Which course is this for?", *choices)
+
+
+def _about(course: Course, staff: Mapping[str, Role]) -> Markup:
+    cases = (
+        md("cases go to {}", channel(course.cases_channel)) if course.cases_channel else "cases go by direct message"
+    )
+    concerns = md("concerns go to {}", joined(" ", map(person, course.contacts)) or "its teachers")
+    channels = joined(" ", map(channel, dict.fromkeys([*course.channels, *course.sections])))
+    return joined(" · ", [channels, joined(" ", map(person, staff)), cases, concerns])

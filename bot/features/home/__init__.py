@@ -1,0 +1,1 @@
+"""The Home tab: a student's progress, and the teacher's desk."""

@@ -1,0 +1,222 @@
+"""The App Home: a student's progress, and the teacher's desk."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bot.classroom.assignment_settings import rubric_of, settings_of
+from bot.classroom.blind import Ask
+from bot.classroom.course_totals import Tally
+from bot.classroom.draft_grade import DraftGrade, counted
+from bot.classroom.gradebook import BANDS, Gradebook
+from bot.classroom.work import StudentWork
+from bot.features.assignments.views import controls, facts
+from bot.features.intake import command_buttons
+from bot.features.intake.views import HOW_TO
+from bot.features.marking.blind_views import asking
+from bot.features.marking.student_views import own_settings
+from bot.features.marking.views import KINDS, draft_line
+from bot.slack import inputs
+from bot.slack.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
+from bot.slack.ids import SEPARATOR, Action
+from bot.slack.markup import Markup, bold, bullets, count, joined, lines, md, person, short
+from storage.records.classwork import Assignment, AssignmentState
+from storage.records.courses import Course
+
+MOST_CASES, MOST_ASSIGNMENTS, MOST_WORKS, MOST_FAULTS = 20, 6, 20, 5
+MOST_NAMES = 330
+BAR = 16
+NOTHING_WAITS = "Nothing is waiting for you"
+_PAGE = 20  # of the other assignments
+_COMMANDS = (
+    "/assignment sets an assignment · /course sets up a course · /library adds readings · "
+    "/brief answers from them · /paper maps a paper"
+)
+
+
+@dataclass(frozen=True)
+class Waiting:
+    kind: str
+    student: str
+    title: str
+    since: float
+    draft_id: str
+    url: str  # of its card; none for a case that only gathers here
+
+
+@dataclass(frozen=True)
+class Progress:
+    assignment: Assignment | None
+    drafts: Sequence[DraftGrade]
+    url: str = ""
+    work: StudentWork | None = None
+
+
+@dataclass(frozen=True)
+class Term:
+    """All of a teacher's assignments, of which the desk shows one in full."""
+
+    tallies: Sequence[Tally] = ()
+    courses: Mapping[str, Course] = field(default_factory=dict)
+    section: str = ""
+    page: int = 0
+    ask: Ask | None = None  # for blind marks on the one that is shown
+    overlap: Block | None = None  # of its hand-ins
+    own: Sequence[Progress] = ()  # an assistant's work as a student
+
+
+def student_home(works: Sequence[Progress]) -> Block:
+    blocks: list[Block | None] = []
+    for title, group in (
+        ("Assignments", [w for w in works if w.assignment]),
+        ("Practice", [w for w in works if not w.assignment]),
+    ):
+        blocks += [header(title), *map(_progress, group[:MOST_WORKS]), DIVIDER] if group else []
+    return home(*blocks, section(HOW_TO), command_buttons.usual())
+
+
+def teacher_home(
+    cases: Sequence[Waiting],
+    books: Sequence[tuple[Gradebook, str]],
+    more_assignments: int,
+    term: Term | None = None,
+    alerts: Sequence[Block | None] = (),
+) -> Block:
+    term = term or Term([Tally(book.assignment, len(book.counting), len(book.held)) for book, _ in books])
+    held, shown = sum(tally.held for tally in term.tallies), [book.assignment.id for book, _ in books]
+    later = len(cases) > MOST_CASES and f"{len(cases) - MOST_CASES} more will show as you decide these."
+    older = more_assignments and f"{count(more_assignments, 'older assignment')}: /assignment list."
+    return home(
+        *alerts,
+        header(f"Waiting for you: {len(cases) + held}" if cases or held else NOTHING_WAITS),
+        context(held and joined(" and ", [cases and count(len(cases), "case"), count(held, "held mark")])),
+        *map(_case, cases[:MOST_CASES]),
+        context(later),
+        *(block for book, agreement in books for block in _assignment(book, agreement, term)),
+        *(_others([t for t in term.tallies if t.assignment.id not in shown], shown[0], term) if shown else []),
+        *([DIVIDER, header("Your own work"), *map(_progress, term.own[:MOST_WORKS])] if term.own else []),
+        DIVIDER,
+        context(older),
+        context(_COMMANDS),
+    )
+
+
+def _progress(work: Progress) -> Block | None:
+    assignment, drafts = work.assignment, work.drafts
+    counting = counted(drafts) if assignment and len(drafts) > 1 else None
+    history = [
+        draft_line(s, s.shows_marks) + (" (counts)" if s is counting and not s.held else "") for s in drafts[-10:]
+    ]
+    if assignment is None:
+        return section(lines(bold(drafts[-1].draft.title), bullets(history)), link_button("Open", work.url))
+    closed = work.work.closed_at(time.time()) if work.work else assignment.state != AssignmentState.OPEN
+    about = "Closed" if closed else facts(settings_of(assignment), rubric_of(assignment))
+    control = None if closed else button("Submit", Action.SUBMIT, assignment.id, style="primary")
+    own = work.work and own_settings(work.work)
+    text = lines(bold(assignment.name), about, own, bullets(history) or md("_Not handed in yet._"))
+    return section(text, link_button("Open", work.url) if work.url else control)
+
+
+def waited(since: float) -> str:
+    hours = int((time.time() - since) // 3600)
+    return count(hours // 24, "day") if hours >= 24 else count(hours, "hour") if hours else "under an hour"
+
+
+def _case(case: Waiting) -> Block | None:
+    text = md(
+        "{} · {}\n{} · waiting {}", person(case.student), bold(case.title, 80), KINDS[case.kind], waited(case.since)
+    )
+    return section(
+        text, link_button("Open thread", case.url) if case.url else button("Open", Action.OPEN_DRAFT, case.draft_id)
+    )
+
+
+def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block | None]:
+    assignment, course, held = book.assignment, term.courses.get(book.assignment.course_id), len(book.held)
+    late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in book.unapproved)
+    tally = [f"{len(book.counting)} of {len(book.counting) + len(book.missing)} handed in", late and f"{late} late"]
+    tally += [len(book.excused) and f"{len(book.excused)} excused", held and f"{held} held"]
+    tally += [flagged and f"{flagged} flagged for you to check"]
+    yield from (
+        DIVIDER,
+        header(_title(assignment, term)),
+        context(facts(settings_of(assignment), rubric_of(assignment))),
+    )
+    yield asking(assignment, term.ask) if term.ask else None
+    blind = term.ask is not None and not term.ask.check  # the bot's totals would sway the teacher's
+    yield _sections(assignment, course, term) if course and course.sections else None
+    faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]
+    yield section(
+        lines(
+            bold(" · ".join(map(str, filter(None, tally)))),
+            not blind and _spread(book.spread),
+            faults and lines(bold("Most common faults"), bullets(faults)),
+        )
+    )
+    yield term.overlap
+    yield from _names("Not handed in:", book.missing)
+    yield from _names("Handed in:", list(book.counting))
+    yield context(lines(agreement, *(_tokens(t) for t in term.tallies if t.assignment.id == assignment.id)))
+    warning = (
+        f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
+        f"{flagged} of the marks are flagged."
+    ) + " They are not on your scale yet." * any(not draft_grade.on_scale for draft_grade in book.releasable)
+    yield actions(
+        button("Check the next mark", Action.OPEN_DRAFT, book.to_mark[0].draft.id, style="" if blind else "primary")
+        if book.to_mark
+        else None,
+        button("Release held marks", Action.RELEASE, assignment.id, confirm=warning) if held else None,
+        button("Open a student's work", Action.FIND_STUDENT, assignment.id),
+        button("Mark again", Action.REMARK, assignment.id, confirm="By the new rubric. Your own marks stand.")
+        if book.out_of_date
+        else None,
+        *controls(assignment),
+    )
+
+
+def _tokens(tally: Tally) -> str:
+    return f"{count(tally.tokens, 'token')} used" if tally.tokens else ""
+
+
+def _title(assignment: Assignment, term: Term) -> str:
+    state = "" if assignment.state == AssignmentState.OPEN else f" ({assignment.state})"
+    course = term.courses.get(assignment.course_id) if len(term.courses) > 1 else None
+    return f"{assignment.name}{state}{f' · {course.title}' if course else ''}"
+
+
+def _sections(assignment: Assignment, course: Course, term: Term) -> Block | None:
+    def value(section: str) -> str:
+        return SEPARATOR.join((assignment.id, section, str(term.page)))
+
+    options = {value(channel): name for channel, name in {"": "All sections", **course.sections}.items()}
+    chosen = inputs.choice(options, value(term.section if term.section in course.sections else ""))
+    return actions({**chosen, "action_id": str(Action.DESK)})
+
+
+def _others(tallies: Sequence[Tally], shown: str, term: Term) -> Iterator[Block | None]:
+    start = min(term.page * _PAGE, max(len(tallies) - 1, 0) // _PAGE * _PAGE)
+    yield from (DIVIDER, header("Other assignments")) if tallies else ()
+    for tally in tallies[start : start + _PAGE]:
+        counts = joined(" · ", [f"{tally.handed_in} handed in", tally.held and f"{tally.held} held", _tokens(tally)])
+        opening = button("Open desk", Action.DESK, tally.assignment.id, "", 0)
+        yield section(lines(bold(_title(tally.assignment, term)), counts), opening)
+    page = start // _PAGE
+    yield actions(
+        button("Newer", Action.DESK, shown, term.section, page - 1) if page else None,
+        button("Older", Action.DESK, shown, term.section, page + 1) if start + _PAGE < len(tallies) else None,
+    )
+
+
+def _names(title: str, students: Sequence[str]) -> Iterator[Block | None]:
+    more = len(students) > MOST_NAMES and f"and {len(students) - MOST_NAMES} more"
+    return sections([bold(title), *map(person, students[:MOST_NAMES]), more] if students else [], " ")
+
+
+def _spread(bands: Sequence[int]) -> Markup:
+    step = 100 // BANDS
+    rows = [
+        md("`{}` {} {}", f"{band * step:>2}–{(band + 1) * step}%".ljust(7), "█" * -(-BAR * n // max(bands)), n)
+        for band, n in reversed(list(enumerate(bands)))
+        if any(bands)
+    ]
+    return joined("\n", [bold("Spread of totals"), *rows] if rows else [])

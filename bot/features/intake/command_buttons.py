@@ -1,0 +1,26 @@
+"""Students' commands as buttons, since members from another organisation have no slash commands."""
+
+import re
+
+from bot.slack.blocks import Block, actions, button
+from bot.slack.ids import Action
+
+_TYPED = re.compile(r"/?(essay|paper|library|brief)\s+(\S.{0,999})", re.IGNORECASE)
+_USUAL = {
+    "Send an essay": ("/essay", ""),
+    "Map a paper": ("/paper", ""),
+    "List the readings": ("/library", "list"),
+    "Delete my work": ("/essay", "forget"),
+}
+
+
+def usual() -> Block | None:
+    return actions(*(button(label, Action.COMMAND, *command) for label, command in _USUAL.items()))
+
+
+def typed(text: str) -> Block | None:
+    """For a message that reads like a command. It may be only talk, so it is offered and not run."""
+    if not (match := _TYPED.fullmatch(" ".join(text.split()))):
+        return None
+    name, rest = f"/{match[1].lower()}", match[2]
+    return actions(button(f"Run {name} {rest}", Action.COMMAND, name, rest, style="primary"))

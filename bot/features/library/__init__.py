@@ -1,0 +1,1 @@
+"""The course's readings, and briefs."""

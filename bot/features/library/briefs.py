@@ -1,0 +1,58 @@
+"""Answering a question with a cited brief."""
+
+from bot.actions import workflows
+from bot.actions.runs import follow, job_for, research_for
+from bot.features.library.views import brief_message
+from bot.features.marking import cases
+from bot.features.marking.views import outcome, withdrawn
+from bot.jobs.names import Job
+from bot.payloads import BriefInputs
+from bot.slack.blocks import message, notice, section
+from bot.slack.context import Bot, place_of
+from bot.slack.markup import md, person, quoted, short
+from bot.slack.posting import Place
+from graphs.brief import Brief
+from graphs.gate import Decision
+from storage.records.runs import Run, RunKind, RunState
+
+
+def ask(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    course = bot.course_for(request)
+    bot.charge(request)
+    root = message(
+        "A brief", section(md("A brief for {}, in this thread:\n{}", person(request.owner), quoted(request.text, 1000)))
+    )
+    place = bot.poster.start_thread(f"{request.id}:root", Place(request.owner, request.channel), root)
+    run = Run(
+        id=request.id,
+        owner=request.owner,
+        kind=RunKind.BRIEF,
+        channel=place.channel,
+        thread_ts=place.thread_ts,
+        title=short(request.text, 80),
+        inputs=BriefInputs(question=request.text).stored(),
+        course_id=course.id,
+    )
+    bot.db.add(run)
+    return [job_for(run)]
+
+
+def brief(bot: Bot, job: Job) -> list[Job]:
+    return proceed(bot, bot.db.get(Run, job.id))
+
+
+def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
+    follow(bot, run, workflows.brief(bot.services, BriefInputs.of(run).question, research_for(bot, run)), decision)
+    key, place = f"{run.id}:{run.state}:{run.loop}", place_of(run)
+    if run.state == RunState.PAUSED:
+        if place.private and not cases.decides_on(bot, run.owner, run):
+            bot.poster.post(key, place, notice("A teacher is looking at this brief. I will tell you here."))
+        return cases.open_case(bot, run, cases.pause_case(run))
+    if decision and run.state == RunState.REJECTED:
+        bot.poster.post(key, place, withdrawn("brief", decision))
+    else:
+        bot.poster.post(
+            key, place, brief_message(Brief.model_validate(run.result), run.id, decision and outcome(decision))
+        )
+    return []

@@ -1,0 +1,59 @@
+"""Adding to the library, and searching it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from bot.features.library import views
+from bot.jobs.names import Job
+from bot.slack.blocks import message, sections
+from bot.slack.context import Bot
+from bot.slack.files import fetch, name_of
+from bot.slack.markup import bold, md
+from bot.slack.posting import Place
+from storage.documents import PAPER
+from storage.downloads import Unreachable
+from storage.errors import Refused
+from storage.library import Library, Source
+from storage.records.messages import Request
+
+
+def add(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    library = shelf_to_add_to(bot, request)
+
+    def from_file(file: dict[str, Any]) -> Source:
+        return library.add_file(*fetch(bot.api, file, PAPER), owner=request.owner)
+
+    def from_link(link: str) -> Source:
+        return bot.services.sources.fetch(link).add_to(library, request.owner)
+
+    outcomes = [_outcome(library, name_of(file), partial(from_file, file)) for file in request.files]
+    outcomes += [_outcome(library, link, partial(from_link, link)) for link in request.text.split()]
+    bot.poster.post(job.key, Place(request.owner), message("Readings", *sections(outcomes)))
+    library.catch_up()
+    return []
+
+
+def search(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    found = library_of(bot, request.owner, request.channel).look_up(request.text)
+    bot.poster.whisper(job.key, Place(request.owner, request.channel), views.passages(request.text, found))
+    return []
+
+
+def library_of(bot: Bot, user: str, channel: str) -> Library:
+    """The readings of every course that they could mean."""
+    return bot.services.library.of(*(course.id for course in bot.people.courses_of(user, channel)))
+
+
+def shelf_to_add_to(bot: Bot, request: Request) -> Library:
+    return bot.services.library.of(bot.course_for(request, bot.people.led_by(request.owner, request.channel)).id)
+
+
+def _outcome(library: Library, name: str, adding: Callable[[], Source]) -> object:
+    """One reading that fails does not stop the others."""
+    try:
+        return views.added(*library.outcome_of(adding))
+    except (Refused, Unreachable) as refusal:
+        return md("{} was not added. {}", bold(name), refusal)

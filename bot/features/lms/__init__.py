@@ -1,0 +1,1 @@
+"""Work from Canvas or Moodle, and grades back to them."""

@@ -1,0 +1,170 @@
+"""An LMS's files, from Home: work in, and grades out."""
+
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import PurePath
+
+from sqlalchemy import func, select
+
+from bot.classroom.work import work_on
+from bot.features.concerns import jobs as concerns
+from bot.features.home import jobs as home
+from bot.features.lms import views
+from bot.features.marking.adjustments import thread_of
+from bot.features.reviews.showing import marked_up
+from bot.jobs import deferred_jobs
+from bot.jobs.names import Job, JobName
+from bot.lms.archive import ZIP
+from bot.lms.columns import WhichColumn
+from bot.lms.feedback import feedback_zip
+from bot.lms.filling import Filled, fill
+from bot.lms.grid import SHEET
+from bot.lms.identity import Identity
+from bot.lms.importing import Import
+from bot.lms.report import Report
+from bot.lms.sheet import Sheet, read_sheet
+from bot.payloads import FromLms
+from bot.slack.api import passed_over
+from bot.slack.blocks import notice
+from bot.slack.context import Bot
+from bot.slack.files import fetch
+from bot.slack.posting import Place
+from storage.records.classwork import Assignment, bind_thread
+from storage.records.courses import in_slack
+from storage.records.messages import Request
+from storage.records.runs import Run, RunState
+
+_LANES = 4  # of the reviews' workers, with a model. The rest stay free for students in Slack.
+_STEP = 10  # essays between two counts
+_WAITING = "The rest of these reviews have to wait: Home says why. I will carry on by myself as soon as I can."
+
+
+def begin(bot: Bot, job: Job) -> list[Job]:
+    """In the assignment's own lane, so that two teachers' imports cannot cross."""
+    asked = FromLms.of(bot.request(job))
+    jobs = {JobName.IMPORT_SUBMISSIONS: asked.zip, JobName.FILL_SHEET: asked.sheet and not asked.zip}
+    jobs[JobName.RETURN_FEEDBACK] = asked.feedback
+    return [Job(name, job.id, asked.assignment) for name, wanted in jobs.items() if wanted]
+
+
+def import_submissions(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    asked, assignment = FromLms.of(request), bot.assignment(request)
+    sheet, place = _sheet(bot, request) if asked.sheet else None, Place(request.owner)
+
+    def track(everyone: Sequence[Identity]) -> Iterator[Identity]:
+        shown = partial(views.progress, assignment, "Reading", total=len(everyone))
+        posted = bot.poster.post(f"{request.id}:reading", place, shown(0))
+        for done, who in enumerate(everyone, 1):
+            yield who
+            if done % (5 * _STEP) == 0 or done == len(everyone):
+                bot.progress.show(posted, shown(done), last=done == len(everyone))
+
+    importing = Import(
+        bot.db, assignment, partial(bot.services.session, assignment_id=assignment.id), request.id, request.owner
+    )
+    try:
+        importing.take(*fetch(bot.api, asked.zip or {}, ZIP), sheet, track)
+    finally:
+        concerns.remind(bot, time.time())  # which delivers the new ones
+    _tell(bot, job, request, importing.report)
+    if (runs := asked.runs) is None:  # picked once, so that another try counts the same
+        runs = [run.id for run in importing.waiting]
+        bot.db.change(request, fields=asked.stored(runs=runs))
+    for run in bot.db.all(select(Run).where(Run.id.in_(runs))):
+        _give_a_thread(bot, assignment, run)
+    if runs:
+        bot.poster.post(f"{request.id}:reviewing", place, views.progress(assignment, "Reviewing", 0, len(runs)))
+    home.refresh(bot, request.owner)
+    return _reviews(request, assignment, runs, _LANES if bot.services.model else 1)
+
+
+def track_import(bot: Bot, job: Job) -> list[Job]:
+    """Its tag is the teacher's request, and its record a run, by whose id it takes its turn among the reviews."""
+    request_id, _, last = job.tag.partition("/")
+    if (request := bot.db.find(Request, request_id)) is None:
+        return []
+    runs, assignment = FromLms.of(request).runs or [], bot.assignment(request)
+    with bot.db.read() as session:
+        states = dict(
+            session.execute(select(Run.state, func.count()).where(Run.id.in_(runs)).group_by(Run.state)).all()
+        )
+    queued, total = states.get(RunState.QUEUED, 0), sum(states.values())
+    done = total - queued - states.get(RunState.FAILED, 0)
+    if posted := bot.poster.find(f"{request.id}:reviewing"):
+        bot.progress.show(posted, views.progress(assignment, "Reviewing", done, total), last=bool(last))
+    if last and not queued:
+        bot.poster.post(f"{request.id}:reviewed", Place(request.owner), views.reviewed(assignment, done, total))
+        home.refresh(bot, request.owner)
+    elif last and deferred_jobs.follow(bot, job, runs):
+        bot.poster.post(f"{request.id}:waiting", Place(request.owner), notice(_WAITING))
+    return []
+
+
+def fill_sheet(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    asked, assignment, sheet = FromLms.of(request), bot.assignment(request), _sheet(bot, request)
+    try:
+        filled = fill(bot.db, assignment, sheet, provisional=asked.provisional, column=asked.column)
+    except WhichColumn as doubt:
+        question = views.which_column(doubt.question, doubt.headings, assignment.id, request.id)
+        bot.poster.post(job.key, Place(request.owner), question)
+        return []
+    _send(bot, job, request, filled, f"{PurePath(sheet.name).stem} - filled.csv")
+    return []
+
+
+def return_feedback(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    assignment, provisional = bot.assignment(request), FromLms.of(request).provisional
+    made = feedback_zip(bot.db, assignment, partial(marked_up, bot.db), provisional=provisional)
+    _send(bot, job, request, made, f"{assignment.name.replace('/', '-')} - feedback.zip")
+    return []
+
+
+def _sheet(bot: Bot, request: Request) -> Sheet:
+    """The class is listed first, since its emails link the sheet's rows to Slack."""
+    sheet = read_sheet(*fetch(bot.api, FromLms.of(request).sheet or {}, SHEET))
+    bot.people.update_roster(bot.assignment(request), names=True)
+    return sheet
+
+
+def _give_a_thread(bot: Bot, assignment: Assignment, run: Run) -> None:
+    """A student who is in Slack gets their review there, and can ask about it."""
+    if run.channel or not in_slack(run.owner):
+        return
+    work = work_on(assignment, run.owner)
+    thread = thread_of(bot.db, work)
+    place = Place(run.owner, thread.channel, thread.ts) if thread else Place(run.owner)
+    with passed_over():
+        posted = bot.poster.post(f"{run.id}:brought in", place, views.brought_in(assignment))
+        bind_thread(bot.db, posted.channel, root := place.thread_ts or posted.ts, work)
+        bot.db.change(run, channel=posted.channel, thread_ts=root)
+
+
+def _reviews(request: Request, assignment: Assignment, runs: Sequence[str], lanes: int) -> list[Job]:
+    """A run's lane is the same in any import, so that it is never reviewed twice at once."""
+    by_lane: dict[str, list[str]] = {}
+    for run in sorted(runs):
+        by_lane.setdefault(f"{assignment.id}:{zlib.crc32(run.encode()) % lanes}", []).append(run)
+    following = []
+    for lane, ids in by_lane.items():
+        for number, run in enumerate(ids, 1):
+            following.append(Job(JobName.REVIEW, run, lane, tag=request.id))
+            if (last := number == len(ids)) or number % _STEP == 0:
+                following.append(Job(JobName.TRACK_IMPORT, run, lane, tag=request.id + "/last" * last))
+    return following
+
+
+def _send(bot: Bot, job: Job, request: Request, made: Filled, name: str) -> None:
+    _tell(bot, job, request, made.report)
+    if made.count:
+        bot.poster.upload(f"{job.key}:file", Place(request.owner), {name: lambda: made.data}, "Ready to upload.")
+
+
+def _tell(bot: Bot, job: Job, request: Request, report: Report) -> None:
+    bot.poster.post(job.key, Place(request.owner), views.summary(report))
+    if views.is_cut(report):
+        bot.poster.upload(f"{job.key}:whole", Place(request.owner), {"summary.txt": str(report).encode})

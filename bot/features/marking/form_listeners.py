@@ -1,0 +1,213 @@
+"""The marking form: opening it, saving it, and going on to the next essay."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count, takewhile
+from typing import Any
+
+from bot.classroom.blind import ask_of, chosen
+from bot.classroom.cases import BESIDE_THE_REVIEW, stamp
+from bot.classroom.courses import section_chosen
+from bot.classroom.gradebook import Gradebook
+from bot.classroom.grading import Marking
+from bot.classroom.margin import read_comments
+from bot.classroom.marks import GivenMark, Margin, comment_key
+from bot.classroom.work import StudentWork
+from bot.features.marking import blind_views
+from bot.features.marking import form_views as views
+from bot.features.marking.cases import card_of
+from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
+from bot.features.reviews.showing import work_of
+from bot.slack.blocks import Block
+from bot.slack.context import place_of
+from bot.slack.ids import Action, Form
+from bot.slack.markup import bold, joined, lines, md, person, short
+from bot.slack.router import Act, FieldError, Router
+from graphs.review import Review
+from storage.errors import Refused
+from storage.records import digest
+from storage.records.classwork import Draft
+from storage.records.files import load_document
+from storage.records.runs import Case, CaseKind, CaseState
+
+_ALONE, _IN_TURN, _BLIND = "alone", "in turn", "blind"
+_REMEMBERED = 20  # drafts that the form has saved, whose jobs may not have run yet
+
+
+def register(router: Router) -> None:
+    router.click(Action.EDIT, open_edit)
+    router.click(Action.MARK_BLIND, _open_blind)
+    router.form(Form.EDIT, edit)
+
+
+def open_edit(act: Act, lead: str = "") -> None:
+    """From the desk it goes on through the class. From a card it does not."""
+    view, values = _form(act, Pressed.by(act), [] if act.modal_id else None, lead)
+    act.open(view, *values)
+
+
+def edit(act: Act) -> Block | None:
+    """Its values are the case, a stamp of what it showed, whether it goes on, and the drafts that it has saved.
+
+    Marking blind, the drafts are those still to come.
+    """
+    seen, how, *done = act.values[1:] or ["", _ALONE]
+    saved, pressed = done if how == _IN_TURN else None, _still_open(act)
+    to_come = done if how == _BLIND else None
+    if pressed is None or seen not in ("", _stamp(pressed, blind=to_come is not None)):
+        return _refuse(act, saved, to_come)
+    pressed.decide(act, _marking(act, pressed, blind=to_come is not None and not pressed.draft_grade.approved_by))
+    if to_come is not None:
+        return _blind_form(act, to_come, md("Saved {}.", person(pressed.run.owner))) or blind_views.finished()
+    saved = None if saved is None else [*saved, pressed.run.draft_id][-_REMEMBERED:]
+    if saved is None or (draft := _next(act, pressed.students_work, saved)) is None:
+        return None
+    following = Pressed.on(act.bot.db, StudentWork.holding(act.bot.db, draft), draft.id)
+    view, values = _form(act, following, saved, md("Saved {}.", person(pressed.run.owner)))
+    return act.holding(view, *values)
+
+
+def _open_blind(act: Act) -> None:
+    book = Gradebook.of(act.bot.db, act.taught(act.values[0]))
+    ask = ask_of(act.bot.db, book)
+    if (form := _blind_form(act, chosen(act.bot.db, book, ask) if ask else [])) is None:
+        raise Refused(blind_views.NOTHING_TO_MARK)
+    act.show(form)
+
+
+def _blind_form(act: Act, drafts: list[str], lead: object = "") -> Block | None:
+    """For the first of them that nobody has marked or taken away meanwhile."""
+    for at, draft_id in enumerate(drafts):
+        draft = act.bot.db.find(Draft, draft_id)
+        work = draft and StudentWork.holding(act.bot.db, draft)
+        if work and work[draft_id].reviewed and not work[draft_id].approved_by:
+            view, values = _form(act, Pressed.on(act.bot.db, work, draft_id), None, lead, to_come=drafts[at + 1 :])
+            return act.holding(view, *values)
+    return None
+
+
+def _still_open(act: Act) -> Pressed | None:
+    """A case from the desk is named afresh, as its id changes with the bot's marks, which a blind form ignores."""
+    run, case = run_of(act), act.bot.db.find(Case, act.values[0])
+    work = work_of(act.bot.db, run)
+    if work is None or (case and case.state != CaseState.OPEN) or not (case or act.values[1:]):
+        return None
+    return Pressed.on(act.bot.db, work, run.draft_id, case)
+
+
+def _form(
+    act: Act,
+    pressed: Pressed,
+    saved: list[str] | None,
+    lead: object = "",
+    typed: Mapping[str, Any] | None = None,
+    to_come: list[str] | None = None,
+) -> tuple[Block, list[str]]:
+    draft_grade, run, work, case = pressed.draft_grade, pressed.run, pressed.students_work, pressed.case
+    suspicion = pressed.about_the_review.kind == CaseKind.SUSPICION and f"⚑ {pressed.about_the_review.reason}"
+    in_public = not place_of(run).private and "This review is in a class channel, so classmates will see your marks."
+    card, bots = card_of(act.bot, run, case), draft_grade.bots_review(run)
+    title = joined(" · ", [person(run.owner), bold(card.title, 80), draft_grade.late and "late"])
+    hidden = to_come is not None and not draft_grade.approved_by
+    marker = views.Marker(
+        draft_grade.review(run, draft_grade.marks_to_approve),
+        draft_grade.comment,
+        load_document(act.bot.db, run.document_id),
+        heading=lines(
+            lead, title, card.warning, suspicion, in_public, hidden and blind_views.hidden(len(to_come or ()))
+        ),
+        bots=bots,
+        margin=draft_grade.margin,
+        question=case.reason if case.kind == CaseKind.QUESTION else "",
+        can_count=work.instead_of(run.draft_id) is not None,
+        counts=case.kind == CaseKind.NEWER,
+        has_next=bool(to_come) or (saved is not None and _next(act, work, [*saved, run.draft_id]) is not None),
+        blind=hidden,
+    )
+    seen = _stamp(pressed, blind=to_come is not None)
+    how = [_BLIND, *to_come] if to_come is not None else [_ALONE] if saved is None else [_IN_TURN, *saved]
+    return views.marking_form(marker, typed, version=digest(run.id, seen)[:8]), [case.id, seen, *how]
+
+
+def _stamp(pressed: Pressed, blind: bool) -> str:
+    """The bot's marks fill the form in, so they are a part of it unless it is blind."""
+    marks = [] if blind else [mark.score for mark in pressed.draft_grade.marks_to_approve]
+    return digest(stamp(pressed.students_work, pressed.cases), repr(marks))[:12]
+
+
+def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
+    if work.assignment is None:
+        return None
+    book = Gradebook.of(act.bot.db, work.assignment, section_chosen(act.bot.db, act.user, work.assignment))
+    ready = (s for s in book.to_mark if not s.summary.waiting or s.draft.id in book.under_question)
+    return next((draft_grade.draft for draft_grade in ready if draft_grade.draft.id not in saved), None)
+
+
+def _refuse(act: Act, saved: list[str] | None, to_come: list[str] | None) -> Block:
+    """The form comes back on the work as it is now, with the entries that they changed."""
+    db, run, case = act.bot.db, run_of(act), act.bot.db.find(Case, act.values[0])
+    typed = {act.labels[name]: value for name, value in act.touched.items()}
+    beside = case if case and case.state == CaseState.OPEN and case.kind in BESIDE_THE_REVIEW else None
+    with suppress(Refused):
+        if work := work_of(db, run):
+            now = Pressed.on(db, work, run.draft_id, beside)
+            homeless = {label: typed.pop(label) for label in _outdated(act, now.draft_grade.marks_to_approve)}
+            had, colleague = "; ".join(views.as_typed(homeless)), now.draft_grade.approved_by
+            lead = lines(
+                md("*⚠ {} Nothing was saved.* What you typed is still here. Check it, and save.", CHANGED),
+                had and f"For criteria that have since changed, you had: {had}.",
+                colleague not in ("", act.user) and md("The other fields now hold what {} gave.", person(colleague)),
+            )
+            view, values = _form(act, now, saved, lead, typed, to_come)
+            return act.holding(view, *values)
+    return views.unsaved(CHANGED, {act.labels[name]: value for name, value in act.inputs.items()})
+
+
+def _outdated(act: Act, marks: Sequence[GivenMark]) -> Iterator[str]:
+    """The labels of what was typed for a criterion that has gone, or has another name or scale."""
+    scales, touched = {(short(mark.name, 200), f"{mark.max:g}") for mark in marks}, act.touched
+    for number in takewhile(lambda n: views.MARK.format(n) in act.elements, count()):
+        points, level = views.MARK.format(number), views.LEVEL.format(number)
+        if (act.labels[points], act.elements[points]["max_value"]) not in scales:
+            yield from (act.labels[name] for name in (level, points) if name in touched)
+
+
+def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
+    given, draft_grade = act.inputs, pressed.draft_grade
+    required = pressed.students_work.assignment is not None
+    shown = [m.model_copy(update={"score": None}) if blind else m for m in draft_grade.marks_to_approve]
+    scores = {m.criterion: _score(act, number, m, required) for number, m in enumerate(shown)}
+    if pressed.case.kind == CaseKind.QUESTION and not given["note"]:
+        raise FieldError("note", "Answer their question here.")
+    margin = _margin(act, pressed) if "own" in given else draft_grade.margin
+    return Marking(
+        action="edit",
+        by=act.user,
+        note=given["note"] or "",
+        marks={criterion: score for criterion, score in scores.items() if score is not None},
+        margin=None if margin == draft_grade.margin else margin,
+        counts=bool(given.get("counts")),
+        blind=blind,
+    )
+
+
+def _score(act: Act, number: int, was: GivenMark, required: bool) -> float | None:
+    """The field comes filled in, so a level that was picked replaces it, unless points were typed too."""
+    name, level = views.MARK.format(number), act.inputs.get(views.LEVEL.format(number))
+    score: float | None = act.inputs.get(name)
+    if level is not None and score not in (None, was.score, float(level)):
+        raise FieldError(name, "You picked a level and typed other points. Empty this field, or clear the level.")
+    score = score if level is None else float(level)
+    if (required or was.score is not None) if score is None else not 0 <= score <= was.max:
+        raise FieldError(name, f"Give a mark from 0 to {was.max:g}.")
+    return score
+
+
+def _margin(act: Act, pressed: Pressed) -> Margin:
+    try:
+        added = read_comments(act.inputs["own"] or "", load_document(act.bot.db, pressed.run.document_id))
+    except Refused as refusal:
+        raise FieldError("own", str(refusal)) from None
+    comments = Review.model_validate(pressed.run.result).all_comments
+    dropped = [comment_key(c) for c in comments if views.option_of(c) in (act.inputs.get("dropped") or ())]
+    return Margin(dropped=dropped, added=added)

@@ -1,0 +1,91 @@
+"""A teacher's buttons on a case."""
+
+from typing import Any
+
+from bot.classroom.grading import Marking
+from bot.features.marking import form_listeners, views
+from bot.features.marking.form_views import unsaved
+from bot.features.marking.pressed_case import Pressed
+from bot.features.privacy.views import IN_COURSE
+from bot.jobs.names import JobName, new_id
+from bot.payloads import Consenting
+from bot.slack.blocks import Block, Message, notice
+from bot.slack.ids import Action, Form
+from bot.slack.router import Act, FieldError, Router
+from storage.errors import Refused
+from storage.records.courses import FIRST
+from storage.records.runs import CaseKind, RunKind
+
+
+def register(router: Router) -> None:
+    router.click(Action.APPROVE, _approve)
+    router.click(Action.ALLOW_DRAFT, lambda act: _decide(act, "allow_draft"))
+    router.click(Action.ACCEPT_DRAFT, lambda act: _decide(act, "accept_draft"))
+    router.click(Action.KEEP_GRADE, lambda act: _decide(act, "keep_grade"))
+    router.click(Action.REPLY, lambda act: act.open(views.reply_form(Pressed.by(act).case.reason)))
+    router.click(Action.SEND_BACK, open_send_back)
+    router.click(Action.REJECT, open_reject)
+    router.form(Form.REPLY, lambda act: _decide_with_note(act, "reply"))
+    router.form(Form.SEND_BACK, lambda act: _decide_with_note(act, "send_back"))
+    router.form(Form.REJECT, lambda act: _decide_with_note(act, "reject"))
+    router.click(Action.CONSENT, consent)
+
+
+def open_send_back(act: Act) -> Message | None:
+    if Pressed.by(act).run.kind == RunKind.PAPER:
+        return _decide(act, "send_back")
+    act.open(views.send_back_form())
+    return None
+
+
+def open_reject(act: Act) -> Message | None:
+    if Pressed.by(act).run.kind == RunKind.PAPER:
+        return _decide(act, "reject")
+    act.open(views.reject_form())
+    return None
+
+
+def consent(act: Act) -> None:
+    whose, asked_at, answer = act.values
+    student, _, course_id = whose.partition(IN_COURSE)
+    course = act.bot.people.course_led_by(act.user, course_id or FIRST)
+    asked = Consenting(
+        student=student, course=course.id, asked_at=float(asked_at), agreed=answer == "yes", card=act.message_ts
+    )
+    if not act.enqueue(JobName.CONSENT, asked, request_id=new_id(whose, "consent", at=asked_at)):
+        raise Refused("That has already been decided.")
+
+
+def _approve(act: Act) -> Message | None:
+    """Missing marks are asked for. So is the answer to a question, which approving does not give."""
+    pressed = Pressed.by(act)
+    if pressed.lacks_marks:
+        form_listeners.open_edit(act, "A criterion has no mark yet. Give it one to approve these marks.")
+        return None
+    if pressed.has_unseen_marks(on_a_card=not act.modal_id):
+        form_listeners.open_edit(
+            act, "These are not the marks that you were shown. Check them, and save to approve them."
+        )
+        return None
+    if pressed.case.kind != CaseKind.QUESTION:
+        return _decide(act, "approve")
+    if not pressed.draft_grade.approved_by:
+        pressed.decide(act, Marking(action="approve", by=act.user))
+    act.open(views.reply_form(pressed.case.reason, "The marks are approved. Their question still needs an answer:"))
+    return None
+
+
+def _decide_with_note(act: Act, action: str) -> Block | None:
+    if not (note := act.inputs.get("note")):
+        raise FieldError("note", "Write something here.")
+    try:
+        _decide(act, action, note)
+    except Refused as refusal:
+        return unsaved(refusal.args[0], {act.labels["note"]: note})
+    return None
+
+
+def _decide(act: Act, action: Any, note: str = "") -> Message | None:
+    decision = Marking(action=action, by=act.user, note=note)
+    Pressed.by(act).decide(act, decision)
+    return notice(views.outcome(decision)) if act.modal_id else None

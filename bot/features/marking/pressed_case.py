@@ -1,0 +1,107 @@
+"""What a button on a case stands for, now that it has been pressed."""
+
+from dataclasses import dataclass
+
+from bot.classroom.cases import BESIDE_THE_REVIEW, PAUSES, cases_in, review_case
+from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.grading import Marking
+from bot.classroom.work import StudentWork
+from bot.features.marking.cases import decides_on, run_id_of
+from bot.features.marking.jobs import OUT_OF_DATE, why_closed
+from bot.features.reviews.showing import work_of
+from bot.jobs.names import JobName
+from bot.payloads import Deciding
+from bot.slack.context import place_of
+from bot.slack.people import ONLY_A_TEACHER
+from bot.slack.router import Act
+from storage.errors import Refused
+from storage.records import Database
+from storage.records.runs import Case, CaseState, Run, RunKind, RunState
+
+CHANGED = "That is out of date: the work has changed since you opened it."
+_ANSWERS = ("reply", "accept_draft", "keep_grade")
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """Anyone who can see a button can press it, days later and twice. The job's conditional write has the last word."""
+
+    run: Run  # for a draft, its review of today
+    case: Case
+    work: StudentWork | None
+    cases: list[Case]  # of all that work
+
+    @classmethod
+    def by(cls, act: Act) -> "Pressed":
+        db, case_id = act.bot.db, act.values[0]
+        run, case = run_of(act), db.find(Case, case_id)
+        if case and case.state != CaseState.OPEN:
+            raise Refused(why_closed(case))
+        if work := work_of(db, run):
+            now = cls.on(db, work, run.draft_id, case)
+            if now.case.id != case_id:
+                raise Refused(CHANGED)
+            return now
+        if case is None:
+            raise Refused(OUT_OF_DATE)
+        return cls(run, case, None, [])
+
+    @classmethod
+    def on(cls, db: Database, work: StudentWork, draft_id: str, case: Case | None = None) -> "Pressed":
+        """A case on a draft: by default, the one about its review."""
+        draft_grade, cases = work[draft_id], cases_in(db, work)
+        return cls(db.get(Run, draft_grade.draft.run_id), case or review_case(work, draft_grade, cases), work, cases)
+
+    @property
+    def students_work(self) -> StudentWork:
+        if self.work is None:
+            raise Refused("A sample counts for nothing, so it has no marks to change.")
+        return self.work
+
+    @property
+    def draft_grade(self) -> DraftGrade:
+        return self.students_work[self.run.draft_id]
+
+    @property
+    def lacks_marks(self) -> bool:
+        return bool(self.work and self.work.assignment) and any(
+            m.score is None for m in self.draft_grade.marks_to_approve
+        )
+
+    def has_unseen_marks(self, on_a_card: bool) -> bool:
+        """A card keeps the marks that it was posted with. A teacher's grade is shown without a later criterion."""
+        if self.work is None:
+            return False
+        draft_grade = self.draft_grade
+        if draft_grade.approved_by:
+            return draft_grade.by_an_older_rubric
+        then = [grade for grade in draft_grade.draft.grades if grade.created <= self.case.created]
+        return on_a_card and bool(then) and draft_grade.grade is not None and then[-1].marks != draft_grade.grade.marks
+
+    @property
+    def about_the_review(self) -> Case:
+        if self.work is None:
+            return self.case
+        case = review_case(self.work, self.draft_grade, self.cases)
+        if not self.draft_grade.reviewed or (self.run.state == RunState.PAUSED and case.kind not in PAUSES):
+            raise Refused("That draft has no review at the moment.")
+        return case
+
+    def decide(self, act: Act, decision: Marking) -> None:
+        """A decision on the review leaves a question open, unless it is an edit, which comes with an answer."""
+        beside = self.case.kind in BESIDE_THE_REVIEW
+        asked = Deciding(
+            case=self.case.id if decision.action in _ANSWERS else self.about_the_review.id,
+            decision=decision.model_copy(update={"loop": self.run.loop}),
+            answers=self.case.id if beside and decision.action == "edit" else "",
+        )
+        act.enqueue(JobName.DECIDE, asked, about=self.run.id)
+
+
+def run_of(act: Act) -> Run:
+    """The run whose case the button names, if this person may decide on it."""
+    run = act.bot.db.get(Run, run_id_of(act.values[0]))
+    own_paper = run.kind == RunKind.PAPER and act.user == run.owner and place_of(run).private
+    if not own_paper and not decides_on(act.bot, act.user, run):
+        raise Refused(ONLY_A_TEACHER)
+    return run

@@ -1,0 +1,105 @@
+"""One student's work, as a teacher changes it: extensions, excusing, the draft that counts, and its history."""
+
+import time
+from collections.abc import Sequence
+
+from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.grading import Adjusting, Change
+from bot.classroom.history import Entry
+from bot.classroom.work import StudentWork
+from bot.slack import inputs
+from bot.slack.blocks import Block, actions, button, context, modal, section, sections
+from bot.slack.ids import Action, Form
+from bot.slack.markup import Markup, bold, joined, md, person, short
+
+_MOST_DRAFTS = 10
+_TOLD = {
+    Adjusting.EXTEND: "{teacher} has given you until {due} for {title}.",
+    Adjusting.EXCUSE: "{teacher} has excused you from {title}.",
+    Adjusting.STOP_EXCUSING: "{teacher} no longer excuses you from {title}.",
+    Adjusting.CHOOSE: "{teacher} has made draft {draft} the one that counts for {title}.",
+    Adjusting.ALLOW: "{teacher} has allowed you another draft of {title}.",
+}
+_NO_EXTENSION = "{teacher} has taken away your extension for {title}."
+
+
+def not_counting(work: StudentWork, draft_id: str) -> str:
+    counting = work.instead_of(draft_id)
+    return f"⚠ This draft does not count: draft {counting.draft.number} does." if counting else ""
+
+
+def own_settings(work: StudentWork) -> str:
+    extended = work.work.extension is not None and f"Extension until {work.settings.deadline}."
+    return joined(" ", [work.work.excused and "Excused.", extended])
+
+
+def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block | None]:
+    """What can be done to the work as a whole, and the way to its other drafts."""
+    row = work.work
+    whose = (row.assignment_id, row.owner)
+    others = [s.draft for s in work.live if s is not shown and s.reviewed][-_MOST_DRAFTS:]
+    opening = (button(f"Open draft {draft.number}", Action.OPEN_DRAFT, draft.id) for draft in others)
+    if work.assignment is None:
+        return [actions(*opening)]
+    excusing = ("Stop excusing", Adjusting.STOP_EXCUSING) if row.excused else ("Excuse", Adjusting.EXCUSE)
+    shut_out = shown is None and not work.takes_a_draft_at(time.time())
+    return [
+        context(own_settings(work)),
+        actions(
+            button("Make this draft count", Action.ADJUST, *whose, Adjusting.CHOOSE, shown.draft.id)
+            if shown and work.instead_of(shown.draft.id)
+            else None,
+            button("Give an extension", Action.EXTEND, *whose),
+            button(excusing[0], Action.ADJUST, *whose, excusing[1], ""),
+            button("Allow a draft", Action.ADJUST, *whose, Adjusting.ALLOW, "") if shut_out else None,
+            button("History", Action.HISTORY, *whose),
+            *opening,
+        ),
+    ]
+
+
+def without_a_review(work: StudentWork) -> Block:
+    state = "Their draft has no review yet." if work.live else "They have not handed anything in."
+    return modal("A student's work", section(md("{} {}", _whose(work), state)), *controls(work))
+
+
+def extension_form(work: StudentWork, zone: str) -> Block:
+    due = work.settings.due_at if work.work.extension else None
+    return inputs.form(
+        Form.EXTENSION,
+        "Give an extension",
+        "Save",
+        section(_whose(work)),
+        *inputs.deadline(due, zone),
+        context("Until then their drafts are on time, even if the assignment is closed. No date takes it away."),
+    )
+
+
+def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
+    said = (
+        md(
+            "{} · {} {}",
+            work.settings.moment(e.at) if e.at else "Earlier",
+            person(e.by) if e.by else "I",
+            short(e.what, 700),
+        )
+        for e in reversed(entries)
+    )
+    return modal("History", section(_whose(work)), *sections(said if entries else ["Nothing has happened yet."]))
+
+
+def told(work: StudentWork, change: Change) -> Markup:
+    """What the student hears."""
+    template = _NO_EXTENSION if change.kind == Adjusting.EXTEND and change.due is None else _TOLD[change.kind]
+    return Markup(
+        template.format(
+            teacher=person(change.by),
+            title=bold(work.assignment.name) if work.assignment else "this",
+            due=work.settings.deadline,
+            draft=change.draft_id and work[change.draft_id].draft.number,
+        )
+    )
+
+
+def _whose(work: StudentWork) -> Markup:
+    return joined(" · ", [person(work.work.owner), work.assignment and bold(work.assignment.name)])

@@ -1,0 +1,168 @@
+"""What a teacher decides on, and the forms behind the buttons."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bot.classroom.draft_grade import DraftGrade
+from bot.slack import inputs
+from bot.slack.blocks import DIVIDER, Block, Message, actions, button, context, message, modal, section, sections
+from bot.slack.ids import Action, Form
+from bot.slack.markup import Markup, bold, joined, lines, md, person, quoted
+from graphs.gate import Decision
+from storage.documents import Document
+from storage.records.runs import CaseKind
+
+OUTCOMES = {
+    "approve": "Approved",
+    "edit": "Marked",
+    "send_back": "Sent back",
+    "reject": "Rejected",
+    "allow_draft": "Another draft allowed",
+    "reply": "Answered",
+    "accept_draft": "New draft accepted",
+    "keep_grade": "Earlier grade kept",
+}
+KINDS: dict[str, str] = {
+    CaseKind.QUALITY: "The quality loop ran out",
+    CaseKind.SUSPICION: "Possible instructions to the grader",
+    CaseKind.QUESTION: "A student's question",
+    CaseKind.DRAFTS: "Last draft without a pass",
+    CaseKind.NEWER: "A new draft after your grade",
+    CaseKind.DECLINED: "The model declined an essay",
+    CaseKind.DESK: "Opened from the desk",
+}
+_MOST_SHOWN = 40_000  # characters of an essay, which leaves a window room for the rest
+REPLACED = "Replaced by a newer draft or review, so there is nothing to decide here."
+
+
+@dataclass(frozen=True)
+class Card:
+    case_id: str
+    kind: str
+    reason: str
+    student: str
+    title: str
+    workflow: str = "essay"
+    can_send_back: bool = True
+    can_allow_draft: bool = False
+    can_edit: bool = True
+    warning: str = ""
+
+    @property
+    def heading(self) -> Markup:
+        about = md("*{}:* {} from {}", KINDS[self.kind], bold(self.title, 80), person(self.student))
+        return lines(about, self.reason and quoted(self.reason, 1500), self.warning)
+
+
+def card_message(card: Card, body: Iterable[Block | None], call: Sequence[str] = ()) -> Message:
+    """`call` names the teachers to notify, where the thread is not theirs."""
+    called = context(joined(" ", ["For", *map(person, call)])) if call else None
+    return message(f"For a teacher: {KINDS[card.kind]}", section(card.heading), called, *body, _buttons(card))
+
+
+def closed_card(card: Card, decision: Decision | None) -> Message:
+    heading = replace(card, warning="").heading
+    return message(outcome(decision), section(heading), section(outcome(decision)))
+
+
+def outcome(decision: Decision | None) -> Markup:
+    return md("{} by {}.", OUTCOMES[decision.action], person(decision.by)) if decision else md(REPLACED)
+
+
+def sheet(card: Card, body: Iterable[Block | None], essay: Document, more: Iterable[Block | None] = ()) -> Block:
+    """A draft opened from the desk, with what can be done above its review and the whole essay."""
+    top = (section(card.heading), _buttons(card), *more, DIVIDER)
+    return modal("A student's work", *top, *body, DIVIDER, *whole_essay(essay))
+
+
+def aside(card: Card) -> list[Block | None]:
+    """On a sheet, a case that is not about the review."""
+    return [DIVIDER, section(lines(bold(KINDS[card.kind]), quoted(card.reason, 1500))), actions(*_answers(card))]
+
+
+def whole_essay(essay: Document) -> list[Block | None]:
+    end = min(len(essay.text), _MOST_SHOWN)
+    text = (
+        essay.text[i : min(i + 1400, p.end)] for p in essay.paragraphs for i in range(p.start, min(p.end, end), 1400)
+    )
+    rest = end < len(essay.text) and "The rest is more than Slack can show here. It is in the Word file."
+    return [section(bold("The essay")), *sections(text, "\n\n"), context(rest)]
+
+
+def history(drafts: Sequence[DraftGrade]) -> Block | None:
+    return context(lines(*map(draft_line, drafts))) if len(drafts) > 1 or drafts[0].late else None
+
+
+def draft_line(draft_grade: DraftGrade, with_marks: bool = True) -> str:
+    summary, draft = draft_grade.summary, draft_grade.draft
+    if not draft_grade.reviewed:
+        mark = "review withdrawn" if draft.withdrawn else "being reviewed"
+    elif not with_marks:
+        mark = "with a teacher" if summary.waiting else "marks held"
+    elif summary.total is not None:
+        mark = f"{summary.total:g} / {summary.max:g}, {'approved' if draft_grade.approved_by else 'provisional'}"
+    else:
+        mark = f"subtotal {summary.subtotal:g} / {summary.subtotal_max:g}" if summary.subtotal_max else "no marks yet"
+    penalty = f" (−{draft_grade.penalty:g}, so {draft_grade.final:g})" if with_marks and draft_grade.penalty else ""
+    return f"Draft {draft.number}: {mark}{', late' * draft_grade.late}{penalty}"
+
+
+def reply_form(question: str, lead: object = "") -> Block:
+    hint = "The student will see it. It changes no mark."
+    answer = inputs.field("note", "Your reply", inputs.text(multiline=True, limit=2000), hint, required=True)
+    return inputs.form(Form.REPLY, "Reply", "Send", section(lines(lead, quoted(question, 1500))), answer)
+
+
+def replied(question: str, decision: Decision) -> Message:
+    text = md("{} has answered your question.", person(decision.by))
+    return message(text, section(lines(text, quoted(question))), section(decision.note))
+
+
+def send_back_form() -> Block:
+    hint = "What to do differently. I will try again, for a bounded number of rounds. Your own marks stand."
+    guidance = inputs.field("note", "Guidance", inputs.text(multiline=True, limit=1500), hint, required=True)
+    return inputs.form(Form.SEND_BACK, "Send back", "Send back", guidance)
+
+
+def reject_form() -> Block:
+    hint = "The student will see it. The result is withdrawn; this is never a mark of zero."
+    reason = inputs.field("note", "Reason", inputs.text(multiline=True, limit=1500), hint, required=True)
+    return inputs.form(Form.REJECT, "Reject", "Reject", reason)
+
+
+def student_form(others: Block | None = None) -> Block:
+    return inputs.form(
+        Form.FIND_STUDENT,
+        "Open a student's work",
+        "Open",
+        inputs.field("student", "Student", inputs.user(), required=others is None),
+        others,
+    )
+
+
+def withdrawn(what: str, decision: Decision) -> Message:
+    text = md("{} withdrew this {}.", person(decision.by), what)
+    after = "It gives no mark, which is not a zero, and it does not use up a draft." if what == "review" else ""
+    return message(text, section(lines(joined(" ", [text, after]), decision.note and quoted(decision.note, 1500))))
+
+
+def _buttons(card: Card) -> Block | None:
+    paper, answers = card.workflow == "paper", _answers(card)
+    edit = button("Edit", Action.EDIT, card.case_id) if card.workflow == "essay" and card.can_edit else None
+    if card.kind == CaseKind.NEWER:
+        return actions(*answers, edit)
+    return actions(
+        *answers,
+        button("Accept" if paper else "Approve", Action.APPROVE, card.case_id, style="" if answers else "primary"),
+        edit,
+        button("Retry" if paper else "Send back", Action.SEND_BACK, card.case_id) if card.can_send_back else None,
+        button("Reject", Action.REJECT, card.case_id, style="danger"),
+        button("Allow another draft", Action.ALLOW_DRAFT, card.case_id) if card.can_allow_draft else None,
+    )
+
+
+def _answers(card: Card) -> list[Block]:
+    if card.kind == CaseKind.NEWER:
+        accept = button("Accept the new draft", Action.ACCEPT_DRAFT, card.case_id, style="primary")
+        return [accept, button("Keep the grade", Action.KEEP_GRADE, card.case_id)]
+    return [button("Reply", Action.REPLY, card.case_id, style="primary")] if card.kind == CaseKind.QUESTION else []

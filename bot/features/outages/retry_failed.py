@@ -1,0 +1,37 @@
+"""The one button that runs again every review that a service spoiled."""
+
+from bot.actions.runs import next_try
+from bot.classroom.failed_reviews import spoiled
+from bot.features.home import jobs as home
+from bot.features.outages import alerts
+from bot.features.outages.views import running_again
+from bot.features.reviews.jobs import review_again
+from bot.jobs.names import Job
+from bot.slack.context import Bot
+from storage.errors import Service
+from storage.records.runs import Run
+
+_LEAD = "A service had failed when I first reviewed this, so I have reviewed it again."
+
+
+def mend(bot: Bot, job: Job) -> list[Job]:
+    """In the courses of whoever pressed it. A review whose service is still failing is left for later."""
+    request = bot.request(job)
+    own = alerts.running_courses_of(bot, request.owner)
+    for trouble in alerts.troubles_of(bot, own):
+        alerts.lasts(bot, trouble, watching=own)
+    runs = spoiled(bot.db, own, under_way=True)
+    failing = {trouble.service: trouble.cause for trouble in bot.troubles.known}
+    if runs and Service.MODEL not in failing and (down := bot.services.probe(Service.MODEL)):
+        bot.services.on_failure(down)
+        failing[Service.MODEL] = str(down)
+    causes = [failing[service] for run in runs for service in _needs(run) if service in failing]
+    ready = [run for run in runs if failing.keys().isdisjoint(_needs(run))]
+    jobs = [review_again(bot, run, next_try(bot.db, run.id), request, lead=_LEAD, mends=run.id) for run in ready]
+    bot.whisper(request, running_again(len(ready), len(runs) - len(ready), list(dict.fromkeys(causes))))
+    home.refresh(bot, request.owner)
+    return jobs
+
+
+def _needs(run: Run) -> tuple[str, ...]:
+    return Service.MODEL, Service.BUDGET, run.setback

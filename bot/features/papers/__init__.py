@@ -1,0 +1,1 @@
+"""A paper's digest and graph, and questions about it."""

@@ -1,0 +1,231 @@
+"""Turning papers into knowledge graphs, each in its own thread."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.actions import workflows
+from bot.actions.runs import follow, job_for, session_for
+from bot.features.library.jobs import library_of, shelf_to_add_to
+from bot.features.library.views import added
+from bot.features.marking import cases
+from bot.features.marking.views import withdrawn
+from bot.features.papers import views
+from bot.features.papers.digest_views import digest_message
+from bot.jobs.names import Job, JobName, lane_of
+from bot.payloads import OnRun, OnRuns, PaperInputs
+from bot.reports import graph_files
+from bot.reports.explorer import explorer
+from bot.reports.graph_picture import picture
+from bot.slack.blocks import notice
+from bot.slack.context import Bot, place_of
+from bot.slack.files import describe, essentials, fetch, linked_file, name_of
+from bot.slack.markup import bold, md, person
+from bot.slack.posting import Place
+from graphs.gate import Decision
+from graphs.paper import Paper
+from graphs.paper.result import Point
+from storage.documents import PAPER, Document, read
+from storage.errors import Refused
+from storage.library import Library
+from storage.records import digest
+from storage.records.files import load_document, save_document
+from storage.records.messages import Request
+from storage.records.runs import Run, RunKind, RunState
+
+MOST_SAID = 2
+
+
+def ask(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    bot.charge(request)
+    linked = [
+        PaperInputs(file=_shared_with(bot, request.owner, f)) if (f := linked_file(ref)) else PaperInputs(reference=ref)
+        for ref in request.text.split()
+    ]
+    runs = []
+    for number, source in enumerate([PaperInputs(file=file) for file in request.files] + linked):
+        root = notice(
+            md(
+                "{} sent {}. Its digest and knowledge graph will appear in this thread.",
+                person(request.owner),
+                bold(_name(source)),
+            )
+        )
+        run_id = f"{request.id}-{number:02}"
+        place = bot.poster.start_thread(f"{run_id}:root", Place(request.owner, request.channel), root)
+        request.channel = place.channel  # once it has had to answer by DM, it stays there
+        runs.append(_add_run(bot, run_id, place, source))
+    bot.db.change(request, channel=request.channel, fields=OnRuns(runs=[run.id for run in runs]).stored())
+    # The comparison's key sorts after theirs, so in the sender's lane it runs last.
+    return [
+        *map(job_for, runs),
+        *([Job(JobName.COMPARE_PAPERS, request.id, lane_of(request.owner))] if len(runs) > 1 else []),
+    ]
+
+
+def in_thread(bot: Bot, request: Request) -> list[Job]:
+    ids = (f"{request.id}-{number:02}" if number else request.id for number in count())
+    return [job_for(_add_run(bot, next(ids), place_of(request), PaperInputs(file=file))) for file in request.files]
+
+
+def paper(bot: Bot, job: Job) -> list[Job]:
+    run = bot.db.get(Run, job.id)
+    if not run.document_id:
+        _load(bot, run)
+    return proceed(bot, run)
+
+
+def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
+    def on_node(name: str, update: Any) -> None:
+        if name == "digest":  # the graph can take minutes more
+            _post_digest(bot, run, [Point.model_validate(point) for point in update["digest"]])
+
+    follow(bot, run, workflows.paper(bot.services, run.document_id, session_for(bot, run)), decision, on_node)
+    place, result = place_of(run), _result(run)
+    if decision and decision.action == "reject":
+        bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))
+        return []
+    if not decision:
+        _post_digest(bot, run, result.digest)
+    accepted = ":accepted" if decision and decision.action != "send_back" else ""
+    bot.poster.post(
+        f"{run.id}:graph:{run.loop}{accepted}",
+        place,
+        views.paper_message(result, run.id, below_bar=run.state == RunState.PAUSED),
+    )
+    drawing = {"graph.png": partial(picture, result)} if result.entities else {}
+    bot.poster.upload(
+        f"{run.id}:files:{run.loop}{accepted}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
+    )
+    return cases.open_case(bot, run, cases.pause_case(run)) if run.state == RunState.PAUSED else []
+
+
+def compare(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    runs = [bot.db.get(Run, run_id) for run_id in OnRuns.of(request).runs]
+    if papers := [_result(run) for run in runs if run.result]:
+        sheet = {"comparison.xlsx": partial(graph_files.comparison_xlsx, papers)}
+        bot.poster.upload(
+            job.key, Place(request.owner, request.channel), sheet, f"{len(papers)} of {len(runs)} papers, compared."
+        )
+    return []
+
+
+def files(bot: Bot, job: Job) -> list[Job]:
+    run = bot.db.get(Run, OnRun.of(bot.request(job)).run)
+    makers = {
+        "graph.graphml": graph_files.graphml,
+        "entities.csv": graph_files.entities_csv,
+        "relationships.csv": graph_files.relationships_csv,
+    }
+    bot.poster.upload(
+        f"{run.id}:exports:{run.loop}:{run.state}",
+        place_of(run),
+        {name: partial(make, _result(run)) for name, make in makers.items()},
+    )
+    return []
+
+
+def explore(bot: Bot, job: Job) -> list[Job]:
+    run = bot.db.get(Run, OnRun.of(bot.request(job)).run)
+    page = {"graph.html": partial(explorer, _result(run), load_document(bot.db, run.document_id))}
+    how = "Download this and open it in a browser. It works offline."
+    bot.poster.upload(f"{run.id}:explorer:{run.loop}:{run.state}", place_of(run), page, how)
+    return []
+
+
+def to_library(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    run = bot.db.get(Run, OnRun.of(request).run)
+    document, origin, shelf = load_document(bot.db, run.document_id), PaperInputs.of(run), shelf_to_add_to(bot, request)
+    source = shelf.add(document, title=run.title, owner=request.owner, key=origin.key, url=origin.url)
+    bot.say(run, added(source), key="in the library")
+    return []
+
+
+def find(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    library = library_of(bot, request.owner, request.channel)
+    hits = {
+        hit.title: hit
+        for hit in (*_in_library(library, request.text), *_in_own_papers(bot, request.owner, request.text))
+    }
+    bot.poster.whisper(job.key, Place(request.owner, request.channel), views.found(request.text, list(hits.values())))
+    return []
+
+
+def _post_digest(bot: Bot, run: Run, points: Sequence[Point]) -> None:
+    bot.poster.post(f"{run.id}:digest", place_of(run), digest_message(run.title, points))
+
+
+def _name(source: PaperInputs) -> str:
+    return name_of(source.file) if source.file else source.reference
+
+
+def _add_run(bot: Bot, run_id: str, place: Place, source: PaperInputs) -> Run:
+    """In a DM its sender decides on it, so nobody is asked which course it is for."""
+    run = Run(
+        id=run_id,
+        owner=place.owner,
+        kind=RunKind.PAPER,
+        channel=place.channel,
+        thread_ts=place.thread_ts,
+        title=_name(source),
+        inputs=source.stored(lane=lane_of(place.owner)),
+        course_id=bot.people.courses_of(place.owner, place.channel)[0].id,
+    )
+    bot.db.add(run)
+    return run
+
+
+def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
+    """The bot can read every student's essay, so a link alone must not open one."""
+    file = describe(bot.api, file_id)
+    if file.get("user") != user and not bot.people.is_in(user, [*file.get("channels", []), *file.get("groups", [])]):
+        raise Refused("That file is not yours, or shared in a channel of yours. Type /paper and upload it.")
+    return essentials(file)
+
+
+def _load(bot: Bot, run: Run) -> None:
+    if (source := PaperInputs.of(run)).file:
+        name, data = fetch(bot.api, source.file, PAPER)
+        origin = {"key": f"paper:{digest(data)}", "url": ""}
+    else:
+        fetched = bot.services.sources.fetch(source.reference)
+        name, data, origin = fetched.name, fetched.data, {"key": fetched.key, "url": fetched.url}
+    document = read(name, data, PAPER)
+    assert isinstance(document, Document)  # PAPER refuses scans
+    document_id = save_document(bot.db, run.owner, document)
+    bot.db.change(run, document_id=document_id, title=document.title or run.title, inputs=source.stored(**origin))
+
+
+def _result(run: Run) -> Paper:
+    return Paper.model_validate({**run.result, "title": run.title})
+
+
+def _in_own_papers(bot: Bot, owner: str, name: str) -> Iterator[views.Hit]:
+    own = select(Run).filter_by(owner=owner, kind=RunKind.PAPER)
+    for run in bot.db.all(own.where(Run.state.in_((RunState.DONE, RunState.PAUSED)))):
+        for entity in (result := _result(run)).find(name)[:1]:
+            said = {edge.evidence: edge.page for edge in result.relationships_of(entity)}
+            document = load_document(bot.db, run.document_id)
+            first = {document.quote(document.sentence_at(m.start)): m.page for m in entity.mentions[:MOST_SAID]}
+            yield views.Hit(run.title, list((said | first).items())[:MOST_SAID], entity)
+
+
+def _in_library(library: Library, name: str) -> Sequence[views.Hit]:
+    """Readings need no graph: a passage that holds the name is what they say of it."""
+    pattern = re.compile(
+        r"(?<!\w)" + r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", name))) + r"s?(?!\w)", re.IGNORECASE
+    )
+    said: dict[str, list[tuple[str, int | None]]] = {}
+    for passage in library.search(name, limit=100):
+        sentences = (s for s in re.split(r"(?<=[.!?])\s+(?=[A-Z])", passage.text) if pattern.search(s))
+        for sentence in list(sentences)[:1]:
+            said.setdefault(passage.source, []).append((sentence, passage.page))
+    return [views.Hit(title, sentences[:MOST_SAID]) for title, sentences in said.items()]

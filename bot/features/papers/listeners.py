@@ -1,0 +1,58 @@
+"""`/paper`, and the buttons under a graph."""
+
+from bot.features.papers.views import papers_form
+from bot.jobs.names import JobName
+from bot.payloads import OnRun
+from bot.slack.blocks import Message, notice
+from bot.slack.files import linked_file
+from bot.slack.ids import Action, Form
+from bot.slack.router import Act, Router
+from graphs.clients.arxiv_wikipedia import arxiv_id
+from storage.records.runs import Run
+
+MOST_PAPERS = 10
+HELP = (
+    f"Give /paper up to {MOST_PAPERS} arXiv ids or links, or links to files in Slack, or nothing to upload files. "
+    "/paper find NAME looks for a method, dataset or task in your papers and the library."
+)
+
+
+def register(router: Router) -> None:
+    router.command("/paper", paper)
+    router.form(Form.PAPERS, submit)
+    router.click(Action.PAPER_EXPLORER, explore)
+    router.click(Action.PAPER_FILES, files)
+    router.click(Action.PAPER_TO_LIBRARY, to_library)
+
+
+def paper(act: Act) -> Message | None:
+    words = act.text.replace(",", " ").split()
+    if not words:
+        act.open(papers_form())
+    elif words[0].lower() == "find" and words[1:]:
+        act.enqueue(JobName.FIND_ENTITY, text=" ".join(words[1:]))
+    elif len(words) <= MOST_PAPERS and all(arxiv_id(word) or linked_file(word) for word in words):
+        act.enqueue(JobName.ASK_PAPERS, text=" ".join(words))
+    else:
+        return notice(HELP)
+    return None
+
+
+def submit(act: Act) -> None:
+    act.enqueue(JobName.ASK_PAPERS, files=act.inputs["papers"])
+
+
+def explore(act: Act) -> None:
+    act.enqueue(JobName.PAPER_EXPLORER, OnRun(run=act.values[0]))
+
+
+def files(act: Act) -> None:
+    act.enqueue(JobName.PAPER_FILES, OnRun(run=act.values[0]))
+
+
+def to_library(act: Act) -> None:
+    run = act.bot.db.get(Run, act.values[0])
+    act.bot.people.require_teacher(act.user)
+    if act.user != run.owner:
+        act.bot.people.course_led_by(act.user, run.course_id)
+    act.enqueue(JobName.PAPER_TO_LIBRARY, OnRun(run=run.id))

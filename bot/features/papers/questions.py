@@ -1,0 +1,82 @@
+"""A reply in a paper's thread."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from bot.actions import workflows
+from bot.features.papers.digest_views import HOW_TO_ASK, answer_message
+from bot.jobs.names import Job, JobName, lane_of
+from bot.slack.blocks import notice
+from bot.slack.context import Bot, place_of
+from bot.slack.markup import bold, md, person, quoted
+from bot.slack.model_sessions import session_on
+from bot.slack.posting import Place
+from graphs.brief.writer import LONGEST_QUESTION
+from graphs.clients.model import ModelDeclined
+from graphs.paper.questions import Inquiry
+from graphs.paper.result import Point
+from storage.errors import Refused, RubricateError
+from storage.records.files import load_document
+from storage.records.messages import Request
+from storage.records.runs import Run, RunState, paper_in_thread
+
+_CHAT = re.compile(
+    r"(?:\W|:\w+:|thanks?|you|so much|a lot|ok(?:ay)?|great|cool|nice|got it|hi|hello|help|yes|no)*+", re.IGNORECASE
+)
+_NOT_YOURS = "Only whoever sent this paper can ask about it. To ask about a copy of your own, send it with /paper."
+_TOO_LONG = (
+    f"That is over {LONGEST_QUESTION:,} characters, which is too long for a question about this paper. Ask it more "
+    "briefly. If it is an essay, send it to me in a new direct message: it has used no draft."
+)
+_SHOWN = "The model would not take that question, so I have shown it to your teachers."
+
+
+def take(bot: Bot, request: Request, paper: Run, addressed: bool) -> list[Job]:
+    """A teacher's paper is for everyone in its thread. A student's stays theirs."""
+    own = request.owner == paper.owner
+    if _CHAT.fullmatch(request.text):
+        if addressed:
+            bot.say(request, HOW_TO_ASK)
+    elif own or (addressed and bot.people.teaches(paper.owner)):
+        if len(request.text) > LONGEST_QUESTION:
+            raise Refused(_TOO_LONG)
+        bot.charge(request)
+        return [Job(JobName.PAPER_QUESTION, request.id, lane_of(request.owner))]
+    elif addressed:
+        bot.whisper(request, _NOT_YOURS)
+    return []
+
+
+def answer(bot: Bot, job: Job) -> list[Job]:
+    request = bot.request(job)
+    paper = paper_in_thread(bot.db, request.channel, request.thread_ts)
+    if paper and paper.document_id:
+        digest = [Point.model_validate(point) for point in paper.result.get("digest", [])]
+        inquiry = Inquiry(load_document(bot.db, paper.document_id), digest)
+        session = session_on(bot, request)
+        session.on_failure = partial(_on_failure, bot, request, paper, session.on_failure)
+        found = workflows.answer(bot.services, inquiry, request.text, session)
+        bot.poster.post(job.key, place_of(request), answer_message(found))
+    elif paper and paper.state == RunState.QUEUED:
+        bot.say(request, "I have not read this paper yet. Ask again once its digest is here.")
+    else:
+        bot.say(request, "There is no paper here to answer from. Send it with /paper.")
+    return []
+
+
+def _on_failure(
+    bot: Bot, request: Request, paper: Run, as_usual: Callable[[RubricateError], None], error: RubricateError
+) -> None:
+    """A model may refuse a question for what it discloses."""
+    as_usual(error)
+    if isinstance(error, ModelDeclined) and not bot.people.teaches(request.owner):
+        said = md(
+            "The model, or its content filter, would not take a question that {} asked about {}:\n{}",
+            person(request.owner),
+            bold(paper.title),
+            quoted(request.text, LONGEST_QUESTION),
+        )
+        bot.tell_teachers(f"{request.id}:declined", notice(said), request.owner, paper.course_id)
+        place = place_of(request)
+        bot.poster.post(f"{request.id}:shown", place if place.private else Place(request.owner), notice(_SHOWN))

@@ -1,0 +1,1 @@
+"""Deleting work, on request or by age."""

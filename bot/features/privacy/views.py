@@ -1,0 +1,46 @@
+"""Asking to be forgotten."""
+
+import re
+from collections.abc import Sequence
+
+from bot.slack import inputs
+from bot.slack.blocks import Block, Message, button, notice, section
+from bot.slack.ids import Action, Form
+from bot.slack.markup import bold, joined, md, person
+from storage.records.courses import FIRST
+
+IN_COURSE = "@"  # between a student and their course, in a button
+SLACK_KEEPS = "The messages and files in Slack itself stay until you delete them there."
+ASKS_TO_BE_FORGOTTEN = re.compile(
+    r"\W*(?:(?:hi|hello|please|(?:can|could|will|would) you|how (?:do|can) i|i want (?:you )?to)\W+)*(?:/?essay )?"
+    r"(?:(?:forget|delete|erase|remove) (?:about )?(?:all )?(?:of )?"
+    r"(?:me|everything|my (?:work|data|essays?|records?|account|information))|forget(?: all)?)(?:\W+please)?\W*",
+    re.IGNORECASE,
+)
+
+
+def how_to_forget() -> Message:
+    text = "To delete your work from my records, type /essay forget, or press this. I will ask you to confirm."
+    return notice(text, button("Delete my work", Action.COMMAND, "/essay", "forget"))
+
+
+def forget_form() -> Block:
+    text = (
+        "This deletes your essays, reviews, papers and questions from my records, for good. "
+        f"Work handed in for an assignment is deleted only if a teacher agrees. {SLACK_KEEPS}"
+    )
+    return inputs.form(Form.FORGET, "Delete your work?", "Delete", section(text))
+
+
+def consent(student: str, asked_at: float, assignments: Sequence[str], course_id: str = FIRST) -> Message:
+    text = md(
+        "{} asks to have their work deleted, with their marks on {}.",
+        person(student),
+        joined(", ", map(bold, assignments)),
+    )
+    whose = student if course_id == FIRST else f"{student}{IN_COURSE}{course_id}"
+    return notice(
+        text,
+        button("Delete it", Action.CONSENT, whose, asked_at, "yes", style="danger", confirm="This cannot be undone."),
+        button("Keep the marks", Action.CONSENT, whose, asked_at, "no"),
+    )

@@ -1,0 +1,1 @@
+"""A review in its thread, and questions about it."""

@@ -1,0 +1,1 @@
+"""Durable jobs: their names, the runner, the queues, and jobs that wait for an outage to end."""

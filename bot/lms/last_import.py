@@ -1,0 +1,38 @@
+"""What the LMS holds for a student, as the latest import found it. Another draft may be the one that counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.classroom.cases import are_the_same_essay
+from bot.classroom.draft_grade import DraftGrade
+from storage.records import Database
+from storage.records.classwork import Draft
+
+
+@dataclass(frozen=True)
+class Held:
+    draft: Draft | None  # none if nothing in it could be read
+    days_late: int | None = None  # none until a worksheet says, in Moodle
+
+    @classmethod
+    def of(cls, stored: tuple[str, int | None] | None, drafts: Sequence[DraftGrade]) -> "Held | None":
+        """None if nothing of theirs was imported. Where no note of it was stored, the latest draft stands in."""
+        imported = {draft_grade.draft.id: draft_grade.draft for draft_grade in drafts if draft_grade.draft.imported}
+        if stored and (not stored[0] or stored[0] in imported):
+            return cls(imported.get(stored[0]), stored[1])
+        return cls([*imported.values()][-1]) if imported else None
+
+    def stored(self) -> list[str | int | None]:
+        return [self.draft.id if self.draft else "", self.days_late]
+
+    def unlike(self, db: Database, draft: Draft) -> str:
+        """How a draft differs from it, if it does."""
+        ours = f"draft {draft.number}{'' if draft.imported else ', from Slack'}"
+        if self.draft is None:
+            return f"{ours}, and I could not read the LMS's"
+        same = self.draft.id == draft.id or are_the_same_essay(db, self.draft, draft)
+        return "" if same else f"{ours}, and the LMS has draft {self.draft.number}"
+
+
+def how_late(days: int) -> str:
+    return f"{days} day{'s' * (days > 1)} late" if days else "on time"

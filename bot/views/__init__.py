@@ -1,1 +1,0 @@
-"""Pure functions from a result and its audience to Block Kit."""

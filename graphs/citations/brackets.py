@@ -1,0 +1,77 @@
+"""Numbers in brackets that point to no entry: data, and the divisions of a work that is cited by them."""
+
+import re
+
+from graphs.citations.citations import Citation, Form
+from graphs.citations.entries import Entry
+from graphs.citations.trail import Trail
+from graphs.citations.words import name_words, word_set
+
+_FARTHEST = 20  # past the list's end, beyond which a number is no slip
+_SAMPLE = 50  # citations that show a writer's habit
+_FIGURE = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d+)?(?![\d,]?\d)")
+_NAMES_DATA = re.compile(
+    r"(?i)(?:\b(?:interval|range|IQR|CI|SD|array|vector|matrix|list|tuple|index|coordinates|shape|equation|eq\.)"
+    r"(?: (?:of|is|was))?|[=∈<>×+]) ?$"
+)
+_DIVISION = re.compile(r"\b([A-Z][a-z]+)\.? \d{1,3}[.:]\d|\((?:[1-3] )?([A-Z][a-z]+)\.? \d{1,3}\)")
+_SCRIPTURE = re.compile(r"[^.,]*\b(?:Bible|Testament|Tanakh|Torah|Version)\b")
+_BOOKS = word_set("""
+    genesis exodus leviticus numbers deuteronomy joshua judges ruth samuel kings chronicles ezra nehemiah esther job
+    psalms proverbs ecclesiastes song solomon songs isaiah jeremiah lamentations ezekiel daniel hosea joel amos obadiah
+    jonah micah nahum habakkuk zephaniah haggai zechariah malachi matthew mark luke john acts romans corinthians
+    galatians ephesians philippians colossians thessalonians timothy titus philemon hebrews james peter jude revelation
+    mt mk lk jn
+""")
+
+
+def _is_data(trail: Trail, citation: Citation, last: int) -> bool:
+    """Whether a number that the list lacks is an index, an interval or a count. The list ends at `last`."""
+    if citation.form == Form.RAISED or trail.body.startswith("[^", citation.span.start):
+        return False
+    sentence = trail.essay.sentence_at(citation.span.start)
+    before = trail.body[max(sentence.start, citation.span.start - 40) : citation.span.start]
+    if _NAMES_DATA.search(before) or _is_an_index(trail, citation, before) or _is_a_spread(trail, citation, before):
+        return True
+    if citation.form == Form.NUMBERED or min(citation.numbers) <= last:
+        return False
+    # Round brackets hold counts as well, so a number alone needs the place of a citation.
+    if re.search(r"(?:et al\.?|[\"”]|[a-z] [A-Z][a-z]+) $", before):
+        return False
+    if any(n > last + _FARTHEST for c in trail.citations_in(sentence.start, sentence.end) for n in c.numbers):
+        return True
+    is_next = citation.numbers[0] == last + 1 and not re.search(r"(?:[,:;s]|\band|\bor|^) ?$", before)
+    return not is_next and trail.body[citation.span.end : citation.span.end + 1] not in ".,;\n"
+
+
+def _is_an_index(trail: Trail, citation: Citation, before: str) -> bool:
+    """As in "x[10]". Some writers set every citation against its word, and then only a short name tells."""
+    if not re.search(r"\w(?:\[\w+\])*$", before):
+        return False
+    cited = (c for c in trail.citations[:_SAMPLE] if c.form == citation.form and c != citation and trail.entries_for(c))
+    spaced = [trail.body[c.span.start - 1] == " " for c in cited]
+    return sum(spaced) * 2 > len(spaced) or bool(re.search(r"(?:\b[a-zA-Z]|_\w+)(?:\[\w+\])*$", before))
+
+
+def _is_a_spread(trail: Trail, citation: Citation, before: str) -> bool:
+    """Two numbers on either side of the figure before them, or a deviation straight after its mean."""
+    figures = list(_FIGURE.finditer(before))
+    if not figures or len(rest := before[figures[-1].end() :].split()) > 2:
+        return False
+    ends = [int(number) for number in re.findall(r"\d+", trail.essay.quote(citation.span))]
+    if len(ends) == 2:
+        return ends[0] <= float(figures[-1][0]) <= ends[1]
+    return citation.form == Form.PLACE and (not rest or bool(re.search(r"(?i)\b(?:mean|average)\b", before)))
+
+
+def _is_cited_by_division(entry: Entry, prose: str) -> bool:
+    """Scripture is cited by its books, as "Matt. 27.24", and a classic by its title cut short, as "Ham. 3.1"."""
+    names = _BOOKS if _SCRIPTURE.match(entry.text) else name_words(entry.title)[:1]
+    cited = {(found[1] or found[2]).lower() for found in _DIVISION.finditer(prose)}
+    return any(name.startswith(short) for short in cited for name in names)
+
+
+def _is_scripture(trail: Trail, citation: Citation) -> bool:
+    """Whether "(Genesis 3)" is a chapter of a Bible that the list has."""
+    is_a_book = citation.form == Form.PAGED and _BOOKS.issuperset(citation.names)
+    return is_a_book and any(_SCRIPTURE.match(entry.text) for entry in trail.entries)

@@ -1,0 +1,34 @@
+"""The audit's comments. Their topics are stored with reviews, and counted on the teacher's desk."""
+
+from enum import StrEnum
+
+from graphs.review import Comment
+from storage.documents import Document, Span
+
+
+class Topic(StrEnum):
+    NO_ENTRY = "Citation with no entry"
+    NO_LIST = "No list of sources"
+    NEVER_CITED = "Entry never cited"
+    YEAR = "Year differs"
+    NAME = "Name differs"
+    UNCITED = "Quotation with no citation"
+    ALTERED = "Quotation differs from the reading"
+    NOT_FOUND = "Quotation not found"
+    CLOSE = "Close to a reading"
+    DEAD_DOI = "DOI leads nowhere"
+    OTHER_WORK = "DOI leads to another work"
+    RETRACTED = "Retracted work"
+    NO_RECORD = "Article not found"
+
+
+def comment(essay: Document, topic: Topic, message: str, place: Span, *repeats: Span) -> Comment:
+    return Comment(
+        start=place.start,
+        end=place.end,
+        kind="source",
+        topic=topic.value,
+        quote=essay.quote(place),
+        message=message,
+        repeats=[Span(start=span.start, end=span.end) for span in repeats],
+    )

@@ -1,0 +1,243 @@
+"""The citations against the list. A reading can fail, so a fault is named only where the raw words agree."""
+
+import re
+from collections.abc import Iterator, Set
+from difflib import get_close_matches
+from functools import cached_property
+
+from graphs.citations.brackets import _FARTHEST, _is_cited_by_division, _is_data, _is_scripture
+from graphs.citations.citations import Citation, Form
+from graphs.citations.comments import Topic, comment
+from graphs.citations.entries import NAME, Entry, read_entry, years_in
+from graphs.citations.intent import author_in, is_meant, scholar_behind
+from graphs.citations.trail import Trail
+from graphs.citations.words import name_words
+from graphs.review import Comment
+from storage.documents import Span
+from storage.documents.references import LABEL
+
+_BOOK_OR_ARTICLE = re.compile(r"\([^()]*[a-z], \d{4}\)|\d \((?:\w+ )?\d{4}\)[:,] ?\d")
+_SHORT_NOTE = re.compile(rf"{NAME}(?: and {NAME}| et al\.)?, [^()]{{3,60}}[,\"”] ?[\d–-]+\.?$")
+_NEARLY = 0.85
+_FEW = 3
+
+Fault = tuple[Topic, str, Span]
+
+
+def listing_comments(trail: Trail) -> list[Comment]:
+    """One for each fault, at its first place."""
+    places: dict[tuple[Topic, str], list[Span]] = {}
+    for topic, message, span in _Check(trail).faults() if trail.entries else _without_a_list(trail):
+        places.setdefault((topic, message), []).append(span)
+    return [comment(trail.essay, topic, message, *spans) for (topic, message), spans in places.items()]
+
+
+def _without_a_list(trail: Trail) -> Iterator[Fault]:
+    """One name and year can be from memory. A line that opens with a cited name may be a list that was not seen."""
+    formal = [
+        c for c in trail.citations if c.form == Form.DATED and c.years and f"{c.who}," in trail.essay.quote(c.span)
+    ]
+    text = trail.essay.text
+    if len({c.who for c in formal}) < 2 or trail.essay.notes or trail.essay.references:
+        return
+    after = set(name_words(text[trail.essay.sentence_at(formal[-1].span.start).end :]))
+    if not any(after.issuperset([c.names[0], str(c.years[0])]) for c in formal):
+        message = (
+            "You cite sources, but I found no list of them. Add one at the end, under a heading such as References."
+        )
+        yield from ((Topic.NO_LIST, message, citation.span) for citation in formal)
+
+
+class _Check:
+    def __init__(self, trail: Trail) -> None:
+        self.trail, self.essay = trail, trail.essay
+        self.answered: set[Entry] = set()  # cited, rightly or not
+        # Also what follows the list, since a note under an entry can look like its end.
+        listed = self.essay.text[self.essay.references_start :]
+        self.listed_words = set(name_words(listed))
+        self.read_words = {word for entry in trail.entries for word in name_words(entry.text)}
+        self.unread_words = self.listed_words - self.read_words
+        forms = {c.form for c in trail.citations if trail.led_by(c)}
+        self.by_number = any(c.numbers and trail.entries_for(c) for c in trail.citations)
+        by_number = bool(trail.notes) or self.by_number
+        self.by_page = Form.PAGED in forms or (not forms and not by_number and "cited" in listed[:20].casefold())
+        self.by_date = bool(forms & {Form.DATED, Form.NARRATIVE}) or not (by_number or self.by_page)
+
+    def faults(self) -> Iterator[Fault]:
+        for citation in self.trail.citations:
+            yield from self._by_name(citation) if citation.who else self._by_number(citation)
+        yield from self._of_bare_pages()
+        yield from self._of_notes()
+        yield from self._never_cited()
+
+    def _by_name(self, citation: Citation) -> Iterator[Fault]:
+        led, holding = self.trail.led_by(citation), self.trail.holding(citation)
+        dated = [entry for entry in (*led, *holding) if set(citation.years) & set(years_in(entry.text))]
+        if dated or (not citation.years and (led or holding)):
+            self.answered.update(dated or led or holding)
+            yield from self._other_years(citation, led, dated)
+        elif led:
+            yield from self._other_years(citation, led, [])
+        elif holding and not any(citation.names[0] in name_words(entry.text[:60]) for entry in holding):
+            self.answered.update(holding if citation.form != Form.NARRATIVE else [])  # by its title, or its site
+        elif self._is_meant(citation):
+            yield self._unlisted(citation)
+
+    def _other_years(self, citation: Citation, led: list[Entry], dated: list[Entry]) -> Iterator[Fault]:
+        """ "(Roy, 2017, 2019)" cites two works, and "(Freud, 1900/1953)" one."""
+        said = self.essay.quote(citation.span)
+        known = {year for entry in (*led, *dated) for year in years_in(entry.text)}
+        odd = [year for year in citation.years if year not in known]
+        if not odd or not led or (dated and re.search(r"\d/\d|\[\d", said)) or not all(entry.year for entry in led):
+            self.answered.update(led if not dated else [])
+            return
+        spare = [entry for entry in led if (entry, entry.year) not in self._cited_as]
+        if dated and not spare:
+            yield Topic.NO_ENTRY, _add_it(f"{led[0].author} ({odd[0]})"), citation.span
+            return
+        entry = min(spare or led, key=lambda entry: abs((entry.year or 0) - odd[0]))
+        self.answered.add(entry)
+        cure = "Check which is right" + (", or add the other work." if not spare else ".")
+        yield Topic.YEAR, f"You cite {entry.author} as {odd[0]}, and your list has {entry.year}. {cure}", citation.span
+
+    def _is_meant(self, citation: Citation) -> bool:
+        in_style = self.by_page if citation.form == Form.PAGED else self.by_date
+        if _is_scripture(self.trail, citation):
+            return False
+        unread = not self.unread_words.isdisjoint(citation.names)
+        return (in_style or "et al" in citation.who) and not unread and is_meant(self.trail, citation)
+
+    def _unlisted(self, citation: Citation) -> Fault:
+        authors = {name_words(e.author)[-1]: e for e in self.trail.entries if e.author}
+        for near in (match for name in citation.names for match in get_close_matches(name, authors, 1, _NEARLY)):
+            if authors[near].year in citation.years or not (citation.years or self._is_named(authors[near])):
+                self.answered.add(authors[near])
+                return (
+                    Topic.NAME,
+                    f"Your list spells this name {authors[near].author}. Check which is right.",
+                    citation.span,
+                )
+        who = author_in(citation)
+        return Topic.NO_ENTRY, _add_it(f"{who} ({citation.years[0]})" if citation.years else who), citation.span
+
+    def _by_number(self, citation: Citation) -> Iterator[Fault]:
+        trail = self.trail
+        if citation.form == Form.PLACE and not trail.cites_in_round_brackets:
+            return
+        self.answered.update(trail.entries_for(citation) if citation.numbers else [])
+        after_a_stop = citation.form != Form.RAISED or not trail.body[citation.span.start - 1].isalnum()
+        if citation.form not in self._forms_of_marks or not after_a_stop:
+            return
+        known, where = self._known_numbers, "note" if self.essay.notes else "entry"
+        missing = [n for n in citation.numbers if n not in known and n <= max(known) + _FARTHEST]
+        for number in missing if missing and not _is_data(trail, citation, max(known)) else []:
+            raw = self.essay.text[min(span.start for span in (*self.essay.notes, *trail.entries)) :]
+            if not re.search(rf"\[{number}\]|^{number}\b", raw, re.MULTILINE):
+                yield Topic.NO_ENTRY, f"There is no {where} {number}. Add it, or correct the number.", citation.span
+
+    def _of_bare_pages(self) -> Iterator[Fault]:
+        """ "Roy argues so (12)." With many such pages, they are those of the work that the essay is about."""
+        trail = self.trail
+        pages = (c for c in trail.citations if self.by_page and c.form == Form.PLACE and c.has_page)
+        placed = ((page, self.essay.sentence_at(page.span.start)) for page in pages)
+        orphans = [(page, sentence) for page, sentence in placed if not trail.named_in(self.essay.quote(sentence))]
+        for page, sentence in orphans if len(orphans) <= _FEW and len(trail.entries) > 1 else []:
+            if (name := scholar_behind(trail, page)) and self.listed_words.isdisjoint(name_words(name)):
+                yield Topic.NO_ENTRY, _add_it(name), Span(start=sentence.start, end=page.span.end)
+
+    def _of_notes(self) -> Iterator[Fault]:
+        """A bibliography may leave out newspapers, sites and interviews, so only books and articles are missed."""
+        selective, seen = all(entry.background for entry in self.trail.entries), set[str]()
+        for note in self.trail.notes:
+            text = self.essay.quote(note)
+            words = re.sub(
+                r"^(?:See|Cf\.)(?: also)? ", "", text[label.end() :] if (label := LABEL.match(text)) else text
+            )
+            work, named = read_entry(words), self.trail.named_in(words)
+            self.answered.update(named)
+            full, names = bool(_BOOK_OR_ARTICLE.search(words)), set(name_words(work.author))
+            same = [e for e in named if e.title and " ".join(name_words(e.title)) in " ".join(name_words(words))]
+            if full and len(same) == 1 and same[0].year and set(years_in(words)).isdisjoint(years_in(same[0].text)):
+                message = f"This note has {work.year}, and your bibliography has {same[0].year}. Check which is right."
+                yield Topic.YEAR, message, note
+            short = _SHORT_NOTE.match(words) and names.isdisjoint(seen)
+            if names and not named and not selective and (full or short) and not names <= self.read_words:
+                yield Topic.NO_ENTRY, _add_it(work.author), note
+            seen.update(name_words(words))
+
+    def _never_cited(self) -> Iterator[Fault]:
+        trail = self.trail
+        idle = [entry for entry in trail.entries if not entry.background and not self._is_cited(entry)]
+        marks = [c for c in trail.citations if c.numbers and c.form != Form.PLACE]
+        # A PDF loses the raised marks that follow a stop, so a list may be cited more than it seems.
+        lost = all(c.form == Form.RAISED and trail.body[c.span.start - 1].isalnum() for c in marks)
+        others = (c for c in trail.citations if not c.numbers or c.form == Form.PLACE)
+        if trail.numbered and lost and not any(map(trail.entries_for, others)):
+            return
+        if len(idle) == len(trail.entries) > 1:
+            message = "Your text cites none of these sources. Cite each one where you use it."
+            yield from ((Topic.NEVER_CITED, message, entry) for entry in idle)
+            return
+        for entry in idle:
+            name = entry.author or f"“{entry.title}”"
+            name += f" ({entry.year})" if entry.year else ""
+            yield Topic.NEVER_CITED, f"I found no citation of {name}. Cite it where you use it, or take it out.", entry
+
+    def _is_cited(self, entry: Entry) -> bool:
+        if entry in self.answered and not self._is_one_of_several(entry):
+            return True
+        if not (entry.author or entry.title or entry.number):
+            return True  # a bare address, which nothing can be matched with
+        title = name_words(entry.title)
+        if len(title) > 1 and f" {' '.join(title[:4])} " in self._prose_words:
+            return True
+        if entry.number and self.by_number:
+            return False
+        if _is_cited_by_division(entry, self._prose):
+            return True
+        if self._is_one_of_several(entry):
+            return not title or f" {title[0]} " in self._prose_words
+        others = [e for e in self.answered if e.author == entry.author]
+        return self._is_named(entry) and not (others and entry.year and f" {entry.year}" not in self._prose_words)
+
+    def _is_one_of_several(self, entry: Entry) -> bool:
+        """Without dates, an author's works are told apart by their titles."""
+        by_title = not self.by_date and not entry.number
+        return by_title and bool(entry.author) and sum(e.author == entry.author for e in self.trail.entries) > 1
+
+    def _is_named(self, entry: Entry) -> bool:
+        return entry in self._named
+
+    @cached_property
+    def _cited_as(self) -> set[tuple[Entry, int]]:
+        return {(entry, year) for c in self.trail.citations for entry in self.trail.led_by(c) for year in c.years}
+
+    @cached_property
+    def _known_numbers(self) -> Set[int]:
+        return {note.number for note in self.essay.notes} or self.trail.numbered.keys()
+
+    @cached_property
+    def _forms_of_marks(self) -> set[Form]:
+        return {c.form for c in self.trail.citations if not self._known_numbers.isdisjoint(c.numbers)}
+
+    @cached_property
+    def _prose(self) -> str:
+        return "\n".join([self.trail.body, *map(self.essay.quote, self.essay.notes)])
+
+    @cached_property
+    def _prose_words(self) -> str:
+        return f" {' '.join(name_words(self._prose))} "
+
+    @cached_property
+    def _named(self) -> set[Entry]:
+        """Brown is not named by "brown", though "bell hooks" is by "hooks"."""
+        capitals = set(name_words(" ".join(word for word in self._prose.split() if not word.islower())))
+        return {
+            entry
+            for entry in self.trail.named_in(self._prose)
+            if not entry.author.istitle() or " " in entry.author or capitals.issuperset(name_words(entry.author))
+        }
+
+
+def _add_it(work: str) -> str:
+    return f"Your list has no entry for {work}. Add one, or correct the citation."

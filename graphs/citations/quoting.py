@@ -1,0 +1,197 @@
+"""Each quotation: whether it is cited, and whether it is what the reading says."""
+
+import re
+from collections.abc import Iterator
+
+from graphs.citations.alignment import Likeness, likeness, pieces_of
+from graphs.citations.citations import Citation, Form
+from graphs.citations.comments import Topic, comment
+from graphs.citations.entries import Entry
+from graphs.citations.readings import Readings, Stretch
+from graphs.citations.signals import ANOTHER_SOURCE, NO_SOURCE, PUBLISHES, SAME_SOURCE
+from graphs.citations.trail import Trail
+from graphs.citations.voice import _closes, _speaker
+from graphs.citations.words import SMALL, name_words
+from graphs.review import Comment, excerpt
+from storage.documents import Span
+
+_SHORTEST = 4  # words; fewer are a term, or are held at arm's length
+_SURELY_BORROWED = 7
+_ALIKE, _ALIKE_IN_ITS_SOURCE = 0.75, 0.55
+_MOST = 200  # quotations in one essay
+
+
+def quotation_comments(trail: Trail, readings: Readings) -> Iterator[Comment]:
+    formal = bool(trail.entries or trail.notes) and any(map(trail.is_sure, trail.citations))
+    # A PDF loses the marks of its notes, and then nothing says which sentence has one.
+    marks_lost = bool(trail.notes or trail.numbered) and not any(
+        c.form == Form.NUMBERED or (c.form != Form.RAISED and trail.entries_for(c)) or _follows_a_stop(trail, c)
+        for c in trail.citations
+    )
+    for span in trail.quotations[:_MOST]:
+        quotation = _Quotation(trail, span)
+        if quotation.length < _SHORTEST or quotation.is_a_title:
+            continue
+        source, fault = _against_the_readings(quotation, readings)
+        yield from filter(None, [fault])
+        if marks_lost or quotation.is_cited:
+            continue
+        if source and quotation.length >= _SURELY_BORROWED - 2 * formal and (formal or not quotation.is_credited):
+            yield comment(trail.essay, Topic.UNCITED, f"These words are from {source}. Cite it here.", span)
+        elif formal and quotation.seems_published:
+            message = "I found no citation for this quotation. Say where it is from, with the page if there is one."
+            yield comment(trail.essay, Topic.UNCITED, message, span)
+
+
+class _Quotation:
+    def __init__(self, trail: Trail, span: Span) -> None:
+        essay, self.trail, self.span = trail.essay, trail, span
+        self.text = essay.quote(span)
+        self.pieces = pieces_of(self.text)
+        self.length = sum(len(piece.words) for piece in self.pieces)
+        first, last = essay.sentence_at(span.start), essay.sentence_at(span.end - 1)
+        paragraph = essay.paragraphs[first.paragraph - 1]
+        self.is_block = essay.is_quoted(span.start)
+        # A quotation that stands alone is brought in by the sentence before it.
+        self.stands_alone = span.start - first.start <= 1 and (self.is_block or last.end - span.end < 4)
+        opening = (self.stands_alone and essay.sentence(first.number - 1)) or first
+        closing = re.compile(r"[\"”’']? ?(?:[(\[][^()\n]{1,90}[)\]])?").match(essay.text, span.end)
+        self.start, self.end = opening.start, max(last.end, closing.end() if closing else 0) + 1
+        self.paragraph = Span(start=essay.paragraphs[opening.paragraph - 1].start, end=paragraph.end)
+        around = f"{trail.body[self.start : span.start]} {trail.body[span.end : self.end]}"
+        self.frame = re.sub(r"[\"“][^\"“”]{12,}[\"”]", " ", around)
+
+    @property
+    def is_a_title(self) -> bool:
+        words = [word for word in self.text.split() if word.casefold() not in SMALL and word[0].isalpha()]
+        named = " ".join(name_words(self.text))
+        listed = named in self.trail.listed
+        heads_the_essay = self.span.start <= 1 and self.paragraph.end - self.span.end < 4
+        return listed or heads_the_essay or sum(word[0].isupper() for word in words) > 0.7 * len(words)
+
+    @property
+    def own_citations(self) -> list[Citation]:
+        """The first after it in its sentence, or else the last before it."""
+        after = [c for c in self.trail.citations_in(self.span.end, self.end) if self._counts(c)]
+        return after[:1] or [c for c in self.trail.citations_in(self.start, self.span.start) if self._counts(c)][-1:]
+
+    @property
+    def is_cited(self) -> bool:
+        trail, essay = self.trail, self.trail.essay
+        if self.own_citations or trail.named_in(self.frame):
+            return True
+        if essay.annotations and self.span.start >= essay.annotations[0].start:
+            return True  # by the entry above it
+        following = essay.sentence_at(min(self.end + 1, self.paragraph.end - 1))
+        quoted_next = any(following.overlaps(other) for other in trail.quotations if other != self.span)
+        if (quoted_next or self.is_block) and trail.citations_in(self.end, self.paragraph.end + 2):
+            return True  # one citation can close a run of quotations
+        earlier = trail.body[self.paragraph.start : self.start]
+        if not trail.named_in(earlier) and not any(
+            map(self._counts, trail.citations_in(self.paragraph.start, self.start))
+        ):
+            return False
+        if ANOTHER_SOURCE.search(self.frame):
+            return False
+        previous = essay.sentence_at(self.start - 1)
+        just_cited = trail.named_in(essay.quote(previous)) or trail.citations_in(previous.start, self.start)
+        return bool(just_cited or SAME_SOURCE.search(self.frame))
+
+    @property
+    def is_credited(self) -> bool:
+        """As much as an essay with no citations is expected to."""
+        lead = self.trail.body[self.paragraph.start : self.span.start] + self.frame
+        return bool(PUBLISHES.search(lead) or re.search(r"\b(?:sa(?:ys?|id)|paragraph|story)\b|[a-z] [A-Z][a-z]", lead))
+
+    @property
+    def seems_published(self) -> bool:
+        a_term = self.length < _SURELY_BORROWED and re.search(r"\bcall(?:s|ed)?\b", self.frame)
+        if a_term or NO_SOURCE.search(self.frame) or re.search(r"\b(?:I|my|me|you)\b|[?!]$", self.text):
+            return False
+        unvoiced = (self.text[0].islower() or self.stands_alone) and self.length >= _SURELY_BORROWED
+        return unvoiced or self.is_block or (self.length > _SHORTEST and bool(PUBLISHES.search(self.frame)))
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The works that it is said to be from."""
+        trail = self.trail
+        for citation in self.own_citations:
+            if citation.form != Form.PLACE or trail.cites_in_round_brackets:
+                together = trail.citations_in(citation.span.start, citation.span.end + 2) if citation.who else []
+                return [entry for c in (citation, *together) for entry in trail.entries_for(c)]
+        if not self.own_citations:
+            return []
+        if named := trail.named_in(self.frame):
+            return named
+        earlier = [c for c in trail.citations_in(self.paragraph.start, self.start) if c.who]
+        works = {e for c in earlier for e in trail.entries_for(c)}
+        works.update(trail.named_in(trail.body[self.paragraph.start : self.start]))
+        return list(works) if all(map(trail.entries_for, earlier)) else []
+
+    @property
+    def credited_to(self) -> list[Entry]:
+        """The works that surely should have it: those of the citation that closes it, or else its speaker's."""
+        trail, span = self.trail, self.span
+        for citation in self.own_citations:
+            before, gap = trail.body[self.start : span.start], trail.body[span.end : citation.span.start]
+            follows = citation.span.start >= span.end and citation.form != Form.NARRATIVE
+            exact = citation.has_page or citation.form == Form.RAISED
+            if follows and _closes(before, gap, trail.essay.quote(citation.span), exact):
+                return self.entries
+            if speaker := _speaker(trail.body, self.start, span.start, span.end):
+                cited = trail.citations_in(max(speaker[0] - 1, 0), speaker[1])
+                named = trail.named_in(trail.body[slice(*speaker)])
+                return [e for c in cited for e in trail.entries_for(c)] or [e for e in named if e in self.entries]
+        return []
+
+    def _counts(self, citation: Citation) -> bool:
+        closes_it = 0 <= citation.span.start - self.span.end <= 3
+        return closes_it or citation.form == Form.NARRATIVE or self.trail.is_sure(citation)
+
+
+def _against_the_readings(quotation: _Quotation, readings: Readings) -> tuple[str, Comment | None]:
+    """Where the quotation is from, if a reading has it, and what is wrong with it."""
+    if not readings.sources:
+        return "", None
+    essay, span = quotation.trail.essay, quotation.span
+    echoes = [
+        (stretch, likeness(quotation.pieces, stretch.words)) for stretch in readings.echoed_by(quotation.text, 1, 6)
+    ]
+    if exact := next((stretch for stretch, differs in echoes if differs is None), None):
+        return f"“{exact.passages[0].source}”", None
+    credited = quotation.credited_to
+    behind = [readings.behind(entry) for entry in credited or quotation.entries]
+    cited = [readings.whole(source) for sources in behind for source in sources]
+    own = [(stretch, likeness(quotation.pieces, stretch.words)) for stretch in cited]
+    if any(differs is None for _, differs in own):
+        return "", None
+    near = [(s, d) for s, d in own if d and d.changes and d.share >= _ALIKE_IN_ITS_SOURCE]
+    if quotation.length >= _SURELY_BORROWED:
+        near += [(s, d) for s, d in echoes if d and d.changes and d.share >= _ALIKE]
+    if near:
+        stretch, differs = max(near, key=lambda pair: pair[1].share)
+        return f"“{stretch.passages[0].source}”", comment(essay, Topic.ALTERED, _beside(differs, stretch), span)
+    if credited and all(behind) and not re.search(r"(?i)\btranslat", quotation.frame):
+        message = (
+            f"I could not find these words in the course's copy of “{cited[0].passages[0].source}”. "
+            "Check the wording, and that this is the source you meant."
+        )
+        return "", comment(essay, Topic.NOT_FOUND, message, span)
+    return "", None
+
+
+def _beside(differs: Likeness, stretch: Stretch) -> str:
+    ours, theirs = (excerpt(words, 60) for words in differs.changes[0])
+    if len(differs.changes) > 2:
+        change = "The wording differs in several places."
+    elif ours and theirs:
+        change = f"You have “{ours}” for “{theirs}”."
+    else:
+        change = f"You have added “{ours}”." if ours else f"You have left out “{theirs}” with no ellipsis."
+    words = excerpt(stretch.words.quote(differs.first, differs.stop), 400)
+    return f"{change} {stretch.credit(differs.first)} has: “{words}”"
+
+
+def _follows_a_stop(trail: Trail, citation: Citation) -> bool:
+    declared = any(note.mark for note in trail.notes)
+    return citation.form == Form.RAISED and (declared or not trail.body[citation.span.start - 1].isalnum())

@@ -1,0 +1,51 @@
+"""Whether a sentence gives a quotation to a source. Sharing a sentence with a citation does not."""
+
+import re
+
+from graphs.citations.citations import _NAMES
+from graphs.citations.intent import _BETWEEN
+from graphs.citations.signals import NO_SOURCE
+
+_SAYS = (
+    r"(?:(?:argu|not|observ|conclud|stat|describ|defin|declar|emphasi[sz]|acknowledg|conced|believ|propos)e[sd]?"
+    r"|(?:claim|warn|add|insist|explain|contend|maintain|assert|remark|call|term|report|suggest|stress|caution"
+    r"|comment|recommend|show)(?:e?s|ed)?"
+    r"|says?|said|writes?|wrote|finds?|found|thinks?|admit(?:s|ted)?|puts? it|point(?:s|ed)? out)\b"
+)
+_AUTHOR = (
+    rf"(?P<who>{_NAMES}(?: and (?:\w+ )?colleagues)?(?:['’]s?)?"
+    r"(?: ?[(\[][^()\[\]]{1,40}[)\]]|[¹²³⁰⁴-⁹][,⁻¹²³⁰⁴-⁹]*)?)"
+)
+_CLAUSE = r"(?P<clause>(?:\s[\w'’-]+){0,10})[,:]?\s*[\"“‘']?$"
+_BEFORE = [
+    re.compile(rf"{_AUTHOR} {_BETWEEN}{{0,2}}(?:(?:goes|went) on to )?{_SAYS}{_CLAUSE}"),
+    re.compile(rf"(?:[Aa]ccording to|[Ii]n the words of|\bFor) (?:the )?{_AUTHOR},{_CLAUSE}"),
+    re.compile(rf"\b[Ii]n {_AUTHOR} (?:own )?(?:words|view),{_CLAUSE}"),
+]
+_AFTER = [
+    re.compile(rf"[\"”’'],? (?:as )?{_AUTHOR} {_BETWEEN}?{_SAYS}(?=[,.;]| \()"),
+    re.compile(rf"[\"”’'],? (?:{_SAYS}|according to) {_AUTHOR}"),
+]
+_ANOTHER_VOICE = re.compile(
+    rf"\b(?:{_SAYS}|(?:and|but|while|whereas|although|who|against|idea|belief|view|myth|notion)\b)"
+)
+_CLOSING = r"[\"”’']?(?:,? (?:and|or) [\"“][^\"“”]+[\"”])*"
+_AT_ONCE = re.compile(rf"{_CLOSING}[.,;]? ?\(?")
+_AFTER_A_PHRASE = re.compile(rf"{_CLOSING} (?:in|of|for|to|on|at|by|with|from|during|among)(?: [\w'’-]+){{1,5}}\.? ?")
+_REACH = 200
+
+
+def _closes(before: str, gap: str, citation: str, exact: bool) -> bool:
+    """`gap` parts the quotation from the citation. An `exact` one, a page or a note, may end the clause."""
+    if re.match(r"(?i)\(?(?:see|cf|but see|compare)\b", citation):
+        return False
+    return bool(_AT_ONCE.fullmatch(gap) or (exact and _AFTER_A_PHRASE.fullmatch(gap) and not NO_SOURCE.search(before)))
+
+
+def _speaker(text: str, start: int, opens: int, closes: int) -> tuple[int, int] | None:
+    """Where the text names the one who says the words from `opens` to `closes`, in a sentence from `start`."""
+    for pattern in _BEFORE:
+        found = pattern.search(text, max(start, opens - _REACH), opens)
+        if found and not (_ANOTHER_VOICE.search(found["clause"]) or NO_SOURCE.search(found["clause"])):
+            return found.span("who")
+    return next((found.span("who") for pattern in _AFTER if (found := pattern.match(text, closes))), None)

@@ -1,0 +1,1 @@
+"""The outside services: the model, the web, arXiv, Wikipedia and Crossref."""

@@ -1,0 +1,22 @@
+"""The sources branch. Its comments are exact, so they go round the model: none is reworded, and none moves a mark."""
+
+from langgraph.runtime import Runtime
+
+from graphs.citations.look_ups import known_faults
+from graphs.citations.report import audit
+from graphs.essay.state import EssayContext, EssayState, submission_of
+from graphs.review import Comment
+from storage.records.files import load_document
+
+
+def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
+    context, submission = runtime.context, submission_of(state)
+    essay = load_document(context.session.db, submission.document_id)
+    comments = audit(essay, context.research.library, submission.question)
+    comments += known_faults(essay, context.session.db) if context.looks_up else []
+    return {"sources": [comment.model_dump() for comment in comments]}
+
+
+def comments_of(state: EssayState) -> list[Comment]:
+    """A run that 0.1.0 began has none."""
+    return [Comment.model_validate(comment) for comment in state.get("sources", [])]

@@ -1,0 +1,67 @@
+"""The teacher's agreement with the bot, in plain words."""
+
+import numpy as np
+
+from graphs.marking.evidence import FEWEST
+from graphs.marking.scorer import Array
+from graphs.rubrics import Rubric
+
+VERDICTS = ((0.8, "strong"), (0.6, "good"), (0.4, "moderate"), (0.2, "weak"), (-np.inf, "no better than chance"))
+
+
+def describe(
+    rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], enough: int, out_of: float | None = None
+) -> str:
+    """`marks` and held-out `misses` have a row for each example, with NaN where there is none."""
+    if not marks:
+        return "Only you can mark this rubric’s criteria, so there is nothing to compare."
+    counts = {name: int((~np.isnan(found)).sum()) for name, found in marks.items()}
+    covered = [c for c in rubric.criteria if c.name in misses and (~np.isnan(misses[c.name])).sum() >= FEWEST]
+    waiting = [name for name in marks if name not in {criterion.name for criterion in covered}]
+    lines = []
+    if covered:
+        scale = out_of / rubric.max if out_of else 1
+        worth = np.array([scale * criterion.weight / criterion.max for criterion in covered])
+        given = np.array([marks[criterion.name] for criterion in covered])
+        missed = np.array([misses[criterion.name] for criterion in covered])
+        complete = ~np.isnan(missed).any(axis=0)
+        if complete.sum() >= FEWEST:
+            what = "total" if len(covered) == len(rubric.criteria) else "total for the criteria that I can mark"
+            top = scale * sum(criterion.weight for criterion in covered)
+            lines.append(_compare(worth @ given[:, complete], worth @ missed[:, complete], what, top))
+    if unproven := [name for name in waiting if counts[name] >= enough]:
+        lines.append(
+            f"What I can measure does not beat guessing your average for {_listed(unproven)}, so I do not mark from it."
+        )
+    if few := [name for name in waiting if counts[name] < enough]:
+        have = min(counts[name] for name in few)
+        about = "" if len(few) == len(marks) else f" for {_listed(few)}"
+        more, how = (FEWEST - have, "mark blind or import") if have < FEWEST else (enough - have, "import")
+        lines.append(
+            f"I have {have or 'none'} of your marks{about} so far. With {more} {'more ' * bool(have)}that you "
+            f"{how}, I can say how well we agree."
+        )
+    return " ".join(lines) or f"Mark every criterion of {FEWEST} essays, and I can say how well we agree."
+
+
+def _compare(given: Array, missed: Array, what: str, out_of: float) -> str:
+    ours = given + missed
+    kappa = 1 - np.mean(missed**2) / (given.var() + ours.var() + missed.mean() ** 2 + 1e-9)
+    verdict = next(words for least, words in VERDICTS if kappa >= least)
+    guessing = np.abs(given - given.mean()).mean() * len(given) / (len(given) - 1)
+    return (
+        f"I marked {len(given)} of your essays, each without seeing your mark for it. My {what} was on average "
+        f"{np.abs(missed).mean():.1f} from yours, out of {out_of:g}; always guessing your average would be "
+        f"{guessing:.1f} away. "
+        f"Our agreement is {verdict}: {kappa:.2f}, where 0 is chance and 1 is perfect."
+    )
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names)
+
+
+def not_counted(seen: int, approved: int) -> str:
+    counts = {"approved unchanged": approved, "marked after seeing my marks": seen}
+    parts = [f"{count} that you {how}" for how, count in counts.items() if count]
+    return f"Not counted: {', and '.join(parts)}." if parts else ""

@@ -1,0 +1,32 @@
+"""Where a mark stands among its criterion's levels."""
+
+from graphs.review import Mark
+from graphs.rubrics import Level, Rubric
+
+
+def level_name(mark: Mark, rubric: Rubric | None) -> str:
+    """The name of its level, or of the two that it lies between. Empty where the rubric gives none."""
+    below, above = _around(mark, rubric)
+    if below and mark.score is not None and mark.score <= below.points:
+        return below.name
+    if below and above:
+        return f"between {below.name} and {above.name}" if below.name and above.name else ""
+    return f"below {above.name}" if above and above.name else ""
+
+
+def next_level(mark: Mark, rubric: Rubric | None) -> Level | None:
+    """The lowest level that it has not reached, if the rubric says what that asks for."""
+    above = _around(mark, rubric)[1]
+    return above if above and above.description else None
+
+
+def _around(mark: Mark, rubric: Rubric | None) -> tuple[Level | None, Level | None]:
+    """A teacher's grade can name a criterion, or use a scale, that the review's rubric does not have."""
+    same = [c for c in (rubric.criteria if rubric else []) if (c.name, c.max) == (mark.name, mark.max)]
+    if mark.score is None or not same:
+        return None, None
+    levels = sorted(same[0].levels, key=lambda level: level.points)
+    reached = sum(mark.score >= (level.points if level.min_points is None else level.min_points) for level in levels)
+    if reached > 1 and mark.score <= levels[reached - 2].points:  # ranges that share an end: it tops the lower one
+        reached -= 1
+    return levels[reached - 1] if reached else None, levels[reached] if reached < len(levels) else None

@@ -1,0 +1,74 @@
+"""What is asked of any study in a textbook's terms, such as its "sample size", which the paper itself may never use."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from graphs.brief.finder import key_words
+from graphs.paper.cues import is_background
+from graphs.paper.sections import Placed
+
+_MOST = 2
+_PARTS = ("abstract", "method", "results", "body")  # the likeliest first
+_PLANNED = re.compile(r"\b(?:would|will|needed|required|planned|power)\b")
+
+_COUNT = (
+    r"(?:(?<![\d.,])(?!(?:19|20)\d\d\b)\d[\d,]*|(?:twen|thir|for|fif|six|seven|eigh|nine)(?:ty(?:-\w+)?|teen)"
+    r"|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fourteen|hundred)"
+)
+_PEOPLE = (
+    "participants|patients|subjects|volunteers|respondents|people|adults|children|women|men|students|pupils"
+    "|individuals|households|mice|rats|animals"
+)
+_SAMPLED = r"randomi[sz]ed|recruited|enrolled|surveyed|interviewed|sampled|studied|followed"
+_PERIOD = r"(?:day|week|month|year)s?\b"
+_NO_UNIT = rf"(?! ?%|\.\d|[ -](?:per ?cent|{_PERIOD}))"
+
+
+class _Particular(NamedTuple):
+    asked: str  # the question has this
+    besides: str  # and no key word but that and these
+    told: str
+
+
+_PARTICULARS = [
+    _Particular(
+        rf"sample size|size of (?:the|their|its) sample|how (?:big|large) .*sample|\bn\W*$|how many (?:{_PEOPLE})",
+        f"sample size n total final trial included enrolled recruited studied participated {_PEOPLE}",
+        rf"(?:{_SAMPLED}|sample (?:of|included|comprised|consisted of|size was)|dr[ae]ws? on) "
+        rf"(?:a total of )?{_COUNT}\b{_NO_UNIT}|included {_COUNT} (?:\w+ )?(?:{_PEOPLE})"
+        rf"|{_COUNT}{_NO_UNIT} (?:[\w-]+ ){{0,3}}(?:\([^()]*\) )?"
+        rf"(?:were (?:\w+ly )?(?:{_SAMPLED}|assigned)|participated|took part|responded"
+        r"|(?:completed|finished|returned) the (?:survey|questionnaire|study|trial))"
+        rf"|(?:sample|{_PEOPLE}) \(n ?= ?\d",
+    ),
+    _Particular(
+        r"drop(?:ped)?[ -]?outs?|attrition",
+        f"dropout drop dropped out attrition rate number {_PEOPLE}",
+        r"dropped out|withdrew|lost to follow-up|(?:dropout|attrition) (?:rate )?was",
+    ),
+    _Particular(
+        r"(?:exclusion|inclusion|eligibility) criteria",
+        "exclusion inclusion eligibility criteria",
+        r"were (?:excluded|(?:in)?eligible)|we excluded|(?:exclusion|inclusion|eligibility) criteria (?:were|included)",
+    ),
+    _Particular(
+        r"how long|duration",
+        "last duration trial experiment intervention follow up period run",
+        rf"(?:randomi[sz]ed|assigned|followed|lasted|ran)\b.{{0,100}}?(?:for|over|(?<=lasted)) {_COUNT} {_PERIOD}",
+    ),
+]
+
+
+def telling(question: str, sentences: Iterable[Placed]) -> list[Placed]:
+    """The paper's own sentences that give what is asked for. None for any other question."""
+    for asked, besides, told in _PARTICULARS:
+        if re.search(asked, question, re.IGNORECASE) and key_words(question) <= key_words(besides):
+            pattern = re.compile(rf"\b(?:{told})", re.IGNORECASE)
+            found = [s for s in sentences if s.part in _PARTS and pattern.search(s.text) and _is_of_this_study(s)]
+            return sorted(found, key=lambda sentence: _PARTS.index(sentence.part))[:_MOST]
+    return []
+
+
+def _is_of_this_study(sentence: Placed) -> bool:
+    return sentence.label != "introduction" and not is_background(sentence) and not _PLANNED.search(sentence.text)

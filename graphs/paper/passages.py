@@ -1,0 +1,57 @@
+"""A paper cut into the passages that a question can be answered with."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphs.paper.reading import Reading
+from graphs.paper.sections import Paragraph, Part, outline
+
+LONGEST = 1200  # characters
+_SHORT = 350  # a passage this short takes in its neighbour, as the line above a list does its items
+_FITTING = re.compile(rf"\S.{{0,{LONGEST - 1}}}(?<!\s)(?!\S)|\S{{1,{LONGEST}}}")
+
+
+class Stretch(NamedTuple):
+    start: int
+    end: int
+    heading: str
+    part: Part
+    is_prose: bool
+
+
+def stretches(reading: Reading) -> list[Stretch]:
+    """Whole paragraphs where they fit. None crosses a heading or the reference list."""
+    found: list[Stretch] = []
+    for paragraph in outline(reading):
+        for start, end in _pieces(paragraph, reading.text):
+            piece = Stretch(start, end, paragraph.heading, paragraph.part, paragraph.is_prose)
+            if found and _go_together(last := found[-1], piece, reading.text):
+                found[-1] = last._replace(end=end)
+            else:
+                found.append(piece)
+    return found
+
+
+def _go_together(first: Stretch, second: Stretch, text: str) -> bool:
+    return (
+        second.end - first.start <= LONGEST
+        and (first.heading, first.part, first.is_prose) == (second.heading, second.part, second.is_prose)
+        and min(first.end - first.start, second.end - second.start) < _SHORT
+        and not text[first.end : second.start].strip()
+    )
+
+
+def _pieces(paragraph: Paragraph, text: str) -> Iterator[tuple[int, int]]:
+    """Of about equal length, cut between sentences, or between words where one sentence is too long."""
+    start = end = paragraph.sentences[0].start
+    length = paragraph.sentences[-1].end - start
+    even = length / math.ceil(length / LONGEST)
+    for sentence in paragraph.sentences:
+        for run in _FITTING.finditer(text, sentence.start, sentence.end):
+            if end > start and (run.end() - start > LONGEST or end - start >= even):
+                yield start, end
+                start = run.start()
+            end = run.end()
+    yield start, end

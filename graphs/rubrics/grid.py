@@ -1,0 +1,344 @@
+"""A teacher's own table: levels across or down, with points in the headings or the cells."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, dropwhile, takewhile, zip_longest
+from statistics import mode
+from unicodedata import normalize
+
+from graphs.rubrics import build
+from graphs.rubrics.exports import Rows
+from graphs.rubrics.groups import _same, _totalled
+from graphs.rubrics.headings import _NUMBERING, ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, UNUSED, WEIGHT
+from graphs.rubrics.points import (
+    NUMBER,
+    SPOILED_RANGE,
+    _Open,
+    number,
+    points_alone,
+    points_in_cell,
+    points_in_heading,
+    split_weight,
+)
+from graphs.rubrics.schema import Criterion, Level, Rubric
+from storage.documents import one_line
+from storage.errors import Refused
+
+_OVER_LEVELS = re.compile(r"(?i)(?:\w+ )?(?:levels?|ratings?|scale)(?: of \w+)?")  # a heading merged across them
+_SAYS_POINTS = re.compile(r"(?i)\d\+? ?(?:points?|pts?|marks?)\b")
+_MOST_CELLS = 10_000
+
+
+def grids(title: str, rows: Rows) -> list[Rubric]:
+    """Empty if the table is not shaped like a rubric. Raises `Refused` if it is one with a fault."""
+    found = [(heading, part, criteria) for heading, part in _parts(rows) if (criteria := _either_way(part))]
+    # A line above a lone table is as likely a date or a course's name as its title.
+    return [
+        _totalled(
+            heading if heading and (len(found) > 1 or "rubric" in heading.lower()) else title,
+            criteria,
+            _lone_cells(part, criteria),
+            _total(part, criteria),
+        )
+        for heading, part, criteria in found
+    ]
+
+
+def _total(rows: Rows, criteria: list[Criterion]) -> float | None:
+    """What the table says that its criteria add up to."""
+    totals = [row for row in rows[1:] if TOTAL.fullmatch(next(filter(None, row)))]
+    in_percent = any("%" in cell for row in rows if row not in totals for cell in row)
+    lines = [
+        [number(n) for cell in row if in_percent or "%" not in cell for n in re.findall(NUMBER, cell)]
+        for row in totals
+        if not next(filter(None, row)).lower().startswith("sub")
+    ]
+    if not lines or not any(lines[-1]):
+        return None
+    # The row may also total each level, or its shares as 1, and each section may have a row of its own.
+    figures = [*lines[-1], *(100 for n in lines[-1] if n == 1), sum(max(line, default=0) for line in lines)]
+    worth, tops = sum(c.weight for c in criteria), sum(c.max for c in criteria)
+    return worth if any(_same(figure, one) for figure in figures for one in (worth, tops)) else max(lines[-1])
+
+
+def _lone_cells(rows: Rows, criteria: list[Criterion]) -> list[str]:
+    """A row of one cell usually heads a section, but it may be a criterion that was never filled in."""
+    read = " ".join(f"{c.name} {c.description} {' '.join(level.description for level in c.levels)}" for c in criteria)
+    lone = [one_line(next(filter(None, row))) for row in rows if _filled(row) == 1]
+    return [
+        build._left_out(cell, "its row has nothing else in it")
+        for cell in lone
+        if split_weight(cell)[0] not in read and not TOTAL.fullmatch(cell) and not UNUSED.fullmatch(cell)
+    ]
+
+
+def _filled(row: list[str]) -> int:
+    return len({*row} - {""})
+
+
+def _parts(rows: Rows) -> Iterator[tuple[str, Rows]]:
+    """Each table in a sheet, and its title. A header that only repeats, as on a new page, starts none."""
+    widest = max(map(_filled, rows))
+    title, part = "", list[list[str]]()
+    for row in rows:
+        is_header = _filled(row) > 1 and part and (row == part[0] or NAME.fullmatch(row[0]))
+        if not part and _filled(row) < max(2, min(3, widest - 1)) and (row[0] or _filled(row) == 1):
+            title = title or next(filter(None, row))
+        elif is_header and _filled(part[-1]) == 1 and len(part) > 2:
+            yield title, part[:-1]
+            title, part = next(filter(None, part[-1])), [row]
+        elif not part or row != part[0]:
+            part.append(row)
+    if len(part) > 1:
+        yield title, part
+
+
+def _either_way(rows: Rows) -> list[Criterion]:
+    rows = [row for row in rows if not TOTAL.fullmatch(next(filter(None, row)))]
+    columns = [list(column) for column in zip(*rows, strict=True) if any(column)]
+    if len(columns) < 2 or len(rows) < 2:
+        return []
+    columns.sort(key=lambda column: not NAME.fullmatch(column[0]))
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    if listed := _row_for_each_level(rows):
+        return listed
+    if header := _missing_header(rows):
+        return _either_way([header, *rows]) if header[0] else _across([header, *rows])
+    down = _level_likeness(columns[0]) > _level_likeness(rows[0])
+    if not down:
+        return _across(rows)
+    return _across([list(c) for c in zip(*(row for row in rows if any(row[1:])), strict=True)])
+
+
+def _missing_header(rows: Rows) -> list[str]:
+    """The header to supply where the first row is already a criterion or a level."""
+    corner, *first = rows[0]
+    if not corner or any(label.fullmatch(corner) for label in (NAME, LEVEL, POINTS)):
+        return []
+    if len(first) == 1 and all(points_alone(row[0]) for row in rows):
+        return ["Score", "Description"]
+    if len(first) <= 2 and all(points_alone(row[-1]) for row in rows) and not points_alone(rows[0][-2]):
+        return ["", *["Description"] * (len(first) - 1), "Points"]
+    pointed = all(points_in_cell(cell) for row in rows[:2] for cell in row[1:] if cell)
+    return [""] * len(rows[0]) if pointed and not all(map(LEVEL_WORD.fullmatch, first)) else []
+
+
+def _level_likeness(cells: list[str]) -> float:
+    """How much a table's first row or column reads like a list of levels."""
+    rest = [cell for cell in cells[1:] if cell]
+    like = sum(1 if LEVEL_WORD.fullmatch(cell) else 0.4 * bool(points_in_cell(cell)) for cell in rest)
+    labels = sum(bool(label.fullmatch(cell)) for cell in rest for label in (WEIGHT, POINTS))
+    return like / max(len(rest), 1) + 0.5 * bool(labels and not LEVEL.fullmatch(cells[0]))
+
+
+def _column(header: list[str], *labels: re.Pattern[str]) -> int | None:
+    return next((n for label in labels for n, cell in enumerate(header) if label.fullmatch(cell)), None)
+
+
+def _cell(row: list[str], column: int | None) -> str:
+    return "" if column is None else row[column]
+
+
+def _row_for_each_level(rows: Rows) -> list[Criterion]:
+    """Criterion, points and description columns, in which a criterion's name repeats or is left blank."""
+    header, *body = [row for row in rows if _filled(row) > 1] or rows
+    points, title, weight = _column(header, POINTS), _column(header, LEVEL), _column(header, WEIGHT)
+    if points is None and all(points_alone(_cell(row, title)) for row in body):
+        points = title
+    abouts = [n for n, heading in enumerate(header) if ABOUT.fullmatch(heading)]
+    names = [n for n, heading in enumerate(header) if NAME.fullmatch(heading)] or abouts[:-1]
+    if not names or points is None or not body:
+        return []
+    name = max(names, key=lambda n: len({row[n] for row in body} - {""}))
+    others = [n for n in range(len(header)) if n not in (*names, *abouts, points, title, weight)]
+    if len({row[name] for row in body} - {""}) == len(body) or any(_holds_a_level(header[n], []) for n in others):
+        return []
+    if sum(not UNUSED.fullmatch(header[n]) and not points_alone(body[0][n]) for n in others) > 1:
+        return []
+    # Of two columns of words, the levels' has more kinds.
+    worded = sorted(
+        {*abouts} - {name} or [n for n in others if not UNUSED.fullmatch(header[n])],
+        key=lambda n: len({row[n] for row in body}),
+    )
+    about, summary = worded[-1] if worded else None, worded[0] if worded[1:] else None
+    groups: dict[str, Rows] = {}
+    current = ""
+    for row in body:
+        current = normalize("NFKC", row[name]).casefold().rstrip(".:") or current
+        groups.setdefault(current, []).append(row)
+    criteria = []
+    for group in groups.values():
+        label = mode([row[name] for row in group if row[name]] or [""])
+        titles = ["" if points_alone(_cell(row, title)) else _cell(row, title) for row in group]
+        levels = [
+            build.exact_level(label, row[points], named, _cell(row, about))
+            for row, named in zip(group, titles, strict=True)
+        ]
+        criteria.append(_criterion(label, levels, _cell(group[0], weight), _cell(group[0], summary)))
+    return criteria
+
+
+def _across(rows: Rows) -> list[Criterion]:
+    header, *body = rows
+    while body and _extends_header(body[0]):
+        header = ["" if _OVER_LEVELS.fullmatch(cell) and body[0][n] else cell for n, cell in enumerate(header)]
+        header = [f"{a}\n{b}".strip() if n else a for n, (a, b) in enumerate(zip(header, body.pop(0), strict=True))]
+    body = [row for row in body if not UNUSED.fullmatch(row[0])]
+    name = _name_column(header, body)
+    body = _merged_down(body, name)
+    valued = [cell if any(row[n] for row in body) else "" for n, cell in enumerate(header)]
+    weight, about = _column(valued, WEIGHT, POINTS), _column(header, ABOUT)
+    weight = None if weight == name else weight
+    others = (WEIGHT, POINTS, ABOUT, UNUSED)
+    scale = {
+        n: h for n, h in enumerate(header) if n > name and not any(label.fullmatch(h) for label in (NAME, *others))
+    }
+    levelled = {n: h for n, h in scale.items() if _holds_a_level(h, [row[n] for row in body])}
+    scale = levelled if len(levelled) > 1 else scale  # other columns are the teacher's own notes
+    body = [row for row in body if _filled(row) > 1] or body  # a lone cell heads a section, unless the grid is blank
+    # Under headings with points, a bare number among descriptions is one of them: "3" for three sources.
+    counts = not all(points_in_cell(row[n]) for row in body for n in scale if row[n])
+    cells = [[(heading, row[n]) for n, heading in scale.items()] for row in body]
+    worths = [_cell(row, weight) or split_weight(row[name])[1] for row in body]
+    sources = [_source(pairs, worth, counts, len(body) == 1) for pairs, worth in zip(cells, worths, strict=True)]
+    drafts = [(row, _levels(row[name], pairs, own)) for row, pairs, (own, _) in zip(body, cells, sources, strict=True)]
+    if len(scale) == 1 and weight is None and not any(points_in_cell(row[n]) for row in body for n in scale):
+        drafts = [(row, []) for row in body]  # one heading with a number in it is no scale
+    if not any(levels for _, levels in drafts):
+        if sum(bool(LEVEL_WORD.fullmatch(heading)) for heading in scale.values()) > 1:
+            example = next(filter(None, scale.values()))
+            raise Refused(f"This rubric's levels have no points. Add them to the headings, as in “{example} (4)”.")
+        if not any(worths) or len(scale) > 1:
+            return []
+        about = next(iter(scale), None) if about is None else about
+    if len(drafts) == 1 and (ABOUT.fullmatch(body[0][name]) or NAME.fullmatch(body[0][name])):
+        return [_explained(build.criterion("Overall", drafts[0][1]), sources[0][1])]
+    stated = [(row[name], worth) for row, worth in zip(body, worths, strict=True)]
+    weights = _weights(
+        stated, required=bool(WEIGHT.fullmatch(_cell(header, weight))) or any("%" in share for _, share in stated)
+    )
+    return [
+        _explained(_criterion(row[name], levels, share, _cell(row, about)), doubt)
+        for (row, levels), share, (_, doubt) in zip(drafts, weights, sources, strict=True)
+    ]
+
+
+def _explained(criterion: Criterion, source: str) -> Criterion:
+    return build._guessed(criterion, [f"The points of “{criterion.name}” were taken from {source}."] if source else [])
+
+
+def _name_column(header: list[str], body: Rows) -> int:
+    """Where a column of groups comes first, the criteria are in the one that has a name for more of the rows."""
+    if not any(header[:2]) and not any(points_in_cell(row[1]) for row in body):
+        return 1
+    labels = (WEIGHT, POINTS, ABOUT, UNUSED)
+    leading = takewhile(lambda n: not _holds_a_level(header[n], [row[n] for row in body]), range(1, len(header) - 1))
+    options = [0, *(n for n in leading if not any(label.fullmatch(header[n]) for label in labels))]
+    rows = [row for row in body if _filled(row) > 1]
+    return max(options, key=lambda n: (len({row[n].casefold() for row in rows} - {""}), "criteri" in header[n].lower()))
+
+
+def _merged_down(body: Rows, name: int) -> Rows:
+    """A row with no name carries on the one above, as under a merged cell."""
+    rows: Rows = []
+    for row in body:
+        if rows and not any(row[: name + 1]):
+            rows[-1] = [
+                above if cell == above else f"{above}\n{cell}".strip()
+                for above, cell in zip(rows[-1], row, strict=True)
+            ]
+        else:
+            rows.append(row)
+    return rows
+
+
+def _holds_a_level(heading: str, cells: list[str]) -> bool:
+    return bool(points_in_heading(heading) or LEVEL_WORD.fullmatch(heading) or any(map(points_in_cell, cells)))
+
+
+def _extends_header(row: list[str]) -> bool:
+    """A second line of headings: the levels' points under their names, or the other way round."""
+    cells = [cell for cell in row[1:] if cell]
+    labelled = not row[0] or any(label.fullmatch(row[0]) for label in (POINTS, LEVEL, NAME))
+    return labelled and len(cells) > 1 and all(len(cell) <= 30 for cell in cells)
+
+
+def _used(cells: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(heading, cell) for heading, cell in cells if cell.strip("-–—") and cell.lower() != "n/a"]
+
+
+def _source(cells: list[tuple[str, str]], worth: str, counts: bool, alone: bool) -> tuple[bool, str]:
+    """Whether a row's own numbers come before the headings' points and, if that is a guess, the words for a note."""
+    used = _used(cells)
+    own = [points for _, cell in used if (points := points_in_cell(cell))]
+    if not any(points_in_heading(heading) for heading, _ in cells):
+        return True, ""
+    if len(own) < max(2, len(used)) or (counts and not any(points.rest for points in own)):
+        return False, ""
+    pairs = [(head, p) for (heading, _), p in zip(used, own, strict=True) if (head := points_in_heading(heading))]
+    if any(_SAYS_POINTS.search(cell) for _, cell in used) or all(head.top == p.top for head, p in pairs):
+        return True, ""
+    against = any(
+        (a.top - b.top) * (x.top - y.top) < 0 for (a, x), (b, y) in combinations(pairs[: build.MOST_LEVELS], 2)
+    )
+    stated = points_alone(worth)
+    if not against and stated and stated.top == max(points.top for points in own):
+        return True, ""
+    # "Few errors (0-2)" runs against the headings. "Many sources (5+)" has no top, and "(5-6)" is unlike other rows.
+    if against or any(isinstance(p, _Open) or (counts and p.bottom is not None) for p in own):
+        return False, "the headings, as the numbers in its cells look like counts"
+    return True, "the numbers in its cells, and not from the headings" if counts or alone else ""
+
+
+def _levels(criterion: str, cells: list[tuple[str, str]], own_first: bool) -> list[Level]:
+    if date := next((text for pair in cells for text in pair if SPOILED_RANGE.fullmatch(text)), None):
+        raise Refused(f"“{date}” looks like points that the spreadsheet made a date. Retype them as in “8 to 10”.")
+    used = _used(cells)
+    own = [points for _, cell in used if (points := points_in_cell(cell))]
+    headed = [(points, cell) for heading, cell in cells if (points := points_in_heading(heading))]
+    if own and len(own) == len(used) and own_first:
+        names = [p.rest if (p := points_in_heading(heading)) else heading for heading, _ in used]
+        return [build.level(p, "" if LEVEL.fullmatch(n) else n, p.rest) for p, n in zip(own, names, strict=True)]
+    if headed or own:
+        for heading, cell in used:
+            if not points_in_heading(heading) and (headed or not points_in_cell(cell)):
+                raise Refused(
+                    f"“{criterion}” has no points for “{(heading or cell)[:40]}”. "
+                    "Put them in the level's heading or in its cell, as in “(4 points)”."
+                )
+    return [build.level(points, points.rest, cell) for points, cell in headed]
+
+
+def _weights(named: list[tuple[str, str]], required: bool) -> list[str]:
+    cells = [cell for _, cell in named]
+    if required and "" in cells:
+        raise Refused(f"“{named[cells.index('')][0]}” has no weight, though other criteria do. Give it one too.")
+    # A spreadsheet saves 30% as 0.3.
+    shares = [points.top for cell in cells if "%" not in cell and (points := points_alone(cell))]
+    if len(shares) == len(cells) > 1 and 0.95 < sum(shares) < 1.05:
+        return [f"{share * 100:g}" for share in shares]
+    return cells
+
+
+def _criterion(label: str, levels: list[Level], weight: str, about: str) -> Criterion:
+    label, stated = split_weight(label)
+    name, _, more = label.partition("\n")
+    if more and _NUMBERING.fullmatch(name.rstrip(":. ")):  # "Criterion A", with its name on the next line
+        label, _, more = more.partition("\n")
+        name = f"{name.rstrip(':. ')}: {label}"
+    elif more[:1].islower() or name.endswith(("&", "/", ",", " and", " of")):  # a name that was only wrapped
+        name, more = label, ""
+    return build.criterion(name.rstrip(": "), levels, weight or stated, f"{more} {about}")
+
+
+def rectangle(rows: Rows) -> Rows:
+    """Without empty rows or a margin of empty columns, and all of one width."""
+    rows = [row for row in rows if any(row)]
+    width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=0)
+    if len(rows) * width > _MOST_CELLS:
+        raise Refused(
+            f"A table has {len(rows):,} rows and {width:,} columns, over the limit of {_MOST_CELLS:,} cells. "
+            "Send the rubric by itself."
+        )
+    columns = dropwhile(lambda column: not any(column), zip_longest(*(row[:width] for row in rows), fillvalue=""))
+    return [list(row) for row in zip(*columns, strict=True)]

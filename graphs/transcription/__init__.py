@@ -1,0 +1,1 @@
+"""Reading photos and scans with the model."""

@@ -1,0 +1,27 @@
+"""Raised numbers that point to sources. Lines come without them, and get them back where an essay cites by them."""
+
+import re
+from itertools import pairwise
+
+from storage.documents.formats.pdf.lines import Line
+from storage.documents.formats.scripts import scripted
+from storage.documents.notes import _ONLY_IN_A_NOTE
+from storage.documents.references import LABEL, is_heading
+
+_NAME = re.compile(r"[A-Z][\w-]*$")
+
+
+def _cites_by_marks(lines: list[Line]) -> bool:
+    """In notes on sources, or to a numbered list. A paper's marks stay out, since they would run into its names."""
+    notes = [f"{line.text} {below.text}" for line, below in pairwise([*lines, *lines[-1:]]) if line._opens_a_note]
+    if notes:
+        return any(map(_ONLY_IN_A_NOTE.search, notes))
+    numbered = any(is_heading(line.text) and LABEL.match(below.text) for line, below in pairwise(lines))
+    return numbered and not any(_NAME.search(line.text, 0, at) for line in lines for at, _ in line._marks)
+
+
+def _with_marks(line: Line) -> str:
+    text = line.text
+    for at, mark in reversed(line._marks):
+        text = text[:at] + scripted(mark, 1) + " " * (not at) + text[at:]
+    return text

@@ -1,0 +1,123 @@
+"""Whatever people and models write, a message fits Slack's limits and notifies nobody."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.classroom.assignment_settings import AssignmentSettings
+from bot.features.assignments import forms
+from bot.features.assignments import views as assignments
+from bot.features.intake import views as intake
+from bot.features.library import views as research
+from bot.features.marking import views as cases
+from bot.features.papers import views as papers
+from bot.features.reviews.views import Shown, answer, body, review_message
+from bot.sandbox.limits import message_errors, notified, view_errors
+from graphs.brief import Brief
+from graphs.essay.answers import Answer
+from graphs.essay.changes import Changes, Movement
+from graphs.facts.report import Claim, Evidence
+from graphs.gate import Issue, Round
+from graphs.paper.result import Entity, Mention, Paper
+from graphs.review import Comment, Mark, Point, Review
+from graphs.rubrics import Criterion, Level, Rubric
+from storage.documents import from_text
+from storage.library import Source
+from storage.records.classwork import Assignment
+
+LOUD = [
+    "<!channel>",
+    "<!here|here>",
+    "@here ",
+    "@everyone ",
+    "<@U123>",
+    "<!subteam^S1>",
+    "<https://x|y>",
+    "&",
+    "*",
+    "`",
+]
+snippets = st.lists(st.sampled_from([*LOUD, "\n", " ", "🙂", "树", "{}"]) | st.text(max_size=8), max_size=6).map(
+    "".join
+)
+texts = st.builds(lambda text, times: text * times, snippets, st.sampled_from([1, 1, 40, 900]))
+sizes = st.sampled_from([1, 3, 30])
+
+
+def check(message):
+    assert message_errors(message.text, message.blocks) == []
+    assert notified(message.text, message.blocks) == []
+
+
+def evidence_of(text):
+    return Evidence(id="p", quote=text, source=text, page=1, url=f"https://example.org/{text}")
+
+
+def shown_of(text, size):
+    essay = from_text(f"One {text[:3000]} two.")
+    issues = [Issue(kind=text, part="step 1", message=text, blocking=True)] * size
+    comments = [Comment(start=0, end=3, kind="logic", topic=text, quote=text, message=text)] * size
+    review = Review(
+        status="escalated",
+        max=10,
+        marks=[Mark(name=text, score=1, max=5, weight=5, reason=text, flag=text)] * size,
+        strengths=[Point(text=text, sentences=[1])] * 3,
+        next_steps=[Point(text=text)] * 3,
+        comments=comments,
+        claims=[
+            Claim(start=0, end=3, claim=text, sentence=1, verdict="refuted", reason=text, evidence=[evidence_of(text)])
+        ]
+        * size,
+        notes=[text],
+        rounds=[Round(number=n, score=0.5, bar=0.9, issues=issues) for n in range(1, 11)],
+        open_issues=issues,
+        can_retry=True,
+    )
+    changes = Changes(
+        movement=[Movement(name=text, before=1, after=2)] * size, resolved=comments, still_open=[], new=comments
+    )
+    return Shown(review, essay, teacher_comment=text, changes=changes, for_teacher=True)
+
+
+@given(texts, sizes)
+def test_a_review_and_its_case_keep_their_buttons(text, size):
+    shown = shown_of(text, size)
+    review = review_message(shown, "run", lead=text)
+    card = cases.Card("run/0", "question", text, "USTUDENT", text)
+    case = cases.card_message(card, body(shown, flags=True))
+
+    check(review)
+    assert message_errors(case.text, case.blocks) == []
+    assert notified(case.text, case.blocks) == ["USTUDENT"]
+    assert all(any(block["type"] == "actions" for block in message.blocks) for message in (review, case))
+    assert view_errors(cases.sheet(card, body(shown), shown.essay)) == []
+    assert view_errors(cases.edit_form(shown.review, text)) == []
+
+
+@given(texts, sizes)
+def test_an_assignment_and_its_rubric(text, size):
+    levels = [Level(points=n, name=text, description=text) for n in range(min(size, 10))]
+    rubric = Rubric(title=text, criteria=[Criterion(name=text, description=text, weight=1, levels=levels)] * size)
+    terms = AssignmentSettings(question=text)
+    assignment = Assignment(id="a", owner="T", name=text, settings=terms.model_dump(), rubric=rubric.model_dump())
+
+    for view in (assignments.announcement, assignments.invitation):
+        check(view(assignment))
+    check(assignments.preview(assignment, rubric, [text]))
+    check(assignments.pick(assignment, [rubric] * size, [text]))
+    check(assignments.listing([assignment] * size))
+    assert view_errors(forms.assignment_form(text, terms)) == []
+
+
+@given(texts, sizes)
+def test_receipts_answers_papers_briefs_and_readings(text, size):
+    entity = Entity(id="e", name=text, type="Method", mentions=[Mention(start=0, end=1, page=n) for n in range(size)])
+    paper = Paper(title=text, status="passed", entities=[entity] * size, notes=[text])
+    brief = Brief(question=text, status="passed", text=f"A {text}", sources=[evidence_of(text)] * size, notes=[text])
+
+    check(intake.receipt(intake.received(text, 1, [text])))
+    check(intake.failed(text, "job", "id"))
+    check(answer(Answer(text=f"A {text}", quotes=[text] * 3)))
+    check(papers.paper_message(paper, "run", below_bar=True))
+    check(papers.found(text, [papers.Hit(text, [(text, 1)], entity)] * size))
+    check(research.brief_message(brief, "run"))
+    check(research.readings([Source(id="s", title=text, url=text, passages=1)] * size, can_remove=True))

@@ -1,0 +1,65 @@
+import pytest
+
+from graphs.rubrics import read_rubrics
+from storage.errors import Refused
+from tests.support.files import pdf, photo
+
+PROSE = "Argument counts for 70%: does it prove its thesis? Taking part in class counts for 30%."
+ARGUMENT = {"name": "Argument", "weight": 70, "description": "Does it prove its thesis?"}
+TAKING_PART = {"name": "Taking part", "weight": 30}
+
+
+def found(*criteria):
+    return {"rubrics": [{"title": "", "criteria": list(criteria)}]}
+
+
+def test_prose_is_extracted_once_whatever_its_format(session, model_server):
+    model_server.on("FoundRubrics", found(ARGUMENT, TAKING_PART))
+    (rubric,) = read_rubrics("rubric.txt", PROSE.encode(), session)
+    assert [(c.name, c.max, c.teacher_only) for c in rubric.criteria] == [
+        ("Argument", 70, False),
+        ("Taking part", 30, True),
+    ]
+    assert read_rubrics("other.pdf", pdf(PROSE), session) == [rubric]
+    assert len(model_server.calls) == 1
+
+
+@pytest.mark.parametrize("made_up", [{"name": "Creativity", "weight": 30}, {**TAKING_PART, "weight": 25}])
+def test_a_made_up_name_or_number_is_asked_for_again_and_never_used(session, model_server, made_up):
+    model_server.on("FoundRubrics", found(ARGUMENT, made_up), found(ARGUMENT, TAKING_PART))
+    assert read_rubrics("rubric.txt", PROSE.encode(), session)[0].max == 100
+    assert made_up["name"] in model_server.prompts("FoundRubrics")[1].partition("An earlier copy")[2]
+    model_server.on("FoundRubrics", found(ARGUMENT, made_up))
+    with pytest.raises(Refused, match="not in it"):
+        read_rubrics("rubric.txt", f"Term two. {PROSE}".encode(), session)
+
+
+def test_a_made_up_description_is_left_out(session, model_server):
+    model_server.on("FoundRubrics", found({**ARGUMENT, "description": "Shows flair and wide reading."}))
+    assert read_rubrics("rubric.txt", PROSE.encode(), session)[0].criteria[0].description == ""
+
+
+def test_levels_with_only_letters_count_down(session, model_server):
+    model_server.on("FoundRubrics", found({**ARGUMENT, "levels": [{"name": letter} for letter in "ABC"]}))
+    (rubric,) = read_rubrics("rubric.txt", f"{PROSE} Each is graded A, B or C.".encode(), session)
+    assert [(level.name, level.points) for level in rubric.criteria[0].levels] == [("A", 3), ("B", 2), ("C", 1)]
+
+
+def test_a_photo_is_copied_out_and_then_read_as_a_table(session, model_server):
+    model_server.on("RubricCopy", {"markdown": "| | 4 | 2 |\n|-|-|-|\n| Thesis | Clear | Vague |"})
+    (rubric,) = read_rubrics("r.jpg", photo(), session)
+    assert [(c.name, c.max) for c in rubric.criteria] == [("Thesis", 4)]
+
+
+@pytest.mark.parametrize(("name", "data"), [("r.txt", PROSE.encode()), ("r.jpg", photo())], ids=["prose", "photo"])
+def test_with_no_model_the_forms_that_work_are_named(name, data, no_model):
+    with pytest.raises(Refused, match=r"no language model is set up.*Word, Excel, CSV"):
+        read_rubrics(name, data, no_model)
+
+
+def test_an_open_band_in_prose_is_a_range(session, model_server):
+    text = f"{PROSE} Strong work gets 65+. Sound work 45-64 and thin work under 45. It cites at most 65 books."
+    levels = [{"points": 65}, {"points": 64, "min_points": 45}, {"points": 45}]
+    model_server.on("FoundRubrics", found({**ARGUMENT, "levels": levels}))
+    (rubric,) = read_rubrics("rubric.txt", text.encode(), session)
+    assert [(v.min_points, v.points) for v in rubric.criteria[0].levels] == [(65, 100), (45, 64), (0, 44)]

@@ -1,0 +1,178 @@
+"""Several courses in one workspace."""
+
+import copy
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import select
+
+from bot.classroom.assignment_settings import rubric_of
+from bot.sandbox.slack_objects import View as RawView
+from bot.sandbox.slack_objects import controls
+from bot.slack.blocks import actions, button
+from bot.slack.ids import Action
+from storage.records.database import schema
+from tests.support.essay_replies import ESSAY, GOOD_ESSAY
+from tests.support.people import View
+from tests.support.school import HOLD, draft
+
+SECRET = "Quokka"  # in everything that belongs to Biology
+READING = (f"{SECRET} notes.md", f"{SECRET} sleep matters to the young.\n\n{GOOD_ESSAY}".encode())
+# A link does nothing, and the others act on the presser's own message, paper or courses.
+OF_NO_COURSE = {Action.LINK, Action.CHOOSE, Action.CHOOSE_COURSE, Action.RERUN, Action.RETRY_JOB}
+OF_NO_COURSE |= {Action.PAPER_EXPLORER, Action.PAPER_FILES, Action.PAPER_TO_LIBRARY, Action.COMMAND, Action.MEND}
+
+
+def set_up(school, teacher, name, students, **form):
+    sandbox, slug = school.sandbox, name.split()[-1].lower()
+    channel = sandbox.add_channel(slug, [teacher.id, *(student.id for student in students)])
+    cases = sandbox.add_channel(f"{slug}-staff", [teacher.id], private=True)
+    teacher.command("/course", channel=channel)
+    assert teacher.submit({"Name": name, "Channel for cases": cases, **form}) == {}
+    teacher.wait_for(f"{name} is saved")
+    return SimpleNamespace(channel=channel, cases=cases)
+
+
+@pytest.fixture
+def courses(school):
+    """Biology has Teacher One and Student One, History has Teacher Two and Student Two, and one student takes both."""
+    both = school.add_student("Student Three")
+    biology = set_up(school, school.teacher, f"{SECRET} Biology", [school.student, both])
+    return biology, set_up(school, school.other_teacher, "History", [school.classmate, both]), both
+
+
+def records(db):
+    with db.read() as session:
+        kept = (table for name, table in schema().tables.items() if name not in ("requests", "posts"))
+        return {table.name: session.execute(select(table)).all() for table in kept}
+
+
+def everything_of_biologys(school, biology):
+    """Copies of each screen that its teacher and student see, from setting work to a request to be forgotten."""
+    teacher, student, screens = school.teacher, school.student, []
+
+    def keep(*shown):
+        screens.extend(copy.deepcopy(each.blocks) for each in shown)
+
+    keep(preview := school.propose(f"{SECRET} essay", channel=biology.channel, Readings=[READING], Drafts="3", **HOLD))
+    teacher.click(preview, "Confirm and announce")
+    keep(announcement := teacher.wait_for(f"{SECRET} essay", biology.channel))
+    school.announcement = announcement
+    thread = school.hand_in(student, f"{ESSAY} {SECRET} agrees.")
+    school.ask(student, thread.wait_for("Review of draft 1"), f"Is {SECRET} a source?")
+    school.mark(student, Comment=f"{SECRET} is not.")
+    for number in (2, 3):
+        school.hand_in(student, draft(number))
+    keep(school.open(student))
+    school.title = f"{SECRET} essay"
+    school.reword()
+    school.announce(f"{SECRET} report", channel=biology.channel, **HOLD)
+    school.hand_in(student)
+    keep(teacher.open_home())
+    teacher.click(teacher.open_home(), "Open desk")
+    keep(teacher.open_home())
+    student.dm(f"My uncle {SECRET} hits me every night, and I am scared to go home.")
+    student.command("/essay", "forget")
+    student.submit()
+    for command in ("/assignment", "/course", "/library"):
+        teacher.command(command, "list")
+        keep(teacher.last_private_message())
+    keep(*student.messages(), *teacher.messages(), *teacher.messages(biology.cases))
+    work = school.work(student)
+    of_a_larger_class = (
+        button("Pick", Action.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
+        button("Blind", Action.MARK_BLIND, work.assignment.id),
+        button("Column", Action.LMS_COLUMN, work.assignment.id, work.counting.draft.id, "501"),
+        button("Shared", Action.OVERLAPS, work.assignment.id, ""),
+        button("Compare", Action.OVERLAP, work.counting.draft.id),
+    )
+    return [*screens, [actions(*of_a_larger_class)]]
+
+
+def test_one_courses_teacher_gets_nothing_of_anothers_by_any_button_or_command(school, sandbox, courses):
+    (biology, history, _), outsider = courses, school.other_teacher
+    school.announce("Sources", outsider, history.channel)
+    screens = everything_of_biologys(school, biology)
+    buttons = {(e["action_id"], e.get("value")): e for blocks in screens for _, e in controls(blocks)}
+    outsider.open_home()
+    before, seen = records(school.db), [outsider.everything_seen()]
+
+    for theirs in (theirs for theirs in buttons.values() if theirs["type"] == "button"):
+        blocks = [{"type": "actions", "block_id": "stray", "elements": [theirs]}]
+        stray = View(school, RawView(outsider.id, {"type": "home", "blocks": blocks}))
+        outsider.click(stray, theirs["text"]["text"])
+        assert not outsider.has_form or "submit" not in outsider.form.raw.body, theirs
+        seen.append(outsider.form.text if outsider.has_form else "")
+    assert records(school.db) == before
+    assert set(Action) - OF_NO_COURSE - {name.partition(".")[0] for name, _ in buttons} == set()
+
+    for command, text in (
+        *(("/assignment", f"{verb} essay") for verb in ("list", "edit", "close", "copy")),
+        *(("/grades", what) for what in ("", "essay", "Biology", "course", "all")),
+        *(("/library", what) for what in ("list", "search sleep and trees", "remove notes")),
+        *(("/course", "list"), ("/brief", "Does sleep matter to the young?"), ("/paper", "find sleep")),
+    ):
+        seen += [outsider.command(command, text), outsider.open_home().text, outsider.everything_seen()]
+    files = [file.data for message in outsider.messages() for file in message.files if file.name.endswith(".csv")]
+    assert files and not any(school.student.name.encode() in data for data in files)
+    assert not any(SECRET in text or school.student.name in text for text in seen)
+    assert records(school.db)["assignments"] == before["assignments"]
+    assert "There is no assignment" in outsider.command("/grades", f"{SECRET} essay")
+
+    outsider.command("/course", channel=history.channel)
+    assert "Another course" in outsider.submit({"Name": "Mine", "Class channels": [biology.channel]})["channels"]
+
+
+def test_a_student_in_two_courses_is_asked_which_only_when_it_cannot_be_told(school, courses):
+    biology, history, both = courses
+
+    assert "Which course" not in school.student.dm(files=[("mine.txt", ESSAY.encode())]).wait_for("Your review").text
+    told = both.say(history.channel, files=[("mine.txt", draft(2).encode())], mention=True)
+    school.ask(both, told.wait_for("Your review"), "Is this on the syllabus?")
+    school.other_teacher.wait_for("on the syllabus", history.cases)
+
+    thread = both.dm(files=[("mine.txt", draft(3).encode())])
+    both.click(both.wait_for("Which course is this for?"), f"{SECRET} Biology")
+    school.ask(both, thread.wait_for("Your review"), "Is this about sleep?")
+    school.teacher.wait_for("about sleep", biology.cases)
+    assert "on the syllabus" not in school.teacher.everything_seen()
+    assert "about sleep" not in school.other_teacher.everything_seen()
+
+
+def test_a_desk_shows_and_releases_one_section_and_an_assistant_marks_but_sets_no_work(school, sandbox):
+    teacher, assistant = school.teacher, school.add_student("Assistant")
+    groups = {"monday": school.student, "friday": school.classmate}
+    sections = [sandbox.add_channel(name, [student.id]) for name, student in groups.items()]
+    teacher.command("/course", channel="CCLASS")
+    assert teacher.submit({"Name": "English", "Sections": sections, "Assistants": [assistant.id]}) == {}
+    school.announce(**HOLD)
+    for student in groups.values():
+        school.hand_in(student)
+
+    assistant.choose(assistant.open_home(), "friday")
+    assert "1 of 1 handed in" in assistant.open_home().text
+    assistant.click(assistant.open_home(), "Release held marks")
+
+    assert [row["Status"] for row in school.export().values()] == ["Provisional", "Approved by Assistant"]
+    assert [row["Section"] for row in school.export("course").values()] == ["monday", "friday"]
+    assert "Only a teacher" in assistant.command("/assignment")
+
+
+def test_an_assignment_is_copied_to_the_next_term_and_the_last_is_archived(school):
+    teacher = school.teacher
+    autumn = set_up(school, teacher, "English, autumn", [school.student])
+    last = school.announce(channel=autumn.channel, Readings=[READING])
+    school.hand_in(school.student)
+    spring = set_up(school, teacher, "English, spring", [school.classmate])
+
+    teacher.command("/assignment", "copy Later start")
+    assert teacher.submit({"Course": "English, spring"}) == {}
+    teacher.click(teacher.wait_for("This is the rubric as I read it"), "Confirm and announce")
+    teacher.command("/course", "list")
+    teacher.click(teacher.last_private_message(), "Archive", nth=1)
+
+    assert last.buttons == []
+    assert "Submit" in school.classmate.wait_for("Later start", spring.channel).buttons
+    assert [row["Status"] for row in school.export().values()] == ["Not handed in"]
+    assert SECRET in school.classmate.command("/library", "list")
+    assert school.export("English, autumn")["Student One"]["Later start (out of 16)"] == "13"

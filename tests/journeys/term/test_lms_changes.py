@@ -1,0 +1,223 @@
+"""When the LMS and Rubricate differ: other numbers and names, later uploads, and marks that are there already."""
+
+import pytest
+
+from storage.records.classwork import drafts_of
+from storage.records.files import load_document
+from tests.graphs.citations.test_overlap import PASSAGE
+from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, nothing_went_astray, send, text_of
+from tests.support import files
+from tests.support.essay_replies import ESSAY, GOOD_ESSAY
+from tests.support.lms import Canvas, Moodle, names_in, table
+from tests.support.school import TITLE, draft
+
+PENALTY = {"Late penalty (%)": "10"}
+COLUMN = {"7": (TITLE, 32.0)}
+
+
+def filled(school, lms, *options):
+    """What would change in the LMS, the summary, and the messages."""
+    messages = send(school, None, lms.gradebook() if isinstance(lms, Canvas) else lms.worksheet(), *options)
+    said = text_of(messages)
+    return ({} if "Filled in 0" in said else lms.changes(file_in(messages, ".csv"))), said, messages
+
+
+def from_the_lms(school):
+    return [name for name in school.export() if name not in (school.student.name, school.classmate.name)]
+
+
+def test_a_class_with_nothing_odd_gets_a_short_summary_and_no_test_student(school):
+    canvas = Canvas({"101": ("Lee, Sam", "sl"), "199": ("Student, Test", "ab" * 20)}, COLUMN, {("101", "7"): 32.0})
+    school.announce(**PENALTY)
+    said = text_of(send(school, {"leesam_101_901_a.txt": ESSAY, "studenttest_199_902_a.txt": draft(2)}))
+    assert "1 new, 0 unchanged" in said and "Test Student" in said and from_the_lms(school) == ["leesam"]
+    in_german = Canvas({"199": ("Teilnehmer, Test", "ab" * 20), "101": canvas.students["101"]}, COLUMN)
+    again = {"leesam_101_901_a.txt": ESSAY, "teilnehmertest_199_902_a.txt": draft(2)}
+    assert "0 new, 1 unchanged" in text_of(send(school, again, in_german.gradebook()))
+    mark(school, "Lee, Sam (101)")
+
+    assert filled(school, canvas)[1].splitlines() == [
+        f"Filled in 1 of the 1 rows of Canvas's gradebook: “{TITLE} (7)”, out of 32.",
+        *("Filled in (1)", "Lee, Sam (101)", "Ready to upload."),
+    ]
+
+
+@pytest.mark.parametrize("zip_first", [False, True])
+def test_another_assignments_worksheet_does_not_spoil_the_right_one(school, zip_first):
+    def numbered(*numbers):
+        people = [("Ann Roe", email_of(school, school.student)), ("Al Poe", email_of(school, school.classmate))]
+        return Moodle(dict(zip(numbers, people, strict=True)), 16)
+
+    download, right = {"Al Poe_42_assignsubmission_file/a.txt": draft(2)}, numbered("41", "42")
+    school.announce()
+    school.hand_in(school.student)
+    school.mark(school.student, **FULL)
+    filled(school, numbered("42", "9"))
+    send(school, download, None if zip_first else right.worksheet())
+
+    changes = filled(school, right, "provisional")[0]
+
+    assert changes == {("41", "grade"): 16, ("42", "grade"): school.work(school.classmate).counting.final}
+    assert from_the_lms(school) == []
+    assert ("9", "grade") not in filled(school, numbered("8", "9"), "provisional")[0]  # imported work rests on 42
+    assert len(filled(school, right, "provisional")[0]) == 2
+
+
+def test_a_number_and_an_email_outlast_a_name(school):
+    moodle = Moodle({"41": ("Şule Çağ", "s@example.edu"), "42": ("Jo Doe", "j@example.edu")}, 16)
+    download = {"Şule Çağ_41_assignsubmission_file/a.txt": ESSAY, "Jo Doe_42_assignsubmission_file/a.txt": draft(2)}
+
+    def from_excel():
+        return text_of(send(school, None, moodle.worksheet().decode()[1:].encode("cp1252", "replace"), "provisional"))
+
+    school.announce()
+    send(school, download)
+    assert "Filled in 2" in from_excel()
+    moodle.participants["42"] = ("Jo Moe", "j@example.edu")
+    assert "Filled in 2" in from_excel()
+
+    download["Jo Moe_42_assignsubmission_file/a.txt"] = download.pop("Jo Doe_42_assignsubmission_file/a.txt")
+    assert "0 new, 2 unchanged" in text_of(send(school, download, moodle.worksheet()))
+    assert from_the_lms(school) == ["Jo Moe", "Şule Çağ"]
+
+
+def test_a_canvas_groups_name_does_not_stick_to_its_member(school):
+    school.announce()
+    for name, known_as in (("owls", "owls"), ("leesam", "leesam"), ("team2", "leesam")):
+        send(school, {f"{name}_101_901_a.txt": ESSAY})
+        assert from_the_lms(school) == [known_as]
+    send(school, {"larks_101_901_a.txt": ESSAY}, Canvas({"101": ("Lee, Sam", "sl")}, COLUMN).gradebook())
+    assert from_the_lms(school) == ["Lee, Sam"]
+
+
+def test_an_excused_member_does_not_get_the_groups_mark(school):
+    people = {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", email_of(school, school.classmate))}
+    moodle = Moodle(people, 16, groups={"41": "Owls", "42": "Owls"})
+    school.announce()
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    mark(school, "Owls (41)")
+    school.open(school.student, "Excuse")
+
+    changes, said, _ = filled(school, moodle)
+
+    assert changes == {("42", "grade"): 16} and "Left out: excused" in said and "no row has" not in said
+
+
+def test_a_resubmission_waits_for_the_teacher_and_then_is_pointed_out(school):
+    canvas = Canvas({"101": ("Lee, Sam", "sl"), "102": ("Poe, Al", "ap")}, COLUMN)
+    school.announce()
+    first = {"leesam_101_901_a.docx": files.docx(ESSAY), "poeal_102_902_a.docx": files.docx(draft(2))}
+    send(school, first, canvas.gradebook())
+    mark(school, "Lee, Sam (101)")
+    mark(school, "Poe, Al (102)")
+    send(school, {"leesam_101_911_b.docx": files.docx(GOOD_ESSAY), "poeal_102_912_b.pages": b"nothing to read"})
+
+    changes, said, _ = filled(school, canvas)
+    assert changes == {("102", "7"): 32} and "their new draft is waiting for you (1)\nLee, Sam" in said
+    assert "Poe, Al (102): draft 1, and I could not read the LMS's" in said
+
+    school.teacher.click(school.teacher.wait_for("A new draft after your grade", "CTEACHERS"), "Keep the grade")
+    changes, said, messages = filled(school, canvas, "feedback")
+    assert len(changes) == 2 and said.count("Lee, Sam (101): draft 1, and the LMS has draft 2") == 2
+    assert names_in(file_in(messages, ".zip")) == ["leesam_101_911_review.docx", "by hand/poeal102-2.docx"]
+    nothing_went_astray(school)
+
+
+def test_a_mark_for_work_from_slack_says_so_when_the_lms_has_other_work(school):
+    logins = {"101": email_of(school, school.student), "102": email_of(school, school.classmate)}
+    canvas = Canvas({"101": ("Roe, Ann", logins["101"]), "102": ("Poe, Al", logins["102"])}, COLUMN)
+    school.announce(**PENALTY)
+    school.hand_in(school.student, ESSAY)
+    school.hand_in(school.classmate, draft(2))
+    late = {"roeann_LATE_101_901_a.docx": files.docx(GOOD_ESSAY), "poeal_LATE_102_902_a.docx": files.docx(draft(2))}
+    send(school, late, canvas.gradebook())
+
+    _, said, messages = filled(school, canvas, "provisional", "feedback")
+
+    assert "than the LMS has (1)\nRoe, Ann (101): draft 1, from Slack, and the LMS has draft 2" in said
+    originals = {"901": ("101", "a.docx"), "902": ("102", "a.docx")}
+    assert canvas.returned(file_in(messages, ".zip"), originals) == {"101", "102"}
+    assert "Provisional marks that are not on a teacher's scale: 2." in said
+
+
+def test_an_approved_essay_that_the_lms_also_has_is_no_new_draft_to_decide_on(school):
+    canvas = Canvas({"101": ("Roe, Ann", email_of(school, school.student))}, COLUMN)
+    school.announce()
+    school.hand_in(school.student, ESSAY)
+    school.mark(school.student, **FULL)
+
+    send(school, {"roeann_101_901_a.docx": files.docx(ESSAY)}, canvas.gradebook())
+
+    assert "Nothing is waiting" in school.teacher.open_home().text
+    assert "Filled in 1 of the 1" in filled(school, canvas)[1]
+
+
+def test_an_excuse_in_the_lms_stays_and_each_replaced_mark_is_listed(school):
+    students = {"101": ("Lee, Sam", "sl"), "102": ("Poe, Al", "ap"), "103": ("Coe, Vi", "vc")}
+    canvas = Canvas(students, COLUMN, {("101", "7"): "ex", ("102", "7"): 19.5, ("103", "7"): 26.0})
+    school.announce()
+    send(school, {f"a_{id}_9{id}_a.txt": draft(n) for n, id in enumerate(students, 1)})
+
+    messages = send(school, None, canvas.gradebook(";"), "provisional")
+
+    assert canvas.changes(file_in(messages, ".csv")) == {("102", "7"): 26}
+    assert "the LMS has (1)\nPoe, Al (102): 19.5 → 26" in text_of(messages) and "excused (EX)" in text_of(messages)
+    rubric = [["Student Id", "Student Name", *(f"{name} - Points" for name in FULL)], ["102", "Al Poe", 4, 3, 2, 1]]
+    assert "4 + 3 + 2 + 1 → 3.25 + 3.25" in text_of(send(school, None, table(rubric), "provisional"))
+
+
+def test_the_same_text_uploaded_again_is_never_later_in_canvas(school):
+    canvas = Canvas({"101": ("Lee, Sam", "sl"), "102": ("Poe, Al", "ap")}, COLUMN)
+    school.announce(**PENALTY)
+    send(school, {"leesam_101_901_a.docx": files.docx(ESSAY), "poeal_LATE_102_902_a.txt": draft(2)})
+
+    said = text_of(send(school, {"leesam_LATE_101_911_a.txt": ESSAY, "poeal_102_902_a.txt": draft(2)}))
+
+    assert "go by that (1)\nleesam (101)" in said and "poeal (102): 1 day late → on time, so 11.4 → 13" in said
+    assert filled(school, canvas, "provisional")[0] == {("101", "7"): 26, ("102", "7"): 26}
+
+
+def test_moodles_lateness_is_warned_of_and_then_taken_once(school):
+    people = {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", ""), "43": ("Vi Coe", "")}
+    moodle = Moodle(people, 16, dict.fromkeys(("41", "43"), "Submitted for grading - 1 day 3 hours late"))
+    download = {f"{name}_{n}_assignsubmission_file/a.txt": draft(int(n) - 40) for n, (name, _) in people.items()}
+    school.announce(**PENALTY)
+    send(school, download)
+    for n, (name, _) in people.items():
+        mark(school, f"{name} ({n})")
+    assert "with this worksheet (2)\nAnn Roe (41): 2 days late" in filled(school, moodle)[1]
+
+    download["Vi Coe_43_assignsubmission_file/a.txt"] += "\n"  # so the worksheet's date is that of another upload
+    said = text_of(send(school, download, moodle.worksheet()))
+    assert "(41): on time → 2 days late, so 16 → 12.8" in said and "go by that (1)\nVi Coe" in said
+
+    moodle.status["42"] = "Submitted for grading - 5 mins late"
+    send(school, download)
+    assert "has changed" not in text_of(send(school, download, moodle.worksheet()))
+    changes, said, _ = filled(school, moodle)
+    assert changes == {("41", "grade"): 12.8, ("42", "grade"): 16, ("43", "grade"): 16} and "never imported" not in said
+
+
+@pytest.mark.parametrize(
+    ("given", "title", "repeated"),
+    [
+        ({"a.pdf": files.pdf(f"Sam Lee\n\n{ESSAY}"), "b.docx": files.docx(ESSAY), "c.txt": draft(2)}, "b.docx", 2),
+        ({"a.docx": files.docx(ESSAY), "b.txt": f"{ESSAY}\n\n{PASSAGE}"}, "b.txt", 1),
+        ({"a.docx": files.docx(ESSAY), "b.txt": PASSAGE}, "a.docx and 1 more", 0),
+    ],
+    ids=["three copies", "one has more", "two parts"],
+)
+def test_an_essay_in_two_formats_is_read_once(school, given, title, repeated):
+    school.announce()
+    said = text_of(send(school, {f"leesam_101_90{n}_{name}": given[name] for n, name in enumerate(given)}))
+
+    [only] = drafts_of(school.db)
+    assert only.title == title and said.count(f"repeats “{title}”") == repeated
+    assert load_document(school.db, only.document_id).text.count("Every morning") == 1
+
+
+def test_a_disclosure_in_the_copy_that_is_dropped_is_not_lost(school):
+    school.announce()
+    copy = f"{ESSAY}\n\n{PASSAGE} I want to kill myself."
+    said = text_of(send(school, {"a_101_901_a.docx": files.docx(f"{ESSAY}\n\n{PASSAGE}"), "a_101_902_a.txt": copy}))
+    assert "repeats “a.docx”" in said and "wrote this in an essay" in said
