@@ -9,7 +9,7 @@ from graphs.paper.passages import stretches
 from graphs.paper.questions import Inquiry
 from graphs.paper.reading import Reading
 from storage.documents import Document, Span, one_line
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 ELSEWHERE = [
     "What is the boiling point of ethanol?",

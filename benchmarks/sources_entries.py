@@ -6,7 +6,7 @@ import zlib
 
 from benchmarks.marks_data import read
 from graphs.citations.entries import read_entry
-from graphs.citations.words import folded
+from storage.text.words import folded_words
 
 PARTICLES = {"van", "von", "de", "der", "den", "del", "da", "di", "du", "la", "le", "jr"}
 
@@ -14,20 +14,20 @@ PARTICLES = {"van", "von", "de", "der", "den", "del", "da", "di", "du", "la", "l
 def surname_in(authors: str) -> str:
     """The labels give all the authors as one string. The surname is the first one's last word that is no initial."""
     first = re.split(r"[,;&(]| and | et ", authors)[0].split()
-    names = [w for w in first if not re.fullmatch(r"(?:\w[hu]?\.-?)+\w?|[A-Z]{1,3}\.?|\w-\w\.?", w) and folded(w)]
-    return "".join(folded(next((w for w in reversed(names) if folded(w)[0] not in PARTICLES), first[0])))
+    names = [w for w in first if not re.fullmatch(r"(?:\w[hu]?\.-?)+\w?|[A-Z]{1,3}\.?|\w-\w\.?", w) and folded_words(w)]
+    return "".join(folded_words(next((w for w in reversed(names) if folded_words(w)[0] not in PARTICLES), first[0])))
 
 
 def main(tuning: bool) -> None:
     rows = [row for row in read("references") if (zlib.crc32(row["text"].encode()) % 2 == 0) == tuning]
     # A dash stands for the author of the entry above, which these rows lack.
-    rows = [row for row in rows if row["parts"][0][0] == "author" and folded(row["parts"][0][1])]
+    rows = [row for row in rows if row["parts"][0][0] == "author" and folded_words(row["parts"][0][1])]
     authors = years = both = 0
     for row in rows:
         entry, labelled = read_entry(row["text"]), row["parts"][0][1]
         dates = re.findall(r"\d{4}", " ".join(text for part, text in row["parts"] if part == "date"))
-        found = "".join(folded(entry.author))
-        author = bool(found) and found.endswith(surname_in(labelled)) and found in "".join(folded(labelled))
+        found = "".join(folded_words(entry.author))
+        author = bool(found) and found.endswith(surname_in(labelled)) and found in "".join(folded_words(labelled))
         year = str(entry.year) in dates if dates else entry.year is None
         authors, years, both = authors + author, years + year, both + (author and year)
         if tuning and not (author and year):

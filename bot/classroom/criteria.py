@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from graphs.rubrics import Criterion, Rubric
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 _Reply = dict[str, Any]
 

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from storage.documents.sentences import sentence_bounds
 from storage.library.embeddings import NoEmbeddings, embed
-from storage.library.keywords import K1, stems
+from storage.library.keywords import K1
+from storage.text.sentences import sentence_bounds
+from storage.text.stems import stems
 
 # Beside the best match on the question's own words, which counts 4.
 _WORDS, _KIN, _HEADING, _FIGURES, _MEANING = 4, 2, 2, 3, 6

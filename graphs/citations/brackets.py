@@ -5,7 +5,8 @@ import re
 from graphs.citations.citations import Citation, Form
 from graphs.citations.entries import Entry
 from graphs.citations.trail import Trail
-from graphs.citations.words import name_words, word_set
+from graphs.citations.words import name_words
+from storage.text.words import word_set
 
 _FARTHEST = 20  # past the list's end, beyond which a number is no slip
 _SAMPLE = 50  # citations that show a writer's habit

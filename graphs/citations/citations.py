@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from graphs.citations.entries import NAME, PARTICLE, YEAR
-from graphs.citations.words import name_words, word_set
+from graphs.citations.words import name_words
 from storage.documents import Span
 from storage.documents.references import PLAIN_DIGITS
+from storage.text.words import word_set
 
 _WORD = rf"(?:(?:{PARTICLE} ){{0,2}}(?:[A-Z]\. ?){{0,3}}{NAME}|U\.[SKN]\.)"
 _NAMES = rf"{_WORD}(?:(?:,? (?:and|&) |, | (?:of |for |on |the ){{0,2}}){_WORD}){{0,9}}(?:,? et\.? al\.?)?"

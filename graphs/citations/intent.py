@@ -6,8 +6,8 @@ from graphs.citations.citations import Citation, Form
 from graphs.citations.entries import GROUP, NAME, PARTICLE
 from graphs.citations.signals import REPORTS
 from graphs.citations.trail import Trail
-from graphs.citations.words import word_set
-from storage.documents.words import word_counts
+from storage.text.frequencies import word_counts
+from storage.text.words import word_set
 
 _BETWEEN = r"(?:(?:\w+ly|also|even|later|then|thus|therefore|however,?|first|further|both|ha(?:s|ve|d)|do(?:es)? not) )"
 _SPEAKS = re.compile(rf",? {_BETWEEN}{{0,2}}{REPORTS}\b")

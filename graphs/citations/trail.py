@@ -7,8 +7,9 @@ from functools import cached_property
 
 from graphs.citations.citations import Citation, Form, read_citations
 from graphs.citations.entries import Entry, read_entries
-from graphs.citations.words import SMALL, folded, name_words
+from graphs.citations.words import SMALL, name_words
 from storage.documents import Document, Note, Span
+from storage.text.words import folded_words
 
 # Marks must open and close like a quotation's, so that a stray one, or an apostrophe, encloses nothing.
 _QUOTATION = re.compile(
@@ -155,6 +156,6 @@ def _short_names(entry: Entry) -> Iterator[str]:
         group = f"{entry.author}," not in entry.text and not re.search(rf"\. {re.escape(entry.author)}", entry.text)
         yield " ".join(words[-2:]) if group else words[-1]
         yield " ".join(words[:2])
-        initials = "".join(word[0] for word in folded(entry.author) if word not in SMALL)
+        initials = "".join(word[0] for word in folded_words(entry.author) if word not in SMALL)
         yield initials if len(initials) > 1 and initials not in SMALL else ""
         yield from (short.casefold() for short in re.findall(r"[(\[]([A-Z]{2,8})[)\]]", entry.text))

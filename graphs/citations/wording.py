@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from graphs.citations.readings import Readings
 from graphs.citations.trail import Trail
-from graphs.citations.words import SMALL, Words, folded
+from graphs.citations.words import SMALL, Words
 from storage.documents import Span
 from storage.library.phrases import run_hashes
+from storage.text.words import folded_words
 
 PHRASE = 4  # words
 _SEED = 3  # words in a row that tie two places together
@@ -54,7 +55,7 @@ class Wording:
             own[:] = True
         leave_out(essay.sentence_at(c.span.start) for c in trail.citations if trail.is_sure(c))
         whole = cls(words, _phrases(words.words), own)
-        return replace(whole, own=own & ~whole.covered_by(np.unique(_phrases(folded(question)))))
+        return replace(whole, own=own & ~whole.covered_by(np.unique(_phrases(folded_words(question)))))
 
     @property
     def fingerprint(self) -> NDArray[np.uint32]:

@@ -1,20 +1,12 @@
 """Words as the audit compares them: without case, accents or punctuation, and each with its place."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 
 from storage.documents import Span
-
-# Raised digits are a note's mark. Chinese and Japanese have no spaces, so each of their characters is a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_¹²³⁰⁴-⁹\u3040-\u9fff]+(?:['’][^\W\d_]+)*")
-
-
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
+from storage.text.words import WORD_OR_NUMBER, fold, folded_words, word_set
 
 SMALL = word_set("""
     a about after al all also am an and any are as at be because been before being both but by can could did do does
@@ -32,8 +24,8 @@ class Words:
 
     @classmethod
     def of(cls, text: str) -> "Words":
-        found = list(_WORD.finditer(text))
-        return cls(text, [_folded(word[0]) for word in found], [word.span() for word in found])
+        found = list(WORD_OR_NUMBER.finditer(text))
+        return cls(text, [fold(word[0]) for word in found], [word.span() for word in found])
 
     @cached_property
     def letters(self) -> str:
@@ -62,16 +54,7 @@ class Words:
         return self.text[self.places[first][0] : self.places[stop - 1][1]] if first < stop else ""
 
 
-def folded(text: str) -> list[str]:
-    return [_folded(word) for word in _WORD.findall(text)]
-
-
 def name_words(text: str) -> list[str]:
     """The words that tell one name or title from another."""
-    words = folded(re.sub(r"['’]s\b", "", text))
+    words = folded_words(re.sub(r"['’]s\b", "", text))
     return [word for word in words if word not in SMALL and len(word) > 1] or words
-
-
-@lru_cache(maxsize=50_000)
-def _folded(word: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFKD", word.casefold()) if letter.isalnum())

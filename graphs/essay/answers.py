@@ -11,7 +11,7 @@ from graphs.marking.levels import level_name, next_level
 from graphs.prompts import essay_material, prompt, tagged
 from graphs.review import Mark, Review
 from storage.documents import Document
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 MOST_PARTS = 3
 MARK_WORDS = {"mark", "marks", "score", "scores", "grade", "total", "pass", "passed", "fail", "points"}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from graphs.essay.topics import LESSONS
 from graphs.review import Comment, Mark
 from graphs.rubrics import Criterion, Rubric
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 _LANGUAGE = "language grammar spelling punctuation mechanics conventions vocabulary style accuracy errors"
 _OTHER_SIDE = "counter counterargument counterclaim rebuttal objection opposing views perspectives"

@@ -10,8 +10,8 @@ from graphs.facts.report import Claim, FactReport
 from graphs.facts.rules import checkable, negated
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document, Sentence
-from storage.library.keywords import stems
 from storage.records import digest
+from storage.text.stems import stems
 
 OWN_WORDS = 0.6  # the least share of a claim's words that must be the essay's
 

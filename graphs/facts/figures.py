@@ -7,7 +7,7 @@ from typing import Literal
 
 from graphs.facts.units import ANY_UNIT, rate, unit_named
 from graphs.facts.wording import is_a_difference, leads_a_change
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 Hedge = Literal["", "about", "over", "under", "range"]
 

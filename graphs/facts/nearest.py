@@ -9,7 +9,7 @@ from graphs.facts.figures import figures
 from graphs.facts.report import Evidence
 from storage.library import Passage
 from storage.library.embeddings import embed
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 LIKELY = 4  # sentences that are compared with a claim
 NEAR = 0.7  # cosine between the claim and a source's sentence

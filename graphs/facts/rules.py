@@ -11,7 +11,7 @@ from graphs.facts.research import Research, retrieve
 from graphs.facts.wording import periods, tells_of_the_event
 from storage.documents import Document, Sentence
 from storage.library.embeddings import embed
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 WORDS = range(5, 80)
 SAME_FACT = 0.75  # the cosine between a claim and a source's sentence, with the figures taken out of both

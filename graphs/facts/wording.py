@@ -2,7 +2,7 @@
 
 import re
 
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 _DOWN = (
     r"fell|fall(?:s|en|ing)?|drop(?:s|ped|ping)?|cut(?:s|ting)?|down|s[au]nk|shr[aiu]nk\w*"

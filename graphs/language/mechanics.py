@@ -4,7 +4,7 @@ from graphs.language.fault import Topic
 from graphs.language.lexicon import Form, forms, rank
 from graphs.language.patterns import MODAL, START, Rule
 from graphs.language.text import FUNCTION_WORDS
-from storage.documents.abbreviations import SHORTENED
+from storage.text.abbreviations import SHORTENED
 
 OPENERS = (
     "however(?= (?:I|we|you|they|he|she|it|there|the|this|some|if|when|in)\\b)|therefore|moreover|furthermore"

@@ -5,7 +5,7 @@ import re
 from graphs.language.fault import Fault, Topic
 from graphs.language.lexicon import Form, common_words, forms, inflect, rank
 from graphs.language.text import FUNCTION_WORDS
-from storage.documents.abbreviations import ALSO_WORDS, SHORTENED, is_abbreviation
+from storage.text.abbreviations import ALSO_WORDS, SHORTENED, is_abbreviation
 
 _REACH = 160
 _FAMILIAR = 5000  # a rank

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphs.language.memo import _once
-from storage.documents.words import word_counts
+from storage.text.frequencies import word_counts
 
 Pair = tuple[str, str]
 UNLISTED_COUNT = 3e6  # about half the count of the rarest listed pair

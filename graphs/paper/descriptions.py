@@ -9,7 +9,7 @@ from textwrap import shorten
 from graphs.paper.names import FUNCTION_WORDS, fold, tokens_of
 from graphs.paper.reading import Reading
 from storage.documents import Sentence, Span
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 LONGEST = 400
 SUPPORT = 0.6  # the share of a description's words that must stand near the entity

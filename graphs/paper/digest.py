@@ -15,7 +15,7 @@ from graphs.paper.result import Point, Role
 from graphs.paper.sections import Placed, placed
 from graphs.paper.state import PaperContext, PaperState
 from graphs.prompts import prompt, tagged
-from storage.library.keywords import stems
+from storage.text.stems import stems
 
 # In the order that they choose: a sentence has one role.
 _MOST: Mapping[Role, int] = {"question": 1, "finding": 3, "limitation": 2, "method": 2}

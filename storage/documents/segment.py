@@ -12,7 +12,7 @@ from storage.documents.feedback import without_feedback
 from storage.documents.notes import Declared, find_notes
 from storage.documents.quotations import find_quotations, indented_lines
 from storage.documents.references import find_references
-from storage.documents.sentences import sentence_bounds
+from storage.text.sentences import sentence_bounds
 
 LONGEST_TITLE = 200
 _TURN = "\U0010fffd"  # a private character that carries a page break through the tidying of white space

@@ -4,36 +4,18 @@ The index is built again whenever the library changes. At 50,000 passages that t
 ranks the same and saves 3 ms a search (`python -m benchmarks.libraries`).
 """
 
-import re
-import unicodedata
 import zlib
 from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import select
-from Stemmer import Stemmer
 
 from storage.records import Database
 from storage.records.library import StoredPassage
+from storage.text.stems import stems
 
 K1, B = 1.2, 0.75
-
-# Chinese and Japanese have no spaces, so each of their characters is a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|\d+(?:\.\d+)?|[^\W\u3040-\u9fff]+")
-_COMMON = """a about after all also am an and any are as at be because been being but by can could did do does for from
-had has have he her his how i if in into is it its just may me my no not of on or our s she should so some such t than
-that the their them then there these they this those to us very was we were what when where which while who why will
-with would you your"""
-_STOP_WORDS = frozenset(_COMMON.split())
-
-
-def stems(text: str) -> list[str]:
-    """The words that carry a text's meaning, without their endings."""
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-    # A stemmer must not be shared between threads.
-    stemmed: list[str] = Stemmer("english", 0).stemWords([word for word in words if word not in _STOP_WORDS])
-    return stemmed
 
 
 def terms(text: str) -> NDArray[np.uint32]:

@@ -12,13 +12,14 @@ from storage.documents import PAPER, Document, one_line, read
 from storage.documents.kinds import decode
 from storage.errors import Refused
 from storage.library.embeddings import Vectors, embed
-from storage.library.keywords import Keywords, stems, terms
+from storage.library.keywords import Keywords, terms
 from storage.library.passages import Addition, Passage, Source, cut, from_rows
 from storage.library.phrases import Phrases
 from storage.library.vectors import Chroma, matrix, scan
 from storage.records import Database, digest
 from storage.records.courses import FIRST
 from storage.records.library import Reading, StoredPassage, delete_reading, library_version, replace_reading
+from storage.text.stems import stems
 
 CANDIDATES = 50  # from each of the two indexes
 KEYWORD_WEIGHT = 0.3  # beside a cosine

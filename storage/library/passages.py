@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from storage.documents import Document, Span, from_text, one_line
-from storage.documents.sentences import sentence_bounds
 from storage.errors import Refused
+from storage.text.sentences import sentence_bounds
 
 LENGTH = 600  # characters: about a hundred words, which the embedder reads whole
 SHORT = 150  # a heading or a line this short is kept with what follows it

@@ -4,11 +4,12 @@ import json
 import random
 import sys
 
-from bot.classroom.gradebook import Gradebook
 from bot.classroom.standing import marked_review, summarise
 from bot.classroom.terms import Terms
 from graphs.essay.review import Mark, Review
 from graphs.essay.rubric.builtin import DEFAULT
+
+from bot.classroom.gradebook import Gradebook
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft, Work
 from storage.records.messages import Person

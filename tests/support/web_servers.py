@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 from bot.demo.loopback import LoopbackServer
-from storage.library.keywords import stems
+from storage.text.stems import stems
 from tests.support.model_server import Failure
 
 

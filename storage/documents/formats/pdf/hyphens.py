@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from storage.documents.words import word_counts
+from storage.text.frequencies import word_counts
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _HEAD = re.compile(r"([\w-]*\w)-$")

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from storage.documents.formats.pdf.word import Word
-from storage.documents.words import word_counts
+from storage.text.frequencies import word_counts
 
 _NUMBER = re.compile(r"[0-9]{1,5}")
 _INITIAL = re.compile(r"[“‘\"']?[^\W\d_]['’]?")

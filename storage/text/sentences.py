@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from storage.documents.abbreviations import is_abbreviation
+from storage.text.abbreviations import is_abbreviation
+from storage.text.words import word_set
 
 _STOP = re.compile(
     r"(?:[.!?…؟۔।]+[\"”’')\]»]*|[。！？]+[”’」』）]*)(?:\[\^?[\d, –-]{1,20}\]|[⁽¹²³⁰⁴-⁹ᵃ-ᶻⁱ][,⁻⁾¹²³⁰⁴-⁹ᵃ-ᶻⁱ]*)?"
@@ -16,19 +17,15 @@ _CITATION = re.compile(r" \([^()]{1,80}\)[.,;]")
 _REACH = 40  # how far back a word is looked for, which keeps the work linear
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_NEVER_LAST = _words("mr mrs ms mx dr prof rev hon gov sen capt lt sgt mt sr sra dra vs v cf viz e.g i.e approx")
-_BEFORE_NUMBERS = _words(
+_NEVER_LAST = word_set("mr mrs ms mx dr prof rev hon gov sen capt lt sgt mt sr sra dra vs v cf viz e.g i.e approx")
+_BEFORE_NUMBERS = word_set(
     "no nos p pp fig figs eq eqs sec ch chap vol art para tab ref refs ca c ex "
     "jan feb mar apr jun jul aug sep sept oct nov dec"
 )
-_MAYBE_LAST = _words(
+_MAYBE_LAST = word_set(
     "al etc inc ltd co corp jr st ave dept univ ed eds est ibid resp min hr hrs ft lb lbs oz gen rep col pres govt"
 )
-_OPENERS = _words(
+_OPENERS = word_set(
     "A After All Also Although An And Another As At Because But By Each Finally First For From Furthermore He Her "
     "Here His How However I If In It Its Many Moreover Most My Now On One Our People She Since So Some Such That The "
     "Their Then There Therefore These They This Those Thus To Today We What When While Why With Yet You"
@@ -36,7 +33,7 @@ _OPENERS = _words(
 
 
 def sentence_bounds(paragraph: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each sentence of a paragraph whose spaces are single."""
+    """Yields the start and end of each sentence of a paragraph whose spaces are single."""
     start = 0
     for stop in _STOP.finditer(paragraph):
         if stop.end() < len(paragraph) and _ends_sentence(paragraph, stop, start):
@@ -73,6 +70,6 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int) -> bool:
 
 
 def _space_was_forgotten(before: str, after: str) -> bool:
-    """As in "ended.Then", but not in "3.14", "example.com" or "ASP.NET"."""
+    """Says whether a stop between two words lacks its space: as in "ended.Then", but not "3.14" or "example.com"."""
     is_word = before.replace("'", "").replace("’", "").isalnum() and len(before) > 1 and before != "www"
     return is_word and (after in _OPENERS or (len(after) > 1 and after.isalpha() and after.istitle()))

@@ -24,7 +24,7 @@ _SUBJECTS = frozenset(["i", "we", "you", "he", "she", "it", "they", "this", "the
 
 
 def is_abbreviation(text: str, stop: int) -> bool:
-    """Whether the full stop at this offset belongs to the word before it."""
+    """Says whether the full stop at this offset belongs to the word before it."""
     before, after = text[max(stop - 20, 0) : stop], re.match(r"\W*(\w*)", text[stop : stop + 20])
     word = re.split(r"[\W\d]", before)[-1].lower()
     may_be = word in ALSO_WORDS or _INCHES.search(before)
