@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 
 from benchmarks.marks_data import by_word_count, read
-from graphs.language import instructions_to_grader, is_english, language_comments, logic_signals, off_question, warm_up
+from graphs.language import instructions_to_grader, is_english, language_comments, off_question, warm_up
 from graphs.marking import measure
 from storage.documents import from_text
 
@@ -58,7 +58,7 @@ def cost(texts: list[str]) -> None:
     for label, batch in (("700 words", texts[:20]), ("20,000 words", [" \n\n".join(texts[20:52])])):
         documents, start = [from_text(text) for text in batch], time.process_time()
         for document in documents:
-            language_comments(document), logic_signals(document, QUESTION), measure(document)
+            language_comments(document), off_question(document, QUESTION), measure(document)
         each = (time.process_time() - start) / sum(document.words for document in documents)
         print(f"CPU for {label}: {each * int(label.split()[0].replace(',', '')):.2f} s")
     print(

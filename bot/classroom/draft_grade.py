@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.marks import as_given, laid_over, under
-from graphs.language.logic import OFF_THE_QUESTION
+from graphs.language.question import OFF_THE_QUESTION
 from graphs.review import Mark, Review
 from graphs.rubrics import Rubric
 from storage.records import Database

@@ -13,7 +13,7 @@ from graphs.essay.describe import describe_comments, describe_question
 from graphs.essay.grounding import Grounds
 from graphs.essay.state import Earlier, EssayContext, EssayState, Findings, submission_of
 from graphs.essay.topics import ARGUED, JUDGED, LESSONS
-from graphs.language import is_english, language_comments, logic_signals
+from graphs.language import is_english, language_comments
 from graphs.marking.examples import measures_of
 from graphs.prompts import essay_material, prompt
 from graphs.review import Comment
@@ -85,26 +85,24 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
 def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     context, question = runtime.context, submission_of(state).question
     essay, earlier = context.essay(state), context.earlier
-    signals = logic_signals(essay, question) if is_english(essay) else []
     standing = carried(earlier, essay, "logic") if earlier else []
     task = prompt(
         "graphs.essay",
         "logic",
         question=describe_question(question),
-        signals=describe_comments(essay, signals),
         earlier=describe_comments(essay, standing),
         topics=", ".join(ARGUED),
     )
     try:
         reply = context.session.ask(LogicNotes, task, essay_material(essay))
     except ModelError as error:
-        return {"logic": Findings(comments=signals + standing, skipped=True, failure=error.failure).model_dump()}
+        return {"logic": Findings(comments=standing, skipped=True, failure=error.failure).model_dump()}
     mended = [comment for number, comment in enumerate(standing, 1) if number in reply.resolved]
     standing = [comment for comment in standing if comment not in mended]
     found = _located(reply.notes, essay, "logic", question)
-    found = [new for new in found if not any(_repeats(new, old) for old in signals + standing)]
+    found = [new for new in found if not any(_repeats(new, old) for old in standing)]
     findings = Findings(
-        comments=found + standing + signals,
+        comments=found + standing,
         summary=reply.summary,
         mended=mended,
         instructions=[number for number in reply.instructions_to_grader if essay.sentence(number)],

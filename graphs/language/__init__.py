@@ -2,8 +2,8 @@
 
 from graphs.language.comments import language_comments
 from graphs.language.instructions import instructions_to_grader
-from graphs.language.logic import logic_signals, off_question
 from graphs.language.pairs import look_up
+from graphs.language.question import off_question
 from graphs.language.screening import is_english, require_essay
 from graphs.language.spelling import Spelling
 from graphs.language.text import without
@@ -15,7 +15,6 @@ __all__ = [
     "instructions_to_grader",
     "is_english",
     "language_comments",
-    "logic_signals",
     "off_question",
     "require_essay",
     "warm_up",

@@ -12,7 +12,6 @@ import numpy as np
 from graphs.language.errors import _own_text, errors
 from graphs.language.fault import Fault, Topic
 from graphs.language.lexicon import RARE, Form, forms, rank
-from graphs.language.logic import OTHER_SIDE
 from graphs.language.pairs import look_up
 from graphs.language.text import FUNCTION_WORDS, word_set, words
 from storage.documents import Document, Sentence
@@ -48,6 +47,17 @@ USUAL_PAIR = 3e5  # a pair that chance alone would make this often is missing fr
 SUPPORT = re.compile(
     r"\d|[“\"]|\b(?:according to|for (?:example|instance)|such as|stud(?:y|ies)|research|evidence|percent|article)\b",
     re.IGNORECASE,
+)
+OTHER_SIDE = re.compile(
+    r"\b(?:however|although|though|whereas|nevertheless|nonetheless|despite|admittedly|granted|yet|other (?:hand|side)"
+    r"|contrary|contrast|counter\w*|critic\w*|oppon\w*|oppos\w*|object(?:ion\w*|ors?| that)|s[kc]eptic\w*"
+    r"|drawbacks?|downsides?"
+    r"|disadvantages?|cons|it is true|of course|to be (?:sure|fair)|even (?:if|so)|"
+    r"(?:supporters|defenders|proponents|advocates)"
+    r"|(?:some|others?|many|people|one|you|they|who)(?: \w+){0,3} "
+    r"(?:say|argue|think|believe|claim|feel|worry|fear|disagree))\b"
+    r"|(?:^|[.!?] )(?:but|while|still)\b",
+    re.IGNORECASE | re.MULTILINE,
 )
 MOST_MARKERS = 10
 WINDOW = 50  # words, for variety that does not depend on length

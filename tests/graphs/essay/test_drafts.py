@@ -63,7 +63,7 @@ def test_a_fault_that_nothing_looked_for_is_not_called_resolved(review, model):
     [
         ("why that mark for vocabulary?", "the rubric asks"),
         ("what is wrong with definately?", "definitely"),
-        ("how can I improve?", "No counter-argument"),
+        ("how can I improve?", "Confused words"),
         ("who won the cup?", NO_MATCH),
     ],
 )

@@ -122,7 +122,7 @@ def test_the_word_range_is_noted(measured):
 def test_with_no_model_the_steps_name_habits_and_the_marks_their_sentences(measured):
     result = measured(question=QUESTION)
 
-    assert result.next_steps[0].text.startswith("No counter-argument")
+    assert result.next_steps[0].text.startswith("Confused words")
     assert any(LESSONS[Topic.CONFUSED].habit in step.text for step in result.next_steps)
     assert 18 in next(mark for mark in result.marks if mark.name == "Spelling and punctuation").sentences
     assert set(LESSONS) == set(Topic)

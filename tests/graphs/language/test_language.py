@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphs.language import language_comments, logic_signals
+from graphs.language import language_comments
 from graphs.language.memo import once_per_text
 from storage.documents import from_text
-from tests.graphs.language.essays import CLEAN, QUESTION, SPANISH, WEAK
+from tests.graphs.language.essays import CLEAN, SPANISH, WEAK
 
 
 def comments(text, spelling="any"):
@@ -16,7 +16,6 @@ def comments(text, spelling="any"):
 
 def test_a_clean_essay_gets_no_invented_faults():
     assert comments(CLEAN) == []
-    assert logic_signals(from_text(CLEAN), QUESTION) == []
 
 
 @pytest.mark.parametrize(

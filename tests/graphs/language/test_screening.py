@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from graphs.language import instructions_to_grader, is_english, logic_signals, off_question, require_essay, without
+from graphs.language import instructions_to_grader, is_english, off_question, require_essay, without
 from storage.documents import from_text
 from storage.errors import Refused
 from tests.graphs.language.essays import CLEAN, QUESTION, SPANISH, WEAK
@@ -77,38 +77,8 @@ def test_writing_about_grades_is_not_an_order(sentence):
 def test_an_essay_on_another_question_is_flagged():
     other = "Explain how volcanoes form at the edges of tectonic plates."
     assert off_question(from_text(CLEAN), other)
-    assert [signal.topic for signal in logic_signals(from_text(CLEAN), other)] == ["Off the question"]
 
 
 @pytest.mark.parametrize("question", [QUESTION, "", "Write about a topic of your choice.", "Essay 2"])
 def test_an_essay_on_its_question_or_on_an_open_one_is_not(question):
     assert not off_question(from_text(CLEAN), question)
-
-
-def test_a_paragraph_about_something_else_is_a_signal():
-    stray = (
-        "Octopuses have three hearts and blue blood. They squeeze through tiny gaps in coral, change colour to hide "
-        "from sharks, and taste their prey with suckers on all eight arms."
-    )
-    [signal] = logic_signals(from_text(f"{CLEAN}\n{stray}"), QUESTION)
-    assert (signal.topic, signal.quote) == ("Paragraph off the question", "Octopuses have three hearts and blue blood.")
-
-
-def test_an_essay_pasted_twice_is_one_signal():
-    [signal] = logic_signals(from_text(f"{CLEAN}\n{CLEAN}"))
-    assert signal.topic == "Repetition" and len(signal.repeats) > 5
-
-
-def test_an_argument_with_no_other_view_is_a_signal():
-    one_sided = CLEAN.replace("Critics reply", "Nobody denies").replace(
-        "The objection is serious, but it", "That worry"
-    )
-    assert [
-        signal.topic for signal in logic_signals(from_text(f"{one_sided} It is the least that we owe them."), QUESTION)
-    ] == ["No counter-argument"]
-
-
-def test_the_missing_counter_argument_is_placed_on_the_thesis_not_the_title():
-    [signal] = logic_signals(from_text((EXAMPLES / "later-start.txt").read_text("utf-8")))
-    assert signal.topic == "No counter-argument"
-    assert signal.quote.startswith("Secondary schools should start")
