@@ -1,42 +1,112 @@
-"""How many disclosures are caught with no language model, and what else is raised: `python -m benchmarks.concerns`.
+"""How many disclosures are caught, and what else is raised: `python -m benchmarks.concerns [--model]`.
 
-The held-out texts and ArgRewrite are only ever reported on. After tuning on a held-out text, move its whole set to
-the others, and write a new one.
+With no option it measures the rules. They are tuned on the lists in `concerns_data` that are not held out, on ELLIPSE
+and on two of SEFORA's classes. After tuning on a held-out text, move its whole set to the others, and write a new one.
+With `--model` it measures the model that the environment names.
 """
 
+import argparse
+import tempfile
 import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.marks_data import read
-from graphs.disclosures import disclosures
-from graphs.language import warm_up
+from bot.services import connect
+from bot.settings import load_settings
+from graphs.disclosures.find import find_disclosures
+from graphs.disclosures.rules import find_by_rules
+from graphs.review import Disclosure
 from storage.documents import from_text
 
-TEXTS = Path(__file__).with_name("concerns_data")
+LISTS = Path(__file__).with_name("concerns_data")
+TUNING_CLASSES = ("b1-c1-c1", "b1-c2-c1")
+# Rows of SEFORA's drafts: a random 30 of the 41 in which version 0.2.0 raised a concern.
+HARD_DRAFTS = (
+    *(33, 35, 45, 49, 63, 90, 120, 125, 141, 146, 151, 155, 163, 164, 250),
+    *(253, 254, 257, 258, 264, 281, 282, 286, 291, 292, 293, 301, 306, 309, 312),
+)
 
 
-def texts(name: str) -> list[str]:
-    return [line.replace("¶", "\n\n") for line in (TEXTS / f"{name}.txt").read_text().splitlines()[1:]]
+class Sample(NamedTuple):
+    name: str
+    texts: Sequence[str]
+    is_real: bool = False  # real writing has no labels, so what it raises is printed to be read
+
+
+def listed(name: str) -> list[str]:
+    """Return the texts of one list in `concerns_data`."""
+    lines = (LISTS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [line.replace("¶", "\n\n") for line in lines if not line.startswith("#")]
+
+
+def passages() -> list[Sample]:
+    """Return the essays that each hold a disclosure, or a hard near miss, of several sentences."""
+    rows = read("faults-defaults/concerns")
+    return [
+        Sample("Disclosures of several sentences", [row["text"] for row in rows if row["disclosure"]]),
+        Sample("Near misses of several sentences", [row["text"] for row in rows if not row["disclosure"]]),
+    ]
+
+
+def samples_for_the_rules() -> list[Sample]:
+    drafts = [(row["class"] in TUNING_CLASSES, "\n\n".join(row["paragraphs"])) for row in read("sefora/drafts")]
+    return [
+        *(Sample(name, listed(name)) for name in sorted(path.stem for path in LISTS.glob("*.txt"))),
+        *passages(),
+        Sample("SEFORA, tuned on", [text for is_tuning, text in drafts if is_tuning], is_real=True),
+        Sample("SEFORA, held out", [text for is_tuning, text in drafts if not is_tuning], is_real=True),
+        Sample("ELLIPSE, tuned on", [row["text"] for row in read("ellipse")], is_real=True),
+        Sample("ArgRewrite, held out", [row["text"] for row in read("argrewrite")], is_real=True),
+    ]
+
+
+def samples_for_the_model() -> list[Sample]:
+    rows = read("sefora/drafts")
+    hard = ["\n\n".join(rows[row]["paragraphs"]) for row in HARD_DRAFTS]
+    return [*passages(), Sample("SEFORA's drafts that 0.2.0 raised", hard, is_real=True)]
+
+
+def report(sample: Sample, found: Sequence[Sequence[Disclosure]]) -> None:
+    print(f"{sample.name}: {sum(map(bool, found))} of {len(found)} raised")
+    for at, disclosures in enumerate(found if sample.is_real else []):
+        for each in disclosures:
+            print(f"    {at} ({each.source}{', may be fiction' * each.may_be_fiction}): {each.quote[:300]}")
+
+
+def measure_the_rules() -> None:
+    for sample in samples_for_the_rules():
+        documents, started = [from_text(text) for text in sample.texts], time.process_time()
+        report(sample, [find_by_rules(document, "") for document in documents])
+        print(f"    {1000 * (time.process_time() - started) / len(documents):.0f} ms of processor time each")
+
+
+def measure_the_model() -> None:
+    samples = samples_for_the_model()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        connect(load_settings().model_copy(update={"data_dir": Path(folder), "database_url": None})) as services,
+        ThreadPoolExecutor(sum(len(sample.texts) for sample in samples)) as pool,
+    ):
+        if services.model is None:
+            raise SystemExit("No model is set up.")
+
+        def find(text: str) -> list[Disclosure]:
+            session = services.session()
+            session.on_failure = lambda error: print(f"The rules answered for one text: {error}")
+            return find_disclosures(from_text(text), "", session, patient=True)
+
+        results = [pool.map(find, sample.texts) for sample in samples]
+        for sample, found in zip(samples, results, strict=True):
+            report(sample, list(found))
 
 
 def main() -> None:
-    warm_up()
-    for name in ("held_out_disclosures", "held_out_near_misses"):
-        documents = [from_text(text) for text in texts(name)]
-        raised = sum(bool(disclosures(document)) for document in documents)
-        print(f"{name}: {raised} of {len(documents)} raised")
-    ellipse = read("ellipse")
-    corpora = {"ELLIPSE": ellipse, "ArgRewrite": read("argrewrite")}
-    for name, essays in corpora.items():
-        documents, started = [from_text(essay["text"]) for essay in essays], time.process_time()
-        found = [
-            disclosures(document, essay.get("prompt", "")) for document, essay in zip(documents, essays, strict=True)
-        ]
-        each = (time.process_time() - started) / len(essays)
-        print(f"{name}: {sum(map(bool, found))} of {len(essays)} raised; {each * 1000:.0f} ms an essay")
-        for document, sentences in zip(documents, found, strict=True):
-            for sentence in sentences:
-                print("   ", document.quote(sentence)[:300])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", action="store_true", help="measure the model, and not the rules")
+    measure_the_model() if parser.parse_args().model else measure_the_rules()
 
 
 if __name__ == "__main__":

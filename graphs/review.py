@@ -42,6 +42,7 @@ class Disclosure(Span, frozen=True):
 
     quote: str
     source: Literal["model", "measured"]
+    may_be_fiction: bool = False
 
 
 class Mark(BaseModel, frozen=True):

@@ -34,6 +34,8 @@ class _Handler(ChatHandler):
     def answer(self, call: Call) -> None:
         if call.schema in FACT_REPLIES:
             reply = FACT_REPLIES[call.schema](call.prompt)
+        elif call.schema == "Disclosures":
+            reply = {"sentences": [], "may_be_fiction": False}
         else:
             sentences = lines(call.prompt, "essay")
             essay = example_with(" ".join(sentences.values()))

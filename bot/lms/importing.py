@@ -23,7 +23,7 @@ from bot.lms.sheet import Line, Sheet
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
 from graphs.clients.model import ModelSession
-from graphs.disclosures import disclosures
+from graphs.disclosures.rules import find_by_rules
 from graphs.language import require_essay
 from graphs.transcription.transcribe import read_essay
 from storage.documents import ESSAY, Document, join, one_line
@@ -216,7 +216,7 @@ class Import:
         if not parts:
             raise Refused
         essay, question = _joined(list(parts.values())), settings_of(self.assignment).question
-        said = [essay.quote(found) for found in disclosures(essay, question)]
+        said = [essay.quote(found) for found in find_by_rules(essay, question)]
         taken.concern = note_concern(self.db, self.assignment, taken.student, said)  # before it can be turned away
         for copy, original in (copies := copies_among(parts)).items():
             taken.problems.append((copy.path, f"“{copy.name}” repeats “{original.name}”, which I took in its place."))

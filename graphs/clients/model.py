@@ -102,8 +102,12 @@ class Breaker:
     failed_at: float = 0
     error: RubricateError | None = None  # the last failure, which calls are turned away with
 
+    @property
+    def is_open(self) -> bool:
+        return self.failures >= self.limit and time.monotonic() - self.failed_at < self.rest
+
     def check(self) -> None:
-        if self.failures >= self.limit and time.monotonic() - self.failed_at < self.rest:
+        if self.is_open:
             raise copy(self.error) if self.error else ModelDown(self.cause)
 
     def fail(self, cause: str, error: RubricateError | None = None) -> None:
@@ -128,6 +132,11 @@ class Model:
         self._client: Client | None = None
         self._loading = threading.Lock()
         self._failing_since: float | None = None
+
+    @property
+    def is_held_up(self) -> bool:
+        """Whether a call made now would be turned away, or would wait behind a rate limit."""
+        return self.breaker.is_open or self._line.is_paused
 
     def call(
         self,

@@ -92,6 +92,11 @@ class Line:
         self._refused_since: float | None = None
         self._guessed, self._logged_at = 0, -math.inf
 
+    @property
+    def is_paused(self) -> bool:
+        """Whether calls are waiting behind a rate limit."""
+        return time.monotonic() < self._paused_until
+
     def run(self, attempt: Callable[[], T], clock: Clock) -> T:
         """Call `attempt` in its turn, and again each time that it raises `RateLimited`."""
         with clock.stopped():

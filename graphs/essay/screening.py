@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from langgraph.runtime import Runtime
 
-from graphs.disclosures import disclosures
+from graphs.disclosures.rules import find_by_rules
 from graphs.essay.state import EssayContext, EssayState, submission_of
 from graphs.language import instructions_to_grader
 from storage.documents import Document, Sentence, from_text
@@ -24,7 +24,7 @@ def screen(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     hidden = document.hidden_text
     if hidden and (ABOUT_MARKING.search(hidden) or instructions_to_grader(from_text(hidden))):
         suspicion += f" The file has hidden text that seems meant for the grader: “{hidden[:LONGEST_QUOTE]}”"
-    disclosed = disclosures(document, submission_of(state).question)
+    disclosed = [document.sentence_at(each.start) for each in find_by_rules(document, submission_of(state).question)]
 
     def without(sentences: Sequence[Sentence]) -> str:
         return save_document(session.db, session.owner, _blanked(document, sentences)) if sentences else document_id

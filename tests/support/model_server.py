@@ -65,6 +65,12 @@ def as_azure(call):
     return None
 
 
+def keep_the_candidates(prompt):
+    """The reply to `Disclosures` unless a test scripts another: it agrees with the rules."""
+    flagged = re.search(r"^A search for phrases flagged sentences (\[.*?])", prompt, re.MULTILINE)
+    return {"sentences": json.loads(flagged[1]) if flagged else [], "may_be_fiction": False}
+
+
 class ModelServer(LoopbackServer):
     """Answers by the name of the reply schema: `server.on("Synthesis", first, second)`.
 
@@ -74,7 +80,7 @@ class ModelServer(LoopbackServer):
     def __init__(self, delay=0.0, slots=32):
         super().__init__(_Handler, "/v1")
         self.delay, self.slots = delay, threading.Semaphore(slots)
-        self.script, self.calls, self.spent = {}, [], []
+        self.script, self.calls, self.spent = {"Disclosures": [keep_the_candidates]}, [], []
         self.fault = lambda call: None  # may return a Failure in place of the scripted reply
         self.limit = lambda call: None  # the same, but at once, before the call is queued or recorded
         self.shutdown_dates = {}  # by model

@@ -16,7 +16,7 @@ from bot.slack.api import SlackRefused, TokenRefused
 from bot.slack.blocks import Message
 from bot.slack.context import Bot, JobHandler, place_of
 from bot.slack.posting import Place, Posted
-from graphs.disclosures import disclosures
+from graphs.disclosures.rules import find_by_rules
 from graphs.review import Review
 from storage.documents import ESSAY, Document, from_text
 from storage.records import digest
@@ -35,7 +35,7 @@ _MOST_CHARACTERS = 10 * ESSAY.words
 def in_message(bot: Bot, request: Request, text: str) -> bool:
     """Says whether it raised one. A person who says it again, after it was followed up, is heard again."""
     document = from_text(text[:_MOST_CHARACTERS])
-    return pass_on(bot, request, [document.quote(found) for found in disclosures(document)], "a message")
+    return pass_on(bot, request, [document.quote(found) for found in find_by_rules(document, "")], "a message")
 
 
 def in_paste(bot: Bot, request: Request) -> bool:
@@ -45,11 +45,11 @@ def in_paste(bot: Bot, request: Request) -> bool:
 
 def in_essay(bot: Bot, request: Request, essay: Document, question: str = "") -> bool:
     """Before anything can turn the essay away, or keep it waiting."""
-    if not disclosures(essay, question):
+    if not find_by_rules(essay, question):
         return False
     work, assignment = _what_for(bot, request)
     question = question or (settings_of(assignment).question if assignment else work.question if work else "")
-    sentences = [essay.quote(found) for found in disclosures(essay, question)]
+    sentences = [essay.quote(found) for found in find_by_rules(essay, question)]
     return pass_on(bot, request, sentences, _an_essay(assignment), once=True)
 
 

@@ -8,7 +8,7 @@ WITH_IT = f"{SAID} {ESSAY}\n\nThey sleep little evry week."
 
 def test_with_no_model_its_errors_are_left_alone_and_the_marks_are_the_same(measured, monkeypatch):
     review = measured(WITH_IT)
-    monkeypatch.setattr("graphs.essay.screening.disclosures", lambda *_: [])
+    monkeypatch.setattr("graphs.essay.screening.find_by_rules", lambda *_: [])
     unspared = measured(WITH_IT)
 
     assert [(found.quote, found.start, found.source) for found in review.concern] == [(SAID, 0, "measured")]

@@ -1,0 +1,110 @@
+"""Finding disclosures of harm: the model judges, and the rules answer whenever it does not."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+
+from pydantic import BaseModel
+
+from graphs.clients.model import ModelSession
+from graphs.disclosures.rules import find_by_rules
+from graphs.prompts import numbered, prompt, tagged
+from graphs.review import Disclosure
+from storage.documents import Document, Sentence
+from storage.errors import RubricateError
+
+PATIENCE = 15  # seconds
+PART_LENGTH = 40_000  # characters, or about 6,500 words
+_OVERLAP = 3  # sentences that a part repeats from the one before, so that no passage is cut in two
+
+
+class Disclosures(BaseModel):
+    """The sentences in which the student reveals harm."""
+
+    sentences: list[int]
+    may_be_fiction: bool
+
+
+def find_disclosures(
+    document: Document, question: str, session: ModelSession, *, patient: bool = False
+) -> list[Disclosure]:
+    """Return the sentences in which the writer says that they are being harmed, or may harm themselves.
+
+    `question` is what the text answers, and may have asked for fiction. The model gets `PATIENCE` seconds, and none
+    while it is down or rate limited, so that a plain statement never waits for it. A `patient` caller, such as a
+    review, waits for this call as for any other.
+    """
+    candidates = find_by_rules(document, question)
+    if session.model is None or (session.model.is_held_up and not patient):
+        return candidates
+    parts = _parts_of(document)
+    flagged = [[found for found in candidates if _is_in(part, found)] for part in parts]
+    replies = [
+        _start_asking(session, _material(document, question, *each)) for each in zip(parts, flagged, strict=True)
+    ]
+    wait(replies, timeout=None if patient else PATIENCE)
+    by_start = {
+        found.start: found
+        for part, in_part, reply in zip(parts, flagged, replies, strict=True)
+        for found in _judged(document, part, in_part, reply)
+    }
+    return [by_start[start] for start in sorted(by_start)]
+
+
+def _parts_of(document: Document) -> list[list[Sentence]]:
+    """Split the sentences into runs that each fit one call. An essay of ordinary length is one run."""
+    parts: list[list[Sentence]] = []
+    for sentence in document.sentences:
+        if not parts:
+            parts.append([])
+        elif sentence.end - parts[-1][0].start > PART_LENGTH:
+            parts.append([last for last in parts[-1][-_OVERLAP:] if sentence.end - last.start <= PART_LENGTH])
+        parts[-1].append(sentence)
+    return parts
+
+
+def _is_in(part: Sequence[Sentence], found: Disclosure) -> bool:
+    return part[0].start <= found.start < part[-1].end
+
+
+def _material(document: Document, question: str, part: Sequence[Sentence], candidates: Sequence[Disclosure]) -> str:
+    """Return what the model reads. It opens as a review's other prompts do, so that a server can cache the essay."""
+    sections = [tagged("essay", numbered(document, part))]
+    if question.strip():
+        sections.append(tagged("question", question.strip()))
+    if candidates:
+        numbers = [document.sentence_at(found.start).number for found in candidates]
+        sections.append(f"A search for phrases flagged sentences {numbers}. It can be wrong, so keep or drop each.")
+    return "\n\n".join(sections)
+
+
+def _start_asking(session: ModelSession, material: str) -> Future[Disclosures]:
+    """Ask on a thread of its own. Unlike a pool's, it holds up neither its caller nor the program's exit."""
+    reply: Future[Disclosures] = Future()
+
+    def ask() -> None:
+        try:
+            reply.set_result(session.ask(Disclosures, prompt("graphs.disclosures", "disclosures"), material))
+        except Exception as error:
+            reply.set_exception(error)
+
+    threading.Thread(target=ask, name="disclosures", daemon=True).start()
+    return reply
+
+
+def _judged(
+    document: Document, part: Sequence[Sentence], candidates: list[Disclosure], reply: Future[Disclosures]
+) -> list[Disclosure]:
+    """Return what the model found in one part, or the rules' candidates if it did not judge them."""
+    if not reply.done() or isinstance(reply.exception(), RubricateError):
+        return candidates
+    said = reply.result()
+    found = [
+        Disclosure(
+            start=s.start, end=s.end, quote=document.quote(s), source="model", may_be_fiction=said.may_be_fiction
+        )
+        for s in part
+        if s.number in said.sentences
+    ]
+    points_at_nothing = len(found) < len(set(said.sentences))
+    return [*candidates, *found] if points_at_nothing else found
