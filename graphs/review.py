@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from graphs.facts.report import Claim, FactReport
+from graphs.claims import Claim, FactReport
 from graphs.gate import Issue, Round
 from graphs.rubrics.schema import Rubric
 from storage.documents import Span

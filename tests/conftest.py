@@ -8,8 +8,10 @@ from bot import manifest
 from bot.sandbox import Sandbox
 from bot.settings import Settings
 from graphs.clients.model import ModelSession
+from storage.clock import replaced_by
 from storage.records import Database
 from tests.support.app import App
+from tests.support.clocks import QuickClock, StillClock
 from tests.support.essay_replies import script_essay
 from tests.support.model_server import ModelServer
 from tests.support.people import Workspace, unhurried
@@ -32,6 +34,18 @@ def no_real_service(monkeypatch):
     for name in list(os.environ):
         if name.startswith(OURS) and name != "RUBRICATE_TEST_MODEL_URL":
             monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def clock():
+    with replaced_by(clock := QuickClock()):
+        yield clock
+
+
+@pytest.fixture
+def still_clock():
+    with replaced_by(clock := StillClock()):
+        yield clock
 
 
 @pytest.fixture

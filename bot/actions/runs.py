@@ -15,9 +15,9 @@ from bot.slack.model_sessions import session_on
 from graphs.clients.model import ModelSession
 from graphs.facts import Research
 from graphs.gate import Decision, Outcome
+from storage.erasure import erase_leftovers
 from storage.errors import Refused
 from storage.records import Database, digest
-from storage.records.erasure import erase_leftovers
 from storage.records.runs import Run, RunKind, RunState
 
 JOBS = {RunKind.ESSAY: JobName.REVIEW, RunKind.PAPER: JobName.PAPER, RunKind.BRIEF: JobName.BRIEF}

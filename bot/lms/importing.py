@@ -33,7 +33,7 @@ from storage.records import Database, digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, drafts_of
 from storage.records.concerns import Concern, concerns_of
 from storage.records.courses import in_slack
-from storage.records.files import File, _has_text, save_document, save_file
+from storage.records.files import File, has_same_text, save_document, save_file
 from storage.records.runs import Run, RunKind, RunState
 
 _NEW, _UNCHANGED, UNREAD = "new", "unchanged", "unread"
@@ -165,7 +165,7 @@ class Import:
                 return taken
             ids = [save_file(self.db, taken.student, member.path, data) for member, data in files.items()]
             draft = next((draft for draft in earlier if draft.file_ids == ids), None)
-            if draft := draft or next((d for d in earlier[:1] if _has_text(self.db, d.document_id, essay)), None):
+            if draft := draft or next((d for d in earlier[:1] if has_same_text(self.db, d.document_id, essay)), None):
                 same_files = set(self.db.all(select(File.data).where(File.id.in_(draft.file_ids)))) <= {*files.values()}
                 self.db.change(draft, file_ids=ids)  # Canvas returns feedback by the id of today's file
             else:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from graphs.claims import Claim, Evidence
 from graphs.essay.grounding import words_of
-from graphs.facts.report import Claim, Evidence
 
 
 class Finding(NamedTuple):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.reports.issues import issue_lines
+from graphs.claims import Claim
 from graphs.essay.changes import Changes
 from graphs.essay.priority import ranked
-from graphs.facts.report import Claim
 from graphs.marking.levels import level_name, next_level
 from graphs.review import Comment, Mark, Point, Review
 from storage.documents import Document

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from bot.reports.claims import FINDINGS, by_urgency, finding_of, repeats
 from bot.reports.issues import round_lines
 from bot.reports.shown import Shown, ShownMark
+from graphs.claims import Claim
 from graphs.essay.answers import mark_line
-from graphs.facts.report import Claim
 from graphs.review import Comment, Review
 
 

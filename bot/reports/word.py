@@ -6,9 +6,9 @@ from dataclasses import replace
 from bot.reports.claims import finding_of, repeats
 from bot.reports.shown import HELD, Shown
 from bot.reports.word_xml import Note, annotated, link, package, paragraph, run
+from graphs.claims import Claim
 from graphs.essay.changes import Changes
 from graphs.essay.grounding import words_of
-from graphs.facts.report import Claim
 from graphs.review import Point, Review, excerpt
 from storage.documents import Document
 from storage.documents.feedback import GUIDE, Heading

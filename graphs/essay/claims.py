@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from langgraph.runtime import Runtime
 
+from graphs.claims import Claim
 from graphs.essay.state import Draft, EssayContext, EssayState
 from graphs.facts import Research, check_facts, recheck, resolve_citation
-from graphs.facts.report import Claim
 from graphs.gate import rounds_of
 
 

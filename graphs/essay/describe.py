@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from graphs.claims import Claim
 from graphs.essay.state import Draft
-from graphs.facts.report import Claim
 from graphs.gate import Issue
 from graphs.prompts import tagged
 from graphs.review import Comment

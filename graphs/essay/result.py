@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
+from graphs.claims import Claim, FactReport
 from graphs.essay import source_checks
 from graphs.essay.grounding import Grounds
 from graphs.essay.marks import marks_of, sentences_of
@@ -14,7 +15,6 @@ from graphs.essay.screening import suspicion_about
 from graphs.essay.state import Draft, EssayContext, EssayState, findings_of, rubric_of, submission_of
 from graphs.essay.synthesizer import MOST_POINTS
 from graphs.essay.topics import HABITS
-from graphs.facts.report import Claim, FactReport
 from graphs.gate import Issue, Round, best, rounds_of
 from graphs.language import off_question
 from graphs.marking.examples import marker_of

@@ -5,9 +5,9 @@ from typing import Any, TypedDict
 
 from pydantic import BaseModel
 
+from graphs.claims import Claim
 from graphs.clients.model import ModelSession
 from graphs.facts import Research
-from graphs.facts.report import Claim
 from graphs.gate import GateState, Policy
 from graphs.language import Spelling
 from graphs.marking.stored_examples import standard_of

@@ -6,13 +6,13 @@ from typing import cast
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
+from graphs.claims import Claim, FactReport
 from graphs.clients.model import ModelError
 from graphs.essay import describe
 from graphs.essay.grounding import words_of
 from graphs.essay.priority import about_language
 from graphs.essay.review_parts import WHOLE, parts_of, unanswered
 from graphs.essay.state import Draft, EssayContext, EssayState, ProposedMark, findings_of, rubric_of, submission_of
-from graphs.facts.report import Claim, FactReport
 from graphs.gate import Issue, close_unchanged, exhausted, rounds_of
 from graphs.marking.examples import anchors
 from graphs.prompts import essay_material, prompt, tagged

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from graphs.claims import Claim, FactReport
 from graphs.clients.model import ModelSession
 from graphs.facts.figures import invented
-from graphs.facts.report import Claim, FactReport
 from graphs.facts.rules import checkable, negated
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document, Sentence

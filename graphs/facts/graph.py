@@ -6,8 +6,8 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from graphs.claims import FactReport
 from graphs.facts import nodes
-from graphs.facts.report import FactReport
 from graphs.facts.research import Research
 from graphs.facts.state import FactInput, FactOutput, FactState
 

@@ -5,8 +5,8 @@ from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from graphs.claims import Evidence
 from graphs.facts.figures import figures
-from graphs.facts.report import Evidence
 from storage.library import Passage
 from storage.library.embeddings import embed
 from storage.text.stems import stems

@@ -8,9 +8,9 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.runtime import Runtime
 from langgraph.types import Send
 
+from graphs.claims import Claim, FactReport
 from graphs.clients.model import ModelError
 from graphs.facts.claims import by_model, by_rule, carried_over, distinct, fingerprints
-from graphs.facts.report import Claim, FactReport
 from graphs.facts.research import Research, retrieve
 from graphs.facts.rules import compare
 from graphs.facts.state import ClaimTask, FactInput, FactState

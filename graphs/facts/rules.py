@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from graphs.citations.citations import without_citations
+from graphs.claims import Claim
 from graphs.facts.figures import _DATES, Figure, _Change, _Difference, figures, in_digits, masked
 from graphs.facts.nearest import Quote, near_sentences
-from graphs.facts.report import Claim
 from graphs.facts.research import Research, retrieve
 from graphs.facts.wording import periods, tells_of_the_event
 from storage.documents import Document, Sentence

@@ -7,11 +7,11 @@ from typing import Annotated
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel, BeforeValidator
 
+from graphs.claims import Claim, Verdict
 from graphs.clients.model import ModelError, ModelSession
 from graphs.facts.batches import AboutAClaim, Answers, ask_each, case, numbered
 from graphs.facts.figures import invented
 from graphs.facts.nearest import Quote, by_shared_words, near_sentences
-from graphs.facts.report import Claim, Verdict
 from graphs.facts.research import Found, Research, gather_each
 from graphs.facts.rules import compare
 from graphs.prompts import prompt, tagged

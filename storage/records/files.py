@@ -37,7 +37,7 @@ def load_document(db: Database, document_id: str) -> Document:
     return Document.model_validate(db.get(StoredDocument, document_id).body)
 
 
-def _has_text(db: Database, document_id: str, document: Document) -> bool:
+def has_same_text(db: Database, document_id: str, document: Document) -> bool:
     """Hidden text counts, and layout does not."""
     stored = load_document(db, document_id)
     return (stored.text, stored.hidden_text) == (document.text, document.hidden_text)

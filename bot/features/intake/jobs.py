@@ -32,7 +32,7 @@ from storage.documents import ESSAY, PAPER, RUBRIC, Document, from_text, read
 from storage.errors import Refused
 from storage.records import digest
 from storage.records.classwork import Assignment, Draft, Work, bind_thread, drafts_of, work_in_thread
-from storage.records.files import _has_text, load_document, save_document, save_file
+from storage.records.files import has_same_text, load_document, save_document, save_file
 from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, paper_in_thread, reviews_ahead_of
 
@@ -323,6 +323,6 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Job] |
 
 def _is_the_same(bot: Bot, draft: Draft, document: Document, work: Work) -> bool:
     """The same text, to be marked by the same rubric of the student's own."""
-    if not _has_text(bot.db, draft.document_id, document):
+    if not has_same_text(bot.db, draft.document_id, document):
         return False
     return (EssayInputs.of(bot.db.get(Run, draft.run_id)).submission.rubric_file or "") == work.rubric_file

@@ -10,7 +10,7 @@ from bot.slack.ids import Action, Form
 from bot.slack.markup import bold, count, lines, link, md, quoted, short
 from bot.slack.rounds import open_issues, rounds
 from graphs.brief import Brief
-from graphs.facts.report import Evidence
+from graphs.claims import Evidence
 from storage.library import Passage, Source
 
 MOST_LISTED = 40

@@ -17,10 +17,10 @@ from bot.slack.blocks import Message, notice
 from bot.slack.context import Bot
 from bot.slack.markup import bold, count, joined, md, person
 from bot.slack.posting import Place, Posted
+from storage.erasure import erase
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
 from storage.records.concerns import concerns_of
 from storage.records.courses import FIRST
-from storage.records.erasure import erase
 from storage.records.messages import DAY, Request
 from storage.records.runs import Run, open_cases
 from storage.records.spending import drop_old_practice

@@ -7,7 +7,7 @@ from bot.slack.api import passed_over
 from bot.slack.context import Bot, place_of
 from graphs.citations.look_ups import look_up, wants_looking_up, with_look_ups
 from graphs.review import Review
-from storage.records.erasure import erase_leftovers
+from storage.erasure import erase_leftovers
 from storage.records.files import load_document
 from storage.records.runs import Run, RunState
 

@@ -11,10 +11,10 @@ from bot.slack.blocks import Block, Message, actions, button, context, header, m
 from bot.slack.ids import Action, Form
 from bot.slack.markup import Markup, bold, bullets, count, joined, lines, link, md, person, quoted, short
 from bot.slack.rounds import rounds, still_open
+from graphs.claims import Claim, Evidence
 from graphs.essay.answers import Answer
 from graphs.essay.changes import Changes
 from graphs.facts.nearest import deciding_words
-from graphs.facts.report import Claim, Evidence
 from graphs.review import Comment, Point, Review
 from storage.documents import Document
 

@@ -13,9 +13,9 @@ from bot.features.papers import views as papers
 from bot.features.reviews.views import Shown, answer, body, review_message
 from bot.sandbox.limits import message_errors, notified, view_errors
 from graphs.brief import Brief
+from graphs.claims import Claim, Evidence
 from graphs.essay.answers import Answer
 from graphs.essay.changes import Changes, Movement
-from graphs.facts.report import Claim, Evidence
 from graphs.gate import Issue, Round
 from graphs.paper.result import Entity, Mention, Paper
 from graphs.review import Comment, Mark, Point, Review

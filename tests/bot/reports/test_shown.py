@@ -11,8 +11,8 @@ from bot.features.reviews.views import body
 from bot.reports.shown import HELD, Shown
 from bot.reports.terminal import review_lines
 from bot.reports.word import word_file
+from graphs.claims import Claim, Evidence, FactReport
 from graphs.essay.changes import Changes, Movement
-from graphs.facts.report import Claim, Evidence, FactReport
 from graphs.gate import Issue
 from graphs.marking.levels import level_name, next_level
 from graphs.review import STRONGEST, Comment, Mark, Point, Review

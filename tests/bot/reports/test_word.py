@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.reports.word import marked_up_essay
-from graphs.facts.report import Claim, Evidence
+from graphs.claims import Claim, Evidence
 from graphs.review import Comment, Mark, Point, Review
 from storage.documents import Span, from_text
 

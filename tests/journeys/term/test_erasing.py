@@ -4,8 +4,8 @@ import time
 
 from sqlalchemy import select
 
+from storage.erasure import erase
 from storage.records.classwork import drafts_of
-from storage.records.erasure import erase
 from storage.records.messages import Person
 from tests.journeys.term.test_concerns import SAID
 from tests.journeys.term.test_lms import send

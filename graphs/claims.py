@@ -1,4 +1,4 @@
-"""What the fact checker returns."""
+"""Checked claims and their evidence. They are part of a stored review, so a new field needs a default."""
 
 from typing import Literal
 
