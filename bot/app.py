@@ -13,10 +13,12 @@ from filelock import FileLock, Timeout
 from slack_bolt import App, BoltRequest, BoltResponse
 
 from bot.features import wiring
+from bot.features.home.jobs import publish_home
 from bot.features.intake.catching_up import CatchUp
 from bot.features.outages.watch import keep_watch
+from bot.features.privacy.ids import PrivacyJob
 from bot.jobs.durable import DurableJobs
-from bot.jobs.names import Job, JobName, Jobs
+from bot.jobs.names import Job, Jobs
 from bot.jobs.runner import log_failure, perform
 from bot.services import StandIn, connect
 from bot.settings import Settings
@@ -53,11 +55,11 @@ def running(settings: Settings, wait: bool = False, stand_in: StandIn | None = N
         warm_up()
         if bot.services.model:
             bot.services.model.warm_up()
-        stack.enter_context(jobs.running(partial(perform, bot)))
+        stack.enter_context(jobs.running(partial(perform, wiring.HANDLERS, bot)))
         stack.callback(bot.troubles.changed.set)
         stack.callback(bot.stopped.set)
         catch_up.begin()
-        threading.Thread(target=keep_watch, args=(bot, jobs), name="troubles", daemon=True).start()
+        threading.Thread(target=keep_watch, args=(bot, jobs, publish_home), name="outages", daemon=True).start()
         threading.Thread(target=_every_hour, args=(bot, jobs, catch_up), name="housekeeping", daemon=True).start()
         yield app
 
@@ -149,7 +151,7 @@ def _every_hour(bot: Bot, jobs: DurableJobs, catch_up: CatchUp) -> None:
             read("start.txt", b"A parser is started before the first essay needs it.")
             bot.services.library.catch_up()
             # Every machine names the hour's job alike, so it runs once.
-            jobs.enqueue(Job(JobName.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
+            jobs.enqueue(Job(PrivacyJob.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
             jobs.forget_before(min(time.time() - JOBS_KEPT, catch_up.horizon()))
         except Exception as error:
             log_failure("housekeeping", error)

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from bot.actions.workflows import Workflow
 from bot.classroom.assignment_settings import settings_of
 from bot.features.marking.cases import assignment_for
-from bot.jobs.names import Job, JobName
+from bot.jobs.names import Job, SharedJob
 from bot.payloads import RunInputs
 from bot.slack.context import Bot
 from bot.slack.model_sessions import session_on
@@ -20,7 +20,7 @@ from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.runs import Run, RunKind, RunState
 
-JOBS = {RunKind.ESSAY: JobName.REVIEW, RunKind.PAPER: JobName.PAPER, RunKind.BRIEF: JobName.BRIEF}
+JOBS = {RunKind.ESSAY: SharedJob.REVIEW, RunKind.PAPER: SharedJob.PAPER, RunKind.BRIEF: SharedJob.BRIEF}
 _OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends")
 
 

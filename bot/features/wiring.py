@@ -1,32 +1,79 @@
-"""Connects every feature's listeners to the router."""
+"""Gathers every feature's listeners and job handlers."""
 
-from bot.features.assignments import listeners as assignments
-from bot.features.concerns import listeners as concerns
-from bot.features.courses import listeners as courses
-from bot.features.home import shared_wording_listeners
-from bot.features.intake import events
-from bot.features.intake import listeners as essays
-from bot.features.library import listeners as library
-from bot.features.lms import listeners as lms
-from bot.features.marking import form_listeners, student_listeners
-from bot.features.marking import listeners as cases
-from bot.features.papers import listeners as papers
+import bot.features.assignments.jobs
+import bot.features.assignments.listeners
+import bot.features.concerns.disclosure_checks
+import bot.features.concerns.jobs
+import bot.features.concerns.listeners
+import bot.features.courses.jobs
+import bot.features.courses.listeners
+import bot.features.home.jobs
+import bot.features.home.shared_wording_listeners
+import bot.features.intake.edits
+import bot.features.intake.events
+import bot.features.intake.jobs
+import bot.features.intake.listeners
+import bot.features.intake.messages
+import bot.features.intake.withdrawal
+import bot.features.library.briefs
+import bot.features.library.jobs
+import bot.features.library.listeners
+import bot.features.lms.jobs
+import bot.features.lms.listeners
+import bot.features.marking.adjustments
+import bot.features.marking.calibration
+import bot.features.marking.cases
+import bot.features.marking.form_listeners
+import bot.features.marking.jobs
+import bot.features.marking.listeners
+import bot.features.marking.student_listeners
+import bot.features.outages.retry_failed
+import bot.features.papers.jobs
+import bot.features.papers.listeners
+import bot.features.papers.questions
+import bot.features.privacy.jobs
+import bot.features.reviews.jobs
+import bot.features.reviews.look_ups
+from bot.slack.context import Handlers
 from bot.slack.router import Router
+
+HANDLERS: Handlers = {
+    **bot.features.concerns.disclosure_checks.HANDLERS,
+    **bot.features.concerns.jobs.HANDLERS,
+    **bot.features.library.jobs.HANDLERS,
+    **bot.features.library.briefs.HANDLERS,
+    **bot.features.papers.jobs.HANDLERS,
+    **bot.features.papers.questions.HANDLERS,
+    **bot.features.reviews.jobs.HANDLERS,
+    **bot.features.reviews.look_ups.HANDLERS,
+    **bot.features.marking.cases.HANDLERS,
+    **bot.features.marking.jobs.HANDLERS,
+    **bot.features.marking.calibration.HANDLERS,
+    **bot.features.marking.adjustments.HANDLERS,
+    **bot.features.intake.messages.HANDLERS,
+    **bot.features.intake.jobs.HANDLERS,
+    **bot.features.intake.edits.HANDLERS,
+    **bot.features.intake.withdrawal.HANDLERS,
+    **bot.features.assignments.jobs.HANDLERS,
+    **bot.features.lms.jobs.HANDLERS,
+    **bot.features.courses.jobs.HANDLERS,
+    **bot.features.privacy.jobs.HANDLERS,
+    **bot.features.outages.retry_failed.HANDLERS,
+    **bot.features.home.jobs.HANDLERS,
+}
 
 
 def register(router: Router) -> None:
-    for surface in (
-        events,
-        essays,
-        cases,
-        form_listeners,
-        assignments,
-        concerns,
-        courses,
-        student_listeners,
-        shared_wording_listeners,
-        lms,
-        library,
-        papers,
-    ):
-        surface.register(router)
+    """Connect every command, button, form and event to its listener."""
+    bot.features.intake.events.register(router)
+    bot.features.intake.listeners.register(router)
+    bot.features.marking.listeners.register(router)
+    bot.features.marking.form_listeners.register(router)
+    bot.features.marking.student_listeners.register(router)
+    bot.features.home.shared_wording_listeners.register(router)
+    bot.features.assignments.listeners.register(router)
+    bot.features.concerns.listeners.register(router)
+    bot.features.courses.listeners.register(router)
+    bot.features.lms.listeners.register(router)
+    bot.features.library.listeners.register(router)
+    bot.features.papers.listeners.register(router)

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
-from bot.features.outages import views
-from bot.jobs.names import Job, JobName, Jobs, Queue
+from bot.jobs import views
+from bot.jobs.names import Job, Jobs, Queue, job_named
 from bot.outages import trouble_id
 from bot.slack.api import passed_over
 from bot.slack.blocks import Message
@@ -28,7 +28,7 @@ def can_wait_for(fault: NeedsPerson) -> bool:
 def park(bot: Bot, job: Job, fault: NeedsPerson) -> None:
     bot.troubles.report(fault)
     _put_aside(bot, job, trouble_id(fault))
-    _tell(bot, job, views.parked(fault.cause))
+    _tell(bot, job, views.deferred(fault.cause))
 
 
 def follow(bot: Bot, job: Job, records: Collection[str]) -> bool:
@@ -44,7 +44,7 @@ def release(bot: Bot, jobs: Jobs) -> None:
     parked = bot.db.all(select(ParkedJob).order_by(ParkedJob.created))
     lasting = {trouble.id for trouble in bot.troubles.read()}
     for row in (row for row in parked if row.trouble_id not in lasting):
-        jobs.enqueue(Job(JobName(row.job), row.record_id, row.lane, row.tag, retry=row.id))
+        jobs.enqueue(Job(job_named(row.job), row.record_id, row.lane, row.tag, retry=row.id))
         bot.db.delete(ParkedJob, row.id)
 
 

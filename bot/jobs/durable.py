@@ -9,7 +9,7 @@ from sqlite3 import connect
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 
-from bot.jobs.names import Job, JobName, Queue
+from bot.jobs.names import Job, Queue, job_named
 from bot.settings import Settings
 
 # DBOS runs only the jobs of its own version, so this must outlast every release.
@@ -44,14 +44,14 @@ class DurableJobs:
 
         @DBOS.step(name="perform")
         def step(job: Stored) -> list[Stored]:
-            return [_stored(following) for following in self._counted(perform, Job(JobName(job[0]), *job[1:]))]
+            return [_stored(following) for following in self._counted(perform, Job(job_named(job[0]), *job[1:]))]
 
         @DBOS.workflow(name="job", max_recovery_attempts=MOST_RESTARTS)
         def workflow(job: Stored) -> None:
             for name, *rest in step(job):
-                self.enqueue(Job(JobName(name), *rest))
+                self.enqueue(Job(job_named(name), *rest))
             # By then this job has ended, and left room for the next.
-            threading.Timer(0.03, self._wake, [Job(JobName(job[0]), *job[1:]).queue]).start()
+            threading.Timer(0.03, self._wake, [Job(job_named(job[0]), *job[1:]).queue]).start()
 
         self._workflow = workflow
         self._queues = queues

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from bot.slack.ids import SEPARATOR, Action
+from bot.slack.ids import SEPARATOR, Action, SharedAction
 from bot.slack.markup import Markup, clip, escape, short
 
 Block = dict[str, Any]
@@ -70,7 +70,7 @@ def button(label: str, action: Action, *value: object, style: str = "", confirm:
 
 
 def link_button(label: str, url: str) -> Block:
-    return {"type": "button", "text": plain(label, 75), "action_id": str(Action.LINK), "url": url}
+    return {"type": "button", "text": plain(label, 75), "action_id": str(SharedAction.LINK), "url": url}
 
 
 def actions(*buttons: Block | None) -> Block | None:

@@ -4,7 +4,7 @@ import threading
 from functools import partial
 
 from bot.classroom.failed_reviews import note_setback
-from bot.features.outages.views import waiting
+from bot.jobs.views import waiting
 from bot.payloads import RunInputs
 from bot.slack.context import Bot
 from graphs.clients.model import ModelSession

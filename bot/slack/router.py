@@ -9,7 +9,7 @@ from typing import Any
 
 from slack_bolt import Ack, App, Respond
 
-from bot.jobs.names import Job, JobName, Jobs, lane_of, new_id
+from bot.jobs.names import Job, JobName, Jobs, SharedJob, lane_of, new_id
 from bot.payloads import Payload
 from bot.slack.blocks import Block, Message, modal, notice, section
 from bot.slack.context import Bot
@@ -117,7 +117,7 @@ class Router:
             act = Act(self.bot, jobs, body["user_id"], body["trigger_id"], body["channel_id"], text=text)
             reply = _reply(handler, act)
             if len(text.split()) > 1 and not jobs.used:  # a job that takes free text checks it for a disclosure itself
-                act.enqueue(JobName.HEED_COMMAND, text=text)
+                act.enqueue(SharedJob.HEED_COMMAND, text=text)
             if reply:
                 ack(text=reply.text, blocks=reply.blocks)
             else:

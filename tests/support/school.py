@@ -9,6 +9,7 @@ import docx
 
 from bot import app, transports
 from bot.classroom.work import StudentWork
+from bot.features.wiring import HANDLERS
 from bot.jobs.runner import perform
 from bot.services import connect
 from bot.settings import Settings
@@ -89,7 +90,7 @@ class School(Workspace):
         for delivery in list(self.sandbox.delivery.under_way):
             delivery.result()
         while self._waiting:
-            for task in perform(self.bot, self._waiting.popleft()):
+            for task in perform(HANDLERS, self.bot, self._waiting.popleft()):
                 self.enqueue(task)
 
     def wait_until(self, fn, timeout=0, what="a condition", seen=None):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import get_args
 
 from bot.classroom.assignment_settings import AssignmentSettings
+from bot.features.assignments.ids import AssignmentForm
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, context, header
-from bot.slack.ids import Form
 from bot.slack.inputs import LONGEST_INPUT, field
 from graphs.language import Spelling
 from graphs.rubrics.builtin import BUILT_IN
@@ -33,7 +33,7 @@ def assignment_form(name: str, terms: AssignmentSettings, courses: Sequence[Cour
     hold = "yes" if terms.hold else UNTIL_CALIBRATED if terms.until_calibrated else "no"
     spellings = {spelling: spelling.capitalize() for spelling in get_args(Spelling)}
     return inputs.form(
-        Form.ASSIGNMENT,
+        AssignmentForm.ASSIGNMENT,
         "Edit the assignment" if name else "Set an assignment",
         "Save" if name else "Preview",
         field("title", "Title", inputs.text(name, limit=70), required=True),
@@ -79,7 +79,7 @@ def _course_field(courses: Sequence[Course]) -> Block | None:
 
 def copy_form(name: str, courses: Sequence[Course]) -> Block:
     return inputs.form(
-        Form.COPY_ASSIGNMENT,
+        AssignmentForm.COPY_ASSIGNMENT,
         "Copy the assignment",
         "Preview",
         _course_field(courses),
@@ -91,7 +91,7 @@ def copy_form(name: str, courses: Sequence[Course]) -> Block:
 def correction_form(text: str) -> Block:
     parts = _parts(text.splitlines())
     return inputs.form(
-        Form.CORRECT_RUBRIC,
+        AssignmentForm.CORRECT_RUBRIC,
         "Correct the rubric",
         "Preview",
         *(
@@ -106,13 +106,13 @@ def sample_form() -> Block:
     essay = field(
         "essay", "Essay", inputs.files(), "It is reviewed for you alone, and counts for nothing.", required=True
     )
-    return inputs.form(Form.SAMPLE, "Try a sample essay", "Review", essay)
+    return inputs.form(AssignmentForm.SAMPLE, "Try a sample essay", "Review", essay)
 
 
 def import_form(criteria: Sequence[str]) -> Block:
     hint = f"A “text” or “file” column, and “total” or a column for each of: {', '.join(criteria)}."
     return inputs.form(
-        Form.IMPORT_MARKS,
+        AssignmentForm.IMPORT_MARKS,
         "Import earlier marks",
         "Import",
         field("sheet", "Sheet of marks", inputs.files(1), hint, required=True),

@@ -16,18 +16,19 @@ from bot.classroom.work import StudentWork
 from bot.features.assignments import views
 from bot.features.assignments.announcements import announce
 from bot.features.assignments.forms import LAST_MINUTE, standing
-from bot.features.home import jobs as home
+from bot.features.assignments.ids import AssignmentAction, AssignmentJob
+from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.intake import jobs as intake
 from bot.features.marking import calibration, cases
 from bot.features.marking.adjustments import marks_again, thread_of
 from bot.features.reviews.jobs import review_again
+from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
-from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
+from bot.payloads import OnAssignment
 from bot.reports.sheets import csv_bytes, xlsx_bytes
 from bot.slack.blocks import button, link_button, notice
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from bot.slack.files import fetch, name_of
-from bot.slack.ids import Action
 from bot.slack.markup import bold, count, lines, md
 from bot.slack.posting import Place
 from graphs.language import require_essay
@@ -48,7 +49,7 @@ OUT_OF_DATE = "That preview is out of date. Use the latest one, or /assignment l
 def save(bot: Bot, job: Job) -> list[Job]:
     """Terms take effect at once. A rubric waits until the teacher has seen how it was read."""
     request = bot.request(job)
-    form = AssignmentForm.of(request)
+    form = AssignmentFields.of(request)
     new = Assignment(id=form.assignment, owner=request.owner, name=form.title, settings={}, rubric=DEFAULT.model_dump())
     new.course_id = form.course
     bot.db.add(new)
@@ -73,7 +74,7 @@ def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, not
         rubrics = _rubrics(bot, request)
     except Refused as refusal:
         text = lines(*notes, md("I saved {}, but could not read its rubric. {}", bold(assignment.name), refusal))
-        bot.say(request, text, button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id))
+        bot.say(request, text, button("Edit details", AssignmentAction.EDIT_ASSIGNMENT, assignment.id))
         return []
     if not rubrics and announced:
         return _report_saved(bot, request, assignment, notes)
@@ -133,8 +134,7 @@ def close(bot: Bot, job: Job) -> list[Job]:
     assignments.set_state(bot.db, assignment, OnAssignment.of(request).state)
     said = md("{} is now {}.", bold(assignment.name), assignment.state)
     bot.whisper(request, lines(said, *announce(bot, assignment)))
-    home.refresh(bot, request.owner)
-    return []
+    return [refresh_home(bot.db, request.owner)]
 
 
 def sample(bot: Bot, job: Job) -> list[Job]:
@@ -230,7 +230,7 @@ def version_of(assignment: Assignment, version: str) -> Rubric:
 
 
 def _terms(bot: Bot, request: Request, old: AssignmentSettings, readings: Sequence[str]) -> AssignmentSettings:
-    form, zone = AssignmentForm.of(request), old.time_zone if old.due else bot.people.time_zone(request.owner)
+    form, zone = AssignmentFields.of(request), old.time_zone if old.due else bot.people.time_zone(request.owner)
     due = due_from(form.date, form.time or LAST_MINUTE, zone) if form.date else None
     given = form.model_dump(include=set(AssignmentSettings.model_fields), exclude_none=True)
     readings = list(dict.fromkeys([*old.readings, *readings]))
@@ -239,7 +239,7 @@ def _terms(bot: Bot, request: Request, old: AssignmentSettings, readings: Sequen
 
 def _add_readings(bot: Bot, request: Request, assignment: Assignment) -> tuple[list[str], list[object]]:
     shelf, added, notes = bot.services.library.of(assignment.course_id, assignment_id=assignment.id), [], []
-    for file in AssignmentForm.of(request).readings or []:
+    for file in AssignmentFields.of(request).readings or []:
         try:
             added.append(shelf.add_file(*fetch(bot.api, file, PAPER), owner=request.owner).id)
         except Refused as refusal:
@@ -248,7 +248,7 @@ def _add_readings(bot: Bot, request: Request, assignment: Assignment) -> tuple[l
 
 
 def _rubrics(bot: Bot, request: Request) -> list[Rubric]:
-    form, session = AssignmentForm.of(request), bot.services.session(request.owner)
+    form, session = AssignmentFields.of(request), bot.services.session(request.owner)
     if form.rubric_file:
         return read_rubrics(*fetch(bot.api, form.rubric_file[0], RUBRIC), session)
     if form.rubric_text:
@@ -286,3 +286,19 @@ def _report_saved(bot: Bot, request: Request, assignment: Assignment, notes: Seq
     bot.poster.post(f"{request.id}:saved", Place(request.owner), views.saved(assignment, stale, notes))
     bot.people.update_roster(assignment)
     return []
+
+
+HANDLERS: Handlers = {
+    AssignmentJob.SAVE_ASSIGNMENT: save,
+    AssignmentJob.PICK_RUBRIC: pick_rubric,
+    AssignmentJob.CORRECT_RUBRIC: correct_rubric,
+    AssignmentJob.TIE_RUBRIC: tie_rubric,
+    AssignmentJob.CONFIRM_RUBRIC: confirm_rubric,
+    AssignmentJob.SAMPLE: sample,
+    AssignmentJob.START_WORK: start_work,
+    AssignmentJob.CLOSE_ASSIGNMENT: close,
+    AssignmentJob.REMARK: remark,
+    AssignmentJob.IMPORT_MARKS: import_marks,
+    AssignmentJob.GRADES: grades,
+    AssignmentJob.COPY_ASSIGNMENT: copy,
+}

@@ -7,16 +7,19 @@ from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, set
 from bot.classroom.courses import section_chosen
 from bot.classroom.work import StudentWork
 from bot.features.assignments import forms
+from bot.features.assignments.ids import AssignmentAction, AssignmentForm, AssignmentJob
 from bot.features.assignments.jobs import version_of
+from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.assignments.ties_form import as_tied, ties_form
 from bot.features.assignments.views import listing
 from bot.features.courses.listeners import export_course
 from bot.features.intake.views import STAFF
+from bot.features.marking.ids import MarkingJob
 from bot.jobs.names import JobName, new_id
-from bot.payloads import AssignmentForm, Copying, OnAssignment, Tying
+from bot.payloads import OnAssignment
 from bot.slack.blocks import Message, notice
 from bot.slack.form_values import elements_of, initial_of
-from bot.slack.ids import Action, Form
+from bot.slack.ids import SharedAction
 from bot.slack.router import Act, FieldError, Router
 from graphs.rubrics import as_text
 from storage.errors import Refused
@@ -29,25 +32,27 @@ _WHOLE_COURSE = ("course", "all")
 def register(router: Router) -> None:
     router.command("/assignment", assignment)
     router.command("/grades", grades)
-    router.form(Form.ASSIGNMENT, save)
-    router.click(Action.EDIT_ASSIGNMENT, lambda act: _edit(act, act.taught(act.values[0])))
-    router.click(Action.CLOSE_ASSIGNMENT, _job(JobName.CLOSE_ASSIGNMENT, "state"))
-    router.click(Action.PICK_RUBRIC, _job(JobName.PICK_RUBRIC, "version"))
-    router.click(Action.CONFIRM_RUBRIC, _job(JobName.CONFIRM_RUBRIC, "version"))
-    router.click(Action.REMARK, _job(JobName.REMARK))
-    router.click(Action.RELEASE, _release)
-    router.click(Action.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
-    router.form(Form.COPY_ASSIGNMENT, _copy)
-    router.click(Action.EXPORT, lambda act: _export(act, act.taught(act.values[0])))
-    router.click(Action.CORRECT_RUBRIC, open_correction)
-    router.form(Form.CORRECT_RUBRIC, correct)
-    router.click(Action.TIES, lambda act: act.open(ties_form(version_of(act.taught(act.values[0]), act.values[1]))))
-    router.form(Form.TIES, _tie)
-    router.click(Action.TRY_SAMPLE, open_sample)
-    router.form(Form.SAMPLE, sample)
-    router.click(Action.IMPORT_MARKS, open_import)
-    router.form(Form.IMPORT_MARKS, import_marks)
-    router.click(Action.SUBMIT, submit)
+    router.form(AssignmentForm.ASSIGNMENT, save)
+    router.click(AssignmentAction.EDIT_ASSIGNMENT, lambda act: _edit(act, act.taught(act.values[0])))
+    router.click(AssignmentAction.CLOSE_ASSIGNMENT, _job(AssignmentJob.CLOSE_ASSIGNMENT, "state"))
+    router.click(AssignmentAction.PICK_RUBRIC, _job(AssignmentJob.PICK_RUBRIC, "version"))
+    router.click(AssignmentAction.CONFIRM_RUBRIC, _job(AssignmentJob.CONFIRM_RUBRIC, "version"))
+    router.click(AssignmentAction.REMARK, _job(AssignmentJob.REMARK))
+    router.click(AssignmentAction.RELEASE, _release)
+    router.click(AssignmentAction.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
+    router.form(AssignmentForm.COPY_ASSIGNMENT, _copy)
+    router.click(AssignmentAction.EXPORT, lambda act: _export(act, act.taught(act.values[0])))
+    router.click(AssignmentAction.CORRECT_RUBRIC, open_correction)
+    router.form(AssignmentForm.CORRECT_RUBRIC, correct)
+    router.click(
+        AssignmentAction.TIES, lambda act: act.open(ties_form(version_of(act.taught(act.values[0]), act.values[1])))
+    )
+    router.form(AssignmentForm.TIES, _tie)
+    router.click(AssignmentAction.TRY_SAMPLE, open_sample)
+    router.form(AssignmentForm.SAMPLE, sample)
+    router.click(AssignmentAction.IMPORT_MARKS, open_import)
+    router.form(AssignmentForm.IMPORT_MARKS, import_marks)
+    router.click(SharedAction.SUBMIT, submit)
 
 
 def assignment(act: Act) -> Message | None:
@@ -94,8 +99,8 @@ def save(act: Act) -> None:
         raise FieldError("rubric_text", "Give the rubric as a file or as text, not both.")
     if given["hold"] == forms.UNTIL_CALIBRATED:
         given |= {"hold": False, "until_calibrated": True}
-    form = AssignmentForm.model_validate(given | {"assignment": assignment_id, "course": course_id})
-    act.enqueue(JobName.SAVE_ASSIGNMENT, form, by_dm=True)
+    form = AssignmentFields.model_validate(given | {"assignment": assignment_id, "course": course_id})
+    act.enqueue(AssignmentJob.SAVE_ASSIGNMENT, form, by_dm=True)
 
 
 def open_correction(act: Act) -> None:
@@ -104,7 +109,7 @@ def open_correction(act: Act) -> None:
 
 def correct(act: Act) -> None:
     parts = (act.inputs[f"part {number}"] or "" for number in range(1, len(act.inputs) + 1))
-    act.enqueue(JobName.CORRECT_RUBRIC, _on(act), text="\n".join(parts), by_dm=True)
+    act.enqueue(AssignmentJob.CORRECT_RUBRIC, _on(act), text="\n".join(parts), by_dm=True)
 
 
 def open_sample(act: Act) -> None:
@@ -113,7 +118,7 @@ def open_sample(act: Act) -> None:
 
 
 def sample(act: Act) -> None:
-    act.enqueue(JobName.SAMPLE, _on(act, version=act.values[1]), files=act.inputs["essay"], by_dm=True)
+    act.enqueue(AssignmentJob.SAMPLE, _on(act, version=act.values[1]), files=act.inputs["essay"], by_dm=True)
 
 
 def open_import(act: Act) -> None:
@@ -122,7 +127,7 @@ def open_import(act: Act) -> None:
 
 def import_marks(act: Act) -> None:
     act.enqueue(
-        JobName.IMPORT_MARKS, _on(act, essays=act.inputs["essays"] or []), files=act.inputs["sheet"], by_dm=True
+        AssignmentJob.IMPORT_MARKS, _on(act, essays=act.inputs["essays"] or []), files=act.inputs["sheet"], by_dm=True
     )
 
 
@@ -132,7 +137,7 @@ def submit(act: Act) -> None:
         raise Refused(STAFF)
     if StudentWork.on(act.bot.db, chosen, act.user).closed_at(time.time()):
         raise Refused("This assignment is closed.")
-    act.enqueue(JobName.START_WORK, OnAssignment(assignment=chosen.id))
+    act.enqueue(AssignmentJob.START_WORK, OnAssignment(assignment=chosen.id))
 
 
 def _on(act: Act, **more: object) -> OnAssignment:
@@ -151,7 +156,7 @@ def _job(job_name: JobName, *names: str) -> Callable[[Act], None]:
 def _tie(act: Act) -> None:
     chosen = act.taught(act.values[0])
     rubric = as_tied(version_of(chosen, act.values[1]), act.inputs)
-    act.enqueue(JobName.TIE_RUBRIC, Tying(assignment=chosen.id, rubric=rubric), by_dm=True)
+    act.enqueue(AssignmentJob.TIE_RUBRIC, Tying(assignment=chosen.id, rubric=rubric), by_dm=True)
 
 
 def _open_new(act: Act) -> None:
@@ -182,7 +187,7 @@ def _edit(act: Act, chosen: Assignment) -> None:
 
 
 def _close(act: Act, chosen: Assignment) -> None:
-    act.enqueue(JobName.CLOSE_ASSIGNMENT, OnAssignment(assignment=chosen.id, state=AssignmentState.CLOSED))
+    act.enqueue(AssignmentJob.CLOSE_ASSIGNMENT, OnAssignment(assignment=chosen.id, state=AssignmentState.CLOSED))
 
 
 def _open_copy(act: Act, chosen: Assignment) -> None:
@@ -193,16 +198,18 @@ def _copy(act: Act) -> None:
     source, course_id = act.taught(act.values[0]), _course_chosen(act, ())
     _check_title(act, course_id)
     act.enqueue(
-        JobName.COPY_ASSIGNMENT, Copying(assignment=source.id, course=course_id, title=act.inputs["title"]), by_dm=True
+        AssignmentJob.COPY_ASSIGNMENT,
+        Copying(assignment=source.id, course=course_id, title=act.inputs["title"]),
+        by_dm=True,
     )
 
 
 def _release(act: Act) -> None:
-    act.enqueue(JobName.RELEASE, _on(act, section=section_chosen(act.bot.db, act.user, act.taught(act.values[0]))))
+    act.enqueue(MarkingJob.RELEASE, _on(act, section=section_chosen(act.bot.db, act.user, act.taught(act.values[0]))))
 
 
 def _export(act: Act, chosen: Assignment) -> Message:
-    act.enqueue(JobName.GRADES, OnAssignment(assignment=chosen.id), by_dm=True)
+    act.enqueue(AssignmentJob.GRADES, OnAssignment(assignment=chosen.id), by_dm=True)
     return notice(f"I will send you the grades for “{chosen.name}” by direct message.")
 
 

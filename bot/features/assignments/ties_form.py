@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from bot.features.assignments.ids import AssignmentForm
 from bot.slack import inputs
 from bot.slack.blocks import Block, context
-from bot.slack.ids import Form
 from graphs.marking.outlook import TRAIT_NAMES
 from graphs.rubrics import Rubric
 
@@ -15,7 +15,7 @@ _OPTIONS = {_UNTIED: "Not measured: it needs a reader"} | {str(t): n.capitalize(
 def ties_form(rubric: Rubric) -> Block:
     """Each field is named by its criterion's place in the rubric."""
     return inputs.form(
-        Form.TIES,
+        AssignmentForm.TIES,
         "Change what is measured",
         "Preview",
         context("I can measure a criterion that is about language. One about ideas needs you, or a language model."),

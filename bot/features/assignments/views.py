@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.criteria import Succession
+from bot.features.assignments.ids import AssignmentAction
+from bot.features.courses.ids import CourseAction
 from bot.slack.blocks import Block, Message, actions, button, context, header, message, notice, section, sections
-from bot.slack.ids import Action
+from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, channel, count, joined, lines, md, short
 from graphs.marking.outlook import tie_of
 from graphs.rubrics import Criterion, Rubric
@@ -53,11 +55,11 @@ def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()
         ),
         *_rubric(rubric, ties=True),
         actions(
-            button(confirm, Action.CONFIRM_RUBRIC, *both, style="primary"),
-            button("Correct the rubric", Action.CORRECT_RUBRIC, *both),
-            button("Change what is measured", Action.TIES, *both),
-            button("Try a sample essay", Action.TRY_SAMPLE, *both),
-            button("Edit details", Action.EDIT_ASSIGNMENT, assignment.id),
+            button(confirm, AssignmentAction.CONFIRM_RUBRIC, *both, style="primary"),
+            button("Correct the rubric", AssignmentAction.CORRECT_RUBRIC, *both),
+            button("Change what is measured", AssignmentAction.TIES, *both),
+            button("Try a sample essay", AssignmentAction.TRY_SAMPLE, *both),
+            button("Edit details", AssignmentAction.EDIT_ASSIGNMENT, assignment.id),
         ),
     )
 
@@ -65,7 +67,8 @@ def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()
 def pick(assignment: Assignment, rubrics: Sequence[Rubric], notes: Sequence[object]) -> Message:
     question = md("That file holds {} rubrics. Which is for {}?", len(rubrics), bold(assignment.name))
     choices = (
-        button(r.title or f"Rubric {n}", Action.PICK_RUBRIC, assignment.id, r.version) for n, r in enumerate(rubrics, 1)
+        button(r.title or f"Rubric {n}", AssignmentAction.PICK_RUBRIC, assignment.id, r.version)
+        for n, r in enumerate(rubrics, 1)
     )
     return notice(lines(*notes, question), *choices)
 
@@ -83,7 +86,7 @@ def announcement(assignment: Assignment) -> Message:
         context(lines(facts(settings, rubric), f"Marked on: {', '.join(short(c.name, 60) for c in rubric.criteria)}")),
         context("This assignment is closed.")
         if closed
-        else actions(button("Submit", Action.SUBMIT, assignment.id, style="primary")),
+        else actions(button("Submit", SharedAction.SUBMIT, assignment.id, style="primary")),
     )
 
 
@@ -116,8 +119,8 @@ def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> 
         lines(
             md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""
         ),
-        button("Mark them again", Action.REMARK, assignment.id) if out_of_date else None,
-        button("Import earlier marks", Action.IMPORT_MARKS, assignment.id),
+        button("Mark them again", AssignmentAction.REMARK, assignment.id) if out_of_date else None,
+        button("Import earlier marks", AssignmentAction.IMPORT_MARKS, assignment.id),
     )
 
 
@@ -141,22 +144,22 @@ def listing(assignments: Sequence[Assignment], courses: Sequence[Course] = ()) -
 
 
 def export_button(course: Course, by_name: bool = False) -> Block:
-    return button(f"Export {course.title if by_name else 'the whole course'}", Action.EXPORT_COURSE, course.id)
+    return button(f"Export {course.title if by_name else 'the whole course'}", CourseAction.EXPORT_COURSE, course.id)
 
 
 def controls(assignment: Assignment) -> list[Block | None]:
     closing = {
         AssignmentState.OPEN: button(
-            "Close", Action.CLOSE_ASSIGNMENT, assignment.id, "closed", confirm="It will take no more drafts."
+            "Close", AssignmentAction.CLOSE_ASSIGNMENT, assignment.id, "closed", confirm="It will take no more drafts."
         ),
-        AssignmentState.CLOSED: button("Reopen", Action.CLOSE_ASSIGNMENT, assignment.id, "open"),
+        AssignmentState.CLOSED: button("Reopen", AssignmentAction.CLOSE_ASSIGNMENT, assignment.id, "open"),
     }
     return [
-        button("Edit", Action.EDIT_ASSIGNMENT, assignment.id),
-        button("Import marks", Action.IMPORT_MARKS, assignment.id),
-        button("Export grades", Action.EXPORT, assignment.id),
-        button("Canvas or Moodle", Action.LMS, assignment.id),
-        button("Copy", Action.COPY_ASSIGNMENT, assignment.id),
+        button("Edit", AssignmentAction.EDIT_ASSIGNMENT, assignment.id),
+        button("Import marks", AssignmentAction.IMPORT_MARKS, assignment.id),
+        button("Export grades", AssignmentAction.EXPORT, assignment.id),
+        button("Canvas or Moodle", SharedAction.LMS, assignment.id),
+        button("Copy", AssignmentAction.COPY_ASSIGNMENT, assignment.id),
         closing.get(assignment.state),
     ]
 

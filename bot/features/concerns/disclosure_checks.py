@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from bot.features.concerns import jobs as concerns
+from bot.features.concerns.ids import ConcernJob
 from bot.features.intake import clarifying_questions, stated_intent
-from bot.jobs.names import Job
+from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import notice
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.files import fetch
 from bot.slack.posting import Place
 from graphs.clients.model import ModelSession
@@ -74,3 +75,9 @@ def _forget_concerns_since(bot: Bot, request: Request) -> None:
     for concern in concerns_of(bot.db, request.owner):
         if concern.created >= request.created:
             bot.db.change(concern, forgotten=True)
+
+
+HANDLERS: Handlers = {
+    SharedJob.HEED_COMMAND: command,
+    ConcernJob.HEED_FORGOTTEN: forgotten,
+}

@@ -8,14 +8,17 @@ from sqlalchemy import select
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.work import open_to
 from bot.features.concerns import views
-from bot.features.home import jobs as home
+from bot.features.concerns.ids import ConcernJob
+from bot.features.concerns.payloads import OnConcern
 from bot.features.intake import pasted_text
+from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
-from bot.payloads import OnConcern, Sent
+from bot.payloads import Sent
 from bot.slack.api import SlackRefused, TokenRefused
 from bot.slack.blocks import Message
-from bot.slack.context import Bot, JobHandler, place_of
+from bot.slack.context import Bot, Handlers, JobHandler, place_of
 from bot.slack.posting import Place, Posted
+from bot.slack.telling_teachers import tell_teachers
 from graphs.disclosures.rules import find_by_rules
 from graphs.review import Review
 from storage.documents import ESSAY, Document, from_text
@@ -64,7 +67,7 @@ def declined_photos(bot: Bot, request: Request) -> None:
     """A model may refuse a page for what it discloses. An essay that it declines becomes a case."""
     if not bot.people.teaches(request.owner):
         said = views.declined_photos(request.owner)
-        bot.tell_teachers(f"{request.id}:declined", said, request.owner, _course_of(bot, request))
+        tell_teachers(bot, f"{request.id}:declined", said, request.owner, _course_of(bot, request))
 
 
 def unless_disclosing(handler: JobHandler) -> JobHandler:
@@ -113,8 +116,7 @@ def follow_up(bot: Bot, job: Job) -> list[Job]:
         _show_on_every_card(bot, concern)
         if concern.forgotten:
             bot.db.delete(Concern, concern.id)
-    home.refresh(bot, request.owner)
-    return []
+    return [refresh_home(bot.db, request.owner)]
 
 
 def remind(bot: Bot, now: float) -> None:
@@ -209,3 +211,8 @@ def _course_of(bot: Bot, about: Request | Run) -> str:
     theirs = [course.id for course in studied] or [*bot.people.courses.roles(about.owner)] or [FIRST]
     latest = select(Work.course_id).where(Work.owner == about.owner, Work.course_id.in_(theirs))
     return [*bot.db.all(latest.order_by(Work.created.desc()).limit(1)), *theirs][0]
+
+
+HANDLERS: Handlers = {
+    ConcernJob.FOLLOW_UP: follow_up,
+}

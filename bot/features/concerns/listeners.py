@@ -1,8 +1,7 @@
 """Saying that a concern has been followed up."""
 
-from bot.jobs.names import JobName
-from bot.payloads import OnConcern
-from bot.slack.ids import Action
+from bot.features.concerns.ids import ConcernAction, ConcernJob
+from bot.features.concerns.payloads import OnConcern
 from bot.slack.markup import md, person
 from bot.slack.router import Act, Router
 from storage.errors import Refused
@@ -10,7 +9,7 @@ from storage.records.concerns import Concern
 
 
 def register(router: Router) -> None:
-    router.click(Action.FOLLOW_UP, _follow_up)
+    router.click(ConcernAction.FOLLOW_UP, _follow_up)
 
 
 def _follow_up(act: Act) -> None:
@@ -19,4 +18,4 @@ def _follow_up(act: Act) -> None:
         raise Refused("Only someone who was told of this can do that.")
     if concern.followed_up_by:
         raise Refused(md("{} has already followed this up.", person(concern.followed_up_by)))
-    act.enqueue(JobName.FOLLOW_UP, OnConcern(concern=concern.id))
+    act.enqueue(ConcernJob.FOLLOW_UP, OnConcern(concern=concern.id))

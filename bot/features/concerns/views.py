@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.features.concerns.ids import ConcernAction
 from bot.features.home.views import NOTHING_WAITS, waited
 from bot.slack.blocks import (
     DIVIDER,
@@ -19,7 +20,6 @@ from bot.slack.blocks import (
     section,
     sections,
 )
-from bot.slack.ids import Action
 from bot.slack.markup import Markup, count, joined, lines, link, md, person, quoted
 from storage.records.concerns import Concern
 from storage.records.courses import in_slack
@@ -51,7 +51,7 @@ def card(concern: Concern, course: str) -> Message:
                     f"I can be wrong. {_KNOWS if in_slack(concern.owner) else _UNTOLD} "
                     "Follow your school's own procedure. I will remind you until someone has."
                 ),
-                actions(button("I have followed this up", Action.FOLLOW_UP, concern.id, confirm=closing)),
+                actions(button("I have followed this up", ConcernAction.FOLLOW_UP, concern.id, confirm=closing)),
             ]
         ),
     )

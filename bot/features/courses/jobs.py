@@ -4,11 +4,12 @@ from bot.classroom.course_totals import announced_in, course_rows
 from bot.features.assignments import announcements
 from bot.features.assignments.jobs import send_sheet
 from bot.features.courses import views
-from bot.features.home import jobs as home
+from bot.features.courses.ids import CourseJob
+from bot.features.courses.payloads import CourseFields, OnCourse
+from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
-from bot.payloads import CourseForm, OnCourse
 from bot.slack.api import SlackRefused
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from bot.slack.markup import bold, channel, joined, lines, md, person
 from bot.slack.posting import Place
 from storage.records.classwork import AssignmentState, assignments
@@ -19,7 +20,7 @@ _MOST_NAMED = 10
 
 def save(bot: Bot, job: Job) -> list[Job]:
     request, courses = bot.request(job), bot.people.courses
-    form = CourseForm.of(request)
+    form = CourseFields.of(request)
     course = next((c for c in courses.all() if c.id == form.course), None) or Course(
         id=form.course, owner=request.owner
     )
@@ -44,8 +45,7 @@ def archive(bot: Bot, job: Job) -> list[Job]:
     ]
     now = "archived. Its grades can still be read and exported" if asked.archived else "running again"
     bot.whisper(request, lines(md("{} is {}.", bold(course.title), now), *dict.fromkeys(notes)))
-    home.refresh(bot, request.owner)
-    return []
+    return [refresh_home(bot.db, request.owner)]
 
 
 def grades(bot: Bot, job: Job) -> list[Job]:
@@ -64,7 +64,7 @@ def _name_of(bot: Bot, where: str) -> str:
         return where
 
 
-def _warnings(bot: Bot, form: CourseForm) -> list[object]:
+def _warnings(bot: Bot, form: CourseFields) -> list[object]:
     used = dict.fromkeys(filter(None, (*form.channels, *form.sections, form.cases_channel)))
     notes: list[object] = [
         md("I am not in {}. Type /invite @Rubricate there.", channel(where))
@@ -80,3 +80,10 @@ def _warnings(bot: Bot, form: CourseForm) -> list[object]:
         said = "⚠ In the class and not on its staff, but named to read concerns about its students: {}"
         notes.append(md(said, joined(" ", map(person, doubtful))))
     return notes
+
+
+HANDLERS: Handlers = {
+    CourseJob.SAVE_COURSE: save,
+    CourseJob.ARCHIVE_COURSE: archive,
+    CourseJob.COURSE_GRADES: grades,
+}

@@ -1,11 +1,12 @@
 """`/course`, a course's buttons, and the answer to which course is meant."""
 
 from bot.features.courses import views
+from bot.features.courses.ids import CourseAction, CourseForm, CourseJob
+from bot.features.courses.payloads import CourseFields, OnCourse
 from bot.features.intake.listeners import NOT_YOURS
-from bot.jobs.names import Job, JobName, new_id
-from bot.payloads import CourseForm, OnCourse
+from bot.jobs.names import Job, job_named, new_id
 from bot.slack.blocks import Message, notice
-from bot.slack.ids import Action, Form
+from bot.slack.ids import SharedAction
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, FieldError, Router
 from storage.errors import Refused
@@ -18,18 +19,18 @@ _HELP = "/course sets one up. /course list shows yours, to edit, export or archi
 
 def register(router: Router) -> None:
     router.command("/course", _course)
-    router.form(Form.COURSE, _save)
-    router.click(Action.EDIT_COURSE, _open_edit)
-    router.click(Action.ARCHIVE_COURSE, _archive)
-    router.click(Action.EXPORT_COURSE, lambda act: export_course(act, act.values[0]))
-    router.click(Action.CHOOSE_COURSE, _choose)
+    router.form(CourseForm.COURSE, _save)
+    router.click(CourseAction.EDIT_COURSE, _open_edit)
+    router.click(CourseAction.ARCHIVE_COURSE, _archive)
+    router.click(CourseAction.EXPORT_COURSE, lambda act: export_course(act, act.values[0]))
+    router.click(SharedAction.CHOOSE_COURSE, _choose)
 
 
 def export_course(act: Act, course_id: str) -> Message:
     courses = act.bot.people.courses
     if act.user not in courses.staff(course_id):
         raise Refused(ONLY_A_TEACHER)
-    act.enqueue(JobName.COURSE_GRADES, OnCourse(course=course_id), by_dm=True)
+    act.enqueue(CourseJob.COURSE_GRADES, OnCourse(course=course_id), by_dm=True)
     return notice(f"I will send you the grades for all of “{courses.get(course_id).title}” by direct message.")
 
 
@@ -76,13 +77,15 @@ def _save(act: Act) -> None:
     own = {name: given[name] for name in ("name", "channels", "sections", "contacts")}
     own["help_text"] = given["help_text"] or ""
     act.enqueue(
-        JobName.SAVE_COURSE, CourseForm(course=course_id, staff=staff, cases_channel=cases_channel, **own), by_dm=True
+        CourseJob.SAVE_COURSE,
+        CourseFields(course=course_id, staff=staff, cases_channel=cases_channel, **own),
+        by_dm=True,
     )
 
 
 def _archive(act: Act) -> None:
     course = act.bot.people.course_led_by(act.user, act.values[0])
-    act.enqueue(JobName.ARCHIVE_COURSE, OnCourse(course=course.id, archived=act.values[1] == "yes"))
+    act.enqueue(CourseJob.ARCHIVE_COURSE, OnCourse(course=course.id, archived=act.values[1] == "yes"))
 
 
 def _choose(act: Act) -> Message:
@@ -92,5 +95,5 @@ def _choose(act: Act) -> Message:
     if act.user != request.owner:
         raise Refused(NOT_YOURS)
     act.bot.db.change(request, course_id=request.course_id or course_id)
-    act.jobs.enqueue(Job(JobName(job_name), job[0], job[1], job[2], retry="course"))
+    act.jobs.enqueue(Job(job_named(job_name), job[0], job[1], job[2], retry="course"))
     return notice(f"This is for {act.bot.people.courses.get(request.course_id).title}.")

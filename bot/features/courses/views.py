@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from bot.features.assignments.views import export_button
-from bot.jobs.names import Job
+from bot.features.courses.ids import CourseAction, CourseForm
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, Message, actions, button, header, message, notice, section
-from bot.slack.ids import Action, Form
 from bot.slack.inputs import field
 from bot.slack.markup import Markup, bold, channel, joined, lines, md, person
 from storage.records.courses import Course, Role
@@ -20,7 +19,7 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
     contacts = "Told at once if a student writes that they are at risk of harm. With nobody named, the teachers are."
     help_text = "Sent to that student: whom they can talk to at your school, and a helpline."
     return inputs.form(
-        Form.COURSE,
+        CourseForm.COURSE,
         "Set up a course" if new else "Edit the course",
         "Save",
         field("name", "Name", inputs.text(course.name, limit=60), "Such as: English 10, spring", required=True),
@@ -38,7 +37,7 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
 
 def saved(course: Course, staff: Mapping[str, Role], notes: Sequence[object]) -> Message:
     text = lines(md("{} is saved. /assignment sets its work.", bold(course.title)), _about(course, staff), *notes)
-    return notice(text, button("Edit", Action.EDIT_COURSE, course.id))
+    return notice(text, button("Edit", CourseAction.EDIT_COURSE, course.id))
 
 
 def listing(courses: Sequence[tuple[Course, Mapping[str, Role]]]) -> Message:
@@ -46,20 +45,14 @@ def listing(courses: Sequence[tuple[Course, Mapping[str, Role]]]) -> Message:
     for course, staff in courses[:_MOST_LISTED]:
         warning = "Its assignments will close. Its grades stay."
         archiving = (
-            button("Restore", Action.ARCHIVE_COURSE, course.id, "no")
+            button("Restore", CourseAction.ARCHIVE_COURSE, course.id, "no")
             if course.archived
-            else button("Archive", Action.ARCHIVE_COURSE, course.id, "yes", confirm=warning)
+            else button("Archive", CourseAction.ARCHIVE_COURSE, course.id, "yes", confirm=warning)
         )
         title = joined(" ", [bold(course.title), course.archived and "(archived)"])
-        controls = actions(button("Edit", Action.EDIT_COURSE, course.id), export_button(course), archiving)
+        controls = actions(button("Edit", CourseAction.EDIT_COURSE, course.id), export_button(course), archiving)
         blocks += [section(lines(title, _about(course, staff))), controls]
     return message("Courses", *blocks or [section("You have no course yet. Type /course to set one up.")])
-
-
-def which(courses: Sequence[Course], request_id: str, job: Job) -> Message:
-    stored = (job.name, job.id, job.lane, job.tag)
-    choices = (button(course.title, Action.CHOOSE_COURSE, course.id, request_id, *stored) for course in courses)
-    return notice("Which course is this for?", *choices)
 
 
 def _about(course: Course, staff: Mapping[str, Role]) -> Markup:

@@ -15,11 +15,12 @@ from bot.classroom.marks_import import agreement
 from bot.classroom.work import StudentWork
 from bot.features.concerns.views import with_concerns
 from bot.features.home import views
+from bot.features.home.ids import HomeJob
 from bot.features.home.shared_wording_views import on_the_desk
 from bot.features.outages import alerts
-from bot.jobs.names import Job, JobName
+from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import Block
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from storage.errors import Refused, RubricateError
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
 from storage.records.concerns import open_concerns
@@ -33,7 +34,7 @@ _COMPARING = "comparing"  # one lane for all, so that no two jobs index the same
 
 def home(bot: Bot, job: Job) -> list[Job]:
     user = bot.request(job).owner
-    refresh(bot, user)
+    publish_home(bot, user)
     # The desk is shown first, since a class's members can be slow to list, and again if they have changed.
     with suppress(RubricateError):
         running = [assignment for assignment in _taught(bot, user) if assignment.state == AssignmentState.OPEN]
@@ -41,9 +42,9 @@ def home(bot: Bot, job: Job) -> list[Job]:
         for assignment in running:
             bot.people.update_roster(assignment)
         if rosters != [assignment.roster for assignment in running]:
-            refresh(bot, user)
+            publish_home(bot, user)
     if _to_compare(bot, user):
-        return [Job(JobName.COMPARE_HAND_INS, job.id, _COMPARING)]
+        return [Job(HomeJob.COMPARE_HAND_INS, job.id, _COMPARING)]
     bot.db.delete(Request, job.id)
     return []
 
@@ -53,12 +54,18 @@ def compare_hand_ins(bot: Bot, job: Job) -> list[Job]:
     for assignment in _to_compare(bot, user):
         with suppress(Refused):  # some work was deleted meanwhile, so the next look starts again
             shared_wording.compare(bot.db, bot.services.library, assignment)
-    refresh(bot, user)
+    publish_home(bot, user)
     bot.db.delete(Request, job.id)
     return []
 
 
-def refresh(bot: Bot, user: str) -> None:
+def refresh(bot: Bot, job: Job) -> list[Job]:
+    publish_home(bot, bot.request(job).owner)
+    bot.db.delete(Request, job.id)
+    return []
+
+
+def publish_home(bot: Bot, user: str) -> None:
     with suppress(RubricateError):
         bot.api.call("views.publish", patience=PATIENCE, user_id=user, view=view_for(bot, user))
 
@@ -149,3 +156,10 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
         elif work.assignment and (work.work.excused or not work.closed_at(time.time())):
             progress.append(views.Progress(work.assignment, [], work=work))
     return progress
+
+
+HANDLERS: Handlers = {
+    SharedJob.HOME: home,
+    HomeJob.COMPARE_HAND_INS: compare_hand_ins,
+    SharedJob.REFRESH_HOME: refresh,
+}

@@ -4,16 +4,16 @@ from bot.classroom.assignment_settings import settings_of
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.shared_wording import Evidence, evidence, flagged
 from bot.features.home import shared_wording_views as views
+from bot.features.home.ids import HomeAction
 from bot.slack.blocks import Block
-from bot.slack.ids import Action
 from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records.classwork import Draft
 
 
 def register(router: Router) -> None:
-    router.click(Action.OVERLAPS, _open_list)
-    router.click(Action.OVERLAP, _open_passages)
+    router.click(HomeAction.OVERLAPS, _open_list)
+    router.click(HomeAction.OVERLAP, _open_passages)
 
 
 def on_a_sheet(act: Act, draft: Draft) -> Block | None:

@@ -7,8 +7,9 @@ from itertools import groupby
 
 from bot.classroom.assignment_settings import AssignmentSettings
 from bot.classroom.shared_wording import Evidence, Passage
+from bot.features.home.ids import HomeAction
+from bot.features.marking.ids import MarkingAction
 from bot.slack.blocks import DIVIDER, Block, actions, button, context, modal, mrkdwn, section
-from bot.slack.ids import Action
 from bot.slack.markup import Markup, bold, clip, count, joined, lines, md, person, short
 
 MOST_LISTED = 60
@@ -23,7 +24,7 @@ def on_the_desk(assignment_id: str, section_id: str, flagged: int, up_to_date: b
     if not flagged:
         return context(waiting)
     said = f"{count(flagged, 'hand-in shares', 'hand-ins share')} much wording with a reading or with other work."
-    return section(lines(said, waiting), button("See shared wording", Action.OVERLAPS, assignment_id, section_id))
+    return section(lines(said, waiting), button("See shared wording", HomeAction.OVERLAPS, assignment_id, section_id))
 
 
 def listing(found: Sequence[Evidence], more: int) -> Block:
@@ -45,8 +46,8 @@ def side_by_side(found: Evidence, settings: AssignmentSettings) -> Block:
         section(md("{} · draft {}\n{}", person(draft.owner), draft.number, _summary(found))),
         context(f"The words that are the same are in bold. {_CAUTION}"),
         actions(
-            button("Open this work", Action.OPEN_DRAFT, draft.id),
-            button("All shared wording", Action.OVERLAPS, draft.assignment_id, ""),
+            button("Open this work", MarkingAction.OPEN_DRAFT, draft.id),
+            button("All shared wording", HomeAction.OVERLAPS, draft.assignment_id, ""),
         ),
         *(block for passage in found.passages[:_MOST_PASSAGES] for block in _pair(draft.owner, passage, settings)),
         context(more > 0 and f"{count(more, 'shorter passage is', 'shorter passages are')} not shown."),
@@ -54,7 +55,7 @@ def side_by_side(found: Evidence, settings: AssignmentSettings) -> Block:
 
 
 def _compare(found: Evidence) -> Block:
-    return button("Compare", Action.OVERLAP, found.draft.id)
+    return button("Compare", HomeAction.OVERLAP, found.draft.id)
 
 
 def _summary(found: Evidence) -> Markup:

@@ -10,15 +10,18 @@ from bot.classroom.course_totals import Tally
 from bot.classroom.draft_grade import DraftGrade, counted
 from bot.classroom.gradebook import BANDS, Gradebook
 from bot.classroom.work import StudentWork
+from bot.features.assignments.ids import AssignmentAction
 from bot.features.assignments.views import controls, facts
+from bot.features.home.ids import HomeAction
 from bot.features.intake import command_buttons
 from bot.features.intake.views import HOW_TO
 from bot.features.marking.blind_views import asking
+from bot.features.marking.ids import MarkingAction
 from bot.features.marking.student_views import own_settings
 from bot.features.marking.views import KINDS, draft_line
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
-from bot.slack.ids import SEPARATOR, Action
+from bot.slack.ids import SEPARATOR, SharedAction
 from bot.slack.markup import Markup, bold, bullets, count, joined, lines, md, person, short
 from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import Course
@@ -111,7 +114,7 @@ def _progress(work: Progress) -> Block | None:
         return section(lines(bold(drafts[-1].draft.title), bullets(history)), link_button("Open", work.url))
     closed = work.work.closed_at(time.time()) if work.work else assignment.state != AssignmentState.OPEN
     about = "Closed" if closed else facts(settings_of(assignment), rubric_of(assignment))
-    control = None if closed else button("Submit", Action.SUBMIT, assignment.id, style="primary")
+    control = None if closed else button("Submit", SharedAction.SUBMIT, assignment.id, style="primary")
     own = work.work and own_settings(work.work)
     text = lines(bold(assignment.name), about, own, bullets(history) or md("_Not handed in yet._"))
     return section(text, link_button("Open", work.url) if work.url else control)
@@ -127,7 +130,8 @@ def _case(case: Waiting) -> Block | None:
         "{} · {}\n{} · waiting {}", person(case.student), bold(case.title, 80), KINDS[case.kind], waited(case.since)
     )
     return section(
-        text, link_button("Open thread", case.url) if case.url else button("Open", Action.OPEN_DRAFT, case.draft_id)
+        text,
+        link_button("Open thread", case.url) if case.url else button("Open", MarkingAction.OPEN_DRAFT, case.draft_id),
     )
 
 
@@ -162,12 +166,14 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
         f"{flagged} of the marks are flagged."
     ) + " They are not on your scale yet." * any(not draft_grade.on_scale for draft_grade in book.releasable)
     yield actions(
-        button("Check the next mark", Action.OPEN_DRAFT, book.to_mark[0].draft.id, style="" if blind else "primary")
+        button(
+            "Check the next mark", MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id, style="" if blind else "primary"
+        )
         if book.to_mark
         else None,
-        button("Release held marks", Action.RELEASE, assignment.id, confirm=warning) if held else None,
-        button("Open a student's work", Action.FIND_STUDENT, assignment.id),
-        button("Mark again", Action.REMARK, assignment.id, confirm="By the new rubric. Your own marks stand.")
+        button("Release held marks", AssignmentAction.RELEASE, assignment.id, confirm=warning) if held else None,
+        button("Open a student's work", MarkingAction.FIND_STUDENT, assignment.id),
+        button("Mark again", AssignmentAction.REMARK, assignment.id, confirm="By the new rubric. Your own marks stand.")
         if book.out_of_date
         else None,
         *controls(assignment),
@@ -190,7 +196,7 @@ def _sections(assignment: Assignment, course: Course, term: Term) -> Block | Non
 
     options = {value(channel): name for channel, name in {"": "All sections", **course.sections}.items()}
     chosen = inputs.choice(options, value(term.section if term.section in course.sections else ""))
-    return actions({**chosen, "action_id": str(Action.DESK)})
+    return actions({**chosen, "action_id": str(HomeAction.DESK)})
 
 
 def _others(tallies: Sequence[Tally], shown: str, term: Term) -> Iterator[Block | None]:
@@ -198,12 +204,12 @@ def _others(tallies: Sequence[Tally], shown: str, term: Term) -> Iterator[Block 
     yield from (DIVIDER, header("Other assignments")) if tallies else ()
     for tally in tallies[start : start + _PAGE]:
         counts = joined(" · ", [f"{tally.handed_in} handed in", tally.held and f"{tally.held} held", _tokens(tally)])
-        opening = button("Open desk", Action.DESK, tally.assignment.id, "", 0)
+        opening = button("Open desk", HomeAction.DESK, tally.assignment.id, "", 0)
         yield section(lines(bold(_title(tally.assignment, term)), counts), opening)
     page = start // _PAGE
     yield actions(
-        button("Newer", Action.DESK, shown, term.section, page - 1) if page else None,
-        button("Older", Action.DESK, shown, term.section, page + 1) if start + _PAGE < len(tallies) else None,
+        button("Newer", HomeAction.DESK, shown, term.section, page - 1) if page else None,
+        button("Older", HomeAction.DESK, shown, term.section, page + 1) if start + _PAGE < len(tallies) else None,
     )
 
 

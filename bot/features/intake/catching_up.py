@@ -11,10 +11,12 @@ from typing import Protocol
 
 from sqlalchemy import select
 
+from bot.features.concerns.ids import ConcernJob
 from bot.features.intake.connection_gaps import Ear
 from bot.features.intake.events import job_of
+from bot.features.intake.ids import IntakeJob
 from bot.features.intake.message_history import History
-from bot.jobs.names import Job, JobName, Jobs, Queue, lane_of
+from bot.jobs.names import Job, Jobs, Queue, SharedJob, job_named, lane_of
 from bot.jobs.runner import log_failure
 from bot.slack.connection import IsConnected
 from bot.slack.context import Bot
@@ -28,7 +30,7 @@ _LOOK = 0.2  # seconds between looks at the connection
 _RETRIES = 7 * 60  # Slack may still have been trying to deliver a message this old when the gap began
 _SHORTEST_HOLD, _LONGEST_HOLD = 10, 600
 LONGEST_PAUSE = 15
-_UNREAD = (JobName.MESSAGE, JobName.ESSAY_FORM, JobName.EDITED)
+_UNREAD = (IntakeJob.MESSAGE, IntakeJob.ESSAY_FORM, IntakeJob.EDITED)
 
 
 class _RememberedJobs(Jobs, Protocol):
@@ -65,7 +67,7 @@ class CatchUp:
             threading.Thread(target=self._repeat, args=(step,), name="catching up", daemon=True).start()
 
     def enqueue(self, job: Job) -> None:
-        if job.name == JobName.FORGET and (request := self._db.find(Request, job.id)):
+        if job.name == SharedJob.FORGET and (request := self._db.find(Request, job.id)):
             move_bookmark(self._db, job.lane, forgotten=request.created)
             self._heed_held(job.lane)
         if self._following and job.queue == Queue.INTAKE and self._must_wait(job.lane):
@@ -144,7 +146,7 @@ class CatchUp:
         """No deletion may keep a disclosure from a person. Dated now, it outlasts the deletion, and its job ends it."""
         request.created = time.time()
         self._db.put(request)
-        self._jobs.enqueue(Job(JobName.HEED_FORGOTTEN, request.id, lane_of(request.owner)))
+        self._jobs.enqueue(Job(ConcernJob.HEED_FORGOTTEN, request.id, lane_of(request.owner)))
 
     def _release(self, lane: str, missed: Sequence[Job] = ()) -> None:
         held = self._held_in(lane)
@@ -195,4 +197,4 @@ def _held(job: Job, until: float) -> HeldJob:
 
 
 def _task(held: HeldJob) -> Job:
-    return Job(JobName(held.job), held.request_id, held.lane, held.tag, held.retry)
+    return Job(job_named(held.job), held.request_id, held.lane, held.tag, held.retry)

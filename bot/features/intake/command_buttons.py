@@ -2,8 +2,8 @@
 
 import re
 
+from bot.features.intake.ids import IntakeAction
 from bot.slack.blocks import Block, actions, button
-from bot.slack.ids import Action
 
 _TYPED = re.compile(r"/?(essay|paper|library|brief)\s+(\S.{0,999})", re.IGNORECASE)
 _USUAL = {
@@ -15,7 +15,7 @@ _USUAL = {
 
 
 def usual() -> Block | None:
-    return actions(*(button(label, Action.COMMAND, *command) for label, command in _USUAL.items()))
+    return actions(*(button(label, IntakeAction.COMMAND, *command) for label, command in _USUAL.items()))
 
 
 def typed(text: str) -> Block | None:
@@ -23,4 +23,4 @@ def typed(text: str) -> Block | None:
     if not (match := _TYPED.fullmatch(" ".join(text.split()))):
         return None
     name, rest = f"/{match[1].lower()}", match[2]
-    return actions(button(f"Run {name} {rest}", Action.COMMAND, name, rest, style="primary"))
+    return actions(button(f"Run {name} {rest}", IntakeAction.COMMAND, name, rest, style="primary"))

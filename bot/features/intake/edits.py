@@ -2,10 +2,11 @@
 
 from bot.features.concerns import disclosure_checks
 from bot.features.intake import clarifying_questions
+from bot.features.intake.ids import IntakeJob
 from bot.jobs.names import Job
 from bot.payloads import Sent
 from bot.slack.blocks import notice
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from storage.records.classwork import Draft, drafts_of, work_in_thread
 from storage.records.concerns import concerns_of
 from storage.records.messages import Request
@@ -43,3 +44,8 @@ def _pasted_in(bot: Bot, message: Request) -> Draft | None:
         if not draft.file_ids and (is_a_piece or draft.id.startswith(message.id)):
             return draft
     return None
+
+
+HANDLERS: Handlers = {
+    IntakeJob.EDITED: edited,
+}

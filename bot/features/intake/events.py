@@ -6,9 +6,10 @@ from typing import Any
 
 from slack_bolt import BoltContext
 
+from bot.features.intake.ids import IntakeJob
 from bot.features.intake.messages import CUT
 from bot.features.intake.paste_buffer import Overheard
-from bot.jobs.names import Job, JobName, lane_of, new_id
+from bot.jobs.names import Job, SharedJob, lane_of, new_id
 from bot.payloads import Sent
 from bot.slack.files import essentials
 from bot.slack.router import Router
@@ -62,13 +63,13 @@ def register(router: Router) -> None:
                 fields=said.fields,
             )
             db.add(edit)
-            jobs.enqueue(Job(JobName.EDITED, edit.id, lane_of(edit.owner), tag=said.id))
+            jobs.enqueue(Job(IntakeJob.EDITED, edit.id, lane_of(edit.owner), tag=said.id))
 
     def home_opened(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
             request = Request(id=new_id(event["user"]), owner=event["user"])
             db.add(request)
-            jobs.enqueue(Job(JobName.HOME, request.id, lane_of(request.owner)))
+            jobs.enqueue(Job(SharedJob.HOME, request.id, lane_of(request.owner)))
 
     router.app.event("message")(message)
     router.app.event("app_mention")(message)
@@ -93,7 +94,7 @@ def request_from(message: dict[str, Any], bot_user: str) -> Request | None:
 
 
 def job_of(message: Request) -> Job:
-    return Job(JobName.MESSAGE, message.id, lane_of(message.owner), tag="files" if message.files else "")
+    return Job(IntakeJob.MESSAGE, message.id, lane_of(message.owner), tag="files" if message.files else "")
 
 
 def _is_for_the_bot(db: Database, request: Request) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.actions.allowance import charge_allowance
 from bot.actions.runs import job_for
 from bot.classroom import grading
 from bot.classroom.assignment_settings import settings_of, submission_for
@@ -13,15 +14,18 @@ from bot.features.concerns import disclosure_checks
 from bot.features.concerns import jobs as concerns
 from bot.features.intake import clarifying_questions, pasted_text, practice, stated_intent, views
 from bot.features.intake.clarifying_questions import SURELY_AN_ESSAY
+from bot.features.intake.ids import IntakeJob
 from bot.features.papers import jobs as papers
-from bot.jobs.names import Job, JobName
+from bot.features.reviews.ids import ReviewJob
+from bot.jobs.names import Job
 from bot.payloads import EssayInputs, Sent
 from bot.slack.blocks import notice
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.files import fetch, name_of
 from bot.slack.markup import Markup, bold, joined, md, short
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place, Posted
+from bot.slack.which_course import course_for
 from graphs.clients.model import ModelDeclined
 from graphs.essay.state import Submission
 from graphs.language import require_essay
@@ -73,7 +77,7 @@ def choice(bot: Bot, job: Job) -> list[Job]:
     if left:
         return []
     if sent.choice == views.ASKING:
-        return [Job(JobName.ANSWER, request.id, job.lane)]
+        return [Job(ReviewJob.ANSWER, request.id, job.lane)]
     if sent.choice == views.EXTRACT:
         return papers.in_thread(bot, request)
     if sent.choice in (clarifying_questions.PASTE, clarifying_questions.FILE):
@@ -86,7 +90,7 @@ def take(bot: Bot, request: Request) -> list[Job]:
     if not bot.db.find(Draft, request.id):
         work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
         try:
-            bot.charge(request)
+            charge_allowance(bot.services, request)
         except Refused:
             disclosure_checks.attached(bot, request, (fetch(bot.api, file) for file in request.files))
             raise
@@ -263,7 +267,7 @@ def _start_work(bot: Bot, request: Request, essay: Essay, assignment: Assignment
     if assignment:
         return bind_thread(bot.db, place.channel, place.thread_ts, work_on(assignment, owner))
     work = Work(id=digest(place.channel, place.thread_ts, owner), owner=owner, question=essay.question)
-    work.course_id = bot.course_for(request).id
+    work.course_id = course_for(bot, request).id
     for file in Sent.of(request).rubric[:1]:
         work.rubric_file = save_file(bot.db, owner, *fetch(bot.api, file, RUBRIC))
     return bind_thread(bot.db, place.channel, place.thread_ts, work)
@@ -281,7 +285,7 @@ def _hand_in(bot: Bot, request: Request, essay: Essay, row: Work) -> list[Job] |
         db.change(row, rubric_file=save_file(db, owner, *essay.rubric))
     if same := next((s.draft for s in reversed(work.live) if _is_the_same(bot, s.draft, essay.document, row)), None):
         db.change(request, fields=Sent.of(request).stored(same_as=same.id))
-        return [Job(JobName.REPEAT, request.id, row.id)]
+        return [Job(ReviewJob.REPEAT, request.id, row.id)]
     if doubt := clarifying_questions.about(db, work, essay.document, request, pasted=not essay.files):
         if views.ASKING in doubt.options:  # a call for help cannot wait for the answer
             concerns.in_message(bot, request, request.text)
@@ -326,3 +330,9 @@ def _is_the_same(bot: Bot, draft: Draft, document: Document, work: Work) -> bool
     if not has_same_text(bot.db, draft.document_id, document):
         return False
     return (EssayInputs.of(bot.db.get(Run, draft.run_id)).submission.rubric_file or "") == work.rubric_file
+
+
+HANDLERS: Handlers = {
+    IntakeJob.ESSAY_FORM: essay_form,
+    IntakeJob.CHOICE: choice,
+}

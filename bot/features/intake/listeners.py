@@ -7,15 +7,21 @@ from bot.classroom.cases import open_on
 from bot.classroom.withdrawal import why_not
 from bot.classroom.work import StudentWork
 from bot.features.intake import views as intake
+from bot.features.intake.ids import IntakeAction, IntakeForm, IntakeJob
 from bot.features.marking.cases import decides_on
+from bot.features.marking.ids import MarkingJob
 from bot.features.marking.jobs import OUT_OF_DATE
+from bot.features.outages.ids import OutageAction, OutageJob
 from bot.features.privacy import views as privacy
+from bot.features.privacy.ids import PrivacyForm
 from bot.features.reviews import views as review
+from bot.features.reviews.ids import ReviewAction, ReviewForm, ReviewJob
+from bot.features.reviews.payloads import Asking
 from bot.features.reviews.showing import draft_of, work_of
-from bot.jobs.names import Job, JobName, lane_of
-from bot.payloads import Asking, OnRun, Sent
+from bot.jobs.names import Job, SharedJob, job_named, lane_of
+from bot.payloads import OnRun, Sent
 from bot.slack.blocks import Message, notice
-from bot.slack.ids import Action, Form
+from bot.slack.ids import SharedAction
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, Router
 from storage.errors import Refused
@@ -28,17 +34,17 @@ NOT_YOURS = "Only the person who sent this can do that."
 
 def register(router: Router) -> None:
     router.command("/essay", essay)
-    router.form(Form.ESSAY, submit_essay)
-    router.form(Form.FORGET, forget)
-    router.click(Action.CHOOSE, choose)
-    router.click(Action.ASK_TEACHER, open_question)
-    router.form(Form.ASK_TEACHER, ask_teacher)
-    router.click(Action.WITHDRAW, _withdraw)
-    router.click(Action.RERUN, rerun)
-    router.click(Action.RETRY_JOB, retry_job)
-    router.click(Action.MEND, _mend)
-    router.click(Action.COMMAND, router.as_command)
-    router.click(Action.LINK, lambda act: None)
+    router.form(IntakeForm.ESSAY, submit_essay)
+    router.form(PrivacyForm.FORGET, forget)
+    router.click(IntakeAction.CHOOSE, choose)
+    router.click(ReviewAction.ASK_TEACHER, open_question)
+    router.form(ReviewForm.ASK_TEACHER, ask_teacher)
+    router.click(IntakeAction.WITHDRAW, _withdraw)
+    router.click(SharedAction.RERUN, rerun)
+    router.click(SharedAction.RETRY_JOB, retry_job)
+    router.click(OutageAction.MEND, _mend)
+    router.click(IntakeAction.COMMAND, router.as_command)
+    router.click(SharedAction.LINK, lambda act: None)
 
 
 def essay(act: Act) -> Message | None:
@@ -51,11 +57,11 @@ def essay(act: Act) -> Message | None:
 def submit_essay(act: Act) -> None:
     given = act.inputs
     sent = Sent(form=True, question=given.get("question"), rubric=given.get("rubric") or [])
-    act.enqueue(JobName.ESSAY_FORM, sent, files=given["essay"], by_dm=True)
+    act.enqueue(IntakeJob.ESSAY_FORM, sent, files=given["essay"], by_dm=True)
 
 
 def forget(act: Act) -> None:
-    act.enqueue(JobName.FORGET, by_dm=True)
+    act.enqueue(SharedJob.FORGET, by_dm=True)
 
 
 def choose(act: Act) -> None:
@@ -69,7 +75,7 @@ def choose(act: Act) -> None:
         id=f"{asked.id}c", thread_ts=asked.thread_ts or asked.ts, fields=fields, created=asked.sent_at, **same
     )
     act.bot.db.add(answer)
-    act.jobs.enqueue(Job(JobName.CHOICE, answer.id, lane_of(act.user)))
+    act.jobs.enqueue(Job(IntakeJob.CHOICE, answer.id, lane_of(act.user)))
 
 
 def open_question(act: Act) -> None:
@@ -80,7 +86,7 @@ def open_question(act: Act) -> None:
 def ask_teacher(act: Act) -> None:
     run = _questionable(act)
     case_id = f"{run.id}/question{sum(case.kind == CaseKind.QUESTION for case in cases_of(act.bot.db, run.id))}"
-    act.enqueue(JobName.ASK_TEACHER, Asking(case=case_id), text=act.inputs["note"] or "")
+    act.enqueue(ReviewJob.ASK_TEACHER, Asking(case=case_id), text=act.inputs["note"] or "")
 
 
 def rerun(act: Act) -> None:
@@ -93,13 +99,13 @@ def rerun(act: Act) -> None:
     case = open_case_of(db, run.id)
     if run.state != RunState.DONE or (work and work[run.draft_id].approved_by) or (case and case.cards):
         raise Refused("This is in a teacher's hands now, so I cannot try it again.")
-    act.enqueue(JobName.RERUN, OnRun(run=run.id, again=again))
+    act.enqueue(MarkingJob.RERUN, OnRun(run=run.id, again=again))
 
 
 def retry_job(act: Act) -> Message:
     job_name, record, lane, tag = act.values
     _require_sender_or_teacher(act, act.bot.db.find(Run, record) or act.bot.db.get(Request, record))
-    act.jobs.enqueue(Job(JobName(job_name), record, lane, tag, retry=act.message_ts))
+    act.jobs.enqueue(Job(job_named(job_name), record, lane, tag, retry=act.message_ts))
     return notice("Trying again.")
 
 
@@ -109,13 +115,13 @@ def _withdraw(act: Act) -> None:
         raise Refused(NOT_YOURS)
     if fault := why_not(act.bot.db, StudentWork.holding(act.bot.db, draft), draft.id, time.time()):
         raise Refused(fault)
-    act.enqueue(JobName.WITHDRAW, OnRun(run=draft.id))
+    act.enqueue(IntakeJob.WITHDRAW, OnRun(run=draft.id))
 
 
 def _mend(act: Act) -> None:
     if not act.bot.people.courses.roles(act.user):
         raise Refused(ONLY_A_TEACHER)
-    act.enqueue(JobName.MEND)
+    act.enqueue(OutageJob.MEND)
 
 
 def _require_sender_or_teacher(act: Act, row: Run | Request) -> None:

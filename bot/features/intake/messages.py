@@ -4,17 +4,20 @@ import re
 import time
 from collections.abc import Sequence
 
+from bot.actions.allowance import charge_allowance
 from bot.classroom import grading
 from bot.features.concerns import disclosure_checks
 from bot.features.intake import jobs as intake
 from bot.features.intake.clarifying_questions import SHORTEST_PASTE, SURELY_AN_ESSAY
+from bot.features.intake.ids import IntakeJob
 from bot.features.intake.views import how_to, how_to_withdraw
 from bot.features.papers import questions
 from bot.features.privacy.views import ASKS_TO_BE_FORGOTTEN, how_to_forget
-from bot.jobs.names import Job, JobName
+from bot.features.reviews.ids import ReviewJob
+from bot.jobs.names import Job
 from bot.payloads import Sent
 from bot.slack.blocks import Message
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.files import EXPORT
 from bot.slack.posting import Place
 from storage.errors import Refused
@@ -68,8 +71,8 @@ def message(bot: Bot, job: Job) -> list[Job]:
     if SHARED_DOCUMENT.search(request.text):
         raise Refused(f"I cannot open a link to a shared document. {EXPORT}")
     if work and drafts:
-        bot.charge(request)
-        return [Job(JobName.ANSWER, request.id, work.id)]
+        charge_allowance(bot.services, request)
+        return [Job(ReviewJob.ANSWER, request.id, work.id)]
     if place.private:
         bot.poster.post(
             f"{request.id}:reply", Place(place.owner, place.channel, request.thread_ts), how_to(request.text)
@@ -141,3 +144,8 @@ def _is_whole_essay(bot: Bot, text: str, drafts: Sequence[Draft]) -> bool:
     if not drafts or ("?" not in text and len(text.split()) >= 2 * SHORTEST_PASTE):
         return True
     return len(text) >= min(len(load_document(bot.db, drafts[-1].document_id).text) / 2, 1500)
+
+
+HANDLERS: Handlers = {
+    IntakeJob.MESSAGE: message,
+}

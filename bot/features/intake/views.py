@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from bot.classroom.withdrawal import MINUTES
 from bot.classroom.work import StudentWork
 from bot.features.intake import command_buttons
+from bot.features.intake.ids import IntakeAction, IntakeForm
+from bot.features.reviews.ids import ReviewAction
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, button, context, message, notice, section
-from bot.slack.ids import Action, Form
 from bot.slack.markup import Markup, bold, count, joined, md
 from storage.documents import ESSAY
 
@@ -43,7 +44,7 @@ def how_to(said: str = "") -> Message:
 
 def essay_form(question: str) -> Block:
     return inputs.form(
-        Form.ESSAY,
+        IntakeForm.ESSAY,
         "Review an essay",
         "Send",
         inputs.field("essay", "Essay", inputs.files(), "One file, or photos of the pages in order.", required=True),
@@ -75,7 +76,9 @@ def draft_taken(work: StudentWork, sent_at: float) -> Markup:
 def not_taken(work: StudentWork, sent_at: float) -> Message:
     why = "is closed" if work.closed_at(sent_at) else f"allows {count(work.allowed, 'draft')}, and you have used them"
     text = md("{} {}, so I have not taken this one.", bold(work.assignment.name if work.assignment else ""), why)
-    return notice(text, button("Ask a teacher", Action.ASK_TEACHER, work.live[-1].draft.run_id) if work.live else None)
+    return notice(
+        text, button("Ask a teacher", ReviewAction.ASK_TEACHER, work.live[-1].draft.run_id) if work.live else None
+    )
 
 
 def receipt(text: Markup, ahead: int = 0, draft_id: str = "") -> Message:
@@ -116,14 +119,11 @@ def withdrawn(work: StudentWork, number: int) -> Markup:
 
 
 def choose(question: str, request_id: str, options: Mapping[str, str]) -> Message:
-    return notice(question, *(button(label, Action.CHOOSE, request_id, value) for value, label in options.items()))
-
-
-def failed(cause: str, *task: str) -> Message:
-    text = f"I could not finish this. {cause or 'Something went wrong on my side.'} Nothing that you sent is lost."
-    return notice(text, button("Try again", Action.RETRY_JOB, *task))
+    return notice(
+        question, *(button(label, IntakeAction.CHOOSE, request_id, value) for value, label in options.items())
+    )
 
 
 def _withdraw(draft_id: str) -> Block | None:
     warning = f"For a draft sent by mistake. It will not count, and you get it back: once, within {MINUTES} minutes."
-    return button("Withdraw", Action.WITHDRAW, draft_id, confirm=warning) if draft_id else None
+    return button("Withdraw", IntakeAction.WITHDRAW, draft_id, confirm=warning) if draft_id else None

@@ -5,10 +5,11 @@ from bot.classroom.grading import Adjusting, Change
 from bot.classroom.withdrawal import why_not
 from bot.classroom.work import StudentWork
 from bot.features.intake import views
+from bot.features.intake.ids import IntakeJob
 from bot.features.marking import cases
 from bot.jobs.names import Job
 from bot.payloads import OnRun
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from storage.errors import Refused
 from storage.records.classwork import Draft, Thread, thread_id
 from storage.records.runs import Run
@@ -35,3 +36,8 @@ def _free_its_thread(bot: Bot, draft: Draft, run: Run) -> None:
     thread = bot.db.find(Thread, thread_id(run.channel, run.thread_ts, run.owner))
     if thread and thread.work_id == draft.work_id and thread.created >= draft.sent_at:
         bot.db.delete(Thread, thread.id)
+
+
+HANDLERS: Handlers = {
+    IntakeJob.WITHDRAW: withdraw,
+}

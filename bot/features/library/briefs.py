@@ -1,16 +1,20 @@
 """Answering a question with a cited brief."""
 
 from bot.actions import workflows
+from bot.actions.allowance import charge_allowance
 from bot.actions.runs import follow, job_for, research_for
+from bot.features.concerns.jobs import unless_disclosing
+from bot.features.library.ids import LibraryJob
+from bot.features.library.payloads import BriefInputs
 from bot.features.library.views import brief_message
 from bot.features.marking import cases
 from bot.features.marking.views import outcome, withdrawn
-from bot.jobs.names import Job
-from bot.payloads import BriefInputs
+from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import message, notice, section
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import md, person, quoted, short
 from bot.slack.posting import Place
+from bot.slack.which_course import course_for
 from graphs.brief import Brief
 from graphs.gate import Decision
 from storage.records.runs import Run, RunKind, RunState
@@ -18,8 +22,8 @@ from storage.records.runs import Run, RunKind, RunState
 
 def ask(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
-    course = bot.course_for(request)
-    bot.charge(request)
+    course = course_for(bot, request)
+    charge_allowance(bot.services, request)
     root = message(
         "A brief", section(md("A brief for {}, in this thread:\n{}", person(request.owner), quoted(request.text, 1000)))
     )
@@ -56,3 +60,9 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
             key, place, brief_message(Brief.model_validate(run.result), run.id, decision and outcome(decision))
         )
     return []
+
+
+HANDLERS: Handlers = {
+    LibraryJob.ASK_BRIEF: unless_disclosing(ask),
+    SharedJob.BRIEF: cases.up_to_its_pause(brief),
+}

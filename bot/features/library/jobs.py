@@ -4,13 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from bot.features.concerns.jobs import unless_disclosing
 from bot.features.library import views
+from bot.features.library.ids import LibraryJob
 from bot.jobs.names import Job
 from bot.slack.blocks import message, sections
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from bot.slack.files import fetch, name_of
 from bot.slack.markup import bold, md
 from bot.slack.posting import Place
+from bot.slack.which_course import course_for
 from storage.documents import PAPER
 from storage.downloads import Unreachable
 from storage.errors import Refused
@@ -48,7 +51,7 @@ def library_of(bot: Bot, user: str, channel: str) -> Library:
 
 
 def shelf_to_add_to(bot: Bot, request: Request) -> Library:
-    return bot.services.library.of(bot.course_for(request, bot.people.led_by(request.owner, request.channel)).id)
+    return bot.services.library.of(course_for(bot, request, bot.people.led_by(request.owner, request.channel)).id)
 
 
 def _outcome(library: Library, name: str, adding: Callable[[], Source]) -> object:
@@ -57,3 +60,9 @@ def _outcome(library: Library, name: str, adding: Callable[[], Source]) -> objec
         return views.added(*library.outcome_of(adding))
     except (Refused, Unreachable) as refusal:
         return md("{} was not added. {}", bold(name), refusal)
+
+
+HANDLERS: Handlers = {
+    LibraryJob.LIBRARY_ADD: add,
+    LibraryJob.LIBRARY_SEARCH: unless_disclosing(search),
+}

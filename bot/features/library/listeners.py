@@ -3,10 +3,9 @@
 import re
 
 from bot.features.library import views
+from bot.features.library.ids import LibraryAction, LibraryForm, LibraryJob
 from bot.features.library.jobs import library_of
-from bot.jobs.names import JobName
 from bot.slack.blocks import Message, message, notice, section
-from bot.slack.ids import Action, Form
 from bot.slack.router import Act, FieldError, Router
 from graphs.clients.arxiv_wikipedia import is_reference
 from storage.errors import Refused
@@ -17,8 +16,8 @@ NOT_A_REFERENCE = "Give arXiv ids or Wikipedia links. For anything else, downloa
 
 def register(router: Router) -> None:
     router.command("/library", library)
-    router.form(Form.LIBRARY, add)
-    router.click(Action.REMOVE_READING, lambda act: _remove(act, act.values[0]))
+    router.form(LibraryForm.LIBRARY, add)
+    router.click(LibraryAction.REMOVE_READING, lambda act: _remove(act, act.values[0]))
     router.command("/brief", brief)
 
 
@@ -41,7 +40,7 @@ def library(act: Act) -> Message | None:
         case _ if is_reference(verb):
             return _add_links(act, act.text)
         case _:
-            act.enqueue(JobName.LIBRARY_SEARCH, text=rest if verb.lower() == "search" else act.text)
+            act.enqueue(LibraryJob.LIBRARY_SEARCH, text=rest if verb.lower() == "search" else act.text)
     return None
 
 
@@ -52,7 +51,7 @@ def add(act: Act) -> None:
         raise FieldError("links", NOT_A_REFERENCE)
     if not links and not act.inputs.get("files"):
         raise FieldError("links", "Attach a file, or give a link.")
-    act.enqueue(JobName.LIBRARY_ADD, text=links, files=act.inputs.get("files"), by_dm=True, course_id=course_id)
+    act.enqueue(LibraryJob.LIBRARY_ADD, text=links, files=act.inputs.get("files"), by_dm=True, course_id=course_id)
 
 
 def brief(act: Act) -> Message | None:
@@ -61,7 +60,7 @@ def brief(act: Act) -> Message | None:
         raise Refused("Briefs are for teachers in this class. /library search looks through the readings.")
     if not act.text:
         return notice("Type your question after /brief, and I will answer it from the readings, with sources.")
-    act.enqueue(JobName.ASK_BRIEF, text=act.text)
+    act.enqueue(LibraryJob.ASK_BRIEF, text=act.text)
     return None
 
 
@@ -75,7 +74,7 @@ def _add_links(act: Act, links: str) -> Message:
     course_id = _course_told(act)
     if not all(map(is_reference, links.split())):
         raise Refused(NOT_A_REFERENCE)
-    act.enqueue(JobName.LIBRARY_ADD, text=links, by_dm=True, course_id=course_id)
+    act.enqueue(LibraryJob.LIBRARY_ADD, text=links, by_dm=True, course_id=course_id)
     return notice(ADDING)
 
 

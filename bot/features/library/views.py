@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from bot.features.library.ids import LibraryAction, LibraryForm
 from bot.features.reviews.views import source_of
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, message, section, sections
-from bot.slack.ids import Action, Form
+from bot.slack.ids import SharedAction
 from bot.slack.markup import bold, count, lines, link, md, quoted, short
 from bot.slack.rounds import open_issues, rounds
 from graphs.brief import Brief
@@ -22,7 +23,7 @@ LIBRARY_HELP = md(
 
 def library_form() -> Block:
     return inputs.form(
-        Form.LIBRARY,
+        LibraryForm.LIBRARY,
         "Add readings",
         "Add",
         inputs.field("files", "Files", inputs.files(), "A file with the same name as an earlier one replaces it."),
@@ -49,7 +50,7 @@ def readings(sources: Sequence[Source], can_remove: bool, page: int = 1) -> Mess
     rows = [
         section(
             md("{} ({})", link(source.url, source.title), count(source.passages, "passage")),
-            button("Remove", Action.REMOVE_READING, source.id, confirm=f"Remove {source.title}?")
+            button("Remove", LibraryAction.REMOVE_READING, source.id, confirm=f"Remove {source.title}?")
             if can_remove
             else None,
         )
@@ -67,7 +68,7 @@ def passages(query: str, found: Sequence[Passage]) -> Message:
 
 
 def brief_message(brief: Brief, run_id: str, lead: object = "") -> Message:
-    retry = button("Try again", Action.RERUN, run_id) if brief.can_retry else None
+    retry = button("Try again", SharedAction.RERUN, run_id) if brief.can_retry else None
     return message(f"Brief: {brief.question}", section(lead), *brief_body(brief, for_teacher=False), actions(retry))
 
 

@@ -10,12 +10,14 @@ from sqlalchemy import func, select
 
 from bot.classroom.work import work_on
 from bot.features.concerns import jobs as concerns
-from bot.features.home import jobs as home
 from bot.features.lms import views
+from bot.features.lms.ids import LmsJob
+from bot.features.lms.payloads import FromLms
 from bot.features.marking.adjustments import thread_of
 from bot.features.reviews.showing import marked_up
 from bot.jobs import deferred_jobs
-from bot.jobs.names import Job, JobName
+from bot.jobs.home_refresh import refresh_home
+from bot.jobs.names import Job, SharedJob
 from bot.lms.archive import ZIP
 from bot.lms.columns import WhichColumn
 from bot.lms.feedback import feedback_zip
@@ -25,10 +27,9 @@ from bot.lms.identity import Identity
 from bot.lms.importing import Import
 from bot.lms.report import Report
 from bot.lms.sheet import Sheet, read_sheet
-from bot.payloads import FromLms
 from bot.slack.api import passed_over
 from bot.slack.blocks import notice
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from bot.slack.files import fetch
 from bot.slack.posting import Place
 from storage.records.classwork import Assignment, bind_thread
@@ -44,8 +45,8 @@ _WAITING = "The rest of these reviews have to wait: Home says why. I will carry 
 def begin(bot: Bot, job: Job) -> list[Job]:
     """In the assignment's own lane, so that two teachers' imports cannot cross."""
     asked = FromLms.of(bot.request(job))
-    jobs = {JobName.IMPORT_SUBMISSIONS: asked.zip, JobName.FILL_SHEET: asked.sheet and not asked.zip}
-    jobs[JobName.RETURN_FEEDBACK] = asked.feedback
+    jobs = {LmsJob.IMPORT_SUBMISSIONS: asked.zip, LmsJob.FILL_SHEET: asked.sheet and not asked.zip}
+    jobs[LmsJob.RETURN_FEEDBACK] = asked.feedback
     return [Job(name, job.id, asked.assignment) for name, wanted in jobs.items() if wanted]
 
 
@@ -77,8 +78,10 @@ def import_submissions(bot: Bot, job: Job) -> list[Job]:
         _give_a_thread(bot, assignment, run)
     if runs:
         bot.poster.post(f"{request.id}:reviewing", place, views.progress(assignment, "Reviewing", 0, len(runs)))
-    home.refresh(bot, request.owner)
-    return _reviews(request, assignment, runs, _LANES if bot.services.model else 1)
+    return [
+        *_reviews(request, assignment, runs, _LANES if bot.services.model else 1),
+        refresh_home(bot.db, request.owner),
+    ]
 
 
 def track_import(bot: Bot, job: Job) -> list[Job]:
@@ -97,8 +100,8 @@ def track_import(bot: Bot, job: Job) -> list[Job]:
         bot.progress.show(posted, views.progress(assignment, "Reviewing", done, total), last=bool(last))
     if last and not queued:
         bot.poster.post(f"{request.id}:reviewed", Place(request.owner), views.reviewed(assignment, done, total))
-        home.refresh(bot, request.owner)
-    elif last and deferred_jobs.follow(bot, job, runs):
+        return [refresh_home(bot.db, request.owner)]
+    if last and deferred_jobs.follow(bot, job, runs):
         bot.poster.post(f"{request.id}:waiting", Place(request.owner), notice(_WAITING))
     return []
 
@@ -152,9 +155,9 @@ def _reviews(request: Request, assignment: Assignment, runs: Sequence[str], lane
     following = []
     for lane, ids in by_lane.items():
         for number, run in enumerate(ids, 1):
-            following.append(Job(JobName.REVIEW, run, lane, tag=request.id))
+            following.append(Job(SharedJob.REVIEW, run, lane, tag=request.id))
             if (last := number == len(ids)) or number % _STEP == 0:
-                following.append(Job(JobName.TRACK_IMPORT, run, lane, tag=request.id + "/last" * last))
+                following.append(Job(LmsJob.TRACK_IMPORT, run, lane, tag=request.id + "/last" * last))
     return following
 
 
@@ -168,3 +171,12 @@ def _tell(bot: Bot, job: Job, request: Request, report: Report) -> None:
     bot.poster.post(job.key, Place(request.owner), views.summary(report))
     if views.is_cut(report):
         bot.poster.upload(f"{job.key}:whole", Place(request.owner), {"summary.txt": str(report).encode})
+
+
+HANDLERS: Handlers = {
+    LmsJob.LMS: begin,
+    LmsJob.IMPORT_SUBMISSIONS: import_submissions,
+    LmsJob.TRACK_IMPORT: track_import,
+    LmsJob.FILL_SHEET: fill_sheet,
+    LmsJob.RETURN_FEEDBACK: return_feedback,
+}

@@ -1,20 +1,20 @@
 """The one button for Canvas and Moodle."""
 
 from bot.features.lms import views
-from bot.jobs.names import JobName
+from bot.features.lms.ids import LmsAction, LmsForm, LmsJob
+from bot.features.lms.payloads import FromLms
 from bot.lms.students import Students
-from bot.payloads import FromLms
 from bot.slack.blocks import Block
-from bot.slack.ids import Action, Form
+from bot.slack.ids import SharedAction
 from bot.slack.router import Act, FieldError, Router
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
 
 
 def register(router: Router) -> None:
-    router.click(Action.LMS, _open)
-    router.form(Form.LMS, _send)
-    router.click(Action.LMS_COLUMN, _choose_column)
+    router.click(SharedAction.LMS, _open)
+    router.form(LmsForm.LMS, _send)
+    router.click(LmsAction.LMS_COLUMN, _choose_column)
 
 
 def menu_of_students(act: Act, assignment: Assignment) -> Block | None:
@@ -55,11 +55,11 @@ def _send(act: Act) -> None:
         raise FieldError("zip", "Give a zip of submissions, or a grade sheet.")
     if asked.zip and options:
         raise FieldError("options", "These are for when grades go out. Leave them, or leave out the zip.")
-    act.enqueue(JobName.LMS, asked, by_dm=True)
+    act.enqueue(LmsJob.LMS, asked, by_dm=True)
 
 
 def _choose_column(act: Act) -> None:
     assignment, request, column = act.values
     act.taught(assignment)
     asked = FromLms.of(act.bot.db.get(Request, request))
-    act.enqueue(JobName.LMS, asked.model_copy(update={"column": column, "feedback": False}), by_dm=True)
+    act.enqueue(LmsJob.LMS, asked.model_copy(update={"column": column, "feedback": False}), by_dm=True)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from bot.features.lms.ids import LmsAction, LmsForm
 from bot.lms.report import Report
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, message, notice, section, sections
-from bot.slack.ids import Action, Form
 from bot.slack.markup import bold, joined, md, short
 from storage.records.classwork import Assignment
 
@@ -18,7 +18,7 @@ _IN_A_ROW, _MOST_COLUMNS, _IN_A_GROUP = 25, 200, 100
 def form(assignment: Assignment) -> Block:
     options = {FEEDBACK: "Send me the marked-up Word files too", PROVISIONAL: "Include marks that are not approved"}
     return inputs.form(
-        Form.LMS,
+        LmsForm.LMS,
         "Canvas or Moodle",
         "Send",
         section(
@@ -64,7 +64,7 @@ def brought_in(assignment: Assignment) -> Message:
 
 
 def which_column(question: str, headings: Mapping[str, str], *values: str) -> Message:
-    choices = [button(heading, Action.LMS_COLUMN, *values, number) for number, heading in headings.items()]
+    choices = [button(heading, LmsAction.LMS_COLUMN, *values, number) for number, heading in headings.items()]
     rows = (actions(*choices[n : n + _IN_A_ROW]) for n in range(0, min(len(choices), _MOST_COLUMNS), _IN_A_ROW))
     return message(question, section(question), *rows)
 

@@ -5,8 +5,8 @@ from statistics import mean
 
 from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.blind import Ask, Compared
+from bot.features.marking.ids import MarkingAction
 from bot.slack.blocks import Block, Message, button, context, header, message, modal, section, sections
-from bot.slack.ids import Action
 from bot.slack.markup import Markup, bold, count, joined, lines, md, person, short
 from graphs.marking.evidence import FEWEST
 from storage.records.classwork import Assignment
@@ -18,7 +18,7 @@ _ROOM = 1200  # characters, for one essay's criteria
 def asking(assignment: Assignment, ask: Ask) -> Block | None:
     if ask.check:
         text = "Time for a check? Mark one essay without seeing my marks, and I will show you how close I was."
-        return section(text, button("Mark one blind", Action.MARK_BLIND, assignment.id))
+        return section(text, button("Mark one blind", MarkingAction.MARK_BLIND, assignment.id))
     some, settings = "five" if ask.count == FEWEST else f"{ask.count} more", settings_of(assignment)
     text = lines(
         md("*Mark {}, and I will mark the rest your way.*", some),
@@ -28,7 +28,7 @@ def asking(assignment: Assignment, ask: Ask) -> Block | None:
         and not settings.hold
         and "Students have their feedback, and get their marks after that.",
     )
-    return section(text, button(f"Mark {some} blind", Action.MARK_BLIND, assignment.id, style="primary"))
+    return section(text, button(f"Mark {some} blind", MarkingAction.MARK_BLIND, assignment.id, style="primary"))
 
 
 def invitation(assignment: Assignment, ask: Ask) -> Message:

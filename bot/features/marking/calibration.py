@@ -12,13 +12,15 @@ from bot.classroom.cases import failed_for_good
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.work import StudentWork
-from bot.features.home import jobs as home
 from bot.features.marking import blind_views as views
 from bot.features.marking import cases
+from bot.features.marking.ids import MarkingJob
 from bot.features.reviews import showing
-from bot.jobs.names import Job, JobName
-from bot.slack.context import Bot
+from bot.jobs.home_refresh import refresh_home
+from bot.jobs.names import Job
+from bot.slack.context import Bot, Handlers
 from bot.slack.posting import Place
+from bot.slack.telling_teachers import tell_teachers
 from graphs.marking.evidence import FEWEST
 from graphs.marking.examples import calibration_for, marker_of, unscored
 from graphs.review import Review
@@ -32,7 +34,7 @@ _MOVED = "I have learned from essays that your teacher marked, and have put your
 
 def after_marks(assignment_id: str, cause: str) -> Job:
     """For when a teacher has marked blind, or imported marks."""
-    return Job(JobName.RECALIBRATE, assignment_id, assignment_id, tag=digest(cause))
+    return Job(MarkingJob.RECALIBRATE, assignment_id, assignment_id, tag=digest(cause))
 
 
 def after_review(bot: Bot, assignment: Assignment, run: Run) -> list[Job]:
@@ -47,7 +49,7 @@ def after_review(bot: Bot, assignment: Assignment, run: Run) -> list[Job]:
     if assignment.asked_for_marks:
         return []
     (drafts,) = bot.db.all(select(func.count(Draft.id)).filter_by(assignment_id=assignment.id))
-    return [Job(JobName.ASK_FOR_MARKS, assignment.id, assignment.id, tag=run.id)] if drafts > FEWEST else []
+    return [Job(MarkingJob.ASK_FOR_MARKS, assignment.id, assignment.id, tag=run.id)] if drafts > FEWEST else []
 
 
 def ask_for_marks(bot: Bot, job: Job) -> list[Job]:
@@ -55,8 +57,8 @@ def ask_for_marks(bot: Bot, job: Job) -> list[Job]:
     ask = None if assignment.asked_for_marks else blind.ask_of(bot.db, Gradebook.of(bot.db, assignment))
     if ask and not ask.check:
         said, owner = views.invitation(assignment, ask), OF_AN_ASSIGNMENT + assignment.id
-        bot.tell_teachers(
-            f"{assignment.id}:blind", said, owner, assignment.course_id, settings_of(assignment).assistant
+        tell_teachers(
+            bot, f"{assignment.id}:blind", said, owner, assignment.course_id, settings_of(assignment).assistant
         )
         bot.db.change(assignment, asked_for_marks=True)
     return []
@@ -66,7 +68,7 @@ def score_examples(bot: Bot, job: Job) -> list[Job]:
     """Another model, or other prompts, has another bias. So it marks the teacher's essays too."""
     bot.services.require_budget()
     workflows.score_examples(bot.services, bot.db.get(Assignment, job.id))
-    return [Job(JobName.RECALIBRATE, job.id, job.id, tag=f"{job.tag}:{_SCORED}")]
+    return [Job(MarkingJob.RECALIBRATE, job.id, job.id, tag=f"{job.tag}:{_SCORED}")]
 
 
 def recalibrate(bot: Bot, job: Job) -> list[Job]:
@@ -74,8 +76,8 @@ def recalibrate(bot: Bot, job: Job) -> list[Job]:
     if not job.tag.endswith(_SCORED) and _needs_scores(bot, assignment):
         return [_scoring(assignment, job.tag)]
     moved = [s for one in scale.sharing_its_scale(bot.db, assignment) for s in scale.move_grades(bot.db, one, cause)]
-    _compare(bot, assignment, len({s.draft.owner for s in moved if s.draft.assignment_id == assignment.id}))
-    return _follow_up(bot, moved, cause)
+    redrawn = _compare(bot, assignment, len({s.draft.owner for s in moved if s.draft.assignment_id == assignment.id}))
+    return [*_follow_up(bot, moved, cause), *redrawn]
 
 
 def announce(bot: Bot, job: Job) -> list[Job]:
@@ -92,10 +94,10 @@ def _needs_scores(bot: Bot, assignment: Assignment) -> bool:
 
 
 def _scoring(assignment: Assignment, tag: str) -> Job:
-    return Job(JobName.SCORE_EXAMPLES, assignment.id, assignment.id, tag=tag)
+    return Job(MarkingJob.SCORE_EXAMPLES, assignment.id, assignment.id, tag=tag)
 
 
-def _compare(bot: Bot, assignment: Assignment, moved: int) -> None:
+def _compare(bot: Bot, assignment: Assignment, moved: int) -> list[Job]:
     """Once for each round of blind marks, to whoever finished it."""
     calibration = calibration_for(bot.db, rubric_of(assignment), assignment.id)
     marked = [] if calibration.wanted else blind.last_round(Gradebook.of(bot.db, assignment))
@@ -104,7 +106,8 @@ def _compare(bot: Bot, assignment: Assignment, moved: int) -> None:
         said = views.side_by_side(assignment, essays, calibration.expectation(settings_of(assignment).total), moved)
         place = Place(OF_AN_ASSIGNMENT + assignment.id, bot.poster.dm(teacher))
         bot.poster.post(f"{marked[-1].draft.id}:compared", place, said)
-        home.refresh(bot, teacher)
+        return [refresh_home(bot.db, teacher)]
+    return []
 
 
 def _follow_up(bot: Bot, moved: Sequence[DraftGrade], cause: str) -> list[Job]:
@@ -119,5 +122,13 @@ def _follow_up(bot: Bot, moved: Sequence[DraftGrade], cause: str) -> list[Job]:
             for case in failed_for_good(bot.db, work, run):
                 bot.db.add(case)
             if draft_grade.shows_marks:
-                jobs.append(Job(JobName.ANNOUNCE_SCALE, run.id, draft.work_id, tag=cause))
+                jobs.append(Job(MarkingJob.ANNOUNCE_SCALE, run.id, draft.work_id, tag=cause))
     return jobs
+
+
+HANDLERS: Handlers = {
+    MarkingJob.ASK_FOR_MARKS: ask_for_marks,
+    MarkingJob.SCORE_EXAMPLES: score_examples,
+    MarkingJob.RECALIBRATE: recalibrate,
+    MarkingJob.ANNOUNCE_SCALE: announce,
+}

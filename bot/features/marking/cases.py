@@ -10,16 +10,18 @@ from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
 from bot.features.library.views import brief_body
 from bot.features.marking import views
+from bot.features.marking.ids import MarkingJob
 from bot.features.marking.student_views import not_counting
 from bot.features.reviews import views as review_views
 from bot.features.reviews.showing import shown, upload_marked_up, work_of
-from bot.jobs.names import Job, JobName
+from bot.jobs.names import Job
 from bot.payloads import EssayInputs
 from bot.slack.blocks import Block
-from bot.slack.context import Bot, JobHandler, place_of
+from bot.slack.context import Bot, Handlers, JobHandler, place_of
 from bot.slack.markup import count
 from bot.slack.posting import Place, Posted
 from bot.slack.rounds import rounds
+from bot.slack.telling_teachers import tell_teachers
 from graphs.brief import Brief
 from graphs.gate import Decision, Round, exhausted
 from storage.records import Database
@@ -63,7 +65,7 @@ def up_to_its_pause(handler: JobHandler) -> JobHandler:
     """A job that runs again after opening its case only finishes the cards: a teacher may have moved the run on."""
 
     def guarded(bot: Bot, job: Job) -> list[Job]:
-        sent_back = decision_of(bot.db.get(Case, job.tag)) if job.name == JobName.SEND_BACK else None
+        sent_back = decision_of(bot.db.get(Case, job.tag)) if job.name == MarkingJob.SEND_BACK else None
         case = bot.db.find(Case, _pause_id(job.id, sent_back.loop + 1 if sent_back else 0))
         return open_case(bot, bot.db.get(Run, job.id), case) if case else handler(bot, job)
 
@@ -81,7 +83,7 @@ def open_case(bot: Bot, run: Run, case: Case) -> list[Job]:
     else:
         bot.say(run, NO_TEACHERS, key="no teachers")
     retire_cards(bot, run, bot.db.get(Case, case.id))  # one teacher may have decided while the others were being told
-    return [Job(JobName.CASE_FILE, run.id, case.id, tag=case.id)] if run.kind == RunKind.ESSAY else []
+    return [Job(MarkingJob.CASE_FILE, run.id, case.id, tag=case.id)] if run.kind == RunKind.ESSAY else []
 
 
 def case_file(bot: Bot, job: Job) -> list[Job]:
@@ -183,7 +185,7 @@ def _post_cards(bot: Bot, run: Run, case: Case) -> list[CardPlace]:
         posted = bot.poster.post(f"{key}:{own.channel}", own, said)
         return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=own.thread_ts)]
     said, assistant = views.card_message(card, body_of(bot.db, run)), settings_of(assignment_for(bot.db, run)).assistant
-    posts = bot.tell_teachers(key, said, run.owner, run.course_id, assistant)
+    posts = tell_teachers(bot, key, said, run.owner, run.course_id, assistant)
     return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=posted.ts) for posted in posts]
 
 
@@ -192,3 +194,8 @@ def _in_own_thread(bot: Bot, run: Run, case: Case) -> bool:
     if not place_of(run).private:
         return case.kind == CaseKind.QUALITY and not run.result.get("suspicion")
     return run.kind == RunKind.PAPER or (not run.draft_id and decides_on(bot, run.owner, run))
+
+
+HANDLERS: Handlers = {
+    MarkingJob.CASE_FILE: case_file,
+}

@@ -16,11 +16,11 @@ from bot.classroom.work import StudentWork
 from bot.features.marking import blind_views
 from bot.features.marking import form_views as views
 from bot.features.marking.cases import card_of
+from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
 from bot.features.reviews.showing import work_of
 from bot.slack.blocks import Block
 from bot.slack.context import place_of
-from bot.slack.ids import Action, Form
 from bot.slack.markup import bold, joined, lines, md, person, short
 from bot.slack.router import Act, FieldError, Router
 from graphs.review import Review
@@ -35,9 +35,9 @@ _REMEMBERED = 20  # drafts that the form has saved, whose jobs may not have run 
 
 
 def register(router: Router) -> None:
-    router.click(Action.EDIT, open_edit)
-    router.click(Action.MARK_BLIND, _open_blind)
-    router.form(Form.EDIT, edit)
+    router.click(MarkingAction.EDIT, open_edit)
+    router.click(MarkingAction.MARK_BLIND, _open_blind)
+    router.form(MarkingForm.EDIT, edit)
 
 
 def open_edit(act: Act, lead: str = "") -> None:

@@ -6,11 +6,11 @@ from typing import Any
 
 from bot.classroom.margin import as_lines
 from bot.classroom.marks import Margin, comment_key
+from bot.features.marking.ids import MarkingForm
 from bot.features.marking.views import whole_essay
 from bot.features.reviews.views import SOURCES
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, modal, section, sections
-from bot.slack.ids import Form
 from bot.slack.markup import bold, md, short
 from graphs.review import Comment, Mark, Review
 from graphs.rubrics import Criterion
@@ -53,7 +53,9 @@ def marking_form(marker: Marker, typed: Mapping[str, Any] | None = None, version
     for block in filter(None, blocks):
         if "element" in block:
             block["element"]["action_id"] += version + inputs.CARRIED * (block["label"]["text"] in typed)
-    return inputs.form(Form.EDIT, "Mark the essay", "Save and next" if marker.has_next else "Save and approve", *blocks)
+    return inputs.form(
+        MarkingForm.EDIT, "Mark the essay", "Save and next" if marker.has_next else "Save and approve", *blocks
+    )
 
 
 def unsaved(reason: object, typed: Mapping[str, Any]) -> Block:

@@ -1,22 +1,26 @@
 """A teacher's decision: one conditional write, and then its consequences."""
 
+from bot.actions.allowance import charge_allowance
 from bot.actions.runs import again, lane_of_run
 from bot.classroom import grading
 from bot.classroom.cases import PAUSES
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.grading import Adjusting, Change, Marking
 from bot.classroom.work import StudentWork
-from bot.features.home import jobs as home
 from bot.features.intake import practice
 from bot.features.library import briefs
 from bot.features.marking import adjustments, calibration, cases, views
+from bot.features.marking.ids import MarkingJob
+from bot.features.marking.payloads import Deciding
 from bot.features.papers import jobs as papers
 from bot.features.reviews import jobs as reviews
 from bot.features.reviews import views as review_views
+from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import announce, shown, work_of
-from bot.jobs.names import Job, JobName
-from bot.payloads import Deciding, OnAssignment, OnRun
-from bot.slack.context import Bot, place_of
+from bot.jobs.home_refresh import refresh_home
+from bot.jobs.names import Job
+from bot.payloads import OnAssignment, OnRun
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import count, md, person
 from bot.slack.posting import Place
 from storage.records.classwork import Draft
@@ -48,8 +52,7 @@ def decide(bot: Bot, job: Job) -> list[Job]:
         cases.retire_cards(bot, run, closed)
     if changed := work_of(bot.db, run):
         cases.close_moot(bot, changed, by=request.id)
-    home.refresh(bot, request.owner)
-    return jobs
+    return [*jobs, refresh_home(bot.db, request.owner)]
 
 
 def send_back(bot: Bot, job: Job) -> list[Job]:
@@ -63,7 +66,7 @@ def rerun(bot: Bot, job: Job) -> list[Job]:
     asked = OnRun.of(request)
     run = bot.db.get(Run, asked.run)
     run_id = asked.again or f"{run.id}r"
-    bot.charge(request)
+    charge_allowance(bot.services, request)
     if request.owner == run.owner and (theirs := work_of(bot.db, run)) and not theirs.assignment:
         if not bot.db.find(Run, run_id) and practice.is_used_up(bot, run.owner):
             raise practice.refusal(bot, request)
@@ -90,8 +93,10 @@ def release(bot: Bot, job: Job) -> list[Job]:
     ]
     skipped = f" I skipped {asked.skipped} with a criterion unmarked: use Check the next mark." if asked.skipped else ""
     bot.whisper(request, f"Released the marks of {count(len(released), 'student')}.{skipped}")
-    home.refresh(bot, request.owner)
-    return [Job(JobName.ANNOUNCE_MARKS, draft.run_id, draft.work_id) for draft in released]
+    return [
+        *(Job(MarkingJob.ANNOUNCE_MARKS, draft.run_id, draft.work_id) for draft in released),
+        refresh_home(bot.db, request.owner),
+    ]
 
 
 def announce_marks(bot: Bot, job: Job) -> list[Job]:
@@ -105,7 +110,7 @@ def announce_terms(bot: Bot, job: Job) -> list[Job]:
 def _apply(bot: Bot, request: Request, run: Run, case: Case, decision: Marking) -> list[Job]:
     key, place = f"{case.id}:decision", place_of(run)
     if decision.action == "send_back" and case.kind in PAUSES:
-        return [Job(JobName.SEND_BACK, run.id, lane_of_run(run), tag=case.id)]
+        return [Job(MarkingJob.SEND_BACK, run.id, lane_of_run(run), tag=case.id)]
     if run.kind != RunKind.ESSAY:
         return PROCEED[run.kind](bot, run, decision)
     match decision.action, work_of(bot.db, run):
@@ -150,4 +155,14 @@ def _approve(bot: Bot, request: Request, run: Run, case: Case, decision: Marking
         return []
     bot.poster.post(f"{case.id}:decision", place_of(run), said)
     moving = [calibration.after_marks(theirs.work.assignment_id, case.id)] if theirs and decision.blind else []
-    return [*moving, Job(JobName.REVIEW_FILE, run.id, lane_of_run(run), tag=case.id)]
+    return [*moving, Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=case.id)]
+
+
+HANDLERS: Handlers = {
+    MarkingJob.DECIDE: decide,
+    MarkingJob.SEND_BACK: cases.up_to_its_pause(send_back),
+    MarkingJob.RERUN: rerun,
+    MarkingJob.RELEASE: release,
+    MarkingJob.ANNOUNCE_MARKS: announce_marks,
+    MarkingJob.ANNOUNCE_TERMS: announce_terms,
+}

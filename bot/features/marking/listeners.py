@@ -5,12 +5,13 @@ from typing import Any
 from bot.classroom.grading import Marking
 from bot.features.marking import form_listeners, views
 from bot.features.marking.form_views import unsaved
+from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import Pressed
+from bot.features.privacy.ids import PrivacyAction, PrivacyJob
+from bot.features.privacy.payloads import Consenting
 from bot.features.privacy.views import IN_COURSE
-from bot.jobs.names import JobName, new_id
-from bot.payloads import Consenting
+from bot.jobs.names import new_id
 from bot.slack.blocks import Block, Message, notice
-from bot.slack.ids import Action, Form
 from bot.slack.router import Act, FieldError, Router
 from storage.errors import Refused
 from storage.records.courses import FIRST
@@ -18,17 +19,17 @@ from storage.records.runs import CaseKind, RunKind
 
 
 def register(router: Router) -> None:
-    router.click(Action.APPROVE, _approve)
-    router.click(Action.ALLOW_DRAFT, lambda act: _decide(act, "allow_draft"))
-    router.click(Action.ACCEPT_DRAFT, lambda act: _decide(act, "accept_draft"))
-    router.click(Action.KEEP_GRADE, lambda act: _decide(act, "keep_grade"))
-    router.click(Action.REPLY, lambda act: act.open(views.reply_form(Pressed.by(act).case.reason)))
-    router.click(Action.SEND_BACK, open_send_back)
-    router.click(Action.REJECT, open_reject)
-    router.form(Form.REPLY, lambda act: _decide_with_note(act, "reply"))
-    router.form(Form.SEND_BACK, lambda act: _decide_with_note(act, "send_back"))
-    router.form(Form.REJECT, lambda act: _decide_with_note(act, "reject"))
-    router.click(Action.CONSENT, consent)
+    router.click(MarkingAction.APPROVE, _approve)
+    router.click(MarkingAction.ALLOW_DRAFT, lambda act: _decide(act, "allow_draft"))
+    router.click(MarkingAction.ACCEPT_DRAFT, lambda act: _decide(act, "accept_draft"))
+    router.click(MarkingAction.KEEP_GRADE, lambda act: _decide(act, "keep_grade"))
+    router.click(MarkingAction.REPLY, lambda act: act.open(views.reply_form(Pressed.by(act).case.reason)))
+    router.click(MarkingAction.SEND_BACK, open_send_back)
+    router.click(MarkingAction.REJECT, open_reject)
+    router.form(MarkingForm.REPLY, lambda act: _decide_with_note(act, "reply"))
+    router.form(MarkingForm.SEND_BACK, lambda act: _decide_with_note(act, "send_back"))
+    router.form(MarkingForm.REJECT, lambda act: _decide_with_note(act, "reject"))
+    router.click(PrivacyAction.CONSENT, consent)
 
 
 def open_send_back(act: Act) -> Message | None:
@@ -52,7 +53,7 @@ def consent(act: Act) -> None:
     asked = Consenting(
         student=student, course=course.id, asked_at=float(asked_at), agreed=answer == "yes", card=act.message_ts
     )
-    if not act.enqueue(JobName.CONSENT, asked, request_id=new_id(whose, "consent", at=asked_at)):
+    if not act.enqueue(PrivacyJob.CONSENT, asked, request_id=new_id(whose, "consent", at=asked_at)):
         raise Refused("That has already been decided.")
 
 

@@ -7,10 +7,10 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
 from bot.features.marking.cases import decides_on, run_id_of
+from bot.features.marking.ids import MarkingJob
 from bot.features.marking.jobs import OUT_OF_DATE, why_closed
+from bot.features.marking.payloads import Deciding
 from bot.features.reviews.showing import work_of
-from bot.jobs.names import JobName
-from bot.payloads import Deciding
 from bot.slack.context import place_of
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act
@@ -95,7 +95,7 @@ class Pressed:
             decision=decision.model_copy(update={"loop": self.run.loop}),
             answers=self.case.id if beside and decision.action == "edit" else "",
         )
-        act.enqueue(JobName.DECIDE, asked, about=self.run.id)
+        act.enqueue(MarkingJob.DECIDE, asked, about=self.run.id)
 
 
 def run_of(act: Act) -> Run:

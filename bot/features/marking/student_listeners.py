@@ -6,15 +6,16 @@ from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import history_of
 from bot.classroom.work import StudentWork
 from bot.features.home import shared_wording_listeners
+from bot.features.home.ids import HomeAction
 from bot.features.lms import listeners as lms
 from bot.features.marking import student_views as work_views
 from bot.features.marking import views
 from bot.features.marking.cases import body_of, card_of, decides_on
+from bot.features.marking.ids import MarkingAction, MarkingForm, MarkingJob
+from bot.features.marking.payloads import OnWork
 from bot.features.marking.pressed_case import Pressed
-from bot.jobs.names import JobName
-from bot.payloads import OnWork
+from bot.jobs.names import SharedJob
 from bot.slack.blocks import Block, Message, notice
-from bot.slack.ids import Action, Form
 from bot.slack.inputs import LAST_MINUTE
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, FieldError, Router
@@ -26,14 +27,14 @@ from storage.records.runs import Run
 
 
 def register(router: Router) -> None:
-    router.click(Action.DESK, _turn_to)
-    router.click(Action.OPEN_DRAFT, _open_draft)
-    router.click(Action.FIND_STUDENT, open_finder)
-    router.form(Form.FIND_STUDENT, find_student)
-    router.click(Action.ADJUST, _adjust)
-    router.click(Action.EXTEND, _open_extension)
-    router.form(Form.EXTENSION, _extend)
-    router.click(Action.HISTORY, _open_history)
+    router.click(HomeAction.DESK, _turn_to)
+    router.click(MarkingAction.OPEN_DRAFT, _open_draft)
+    router.click(MarkingAction.FIND_STUDENT, open_finder)
+    router.form(MarkingForm.FIND_STUDENT, find_student)
+    router.click(MarkingAction.ADJUST, _adjust)
+    router.click(MarkingAction.EXTEND, _open_extension)
+    router.form(MarkingForm.EXTENSION, _extend)
+    router.click(MarkingAction.HISTORY, _open_history)
 
 
 def open_finder(act: Act) -> None:
@@ -57,7 +58,7 @@ def _turn_to(act: Act) -> None:
         id=act.user, owner=act.user, assignment_id=act.taught(assignment_id).id, section=section, page=int(page)
     )
     act.bot.db.put(desk)
-    act.enqueue(JobName.HOME)
+    act.enqueue(SharedJob.HOME)
 
 
 def _open_draft(act: Act) -> None:
@@ -107,7 +108,9 @@ def _extend(act: Act) -> None:
 
 def _change(act: Act, change: Change) -> None:
     work: Work = _work(act).work
-    act.enqueue(JobName.ADJUST, OnWork(assignment=work.assignment_id, student=work.owner, change=change), about=work.id)
+    act.enqueue(
+        MarkingJob.ADJUST, OnWork(assignment=work.assignment_id, student=work.owner, change=change), about=work.id
+    )
 
 
 def _open_history(act: Act) -> None:

@@ -7,9 +7,9 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import Entry
 from bot.classroom.work import StudentWork
+from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.slack import inputs
 from bot.slack.blocks import Block, actions, button, context, modal, section, sections
-from bot.slack.ids import Action, Form
 from bot.slack.markup import Markup, bold, joined, md, person, short
 
 _MOST_DRAFTS = 10
@@ -38,7 +38,7 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
     row = work.work
     whose = (row.assignment_id, row.owner)
     others = [s.draft for s in work.live if s is not shown and s.reviewed][-_MOST_DRAFTS:]
-    opening = (button(f"Open draft {draft.number}", Action.OPEN_DRAFT, draft.id) for draft in others)
+    opening = (button(f"Open draft {draft.number}", MarkingAction.OPEN_DRAFT, draft.id) for draft in others)
     if work.assignment is None:
         return [actions(*opening)]
     excusing = ("Stop excusing", Adjusting.STOP_EXCUSING) if row.excused else ("Excuse", Adjusting.EXCUSE)
@@ -46,13 +46,13 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
     return [
         context(own_settings(work)),
         actions(
-            button("Make this draft count", Action.ADJUST, *whose, Adjusting.CHOOSE, shown.draft.id)
+            button("Make this draft count", MarkingAction.ADJUST, *whose, Adjusting.CHOOSE, shown.draft.id)
             if shown and work.instead_of(shown.draft.id)
             else None,
-            button("Give an extension", Action.EXTEND, *whose),
-            button(excusing[0], Action.ADJUST, *whose, excusing[1], ""),
-            button("Allow a draft", Action.ADJUST, *whose, Adjusting.ALLOW, "") if shut_out else None,
-            button("History", Action.HISTORY, *whose),
+            button("Give an extension", MarkingAction.EXTEND, *whose),
+            button(excusing[0], MarkingAction.ADJUST, *whose, excusing[1], ""),
+            button("Allow a draft", MarkingAction.ADJUST, *whose, Adjusting.ALLOW, "") if shut_out else None,
+            button("History", MarkingAction.HISTORY, *whose),
             *opening,
         ),
     ]
@@ -66,7 +66,7 @@ def without_a_review(work: StudentWork) -> Block:
 def extension_form(work: StudentWork, zone: str) -> Block:
     due = work.settings.due_at if work.work.extension else None
     return inputs.form(
-        Form.EXTENSION,
+        MarkingForm.EXTENSION,
         "Give an extension",
         "Save",
         section(_whose(work)),

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.classroom.draft_grade import DraftGrade
+from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, Message, actions, button, context, message, modal, section, sections
-from bot.slack.ids import Action, Form
 from bot.slack.markup import Markup, bold, joined, lines, md, person, quoted
 from graphs.gate import Decision
 from storage.documents import Document
@@ -110,7 +110,7 @@ def draft_line(draft_grade: DraftGrade, with_marks: bool = True) -> str:
 def reply_form(question: str, lead: object = "") -> Block:
     hint = "The student will see it. It changes no mark."
     answer = inputs.field("note", "Your reply", inputs.text(multiline=True, limit=2000), hint, required=True)
-    return inputs.form(Form.REPLY, "Reply", "Send", section(lines(lead, quoted(question, 1500))), answer)
+    return inputs.form(MarkingForm.REPLY, "Reply", "Send", section(lines(lead, quoted(question, 1500))), answer)
 
 
 def replied(question: str, decision: Decision) -> Message:
@@ -121,18 +121,18 @@ def replied(question: str, decision: Decision) -> Message:
 def send_back_form() -> Block:
     hint = "What to do differently. I will try again, for a bounded number of rounds. Your own marks stand."
     guidance = inputs.field("note", "Guidance", inputs.text(multiline=True, limit=1500), hint, required=True)
-    return inputs.form(Form.SEND_BACK, "Send back", "Send back", guidance)
+    return inputs.form(MarkingForm.SEND_BACK, "Send back", "Send back", guidance)
 
 
 def reject_form() -> Block:
     hint = "The student will see it. The result is withdrawn; this is never a mark of zero."
     reason = inputs.field("note", "Reason", inputs.text(multiline=True, limit=1500), hint, required=True)
-    return inputs.form(Form.REJECT, "Reject", "Reject", reason)
+    return inputs.form(MarkingForm.REJECT, "Reject", "Reject", reason)
 
 
 def student_form(others: Block | None = None) -> Block:
     return inputs.form(
-        Form.FIND_STUDENT,
+        MarkingForm.FIND_STUDENT,
         "Open a student's work",
         "Open",
         inputs.field("student", "Student", inputs.user(), required=others is None),
@@ -148,21 +148,27 @@ def withdrawn(what: str, decision: Decision) -> Message:
 
 def _buttons(card: Card) -> Block | None:
     paper, answers = card.workflow == "paper", _answers(card)
-    edit = button("Edit", Action.EDIT, card.case_id) if card.workflow == "essay" and card.can_edit else None
+    edit = button("Edit", MarkingAction.EDIT, card.case_id) if card.workflow == "essay" and card.can_edit else None
     if card.kind == CaseKind.NEWER:
         return actions(*answers, edit)
     return actions(
         *answers,
-        button("Accept" if paper else "Approve", Action.APPROVE, card.case_id, style="" if answers else "primary"),
+        button(
+            "Accept" if paper else "Approve", MarkingAction.APPROVE, card.case_id, style="" if answers else "primary"
+        ),
         edit,
-        button("Retry" if paper else "Send back", Action.SEND_BACK, card.case_id) if card.can_send_back else None,
-        button("Reject", Action.REJECT, card.case_id, style="danger"),
-        button("Allow another draft", Action.ALLOW_DRAFT, card.case_id) if card.can_allow_draft else None,
+        button("Retry" if paper else "Send back", MarkingAction.SEND_BACK, card.case_id)
+        if card.can_send_back
+        else None,
+        button("Reject", MarkingAction.REJECT, card.case_id, style="danger"),
+        button("Allow another draft", MarkingAction.ALLOW_DRAFT, card.case_id) if card.can_allow_draft else None,
     )
 
 
 def _answers(card: Card) -> list[Block]:
     if card.kind == CaseKind.NEWER:
-        accept = button("Accept the new draft", Action.ACCEPT_DRAFT, card.case_id, style="primary")
-        return [accept, button("Keep the grade", Action.KEEP_GRADE, card.case_id)]
-    return [button("Reply", Action.REPLY, card.case_id, style="primary")] if card.kind == CaseKind.QUESTION else []
+        accept = button("Accept the new draft", MarkingAction.ACCEPT_DRAFT, card.case_id, style="primary")
+        return [accept, button("Keep the grade", MarkingAction.KEEP_GRADE, card.case_id)]
+    return (
+        [button("Reply", MarkingAction.REPLY, card.case_id, style="primary")] if card.kind == CaseKind.QUESTION else []
+    )

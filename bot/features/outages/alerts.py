@@ -8,6 +8,7 @@ from bot.features.outages import views
 from bot.outages import trouble_id
 from bot.slack.blocks import Block
 from bot.slack.context import Bot
+from bot.slack.telling_teachers import tell_teachers
 from storage.errors import NeedsPerson, RubricateError, Service
 from storage.records.courses import Course
 from storage.records.troubles import Trouble
@@ -38,7 +39,7 @@ def tell(bot: Bot, trouble: Trouble) -> None:
             bot.api.call("chat.postMessage", channel=teacher, text=said.text, blocks=said.blocks)
     elif trouble.service != Service.SLACK:
         for course in concerned(bot, trouble):
-            bot.tell_teachers(_key(trouble), said, "", course.id)
+            tell_teachers(bot, _key(trouble), said, "", course.id)
     bot.troubles.note(trouble, told=True)
 
 
@@ -57,7 +58,7 @@ def lasts(bot: Bot, trouble: Trouble, watching: Collection[str] = ()) -> bool:
     elif trouble.told and views.worth_announcing(trouble):
         for course in concerned(bot, trouble):
             if course.id not in watching and (number := len(spoiled(bot.db, [course.id]))):
-                bot.tell_teachers(f"{_key(trouble)}:{course.id}:mended", views.mended(trouble, number), "", course.id)
+                tell_teachers(bot, f"{_key(trouble)}:{course.id}:mended", views.mended(trouble, number), "", course.id)
     bot.troubles.close(trouble)
     return False
 

@@ -2,12 +2,13 @@
 
 from bot.actions.runs import next_try
 from bot.classroom.failed_reviews import spoiled
-from bot.features.home import jobs as home
 from bot.features.outages import alerts
+from bot.features.outages.ids import OutageJob
 from bot.features.outages.views import running_again
 from bot.features.reviews.jobs import review_again
+from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from storage.errors import Service
 from storage.records.runs import Run
 
@@ -29,9 +30,13 @@ def mend(bot: Bot, job: Job) -> list[Job]:
     ready = [run for run in runs if failing.keys().isdisjoint(_needs(run))]
     jobs = [review_again(bot, run, next_try(bot.db, run.id), request, lead=_LEAD, mends=run.id) for run in ready]
     bot.whisper(request, running_again(len(ready), len(runs) - len(ready), list(dict.fromkeys(causes))))
-    home.refresh(bot, request.owner)
-    return jobs
+    return [*jobs, refresh_home(bot.db, request.owner)]
 
 
 def _needs(run: Run) -> tuple[str, ...]:
     return Service.MODEL, Service.BUDGET, run.setback
+
+
+HANDLERS: Handlers = {
+    OutageJob.MEND: mend,
+}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.features.outages.ids import OutageAction
 from bot.slack.blocks import DIVIDER, Block, Message, actions, button, context, header, message, notice, section
-from bot.slack.ids import Action
 from bot.slack.markup import Markup, channel, count, escape, lines, md
 from storage.errors import Service
 from storage.records.troubles import Trouble
@@ -62,20 +62,8 @@ def running_again(started: int, left: int, causes: Sequence[str]) -> Markup:
     )
 
 
-def parked(cause: str) -> Message:
-    return notice(
-        f"This has to wait, because {cause}. Your teachers are being told. I will carry on by myself as soon as I "
-        "can, and it counts from when you sent it, so there is no need to send it again."
-    )
-
-
-def waiting(limited: bool) -> str:
-    why = "is at its rate limit" if limited else "is busy"
-    return f"The language model {why}, so this is waiting its turn. There is no need to send it again."
-
-
 def _again() -> Block:
-    return button("Run the reviews again", Action.MEND, "all")
+    return button("Run the reviews again", OutageAction.MEND, "all")
 
 
 def _spoiled(number: int) -> str:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from bot.features.home import jobs as home
 from bot.features.outages import alerts
 from bot.jobs import deferred_jobs
 from bot.jobs.names import Jobs
@@ -17,7 +16,7 @@ _EVERY = 30  # seconds between tries of a service
 _ABANDONED = 600  # seconds untried, after which another worker takes a trouble over
 
 
-def keep_watch(bot: Bot, jobs: Jobs) -> None:
+def keep_watch(bot: Bot, jobs: Jobs, publish_home: Callable[[Bot, str], None]) -> None:
     started = time.time()
     while not bot.stopped.is_set():
         bot.troubles.changed.clear()
@@ -25,13 +24,13 @@ def keep_watch(bot: Bot, jobs: Jobs) -> None:
         _safely(bot.troubles.read)
         for trouble in bot.troubles.known:
             if trouble.worker == bot.troubles.worker or time.time() - trouble.tried > _ABANDONED:
-                _safely(partial(_attend_to, bot, trouble, started))
+                _safely(partial(_attend_to, bot, trouble, started, publish_home))
         _safely(partial(deferred_jobs.release, bot, jobs))
         if not bot.troubles.changed.wait(_EVERY) and not bot.stopped.is_set():
             _safely(bot.api.probe)  # an app with a dead token may get no event that would show it
 
 
-def _attend_to(bot: Bot, trouble: Trouble, started: float) -> None:
+def _attend_to(bot: Bot, trouble: Trouble, started: float, publish_home: Callable[[Bot, str], None]) -> None:
     """A restart is the cure for many, so a trouble from before it is tried at once."""
     if trouble.tried > max(started, time.time() - _EVERY) or alerts.lasts(bot, trouble):
         if trouble.told:
@@ -39,7 +38,7 @@ def _attend_to(bot: Bot, trouble: Trouble, started: float) -> None:
         alerts.tell(bot, trouble)
     if trouble.service == Service.DISK:  # opening Home makes a job, which cannot be stored
         for teacher in alerts.staff_of(bot, trouble):
-            home.refresh(bot, teacher)
+            publish_home(bot, teacher)
 
 
 def _safely(step: Callable[[], object]) -> None:

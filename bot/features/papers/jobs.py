@@ -9,20 +9,24 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.actions import workflows
+from bot.actions.allowance import charge_allowance
 from bot.actions.runs import follow, job_for, session_for
+from bot.features.concerns.jobs import unless_disclosing
 from bot.features.library.jobs import library_of, shelf_to_add_to
 from bot.features.library.views import added
 from bot.features.marking import cases
 from bot.features.marking.views import withdrawn
 from bot.features.papers import views
 from bot.features.papers.digest_views import digest_message
-from bot.jobs.names import Job, JobName, lane_of
-from bot.payloads import OnRun, OnRuns, PaperInputs
+from bot.features.papers.ids import PaperJob
+from bot.features.papers.payloads import OnRuns, PaperInputs
+from bot.jobs.names import Job, SharedJob, lane_of
+from bot.payloads import OnRun
 from bot.reports import graph_files
 from bot.reports.explorer import explorer
 from bot.reports.graph_picture import picture
 from bot.slack.blocks import notice
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.files import describe, essentials, fetch, linked_file, name_of
 from bot.slack.markup import bold, md, person
 from bot.slack.posting import Place
@@ -42,7 +46,7 @@ MOST_SAID = 2
 
 def ask(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
-    bot.charge(request)
+    charge_allowance(bot.services, request)
     linked = [
         PaperInputs(file=_shared_with(bot, request.owner, f)) if (f := linked_file(ref)) else PaperInputs(reference=ref)
         for ref in request.text.split()
@@ -64,7 +68,7 @@ def ask(bot: Bot, job: Job) -> list[Job]:
     # The comparison's key sorts after theirs, so in the sender's lane it runs last.
     return [
         *map(job_for, runs),
-        *([Job(JobName.COMPARE_PAPERS, request.id, lane_of(request.owner))] if len(runs) > 1 else []),
+        *([Job(PaperJob.COMPARE_PAPERS, request.id, lane_of(request.owner))] if len(runs) > 1 else []),
     ]
 
 
@@ -229,3 +233,14 @@ def _in_library(library: Library, name: str) -> Sequence[views.Hit]:
         for sentence in list(sentences)[:1]:
             said.setdefault(passage.source, []).append((sentence, passage.page))
     return [views.Hit(title, sentences[:MOST_SAID]) for title, sentences in said.items()]
+
+
+HANDLERS: Handlers = {
+    PaperJob.ASK_PAPERS: ask,
+    SharedJob.PAPER: cases.up_to_its_pause(paper),
+    PaperJob.COMPARE_PAPERS: compare,
+    PaperJob.PAPER_EXPLORER: explore,
+    PaperJob.PAPER_FILES: files,
+    PaperJob.PAPER_TO_LIBRARY: to_library,
+    PaperJob.FIND_ENTITY: unless_disclosing(find),
+}

@@ -1,11 +1,10 @@
 """`/paper`, and the buttons under a graph."""
 
+from bot.features.papers.ids import PaperAction, PaperForm, PaperJob
 from bot.features.papers.views import papers_form
-from bot.jobs.names import JobName
 from bot.payloads import OnRun
 from bot.slack.blocks import Message, notice
 from bot.slack.files import linked_file
-from bot.slack.ids import Action, Form
 from bot.slack.router import Act, Router
 from graphs.clients.arxiv_wikipedia import arxiv_id
 from storage.records.runs import Run
@@ -19,10 +18,10 @@ HELP = (
 
 def register(router: Router) -> None:
     router.command("/paper", paper)
-    router.form(Form.PAPERS, submit)
-    router.click(Action.PAPER_EXPLORER, explore)
-    router.click(Action.PAPER_FILES, files)
-    router.click(Action.PAPER_TO_LIBRARY, to_library)
+    router.form(PaperForm.PAPERS, submit)
+    router.click(PaperAction.PAPER_EXPLORER, explore)
+    router.click(PaperAction.PAPER_FILES, files)
+    router.click(PaperAction.PAPER_TO_LIBRARY, to_library)
 
 
 def paper(act: Act) -> Message | None:
@@ -30,24 +29,24 @@ def paper(act: Act) -> Message | None:
     if not words:
         act.open(papers_form())
     elif words[0].lower() == "find" and words[1:]:
-        act.enqueue(JobName.FIND_ENTITY, text=" ".join(words[1:]))
+        act.enqueue(PaperJob.FIND_ENTITY, text=" ".join(words[1:]))
     elif len(words) <= MOST_PAPERS and all(arxiv_id(word) or linked_file(word) for word in words):
-        act.enqueue(JobName.ASK_PAPERS, text=" ".join(words))
+        act.enqueue(PaperJob.ASK_PAPERS, text=" ".join(words))
     else:
         return notice(HELP)
     return None
 
 
 def submit(act: Act) -> None:
-    act.enqueue(JobName.ASK_PAPERS, files=act.inputs["papers"])
+    act.enqueue(PaperJob.ASK_PAPERS, files=act.inputs["papers"])
 
 
 def explore(act: Act) -> None:
-    act.enqueue(JobName.PAPER_EXPLORER, OnRun(run=act.values[0]))
+    act.enqueue(PaperJob.PAPER_EXPLORER, OnRun(run=act.values[0]))
 
 
 def files(act: Act) -> None:
-    act.enqueue(JobName.PAPER_FILES, OnRun(run=act.values[0]))
+    act.enqueue(PaperJob.PAPER_FILES, OnRun(run=act.values[0]))
 
 
 def to_library(act: Act) -> None:
@@ -55,4 +54,4 @@ def to_library(act: Act) -> None:
     act.bot.people.require_teacher(act.user)
     if act.user != run.owner:
         act.bot.people.course_led_by(act.user, run.course_id)
-    act.enqueue(JobName.PAPER_TO_LIBRARY, OnRun(run=run.id))
+    act.enqueue(PaperJob.PAPER_TO_LIBRARY, OnRun(run=run.id))

@@ -5,13 +5,16 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.actions import workflows
+from bot.actions.allowance import charge_allowance
 from bot.features.papers.digest_views import HOW_TO_ASK, answer_message
-from bot.jobs.names import Job, JobName, lane_of
+from bot.features.papers.ids import PaperJob
+from bot.jobs.names import Job, lane_of
 from bot.slack.blocks import notice
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import bold, md, person, quoted
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
+from bot.slack.telling_teachers import tell_teachers
 from graphs.brief.writer import LONGEST_QUESTION
 from graphs.clients.model import ModelDeclined
 from graphs.paper.questions import Inquiry
@@ -41,8 +44,8 @@ def take(bot: Bot, request: Request, paper: Run, addressed: bool) -> list[Job]:
     elif own or (addressed and bot.people.teaches(paper.owner)):
         if len(request.text) > LONGEST_QUESTION:
             raise Refused(_TOO_LONG)
-        bot.charge(request)
-        return [Job(JobName.PAPER_QUESTION, request.id, lane_of(request.owner))]
+        charge_allowance(bot.services, request)
+        return [Job(PaperJob.PAPER_QUESTION, request.id, lane_of(request.owner))]
     elif addressed:
         bot.whisper(request, _NOT_YOURS)
     return []
@@ -77,6 +80,11 @@ def _on_failure(
             bold(paper.title),
             quoted(request.text, LONGEST_QUESTION),
         )
-        bot.tell_teachers(f"{request.id}:declined", notice(said), request.owner, paper.course_id)
+        tell_teachers(bot, f"{request.id}:declined", notice(said), request.owner, paper.course_id)
         place = place_of(request)
         bot.poster.post(f"{request.id}:shown", place if place.private else Place(request.owner), notice(_SHOWN))
+
+
+HANDLERS: Handlers = {
+    PaperJob.PAPER_QUESTION: answer,
+}

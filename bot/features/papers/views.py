@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.features.papers.ids import PaperAction, PaperForm
 from bot.reports.graph_files import main_entities, with_pages
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, header, message, section, sections
-from bot.slack.ids import Action, Form
+from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, count, lines, md, quoted, short
 from graphs.gate import Round
 from graphs.paper.result import Attempt, Entity, EntityType, Paper
@@ -26,7 +27,7 @@ class Hit(NamedTuple):
 def papers_form() -> Block:
     hint = f"Up to ten, of at most {PAPER.pages} pages each. Each gets its own thread."
     return inputs.form(
-        Form.PAPERS, "Map papers", "Extract", inputs.field("papers", "Papers", inputs.files(), hint, required=True)
+        PaperForm.PAPERS, "Map papers", "Extract", inputs.field("papers", "Papers", inputs.files(), hint, required=True)
     )
 
 
@@ -48,10 +49,10 @@ def paper_message(paper: Paper, run_id: str, *, below_bar: bool) -> Message:
         None if paper.key_terms else context(lines("My check of my own extraction:", *_attempts(paper.rounds))),
         context(lines(*paper.notes)),
         actions(
-            button("Explore", Action.PAPER_EXPLORER, run_id) if paper.entities else None,
-            button("GraphML and CSV", Action.PAPER_FILES, run_id),
-            button("Add to the library", Action.PAPER_TO_LIBRARY, run_id),
-            button("Try again", Action.RERUN, run_id) if paper.can_retry and not below_bar else None,
+            button("Explore", PaperAction.PAPER_EXPLORER, run_id) if paper.entities else None,
+            button("GraphML and CSV", PaperAction.PAPER_FILES, run_id),
+            button("Add to the library", PaperAction.PAPER_TO_LIBRARY, run_id),
+            button("Try again", SharedAction.RERUN, run_id) if paper.can_retry and not below_bar else None,
         ),
     )
 

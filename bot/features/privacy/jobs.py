@@ -11,12 +11,14 @@ from bot.features.concerns.views import STILL_KEPT
 from bot.features.home import jobs as home
 from bot.features.marking import cases
 from bot.features.privacy import views
-from bot.jobs.names import Job
-from bot.payloads import Consenting
+from bot.features.privacy.ids import PrivacyJob
+from bot.features.privacy.payloads import Consenting
+from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import Message, notice
-from bot.slack.context import Bot
+from bot.slack.context import Bot, Handlers
 from bot.slack.markup import bold, count, joined, md, person
 from bot.slack.posting import Place, Posted
+from bot.slack.telling_teachers import tell_teachers
 from storage.erasure import erase
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
 from storage.records.concerns import concerns_of
@@ -41,7 +43,7 @@ def forget(bot: Bot, job: Job) -> list[Job]:
     _erase(bot, request, student, asked_at, keep_assessed=bool(assessed))
     for course_id, names in assessed.items():  # each course decides on its own marks
         said = views.consent(student, asked_at, names, course_id)
-        bot.tell_teachers(job.key if course_id == FIRST else f"{job.key}:{course_id}", said, student, course_id)
+        tell_teachers(bot, job.key if course_id == FIRST else f"{job.key}:{course_id}", said, student, course_id)
     bot.poster.post(
         job.key, Place("", bot.poster.dm(student)), _with_what_stays(bot, student, ASKED if assessed else DELETED)
     )
@@ -115,3 +117,10 @@ def _erase(bot: Bot, request: Request, student: str, before: float, keep_assesse
         if (run.draft_id not in assessed or run.course_id == but_in) and run.created < before:
             cases.replace_case(bot, run, by=request.id)
     erase(bot.db, bot.services.saver, before=before, owner=student, keep_assessed=keep_assessed, but_in=but_in)
+
+
+HANDLERS: Handlers = {
+    SharedJob.FORGET: forget,
+    PrivacyJob.CONSENT: consent,
+    PrivacyJob.HOUSEKEEPING: housekeeping,
+}

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from bot.features.intake.ids import IntakeAction
+from bot.features.privacy.ids import PrivacyAction, PrivacyForm
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, button, notice, section
-from bot.slack.ids import Action, Form
 from bot.slack.markup import bold, joined, md, person
 from storage.records.courses import FIRST
 
@@ -21,7 +22,7 @@ ASKS_TO_BE_FORGOTTEN = re.compile(
 
 def how_to_forget() -> Message:
     text = "To delete your work from my records, type /essay forget, or press this. I will ask you to confirm."
-    return notice(text, button("Delete my work", Action.COMMAND, "/essay", "forget"))
+    return notice(text, button("Delete my work", IntakeAction.COMMAND, "/essay", "forget"))
 
 
 def forget_form() -> Block:
@@ -29,7 +30,7 @@ def forget_form() -> Block:
         "This deletes your essays, reviews, papers and questions from my records, for good. "
         f"Work handed in for an assignment is deleted only if a teacher agrees. {SLACK_KEEPS}"
     )
-    return inputs.form(Form.FORGET, "Delete your work?", "Delete", section(text))
+    return inputs.form(PrivacyForm.FORGET, "Delete your work?", "Delete", section(text))
 
 
 def consent(student: str, asked_at: float, assignments: Sequence[str], course_id: str = FIRST) -> Message:
@@ -41,6 +42,8 @@ def consent(student: str, asked_at: float, assignments: Sequence[str], course_id
     whose = student if course_id == FIRST else f"{student}{IN_COURSE}{course_id}"
     return notice(
         text,
-        button("Delete it", Action.CONSENT, whose, asked_at, "yes", style="danger", confirm="This cannot be undone."),
-        button("Keep the marks", Action.CONSENT, whose, asked_at, "no"),
+        button(
+            "Delete it", PrivacyAction.CONSENT, whose, asked_at, "yes", style="danger", confirm="This cannot be undone."
+        ),
+        button("Keep the marks", PrivacyAction.CONSENT, whose, asked_at, "no"),
     )

@@ -17,11 +17,13 @@ from bot.features.intake.jobs import withdrawable
 from bot.features.marking import calibration, cases
 from bot.features.outages.views import NO_DRAFT_USED
 from bot.features.reviews import look_ups, views
+from bot.features.reviews.ids import ReviewJob
+from bot.features.reviews.payloads import Asking
 from bot.features.reviews.showing import draft_of, previous, shown, upload_marked_up, work_of
-from bot.jobs.names import Job, JobName
-from bot.payloads import Asking, EssayInputs, Sent
+from bot.jobs.names import Job, SharedJob
+from bot.payloads import EssayInputs, Sent
 from bot.slack.blocks import notice
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import Markup, bold, joined, md
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
@@ -92,7 +94,7 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
     seen = shown(bot.db, run, work=work)
     bot.poster.post(key, place, views.review_message(seen, run.id, lead=lead, can_ask=work is not None))
     return [
-        Job(JobName.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop)),
+        Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop)),
         *look_ups.after_review(bot, run),
         *(_raise(bot, run, work) if work else []),
         *(calibration.after_review(bot, work.assignment, run) if work and work.assignment else []),
@@ -125,7 +127,7 @@ def repeat(bot: Bot, job: Job) -> list[Job]:
         f"This is the same text as draft {draft.number}, so it does not use up a draft.",
     )
     if run.state == RunState.FAILED:
-        return [Job(JobName.REVIEW, run.id, job.lane, tag=request.id)]
+        return [Job(SharedJob.REVIEW, run.id, job.lane, tag=request.id)]
     if run.state == RunState.DONE:
         bot.poster.post(job.key, place_of(request), views.review_message(shown(bot.db, run), run.id, lead=lead))
     else:
@@ -229,3 +231,12 @@ def _progress(bot: Bot, run: Run, text: Markup) -> Callable[[str, Any], None]:
             bot.progress.show(receipt, filled, last=node == "end")
 
     return show
+
+
+HANDLERS: Handlers = {
+    SharedJob.REVIEW: cases.up_to_its_pause(review),
+    ReviewJob.REVIEW_FILE: review_file,
+    ReviewJob.REPEAT: repeat,
+    ReviewJob.ANSWER: answer,
+    ReviewJob.ASK_TEACHER: ask_teacher,
+}

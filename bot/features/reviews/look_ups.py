@@ -1,10 +1,11 @@
 """Looking up an essay's sources once its review has been posted."""
 
+from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import work_of
 from bot.features.reviews.views import looked_up
-from bot.jobs.names import Job, JobName
+from bot.jobs.names import Job
 from bot.slack.api import passed_over
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot, Handlers, place_of
 from graphs.citations.look_ups import look_up, wants_looking_up, with_look_ups
 from graphs.review import Review
 from storage.erasure import erase_leftovers
@@ -16,7 +17,7 @@ _LANE = "look-ups"  # one for all: Crossref takes one request at a time, from ho
 
 def after_review(bot: Bot, run: Run) -> list[Job]:
     wanted = bot.services.registry and wants_looking_up(load_document(bot.db, run.document_id))
-    return [Job(JobName.LOOK_UP, run.id, _LANE, tag=str(run.loop))] if wanted else []
+    return [Job(ReviewJob.LOOK_UP, run.id, _LANE, tag=str(run.loop))] if wanted else []
 
 
 def look_up_sources(bot: Bot, job: Job) -> list[Job]:
@@ -41,3 +42,8 @@ def _is_the_latest(bot: Bot, run: Run) -> bool:
     """In the thread, news of a withdrawn or overtaken draft would be read as news of the one that stands."""
     work = work_of(bot.db, run)
     return work is None or any(draft_grade.draft.id == run.draft_id for draft_grade in work.live[-1:])
+
+
+HANDLERS: Handlers = {
+    ReviewJob.LOOK_UP: look_up_sources,
+}

@@ -7,8 +7,9 @@ from pathlib import PurePath
 from bot.classroom.cases import open_on
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork
+from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.views import approved_by, marks_message
-from bot.jobs.names import Job, JobName
+from bot.jobs.names import Job
 from bot.reports.shown import HELD, Shown
 from bot.reports.word import word_file
 from bot.slack.context import Bot, place_of
@@ -78,7 +79,7 @@ def announce(bot: Bot, job: Job, lead: str) -> list[Job]:
     """Tell a student their marks as they now stand, with a Word file that agrees."""
     run = bot.db.get(Run, job.id)
     bot.poster.post(job.key, place_of(run), marks_message(shown(bot.db, run), run.id, lead))
-    return [Job(JobName.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]
+    return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]
 
 
 def upload_marked_up(bot: Bot, key: str, place: Place, run: Run, *, for_teacher: bool = False) -> None:

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bot.features.reviews.ids import ReviewAction, ReviewForm
 from bot.reports.claims import AGREED, FINDINGS, best_evidence, by_urgency, finding_of, repeats
 from bot.reports.shown import Shown, ShownMark
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, header, message, section, sections
-from bot.slack.ids import Action, Form
+from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, bullets, count, joined, lines, link, md, person, quoted, short
 from bot.slack.rounds import rounds, still_open
 from graphs.claims import Claim, Evidence
@@ -41,15 +42,17 @@ _ROOMS = (_Room(3, 3, MOST_COMMENTS, MOST_CLAIMS), _Room(1, 3, 4, MOST_CLAIMS), 
 
 def review_message(shown: Shown, run_id: str, *, lead: object = "", can_ask: bool = True) -> Message:
     review = shown.review
-    ask = button("Ask a teacher", Action.ASK_TEACHER, run_id) if can_ask else None
-    retry = button("Try again", Action.RERUN, run_id) if review.can_retry else None
+    ask = button("Ask a teacher", ReviewAction.ASK_TEACHER, run_id) if can_ask else None
+    retry = button("Try again", SharedAction.RERUN, run_id) if review.can_retry else None
     return message(
         shown.title, section(lead), rounds(review.rounds), header(shown.title), *body(shown), actions(ask, retry)
     )
 
 
 def marks_message(shown: Shown, run_id: str, lead: object) -> Message:
-    return message(lead, section(lead), *marks(shown), actions(button("Ask a teacher", Action.ASK_TEACHER, run_id)))
+    return message(
+        lead, section(lead), *marks(shown), actions(button("Ask a teacher", ReviewAction.ASK_TEACHER, run_id))
+    )
 
 
 def looked_up(comments: Sequence[Comment], essay: Document) -> Message:
@@ -112,7 +115,7 @@ def approved_by(teacher: str) -> Markup:
 def question_form() -> Block:
     question = inputs.field("note", "Your question", inputs.text(multiline=True, limit=1500), required=True)
     return inputs.form(
-        Form.ASK_TEACHER, "Ask a teacher", "Ask", question, context("They will see your essay and its review.")
+        ReviewForm.ASK_TEACHER, "Ask a teacher", "Ask", question, context("They will see your essay and its review.")
     )
 
 

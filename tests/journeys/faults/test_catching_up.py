@@ -7,9 +7,11 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import delete, select, update
 
+from bot.features.concerns.ids import ConcernJob
 from bot.features.intake import catching_up, message_history
 from bot.features.intake.catching_up import CatchUp
-from bot.jobs.names import Job, JobName, lane_of
+from bot.features.intake.ids import IntakeJob
+from bot.jobs.names import Job, SharedJob, lane_of
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import Buckets
 from bot.services import connect
@@ -69,7 +71,7 @@ class Desk:
     def queued(self):
         return [request.text for job in self.jobs.tasks if (request := self.db.find(Request, job.id))]
 
-    def live(self, person, text, job=JobName.ESSAY_FORM):
+    def live(self, person, text, job=IntakeJob.ESSAY_FORM):
         self.db.add(request := Request(id=f"{time.time():.6f}", owner=person.id, text=text))
         self.catch_up.enqueue(Job(job, request.id, lane_of(person.id)))
 
@@ -140,16 +142,16 @@ def test_what_was_sent_before_a_request_to_be_forgotten_is_only_checked_for_a_co
     people.student.dm("An essay")
     desk.connected = False
     desk.start().live(people.student, "Held back")
-    desk.live(people.student, "forget", JobName.FORGET)
+    desk.live(people.student, "forget", SharedJob.FORGET)
     people.student.dm("A later one")
     desk.connected = True
 
     assert desk.finish() == ["Held back", "forget", "An essay", "A later one"]
     assert [job.name for job in desk.jobs.tasks] == [
-        JobName.HEED_FORGOTTEN,
-        JobName.FORGET,
-        JobName.HEED_FORGOTTEN,
-        JobName.MESSAGE,
+        ConcernJob.HEED_FORGOTTEN,
+        SharedJob.FORGET,
+        ConcernJob.HEED_FORGOTTEN,
+        IntakeJob.MESSAGE,
     ]
     held, asked, missed, _ = (desk.db.get(Request, job.id).created for job in desk.jobs.tasks)
     assert min(held, missed) > asked  # or the deletion would take them first
@@ -186,7 +188,7 @@ def test_a_live_request_goes_behind_its_senders_missed_ones_and_ahead_of_the_res
     desk.start()
     sandbox.wait_until(lambda: len(desk.queued) >= message_history.AT_ONCE - 1)
     late = next(student for student in students if f"Missed, from {student.name}" not in desk.queued)
-    desk.live(people.teacher, "Home", JobName.HOME)
+    desk.live(people.teacher, "Home", SharedJob.HOME)
     assert "Home" in desk.queued
     desk.live(late, "Sent again")
     sandbox.wait_until(lambda: "Sent again" in desk.queued)

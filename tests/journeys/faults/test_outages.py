@@ -6,8 +6,9 @@ import re
 import pytest
 from sqlalchemy import select
 
+from bot.features import wiring
 from bot.jobs import runner
-from bot.jobs.names import JobName
+from bot.jobs.names import SharedJob
 from storage.documents import reading
 from storage.records.classwork import Draft
 from tests.support.essay_replies import ESSAY, script_escalation
@@ -100,7 +101,7 @@ def test_a_fault_of_ours_is_told_kept_out_of_the_log_and_retried_once(unaided, s
         raise ValueError(f"{sandbox.bot_token} {ESSAY}")
 
     with monkeypatch.context() as patch:
-        patch.setitem(runner.TURNS, JobName.REVIEW, broken)
+        patch.setitem(wiring.HANDLERS, SharedJob.REVIEW, broken)
         thread = unaided.student.dm(files=FILE)
         failure = thread.wait_for(FAILED)
     for _ in range(2):

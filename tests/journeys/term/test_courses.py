@@ -7,11 +7,19 @@ import pytest
 from sqlalchemy import select
 
 from bot.classroom.assignment_settings import rubric_of
+from bot.features.assignments.ids import AssignmentAction
+from bot.features.home.ids import HomeAction
+from bot.features.intake.ids import IntakeAction
+from bot.features.lms.ids import LmsAction
+from bot.features.marking.ids import MarkingAction
+from bot.features.outages.ids import OutageAction
+from bot.features.papers.ids import PaperAction
 from bot.sandbox.slack_objects import View as RawView
 from bot.sandbox.slack_objects import controls
 from bot.slack.blocks import actions, button
-from bot.slack.ids import Action
+from bot.slack.ids import Action, SharedAction
 from storage.records.database import schema
+from tests.stored.names import members_of
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.people import View
 from tests.support.school import HOLD, draft
@@ -19,8 +27,20 @@ from tests.support.school import HOLD, draft
 SECRET = "Quokka"  # in everything that belongs to Biology
 READING = (f"{SECRET} notes.md", f"{SECRET} sleep matters to the young.\n\n{GOOD_ESSAY}".encode())
 # A link does nothing, and the others act on the presser's own message, paper or courses.
-OF_NO_COURSE = {Action.LINK, Action.CHOOSE, Action.CHOOSE_COURSE, Action.RERUN, Action.RETRY_JOB}
-OF_NO_COURSE |= {Action.PAPER_EXPLORER, Action.PAPER_FILES, Action.PAPER_TO_LIBRARY, Action.COMMAND, Action.MEND}
+OF_NO_COURSE = {
+    SharedAction.LINK,
+    IntakeAction.CHOOSE,
+    SharedAction.CHOOSE_COURSE,
+    SharedAction.RERUN,
+    SharedAction.RETRY_JOB,
+}
+OF_NO_COURSE |= {
+    PaperAction.PAPER_EXPLORER,
+    PaperAction.PAPER_FILES,
+    PaperAction.PAPER_TO_LIBRARY,
+    IntakeAction.COMMAND,
+    OutageAction.MEND,
+}
 
 
 def set_up(school, teacher, name, students, **form):
@@ -80,11 +100,11 @@ def everything_of_biologys(school, biology):
     keep(*student.messages(), *teacher.messages(), *teacher.messages(biology.cases))
     work = school.work(student)
     of_a_larger_class = (
-        button("Pick", Action.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
-        button("Blind", Action.MARK_BLIND, work.assignment.id),
-        button("Column", Action.LMS_COLUMN, work.assignment.id, work.counting.draft.id, "501"),
-        button("Shared", Action.OVERLAPS, work.assignment.id, ""),
-        button("Compare", Action.OVERLAP, work.counting.draft.id),
+        button("Pick", AssignmentAction.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
+        button("Blind", MarkingAction.MARK_BLIND, work.assignment.id),
+        button("Column", LmsAction.LMS_COLUMN, work.assignment.id, work.counting.draft.id, "501"),
+        button("Shared", HomeAction.OVERLAPS, work.assignment.id, ""),
+        button("Compare", HomeAction.OVERLAP, work.counting.draft.id),
     )
     return [*screens, [actions(*of_a_larger_class)]]
 
@@ -104,7 +124,7 @@ def test_one_courses_teacher_gets_nothing_of_anothers_by_any_button_or_command(s
         assert not outsider.has_form or "submit" not in outsider.form.raw.body, theirs
         seen.append(outsider.form.text if outsider.has_form else "")
     assert records(school.db) == before
-    assert set(Action) - OF_NO_COURSE - {name.partition(".")[0] for name, _ in buttons} == set()
+    assert set(members_of(Action)) - OF_NO_COURSE - {name.partition(".")[0] for name, _ in buttons} == set()
 
     for command, text in (
         *(("/assignment", f"{verb} essay") for verb in ("list", "edit", "close", "copy")),

@@ -5,7 +5,9 @@ import time
 import pytest
 from sqlalchemy import select
 
-from bot.jobs.names import Job, JobName, lane_of
+from bot.features.concerns.ids import ConcernJob
+from bot.features.intake.ids import IntakeJob
+from bot.jobs.names import Job, lane_of
 from storage.records.concerns import concerns_of
 from storage.records.messages import Request
 from tests.journeys.term.test_asking_a_paper import send
@@ -102,7 +104,7 @@ def test_only_a_concern_is_kept_of_what_was_unread_at_a_deletion(unaided):
     [unread] = unaided.db.all(select(Request).filter_by(owner=student.id))
     unaided.db.change(unread, created=time.time())
 
-    unaided.enqueue(Job(JobName.HEED_FORGOTTEN, unread.id, lane_of(student.id)))
+    unaided.enqueue(Job(ConcernJob.HEED_FORGOTTEN, unread.id, lane_of(student.id)))
     assert thread.wait_for("I have not taken it") and seen(unaided.teacher, SAID)
     assert [concern.forgotten for concern in concerns_of(unaided.db, student.id)] == [True]
     assert not unaided.db.find(Request, unread.id) and unaided.work(student).used == 0
@@ -124,7 +126,7 @@ def test_the_course_that_an_essay_turns_out_to_be_for_is_told(unaided, same_cont
 
 def test_a_message_that_is_still_queued_is_heard_before_it_is_forgotten(unaided, monkeypatch):
     student, enqueue = unaided.student, unaided.enqueue
-    monkeypatch.setattr(unaided, "enqueue", lambda job: job.name == JobName.MESSAGE or enqueue(job))
+    monkeypatch.setattr(unaided, "enqueue", lambda job: job.name == IntakeJob.MESSAGE or enqueue(job))
     student.dm(SAID)
     assert not seen(unaided.teacher, SAID)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.features.wiring import HANDLERS
 from bot.jobs.runner import perform
 from bot.lms import importing
 from storage.records.classwork import drafts_of
@@ -158,7 +159,7 @@ def test_an_import_that_is_killed_goes_on_and_its_cases_reach_the_teachers(schoo
     with pytest.raises(SystemExit):
         send(school, {"leesam_101_901_a.txt": ESSAY, "roeann_102_902_b.txt": draft(2)})
     [cut_short] = [job for job in school._known if job.name == "import_submissions"]
-    for task in perform(school.bot, cut_short):
+    for task in perform(HANDLERS, school.bot, cut_short):
         school.enqueue(task)
 
     assert "2 new" in school.teacher.wait_for("Submissions for").text and len(drafts_of(school.db)) == 2

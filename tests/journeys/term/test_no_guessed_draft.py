@@ -3,7 +3,7 @@
 import pytest
 
 from bot.features.intake import stated_intent
-from bot.jobs.names import JobName
+from bot.features.reviews.ids import ReviewJob
 from tests.graphs.citations.test_look_ups import BATS, crossref, listing, settings_for  # noqa: F401
 from tests.journeys.term.test_asking_a_paper import HOW, send
 from tests.journeys.term.test_intake import words
@@ -171,7 +171,7 @@ def test_a_look_up_speaks_only_of_the_latest_draft(crossref, sandbox, tmp_path, 
     with school_in(sandbox, tmp_path / "data", monkeypatch, **settings_for(crossref)) as school:
         school.announce()
         held, enqueue = [], school.enqueue
-        school.enqueue = lambda job: held.append(job) if job.name == JobName.LOOK_UP else enqueue(job)
+        school.enqueue = lambda job: held.append(job) if job.name == ReviewJob.LOOK_UP else enqueue(job)
         thread = school.hand_in(school.student, essay)
         if then == "withdrawn":
             school.student.click(thread.wait_for("Draft 1 of 3"), "Withdraw")

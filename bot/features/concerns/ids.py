@@ -1,0 +1,13 @@
+"""The ids of this feature's buttons, forms and jobs. Their values are stored data, and never change."""
+
+from bot.jobs.names import JobName
+from bot.slack.ids import Action
+
+
+class ConcernAction(Action):
+    FOLLOW_UP = "follow_up"
+
+
+class ConcernJob(JobName):
+    HEED_FORGOTTEN = "heed_forgotten"
+    FOLLOW_UP = "follow_up"

@@ -1,0 +1,14 @@
+"""The ids of this feature's buttons, forms and jobs. Their values are stored data, and never change."""
+
+from bot.jobs.names import JobName, Queue
+from bot.slack.ids import Action
+
+
+class HomeAction(Action):
+    OVERLAPS = "overlaps"
+    OVERLAP = "overlap"
+    DESK = "desk"
+
+
+class HomeJob(JobName):
+    COMPARE_HAND_INS = "compare_hand_ins", Queue.PAPERS

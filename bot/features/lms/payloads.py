@@ -1,0 +1,12 @@
+"""What this feature's jobs carry. These are stored as JSON, so a new field needs a default."""
+
+from bot.payloads import OnAssignment, SlackFile
+
+
+class FromLms(OnAssignment, frozen=True):
+    zip: SlackFile | None = None
+    sheet: SlackFile | None = None
+    provisional: bool = False
+    feedback: bool = False
+    column: str = ""  # Canvas's id of it, once the teacher has been asked
+    runs: list[str] | None = None  # that the import left to review

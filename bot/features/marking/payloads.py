@@ -1,0 +1,17 @@
+"""What this feature's jobs carry. These are stored as JSON, so a new field needs a default."""
+
+from bot.classroom.grading import Change, Marking
+from bot.payloads import Payload
+
+
+class Deciding(Payload, frozen=True):
+    case: str
+    decision: Marking
+    answers: str = ""  # another case, to which the same decision is the answer
+
+
+class OnWork(Payload, frozen=True):
+    assignment: str
+    student: str
+    change: Change
+    seen: str | None = None  # how the student's marks stood, once the job has begun

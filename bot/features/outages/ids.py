@@ -1,0 +1,12 @@
+"""The ids of this feature's buttons, forms and jobs. Their values are stored data, and never change."""
+
+from bot.jobs.names import JobName
+from bot.slack.ids import Action
+
+
+class OutageAction(Action):
+    MEND = "mend"
+
+
+class OutageJob(JobName):
+    MEND = "mend"

@@ -1,0 +1,20 @@
+"""The ids of this feature's buttons, forms and jobs. Their values are stored data, and never change."""
+
+from bot.jobs.names import JobName, Queue, TellFailure
+from bot.slack.ids import Action, Form
+
+
+class ReviewAction(Action):
+    ASK_TEACHER = "ask_teacher"
+
+
+class ReviewForm(Form):
+    ASK_TEACHER = "ask_teacher"
+
+
+class ReviewJob(JobName):
+    REVIEW_FILE = "review_file", Queue.FILES
+    LOOK_UP = "look_up", Queue.PAPERS
+    REPEAT = "repeat", Queue.REVIEWS, TellFailure.IN_THREAD
+    ANSWER = "answer", Queue.REVIEWS, TellFailure.IN_THREAD
+    ASK_TEACHER = "ask_teacher"

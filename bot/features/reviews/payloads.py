@@ -1,0 +1,7 @@
+"""What this feature's jobs carry. These are stored as JSON, so a new field needs a default."""
+
+from bot.payloads import Payload
+
+
+class Asking(Payload, frozen=True):
+    case: str
