@@ -3,13 +3,13 @@
 from functools import cache, partial
 
 from bot.actions import workflows
+from bot.actions.import_submissions import note_concern
 from bot.classroom import grading
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.cases import raised_by
 from bot.classroom.failed_reviews import note_setback
 from bot.classroom.work import StudentWork
 from bot.features.marking.cases import pause_case
-from bot.lms.importing import note_concern
 from bot.payloads import EssayInputs
 from bot.services import Services
 from graphs.essay.graph import build

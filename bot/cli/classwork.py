@@ -35,9 +35,9 @@ def add_assignment(
     from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
     from bot.classroom.assignments import has_marks, set_rubric
     from bot.classroom.criteria import succession
-    from bot.jobs.names import new_id
     from bot.services import TERMINAL
     from graphs.rubrics.builtin import DEFAULT
+    from storage.records import new_id
     from storage.records.classwork import Assignment, assignment_named, titled
 
     if not name.strip():
@@ -105,7 +105,7 @@ def import_marks(
     """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
     from bot.actions import workflows
     from bot.classroom import marks_import, scale
-    from bot.jobs.names import new_id
+    from storage.records import new_id
     from storage.records.classwork import assignment_named
 
     def open_essay(path: str) -> bytes:

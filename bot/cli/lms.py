@@ -14,8 +14,8 @@ from bot.cli.console import AsJson, InCourse, assignments_in, file_bytes, open_s
 from storage.errors import Refused
 
 if TYPE_CHECKING:
+    from bot.actions.import_submissions import Import, Taken
     from bot.classroom.draft_grade import DraftGrade
-    from bot.lms.importing import Import, Taken
     from bot.lms.sheet import Sheet
     from bot.services import Services
     from storage.records.classwork import Assignment
@@ -39,13 +39,13 @@ def import_submissions(
     course: InCourse = None,
 ) -> None:
     """Take in an LMS's zip of submissions, and review each. Run again, it does only what is left or has changed."""
+    from bot.actions.import_submissions import Import
     from bot.actions.review_draft import review
     from bot.actions.workflows import side_by_side
     from bot.classroom.work import StudentWork
-    from bot.jobs.names import new_id
     from bot.lms.archive import ZIP
-    from bot.lms.importing import Import
     from bot.lms.scale_warning import off_scale
+    from storage.records import new_id
     from storage.records.classwork import assignment_named
 
     with open_services() as services:

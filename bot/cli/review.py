@@ -126,8 +126,8 @@ def research_on(services: "Services", session: "ModelSession", terms: "Submissio
 
 def review_essay(services: "Services", essay: Document, terms: "Submission", research: "Research") -> "Review":
     from bot.actions import workflows
-    from bot.jobs.names import new_id
     from graphs.language import require_essay
+    from storage.records import new_id
     from storage.records.files import save_document
     from storage.records.runs import Run, RunKind, RunState
 

@@ -2,8 +2,8 @@
 
 from uuid import uuid4
 
-from bot.jobs.names import Job, SharedJob, lane_of, new_id
-from storage.records import Database
+from bot.jobs.names import Job, SharedJob, lane_of
+from storage.records import Database, new_id
 from storage.records.messages import Request
 
 

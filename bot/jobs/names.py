@@ -1,6 +1,5 @@
 """What a job is. The values of job names and queue names are stored data."""
 
-import time
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Protocol, Self
@@ -75,11 +74,6 @@ class Job:
 class Jobs(Protocol):
     def enqueue(self, job: Job) -> None:
         """Return only when the job is stored."""
-
-
-def new_id(*parts: str, at: str = "") -> str:
-    """Return a new record's id. Ids sort by time, because SQLite runs one second's jobs in their ids' order."""
-    return f"{at or f'{time.time():.6f}'}-{digest(*parts)[:8]}"
 
 
 def lane_of(user: str) -> str:

@@ -8,8 +8,7 @@ from bot.classroom.gradebook import Gradebook
 from bot.lms.columns import LeftOut
 from bot.lms.filling import Filled, marked
 from bot.lms.identity import Scheme, folded
-from bot.lms.importing import members_of
-from bot.lms.last_import import Held
+from bot.lms.last_import import Held, members_of
 from bot.lms.report import Report
 from bot.lms.students import Students
 from storage.records import Database

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import select
+
 from bot.classroom.cases import are_the_same_essay
 from bot.classroom.draft_grade import DraftGrade
+from bot.lms.archive import Member, readings_of
 from storage.records import Database
 from storage.records.classwork import Draft
+from storage.records.files import File
 
 
 @dataclass(frozen=True)
@@ -36,3 +40,9 @@ class Held:
 
 def how_late(days: int) -> str:
     return f"{days} day{'s' * (days > 1)} late" if days else "on time"
+
+
+def members_of(db: Database, draft: Draft) -> list[Member]:
+    """Return the zip's entries behind an imported draft, read from its files' names in every way that they can be."""
+    paths = db.all(select(File.name).where(File.id.in_(draft.file_ids)).order_by(File.name)) if draft.imported else []
+    return [member for path in paths for member in readings_of(path)]

@@ -9,7 +9,7 @@ from typing import Any
 
 from slack_bolt import Ack, App, Respond
 
-from bot.jobs.names import Job, JobName, Jobs, SharedJob, lane_of, new_id
+from bot.jobs.names import Job, JobName, Jobs, SharedJob, lane_of
 from bot.payloads import Payload
 from bot.slack.blocks import Block, Message, modal, notice, section
 from bot.slack.context import Bot
@@ -17,6 +17,7 @@ from bot.slack.form_values import elements_of, is_touched, value_of
 from bot.slack.ids import SEPARATOR, Action, Form
 from bot.slack.text import as_typed
 from storage.errors import RubricateError
+from storage.records import new_id
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
 

@@ -45,6 +45,11 @@ R = TypeVar("R", bound=Row)
 T = TypeVar("T")
 
 
+def new_id(*parts: str, at: str = "") -> str:
+    """Return a new record's id. Ids sort by time, because SQLite runs one second's jobs in their ids' order."""
+    return f"{at or f'{time.time():.6f}'}-{digest(*parts)[:8]}"
+
+
 def digest(*parts: str | bytes) -> str:
     """A stable id for some content."""
     joined = b"\0".join(part if isinstance(part, bytes) else part.encode(errors="replace") for part in parts)

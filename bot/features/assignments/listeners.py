@@ -15,7 +15,7 @@ from bot.features.assignments.views import listing
 from bot.features.courses.listeners import export_course
 from bot.features.intake.views import STAFF
 from bot.features.marking.ids import MarkingJob
-from bot.jobs.names import JobName, new_id
+from bot.jobs.names import JobName
 from bot.payloads import OnAssignment
 from bot.slack.blocks import Message, notice
 from bot.slack.form_values import elements_of, initial_of
@@ -23,6 +23,7 @@ from bot.slack.ids import SharedAction
 from bot.slack.router import Act, FieldError, Router
 from graphs.rubrics import as_text
 from storage.errors import Refused
+from storage.records import new_id
 from storage.records.classwork import Assignment, AssignmentState, assignment_named, assignments, plain_title, titled
 
 HELP = "/assignment sets one. There are also /assignment list, and /assignment edit, copy or close with a TITLE."

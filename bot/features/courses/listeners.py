@@ -4,12 +4,13 @@ from bot.features.courses import views
 from bot.features.courses.ids import CourseAction, CourseForm, CourseJob
 from bot.features.courses.payloads import CourseFields, OnCourse
 from bot.features.intake.listeners import NOT_YOURS
-from bot.jobs.names import Job, job_named, new_id
+from bot.jobs.names import Job, job_named
 from bot.slack.blocks import Message, notice
 from bot.slack.ids import SharedAction
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, FieldError, Router
 from storage.errors import Refused
+from storage.records import new_id
 from storage.records.classwork import assignments, plain_title
 from storage.records.courses import FIRST, Course, Role
 from storage.records.messages import Request

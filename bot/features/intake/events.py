@@ -9,12 +9,12 @@ from slack_bolt import BoltContext
 from bot.features.intake.ids import IntakeJob
 from bot.features.intake.messages import CUT
 from bot.features.intake.paste_buffer import Overheard
-from bot.jobs.names import Job, SharedJob, lane_of, new_id
+from bot.jobs.names import Job, SharedJob, lane_of
 from bot.payloads import Sent
 from bot.slack.files import essentials
 from bot.slack.router import Router
 from bot.slack.text import as_typed
-from storage.records import Database
+from storage.records import Database, new_id
 from storage.records.classwork import work_in_thread
 from storage.records.messages import Request, recent_messages
 from storage.records.runs import paper_in_thread

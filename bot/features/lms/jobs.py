@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from sqlalchemy import func, select
 
+from bot.actions.import_submissions import Import
 from bot.classroom.work import work_on
 from bot.features.concerns import jobs as concerns
 from bot.features.lms import views
@@ -24,7 +25,6 @@ from bot.lms.feedback import feedback_zip
 from bot.lms.filling import Filled, fill
 from bot.lms.grid import SHEET
 from bot.lms.identity import Identity
-from bot.lms.importing import Import
 from bot.lms.report import Report
 from bot.lms.sheet import Sheet, read_sheet
 from bot.slack.api import passed_over

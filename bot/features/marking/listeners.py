@@ -10,10 +10,10 @@ from bot.features.marking.pressed_case import Pressed
 from bot.features.privacy.ids import PrivacyAction, PrivacyJob
 from bot.features.privacy.payloads import Consenting
 from bot.features.privacy.views import IN_COURSE
-from bot.jobs.names import new_id
 from bot.slack.blocks import Block, Message, notice
 from bot.slack.router import Act, FieldError, Router
 from storage.errors import Refused
+from storage.records import new_id
 from storage.records.courses import FIRST
 from storage.records.runs import CaseKind, RunKind
 

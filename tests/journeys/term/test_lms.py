@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.classroom import grading
 from bot.features.wiring import HANDLERS
 from bot.jobs.runner import perform
-from bot.lms import importing
 from storage.records.classwork import drafts_of
 from tests.graphs.citations.test_overlap import PASSAGE
 from tests.support import files
@@ -148,14 +148,14 @@ def test_a_moodle_class_whose_sheet_comes_last_and_links_it_to_slack(school):
 def test_an_import_that_is_killed_goes_on_and_its_cases_reach_the_teachers(school, monkeypatch):
     school.announce()
     script_escalation(school.model)
-    hand_in, calls = importing.grading.hand_in, []
+    hand_in, calls = grading.hand_in, []
 
     def killed_at_the_second(*arguments):
         if calls.append(1) or len(calls) == 2:
             raise SystemExit
         hand_in(*arguments)
 
-    monkeypatch.setattr(importing.grading, "hand_in", killed_at_the_second)
+    monkeypatch.setattr(grading, "hand_in", killed_at_the_second)
     with pytest.raises(SystemExit):
         send(school, {"leesam_101_901_a.txt": ESSAY, "roeann_102_902_b.txt": draft(2)})
     [cut_short] = [job for job in school._known if job.name == "import_submissions"]

@@ -13,11 +13,10 @@ from bot.classroom import assignments, grading
 from bot.classroom.assignment_settings import settings_of, submission_for
 from bot.classroom.draft_grade import draft_grade_of
 from bot.classroom.work import StudentWork
-from bot.jobs.names import new_id
-from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download, readings_of
+from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
 from bot.lms.copies import copies_among
 from bot.lms.identity import Identity, Scheme
-from bot.lms.last_import import Held, how_late
+from bot.lms.last_import import Held, how_late, members_of
 from bot.lms.report import Report
 from bot.lms.sheet import Line, Sheet
 from bot.lms.students import Students
@@ -29,7 +28,7 @@ from graphs.transcription.transcribe import read_essay
 from storage.documents import ESSAY, Document, join, one_line
 from storage.documents.limits import MB
 from storage.errors import Refused
-from storage.records import Database, digest
+from storage.records import Database, digest, new_id
 from storage.records.classwork import Assignment, AssignmentState, Draft, drafts_of
 from storage.records.concerns import Concern, concerns_of
 from storage.records.courses import in_slack
@@ -268,12 +267,6 @@ class Import:
 
 def _joined(parts: Sequence[Document]) -> Document:
     return join(parts) if len(parts) > 1 else parts[0]
-
-
-def members_of(db: Database, draft: Draft) -> list[Member]:
-    """An imported draft's files are stored under their names in the zip. Of several readings, each is given."""
-    paths = db.all(select(File.name).where(File.id.in_(draft.file_ids)).order_by(File.name)) if draft.imported else []
-    return [member for path in paths for member in readings_of(path)]
 
 
 def note_concern(db: Database, assignment: Assignment, student: str, sentences: Sequence[str]) -> bool:
