@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from graphs.clients.model import ModelDown, ModelError, ModelSession
 from graphs.prompts import prompt
-from storage.documents import ESSAY, Document, Limits, Scan, from_text, join, read
+from storage.documents import ESSAY, Document, Limits, Scan, TooLong, from_text, join, read
 from storage.errors import Refused
 
 PAGES_AT_ONCE = 4
@@ -21,7 +21,7 @@ def read_essay(
     files: Sequence[tuple[str, bytes]], session: ModelSession, limits: Limits = ESSAY
 ) -> tuple[Document, bool]:
     """The files as one essay, in order, and whether a model transcribed some of it. Raises `Refused`."""
-    parts = [(name, read(name, data, limits)) for name, data in files]
+    parts = _read_all(files, limits)
     scans = [(name, page) for name, part in parts if isinstance(part, Scan) for page in part.pages]
     if scans:
         limits.check_scanned(len(scans))
@@ -38,6 +38,18 @@ def read_essay(
     essay = documents[0] if len(documents) == 1 else join(documents)
     limits.check(essay)
     return essay, bool(scans)
+
+
+def _read_all(files: Sequence[tuple[str, bytes]], limits: Limits) -> list[tuple[str, Document | Scan]]:
+    """Each file's name and what it holds. A `TooLong` also carries the text of the files before its own."""
+    parts: list[tuple[str, Document | Scan]] = []
+    for name, data in files:
+        try:
+            parts.append((name, read(name, data, limits)))
+        except TooLong as refusal:
+            opened = [text for _, part in parts if isinstance(part, Document) for text in (part.text, part.left_out)]
+            raise TooLong(str(refusal), "\n\n".join(filter(None, [*opened, refusal.text]))) from None
+    return parts
 
 
 def _transcribe(name: str, page: bytes, session: ModelSession) -> Document:

@@ -18,6 +18,11 @@ _FIRST_HEADING = re.compile(rf"^\f?(?:{'|'.join(get_args(Heading))})\r?$", re.MU
 _OPENING = 600  # characters of title and standing
 
 
+def is_ours(author: str) -> bool:
+    """Whether a margin comment by this author is Rubricate's own."""
+    return author.partition(":")[0] == "Rubricate"
+
+
 def additions(paragraphs: list[tuple[str, str]]) -> list[int]:
     """Which paragraphs of the Word file are Rubricate's, given each one's style and text."""
     added, opening, closing = [], True, False

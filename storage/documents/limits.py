@@ -8,6 +8,14 @@ from storage.errors import Refused
 MB = 1024 * 1024
 
 
+class TooLong(Refused):
+    """A text that is over a limit. `text` is all that was opened, so that it can still be checked for a concern."""
+
+    def __init__(self, message: str, text: str = "") -> None:
+        super().__init__(message)
+        self.text = text
+
+
 @dataclass(frozen=True)
 class Limits:
     kind: str  # what the file should hold, as a message names it
@@ -26,28 +34,25 @@ class Limits:
             )
 
     def check(self, document: Document) -> None:
-        self.check_length(document.text)
+        self.check_length(document.text, document.left_out)
 
-    def check_length(self, text: str) -> None:
+    def check_length(self, text: str, left_out: str = "") -> None:
+        """Raises `TooLong` if the text is over the limit. What was `left_out` of it does not count."""
         if (words := len(text.split())) > self.words:
-            raise self._too_long(words, self.words, "words")
+            raise self.too_long(words, self.words, "words", text, left_out)
         if len(text) > self.words * 15:  # some scripts put no spaces between words
-            raise self._too_long(len(text), self.words * 15, "characters")
-
-    def check_pages(self, pages: int) -> None:
-        if pages > self.pages:
-            raise self._too_long(pages, self.pages, "pages")
+            raise self.too_long(len(text), self.words * 15, "characters", text, left_out)
 
     def check_scanned(self, pages: int) -> None:
         if not self.scanned_pages:
             raise Refused("This is a scan or a picture, with no text in it. Send a copy whose text can be selected.")
         if pages > self.scanned_pages:
-            raise self._too_long(pages, self.scanned_pages, "scanned pages")
+            raise self.too_long(pages, self.scanned_pages, "scanned pages")
 
-    def _too_long(self, count: int, limit: int, unit: str) -> Refused:
-        return Refused(
-            f"This {self.kind} has {count:,} {unit}, over the limit of {limit:,}. Send a shorter part of it."
-        )
+    def too_long(self, count: int, limit: int, unit: str, *opened: str) -> TooLong:
+        """The refusal for something that has `count` of this unit, with the texts that were opened."""
+        message = f"This {self.kind} has {count:,} {unit}, over the limit of {limit:,}. Send a shorter part of it."
+        return TooLong(message, "\n\n".join(filter(None, opened)))
 
 
 ESSAY = Limits("essay")

@@ -51,9 +51,15 @@ def _read(name: str, data: bytes, limits: Limits) -> Document | Scan:
     content = _parse(kind, name, data, limits)
     if isinstance(content, Scan):
         return content
-    limits.check_length(content.text)
+    limits.check_length(content.text, "\n".join(content.comments))
     document = from_pages(
-        content.text, content.title, content.hidden_text, content.quoted, content.indented, content.notes
+        content.text,
+        content.title,
+        content.hidden_text,
+        content.quoted,
+        content.indented,
+        content.notes,
+        content.comments,
     )
     if not document.text and document.hidden_text:
         raise Refused(f"All the text in “{name}” is white, tiny or hidden. Make it visible, and send it again.")

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from storage.documents.annotations import _annotated_list
 from storage.documents.clean import PAGE, one_line, smuggled, stacked, tidy_lines, unwrap
-from storage.documents.comments import without_comments
-from storage.documents.document import Document, Sentence, Span
+from storage.documents.comments import split_comments
+from storage.documents.document import BlockKind, Document, Sentence, Span, blocks_from
 from storage.documents.feedback import without_feedback
 from storage.documents.notes import Declared, find_notes
 from storage.documents.quotations import find_quotations, indented_lines
@@ -20,8 +20,9 @@ _TURN = "\U0010fffd"  # a private character that carries a page break through th
 
 def from_text(text: str, quoted: Sequence[str] = ()) -> Document:
     """Clean text is kept exactly, whether one line break or two part its paragraphs."""
-    tidy = stacked(unwrap(tidy_lines(without_feedback(without_comments(text)).replace(PAGE, "\n"))))
-    return _segment(tidy, [0], "", one_line(smuggled(text)), quoted, indented_lines(text))
+    body, comments = split_comments(text)
+    tidy = stacked(unwrap(tidy_lines(without_feedback(body).replace(PAGE, "\n"))))
+    return _segment(tidy, [0], "", one_line(smuggled(text)), quoted, indented_lines(text), (), comments)
 
 
 def from_pages(
@@ -31,9 +32,11 @@ def from_pages(
     quoted: Sequence[str] = (),
     indented: Sequence[str] = (),
     notes: Sequence[Declared] = (),
+    comments: Sequence[str] = (),
 ) -> Document:
     """A parser's text, in which `PAGE` starts each new page. Every format ends up with the same layout."""
-    text = without_feedback(without_comments(text))
+    text, typed = split_comments(text)
+    text = without_feedback(text)
     marked = re.sub(rf"{PAGE}(\s*)", lambda turn: turn[0].replace(PAGE, "") + _TURN * turn[0].count(PAGE), text)
     lines = unwrap(tidy_lines(marked))
     pages = "\n\n".join(filter(None, lines)).rstrip(f"{_TURN} \n").split(_TURN)
@@ -41,7 +44,14 @@ def from_pages(
     for page in pages[:-1]:
         starts.append(starts[-1] + len(page))
     return _segment(
-        "".join(pages), starts, one_line(title), one_line(f"{hidden_text} {smuggled(text)}"), quoted, indented, notes
+        "".join(pages),
+        starts,
+        one_line(title),
+        one_line(f"{hidden_text} {smuggled(text)}"),
+        quoted,
+        indented,
+        notes,
+        [*comments, *typed],
     )
 
 
@@ -58,7 +68,16 @@ def join(documents: Sequence[Document]) -> Document:
     notes = [
         (d.text[: n.mark].rpartition("\n")[2], d.quote(n)) for d in documents for n in d.notes if n.mark is not None
     ]
-    return _segment(text, starts or [0], documents[0].title if documents else "", hidden, quoted, (), notes)
+    return _segment(
+        text,
+        starts or [0],
+        documents[0].title if documents else "",
+        hidden,
+        quoted,
+        (),
+        notes,
+        [d.left_out for d in documents],
+    )
 
 
 def _segment(
@@ -69,6 +88,7 @@ def _segment(
     quoted: Sequence[str],
     indented: Sequence[str],
     notes: Sequence[Declared] = (),
+    comments: Sequence[str] = (),
 ) -> Document:
     paragraphs = [Span(start=line.start(), end=line.end()) for line in re.finditer(r"\S(?:[^\n]*\S)?", text)]
     sentences: list[Sentence] = []
@@ -80,26 +100,25 @@ def _segment(
         *find_references(text, paragraphs),
         [],
     )
-    document = Document(
+    listed = None if references_start is None else Span(start=references_start, end=references_end or len(text))
+    found = find_notes(text, paragraphs, notes, listed)
+    if found and found[0].mark is not None and listed:  # a file's own notes follow its list
+        references_end = min(listed.end, found[0].start)
+        listed = Span(start=listed.start, end=references_end) if listed.start < references_end else None
+    kinds = {span.start: BlockKind.QUOTATION for span in find_quotations(text, paragraphs, quoted, indented)}
+    return Document(
         text=text,
         paragraphs=paragraphs,
         sentences=sentences,
         pages=[Span(start=start, end=end) for start, end in pairwise([*page_starts, len(text)])],
+        blocks=blocks_from(paragraphs, kinds, listed, annotations, found),
         title=(title or _heading(text))[:LONGEST_TITLE],
         hidden_text=hidden_text,
-        references_start=references_start,
-        references_end=references_end,
-        annotations=annotations,
-        quotations=find_quotations(text, paragraphs, quoted, indented),
+        left_out="\n".join(filter(None, map(one_line, comments))),
+        references_start=listed.start if listed else None,
+        references_end=references_end if listed else None,
+        notes=found,
     )
-    found = find_notes(text, paragraphs, notes, document.references)
-    if found and found[0].mark is not None and references_start is not None:  # a file's own notes follow its list
-        among = references_start >= found[0].start
-        ends = min(references_end or len(text), found[0].start)
-        bounds = {"references_start": None if among else references_start, "references_end": None if among else ends}
-        within = [span for span in annotations if span.end <= ends and not among]
-        document = document.model_copy(update={**bounds, "annotations": within})
-    return document.model_copy(update={"notes": found})
 
 
 def _heading(text: str) -> str:

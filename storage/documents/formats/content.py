@@ -63,6 +63,7 @@ class Content:
     parts: list[str] = field(default_factory=list)
     hidden_parts: list[str] = field(default_factory=list)
     title: str = ""
+    comments: list[str] = field(default_factory=list)  # those in the margin
     tables: list[Table] = field(default_factory=list)
     _rows: list[list[list[str]]] = field(default_factory=list)  # of each table that is still open
     _table_end: int = 0

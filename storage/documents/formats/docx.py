@@ -1,7 +1,7 @@
 """Word files, as if tracked changes were accepted: with text boxes and notes, and without comments."""
 
 from storage.documents.clean import PAGE
-from storage.documents.feedback import additions
+from storage.documents.feedback import additions, is_ours
 from storage.documents.formats.content import Content, Look, shade_of
 from storage.documents.formats.equations import UNREAD, linear
 from storage.documents.formats.numbering import WordLists, whole
@@ -20,7 +20,12 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
     reader = _Reader(data, document)
     backdrop = attributes(document.find("background")).get("color", "auto")
     look = Look() if backdrop == "auto" else Look(paper=shade_of(f"#{backdrop}"))
-    _remove_feedback(document.find("body"), reader.styles)
+    is_review = _remove_feedback(document.find("body"), reader.styles)
+    for comment in xml_part(data, "word/comments.xml"):
+        about = attributes(comment)
+        # Rubricate dates no comment, so that is how to know those that it wrote in a teacher's name.
+        if not is_ours(about.get("author", "")) and not (is_review and "date" not in about):
+            reader.content.comments.append(" ".join("".join(p.itertext("t")) for p in comment.iter("p")))
     reader.walk(document.find("body"), look)
     while reader.later:
         after, note = reader.later.pop(0)
@@ -29,13 +34,15 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
     return reader.content
 
 
-def _remove_feedback(body: Element, styles: dict[str | None, Element]) -> None:
+def _remove_feedback(body: Element, styles: dict[str | None, Element]) -> bool:
+    """Takes out what Rubricate added, and says whether this is its marked-up essay."""
     names = {key: _value(style, "name").lower() for key, style in styles.items()}
-    if {"essay", "aside"} <= {*names.values()}:
+    if is_review := {"essay", "aside"} <= {*names.values()}:
         paragraphs = body.findall("p")
         described = [(names.get(_value(p, "pPr/pStyle"), ""), "".join(p.itertext("t")).strip()) for p in paragraphs]
         for n in additions(described):
             body.remove(paragraphs[n])
+    return is_review
 
 
 def _value(element: Element, path: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from storage.documents.clean import PAGE
+from storage.documents.feedback import is_ours
 from storage.documents.formats.content import Content, Look, shade_of
 from storage.documents.formats.equations import linear
 from storage.documents.formats.numbering import next_label, open_document_tiers, whole
@@ -18,6 +19,11 @@ _POINTS = {"in": 72, "cm": 28.35, "mm": 2.835, "pt": 1}
 def parse(name: str, data: bytes, limits: Limits) -> Content:
     document = xml_part(data, "content.xml")
     reader = _Reader(data, [xml_part(data, "styles.xml"), document])
+    reader.content.comments = [
+        " ".join("".join(paragraph.itertext()) for paragraph in comment.iter("p"))
+        for comment in document.iter("annotation")
+        if not is_ours(comment.findtext("creator", ""))
+    ]
     reader.walk(document.find("body"), Look())
     while reader.notes:
         after, note = reader.notes.pop(0)

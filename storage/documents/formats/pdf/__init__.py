@@ -23,8 +23,10 @@ def parse(name: str, data: bytes, limits: Limits) -> Content | Scan:
             raise locked(name) from None
         raise
     with pdf:
-        limits.check_pages(len(pdf))
-        pages = [read_page(pdf, index) for index in range(len(pdf))]
+        pages = [read_page(pdf, index) for index in range(min(len(pdf), limits.pages))]
+        if len(pdf) > limits.pages:
+            opened = (text for text, _ in _paragraphs(without_furniture(pages)))
+            raise limits.too_long(len(pdf), limits.pages, "pages", *opened)
         if _is_scan(pages, limits):
             limits.check_scanned(len(pdf))
             return Scan(pages=[jpeg(page.render(LONGEST_SIDE / max(page.get_size())).to_pil()) for page in pdf])
