@@ -8,7 +8,7 @@ from functools import cached_property
 from graphs.citations.citations import Citation, Form, read_citations
 from graphs.citations.entries import Entry, read_entries
 from graphs.citations.words import SMALL, name_words
-from storage.documents import Document, Note, Span
+from storage.documents import BlockKind, Document, Note, Span
 from storage.text.words import folded_words
 
 # Marks must open and close like a quotation's, so that a stray one, or an apostrophe, encloses nothing.
@@ -32,7 +32,7 @@ class Trail:
     def body(self) -> str:
         """The text with the list and the notes on sources blanked out, so that every offset holds."""
         text = list(self.essay.text)
-        for span in self.essay._apart:
+        for span in self.essay.blocks_of(BlockKind.REFERENCE):
             text[span.start : span.end] = "\n" * (span.end - span.start)
         return "".join(text)
 
