@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.papers_qasper import document_of, half
 from benchmarks.papers_speed import pdf_of
-from bot.actions import workflows
+from bot.actions.ask_paper import ask_paper
 from bot.services import Services, connect
 from bot.settings import Settings
 from graphs.paper.digest import digest_of
@@ -62,7 +62,7 @@ def cpu(work: Callable[[], object]) -> float:
 def ask(services: Services, document_id: str, points: Sequence[Point], question: str) -> None:
     """As a reply in Slack is answered: nothing is kept from the last one."""
     inquiry = Inquiry(load_document(services.db, document_id), points)
-    workflows.answer(services, inquiry, question, services.session())
+    ask_paper(services, inquiry, question, services.session())
 
 
 def speed(services: Services, document: Document) -> None:

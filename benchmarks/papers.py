@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.papers_scier import DEV, TRAIN, Labelled, papers
-from bot.cli.paper import graph_of
+from bot.actions.map_paper import map_paper
 from bot.services import connect
 from bot.settings import load_settings
 from graphs.paper import Attempt, Paper
@@ -90,7 +90,7 @@ def main() -> None:
         settings = load_settings().model_copy(update={"data_dir": Path(folder), "database_url": None})
         with connect(settings) as services:
             print(f"{len(labelled)} papers, model: {settings.model if services.model else 'none'}")
-            results = [graph_of(services, from_text(" ".join(s.text for s in paper))) for paper in labelled]
+            results = [map_paper(services, from_text(" ".join(s.text for s in paper)), "") for paper in labelled]
     both = list(zip(results, labelled, strict=True))
     three = ["Method", "Task", "Dataset"]
     for title, kinds in [

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pypdfium2
 
-from bot.cli.paper import graph_of
+from bot.actions.map_paper import map_paper
 from bot.reports.graph_picture import picture
 from bot.services import Services, connect
 from bot.settings import Settings
@@ -53,9 +53,9 @@ def laps(services: Services, data: bytes) -> Sequence[float]:
     started, cpu = time.perf_counter(), cpu_seconds()
     document = read("paper.pdf", data, PAPER)
     assert isinstance(document, Document) and services.model is None
-    paper = graph_of(services, document)
+    paper = map_paper(services, document, "")
     graphed, cpu = time.perf_counter(), cpu_seconds() - cpu
-    graph_of(services, document)
+    map_paper(services, document, "")
     again = time.perf_counter()
     picture(paper)
     words = sum(len(document.quote(sentence).split()) for sentence in document.body_sentences)

@@ -56,7 +56,7 @@ def running(settings: Settings, wait: bool = False, stand_in: StandIn | None = N
         if bot.services.model:
             bot.services.model.warm_up()
         stack.enter_context(jobs.running(partial(perform, wiring.HANDLERS, bot)))
-        stack.callback(bot.troubles.changed.set)
+        stack.callback(bot.outages.changed.set)
         stack.callback(bot.stopped.set)
         catch_up.begin()
         threading.Thread(target=keep_watch, args=(bot, jobs, publish_home), name="outages", daemon=True).start()
@@ -89,7 +89,7 @@ def build_app(bot: Bot, jobs: Jobs) -> WatchedApp:
             process_before_response=True,  # so whatever was acknowledged has been stored
         )
     bot.db.before_read = app.right_of_way.give  # every job reads often, and holds no lock when it does
-    app.troubles = lambda: [trouble.cause for trouble in bot.troubles.known]
+    app.outages = lambda: [outage.cause for outage in bot.outages.known]
     app.error(lambda error: _on_error(bot, error))
     wiring.register(Router(app, bot, jobs))
     return app

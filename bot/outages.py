@@ -9,58 +9,58 @@ from sqlalchemy import select
 
 from storage.errors import NeedsPerson, Service
 from storage.records import Database, digest
-from storage.records.troubles import Trouble
+from storage.records.outages import Outage
 
 log = logging.getLogger("rubricate.troubles")
 
 
-def trouble_id(fault: NeedsPerson) -> str:
+def outage_id(fault: NeedsPerson) -> str:
     return digest(fault.service, fault.about or fault.cause)
 
 
-class Troubles:
-    """A report is kept in memory first, since the trouble may be that nothing can be stored."""
+class Outages:
+    """A report is kept in memory first, since the outage may be that nothing can be stored."""
 
     def __init__(self, db: Database, worker: str) -> None:
         self._db, self.worker = db, worker
         self.changed = threading.Event()
-        self._stored: dict[str, Trouble] = {}
-        self._unstored: dict[str, Trouble] = {}
+        self._stored: dict[str, Outage] = {}
+        self._unstored: dict[str, Outage] = {}
 
     @property
-    def known(self) -> list[Trouble]:
+    def known(self) -> list[Outage]:
         """Oldest first, without asking the database."""
-        return sorted((self._unstored | self._stored).values(), key=lambda trouble: trouble.created)
+        return sorted((self._unstored | self._stored).values(), key=lambda outage: outage.created)
 
-    def read(self) -> list[Trouble]:
+    def read(self) -> list[Outage]:
         """With those that other workers have found."""
-        self._stored = {trouble.id: trouble for trouble in self._db.all(select(Trouble))}
+        self._stored = {outage.id: outage for outage in self._db.all(select(Outage))}
         return self.known
 
     def report(self, fault: NeedsPerson) -> None:
         said = {name: getattr(fault, name) for name in ("service", "cause", "cure", "about")}
-        new = Trouble(id=trouble_id(fault), owner="", worker=self.worker, tried=time.time(), **said)
+        new = Outage(id=outage_id(fault), owner="", worker=self.worker, tried=time.time(), **said)
         if new.id not in self._stored and self._unstored.setdefault(new.id, new) is new:
             log.error("This needs a person. %s", fault.advice)
             self.changed.set()
 
     def store(self) -> None:
-        for trouble in list(self._unstored.values()):
-            if trouble.service != Service.DISK:
-                self._db.add(trouble)
-                self._stored = {trouble.id: trouble} | self._stored
-                self._unstored.pop(trouble.id, None)
+        for outage in list(self._unstored.values()):
+            if outage.service != Service.DISK:
+                self._db.add(outage)
+                self._stored = {outage.id: outage} | self._stored
+                self._unstored.pop(outage.id, None)
 
-    def note(self, trouble: Trouble, **values: Any) -> None:
-        if trouble.id in self._unstored:
+    def note(self, outage: Outage, **values: Any) -> None:
+        if outage.id in self._unstored:
             for name, value in values.items():
-                setattr(trouble, name, value)
+                setattr(outage, name, value)
         else:
-            self._db.change(trouble, **values)
+            self._db.change(outage, **values)
 
-    def close(self, trouble: Trouble) -> None:
-        self._db.delete(Trouble, trouble.id)
-        self._unstored.pop(trouble.id, None)
-        self._stored = {key: other for key, other in self._stored.items() if key != trouble.id}
-        log.info("It is no longer so that %s.", trouble.cause)
+    def close(self, outage: Outage) -> None:
+        self._db.delete(Outage, outage.id)
+        self._unstored.pop(outage.id, None)
+        self._stored = {key: other for key, other in self._stored.items() if key != outage.id}
+        log.info("It is no longer so that %s.", outage.cause)
         self.changed.set()

@@ -20,9 +20,10 @@ _Path = str | os.PathLike[str]
 
 def connect() -> AbstractContextManager["Services"]:
     """Open the data folder and the clients that the settings name, to pass to many calls as `services`."""
-    from bot.cli.console import open_services
+    import bot.services
+    from bot.settings import load_settings
 
-    return open_services()
+    return bot.services.connect(load_settings())
 
 
 def review(
@@ -54,16 +55,17 @@ def review(
 
 
 def paper(source: _Path, *, services: "Services | None" = None) -> "Paper":
-    """The digest and knowledge graph of a paper: a file, or an arXiv id or link. Raises `Refused`."""
-    from bot.cli.paper import paper_from
+    """Return the digest and knowledge graph of a paper: a file, or an arXiv id or link. Raises `Refused`."""
+    from bot.actions.map_paper import map_paper
+    from bot.actions.read_paper import open_paper
 
     with _opened(services) as opened:
-        return paper_from(opened, os.fspath(source))
+        return map_paper(opened, *open_paper(opened, os.fspath(source)))
 
 
 def ask(source: _Path, *questions: str, services: "Services | None" = None) -> list["Answer"]:
-    """The passages of a paper that answer each question. Raises `Refused`."""
-    from bot.cli.ask import answers_from
+    """Return the passages of a paper that answer each question. Raises `Refused`."""
+    from bot.actions.ask_paper import answers_from
 
     with _opened(services) as opened:
         return list(answers_from(opened, os.fspath(source), questions))
@@ -71,10 +73,10 @@ def ask(source: _Path, *questions: str, services: "Services | None" = None) -> l
 
 def brief(question: str, *, course: str | None = None, services: "Services | None" = None) -> "Brief":
     """Answer a question from the library and the web, with a source for every sentence."""
-    from bot.cli.brief import brief_on
+    from bot.actions.write_brief import write_brief
 
     with _opened(services) as opened:
-        return brief_on(opened.within(course), question)
+        return write_brief(opened.within(course), question)
 
 
 def _opened(services: "Services | None") -> AbstractContextManager["Services"]:

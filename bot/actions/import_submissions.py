@@ -14,11 +14,11 @@ from bot.classroom.assignment_settings import settings_of, submission_for
 from bot.classroom.draft_grade import draft_grade_of
 from bot.classroom.work import StudentWork
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
-from bot.lms.copies import copies_among
+from bot.lms.duplicate_files import copies_among
 from bot.lms.identity import Identity, Scheme
 from bot.lms.last_import import Held, how_late, members_of
 from bot.lms.report import Report
-from bot.lms.sheet import Line, Sheet
+from bot.lms.sheet import Sheet, SheetRow
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
 from graphs.clients.model import ModelSession
@@ -124,7 +124,7 @@ class Import:
                 raise Refused(f"Confirm the rubric of “{self.assignment.name}” first: the work is marked by it.")
             assignments.set_state(self.db, self.assignment, AssignmentState.OPEN)
 
-    def _leave_out_the_test_student(self, download: Download, lines: Sequence[Line]) -> None:
+    def _leave_out_the_test_student(self, download: Download, lines: Sequence[SheetRow]) -> None:
         real = {line.who.number: line.real for line in lines}
         for who in list(download.submissions):
             if who.scheme == Scheme.CANVAS and not real.get(who.number, who.name != _TEST_STUDENT):

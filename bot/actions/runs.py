@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from bot.actions.workflows import Workflow
+from bot.actions.workflow import Workflow
 from bot.classroom.assignment_settings import settings_of
 from bot.features.marking.cases import assignment_for
 from bot.jobs.names import Job, SharedJob

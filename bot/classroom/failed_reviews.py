@@ -37,7 +37,7 @@ def note_setback(db: Database, run: Run, error: RubricateError) -> None:
         db.change(run, setback=setback)
 
 
-def spoiled(db: Database, course_ids: Collection[str], *, under_way: bool = False) -> list[Run]:
+def failed_reviews(db: Database, course_ids: Collection[str], *, under_way: bool = False) -> list[Run]:
     """Each draft's review of today, oldest first. With `under_way`, also those that are being run again already.
 
     Left out are drafts that a teacher has graded, and those that a later one with a sound review has put out of play.

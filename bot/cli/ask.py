@@ -1,18 +1,12 @@
 """`rubricate ask`."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli.console import AsJson, open_services, print_json
 from bot.cli.library import cited
-from bot.cli.paper import document_from
-
-if TYPE_CHECKING:
-    from bot.services import Services
-    from graphs.paper.questions import Answer
 
 
 def ask(
@@ -21,6 +15,8 @@ def ask(
     as_json: AsJson = False,
 ) -> None:
     """Find the passages of a paper that answer each question, best first."""
+    from bot.actions.ask_paper import answers_from
+
     if all(len(question.split()) == 1 for question in questions) and not any(q.endswith("?") for q in questions[:-1]):
         questions = [" ".join(questions)]  # one question, typed without quotation marks
     with open_services() as services:
@@ -31,13 +27,3 @@ def ask(
                 said = [textwrap.fill(line, 100) for line in (answer.question, answer.answer, answer.left_open) if line]
                 passages = [cited(n, p.text, "", p.page, "") for n, p in enumerate(answer.passages, 1)]
                 print("\n\n".join([*said, *passages, *answer.notes]), end="\n\n", flush=True)
-
-
-def answers_from(services: "Services", source: str, questions: Sequence[str]) -> Iterator["Answer"]:
-    from bot.actions import workflows
-    from graphs.brief.writer import checked
-    from graphs.paper.questions import Inquiry
-
-    questions = [checked(question) for question in questions]  # before any is paid for
-    inquiry = Inquiry(document_from(services, source)[0])
-    return (workflows.answer(services, inquiry, question, services.session()) for question in questions)

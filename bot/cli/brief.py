@@ -1,16 +1,12 @@
 """`rubricate brief`."""
 
 import textwrap
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.console import AsJson, InCourse, open_services, print_json, scratch_thread, warn
+from bot.cli.console import AsJson, InCourse, open_services, print_json, warn
 from bot.cli.library import cited
-
-if TYPE_CHECKING:
-    from bot.services import Services
-    from graphs.brief import Brief
 
 
 def brief(
@@ -19,8 +15,10 @@ def brief(
     course: InCourse = None,
 ) -> None:
     """Answer a question from the library and the web, with a source for every sentence."""
+    from bot.actions.write_brief import write_brief
+
     with open_services(course) as services:
-        result = brief_on(services, " ".join(question))
+        result = write_brief(services, " ".join(question))
     if as_json:
         print_json(result.model_dump(mode="json", exclude={"rounds": {"__all__": {"draft"}}}))
         return
@@ -32,10 +30,3 @@ def brief(
     blocks = [textwrap.fill(part, 100) for part in (result.left_open if result.quoted else result.text).split("\n\n")]
     blocks += [cited(n, s.quote, s.source, s.page, s.url) for n, s in enumerate(result.sources, 1)]
     print("\n\n".join(filter(None, [*blocks, *result.notes])))
-
-
-def brief_on(services: "Services", question: str) -> "Brief":
-    from bot.actions import workflows
-
-    with scratch_thread(services) as thread:
-        return workflows.brief(services, question, services.research(services.session())).result(services.saver, thread)

@@ -9,9 +9,10 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bot.cli.console import AsJson, InCourse, assignments_in, file_bytes, open_services, print_json, warn
+from bot.cli.console import AsJson, InCourse, assignments_in, open_services, print_json, warn
 from bot.cli.lms import Provisional, fill_sheet
 from bot.cli.review import Question, RubricFile, RubricTitle, read_rubric
+from bot.local_files import file_bytes
 from storage.errors import Refused
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment's title.")]

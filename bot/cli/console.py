@@ -12,8 +12,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from storage.documents import ESSAY, Limits
-from storage.errors import Refused, RubricateError
+from storage.errors import RubricateError
 
 if TYPE_CHECKING:
     from bot.services import Services
@@ -49,15 +48,6 @@ def scratch_thread(services: "Services") -> Iterator[str]:
         yield thread
     finally:
         services.saver.delete_thread(thread)
-
-
-def file_bytes(path: str | Path, limits: Limits = ESSAY) -> bytes:
-    file = Path(path)
-    try:
-        limits.check_size(file.name, file.stat().st_size)
-        return file.read_bytes()
-    except OSError as error:
-        raise Refused(f"{path} could not be opened: {error.strerror}.") from None
 
 
 def print_json(value: dict[str, Any]) -> None:

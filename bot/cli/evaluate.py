@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.console import AsJson, file_bytes, open_services, print_json, warn
+from bot.cli.console import AsJson, open_services, print_json, warn
 from bot.cli.review import Question, RubricFile, RubricTitle, settings_for
+from bot.local_files import file_bytes
 from storage.errors import Refused
 
 

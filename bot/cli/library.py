@@ -10,11 +10,13 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bot.cli.console import AsJson, InCourse, each, file_bytes, open_services, print_json, warn
+from bot.cli.console import AsJson, InCourse, each, open_services, print_json, warn
+from bot.local_files import file_bytes
 from storage.documents import PAPER
 from storage.errors import Refused
 
 if TYPE_CHECKING:
+    from bot.actions.add_readings import Added
     from bot.services import Services
     from storage.library import Library, Passage, Source
 
@@ -35,7 +37,7 @@ def add(
         shelf = services.library.of(services.courses.named(course).id)
 
         def work(name: str) -> None:
-            source, replaced, known = shelf.outcome_of(lambda: _add(services, shelf, name, own_bar=len(names) == 1))
+            source, replaced, known = _add(services, shelf, name, own_bar=len(names) == 1)
             if as_json:
                 print_json({"file": name, **source.model_dump(), "replaced": replaced or None, "already_there": known})
             elif known:
@@ -88,15 +90,15 @@ def remove(
     course: InCourse = None,
 ) -> None:
     """Remove readings."""
+    from bot.actions.add_readings import WhichReading, remove_reading
+
     with open_services(course) as services:
 
         def work(name: str) -> None:
-            found = [s for s in services.library.sources() if name.casefold() in (s.id, s.title.casefold())]
-            if len(found) != 1:
-                cause = "Several readings have" if found else "No reading has"
-                raise Refused(f"{cause} the title or id “{name}”. Use an id from: rubricate library list")
-            services.library.remove(found[0].id)
-            print(f"Removed {_line(found[0])}")
+            try:
+                print(f"Removed {_line(remove_reading(services.library, name))}")
+            except WhichReading as doubt:
+                raise Refused(f"{doubt} Use an id from: rubricate library list") from None
 
         each(names, work)
 
@@ -119,7 +121,8 @@ def _files_in(path: str) -> list[str]:
     return files or [path]
 
 
-def _add(services: "Services", shelf: "Library", name: str, own_bar: bool) -> "Source":
+def _add(services: "Services", shelf: "Library", name: str, own_bar: bool) -> "Added":
+    from bot.actions.add_readings import add_file, add_link
     from bot.services import TERMINAL
     from graphs.clients.arxiv_wikipedia import is_reference
 
@@ -129,12 +132,12 @@ def _add(services: "Services", shelf: "Library", name: str, own_bar: bool) -> "S
 
     path = Path(name)
     if "://" in name or (is_reference(name) and not path.exists()):
-        return services.sources.fetch(name).add_to(shelf, TERMINAL, progress)
+        return add_link(services, shelf, name, TERMINAL, progress)
     if path.is_dir():
         raise Refused(f"The folder {name} has no files in it.")
     # By its whole path, so that week1/notes.pdf and week2/notes.pdf are two readings.
     key = f"path:{path.resolve()}"
-    return shelf.add_file(path.name, file_bytes(path, PAPER), owner=TERMINAL, key=key, track=progress)
+    return add_file(shelf, path.name, file_bytes(path, PAPER), TERMINAL, key, progress)
 
 
 def _line(source: "Source") -> str:

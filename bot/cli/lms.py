@@ -10,7 +10,8 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bot.cli.console import AsJson, InCourse, assignments_in, file_bytes, open_services, print_json, warn
+from bot.cli.console import AsJson, InCourse, assignments_in, open_services, print_json, warn
+from bot.local_files import file_bytes
 from storage.errors import Refused
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def import_submissions(
     """Take in an LMS's zip of submissions, and review each. Run again, it does only what is left or has changed."""
     from bot.actions.import_submissions import Import
     from bot.actions.review_draft import review
-    from bot.actions.workflows import side_by_side
+    from bot.actions.workflow import side_by_side
     from bot.classroom.work import StudentWork
     from bot.lms.archive import ZIP
     from bot.lms.scale_warning import off_scale
@@ -76,8 +77,8 @@ def feedback(
     course: InCourse = None,
 ) -> None:
     """Write a zip of the marked-up Word files, named so that the LMS returns each to its student."""
+    from bot.actions.return_feedback import feedback_zip
     from bot.features.reviews.showing import marked_up
-    from bot.lms.feedback import feedback_zip
     from storage.records.classwork import assignment_named
 
     if file.exists():
@@ -93,7 +94,7 @@ def feedback(
 def fill_sheet(
     services: "Services", assignment: "Assignment", file: Path, provisional: bool, column: str, out: Path | None
 ) -> None:
-    from bot.lms.filling import fill
+    from bot.actions.fill_sheet import fill
 
     filled = fill(services.db, assignment, _sheet(file), provisional=provisional, column=column)
     if out:
@@ -106,7 +107,7 @@ def fill_sheet(
 
 
 def _sheet(file: Path) -> "Sheet":
-    from bot.lms.grid import SHEET
+    from bot.lms.csv_style import SHEET
     from bot.lms.sheet import read_sheet
 
     return read_sheet(file.name, file_bytes(file, SHEET))

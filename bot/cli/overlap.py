@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import AsJson, InCourse, each, file_bytes, open_services, print_json
+from bot.cli.console import AsJson, InCourse, each, open_services, print_json
+from bot.local_files import file_bytes
 from storage.documents import Document
 from storage.errors import RubricateError
 

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.console import file_bytes, open_services, warn
+from bot.cli.console import open_services, warn
+from bot.local_files import file_bytes
 from storage.documents import ESSAY, PAPER, Document, Scan
 from storage.documents import read as read_document
 

@@ -5,17 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import (
-    AsJson,
-    InCourse,
-    assignments_in,
-    each,
-    file_bytes,
-    open_services,
-    print_json,
-    scratch_thread,
-    warn,
-)
+from bot.cli.console import AsJson, InCourse, assignments_in, each, open_services, print_json, scratch_thread, warn
+from bot.local_files import file_bytes
 from storage.documents import RUBRIC, Document
 from storage.errors import Refused
 

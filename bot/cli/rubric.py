@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.console import AsJson, each, file_bytes, open_services, print_json, warn
+from bot.cli.console import AsJson, each, open_services, print_json, warn
+from bot.local_files import file_bytes
 from storage.documents import RUBRIC
 
 

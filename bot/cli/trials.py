@@ -15,6 +15,7 @@ from rich.console import Console
 from rich.progress import track
 
 from bot.actions import workflows
+from bot.actions.workflow import side_by_side
 from bot.cli.console import warn
 from bot.reports.evaluation import Evaluation
 from bot.services import Services
@@ -115,7 +116,7 @@ def _reviewed(
             result = workflows.unattended_review(scratch, settings, scratch.research(session))
             return result, Usage(seconds=time.monotonic() - began, tokens=session.tokens)
 
-        return list(_with_progress(workflows.side_by_side(services, review, essays), len(essays)))
+        return list(_with_progress(side_by_side(services, review, essays), len(essays)))
 
 
 def _with_progress(results: Iterator[_T], count: int) -> Iterator[_T]:

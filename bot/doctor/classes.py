@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.budget import probe_budget
 from bot.classroom.courses import Courses
-from bot.classroom.failed_reviews import spoiled
+from bot.classroom.failed_reviews import failed_reviews
 from bot.doctor.finding import Finding
 from bot.services import open_records
 from bot.settings import Settings
@@ -24,7 +24,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         courses = Courses(db, settings.teachers, settings.teachers_channel)
         yield from _channels(courses, settings) if settings.slack_bot_token else ()
         yield from _budget(db, settings.daily_tokens) if settings.daily_tokens else ()
-        if runs := spoiled(db, [course.id for course in courses.running()]):
+        if runs := failed_reviews(db, [course.id for course in courses.running()]):
             detail = f"{count(len(runs), 'review was', 'reviews were')} made while a service was failing."
             yield Finding("reviews", "warning", detail, "Once it works, press Run the reviews again, on the Home tab.")
 

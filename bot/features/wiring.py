@@ -27,7 +27,7 @@ import bot.features.marking.form_listeners
 import bot.features.marking.jobs
 import bot.features.marking.listeners
 import bot.features.marking.student_listeners
-import bot.features.outages.retry_failed
+import bot.features.outages.jobs
 import bot.features.papers.jobs
 import bot.features.papers.listeners
 import bot.features.papers.questions
@@ -58,7 +58,7 @@ HANDLERS: Handlers = {
     **bot.features.lms.jobs.HANDLERS,
     **bot.features.courses.jobs.HANDLERS,
     **bot.features.privacy.jobs.HANDLERS,
-    **bot.features.outages.retry_failed.HANDLERS,
+    **bot.features.outages.jobs.HANDLERS,
     **bot.features.home.jobs.HANDLERS,
 }
 

@@ -1,4 +1,4 @@
-"""Putting a job aside until a trouble has gone, while all other work carries on."""
+"""Putting a job aside until an outage has gone, while all other work carries on."""
 
 from collections.abc import Collection
 
@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from bot.jobs import views
 from bot.jobs.names import Job, Jobs, Queue, job_named
-from bot.outages import trouble_id
+from bot.outages import outage_id
 from bot.slack.api import passed_over
 from bot.slack.blocks import Message
 from bot.slack.context import Bot, place_of
@@ -15,8 +15,8 @@ from bot.slack.posting import Place
 from storage.errors import NeedsPerson, Service
 from storage.records import digest
 from storage.records.messages import Request
+from storage.records.outages import DeferredJob
 from storage.records.runs import Run
-from storage.records.troubles import ParkedJob
 
 _WORTH_WAITING_FOR = (Service.MODEL, Service.BUDGET, Service.EMBEDDINGS, Service.SCOPES)
 
@@ -25,34 +25,35 @@ def can_wait_for(fault: NeedsPerson) -> bool:
     return fault.service in _WORTH_WAITING_FOR
 
 
-def park(bot: Bot, job: Job, fault: NeedsPerson) -> None:
-    bot.troubles.report(fault)
-    _put_aside(bot, job, trouble_id(fault))
+def defer(bot: Bot, job: Job, fault: NeedsPerson) -> None:
+    """Report the outage, put the job aside until it ends, and tell whoever is waiting."""
+    bot.outages.report(fault)
+    _put_aside(bot, job, outage_id(fault))
     _tell(bot, job, views.deferred(fault.cause))
 
 
-def follow(bot: Bot, job: Job, records: Collection[str]) -> bool:
-    """Park it behind the jobs on these records, if any of them is parked."""
-    theirs = select(ParkedJob.trouble_id).where(ParkedJob.record_id.in_(records), ParkedJob.job != job.name)
+def defer_behind(bot: Bot, job: Job, records: Collection[str]) -> bool:
+    """Defer a job if any job on these records is deferred, and say whether it was."""
+    theirs = select(DeferredJob.trouble_id).where(DeferredJob.record_id.in_(records), DeferredJob.job != job.name)
     if waited_for := bot.db.all(theirs.limit(1)):
         _put_aside(bot, job, waited_for[0])
     return bool(waited_for)
 
 
-def release(bot: Bot, jobs: Jobs) -> None:
-    """Queue every job whose trouble has gone, oldest first."""
-    parked = bot.db.all(select(ParkedJob).order_by(ParkedJob.created))
-    lasting = {trouble.id for trouble in bot.troubles.read()}
-    for row in (row for row in parked if row.trouble_id not in lasting):
+def resume(bot: Bot, jobs: Jobs) -> None:
+    """Queue every job whose outage has gone, oldest first."""
+    deferred = bot.db.all(select(DeferredJob).order_by(DeferredJob.created))
+    lasting = {outage.id for outage in bot.outages.read()}
+    for row in (row for row in deferred if row.trouble_id not in lasting):
         jobs.enqueue(Job(job_named(row.job), row.record_id, row.lane, row.tag, retry=row.id))
-        bot.db.delete(ParkedJob, row.id)
+        bot.db.delete(DeferredJob, row.id)
 
 
-def _put_aside(bot: Bot, job: Job, trouble: str) -> None:
-    row = ParkedJob(
+def _put_aside(bot: Bot, job: Job, outage: str) -> None:
+    row = DeferredJob(
         id=digest(job.key, job.retry),
         owner="",
-        trouble_id=trouble,
+        trouble_id=outage,
         job=str(job.name),
         record_id=job.id,
         lane=job.lane,

@@ -42,7 +42,7 @@ def perform(handlers: Mapping[JobName, JobHandler], bot: Bot, job: Job) -> list[
         except Exception as error:
             fault = needs_person(error)
             if fault and deferred_jobs.can_wait_for(fault):
-                return _see_through(bot, job, partial(deferred_jobs.park, bot, job, fault))
+                return _see_through(bot, job, partial(deferred_jobs.defer, bot, job, fault))
             if isinstance(error, WhichCourse):
                 return _give_up(bot, job, views.which_course(error.courses, error.request_id, job))
             if isinstance(error, Refused):

@@ -7,9 +7,9 @@ from typing import Protocol
 
 from bot.classroom.assignment_settings import rubric_of
 from bot.classroom.draft_grade import DraftGrade
-from bot.lms.grid import Style
+from bot.lms.csv_style import Style
 from bot.lms.identity import folded
-from bot.lms.sheet import Kind, Line, Sheet, figure
+from bot.lms.sheet import Kind, Sheet, SheetRow, figure
 from bot.reports.sheets import _for_csv
 from storage.documents import printable
 from storage.errors import Refused
@@ -41,7 +41,7 @@ class Columns(Protocol):
     above: Sequence[Sequence[str]]  # the rows between the header and the students
     where: str  # the marks went, for the summary
 
-    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
+    def cells(self, line: SheetRow, draft_grade: DraftGrade | None) -> dict[int, str]:
         """The new cells of a row. With no standing, the student is excused. Raises `LeftOut`."""
 
 
@@ -68,7 +68,7 @@ class _Gradebook:
         self.marks: Sequence[int] = [mark]
         self.style, self.where = sheet.style, f"“{sheet.header[mark].strip()}”, out of {self._scale.top:g}"
 
-    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
+    def cells(self, line: SheetRow, draft_grade: DraftGrade | None) -> dict[int, str]:
         if (held := line.cells[self._mark].strip().upper()) == "N/A":
             raise LeftOut("Canvas takes no mark for them (N/A): it is not assigned to them, or is still anonymous")
         if held == "EX" and draft_grade:
@@ -104,7 +104,7 @@ class _Worksheet:
         self.style, self.where = sheet.style, f"“{sheet.header[self._mark].strip()}”, out of {self._scale.top:g}"
         self.where += "" if self._comment else " (it has no column for your comments)"
 
-    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
+    def cells(self, line: SheetRow, draft_grade: DraftGrade | None) -> dict[int, str]:
         if draft_grade is None:
             raise LeftOut("excused, which Moodle's worksheet cannot say. Exclude the grade in its gradebook")
         if folded(line.cells[self._open]) in _NO:
@@ -142,7 +142,7 @@ class _Rubric:
         self.marks: Sequence[int] = [n for n, (_, part) in self._places.items() if part == "points"]
         self.style, self.where = Style(newline=sheet.style.newline), "each criterion, in the rubric's points"
 
-    def cells(self, line: Line, draft_grade: DraftGrade | None) -> dict[int, str]:
+    def cells(self, line: SheetRow, draft_grade: DraftGrade | None) -> dict[int, str]:
         if draft_grade is None:
             raise LeftOut("excused, which only the gradebook can say")
         review = draft_grade.review(self._db.get(Run, draft_grade.draft.run_id))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from bot.lms.grid import Style, read_grid
+from bot.lms.csv_style import Style, read_grid
 from bot.lms.identity import Identity, Scheme, folded
 from storage.documents import one_line
 
@@ -25,7 +25,7 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
-class Line:
+class SheetRow:
     """A student's row."""
 
     cells: Sequence[str]
@@ -56,7 +56,7 @@ class Sheet:
         return "" if (n := self.column(*headings)) is None else one_line(row[n])
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[SheetRow]:
         read = self._moodles if self.kind == Kind.WORKSHEET else self._canvases
         return list(filter(None, map(read, self.rows[1:])))
 
@@ -64,15 +64,15 @@ class Sheet:
     def _headings(self) -> list[str]:
         return list(map(folded, self.header))
 
-    def _canvases(self, row: Sequence[str]) -> Line | None:
+    def _canvases(self, row: Sequence[str]) -> SheetRow | None:
         if not (number := re.sub(r"\.0+$|\D", "", self.cell(row, "id", "studentid"))):
             return None
         parts = filter(None, (self.cell(row, "lastname"), self.cell(row, "firstname")))
         name, login = self.cell(row, "student", "studentname") or ", ".join(parts), self.cell(row, "sisloginid")
         real = not _TEST_STUDENT.fullmatch(login) and name not in ("Student, Test", "Test Student")
-        return Line(row, Identity(Scheme.CANVAS, number, name), _address([login]), real=real)
+        return SheetRow(row, Identity(Scheme.CANVAS, number, name), _address([login]), real=real)
 
-    def _moodles(self, row: Sequence[str]) -> Line | None:
+    def _moodles(self, row: Sequence[str]) -> SheetRow | None:
         """In another language the columns are known by their places, and by what they hold."""
         english = self.column("identifier")
         if not (found := _PARTICIPANT.fullmatch(row[english or 0])):
@@ -81,7 +81,7 @@ class Sheet:
         name = self.cell(row, "fullname") if english is not None else one_line(row[1]) if email else ""
         late = _LATE.search(status := self.cell(row, "status"))
         days = int(late[1] or 0) + 1 if late else 0 if status.casefold().startswith("submitted") else None
-        return Line(row, Identity(Scheme.MOODLE, found[2], name), email, self.cell(row, *_GROUP), found[1], days)
+        return SheetRow(row, Identity(Scheme.MOODLE, found[2], name), email, self.cell(row, *_GROUP), found[1], days)
 
 
 def read_sheet(name: str, data: bytes) -> Sheet:

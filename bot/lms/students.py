@@ -12,7 +12,7 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.merging import merge
 from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.last_import import Held
-from bot.lms.sheet import Line, Sheet
+from bot.lms.sheet import Sheet, SheetRow
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft, Work
 from storage.records.courses import NOT_IN_SLACK, Enrolment, Role, in_slack
@@ -69,7 +69,7 @@ class Students:
                 return student
         return None
 
-    def of_line(self, line: Line) -> str | None:
+    def of_line(self, line: SheetRow) -> str | None:
         """Whose work gives this row its mark: their group's, unless they are excused, or their own."""
         if (group := self._group(line)) is None:
             return self._own(line)
@@ -127,14 +127,14 @@ class Students:
                     self._db.change(self._people[student], email=line.email)
         return linked
 
-    def _own(self, line: Line) -> str | None:
+    def _own(self, line: SheetRow) -> str | None:
         """With groups, a number that comes with no name may be a group's. With their email, any name will do."""
         holders = self._numbered.get((line.who.scheme, line.who.number), {})
         if (student := self.find(line.who, line.alias)) and (not line.group or (holders[student] and line.who.name)):
             return student
         return next((other for other in self._with_email(line) if other in holders), None)
 
-    def _with_email(self, line: Line) -> list[str]:
+    def _with_email(self, line: SheetRow) -> list[str]:
         return [student for student in self._by_email.get(line.email.casefold(), []) if student in self._enrolled]
 
     def _may_take(self, student: str, who: Identity) -> bool:
@@ -148,7 +148,7 @@ class Students:
     def _excused(self) -> set[str]:
         return set(self._db.all(select(Work.owner).filter_by(assignment_id=self._assignment.id, excused=True)))
 
-    def _group(self, line: Line) -> str | None:
+    def _group(self, line: SheetRow) -> str | None:
         if not (group := folded(line.group)):
             return None
         moodles = (holders for (scheme, _), holders in self._numbered.items() if scheme == Scheme.MOODLE)

@@ -9,7 +9,7 @@ IsConnected = Callable[[], bool]
 
 class WatchedApp(App):
     watcher: Callable[[IsConnected], None] | None = None
-    troubles: Callable[[], list[str]] = list  # the causes of those that need a person
+    outages: Callable[[], list[str]] = list  # the causes of those that need a person
 
 
 def watch(app: App, is_connected: IsConnected) -> None:
@@ -19,5 +19,5 @@ def watch(app: App, is_connected: IsConnected) -> None:
 
 
 def health(app: App) -> str:
-    causes = app.troubles() if isinstance(app, WatchedApp) else []
+    causes = app.outages() if isinstance(app, WatchedApp) else []
     return "".join(f"needs a person: {cause}\n" for cause in causes) or "ok\n"

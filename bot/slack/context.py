@@ -9,15 +9,15 @@ from typing import Any
 from langgraph.graph.state import CompiledStateGraph
 
 from bot.jobs.names import Job, JobName
-from bot.outages import Troubles
+from bot.outages import Outages
 from bot.payloads import OnAssignment
 from bot.services import Services
 from bot.slack.api import Api, ChannelLost, web_client
 from bot.slack.blocks import Block, notice
-from bot.slack.names import named
 from bot.slack.people import People
 from bot.slack.posting import Place, Poster
 from bot.slack.progress import Progress
+from bot.slack.student_names import named
 from graphs import brief, paper
 from graphs.essay import graph as essay
 from storage.errors import NeedsPerson, RubricateError
@@ -30,7 +30,7 @@ class Bot:
     def __init__(self, services: Services) -> None:
         self.db, self.settings = services.db, services.settings
         self.services = replace(services, on_failure=self._on_failure)
-        self.troubles = Troubles(self.db, self.settings.worker if self.settings.database_url else "")
+        self.outages = Outages(self.db, self.settings.worker if self.settings.database_url else "")
         self.stopped = threading.Event()
         self.api = Api(web_client(services.settings), self._on_failure, partial(named, self.db))
         self.poster = Poster(self.api, self.db)
@@ -68,7 +68,7 @@ class Bot:
         if isinstance(error, ChannelLost) and not self.people.courses.relying_on(error.channel):
             return
         if isinstance(error, NeedsPerson):
-            self.troubles.report(error)
+            self.outages.report(error)
 
     @cached_property
     def _workspace_url(self) -> str:

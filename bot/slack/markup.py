@@ -71,7 +71,7 @@ def link(url: str, label: str) -> Markup:
 
 
 def person(user: str) -> Markup:
-    """For someone who is not in Slack, this keeps room for the name that `bot.slack.names` puts in its place."""
+    """Return a mention. For someone who is not in Slack, it keeps room for the name that will take its place."""
     return Markup(f"<@{user}>" if in_slack(user) else f"<@{user}|{'.' * 30}>")
 
 

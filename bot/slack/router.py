@@ -9,6 +9,7 @@ from typing import Any
 
 from slack_bolt import Ack, App, Respond
 
+from bot.actions.field_error import FieldError
 from bot.jobs.names import Job, JobName, Jobs, SharedJob, lane_of
 from bot.payloads import Payload
 from bot.slack.blocks import Block, Message, modal, notice, section
@@ -95,12 +96,6 @@ class Act:
         assignment = self.bot.db.get(Assignment, assignment_id)
         self.bot.people.require_teacher(self.user, assignment)
         return assignment
-
-
-class FieldError(RubricateError):
-    def __init__(self, field_name: str, message: str) -> None:
-        super().__init__(message)
-        self.field_name = field_name
 
 
 class Router:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 
+from bot.actions.field_error import FieldError
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.courses import section_chosen
 from bot.classroom.work import StudentWork
@@ -20,7 +21,7 @@ from bot.payloads import OnAssignment
 from bot.slack.blocks import Message, notice
 from bot.slack.form_values import elements_of, initial_of
 from bot.slack.ids import SharedAction
-from bot.slack.router import Act, FieldError, Router
+from bot.slack.router import Act, Router
 from graphs.rubrics import as_text
 from storage.errors import Refused
 from storage.records import new_id

@@ -1,5 +1,6 @@
 """Setting a course up, archiving it, and exporting it."""
 
+from bot.actions.save_course import archive_course, save_course
 from bot.classroom.course_totals import announced_in, course_rows
 from bot.features.assignments import announcements
 from bot.features.assignments.jobs import send_sheet
@@ -13,21 +14,14 @@ from bot.slack.context import Bot, Handlers
 from bot.slack.markup import bold, channel, joined, lines, md, person
 from bot.slack.posting import Place
 from storage.records.classwork import AssignmentState, assignments
-from storage.records.courses import Course
 
 _MOST_NAMED = 10
 
 
 def save(bot: Bot, job: Job) -> list[Job]:
-    request, courses = bot.request(job), bot.people.courses
+    request = bot.request(job)
     form = CourseFields.of(request)
-    course = next((c for c in courses.all() if c.id == form.course), None) or Course(
-        id=form.course, owner=request.owner
-    )
-    course.name, course.channels, course.cases_channel = form.name, form.channels, form.cases_channel
-    course.contacts, course.help_text = form.contacts, form.help_text
-    course.sections = {where: _name_of(bot, where) for where in form.sections}
-    courses.save(course, form.staff)
+    course = save_course(bot.services, form, request.owner, {where: _name_of(bot, where) for where in form.sections})
     bot.poster.post(job.key, Place(request.owner), views.saved(course, form.staff, _warnings(bot, form)))
     for assignment in assignments(bot.db, course_id=course.id, state=AssignmentState.OPEN):
         bot.people.update_roster(assignment)
@@ -37,12 +31,8 @@ def save(bot: Bot, job: Job) -> list[Job]:
 def archive(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked = OnCourse.of(request)
-    course = bot.people.courses.get(asked.course)
-    notes = [
-        note
-        for assignment in bot.people.courses.archive(course, asked.archived)
-        for note in announcements.announce(bot, assignment)
-    ]
+    course, closed = archive_course(bot.services, asked.course, asked.archived)
+    notes = [note for assignment in closed for note in announcements.announce(bot, assignment)]
     now = "archived. Its grades can still be read and exported" if asked.archived else "running again"
     bot.whisper(request, lines(md("{} is {}.", bold(course.title), now), *dict.fromkeys(notes)))
     return [refresh_home(bot.db, request.owner)]

@@ -1,5 +1,6 @@
 """`/course`, a course's buttons, and the answer to which course is meant."""
 
+from bot.actions.save_course import CourseDetails, checked_course
 from bot.features.courses import views
 from bot.features.courses.ids import CourseAction, CourseForm, CourseJob
 from bot.features.courses.payloads import CourseFields, OnCourse
@@ -8,11 +9,10 @@ from bot.jobs.names import Job, job_named
 from bot.slack.blocks import Message, notice
 from bot.slack.ids import SharedAction
 from bot.slack.people import ONLY_A_TEACHER
-from bot.slack.router import Act, FieldError, Router
+from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records import new_id
-from storage.records.classwork import assignments, plain_title
-from storage.records.courses import FIRST, Course, Role
+from storage.records.courses import Course, Role
 from storage.records.messages import Request
 
 _HELP = "/course sets one up. /course list shows yours, to edit, export or archive."
@@ -56,32 +56,18 @@ def _open_edit(act: Act) -> None:
 
 
 def _save(act: Act) -> None:
-    given, courses, course_id = act.inputs, act.bot.people.courses, act.values[0]
-    channels, cases_channel = [*given["channels"], *given["sections"]], given["cases_channel"] or ""
-    staff = dict.fromkeys(given["assistants"], Role.ASSISTANT) | dict.fromkeys(given["teachers"], Role.TEACHER)
-    act.bot.people.require_teacher(act.user)
-    if course_id in [course.id for course in courses.all()]:
-        act.bot.people.course_led_by(act.user, course_id)
-    elif courses.takes_over_the_first(act.user, channels):  # and whoever set work in it keeps that work
-        course_id, setters = FIRST, {assignment.owner for assignment in assignments(act.bot.db, course_id=FIRST)}
-        staff = dict.fromkeys(setters.intersection(courses.teachers(FIRST)), Role.TEACHER) | staff
-    if not given["name"]:
-        raise FieldError("name", "Give it a name.")
-    if any(plain_title(c.title) == plain_title(given["name"]) and c.id != course_id for c in courses.all()):
-        raise FieldError("name", "Another course has this name. Add the term or the group.")
-    if not channels:
-        raise FieldError("channels", "Choose a channel, here or as a section.")
-    if fault := courses.fault_in(course_id, act.user, channels):
-        raise FieldError("channels", fault)
-    if cases_channel and (fault := courses.fault_in(course_id, act.user, channels, cases_channel)):
-        raise FieldError("cases_channel", fault)
-    own = {name: given[name] for name in ("name", "channels", "sections", "contacts")}
-    own["help_text"] = given["help_text"] or ""
-    act.enqueue(
-        CourseJob.SAVE_COURSE,
-        CourseFields(course=course_id, staff=staff, cases_channel=cases_channel, **own),
-        by_dm=True,
+    given, people, course_id = act.inputs, act.bot.people, act.values[0]
+    people.require_teacher(act.user)
+    if course_id in [course.id for course in people.courses.all()]:
+        people.course_led_by(act.user, course_id)
+    details = CourseDetails(
+        course=course_id,
+        staff=dict.fromkeys(given["assistants"], Role.ASSISTANT) | dict.fromkeys(given["teachers"], Role.TEACHER),
+        **{name: given[name] for name in ("channels", "sections", "contacts")},
+        **{name: given[name] or "" for name in ("name", "cases_channel", "help_text")},
     )
+    checked = checked_course(act.bot.services, details, act.user)
+    act.enqueue(CourseJob.SAVE_COURSE, CourseFields(**checked.model_dump()), by_dm=True)
 
 
 def _archive(act: Act) -> None:

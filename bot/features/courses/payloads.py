@@ -1,20 +1,13 @@
 """What this feature's jobs carry. These are stored as JSON, so a new field needs a default."""
 
+from bot.actions.save_course import CourseDetails
 from bot.payloads import Payload
-from storage.records.courses import Role
-
-
-class CourseFields(Payload, frozen=True):
-    course: str
-    name: str
-    channels: list[str]
-    sections: list[str]
-    staff: dict[str, Role]
-    cases_channel: str
-    contacts: list[str] = []
-    help_text: str = ""
 
 
 class OnCourse(Payload, frozen=True):
     course: str
     archived: bool = False
+
+
+class CourseFields(Payload, CourseDetails, frozen=True):
+    """The form of `/course`."""

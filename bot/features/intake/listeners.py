@@ -42,7 +42,7 @@ def register(router: Router) -> None:
     router.click(IntakeAction.WITHDRAW, _withdraw)
     router.click(SharedAction.RERUN, rerun)
     router.click(SharedAction.RETRY_JOB, retry_job)
-    router.click(OutageAction.MEND, _mend)
+    router.click(OutageAction.RETRY_FAILED, _mend)
     router.click(IntakeAction.COMMAND, router.as_command)
     router.click(SharedAction.LINK, lambda act: None)
 
@@ -121,7 +121,7 @@ def _withdraw(act: Act) -> None:
 def _mend(act: Act) -> None:
     if not act.bot.people.courses.roles(act.user):
         raise Refused(ONLY_A_TEACHER)
-    act.enqueue(OutageJob.MEND)
+    act.enqueue(OutageJob.RETRY_FAILED)
 
 
 def _require_sender_or_teacher(act: Act, row: Run | Request) -> None:

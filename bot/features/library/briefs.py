@@ -1,8 +1,8 @@
 """Answering a question with a cited brief."""
 
-from bot.actions import workflows
 from bot.actions.allowance import charge_allowance
 from bot.actions.runs import follow, job_for, research_for
+from bot.actions.write_brief import brief_workflow, queue_brief
 from bot.features.concerns.jobs import unless_disclosing
 from bot.features.library.ids import LibraryJob
 from bot.features.library.payloads import BriefInputs
@@ -17,7 +17,7 @@ from bot.slack.posting import Place
 from bot.slack.which_course import course_for
 from graphs.brief import Brief
 from graphs.gate import Decision
-from storage.records.runs import Run, RunKind, RunState
+from storage.records.runs import Run, RunState
 
 
 def ask(bot: Bot, job: Job) -> list[Job]:
@@ -28,17 +28,15 @@ def ask(bot: Bot, job: Job) -> list[Job]:
         "A brief", section(md("A brief for {}, in this thread:\n{}", person(request.owner), quoted(request.text, 1000)))
     )
     place = bot.poster.start_thread(f"{request.id}:root", Place(request.owner, request.channel), root)
-    run = Run(
-        id=request.id,
+    run = queue_brief(
+        bot.db,
+        request.id,
         owner=request.owner,
-        kind=RunKind.BRIEF,
-        channel=place.channel,
-        thread_ts=place.thread_ts,
+        course_id=course.id,
+        thread=(place.channel, place.thread_ts),
         title=short(request.text, 80),
         inputs=BriefInputs(question=request.text).stored(),
-        course_id=course.id,
     )
-    bot.db.add(run)
     return [job_for(run)]
 
 
@@ -47,7 +45,7 @@ def brief(bot: Bot, job: Job) -> list[Job]:
 
 
 def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
-    follow(bot, run, workflows.brief(bot.services, BriefInputs.of(run).question, research_for(bot, run)), decision)
+    follow(bot, run, brief_workflow(bot.services, BriefInputs.of(run).question, research_for(bot, run)), decision)
     key, place = f"{run.id}:{run.state}:{run.loop}", place_of(run)
     if run.state == RunState.PAUSED:
         if place.private and not cases.decides_on(bot, run.owner, run):

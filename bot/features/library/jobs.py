@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from bot.actions.add_readings import Added, add_file, add_link
 from bot.features.concerns.jobs import unless_disclosing
 from bot.features.library import views
 from bot.features.library.ids import LibraryJob
@@ -17,7 +18,7 @@ from bot.slack.which_course import course_for
 from storage.documents import PAPER
 from storage.downloads import Unreachable
 from storage.errors import Refused
-from storage.library import Library, Source
+from storage.library import Library
 from storage.records.messages import Request
 
 
@@ -25,14 +26,14 @@ def add(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     library = shelf_to_add_to(bot, request)
 
-    def from_file(file: dict[str, Any]) -> Source:
-        return library.add_file(*fetch(bot.api, file, PAPER), owner=request.owner)
+    def from_file(file: dict[str, Any]) -> Added:
+        return add_file(library, *fetch(bot.api, file, PAPER), owner=request.owner)
 
-    def from_link(link: str) -> Source:
-        return bot.services.sources.fetch(link).add_to(library, request.owner)
+    def from_link(link: str) -> Added:
+        return add_link(bot.services, library, link, request.owner)
 
-    outcomes = [_outcome(library, name_of(file), partial(from_file, file)) for file in request.files]
-    outcomes += [_outcome(library, link, partial(from_link, link)) for link in request.text.split()]
+    outcomes = [_outcome(name_of(file), partial(from_file, file)) for file in request.files]
+    outcomes += [_outcome(link, partial(from_link, link)) for link in request.text.split()]
     bot.poster.post(job.key, Place(request.owner), message("Readings", *sections(outcomes)))
     library.catch_up()
     return []
@@ -54,10 +55,10 @@ def shelf_to_add_to(bot: Bot, request: Request) -> Library:
     return bot.services.library.of(course_for(bot, request, bot.people.led_by(request.owner, request.channel)).id)
 
 
-def _outcome(library: Library, name: str, adding: Callable[[], Source]) -> object:
-    """One reading that fails does not stop the others."""
+def _outcome(name: str, adding: Callable[[], Added]) -> object:
+    """Add one reading and say how it went, so that one which fails does not stop the others."""
     try:
-        return views.added(*library.outcome_of(adding))
+        return views.added(*adding())
     except (Refused, Unreachable) as refusal:
         return md("{} was not added. {}", bold(name), refusal)
 

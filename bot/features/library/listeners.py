@@ -2,11 +2,13 @@
 
 import re
 
+from bot.actions.add_readings import WhichReading, remove_reading
+from bot.actions.field_error import FieldError
 from bot.features.library import views
 from bot.features.library.ids import LibraryAction, LibraryForm, LibraryJob
 from bot.features.library.jobs import library_of
 from bot.slack.blocks import Message, message, notice, section
-from bot.slack.router import Act, FieldError, Router
+from bot.slack.router import Act, Router
 from graphs.clients.arxiv_wikipedia import is_reference
 from storage.errors import Refused
 
@@ -80,8 +82,7 @@ def _add_links(act: Act, links: str) -> Message:
 
 def _remove(act: Act, name: str) -> Message:
     readings = act.bot.services.library.of(*(course.id for course in act.bot.people.led_by(act.user, act.channel)))
-    matches = [source for source in readings.sources() if name.casefold() in (source.id, source.title.casefold())]
-    if len(matches) != 1:
-        raise Refused(f"{'Several readings have' if matches else 'No reading has'} that title. Use /library list.")
-    readings.remove(matches[0].id)
-    return notice(f"Removed “{matches[0].title}” from the library.")
+    try:
+        return notice(f"Removed “{remove_reading(readings, name).title}” from the library.")
+    except WhichReading as doubt:
+        raise Refused(f"{doubt.finding} that title. Use /library list.") from None

@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from bot.features.library.ids import LibraryAction, LibraryForm
-from bot.features.reviews.views import source_of
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, message, section, sections
 from bot.slack.ids import SharedAction
-from bot.slack.markup import bold, count, lines, link, md, quoted, short
+from bot.slack.markup import Markup, bold, count, lines, link, md, quoted, short
 from bot.slack.rounds import open_issues, rounds
 from graphs.brief import Brief
 from graphs.claims import Evidence
@@ -85,3 +84,7 @@ def brief_body(brief: Brief, for_teacher: bool) -> Iterator[Block | None]:
     yield from sections([bold("Sources"), *cited] if cited else [])
     yield context(lines(*brief.notes))
     yield open_issues(brief.open_issues, in_full=for_teacher)
+
+
+def source_of(evidence: Evidence) -> Markup:
+    return md("{}{}", link(evidence.url, evidence.source), f", p. {evidence.page}" if evidence.page else "")

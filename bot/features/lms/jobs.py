@@ -8,7 +8,9 @@ from pathlib import PurePath
 
 from sqlalchemy import func, select
 
+from bot.actions.fill_sheet import Filled, fill
 from bot.actions.import_submissions import Import
+from bot.actions.return_feedback import feedback_zip
 from bot.classroom.work import work_on
 from bot.features.concerns import jobs as concerns
 from bot.features.lms import views
@@ -21,9 +23,7 @@ from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job, SharedJob
 from bot.lms.archive import ZIP
 from bot.lms.columns import WhichColumn
-from bot.lms.feedback import feedback_zip
-from bot.lms.filling import Filled, fill
-from bot.lms.grid import SHEET
+from bot.lms.csv_style import SHEET
 from bot.lms.identity import Identity
 from bot.lms.report import Report
 from bot.lms.sheet import Sheet, read_sheet
@@ -101,7 +101,7 @@ def track_import(bot: Bot, job: Job) -> list[Job]:
     if last and not queued:
         bot.poster.post(f"{request.id}:reviewed", Place(request.owner), views.reviewed(assignment, done, total))
         return [refresh_home(bot.db, request.owner)]
-    if last and deferred_jobs.follow(bot, job, runs):
+    if last and deferred_jobs.defer_behind(bot, job, runs):
         bot.poster.post(f"{request.id}:waiting", Place(request.owner), notice(_WAITING))
     return []
 

@@ -1,12 +1,13 @@
 """The one button for Canvas and Moodle."""
 
+from bot.actions.field_error import FieldError
 from bot.features.lms import views
 from bot.features.lms.ids import LmsAction, LmsForm, LmsJob
 from bot.features.lms.payloads import FromLms
 from bot.lms.students import Students
 from bot.slack.blocks import Block
 from bot.slack.ids import SharedAction
-from bot.slack.router import Act, FieldError, Router
+from bot.slack.router import Act, Router
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import count, takewhile
 from typing import Any
 
+from bot.actions.field_error import FieldError
 from bot.classroom.blind import ask_of, chosen
 from bot.classroom.cases import BESIDE_THE_REVIEW, stamp
 from bot.classroom.courses import section_chosen
@@ -22,7 +23,7 @@ from bot.features.reviews.showing import work_of
 from bot.slack.blocks import Block
 from bot.slack.context import place_of
 from bot.slack.markup import bold, joined, lines, md, person, short
-from bot.slack.router import Act, FieldError, Router
+from bot.slack.router import Act, Router
 from graphs.review import Review
 from storage.errors import Refused
 from storage.records import digest

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.actions.field_error import FieldError
 from bot.classroom.grading import Marking
 from bot.features.marking import form_listeners, views
 from bot.features.marking.form_views import unsaved
@@ -11,7 +12,7 @@ from bot.features.privacy.ids import PrivacyAction, PrivacyJob
 from bot.features.privacy.payloads import Consenting
 from bot.features.privacy.views import IN_COURSE
 from bot.slack.blocks import Block, Message, notice
-from bot.slack.router import Act, FieldError, Router
+from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records import new_id
 from storage.records.courses import FIRST

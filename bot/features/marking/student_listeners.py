@@ -1,5 +1,6 @@
 """The Home tab's desk, and any one student's work from it."""
 
+from bot.actions.field_error import FieldError
 from bot.classroom.assignment_settings import due_from, settings_of
 from bot.classroom.cases import BESIDE_THE_REVIEW, open_on
 from bot.classroom.grading import Adjusting, Change
@@ -18,7 +19,7 @@ from bot.jobs.names import SharedJob
 from bot.slack.blocks import Block, Message, notice
 from bot.slack.inputs import LAST_MINUTE
 from bot.slack.people import ONLY_A_TEACHER
-from bot.slack.router import Act, FieldError, Router
+from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records.classwork import Draft, Work
 from storage.records.courses import Desk, in_slack

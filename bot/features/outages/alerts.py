@@ -1,26 +1,26 @@
-"""Telling the teachers of a trouble, and finding out whether it has been mended."""
+"""Telling the teachers of an outage, and finding out whether it has been mended."""
 
 import time
 from collections.abc import Collection
 
-from bot.classroom.failed_reviews import spoiled
+from bot.classroom.failed_reviews import failed_reviews
 from bot.features.outages import views
-from bot.outages import trouble_id
+from bot.outages import outage_id
 from bot.slack.blocks import Block
 from bot.slack.context import Bot
 from bot.slack.telling_teachers import tell_teachers
 from storage.errors import NeedsPerson, RubricateError, Service
 from storage.records.courses import Course
-from storage.records.troubles import Trouble
+from storage.records.outages import Outage
 
 
-def concerned(bot: Bot, trouble: Trouble) -> list[Course]:
+def concerned(bot: Bot, outage: Outage) -> list[Course]:
     courses = bot.people.courses
-    return courses.relying_on(trouble.about) if trouble.service == Service.CHANNEL else courses.running()
+    return courses.relying_on(outage.about) if outage.service == Service.CHANNEL else courses.running()
 
 
-def troubles_of(bot: Bot, course_ids: Collection[str]) -> list[Trouble]:
-    return [t for t in bot.troubles.read() if any(course.id in course_ids for course in concerned(bot, t))]
+def outages_of(bot: Bot, course_ids: Collection[str]) -> list[Outage]:
+    return [t for t in bot.outages.read() if any(course.id in course_ids for course in concerned(bot, t))]
 
 
 def running_courses_of(bot: Bot, user: str) -> list[str]:
@@ -29,55 +29,55 @@ def running_courses_of(bot: Bot, user: str) -> list[str]:
 
 def for_home(bot: Bot, user: str) -> list[Block | None]:
     own = running_courses_of(bot, user)
-    return list(views.on_home(troubles_of(bot, own), len(spoiled(bot.db, own))))
+    return list(views.on_home(outages_of(bot, own), len(failed_reviews(bot.db, own))))
 
 
-def tell(bot: Bot, trouble: Trouble) -> None:
-    said = views.alert(trouble)
-    if trouble.service == Service.DISK:  # a post is recorded before it is made, and now nothing can be
-        for teacher in staff_of(bot, trouble):
+def tell(bot: Bot, outage: Outage) -> None:
+    said = views.alert(outage)
+    if outage.service == Service.DISK:  # a post is recorded before it is made, and now nothing can be
+        for teacher in staff_of(bot, outage):
             bot.api.call("chat.postMessage", channel=teacher, text=said.text, blocks=said.blocks)
-    elif trouble.service != Service.SLACK:
-        for course in concerned(bot, trouble):
-            tell_teachers(bot, _key(trouble), said, "", course.id)
-    bot.troubles.note(trouble, told=True)
+    elif outage.service != Service.SLACK:
+        for course in concerned(bot, outage):
+            tell_teachers(bot, _key(outage), said, "", course.id)
+    bot.outages.note(outage, told=True)
 
 
-def staff_of(bot: Bot, trouble: Trouble) -> list[str]:
-    return list(dict.fromkeys(user for c in concerned(bot, trouble) for user in bot.people.courses.staff(c.id)))
+def staff_of(bot: Bot, outage: Outage) -> list[str]:
+    return list(dict.fromkeys(user for c in concerned(bot, outage) for user in bot.people.courses.staff(c.id)))
 
 
-def lasts(bot: Bot, trouble: Trouble, watching: Collection[str] = ()) -> bool:
-    """Try the service, and close the trouble if it has gone. Courses that are `watching` need not be told that."""
-    fault = _probe(bot, trouble)
-    if fault and not _is_another(fault, trouble):
-        bot.troubles.note(trouble, tried=time.time(), worker=bot.troubles.worker)
+def lasts(bot: Bot, outage: Outage, watching: Collection[str] = ()) -> bool:
+    """Try the service, and close the outage if it has gone. Courses that are `watching` need not be told that."""
+    fault = _probe(bot, outage)
+    if fault and not _is_another(fault, outage):
+        bot.outages.note(outage, tried=time.time(), worker=bot.outages.worker)
         return True
     if fault:
         bot.services.on_failure(fault)
-    elif trouble.told and views.worth_announcing(trouble):
-        for course in concerned(bot, trouble):
-            if course.id not in watching and (number := len(spoiled(bot.db, [course.id]))):
-                tell_teachers(bot, f"{_key(trouble)}:{course.id}:mended", views.mended(trouble, number), "", course.id)
-    bot.troubles.close(trouble)
+    elif outage.told and views.worth_announcing(outage):
+        for course in concerned(bot, outage):
+            if course.id not in watching and (number := len(failed_reviews(bot.db, [course.id]))):
+                tell_teachers(bot, f"{_key(outage)}:{course.id}:mended", views.ended(outage, number), "", course.id)
+    bot.outages.close(outage)
     return False
 
 
-def _probe(bot: Bot, trouble: Trouble) -> RubricateError | None:
-    match trouble.service:
+def _probe(bot: Bot, outage: Outage) -> RubricateError | None:
+    match outage.service:
         case Service.SLACK:
             return bot.api.probe()
         case Service.CHANNEL:
-            return bot.api.probe(trouble.about) if concerned(bot, trouble) else None
+            return bot.api.probe(outage.about) if concerned(bot, outage) else None
         case Service.SCOPES:
-            return bot.api.probe_scopes(trouble.about)
-    return bot.services.probe(trouble.service)
+            return bot.api.probe_scopes(outage.about)
+    return bot.services.probe(outage.service)
 
 
-def _is_another(fault: RubricateError, trouble: Trouble) -> bool:
+def _is_another(fault: RubricateError, outage: Outage) -> bool:
     """As when a refused key is replaced by one with no credit."""
-    return isinstance(fault, NeedsPerson) and fault.service == trouble.service and trouble_id(fault) != trouble.id
+    return isinstance(fault, NeedsPerson) and fault.service == outage.service and outage_id(fault) != outage.id
 
 
-def _key(trouble: Trouble) -> str:
-    return f"trouble:{trouble.id}:{trouble.created}"
+def _key(outage: Outage) -> str:
+    return f"trouble:{outage.id}:{outage.created}"

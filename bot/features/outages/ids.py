@@ -5,8 +5,8 @@ from bot.slack.ids import Action
 
 
 class OutageAction(Action):
-    MEND = "mend"
+    RETRY_FAILED = "mend"
 
 
 class OutageJob(JobName):
-    MEND = "mend"
+    RETRY_FAILED = "mend"

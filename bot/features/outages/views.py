@@ -6,10 +6,10 @@ from bot.features.outages.ids import OutageAction
 from bot.slack.blocks import DIVIDER, Block, Message, actions, button, context, header, message, notice, section
 from bot.slack.markup import Markup, channel, count, escape, lines, md
 from storage.errors import Service
-from storage.records.troubles import Trouble
+from storage.records.outages import Outage
 
 NO_DRAFT_USED = "A fault on our side spoiled this review, so it does not use up a draft. Your teachers are being told."
-_SPOIL_REVIEWS = (Service.MODEL, Service.WEB, Service.EMBEDDINGS)
+_NEEDED_BY_REVIEWS = (Service.MODEL, Service.WEB, Service.EMBEDDINGS)
 _MEANWHILE: dict[str, str] = {
     Service.MODEL: "essays are reviewed by measures alone, and use up no draft",
     Service.WEB: "facts are checked against the readings alone",
@@ -26,31 +26,31 @@ _BACK: dict[str, str] = {
 }
 
 
-def alert(trouble: Trouble) -> Message:
+def alert(outage: Outage) -> Message:
     return message(
-        _cause(trouble),
-        section(_explained(trouble)),
+        _cause(outage),
+        section(_explained(outage)),
         context("If someone else runs this app, pass this on. It stays on my Home tab until it is mended."),
-        actions(_again()) if trouble.service in _SPOIL_REVIEWS else None,
+        actions(_again()) if outage.service in _NEEDED_BY_REVIEWS else None,
     )
 
 
-def worth_announcing(trouble: Trouble) -> bool:
+def worth_announcing(outage: Outage) -> bool:
     """Its end, that is. After the others, work carries on by itself."""
-    return trouble.service in _BACK
+    return outage.service in _BACK
 
 
-def mended(trouble: Trouble, spoiled: int) -> Message:
-    return notice(f"{_BACK[trouble.service]} {_spoiled(spoiled)}", _again())
+def ended(outage: Outage, failed: int) -> Message:
+    return notice(f"{_BACK[outage.service]} {_failed_count(failed)}", _again())
 
 
-def on_home(troubles: Sequence[Trouble], spoiled: int) -> Iterator[Block | None]:
-    if troubles:
+def on_home(outages: Sequence[Outage], failed: int) -> Iterator[Block | None]:
+    if outages:
         yield header("Something needs mending")
-    yield from (section(_explained(trouble)) for trouble in troubles)
-    if spoiled:
-        yield section(_spoiled(spoiled), _again())
-    if troubles or spoiled:
+    yield from (section(_explained(outage)) for outage in outages)
+    if failed:
+        yield section(_failed_count(failed), _again())
+    if outages or failed:
         yield DIVIDER
 
 
@@ -63,18 +63,18 @@ def running_again(started: int, left: int, causes: Sequence[str]) -> Markup:
 
 
 def _again() -> Block:
-    return button("Run the reviews again", OutageAction.MEND, "all")
+    return button("Run the reviews again", OutageAction.RETRY_FAILED, "all")
 
 
-def _spoiled(number: int) -> str:
+def _failed_count(number: int) -> str:
     return f"{count(number, 'review was', 'reviews were')} made without a service, and can be run again in full."
 
 
-def _cause(trouble: Trouble) -> Markup:
-    cause = escape(f"{trouble.cause[:1].upper()}{trouble.cause[1:]}.")
-    return Markup(cause.replace(trouble.about, channel(trouble.about))) if trouble.service == Service.CHANNEL else cause
+def _cause(outage: Outage) -> Markup:
+    cause = escape(f"{outage.cause[:1].upper()}{outage.cause[1:]}.")
+    return Markup(cause.replace(outage.about, channel(outage.about))) if outage.service == Service.CHANNEL else cause
 
 
-def _explained(trouble: Trouble) -> Markup:
-    meanwhile = _MEANWHILE.get(trouble.service)
-    return lines(md("⚠ *{}*", _cause(trouble)), trouble.cure, meanwhile and f"Until then, {meanwhile}.")
+def _explained(outage: Outage) -> Markup:
+    meanwhile = _MEANWHILE.get(outage.service)
+    return lines(md("⚠ *{}*", _cause(outage)), outage.cure, meanwhile and f"Until then, {meanwhile}.")

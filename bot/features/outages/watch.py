@@ -1,4 +1,4 @@
-"""The thread that watches over troubles. It is no job, since a full disk or a dead token stops every job."""
+"""The thread that watches over outages. It is no job, since a full disk or a dead token stops every job."""
 
 import time
 from collections.abc import Callable
@@ -10,34 +10,34 @@ from bot.jobs.names import Jobs
 from bot.jobs.runner import log_failure
 from bot.slack.context import Bot
 from storage.errors import Service
-from storage.records.troubles import Trouble
+from storage.records.outages import Outage
 
 _EVERY = 30  # seconds between tries of a service
-_ABANDONED = 600  # seconds untried, after which another worker takes a trouble over
+_ABANDONED = 600  # seconds untried, after which another worker takes an outage over
 
 
 def keep_watch(bot: Bot, jobs: Jobs, publish_home: Callable[[Bot, str], None]) -> None:
     started = time.time()
     while not bot.stopped.is_set():
-        bot.troubles.changed.clear()
-        _safely(bot.troubles.store)
-        _safely(bot.troubles.read)
-        for trouble in bot.troubles.known:
-            if trouble.worker == bot.troubles.worker or time.time() - trouble.tried > _ABANDONED:
-                _safely(partial(_attend_to, bot, trouble, started, publish_home))
-        _safely(partial(deferred_jobs.release, bot, jobs))
-        if not bot.troubles.changed.wait(_EVERY) and not bot.stopped.is_set():
+        bot.outages.changed.clear()
+        _safely(bot.outages.store)
+        _safely(bot.outages.read)
+        for outage in bot.outages.known:
+            if outage.worker == bot.outages.worker or time.time() - outage.tried > _ABANDONED:
+                _safely(partial(_attend_to, bot, outage, started, publish_home))
+        _safely(partial(deferred_jobs.resume, bot, jobs))
+        if not bot.outages.changed.wait(_EVERY) and not bot.stopped.is_set():
             _safely(bot.api.probe)  # an app with a dead token may get no event that would show it
 
 
-def _attend_to(bot: Bot, trouble: Trouble, started: float, publish_home: Callable[[Bot, str], None]) -> None:
-    """A restart is the cure for many, so a trouble from before it is tried at once."""
-    if trouble.tried > max(started, time.time() - _EVERY) or alerts.lasts(bot, trouble):
-        if trouble.told:
+def _attend_to(bot: Bot, outage: Outage, started: float, publish_home: Callable[[Bot, str], None]) -> None:
+    """A restart is the cure for many, so an outage from before it is tried at once."""
+    if outage.tried > max(started, time.time() - _EVERY) or alerts.lasts(bot, outage):
+        if outage.told:
             return
-        alerts.tell(bot, trouble)
-    if trouble.service == Service.DISK:  # opening Home makes a job, which cannot be stored
-        for teacher in alerts.staff_of(bot, trouble):
+        alerts.tell(bot, outage)
+    if outage.service == Service.DISK:  # opening Home makes a job, which cannot be stored
+        for teacher in alerts.staff_of(bot, outage):
             publish_home(bot, teacher)
 
 
@@ -45,4 +45,4 @@ def _safely(step: Callable[[], object]) -> None:
     try:
         step()
     except Exception as error:
-        log_failure("watching over troubles", error)
+        log_failure("watching over outages", error)

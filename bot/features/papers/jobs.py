@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from bot.actions import workflows
 from bot.actions.allowance import charge_allowance
+from bot.actions.map_paper import attach_paper, paper_workflow, queue_paper
 from bot.actions.runs import follow, job_for, session_for
 from bot.features.concerns.jobs import unless_disclosing
 from bot.features.library.jobs import library_of, shelf_to_add_to
@@ -33,11 +33,11 @@ from bot.slack.posting import Place
 from graphs.gate import Decision
 from graphs.paper import Paper
 from graphs.paper.result import Point
-from storage.documents import PAPER, Document, read
+from storage.documents import PAPER
 from storage.errors import Refused
 from storage.library import Library
 from storage.records import digest
-from storage.records.files import load_document, save_document
+from storage.records.files import load_document
 from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, RunState
 
@@ -89,7 +89,7 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
         if name == "digest":  # the graph can take minutes more
             _post_digest(bot, run, [Point.model_validate(point) for point in update["digest"]])
 
-    follow(bot, run, workflows.paper(bot.services, run.document_id, session_for(bot, run)), decision, on_node)
+    follow(bot, run, paper_workflow(bot.services, run.document_id, session_for(bot, run)), decision, on_node)
     place, result = place_of(run), _result(run)
     if decision and decision.action == "reject":
         bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))
@@ -172,19 +172,12 @@ def _name(source: PaperInputs) -> str:
 
 
 def _add_run(bot: Bot, run_id: str, place: Place, source: PaperInputs) -> Run:
-    """In a DM its sender decides on it, so nobody is asked which course it is for."""
-    run = Run(
-        id=run_id,
-        owner=place.owner,
-        kind=RunKind.PAPER,
-        channel=place.channel,
-        thread_ts=place.thread_ts,
-        title=_name(source),
-        inputs=source.stored(lane=lane_of(place.owner)),
-        course_id=bot.people.courses_of(place.owner, place.channel)[0].id,
+    """Store a paper's run. In a DM its sender decides on it, so nobody is asked which course it is for."""
+    course_id = bot.people.courses_of(place.owner, place.channel)[0].id
+    thread, inputs = (place.channel, place.thread_ts), source.stored(lane=lane_of(place.owner))
+    return queue_paper(
+        bot.db, run_id, owner=place.owner, course_id=course_id, thread=thread, name=_name(source), inputs=inputs
     )
-    bot.db.add(run)
-    return run
 
 
 def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
@@ -202,10 +195,7 @@ def _load(bot: Bot, run: Run) -> None:
     else:
         fetched = bot.services.sources.fetch(source.reference)
         name, data, origin = fetched.name, fetched.data, {"key": fetched.key, "url": fetched.url}
-    document = read(name, data, PAPER)
-    assert isinstance(document, Document)  # PAPER refuses scans
-    document_id = save_document(bot.db, run.owner, document)
-    bot.db.change(run, document_id=document_id, title=document.title or run.title, inputs=source.stored(**origin))
+    attach_paper(bot.db, run, name, data, source.stored(**origin))
 
 
 def _result(run: Run) -> Paper:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from bot.actions import workflows
 from bot.actions.allowance import charge_allowance
+from bot.actions.ask_paper import ask_paper
 from bot.features.papers.digest_views import HOW_TO_ASK, answer_message
 from bot.features.papers.ids import PaperJob
 from bot.jobs.names import Job, lane_of
@@ -59,7 +59,7 @@ def answer(bot: Bot, job: Job) -> list[Job]:
         inquiry = Inquiry(load_document(bot.db, paper.document_id), digest)
         session = session_on(bot, request)
         session.on_failure = partial(_on_failure, bot, request, paper, session.on_failure)
-        found = workflows.answer(bot.services, inquiry, request.text, session)
+        found = ask_paper(bot.services, inquiry, request.text, session)
         bot.poster.post(job.key, place_of(request), answer_message(found))
     elif paper and paper.state == RunState.QUEUED:
         bot.say(request, "I have not read this paper yet. Ask again once its digest is here.")

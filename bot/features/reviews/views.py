@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bot.features.library.views import source_of
 from bot.features.reviews.ids import ReviewAction, ReviewForm
 from bot.reports.claims import AGREED, FINDINGS, best_evidence, by_urgency, finding_of, repeats
 from bot.reports.shown import Shown, ShownMark
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, header, message, section, sections
 from bot.slack.ids import SharedAction
-from bot.slack.markup import Markup, bold, bullets, count, joined, lines, link, md, person, quoted, short
+from bot.slack.markup import Markup, bold, bullets, count, joined, lines, md, person, quoted, short
 from bot.slack.rounds import rounds, still_open
-from graphs.claims import Claim, Evidence
+from graphs.claims import Claim
 from graphs.essay.answers import Answer
 from graphs.essay.changes import Changes
 from graphs.facts.nearest import deciding_words
@@ -121,10 +122,6 @@ def question_form() -> Block:
 
 def answer(reply: Answer) -> Message:
     return message(reply.text, section(reply.text), section(joined("\n\n", map(quoted, reply.quotes))))
-
-
-def source_of(evidence: Evidence) -> Markup:
-    return md("{}{}", link(evidence.url, evidence.source), f", p. {evidence.page}" if evidence.page else "")
 
 
 def _total(review: Review) -> Markup:

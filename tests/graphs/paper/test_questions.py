@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import rubricate
-from bot.actions import workflows
+from bot.actions.ask_paper import ask_paper
 from bot.cli.commands import app
 from graphs.facts import Research
 from graphs.gate import Policy
@@ -26,7 +26,7 @@ def ask(session, model_server):
     script_brief(model_server)
     # With no library and no web: an answer must not need them.
     services = SimpleNamespace(policy=Policy(), research=lambda session: Research(session, None))
-    return lambda question: workflows.answer(services, Inquiry(from_text(TRIAL)), question, session)
+    return lambda question: ask_paper(services, Inquiry(from_text(TRIAL)), question, session)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from bot.sandbox.slack_objects import BOT_USER
 from bot.slack import model_sessions
 from bot.slack.connection import health
 from storage.records.courses import Course, Role
-from storage.records.troubles import ParkedJob, Trouble
+from storage.records.outages import DeferredJob, Outage
 from tests.support import files
 from tests.support.classroom import announce, grades, hand_in
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY, script_escalation
@@ -81,7 +81,7 @@ def test_a_second_run_that_is_spoiled_too_is_kept_from_the_student(workspace, ap
     model.fault = lambda call: NO_CREDIT if call.schema != "_Alive" else None  # too little for an essay
     thread = workspace.student.dm(files=FILE)
     thread.wait_for("Your review")
-    workspace.wait_until(lambda: not app.db.all(select(Trouble)) and health(app.bolt) == "ok\n")
+    workspace.wait_until(lambda: not app.db.all(select(Outage)) and health(app.bolt) == "ok\n")
     workspace.teacher.click(workspace.teacher.open_home(), AGAIN)
 
     workspace.teacher.wait_for("I could not mark")
@@ -96,7 +96,7 @@ def test_a_second_run_that_is_spoiled_only_once_a_teacher_sends_it_back_reaches_
     thread.wait_for("Your review")
     model.fault = lambda call: None
     script_escalation(model)
-    workspace.wait_until(lambda: not app.db.all(select(Trouble)))
+    workspace.wait_until(lambda: not app.db.all(select(Outage)))
     teacher.click(teacher.open_home(), AGAIN)
     thread.wait_for("A teacher is looking")
 
@@ -198,7 +198,7 @@ def test_files_that_cannot_be_read_wait_unless_their_writer_has_handed_in_anothe
     assert "Total" in photo.wait_for("Review of draft 1").text
     classmate.click(file.wait_for("You have handed in another essay since"), "Take this one too")
     file.wait_for("Review of draft 2")
-    assert app.db.all(select(ParkedJob)) == []
+    assert app.db.all(select(DeferredJob)) == []
 
 
 def test_a_draft_that_slack_delivers_after_a_later_one_does_not_take_its_place(workspace, sandbox, app, monkeypatch):

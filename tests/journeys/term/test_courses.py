@@ -39,7 +39,7 @@ OF_NO_COURSE |= {
     PaperAction.PAPER_FILES,
     PaperAction.PAPER_TO_LIBRARY,
     IntakeAction.COMMAND,
-    OutageAction.MEND,
+    OutageAction.RETRY_FAILED,
 }
 
 

@@ -23,10 +23,10 @@ def spent(sandbox, tmp_path, monkeypatch, model):
 def next_day(school, monkeypatch):
     tomorrow = spending._today() + 1
     monkeypatch.setattr(spending, "_today", lambda: tomorrow)
-    school.bot.troubles.store()
-    for trouble in school.bot.troubles.read():
-        alerts.lasts(school.bot, trouble)
-    deferred_jobs.release(school.bot, school)
+    school.bot.outages.store()
+    for outage in school.bot.outages.read():
+        alerts.lasts(school.bot, outage)
+    deferred_jobs.resume(school.bot, school)
     school.settle()
 
 

@@ -1,7 +1,7 @@
 """The one button that runs again every review that a service spoiled."""
 
 from bot.actions.runs import next_try
-from bot.classroom.failed_reviews import spoiled
+from bot.classroom.failed_reviews import failed_reviews
 from bot.features.outages import alerts
 from bot.features.outages.ids import OutageJob
 from bot.features.outages.views import running_again
@@ -15,14 +15,14 @@ from storage.records.runs import Run
 _LEAD = "A service had failed when I first reviewed this, so I have reviewed it again."
 
 
-def mend(bot: Bot, job: Job) -> list[Job]:
+def retry_failed_reviews(bot: Bot, job: Job) -> list[Job]:
     """In the courses of whoever pressed it. A review whose service is still failing is left for later."""
     request = bot.request(job)
     own = alerts.running_courses_of(bot, request.owner)
-    for trouble in alerts.troubles_of(bot, own):
-        alerts.lasts(bot, trouble, watching=own)
-    runs = spoiled(bot.db, own, under_way=True)
-    failing = {trouble.service: trouble.cause for trouble in bot.troubles.known}
+    for outage in alerts.outages_of(bot, own):
+        alerts.lasts(bot, outage, watching=own)
+    runs = failed_reviews(bot.db, own, under_way=True)
+    failing = {outage.service: outage.cause for outage in bot.outages.known}
     if runs and Service.MODEL not in failing and (down := bot.services.probe(Service.MODEL)):
         bot.services.on_failure(down)
         failing[Service.MODEL] = str(down)
@@ -38,5 +38,5 @@ def _needs(run: Run) -> tuple[str, ...]:
 
 
 HANDLERS: Handlers = {
-    OutageJob.MEND: mend,
+    OutageJob.RETRY_FAILED: retry_failed_reviews,
 }

@@ -5,8 +5,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 from storage.records.database import Dated, Row
 
 
-class Trouble(Dated, Row):
-    """Its row lasts until it is mended."""
+class Outage(Dated, Row):
+    """A failure that only a person can end. Its row lasts until they have."""
 
     __tablename__ = "troubles"
 
@@ -19,8 +19,8 @@ class Trouble(Dated, Row):
     told: Mapped[bool] = mapped_column(default=False)
 
 
-class ParkedJob(Dated, Row):
-    """A job that is queued again once a trouble has gone, and keeps no worker busy meanwhile."""
+class DeferredJob(Dated, Row):
+    """A job that is queued again once an outage has gone, and keeps no worker busy meanwhile."""
 
     __tablename__ = "parked_jobs"
 

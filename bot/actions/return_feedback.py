@@ -4,9 +4,9 @@ import io
 import zipfile
 from collections.abc import Callable
 
+from bot.actions.fill_sheet import Filled, marked
 from bot.classroom.gradebook import Gradebook
 from bot.lms.columns import LeftOut
-from bot.lms.filling import Filled, marked
 from bot.lms.identity import Scheme, folded
 from bot.lms.last_import import Held, members_of
 from bot.lms.report import Report
