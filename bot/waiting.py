@@ -1,30 +1,32 @@
 """Waiting, at the start, for a service that is down."""
 
 import logging
-import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_exponential
+
+from storage import clock
 from storage.downloads import Unreachable
 
 log = logging.getLogger("rubricate.start")
 
 T = TypeVar("T")
-_FIRST_PAUSE, LONGEST_PAUSE = 0.5, 10
-_REMINDER = 300  # seconds
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 10  # seconds
+_TRIES_BETWEEN_REMINDERS = 30  # about five minutes
 
 
 def once_reachable(attempt: Callable[[], T], wait: bool = True) -> T:
-    """What `attempt` returns, however long that takes."""
-    pause, remind_at = _FIRST_PAUSE, 0.0
-    while True:
-        try:
-            return attempt()
-        except Unreachable as error:
-            if not wait:
-                raise
-            if time.monotonic() >= remind_at:
-                log.warning("%s Waiting for it; press Ctrl-C to stop.", error)
-                remind_at = time.monotonic() + _REMINDER
-        time.sleep(pause)
-        pause = min(2 * pause, LONGEST_PAUSE)
+    """Returns what `attempt` returns. With `wait`, it is tried again for as long as it raises `Unreachable`."""
+    retrying = Retrying(
+        retry=retry_if_exception(lambda error: wait and isinstance(error, Unreachable)),
+        wait=wait_exponential(_FIRST_PAUSE, max=_LONGEST_PAUSE),
+        before_sleep=_remind,
+        sleep=clock.sleep,
+    )
+    return retrying(attempt)
+
+
+def _remind(tries: RetryCallState) -> None:
+    if tries.outcome and tries.attempt_number % _TRIES_BETWEEN_REMINDERS == 1:
+        log.warning("%s Waiting for it; press Ctrl-C to stop.", tries.outcome.exception())

@@ -8,17 +8,17 @@ from storage.documents import Document, Sentence
 
 
 def prompt(package: str, name: str, /, **values: object) -> str:
-    """`prompts/NAME.md` of a workflow's package, with each `$placeholder` filled."""
+    """Returns `prompts/NAME.md` of a workflow's package, with each `$placeholder` filled."""
     return Template((files(package) / "prompts" / f"{name}.md").read_text("utf-8")).substitute(values).strip()
 
 
 def tagged(tag: str, text: str) -> str:
-    """Fence off text that came from outside, so that it cannot close its own fence."""
+    """Fences off text that came from outside, so that it cannot close its own fence."""
     return f"<{tag}>\n{text.replace('</', '< /')}\n</{tag}>"
 
 
 def numbered(document: Document, sentences: Iterable[Sentence] | None = None) -> str:
-    """One sentence a line, behind its number, with a blank line between paragraphs."""
+    """Returns one sentence a line, behind its number, with a blank line between paragraphs."""
     paragraphs: dict[int, list[str]] = {}
     for sentence in document.sentences if sentences is None else sentences:
         paragraphs.setdefault(sentence.paragraph, []).append(f"[{sentence.number}] {document.quote(sentence)}")
@@ -26,5 +26,8 @@ def numbered(document: Document, sentences: Iterable[Sentence] | None = None) ->
 
 
 def essay_material(document: Document) -> str:
-    """The opening of every prompt that carries an essay: always the same, so that servers can cache it."""
+    """Returns the opening of every prompt that carries an essay.
+
+    It is always the same, so that servers can cache it.
+    """
     return tagged("essay", numbered(document))

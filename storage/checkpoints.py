@@ -1,4 +1,4 @@
-"""The LangGraph saver."""
+"""Where LangGraph keeps its checkpoints, on SQLite or PostgreSQL."""
 
 import sqlite3
 import time
@@ -48,7 +48,7 @@ def postgres_saver(url: str) -> Iterator[Saver]:
 
 
 def scrub(saver: Saver) -> None:
-    """Empty SQLite's write-ahead log, where deleted checkpoints linger."""
+    """Empties SQLite's write-ahead log, where deleted checkpoints linger."""
     if isinstance(saver, SqliteSaver):
         with saver.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

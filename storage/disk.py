@@ -14,7 +14,10 @@ _ROOM = 2**20  # bytes, so that a disk with a few blocks left does not pass
 
 
 def probe_disk(db: Database, folder: Path) -> NeedsPerson | None:
-    """By writing, since neither a quota nor a database on another machine shows in the folder's free space."""
+    """Returns an error if the folder or the database has no room.
+
+    It finds out by writing, since neither a quota nor a database on another machine shows in the folder's free space.
+    """
     filler = os.urandom(_ROOM // 2).hex()  # which nothing can compress away
     try:
         with tempfile.TemporaryFile("w", dir=folder) as file:

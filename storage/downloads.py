@@ -11,6 +11,7 @@ from ssl import SSLContext, create_default_context
 import certifi
 import httpx
 
+from storage import clock
 from storage.documents.limits import MB
 from storage.errors import Kind, NeedsPerson, Refused, RubricateError, certificate_cure, is_bad_certificate
 
@@ -26,10 +27,10 @@ class Unreachable(RubricateError):
     kind = Kind.PASSING
 
 
-class Throttled(Unreachable):
-    """The server said to wait, for `seconds` if it said how long."""
+class RateLimited(Unreachable):
+    """The service said to wait, for `seconds` if it said how long."""
 
-    def __init__(self, message: str, seconds: float | None = None) -> None:
+    def __init__(self, message: str = "The service is at its rate limit.", seconds: float | None = None) -> None:
         super().__init__(message)
         self.seconds = seconds
 
@@ -58,7 +59,7 @@ def download(
     throttles_with: Collection[int] = (429,),
     on_headers: Callable[[Mapping[str, str]], None] = lambda headers: None,
 ) -> bytes:
-    """The body at `url`. `allowed` is a test of an address, or host names that may be reached over HTTPS.
+    """Returns the body at `url`. `allowed` is a test of an address, or host names that may be reached over HTTPS.
 
     It is asked before every request, redirects included. An Authorization header does not follow one to another site,
     unless `authorized` is given: then it goes to just those addresses.
@@ -81,7 +82,7 @@ def download(
                 response = client.send(request, stream=True)
                 if response.next_request is None:
                     on_headers(response.headers)
-                    _raise_sorted(response, throttles_with)
+                    _raise_for_status(response, throttles_with)
                     return _body(response, max_bytes, deadline)
                 response.close()
                 request = response.next_request
@@ -97,7 +98,7 @@ def download(
 
 
 def same_site(base: str) -> Callable[[str], bool]:
-    """Allow the scheme, host and port of `base`, and that host's subdomains."""
+    """Returns a test that allows the scheme, host and port of `base`, and that host's subdomains."""
     home = httpx.URL(base)
 
     def allowed(url: str) -> bool:
@@ -108,12 +109,12 @@ def same_site(base: str) -> Callable[[str], bool]:
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that a response says to wait, whether as milliseconds, as seconds or as a date."""
+    """Returns the seconds that a response says to wait, whether as milliseconds, as seconds or as a date."""
     said = {name.lower(): value for name, value in headers.items()}
     readings: tuple[Callable[[], float], ...] = (
         lambda: float(said["retry-after-ms"]) / 1000,
         lambda: float(said["retry-after"]),
-        lambda: parsedate_to_datetime(said["retry-after"]).timestamp() - time.time(),
+        lambda: parsedate_to_datetime(said["retry-after"]).timestamp() - clock.now(),
     )
     for read in readings:
         with suppress(KeyError, ValueError):
@@ -123,7 +124,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 def trusted_roots() -> SSLContext:
-    """This machine's authorities, which may be none or include a school's own, and certifi's."""
+    """Returns a context that trusts certifi's authorities and this machine's, which may include a school's own."""
     context = create_default_context()
     context.load_verify_locations(certifi.where())
     return context
@@ -133,11 +134,11 @@ def _permits(allowed: Allowed, url: httpx.URL) -> bool:
     return allowed(str(url)) if callable(allowed) else url.scheme == "https" and url.host in allowed
 
 
-def _raise_sorted(response: httpx.Response, throttles_with: Collection[int]) -> None:
+def _raise_for_status(response: httpx.Response, throttles_with: Collection[int]) -> None:
     host, status, wait = response.url.host, response.status_code, retry_after(response.headers)
     busy = f"{host} is busy or down (HTTP {status}). Try again later."
     if status in throttles_with or (status == 503 and wait):
-        raise Throttled(busy, wait)
+        raise RateLimited(busy, wait)
     if status in (408, 429) or status >= 500:
         raise Unreachable(busy)
     if status != 200:
@@ -166,5 +167,5 @@ def _time_left(deadline: float) -> float:
 
 @cache
 def _certificates() -> SSLContext:
-    """Loading them takes longer than a small download does."""
+    """Returns one shared context, since loading the authorities takes longer than a small download does."""
     return trusted_roots()

@@ -89,14 +89,14 @@ def erase(
 
 
 def erase_leftovers(db: Database, owner: str, since: float) -> None:
-    """What a job cached for someone after they were forgotten."""
+    """Deletes what a job cached for someone after they were forgotten."""
     with db.write() as session:
         for table in (Reply, PaperGraph):
             session.execute(delete(table).where(table.owner == owner, table.created >= since))
 
 
 def _unneeded_people(session: Session) -> set[str]:
-    """Those whom no kept work, open assignment or concern names."""
+    """Returns the people whom no kept work, open assignment or concern names."""
     rosters = session.scalars(select(Assignment.roster).filter_by(state=AssignmentState.OPEN))
     named = session.scalars(select(Work.owner).union(select(Grade.by), select(Adjustment.by), select(Concern.owner)))
     known = session.scalars(select(Person.id).where(Person.human).union(select(Enrolment.owner)))

@@ -16,7 +16,7 @@ class Kind(StrEnum):
 
 
 class Service(StrEnum):
-    """Those whose failures are watched until they are mended. The names are stored."""
+    """The services whose failures are watched until they are mended. The names are stored."""
 
     MODEL = "model"
     BUDGET = "budget"
@@ -39,7 +39,10 @@ class Refused(RubricateError):
 
 
 class NeedsPerson(RubricateError):
-    """`cause` is a clause, and `cure` a sentence for whoever runs the app. Neither holds a secret or a user's text."""
+    """A failure that lasts until someone mends its cause.
+
+    `cause` is a clause, and `cure` a sentence for whoever runs the app. Neither holds a secret or a user's text.
+    """
 
     kind = Kind.NEEDS_A_PERSON
     about = ""  # the part of the service, if only one is affected
@@ -55,7 +58,7 @@ class NeedsPerson(RubricateError):
 
 
 def needs_person(error: BaseException) -> NeedsPerson | None:
-    """What a person must mend before this error will stop, whichever library raised it."""
+    """Returns what a person must mend before this error will stop, whichever library raised it."""
     if is_full_disk(error):
         cure = "Make room on the disk that holds the data folder or the database."
         return NeedsPerson(Service.DISK, "the disk is full", cure)
@@ -63,7 +66,7 @@ def needs_person(error: BaseException) -> NeedsPerson | None:
 
 
 def is_full_disk(error: BaseException) -> bool:
-    """A full store raises the same class of error as a locked one, so this goes by the codes."""
+    """Says whether a full disk caused the error. It goes by the codes, since a locked store raises the same class."""
     return any(
         (isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT))
         # The second is what SQLite says when the index of its write-ahead log cannot grow.

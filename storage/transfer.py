@@ -34,7 +34,7 @@ class _Table:
 
 
 def fingerprint(folder: Path) -> str:
-    """The same for two copies of stores that have not changed."""
+    """Returns a digest of a folder's stores, which is the same for two copies that have not changed."""
 
     def of(file: Path) -> bytes:
         with file.open("rb") as data:
@@ -60,7 +60,7 @@ class Target:
             raise Refused(f"The transfer failed, and can be run again. The cause: {cause}") from None
 
     def needs_filling(self) -> bool:
-        """False if this very transfer has been made. A database with any other rows is refused."""
+        """Says whether this transfer has yet to be made. A database with any other rows is refused."""
         if self._one(SQL("obj_description(to_regclass('alembic_version'), 'pg_class')")) == self._note:
             return False
         query = "SELECT schemaname, tablename FROM pg_tables WHERE schemaname IN (current_schema(), 'dbos') ORDER BY 2"
@@ -76,7 +76,7 @@ class Target:
         return True
 
     def fill(self, folder: Path, job_tables: Sequence[str], track: Track) -> dict[str, int]:
-        """Copy all or nothing, and give each table's count. Both sides must have this version's tables."""
+        """Copies all or nothing, and returns each table's count. Both sides must have this version's tables."""
         tables = [
             *(_Table("records", table.name, Identifier(table.name)) for table in schema().sorted_tables),
             *(_Table("jobs", name, Identifier("dbos", name)) for name in job_tables),
@@ -106,14 +106,14 @@ class Target:
         return int(count)
 
     def _put_rows(self, target: Identifier, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        """As they are stored, so that no model of today's can drop or reword a part of one."""
+        """Copies rows exactly as they are stored, so that no model of today's can drop or reword a part of one."""
         statement = SQL("COPY {} ({}) FROM STDIN").format(target, SQL(", ").join(map(Identifier, columns)))
         with self._connection.cursor().copy(statement) as copy:
             for row in rows:  # PostgreSQL's text cannot hold a NUL
                 copy.write_row([value.replace("\0", "\ufffd") if isinstance(value, str) else value for value in row])
 
     def _put_checkpoints(self, file: Path, track: Callable[[Iterable[Any]], Iterable[Any]]) -> None:
-        """Through the savers, since each lays a checkpoint out in its own way."""
+        """Copies checkpoints through the two savers, since each lays a checkpoint out in its own way."""
         saver = PostgresSaver(self._connection)
         with sqlite_saver(file) as source, closing(source.list(None)) as found:  # type: ignore[type-var]
             for config, checkpoint, metadata, parent, _ in track(found):

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 import psycopg
 from psycopg.conninfo import make_conninfo
 from psycopg.pq import PGconn, Ping
+from tenacity import Retrying, retry_if_result, stop_after_delay, wait_fixed
 
 from storage.downloads import Unreachable
 from storage.errors import Refused
@@ -22,19 +23,24 @@ _WATCHFUL = """
 
 
 def require_answer(url: str) -> None:
-    """A server that turns down the password has answered."""
+    """Raises `Unreachable` unless the server answers. One that turns down the password has answered."""
     if PGconn.ping(make_conninfo(url, connect_timeout=5).encode()) in (Ping.NO_RESPONSE, Ping.REJECT):
         raise Unreachable("The database of RUBRICATE_DATABASE_URL could not be reached.")
 
 
 @contextmanager
 def living(url: str, worker: str, refusal: str) -> Iterator[None]:
-    """Hold a worker's name, through any restart of the server."""
-    give_up, ended = time.monotonic() + _VANISHED, threading.Event()
-    while not (connection := _claim(url, worker)):
-        if time.monotonic() > give_up:
-            raise Refused(refusal)
-        time.sleep(_CHECK)
+    """Holds a worker's name until the block ends, through any restart of the server. Refuses if another holds it."""
+    # The last holder may be a machine that has gone, whose lock the server has not yet let go of.
+    claiming = Retrying(
+        retry=retry_if_result(lambda held: held is None),
+        stop=stop_after_delay(_VANISHED),
+        wait=wait_fixed(_CHECK),
+        retry_error_callback=lambda _: None,
+    )
+    if not (connection := claiming(_claim, url, worker)):
+        raise Refused(refusal)
+    ended = threading.Event()
 
     def keep(held: psycopg.Connection | None) -> None:
         while not ended.wait(_CHECK):
@@ -57,7 +63,7 @@ def living(url: str, worker: str, refusal: str) -> Iterator[None]:
 
 @contextmanager
 def dead(url: str, worker: str, refusal: str) -> Iterator[None]:
-    """Refuse if the worker is alive, and otherwise keep it from starting until the block ends."""
+    """Refuses if the worker is alive, and otherwise keeps it from starting until the block ends."""
     with psycopg.connect(url) as connection:
         [(uptime,)] = connection.execute("SELECT extract(epoch FROM now() - pg_postmaster_start_time())")
     time.sleep(max(_RETURN - float(uptime), 0))
@@ -68,6 +74,7 @@ def dead(url: str, worker: str, refusal: str) -> Iterator[None]:
 
 
 def _claim(url: str, worker: str) -> psycopg.Connection | None:
+    """Returns a connection that holds the worker's lock, or None if another holds it."""
     connection = psycopg.connect(url, autocommit=True, connect_timeout=5, tcp_user_timeout=5000)
     connection.execute(_WATCHFUL)
     if connection.execute("SELECT 1 WHERE pg_try_advisory_lock(hashtext('worker'), hashtext(%s))", [worker]).fetchone():

@@ -1,6 +1,5 @@
 """What a person does in the workspace. The page, the demo and the tests all act through this."""
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,6 +22,7 @@ from bot.sandbox.slack_objects import (
     present,
 )
 from bot.sandbox.workspace import Workspace
+from storage import clock
 
 
 class Actor:
@@ -99,7 +99,7 @@ class Actor:
         element = next((e for b, e in controls(place.blocks) if (b["block_id"], e["action_id"]) == wanted), None)
         if element is None:
             raise SlackError("action_not_found")
-        action = {"block_id": block_id, "action_id": action_id, "action_ts": f"{time.time():.6f}"}
+        action = {"block_id": block_id, "action_id": action_id, "action_ts": f"{clock.now():.6f}"}
         if element["type"] == "button":
             action |= {key: element[key] for key in ("type", "text", "value", "url", "style") if key in element}
             state = {}

@@ -18,6 +18,7 @@ from aiohttp import web
 from slack_sdk.signature import SignatureVerifier
 
 from bot.sandbox.slack_objects import APP, BOT_USER, TEAM, Json, SlackError, new_id
+from storage import clock
 
 ACK_SECONDS = 3.0
 MOST_CONNECTIONS = 10
@@ -56,7 +57,7 @@ class Delivery:
             "api_app_id": APP,
             "event": event,
             "event_id": new_id("Ev"),
-            "event_time": int(time.time()),
+            "event_time": int(clock.now()),
             "authorizations": [authorization | {"is_enterprise_install": False}],
             "is_ext_shared_channel": False,
         }

@@ -1,7 +1,8 @@
 """Slack's rate limits, as token buckets."""
 
-from time import monotonic
 from typing import NamedTuple
+
+from storage import clock
 
 
 class Rate(NamedTuple):
@@ -26,7 +27,7 @@ class Buckets:
 
     def take(self, rates: dict[str, Rate], now: float | None = None) -> float:
         """Take a call from every named bucket and return 0, or from none and return the seconds to wait."""
-        now = monotonic() if now is None else now
+        now = clock.monotonic() if now is None else now
         full_at = {key: max(now, self._full_at.get(key, now)) for key in rates}
         wait = max((full_at[key] - now - (r.burst - 1) * 60 / r.per_minute for key, r in rates.items()), default=0)
         if wait > 1e-6:

@@ -3,7 +3,6 @@
 import asyncio
 import math
 import secrets
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from bot.sandbox.api import METHODS, chat, files
 from bot.sandbox.rates import POSTS_IN_A_CHANNEL, Buckets
 from bot.sandbox.slack_objects import Json, SlackError
 from bot.sandbox.workspace import Workspace
+from storage import clock
 
 Fault = Callable[[str, Json], str | None]
 SIGN_IN_PAGE = "<!DOCTYPE html><html><head><title>Slack</title></head><body><h1>Sign in to Sandbox</h1></body></html>"
@@ -117,7 +117,7 @@ class Server:
     async def _serve(
         self, request: web.Request, name: str, args: Json, answer: Callable[[], web.Response], refusal_status: int = 404
     ) -> web.Response:
-        call = Call(name, args, time.time())
+        call = Call(name, args, clock.now())
         self.calls.append(call)
         call.error = fault = self._fault(name, args)
         if fault == "500":

@@ -9,6 +9,8 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
+from storage import clock
+
 Json = dict[str, Any]
 Upload = tuple[str, bytes]
 
@@ -91,7 +93,7 @@ class File:
     host: str
     title: str = ""
     channels: set[str] = field(default_factory=set)
-    created: int = field(default_factory=lambda: int(time.time()))
+    created: int = field(default_factory=lambda: int(clock.now()))
 
     @property
     def suffix(self) -> str:

@@ -1,7 +1,6 @@
 """The workspace's state, and the events that changes to it raise."""
 
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -19,6 +18,7 @@ from bot.sandbox.slack_objects import (
     new_id,
     present,
 )
+from storage import clock
 
 SCOPES = (
     "app_mentions:read",
@@ -102,7 +102,7 @@ class Workspace:
     def next_ts(self) -> str:
         """The time now, as a `ts` that no other message has."""
         with self.lock:
-            self._microseconds = max(self._microseconds + 1, time.time_ns() // 1000)
+            self._microseconds = max(self._microseconds + 1, int(clock.now() * 10**6))
             return "{}.{:06d}".format(*divmod(self._microseconds, 1_000_000))
 
     def require(self, scope: str) -> None:

@@ -1,6 +1,5 @@
 """Web API calls that keep to Slack's pace, and the one place where its failures are sorted."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.client import HTTPException
@@ -14,6 +13,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from bot import manifest
 from bot.settings import Settings
 from bot.slack.pace import Pace
+from storage import clock
 from storage.downloads import BadCertificate, Unreachable, retry_after, trusted_roots
 from storage.errors import NeedsPerson, RubricateError, Service, is_bad_certificate
 
@@ -55,7 +55,7 @@ class TokenRefused(_SlackNeedsPerson):
 
 class ScopeMissing(_SlackNeedsPerson):
     def __init__(self, needed: str) -> None:
-        """Slack may name several, of which the call needs one. With none of ours, it could be any."""
+        """Takes the scopes that Slack named, of which the call needs one. If none is ours, it could be any."""
         ours = ", ".join(sorted(manifest.scopes().intersection(needed.replace(",", " ").split())))
         cause = f"the app lacks {f'the scope {ours}' if ours else 'a scope'} (missing_scope)"
         cure = "Paste what `rubricate manifest` prints under App Manifest, then reinstall the app to the workspace."
@@ -77,6 +77,7 @@ class ChannelLost(_SlackNeedsPerson):
 
 @contextmanager
 def failures_sorted(method: str, channel: str = "") -> Iterator[None]:
+    """Turns whatever the SDK raises in the block into one of our errors."""
     try:
         yield
     except SlackApiError as error:
@@ -99,7 +100,7 @@ def failures_sorted(method: str, channel: str = "") -> Iterator[None]:
 
 @contextmanager
 def passed_over() -> Iterator[None]:
-    """Carry on after a refusal of one call. A dead token is not that, and its job has to wait."""
+    """Carries on after Slack refuses a call in the block. A dead token is still raised, since its job has to wait."""
     try:
         yield
     except TokenRefused:
@@ -125,7 +126,10 @@ class Api:
         self._pace = Pace()
 
     def call(self, method: str, patience: float = PATIENCE, **arguments: Any) -> dict[str, Any]:
-        """Raises `Unreachable` when the call may or may not have happened. With no patience it never waits."""
+        """Calls a method in its turn, and returns Slack's answer. With no patience it never waits.
+
+        Raises `Unreachable` when the call may or may not have happened.
+        """
         answer: dict[str, Any] = self._respond(method, patience, self.named(arguments)).data
         return answer
 
@@ -134,7 +138,7 @@ class Api:
         return set(headers.get("x-oauth-scopes", "").replace(",", " ").split())
 
     def probe(self, channel: str = "") -> RubricateError | None:
-        """What is wrong now with the token or, if one is named, with posting in a channel. It posts nothing."""
+        """Returns what is wrong now with the token or, if a channel is named, with posting there. It posts nothing."""
         try:
             if not channel:
                 self.call("auth.test", _PROBE_PATIENCE)
@@ -147,7 +151,7 @@ class Api:
         return None if found.get("is_member") or found.get("is_im") else ChannelLost("not_in_channel", channel)
 
     def probe_scopes(self, scopes: str) -> RubricateError | None:
-        """The scopes are what a `ScopeMissing` is about."""
+        """Returns an error if the app still lacks any of the scopes that a `ScopeMissing` was about."""
         try:
             lacking = (set(scopes.split(", ")) if scopes else manifest.scopes()) - self.granted_scopes()
         except RubricateError as error:
@@ -162,7 +166,8 @@ class Api:
             raise
 
     def _in_its_turn(self, method: str, patience: float, arguments: dict[str, Any]) -> Any:
-        give_up, channel = time.monotonic() + patience, arguments.get("channel") or arguments.get("channel_id") or ""
+        """Makes the call at Slack's pace, and again after each rate limit, until its patience runs out."""
+        give_up, channel = clock.monotonic() + patience, arguments.get("channel") or arguments.get("channel_id") or ""
         with failures_sorted(method, channel):
             while True:
                 self._pace.wait(method, channel, give_up)
@@ -173,10 +178,11 @@ class Api:
                         raise
                     wait = retry_after(error.response.headers) or 1
                     self._pace.refused(method, channel, wait)
-                    if time.monotonic() + wait >= give_up:
+                    if clock.monotonic() + wait >= give_up:
                         raise
 
     def pages(self, method: str, key: str, **arguments: Any) -> Iterator[Any]:
+        """Yields the items under `key` from every page of a method's answer."""
         cursor = None
         while True:
             page = self.call(method, cursor=cursor, limit=200, **arguments)

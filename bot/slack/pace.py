@@ -5,8 +5,10 @@ From then on they are spaced out at the published rate, until a minute passes in
 """
 
 import threading
-import time
 from contextlib import ExitStack
+
+from graphs.clients.pacing import Allowance
+from storage import clock
 
 _POST = "chat.postMessage"
 _TIERS = {
@@ -24,54 +26,56 @@ _SAVED_UP, _SAVED_UP_IN_A_CHANNEL = 10, 2  # seconds of unused allowance that ma
 _PACED_FOR = 60
 
 
-class _Allowance:
-    def __init__(self, a_minute: int, saved_up: float) -> None:
-        self._gap, self._saved_up = 60 / a_minute, saved_up
-        self.free_at = 0.0
-        self.queue = threading.Lock()
+class _Limit(Allowance):
+    """One of Slack's limits, with the lock at which calls queue for it."""
 
-    def spend(self, now: float) -> None:
-        # A call that did not wait, and may have been allowed, leaves no debt.
-        self.free_at = max(self.free_at, min(max(self.free_at, now - self._saved_up), now) + self._gap)
+    def __init__(self, a_minute: int, saved_up: float) -> None:
+        super().__init__(a_minute, saved_up)
+        self.queue = threading.Lock()
 
 
 class Pace:
+    """The limits of every method, and of posting in each channel."""
+
     def __init__(self) -> None:
-        self._allowances: dict[tuple[str, str], _Allowance] = {}
+        self._limits: dict[tuple[str, str], _Limit] = {}
         self._paced_until: dict[str, float] = {}
         self._lock = threading.Lock()
 
     def wait(self, method: str, channel: str, until: float) -> None:
-        """Return when it is this call's turn, or at `until` if that comes first."""
-        allowances = self._of(method, channel)
+        """Returns when it is this call's turn, or at `until` if that comes first."""
+        limits = self._limits_on(method, channel)
         with ExitStack() as places:
-            if time.monotonic() < self._paced_until.get(method, 0):
-                for allowance in allowances:
-                    if not allowance.queue.acquire(timeout=max(until - time.monotonic(), 0)):
+            if clock.monotonic() < self._paced_until.get(method, 0):
+                for limit in limits:
+                    if not limit.queue.acquire(timeout=max(until - clock.monotonic(), 0)):
                         break
-                    places.callback(allowance.queue.release)
-                    while (left := min(allowance.free_at, until) - time.monotonic()) > 0:
+                    places.callback(limit.queue.release)
+                    while (left := min(limit.seconds_to_wait(), until - clock.monotonic())) > 0:
                         self._keep_pacing(method, left)
-                        time.sleep(left)
+                        clock.sleep(left)
             with self._lock:
-                for allowance in allowances:
-                    allowance.spend(time.monotonic())
+                for limit in limits:
+                    limit.spend()
 
     def refused(self, method: str, channel: str, seconds: float) -> None:
-        """Slack does not say whose limit a post met: it is taken for its channel's if that channel has been busy."""
-        now, (*own, shared) = time.monotonic(), self._of(method, channel)
+        """Holds back the calls that share a limit with one that Slack refused.
+
+        Slack does not say whose limit a post met. It is taken for its channel's if that channel has been busy.
+        """
+        *own, shared = self._limits_on(method, channel)
         self._keep_pacing(method, seconds)
         with self._lock:
-            for allowance in own if own and own[0].free_at > now else (*own, shared):
-                allowance.free_at = max(allowance.free_at, now + seconds)
+            for limit in own if own and own[0].seconds_to_wait() else (*own, shared):
+                limit.hold(seconds)
 
     def _keep_pacing(self, method: str, after: float) -> None:
         with self._lock:
-            self._paced_until[method] = max(self._paced_until.get(method, 0), time.monotonic() + after + _PACED_FOR)
+            self._paced_until[method] = max(self._paced_until.get(method, 0), clock.monotonic() + after + _PACED_FOR)
 
-    def _of(self, method: str, channel: str) -> list[_Allowance]:
-        """The channel's comes first, so that a post which waits for it holds up no other channel."""
+    def _limits_on(self, method: str, channel: str) -> list[_Limit]:
+        """Returns a call's limits, its channel's first, so that a post which waits for that holds up no other."""
         rates = {channel: (_POSTS_IN_A_CHANNEL, _SAVED_UP_IN_A_CHANNEL)} if method == _POST else {}
         rates[""] = (_A_MINUTE.get(method, _OTHERS_A_MINUTE), _SAVED_UP)
         with self._lock:
-            return [self._allowances.setdefault((method, key), _Allowance(*rate)) for key, rate in rates.items()]
+            return [self._limits.setdefault((method, key), _Limit(*rate)) for key, rate in rates.items()]

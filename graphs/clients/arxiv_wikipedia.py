@@ -6,10 +6,11 @@ from urllib.parse import parse_qs, quote, unquote, urlencode
 
 from pydantic import BaseModel, ValidationError
 
-from graphs.clients.waiting import Clock, Line, RateLimited
+from graphs.clients.pacing import CallQueue
+from graphs.clients.timing import RunTimer
 from storage.documents import PAPER
 from storage.documents.limits import MB
-from storage.downloads import Denied, Throttled, Unreachable, download, same_site
+from storage.downloads import Denied, RateLimited, Unreachable, download, same_site
 from storage.errors import Refused
 from storage.library import Library, Source, Track
 
@@ -67,29 +68,29 @@ class _Answer(BaseModel):
 
 
 def arxiv_id(text: str) -> str | None:
-    """The id, with its version if it has one, when the whole text is an arXiv id, link or DOI."""
+    """Returns the id, with its version if it has one, when the whole text is an arXiv id, link or DOI."""
     if not (match := _ARXIV.fullmatch(_bare(text))):
         return None
     return ((match["new"] or match["archive"] + match["old"]) + (match["version"] or "")).lower()
 
 
 def is_reference(text: str) -> bool:
+    """Says whether the text names an arXiv paper or a Wikipedia article."""
     return bool(arxiv_id(text) or _article(text))
 
 
 class Sources:
-    """One for the process, since it keeps arXiv's pace."""
+    """Fetches papers and articles. A process has one, since it keeps arXiv's pace."""
 
     def __init__(
         self,
         arxiv_url: str = "https://arxiv.org",
         wikipedia_url: str = "https://{language}.wikipedia.org",
-        arxiv_gap: float = ARXIV_GAP,
         contact: str | None = None,
     ) -> None:
         self._arxiv_url, self._wikipedia_url = arxiv_url.rstrip("/"), wikipedia_url.rstrip("/")
-        self._arxiv = Line("arXiv", 1, _PATIENCE, guesses=[gaps * arxiv_gap for gaps in (5, 10, 20)], gap=arxiv_gap)
-        self._wikipedia = Line("Wikipedia", 1, _PATIENCE, guesses=(5,))
+        self._arxiv = CallQueue("arXiv", 1, _PATIENCE, guesses=(15, 30, 60), gap=ARXIV_GAP)
+        self._wikipedia = CallQueue("Wikipedia", 1, _PATIENCE, guesses=(5,))
         self._contact = contact
 
     def fetch(self, reference: str) -> Fetched:
@@ -149,25 +150,24 @@ class Sources:
         )
 
 
-def _get(line: Line, site: str, path: str, headers: dict[str, str], throttles_with: tuple[int, ...] = (429,)) -> bytes:
+def _get(
+    queue: CallQueue, site: str, path: str, headers: dict[str, str], throttles_with: tuple[int, ...] = (429,)
+) -> bytes:
     def attempt() -> bytes:
-        try:
-            return download(
-                site + path,
-                allowed=same_site(site),
-                max_bytes=MOST_BYTES,
-                seconds=SECONDS,
-                headers=headers,
-                throttles_with=throttles_with,
-            )
-        except Throttled as throttled:
-            raise RateLimited(throttled.seconds) from None
+        return download(
+            site + path,
+            allowed=same_site(site),
+            max_bytes=MOST_BYTES,
+            seconds=SECONDS,
+            headers=headers,
+            throttles_with=throttles_with,
+        )
 
-    return line.run(attempt, Clock())
+    return queue.run(attempt, RunTimer())
 
 
 def _article(text: str) -> tuple[str, str] | None:
-    """The language and title of a Wikipedia link."""
+    """Returns the language and title of a Wikipedia link."""
     if not (match := _WIKIPEDIA.fullmatch(_bare(text))):
         return None
     title = unquote(match["page"]) if match["page"] else parse_qs(match["query"]).get("title", [""])[0]
@@ -176,6 +176,6 @@ def _article(text: str) -> tuple[str, str] | None:
 
 
 def _bare(text: str) -> str:
-    """Without the wrapping that Slack gives a link."""
+    """Returns the text without the wrapping that Slack gives a link."""
     link = _SLACK_LINK.fullmatch(text.strip())
     return link[1].replace("&amp;", "&") if link else text.strip()

@@ -2,7 +2,6 @@
 
 import html
 import re
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
@@ -10,15 +9,16 @@ from urllib.parse import quote, urlencode
 
 from pydantic import BaseModel, Field, ValidationError
 
-from graphs.clients.waiting import Clock, Line, RateLimited
+from graphs.clients.breaker import Breaker
+from graphs.clients.pacing import CallQueue
+from graphs.clients.timing import RunTimer
 from storage.documents import one_line
 from storage.documents.limits import MB
-from storage.downloads import Denied, Throttled, Unreachable, download, same_site
+from storage.downloads import Denied, Unreachable, download, same_site
 from storage.errors import RubricateError
 
 _SECONDS = 10
 _PATIENCE = 60  # seconds behind a rate limit
-_REST = 60  # seconds for which a service that has failed is left alone
 _PUBLIC_SEARCH_GAP, _POLITE_SEARCH_GAP = 1.0, 1 / 3  # stricter than what the headers say
 _FIELDS = "DOI,title,author,issued,updated-by"
 
@@ -74,26 +74,26 @@ class _Handle(BaseModel):
 
 
 class _Site:
-    """One request at a time, at the pace that its last answer asked for."""
+    """One service, asked one request at a time, at the pace that its last answer asked for."""
 
     def __init__(self, name: str, url: str, contact: str | None) -> None:
         self._name, self._url = name, url.rstrip("/")
         self._headers = {"User-Agent": f"Rubricate/0.2 ({contact})" if contact else "Rubricate/0.2"}
-        self._line = Line(name, 1, _PATIENCE, guesses=(2, 8, 30))
-        self._gap, self._next_at, self._resting_until = 0.2, 0.0, 0.0
+        self._queue = CallQueue(name, 1, _PATIENCE, guesses=(2, 8, 30))
+        self._breaker = Breaker(limit=1)
+        self._gap_asked_for = 0.2
         self._sent_a_page = False
 
     def get(self, path: str, shape: type[_Shape], least_gap: float = 0) -> _Shape | None:
-        """None if there is no such thing. Raises `Unreachable`."""
-        if time.monotonic() >= self._resting_until:
-            with suppress(RateLimited, RubricateError, ValidationError):
-                found = self._line.run(lambda: self._attempt(path, least_gap), Clock())
-                return None if found is None else shape.model_validate_json(found)
-            self._resting_until = time.monotonic() + _REST
-        raise Unreachable(f"{self._name} did not answer")
+        """Returns what is at the path, or None if there is no such thing. Raises `Unreachable`."""
+        self._breaker.check()
+        with suppress(RubricateError, ValidationError):
+            found = self._queue.run(lambda: self._attempt(path, least_gap), RunTimer())
+            return None if found is None else shape.model_validate_json(found)
+        self._breaker.fail(error := Unreachable(f"{self._name} did not answer"))
+        raise error
 
     def _attempt(self, path: str, least_gap: float) -> bytes | None:
-        time.sleep(max(self._next_at - time.monotonic(), 0))
         try:
             return download(
                 self._url + path,
@@ -101,26 +101,24 @@ class _Site:
                 max_bytes=8 * MB,
                 seconds=_SECONDS,
                 headers=self._headers,
-                on_headers=self._heed,
+                on_headers=self._read_headers,
             )
         except Denied as denied:
             if denied.status == 404 and not self._sent_a_page:  # as a school's filter does, for any address
                 return None
             raise
-        except Throttled as throttled:
-            raise RateLimited(throttled.seconds) from None
         finally:
-            self._next_at = time.monotonic() + max(self._gap, least_gap)
+            self._queue.gap = max(self._gap_asked_for, least_gap)
 
-    def _heed(self, headers: Mapping[str, str]) -> None:
+    def _read_headers(self, headers: Mapping[str, str]) -> None:
         self._sent_a_page = "html" in headers.get("content-type", "")
         said = f"{headers.get('x-rate-limit-limit')}/{headers.get('x-rate-limit-interval')}"
         if limit := re.fullmatch(r"([1-9]\d*)/(\d+)s", said):
-            self._gap = min(int(limit[2]) / int(limit[1]), _PATIENCE)
+            self._gap_asked_for = min(int(limit[2]) / int(limit[1]), _PATIENCE)
 
 
 class Registry:
-    """One for the process, since it keeps the pace. Its methods raise `Unreachable`."""
+    """Looks up published works. A process has one, since it keeps the pace. Its methods raise `Unreachable`."""
 
     def __init__(self, crossref_url: str, doi_url: str, contact: str | None = None) -> None:
         polite = bool(contact and "@" in contact and "://" not in contact)
@@ -129,14 +127,20 @@ class Registry:
         self._search_gap = _POLITE_SEARCH_GAP if polite else _PUBLIC_SEARCH_GAP
 
     def by_doi(self, doi: str) -> Answer:
-        """Crossref knows only its own DOIs, and doi.org knows of every registrar's whether they exist."""
+        """Returns the work with this DOI, or says whether the DOI exists at all.
+
+        Crossref knows only its own DOIs, and doi.org knows of every registrar's whether they exist.
+        """
         path = quote(doi, safe="")
         if found := self._crossref.get(f"/works/{path}", _One):
             return Answer(works=[found.message.work])
         return Answer(unregistered=not self._handles.get(f"/api/handles/{path.replace('%2F', '/', 1)}", _Handle))
 
     def search(self, entry: str) -> Answer:
-        """Any shared word makes a hit, so the works must still be compared with the entry."""
+        """Returns the works most like a reference.
+
+        Any shared word makes a hit, so they must still be compared with it.
+        """
         query = urlencode({"query.bibliographic": entry, "rows": 5, "select": _FIELDS})
         if (found := self._crossref.get(f"/works?{query}", _Several, self._search_gap)) is None:
             raise Unreachable("Crossref did not answer")

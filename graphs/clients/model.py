@@ -2,11 +2,8 @@
 
 import base64
 import json
-import random
 import threading
-import time
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -14,11 +11,24 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from langchain_core.utils.function_calling import convert_to_openai_function
-from pydantic import BaseModel, SecretStr
+from pydantic import BaseModel
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
 
+from graphs.clients.breaker import Breaker
+from graphs.clients.model_config import ModelConfig as ModelConfig
+from graphs.clients.model_errors import ModelBusy as ModelBusy
+from graphs.clients.model_errors import ModelDeclined as ModelDeclined
+from graphs.clients.model_errors import ModelDown as ModelDown
+from graphs.clients.model_errors import ModelError as ModelError
+from graphs.clients.model_errors import ModelNeedsPerson as ModelNeedsPerson
+from graphs.clients.model_errors import ModelOverLimit as ModelOverLimit
+from graphs.clients.model_errors import NoModel as NoModel
+from graphs.clients.pacing import CallQueue
 from graphs.clients.replies import parse_reply
-from graphs.clients.waiting import Clock, Line, OnWait, RateLimited
-from storage.errors import Kind, NeedsPerson, RubricateError, Service
+from graphs.clients.timing import OnWait, RunTimer
+from storage import clock
+from storage.downloads import RateLimited
+from storage.errors import Kind, RubricateError
 from storage.records import Database, digest
 from storage.records.replies import Reply
 
@@ -38,86 +48,6 @@ _GUESSES = (1, 2, 4, 8, 15, 30, 30)  # seconds to wait for a rate limit that nam
 _LONG_OUTAGE = 15 * 60  # seconds, after which a server is not coming back by itself
 
 
-class ModelError(RubricateError):
-    """The model gave no usable answer. The message is a clause that names the cause."""
-
-    @property
-    def failure(self) -> str:
-        """The cause, or nothing when there is no model to fail."""
-        return "" if isinstance(self, NoModel) else str(self)
-
-
-class NoModel(ModelError):
-    """None is set up, so trying again cannot help."""
-
-
-class ModelDown(ModelError):
-    """The endpoint itself failed, whatever was asked of it."""
-
-    kind = Kind.PASSING
-
-
-class ModelBusy(ModelDown):
-    """A rate limit outlasted our patience."""
-
-
-class ModelOverLimit(ModelError):
-    """One request is larger than the account may send in a minute."""
-
-    cure = "Raise the account's limit on tokens a minute."
-
-
-class ModelNeedsPerson(NeedsPerson, ModelDown):
-    def __init__(self, cause: str, cure: str = "") -> None:  # `copy` passes the cause alone
-        super().__init__(Service.MODEL, cause, cure, message=cause)
-
-
-class ModelDeclined(ModelError):
-    """The model, or a filter in front of it, will not handle this text. Asking again would not change that."""
-
-    def __init__(self, filtered: bool) -> None:
-        super().__init__("the model's content filter blocked this text" if filtered else "the model declined this text")
-
-
-class ModelConfig(BaseModel, frozen=True):
-    name: str
-    base_url: str | None = None
-    api_key: SecretStr | None = None
-    timeout: float = 120
-    retries: int = 2
-    concurrency: int = 32
-    reply_tokens: int = 4000
-    effort: str | None = None  # how much to reason; None leaves it to the server
-    patience: float = 3600  # seconds to wait for a rate limit that lets no call through
-
-
-@dataclass
-class Breaker:
-    """After `limit` failures in a row, turn calls away for `rest` seconds."""
-
-    limit: int = 3
-    rest: float = 60
-    failures: int = 0
-    cause: str = ""
-    failed_at: float = 0
-    error: RubricateError | None = None  # the last failure, which calls are turned away with
-
-    @property
-    def is_open(self) -> bool:
-        return self.failures >= self.limit and time.monotonic() - self.failed_at < self.rest
-
-    def check(self) -> None:
-        if self.is_open:
-            raise copy(self.error) if self.error else ModelDown(self.cause)
-
-    def fail(self, cause: str, error: RubricateError | None = None) -> None:
-        self.failures, self.cause, self.failed_at = self.failures + 1, cause, time.monotonic()
-        self.error = copy(error)  # without its traceback, which holds a student's text
-
-    def reset(self) -> None:
-        self.failures = 0
-
-
 class _Alive(BaseModel):
     ok: bool
 
@@ -128,40 +58,41 @@ class Model:
     def __init__(self, config: ModelConfig) -> None:
         self.config = config
         self.breaker = Breaker()
-        self._line = Line("The model", config.concurrency, config.patience, _GUESSES if config.retries else ())
+        self._queue = CallQueue("The model", config.concurrency, config.patience, _GUESSES if config.retries else ())
         self._client: Client | None = None
         self._loading = threading.Lock()
         self._failing_since: float | None = None
 
     @property
     def is_held_up(self) -> bool:
-        """Whether a call made now would be turned away, or would wait behind a rate limit."""
-        return self.breaker.is_open or self._line.is_paused
+        """Says whether a call made now would be turned away, or would wait behind a rate limit."""
+        return self.breaker.is_open or self._queue.is_paused
 
     def call(
-        self,
-        messages: list[BaseMessage],
-        schema: type[BaseModel],
-        on_turn: Callable[[], None] = lambda: None,
-        clock: Clock | None = None,
+        self, messages: list[BaseMessage], schema: type[BaseModel], on_turn: Callable[[], None], timer: RunTimer
     ) -> AIMessage:
-        """`on_turn` runs once there is a slot, and may raise: the wait for one can be long."""
-        client, clock = self._loaded(), clock or Clock()
+        """Returns the model's reply. `on_turn` runs once there is a slot, and may raise: the wait can be long."""
+        client = self._loaded()
 
         def attempt() -> AIMessage:
             on_turn()
             self.breaker.check()
-            return self._send(client, messages, schema, clock)
+            return self._send(client, messages, schema, timer)
 
         try:
-            return self._line.run(attempt, clock)
+            return self._queue.run(attempt, timer)
         except RateLimited:
             raise ModelBusy("the model's rate limit was reached") from None
 
     def probe(self) -> ModelError | None:
-        """What is wrong with the endpoint now, by one tiny request that skips the line. If nothing, calls resume."""
+        """Returns what is wrong with the endpoint now, by one tiny request that skips the queue.
+
+        If nothing is, calls resume.
+        """
         try:
-            self._loaded().send([SystemMessage(SYSTEM), HumanMessage('Reply {"ok": true}.')], _shape(_Alive), Clock())
+            self._loaded().send(
+                [SystemMessage(SYSTEM), HumanMessage('Reply {"ok": true}.')], _shape(_Alive), RunTimer()
+            )
         except RateLimited:
             pass  # the key and the credit are good
         except ModelError as error:
@@ -171,11 +102,11 @@ class Model:
         return None
 
     def shutdown_date(self) -> date | None:
-        """When the endpoint will stop serving this model, if it says."""
+        """Returns the day on which the endpoint will stop serving this model, if it says."""
         return self._loaded().shutdown_date()
 
     def warm_up(self) -> None:
-        """Load the client now, so that the first student does not wait for it."""
+        """Loads the client now, so that the first student does not wait for it."""
         self._loaded()
 
     def _loaded(self) -> "Client":
@@ -186,31 +117,36 @@ class Model:
                 self._client = Client(self.config)
             return self._client
 
-    def _send(self, client: "Client", messages: list[BaseMessage], schema: type[BaseModel], clock: Clock) -> AIMessage:
-        retried = 0
-        while True:
-            try:
-                reply = client.send(messages, _shape(schema), clock)
-            except ModelDown as error:
-                if error.kind != Kind.PASSING or retried >= self.config.retries:
-                    raise self._failed(error) from None
-                time.sleep(2**retried * random.uniform(0.375, 0.5))
-                retried += 1
-            else:
-                self._answered()
-                return reply
+    def _send(
+        self, client: "Client", messages: list[BaseMessage], schema: type[BaseModel], timer: RunTimer
+    ) -> AIMessage:
+        """Makes one request, and makes it again after a failure that may pass."""
+        retrying = Retrying(
+            retry=retry_if_exception(lambda error: isinstance(error, ModelDown) and error.kind == Kind.PASSING),
+            stop=stop_after_attempt(self.config.retries + 1),
+            wait=wait_exponential(0.375) + wait_random(0, 0.125),
+            sleep=clock.sleep,
+            reraise=True,
+        )
+        try:
+            reply = retrying(client.send, messages, _shape(schema), timer)
+        except ModelDown as error:
+            raise self._failed(error) from None
+        self._answered()
+        return reply
 
     def _answered(self) -> None:
         self._failing_since = None
         self.breaker.reset()
 
     def _failed(self, error: ModelDown) -> ModelDown:
-        now = time.monotonic()
+        """Counts a failure, and returns the error to raise for it. After a long outage that one needs a person."""
+        now = clock.monotonic()
         since = self._failing_since = self._failing_since or now
         if error.kind == Kind.PASSING and self.breaker.failures >= self.breaker.limit and now - since >= _LONG_OUTAGE:
             cure = "Check that its server is running, and that OPENAI_BASE_URL is right. `rubricate doctor` tries it."
             error = ModelNeedsPerson(f"the model has not answered for over {_LONG_OUTAGE // 60} minutes", cure)
-        self.breaker.fail(str(error), error)
+        self.breaker.fail(error)
         return error
 
 
@@ -232,7 +168,6 @@ class ModelSession:
     max_tokens: int = 1_000_000
     tokens: int = 0
     calls: int = 0
-    _started: float = field(default_factory=time.monotonic)
     _billed: Usage = field(default_factory=Usage)
     _lock: threading.Lock = field(default_factory=threading.Lock)
     # Each of these is called on any thread, and perhaps often.
@@ -240,13 +175,16 @@ class ModelSession:
     on_wait: OnWait = lambda seconds, limited: None
     on_spend: Callable[[int], None] = lambda tokens: None
     on_failure: Callable[[RubricateError], None] = lambda error: None  # a graph carries on without what failed
-    clock: Clock = field(init=False)
+    timer: RunTimer = field(init=False)
 
     def __post_init__(self) -> None:
-        self.clock = Clock(lambda seconds, limited: self.on_wait(seconds, limited), self._started)
+        self.timer = RunTimer(lambda seconds, limited: self.on_wait(seconds, limited))
 
     def ask(self, schema: type[S], task: str, material: str = "", images: Sequence[bytes] = ()) -> S:
-        """A validated reply, or `ModelError`. `material` goes first, so that prompts can share a prefix."""
+        """Returns the model's validated reply, or raises `ModelError`.
+
+        `material` goes first, so that prompts can share a prefix.
+        """
         if self.model is None:
             raise NoModel("no language model is set up")
         # Some servers enforce the schema without ever showing it to the model.
@@ -265,20 +203,21 @@ class ModelSession:
         return reply
 
     def note(self, error: RubricateError) -> None:
-        """For a failure of another service that this job uses, too."""
+        """Tells `on_failure` of a failure, whether of the model or of another service that this job uses."""
         self.on_failure(error)
 
     def lap(self) -> Usage:
-        """What has been spent since the last lap. Waiting is not counted."""
+        """Returns what has been spent since the last lap. Waiting is not counted."""
         before = self._billed
-        now = self._billed = Usage(seconds=self.clock.seconds, tokens=self.tokens, calls=self.calls)
+        now = self._billed = Usage(seconds=self.timer.seconds, tokens=self.tokens, calls=self.calls)
         seconds = round(now.seconds - before.seconds, 3)
         return Usage(seconds=seconds, tokens=now.tokens - before.tokens, calls=now.calls - before.calls)
 
     def _converse(self, model: Model, schema: type[S], text: str, images: Sequence[bytes]) -> S:
+        """Asks the model and reads its reply, asking once more if that cannot be read."""
         messages: list[BaseMessage] = [SystemMessage(SYSTEM), _user_message(text, images)]
         for _ in range(TRIES):
-            reply = model.call(messages, schema, self._check_budget, self.clock)
+            reply = model.call(messages, schema, self._check_budget, self.timer)
             self._bill(reply, len(text))
             ending = reply.response_metadata.get("finish_reason")
             if ending == "content_filter" or reply.additional_kwargs.get("refusal"):
@@ -291,10 +230,11 @@ class ModelSession:
         raise ModelError("the model's replies could not be read")
 
     def _check_budget(self) -> None:
-        if self.tokens >= self.max_tokens or self.clock.seconds >= self.max_seconds:
+        if self.tokens >= self.max_tokens or self.timer.seconds >= self.max_seconds:
             raise ModelError("this run reached its limit of time or tokens")
 
     def _bill(self, reply: AIMessage, characters: int) -> None:
+        """Counts a reply's tokens, and raises if they show that the server cut the prompt short."""
         usage = reply.usage_metadata
         tokens = usage["total_tokens"] if usage else (characters + len(reply.text)) // 4
         with self._lock:
@@ -316,7 +256,10 @@ def _json_schema(schema: type[BaseModel]) -> dict[str, Any]:
 
 
 def _without_defaults(node: Any, names_fields: bool = False) -> Any:
-    """Azure refuses them in a strict schema, where every field is required anyway."""
+    """Returns a JSON schema without its defaults.
+
+    Azure refuses them in a strict schema, where every field is required anyway.
+    """
     if isinstance(node, list):
         return [_without_defaults(item) for item in node]
     if not isinstance(node, dict):

@@ -14,9 +14,10 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from graphs.clients.model import ModelConfig, ModelDeclined, ModelDown, ModelError, ModelNeedsPerson, ModelOverLimit
-from graphs.clients.waiting import Clock, RateLimited, ServerQueue
-from storage.downloads import retry_after
+from graphs.clients.model_config import ModelConfig
+from graphs.clients.model_errors import ModelDeclined, ModelDown, ModelError, ModelNeedsPerson, ModelOverLimit
+from graphs.clients.timing import RunTimer, ServerQueue
+from storage.downloads import RateLimited, retry_after
 from storage.errors import certificate_cure, is_bad_certificate
 
 _ROOM_TO_REASON = 16_000  # tokens on top of the reply's own, since reasoning counts against the same cap
@@ -64,17 +65,17 @@ class Client:
             use_responses_api=False,
         )
 
-    def send(self, messages: list[BaseMessage], shape: dict[str, Any], clock: Clock) -> AIMessage:
-        """Raises `ModelError` or `RateLimited`."""
+    def send(self, messages: list[BaseMessage], shape: dict[str, Any], timer: RunTimer) -> AIMessage:
+        """Makes one request and returns the reply, or raises `ModelError` or `RateLimited`."""
         adapted: set[str] = set()
         while True:
             body = self._body(shape)
             try:
-                reply = self._in_time(self._chat.ainvoke(messages, extra_body=body), clock)
+                reply = self._await_in_time(self._chat.ainvoke(messages, extra_body=body), timer)
             except _FAILURES as error:
                 name = _unsupported(error)
-                if name not in body or name in adapted or not self._adapt(name):
-                    raise _sorted(error) from None
+                if name not in body or name in adapted or not self._adapt_to(name):
+                    raise _our_error(error) from None
                 adapted.add(name)
             else:
                 self._reasons |= _spent_on_reasoning(reply)
@@ -94,7 +95,8 @@ class Client:
             **({"reasoning_effort": self._effort} if self._effort else {}),
         }
 
-    def _adapt(self, refused: str) -> bool:
+    def _adapt_to(self, refused: str) -> bool:
+        """Stops sending a parameter that the endpoint refused, and says whether there was a way to."""
         if refused in _OTHER_NAME:
             self._cap_name = _OTHER_NAME[refused]
         elif refused == "reasoning_effort" and self._config.effort == "none":
@@ -103,10 +105,11 @@ class Client:
             return False
         return True
 
-    def _in_time(self, request: Coroutine[Any, Any, AIMessage], clock: Clock) -> AIMessage:
-        with self._queue.joined(clock) as turn:
+    def _await_in_time(self, request: Coroutine[Any, Any, AIMessage], timer: RunTimer) -> AIMessage:
+        """Returns the request's reply, or hangs up once the server has been at it for longer than the time-out."""
+        with self._queue.joined(timer) as call:
             future = asyncio.run_coroutine_threadsafe(request, _loop)
-            while (left := turn.began + self._config.timeout - time.monotonic()) > 0:
+            while (left := call.began + self._config.timeout - time.monotonic()) > 0:
                 if wait([future], left).done:
                     return future.result()
             future.cancel()
@@ -114,7 +117,10 @@ class Client:
 
 
 def _spent_on_reasoning(reply: AIMessage) -> bool:
-    """Not every server counts reasoning, but it also shows as a cap that was spent before the answer began."""
+    """Says whether the reply was cut off because the model reasoned first.
+
+    Not every server counts reasoning, but it also shows as a cap that was spent before the answer began.
+    """
     counted = reply.usage_metadata and reply.usage_metadata.get("output_token_details", {}).get("reasoning")
     text = reply.text.strip()
     cut_off = reply.response_metadata.get("finish_reason") == "length"
@@ -122,7 +128,7 @@ def _spent_on_reasoning(reply: AIMessage) -> bool:
 
 
 def _unsupported(error: Exception) -> str:
-    """The parameter that the endpoint refused, if that was its complaint."""
+    """Returns the parameter that the endpoint refused, if that was its complaint."""
     if not isinstance(error, openai.BadRequestError):
         return ""
     if error.code in ("unsupported_parameter", "unsupported_value") and error.param:
@@ -130,8 +136,11 @@ def _unsupported(error: Exception) -> str:
     return named[1] if (named := _SAYS_UNSUPPORTED.search(str(error).lower())) else ""
 
 
-def _sorted(error: Exception) -> ModelError | RateLimited:
-    """By code and status, and by phrase last. In our own words: a server's message can hold the key or the essay."""
+def _our_error(error: Exception) -> ModelError | RateLimited:
+    """Returns our error for one of the client's, going by its code and status, and by its wording last.
+
+    The message is our own, because a server's can hold the key or the essay.
+    """
     if is_bad_certificate(error):
         return ModelNeedsPerson("the certificate of the model's endpoint is not trusted", certificate_cure())
     if isinstance(error, openai.APIConnectionError):
@@ -148,7 +157,7 @@ def _sorted(error: Exception) -> ModelError | RateLimited:
         cure = "Put a key that may be used from this machine in OPENAI_API_KEY, and restart."
         return ModelNeedsPerson("the model's endpoint refused the API key", cure)
     if status == 429 or (status == 503 and "retry-after" in error.response.headers):
-        return _limit(error, said)
+        return _rate_limit_error(error, said)
     if _unsupported(error) == "reasoning_effort":
         cure = "Change RUBRICATE_MODEL_EFFORT or unset it, and restart."
         return ModelNeedsPerson("the model does not take the effort that is set", cure)
@@ -164,7 +173,7 @@ def _sorted(error: Exception) -> ModelError | RateLimited:
     return ModelDown("the model's server failed")
 
 
-def _limit(error: openai.APIStatusError, said: str) -> ModelError | RateLimited:
+def _rate_limit_error(error: openai.APIStatusError, said: str) -> ModelError | RateLimited:
     if "request too large" in said:  # it has the code of any other rate limit, but no wait would help
         return ModelOverLimit("this text is larger than the account's rate limit allows in one request")
     seconds = retry_after(error.response.headers)
@@ -173,4 +182,4 @@ def _limit(error: openai.APIStatusError, said: str) -> ModelError | RateLimited:
     if seconds and seconds > _LONGEST_WAIT:
         cure = "Raise the account's rate limits, or wait until the quota is renewed."
         return ModelNeedsPerson("the model's quota for the day is used up", cure)
-    return RateLimited(seconds)
+    return RateLimited(seconds=seconds)

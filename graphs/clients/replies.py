@@ -14,7 +14,10 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def parse_reply(schema: type[S], text: str) -> S:
-    """The first JSON object in `text` that fits, whatever prose or fence is around it. Raises `ValueError`."""
+    """Returns the first JSON object in `text` that fits, whatever prose or fence is around it.
+
+    Raises `ValueError` if there is none.
+    """
     # A backslash that starts no JSON escape, as in LaTeX's \(x\), is meant as itself.
     text = _ESCAPE.sub(lambda match: match[0] if match[1] else "\\\\", _THINKING.sub("", text))
     error = ValueError("The reply holds no complete JSON object.")
@@ -34,6 +37,7 @@ def parse_reply(schema: type[S], text: str) -> S:
 
 
 def _storable(value: Any) -> Any:
+    """Returns a JSON value without the characters that a database refuses."""
     match value:
         case str():
             return _UNSTORABLE.sub("", value)

@@ -1,4 +1,4 @@
-"""The only file that knows Tavily."""
+"""Searching the web. This is the only file that knows Tavily."""
 
 import textwrap
 import time
@@ -7,9 +7,10 @@ from functools import partial
 import requests
 from pydantic import BaseModel
 
-from graphs.clients.model import Breaker
-from graphs.clients.waiting import Clock, Line, RateLimited
-from storage.downloads import retry_after
+from graphs.clients.breaker import Breaker
+from graphs.clients.pacing import CallQueue
+from graphs.clients.timing import RunTimer
+from storage.downloads import RateLimited, retry_after
 from storage.errors import Kind, NeedsPerson, RubricateError, Service, certificate_cure, is_bad_certificate
 
 LONGEST_QUERY = 400  # Tavily refuses more
@@ -48,20 +49,24 @@ class Web:
             raise ValueError("A Tavily client with no key would still send its queries.")
         self._api_key, self._base_url, self._timeout = api_key, base_url and base_url.rstrip("/"), timeout
         self.breaker = Breaker()
-        self._line = Line("Web search", _AT_ONCE, patience, guesses=(1,))
+        self._queue = CallQueue("Web search", _AT_ONCE, patience, guesses=(1,))
 
-    def search(self, query: str, clock: Clock | None = None) -> list[Page]:
+    def search(self, query: str, timer: RunTimer | None = None) -> list[Page]:
+        """Returns the pages found that have text and a web address, or raises `WebError`."""
         if len(query) > LONGEST_QUERY:
             query = textwrap.wrap(query, LONGEST_QUERY)[0]
-        clock = clock or Clock()
+        timer = timer or RunTimer()
         try:
-            pages = self._line.run(partial(self._attempt, query, clock), clock)
+            pages = self._queue.run(partial(self._attempt, query, timer), timer)
         except RateLimited:
             raise WebDown("the search service's rate limit was reached") from None
         return [page for page in pages if page.content and page.url.startswith(("https://", "http://"))]
 
     def probe(self) -> WebError | None:
-        """What is wrong with the service now, by one search that skips the line. If nothing, searches resume."""
+        """Returns what is wrong with the service now, by one search that skips the queue.
+
+        If nothing is, searches resume.
+        """
         try:
             self._send("boiling point of water at sea level")
         except RateLimited:
@@ -71,17 +76,17 @@ class Web:
         self.breaker.reset()
         return None
 
-    def _attempt(self, query: str, clock: Clock) -> list[Page]:
+    def _attempt(self, query: str, timer: RunTimer) -> list[Page]:
         self.breaker.check()
         sent = time.monotonic()
         try:
             pages = self._send(query)
         except WebError as error:
             if error.kind != Kind.WRONG_REQUEST:
-                self.breaker.fail(str(error), error)
+                self.breaker.fail(error)
             raise
         finally:
-            clock.served(sent)
+            timer.served(sent)
         self.breaker.reset()
         return pages
 
@@ -91,7 +96,7 @@ class Web:
         try:
             # A client each time, since its session must not be shared between threads.
             with TavilyClient(self._api_key, api_base_url=self._base_url) as client:
-                client.session.hooks["response"].append(_raise_sorted)  # its own errors drop the status and headers
+                client.session.hooks["response"].append(_raise_for_status)  # its own errors drop the status and headers
                 return _Found.model_validate(client.search(query, max_results=RESULTS, timeout=self._timeout)).results
         except errors.TimeoutError:
             raise WebDown("the search service timed out") from None
@@ -104,7 +109,7 @@ class Web:
             raise WebDown("the search service failed") from None
 
 
-def _raise_sorted(response: requests.Response, **_: object) -> None:
+def _raise_for_status(response: requests.Response, **_: object) -> None:
     match response.status_code:
         case 400 | 422:
             raise WebError("the search service refused the query")
@@ -115,6 +120,6 @@ def _raise_sorted(response: requests.Response, **_: object) -> None:
             cure = "Raise the plan's limit in your Tavily account, or unset TAVILY_API_KEY to do without the web."
             raise WebNeedsPerson("the search service's plan does not allow more searches", cure)
         case 429:
-            raise RateLimited(retry_after(response.headers))
+            raise RateLimited(seconds=retry_after(response.headers))
         case status if status >= 400:
             raise WebDown("the search service failed")

@@ -16,7 +16,7 @@ def search_web(query: str, web: Web, session: ModelSession, library_version: str
     kept = session.db.find(Reply, key)
     if kept is None or (not kept.body["passages"] and kept.created < session.fresh_since):
         try:
-            pages = web.search(query, session.clock)
+            pages = web.search(query, session.timer)
         except WebError as error:
             session.note(error)
             raise

@@ -3,15 +3,16 @@
 import hashlib
 import logging
 import threading
-import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from cachetools import TTLCache
 from numpy.typing import NDArray
 
+from storage import clock
 from storage.errors import NeedsPerson, Service, needs_person
 
 if TYPE_CHECKING:  # imported on use, since many a review needs no vector
@@ -35,7 +36,7 @@ _REST = 300  # seconds before a failed load is tried again, since a hub that can
 Vectors = NDArray[np.float32]
 
 _loading = threading.Lock()
-_failed: "tuple[float, NoEmbeddings] | None" = None
+_failures: TTLCache[str, tuple[str, str]] = TTLCache(1, _REST, timer=clock.monotonic)  # the cause and the cure
 
 
 class NoEmbeddings(NeedsPerson):
@@ -44,7 +45,7 @@ class NoEmbeddings(NeedsPerson):
 
 
 def embed(texts: Sequence[str]) -> Vectors:
-    """One unit vector a text, so a dot product is a cosine. Raises `NoEmbeddings`."""
+    """Returns a unit vector for each text, so that a dot product is a cosine. Raises `NoEmbeddings`."""
     from tokenizers import Truncation
 
     tokenizer, session = _load()
@@ -59,16 +60,16 @@ def embed(texts: Sequence[str]) -> Vectors:
 
 
 def probe_embeddings(*, afresh: bool = False) -> NoEmbeddings | None:
-    """Why the model cannot be used, if it cannot."""
+    """Returns why the model cannot be used, if it cannot."""
     try:
-        _load(rest=0 if afresh else _REST)
+        _load(afresh=afresh)
     except NoEmbeddings as error:
         return error
     return None
 
 
 def hub_file(repository: str, name: str) -> str:
-    """A model file's path, asking the hub only the first time."""
+    """Returns a model file's path, asking the hub only the first time."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     revision = _REVISION if repository == MODEL else None
@@ -86,7 +87,7 @@ def hub_file(repository: str, name: str) -> str:
 
 
 def _sound_file(name: str) -> str:
-    """A damaged file may well load, and give other vectors."""
+    """Returns a model file's path once its hash is checked. A damaged file may well load, and give other vectors."""
     path = Path(hub_file(MODEL, name))
     with path.open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() != _SHA256[name]:
@@ -96,17 +97,18 @@ def _sound_file(name: str) -> str:
     return str(path)
 
 
-def _load(rest: float = _REST) -> "tuple[CompiledTokenizer, InferenceSession]":
-    global _failed
+def _load(*, afresh: bool = False) -> "tuple[CompiledTokenizer, InferenceSession]":
+    """Returns the tokenizer and the model. Unless `afresh`, a recent failure is raised again without another try."""
     with _loading:  # or every thread of the first review would load a copy
-        if _failed and time.monotonic() - _failed[0] < rest:
-            raise NoEmbeddings(_failed[1].cause, _failed[1].cure)
-        _failed = None
+        if afresh:
+            _failures.clear()
+        if failure := _failures.get(MODEL):
+            raise NoEmbeddings(*failure)
         try:
             return _model()
         except NoEmbeddings as error:
             log.warning("%s", error)
-            _failed = time.monotonic(), NoEmbeddings(error.cause, error.cure)  # with no traceback to hold an essay
+            _failures[MODEL] = error.cause, error.cure  # not the error, whose traceback would hold an essay
             raise
 
 

@@ -1,7 +1,8 @@
 """Keyword search: BM25 over stemmed words, in memory.
 
-The index is built again whenever the library changes. At 50,000 passages that takes 0.4 s, and 4.4 s with bm25s, which
-ranks the same and saves 3 ms a search (`python -m benchmarks.libraries`).
+This is ours, and not bm25s, because the index is built again whenever the library changes, while the next search waits.
+At 50,000 passages that takes 0.5 s, and 5.5 s with bm25s, which ranks the same and saves 4 ms a search
+(`python -m benchmarks.libraries`).
 """
 
 import zlib
@@ -19,7 +20,7 @@ K1, B = 1.2, 0.75
 
 
 def terms(text: str) -> NDArray[np.uint32]:
-    """Stems as numbers, which are stored with a passage so that the index loads without reading any text."""
+    """Returns the text's stems as numbers. They are stored with a passage, so that the index loads without its text."""
     return np.array([zlib.crc32(stem.encode()) for stem in stems(text)], dtype=np.uint32)
 
 
@@ -42,7 +43,7 @@ class Keywords:
         self._uses.sort()
 
     def scores(self, query: str) -> NDArray[np.float64]:
-        """Each passage's score, as a share of the best one's."""
+        """Returns each passage's score for the query, as a share of the best one's."""
         scores = np.zeros(len(self.ids))
         for term in set(terms(query).tolist()):
             bounds = np.array([term << 32, term << 32 | 0xFFFFFFFF], dtype=np.uint64)
@@ -53,6 +54,7 @@ class Keywords:
         return scores / (scores.max(initial=0) or 1)
 
     def best(self, scores: NDArray[np.float64], count: int, within: Collection[str]) -> list[str]:
+        """Returns the ids of the passages that score highest, of all readings or just those `within`."""
         if within:
             scores = scores * np.isin(self._readings, list(within))[self._reading_of]
         return [self.ids[place] for place in np.argsort(-scores, kind="stable")[:count] if scores[place] > 0]

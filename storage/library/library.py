@@ -42,7 +42,7 @@ class Library:
         self._assignment = ""
 
     def of(self, *course_ids: str, assignment_id: str = "") -> "Library":
-        """The part that these courses see or, given an assignment, their common readings and its own.
+        """Returns the part that these courses see or, given an assignment, their common readings and its own.
 
         A reading added to a part belongs to its first course, and to its assignment.
         """
@@ -117,16 +117,16 @@ class Library:
         return source_id in self._db.all(self._ids) and delete_reading(self._db, source_id)
 
     def version(self) -> str:
-        """Changes whenever the library does, and is empty when the library is."""
+        """Returns a digest that changes whenever the library does, and is empty when the library is."""
         return library_version(self._db, self._readings)
 
     def passages(self, passage_id: str) -> list[Passage]:
-        """The passages with this id. Two `.jsonl` files can use the same one, and a long row is several."""
+        """Returns the passages with this id. Two `.jsonl` files can use the same one, and a long row is several."""
         named = select(StoredPassage).filter_by(name=passage_id).where(StoredPassage.reading.in_(self._ids))
         return [_passage(row) for row in self._db.all(named.order_by(StoredPassage.id))]
 
     def search(self, query: str, limit: int = 5, within: Collection[str] = ()) -> list[Passage]:
-        """The best passages by meaning and by keywords together, from all sources or just those `within`."""
+        """Returns the best passages by meaning and by keywords together, from all sources or just those `within`."""
         query = one_line(query[:LONGEST_QUERY])
         if not query or not (version := library_version(self._db)):
             return []
@@ -149,7 +149,9 @@ class Library:
         return [_passage(rows[n], float(similarities[n])) for n in list(best.values())[:limit]]
 
     def look_up(self, query: str, limit: int = 5) -> list[Passage]:
-        """A search for a person to read: without what is far in meaning, unless it has most of the query's words."""
+        """Searches for a person to read: it leaves out what is far in meaning, unless that has most of the query's
+        words.
+        """
         words = set(stems(query[:LONGEST_QUERY]))
         return [
             passage
@@ -159,7 +161,7 @@ class Library:
         ]
 
     def sharing_words(self, text: str, least: int, limit: int) -> list[list[Passage]]:
-        """Runs of passages, around those that have at least so many of this text's phrases."""
+        """Returns runs of passages, around those that have at least so many of this text's phrases."""
         version = library_version(self._db)
         with self._loading:
             if not self._phrases or self._phrases[0].version != version:
@@ -176,7 +178,7 @@ class Library:
         return [_passage(row) for row in self._db.all(rows.order_by(StoredPassage.id))]
 
     def openings(self) -> dict[str, str]:
-        """Each reading's first passage, by the reading's id."""
+        """Returns each reading's first passage, by the reading's id."""
         first = self._readings.with_only_columns(Reading.revision + ":000000")
         return {row.reading: row.text for row in self._db.all(select(StoredPassage).where(StoredPassage.id.in_(first)))}
 
@@ -203,12 +205,15 @@ class Library:
         return self._readings.with_only_columns(Reading.id)
 
     def _own(self, key: str) -> str:
-        """Two courses or assignments can each have a file of one name."""
+        """Returns the key as it is stored for this course or assignment, since two can each have a file of one name."""
         place = self._assignment or self._course
         return key if place == FIRST else f"{place}:{key}"
 
     def _original_of(self, new: Reading, passages: Sequence[Passage]) -> Reading | None:
-        """The same text in the same place, under another name. Rows with ids of their own must have the same ids."""
+        """Returns the reading that has the same text in the same place, under another name.
+
+        Rows with ids of their own must also have the same ids.
+        """
         wanted = [(passage.id.removeprefix(new.id), passage.text) for passage in passages]
         place = {"course_id": new.course_id, "assignment_id": new.assignment_id}
         for reading in self._db.all(select(Reading).filter_by(**place, passages=new.passages)):

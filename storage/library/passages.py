@@ -38,12 +38,12 @@ class Passage(BaseModel, frozen=True):
 
     @property
     def sentences(self) -> list[str]:
-        """Each exactly as it stands in the text."""
+        """Returns the passage's sentences, each exactly as it stands in the text."""
         return [line[start:end] for line in self.text.split("\n") if line for start, end in sentence_bounds(line)]
 
 
 def cut(document: Document) -> Iterator[tuple[str, int | None]]:
-    """Runs of whole sentences with their page. A list of references is no evidence, and is left out."""
+    """Yields runs of whole sentences, each with its page. A list of references is no evidence, and is left out."""
     runs: list[Span] = []
     paragraph = 0
     for sentence in document.body_sentences:
@@ -64,7 +64,7 @@ def cut(document: Document) -> Iterator[tuple[str, int | None]]:
 
 
 def from_rows(name: str, lines: str, title: str) -> Iterator[Passage]:
-    """JSON Lines with an `id` and a `text`, and perhaps a `title` (or `article`) and a `url`."""
+    """Yields the passages of JSON Lines with an `id` and a `text`, and perhaps a `title` (or `article`) and a `url`."""
     first_use: dict[str, int] = {}
     for number, line in enumerate(lines.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if not line.strip():

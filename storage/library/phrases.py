@@ -16,7 +16,7 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def run_hashes(words: NDArray[np.uint32], length: int) -> NDArray[np.uint32]:
-    """A number for each run of so many words, given a number for each word."""
+    """Returns a number for each run of so many words, given a number for each word."""
     mixed = np.zeros(max(len(words) - length + 1, 0), np.uint64)
     for place in range(length):
         mixed = (mixed + words[place : place + len(mixed)]) * _MIX
@@ -34,8 +34,10 @@ class Postings:
         self._uses.sort()
 
     def holders(self, hashes: NDArray[np.uint32], most: int) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:
-        """A text for each use of these hashes, and how rare that hash is. Only the first few uses of each are given,
-        which keeps a stock phrase cheap."""
+        """Returns a text for each use of these hashes, and how rare that hash is.
+
+        Only the first few uses of each are given, which keeps a stock phrase cheap.
+        """
         keys = np.unique(hashes).astype(np.uint64) << np.uint64(32)
         firsts = self._uses.searchsorted(keys)
         uses = self._uses.searchsorted(keys | _LOW, "right") - firsts
@@ -57,7 +59,7 @@ class Phrases:
         self._postings = Postings(hashes, holders[: len(hashes)])
 
     def sharing(self, text: str, least: int, within: Collection[str]) -> list[str]:
-        """The ids of these readings' passages that have at least so many of its runs, those with most first."""
+        """Returns the ids of these readings' passages that have at least so many of the text's runs, most first."""
         holders, _ = self._postings.holders(run_hashes(terms(text), _RUN), 500)
         places, counts = np.unique(holders, return_counts=True)
         order = np.argsort(-counts, kind="stable")[: (counts >= least).sum()]

@@ -34,7 +34,7 @@ def matrix(vectors: Iterable[bytes]) -> Vectors:
 
 
 def scan(db: Database, query: Vectors, count: int, within: Collection[str] = ()) -> list[str]:
-    """The exact nearest passages, with no index."""
+    """Returns the ids of the nearest passages, exactly, by reading every vector."""
     nearest: list[tuple[float, str]] = []
     for batch in vector_batches(db, within):
         similarities = (matrix(batch.values()) @ query).tolist()
@@ -55,7 +55,7 @@ class Chroma:
         self._closed = False
 
     def nearest(self, query: Vectors, count: int, version: str) -> list[str] | None:
-        """None when Chroma is another process's, is down, or is still catching up."""
+        """Returns the ids of the nearest passages, or None when Chroma is another process's, down, or catching up."""
         if self._overdue and not self._overdue.done():
             return None
         # Chroma's client has no time-out, so it is called from a thread that can be left behind.
@@ -80,6 +80,7 @@ class Chroma:
             self._lock.release()
 
     def _use(self, version: str, ask: Callable[["chromadb.Collection"], list[str]]) -> list[str] | None:
+        """Brings the collection up to this version and asks it. Returns None if it cannot be used."""
         with self._lock:
             if self._closed:
                 return None

@@ -91,7 +91,10 @@ class Draft(Dated, Row):
 
     @property
     def imported(self) -> bool:
-        """Then `sent_at` is when it was imported: an LMS's download does not say when work was handed in."""
+        """Says whether it came from an LMS.
+
+        Then `sent_at` is when it was imported: an LMS's download does not say when work was handed in.
+        """
         return self.days_late is not None
 
 
@@ -165,19 +168,22 @@ def assignment_named(db: Database, name: str, among: Sequence[Assignment] | None
 
 
 def titled(among: Sequence[Assignment], name: str) -> list[Assignment]:
-    """The title is tried as it was typed, and only then without the quotation marks around it."""
+    """Returns the assignments with this title.
+
+    It is tried as it was typed, and only then without the quotation marks around it.
+    """
     typed = plain_title(name)
     titles = [typed, typed[1:-1].strip()] if typed[:1] in "\"'" and typed[:1] == typed[-1:] else [typed]
     return next(filter(None, ([a for a in among if plain_title(a.name) == title] for title in titles)), [])
 
 
 def plain_title(name: str) -> str:
-    """Keyboards differ in the quotation marks that they type."""
+    """Returns a title with its case, spaces and quotation marks evened out, since keyboards differ."""
     return " ".join(name.translate(_STRAIGHT).casefold().split())
 
 
 def examples_stamp(db: Database) -> tuple[int, float]:
-    """Changes whenever an example is added, replaced or deleted."""
+    """Returns a value that changes whenever an example is added, replaced or deleted."""
     with db.read() as session:
         count, dates = session.execute(_EXAMPLES_STAMP).one()
     return count, dates or 0

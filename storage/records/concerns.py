@@ -30,7 +30,7 @@ def open_concerns(db: Database) -> list[Concern]:
 
 
 def close_concern(db: Database, concern_id: str, by: str) -> Concern:
-    """One conditional write, so the first to say so is the one who is named."""
+    """Records who followed a concern up, and returns it. The first to say so is the one who is named."""
     with db.write() as session:
         session.execute(update(Concern).filter_by(id=concern_id, followed_up_by="").values(followed_up_by=by))
     return db.get(Concern, concern_id)

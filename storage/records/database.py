@@ -5,7 +5,6 @@ import importlib
 import pkgutil
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
@@ -15,7 +14,17 @@ from typing import Any, ClassVar, TypeVar
 from sqlalchemy import JSON, Double, MetaData, Select, bindparam, create_engine, delete, event, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
+from tenacity import (
+    Retrying,
+    retry,
+    retry_if_exception,
+    retry_if_exception_type,
+    stop_after_attempt,
+    stop_after_delay,
+    wait_fixed,
+)
 
+from storage import clock
 from storage.errors import Refused
 from storage.records.migrations import upgrade
 
@@ -38,26 +47,29 @@ class Row(MappedAsDataclass, DeclarativeBase, kw_only=True):
 
 
 class Dated(MappedAsDataclass, kw_only=True):
-    created: Mapped[float] = mapped_column(default_factory=time.time, index=True)
+    created: Mapped[float] = mapped_column(default_factory=clock.now, index=True)
 
 
 R = TypeVar("R", bound=Row)
 T = TypeVar("T")
 
+# For a write that looks before it inserts: another process may insert the same row in between.
+retry_after_a_race = retry(retry=retry_if_exception_type(IntegrityError), stop=stop_after_attempt(2), reraise=True)
+
 
 def new_id(*parts: str, at: str = "") -> str:
     """Return a new record's id. Ids sort by time, because SQLite runs one second's jobs in their ids' order."""
-    return f"{at or f'{time.time():.6f}'}-{digest(*parts)[:8]}"
+    return f"{at or f'{clock.now():.6f}'}-{digest(*parts)[:8]}"
 
 
 def digest(*parts: str | bytes) -> str:
-    """A stable id for some content."""
+    """Returns a stable id for some content."""
     joined = b"\0".join(part if isinstance(part, bytes) else part.encode(errors="replace") for part in parts)
     return hashlib.sha256(joined).hexdigest()[:24]
 
 
 def schema() -> MetaData:
-    """The tables of every area, as the models have them."""
+    """Returns the tables of every area, as the models have them."""
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         importlib.import_module(f"storage.records.{module.name}")
     return Row.metadata
@@ -110,14 +122,11 @@ class Database:
             return False
         return True
 
+    @retry_after_a_race
     def put(self, row: Row) -> None:
-        """Insert a row, or replace the one with its id."""
-        try:
-            with self.write() as session:
-                session.merge(row)
-        except IntegrityError:  # another process inserted it between the look and the write
-            with self.write() as session:
-                session.merge(row)
+        """Inserts a row, or replaces the one with its id."""
+        with self.write() as session:
+            session.merge(row)
 
     def change(self, row: Row, **values: Any) -> None:
         """Write just these columns, to the database and to `row`."""
@@ -136,7 +145,7 @@ class Database:
 
 @cache
 def _by_id(table: type[Row]) -> Select[Any]:
-    """Building a statement costs more than running it."""
+    """Returns a table's query for one row. It is kept, since building a statement costs more than running it."""
     return select(table).where(table.id == bindparam("id"))
 
 
@@ -145,16 +154,10 @@ def tune_sqlite(connection: sqlite3.Connection) -> None:
     for pragma in (f"busy_timeout={BUSY_SECONDS * 1000}", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
     # When two processes switch a new file to WAL at once, SQLite fails one of them without waiting.
-    patiently(lambda: connection.execute("PRAGMA journal_mode=WAL"))
+    retry_while_busy(lambda: connection.execute("PRAGMA journal_mode=WAL"))
 
 
-def patiently(attempt: Callable[[], T]) -> T:
-    """Try again for as long as SQLite says that a file is busy."""
-    give_up = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            return attempt()
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
-                raise
-            time.sleep(0.01)
+def retry_while_busy(attempt: Callable[[], T]) -> T:
+    """Returns what `attempt` returns, trying again for up to a minute while SQLite says that a file is busy."""
+    busy = retry_if_exception(lambda error: getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"))
+    return Retrying(retry=busy, stop=stop_after_delay(BUSY_SECONDS), wait=wait_fixed(0.01), reraise=True)(attempt)

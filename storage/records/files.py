@@ -38,6 +38,6 @@ def load_document(db: Database, document_id: str) -> Document:
 
 
 def has_same_text(db: Database, document_id: str, document: Document) -> bool:
-    """Hidden text counts, and layout does not."""
+    """Says whether a stored document has this one's text. Hidden text counts, and layout does not."""
     stored = load_document(db, document_id)
     return (stored.text, stored.hidden_text) == (document.text, document.hidden_text)

@@ -48,7 +48,7 @@ def note_hearing(db: Database, now: float, *, after_a_gap: bool) -> None:
 
 
 def close_gap(db: Database, end: float) -> None:
-    """Unless it has grown since it was read."""
+    """Marks the gap as read, unless it has grown since it was read."""
     with db.write() as session:
         session.execute(update(Hearing).filter_by(gap_end=end).values(gap_start=None))
 

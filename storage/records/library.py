@@ -1,15 +1,14 @@
 """The library's readings and their passages. Both search indexes are rebuilt from these rows."""
 
-import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 
 from sqlalchemy import Select, delete, insert, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from storage import clock
 from storage.records.courses import FIRST
-from storage.records.database import Database, Row, digest
+from storage.records.database import Database, Row, digest, retry_after_a_race
 
 BATCH = 1000
 
@@ -21,13 +20,16 @@ class Reading(Row):
     url: Mapped[str]
     passages: Mapped[int]
     revision: Mapped[str]  # a digest of everything in it
-    added: Mapped[float] = mapped_column(default_factory=time.time)
+    added: Mapped[float] = mapped_column(default_factory=clock.now)
     course_id: Mapped[str] = mapped_column(default=FIRST)
     assignment_id: Mapped[str] = mapped_column(default="")  # none for a reading of the whole course
 
 
 class StoredPassage(Row):
-    """Its id holds its reading's revision, so a row never changes and an index only gains or loses ids."""
+    """One passage of a reading.
+
+    Its id holds its reading's revision, so a row never changes and an index only gains or loses ids.
+    """
 
     __tablename__ = "passages"
 
@@ -42,22 +44,17 @@ class StoredPassage(Row):
 
 
 def library_version(db: Database, readings: Select[Reading] | None = None) -> str:
-    """Changes whenever the library does, and is empty when the library is."""
+    """Returns a digest that changes whenever the library does, and is empty when the library is."""
     revisions = sorted(db.all((select(Reading) if readings is None else readings).with_only_columns(Reading.revision)))
     return digest(*revisions) if revisions else ""
 
 
+@retry_after_a_race
 def replace_reading(db: Database, reading: Reading, passages: Sequence[StoredPassage]) -> None:
-    def write() -> None:
-        with db.write() as session:
-            _delete(session, reading.id)
-            session.execute(insert(Reading), [asdict(reading)])
-            session.execute(insert(StoredPassage), [asdict(passage) for passage in passages])
-
-    try:
-        write()
-    except IntegrityError:  # another process added the same reading at the same moment
-        write()
+    with db.write() as session:
+        _delete(session, reading.id)
+        session.execute(insert(Reading), [asdict(reading)])
+        session.execute(insert(StoredPassage), [asdict(passage) for passage in passages])
 
 
 def delete_reading(db: Database, reading_id: str) -> bool:
@@ -72,7 +69,7 @@ def vectors_of(db: Database, ids: Collection[str]) -> dict[str, bytes]:
 
 
 def vector_batches(db: Database, readings: Collection[str] = ()) -> Iterator[dict[str, bytes]]:
-    """The vectors of these readings, or of all, a batch at a time."""
+    """Yields the vectors of these readings, or of all, a batch at a time."""
     query = select(StoredPassage.id, StoredPassage.vector).execution_options(yield_per=BATCH)
     with db.read() as session:
         found = session.execute(query.where(StoredPassage.reading.in_(readings)) if readings else query)

@@ -1,11 +1,11 @@
 """What people sent to the bot, and what it posted."""
 
-import time
 from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Mapped, mapped_column
 
+from storage import clock
 from storage.records.database import Database, Dated, Row
 
 DAY = 24 * 60 * 60
@@ -56,5 +56,5 @@ def recent_messages(db: Database, owner: str, channel: str, since: float) -> lis
 
 
 def charged_today(db: Database, owner: str) -> int:
-    today = select(func.count()).where(Request.owner == owner, Request.charged, Request.created > time.time() - DAY)
+    today = select(func.count()).where(Request.owner == owner, Request.charged, Request.created > clock.now() - DAY)
     return db.all(today)[0]

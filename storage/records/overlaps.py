@@ -8,7 +8,7 @@ from storage.records.database import Row
 
 
 class Indexed(Row):
-    """Under its draft's id. It holds none of any student's words, only hashes and offsets."""
+    """One draft's wording, under the draft's id. It holds none of any student's words, only hashes and offsets."""
 
     __tablename__ = "wordings"
 

@@ -119,7 +119,7 @@ def cases_of(db: Database, run_id: str) -> list[Case]:
 
 
 def cases_on(db: Database, *draft_ids: str) -> list[Case]:
-    """About any review of these drafts."""
+    """Returns the cases about any review of these drafts, oldest first."""
     query = select(Case).join(Run, Run.id == Case.run_id).where(Run.draft_id.in_(draft_ids))
     return db.all(query.order_by(Case.created))
 
@@ -133,7 +133,7 @@ def open_cases(db: Database) -> list[Case]:
 
 
 def close_case(db: Database, case_id: str, request_id: str, state: str, decision: dict[str, Any]) -> Case:
-    """One conditional write. The request won if the case comes back with its id in `closed_by`."""
+    """Closes a case if it is still open, and returns it. The request won if its id is in `closed_by`."""
     with db.write() as session:
         closing = update(Case).filter_by(id=case_id, state=CaseState.OPEN)
         session.execute(closing.values(state=state, decision=decision, closed_by=request_id))

@@ -1,11 +1,11 @@
 """What has been used of the model, and of each student's practice. Deleting work gives neither back."""
 
-import time
 from collections.abc import Collection
 
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
+from storage import clock
 from storage.records.database import Database, Dated, Row
 from storage.records.messages import DAY
 
@@ -49,15 +49,15 @@ def spent_on(db: Database, assignment_ids: Collection[str]) -> dict[str, int]:
 
 
 def practice_today(db: Database, lane: str) -> list[Practice]:
-    """In the last 24 hours, oldest first."""
-    recent = select(Practice).filter_by(lane=lane).where(Practice.created > time.time() - DAY)
+    """Returns a lane's practice reviews of the last 24 hours, oldest first."""
+    recent = select(Practice).filter_by(lane=lane).where(Practice.created > clock.now() - DAY)
     return db.all(recent.order_by(Practice.created))
 
 
 def drop_old_practice(db: Database) -> None:
     with db.write() as session:
-        session.execute(delete(Practice).where(Practice.created <= time.time() - DAY))
+        session.execute(delete(Practice).where(Practice.created <= clock.now() - DAY))
 
 
 def _today() -> int:
-    return int(time.time() // DAY)
+    return int(clock.now() // DAY)

@@ -2,11 +2,11 @@
 
 import json
 import re
-import time
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from bot.demo.loopback import LoopbackServer
+from storage import clock
 
 
 def record(doi, title, family, year, *updates):
@@ -45,7 +45,7 @@ class CrossrefServer(LoopbackServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server, url = self.server, urlsplit(self.path)
-        server.requests.append((unquote(self.path).replace("+", " "), self.headers["User-Agent"], time.monotonic()))
+        server.requests.append((unquote(self.path).replace("+", " "), self.headers["User-Agent"], clock.monotonic()))
         fault = server.faults.pop(0) if server.faults else None
         status, headers, body = fault or server.answer(unquote(url.path), parse_qs(url.query))
         limits = {"x-rate-limit-limit": server.per_second, "x-rate-limit-interval": "1s", "x-concurrency-limit": 1}

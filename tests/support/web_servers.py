@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
 from bot.demo.loopback import LoopbackServer
+from storage import clock
 from storage.text.stems import stems
 from tests.support.model_server import Failure
 
@@ -126,7 +127,7 @@ class _Handler(BaseHTTPRequestHandler):
         address, body = urlsplit(self.path), self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
         if len(body) < length:  # the client was killed
             return
-        request = Request(address.path, dict(parse_qsl(address.query)), self.headers, body, time.monotonic())
+        request = Request(address.path, dict(parse_qsl(address.query)), self.headers, body, clock.monotonic())
         self.server.requests.append(request)
         answer = self.server.fault(request) or self.server.answer(request)
         if isinstance(answer, Failure):

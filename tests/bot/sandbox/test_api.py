@@ -99,8 +99,7 @@ def test_a_download_without_the_token_or_the_scope_is_a_sign_in_page(sandbox, cl
             assert (got.status_code, got.headers["content-type"]) == (200, "text/html; charset=utf-8")
 
 
-def test_a_burst_in_one_channel_is_limited(monkeypatch):
-    monkeypatch.setattr("bot.sandbox.rates.monotonic", lambda: 0)
+def test_a_burst_in_one_channel_is_limited(still_clock):
     with Sandbox(rate_limits=True) as sandbox:
         post = WebClient(sandbox.bot_token, base_url=sandbox.api_url).chat_postMessage
         for _ in range(POSTS_IN_A_CHANNEL.burst):

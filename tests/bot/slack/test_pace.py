@@ -1,4 +1,4 @@
-"""Keeping to Slack's rate limits, in the sandbox's buckets and on a clock that only sleeping moves."""
+"""Keeping to Slack's rate limits, in the sandbox's buckets and on a clock that only waiting moves."""
 
 import math
 from types import SimpleNamespace
@@ -8,29 +8,21 @@ from slack_sdk.errors import SlackApiError
 
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import POSTS, POSTS_IN_A_CHANNEL, Buckets
-from bot.slack import api as api_module
-from bot.slack import pace
 from bot.slack.api import Api
 from storage.downloads import Unreachable
 
 
 class Slack:
-    """Both the client and the clock."""
+    """Stands in for the SDK's client."""
 
     def __init__(self, limited=True):
-        self.now, self.refused, self._buckets = 1000.0, 0, Buckets() if limited else None
-
-    def monotonic(self):
-        return self.now
-
-    def sleep(self, seconds):
-        self.now += max(seconds, 1e-6)
+        self.refused, self._buckets = 0, Buckets() if limited else None
 
     def __getattr__(self, name):
         def call(channel=""):
             method = name.replace("_", ".")
             rates = {method: METHODS[method].rate} | ({channel: POSTS_IN_A_CHANNEL} if channel else {})
-            if self._buckets and (wait := self._buckets.take(rates, self.now)):
+            if self._buckets and (wait := self._buckets.take(rates)):
                 self.refused += 1
                 headers = {"Retry-After": str(math.ceil(wait))}
                 raise SlackApiError(
@@ -41,16 +33,6 @@ class Slack:
         return call
 
 
-@pytest.fixture
-def connect(monkeypatch):
-    def to(slack):
-        for module in (api_module, pace):
-            monkeypatch.setattr(module, "time", slack)
-        return Api(slack), slack
-
-    return to
-
-
 @pytest.mark.parametrize(
     ("method", "channels", "rate"),
     [
@@ -59,27 +41,27 @@ def connect(monkeypatch):
         *((method, [""] * 300, METHODS[method].rate) for method in ("users.list", "chat.update", "files.info")),
     ],
 )
-def test_after_one_refusal_calls_keep_the_published_pace(connect, method, channels, rate):
-    api, slack = connect(Slack())
+def test_after_one_refusal_calls_keep_the_published_pace(still_clock, method, channels, rate):
+    api = Api(slack := Slack())
     for channel in channels:
         api.call(method, channel=channel)
 
     assert slack.refused <= 2
-    assert slack.now - 1000 < 1.03 * rate.floor(len(channels))
+    assert still_clock.elapsed < 1.03 * rate.floor(len(channels))
 
 
-def test_a_slack_that_allows_more_is_not_held_to_the_published_pace(connect):
-    api, slack = connect(Slack(limited=False))
+def test_a_slack_that_allows_more_is_not_held_to_the_published_pace(still_clock):
+    api = Api(Slack(limited=False))
     for _ in range(300):
         api.call("chat.update")
 
-    assert slack.now == 1000
+    assert still_clock.elapsed == 0
 
 
-def test_a_call_with_no_patience_never_waits(connect):
-    api, slack = connect(Slack())
+def test_a_call_with_no_patience_never_waits(still_clock):
+    api = Api(Slack())
     with pytest.raises(Unreachable):
         for _ in range(30):
             api.call("views.open", patience=0)
 
-    assert slack.now == 1000
+    assert still_clock.elapsed == 0

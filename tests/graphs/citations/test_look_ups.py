@@ -3,7 +3,6 @@ import json
 import pytest
 
 from graphs.citations.look_ups import known_faults, look_up
-from graphs.clients import crossref as client
 from graphs.clients.crossref import Registry
 from storage.documents import from_text
 from tests.bot.cli.test_commands import objects, rubricate  # noqa: F401
@@ -28,8 +27,8 @@ def crossref():
 
 
 @pytest.fixture
-def registry(crossref, monkeypatch):
-    monkeypatch.setattr(client, "_POLITE_SEARCH_GAP", 0)
+def registry(crossref, clock):
+    clock.hurry(10)
     return Registry(crossref.url, crossref.url, "office@example.org")
 
 

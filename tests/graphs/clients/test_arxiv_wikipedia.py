@@ -8,12 +8,10 @@ from storage.errors import Refused
 from tests.support.readings import MOUNTAIN
 from tests.support.web_servers import Answer, ArxivServer, WikipediaServer
 
-GAP = 0.2
-
 
 @pytest.fixture
 def arxiv():
-    with ArxivServer(GAP) as server:
+    with ArxivServer(3) as server:
         server.papers = dict.fromkeys(["2401.01234", "2401.01234v2", "hep-th/9901001"], b"%PDF-1.4")
         yield server
 
@@ -27,8 +25,9 @@ def wikipedia():
 
 
 @pytest.fixture
-def sources(arxiv, wikipedia):
-    return Sources(arxiv.url, wikipedia.url, arxiv_gap=GAP)
+def sources(arxiv, wikipedia, clock):
+    clock.hurry(30)
+    return Sources(arxiv.url, wikipedia.url)
 
 
 @pytest.mark.parametrize(

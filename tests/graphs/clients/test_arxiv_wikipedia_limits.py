@@ -1,6 +1,5 @@
 """What Wikipedia and arXiv ask of a client."""
 
-import time
 from email.utils import formatdate
 
 import pytest
@@ -9,6 +8,7 @@ from pydantic import ValidationError
 from bot.services import connect
 from bot.settings import Settings
 from graphs.clients.arxiv_wikipedia import Sources
+from storage import clock
 from storage.downloads import Unreachable
 from storage.errors import Refused
 from tests.support.model_server import Failure
@@ -64,21 +64,21 @@ def test_a_disambiguation_page_is_not_an_article(wikipedia):
 
 @pytest.mark.parametrize(
     ("status", "retry_after", "least"),
-    [(406, None, 0.1), (429, lambda: 0.3, 0.3), (503, lambda: formatdate(time.time() + 1.6, usegmt=True), 0.3)],
+    [(406, None, 15), (429, lambda: 40, 40), (503, lambda: formatdate(clock.now() + 50, usegmt=True), 49)],
 )
-def test_arxivs_throttling_is_waited_out(arxiv, status, retry_after, least):
+def test_arxivs_throttling_is_waited_out(arxiv, status, retry_after, least, still_clock):
     def throttle(request):
         return Failure(status, headers={"Retry-After": retry_after()} if retry_after else {})
 
     arxiv.fault = lambda request: throttle(request) if len(arxiv.requests) == 1 else None
 
-    assert Sources(arxiv.url, arxiv_gap=0.02).fetch(PAPER).data == b"%PDF-1.4"
+    assert Sources(arxiv.url).fetch(PAPER).data == b"%PDF-1.4"
     assert arxiv.requests[1].at - arxiv.requests[0].at >= least
 
 
-def test_when_arxiv_keeps_throttling_an_upload_is_suggested(arxiv):
+def test_when_arxiv_keeps_throttling_an_upload_is_suggested(arxiv, still_clock):
     arxiv.fault = lambda request: Failure(406)
     with pytest.raises(Unreachable, match="download the PDF and send the file"):
-        Sources(arxiv.url, arxiv_gap=0.005).fetch(PAPER)
+        Sources(arxiv.url).fetch(PAPER)
 
     assert len(arxiv.requests) == 4

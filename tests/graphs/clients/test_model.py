@@ -81,20 +81,20 @@ def test_a_time_out_and_a_missing_endpoint_are_told_apart(db):
         ModelSession(server.model(), db, "U1").ask(Marked, "Mark it.")
 
 
-def test_a_passing_failure_is_tried_again(db, model_server):
+def test_a_passing_failure_is_tried_again(db, model_server, still_clock):
     model_server.on("Marked", Failure(429), Failure(500), GOOD)
 
     assert ModelSession(model_server.model(retries=2), db, "U1").ask(Marked, "Mark it.").score == 3
 
 
-def test_the_breaker_opens_after_repeated_failures_and_closes_after_its_rest(session, model_server):
+def test_the_breaker_opens_after_repeated_failures_and_closes_after_its_rest(session, model_server, clock):
     model_server.on("Marked", *[Failure(500)] * 3, GOOD)
     for _ in range(5):
         with pytest.raises(ModelError, match="server failed"):
             session.ask(Marked, "Mark it.")
     assert len(model_server.calls) == 3
 
-    session.model.breaker.rest = 0
+    clock.skip(60)
     assert session.ask(Marked, "Mark it.").score == 3
 
 

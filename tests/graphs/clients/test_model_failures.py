@@ -79,13 +79,12 @@ def test_spent_credit_is_not_retried_and_is_seen_to_be_mended(model_server, db):
     assert ModelSession(model, db, "U1").ask(Marked, "Mark it.").score == 3
 
 
-def test_an_outage_that_does_not_pass_needs_a_person(session, model_server, monkeypatch):
-    session.model.breaker.rest = 0
+def test_an_outage_that_does_not_pass_needs_a_person(session, model_server, clock):
     model_server.on("_Alive", {"ok": True})
     model_server.fault = down = lambda call: Failure(502)
     assert {failure_of(session).kind for _ in range(5)} == {PASSING}
 
-    monkeypatch.setattr("graphs.clients.model._LONG_OUTAGE", 0)
+    clock.skip(15 * 60)
     assert "OPENAI_BASE_URL" in failure_of(session).cure
 
     model_server.fault = lambda call: None

@@ -19,7 +19,7 @@ def test_searches_wait_for_as_long_as_tavily_says(web, tavily, no_model):
 
     assert all(search_web(f"{QUERY} {number}", web, no_model, "") for number in range(8))
     assert len(tavily.requests) > 8 and web.breaker.failures == 0
-    assert told and no_model.clock.waited >= 0.3
+    assert told and no_model.timer.waited >= 0.3
 
 
 @pytest.mark.parametrize(("status", "cure"), [(401, "TAVILY_API_KEY"), (432, "plan"), (433, "plan")])

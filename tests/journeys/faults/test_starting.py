@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from bot import app, transports, waiting
+from bot import app, transports
 from bot.app import sole_worker
 from bot.settings import Settings
 from storage import workers
@@ -49,8 +49,10 @@ def test_a_signal_that_lands_on_another_thread_still_stops_it():
 
 
 @needs_postgres
-def test_a_start_waits_for_the_database_and_for_slack_and_says_so(sandbox, people, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(waiting, "LONGEST_PAUSE", 0.1)
+def test_a_start_waits_for_the_database_and_for_slack_and_says_so(
+    sandbox, people, tmp_path, monkeypatch, caplog, clock
+):
+    clock.hurry(20)
     failures = {"auth.test": iter(["500"]), "apps.connections.open": iter(["500"])}
     sandbox.fault = lambda method, args: next(failures.get(method, iter([])), None)
     back = threading.Event()

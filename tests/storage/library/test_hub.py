@@ -37,7 +37,7 @@ def hub(tmp_path, monkeypatch):
         changes = {"ENDPOINT": server.url, "HUGGINGFACE_CO_URL_TEMPLATE": address, "HF_HUB_OFFLINE": False}
         for name, value in (changes | {"HF_HUB_CACHE": str(tmp_path / "hub")}).items():
             monkeypatch.setattr(constants, name, value)
-        monkeypatch.setattr(embeddings, "_failed", None, raising=False)
+        monkeypatch.setattr(embeddings, "_failures", embeddings.TTLCache(1, 300))
         embeddings._model.cache_clear()
         yield server
 

@@ -38,7 +38,7 @@ def test_a_limit_on_tokens_costs_no_run_its_answer_or_its_time(model_server, db)
 
     assert at_once(sessions, calls=2) == [3] * 12
     assert limit.refused and model.breaker.failures == 0
-    assert any(told) and max(session.clock.waited for session in sessions) > 1
+    assert any(told) and max(session.timer.waited for session in sessions) > 1
 
 
 def test_while_one_call_waits_the_others_are_not_sent(model_server, db):
@@ -64,19 +64,19 @@ def test_while_one_call_waits_the_others_are_not_sent(model_server, db):
         Failure(503, headers={"Retry-After": 1.2}),
     ],
 )
-def test_a_runs_clock_stops_while_it_waits(model_server, db, refusal):
+def test_a_runs_timer_stops_while_it_waits(model_server, db, refusal):
     model_server.on("Marked", GOOD, refusal, GOOD)
     model = model_server.model()
     ModelSession(model, db, "U1").ask(Marked, "Load the client.")
     session = ModelSession(model, db, "U1", max_seconds=1)
 
     assert at_once([session], calls=2) == [3]
-    assert session.clock.waited >= 1.2 and session.lap().seconds < 1
+    assert session.timer.waited >= 1.2 and session.lap().seconds < 1
 
 
-def test_a_limit_that_lets_nothing_through_is_given_up_on_but_not_counted(model_server, db):
-    model_server.on("Marked", rate_limit(0.1))
-    model = model_server.model(patience=0.3)
+def test_a_limit_that_lets_nothing_through_is_given_up_on_but_not_counted(model_server, db, still_clock):
+    model_server.on("Marked", rate_limit(20))
+    model = model_server.model(patience=50)
     with pytest.raises(ModelError, match="rate limit") as raised:
         ModelSession(model, db, "U1").ask(Marked, "Mark it.")
 
@@ -102,9 +102,8 @@ def test_a_run_that_is_itself_slow_still_meets_its_limit(db):
             at_once([ModelSession(server.model(), db, "U1", max_seconds=0.5)], calls=5)
 
 
-def test_a_long_wait_is_logged_once(model_server, db, caplog, monkeypatch):
-    monkeypatch.setattr("graphs.clients.waiting._WORTH_LOGGING", 0.1)
-    model_server.on("Marked", *[rate_limit(0.06)] * 4, GOOD)
+def test_a_long_wait_is_logged_once(model_server, db, caplog, still_clock):
+    model_server.on("Marked", *[rate_limit(3)] * 4, GOOD)
 
     assert ModelSession(model_server.model(), db, "U1").ask(Marked, "Mark it.").score == 3
     assert caplog.text.count("The model is at its rate limit") == 1
@@ -118,4 +117,4 @@ def test_one_long_call_does_not_make_later_waits_count(db):
         server.delay, sessions = 0.1, [ModelSession(model, db, "U1") for _ in range(8)]
         at_once(sessions)
 
-    assert max(session.clock.waited for session in sessions) > 0.5
+    assert max(session.timer.waited for session in sessions) > 0.5
