@@ -14,9 +14,9 @@ from slack_bolt import App, BoltRequest, BoltResponse
 
 from bot.features import wiring
 from bot.features.home.jobs import publish_home
+from bot.features.housekeeping.ids import HousekeepingJob
 from bot.features.intake.catching_up import CatchUp
 from bot.features.outages.watch import keep_watch
-from bot.features.privacy.ids import PrivacyJob
 from bot.jobs.durable import DurableJobs
 from bot.jobs.names import Job, Jobs
 from bot.jobs.runner import log_failure, perform
@@ -151,7 +151,7 @@ def _every_hour(bot: Bot, jobs: DurableJobs, catch_up: CatchUp) -> None:
             read("start.txt", b"A parser is started before the first essay needs it.")
             bot.services.library.catch_up()
             # Every machine names the hour's job alike, so it runs once.
-            jobs.enqueue(Job(PrivacyJob.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
+            jobs.enqueue(Job(HousekeepingJob.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
             jobs.forget_before(min(time.time() - JOBS_KEPT, catch_up.horizon()))
         except Exception as error:
             log_failure("housekeeping", error)

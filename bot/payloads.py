@@ -62,3 +62,8 @@ class EssayInputs(RunInputs, frozen=True):
     receipt: str = ""
     transcribed: bool = False
     guidance: str = ""
+
+
+class OnCourse(Payload, frozen=True):
+    course: str
+    archived: bool = False

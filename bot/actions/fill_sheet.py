@@ -30,8 +30,10 @@ class Filled:
     report: Report
 
 
-def fill(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: bool = False, column: str = "") -> Filled:
-    """Raises `WhichColumn` when that is in doubt."""
+def fill_sheet(
+    db: Database, assignment: Assignment, sheet: Sheet, *, provisional: bool = False, column: str = ""
+) -> Filled:
+    """Return the sheet with the marks in it. Raises `WhichColumn` when it is in doubt where they go."""
     if not sheet.lines:
         raise Refused(f"There is no student in “{sheet.name}”. Export it again, with no filter.")
     columns, students = columns_of(db, sheet, assignment, column), Students(db, assignment)

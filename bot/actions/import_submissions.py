@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from sqlalchemy import select
 
@@ -21,6 +21,7 @@ from bot.lms.report import Report
 from bot.lms.sheet import Sheet, SheetRow
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
+from bot.services import Services
 from graphs.clients.model import ModelSession
 from graphs.disclosures.rules import find_by_rules
 from graphs.language import require_essay
@@ -72,7 +73,8 @@ class Import:
     def students(self) -> Students:
         return Students(self.db, self.assignment)
 
-    def take(self, name: str, data: bytes, sheet: Sheet | None = None, track: Track = iter) -> None:
+    def read_download(self, name: str, data: bytes, sheet: Sheet | None, track: Track) -> None:
+        """Enrol everyone in the zip and the sheet, and store each submission that is new."""
         lines, students = sheet.lines if sheet else [], self.students
         download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
         self._open_the_desk()
@@ -263,6 +265,22 @@ class Import:
     def _unrecorded(self, run: Run) -> bool:
         """It was cut short between the review and its grade."""
         return run.state in (RunState.DONE, RunState.PAUSED) and not self.db.get(Draft, run.draft_id).grades
+
+
+def import_submissions(
+    services: Services,
+    assignment: Assignment,
+    download: tuple[str, bytes],
+    sheet: Sheet | None,
+    *,
+    cause: str,
+    by: str = "",
+    track: Track,
+) -> Import:
+    """Store the work in an LMS's zip, given as its name and bytes. The result says what is left to review."""
+    imported = Import(services.db, assignment, partial(services.session, assignment_id=assignment.id), cause, by)
+    imported.read_download(*download, sheet, track)
+    return imported
 
 
 def _joined(parts: Sequence[Document]) -> Document:

@@ -1,26 +1,20 @@
-"""Changing and copying an assignment."""
+"""An assignment's state, and how its rubric would be marked."""
 
 import time
-from collections.abc import Sequence
 
-from bot.classroom.assignment_settings import rubric_of, settings_of
+from bot.classroom.assignment_settings import rubric_of
 from bot.classroom.criteria import succession
 from graphs.marking.examples import calibration_for
 from graphs.marking.outlook import Outlook, outlook
 from graphs.rubrics import Rubric
 from storage.errors import Refused
-from storage.library import Library
 from storage.records import Database
 from storage.records.classwork import Assignment, AssignmentState, drafts_of
 from storage.records.courses import Course
 
 
-def set_rubric(db: Database, assignment: Assignment, rubric: Rubric) -> None:
-    """Grades follow at once, as they are read under it."""
-    db.change(assignment, rubric=succession(rubric_of(assignment), rubric).rubric.model_dump(), proposed=[])
-
-
 def set_state(db: Database, assignment: Assignment, state: AssignmentState) -> None:
+    """Open, close or reopen an assignment, or refuse with the reason."""
     if state == AssignmentState.CLOSED and assignment.state == AssignmentState.UNANNOUNCED:
         raise Refused(f"“{assignment.name}” has not been announced, so there is nothing to close.")
     if state == AssignmentState.OPEN and (course := db.find(Course, assignment.course_id)) and course.archived:
@@ -38,19 +32,3 @@ def outlook_of(db: Database, assignment: Assignment, rubric: Rubric, has_model: 
     """How each criterion would be marked, given the teacher's marks so far."""
     followed = succession(rubric_of(assignment), rubric).rubric
     return outlook(followed, has_model, None if has_model else calibration_for(db, followed, assignment.id))
-
-
-def copy(
-    db: Database, library: Library, source: Assignment, new: Assignment, course: Course, channels: Sequence[str]
-) -> Assignment:
-    """Give `new` the question, rubric, settings and readings. The date, assistant and students' work stay behind."""
-    terms, shelf = settings_of(source), library.of(course.id, assignment_id=new.id)
-    readings = [reading.id for reading in map(shelf.copy_of, terms.readings) if reading]
-    left_behind = {"channels": list(channels), "readings": readings, "due": None, "assistant": None}
-    new.settings, new.rubric, new.course_id = (
-        terms.model_copy(update=left_behind).model_dump(),
-        source.rubric,
-        course.id,
-    )
-    db.add(new)
-    return db.get(Assignment, new.id)

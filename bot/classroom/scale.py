@@ -1,7 +1,7 @@
 """Moving a class's provisional grades to the teacher's scale. No model is asked."""
 
 from bot.classroom import grading
-from bot.classroom.assignment_settings import rubric_of
+from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
 from graphs.marking.examples import calibration_for
@@ -25,3 +25,11 @@ def sharing_its_scale(db: Database, assignment: Assignment) -> list[Assignment]:
 
     others = assignments(db, course_id=assignment.course_id, state=AssignmentState.OPEN)
     return [assignment, *(a for a in others if a.id != assignment.id and names(a) == names(assignment))]
+
+
+def agreement(db: Database, assignment: Assignment) -> str:
+    """Say how well the bot agrees with the teacher, with every figure out of the assignment's total."""
+    rubric, total = rubric_of(assignment), settings_of(assignment).total
+    calibration = calibration_for(db, rubric, assignment.id)
+    expected = [calibration.expectation(total)] if calibration.calibrated else []
+    return " ".join([calibration.agreement(total), *expected])

@@ -4,21 +4,24 @@ import typer
 
 from bot.cli import (
     ask,
+    assignment,
     backup,
     brief,
-    classwork,
     demo,
     doctor,
     evaluate,
+    grades,
     library,
-    lms,
     manifest,
+    marks,
     overlap,
     paper,
     read,
     review,
     rubric,
     serve,
+    stats,
+    submissions,
     transfer,
 )
 
@@ -44,16 +47,11 @@ for command in (
     paper.paper,
     ask.ask,
     brief.brief,
-    classwork.grades,
-    classwork.stats,
+    grades.grades,
+    stats.stats,
 ):
     app.command()(command)
 
-app.command("courses")(classwork.list_courses)
-assignment = typer.Typer(help="Assignments.", no_args_is_help=True)
-assignment.command("add")(classwork.add_assignment)
-assignment.command("list")(classwork.list_assignments)
-marks = typer.Typer(help="A teacher's earlier marks, to calibrate by.", no_args_is_help=True)
-marks.command("import")(classwork.import_marks)
-for name, group in {"assignment": assignment, "marks": marks, "submissions": lms.app, "library": library.app}.items():
-    app.add_typer(group, name=name)
+app.command("courses")(assignment.list_courses)
+for name, group in {"assignment": assignment, "marks": marks, "submissions": submissions, "library": library}.items():
+    app.add_typer(group.app, name=name)

@@ -3,14 +3,14 @@
 import json
 import sys
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import Progress, track
 
 from storage.errors import RubricateError
 
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from storage.records.classwork import Assignment
 
 REFUSED = 2
+_T = TypeVar("_T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+AssignmentName = Annotated[str, typer.Argument(metavar="NAME", help="The assignment's title.")]
 InCourse = Annotated[str | None, typer.Option("--course", metavar="NAME", help="Which course, when there are several.")]
 
 
@@ -74,3 +76,8 @@ def each(inputs: Sequence[str], work: Callable[[str], None], as_json: bool = Fal
                     print_json({"file": name, "error": str(error)})
     if refused:
         raise typer.Exit(REFUSED)
+
+
+def with_progress(doing: str, steps: Iterable[_T], total: int | None = None) -> Iterable[_T]:
+    """Yield the steps, with a progress bar if standard error is a terminal."""
+    return track(steps, doing, total, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

@@ -26,7 +26,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Test the marks against your own, on essays that you have marked. No essay is stored."""
-    from bot.cli.trials import evaluation_of
+    from bot.cli.evaluation_runs import evaluation_of
     from bot.reports.evaluation import as_text, figure_of
     from graphs.marking.marked_sheet import read_marked
     from graphs.rubrics.builtin import DEFAULT

@@ -1,5 +1,6 @@
 """Gathers every feature's listeners and job handlers."""
 
+import bot.features.assignments.export_jobs
 import bot.features.assignments.jobs
 import bot.features.assignments.listeners
 import bot.features.concerns.disclosure_checks
@@ -9,6 +10,7 @@ import bot.features.courses.jobs
 import bot.features.courses.listeners
 import bot.features.home.jobs
 import bot.features.home.shared_wording_listeners
+import bot.features.housekeeping.jobs
 import bot.features.intake.edits
 import bot.features.intake.events
 import bot.features.intake.jobs
@@ -55,11 +57,13 @@ HANDLERS: Handlers = {
     **bot.features.intake.edits.HANDLERS,
     **bot.features.intake.withdrawal.HANDLERS,
     **bot.features.assignments.jobs.HANDLERS,
+    **bot.features.assignments.export_jobs.HANDLERS,
     **bot.features.lms.jobs.HANDLERS,
     **bot.features.courses.jobs.HANDLERS,
     **bot.features.privacy.jobs.HANDLERS,
     **bot.features.outages.jobs.HANDLERS,
     **bot.features.home.jobs.HANDLERS,
+    **bot.features.housekeeping.jobs.HANDLERS,
 }
 
 

@@ -12,7 +12,7 @@ from graphs.language import Spelling
 from graphs.rubrics.builtin import BUILT_IN
 from storage.records.courses import Course
 
-standing = "keep"
+KEEP_RUBRIC = "keep"
 LAST_MINUTE = inputs.LAST_MINUTE
 UNTIL_CALIBRATED = "until_calibrated"
 HOLD = {
@@ -29,7 +29,7 @@ RUBRIC_FORMS = (
 def assignment_form(name: str, terms: AssignmentSettings, courses: Sequence[Course] = ()) -> Block:
     """A new assignment's form or, given a name, an existing one's. It asks for the course only among several."""
     due = terms.due_at
-    rubrics = ({standing: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
+    rubrics = ({KEEP_RUBRIC: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
     hold = "yes" if terms.hold else UNTIL_CALIBRATED if terms.until_calibrated else "no"
     spellings = {spelling: spelling.capitalize() for spelling in get_args(Spelling)}
     return inputs.form(

@@ -8,6 +8,7 @@ class AssignmentAction(Action):
     COPY_ASSIGNMENT = "copy_assignment"
     RELEASE = "release"
     EXPORT = "export"
+    EXPORT_COURSE = "export_course"
     EDIT_ASSIGNMENT = "edit_assignment"
     CLOSE_ASSIGNMENT = "close_assignment"
     PICK_RUBRIC = "pick_rubric"
@@ -40,4 +41,5 @@ class AssignmentJob(JobName):
     REMARK = "remark"
     IMPORT_MARKS = "import_marks", Queue.PAPERS
     GRADES = "grades"
+    COURSE_GRADES = "course_grades"
     COPY_ASSIGNMENT = "copy_assignment"

@@ -2,20 +2,29 @@
 
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import PurePath
 
 from sqlalchemy import select
 
-from bot.actions import workflows
-from bot.classroom import assignments, marks_import
+from bot.actions.add_readings import add_file
+from bot.actions.import_marks import import_marks
+from bot.actions.save_assignment import (
+    add_assignment,
+    confirm_rubric,
+    copy_assignment,
+    effects_of,
+    propose_rubrics,
+    proposed_rubrics,
+    rubric_version,
+    save_assignment,
+)
+from bot.classroom import assignments
 from bot.classroom.assignment_settings import AssignmentSettings, due_from, rubric_of, settings_of, submission_for
-from bot.classroom.criteria import succession
-from bot.classroom.gradebook import Cell, Gradebook
+from bot.classroom.gradebook import Gradebook
 from bot.classroom.work import StudentWork
 from bot.features.assignments import views
 from bot.features.assignments.announcements import announce
-from bot.features.assignments.forms import LAST_MINUTE, standing
+from bot.features.assignments.forms import KEEP_RUBRIC, LAST_MINUTE
 from bot.features.assignments.ids import AssignmentAction, AssignmentJob
 from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.intake import jobs as intake
@@ -25,16 +34,14 @@ from bot.features.reviews.jobs import review_again
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnAssignment
-from bot.reports.sheets import csv_bytes, xlsx_bytes
 from bot.slack.blocks import button, link_button, notice
 from bot.slack.context import Bot, Handlers
 from bot.slack.files import fetch, name_of
 from bot.slack.markup import bold, count, lines, md
 from bot.slack.posting import Place
 from graphs.language import require_essay
-from graphs.marking.outlook import unmarked_warning
 from graphs.rubrics import Rubric, read_rubrics
-from graphs.rubrics.builtin import BUILT_IN, DEFAULT
+from graphs.rubrics.builtin import BUILT_IN
 from storage.documents import PAPER, RUBRIC
 from storage.errors import Refused
 from storage.records import digest
@@ -43,27 +50,18 @@ from storage.records.files import save_document
 from storage.records.messages import Request
 from storage.records.runs import Run, RunState
 
-OUT_OF_DATE = "That preview is out of date. Use the latest one, or /assignment list."
-
 
 def save(bot: Bot, job: Job) -> list[Job]:
-    """Terms take effect at once. A rubric waits until the teacher has seen how it was read."""
+    """Save the settings at once. A rubric waits until the teacher has seen how it was read."""
     request = bot.request(job)
     form = AssignmentFields.of(request)
-    new = Assignment(id=form.assignment, owner=request.owner, name=form.title, settings={}, rubric=DEFAULT.model_dump())
-    new.course_id = form.course
-    bot.db.add(new)
-    assignment = bot.db.get(Assignment, form.assignment)
+    assignment = add_assignment(bot.db, form.assignment, title=form.title, course_id=form.course, teacher=request.owner)
     readings, notes = _add_readings(bot, request, assignment)
-    bot.db.change(
-        assignment, name=form.title, settings=_terms(bot, request, settings_of(assignment), readings).model_dump()
-    )
-    book = Gradebook.of(bot.db, assignment)
-    for student, drafts in book.drafts.items():  # more drafts, or a lower pass mark, can settle a case
-        if any(draft_grade.draft.id in book.under_question for draft_grade in drafts):
-            cases.close_moot(bot, StudentWork.on(bot.db, assignment, student), by=request.id)
-    changed = [draft_grade.draft for draft_grade in book.changed_since(form.earlier)] if form.earlier else []
-    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(changed, request)]
+    settings = _settings(bot, request, settings_of(assignment), readings)
+    saved = save_assignment(bot.db, assignment, form.title, settings, earlier=form.earlier)
+    for work in saved.questioned:
+        cases.close_moot(bot, work, by=request.id)
+    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(saved.regraded, request)]
 
 
 def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, notes: list[object]) -> list[Job]:
@@ -78,25 +76,23 @@ def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, not
         return []
     if not rubrics and announced:
         return _report_saved(bot, request, assignment, notes)
-    return _propose(bot, request, assignment, rubrics or proposed(assignment) or [rubric_of(assignment)], notes)
+    return _propose(bot, request, assignment, rubrics or proposed_rubrics(assignment) or [rubric_of(assignment)], notes)
 
 
 def copy(bot: Bot, job: Job) -> list[Job]:
-    request, courses = bot.request(job), bot.people.courses
+    request = bot.request(job)
     asked = Copying.of(request)
-    source, course = bot.db.get(Assignment, asked.assignment), courses.get(asked.course)
-    channels = (
-        settings_of(source).channels if course.id == source.course_id else course.channels or courses.channels(course)
+    source = bot.db.get(Assignment, asked.assignment)
+    new = copy_assignment(
+        bot.services, source, request.id, title=asked.title, course_id=asked.course, teacher=request.owner
     )
-    new = Assignment(id=request.id, owner=request.owner, name=asked.title, settings={}, rubric={})
-    new = assignments.copy(bot.db, bot.services.library, source, new, course, channels)
     return _propose(bot, request, new, [rubric_of(new)], ["This is a copy. Edit details gives it a due date."])
 
 
 def pick_rubric(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     assignment = bot.assignment(request)
-    rubric = version_of(assignment, OnAssignment.of(request).version)
+    rubric = rubric_version(assignment, OnAssignment.of(request).version)
     bot.poster.post(
         job.key, Place(request.owner), views.preview(assignment, rubric, _warnings(bot, assignment, rubric))
     )
@@ -114,14 +110,14 @@ def tie_rubric(bot: Bot, job: Job) -> list[Job]:
     return _propose(bot, request, bot.assignment(request), [Tying.of(request).rubric])
 
 
-def confirm_rubric(bot: Bot, job: Job) -> list[Job]:
+def confirm(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     assignment, asked = bot.assignment(request), OnAssignment.of(request)
-    rubric = version_of(assignment, asked.version)
+    rubric = rubric_version(assignment, asked.version)
     if (changed := asked.drafts) is None:  # picked once, since another try finds the rubric changed already
         changed = [draft_grade.draft.id for draft_grade in Gradebook.of(bot.db, assignment).changed_by(rubric)]
         bot.db.change(request, fields=asked.stored(drafts=changed))
-    assignments.set_rubric(bot.db, assignment, rubric)
+    confirm_rubric(bot.db, assignment, rubric)
     if assignment.state == AssignmentState.UNANNOUNCED:
         assignments.set_state(bot.db, assignment, AssignmentState.OPEN)
     telling = marks_again(bot.db.all(select(Draft).where(Draft.id.in_(changed))), request)
@@ -147,7 +143,7 @@ def sample(bot: Bot, job: Job) -> list[Job]:
     essay = intake.read_request(bot, request, [fetch(bot.api, file) for file in request.files])
     require_essay(essay.document, settings_of(assignment).question)
     document_id = save_document(bot.db, request.owner, essay.document)
-    submission = submission_for(assignment, document_id, version_of(assignment, OnAssignment.of(request).version))
+    submission = submission_for(assignment, document_id, rubric_version(assignment, OnAssignment.of(request).version))
     run = intake.new_run(request, essay, submission, [])
     run.course_id = assignment.course_id
     bot.db.add(run)
@@ -189,7 +185,7 @@ def remark(bot: Bot, job: Job) -> list[Job]:
     return jobs
 
 
-def import_marks(bot: Bot, job: Job) -> list[Job]:
+def learn_from_marks(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     essays = {name_of(file).casefold(): file for file in OnAssignment.of(request).essays}
 
@@ -199,37 +195,11 @@ def import_marks(bot: Bot, job: Job) -> list[Job]:
         return fetch(bot.api, file)[1]
 
     assignment = bot.assignment(request)
-    score = partial(workflows.score_examples, bot.services, assignment)
-    sheet = fetch(bot.api, request.files[0])
-    bot.say(request, marks_import.import_marks(bot.db, assignment, *sheet, open_file, score=score))
+    bot.say(request, import_marks(bot.services, assignment, *fetch(bot.api, request.files[0]), open_file))
     return [calibration.after_marks(assignment.id, request.id)]
 
 
-def grades(bot: Bot, job: Job) -> list[Job]:
-    request = bot.request(job)
-    assignment = bot.assignment(request)
-    bot.people.update_roster(assignment, names=True)
-    send_sheet(bot, job, request.owner, assignment.name, Gradebook.of(bot.db, assignment).rows(bot.db))
-    return []
-
-
-def send_sheet(bot: Bot, job: Job, teacher: str, title: str, rows: list[list[Cell]]) -> None:
-    name = title.replace("/", "-")
-    files = {f"{name}.csv": partial(csv_bytes, rows), f"{name}.xlsx": partial(xlsx_bytes, rows, title)}
-    bot.poster.upload(job.key, Place(teacher), files, "Grades. A total is empty unless every criterion has a mark.")
-
-
-def proposed(assignment: Assignment) -> list[Rubric]:
-    return [Rubric.model_validate(rubric) for rubric in assignment.proposed]
-
-
-def version_of(assignment: Assignment, version: str) -> Rubric:
-    if rubric := next((r for r in (*proposed(assignment), rubric_of(assignment)) if r.version == version), None):
-        return rubric
-    raise Refused(OUT_OF_DATE)
-
-
-def _terms(bot: Bot, request: Request, old: AssignmentSettings, readings: Sequence[str]) -> AssignmentSettings:
+def _settings(bot: Bot, request: Request, old: AssignmentSettings, readings: Sequence[str]) -> AssignmentSettings:
     form, zone = AssignmentFields.of(request), old.time_zone if old.due else bot.people.time_zone(request.owner)
     due = due_from(form.date, form.time or LAST_MINUTE, zone) if form.date else None
     given = form.model_dump(include=set(AssignmentSettings.model_fields), exclude_none=True)
@@ -241,7 +211,7 @@ def _add_readings(bot: Bot, request: Request, assignment: Assignment) -> tuple[l
     shelf, added, notes = bot.services.library.of(assignment.course_id, assignment_id=assignment.id), [], []
     for file in AssignmentFields.of(request).readings or []:
         try:
-            added.append(shelf.add_file(*fetch(bot.api, file, PAPER), owner=request.owner).id)
+            added.append(add_file(shelf, *fetch(bot.api, file, PAPER), request.owner).source.id)
         except Refused as refusal:
             notes.append(md("The reading {} was left out. {}", bold(name_of(file)), refusal))
     return added, list(notes)
@@ -253,13 +223,13 @@ def _rubrics(bot: Bot, request: Request) -> list[Rubric]:
         return read_rubrics(*fetch(bot.api, form.rubric_file[0], RUBRIC), session)
     if form.rubric_text:
         return read_rubrics("rubric.txt", form.rubric_text.encode(), session)
-    return [BUILT_IN[form.built_in]] if form.built_in and form.built_in != standing else []
+    return [BUILT_IN[form.built_in]] if form.built_in and form.built_in != KEEP_RUBRIC else []
 
 
 def _propose(
     bot: Bot, request: Request, assignment: Assignment, rubrics: Sequence[Rubric], notes: Sequence[object] = ()
 ) -> list[Job]:
-    bot.db.change(assignment, proposed=[rubric.model_dump() for rubric in rubrics])
+    propose_rubrics(bot.db, assignment, rubrics)
     if len(rubrics) == 1:
         shown = views.preview(assignment, rubrics[0], [*notes, *_warnings(bot, assignment, rubrics[0])])
     else:
@@ -271,9 +241,9 @@ def _propose(
 def _warnings(bot: Bot, assignment: Assignment, rubric: Rubric | None = None) -> list[object]:
     settings = settings_of(assignment)
     past = assignment.state != AssignmentState.CLOSED and settings.is_late(time.time())
-    marked = rubric and assignments.has_marks(bot.db, assignment)
-    changes = views.changes_of(succession(rubric_of(assignment), rubric)) if rubric and marked else []
-    unmarked = rubric and unmarked_warning(assignments.outlook_of(bot.db, assignment, rubric, bool(bot.services.model)))
+    effects = effects_of(bot.services, assignment, rubric) if rubric else None
+    changes = views.changes_of(effects.on_marks) if effects and effects.on_marks else []
+    unmarked = effects and effects.unmarked
     return [
         past and f"⚠ The due date has passed: work sent after {settings.deadline} is late.",
         unmarked and f"⚠ {unmarked} If one is about language, choose “Change what is measured”.",
@@ -293,12 +263,11 @@ HANDLERS: Handlers = {
     AssignmentJob.PICK_RUBRIC: pick_rubric,
     AssignmentJob.CORRECT_RUBRIC: correct_rubric,
     AssignmentJob.TIE_RUBRIC: tie_rubric,
-    AssignmentJob.CONFIRM_RUBRIC: confirm_rubric,
+    AssignmentJob.CONFIRM_RUBRIC: confirm,
     AssignmentJob.SAMPLE: sample,
     AssignmentJob.START_WORK: start_work,
     AssignmentJob.CLOSE_ASSIGNMENT: close,
     AssignmentJob.REMARK: remark,
-    AssignmentJob.IMPORT_MARKS: import_marks,
-    AssignmentJob.GRADES: grades,
+    AssignmentJob.IMPORT_MARKS: learn_from_marks,
     AssignmentJob.COPY_ASSIGNMENT: copy,
 }

@@ -4,28 +4,28 @@ import time
 from collections.abc import Callable, Sequence
 
 from bot.actions.field_error import FieldError
+from bot.actions.save_assignment import check_title, rubric_version
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.courses import section_chosen
 from bot.classroom.work import StudentWork
 from bot.features.assignments import forms
 from bot.features.assignments.ids import AssignmentAction, AssignmentForm, AssignmentJob
-from bot.features.assignments.jobs import version_of
 from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.assignments.ties_form import as_tied, ties_form
 from bot.features.assignments.views import listing
-from bot.features.courses.listeners import export_course
 from bot.features.intake.views import STAFF
 from bot.features.marking.ids import MarkingJob
 from bot.jobs.names import JobName
-from bot.payloads import OnAssignment
+from bot.payloads import OnAssignment, OnCourse
 from bot.slack.blocks import Message, notice
 from bot.slack.form_values import elements_of, initial_of
 from bot.slack.ids import SharedAction
+from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, Router
 from graphs.rubrics import as_text
 from storage.errors import Refused
 from storage.records import new_id
-from storage.records.classwork import Assignment, AssignmentState, assignment_named, assignments, plain_title, titled
+from storage.records.classwork import Assignment, AssignmentState, assignment_named, plain_title, titled
 
 HELP = "/assignment sets one. There are also /assignment list, and /assignment edit, copy or close with a TITLE."
 _WHOLE_COURSE = ("course", "all")
@@ -44,10 +44,11 @@ def register(router: Router) -> None:
     router.click(AssignmentAction.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
     router.form(AssignmentForm.COPY_ASSIGNMENT, _copy)
     router.click(AssignmentAction.EXPORT, lambda act: _export(act, act.taught(act.values[0])))
+    router.click(AssignmentAction.EXPORT_COURSE, lambda act: _export_course(act, act.values[0]))
     router.click(AssignmentAction.CORRECT_RUBRIC, open_correction)
     router.form(AssignmentForm.CORRECT_RUBRIC, correct)
     router.click(
-        AssignmentAction.TIES, lambda act: act.open(ties_form(version_of(act.taught(act.values[0]), act.values[1])))
+        AssignmentAction.TIES, lambda act: act.open(ties_form(rubric_version(act.taught(act.values[0]), act.values[1])))
     )
     router.form(AssignmentForm.TIES, _tie)
     router.click(AssignmentAction.TRY_SAMPLE, open_sample)
@@ -77,7 +78,7 @@ def grades(act: Act) -> Message:
     whole = [course for course in courses.staffed_by(act.user) if plain_title(course.title) == wanted]
     whole = whole or (staffed if wanted in _WHOLE_COURSE else [])
     if whole and not titled(taught, act.text):
-        return export_course(act, whole[0].id) if len(whole) == 1 else _listing(act, taught)
+        return _export_course(act, whole[0].id) if len(whole) == 1 else _listing(act, taught)
     found = _named(act, act.text)
     return _export(act, found[0]) if len(found) == 1 else _listing(act, found)
 
@@ -86,13 +87,12 @@ def save(act: Act) -> None:
     given, (assignment_id, *course_told) = dict(act.inputs), act.values
     if edited := act.bot.db.find(Assignment, assignment_id):
         course_id, given["earlier"] = act.taught(assignment_id).course_id, settings_of(edited)
-        today = elements_of(
-            forms.assignment_form(edited.name, settings_of(edited))
-        )  # a colleague may have edited it too
+        # A colleague may have edited it too, so only what this teacher touched is taken from their form.
+        today = elements_of(forms.assignment_form(edited.name, settings_of(edited)))
         given |= {name: initial_of(element) for name, element in today.items()} | act.touched
     else:
         course_id = _course_chosen(act, course_told)
-    _check_title(act, course_id, assignment_id)
+    check_title(act.bot.db, course_id, act.inputs["title"] or "", assignment_id)
     if fault := act.bot.people.courses.fault_in(course_id, act.user, given["channels"]):
         raise FieldError("channels", fault)
     if (given["min_words"] or 0) > (given["max_words"] or float("inf")):
@@ -106,7 +106,7 @@ def save(act: Act) -> None:
 
 
 def open_correction(act: Act) -> None:
-    act.open(forms.correction_form(as_text(version_of(act.taught(act.values[0]), act.values[1]))))
+    act.open(forms.correction_form(as_text(rubric_version(act.taught(act.values[0]), act.values[1]))))
 
 
 def correct(act: Act) -> None:
@@ -115,7 +115,7 @@ def correct(act: Act) -> None:
 
 
 def open_sample(act: Act) -> None:
-    version_of(act.taught(act.values[0]), act.values[1])
+    rubric_version(act.taught(act.values[0]), act.values[1])
     act.open(forms.sample_form())
 
 
@@ -157,7 +157,7 @@ def _job(job_name: JobName, *names: str) -> Callable[[Act], None]:
 
 def _tie(act: Act) -> None:
     chosen = act.taught(act.values[0])
-    rubric = as_tied(version_of(chosen, act.values[1]), act.inputs)
+    rubric = as_tied(rubric_version(chosen, act.values[1]), act.inputs)
     act.enqueue(AssignmentJob.TIE_RUBRIC, Tying(assignment=chosen.id, rubric=rubric), by_dm=True)
 
 
@@ -176,14 +176,6 @@ def _course_chosen(act: Act, told: Sequence[str]) -> str:
     return act.bot.people.course_led_by(act.user, course_id).id
 
 
-def _check_title(act: Act, course_id: str, assignment_id: str = "") -> None:
-    if not (title := act.inputs["title"]):
-        raise FieldError("title", "Give it a title.")
-    others = (other for other in assignments(act.bot.db, course_id=course_id) if other.id != assignment_id)
-    if any(plain_title(other.name) == plain_title(title) for other in others):
-        raise FieldError("title", "Another assignment has this title. /assignment list shows them.")
-
-
 def _edit(act: Act, chosen: Assignment) -> None:
     act.open(forms.assignment_form(chosen.name, settings_of(chosen)), chosen.id)
 
@@ -198,7 +190,7 @@ def _open_copy(act: Act, chosen: Assignment) -> None:
 
 def _copy(act: Act) -> None:
     source, course_id = act.taught(act.values[0]), _course_chosen(act, ())
-    _check_title(act, course_id)
+    check_title(act.bot.db, course_id, act.inputs["title"] or "")
     act.enqueue(
         AssignmentJob.COPY_ASSIGNMENT,
         Copying(assignment=source.id, course=course_id, title=act.inputs["title"]),
@@ -213,6 +205,14 @@ def _release(act: Act) -> None:
 def _export(act: Act, chosen: Assignment) -> Message:
     act.enqueue(AssignmentJob.GRADES, OnAssignment(assignment=chosen.id), by_dm=True)
     return notice(f"I will send you the grades for “{chosen.name}” by direct message.")
+
+
+def _export_course(act: Act, course_id: str) -> Message:
+    courses = act.bot.people.courses
+    if act.user not in courses.staff(course_id):
+        raise Refused(ONLY_A_TEACHER)
+    act.enqueue(AssignmentJob.COURSE_GRADES, OnCourse(course=course_id), by_dm=True)
+    return notice(f"I will send you the grades for all of “{courses.get(course_id).title}” by direct message.")
 
 
 def _listing(act: Act, shown: Sequence[Assignment]) -> Message:

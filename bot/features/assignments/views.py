@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.criteria import Succession
 from bot.features.assignments.ids import AssignmentAction
-from bot.features.courses.ids import CourseAction
 from bot.slack.blocks import Block, Message, actions, button, context, header, message, notice, section, sections
 from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, channel, count, joined, lines, md, short
@@ -144,7 +143,9 @@ def listing(assignments: Sequence[Assignment], courses: Sequence[Course] = ()) -
 
 
 def export_button(course: Course, by_name: bool = False) -> Block:
-    return button(f"Export {course.title if by_name else 'the whole course'}", CourseAction.EXPORT_COURSE, course.id)
+    return button(
+        f"Export {course.title if by_name else 'the whole course'}", AssignmentAction.EXPORT_COURSE, course.id
+    )
 
 
 def controls(assignment: Assignment) -> list[Block | None]:

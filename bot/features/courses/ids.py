@@ -7,7 +7,6 @@ from bot.slack.ids import Action, Form
 class CourseAction(Action):
     EDIT_COURSE = "edit_course"
     ARCHIVE_COURSE = "archive_course"
-    EXPORT_COURSE = "export_course"
 
 
 class CourseForm(Form):
@@ -17,4 +16,3 @@ class CourseForm(Form):
 class CourseJob(JobName):
     SAVE_COURSE = "save_course"
     ARCHIVE_COURSE = "archive_course"
-    COURSE_GRADES = "course_grades"

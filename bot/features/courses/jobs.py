@@ -1,14 +1,13 @@
-"""Setting a course up, archiving it, and exporting it."""
+"""Sets a course up, and archives it."""
 
 from bot.actions.save_course import archive_course, save_course
-from bot.classroom.course_totals import announced_in, course_rows
 from bot.features.assignments import announcements
-from bot.features.assignments.jobs import send_sheet
 from bot.features.courses import views
 from bot.features.courses.ids import CourseJob
-from bot.features.courses.payloads import CourseFields, OnCourse
+from bot.features.courses.payloads import CourseFields
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
+from bot.payloads import OnCourse
 from bot.slack.api import SlackRefused
 from bot.slack.context import Bot, Handlers
 from bot.slack.markup import bold, channel, joined, lines, md, person
@@ -36,15 +35,6 @@ def archive(bot: Bot, job: Job) -> list[Job]:
     now = "archived. Its grades can still be read and exported" if asked.archived else "running again"
     bot.whisper(request, lines(md("{} is {}.", bold(course.title), now), *dict.fromkeys(notes)))
     return [refresh_home(bot.db, request.owner)]
-
-
-def grades(bot: Bot, job: Job) -> list[Job]:
-    request = bot.request(job)
-    course = bot.people.courses.get(OnCourse.of(request).course)
-    for assignment in announced_in(bot.db, course):
-        bot.people.update_roster(assignment, names=True)
-    send_sheet(bot, job, request.owner, course.title, course_rows(bot.db, course))
-    return []
 
 
 def _name_of(bot: Bot, where: str) -> str:
@@ -75,5 +65,4 @@ def _warnings(bot: Bot, form: CourseFields) -> list[object]:
 HANDLERS: Handlers = {
     CourseJob.SAVE_COURSE: save,
     CourseJob.ARCHIVE_COURSE: archive,
-    CourseJob.COURSE_GRADES: grades,
 }

@@ -3,12 +3,12 @@
 from bot.actions.save_course import CourseDetails, checked_course
 from bot.features.courses import views
 from bot.features.courses.ids import CourseAction, CourseForm, CourseJob
-from bot.features.courses.payloads import CourseFields, OnCourse
+from bot.features.courses.payloads import CourseFields
 from bot.features.intake.listeners import NOT_YOURS
 from bot.jobs.names import Job, job_named
+from bot.payloads import OnCourse
 from bot.slack.blocks import Message, notice
 from bot.slack.ids import SharedAction
-from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records import new_id
@@ -23,16 +23,7 @@ def register(router: Router) -> None:
     router.form(CourseForm.COURSE, _save)
     router.click(CourseAction.EDIT_COURSE, _open_edit)
     router.click(CourseAction.ARCHIVE_COURSE, _archive)
-    router.click(CourseAction.EXPORT_COURSE, lambda act: export_course(act, act.values[0]))
     router.click(SharedAction.CHOOSE_COURSE, _choose)
-
-
-def export_course(act: Act, course_id: str) -> Message:
-    courses = act.bot.people.courses
-    if act.user not in courses.staff(course_id):
-        raise Refused(ONLY_A_TEACHER)
-    act.enqueue(CourseJob.COURSE_GRADES, OnCourse(course=course_id), by_dm=True)
-    return notice(f"I will send you the grades for all of “{courses.get(course_id).title}” by direct message.")
 
 
 def _course(act: Act) -> Message | None:

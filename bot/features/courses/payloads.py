@@ -4,10 +4,5 @@ from bot.actions.save_course import CourseDetails
 from bot.payloads import Payload
 
 
-class OnCourse(Payload, frozen=True):
-    course: str
-    archived: bool = False
-
-
 class CourseFields(Payload, CourseDetails, frozen=True):
     """The form of `/course`."""

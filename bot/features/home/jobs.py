@@ -11,7 +11,7 @@ from bot.classroom import shared_wording
 from bot.classroom.blind import ask_of
 from bot.classroom.course_totals import Tally, tallies
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.marks_import import agreement
+from bot.classroom.scale import agreement
 from bot.classroom.work import StudentWork
 from bot.features.concerns.views import with_concerns
 from bot.features.home import views

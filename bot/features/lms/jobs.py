@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 from sqlalchemy import func, select
 
-from bot.actions.fill_sheet import Filled, fill
-from bot.actions.import_submissions import Import
+from bot.actions.fill_sheet import Filled, fill_sheet
+from bot.actions.import_submissions import import_submissions
 from bot.actions.return_feedback import feedback_zip
 from bot.classroom.work import work_on
 from bot.features.concerns import jobs as concerns
@@ -50,7 +50,7 @@ def begin(bot: Bot, job: Job) -> list[Job]:
     return [Job(name, job.id, asked.assignment) for name, wanted in jobs.items() if wanted]
 
 
-def import_submissions(bot: Bot, job: Job) -> list[Job]:
+def read_submissions(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked, assignment = FromLms.of(request), bot.assignment(request)
     sheet, place = _sheet(bot, request) if asked.sheet else None, Place(request.owner)
@@ -63,11 +63,11 @@ def import_submissions(bot: Bot, job: Job) -> list[Job]:
             if done % (5 * _STEP) == 0 or done == len(everyone):
                 bot.progress.show(posted, shown(done), last=done == len(everyone))
 
-    importing = Import(
-        bot.db, assignment, partial(bot.services.session, assignment_id=assignment.id), request.id, request.owner
-    )
+    download = fetch(bot.api, asked.zip or {}, ZIP)
     try:
-        importing.take(*fetch(bot.api, asked.zip or {}, ZIP), sheet, track)
+        importing = import_submissions(
+            bot.services, assignment, download, sheet, cause=request.id, by=request.owner, track=track
+        )
     finally:
         concerns.remind(bot, time.time())  # which delivers the new ones
     _tell(bot, job, request, importing.report)
@@ -106,11 +106,11 @@ def track_import(bot: Bot, job: Job) -> list[Job]:
     return []
 
 
-def fill_sheet(bot: Bot, job: Job) -> list[Job]:
+def send_filled_sheet(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked, assignment, sheet = FromLms.of(request), bot.assignment(request), _sheet(bot, request)
     try:
-        filled = fill(bot.db, assignment, sheet, provisional=asked.provisional, column=asked.column)
+        filled = fill_sheet(bot.db, assignment, sheet, provisional=asked.provisional, column=asked.column)
     except WhichColumn as doubt:
         question = views.which_column(doubt.question, doubt.headings, assignment.id, request.id)
         bot.poster.post(job.key, Place(request.owner), question)
@@ -175,8 +175,8 @@ def _tell(bot: Bot, job: Job, request: Request, report: Report) -> None:
 
 HANDLERS: Handlers = {
     LmsJob.LMS: begin,
-    LmsJob.IMPORT_SUBMISSIONS: import_submissions,
+    LmsJob.IMPORT_SUBMISSIONS: read_submissions,
     LmsJob.TRACK_IMPORT: track_import,
-    LmsJob.FILL_SHEET: fill_sheet,
+    LmsJob.FILL_SHEET: send_filled_sheet,
     LmsJob.RETURN_FEEDBACK: return_feedback,
 }

@@ -14,4 +14,3 @@ class PrivacyForm(Form):
 
 class PrivacyJob(JobName):
     CONSENT = "consent"
-    HOUSEKEEPING = "housekeeping"

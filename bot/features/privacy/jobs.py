@@ -1,14 +1,9 @@
-"""Forgetting a student's work, and the daily chores."""
-
-import time
+"""Forgetting a student's work."""
 
 from sqlalchemy import select
 
-from bot.classroom.assignment_settings import settings_of
 from bot.features.concerns import disclosure_checks
-from bot.features.concerns import jobs as concerns
 from bot.features.concerns.views import STILL_KEPT
-from bot.features.home import jobs as home
 from bot.features.marking import cases
 from bot.features.privacy import views
 from bot.features.privacy.ids import PrivacyJob
@@ -16,16 +11,15 @@ from bot.features.privacy.payloads import Consenting
 from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import Message, notice
 from bot.slack.context import Bot, Handlers
-from bot.slack.markup import bold, count, joined, md, person
+from bot.slack.markup import bold, joined, md, person
 from bot.slack.posting import Place, Posted
 from bot.slack.telling_teachers import tell_teachers
 from storage.erasure import erase
-from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
+from storage.records.classwork import Assignment, Draft, Work, drafts_of
 from storage.records.concerns import concerns_of
 from storage.records.courses import FIRST
-from storage.records.messages import DAY, Request
+from storage.records.messages import Request
 from storage.records.runs import Run, open_cases
-from storage.records.spending import drop_old_practice
 
 ASKED = "I have deleted your practice work, and asked a teacher about the work that you handed in for assignments."
 DELETED = f"I have deleted all of your work. {views.SLACK_KEEPS}"
@@ -70,25 +64,6 @@ def consent(bot: Bot, job: Job) -> list[Job]:
     return []
 
 
-def housekeeping(bot: Bot, job: Job) -> list[Job]:
-    """Runs every hour. The reminder's key is the date, so each teacher gets at most one a day."""
-    now = time.time()
-    concerns.remind(bot, now)
-    drop_old_practice(bot.db)
-    if days := bot.settings.retention_days:
-        erase(bot.db, bot.services.saver, before=now - days * DAY)
-    assistants = (settings_of(a).assistant for a in assignments(bot.db, state=AssignmentState.OPEN))
-    staff = (user for course in bot.people.courses.running() for user in bot.people.courses.staff(course.id))
-    for teacher in filter(None, dict.fromkeys([*staff, *assistants])):
-        waiting = home.waiting_for(bot, teacher)
-        if waiting and now - waiting[0].since >= DAY:
-            text = (
-                f"{count(len(waiting), 'case is', 'cases are')} waiting for you. They are in my Home tab, oldest first."
-            )
-            bot.poster.post(f"reminder:{teacher}:{now // DAY}", Place(teacher), notice(text))
-    return []
-
-
 def _with_what_stays(bot: Bot, student: str, said: object) -> Message:
     return notice(
         joined(" ", [said, any(concern.forgotten for concern in concerns_of(bot.db, student)) and STILL_KEPT])
@@ -122,5 +97,4 @@ def _erase(bot: Bot, request: Request, student: str, before: float, keep_assesse
 HANDLERS: Handlers = {
     SharedJob.FORGET: forget,
     PrivacyJob.CONSENT: consent,
-    PrivacyJob.HOUSEKEEPING: housekeeping,
 }

@@ -11,8 +11,7 @@ from bot.classroom.cases import failed_for_good
 from bot.classroom.course_totals import tallies
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.grading import Marking
-from bot.classroom.marks_import import agreement
-from bot.classroom.scale import move_grades, sharing_its_scale
+from bot.classroom.scale import agreement, move_grades, sharing_its_scale
 from bot.classroom.work import StudentWork, work_on
 from bot.features.marking.blind_views import asking
 from bot.features.reviews.showing import shown

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.classroom.marks_import import agreement
+from bot.classroom.scale import agreement
 from tests.bot.classroom.test_scale import Class
 
 

@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 from sqlalchemy import select, update
 
-from bot.features.privacy.ids import PrivacyJob
-from bot.features.privacy.jobs import housekeeping
+from bot.features.housekeeping.ids import HousekeepingJob
+from bot.features.housekeeping.jobs import housekeeping
 from bot.jobs.names import Job
 from bot.services import connect
 from bot.slack.context import Bot
@@ -312,7 +312,7 @@ def test_waiting_cases_get_one_reminder_a_day(workspace, app):
         for age in (0, 90_000, 90_000):
             with services.db.write() as session:
                 session.execute(update(Case).values(created=time.time() - age))
-            housekeeping(Bot(services), Job(PrivacyJob.HOUSEKEEPING, "", ""))
+            housekeeping(Bot(services), Job(HousekeepingJob.HOUSEKEEPING, "", ""))
             assert len(workspace.teacher.messages()) == bool(age)
     assert "1 case is waiting" in workspace.teacher.messages()[0].text
 

@@ -4,8 +4,8 @@ import time
 
 from sqlalchemy import select
 
-from bot.features.privacy.ids import PrivacyJob
-from bot.features.privacy.jobs import housekeeping
+from bot.features.housekeeping.ids import HousekeepingJob
+from bot.features.housekeeping.jobs import housekeeping
 from bot.jobs.names import Job
 from bot.services import connect
 from bot.slack.context import Bot
@@ -79,7 +79,7 @@ def test_retention_deletes_by_age_and_keeps_the_assignment(workspace, app, monke
     with connect(app.settings.model_copy(update={"retention_days": 30})) as services:
         for days, drafts in ((29, 1), (31, 0)):
             monkeypatch.setattr(time, "time", lambda days=days: now + days * 86_400)
-            housekeeping(Bot(services), Job(PrivacyJob.HOUSEKEEPING, "", ""))
+            housekeeping(Bot(services), Job(HousekeepingJob.HOUSEKEEPING, "", ""))
             assert len(services.db.all(select(Draft))) == drafts
         assert len(services.db.all(select(Assignment))) == 1
     assert on_disk(app, OF_ESSAY) == []

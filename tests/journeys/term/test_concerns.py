@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from bot.features.privacy.ids import PrivacyJob
+from bot.features.housekeeping.ids import HousekeepingJob
 from bot.jobs.names import Job
 from storage.records.concerns import concerns_of
 from storage.records.messages import DAY
@@ -27,7 +27,7 @@ def housekeeping(school, monkeypatch, later):
     now = time.time() + later
     with monkeypatch.context() as patch:
         patch.setattr("bot.features.privacy.jobs.time", type("Clock", (), {"time": lambda: now}))
-        school.enqueue(Job(PrivacyJob.HOUSEKEEPING, str(now), "housekeeping"))
+        school.enqueue(Job(HousekeepingJob.HOUSEKEEPING, str(now), "housekeeping"))
         school.settle()
 
 

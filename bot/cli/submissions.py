@@ -1,28 +1,29 @@
-"""`rubricate submissions`, and `rubricate grades --fill`."""
+"""`rubricate submissions`."""
 
-import sys
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import track
 
-from bot.cli.console import AsJson, InCourse, assignments_in, open_services, print_json, warn
-from bot.local_files import file_bytes
+from bot.cli.console import (
+    AsJson,
+    AssignmentName,
+    InCourse,
+    assignments_in,
+    open_services,
+    print_json,
+    warn,
+    with_progress,
+)
+from bot.local_files import file_bytes, write_files
 from storage.errors import Refused
 
 if TYPE_CHECKING:
     from bot.actions.import_submissions import Import, Taken
     from bot.classroom.draft_grade import DraftGrade
     from bot.lms.sheet import Sheet
-    from bot.services import Services
-    from storage.records.classwork import Assignment
 
-_T = TypeVar("_T")
-_Name = Annotated[str, typer.Argument(metavar="NAME", help="The assignment's title.")]
 Provisional = Annotated[bool, typer.Option("--provisional", help="Include marks that no teacher has approved.")]
 _CONCERN = "May be at risk of harm: read their work now. The Slack app, if it runs, tells the course's contacts"
 
@@ -30,8 +31,8 @@ app = typer.Typer(help="Work that was handed in to Canvas or Moodle.", no_args_i
 
 
 @app.command("import")
-def import_submissions(
-    name: _Name,
+def import_zip(
+    name: AssignmentName,
     file: Annotated[Path, typer.Argument(metavar="ZIP", help="The LMS's download of all submissions.")],
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Its gradebook or worksheet, for names, emails and lateness.")
@@ -40,7 +41,7 @@ def import_submissions(
     course: InCourse = None,
 ) -> None:
     """Take in an LMS's zip of submissions, and review each. Run again, it does only what is left or has changed."""
-    from bot.actions.import_submissions import Import
+    from bot.actions.import_submissions import import_submissions
     from bot.actions.review_draft import review
     from bot.actions.workflow import side_by_side
     from bot.classroom.work import StudentWork
@@ -51,12 +52,13 @@ def import_submissions(
 
     with open_services() as services:
         assignment = assignment_named(services.db, name, assignments_in(services, course))
-        session_for = partial(services.session, assignment_id=assignment.id)
-        job = Import(services.db, assignment, session_for, new_id(assignment.id))
-        job.take(file.name, file_bytes(file, ZIP), _sheet(sheet) if sheet else None, partial(_shown, "Reading"))
+        download, names = (file.name, file_bytes(file, ZIP)), sheet_in(sheet) if sheet else None
+        job = import_submissions(
+            services, assignment, download, names, cause=new_id(assignment.id), track=partial(with_progress, "Reading")
+        )
         runs = job.waiting
         reviewed = side_by_side(services, partial(review, services, assignment), runs)
-        at_risk = {run.owner for run in _shown("Reviewing", reviewed, len(runs)) if run.result.get("concern")}
+        at_risk = {run.owner for run in with_progress("Reviewing", reviewed, len(runs)) if run.result.get("concern")}
         report, shown = job.report, []
         for taken in job.taken:
             taken.concern |= taken.student in at_risk
@@ -71,7 +73,7 @@ def import_submissions(
 
 @app.command("feedback")
 def feedback(
-    name: _Name,
+    name: AssignmentName,
     file: Annotated[Path, typer.Argument(metavar="ZIP", help="Where to write it.")],
     provisional: Provisional = False,
     course: InCourse = None,
@@ -87,42 +89,16 @@ def feedback(
         assignment = assignment_named(services.db, name, assignments_in(services, course))
         made = feedback_zip(services.db, assignment, partial(marked_up, services.db), provisional=provisional)
     if made.count:
-        _write(file, made.data)
+        write_files(file.parent, {file.name: made.data})
     print(made.report)
 
 
-def fill_sheet(
-    services: "Services", assignment: "Assignment", file: Path, provisional: bool, column: str, out: Path | None
-) -> None:
-    from bot.actions.fill_sheet import fill
-
-    filled = fill(services.db, assignment, _sheet(file), provisional=provisional, column=column)
-    if out:
-        _write(path := out / f"{file.stem} - filled.csv", filled.data)
-        filled.report.notes.append(f"Wrote {path}.")
-    else:
-        sys.stdout.buffer.write(filled.data)  # in the sheet's own encoding
-        sys.stdout.flush()
-    warn(filled.report)
-
-
-def _sheet(file: Path) -> "Sheet":
+def sheet_in(file: Path) -> "Sheet":
+    """Read an LMS's gradebook or worksheet from a file."""
     from bot.lms.csv_style import SHEET
     from bot.lms.sheet import read_sheet
 
     return read_sheet(file.name, file_bytes(file, SHEET))
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    except OSError as error:
-        raise Refused(f"{path} could not be written: {error.strerror}.") from None
-
-
-def _shown(doing: str, steps: Iterable[_T], total: int | None = None) -> Iterable[_T]:
-    return track(steps, doing, total, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
 def _as_json(job: "Import", taken: "Taken", draft_grade: "DraftGrade | None") -> dict[str, Any]:

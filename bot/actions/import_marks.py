@@ -1,29 +1,35 @@
-"""Earlier marked essays, brought in as examples."""
+"""Learns a teacher's scale from essays that they marked earlier."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
+from bot.actions.workflows import score_examples
 from bot.classroom.assignment_settings import rubric_of, settings_of
-from graphs.marking.examples import calibration_for, learn
+from bot.classroom.scale import agreement
+from bot.services import Services
+from graphs.marking.examples import learn
 from graphs.marking.marked_sheet import Marked, read_marked
-from storage.records import Database, digest
+from storage.records import digest
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment
 from storage.records.files import save_document
 
+_NOTHING_SHOWN = nullcontext()
+
 
 def import_marks(
-    db: Database,
+    services: Services,
     assignment: Assignment,
     name: str,
     data: bytes,
     open_file: Callable[[str], bytes],
     track: Callable[[Sequence[Marked]], Iterable[Marked]] = iter,
-    score: Callable[[], None] = lambda: None,
+    while_scoring: AbstractContextManager[object] = _NOTHING_SHOWN,
 ) -> str:
-    """Learn from every row of a sheet, have the model `score` them, and say how it went.
+    """Learn from every row of a sheet, have the model mark them too, and say how it went.
 
     An essay imported again replaces itself.
     """
-    rubric = rubric_of(assignment)
+    db, rubric = services.db, rubric_of(assignment)
     out_of = settings_of(assignment).total or rubric.max
     notes: list[str] = []
     essays = read_marked(name, data, rubric, out_of, open_file, notes.append)
@@ -41,14 +47,7 @@ def import_marks(
             total=None if essay.total is None else essay.total / out_of,
             origin="imported",
         )
-    score()
+    with while_scoring:
+        score_examples(services, assignment)
     count = f"{len(essays)} marked essay{'' if len(essays) == 1 else 's'}"
     return " ".join([f"Imported {count} for “{assignment.name}”.", *notes, agreement(db, assignment)])
-
-
-def agreement(db: Database, assignment: Assignment) -> str:
-    """Every figure in it is out of the assignment's total."""
-    rubric, total = rubric_of(assignment), settings_of(assignment).total
-    calibration = calibration_for(db, rubric, assignment.id)
-    expected = [calibration.expectation(total)] if calibration.calibrated else []
-    return " ".join([calibration.agreement(total), *expected])

@@ -1,0 +1,122 @@
+"""Sets an assignment, changes its settings and its rubric, and copies it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.actions.field_error import FieldError
+from bot.classroom import assignments
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.criteria import Succession, succession
+from bot.classroom.gradebook import Gradebook
+from bot.classroom.work import StudentWork
+from bot.services import Services
+from graphs.marking.outlook import unmarked_warning
+from graphs.rubrics import Rubric
+from graphs.rubrics.builtin import DEFAULT
+from storage.errors import Refused
+from storage.records import Database, classwork
+from storage.records.classwork import Assignment, Draft, plain_title
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a change to an assignment did to the work that had been handed in."""
+
+    regraded: list[Draft]  # whose writers now see another grade
+    questioned: list[StudentWork]
+
+
+@dataclass(frozen=True)
+class RubricEffects:
+    """What a teacher should know before they confirm a rubric."""
+
+    on_marks: Succession | None  # none while there are no marks for it to move
+    unmarked: str  # a warning, if nothing would mark some criteria
+
+
+def check_title(db: Database, course_id: str, title: str, assignment_id: str = "") -> None:
+    """Raise `FieldError` unless the title tells this assignment from the course's others."""
+    if not title.strip():
+        raise FieldError("title", "Give it a title.")
+    others = (other for other in classwork.assignments(db, course_id=course_id) if other.id != assignment_id)
+    if any(plain_title(other.name) == plain_title(title) for other in others):
+        raise FieldError("title", "Another assignment has this title. /assignment list shows them.")
+
+
+def add_assignment(db: Database, assignment_id: str, *, title: str, course_id: str, teacher: str) -> Assignment:
+    """Return the assignment with this id. If there is none, it is first stored, unannounced and with the defaults."""
+    new = Assignment(id=assignment_id, owner=teacher, name=title, settings={}, rubric=DEFAULT.model_dump())
+    new.course_id = course_id
+    db.add(new)
+    return db.get(Assignment, assignment_id)
+
+
+def save_assignment(
+    db: Database,
+    assignment: Assignment,
+    title: str,
+    settings: AssignmentSettings,
+    *,
+    earlier: AssignmentSettings | None,
+) -> Saved:
+    """Store a title and settings, which take effect at once.
+
+    The caller gives the `earlier` settings, since on a second try the stored ones have changed already.
+    """
+    db.change(assignment, name=title, settings=settings.model_dump())
+    book = Gradebook.of(db, assignment)
+    regraded = [grade.draft for grade in book.changed_since(earlier)] if earlier else []
+    questioned = (s for s, grades in book.drafts.items() if any(g.draft.id in book.under_question for g in grades))
+    return Saved(regraded, [StudentWork.on(db, assignment, student) for student in questioned])
+
+
+def propose_rubrics(db: Database, assignment: Assignment, rubrics: Sequence[Rubric]) -> None:
+    """Keep the rubrics that were read until the teacher confirms one. Nothing is marked by them meanwhile."""
+    db.change(assignment, proposed=[rubric.model_dump() for rubric in rubrics])
+
+
+def proposed_rubrics(assignment: Assignment) -> list[Rubric]:
+    return [Rubric.model_validate(rubric) for rubric in assignment.proposed]
+
+
+def rubric_version(assignment: Assignment, version: str) -> Rubric:
+    """Return the proposed or present rubric that a preview showed, unless a later one has taken its place."""
+    for rubric in (*proposed_rubrics(assignment), rubric_of(assignment)):
+        if rubric.version == version:
+            return rubric
+    raise Refused("That preview is out of date. Use the latest one, or /assignment list.")
+
+
+def effects_of(services: Services, assignment: Assignment, rubric: Rubric) -> RubricEffects:
+    """Work out what confirming this rubric would do, and change nothing."""
+    on_marks = succession(rubric_of(assignment), rubric) if assignments.has_marks(services.db, assignment) else None
+    outlook = assignments.outlook_of(services.db, assignment, rubric, bool(services.model))
+    return RubricEffects(on_marks, unmarked_warning(outlook))
+
+
+def confirm_rubric(db: Database, assignment: Assignment, rubric: Rubric) -> None:
+    """Make this the assignment's rubric. Marks follow their criteria, and grades are read under it from now on."""
+    db.change(assignment, rubric=succession(rubric_of(assignment), rubric).rubric.model_dump(), proposed=[])
+
+
+def copy_assignment(
+    services: Services, source: Assignment, copy_id: str, *, title: str, course_id: str, teacher: str
+) -> Assignment:
+    """Store an unannounced copy with the question, rubric, settings and readings, and return it.
+
+    The due date, the assistant and the students' work stay behind.
+    """
+    settings, course = settings_of(source), services.courses.get(course_id)
+    shelf = services.library.of(course_id, assignment_id=copy_id)
+    own = {
+        "channels": settings.channels
+        if course_id == source.course_id
+        else course.channels or services.courses.channels(course),
+        "readings": [reading.id for reading in map(shelf.copy_of, settings.readings) if reading],
+        "due": None,
+        "assistant": None,
+    }
+    copy = Assignment(id=copy_id, owner=teacher, name=title, settings=settings.model_dump() | own, rubric=source.rubric)
+    copy.course_id = course_id
+    services.db.add(copy)
+    return services.db.get(Assignment, copy_id)

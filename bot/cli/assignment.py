@@ -1,0 +1,94 @@
+"""`rubricate assignment` and `rubricate courses`."""
+
+import math
+from typing import Annotated
+
+import typer
+
+from bot.cli.console import AsJson, AssignmentName, InCourse, assignments_in, open_services, print_json, warn
+from bot.cli.review import Question, RubricFile, RubricTitle, read_rubric
+from storage.errors import Refused
+
+app = typer.Typer(help="Assignments.", no_args_is_help=True)
+
+
+@app.command("add")
+def add_or_change(
+    name: AssignmentName,
+    rubric: RubricFile = None,
+    rubric_title: RubricTitle = None,
+    question: Question = "",
+    total: Annotated[
+        float | None, typer.Option(min=1, help="What it is out of; by default, the rubric's own total.")
+    ] = None,
+    spelling: Annotated[str, typer.Option(help="any, american, british, canadian or australian.")] = "",
+    as_json: AsJson = False,
+    course: InCourse = None,
+) -> None:
+    """Add an assignment, or change the one of that name. To announce it, edit it in Slack."""
+    from pydantic import ValidationError
+
+    from bot.actions.save_assignment import add_assignment, confirm_rubric, effects_of, save_assignment
+    from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+    from bot.services import TERMINAL
+    from graphs.rubrics.builtin import DEFAULT
+    from storage.records import new_id
+    from storage.records.classwork import assignment_named, titled
+
+    if not name.strip():
+        raise Refused("Give the assignment a name.")
+    if total is not None and not math.isfinite(total):
+        raise Refused(f"--total is not valid: give a number, and not {total}.")
+    with open_services() as services:
+        among = assignments_in(services, course)
+        old = assignment_named(services.db, name, among) if titled(among, name) else None
+        chosen = read_rubric(services, rubric, rubric_title) if rubric else rubric_of(old) if old else DEFAULT
+        given = {"question": question, "total": total, "spelling": spelling.lower()}
+        try:
+            settings = AssignmentSettings.model_validate(
+                settings_of(old).model_dump() | {key: value for key, value in given.items() if value}
+            )
+        except ValidationError as error:
+            raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None
+        assignment = old or add_assignment(
+            services.db, new_id(name), title=name.strip(), course_id=services.courses.named(course).id, teacher=TERMINAL
+        )
+        if old and (moves := effects_of(services, old, chosen).on_marks) and moves.dropped:
+            warn(f"Nothing in this rubric matches {', '.join(moves.dropped)}, so those marks leave the totals.")
+        confirm_rubric(services.db, assignment, chosen)
+        save_assignment(services.db, assignment, assignment.name, settings, earlier=None)
+    criteria, out_of = [criterion.name for criterion in chosen.criteria], settings.total or chosen.max
+    if as_json:
+        print_json({"name": assignment.name, "criteria": criteria, "max": out_of})
+    else:
+        print(
+            f"{'Changed' if old else 'Added'} “{assignment.name}”, out of {out_of:g}, marked on: {', '.join(criteria)}."
+        )
+
+
+def list_courses(as_json: AsJson = False) -> None:
+    """List the courses. They are set up in Slack, with /course."""
+    with open_services() as services:
+        for course in services.courses.all():
+            entry = {
+                "name": course.title,
+                "archived": course.archived,
+                "teachers": services.courses.teachers(course.id),
+            }
+            print_json(entry) if as_json else print(course.title + " (archived)" * course.archived)
+
+
+@app.command("list")
+def list_assignments(as_json: AsJson = False, course: InCourse = None) -> None:
+    """List the assignments, with how well the bot agrees with the teacher on each."""
+    from bot.classroom.scale import agreement
+
+    with open_services() as services:
+        for assignment in assignments_in(services, course):
+            entry = {
+                "name": assignment.name,
+                "state": assignment.state,
+                "course": services.courses.get(assignment.course_id).title,
+                "agreement": agreement(services.db, assignment),
+            }
+            print_json(entry) if as_json else print("{name} ({state}). {agreement}".format(**entry))

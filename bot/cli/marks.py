@@ -1,0 +1,50 @@
+"""`rubricate marks`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from bot.cli.console import (
+    AsJson,
+    AssignmentName,
+    InCourse,
+    assignments_in,
+    open_services,
+    print_json,
+    with_progress,
+)
+from bot.local_files import file_bytes
+
+app = typer.Typer(help="A teacher's earlier marks, to calibrate by.", no_args_is_help=True)
+
+
+@app.command("import")
+def learn_from_marks(
+    name: AssignmentName,
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    as_json: AsJson = False,
+    course: InCourse = None,
+) -> None:
+    """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
+    from bot.actions.import_marks import import_marks
+    from bot.classroom import scale
+    from storage.records import new_id
+    from storage.records.classwork import assignment_named
+
+    def open_essay(path: str) -> bytes:
+        beside = file.parent / path
+        return file_bytes(beside if beside.exists() else path)
+
+    with open_services() as services:
+        assignment = assignment_named(services.db, name, assignments_in(services, course))
+        measuring, scoring = (
+            partial(with_progress, "Measuring"),
+            Console(stderr=True).status("The model is marking them too"),
+        )
+        report = import_marks(services, assignment, file.name, file_bytes(file), open_essay, measuring, scoring)
+        if moved := scale.move_grades(services.db, assignment, new_id(assignment.id)):
+            report += f" Provisional grades moved to your scale: {len(moved)}. Students see theirs on Home."
+    print_json({"file": str(file), "message": report}) if as_json else print(report)

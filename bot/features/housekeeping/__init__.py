@@ -1,0 +1,1 @@
+"""The hourly chores: reminders, and deleting what is past its time."""
