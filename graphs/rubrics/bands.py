@@ -10,16 +10,16 @@ _PERCENT_FROM = 50  # a top band that starts here or higher is on a scale of 100
 _MOST_CLOSED = 100  # levels; far fewer are refused later
 
 
-class _OpenLevel(Level, frozen=True):
+class OpenLevel(Level, frozen=True):
     """`points` is the one end that was given."""
 
     sign: str
     word: str
 
 
-def _closed(levels: Sequence[Level], weight: str) -> tuple[list[Level], list[str]]:
-    """The levels with both their ends, and a note if the top had to be assumed."""
-    if not any(isinstance(level, _OpenLevel) for level in levels) or len(levels) > _MOST_CLOSED:
+def closed_bands(levels: Sequence[Level], weight: str) -> tuple[list[Level], list[str]]:
+    """Returns the levels with both their ends, and a note if the top had to be assumed."""
+    if not any(isinstance(level, OpenLevel) for level in levels) or len(levels) > _MOST_CLOSED:
         return list(levels), []
     levels = [_as_named(level, levels) for level in levels]
     whole = all(end.is_integer() for level in levels for end in (level.points, _floor(level)))
@@ -35,7 +35,7 @@ def _closed(levels: Sequence[Level], weight: str) -> tuple[list[Level], list[str
                 notes.append(f"The band from {low:g} up has no top, so it was taken to end at {top:g}.")
         elif low is None and top is not None:
             low = max((other + step for _, other in ends if other is not None and other < top), default=0)
-        if isinstance(level, _OpenLevel) and low is not None and top is not None:
+        if isinstance(level, OpenLevel) and low is not None and top is not None:
             floor = low if low < top else None
             level = Level(points=top, min_points=floor, name=level.name, description=level.description)
         closed.append(level)
@@ -43,8 +43,8 @@ def _closed(levels: Sequence[Level], weight: str) -> tuple[list[Level], list[str
 
 
 def _as_named(level: Level, levels: Sequence[Level]) -> Level:
-    """Beside "Meets 2", "Below 1" is a name and a point. Beside "5-6", or "5", "Below 5" is a band."""
-    if not isinstance(level, _OpenLevel) or not level.word:
+    """Returns "Below 1" as a name and a point if it is beside "Meets 2". Beside "5-6", "Below 5" stays a band."""
+    if not isinstance(level, OpenLevel) or not level.word:
         return level
     others = [other for other in levels if other is not level]
     if any(o.min_points is not None or o.points == level.points or not getattr(o, "word", True) for o in others):
@@ -57,7 +57,7 @@ def _floor(level: Level) -> float:
 
 
 def _ends(level: Level, step: float) -> tuple[float | None, float | None]:
-    if not isinstance(level, _OpenLevel):
+    if not isinstance(level, OpenLevel):
         return _floor(level), level.points
     edge = level.points
     return {"<": (None, max(edge - step, 0)), "≤": (None, edge), ">": (edge + step, None), "≥": (edge, None)}[
@@ -66,7 +66,7 @@ def _ends(level: Level, step: float) -> tuple[float | None, float | None]:
 
 
 def _top(floor: float, floor_below: float, step: float, weight: str) -> float:
-    """What the criterion is worth, or 100, or else as wide a band as the one below."""
+    """Returns where an open top band ends: at the criterion's worth, at 100, or as wide as the band below."""
     worth = 0 if "%" in weight else weight_of(weight, 0) or 0
     is_percent = _PERCENT_FROM <= floor <= 100
     # Beside percentages, a bare 80 is a share of the total and "80 marks" is the top.

@@ -2,13 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import get_args
 
 from graphs.rubrics import build
-from graphs.rubrics.groups import _totalled
-from graphs.rubrics.headings import TOTAL
-from graphs.rubrics.points import NUMBER, POINTS, UNIT, number, points_of, split_weight, written
+from graphs.rubrics.points import POINTS, UNIT, points_of, split_weight, written
 from graphs.rubrics.schema import Criterion, Level, Rubric, Trait
 from storage.documents import one_line
 from storage.errors import Refused
@@ -21,6 +18,7 @@ _LEVEL = re.compile(
 
 
 def as_text(rubric: Rubric) -> str:
+    """Returns the rubric in the text form."""
     title = [f"# {one_line(rubric.title)}"] if rubric.title else []
     notes = [f"Note: {one_line(note)}" for note in rubric.notes]  # above the criteria, where nothing is read back
     return "\n\n".join([*title, *notes, *map(_criterion_text, rubric.criteria)]) + "\n"
@@ -45,11 +43,13 @@ def _level_text(level: Level) -> str:
 
 @dataclass
 class _Section:
+    """The lines under one criterion's heading."""
+
     name: str
     fields: dict[str, str] = field(default_factory=dict)
     levels: list[Level] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)  # list items that are not levels
-    depth: int = 2
+    has_prose: bool = False
 
     def add(self, line: str) -> None:
         if match := _FIELD.fullmatch(line):
@@ -60,10 +60,16 @@ class _Section:
         elif re.match(r"[-*•\d]", line):
             self.strays.append(line)
         elif self.levels:
+            self.has_prose = True
             last = self.levels[-1]
             self.levels[-1] = last.model_copy(update={"description": f"{last.description} {line}".strip()})
         else:
+            self.has_prose = True
             self.fields["about"] = f"{self.fields.get('about', '')} {line}"
+
+    def is_whole(self) -> bool:
+        """Returns whether the section has points, and no line that is not of the form."""
+        return bool(self.levels or "weight" in self.fields) and not self.strays and not self.has_prose
 
     def criterion(self) -> Criterion:
         if self.strays:
@@ -84,30 +90,29 @@ class _Section:
 
 
 def from_editable(text: str) -> list[Rubric]:
-    """Empty if the text is in some other form. Raises `Refused` if it is in this one, with a slip."""
-    rubrics: list[tuple[str, list[_Section]]] = [("", [])]
-    total = None
+    """Returns the rubrics in the text form, or none if the text is in another. Raises `Refused` for a slip in it."""
+    rubrics: list[tuple[str, list[str], list[_Section]]] = [("", [], [])]
     for line in filter(None, map(one_line, text.splitlines())):
-        heading, sections = _HEADING.fullmatch(line), rubrics[-1][1]
-        if re.match(r"(?i)\W*(?:grand )?total", line) and TOTAL.fullmatch(line.strip("#* ")):
-            total = next(map(number, reversed(re.findall(NUMBER, line))), total)
+        heading, (_, above, sections) = _HEADING.fullmatch(line), rubrics[-1]
         if heading and heading[1] == "#":
-            rubrics.append((heading[2], []))
+            rubrics.append((heading[2], [], []))
         elif heading:
-            sections.append(_Section(heading[2], depth=len(heading[1])))
+            sections.append(_Section(heading[2]))
         elif sections:
             sections[-1].add(line)
-    rubrics = [(title, [s for s in group if s.levels or not TOTAL.fullmatch(s.name)]) for title, group in rubrics]
-    sections = [section for _, group in rubrics for section in group]
-    if not any("weight" in s.fields and s.levels for s in sections) and not all(map(_is_whole, sections)):
+        elif not line.startswith("Note:"):
+            above.append(line)
+    sections = [section for *_, group in rubrics for section in group]
+    is_printed = any("weight" in s.fields and s.levels for s in sections)
+    is_whole = all(s.is_whole() for s in sections) and not any(above for _, above, _ in rubrics)
+    if not is_printed and not is_whole:
         return []
-    read = [(title, [section.criterion() for section in group]) for title, group in rubrics if group]
-    if any("weight" in s.fields for s in sections):
-        return [build.rubric(title, criteria) for title, criteria in read]
-    if any(not above.levels and above.depth < below.depth for above, below in pairwise(sections)):
-        return []  # an outline, with groups or with levels for headings
-    return [_totalled(title, criteria, [], total if len(read) == 1 else None) for title, criteria in read]
-
-
-def _is_whole(section: _Section) -> bool:
-    return bool(section.levels or "weight" in section.fields or split_weight(section.name)[1]) and not section.strays
+    return [
+        build.rubric(
+            title,
+            [section.criterion() for section in group],
+            [build.left_out(line, "it is under no criterion") for line in above],
+        )
+        for title, above, group in rubrics
+        if group
+    ]

@@ -12,7 +12,7 @@ Rows = list[list[str]]  # all of one width, and none empty
 
 
 def canvas(rows: Rows) -> list[Rubric]:
-    """A row for each criterion, with three columns for each of its ratings. The header may be missing."""
+    """Returns the rubrics of a Canvas sheet: a row for each criterion, three columns a rating, perhaps no header."""
     headers = ([re.sub(r"[\s_]+", " ", cell.lower()).replace("criterion", "criteria") for cell in row] for row in rows)
     at, header = next(
         ((n, row) for n, row in enumerate(headers) if {"criteria name", "rating points"} <= {*row}), (0, [])
@@ -45,7 +45,7 @@ def _canvas_criterion(cells: dict[str, list[str]]) -> Criterion:
 
 
 def classroom(rows: Rows) -> list[Rubric]:
-    """Each criterion has its title and description in column A, then rows of points, names and descriptions."""
+    """Returns the rubric of a Classroom sheet: each criterion in column A, over rows of points, names and words."""
     start = next((n for n, row in enumerate(rows[:6]) if re.fullmatch(r"v\d\.\d-\w+", row[0])), None)
     if start is None:
         return []

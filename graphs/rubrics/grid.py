@@ -1,24 +1,38 @@
 """A teacher's own table: levels across or down, with points in the headings or the cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations, dropwhile, takewhile, zip_longest
 from statistics import mode
 from unicodedata import normalize
 
 from graphs.rubrics import build
 from graphs.rubrics.exports import Rows
-from graphs.rubrics.groups import _same, _totalled
-from graphs.rubrics.headings import _NUMBERING, ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, UNUSED, WEIGHT
+from graphs.rubrics.groups import without_group_headings
+from graphs.rubrics.headings import (
+    ABOUT,
+    BONUS,
+    LEVEL,
+    LEVEL_WORD,
+    NAME,
+    NUMBERING,
+    POINTS,
+    TOTAL,
+    UNUSED,
+    WEIGHT,
+    level_rank,
+    runs_upward,
+)
 from graphs.rubrics.points import (
     NUMBER,
     SPOILED_RANGE,
-    _Open,
+    OpenBand,
     number,
     points_alone,
     points_in_cell,
     points_in_heading,
     split_weight,
+    weight_of,
 )
 from graphs.rubrics.schema import Criterion, Level, Rubric
 from storage.documents import one_line
@@ -26,26 +40,28 @@ from storage.errors import Refused
 
 _OVER_LEVELS = re.compile(r"(?i)(?:\w+ )?(?:levels?|ratings?|scale)(?: of \w+)?")  # a heading merged across them
 _SAYS_POINTS = re.compile(r"(?i)\d\+? ?(?:points?|pts?|marks?)\b")
+_NUMBERED_LEVEL = re.compile(r"(?i)(?:level|band) ?\d")
 _MOST_CELLS = 10_000
 
 
-def grids(title: str, rows: Rows) -> list[Rubric]:
-    """Empty if the table is not shaped like a rubric. Raises `Refused` if it is one with a fault."""
+def grids(title: str, rows: Rows, indented: Collection[str]) -> list[Rubric]:
+    """Returns the table's rubrics, or none if it is not shaped like one. Raises `Refused` for one with a fault."""
     found = [(heading, part, criteria) for heading, part in _parts(rows) if (criteria := _either_way(part))]
     # A line above a lone table is as likely a date or a course's name as its title.
     return [
-        _totalled(
+        without_group_headings(
             heading if heading and (len(found) > 1 or "rubric" in heading.lower()) else title,
             criteria,
-            _lone_cells(part, criteria),
+            _rows_left_out(part, criteria),
             _total(part, criteria),
+            indented,
         )
         for heading, part, criteria in found
     ]
 
 
 def _total(rows: Rows, criteria: list[Criterion]) -> float | None:
-    """What the table says that its criteria add up to."""
+    """Returns what the table says that its criteria add up to."""
     totals = [row for row in rows[1:] if TOTAL.fullmatch(next(filter(None, row)))]
     in_percent = any("%" in cell for row in rows if row not in totals for cell in row)
     lines = [
@@ -58,15 +74,22 @@ def _total(rows: Rows, criteria: list[Criterion]) -> float | None:
     # The row may also total each level, or its shares as 1, and each section may have a row of its own.
     figures = [*lines[-1], *(100 for n in lines[-1] if n == 1), sum(max(line, default=0) for line in lines)]
     worth, tops = sum(c.weight for c in criteria), sum(c.max for c in criteria)
-    return worth if any(_same(figure, one) for figure in figures for one in (worth, tops)) else max(lines[-1])
+    return (
+        worth if any(build.same_points(figure, one) for figure in figures for one in (worth, tops)) else max(lines[-1])
+    )
 
 
-def _lone_cells(rows: Rows, criteria: list[Criterion]) -> list[str]:
-    """A row of one cell usually heads a section, but it may be a criterion that was never filled in."""
+def _is_bonus(row: list[str]) -> bool:
+    """Returns whether the row is a bonus, which often lacks the levels or the weight that a criterion needs."""
+    return _filled(row) > 1 and bool(BONUS.search(row[0].partition("\n")[0]))
+
+
+def _rows_left_out(rows: Rows, criteria: list[Criterion]) -> list[str]:
+    """Returns a note for each bonus, and each row of one cell, which may be a criterion that was never filled in."""
     read = " ".join(f"{c.name} {c.description} {' '.join(level.description for level in c.levels)}" for c in criteria)
     lone = [one_line(next(filter(None, row))) for row in rows if _filled(row) == 1]
-    return [
-        build._left_out(cell, "its row has nothing else in it")
+    return [build.left_out(row[0], build.NO_ADJUSTMENTS) for row in rows if _is_bonus(row)] + [
+        build.left_out(cell, "its row has nothing else in it")
         for cell in lone
         if split_weight(cell)[0] not in read and not TOTAL.fullmatch(cell) and not UNUSED.fullmatch(cell)
     ]
@@ -77,7 +100,7 @@ def _filled(row: list[str]) -> int:
 
 
 def _parts(rows: Rows) -> Iterator[tuple[str, Rows]]:
-    """Each table in a sheet, and its title. A header that only repeats, as on a new page, starts none."""
+    """Yields each table in a sheet, and its title. A header that only repeats, as on a new page, starts none."""
     widest = max(map(_filled, rows))
     title, part = "", list[list[str]]()
     for row in rows:
@@ -94,7 +117,8 @@ def _parts(rows: Rows) -> Iterator[tuple[str, Rows]]:
 
 
 def _either_way(rows: Rows) -> list[Criterion]:
-    rows = [row for row in rows if not TOTAL.fullmatch(next(filter(None, row)))]
+    """Returns the criteria of a table whose levels run across, run down or have a row each."""
+    rows = [row for row in rows if not TOTAL.fullmatch(next(filter(None, row))) and not _is_bonus(row)]
     columns = [list(column) for column in zip(*rows, strict=True) if any(column)]
     if len(columns) < 2 or len(rows) < 2:
         return []
@@ -111,7 +135,7 @@ def _either_way(rows: Rows) -> list[Criterion]:
 
 
 def _missing_header(rows: Rows) -> list[str]:
-    """The header to supply where the first row is already a criterion or a level."""
+    """Returns the header to supply where the first row is already a criterion or a level."""
     corner, *first = rows[0]
     if not corner or any(label.fullmatch(corner) for label in (NAME, LEVEL, POINTS)):
         return []
@@ -124,7 +148,7 @@ def _missing_header(rows: Rows) -> list[str]:
 
 
 def _level_likeness(cells: list[str]) -> float:
-    """How much a table's first row or column reads like a list of levels."""
+    """Returns how much a table's first row or column reads like a list of levels."""
     rest = [cell for cell in cells[1:] if cell]
     like = sum(1 if LEVEL_WORD.fullmatch(cell) else 0.4 * bool(points_in_cell(cell)) for cell in rest)
     labels = sum(bool(label.fullmatch(cell)) for cell in rest for label in (WEIGHT, POINTS))
@@ -140,7 +164,7 @@ def _cell(row: list[str], column: int | None) -> str:
 
 
 def _row_for_each_level(rows: Rows) -> list[Criterion]:
-    """Criterion, points and description columns, in which a criterion's name repeats or is left blank."""
+    """Returns the criteria of a table with a row for each level, where a name repeats or is left blank."""
     header, *body = [row for row in rows if _filled(row) > 1] or rows
     points, title, weight = _column(header, POINTS), _column(header, LEVEL), _column(header, WEIGHT)
     if points is None and all(points_alone(_cell(row, title)) for row in body):
@@ -179,6 +203,7 @@ def _row_for_each_level(rows: Rows) -> list[Criterion]:
 
 
 def _across(rows: Rows) -> list[Criterion]:
+    """Returns the criteria of a table with a row for each criterion and a column for each level."""
     header, *body = rows
     while body and _extends_header(body[0]):
         header = ["" if _OVER_LEVELS.fullmatch(cell) and body[0][n] else cell for n, cell in enumerate(header)]
@@ -194,41 +219,56 @@ def _across(rows: Rows) -> list[Criterion]:
         n: h for n, h in enumerate(header) if n > name and not any(label.fullmatch(h) for label in (NAME, *others))
     }
     levelled = {n: h for n, h in scale.items() if _holds_a_level(h, [row[n] for row in body])}
-    scale = levelled if len(levelled) > 1 else scale  # other columns are the teacher's own notes
+    has_points = any(points_in_heading(h) or any(points_in_cell(row[n]) for row in body) for n, h in scale.items())
+    if has_points and len(levelled) > 1:
+        scale = levelled  # other columns are the teacher's own notes
     body = [row for row in body if _filled(row) > 1] or body  # a lone cell heads a section, unless the grid is blank
     # Under headings with points, a bare number among descriptions is one of them: "3" for three sources.
     counts = not all(points_in_cell(row[n]) for row in body for n in scale if row[n])
     cells = [[(heading, row[n]) for n, heading in scale.items()] for row in body]
     worths = [_cell(row, weight) or split_weight(row[name])[1] for row in body]
-    sources = [_source(pairs, worth, counts, len(body) == 1) for pairs, worth in zip(cells, worths, strict=True)]
-    drafts = [(row, _levels(row[name], pairs, own)) for row, pairs, (own, _) in zip(body, cells, sources, strict=True)]
+    owns = [_has_own_points(pairs, worth, counts) for pairs, worth in zip(cells, worths, strict=True)]
+    drafts = [(row, _levels(row[name], pairs, own)) for row, pairs, own in zip(body, cells, owns, strict=True)]
+    doubts = [not own and _has_numbers(pairs, counts) for pairs, own in zip(cells, owns, strict=True)]
+    if not has_points and _names_levels(header[name], cells[0] if cells else []):
+        order = -1 if runs_upward(list(scale.values())) else 1
+        drafts = [(row, build.even_steps(pairs[::order])) for row, pairs in zip(body, cells, strict=True)]
     if len(scale) == 1 and weight is None and not any(points_in_cell(row[n]) for row in body for n in scale):
         drafts = [(row, []) for row in body]  # one heading with a number in it is no scale
     if not any(levels for _, levels in drafts):
-        if sum(bool(LEVEL_WORD.fullmatch(heading)) for heading in scale.values()) > 1:
-            example = next(filter(None, scale.values()))
-            raise Refused(f"This rubric's levels have no points. Add them to the headings, as in “{example} (4)”.")
         if not any(worths) or len(scale) > 1:
             return []
         about = next(iter(scale), None) if about is None else about
     if len(drafts) == 1 and (ABOUT.fullmatch(body[0][name]) or NAME.fullmatch(body[0][name])):
-        return [_explained(build.criterion("Overall", drafts[0][1]), sources[0][1])]
+        return [_explained(build.criterion("Overall", drafts[0][1]), doubts[0])]
     stated = [(row[name], worth) for row, worth in zip(body, worths, strict=True)]
     weights = _weights(
         stated, required=bool(WEIGHT.fullmatch(_cell(header, weight))) or any("%" in share for _, share in stated)
     )
     return [
         _explained(_criterion(row[name], levels, share, _cell(row, about)), doubt)
-        for (row, levels), share, (_, doubt) in zip(drafts, weights, sources, strict=True)
+        for (row, levels), share, doubt in zip(drafts, weights, doubts, strict=True)
     ]
 
 
-def _explained(criterion: Criterion, source: str) -> Criterion:
-    return build._guessed(criterion, [f"The points of “{criterion.name}” were taken from {source}."] if source else [])
+def _explained(criterion: Criterion, has_counts: bool) -> Criterion:
+    """Returns the criterion, with a note if numbers in its cells were not taken for points."""
+    note = (
+        f"The points of “{criterion.name}” were taken from the headings, as the numbers in its cells look like "
+        "counts. If they are points, write “pts” after them."
+    )
+    return build.with_assumptions(criterion, [note] if has_counts else [])
+
+
+def _names_levels(corner: str, first_row: list[tuple[str, str]]) -> bool:
+    """Returns whether headings with no points are levels: by their names, or as a full grid beside "Criteria"."""
+    known = sum(level_rank(heading) is not None or bool(LEVEL_WORD.fullmatch(heading)) for heading, _ in first_row)
+    is_full = len(first_row) > 2 and all(heading and cell for heading, cell in first_row)
+    return 2 * known > len(first_row) > 1 or (is_full and bool(known or re.match("(?i)criteri", corner)))
 
 
 def _name_column(header: list[str], body: Rows) -> int:
-    """Where a column of groups comes first, the criteria are in the one that has a name for more of the rows."""
+    """Returns the column of the criteria's names. After a column of groups, it is the one with more names in it."""
     if not any(header[:2]) and not any(points_in_cell(row[1]) for row in body):
         return 1
     labels = (WEIGHT, POINTS, ABOUT, UNUSED)
@@ -239,7 +279,7 @@ def _name_column(header: list[str], body: Rows) -> int:
 
 
 def _merged_down(body: Rows, name: int) -> Rows:
-    """A row with no name carries on the one above, as under a merged cell."""
+    """Returns the rows with each nameless one joined to the one above, as under a merged cell."""
     rows: Rows = []
     for row in body:
         if rows and not any(row[: name + 1]):
@@ -257,7 +297,7 @@ def _holds_a_level(heading: str, cells: list[str]) -> bool:
 
 
 def _extends_header(row: list[str]) -> bool:
-    """A second line of headings: the levels' points under their names, or the other way round."""
+    """Returns whether the row is a second line of headings, such as the levels' points under their names."""
     cells = [cell for cell in row[1:] if cell]
     labelled = not row[0] or any(label.fullmatch(row[0]) for label in (POINTS, LEVEL, NAME))
     return labelled and len(cells) > 1 and all(len(cell) <= 30 for cell in cells)
@@ -267,27 +307,34 @@ def _used(cells: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(heading, cell) for heading, cell in cells if cell.strip("-–—") and cell.lower() != "n/a"]
 
 
-def _source(cells: list[tuple[str, str]], worth: str, counts: bool, alone: bool) -> tuple[bool, str]:
-    """Whether a row's own numbers come before the headings' points and, if that is a guess, the words for a note."""
+def _has_numbers(cells: list[tuple[str, str]], counts: bool) -> bool:
+    """Returns whether each of a row's cells sets a number apart, as points are written."""
     used = _used(cells)
     own = [points for _, cell in used if (points := points_in_cell(cell))]
+    return len(own) >= max(2, len(used)) and (not counts or any(points.rest for points in own))
+
+
+def _has_own_points(cells: list[tuple[str, str]], worth: str, counts: bool) -> bool:
+    """Returns whether a row's points are the numbers in its cells. The headings' points win unless that is plain."""
     if not any(points_in_heading(heading) for heading, _ in cells):
-        return True, ""
-    if len(own) < max(2, len(used)) or (counts and not any(points.rest for points in own)):
-        return False, ""
-    pairs = [(head, p) for (heading, _), p in zip(used, own, strict=True) if (head := points_in_heading(heading))]
-    if any(_SAYS_POINTS.search(cell) for _, cell in used) or all(head.top == p.top for head, p in pairs):
-        return True, ""
+        return True
+    if not _has_numbers(cells, counts):
+        return False
+    used = _used(cells)
+    pairs = [(head, own) for h, cell in used if (head := points_in_heading(h)) and (own := points_in_cell(cell))]
+    if any(_SAYS_POINTS.search(cell) for _, cell in used) or all(head.top == own.top for head, own in pairs):
+        return True
+    # "Few errors (0-2)" runs against the headings, and "Many sources (5+)" has no top.
     against = any(
         (a.top - b.top) * (x.top - y.top) < 0 for (a, x), (b, y) in combinations(pairs[: build.MOST_LEVELS], 2)
     )
-    stated = points_alone(worth)
-    if not against and stated and stated.top == max(points.top for points in own):
-        return True, ""
-    # "Few errors (0-2)" runs against the headings. "Many sources (5+)" has no top, and "(5-6)" is unlike other rows.
-    if against or any(isinstance(p, _Open) or (counts and p.bottom is not None) for p in own):
-        return False, "the headings, as the numbers in its cells look like counts"
-    return True, "the numbers in its cells, and not from the headings" if counts or alone else ""
+    if against or any(isinstance(own, OpenBand) for _, own in pairs):
+        return False
+    return (
+        weight_of(worth, 0) == max(own.top for _, own in pairs)
+        or not any(own.rest for _, own in pairs)
+        or (not counts and all(_NUMBERED_LEVEL.fullmatch(heading) for heading, _ in used))
+    )
 
 
 def _levels(criterion: str, cells: list[tuple[str, str]], own_first: bool) -> list[Level]:
@@ -323,7 +370,7 @@ def _weights(named: list[tuple[str, str]], required: bool) -> list[str]:
 def _criterion(label: str, levels: list[Level], weight: str, about: str) -> Criterion:
     label, stated = split_weight(label)
     name, _, more = label.partition("\n")
-    if more and _NUMBERING.fullmatch(name.rstrip(":. ")):  # "Criterion A", with its name on the next line
+    if more and NUMBERING.fullmatch(name.rstrip(":. ")):  # "Criterion A", with its name on the next line
         label, _, more = more.partition("\n")
         name = f"{name.rstrip(':. ')}: {label}"
     elif more[:1].islower() or name.endswith(("&", "/", ",", " and", " of")):  # a name that was only wrapped
@@ -332,7 +379,7 @@ def _criterion(label: str, levels: list[Level], weight: str, about: str) -> Crit
 
 
 def rectangle(rows: Rows) -> Rows:
-    """Without empty rows or a margin of empty columns, and all of one width."""
+    """Returns the rows, all of one width, without empty ones or a margin of empty columns."""
     rows = [row for row in rows if any(row)]
     width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=0)
     if len(rows) * width > _MOST_CELLS:

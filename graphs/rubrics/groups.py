@@ -1,60 +1,64 @@
-"""Telling the heading of a group from a criterion, and holding what is left to the stated total."""
+"""Tells the heading of a group from a criterion, and holds what is left to the stated total."""
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate, combinations
 
 from graphs.rubrics import build
+from graphs.rubrics.build import same_points
+from graphs.rubrics.headings import BONUS
 from graphs.rubrics.schema import Criterion, Rubric
 
 _MOST_GROUPS = 12  # each choice of them is tried
 _MARKER = re.compile(r"[-–—*•·>]|\d+(?:\.\d+|[a-z]\b)|\d+|\(?[a-z]+[.)](?= )|[A-Z]+[.)](?= )|")
 
 
-def _totalled(title: str, criteria: Sequence[Criterion], notes: Sequence[str], total: float | None) -> Rubric:
-    """The rubric without its groups' headings, and with a note if it does not add up to `total`."""
+def without_group_headings(
+    title: str, criteria: Sequence[Criterion], notes: Sequence[str], total: float | None, indented: Collection[str]
+) -> Rubric:
+    """Returns the rubric without its groups' headings, and with a note if it does not add up to `total`.
+
+    `indented` names the criteria that were set further in than the others.
+    """
+    bonuses = [c for c in criteria if BONUS.search(c.name)]
+    criteria = [c for c in criteria if c not in bonuses]
     groups = _possible_groups(criteria)
     whole = sum(c.weight for c in criteria)
-    found = [] if _same(whole, total or 100) else _headings(criteria, groups, total)
+    found = [
+        n
+        for n, members in groups.items()
+        if criteria[n].name not in indented and all(criteria[m].name in indented for m in members)
+    ]
+    if not found and not same_points(whole, total or 100):
+        found = _headings(criteria, groups, total)
     rubric = build.rubric(
         title,
-        [c for n, c in enumerate(criteria) if n not in found],
-        [*(_heading_note(criteria[n].name) for n in found), *notes],
+        [*(c for n, c in enumerate(criteria) if n not in found), *bonuses],
+        [*(build.left_out(criteria[n].name, "it heads the criteria under it") for n in found), *notes],
     )
-    if total and not _same(total, rubric.max):
-        return build._noted(rubric, f"The total is given as {total:g}, but the criteria add up to {rubric.max:g}.")
-    if not total and not found and not _same(whole, 100) and (doubtful := _covering(groups, len(criteria))):
+    if not total and not found and not same_points(whole, 100) and (doubtful := _covering(groups, len(criteria))):
         names = " and ".join(f"“{criteria[n].name}”" for n in doubtful)
-        return build._noted(rubric, f"{names} were counted as criteria. If they only head groups, add a Total line.")
-    return rubric
-
-
-def _heading_note(name: str) -> str:
-    return build._left_out(name, "it heads the criteria under it")
-
-
-def _same(one: float, other: float) -> bool:
-    return math.isclose(one, other, abs_tol=0.01)
+        return build.with_notes(rubric, f"{names} were counted as criteria. If they head groups, add a Total line.")
+    return build.held_to_total(rubric, total)
 
 
 def _possible_groups(criteria: Sequence[Criterion]) -> dict[int, range]:
-    """Each criterion that is worth as much as the next two or more, and has no words for its levels."""
+    """Returns the members of each criterion that has no described levels and is worth the next two or more."""
     groups = {}
     for n, c in enumerate(criteria if len(criteria) <= 2 * build.MOST_CRITERIA else []):
         sums = enumerate(accumulate(other.weight for other in criteria[n + 1 :]), n + 2)
-        end = next((end for end, worth in sums if _same(worth, c.weight)), 0)
+        end = next((end for end, worth in sums if same_points(worth, c.weight)), 0)
         if end > n + 2 and not any(level.description for level in c.levels):
             groups[n] = range(n + 1, end)
     return groups
 
 
 def _headings(criteria: Sequence[Criterion], groups: dict[int, range], total: float | None) -> list[int]:
-    """Content 40 may just happen to equal Grammar 20 and Style 20, so the sum alone shows nothing."""
+    """Returns the groups that the total or their form confirms. Content 40 may just happen to equal the next two."""
     whole = sum(c.weight for c in criteria)
 
     def leaves(chosen: Sequence[int], worth: float) -> bool:
-        return _same(whole - sum(criteria[n].weight for n in chosen), worth)
+        return same_points(whole - sum(criteria[n].weight for n in chosen), worth)
 
     unlike = [n for n, members in groups.items() if _stands_out(criteria[n], [criteria[m] for m in members])]
     covering = _covering(groups, len(criteria))
@@ -68,7 +72,7 @@ def _headings(criteria: Sequence[Criterion], groups: dict[int, range], total: fl
 
 
 def _covering(groups: dict[int, range], count: int) -> list[int]:
-    """The headings, if there are several and every other criterion is under one of them."""
+    """Returns the headings, if there are several and every other criterion is under one of them."""
     headings, at = [], 0
     while at in groups:
         headings.append(at)
@@ -77,7 +81,7 @@ def _covering(groups: dict[int, range], count: int) -> list[int]:
 
 
 def _stands_out(heading: Criterion, members: list[Criterion]) -> bool:
-    """Its members are written alike, and it is not: they have words, bullets or other numbers, or it has capitals."""
+    """Returns whether the members are written alike and the heading is not, in bullets, numbers, words or capitals."""
     forms = {_form(member) for member in members}
     if len(forms) > 1:
         return False

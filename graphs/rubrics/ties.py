@@ -1,4 +1,4 @@
-"""Tying a teacher's criterion to the writing trait that measures it, by the words that rubrics use for each.
+"""Ties a teacher's criterion to the writing trait that measures it, by the words that rubrics use for each.
 
 A wrong tie gives a made-up mark and a missed one gives none, so a criterion that is partly about ideas stays untied.
 """
@@ -6,9 +6,7 @@ A wrong tie gives a made-up mark and a missed one gives none, so a criterion tha
 import re
 from collections import Counter
 
-from graphs.clients.model import ModelSession
-from graphs.rubrics import reading
-from graphs.rubrics.headings import _NUMBERING
+from graphs.rubrics.headings import NUMBERING
 from graphs.rubrics.schema import Criterion, Rubric, Trait
 
 # For each trait, the words that can only be about language, and those that often are.
@@ -46,8 +44,6 @@ _NEUTRAL = re.compile(
     r"\b(?:and|or|of|the|in|use|quality|control|command|correct|accuracy|overall|general|academic|formal|skills?|range"
     r"|variety|effective\w*|proficiency|clear|logical|essay|text|paper|voice|precision|communication|presentation)\b"
 )
-# As `as_text` writes it.
-_TEXT_FORM = re.compile(rb"^## .+\s+Weight: [\d.,]+\s+(?:About: .*\s+)?- \d|^Trait:", re.MULTILINE)
 _TERM = re.compile(
     "|".join(
         rf"\b(?P<{trait}_{kind}>{words[at]})\b"
@@ -57,21 +53,15 @@ _TERM = re.compile(
 )
 
 
-def read_rubrics(name: str, data: bytes, session: ModelSession) -> list[Rubric]:
-    """Every rubric in the file, with its ties. The text form states its own, so that a teacher can remove one."""
-    rubrics = reading.read_rubrics(name, data, session)
-    return rubrics if _TEXT_FORM.search(data.replace(b"\0", b"")) else list(map(tied, rubrics))
-
-
 def tied(rubric: Rubric) -> Rubric:
-    """With a trait for each criterion about language that has none."""
+    """Returns the rubric with a trait for each criterion about language that has none."""
     criteria = [c.model_copy(update={"trait": c.trait or _trait_for(c)}) for c in rubric.criteria]
     return rubric.model_copy(update={"criteria": criteria})
 
 
 def _trait_for(criterion: Criterion) -> Trait | None:
-    """The name decides where it is plain, and the descriptions where it is not."""
-    numbering = _NUMBERING.match(criterion.name)
+    """Returns the criterion's trait, if any. Its name decides where that is plain, and otherwise its descriptions."""
+    numbering = NUMBERING.match(criterion.name)
     name = criterion.name[numbering.end() if numbering else 0 :].casefold()
     if criterion.teacher_only or _NOT_LANGUAGE.search(name):
         return None
@@ -90,13 +80,13 @@ def _trait_for(criterion: Criterion) -> Trait | None:
 
 
 def _terms(text: str) -> tuple[Counter[Trait], int]:
-    """How often each trait is spoken of, and how many of those words are sure."""
+    """Returns how often each trait is spoken of, and how many of those words are sure."""
     found = [(t, match.lastgroup) for match in _TERM.finditer(text) for t in _WORDS if t in (match.lastgroup or "")]
     return Counter(trait for trait, _ in found), sum(group == f"{trait}_sure" for trait, group in found)
 
 
 def _main(counts: Counter[Trait]) -> Trait | None:
-    """The trait with two thirds of the mentions, or else the whole. Grammar and conventions are both errors."""
+    """Returns the trait with two thirds of the mentions, or else the whole. Grammar and conventions are both errors."""
     specific = Counter({trait: count for trait, count in counts.items() if trait != "overall"})
     if not specific:
         return None

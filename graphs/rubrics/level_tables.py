@@ -1,22 +1,21 @@
-"""A file's lines and small tables, as the lines of one outline."""
+"""Turns tables that hold the levels of one criterion into the lines of a written-out rubric."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
-from graphs.rubrics import build
 from graphs.rubrics.exports import Rows
 from graphs.rubrics.grid import grids, rectangle
 from graphs.rubrics.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL
-from graphs.rubrics.lines import in_order, read_lines
-from graphs.rubrics.points import Points, _span, points_alone, points_in_cell, points_in_heading
-from graphs.rubrics.schema import Rubric
+from graphs.rubrics.lines import read_lines
+from graphs.rubrics.points import Points, points_alone, points_in_cell, points_in_heading, points_text
 from storage.documents import Table, one_line
 from storage.errors import Refused
 
 
 def as_lines(blocks: Sequence[str | Table]) -> list[str] | None:
-    """None if a table names its own criteria, and so is a rubric by itself."""
+    """Returns the file's lines with each table written out, or None if a table is a rubric by itself."""
     headers = Counter(tuple(row) for block in blocks if isinstance(block, Table) for row in rectangle(block.rows)[:1])
     lines = []
     for block in blocks:
@@ -35,7 +34,7 @@ def as_lines(blocks: Sequence[str | Table]) -> list[str] | None:
 
 
 def _scale(rows: Rows, header_recurs: bool = False) -> list[str]:
-    """One criterion's levels, a row for each: its points, its words and perhaps its name."""
+    """Returns a line for each row, if the rows are one criterion's levels: points, words and perhaps a name."""
     header = rows[0] if not any(map(_points_in, rows[0])) else []
     body = [[cell for cell in row if cell] for row in rows[bool(header) :]]
     labels = [cell for cell in header if any(label.fullmatch(cell) for label in (POINTS, LEVEL, ABOUT, NAME))]
@@ -49,10 +48,15 @@ def _scale(rows: Rows, header_recurs: bool = False) -> list[str]:
     firsts = [row[0] for row in body if row]
     tops = [points.top for cell in firsts if (points := _points_in(cell))]
     is_headed = bool(header and (LEVEL.fullmatch(header[0]) or POINTS.fullmatch(header[0])))
-    if not (is_headed or all(map(LEVEL_WORD.fullmatch, firsts)) or (len(tops) == len(firsts) and in_order(tops))):
+    if not (is_headed or all(map(LEVEL_WORD.fullmatch, firsts)) or (len(tops) == len(firsts) and _in_order(tops))):
         return []
     lines = [_level(row) for row in body if row]
     return lines if all(lines) else []
+
+
+def _in_order(points: list[float]) -> bool:
+    steps = [below - above for above, below in pairwise(points)]
+    return all(step < 0 for step in steps) or all(step > 0 for step in steps)
 
 
 def _level(row: list[str]) -> str:
@@ -61,7 +65,7 @@ def _level(row: list[str]) -> str:
     if (points := _points_in(row[at])) is None or len(words) + bool(points.rest) > 2:
         return ""
     *name, about = [*filter(None, [one_line(points.rest), *words])] or [""]
-    span = _span(points)
+    span = points_text(points)
     return (
         f"{span} ({name[0]}): {about}"
         if name and re.fullmatch(r"[^()]{1,40}", name[0])
@@ -74,7 +78,7 @@ def _points_in(cell: str) -> Points | None:
 
 
 def _listed_in_cells(rows: Rows) -> list[str]:
-    """A row for each criterion, with all its levels in one cell."""
+    """Returns the lines of a table that has a row for each criterion, with all its levels in one cell."""
     listing = [row for row in rows if any(_count_levels(cell) > 1 for cell in row[1:])]
     if len(listing) * 2 < len(rows) or any(
         sum(map(_count_levels, row[1:])) > max(map(_count_levels, row[1:])) + 2 for row in listing
@@ -85,23 +89,11 @@ def _listed_in_cells(rows: Rows) -> list[str]:
 
 
 def _count_levels(cell: str) -> int:
-    return sum(line.role == "level" for line in read_lines(cell.split("\n")))
+    return sum(line.role == "level" and bool(line.points) for line in read_lines(cell.split("\n")))
 
 
 def _may_be_a_rubric(rows: Rows) -> bool:
     try:
-        return bool(grids("", rows)) or len(rows[0]) > 2
+        return bool(grids("", rows, ())) or len(rows[0]) > 2
     except Refused:
         return True
-
-
-def outside_tables(blocks: Sequence[str | Table], rubric: Rubric) -> list[str]:
-    """Notes on the lines beside a table that look like criteria."""
-    lines = read_lines([block for block in blocks if isinstance(block, str)])
-    names = {criterion.name for criterion in rubric.criteria}
-    return [
-        build._left_out(line.text, "penalties are not applied" if line.role == "penalty" else "it is outside the table")
-        for line in lines[1:]
-        if line.role == "penalty"
-        or (line.role == "heading" and line.points and line.name not in names and line.top < rubric.max)
-    ]
