@@ -62,9 +62,8 @@ def main() -> None:
     print(dict(Counter(verdict for verdict, _ in outcomes)))
     lines = (DATA / "sefora" / "drafts.jsonl").read_text(encoding="utf-8").splitlines()
     drafts = ["\n\n".join(json.loads(line)["paragraphs"]).encode() for line in lines]
-    print(
-        f"Drafts taken for a rubric: {sum(reads_as_rubric('rubric.txt', draft) for draft in drafts)} of {len(drafts)}"
-    )
+    taken = sum(reads_as_rubric("rubric.txt", draft) for draft in drafts)
+    print(f"Drafts taken for a rubric: {taken} of {len(drafts)}")
 
 
 if __name__ == "__main__":

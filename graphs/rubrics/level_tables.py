@@ -85,7 +85,8 @@ def _listed_in_cells(rows: Rows) -> list[str]:
     ):
         return []
     body = [row for row in rows if row[0] and any(row[1:]) and not NAME.fullmatch(row[0])]
-    return [line for name, *cells in body for line in "\n".join([f"## {name}", *cells]).split("\n")]
+    cells = [[f"## {name}", *(f"Weight: {c}" if points_alone(c) else c for c in rest)] for name, *rest in body]
+    return [line for row in cells for line in "\n".join(row).split("\n")]
 
 
 def _count_levels(cell: str) -> int:

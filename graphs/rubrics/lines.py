@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from graphs.rubrics.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, NUMBERING, POINTS, TOTAL, level_rank
-from graphs.rubrics.points import BAND, NUMBER, UNIT, Points, number, points_of
+from graphs.rubrics.points import BAND, NUMBER, UNIT, Points, number, points_in_cell, points_of
 from storage.documents import one_line
 
 _RANK = r"(?:an? )?(?:score(?: point)?|mark|level|band|grade|rating)s?(?: of)?:? ?"
@@ -33,7 +33,7 @@ _NAME_FIRST = [
 ]
 # Where the next level starts on the same line, as it does when a PDF's lines are run together.
 _NEXT_LEVEL = re.compile(
-    rf"(?i)(?<!level)(?<!score)(?<!band)(?<! of)(?<! to)(?<![-–—]);? (?=\d+{UNIT}? [-–—=] (?-i:[A-Z]))"
+    rf"(?i)(?<!level)(?<!score)(?<!band)(?<! of)(?<! to)(?<![-–—\s]);? (?=\d+{UNIT}? [-–—=] (?-i:[A-Z]))"
 )
 _BLANKS = re.compile(r"(?i)(?:(?:name|student|date|class|period)[: _]+)+")
 _NAMED_LEVEL = re.compile(rf"(?P<name>\D{{1,30}}?){_THEN}(?P<words>.+)")
@@ -132,7 +132,8 @@ def _by_wording(text: str) -> Line:
             name, words = head, "".join(tail)
         line = Line("level", text, name, words, points_of(level))
     elif (found := _NAMED_LEVEL.fullmatch(text)) and _is_a_levels_name(found["name"]):
-        line = Line("level", text, found["name"], found["words"])
+        points = points_in_cell(found["words"])
+        line = Line("level", text, found["name"], points.rest if points else found["words"], points)
     else:
         return Line("words", text)
     if line.role == "heading" and NUMBERING.fullmatch(line.name) and Line("words", line.words or ".").is_title:

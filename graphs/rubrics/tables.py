@@ -1,12 +1,14 @@
 """Reads the rubrics in a file's tables, unless the text around them has points of its own."""
 
 import re
+from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 
 from graphs.rubrics import build
 from graphs.rubrics.exports import canvas, classroom
 from graphs.rubrics.grid import grids, rectangle
-from graphs.rubrics.headings import NAME, TOTAL
+from graphs.rubrics.headings import LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, WEIGHT
 from graphs.rubrics.level_tables import as_lines
 from graphs.rubrics.lines import Line, mentions_points, read_lines
 from graphs.rubrics.schema import Rubric
@@ -17,16 +19,17 @@ from storage.errors import Refused
 
 def from_tables(blocks: list[str | Table], tables: list[Table]) -> list[Rubric]:
     """Returns the rubrics that the tables hold in full, or none. Raises `Refused` for a rubric with a fault."""
-    if all(isinstance(block, str) for block in blocks):
-        return _each_table([table for table in tables if _is_pasted(table)])
-    if (lines := as_lines(blocks)) is not None:
-        if lines == [block for block in blocks if isinstance(block, str)]:
+    lines, prose = as_lines(blocks), [block for block in blocks if isinstance(block, str)]
+    if prose == blocks:
+        tables = [table for table in tables if _is_pasted(table, has_tabs="\t" in "".join(prose))]
+    if not tables:
+        return []
+    if lines is not None:  # any table among the lines holds only levels, or no part of a rubric
+        if lines == prose != blocks:
             return []
-        try:
+        with suppress(Unaccounted):
             return [from_written(lines)]
-        except Unaccounted:
-            if any(isinstance(block, str) for block in blocks):
-                return []
+        return _each_table(tables) if prose in (blocks, []) else []
     beside = _points_beside(blocks, tables)
     if sum(line.role != "penalty" for line in beside) > 1:
         return []
@@ -37,14 +40,18 @@ def from_tables(blocks: list[str | Table], tables: list[Table]) -> list[Rubric]:
     return [build.with_notes(rubric, *notes) for rubric in _each_table(_with_total(_rejoined(tables), blocks))]
 
 
-def _is_pasted(table: Table) -> bool:
-    """Returns whether typed text is a spreadsheet's cells, and not prose that was indented or lined up with tabs."""
+def _is_pasted(table: Table, has_tabs: bool) -> bool:
+    """Returns whether typed text is a sheet's cells, and not prose that has commas or was lined up with tabs."""
     if not (rows := rectangle(table.rows)):
         return False
     if classroom(rows) or canvas(rows):
         return True
+    split = [row for row in table.rows if sum(map(bool, row)) > 1]
+    is_even = 2 * len(split) > len(rows) and 4 * max(Counter(map(len, split)).values()) >= 3 * len(split)
     has_gap = not all(map(any, zip(*rows, strict=True)))
-    return not has_gap and 2 * sum(sum(map(bool, row)) > 1 for row in rows) > len(rows)
+    labels = (NAME, LEVEL, POINTS, WEIGHT, LEVEL_WORD)
+    has_header = any(label.fullmatch(cell) for row in split[:3] for cell in row for label in labels)
+    return is_even and not has_gap and (has_tabs or has_header)
 
 
 def _points_beside(blocks: list[str | Table], tables: list[Table]) -> list[Line]:

@@ -8,12 +8,13 @@ from graphs.rubrics import build
 from graphs.rubrics.groups import without_group_headings
 from graphs.rubrics.headings import runs_upward
 from graphs.rubrics.lines import Line, mentions_points, read_lines
-from graphs.rubrics.points import OpenBand, points_alone, written
+from graphs.rubrics.points import OpenBand, written
 from graphs.rubrics.schema import Criterion, Rubric
 from storage.errors import Refused
 
 _TITLE = re.compile(r"(?i)\b(?:rubric|essay|assignment|paper|guide|scheme)\b")
 _KEY = re.compile(r"(?i)\b(?:scale|key|boundaries|conversion|grades)$")
+_OUT_OF = re.compile(r"(?i)(?:/|out of|up to) ?\d")
 _ANOTHER_LEVEL = re.compile(r"[;,|] (?:\d+ ?[:=–—]|\w+ \(\d+\) ?[:=–—])")
 _LONGEST_DESCRIPTION = 200  # words; more is an assignment's instructions
 
@@ -52,6 +53,8 @@ def from_written(texts: list[str]) -> Rubric:
         raise Unaccounted("no criteria with points were found")
     for part in parts:
         _check(part, alone=len(parts) == 1, has_total=bool(totals))
+    if not totals:
+        _check_without_total(parts)
     name = title.name if title else ""
     if len(parts) == 1 and not title and not parts[0].heading.points:
         name, criteria = parts[0].name, [_criterion(parts[0], "Overall")]
@@ -81,8 +84,9 @@ def _parts(lines: list[Line]) -> tuple[Line | None, list[_Part]]:
     parts: list[_Part] = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         part = parts[-1] if parts else None
-        awaits_words = bool(part and part.levels and not part.levels[-1].words and not part.levels[-1].name)
-        is_name = line.role == "words" and line.is_title and not awaits_words and _may_start(part, following)
+        is_name = line.role == "words" and line.is_title and _may_start(part, following)
+        if line.role == "heading" and line.name[:1].islower() and part and (part.about or part.levels):
+            raise _unplaced(line)  # the tail of a wrapped line
         if line.role == "heading" or is_name:
             parts.append(_Part(replace(line, name=line.name or line.text)))
         elif part is None and line.role == "level":
@@ -102,20 +106,16 @@ def _may_start(part: _Part | None, following: Line | None) -> bool:
     """Returns whether an unmarked short line here is a name: the text's first line, or one straight above points."""
     if part is None:
         return True
+    if part.levels and not (last := part.levels[-1]).words and (last.rank or not last.name):
+        return False  # it is that level's words
     is_open = not part.levels and (part.heading.points or part.heading.rank > 1 or part.weight)
     return not is_open and following is not None and following.role in ("level", "weight")
 
 
 def _names_the_whole(parts: list[_Part]) -> bool:
     """Returns whether a first heading with points is a title, as "Essay rubric (20 points)" is."""
-    return (
-        bool(_TITLE.search(parts[0].name))
-        and not any(_TITLE.search(part.name) for part in parts[1:])
-        and (
-            parts[0].heading.points is not None
-            and all(not p.heading.points or p.heading.points.top < parts[0].heading.points.top for p in parts[1:])
-        )
-    )
+    first, *others = (part.heading.points.top if part.heading.points else 0 for part in parts)
+    return bool(_TITLE.search(parts[0].name)) and first > max(others) and first + sum(others) != 100
 
 
 def _add(part: _Part, line: Line) -> None:
@@ -136,7 +136,7 @@ def _add(part: _Part, line: Line) -> None:
 def _check(part: _Part, alone: bool, has_total: bool) -> None:
     """Raises `Unaccounted` unless the part is plainly one criterion."""
     heading, levels = part.heading, part.levels
-    if not part.has_points or (not heading.is_title and not heading.words) or (not alone and _KEY.search(part.name)):
+    if not part.has_points or (not alone and _KEY.search(part.name)):
         raise _unplaced(heading if heading.text else levels[0])
     if not part.name and not alone:
         raise _unplaced(levels[0])
@@ -157,6 +157,15 @@ def _check(part: _Part, alone: bool, has_total: bool) -> None:
         raise Unaccounted(f"the levels from “{levels[0].text[:60]}” on do not make one scale")
 
 
+def _check_without_total(parts: list[_Part]) -> None:
+    """Raises `Unaccounted` for a heading with no levels that could be something else: a word limit, or a level."""
+    for part in parts:
+        heading = part.heading
+        says_points = part.weight or mentions_points(heading.text) or _OUT_OF.search(heading.text)
+        if not part.levels and (not says_points or (heading.words and not parts[0].heading.words)):
+            raise _unplaced(heading)
+
+
 def _is_a_scale(levels: list[Line]) -> bool:
     """Returns whether the levels are written alike and run one way. Shares such as "50% Argument" do not."""
     if len({bool(line.words or line.name) for line in levels}) > 1 or len({not line.points for line in levels}) > 1:
@@ -164,7 +173,7 @@ def _is_a_scale(levels: list[Line]) -> bool:
     points = [line.points for line in levels if line.points]
     if not points:
         names = {line.name.casefold() for line in levels}
-        return len(names) == len(levels) > 1 and not any(points_alone(line.words) for line in levels)
+        return len(names) == len(levels) > 1
     steps = [below.top - above.top for above, below in pairwise(points)]
     are_shares = sum(p.top for p in points) == 100 and all(0 < p.top < 100 and p.bottom is None for p in points)
     runs_one_way = all(step <= 0 for step in steps) or all(step >= 0 for step in steps)
