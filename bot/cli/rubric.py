@@ -11,7 +11,8 @@ from storage.documents import RUBRIC
 
 
 def rubric(
-    file: Annotated[str, typer.Argument(help="A table, or prose if a model is set up.")], as_json: AsJson = False
+    file: Annotated[str, typer.Argument(help="A table or the text form. With a model, any assignment sheet.")],
+    as_json: AsJson = False,
 ) -> None:
     """Print a rubric as it was understood, in a form that can be edited and used as a rubric itself."""
     from graphs.rubrics import as_text, read_rubrics

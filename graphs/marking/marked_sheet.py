@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from graphs.marking.sheet_cells import _FILE, _FULL_WIDTH, _NO_MARK, _TEXT, _figure, _key
-from graphs.marking.sheet_columns import _Columns
+from graphs.marking.sheet_cells import FILE, FULL_WIDTH, NO_MARK, TEXT, heading_key, positive_number
+from graphs.marking.sheet_columns import Columns
 from graphs.rubrics import Rubric
 from storage.documents import ESSAY, Document, Scan, from_text, one_line, read, read_tables
 from storage.errors import Refused
@@ -31,14 +31,14 @@ def read_marked(
     open_file: Callable[[str], bytes],
     tell: Callable[[str], object] = lambda note: None,
 ) -> list[Marked]:
-    """Every essay in the sheet, or `Refused` for the first row at fault. `open_file` may raise `OSError`.
+    """Returns every marked essay in the sheet. Raises `Refused` for the first row at fault.
 
-    `tell` is given a sentence about whatever was skipped or rescaled.
+    `open_file` may raise `OSError`. `tell` is given a sentence about whatever was skipped or rescaled.
     """
     above, header, rows = _sheet(name, data)
     if len(rows) > MOST_ESSAYS:
         raise Refused(f"“{name}” has {len(rows):,} rows, over the limit of {MOST_ESSAYS:,}. Import a part of it.")
-    columns = _Columns(above, header, [row for _, row in rows], rubric, out_of)
+    columns = Columns(above, header, [row for _, row in rows], rubric, out_of)
     marked, skipped = [], defaultdict[str, list[int]](list)
     for line, row in rows:
         try:
@@ -50,7 +50,7 @@ def read_marked(
             raise Refused(f"Row {line} of “{name}”: {fault}") from None
     notes = [_skipped(reason, lines) for reason, lines in skipped.items()]
     if not marked:
-        raise Refused(" ".join([f"“{name}” has a header and no essays. Add a row for each essay.", *notes]))
+        raise Refused(" ".join([f"“{name}” has no essays with a mark. Add a row for each.", *notes]))
     for note in (*columns.notes, *notes):
         tell(note)
     return marked
@@ -63,15 +63,15 @@ def _skipped(reason: str, lines: list[int]) -> str:
 
 
 def _sheet(name: str, data: bytes) -> tuple[list[list[str]], list[str], list[tuple[int, list[str]]]]:
-    """The rows above the header, the header, and the numbered rows under it."""
+    """Returns the rows above the header, the header, and the numbered rows under it."""
     for table in read_tables(name, data):
-        named = [n for n, row in enumerate(table.rows[:HEADER_WITHIN]) if {*map(_key, row)} & {*_TEXT, *_FILE}]
+        named = [n for n, row in enumerate(table.rows[:HEADER_WITHIN]) if {*map(heading_key, row)} & {*TEXT, *FILE}]
         if named:
             at = max(named, key=lambda n: sum(map(bool, table.rows[n])))
             header, numbered = table.rows[at], enumerate(table.rows[at + 1 :], at + 2)
             return (
                 [_padded(row, header) for row in table.rows[:at] if any(row)],
-                [heading.translate(_FULL_WIDTH) for heading in header],
+                [heading.translate(FULL_WIDTH) for heading in header],
                 [(n, _padded(row, header)) for n, row in numbered if any(row) and row != header],
             )
     raise Refused(
@@ -84,16 +84,14 @@ def _padded(row: list[str], header: list[str]) -> list[str]:
     return row + [""] * (len(header) - len(row))
 
 
-def _marked(columns: _Columns, row: list[str], open_file: Callable[[str], bytes]) -> Marked:
+def _marked(columns: Columns, row: list[str], open_file: Callable[[str], bytes]) -> Marked:
     if any(row[len(columns.header) :]):
         raise Refused("it has more cells than the header. Put quotation marks around a cell that holds a comma.")
-    cells: dict[int | None, str] = {n: cell for n, cell in enumerate(row) if not _NO_MARK.fullmatch(cell.lower())}
+    cells: dict[int | None, str] = {n: cell for n, cell in enumerate(row) if not NO_MARK.fullmatch(cell.lower())}
     marks = {scale.name: scale.mark(cells[scale.column]) for scale in columns.criteria if scale.column in cells}
     total = None
     if columns.total and columns.total.column in cells:
-        total = columns.total.mark(cells[columns.total.column], _figure(cells.get(columns.maximum, "")))
-    if not marks and total is None:
-        raise Refused("it has no mark. Fill one in, or remove the row.")
+        total = columns.total.mark(cells[columns.total.column], positive_number(cells.get(columns.maximum, "")))
     essay = _essay(cells.get(columns.text), cells.get(columns.file), open_file)
     return Marked(essay, marks, total, one_line(cells.get(columns.group, "")))
 

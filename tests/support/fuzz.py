@@ -11,7 +11,7 @@ from graphs.marking.marked_sheet import read_marked
 from graphs.rubrics import as_text, read_rubrics, reads_as_rubric
 from storage.documents import Document, read
 from tests.graphs.marking import test_marked_sheet
-from tests.graphs.rubrics import test_outlines, test_tables
+from tests.graphs.rubrics import test_tables, test_written
 from tests.storage.documents import test_formats, test_typography
 from tests.support.files import zipped
 
@@ -55,7 +55,7 @@ SEEDS = {
         *(test_formats.SAVED, test_formats.HIDING),
         *(test_typography.SCRIPTS, test_typography.LISTS, test_typography.QUOTING),
     ),
-    "rubric": _files(test_outlines.FORMS, test_outlines.MERGED, test_tables.SAVED),
+    "rubric": _files(test_written.FORMS, test_written.MERGED, test_tables.SAVED),
     "sheet": _files(_SHEETS),
 }
 

@@ -48,7 +48,8 @@ def test_files_and_criteria_from_excel():
         ("text,total\nTrees help.,11", "Row 2 .*“11”"),
         ("text,total\nTrees help.,4/5", "Row 2 .*“4/5”"),
         ("text,total\nTrees help.,7,5", "Row 2 .*more cells than the header"),
-        ("text,total\nTrees help.,", "Row 2 .*no mark"),
+        ("text,total\nTrees help.,", r"no essays with a mark.*\(row 2\)"),
+        ("text,Grade,Mine\nTrees help.,7,8.5\nElms die.,8,4", "Which column holds the marks, “Grade” or “Mine”"),
         ("text,total\n,3", "Row 2 .*no essay"),
         ("file,total\nb.docx,3", "Row 2 .*“b.docx” was not found"),
         ("file,total\nscan.jpg,3", "Row 2 .*a photo or a scan"),
@@ -105,6 +106,18 @@ def test_percentages_and_exponents(heading, cell):
 def test_the_total_by_another_name_is_not_the_school_year():
     assert told("text,Grade,Points\nTrees help.,9,6") == ([6], "“Points” was read as the total.")
     assert told("text,Grade,Thesis,Style\nTrees help.,B+,4,2") == ([{"Thesis": 4, "Style": 2}], "")
+
+
+def test_grade_is_the_mark_when_no_other_column_could_be():
+    assert told("ID,text,Grade\n20417,Trees help.,9")[0] == [9]
+    assert told("Seat,text,Grade\n4,Trees help.,7.5")[0] == [7.5]
+
+
+def test_an_unmarked_essay_is_skipped_and_named():
+    assert told("text,total\nTrees help.,6\nElms die.,\nOaks last.,0") == (
+        [6, 0],
+        "Skipped 1 row with no mark (row 3).",
+    )
 
 
 def test_skipped_rows_are_named():

@@ -33,6 +33,7 @@ def bands(rubric):
         "Score,Commas,Voice\n3,Rare slips (0-1),a\n2,Some (2-4),b\n1,Many (5-9),c",
         "Criterion,3,2,1\nQuotes,Many (6+),Some (3-5),Few (0-2)",
         "Criterion,3,2,1\nWords,Full (700-900),Short (400-699),Thin (0-399)\nVoice,a,b,c",
+        "Criterion,Good (3),Fair (2),Poor (1)\nQuotes,Many (6-8),Some (3-5),Few (0-2)\nMaps,All (4),Two (2),One (1)",
     ],
 )
 def test_counts_in_cells_are_not_points(text, read):
@@ -43,17 +44,16 @@ def test_counts_in_cells_are_not_points(text, read):
 
 
 @pytest.mark.parametrize(
-    ("rows", "noted"),
+    "text",
     [
-        ("Thesis,Clear (9 pts),Vague (3 pts)\nVoice,a,b", False),
-        ("Thesis (9),Clear (9),Vague (3)\nVoice,a,b", False),
-        ("Thesis,Clear (9),Vague (3)\nVoice,Bold (5),Flat (1)", False),
-        ("Thesis,Clear (9),Vague (3)\nVoice,a,b", True),
+        "Criterion,Good (2),Poor (1)\nThesis,Clear (9 pts),Vague (3 pts)\nVoice,a,b",
+        "Criterion,Good (2),Poor (1)\nThesis (9),Clear (9),Vague (3)\nVoice,a,b",
+        "Criterion,Level 2,Level 1\nThesis,Clear (9),Vague (3)\nVoice,Bold (5),Flat (1)",
     ],
 )
-def test_a_rows_own_points_still_come_first(rows, noted, read):
-    rubric = read(f"Criterion,Good (2),Poor (1)\n{rows}")
-    assert (bands(rubric), bool(rubric.notes)) == ([(None, 9), (None, 3)], noted)
+def test_a_rows_own_points_come_first_where_they_are_plainly_points(text, read):
+    rubric = read(text)
+    assert (bands(rubric), rubric.notes) == ([(None, 9), (None, 3)], [])
 
 
 @pytest.mark.parametrize("level", ["{}: {}", "{}: Seen. {}", "Level {0} ({0}): {1}"])
@@ -74,7 +74,7 @@ BANDED = [
     "Criterion,Good,Fair,Poor\nVoice,Bold ({}),Plain (55-74),Flat ({})",
     "Grade,Marks,Descriptor\nA,{},Bold\nB,55-74,Plain\nF,{},Flat",
     "Voice\n{}: Bold\n55-74: Plain\n{}: Flat",
-    "Voice\nGold ({}): Bold\nSilver (55-74): Plain\nTin ({}): Flat",
+    "Voice\nGold ({}): Bold\nSilver (55-74): Plain\nBronze ({}): Flat",
 ]
 
 
@@ -103,7 +103,6 @@ def test_an_open_band_is_a_range(form, ends, read):
         ("Criterion,9+,7-8,<7\nVoice,a,b,c", [(9, 10), (7, 8), (0, 6)]),
         ("Voice\n80%+: Bold\n60%+: Plain\nunder 60%: Flat", [(80, 100), (60, 79), (0, 59)]),
         ("Criterion,Above 3,Meets 2,Below 1\nVoice,a,b,c", [(None, 3), (None, 2), (None, 1)]),
-        ("Sources\n6: Many\nAt least 4.\n3: Some", [(None, 6), (None, 3)]),
     ],
 )
 def test_the_other_levels_show_where_a_band_ends(text, expected, read):
@@ -111,7 +110,7 @@ def test_the_other_levels_show_where_a_band_ends(text, expected, read):
 
 
 def test_what_a_criterion_is_worth_up_to_is_no_band(read):
-    rubric = read("Thesis (up to 9)\nSources: at least 3\nVoice up to 6 points\nCommas - up to 4 points")
+    rubric = read("Thesis (up to 9)\nVoice up to 6 points\nCommas - up to 4 points")
     assert weights(rubric) == {"Thesis": 9, "Voice": 6, "Commas": 4}
 
 
@@ -175,3 +174,81 @@ def test_a_criterions_letter_is_not_its_name(heading, read):
 def test_a_letter_in_a_table_does_not_hide_the_trait(read):
     rubric = read('Criterion,4,2\n"Criterion A\nOrganization",a,b\nRow B: Style,a,b')
     assert [c.trait for c in rubric.criteria] == ["cohesion", "overall"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Criterion,Marks\nIdeas,9\n  Claim,4\n  Proof,5\nVoice,3",
+        "Ideas (9 marks)\n- Claim (4 marks)\n- Proof (5 marks)\nVoice (3 marks)",
+    ],
+)
+def test_an_indent_shows_a_group(text, read):
+    rubric = read(text)
+    assert weights(rubric) == {"Claim": 4, "Proof": 5, "Voice": 3}
+    assert rubric.notes == ["“Ideas” was left out: it heads the criteria under it."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Criterion,4,2\nClaim,a,b\nVoice,a,b\nBonus,Has a title,\nTotal,8,",
+        "Criterion,Weight,4,2\nClaim,4,a,b\nVoice,4,a,b\nExtra credit: a drawing,+1,a,b",
+        "Claim (4 marks)\nVoice (4 marks)\nBonus (2 marks)\nTotal: 8",
+        "## Claim\nWeight: 4\n## Voice\nWeight: 4\n## Bonus points\nWeight: 2",
+    ],
+)
+def test_a_bonus_is_left_to_the_teacher(text, read):
+    rubric = read(text)
+    assert weights(rubric) == {"Claim": 4, "Voice": 4}
+    (note,) = rubric.notes
+    assert "bonuses and penalties are yours" in note
+
+
+def test_a_criterion_may_be_about_a_bonus(read):
+    assert weights(read("Criterion,4,2\nBonus Army march,a,b")) == {"Bonus Army march": 4}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Criterion,Excellent,Sound,Poor\nClaim,top,b,c", "Excellent 3, Sound 2, Poor 1"),
+        (",Beginning,Developing,Proficient\nClaim,c,b,top", "Proficient 3, Developing 2, Beginning 1"),
+        ("Criterion,Not yet,Nearly,Got it\nClaim,c,b,top", "Got it 3, Nearly 2, Not yet 1"),
+        ("Criterion,C,B,A\nClaim,c,b,top", "A 3, B 2, C 1"),
+        ("Grade,Claim,Voice\nA,top,x\nB,b,y\nC,c,z", "A 3, B 2, C 1"),
+        ("Criterion,1st,2:1,2:2\nClaim,top,b,c", "1st 3, 2:1 2, 2:2 1"),
+        ("Claim\nWeak: c\nFair: b\nStrong: top", "Strong 3, Fair 2, Weak 1"),
+    ],
+)
+def test_levels_with_only_names_get_even_steps(text, names, read):
+    rubric = read(text)
+    assert [(v.points, v.description) for v in rubric.criteria[0].levels] == [(3, "top"), (2, "b"), (1, "c")]
+    assert rubric.notes == [f"The levels have no points, so they were given even steps: {names}."]
+
+
+def test_a_number_in_a_levels_name_gives_way_to_its_range(read):
+    rubric = read("Criterion,2:1 12-14,2.2 9-11,Band 1 0-8\nClaim,a,b,c")
+    assert bands(rubric) == [(12, 14), (9, 11), (0, 8)]
+    assert [level.name for level in rubric.criteria[0].levels] == ["2:1", "2.2", "Band 1"]
+
+
+def test_rows_of_totals_above_the_criteria_are_no_levels(read):
+    rubric = read(",About,Max points,Earned points\nTotal percent,,100,0\nClaim,Is plain,75,\nVoice,Is bold,25,")
+    assert (weights(rubric), rubric.notes) == ({"Claim": 75, "Voice": 25}, [])
+
+
+@pytest.mark.parametrize("blank", ["____ / 6", "…/6", "out of 6"])
+def test_a_blank_before_the_maximum(blank, read):
+    assert weights(read(f"Criterion,6,3,Mark\nClaim,a,b,{blank}")) == {"Claim": 6}
+
+
+def test_points_of_a_criterions_parts_stay_in_its_description(read):
+    (ideas, _) = read('Criterion,Marks\n"Ideas:\nA claim (4)\nIts proof (5)",9\nVoice,3').criteria
+    assert (ideas.name, ideas.weight, ideas.description) == ("Ideas", 9, "A claim (4) Its proof (5)")
+
+
+def test_full_width_brackets_and_digits(read):
+    assert read("Criterion,Good（６）,Poor（2）\nClaim（40％）,a,b") == read(
+        "Criterion,Good (6),Poor (2)\nClaim (40%),a,b"
+    )

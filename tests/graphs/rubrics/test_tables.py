@@ -178,7 +178,6 @@ def test_a_faulty_rubric_beside_a_sound_one_is_not_dropped_in_silence(no_model):
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
-        (["|Good|Poor", "Thesis|a|b"], r"no points.*Good \(4\)"),
         (["|Good|Poor", "Thesis|a (4)|b"], "“Thesis” has no points for “Poor”"),
         (["|Weight|4|2", "Thesis|lots|a|b"], "weight of “Thesis” is “lots”"),
         (["|Weight|4|2", "Thesis|60%|a|b", "Style||a|b"], "“Style” has no weight"),
@@ -186,7 +185,7 @@ def test_a_faulty_rubric_beside_a_sound_one_is_not_dropped_in_silence(no_model):
         (["|4|-2", "Thesis|a|b"], "below zero"),
         (["|4|2", *(f"Part {n}|a|b" for n in range(26))], "26 criteria, over the limit of 25"),
         (["|" + "|".join(map(str, range(16))), "Thesis" + "|a" * 16], "16 levels, over the limit of 15"),
-        (["Name|Email", "A|a@example.com"], "forms need no model"),
+        (["Name|Email", "A|a@example.com"], "type it in this form"),
     ],
 )
 def test_a_fault_is_named(lines, cause, pasted):

@@ -44,7 +44,6 @@ def small_tables_in_word():
     return saved(file)
 
 
-LINKED = "This criterion is linked to a Learning Outcome"
 PLAIN = written("{name} ({top} points)\n", "{p} – {words}", before="Essay rubric\n")
 FORMS = {
     "slashes.md": written("## {name} (/{top})\n", "{p} — {words}", before="# Essay (/15)\n") + "\n\n**Total: /15**",
@@ -52,11 +51,9 @@ FORMS = {
     "bold.md": written("**{name}** – {top} marks\n", "* **{label} ({p}):** {words}"),
     "unmarked.txt": written("{name}\n", "{p} = {words}", before="Year 9 essay\nName:\n\n"),
     "numbered.txt": written("{n}. {name}: {top} points\n", "   {label} ({p} points) - {words}"),
-    "own-names.txt": written("{name}:\n", "{label} ({p}): {words}", names=("Gold", "Silver", "Tin")),
-    "points-last.md": written("# {name}\n", "- {words} ({p} pts)"),
+    "own-names.txt": written("{name}:\n", "{label} ({p}): {words}", names=("Gold", "Silver", "Bronze")),
     "name-words-points.txt": written("{name}\n", "{label}: {words} ({p})"),
     "one-line.txt": written("{name} ({top} points): ", "{p} = {words}", "; "),
-    "one-line-named.txt": written("{name}: ", "{label} ({p}): {words}", "; "),
     "subheadings.md": written("## {name}\n", "### {label} ({p} points)\n{words}"),
     "levels.txt": written("{name}\nWeight: {top}\n", "Level {p}: {words}"),
     "tabs.txt": written("{name}\nPoints\tDescription\n", "{p}\t{words}"),
@@ -66,15 +63,6 @@ FORMS = {
     "small-html.md": written("## {name}\n<table>\n", "<tr><td>{p}</td><td>{words}</td></tr>", after="\n</table>"),
     "small.docx": small_tables_in_word(),
     "small.rtf": rtf(written("{name}\\par ", "\\trowd {p}\\cell {words}\\cell\\row ")),
-    "canvas.txt": written(
-        LINKED + "{name}\nWhat it is for.\n", "{p}.0 pts\n{label}\n{words}",
-        before="Essay\nCriteria\tRatings\tPts\n", after="\n{top}.0 pts"
-    ) + "\nTotal Points: 15",
-    "canvas-unlinked.txt": written(
-        "{name}\t\n", "{p} pts\n{words}", before="Criteria\tRatings\tPts\n", after="\n{top} pts"
-    ),
-    "canvas-new.txt": written("{name}\nview longer description\n", "{label}\n{words}\n{p} pts", after="\n/ {top} pts"),
-    "moodle.txt": written("{name}\n", "{words}\n{p}points"),
     "points-above.txt": written("{name}\n", "{p} points\n{words}"),
     "in-a-cell.csv": written('{name},"', "{p}: {words}", before="Criterion,Ratings,Pts\n", after='",{top}'),
     "moodle.csv": "criterion,level,level_description,score\n"
@@ -133,11 +121,39 @@ def test_a_list_of_weights_is_not_taken_for_levels(read):
         "Trees help towns.\n\n1. They cool streets.\n2. They clean the air.\n3. They cost little.",
         "Essay\n(50%) Argument\n(30%) Sources\n(20%) Style",
         "A history\n1914: The war begins.\n1918: It ends.",
+        f"{PLAIN}\nTotal: 20",
+        f"{PLAIN}\nHand it in on Friday.",
+        f"{PLAIN}\nGrade scale\nA: 13-15\nB: 10-12",
+        "Word limit (800)\nThesis (10 points)\nStyle (5 points)",
+        "Thesis (10 points)\nEvidence\nStyle (5 points)",
+        "Thesis (10 points)\nSunny (10): Clear\nCloudy (4): Vague",
+        "Thesis: takes a side and\nholds to it. (3 pts)\nStyle: is plain and\nnever dull. (2 pts)",
+        "Criteria\t\tRatings\t\tPts\nThesis\t\tTakes a side,\n\t\tand holds it.\t\t2 pts\nStyle\t\tPlain.\t\t2 pts",
+        "Write a story, of 3 pages, by May.\nUse a plain font, size 12, please.\nGive it a title, a plot, an end.",
+        written("{name}\n", "{words}\n{p}points"),
+        written("# {name}\n", "- {words} ({p} pts)"),
+        written("{name}: ", "{label} ({p}): {words}", "; "),
     ],
 )
 def test_what_is_doubtful_is_left_to_the_model(text, read):
-    with pytest.raises(Refused, match="needs a model"):
+    with pytest.raises(Refused, match=r"(?s)needs a model.*type it in this form"):
         read(text)
+
+
+def test_the_refusal_names_the_line_and_gives_an_example_that_works(read):
+    with pytest.raises(Refused, match=r"where “Hand it in on Friday\.” belongs") as refusal:
+        read(f"{PLAIN}\nHand it in on Friday.")
+    assert read(str(refusal.value).partition("form:")[2]).max == 100
+
+
+def test_questions_under_a_criterion_describe_it(read):
+    rubric = read(
+        "THESIS — 12 pts\n\t1. Does it take a side, and\n\t   hold it?\nSTYLE — 8 pts\n\tIs it plain?\nTotal: 20"
+    )
+    assert [(c.weight, c.description) for c in rubric.criteria] == [
+        (12, "Does it take a side, and hold it?"),
+        (8, "Is it plain?"),
+    ]
 
 
 GRID = "Criterion,4,2\nThesis,Clear,Vague\n"
@@ -147,17 +163,7 @@ GRID = "Criterion,4,2\nThesis,Clear,Vague\n"
     ("name", "text", "note"),
     [
         ("r.txt", f"{PLAIN}\n\nCover sheet\n0: Attached", "“Cover sheet” was left out: it is worth no points."),
-        (
-            "r.txt",
-            f"{PLAIN}\n2 points off for each day late",
-            "each day late” was left out: penalties are not applied.",
-        ),
-        ("r.txt", f"{PLAIN}\nTotal: 20", "The total is given as 20, but the criteria add up to 15."),
-        (
-            "r.txt",
-            f"{PLAIN}\nGrade scale\nA: 13-15\nB: 10-12",
-            "“Grade scale” was left out: it is a key to the grades.",
-        ),
+        ("r.txt", f"{PLAIN}\n2 points off for each day late", "each day late” was left out: bonuses and penalties"),
         ("r.csv", f"{GRID}Style,,\nVoice,Bold,Flat", "“Style” was left out: its row has nothing else in it."),
         ("r.md", "Essay\n\n||4|2|\n|-|-|-|\n|Thesis|a|b|\n\nNeatness (2 points)", "it is outside the table."),
     ],

@@ -43,6 +43,51 @@ def test_levels_with_only_letters_count_down(session, model_server):
     model_server.on("FoundRubrics", found({**ARGUMENT, "levels": [{"name": letter} for letter in "ABC"]}))
     (rubric,) = read_rubrics("rubric.txt", f"{PROSE} Each is graded A, B or C.".encode(), session)
     assert [(level.name, level.points) for level in rubric.criteria[0].levels] == [("A", 3), ("B", 2), ("C", 1)]
+    assert "even steps" in rubric.notes[0]
+
+
+WRITTEN = b"Argument (70 points)\nTaking part (30 points)"
+
+
+def test_the_model_reads_a_written_out_rubric_but_never_a_table(session, model_server):
+    model_server.on("FoundRubrics", found(ARGUMENT))
+    assert read_rubrics("r.txt", WRITTEN, session)[0].max == 70
+    assert read_rubrics("r.txt", b"Criterion\tPoints\nArgument\t70\nStyle\t30", session)[0].max == 100
+    assert len(model_server.calls) == 1
+
+
+def test_a_table_is_not_the_rubric_when_the_points_are_beside_it(session, model_server):
+    model_server.on("FoundRubrics", found(ARGUMENT, TAKING_PART))
+    text = b"Essay\n\n" + WRITTEN + b"\n\nLevels\n\n|Part|Good|Poor|\n|-|-|-|\n|Ideas|New|Old|"
+    assert read_rubrics("r.md", text, session)[0].max == 100
+    assert "Ideas | New | Old" in model_server.prompts("FoundRubrics")[0]
+
+
+def test_an_exact_reading_stands_in_for_a_model_that_fails(session, model_server):
+    model_server.on("FoundRubrics", "Sorry.")
+    assert read_rubrics("r.txt", WRITTEN, session)[0].max == 100
+
+
+def test_a_sheet_with_no_rubric_says_so(session, model_server):
+    model_server.on("FoundRubrics", {"rubrics": []})
+    with pytest.raises(Refused, match="No rubric was found"):
+        read_rubrics("r.txt", b"Write 900 words on a river.", session)
+
+
+def test_a_missed_criterion_and_a_bonus_are_noted(session, model_server):
+    reply = {"criteria": [ARGUMENT], "total": 100, "adjustments": ["A map earns 5 more", "Neatness wins a prize"]}
+    model_server.on("FoundRubrics", {"rubrics": [reply]})
+    (rubric,) = read_rubrics("r.txt", f"{PROSE} That makes 100. A map earns 5 more.".encode(), session)
+    bonus, total = rubric.notes
+    assert bonus.startswith("“A map earns 5 more” was left out")
+    assert total == "The total is given as 100, but the criteria add up to 70."
+
+
+def test_a_criterion_that_is_a_long_sentence_keeps_it_as_its_description(session, model_server):
+    sentence = "The essay takes a side and " + "holds to it and " * 10 + "ends."
+    model_server.on("FoundRubrics", found({"name": sentence, "weight": 20}))
+    (criterion,) = read_rubrics("r.txt", f"{sentence} 20 marks".encode(), session)[0].criteria
+    assert (criterion.description, criterion.name[:16]) == (sentence, "The essay takes ")
 
 
 def test_a_photo_is_copied_out_and_then_read_as_a_table(session, model_server):
