@@ -19,8 +19,8 @@ from bot.actions.ask_paper import ask_paper
 from bot.services import Services, connect
 from bot.settings import Settings
 from graphs.paper.digest import digest_of
+from graphs.paper.paper_text import PaperText
 from graphs.paper.questions import Inquiry
-from graphs.paper.reading import Reading
 from graphs.paper.result import Point
 from storage.documents import PAPER, Document, read
 from storage.records import digest
@@ -42,7 +42,7 @@ def judge(name: str, documents: Sequence[Document]) -> None:
     roles: Counter[str] = Counter()
     exact, own = [], []
     for document in documents:
-        points, _ = digest_of(Reading(document))
+        points, _ = digest_of(PaperText(document))
         roles.update({point.role for point in points})
         exact += [document.quote(point) == point.text for point in points]
         for point in (point for point in points if point.role == "finding"):
@@ -67,9 +67,9 @@ def ask(services: Services, document_id: str, points: Sequence[Point], question:
 
 def speed(services: Services, document: Document) -> None:
     document_id = save_document(services.db, "benchmark", document)
-    points, _ = digest_of(Reading(document))
+    points, _ = digest_of(PaperText(document))
     ask(services, document_id, points, QUESTIONS[0])
-    digesting = statistics.median(cpu(lambda: digest_of(Reading(document))) for _ in range(3))
+    digesting = statistics.median(cpu(lambda: digest_of(PaperText(document))) for _ in range(3))
     asking = [cpu(partial(ask, services, document_id, points, question)) for question in QUESTIONS * 2]
     print(
         f"{len(document.pages)} pages: the digest {digesting:.2f} s; "

@@ -19,7 +19,7 @@ from benchmarks.papers_speed import pdf_of
 from graphs.paper.canonical import canonical
 from graphs.paper.ground import ground
 from graphs.paper.result import KnowledgeGraph
-from graphs.paper.state import Study
+from graphs.paper.state import Analysis
 from storage.documents import PAPER, Document, read
 from tests.support.model_server import ModelServer
 from tests.support.paper_replies import definitions, digest_choice
@@ -94,7 +94,7 @@ def main() -> None:
     options = parser.parse_args()
     document = read("paper.pdf", data := pdf_of(1), PAPER)
     assert isinstance(document, Document)
-    study = Study(document)
+    study = Analysis(document)
     graph = canonical(ground(study.tagger.propose(0.5), study).graph, study)
     for size in SIZES:
         reader = Reader(graph, size)

@@ -4,10 +4,10 @@ import sys
 from collections import Counter
 
 from benchmarks.papers_qasper import document_of, half
-from graphs.brief.finder import _bm25
-from graphs.paper.passages import stretches
+from graphs.brief.finder import KeywordScorer
+from graphs.paper.paper_text import PaperText
+from graphs.paper.passages import passage_spans
 from graphs.paper.questions import Inquiry
-from graphs.paper.reading import Reading
 from storage.documents import Document, Span, one_line
 from storage.text.stems import stems
 
@@ -26,7 +26,7 @@ def evidence_in(document: Document, paragraphs: list[str]) -> list[Span]:
 
 
 def by_keywords(document: Document, spans: list[Span], question: str) -> list[Span]:
-    scores = _bm25(set(stems(question)), [Counter(stems(document.quote(span))) for span in spans])
+    scores = KeywordScorer([stems(document.quote(span)) for span in spans]).scores(set(stems(question)))
     return [spans[n] for n in sorted(range(len(spans)), key=lambda n: -scores[n])[:3]]
 
 
@@ -35,7 +35,7 @@ def main() -> None:
     told: dict[str, list[bool]] = {"answerable": [], "unanswerable": [], "from another field": []}
     for row in half(held_out="--tuning" not in sys.argv):
         document = document_of(row)
-        inquiry, cut = Inquiry(document), [Span(start=s.start, end=s.end) for s in stretches(Reading(document))]
+        inquiry, cut = Inquiry(document), [Span(start=s.start, end=s.end) for s in passage_spans(PaperText(document))]
         for asked in row["questions"]:
             question, evidence = asked["question"], evidence_in(document, asked["evidence"])
             answer = inquiry.answer(question)

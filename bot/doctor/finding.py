@@ -8,7 +8,10 @@ Status = Literal["ok", "off", "warning", "failed"]
 
 @dataclass(frozen=True)
 class Finding:
-    """`off` is an optional part that is not set up. No finding holds a secret, so the list is safe to share."""
+    """One check's result.
+
+    `off` is an optional part that is not set up. None holds a secret, so they are safe to share.
+    """
 
     check: str
     status: Status

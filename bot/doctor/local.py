@@ -73,7 +73,7 @@ def _embeddings() -> Finding:
 
 
 def _failed(check: str, error: RubricateError) -> Finding:
-    """Our errors end with the way out."""
+    """Returns one of our errors as a failed check. Its last sentence is the way out."""
     if mend := needs_person(error):
         return Finding(check, "failed", mend.advice.removesuffix(f" {mend.cure}"), mend.cure)
     cause, _, way_out = str(error).rpartition(". ")

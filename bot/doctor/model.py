@@ -73,7 +73,10 @@ def _structured_output(session: ModelSession, name: str) -> Finding:
 
 
 def _context(new_session: Callable[[], ModelSession], can_recall: bool) -> Finding:
-    """Ollama cuts a long prompt short and says nothing, so its count of tokens and its answer are both checked."""
+    """Checks how much the model can read.
+
+    Ollama cuts a long prompt short and says nothing, so its count of tokens and its answer are both checked.
+    """
     for tokens, status, who in SIZES:
         session, prompt = new_session(), f"a prompt of {tokens:,} tokens, which {who}"
         try:

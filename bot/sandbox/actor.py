@@ -32,7 +32,7 @@ class Actor:
         self._workspace, self.user = workspace, workspace.users[user]
 
     def channel(self, id: str | None) -> Channel:
-        """A channel that this person is in; by default their DM with the app."""
+        """Returns a channel that this person is in; by default their DM with the app."""
         channel = self._workspace.channels.get(id or self.user.dm_channel)
         if channel is None or self.user.id not in channel.members:
             raise SlackError("not_in_channel")
@@ -154,7 +154,7 @@ class Actor:
         self._workspace.delivery.send_event(event | view | {"event_ts": self._workspace.next_ts()})
 
     def _invite(self, name: str, channel: Channel) -> Message:
-        """Slack's own command, which the app never hears."""
+        """Runs Slack's own /invite, which the app never hears."""
         workspace = self._workspace
         guest = workspace.named.get(name.strip(), "")
         if guest not in workspace.users or channel.kind == "im":

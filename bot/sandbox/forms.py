@@ -37,7 +37,7 @@ class Invalid(SlackError):
 
 
 def fill(workspace: Workspace, view: View, entries: Json) -> tuple[Json, dict[str, str]]:
-    """The view's `state.values`, and the errors by block id. An input with no entry keeps its first value."""
+    """Returns the view's `state.values`, and the errors by block id. An input with no entry keeps its first value."""
     values: Json = {}
     errors = {}
     for block, element in controls(view.blocks):
@@ -57,7 +57,7 @@ def fill(workspace: Workspace, view: View, entries: Json) -> tuple[Json, dict[st
 
 
 def enter(workspace: Workspace, user: str, element: Json, entry: Any) -> Json:
-    """One control's state. An option is named by its value or its label, and a file is a name and bytes."""
+    """Returns one control's state. An option is named by its value or its label, and a file is a name and bytes."""
     kind = element["type"]
     field = VALUE_FIELD[kind]
     value: Any
@@ -101,7 +101,7 @@ def _files(workspace: Workspace, user: str, element: Json, uploads: Any) -> list
 
 
 def _moment(entry: str, tz: str) -> int:
-    """A date and time with no zone is in the person's own."""
+    """Returns a date and time as seconds since 1970. One with no zone is in the person's own."""
     try:
         moment = datetime.fromisoformat(entry)
     except ValueError:

@@ -69,7 +69,7 @@ _BARE_MENTION = re.compile(r"(?<!\w)@(here|channel|everyone)\b")
 
 
 def message_errors(text: str | None, blocks: Sequence[Json] | None) -> list[str]:
-    """Why Slack would refuse to post this message, or to update another to it."""
+    """Returns why Slack would refuse to post this message, or to update another to it."""
     blocks = list(blocks or [])
     errors = [f"invalid_blocks: {fault}" for fault in _block_faults(blocks, "message", 50)]
     if not text and not blocks:
@@ -85,7 +85,7 @@ def message_errors(text: str | None, blocks: Sequence[Json] | None) -> list[str]
 
 
 def view_errors(view: Json) -> list[str]:
-    """Why Slack would refuse this modal or Home tab."""
+    """Returns why Slack would refuse this modal or Home tab."""
     surface, blocks = view.get("type"), view.get("blocks")
     if surface not in ("modal", "home") or not isinstance(blocks, list):
         return ["invalid_arguments: a view needs blocks, and the type modal or home"]
@@ -102,7 +102,7 @@ def view_errors(view: Json) -> list[str]:
 
 
 def notified(text: str | None, blocks: Sequence[Json] | None) -> list[str]:
-    """Whom a message would ping: ids of users and groups, and `@here`, `@channel` or `@everyone`."""
+    """Returns whom a message would ping: ids of users and groups, and `@here`, `@channel` or `@everyone`."""
     found = _mentions(text or "")
     for node in nodes(list(blocks or [])):
         match node.get("type"):

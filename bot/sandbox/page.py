@@ -25,7 +25,10 @@ HEADERS = {
 
 @web.middleware
 async def local_only(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """The page has no sign-in, so another site must not reach it by pointing its own name at loopback."""
+    """Refuses a request made under any name but loopback's.
+
+    The page has no sign-in, so another site must not reach it by pointing its own name at loopback.
+    """
     if request.url.host not in ("127.0.0.1", "localhost"):
         raise web.HTTPForbidden(text="Open the sandbox at 127.0.0.1 or localhost.")
     try:
@@ -61,7 +64,7 @@ class Page:
         raise web.HTTPFound("/?" + urlencode({"channel": request.match_info["channel"], "thread": thread}))
 
     async def _state(self, request: web.Request) -> web.Response:
-        """All that one person can see, with the messages of one channel."""
+        """Answers with all that one person can see, and the messages of one channel."""
         workspace, actor = self._workspace, self._actor(request)
         me, thread_ts = actor.user.id, request.query.get("thread")
         with workspace.lock:
@@ -135,7 +138,10 @@ class Page:
 
 
 def _block_of(place: Message | View, act: Json) -> str:
-    """Home's blocks get new ids each time it is published, so a button is known by its action and value."""
+    """Returns the id of the block that was acted on.
+
+    Home's blocks get new ids each time it is published, so a button is known by its action and value.
+    """
     pressed = (act["action_id"], act.get("value"))
     same = (b["block_id"] for b, e in controls(place.blocks) if (e["action_id"], e.get("value", "")) == pressed)
     return str(next(same, act["block_id"]))
@@ -152,5 +158,5 @@ def _summary(channel: Channel, viewer: str) -> Json:
 
 
 def _decoded(entry: Any) -> Any:
-    """The page sends files as `{"uploads": [[name, base64], ...]}`."""
+    """Returns an entry with its files decoded. The page sends them as `{"uploads": [[name, base64], ...]}`."""
     return [(name, base64.b64decode(data)) for name, data in entry["uploads"]] if isinstance(entry, dict) else entry

@@ -12,7 +12,7 @@ class Rate(NamedTuple):
     burst: int
 
     def floor(self, calls: int) -> float:
-        """The fewest seconds in which this many calls can be made."""
+        """Returns the fewest seconds in which this many calls can be made."""
         return max(0, calls - self.burst) * 60 / self.per_minute
 
 

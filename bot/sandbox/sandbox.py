@@ -74,7 +74,7 @@ class Sandbox(Workspace):
         self._run(self.delivery.drop_sockets(how))
 
     def wait_until(self, condition: Callable[[], T | None], timeout: float = 30) -> T:
-        """The first true value that `condition` gives. Raises `TimeoutError`."""
+        """Returns the first true value that `condition` gives, or raises `TimeoutError`."""
         deadline = time.monotonic() + timeout
         while not (result := condition()):
             if time.monotonic() > deadline:
@@ -90,7 +90,7 @@ class Sandbox(Workspace):
         self.wait_until(lambda: not self.delivery.under_way, timeout)
 
     def transcript(self, message: Message) -> str:
-        """The thread that a message is in, as plain text."""
+        """Returns the thread that a message is in, as plain text."""
         return transcript(self, self.thread(message.channel, message.root_ts))
 
     def _run(self, work: Coroutine[Any, Any, None]) -> None:

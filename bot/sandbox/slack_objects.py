@@ -31,12 +31,12 @@ def new_id(prefix: str) -> str:
 
 
 def present(**fields: Any) -> Json:
-    """Slack leaves out a field that is empty."""
+    """Returns the fields that are not empty, since Slack leaves the others out."""
     return {name: value for name, value in fields.items() if value}
 
 
 def nodes(tree: Any) -> Iterator[Json]:
-    """Every object in a piece of Block Kit, outermost first."""
+    """Yields every object in a piece of Block Kit, outermost first."""
     if isinstance(tree, dict):
         yield tree
         tree = list(tree.values())
@@ -46,7 +46,7 @@ def nodes(tree: Any) -> Iterator[Json]:
 
 
 def controls(blocks: list[Json]) -> Iterator[tuple[Json, Json]]:
-    """Each button, select and input, with its block."""
+    """Yields each button, select and input, with its block."""
     for block in blocks:
         if block["type"] == "actions":
             yield from ((block, element) for element in block["elements"])

@@ -12,7 +12,7 @@ _UNSEEN = re.compile("[\u00ad\u200b\u2060\x00-\x08\x0b-\x1f\x7f-\x9f]")  # Contr
 
 
 def transcript(workspace: Workspace, messages: Iterable[Message]) -> str:
-    """Each message under its sender's name, with its buttons and files."""
+    """Returns each message under its sender's name, with its buttons and files."""
     entries = []
     for message in messages:
         lines = message_text(workspace, message).splitlines()
@@ -25,7 +25,7 @@ def transcript(workspace: Workspace, messages: Iterable[Message]) -> str:
 
 
 def message_text(workspace: Workspace, message: Message) -> str:
-    """Where a message has blocks, its `text` is only for notifications."""
+    """Returns what a reader sees of a message. Where it has blocks, its `text` is only for notifications."""
     return blocks_text(workspace, message.blocks or [{"type": "mrkdwn", "text": message.text}])
 
 

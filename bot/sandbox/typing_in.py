@@ -24,7 +24,7 @@ def split(text: str) -> Iterator[str]:
 
 
 def encode(workspace: Workspace, typed: str) -> tuple[str, list[Json]]:
-    """A message's text and blocks: escaped, with `@Name`, `#channel` and addresses linked."""
+    """Returns a typed message's text and blocks: escaped, with `@Name`, `#channel` and addresses linked."""
     starts = (sign.start() for sign in re.finditer("[@#]", typed))
     candidates = {typed[start : start + length] for start in starts for length in range(2, LONGEST_NAME)}
     names = sorted((name for name in candidates if name in workspace.named), key=len, reverse=True)

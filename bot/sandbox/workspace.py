@@ -100,7 +100,7 @@ class Workspace:
         return file
 
     def next_ts(self) -> str:
-        """The time now, as a `ts` that no other message has."""
+        """Returns the time now, as a `ts` that no other message has."""
         with self.lock:
             self._microseconds = max(self._microseconds + 1, int(clock.now() * 10**6))
             return "{}.{:06d}".format(*divmod(self._microseconds, 1_000_000))
@@ -118,7 +118,7 @@ class Workspace:
         return channel
 
     def thread(self, channel: str, ts: str, viewer: str | None = None) -> list[Message]:
-        """A thread, root first, with the private notices that `viewer` sees in it."""
+        """Returns a thread, root first, with the private notices that `viewer` sees in it."""
         with self.lock:
             messages = self.channels[channel].threads.get(ts, [])
             return [m for m in messages if m.only_for in (None, viewer) and not m.deleted]

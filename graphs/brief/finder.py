@@ -1,20 +1,23 @@
 """Finding the passages that answer a question, with no language model: in one paper, or among a search's results."""
 
-import math
+import logging
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import bm25s
 
 from storage.library.embeddings import NoEmbeddings, embed
 from storage.library.keywords import K1
 from storage.text.sentences import sentence_bounds
 from storage.text.stems import stems
 
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
+
 # Beside the best match on the question's own words, which counts 4.
-_WORDS, _KIN, _HEADING, _FIGURES, _MEANING = 4, 2, 2, 3, 6
+_WORDS, _SYNONYM, _HEADING, _FIGURES, _MEANING = 4, 2, 2, 3, 6
 _LENGTH = 0.4  # BM25's b
 _COMPARED = 10  # passages whose best sentence is embedded: embedding a whole paper would take seconds
 _LONGEST_SENTENCE = 300
@@ -30,7 +33,7 @@ _FRAME = frozenset(
     besides extent come vs versus general define overall specific specifically source new stand""")
 )
 # What a reader asks for, in the words that papers use for it.
-_KINDRED = [
+_SYNONYMS = [
     frozenset(stems(words))
     for words in (
         "data dataset corpus corpora benchmark collected",
@@ -59,6 +62,8 @@ _COUNT = re.compile(
 
 @dataclass(frozen=True)
 class Entry:
+    """A passage that a `Finder` can choose."""
+
     text: str
     heading: str = ""
     prior: float = 0  # how likely its place makes it, whatever is asked
@@ -72,42 +77,47 @@ class Match(NamedTuple):
 
 
 def key_words(question: str) -> set[str]:
+    """Returns the stems of a question that say what it is about."""
     return set(stems(question)) - _FRAME
 
 
 def names_in(question: str) -> list[str]:
-    """Its capitalised key words, unless it is all in capitals or written as a title."""
+    """Returns a question's capitalised key words, unless it is all in capitals or written as a title."""
     words = [word for word in _WORD.findall(question)[1:] if key_words(word)]
     return [word for word in words if word[0].isupper()] if any(word.islower() for word in question.split()) else []
 
 
 def either(words: Sequence[str]) -> str:
+    """Returns the first few words in quotation marks, joined by "or"."""
     return " or ".join(f"“{word}”" for word in words[:_MOST_ABSENT])
 
 
 class Finder:
+    """Ranks a few passages for a question, by its words, their synonyms, headings and meaning."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
-        self._texts = [Counter(stems(entry.text)) for entry in entries]
-        self._headings = [Counter(stems(entry.heading)) for entry in entries]
+        texts, headings = [stems(entry.text) for entry in entries], [stems(entry.heading) for entry in entries]
+        self._by_text, self._by_heading = KeywordScorer(texts), KeywordScorer(headings)
+        self._words = [{*text, *heading} for text, heading in zip(texts, headings, strict=True)]
 
     def find(self, question: str, limit: int) -> list[Match]:
-        """The best first."""
+        """Returns the entries that best answer the question, the best first."""
         words = key_words(question)
-        kin = {other for word in words for other in _kin(word)} - words
+        synonyms = {other for word in words for other in _synonyms(word)} - words
         counting = _HOW_MANY.search(question) is not None
-        matches = _bm25(words, self._texts), _bm25(kin, self._texts), _bm25(words | kin, self._headings)
+        matches = self._by_text.scores(words), self._by_text.scores(synonyms), self._by_heading.scores(words | synonyms)
         scores = [
             entry.prior
             + _WORDS * own
-            + _KIN * related
+            + _SYNONYM * related
             + _HEADING * heading
             + (_FIGURES * min(len(_COUNT.findall(entry.text)) / 3, 1) if counting and own + related else 0)
             + _MEANING * (entry.similarity or 0)
             for entry, own, related, heading in zip(self._entries, *matches, strict=True)
         ]
         best = sorted(range(len(scores)), key=lambda place: -scores[place])[: max(limit, _COMPARED)]
-        sentences = {place: _nearest(self._entries[place].text, words, kin, counting) for place in best}
+        sentences = {place: _nearest(self._entries[place].text, words, synonyms, counting) for place in best}
         near = {place: self._entries[place].similarity or 0.0 for place in best}
         if unknown := [place for place in best[:_COMPARED] if self._entries[place].similarity is None]:
             with suppress(NoEmbeddings):  # the words alone do nearly as well
@@ -121,7 +131,7 @@ class Finder:
         ]
 
     def absent(self, question: str) -> list[str]:
-        """The question's key words, as it writes them, that no entry has."""
+        """Returns the question's key words, as it writes them, that no entry has."""
         return [
             word
             for word in dict.fromkeys(_WORD.findall(question))
@@ -129,31 +139,38 @@ class Finder:
         ]
 
     def _share(self, words: Collection[str], place: int) -> float:
-        text, heading = self._texts[place], self._headings[place]
-        return sum(any(other in text or other in heading for other in _kin(word)) for word in words) / (len(words) or 1)
+        """Returns the share of these words that an entry has, itself or as a synonym."""
+        return sum(not self._words[place].isdisjoint(_synonyms(word)) for word in words) / (len(words) or 1)
 
 
-def _kin(word: str) -> frozenset[str]:
-    return next((group for group in _KINDRED if word in group), frozenset([word]))
+def _synonyms(word: str) -> frozenset[str]:
+    return next((group for group in _SYNONYMS if word in group), frozenset([word]))
 
 
-def _bm25(words: Collection[str], texts: Sequence[Counter[str]]) -> list[float]:
-    """Each text's score, as a share of the best one's."""
-    lengths = [text.total() for text in texts]
-    usual, scores = sum(lengths) / (len(texts) or 1), [0.0] * len(texts)
-    for word in sorted(words):
-        counts = {place: text[word] for place, text in enumerate(texts) if word in text}
-        rarity = math.log(1 + (len(texts) - len(counts) + 0.5) / (len(counts) + 0.5))
-        for place, count in counts.items():
-            scores[place] += rarity * count / (count + K1 * (1 - _LENGTH + _LENGTH * lengths[place] / usual))
-    best = max(scores, default=0) or 1
-    return [score / best for score in scores]
+class KeywordScorer:
+    """Scores texts, each given as its stems, by BM25."""
+
+    def __init__(self, texts: list[list[str]]) -> None:
+        self._count = len(texts)
+        self._index = None
+        if any(texts):  # bm25s cannot index no words, and a search's results have no headings
+            self._index = bm25s.BM25(k1=K1, b=_LENGTH, dtype="float64")
+            self._index.index(texts, show_progress=False)
+
+    def scores(self, words: Collection[str]) -> list[float]:
+        """Returns each text's score for these stems, as a share of the best one's."""
+        if self._index is None:
+            return [0.0] * self._count
+        scores = self._index.get_scores_from_ids(self._index.get_tokens_ids(sorted(words)))
+        return list((scores / (scores.max() or 1)).tolist())
 
 
-def _nearest(text: str, words: set[str], kin: set[str], counting: bool) -> str:
+def _nearest(text: str, words: set[str], synonyms: set[str], counting: bool) -> str:
+    """Returns the sentence of the text that has most of the question's words."""
+
     def worth(sentence: str) -> float:
         held = set(stems(sentence))
-        return len(held & words) + 0.5 * bool(held & kin) + (counting and _COUNT.search(sentence) is not None)
+        return len(held & words) + 0.5 * bool(held & synonyms) + (counting and _COUNT.search(sentence) is not None)
 
     lines = filter(str.strip, text.split("\n"))
     return max((line[start:end] for line in lines for start, end in sentence_bounds(line)), key=worth, default=text)

@@ -58,12 +58,18 @@ def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
     # Neither a revision nor a teacher can get out of the passages what is not in them.
     hopeless = state.get("off_subject", False) or (not answers and not missing and bool(audit.left_open.strip()))
     policy = runtime.context.policy.model_copy(update={"teacher": False} if hopeless else {})
-    draft = state["draft"] | {"left_open": _words_of(state["question"], audit.left_open), "hopeless": hopeless}
+    draft = state["draft"] | {
+        "left_open": _as_the_question_words_it(state["question"], audit.left_open),
+        "hopeless": hopeless,
+    }
     return close_round(state, policy, session.lap(), draft=draft, score=score, issues=issues, can_differ=not hopeless)
 
 
-def _words_of(question: str, left_open: str) -> str:
-    """A reader is shown the question's own words, and never a checker's unchecked ones."""
+def _as_the_question_words_it(question: str, left_open: str) -> str:
+    """Returns the part of the question that a checker says is left open.
+
+    A reader is shown the question's own words, and never a checker's unchecked ones.
+    """
     held = key_words(left_open) & key_words(question)
     words = [word for word in re.finditer(r"[\w-]+", question) if held & key_words(word[0])]
     return question[words[0].start() : words[-1].end()] if words else ""

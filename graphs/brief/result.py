@@ -18,7 +18,7 @@ Status = Literal["passed", "degraded", "escalated", "no_evidence"]
 
 
 class Brief(BaseModel, frozen=True):
-    """`[n]` in the text, and n in a sentence's sources, is `sources[n - 1]`."""
+    """A cited answer. `[n]` in the text, and n in a sentence's sources, is `sources[n - 1]`."""
 
     question: str
     text: str
@@ -36,7 +36,7 @@ class Brief(BaseModel, frozen=True):
 
 
 def brief_of(state: BriefState) -> Brief:
-    """The best round of a finished or paused run, without the sentences that failed their check."""
+    """Returns the best round of a finished or paused run, without the sentences that failed their check."""
     passages, rounds = passages_of(state), rounds_of(state)
     failures = [cause for cause in (state.get("failure"), state.get("search_failure")) if cause]
     notes = [f"This is less than a full answer, because {' and '.join(failures)}."] if failures else []
@@ -51,7 +51,7 @@ def brief_of(state: BriefState) -> Brief:
             can_retry=bool(failures),
         )
     kept = best(rounds) if rounds else None
-    sentences = _sound(kept) if kept else []
+    sentences = _sentences_that_passed(kept) if kept else []
     if quoted := not sentences:
         sentences = [
             BriefSentence(text=f"“{one_line(p.text)}”", sources=[n]) for n, p in enumerate(passages[:QUOTED], 1)
@@ -91,13 +91,13 @@ def _left_open(answered: bool, asked: str, absent: list[str]) -> str:
 
 
 def _status(state: BriefState) -> Status:
-    """How the loop ended. What a teacher then decided is in the records."""
+    """Returns how the loop ended. What a teacher then decided is in the records."""
     if state.get("step") == "escalate" or state.get("decision"):
         return "escalated"
     return "passed" if state.get("stop") == "passed" else "degraded"
 
 
-def _sound(kept: Round) -> list[BriefSentence]:
+def _sentences_that_passed(kept: Round) -> list[BriefSentence]:
     if any(issue.kind == UNANSWERED for issue in kept.issues) and not kept.draft.get("hopeless"):
         return []  # the passages hold an answer that it missed, so they serve better
     blocked = {issue.part for issue in kept.issues if issue.blocking}
@@ -106,7 +106,7 @@ def _sound(kept: Round) -> list[BriefSentence]:
 
 
 def _renumbered(sentences: list[BriefSentence], passages: list[Passage]) -> tuple[list[BriefSentence], list[Evidence]]:
-    """Only the passages that are cited, in the order that they are."""
+    """Returns the sentences and just the passages that they cite, numbered in the order in which they are cited."""
     order = list(dict.fromkeys(number for sentence in sentences for number in sentence.sources))
     return (
         [BriefSentence(text=s.text, sources=sorted(order.index(n) + 1 for n in s.sources)) for s in sentences],

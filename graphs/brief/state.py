@@ -49,5 +49,5 @@ def passages_of(state: BriefState) -> list[Passage]:
 
 
 def part(number: int) -> str:
-    """How an issue names the sentence that it is about."""
+    """Returns the name by which an issue points at a sentence."""
     return f"sentence {number}"

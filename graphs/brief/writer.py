@@ -26,7 +26,7 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
     question, research, given = checked(state["question"]), runtime.context.research, runtime.context.passages
     if given is not None:
         return {"passages": [passage.model_dump() for passage in given], "step": "revise" if given else "finish"}
-    near, bearing = _searched(question, research)
+    near, bearing = _search_library(question, research)
     try:
         if research.session.model is None:
             raise NoModel("no language model is set up")
@@ -48,6 +48,7 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
 
 
 def checked(question: str) -> str:
+    """Returns the question without its outer spaces, or refuses one that is empty or too long."""
     if not (question := question.strip()):
         raise Refused("An answer needs a question, such as: What causes ocean acidification?")
     if len(question) > LONGEST_QUESTION:
@@ -78,12 +79,12 @@ def write(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
 
 
 def model_failed(error: ModelError) -> BriefState:
-    """Keep the best checked draft, if there is one. An unchecked draft is never shown."""
+    """Ends the run with the best checked draft, if there is one. An unchecked draft is never shown."""
     return {"step": "finish", "failure": error.failure}
 
 
-def _searched(question: str, research: Research) -> tuple[Found, Found]:
-    """The library's passages that are worth a model's grading, and those that bear on the question without one."""
+def _search_library(question: str, research: Research) -> tuple[Found, Found]:
+    """Returns the passages that are worth a model's grading, and those that bear on the question without one."""
     found = retrieve(question, research, 2 * PASSAGES, least=-1)
     matches = _finder(found.passages).find(question, len(found.passages))
     matches = [match for match in matches if match.bears or found.passages[match.place].similarity >= UNRELATED]
@@ -113,7 +114,7 @@ def _revision(state: BriefState) -> str:
 
 
 def _tidy(sentence: BriefSentence) -> BriefSentence:
-    """Models also write citations into the text. They are moved out, to be checked with the others."""
+    """Returns the sentence with any citations in its text moved among its sources, to be checked with the others."""
     inline = [int(number) for group in _CITATION.findall(sentence.text) for number in group.split(",")]
     text = " ".join(_CITATION.sub("", sentence.text).split())
     return BriefSentence(text=text, sources=sorted({*sentence.sources, *inline}))

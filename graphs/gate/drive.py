@@ -16,6 +16,8 @@ MAX_BRANCHES = 32
 
 @dataclass(frozen=True)
 class Outcome:
+    """A run's state when it ended or paused."""
+
     state: Any
     paused: bool
 
@@ -28,7 +30,10 @@ def drive(
     decision: Decision | None = None,
     on_node: Callable[[str, Any], None] = lambda name, update: None,
 ) -> Outcome:
-    """Start a run, carry on after a crash, or answer its pause, until it ends or pauses. One run a `thread`."""
+    """Starts a run, carries on after a crash, or answers its pause, until it ends or pauses.
+
+    A `thread` holds one run.
+    """
     config: RunnableConfig = {
         "configurable": {"thread_id": thread},
         "recursion_limit": MAX_STEPS,

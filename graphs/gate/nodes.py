@@ -16,7 +16,7 @@ log = logging.getLogger("rubricate.gate")
 
 
 class GateState(TypedDict, total=False):
-    """JSON-shaped, and with no reducers: each round holds its own issues."""
+    """The gate's part of a graph's state. It is JSON-shaped and has no reducers: each round holds its own issues."""
 
     rounds: list[dict[str, Any]]
     loop: int
@@ -43,7 +43,7 @@ def close_round(
     changed: Sequence[str] = (),
     mend_minor: bool = False,
 ) -> GateState:
-    """Record a checked draft, and decide what happens next."""
+    """Records a checked draft as a round, and decides what happens next."""
     rounds, loop = rounds_of(state), state.get("loop", 0)
     earlier = [r for r in rounds if (r.loop, r.stage) == (loop, stage)]
     still_open = {(issue.kind, issue.part) for issue in issues}
@@ -65,7 +65,7 @@ def close_round(
 
 
 def close_unchanged(state: GateState, policy: Policy, usage: Usage) -> GateState:
-    """End a loop whose revision changed nothing. That is no new round, so the last one bears its cost."""
+    """Ends a loop whose revision changed nothing. That is no new round, so the last one bears its cost."""
     *earlier, last = rounds_of(state)
     last = last.model_copy(update={name: getattr(last, name) + spent for name, spent in usage})
     step, stop = next_step([*earlier, last], policy, can_differ=False)
@@ -76,7 +76,10 @@ def close_unchanged(state: GateState, policy: Policy, usage: Usage) -> GateState
 
 
 def await_teacher(state: GateState) -> GateState:
-    """Pause. This node runs again from its top on resuming, so it does nothing else."""
+    """Pauses the run for a teacher's decision.
+
+    This node runs again from its top on resuming, so it does nothing else.
+    """
     loop = state.get("loop", 0)
     decision = Decision.model_validate(interrupt({"loop": loop}))
     if decision.action == "send_back":

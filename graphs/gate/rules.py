@@ -20,6 +20,8 @@ class Issue(BaseModel, frozen=True):
 
 
 class Round(BaseModel, frozen=True):
+    """One draft, and what its check found."""
+
     number: int
     loop: int = 0  # a teacher's "send back" starts the next loop
     stage: str = ""  # for a workflow with more than one gate
@@ -50,6 +52,8 @@ class Round(BaseModel, frozen=True):
 
 
 class Policy(BaseModel, frozen=True):
+    """How good a draft must be, and how much may be spent on getting there."""
+
     revisions: int = 3
     bar: float = 0.9
     fall: float = 0.1
@@ -81,13 +85,16 @@ class Decision(BaseModel, frozen=True):
 
 
 def best(rounds: Sequence[Round]) -> Round:
-    """The round to keep from the latest loop and stage: the last to pass, or else the one that came nearest."""
+    """Returns the round to keep from the latest loop and stage: the last to pass, or else the one that came nearest."""
     current = _current(rounds)
     return next((r for r in reversed(current) if r.passed), max(current, key=lambda r: r.merit))
 
 
 def exhausted(rounds: Sequence[Round], policy: Policy) -> bool:
-    """The guard over a whole run, through every loop. Time between loops is in no round, so it does not count."""
+    """Says whether a run has used up its attempts, time or tokens, through every loop.
+
+    Time between loops is in no round, so it does not count.
+    """
     return (
         len(rounds) >= policy.max_attempts
         or sum(r.seconds for r in rounds) >= policy.max_seconds
@@ -98,7 +105,10 @@ def exhausted(rounds: Sequence[Round], policy: Policy) -> bool:
 def next_step(
     rounds: Sequence[Round], policy: Policy, can_differ: bool = True, mend_minor: bool = False
 ) -> tuple[Step, Stop | None]:
-    """With `mend_minor`, a first round that passes with issues is still revised, if there is room."""
+    """Returns what to do after the last round and, if the loop ends, why.
+
+    With `mend_minor`, a first round that passes with issues is still revised, if there is room.
+    """
     current = _current(rounds)
     last = current[-1]
     limits: dict[Stop, bool] = {

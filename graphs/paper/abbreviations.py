@@ -13,7 +13,7 @@ _REACH = 160  # characters before the bracket
 
 
 def defined_in(sentence: str) -> Iterator[tuple[str, str]]:
-    """Each short form with its long form, from `Long Form (LF)`, `LF (Long Form)` and `(Long Form, LF)`."""
+    """Yields each short form with its long form, from `Long Form (LF)`, `LF (Long Form)` and `(Long Form, LF)`."""
     for comma in _AFTER_COMMA.finditer(sentence):
         long = _long_form(comma[1], _phrase_before(sentence, comma.start()))
         if _initials(long) == comma[1].lower():
@@ -33,7 +33,7 @@ def _phrase_before(sentence: str, offset: int) -> str:
 
 
 def _long_form(short: str, phrase: str) -> str:
-    """The end of `phrase` that `short` stands for."""
+    """Returns the end of `phrase` that `short` stands for, or an empty string."""
     if not (is_coined(short) and len(short) <= 12 and short.count(" ") <= 1):
         return ""
     letters = re.sub(r"[\W_]|(?<=[A-Z])s$", "", short).lower()

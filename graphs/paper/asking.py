@@ -10,9 +10,9 @@ from pydantic import BaseModel
 
 from graphs.clients.model import ModelError, ModelSession
 from graphs.gate.drive import MAX_BRANCHES
-from graphs.paper.descriptions import telling_sentences
+from graphs.paper.descriptions import describing_sentences
+from graphs.paper.paper_text import PaperText
 from graphs.paper.proposal import Definitions, Extraction
-from graphs.paper.reading import Reading
 from graphs.paper.result import Entity
 from graphs.paper.vocabulary import RELATIONS
 from graphs.prompts import prompt, tagged
@@ -38,7 +38,7 @@ class Answers(Generic[S]):
 
 
 def chunks(sentences: Sequence[Sentence], characters: int) -> list[list[Sentence]]:
-    """Every sentence once, in runs of at most this size. A longer sentence stands alone."""
+    """Returns the sentences in runs of at most so many characters. A longer sentence stands alone."""
     runs: list[list[Sentence]] = []
     for sentence in sentences:
         if not runs or sentence.end - runs[-1][0].start > characters:
@@ -48,7 +48,10 @@ def chunks(sentences: Sequence[Sentence], characters: int) -> list[list[Sentence
 
 
 def retry_notes(attempt: int, hints: Sequence[str]) -> str:
-    """Even with no hints a later attempt's prompt differs, or the cache would give the same reply again."""
+    """Returns what a later attempt adds to its prompt.
+
+    Even with no hints it adds something, or the cache would give the same reply again.
+    """
     if attempt == 1:
         return ""
     notes = tagged("notes", "\n".join(f"- {hint}" for hint in hints) or "- It fell short. Read the text again.")
@@ -56,30 +59,30 @@ def retry_notes(attempt: int, hints: Sequence[str]) -> str:
 
 
 def ask_extraction(
-    session: ModelSession, reading: Reading, style: str, characters: int, notes: str | Sequence[str]
+    session: ModelSession, paper: PaperText, style: str, characters: int, notes: str | Sequence[str]
 ) -> Answers[Extraction]:
-    """`notes` are for every chunk, or one for each."""
-    runs, relations = chunks(reading.sentences, characters), ", ".join(reversed(RELATIONS))
+    """Asks for the entities and relationships of each chunk. `notes` are for every chunk, or one for each."""
+    runs, relations = chunks(paper.sentences, characters), ", ".join(reversed(RELATIONS))
     questions = [
-        (prompt(PACKAGE, style, relations=relations, hints=note), tagged("paper", _numbered(reading, run)))
+        (prompt(PACKAGE, style, relations=relations, hints=note), tagged("paper", _numbered(paper, run)))
         for run, note in zip(runs, [notes] * len(runs) if isinstance(notes, str) else notes, strict=True)
     ]
     return _ask_each(session, Extraction, questions)
 
 
-def _numbered(reading: Reading, sentences: Sequence[Sentence]) -> str:
-    """Without what names no entity: citations, thanks and imprint, and a table's rows of figures."""
-    prose = {sentence.number for sentence in reading.prose}
-    texts = ((s.number, reading.document.quote(s)) for s in sentences if s.number in prose or not reading.is_prose(s))
+def _numbered(paper: PaperText, sentences: Sequence[Sentence]) -> str:
+    """Returns the sentences behind their numbers, without citations, thanks, imprint or a table's rows of figures."""
+    prose = {sentence.number for sentence in paper.prose}
+    texts = ((s.number, paper.document.quote(s)) for s in sentences if s.number in prose or not paper.is_prose(s))
     lines = ((number, (_CITATIONS if number in prose else _FIGURES).sub("", text)) for number, text in texts)
     return "\n".join(f"[{number}] {text}" for number, text in lines if any(map(str.isalpha, text)))
 
 
 def ask_definitions(
-    session: ModelSession, reading: Reading, batches: Sequence[Sequence[Entity]], notes: str
+    session: ModelSession, paper: PaperText, batches: Sequence[Sequence[Entity]], notes: str
 ) -> Answers[Definitions]:
     def entry(number: int, entity: Entity) -> str:
-        sentences = telling_sentences(entity.mentions, reading, 2)
+        sentences = describing_sentences(entity.mentions, paper, 2)
         return "\n".join([f"[{number}] {entity.name} ({entity.type})", *(f"- {text}" for text in sentences)])
 
     parts = [tagged("entities", "\n\n".join(entry(*pair) for pair in enumerate(batch, 1))) for batch in batches]

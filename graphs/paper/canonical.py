@@ -3,16 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from graphs.paper.ground import CATEGORY
 from graphs.paper.names import key_of
-from graphs.paper.reading import Reading
+from graphs.paper.paper_text import PaperText
 from graphs.paper.result import Entity, KnowledgeGraph, Relationship
-from graphs.paper.variants import CATEGORY
 from graphs.paper.vocabulary import relation_of
 
 
-def canonical(graph: KnowledgeGraph, reading: Reading) -> KnowledgeGraph:
-    """Every edge is carried over to the merged entities. Ids run from the most central entity down."""
-    home = _homes(graph, reading)
+def canonical(graph: KnowledgeGraph, paper: PaperText) -> KnowledgeGraph:
+    """Returns the graph with its entities merged, and every edge carried over.
+
+    Ids run from the most central entity down.
+    """
+    home = _merge_targets(graph, paper)
     groups = defaultdict(list)
     for entity in sorted(graph.entities, key=lambda entity: home[entity.id] != entity.id):
         groups[home[entity.id]].append(entity)
@@ -24,7 +27,7 @@ def canonical(graph: KnowledgeGraph, reading: Reading) -> KnowledgeGraph:
             (source, kind, target), edge.model_copy(update={"source": source, "target": target, "type": kind})
         )
     merged = KnowledgeGraph(
-        entities=[_merge(group, reading) for group in groups.values()], relationships=[*edges.values()]
+        entities=[_merge(group, paper) for group in groups.values()], relationships=[*edges.values()]
     )
     central = merged.central()
     ids = {entity.id: f"e{number}" for number, entity in enumerate(central, 1)}
@@ -37,25 +40,25 @@ def canonical(graph: KnowledgeGraph, reading: Reading) -> KnowledgeGraph:
     )
 
 
-def _homes(graph: KnowledgeGraph, reading: Reading) -> dict[str, str]:
-    """The entity that each one joins: "MNIST dataset" joins "MNIST", unless the paper relates the two."""
+def _merge_targets(graph: KnowledgeGraph, paper: PaperText) -> dict[str, str]:
+    """Returns the entity that each one joins: "MNIST dataset" joins "MNIST", unless the paper relates the two."""
     types = {entity.id: entity.type for entity in graph.entities}
     related = {frozenset((edge.source, edge.target)) for edge in graph.relationships}
     home = {}
     for entity in graph.entities:
         bare = CATEGORY.sub("", entity.name)
-        other = reading.identity(bare)
+        other = paper.identity(bare)
         same = types.get(other) == entity.type and (not bare.islower() or entity.type in ("Task", "Metric"))
         joins = same and not CATEGORY.search(bare) and frozenset((entity.id, other)) not in related
         home[entity.id] = other if joins else entity.id
     return home
 
 
-def _merge(group: Sequence[Entity], reading: Reading) -> Entity:
+def _merge(group: Sequence[Entity], paper: PaperText) -> Entity:
     first = group[0]
     mentions = sorted({mention for entity in group for mention in entity.mentions}, key=lambda m: (m.start, m.end))
     spellings: dict[str, str] = {}
-    for text, _ in Counter(" ".join(reading.document.quote(mention).split()) for mention in mentions).most_common():
+    for text, _ in Counter(" ".join(paper.document.quote(mention).split()) for mention in mentions).most_common():
         spellings.setdefault(text.casefold(), text)
     for alias in (alias for entity in group for alias in entity.aliases):
         spellings.setdefault(alias.casefold(), alias)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from graphs.paper.names import FUNCTION_WORDS, is_coined, is_generic
-from graphs.paper.reading import Reading
+from graphs.paper.paper_text import PaperText
 from graphs.paper.result import KnowledgeGraph
 from storage.documents import Span
 
@@ -14,26 +14,29 @@ RECURS = 3
 _WORD = re.compile(r"[^\W\d_]\w*(?:-\w+)*", re.ASCII)
 _NO_NOUN = re.compile(r"(?:ed|ly|ive|ous|ble|ful)$|^(?:describ|show|present|indicat|provid|contain|includ)e?s?$")
 
-AssignmentSettings = dict[str, list[Span]]
+TermUses = dict[str, list[Span]]
 
 
-def recurring_terms(reading: Reading) -> AssignmentSettings:
-    """The commonest coined words and two-word phrases. They owe nothing to any strategy, so they can judge each."""
+def recurring_terms(paper: PaperText) -> TermUses:
+    """Returns the commonest coined words and two-word phrases, with their places.
+
+    They owe nothing to any strategy, so they can judge each.
+    """
     found: defaultdict[str, list[Span]] = defaultdict(list)
     # A sentence that is printed again and again is boilerplate, and counts once.
-    for sentence in {reading.document.quote(sentence): sentence for sentence in reading.prose}.values():
-        words = list(_WORD.finditer(reading.text, sentence.start, sentence.end))
+    for sentence in {paper.document.quote(sentence): sentence for sentence in paper.prose}.values():
+        words = list(_WORD.finditer(paper.text, sentence.start, sentence.end))
         spans = [word.span() for word in words if is_coined(word[0]) and len(word[0]) > 2]
         spans += [(a.start(), b.end()) for a, b in pairwise(words) if _is_phrase(a, b)]
         for start, end in spans:
-            found[reading.identity(reading.text[start:end])].append(Span(start=start, end=end))
+            found[paper.identity(paper.text[start:end])].append(Span(start=start, end=end))
     recurring = sorted((spans for spans in found.values() if len(spans) >= RECURS), key=len, reverse=True)
-    terms = ((reading.document.quote(spans[0]), spans) for spans in recurring)
+    terms = ((paper.document.quote(spans[0]), spans) for spans in recurring)
     return dict([(term, spans) for term, spans in terms if not is_generic(term)][:MOST_TERMS])
 
 
-def missed(terms: AssignmentSettings, graph: KnowledgeGraph) -> list[str]:
-    """A term is held when at least half of its uses touch a mention."""
+def missed(terms: TermUses, graph: KnowledgeGraph) -> list[str]:
+    """Returns the terms that the graph lacks. It has a term when at least half of its uses touch a mention."""
     held = {offset for entity in graph.entities for m in entity.mentions for offset in range(m.start, m.end)}
     return [
         term
@@ -42,7 +45,7 @@ def missed(terms: AssignmentSettings, graph: KnowledgeGraph) -> list[str]:
     ]
 
 
-def coverage(terms: AssignmentSettings, graph: KnowledgeGraph) -> float:
+def coverage(terms: TermUses, graph: KnowledgeGraph) -> float:
     return 1 - len(missed(terms, graph)) / len(terms) if terms else 1
 
 

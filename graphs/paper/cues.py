@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from graphs.paper.result import Role
-from graphs.paper.sections import Placed
+from graphs.paper.sections import PlacedSentence
 
 ENOUGH = 4  # the score from which a sentence is taken to have a role
 
@@ -116,8 +116,8 @@ _LABELS: Mapping[Role, Mapping[str, float]] = {
 }
 
 
-def is_background(sentence: Placed) -> bool:
-    """It tells of other people's work: it cites or reports some, before any word of the paper's own."""
+def is_background(sentence: PlacedSentence) -> bool:
+    """Says whether a sentence tells of other people's work: it cites or reports some before any of the paper's own."""
     if sentence.part == "abstract" and sentence.label in ("results", "conclusion"):
         return False
     marks = [found.start() for cue in (_OTHERS, _HEARSAY) if (found := cue.search(sentence.text))]
@@ -127,8 +127,12 @@ def is_background(sentence: Placed) -> bool:
     return bool(marks) and min(marks) < own.start()
 
 
-def scores(sentence: Placed, begun: bool, warned: bool) -> dict[Role, float]:
-    """`begun`: this part has already spoken of the paper's own work. `warned`: its paragraph is about limitations."""
+def scores(sentence: PlacedSentence, begun: bool, warned: bool) -> dict[Role, float]:
+    """Returns how well a sentence fits each role of the digest.
+
+    `begun` means that this part has already spoken of the paper's own work, and `warned` that the sentence's paragraph
+    is about limitations.
+    """
     text, part = sentence.text, sentence.part
 
     def has(cue: re.Pattern[str]) -> bool:
@@ -156,5 +160,5 @@ def scores(sentence: Placed, begun: bool, warned: bool) -> dict[Role, float]:
     }
 
 
-def warns(sentence: Placed) -> bool:
+def announces_limitations(sentence: PlacedSentence) -> bool:
     return _ANNOUNCES.search(sentence.text) is not None and OWN.search(sentence.text) is not None

@@ -8,7 +8,7 @@ from graphs.gate import await_teacher
 from graphs.paper.define import define
 from graphs.paper.digest import digest
 from graphs.paper.extract import extract
-from graphs.paper.outcome import _why_exhausted, canonicalize, load, save
+from graphs.paper.outcome import canonicalize, load, save, why_exhausted
 from graphs.paper.state import EXTRACTION, PaperContext, PaperState, best_round
 from storage.checkpoints import Saver
 
@@ -55,4 +55,4 @@ def _after_save(state: PaperState) -> str:
 def _after_teacher(state: PaperState, runtime: Runtime[PaperContext]) -> str:
     if decision := state.get("decision"):
         return "define" if decision["action"] == "approve" and runtime.context.settings.refine else "save"
-    return "save" if _why_exhausted(state, runtime.context) else "extract"
+    return "save" if why_exhausted(state, runtime.context) else "extract"

@@ -10,8 +10,8 @@ EXAMPLES = 8
 
 
 def hints_for(graph: KnowledgeGraph, quality: Quality, missed: list[str], below: float) -> dict[str, str]:
-    """A hint for each score under `below`, by the name of the score."""
-    central, subjects = graph.central(), _subjects(graph, missed)
+    """Returns a hint for each score under `below`, by the name of the score."""
+    central, subjects = graph.central(), hint_subjects(graph, missed)
     hints = {
         "entity_count": f"Entities found: {len(central)}. Look again for any others that the text names.",
         "entity_specificity": (
@@ -34,13 +34,13 @@ def hints_for(graph: KnowledgeGraph, quality: Quality, missed: list[str], below:
     return {name: hints[name] for name in applicable if getattr(quality, name) < below}
 
 
-def _subjects(graph: KnowledgeGraph, missed: list[str]) -> dict[str, list[str]]:
-    """The names that each hint speaks of."""
+def hint_subjects(graph: KnowledgeGraph, missed: list[str]) -> dict[str, list[str]]:
+    """Returns the names that each hint speaks of."""
     central = graph.central()
     linked = {end for edge in graph.relationships for end in (edge.source, edge.target)}
     names = {
         "entity_specificity": [e.name for e in central if is_generic(e.name)],
-        "type_distribution": [e.name for e in _loosely_typed(graph)],
+        "type_distribution": [e.name for e in surplus_concepts(graph)],
         "relationship_ratio": [e.name for e in central if e.id not in linked],
         "description_completeness": [e.name for e in central if not e.description],
         "coverage": missed,
@@ -48,15 +48,15 @@ def _subjects(graph: KnowledgeGraph, missed: list[str]) -> dict[str, list[str]]:
     return {kind: names[kind][:EXAMPLES] for kind in names}
 
 
-def _loosely_typed(graph: KnowledgeGraph) -> list[Entity]:
-    """The Concepts, if there are so many that they count against the graph."""
+def surplus_concepts(graph: KnowledgeGraph) -> list[Entity]:
+    """Returns the Concepts, if there are so many that they count against the graph."""
     concepts = graph.main("Concept", len(graph.entities))
     return concepts if len(concepts) > 0.3 * len(graph.entities) else []
 
 
 def type_hint(graph: KnowledgeGraph) -> str:
     counts = Counter(entity.type for entity in graph.entities)
-    if concepts := listed(entity.name for entity in _loosely_typed(graph)):
+    if concepts := listed(entity.name for entity in surplus_concepts(graph)):
         return (
             f"Many entities are typed Concept, such as {concepts}. Give a narrower type only where the text shows it."
         )

@@ -5,6 +5,9 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from storage.text.words import FUNCTION_WORDS as EVERYDAY_FUNCTION_WORDS
+from storage.text.words import word_set
+
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts with no spaces: each character is a token
 _TOKEN = re.compile(rf"[^\W\d_{_UNSPACED}]+|\d+(?:\.\d+)*|\S")
 _WORD_CHARACTER = re.compile(rf"[^\W_{_UNSPACED}]")
@@ -16,19 +19,12 @@ _BRITISH = [
 ]
 
 
-def words_of(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-FUNCTION_WORDS = words_of(
-    "a about above across after against all also although among an and any are as at be because been before being "
-    "below between both but by can could did do does during each either et al for from further had has have here how "
-    "however i if in into is it its itself may might more most much must no nor not of on one only or other others our "
-    "ours over per respectively same several should since so some such than that the their them then there therefore "
-    "these they this those three through thus to two under until up upon us use used uses using very via was we well "
-    "were what when where whether which while who whose will with within without would you"
+# The tagger was fitted with these: after a change, run `python -m benchmarks.fit_tagger`.
+FUNCTION_WORDS = EVERYDAY_FUNCTION_WORDS | word_set(
+    "above across against al although among below between during either et further however itself nor others ours per "
+    "respectively several since therefore three thus two under until upon use used uses using via well whose within"
 )
-_VAGUE_WORDS = FUNCTION_WORDS | words_of(
+_VAGUE_WORDS = FUNCTION_WORDS | word_set(
     "algorithm approach architecture author baseline benchmark best component concept corpus current data dataset "
     "different evaluation existing experiment figure final first framework full idea main measure method methodology "
     "metric model module network new novel original overall paper performance present presented previous prior problem "
@@ -44,7 +40,7 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str, start: int = 0, end: int | None = None) -> list[Token]:
-    """Runs of letters, numbers and single marks, so that `VGG16`, `VGG-16` and `VGG 16` read alike."""
+    """Returns the runs of letters, numbers and single marks, so that `VGG16`, `VGG-16` and `VGG 16` read alike."""
     return [Token(m[0], m.start(), m.end()) for m in _TOKEN.finditer(text, start, len(text) if end is None else end)]
 
 
@@ -53,8 +49,11 @@ def inside_word(text: str, offset: int) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def fold(token: str) -> str:
-    """A token without its case or British spelling. Of the marks only those of `C++`, `C#`, `A*` and `P@1` count."""
+def fold_token(token: str) -> str:
+    """Returns a token without its case or British spelling.
+
+    Of the marks, only those of `C++`, `C#`, `A*` and `P@1` count.
+    """
     if not token.isalpha():
         return token if token[:1].isalnum() or token in ("+", "#", "*", "@") else ""
     word = unicodedata.normalize("NFKC", token).casefold()
@@ -65,7 +64,7 @@ def fold(token: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def singular(token: str) -> str:
-    word = fold(token)
+    word = fold_token(token)
     if re.search(r"[A-Z]s$", token) and len(token) > 2:
         return word[:-1]
     if len(word) <= 3 or word.endswith(("ss", "us", "is")):
@@ -74,13 +73,13 @@ def singular(token: str) -> str:
 
 
 def key_of(name: str) -> str:
-    """What is left of a name without its case, spaces, hyphens, spelling and plural."""
-    words = [token.text for token in tokens_of(name) if fold(token.text)]
-    return "".join([*map(fold, words[:-1]), *map(singular, words[-1:])])
+    """Returns what is left of a name without its case, spaces, hyphens, spelling and plural."""
+    words = [token.text for token in tokens_of(name) if fold_token(token.text)]
+    return "".join([*map(fold_token, words[:-1]), *map(singular, words[-1:])])
 
 
 def is_generic(name: str) -> bool:
-    """Whether a name could stand in any paper: "our method" and "it", but not "A Systematic Review" or "IT"."""
+    """Says whether a name could stand in any paper: "our method" and "it", but not "A Systematic Review" or "IT"."""
     words = re.findall(r"\w+", name)
     if len(words) == 1 and len(words[0]) > 1 and words[0].isupper():
         return len(words[0]) > 4 and singular(words[0]) in _VAGUE_WORDS  # a heading in capitals
@@ -91,5 +90,5 @@ def is_generic(name: str) -> bool:
 
 
 def is_coined(word: str) -> bool:
-    """Whether a word is written as only names are: `BERT`, `ResNet`, `word2vec`."""
+    """Says whether a word is written as only names are: `BERT`, `ResNet`, `word2vec`."""
     return any(letter.isupper() for letter in word[1:]) or bool(re.search(r"[^\W\d_]\d", word))

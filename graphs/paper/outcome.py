@@ -24,8 +24,9 @@ EDITION = "3"  # raise it when the same paper would give another graph, so that 
 
 
 def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
+    """Refuses a paper with no text, and ends the run with the stored result if the paper was seen before."""
     context = runtime.context
-    if not context.study(state).sentences:
+    if not context.analysis(state).sentences:
         raise Refused("There is no text in this paper. Send a copy in which the text can be selected.")
     seen = latest_graph(context.session.db, _recipe(state, context), context.session.fresh_since)
     return {"paper_id": context.keep(Paper.model_validate({**seen, "seen_before": True}))} if seen else {}
@@ -34,12 +35,13 @@ def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
 def canonicalize(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     context = runtime.context
     chosen = best_attempt(state, DEFINITION if rounds_in(state, DEFINITION) else EXTRACTION)
-    return {"graph_id": context.keep(canonical(context.kept(chosen.graph_id), context.study(state)))}
+    return {"graph_id": context.keep(canonical(context.kept(chosen.graph_id), context.analysis(state)))}
 
 
 def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
+    """Puts the best graph, the digest and the notes together, and stores them as the result."""
     context, rounds = runtime.context, rounds_of(state)
-    study, graph = context.study(state), context.kept(state["graph_id"])
+    analysis, graph = context.analysis(state), context.kept(state["graph_id"])
     kept = [best_round(state, stage) for stage in (EXTRACTION, DEFINITION) if rounds_in(state, stage)]
     errors = sorted({error for closed in kept for error in Attempt.of(closed).errors})
     action = (state.get("decision") or {}).get("action")
@@ -49,7 +51,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     if failure := state.get("digest_failure"):
         notes.append(f"The digest was chosen by the paper's wording, since the model failed: {failure}.")
     can_retry = bool(errors or failure)
-    spent = _why_exhausted(state, context)
+    spent = why_exhausted(state, context)
     if not kept[0].passed:
         status = "degraded" if action == "approve" else "escalated"
         notes.insert(0, _BELOW_THE_BAR.get(action, "This graph is below the bar: it is the best of the attempts made."))
@@ -60,12 +62,12 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     paper = Paper(
         entities=graph.entities,
         relationships=graph.relationships,
-        title=study.document.title,
-        pages=len(study.document.pages),
+        title=analysis.document.title,
+        pages=len(analysis.document.pages),
         digest=[Point.model_validate(point) for point in state.get("digest", [])],
         key_terms=_ranked(state, context, graph) if only_settings else [],
         status=status,
-        quality=study.quality(graph, Attempt.of(kept[0]).quality.grounding),
+        quality=analysis.quality(graph, Attempt.of(kept[0]).quality.grounding),
         rounds=rounds,
         notes=notes,
         can_retry=can_retry,
@@ -77,7 +79,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
 
 
 def paper_of(state: PaperState, db: Database) -> Paper:
-    """The result of a run that has finished or paused."""
+    """Returns the result of a run that has finished or paused."""
     return Paper.model_validate(load_graph(db, state["paper_id"]))
 
 
@@ -87,7 +89,8 @@ _BELOW_THE_BAR: dict[str | None, str] = {
 }
 
 
-def _why_exhausted(state: PaperState, context: PaperContext) -> str:
+def why_exhausted(state: PaperState, context: PaperContext) -> str:
+    """Returns why another attempt is pointless, or an empty string if it is not."""
     if exhausted(rounds_of(state), context.policy(EXTRACTION)):
         return "This paper has used up its attempts, so it cannot be tried again."
     settled = state.get("settled") and context.session.model is None
@@ -95,22 +98,23 @@ def _why_exhausted(state: PaperState, context: PaperContext) -> str:
 
 
 def _ranked(state: PaperState, context: PaperContext, graph: KnowledgeGraph) -> list[str]:
-    """The names as they now stand, in the order in which the tagger gave them."""
+    """Returns the names as they now stand, in the order in which the tagger gave them."""
     names = {mention: entity.name for entity in graph.entities for mention in entity.mentions}
     extracted = context.kept(best_attempt(state, EXTRACTION).graph_id)
     return list(dict.fromkeys(names[entity.mentions[0]] for entity in extracted.entities))
 
 
 def _recipe(state: PaperState, context: PaperContext) -> str:
+    """Returns a digest of all that the result depends on, by which it can be used again."""
     model = context.session.model
     identity = f"{model.config.name} {model.config.base_url}" if model else ""
     return digest(
-        EDITION, context.study(state).document.model_dump_json(), context.settings.model_dump_json(), identity
+        EDITION, context.analysis(state).document.model_dump_json(), context.settings.model_dump_json(), identity
     )
 
 
 def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -> list[str]:
-    """Who made the graph, and what that leaves unchecked."""
+    """Returns notes on what made the graph, and what that leaves unchecked."""
     attempt = best_attempt(state, EXTRACTION)
     if attempt.strategy == KEY_TERMS:
         cause = f"The model failed ({'; '.join(errors)})" if errors else "No language model is set up"
@@ -131,7 +135,7 @@ def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -
         )
     if dropped := max(trial.dropped for trial in (attempt, *attempt.rivals)):
         notes.append(f"Proposed names and relationships that were dropped as not in the paper: {dropped}.")
-    if attempt.strategy == TAGGER and not context.study(state).tagger.at_home:
+    if attempt.strategy == TAGGER and not context.analysis(state).tagger.in_field:
         notes.append(
             "The tagger learned from machine-learning papers in English, and this does not read like one. "
             "It kept only the plainest names, so expect gaps."

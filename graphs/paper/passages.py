@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphs.paper.reading import Reading
+from graphs.paper.paper_text import PaperText
 from graphs.paper.sections import Paragraph, Part, outline
 
 LONGEST = 1200  # characters
@@ -13,7 +13,7 @@ _SHORT = 350  # a passage this short takes in its neighbour, as the line above a
 _FITTING = re.compile(rf"\S.{{0,{LONGEST - 1}}}(?<!\s)(?!\S)|\S{{1,{LONGEST}}}")
 
 
-class Stretch(NamedTuple):
+class PassageSpan(NamedTuple):
     start: int
     end: int
     heading: str
@@ -21,20 +21,20 @@ class Stretch(NamedTuple):
     is_prose: bool
 
 
-def stretches(reading: Reading) -> list[Stretch]:
-    """Whole paragraphs where they fit. None crosses a heading or the reference list."""
-    found: list[Stretch] = []
-    for paragraph in outline(reading):
-        for start, end in _pieces(paragraph, reading.text):
-            piece = Stretch(start, end, paragraph.heading, paragraph.part, paragraph.is_prose)
-            if found and _go_together(last := found[-1], piece, reading.text):
+def passage_spans(paper: PaperText) -> list[PassageSpan]:
+    """Returns the paper's passages: whole paragraphs where they fit. None crosses a heading or the reference list."""
+    found: list[PassageSpan] = []
+    for paragraph in outline(paper):
+        for start, end in _pieces(paragraph, paper.text):
+            piece = PassageSpan(start, end, paragraph.heading, paragraph.part, paragraph.is_prose)
+            if found and _go_together(last := found[-1], piece, paper.text):
                 found[-1] = last._replace(end=end)
             else:
                 found.append(piece)
     return found
 
 
-def _go_together(first: Stretch, second: Stretch, text: str) -> bool:
+def _go_together(first: PassageSpan, second: PassageSpan, text: str) -> bool:
     return (
         second.end - first.start <= LONGEST
         and (first.heading, first.part, first.is_prose) == (second.heading, second.part, second.is_prose)
@@ -44,7 +44,7 @@ def _go_together(first: Stretch, second: Stretch, text: str) -> bool:
 
 
 def _pieces(paragraph: Paragraph, text: str) -> Iterator[tuple[int, int]]:
-    """Of about equal length, cut between sentences, or between words where one sentence is too long."""
+    """Yields pieces of about equal length, cut between sentences, or between words where one sentence is too long."""
     start = end = paragraph.sentences[0].start
     length = paragraph.sentences[-1].end - start
     even = length / math.ceil(length / LONGEST)

@@ -12,11 +12,11 @@ from graphs.brief.result import Brief
 from graphs.brief.state import BriefSentence
 from graphs.paper.cues import OWN
 from graphs.paper.digest import digest_of
-from graphs.paper.particulars import telling
-from graphs.paper.passages import Stretch, stretches
-from graphs.paper.reading import Reading
+from graphs.paper.paper_text import PaperText
+from graphs.paper.passages import PassageSpan, passage_spans
 from graphs.paper.result import Mention, Point, Role
-from graphs.paper.sections import placed
+from graphs.paper.sections import placed_sentences
+from graphs.paper.study_details import sentences_answering
 from storage.documents import Document
 from storage.library import Passage
 
@@ -46,7 +46,7 @@ class PaperPassage(Mention, frozen=True):
 
 
 class Answer(BaseModel, frozen=True):
-    """`[n]` in the answer, and n in a sentence's sources, is `passages[n - 1]`."""
+    """A paper's answer. `[n]` in it, and n in a sentence's sources, is `passages[n - 1]`."""
 
     question: str
     answered: bool
@@ -62,20 +62,20 @@ class Inquiry:
 
     def __init__(self, document: Document, digest: Sequence[Point] = ()) -> None:
         self._given = digest
-        self._reading = Reading(document)
-        self._stretches = stretches(self._reading)
-        self._finder = Finder([self._entry(place) for place in range(len(self._stretches))])
+        self._paper = PaperText(document)
+        self._spans = passage_spans(self._paper)
+        self._finder = Finder([self._entry(place) for place in range(len(self._spans))])
 
     def evidence(self, question: str) -> list[Passage]:
-        """What a model writes from. It judges for itself whether they answer."""
-        title = self._reading.document.title or "the paper"
+        """Returns the passages that a model writes from. It judges for itself whether they answer."""
+        title = self._paper.document.title or "the paper"
         return [
             Passage(id=str(match.place), text=self._text(match.place), source=title)
             for match in self._find(question, _READ)
         ]
 
     def answer(self, question: str, brief: Brief | None = None) -> Answer:
-        """`brief` is what was written from `evidence`, if a model was asked."""
+        """Returns the paper's answer. `brief` is what was written from `evidence`, if a model was asked."""
         matches = self._find(question, _READ)
         absent = [] if self._known_places(question) else self._finder.absent(question)
         lacking = f"The paper never uses the word {either(absent)}." if absent else ""
@@ -106,42 +106,42 @@ class Inquiry:
 
     @cached_property
     def _digest(self) -> Sequence[Point]:
-        return self._given or digest_of(self._reading)[0]
+        return self._given or digest_of(self._paper)[0]
 
     def _find(self, question: str, limit: int) -> list[Match]:
         pointed: dict[int, Match] = {}
         for start, text in self._known_places(question):
-            place = bisect_right(self._stretches, start, key=lambda stretch: stretch.start) - 1
+            place = bisect_right(self._spans, start, key=lambda span: span.start) - 1
             pointed.setdefault(place, Match(place, text, bears=True))
         found = self._finder.find(question, limit)
         return [*pointed.values(), *(match for match in found if match.place not in pointed)][:limit]
 
     def _known_places(self, question: str) -> list[tuple[int, str]]:
-        """What is asked of any paper has its answer in a known place, whatever the paper's words."""
-        if _WHO_WROTE.search(question) and self._stretches:
-            title = self._reading.document.title
-            return [(max(self._reading.text.find(title), self._stretches[0].start), "")]
-        if told := telling(question, placed(self._reading)):
+        """Returns the offsets and sentences that answer what is asked of any paper, whatever this one's words."""
+        if _WHO_WROTE.search(question) and self._spans:
+            title = self._paper.document.title
+            return [(max(self._paper.text.find(title), self._spans[0].start), "")]
+        if told := sentences_answering(question, placed_sentences(self._paper)):
             return [(each.sentence.start, each.text) for each in told]
         role = _role_of(question)
         # What a paper is about is told by the rest of its digest too.
         return [(p.start, p.text) for p in (self._digest if role else ()) if role in (p.role, "question")]
 
     def _entry(self, place: int) -> Entry:
-        stretch, text = self._stretches[place], self._text(place)
-        opens = place == 0 or self._stretches[place - 1].heading != stretch.heading
-        prior = _PRIORS.get(stretch.part, 0) + 0.7 * bool(OWN.search(text)) + 0.4 * opens - _is_aside(stretch)
-        return Entry(text, stretch.heading, prior)
+        span, text = self._spans[place], self._text(place)
+        opens = place == 0 or self._spans[place - 1].heading != span.heading
+        prior = _PRIORS.get(span.part, 0) + 0.7 * bool(OWN.search(text)) + 0.4 * opens - _is_aside(span)
+        return Entry(text, span.heading, prior)
 
     def _text(self, place: int) -> str:
-        return self._reading.text[self._stretches[place].start : self._stretches[place].end]
+        return self._paper.text[self._spans[place].start : self._spans[place].end]
 
     def _passages(self, matches: Sequence[Match]) -> list[PaperPassage]:
-        page_at = self._reading.document.page_at
+        page_at = self._paper.document.page_at
         return [
             PaperPassage(
-                start=(start := self._stretches[place].start),
-                end=self._stretches[place].end,
+                start=(start := self._spans[place].start),
+                end=self._spans[place].end,
                 page=page_at(start),
                 text=self._text(place),
                 sentence=sentence or self._text(place).partition("\n")[0],
@@ -150,9 +150,9 @@ class Inquiry:
         ]
 
 
-def _is_aside(stretch: Stretch) -> bool:
-    """A table, a caption or the title block."""
-    return not (stretch.is_prose and stretch.end - stretch.start > 150)
+def _is_aside(span: PassageSpan) -> bool:
+    """Says whether a passage is a table, a caption or the title block."""
+    return not (span.is_prose and span.end - span.start > 150)
 
 
 def _role_of(question: str) -> Role | None:

@@ -26,7 +26,7 @@ _COURSEWORK = re.compile(
 
 
 def looks_like_paper(document: Document) -> bool:
-    """It takes a sign of publication on the first page, and the build of a paper behind it."""
+    """Says whether a document has a sign of publication on its first page, and the build of a paper behind it."""
     front = document.text[: min(FRONT, document.references_start or FRONT)]
     if _COURSEWORK.search(front):
         return False

@@ -59,7 +59,7 @@ class Relationship(BaseModel, frozen=True):
 
 
 class Quality(BaseModel, frozen=True):
-    """Each from 0 to 1. `overall` weighs the five structure scores above it."""
+    """A graph's scores, each from 0 to 1. `overall` weighs the five structure scores above it."""
 
     entity_count: float = 0
     entity_specificity: float = 0
@@ -116,7 +116,7 @@ class KnowledgeGraph(BaseModel, frozen=True):
     relationships: list[Relationship] = []
 
     def central(self) -> list[Entity]:
-        """Every entity, from the most linked and mentioned down. Vague names come last."""
+        """Returns every entity, from the most linked and mentioned down. Vague names come last."""
         links = Counter(end for edge in self.relationships for end in (edge.source, edge.target))
         return sorted(self.entities, key=lambda e: (is_generic(e.name), -2 * links[e.id] - len(e.mentions)))
 
@@ -124,7 +124,9 @@ class KnowledgeGraph(BaseModel, frozen=True):
         return [entity for entity in self.central() if entity.type == type][:n]
 
     def find(self, name: str) -> list[Entity]:
-        """Entities with this name or alias, whatever its case, hyphens or number, then those with it in a name."""
+        """Returns the entities with this name or alias, whatever its case, hyphens or number, then those with it in a
+        name.
+        """
         key, words = key_of(name), name.replace("-", " ").split()
         if not key:
             return []
@@ -152,12 +154,13 @@ class Paper(KnowledgeGraph, frozen=True):
     seen_before: bool = False  # the rounds are then those of the earlier run
 
     def subjects(self) -> list[Entity]:
-        """The entities that the title names, the most mentioned first."""
-        named = [e for e in self.entities if any(_is_within(name, self.title) for name in e.names)]
+        """Returns the entities that the title names, the most mentioned first."""
+        named = [e for e in self.entities if any(is_within(name, self.title) for name in e.names)]
         return sorted((e for e in named if not is_generic(e.name)), key=lambda e: -len(e.mentions))
 
 
-def _is_within(name: str, text: str) -> bool:
+def is_within(name: str, text: str) -> bool:
+    """Says whether a name stands in a text as whole words, however it is spelled."""
     return key_of(name) in _runs(text, len(name.replace("-", " ").split()))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from graphs.paper.reading import Reading
+from graphs.paper.paper_text import PaperText
 from storage.documents import Sentence
 
 Part = Literal[
@@ -49,24 +49,24 @@ class Paragraph(NamedTuple):
     is_prose: bool  # not a table, a caption or a credit
 
 
-class Placed(NamedTuple):
+class PlacedSentence(NamedTuple):
     sentence: Sentence  # without a label in front of it
     text: str
     part: Part
     label: str
 
 
-def outline(reading: Reading) -> Iterator[Paragraph]:
-    """Every paragraph but the headings."""
-    document, prose = reading.document, {sentence.number for sentence in reading.prose}
-    paragraphs = [list(run) for _, run in groupby(reading.sentences, lambda sentence: sentence.paragraph)]
-    texts = [reading.text[paragraph[0].start : paragraph[-1].end] for paragraph in paragraphs]
+def outline(paper: PaperText) -> Iterator[Paragraph]:
+    """Yields every paragraph but the headings, with the part of the paper that it stands in."""
+    document, prose = paper.document, {sentence.number for sentence in paper.prose}
+    paragraphs = [list(run) for _, run in groupby(paper.sentences, lambda sentence: sentence.paragraph)]
+    texts = [paper.text[paragraph[0].start : paragraph[-1].end] for paragraph in paragraphs]
     part: Part | None = None
     label = section = subsection = ""
     abstract, introduced = 0, False
     for at, (sentences, text) in enumerate(zip(paragraphs, texts, strict=True)):
         heads = text != document.title and _is_heading(text, texts[at + 1 : at + 4])
-        opened = _opened(text) if heads else None
+        opened = _part_opened_by(text) if heads else None
         if document.references_end and sentences[0].start >= document.references_end:
             part, section, opened = "back", "", None
         # A structured abstract's labels can have a line each. It ends where they start again.
@@ -89,28 +89,28 @@ def outline(reading: Reading) -> Iterator[Paragraph]:
             yield Paragraph(sentences, f"{section} {subsection}".strip(), part or "body", label, is_prose)
 
 
-def placed(reading: Reading) -> Iterator[Placed]:
-    """The sentences of prose. A label such as "Results:" holds to the end of its paragraph."""
-    prose = {sentence.number for sentence in reading.prose}
-    for sentences, _, part, label, is_prose in outline(reading):
+def placed_sentences(paper: PaperText) -> Iterator[PlacedSentence]:
+    """Yields the sentences of prose. A label such as "Results:" holds to the end of its paragraph."""
+    prose = {sentence.number for sentence in paper.prose}
+    for sentences, _, part, label, is_prose in outline(paper):
         for sentence in sentences if is_prose else ():
             start = sentence.start
-            if said := _LABEL.match(reading.text, start, sentence.end):
+            if said := _LABEL.match(paper.text, start, sentence.end):
                 label, start = "" if said.lastgroup == "abstract" else said.lastgroup or "", said.end()
             if sentence.number in prose and start < sentence.end:
                 trimmed = sentence.model_copy(update={"start": start})
-                yield Placed(trimmed, reading.document.quote(trimmed), part, label)
+                yield PlacedSentence(trimmed, paper.document.quote(trimmed), part, label)
 
 
 def _is_heading(text: str, following: list[str]) -> bool:
-    """A table's cell can read like one, but no prose follows it."""
+    """Says whether a paragraph is a heading. A table's cell can read like one, but no prose follows it."""
     words = text[number.end() :] if (number := _NUMBER.match(text)) else text
     if len(words.split()) > _LONGEST_HEADING or not words[:1].isupper() or words.endswith((".", ",")):
         return False
     return not _CAPTION.match(words) and any(len(later) > 100 or later.endswith(".") for later in following)
 
 
-def _opened(heading: str) -> Part | None:
+def _part_opened_by(heading: str) -> Part | None:
     number = _NUMBER.match(heading)
     words = heading[number.end() if number else 0 :].rstrip(":").lower()
     named = (part for part, pattern in _HEADINGS.items() if re.search(pattern, words))

@@ -6,8 +6,8 @@ from typing import Any
 
 from graphs.clients.model import ModelSession
 from graphs.gate import GateState, Policy, Round, rounds_of
-from graphs.paper.coverage import AssignmentSettings, coverage, missed, recurring_terms
-from graphs.paper.reading import Reading
+from graphs.paper.coverage import TermUses, coverage, missed, recurring_terms
+from graphs.paper.paper_text import PaperText
 from graphs.paper.result import KEY_TERMS, Attempt, KnowledgeGraph, Quality
 from graphs.paper.scores import score
 from graphs.paper.settings import PaperSettings
@@ -29,15 +29,15 @@ class PaperState(GateState, total=False):
     paper_id: str  # the result
 
 
-class Study(Reading):
-    """A reading, with the costly things that every attempt at it shares."""
+class Analysis(PaperText):
+    """A paper's text, with the costly things that every attempt at it shares."""
 
     @cached_property
     def tagger(self) -> Tagger:
         return Tagger(self, self.terms)
 
     @cached_property
-    def terms(self) -> AssignmentSettings:
+    def terms(self) -> TermUses:
         return recurring_terms(self)
 
     def missed(self, graph: KnowledgeGraph) -> list[str]:
@@ -51,14 +51,14 @@ class Study(Reading):
 class PaperContext:
     session: ModelSession
     settings: PaperSettings = field(default_factory=PaperSettings)
-    _studies: dict[str, Study] = field(default_factory=dict, init=False, repr=False)
+    _analyses: dict[str, Analysis] = field(default_factory=dict, init=False, repr=False)
 
-    def study(self, state: PaperState) -> Study:
+    def analysis(self, state: PaperState) -> Analysis:
         document_id = state["document_id"]
-        if (study := self._studies.get(document_id)) is None:
-            study = Study(load_document(self.session.db, document_id))
-            self._studies = {document_id: study}
-        return study
+        if (analysis := self._analyses.get(document_id)) is None:
+            analysis = Analysis(load_document(self.session.db, document_id))
+            self._analyses = {document_id: analysis}
+        return analysis
 
     def policy(self, stage: str) -> Policy:
         settings, extracting = self.settings, stage == EXTRACTION
@@ -84,7 +84,10 @@ def rounds_in(state: PaperState, stage: str) -> list[Round]:
 
 
 def best_round(state: PaperState, stage: str) -> Round:
-    """Through every loop: a teacher's Retry can also come out worse. Key terms end a run, whatever they score."""
+    """Returns a stage's best round of every loop, since a teacher's Retry can also come out worse.
+
+    Key terms end a run, whatever they score.
+    """
     return max(rounds_in(state, stage), key=lambda r: (r.draft.get("strategy") == KEY_TERMS, not r.blocked, r.score))
 
 

@@ -3,13 +3,13 @@
 import re
 
 FALLBACK = "related to"
-_NO_EFFECT = "no effect on"
-_EFFECTS = ("increases", "decreases", "associated with")
+NO_EFFECT = "no effect on"
+EFFECTS = ("increases", "decreases", "associated with")
 
 # In order: the first pattern that fits wins. True marks a wording that names the two ends the other way round.
 _WORDINGS: list[tuple[str, str, bool]] = [
-    (r"\bunaffected by|\bnot (\w+ )?(affected|changed|influenced) by", _NO_EFFECT, True),
-    (r"\b(not|no) (\w+ )?(effect|affect|impact|influence|change|associat|correlat)|unrelated", _NO_EFFECT, False),
+    (r"\bunaffected by|\bnot (\w+ )?(affected|changed|influenced) by", NO_EFFECT, True),
+    (r"\b(not|no) (\w+ )?(effect|affect|impact|influence|change|associat|correlat)|unrelated", NO_EFFECT, False),
     (r"\b(not|no|never|without|fail\w*)\b", FALLBACK, False),
     (r"(outperform|beat|improv|surpass|extend|supersed)\w* by|worse than|underperform", "improves on", True),
     (
@@ -42,6 +42,6 @@ RELATIONS = tuple(dict.fromkeys(name for _, name, _ in _WORDINGS))
 
 
 def relation_of(wording: str) -> tuple[str, bool]:
-    """The vocabulary's name for a relationship, and whether its source and target change places."""
+    """Returns the vocabulary's name for a relationship, and whether its source and target change places."""
     words = " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", wording).lower()))
     return next(((name, turn) for pattern, name, turn in _WORDINGS if re.search(pattern, words)), (FALLBACK, False))

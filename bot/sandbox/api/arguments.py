@@ -10,7 +10,7 @@ from bot.sandbox.workspace import Workspace
 
 
 def structured(args: Json, name: str) -> Any:
-    """An argument that comes as an object in a JSON body, and as a string in a form."""
+    """Returns an argument that comes as an object in a JSON body, and as a string in a form."""
     value = args.get(name)
     return json.loads(value) if value and isinstance(value, str) else value
 
@@ -44,7 +44,7 @@ def _refuse(workspace: Workspace, errors: list[str]) -> None:
 
 
 def _with_ids(blocks: list[Json]) -> list[Json]:
-    """Slack makes up the ids that an app leaves out."""
+    """Returns the blocks with the ids that the app left out made up, as Slack does."""
     blocks = copy.deepcopy(blocks)
     for block in blocks:
         block.setdefault("block_id", new_id("b"))

@@ -11,7 +11,7 @@ RESPONSE_URL_USES, RESPONSE_URL_SECONDS = 5, 30 * 60
 
 
 def destination(workspace: Workspace, args: Json) -> str:
-    """A post to a person's id goes to their DM."""
+    """Returns the channel that a post goes to. One to a person's id goes to their DM."""
     id = str(args.get("channel"))
     return workspace.users[id].dm_channel if id in workspace.users else id
 
@@ -93,7 +93,7 @@ def _find(workspace: Workspace, channel: str, ts: str) -> Message:
 
 
 def _metadata(workspace: Workspace, args: Json) -> Json | None:
-    """Slack drops metadata that it cannot use, and posts the message all the same."""
+    """Returns a post's metadata. Slack drops what it cannot use, and posts the message all the same."""
     metadata: Json | None = structured(args, "metadata")
     if not metadata:
         return None

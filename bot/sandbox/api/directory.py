@@ -35,7 +35,7 @@ def open_dm(workspace: Workspace, args: Json) -> Json:
 
 
 def list_dms(workspace: Workspace, args: Json) -> Json:
-    """The app's DMs, which exist from their first message. No other kind of conversation is listed."""
+    """Lists the app's DMs, which exist from their first message. No other kind of conversation is listed."""
     if args.get("types") != "im":
         raise SlackError("invalid_types")
     dms, more = _page([c for c in workspace.channels.values() if c.kind == "im" and c.threads], args)

@@ -6,7 +6,7 @@ from bot.sandbox.workspace import Workspace
 
 
 def visible_file(workspace: Workspace, id: str) -> File:
-    """The bot sees a file from a form, or from a channel that it is in."""
+    """Returns a file if the bot may see it: one from a form, or from a channel that it is in."""
     file = workspace.files.get(id)
     if file is None or (file.channels and not any(BOT_USER in workspace.channels[c].members for c in file.channels)):
         raise SlackError("file_not_found")

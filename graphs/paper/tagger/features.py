@@ -7,11 +7,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from graphs.paper.names import FUNCTION_WORDS, Token, singular, words_of
+from graphs.paper.names import FUNCTION_WORDS, Token, singular
+from storage.text.words import word_set
 
 NEIGHBOURS = 5  # how many names further on in a sentence a relationship can reach
-_CUES_AFTER = words_of("dataset benchmark corpus set test challenge model network task layer module et based method")
-_CUES_BEFORE = words_of("on propose called for use using than (")
+_CUES_AFTER = word_set("dataset benchmark corpus set test challenge model network task layer module et based method")
+_CUES_BEFORE = word_set("on propose called for use using than (")
 
 
 class Named(NamedTuple):
@@ -36,7 +37,7 @@ def _shape(token: str) -> str:
 
 
 def habits(sentences: Sequence[Sequence[Token]]) -> dict[str, list[str]]:
-    """How the whole paper uses each capitalised word: one "the Kestrel dataset" tells of every "Kestrel"."""
+    """Returns how the whole paper uses each capitalised word: one "the Kestrel dataset" tells of every "Kestrel"."""
     counts = Counter(token.text for tokens in sentences for token in tokens)
     cues: defaultdict[str, set[str]] = defaultdict(set)
     for tokens in sentences:
@@ -81,7 +82,7 @@ def token_features(tokens: Sequence[Token], paper_habits: dict[str, list[str]]) 
 
 
 def pairs(tokens: Sequence[Token], names: Sequence[Named]) -> Iterator[tuple[Named, Named, list[str]]]:
-    """Each two names that stand near each other in a sentence, in reading order, with their features."""
+    """Yields each two names that stand near each other in a sentence, in reading order, with their features."""
     words = [_word(token.text) for token in tokens]
     for name in names:
         words[name.first : name.stop] = [f"<{name.type}>"] + [""] * (name.stop - name.first - 1)
@@ -114,5 +115,5 @@ def pairs(tokens: Sequence[Token], names: Sequence[Named]) -> Iterator[tuple[Nam
 
 
 def _plain(words: Sequence[str]) -> list[str]:
-    """Without citations, which say nothing of a relationship."""
+    """Returns the words without citations, which say nothing of a relationship."""
     return re.sub(r"\[[^\]]*\]|\([^()]*<year>[^()]*\)", "", " ".join(words)).split()

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from graphs.paper.names import key_of
-from graphs.paper.reading import Reading
+from graphs.paper.paper_text import PaperText
 from graphs.paper.tagger import fitted
 
 WORDS_A_THOUSAND = 3
@@ -18,13 +18,13 @@ FIELD_WORD = re.compile(
 )
 
 
-def in_the_field(reading: Reading) -> bool:
-    text = " ".join(map(reading.document.quote, reading.sentences))
+def in_the_field(paper: PaperText) -> bool:
+    text = " ".join(map(paper.document.quote, paper.sentences))
     found = FIELD_WORD.findall(text)
     return len(set(map(key_of, found))) >= DISTINCT_WORDS and 1000 * len(found) >= WORDS_A_THOUSAND * len(text.split())
 
 
 @cache
 def famous_names() -> frozenset[str]:
-    """Keys of the coined names that recur across the training papers, such as ImageNet."""
+    """Returns the keys of the coined names that recur across the training papers, such as ImageNet."""
     return frozenset((fitted.WEIGHTS / "famous.txt").read_text("utf-8").split())

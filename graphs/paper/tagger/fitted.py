@@ -32,7 +32,7 @@ class Pairing(NamedTuple):
 
 
 def opened(name: str) -> closing[Any]:
-    """A tagger holds the sentence that it is reading, so threads cannot share one."""
+    """Opens a fitted model afresh. A tagger holds the sentence that it is reading, so threads cannot share one."""
     tagger = pycrfsuite.Tagger()
     tagger.open(str(WEIGHTS / f"{name}.crfsuite"))
     return closing(tagger)
@@ -45,7 +45,7 @@ def guess_names(sentences: Sequence[Sequence[Token]]) -> list[Guess]:
 
 
 def guess_links(tagger: Any, tokens: Sequence[Token], names: Sequence[Named]) -> Iterator[Pairing]:
-    """The likeliest relationship of each pair, even where none is likelier still."""
+    """Yields the likeliest relationship of each pair, even where none is likelier still."""
     labels = [label for label in tagger.labels() if label != "O"]
     for left, right, features in pairs(tokens, names):
         tagger.set([features])

@@ -10,8 +10,9 @@ from typing import Literal
 from graphs.language.lexicon import Form, forms, rank
 from graphs.paper.coverage import RECURS
 from graphs.paper.ground import locate, outermost
-from graphs.paper.names import FUNCTION_WORDS, is_coined, is_generic, singular, words_of
-from graphs.paper.reading import Reading
+from graphs.paper.names import FUNCTION_WORDS, is_coined, is_generic, singular
+from graphs.paper.paper_text import PaperText
+from storage.text.words import word_set
 
 _MOST = 20
 _RARER = 4  # times
@@ -20,14 +21,14 @@ _EVERYDAY = 4000  # the rank under which one word alone is no term, unless the t
 _WORD = re.compile(r"[^\W\d_]\w*(?:[-‐‑]\w+)*(?:['’]s)?|\S")
 _ADJECTIVE = re.compile(r"(?:al|ic|ive|ous|[ai]ble|ful|less|ary|ar|ed|ly|specific|wise|level|term|scale)$")
 # Words that place or count a thing, and are no part of its name.
-_POINTING = FUNCTION_WORDS | words_of(
+_POINTING = FUNCTION_WORDS | word_set(
     "across additional along another around certain current despite different eight either eligible even every few "
     "first five following four future given greater higher important just larger largest last least less like lower "
     "many multiple next nine often overall own particular possible potential present previous prior rather recent "
     "second seven significant similar six smaller specific still supplementary ten third total various whereas yet"
 )
 # What any paper speaks of, whatever it is about.
-_OF_ANY_PAPER = words_of(
+_OF_ANY_PAPER = word_set(
     "abstract amount analysis analyses appendix article association author case category change characteristic "
     "conclusion day detail difference discussion effect estimate evaluation evidence example fig figure file finding "
     "hour impact increase information interval issue item kind level limitation line literature majority material "
@@ -40,17 +41,20 @@ _Kind = Literal["noun", "plural", "modifier", "other"]
 
 
 def key_terms(
-    reading: Reading, named: Collection[str], keywords: Collection[str], is_name: Callable[[str], bool]
+    paper: PaperText, named: Collection[str], keywords: Collection[str], is_name: Callable[[str], bool]
 ) -> list[str]:
-    """`named` are found by other rules, and compete with the phrases. The authors' keywords always stand."""
-    chosen = set(map(reading.identity, keywords))
-    names = {reading.identity(name): name for name in (*_phrases(reading), *named, *keywords) if is_name(name)}
-    sure = chosen | set(map(reading.identity, named))
-    title = f" {_plain(reading.document.title)} "
-    prose = {sentence.number for sentence in reading.prose}
+    """Returns the paper's key terms, the weightiest first.
+
+    `named` were found by other rules, and compete with the phrases. The authors' keywords always stand.
+    """
+    chosen = set(map(paper.identity, keywords))
+    names = {paper.identity(name): name for name in (*_phrases(paper), *named, *keywords) if is_name(name)}
+    sure = chosen | set(map(paper.identity, named))
+    title = f" {_plain(paper.document.title)} "
+    prose = {sentence.number for sentence in paper.prose}
     uses = {
-        key: sum(reading.document.sentence_at(span.start).number in prose for span in spans)
-        for key, spans in outermost(locate(names.values(), reading)).items()
+        key: sum(paper.document.sentence_at(span.start).number in prose for span in spans)
+        for key, spans in outermost(locate(names.values(), paper)).items()
     }
 
     def weight(key: str) -> tuple[bool, float]:
@@ -67,21 +71,24 @@ def key_terms(
 
 
 def _is_part(term: str, count: int, others: dict[str, str], uses: dict[str, int]) -> bool:
-    """Whether a longer term that is not much rarer ends in it or, if it is one word, holds it."""
+    """Says whether a longer term that is not much rarer ends in this one or, if it is one word, holds it."""
     longer = [other for key, other in others.items() if other != term and _RARER * uses[key] >= count]
     return any(other.endswith(term) or (len(term.split()) == 1 and term in other) for other in longer)
 
 
-def _phrases(reading: Reading) -> Iterator[str]:
-    """The longest phrase that recurs takes a use, so "heart disease" gets none of "ischemic heart disease"."""
-    found = [phrase for text in dict.fromkeys(map(reading.document.quote, reading.prose)) for phrase in _whole(text)]
+def _phrases(paper: PaperText) -> Iterator[str]:
+    """Yields the noun phrases that recur.
+
+    The longest one takes a use, so "heart disease" gets none of "ischemic heart disease".
+    """
+    found = [phrase for text in dict.fromkeys(map(paper.document.quote, paper.prose)) for phrase in _noun_phrases(text)]
     endings = [[" ".join(phrase[start:]) for start in range(len(phrase))][-_LONGEST:] for phrase in found]
-    counts = Counter(reading.identity(ending) for each in endings for ending in each)
+    counts = Counter(paper.identity(ending) for each in endings for ending in each)
     spellings: defaultdict[str, list[str]] = defaultdict(list)
     for each in endings:
-        if ending := next((ending for ending in each if counts[reading.identity(ending)] >= RECURS), None):
-            spellings[reading.identity(ending)].append(ending)
-    title = set(_plain(reading.document.title).split())
+        if ending := next((ending for ending in each if counts[paper.identity(ending)] >= RECURS), None):
+            spellings[paper.identity(ending)].append(ending)
+    title = set(_plain(paper.document.title).split())
     for uses in spellings.values():
         term = Counter(uses).most_common(1)[0][0]
         if len(uses) >= RECURS and not is_generic(term) and _is_term(term, title):
@@ -94,12 +101,12 @@ def _is_term(term: str, title: set[str]) -> bool:
         return words[-1] not in _OF_ANY_PAPER or (words[-2] not in _OF_ANY_PAPER and rank(words[-2]) > _EVERYDAY)
     if is_coined(term):
         return len(term) > 2
-    telling = rank(_plain(term)) > _EVERYDAY and Form.ING not in forms(term.lower())
-    return len(term) > 3 and words[-1] not in _OF_ANY_PAPER and (telling or set(words) <= title)
+    specific = rank(_plain(term)) > _EVERYDAY and Form.ING not in forms(term.lower())
+    return len(term) > 3 and words[-1] not in _OF_ANY_PAPER and (specific or set(words) <= title)
 
 
-def _whole(sentence: str) -> Iterator[list[str]]:
-    """Each run of modifiers and nouns, up to its last noun. A plural ends one."""
+def _noun_phrases(sentence: str) -> Iterator[list[str]]:
+    """Yields each run of modifiers and nouns, up to its last noun. A plural ends one."""
     run: list[str] = []
     for word in [*_WORD.findall(sentence), "."]:
         kind = _kind(word)

@@ -9,10 +9,11 @@ from typing import Any
 
 from graphs.paper.ground import locate, outermost
 from graphs.paper.names import Token
+from graphs.paper.paper_text import LONGEST_SENTENCE, PaperText
 from graphs.paper.proposal import ProposedEntity, ProposedLink
-from graphs.paper.reading import LONGEST_SENTENCE, Reading
 from graphs.paper.tagger.features import Named
 from graphs.paper.tagger.fitted import KINDS, guess_links, opened
+from storage.text.negation import NEGATION
 
 LEAST_BELIEF = 0.3  # however far retries loosen the threshold: under this, most links are wrong
 _LABELS = {
@@ -32,7 +33,7 @@ _NEEDS = {
 }
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|[()]")
 # Between the two names. Denials anywhere else in the sentence are found when the proposal is grounded.
-_DENIAL = re.compile(r"\b(?:not|no|never|cannot|without|fails?|failed|unlike|instead)\b|n['’]t\b")
+_DENIAL = re.compile(rf"{NEGATION.pattern}|\b(?:without|fails?|failed|unlike|instead)\b")
 _HELPERS = r"(?:,? (?:which|that))?(?: (?:is|are|was|were|has|have|been|can|be|also|then|\w+ly|model|method)\b)* "
 _WORDINGS = {
     kind: re.compile(rf"{_HELPERS}(?:{verbs})(?: (?:an?|the))?(?: (?!(?:by|with|in|as|after|when) )[\w-]+)? ")
@@ -58,18 +59,18 @@ Link = tuple[Named, str, Named]
 
 
 def propose_links(
-    entities: Sequence[ProposedEntity], reading: Reading, threshold: float, at_home: bool
+    entities: Sequence[ProposedEntity], paper: PaperText, threshold: float, in_field: bool
 ) -> list[ProposedLink]:
     links = []
     with opened("links") as model:
-        for index, named in _names_by_sentence(entities, reading).items():
-            sentence, tokens = reading.sentences[index], reading.tokens[index]
-            if len(named) < 2 or sentence.end - sentence.start > LONGEST_SENTENCE or not reading.is_prose(sentence):
+        for index, named in _names_by_sentence(entities, paper).items():
+            sentence, tokens = paper.sentences[index], paper.tokens[index]
+            if len(named) < 2 or sentence.end - sentence.start > LONGEST_SENTENCE or not paper.is_prose(sentence):
                 continue
             names = sorted(named)
-            found = [*_by_wording(reading.text, tokens, names), *_scores(reading.text, tokens, names)]
-            if at_home:
-                found += _fitted(model, reading.text, tokens, names, max(threshold, LEAST_BELIEF))
+            found = [*_by_wording(paper.text, tokens, names), *_scores(paper.text, tokens, names)]
+            if in_field:
+                found += _fitted(model, paper.text, tokens, names, max(threshold, LEAST_BELIEF))
             joined: set[frozenset[str]] = set()
             for source, kind, target in found:
                 ends = frozenset((named[source], named[target]))
@@ -81,15 +82,13 @@ def propose_links(
     return links
 
 
-def _names_by_sentence(entities: Sequence[ProposedEntity], reading: Reading) -> dict[int, dict[Named, str]]:
-    proposed = {reading.identity(entity.name): entity for entity in entities}
+def _names_by_sentence(entities: Sequence[ProposedEntity], paper: PaperText) -> dict[int, dict[Named, str]]:
+    proposed = {paper.identity(entity.name): entity for entity in entities}
     found: defaultdict[int, dict[Named, str]] = defaultdict(dict)
-    for key, spans in outermost(locate((entity.name for entity in entities), reading)).items():
+    for key, spans in outermost(locate((entity.name for entity in entities), paper)).items():
         for span in spans:
-            index = reading.index_at(span.start)
-            first, stop = (
-                bisect_left(reading.tokens[index], at, key=lambda t: t.start) for at in (span.start, span.end)
-            )
+            index = paper.index_at(span.start)
+            first, stop = (bisect_left(paper.tokens[index], at, key=lambda t: t.start) for at in (span.start, span.end))
             found[index][Named(first, stop, proposed[key].type)] = proposed[key].name
     return dict(sorted(found.items()))
 
@@ -108,7 +107,7 @@ def _by_wording(text: str, tokens: Sequence[Token], names: Sequence[Named]) -> I
 
 
 def _scores(text: str, tokens: Sequence[Token], names: Sequence[Named]) -> Iterator[Link]:
-    """In a sentence that reports a result, the first method or task before a metric is measured by it."""
+    """Yields "measured by" links for a sentence with a result, from the first method or task before a metric."""
     for metric in (name for name in names if name.type == "Metric"):
         subject = next((name for name in names if name.type in ("Method", "Task") and name < metric), None)
         if subject and _SCORING.search(_between(text, tokens, subject, metric)):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from graphs.paper.abbreviations import defined_in
-from graphs.paper.names import FUNCTION_WORDS, is_coined, singular, words_of
-from graphs.paper.reading import Reading
+from graphs.paper.names import FUNCTION_WORDS, is_coined, singular
+from graphs.paper.paper_text import PaperText
 from graphs.paper.result import EntityType
+from storage.text.words import word_set
 
 _METRIC = re.compile(
     r"(?<![\w-])(?:"
@@ -36,13 +37,13 @@ _EXPLAINED = re.compile(rf"(?:^|(?<=[a-z,] ))({_PROPER})(?: \([^()]*\))?(?:,|:| 
 _DATASET = re.compile(rf"\b[Tt]he ({_PROPER}) (?:data ?set|corpus|benchmark|cohort|database)\b")
 _KEYWORDS = re.compile(r"^(?:Key ?words|Index Terms)\s*[:—–-]\s*(.+)", re.IGNORECASE | re.MULTILINE)
 _HEADS: dict[EntityType, frozenset[str]] = {
-    "Metric": words_of("accuracy coefficient error index precision rank rate ratio score scale correlation"),
-    "Dataset": words_of("archive bank benchmark cohort collection corpus database dataset registry survey treebank"),
-    "Task": words_of(
+    "Metric": word_set("accuracy coefficient error index precision rank rate ratio score scale correlation"),
+    "Dataset": word_set("archive bank benchmark cohort collection corpus database dataset registry survey treebank"),
+    "Task": word_set(
         "answering classification detection diagnosis disambiguation extraction forecasting identification linking "
         "prediction recognition recommendation rehabilitation segmentation summarization task translation"
     ),
-    "Method": words_of(
+    "Method": word_set(
         "algorithm analysis anova approach assay classifier decomposition embedding encoder factorization filter "
         "imaging method model network procedure protocol regression sampling sequencing simulation stimulation "
         "surgery technique test therapy training transform transformer treatment"
@@ -51,11 +52,11 @@ _HEADS: dict[EntityType, frozenset[str]] = {
 _TECHNIQUE = re.compile(r"...(?:graphy|scopy|metry|plasty|ectomy|therapy)$")
 
 
-def certain(reading: Reading) -> Iterator[tuple[str, EntityType]]:
-    """Names whose type is known, or is stated: "Kestrel, a new benchmark for"."""
-    for sentence in map(reading.document.quote, reading.sentences):
+def certain(paper: PaperText) -> Iterator[tuple[str, EntityType]]:
+    """Yields the names whose type is known, or is stated: "Kestrel, a new benchmark for"."""
+    for sentence in map(paper.document.quote, paper.sentences):
         yield from ((name, "Metric") for name in _METRIC.findall(sentence))
-    for sentence in map(reading.document.quote, reading.prose):
+    for sentence in map(paper.document.quote, paper.prose):
         yield from ((name, "Method") for name in _STATISTICS.findall(sentence))
         for name, phrase in _EXPLAINED.findall(sentence):
             noun = " ".join(takewhile(_in_noun_phrase, phrase.split()))
@@ -63,13 +64,13 @@ def certain(reading: Reading) -> Iterator[tuple[str, EntityType]]:
                 yield name, kind
 
 
-def likely(reading: Reading) -> Iterator[tuple[str, EntityType]]:
-    """Names that the wording points out, where the fitted model has seen nothing."""
-    for sentence in map(reading.document.quote, reading.prose):
+def likely(paper: PaperText) -> Iterator[tuple[str, EntityType]]:
+    """Yields the names that the wording points out, where the fitted model has seen nothing."""
+    for sentence in map(paper.document.quote, paper.prose):
         yield from ((name, type_by_head(name) or "Method") for name in _PRESENTED.findall(sentence))
         yield from ((name, "Dataset") for name in _DATASET.findall(sentence))
-    spelled_out = [long for sentence in reading.prose for _, long in defined_in(reading.document.quote(sentence))]
-    for name in (*spelled_out, *_keywords(reading)):
+    spelled_out = [long for sentence in paper.prose for _, long in defined_in(paper.document.quote(sentence))]
+    for name in (*spelled_out, *authors_keywords(paper)):
         yield name, type_by_head(name) or "Concept"
 
 
@@ -77,14 +78,14 @@ def _in_noun_phrase(word: str) -> bool:
     return word not in FUNCTION_WORDS and word not in ("consisting", "containing", "comprising", "based", "designed")
 
 
-def _keywords(reading: Reading) -> list[str]:
-    line = _KEYWORDS.search(reading.text)
+def authors_keywords(paper: PaperText) -> list[str]:
+    line = _KEYWORDS.search(paper.text)
     terms = [term.strip(" .") for term in re.split(r"[,;·•]", line[1])] if line else []
     return [term for term in terms if 0 < len(term.split()) <= 5]
 
 
 def type_by_head(name: str) -> EntityType | None:
-    """From the noun that a name is built on: the last word, or the one before "of" or "for"."""
+    """Returns the type of the noun that a name is built on: its last word, or the one before "of" or "for"."""
     if _METRIC.fullmatch(name):
         return "Metric"
     head = singular(["", *re.findall(r"[^\W\d_]+", re.split(r" (?:of|for|from|with) ", name)[0])][-1])

@@ -124,7 +124,7 @@ def test_with_no_model_the_passages_are_quoted(ask, no_model):
     assert (brief.status, brief.text, brief.can_retry) == ("degraded", f"“{TOWER}” [1]", False)
 
 
-@pytest.mark.parametrize("who", ["asker", "no_model"])
+@pytest.mark.parametrize("who", ["session", "no_model"])
 def test_with_no_evidence_there_is_no_brief(ask, web, model_server, request, who):
     brief = ask("Who won the chess championship?", session=request.getfixturevalue(who), web=web)
     assert (brief.status, brief.sources, brief.can_retry) == ("no_evidence", [], False)

@@ -8,8 +8,8 @@ from bot.reports.graph_picture import figure_of
 from graphs.paper.asking import ask_extraction
 from graphs.paper.canonical import canonical
 from graphs.paper.ground import ground
+from graphs.paper.paper_text import PaperText
 from graphs.paper.proposal import Extraction
-from graphs.paper.reading import Reading
 from graphs.paper.vocabulary import RELATIONS, relation_of
 from storage.documents import from_text, read
 from tests.support.files import pdf_line, pdf_pages
@@ -35,7 +35,7 @@ def reply(names, links=()):
 
 
 def checked(text, names, links=()):
-    reading = Reading(from_text(text))
+    reading = PaperText(from_text(text))
     found = ground(Extraction.model_validate(reply(names, links)), reading)
     return found, canonical(found.graph, reading)
 
@@ -221,6 +221,6 @@ def test_the_model_is_sent_every_name_but_no_citations_thanks_or_rows_of_figures
         "Wren 71.2 80.4 66.0 12.5\n\nWe thank the keepers of the aviary."
     )
     script_paper(model_server)
-    ask_extraction(session, Reading(from_text(text)), "detailed", 6000, "")
+    ask_extraction(session, PaperText(from_text(text)), "detailed", 6000, "")
     sent = "<paper>\n[1] We use Wren and a tagger (NestTag; Rook, 2018) here.\n[2] Wren\n</paper>"
     assert model_server.prompts("Extraction")[0].startswith(sent)

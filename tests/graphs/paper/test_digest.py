@@ -7,7 +7,7 @@ import pytest
 from bot.reports.graph_files import comparison_xlsx
 from graphs.paper import Paper
 from graphs.paper.digest import digest_of
-from graphs.paper.reading import Reading
+from graphs.paper.paper_text import PaperText
 from storage.documents import PAPER, from_text, read
 from tests.support import files
 from tests.support.paper_replies import THIN_TEXT, script_paper
@@ -25,7 +25,7 @@ OF_THE_TRIAL = [
 
 def said(text, session=None):
     document = from_text(text) if isinstance(text, str) else text
-    points, _ = digest_of(Reading(document), session)
+    points, _ = digest_of(PaperText(document), session)
     assert all(document.quote(point) == point.text for point in points)
     return [(point.role, point.text) for point in points]
 
@@ -75,7 +75,7 @@ def test_what_is_no_study_has_no_digest():
 def test_each_sentence_has_its_page():
     filler = "The road was long and the day was wet.\n\n" * 90
     document = read("trial.pdf", files.pdf(TRIAL.replace("Discussion", f"{filler}Discussion")), PAPER)
-    points, _ = digest_of(Reading(document))
+    points, _ = digest_of(PaperText(document))
     assert all(point.text in document.quote(document.pages[point.page - 1]) for point in points)
     assert points[0].page == 1 < points[-1].page
 
@@ -108,7 +108,7 @@ def test_when_the_model_fails_the_wording_chooses_and_the_reader_is_told(run, se
 
 
 def test_the_sheet_sets_digests_side_by_side():
-    papers = [Paper(status="passed", digest=digest_of(Reading(from_text(text)))[0]) for text in (TRIAL, HISTORY)]
+    papers = [Paper(status="passed", digest=digest_of(PaperText(from_text(text)))[0]) for text in (TRIAL, HISTORY)]
     head, *rows = openpyxl.load_workbook(io.BytesIO(comparison_xlsx(papers))).active.values
     trial, history = (dict(zip(head, row, strict=True)) for row in rows)
     assert trial["Findings"] == f"{OF_THE_TRIAL[3][1]} (p. 1)\n\n{OF_THE_TRIAL[4][1]} (p. 1)"

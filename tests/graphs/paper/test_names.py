@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from graphs.paper.abbreviations import defined_in
 from graphs.paper.asking import chunks
 from graphs.paper.names import key_of
-from graphs.paper.reading import Reading
-from graphs.paper.state import Study
+from graphs.paper.paper_text import PaperText
+from graphs.paper.state import Analysis
 from graphs.paper.vocabulary import RELATIONS, relation_of
 from storage.documents import from_text
 
@@ -83,19 +83,19 @@ def test_abbreviations(sentence, pairs):
     ],
 )
 def test_a_lookalike_is_no_mention(name, text):
-    assert Reading(from_text(text)).places([name]) == {}
+    assert PaperText(from_text(text)).places([name]) == {}
 
 
 @given(noise, noise)
 def test_offsets_give_exactly_the_name_whatever_comes_before(before, after):
     document = from_text(f"{before}\n\n研究🦜Kestrel-Net 2 is here. {after}")
-    found = Reading(document).places(["kestrel net 2"])["kestrel net 2"]
+    found = PaperText(document).places(["kestrel net 2"])["kestrel net 2"]
     assert [document.quote(span) for span in found] == ["Kestrel-Net 2"]
 
 
 @given(noise)
 def test_the_tagger_proposes_only_what_is_in_the_text(text):
-    study = Study(from_text(f"{text} We train a neural Kestrel network (KN) on the {text} dataset."))
+    study = Analysis(from_text(f"{text} We train a neural Kestrel network (KN) on the {text} dataset."))
     names = [entity.name for entity in study.tagger.propose(0.2).entities]
     assert all(name in study.text for name in names)
 

@@ -10,9 +10,9 @@ from bot.actions.ask_paper import ask_paper
 from bot.cli.commands import app
 from graphs.facts import Research
 from graphs.gate import Policy
-from graphs.paper.passages import stretches
+from graphs.paper.paper_text import PaperText
+from graphs.paper.passages import passage_spans
 from graphs.paper.questions import Inquiry
-from graphs.paper.reading import Reading
 from storage.documents import from_text
 from tests.support.fact_replies import brief_audit, script_brief
 from tests.support.model_server import Failure
@@ -82,7 +82,7 @@ def test_any_text_is_cut_into_passages_that_fit_and_lose_nothing():
     for _ in range(30):
         parts = ["word", "Stop.", "Stop.\n\n", "x" * 1300, "long " * 300]
         document = from_text(" ".join(chance.choices(parts, [200, 20, 4, 0.3, 0.3], k=900)))
-        texts = [document.text[stretch.start : stretch.end] for stretch in stretches(Reading(document))]
+        texts = [document.text[span.start : span.end] for span in passage_spans(PaperText(document))]
         assert max(map(len, texts)) <= 1200
         assert "".join("".join(texts).split()) == "".join(document.text.split())
 

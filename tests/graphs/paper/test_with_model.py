@@ -9,8 +9,8 @@ from graphs.clients.model import Model, ModelConfig, ModelSession
 from graphs.paper.canonical import canonical
 from graphs.paper.digest import DigestChoice
 from graphs.paper.ground import ground
+from graphs.paper.paper_text import PaperText
 from graphs.paper.proposal import Extraction, ProposedEntity, ProposedLink
-from graphs.paper.reading import Reading
 from storage.documents import from_text
 from tests.support.model_server import Failure, Raw
 from tests.support.paper_replies import PAPER_TEXT, THIN_TEXT, definitions, extraction, script_paper
@@ -30,7 +30,7 @@ def reply(names, links=()):
 
 
 def checked(names, links=()):
-    reading = Reading(from_text(TEXT))
+    reading = PaperText(from_text(TEXT))
     found = ground(Extraction.model_validate(reply(names, links)), reading)
     return found, canonical(found.graph, reading)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from graphs.paper.abbreviations import defined_in
-from graphs.paper.names import Token, fold, inside_word, is_coined, key_of, singular, tokens_of
+from graphs.paper.names import Token, fold_token, inside_word, is_coined, key_of, singular, tokens_of
 from storage.documents import Document, Sentence, Span
 
 LONGEST_SENTENCE = 700  # characters; a longer one is usually a table or a formula
@@ -21,7 +21,7 @@ _CREDITS_HEADING = re.compile(
 _CREDIT = re.compile(r"^Proceedings of|©|Creative Commons|[\w}]@[\w-]+\.[a-z]|^We (?:also )?(?:would like to )?thank")
 
 
-class Reading:
+class PaperText:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.text = document.text
@@ -33,7 +33,7 @@ class Reading:
 
     @cached_property
     def prose(self) -> list[Sentence]:
-        """The sentences that are about the paper's subject: no tables, formulas, imprint or thanks."""
+        """Returns the sentences that are about the paper's subject: no tables, formulas, imprint or thanks."""
         quote = self.document.quote
         credits = {s.paragraph + 1 for s in self.sentences if _CREDITS_HEADING.fullmatch(quote(s))}
         return [
@@ -44,7 +44,7 @@ class Reading:
 
     @cached_property
     def abbreviations(self) -> dict[str, str]:
-        """Long forms by short form. Where one is defined twice, the first stands."""
+        """Returns the long forms by short form. Where one is defined twice, the first stands."""
         found: dict[str, tuple[str, str]] = {}
         for sentence in self.sentences:
             for short, long in defined_in(self.document.quote(sentence)):
@@ -56,7 +56,7 @@ class Reading:
         return {key_of(short): key_of(long) for short, long in self.abbreviations.items()}
 
     def identity(self, name: str) -> str:
-        """The same for every way in which this paper writes one name."""
+        """Returns a key that is the same for every way in which this paper writes one name."""
         key = key_of(name)
         return self._long_keys.get(key, key)
 
@@ -70,7 +70,7 @@ class Reading:
         return plain >= len(words) / (6 if len(text) <= LONGEST_SENTENCE else 2) and figures <= max(plain, 2)
 
     def places(self, names: Iterable[str]) -> dict[str, list[Span]]:
-        """Where each name stands, in one pass. Names that are nowhere are left out."""
+        """Returns where each name stands, found in one pass. Names that are nowhere are left out."""
         by_key = defaultdict(list)
         for name in dict.fromkeys(names):
             by_key[key_of(name)].append(name)
@@ -86,12 +86,12 @@ class Reading:
 
 
 def _runs(tokens: Sequence[Token], prefixes: set[str]) -> Iterator[tuple[str, int, int]]:
-    """The key of each run of tokens, for as long as it could still grow into a name."""
+    """Yields the key of each run of tokens, for as long as it could still grow into a name."""
     for first, opening in enumerate(tokens):
         stem = ""
         for index in range(first, len(tokens)):
             token = tokens[index]
-            if folded := fold(token.text):
+            if folded := fold_token(token.text):
                 yield stem + singular(token.text), opening.start, token.end
                 stem += folded
             if stem not in prefixes:
@@ -99,7 +99,7 @@ def _runs(tokens: Sequence[Token], prefixes: set[str]) -> Iterator[tuple[str, in
 
 
 def _written_as(name: str, text: str) -> bool:
-    """Equal keys are not enough: `CARE` is not "care", and "image, classification" is two things."""
+    """Says whether a text with a name's key is that name: `CARE` is not "care", and "image, classification" is two."""
     if (
         " " not in name
         and is_coined(name)

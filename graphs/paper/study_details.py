@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphs.brief.finder import key_words
 from graphs.paper.cues import is_background
-from graphs.paper.sections import Placed
+from graphs.paper.sections import PlacedSentence
 
 _MOST = 2
 _PARTS = ("abstract", "method", "results", "body")  # the likeliest first
@@ -25,14 +25,14 @@ _PERIOD = r"(?:day|week|month|year)s?\b"
 _NO_UNIT = rf"(?! ?%|\.\d|[ -](?:per ?cent|{_PERIOD}))"
 
 
-class _Particular(NamedTuple):
+class _Detail(NamedTuple):
     asked: str  # the question has this
     besides: str  # and no key word but that and these
     told: str
 
 
-_PARTICULARS = [
-    _Particular(
+_DETAILS = [
+    _Detail(
         rf"sample size|size of (?:the|their|its) sample|how (?:big|large) .*sample|\bn\W*$|how many (?:{_PEOPLE})",
         f"sample size n total final trial included enrolled recruited studied participated {_PEOPLE}",
         rf"(?:{_SAMPLED}|sample (?:of|included|comprised|consisted of|size was)|dr[ae]ws? on) "
@@ -42,17 +42,17 @@ _PARTICULARS = [
         r"|(?:completed|finished|returned) the (?:survey|questionnaire|study|trial))"
         rf"|(?:sample|{_PEOPLE}) \(n ?= ?\d",
     ),
-    _Particular(
+    _Detail(
         r"drop(?:ped)?[ -]?outs?|attrition",
         f"dropout drop dropped out attrition rate number {_PEOPLE}",
         r"dropped out|withdrew|lost to follow-up|(?:dropout|attrition) (?:rate )?was",
     ),
-    _Particular(
+    _Detail(
         r"(?:exclusion|inclusion|eligibility) criteria",
         "exclusion inclusion eligibility criteria",
         r"were (?:excluded|(?:in)?eligible)|we excluded|(?:exclusion|inclusion|eligibility) criteria (?:were|included)",
     ),
-    _Particular(
+    _Detail(
         r"how long|duration",
         "last duration trial experiment intervention follow up period run",
         rf"(?:randomi[sz]ed|assigned|followed|lasted|ran)\b.{{0,100}}?(?:for|over|(?<=lasted)) {_COUNT} {_PERIOD}",
@@ -60,9 +60,9 @@ _PARTICULARS = [
 ]
 
 
-def telling(question: str, sentences: Iterable[Placed]) -> list[Placed]:
-    """The paper's own sentences that give what is asked for. None for any other question."""
-    for asked, besides, told in _PARTICULARS:
+def sentences_answering(question: str, sentences: Iterable[PlacedSentence]) -> list[PlacedSentence]:
+    """Returns the paper's own sentences that give the detail asked for, and none for any other question."""
+    for asked, besides, told in _DETAILS:
         if re.search(asked, question, re.IGNORECASE) and key_words(question) <= key_words(besides):
             pattern = re.compile(rf"\b(?:{told})", re.IGNORECASE)
             found = [s for s in sentences if s.part in _PARTS and pattern.search(s.text) and _is_of_this_study(s)]
@@ -70,5 +70,5 @@ def telling(question: str, sentences: Iterable[Placed]) -> list[Placed]:
     return []
 
 
-def _is_of_this_study(sentence: Placed) -> bool:
+def _is_of_this_study(sentence: PlacedSentence) -> bool:
     return sentence.label != "introduction" and not is_background(sentence) and not _PLANNED.search(sentence.text)

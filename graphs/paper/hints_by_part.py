@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 
 from graphs.paper.asking import retry_notes
 from graphs.paper.ground import Grounded, tidy
-from graphs.paper.hints import _subjects
+from graphs.paper.hints import hint_subjects
 from graphs.paper.proposal import Extraction
 from graphs.paper.result import KnowledgeGraph
-from graphs.paper.state import PaperState, Study
+from graphs.paper.state import Analysis, PaperState
 from storage.documents import Sentence
 
 
 def notes_for(state: PaperState, parts: int, attempt: int, hints: Sequence[str]) -> list[str]:
-    """What to add to each part's prompt. A teacher's guidance is about them all."""
+    """Returns what to add to each part's prompt. A teacher's guidance is about them all."""
     guidance = [state["guidance"]] if state.get("guidance") else []
     hinted = state.get("hinted", [])
     if guidance or len(hinted) != parts or not any(hinted):
@@ -24,25 +24,28 @@ def notes_for(state: PaperState, parts: int, attempt: int, hints: Sequence[str])
 def hints_by_part(
     hints: Mapping[str, str],
     graph: KnowledgeGraph,
-    study: Study,
+    analysis: Analysis,
     parts: Sequence[Sequence[Sentence]],
     replies: Sequence[Extraction | None],
     checked: Grounded,
 ) -> list[list[str]]:
-    """A fault goes to the parts that made it, a gap to the part that says most of it, and the rest to all."""
+    """Returns the hints for each part of the paper.
+
+    A fault goes to the parts that made it, a gap to the part that says most of it, and the rest to all.
+    """
     part_of = {sentence.number: index for index, part in enumerate(parts) for sentence in part}
-    subjects = _subjects(graph, study.missed(graph))
-    vague = set(map(study.identity, subjects["entity_specificity"]))
+    subjects = hint_subjects(graph, analysis.missed(graph))
+    vague = set(map(analysis.identity, subjects["entity_specificity"]))
     answered = [(index, reply) for index, reply in enumerate(replies) if reply]
 
     def about(kind: str) -> set[int]:
         if kind == "grounding":
             return {i for i, r in answered if any(item in checked.absent for item in (*r.entities, *r.relationships))}
         if kind == "entity_specificity":
-            return {i for i, r in answered if any(study.identity(tidy(e.name)) in vague for e in r.entities)}
+            return {i for i, r in answered if any(analysis.identity(tidy(e.name)) in vague for e in r.entities)}
         return {
-            Counter(part_of[study.document.sentence_at(span.start).number] for span in spans).most_common(1)[0][0]
-            for spans in study.places(subjects.get(kind, [])).values()
+            Counter(part_of[analysis.document.sentence_at(span.start).number] for span in spans).most_common(1)[0][0]
+            for spans in analysis.places(subjects.get(kind, [])).values()
         }
 
     concerned = {kind: about(kind) or range(len(parts)) for kind in hints}
