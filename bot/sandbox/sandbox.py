@@ -82,12 +82,12 @@ class Sandbox(Workspace):
             time.sleep(0.02)
         return result
 
-    def wait_connected(self, count: int = 1, timeout: float = 30) -> None:
-        self.wait_until(lambda: len(self.delivery.sockets) >= count, timeout)
+    def wait_connected(self, count: int = 1) -> None:
+        self.wait_until(lambda: len(self.delivery.sockets) >= count)
 
-    def wait_delivered(self, timeout: float = 30) -> None:
+    def wait_delivered(self) -> None:
         """Wait until every event so far is acknowledged or given up on."""
-        self.wait_until(lambda: not self.delivery.under_way, timeout)
+        self.wait_until(lambda: not self.delivery.under_way)
 
     def transcript(self, message: Message) -> str:
         """Returns the thread that a message is in, as plain text."""

@@ -52,7 +52,7 @@ class CallQueue:
     has answered nothing for `patience` seconds, or for all the guesses, is given up on: `RateLimited` is raised.
     """
 
-    def __init__(self, name: str, slots: int, patience: float, guesses: Sequence[float] = (), gap: float = 0) -> None:
+    def __init__(self, name: str, slots: int, patience: float, guesses: Sequence[float], gap: float = 0) -> None:
         self._name, self._slots = name, threading.Semaphore(slots)
         self._patience, self._guesses, self.gap = patience, guesses, gap
         self._tickets = itertools.count()

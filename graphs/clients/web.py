@@ -44,7 +44,7 @@ class _Found(BaseModel):
 class Web:
     """Web search. Nothing but the query is sent."""
 
-    def __init__(self, api_key: str, base_url: str | None = None, timeout: float = 15, patience: float = 600) -> None:
+    def __init__(self, api_key: str, base_url: str | None, timeout: float = 15, patience: float = 600) -> None:
         if not api_key:
             raise ValueError("A Tavily client with no key would still send its queries.")
         self._api_key, self._base_url, self._timeout = api_key, base_url and base_url.rstrip("/"), timeout

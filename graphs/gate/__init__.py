@@ -2,7 +2,7 @@
 
 from graphs.gate.drive import Outcome, drive
 from graphs.gate.nodes import GateState, await_teacher, close_round, close_unchanged, rounds_of
-from graphs.gate.rules import PROFILES, Decision, Issue, Policy, Round, Step, Stop, best, exhausted, next_step
+from graphs.gate.rules import PROFILES, Decision, Issue, Policy, Round, Step, Stop, best, exhausted
 
 __all__ = [
     "PROFILES",
@@ -20,6 +20,5 @@ __all__ = [
     "close_unchanged",
     "drive",
     "exhausted",
-    "next_step",
     "rounds_of",
 ]

@@ -103,7 +103,7 @@ def exhausted(rounds: Sequence[Round], policy: Policy) -> bool:
 
 
 def next_step(
-    rounds: Sequence[Round], policy: Policy, can_differ: bool = True, mend_minor: bool = False
+    rounds: Sequence[Round], policy: Policy, can_differ: bool, mend_minor: bool = False
 ) -> tuple[Step, Stop | None]:
     """Returns what to do after the last round and, if the loop ends, why.
 

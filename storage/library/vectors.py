@@ -33,7 +33,7 @@ def matrix(vectors: Iterable[bytes]) -> Vectors:
     return np.frombuffer(b"".join(vectors), np.float32).reshape(-1, DIMENSIONS)
 
 
-def scan(db: Database, query: Vectors, count: int, within: Collection[str] = ()) -> list[str]:
+def scan(db: Database, query: Vectors, count: int, within: Collection[str]) -> list[str]:
     """Returns the ids of the nearest passages, exactly, by reading every vector."""
     nearest: list[tuple[float, str]] = []
     for batch in vector_batches(db, within):

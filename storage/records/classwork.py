@@ -151,10 +151,6 @@ def assignments(db: Database, **columns: str) -> list[Assignment]:
     return db.all(select(Assignment).filter_by(**columns).order_by(Assignment.created.desc()))
 
 
-def find_assignment(db: Database, name: str) -> Assignment | None:
-    return next(iter(titled(assignments(db), name)), None)
-
-
 def assignment_named(db: Database, name: str, among: Sequence[Assignment] | None = None) -> Assignment:
     among = assignments(db) if among is None else among
     if len(found := titled(among, name)) > 1:

@@ -68,7 +68,7 @@ def vectors_of(db: Database, ids: Collection[str]) -> dict[str, bytes]:
         return {row.id: row.vector for row in rows}
 
 
-def vector_batches(db: Database, readings: Collection[str] = ()) -> Iterator[dict[str, bytes]]:
+def vector_batches(db: Database, readings: Collection[str]) -> Iterator[dict[str, bytes]]:
     """Yields the vectors of these readings, or of all, a batch at a time."""
     query = select(StoredPassage.id, StoredPassage.vector).execution_options(yield_per=BATCH)
     with db.read() as session:

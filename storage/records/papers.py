@@ -16,7 +16,7 @@ class PaperGraph(Dated, Row):
     recipe: Mapped[str] = mapped_column(default="", index=True)  # set on a result that can be used again
 
 
-def save_graph(db: Database, owner: str, body: dict[str, Any], recipe: str = "") -> str:
+def save_graph(db: Database, owner: str, body: dict[str, Any], recipe: str) -> str:
     graph_id = digest(owner, recipe, json.dumps(body))
     db.put(PaperGraph(id=graph_id, owner=owner, body=body, recipe=recipe))
     return graph_id

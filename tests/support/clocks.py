@@ -5,37 +5,35 @@ import time
 
 from storage.clock import Clock
 
+_SHORTEST_WAIT = 0.02  # real seconds, so that a loop which polls does not spin
+
 
 class QuickClock(Clock):
     """Keeps real time until it is told to `skip` or to `hurry`. For tests with threads and servers."""
 
     def __init__(self):
-        self._lock = threading.Lock()
-        self._speed, self._since, self._gained = 1, time.monotonic(), 0.0
+        self._skipped, self._speed, self._date_speed, self._since = 0.0, 1, 1, time.monotonic()
 
     def skip(self, seconds):
         """Jumps ahead. A wait that is under way still runs its course."""
-        with self._lock:
-            self._gained += seconds
+        self._skipped += seconds
 
-    def hurry(self, speed):
-        """From now on, time passes this many times as fast as it really does."""
-        with self._lock:
-            self._gained, self._since, self._speed = self._gain(), time.monotonic(), speed
+    def hurry(self, speed, dates=False):
+        """Makes time pass this many times as fast from now on. The date keeps its own pace unless `dates` is set."""
+        assert self._speed == 1, "a second change of speed would make time jump"
+        self._since, self._speed, self._date_speed = time.monotonic(), speed, speed if dates else 1
 
     def now(self):
-        with self._lock:
-            return time.time() + self._gain()
+        return time.time() + self._gained(self._date_speed)
 
     def monotonic(self):
-        with self._lock:
-            return time.monotonic() + self._gain()
+        return time.monotonic() + self._gained(self._speed)
 
     def wait(self, signal, seconds):
-        return signal.wait(seconds / self._speed)
+        return signal.wait(max(seconds / self._speed, min(seconds, _SHORTEST_WAIT)))
 
-    def _gain(self):
-        return self._gained + (time.monotonic() - self._since) * (self._speed - 1)
+    def _gained(self, speed):
+        return self._skipped + (time.monotonic() - self._since) * (speed - 1)
 
 
 class StillClock(Clock):
