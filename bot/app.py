@@ -40,7 +40,10 @@ JOBS_KEPT = 2 * DAY
 
 @contextmanager
 def running(settings: Settings, wait: bool = False, stand_in: StandIn | None = None) -> Iterator[App]:
-    """The Bolt app, with its jobs running behind it. With `wait`, it starts once Slack and the database answer."""
+    """Yield the Bolt app, with its jobs running behind it.
+
+    With `wait`, it starts once Slack and the database answer.
+    """
     with ExitStack() as stack:
         if settings.database_url and wait:
             from storage import workers  # here, so that a SQLite install never loads the driver
@@ -112,7 +115,10 @@ def recover(settings: Settings, worker: str) -> int:
 
 
 def sole_worker(settings: Settings) -> AbstractContextManager[object]:
-    """A second process under the same name would restart the first one's running jobs."""
+    """Hold this worker's name, or refuse to start.
+
+    A second process under the same name would restart the first one's running jobs.
+    """
     advice = (
         "Give each its own RUBRICATE_WORKER."
         if settings.database_url
@@ -138,7 +144,7 @@ def _lock(settings: Settings, worker: str, refusal: str) -> AbstractContextManag
 
 
 def _on_error(bot: Bot, error: Exception) -> BoltResponse:
-    """Not acknowledged, so Slack sends it again or tells the user."""
+    """Log a listener's failure and leave the event unacknowledged, so that Slack sends it again or tells the user."""
     log_failure("listener", error)
     if is_full_disk(error) and (full := bot.services.probe(Service.DISK)):
         bot.services.on_failure(full)
@@ -159,7 +165,10 @@ def _every_hour(bot: Bot, jobs: DurableJobs, catch_up: CatchUp) -> None:
 
 
 def configure_logging() -> None:
-    """Only our own loggers say more than a warning, since the libraries' debug lines hold whole payloads."""
+    """Set logging up.
+
+    Only our own loggers say more than a warning, since the libraries' debug lines hold whole payloads.
+    """
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s %(message)s")
     logging.getLogger("rubricate").setLevel(logging.INFO)
     # Bolt warns whenever SLACK_BOT_TOKEN is in the environment and it is also given a client.

@@ -29,11 +29,11 @@ class Outages:
 
     @property
     def known(self) -> list[Outage]:
-        """Oldest first, without asking the database."""
+        """The outages that this process knows of, oldest first, without asking the database."""
         return sorted((self._unstored | self._stored).values(), key=lambda outage: outage.created)
 
     def read(self) -> list[Outage]:
-        """With those that other workers have found."""
+        """Return every outage, with those that other workers have found."""
         self._stored = {outage.id: outage for outage in self._db.all(select(Outage))}
         return self.known
 

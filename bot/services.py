@@ -58,7 +58,7 @@ class Services:
         return Courses(self.db, self.settings.teachers, self.settings.teachers_channel)
 
     def within(self, course: str | None) -> "Services":
-        """With only the readings of the course of that name, if one is given."""
+        """Return these services with only the readings of the named course, if one is given."""
         return replace(self, library=self.library.of(self.courses.named(course).id)) if course else self
 
     def session(self, owner: str = TERMINAL, fresh_since: float = 0, assignment_id: str = "") -> ModelSession:

@@ -180,6 +180,6 @@ def variables() -> dict[str, FieldInfo]:
 
 
 def unknown_variables() -> list[str]:
-    """Names that look like settings but are none, and so are probably misspelt."""
+    """Return the names that look like settings but are none, and so are probably misspelt."""
     in_file = {name.upper() for name in dotenv_values(ENV_FILE, encoding="utf-8-sig")}
     return sorted({*in_file, *(name for name in os.environ if name.startswith(PREFIX))} - variables().keys())

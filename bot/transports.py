@@ -24,7 +24,7 @@ LARGEST_REQUEST = 4 * 1024 * 1024
 
 @contextmanager
 def socket_mode(app: App, app_token: str, wait: bool = False) -> Iterator[None]:
-    """With `wait`, it connects once Slack answers."""
+    """Stay connected to Slack over Socket Mode. With `wait`, it connects once Slack answers."""
     handler = SocketModeHandler(
         app, app_token, concurrency=LISTENERS, ping_interval=PING_SECONDS, receive_buffer_size=ONE_READ
     )
@@ -46,7 +46,10 @@ def _connect(handler: SocketModeHandler) -> None:
 
 class _SignedRequests(SlackRequestHandler):
     def dispatch(self, request: WsgiHttpRequest) -> BoltResponse:
-        """Bolt parses a body before it checks the signature. What it cannot parse is not from Slack."""
+        """Pass a request to Bolt, which parses a body before it checks the signature.
+
+        What it cannot parse is not from Slack.
+        """
         try:
             parsed = BoltRequest(body=request.get_body(), query=request.query_string, headers=request.get_headers())
         except Exception:
@@ -56,7 +59,7 @@ class _SignedRequests(SlackRequestHandler):
 
 @contextmanager
 def http(app: App, host: str, port: int) -> Iterator[None]:
-    """Slack posts to /slack/events, and Bolt checks each signature. /health is for a load balancer."""
+    """Serve HTTP. Slack posts to /slack/events, and Bolt checks each signature. /health is for a load balancer."""
     slack = _SignedRequests(app)
 
     def serve(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:

@@ -41,7 +41,7 @@ def fill_sheet(
     book, rows, sent = Gradebook.of(db, db.get(Assignment, assignment.id)), [], []
     report = Report(groups={heading: [] for heading in (_FILLED, _REPLACED, _ANOTHER, _LATER)})
     lines = [line for line in sheet.lines if line.real]
-    owners = [students.of_line(line) for line in lines]
+    owners = [students.of_row(line) for line in lines]
     for line, student in zip(lines, owners, strict=True):
         try:
             draft_grade = None if student in book.excused else marked(book, student, provisional)
@@ -96,7 +96,7 @@ def marked(book: Gradebook, student: str | None, provisional: bool) -> DraftGrad
 
 
 def _marks(cells: Sequence[str], columns: Sequence[int]) -> str:
-    """Written so that “19,00” and “19” are the same."""
+    """Return a row's marks as one text, written so that “19,00” and “19” are the same."""
     given = filter(None, (cells[n].strip() for n in columns))
     return " + ".join(cell.upper() if (mark := figure(cell)) is None else f"{mark:g}" for cell in given)
 

@@ -87,7 +87,7 @@ class Import:
                     students.unite(hidden, student)
         if sheet:
             self._enrol(sheet, {students.enrol(who) for who in download.submissions})
-        late = {students.of_line(line): line.days_late for line in lines}
+        late = {students.of_row(line): line.days_late for line in lines}
         for who in track(list(download.submissions)):
             student, members = students.enrol(who), download.submissions[who]
             days = late.get(student) if who.scheme == Scheme.MOODLE else int(any(m.late for m in members))
@@ -120,7 +120,10 @@ class Import:
         return report
 
     def _open_the_desk(self) -> None:
-        """One that was added in a terminal has no channel to be announced in, and would never show on Home."""
+        """Open an unannounced assignment.
+
+        One that was added in a terminal has no channel to be announced in, and would never show on Home.
+        """
         if self.assignment.state == AssignmentState.UNANNOUNCED:
             if self.assignment.proposed:
                 raise Refused(f"Confirm the rubric of “{self.assignment.name}” first: the work is marked by it.")
@@ -134,12 +137,12 @@ class Import:
                 self.notes.append("I left out Canvas's Test Student.")
 
     def _enrol(self, sheet: Sheet, handed_in: set[str]) -> None:
-        if handed_in.isdisjoint(map(self.students.of_line, sheet.lines)):
+        if handed_in.isdisjoint(map(self.students.of_row, sheet.lines)):
             self.notes.append(f"Nobody in the zip is in “{sheet.name}”, so I took no names from that.")
             return
         if linked := self.students.learn(sheet, everyone=True):
             self.notes.append(f"Linked to their Slack accounts by email: {linked}.")
-        self._add_to_roster(filter(None, (self.students.of_line(line) for line in sheet.lines if line.real)))
+        self._add_to_roster(filter(None, (self.students.of_row(line) for line in sheet.lines if line.real)))
 
     def _add_to_roster(self, students: Iterable[str]) -> None:
         roster = self.db.get(Assignment, self.assignment.id).roster
@@ -228,7 +231,7 @@ class Import:
         return essay, {member: files[member] for member in parts}
 
     def _own_words(self, student: str, member: Member, data: bytes) -> bytes:
-        """Canvas heads a text entry with the assignment's title and the student's name."""
+        """Return a file without the title and the student's name, with which Canvas heads a text entry."""
         if member.page != "text" or not (heading := _HEADING.search(data)):
             return data
         _, named, name = one_line(html.unescape(heading[1].decode(errors="replace"))).rpartition(": ")
@@ -237,7 +240,7 @@ class Import:
         return data[: heading.start()] + data[heading.end() :]
 
     def _hand_in(self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: int) -> Draft:
-        """The LMS has taken it, so no limit on drafts and no closing date turns it away."""
+        """Store a draft and its run. The LMS has taken it, so no limit on drafts and no closing date turns it away."""
         db, row, draft_id = self.db, work.work, new_id(work.work.id, self.cause)
         title = one_line(members[0].name) + (f" and {len(members) - 1} more" if len(members) > 1 else "")
         document_id = save_document(db, row.owner, essay)
@@ -263,7 +266,7 @@ class Import:
         return draft
 
     def _unrecorded(self, run: Run) -> bool:
-        """It was cut short between the review and its grade."""
+        """Say whether a run was cut short between its review and its grade."""
         return run.state in (RunState.DONE, RunState.PAUSED) and not self.db.get(Draft, run.draft_id).grades
 
 

@@ -47,7 +47,7 @@ def feedback_zip(
 
 
 def _path(db: Database, students: Students, student: str, held: Held) -> str:
-    """None where Canvas would drop the file, or give it the name of one of another type."""
+    """Return the name that the LMS gives a file back by, or nothing where Canvas would drop it or change its type."""
     for member in members_of(db, held.draft) if held.draft else []:
         known = students.identity(student, member.who.scheme)
         returns = member.who.scheme == Scheme.MOODLE or member.name.casefold().endswith(".docx")

@@ -52,7 +52,10 @@ class AssignmentSettings(BaseModel, frozen=True):
         return 0 if self.due is None else max(int((sent_at - self.due - LAST_MINUTE) // DAY) + 1, 0)
 
     def extended(self, due: float | None) -> "AssignmentSettings":
-        """An extension never makes a student's date earlier than the class's."""
+        """Return these settings with a student's own due date.
+
+        An extension never makes a student's date earlier than the class's.
+        """
         return self if due is None or (self.due or 0) > due else self.model_copy(update={"due": due})
 
 
@@ -61,7 +64,7 @@ def due_from(date: str, time: str, zone: str) -> float:
 
 
 def settings_of(assignment: Assignment | None) -> AssignmentSettings:
-    """Practice has the default terms."""
+    """Return an assignment's settings or, for practice, the default ones."""
     return AssignmentSettings.model_validate(assignment.settings if assignment else {})
 
 

@@ -47,7 +47,7 @@ class Compared:
 
 
 def ask_of(db: Database, book: Gradebook) -> Ask | None:
-    """Of the whole class's gradebook."""
+    """Return the blind marks to ask the teacher for now, if any, given the whole class's gradebook."""
     calibration, unmarked = calibration_for(db, rubric_of(book.assignment), book.assignment.id), _unmarked(book)
     if wanted := calibration.wanted:
         ready = wanted <= FEWEST and len(unmarked) > wanted and _enough_is_in(book)
@@ -83,7 +83,7 @@ def compared(draft_grade: DraftGrade) -> Compared:
 
 
 def _unmarked(book: Gradebook) -> list[DraftGrade]:
-    """With marks of the bot's to compare."""
+    """Return the unapproved drafts that have marks of the bot's to compare."""
     return [s for s in book.unapproved if s.summary.subtotal_max and s.provisional and not s.provisional.gist.failed]
 
 

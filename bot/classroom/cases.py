@@ -76,7 +76,7 @@ def suspicion_decided(db: Database, work: StudentWork, document_id: str) -> bool
 
 
 def stamp(work: StudentWork, cases: Sequence[Case]) -> str:
-    """Changes with anything that a teacher would want to know before they mark this work."""
+    """Return a short digest that changes with anything a teacher would want to know before marking this work."""
     drafts = [
         (s.draft.id, s.draft.run_id, s.draft.withdrawn, s.teachers_grade and s.teachers_grade.id) for s in work.drafts
     ]
@@ -102,7 +102,7 @@ def _case(run: Run, kind: CaseKind, reason: str) -> Case:
 
 
 def _fails_for_good(work: StudentWork, draft_grade: DraftGrade) -> bool:
-    """Only a known failure: an estimate decides nothing."""
+    """Say whether the last draft allowed is known to be under the pass mark. An estimate decides nothing."""
     last = work.out_of_drafts and work.live[-1] is draft_grade
     settled = draft_grade.excused or draft_grade.approved_by or (work.counting and work.counting.approved_by)
     return last and draft_grade.passes is False and not settled

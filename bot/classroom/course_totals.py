@@ -27,7 +27,7 @@ class Tally:
 
 
 def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
-    """Counted by the database, since a term's gradebooks would take seconds to open."""
+    """Count what waits in each assignment. The database counts, since a term's gradebooks take seconds to open."""
     graded, asked, later = aliased(Draft), aliased(Draft), aliased(Draft)
     excused = select(Work.id).where(Work.excused)
     settled = (
@@ -66,7 +66,7 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
 
 
 def announced_in(db: Database, course: Course) -> list[Assignment]:
-    """Oldest first."""
+    """Return a course's announced assignments, oldest first."""
     return [a for a in reversed(assignments(db, course_id=course.id)) if a.state != AssignmentState.UNANNOUNCED]
 
 

@@ -34,7 +34,7 @@ class Courses:
         )
 
     def named(self, name: str | None, among: Sequence[Course] | None = None) -> Course:
-        """With one course running, it needs no name."""
+        """Return the course with this title. With one course running, it needs no name."""
         among = self.all() if among is None else among
         wanted = plain_title(name or "")
         found = [c for c in among if (plain_title(c.title) == wanted if wanted else not c.archived or len(among) == 1)]
@@ -60,17 +60,17 @@ class Courses:
         return [course for course in self.all() if course.id in roles]
 
     def every_teacher(self) -> set[str]:
-        """They may set a course up, and are nobody's students."""
+        """Return the teachers of all courses. They may set a course up, and are nobody's students."""
         named = (user for staff in self._staffs().values() for user, role in staff.items() if role == Role.TEACHER)
         return {*self._teachers, *named}
 
     def taught_by(self, user: str) -> list[Assignment]:
-        """Newest first. An assignment can have an assistant of its own."""
+        """Return the assignments that this person teaches or assists, newest first."""
         roles = self.roles(user)
         return [a for a in assignments(self._db) if a.course_id in roles or settings_of(a).assistant == user]
 
     def channels(self, course: Course) -> list[str]:
-        """Their members are its students."""
+        """Return the channels whose members are the course's students."""
         announced = (a for a in assignments(self._db, course_id=course.id) if a.state != AssignmentState.UNANNOUNCED)
         used = (channel for assignment in announced for channel in settings_of(assignment).channels)
         return list(dict.fromkeys([*course.channels, *course.sections, *used]))
@@ -101,7 +101,7 @@ class Courses:
         return ""
 
     def takes_over_the_first(self, user: str, channels: Collection[str]) -> bool:
-        """The first course that is set up is the class that was there already, unless that met elsewhere."""
+        """Say whether a new course would take over the class that was there before any was set up."""
         first = self.get(FIRST)
         if first.name or first.archived or FIRST not in self.roles(user):
             return False
@@ -115,7 +115,7 @@ class Courses:
             session.add_all(_enrolment(course.id, user, role) for user, role in staff.items())
 
     def archive(self, course: Course, archived: bool) -> list[Assignment]:
-        """Archiving closes its assignments, which are returned. Restoring it reopens none."""
+        """Archive a course and return the assignments that this closes, or restore it, which reopens none."""
         course.archived = archived
         self._db.put(course)
         announced = [a for a in assignments(self._db, course_id=course.id) if a.state != AssignmentState.UNANNOUNCED]

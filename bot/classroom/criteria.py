@@ -17,7 +17,10 @@ class Succession:
 
 
 def succession(old: Rubric, new: Rubric) -> Succession:
-    """Two criteria are matched only when nothing else fits either of them as well."""
+    """Match a new rubric's criteria to the old one's.
+
+    Two criteria are matched only when nothing else fits either of them as well.
+    """
     before, after, heirs = list(old.criteria), list(new.criteria), {}
     for alike in _LIKENESSES:
         pairs = [(a, b) for a in before for b in after if alike(a, b)]

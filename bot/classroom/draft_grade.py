@@ -84,7 +84,7 @@ class DraftGrade:
 
     @cached_property
     def by_an_older_rubric(self) -> bool:
-        """The rubric has gained a criterion. The grade then stays whole, under the criteria that it was given for."""
+        """Say whether the rubric has gained a criterion since. The grade then stays whole, under its own criteria."""
         known = {mark.criterion for mark in self.grade.marks} if self.grade else set()
         return self.rubric is not None and not known >= {criterion.key for criterion in self.rubric.criteria}
 
@@ -98,7 +98,7 @@ class DraftGrade:
 
     @property
     def marks_to_approve(self) -> list[GivenMark]:
-        """One for each of today's criteria: the teacher's own where there is one, and otherwise the bot's."""
+        """Return a mark for each of today's criteria: the teacher's own where there is one, and otherwise the bot's."""
         given = [mark for grade in (self.provisional, self.teachers_grade) if grade for mark in grade.marks]
         return under(self.rubric, given) if self.rubric else self.marks
 
@@ -129,19 +129,22 @@ class DraftGrade:
         return laid_over(review, marks or self.marks, self.margin, self.out_of, rubric)
 
     def bots_review(self, run: Run) -> Review:
-        """With nothing of a teacher's, on today's criteria."""
+        """Return the run's review on today's criteria, with nothing of a teacher's."""
         review = Review.model_validate(run.result)
         marks = under(self.rubric, as_given(review)) if self.rubric else as_given(review)
         return laid_over(review, marks, Margin(), self.out_of, self.rubric)
 
     @property
     def own_settings(self) -> AssignmentSettings:
-        """With the student's extension."""
+        """The assignment's settings, with the student's extension."""
         return self.settings.extended(self.work.extension if self.work else None)
 
     @property
     def days_late(self) -> int:
-        """Imported work has no time to hold against an extension, so any extension covers it."""
+        """The days by which it was late.
+
+        Imported work has no time to hold against an extension, so any extension covers it.
+        """
         if self.draft.days_late is None:
             return self.own_settings.days_late(self.draft.sent_at)
         return 0 if self.work and self.work.extension is not None else self.draft.days_late
@@ -172,7 +175,10 @@ class DraftGrade:
 
     @property
     def unearned(self) -> bool:
-        """Until they have, such marks reach no student and decide nothing."""
+        """Whether the marks still wait to be put on the teacher's scale.
+
+        Until then they reach no student and decide nothing.
+        """
         return self.settings.until_calibrated and not self.on_scale and not self.approved_by
 
     @property
@@ -181,7 +187,7 @@ class DraftGrade:
 
     @property
     def shows_marks(self) -> bool:
-        """To the student. Every student surface asks this."""
+        """Whether the student may see the marks. Every student surface asks this."""
         return self.reviewed and not self.held and not self.summary.waiting
 
     @property
@@ -199,14 +205,14 @@ class DraftGrade:
 
     @property
     def passes(self) -> bool | None:
-        """Unknown without a whole total, or while it rests on an uncalibrated estimate."""
+        """Whether it reaches the pass mark. That is unknown without a whole total, or on an uncalibrated estimate."""
         if self.share is None or self.summary.estimated or self.unearned:
             return None
         return round(100 * self.share, 6) >= self.settings.pass_percent
 
     @property
     def as_seen(self) -> str:
-        """Changes whenever its student needs telling again."""
+        """A text that changes whenever its student needs telling again."""
         return repr((self.shows_marks, self.draft.id, self.summary.max, self.final, self.passes))
 
 
@@ -234,7 +240,7 @@ def drafts_allowed(work: Work, settings: AssignmentSettings) -> int:
 
 
 def out_of_drafts(db: Database, draft: Draft) -> bool:
-    """Practice never runs out."""
+    """Say whether the draft's writer has used every draft allowed. Practice never runs out."""
     if not draft.assignment_id:
         return False
     allowed = drafts_allowed(db.get(Work, draft.work_id), settings_of(assignment_of(db, draft)))

@@ -23,7 +23,10 @@ _PRACTICE_FOR = 7 * DAY  # after which its writer has moved on
 
 
 def note_setback(db: Database, run: Run, error: RubricateError) -> None:
-    """At once, since a run that is killed and resumed does not meet the failure again."""
+    """Record on a run which service let it down.
+
+    It is stored at once, since a resumed run does not meet the failure again.
+    """
     match error:
         case NeedsPerson():
             setback = Setback(error.service)
@@ -38,9 +41,10 @@ def note_setback(db: Database, run: Run, error: RubricateError) -> None:
 
 
 def failed_reviews(db: Database, course_ids: Collection[str], *, under_way: bool = False) -> list[Run]:
-    """Each draft's review of today, oldest first. With `under_way`, also those that are being run again already.
+    """Return the latest review of each draft that a service let down, oldest first.
 
-    Left out are drafts that a teacher has graded, and those that a later one with a sound review has put out of play.
+    With `under_way`, those that are being run again already are included. Left out are drafts that a teacher has
+    graded, and those that a later one with a sound review has put out of play.
     """
     again, later, its_run = aliased(Run), aliased(Draft), aliased(Run)
     overtaken = exists().where(
@@ -67,7 +71,10 @@ def failed_reviews(db: Database, course_ids: Collection[str], *, under_way: bool
 
 
 def went_no_better(before: Run, run: Run) -> bool:
-    """A second spoiled review is worth the student's reading only if it has more of the model's marks."""
+    """Say whether a second try failed too, with no more of the model's marks.
+
+    It is then not worth the student's reading.
+    """
     old, new = (Review.model_validate(each.result) for each in (before, run))
     return new.can_retry and run.setback != Setback.DECLINED and _by_the_model(new) <= _by_the_model(old)
 

@@ -48,7 +48,7 @@ class Gradebook:
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
-        """Of each student who has handed in, and is not excused."""
+        """The draft that counts, for each student who has handed in and is not excused."""
         every = ((student, counted(drafts)) for student, drafts in self.drafts.items() if student not in self.excused)
         return {student: draft_grade for student, draft_grade in every if not draft_grade.draft.withdrawn}
 

@@ -56,7 +56,7 @@ def discard(db: Database, draft: Draft) -> None:
 
 
 def spare(db: Database, work: StudentWork, draft_id: str) -> None:
-    """A draft whose review was spoiled is handed in all the same, but its writer gets another in its place."""
+    """Give a writer another draft in place of one whose review a service let down. That one stays handed in."""
     row, cause = work.work, f"{draft_id}:spoiled"
     if work.assignment and cause not in row.extra_drafts:
         let_in = row.let_in + (work[draft_id].draft.number <= row.let_in)
@@ -162,7 +162,7 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
 
 
 def _hold_fast(db: Database, work: StudentWork) -> None:
-    """Once a teacher's grade counts, however it came to, only a teacher moves the count to another draft."""
+    """Pin the draft that counts once it has a teacher's grade, so that only a teacher moves the count to another."""
     if any(draft_grade.approved_by for draft_grade in work.drafts):
         counting = work.counting
         if counting and counting.approved_by and not counting.chosen:
@@ -225,7 +225,7 @@ def _loses_marks(before: Grade, marks: Sequence[GivenMark]) -> bool:
 
 
 def _origin(review: Review) -> Origin:
-    """That of its least settled mark."""
+    """Return the origin of a review's least settled mark."""
     if review.on_scale:
         return Origin.CALIBRATED
     judged = review.marked and all(mark.source == "model" or mark.model_score is not None for mark in review.marked)
@@ -233,7 +233,10 @@ def _origin(review: Review) -> Origin:
 
 
 def _how_set(draft_grade: DraftGrade, marks: Sequence[GivenMark]) -> HowSet:
-    """Blind marks stay blind until one is changed. The bot's own, let stand, say nothing of how the teacher marks."""
+    """Return how a teacher's marks were set.
+
+    Blind marks stay blind until one is changed. The bot's own, let stand, say nothing of how the teacher marks.
+    """
 
     def same(grade: Grade) -> list[bool]:
         shares = {m.criterion: m.score / m.max for m in grade.marks if m.score is not None and m.max}

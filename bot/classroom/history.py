@@ -37,7 +37,7 @@ class Entry:
 
 
 def history_of(db: Database, work: StudentWork) -> list[Entry]:
-    """Oldest first, with the marks as they were given."""
+    """Return what happened to a student's work, oldest first, with the marks as they were given."""
     entries = [entry for draft_grade in work.drafts for entry in _graded(draft_grade)]
     numbers = {draft_grade.draft.id: draft_grade.draft.number for draft_grade in work.drafts}
     for row in db.all(select(Adjustment).filter_by(work_id=work.work.id)):

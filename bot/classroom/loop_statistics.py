@@ -15,7 +15,7 @@ from storage.records.runs import Case, Run
 
 
 def loop_health(db: Database) -> list[dict[str, Any]]:
-    """One entry for each kind of run that has any rounds."""
+    """Return the figures for each kind of run that has any rounds."""
     escalated = set(db.all(select(Case.run_id).where(Case.kind.in_(PAUSES))))
     kinds: dict[str, list[tuple[list[Round], bool]]] = {}
     with db.read() as session:

@@ -19,7 +19,10 @@ def as_lines(comments: Sequence[OwnComment]) -> str:
 
 
 def _comment(line: str, essay: Document) -> OwnComment:
-    """The words and the comment may both hold quotation marks, so the longest start that is in the essay is taken."""
+    """Split a typed line into the quoted words and the comment.
+
+    The words and the comment may both hold quotation marks, so the longest start that is in the essay is taken.
+    """
     ends = [n for n, mark in enumerate(line) if mark in _QUOTES and line[1:n].strip()] if line[0] in _QUOTES else []
     for end in reversed(ends):
         message = line[end + 1 :].lstrip(" :,-–—")

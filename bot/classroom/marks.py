@@ -63,7 +63,7 @@ def comment_key(comment: Comment) -> str:
 
 
 def _explained(given: GivenMark, bots: Mark | None) -> Mark:
-    """The bot's reason goes with any mark that is no longer the bot's."""
+    """Return a given mark as it is shown. The bot's reason is dropped from a mark that is no longer the bot's."""
     shown = given.model_dump(exclude={"criterion"})
     if given.source == "teacher":
         shown |= {"low": given.score, "high": given.score, "flag": ""}

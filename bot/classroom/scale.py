@@ -18,7 +18,7 @@ def move_grades(db: Database, assignment: Assignment, cause: str) -> list[DraftG
 
 
 def sharing_its_scale(db: Database, assignment: Assignment) -> list[Assignment]:
-    """It, and the course's open assignments that may learn from its marks."""
+    """Return the assignment, and the course's open assignments that may learn from its marks."""
 
     def names(one: Assignment) -> set[str]:
         return {criterion.name for criterion in rubric_of(one).criteria}

@@ -50,7 +50,7 @@ def has_uncompared(db: Database, assignment: Assignment) -> bool:
 
 
 def flagged(db: Database, book: Gradebook) -> list[Draft]:
-    """Among the drafts that count. Those that share most come first."""
+    """Return the drafts that count and are flagged for shared wording. Those that share most come first."""
     shares = Indexed.found["share"].as_float().desc()
     ids = db.all(_of(book.assignment, select(Draft.id)).where(Indexed.flagged).order_by(shares, Draft.sent_at))
     counting = {draft_grade.draft.id: draft_grade.draft for draft_grade in book.counting.values()}
@@ -86,7 +86,10 @@ def compare(db: Database, library: Library, assignment: Assignment) -> None:
 
 
 def evidence(db: Database, draft: Draft, whole_course: bool = True) -> Evidence | None:
-    """None until it has been compared. Without `whole_course`, the words of other assignments' work are withheld."""
+    """Return a draft's shared passages, or none until it has been compared.
+
+    Without `whole_course`, the words of other assignments' work are withheld.
+    """
     if (row := db.find(Indexed, draft.id)) is None or not row.against:
         return None
     overlap, passages = Overlap.model_validate(row.found), []
@@ -118,6 +121,6 @@ def _of(assignment: Assignment, query: Select[str]) -> Select[str]:
 
 
 def _in_course(assignment: Assignment, query: Select[*_Columns]) -> Select[*_Columns]:
-    """Practice is on no assignment, and so is never compared. Nor is a draft that was taken back."""
+    """Narrow a query to the course's drafts, in the order sent. Practice and withdrawn drafts are never compared."""
     siblings = select(Assignment.id).filter_by(course_id=assignment.course_id)
     return query.where(Draft.assignment_id.in_(siblings), ~Draft.withdrawn).order_by(Draft.sent_at, Draft.id)

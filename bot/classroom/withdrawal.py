@@ -10,7 +10,10 @@ MINUTES = 15
 
 
 def why_not(db: Database, work: StudentWork, draft_id: str, moment: float) -> str:
-    """Nothing, if they may. It is allowed once, or every review would be free."""
+    """Say why a student may not withdraw this draft, or nothing if they may.
+
+    It is allowed once, or every review would be free.
+    """
     draft_grade, row = work[draft_id], work.work
     if draft_grade.draft.withdrawn:
         return "That draft is already withdrawn."

@@ -13,7 +13,7 @@ from storage.records.classwork import Assignment, AssignmentState, Draft, Work, 
 
 
 def work_on(assignment: Assignment, student: str) -> Work:
-    """As it is before anything has been handed in."""
+    """Return a student's work on an assignment as it is before anything has been handed in."""
     return Work(
         id=digest(assignment.id, student), owner=student, assignment_id=assignment.id, course_id=assignment.course_id
     )
@@ -45,7 +45,7 @@ class StudentWork:
 
     @cached_property
     def settings(self) -> AssignmentSettings:
-        """With the student's extension."""
+        """The assignment's settings, with the student's extension."""
         return settings_of(self.assignment).extended(self.work.extension)
 
     @property
@@ -54,7 +54,7 @@ class StudentWork:
 
     @property
     def counting(self) -> DraftGrade | None:
-        """None in practice, and when nothing stands."""
+        """The draft that counts. There is none in practice, or when nothing stands."""
         return counted(self.drafts) if self.assignment and self.live else None
 
     def instead_of(self, draft_id: str) -> DraftGrade | None:
@@ -74,7 +74,10 @@ class StudentWork:
         return self.assignment is not None and self.used >= self.allowed
 
     def closed_at(self, moment: float) -> bool:
-        """Closing shuts out neither a draft that a teacher allowed, nor one within an extension."""
+        """Say whether the assignment was closed to this student then.
+
+        Closing shuts out neither a draft that a teacher allowed, nor one within an extension.
+        """
         extended = self.work.extension is not None and not self.settings.is_late(moment)
         closed = self.assignment is not None and _is_closed_at(self.assignment, moment)
         return closed and not extended and self.used >= self.work.let_in

@@ -69,7 +69,10 @@ def _both_ends(url: str) -> tuple["Settings", "Settings"]:
 
 @contextmanager
 def _copy_of(source: "Settings") -> Iterator["Settings"]:
-    """Opening an earlier release's files upgrades them, so a copy is opened. The app cannot start meanwhile."""
+    """Yield settings that point at a copy of the data, since opening an earlier release's files upgrades them.
+
+    The app cannot start meanwhile.
+    """
     from bot.app import sole_worker
     from storage.backup import copy_at_one_instant
 

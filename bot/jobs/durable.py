@@ -26,7 +26,7 @@ _list = partial(DBOS.list_workflows, load_input=False, load_output=False)
 
 
 class DurableJobs:
-    """Runs `perform` at least once for each task, and queues the tasks that it returns."""
+    """Runs `perform` at least once for each job, and queues the jobs that it returns."""
 
     TABLES = ("workflow_status", "workflow_input", "workflow_output", "operation_outputs")  # all that jobs are kept in
 
@@ -68,7 +68,7 @@ class DurableJobs:
             DBOS.destroy(destroy_registry=True)
 
     def enqueue(self, job: Job) -> None:
-        """A task that has been queued before is not queued again."""
+        """Queue a job, unless it has been queued before."""
         with self._turn, SetWorkflowID(job.key + job.retry), SetEnqueueOptions(queue_partition_key=job.lane):
             DBOS.enqueue_workflow(job.queue, self._workflow, _stored(job))
         self._wake(job.queue)
@@ -113,7 +113,10 @@ class DurableJobs:
             self._running[job.queue].discard(job)
 
     def _wake(self, queue: Queue) -> None:
-        """Taking jobs from a queue costs as much for one as for ten, so a busy queue waits for the poll."""
+        """Have a queue look for jobs now, unless it is busy.
+
+        Taking ten costs no more than one, so a busy queue waits for the poll.
+        """
         if queue in self._queues and len(self._running[queue]) < BUSY:
             DBOS.wake_queue(queue)
 
@@ -143,5 +146,5 @@ def _date(seconds: float) -> str:
 
 
 def _stored(job: Job) -> Stored:
-    """Arguments are pickled, so they are plain strings that no renamed class can break."""
+    """Return a job as plain strings. Arguments are pickled, and no renamed class can break those."""
     return str(job.name), job.id, job.lane, job.tag, job.retry

@@ -57,7 +57,10 @@ def perform(handlers: Mapping[JobName, JobHandler], bot: Bot, job: Job) -> list[
 
 
 def log_failure(what: str, error: BaseException) -> None:
-    """Where it failed, and of what kind. Another library's message can quote an essay or a key, so it is left out."""
+    """Log where something failed, and the kind of error.
+
+    Another library's message can quote an essay or a key, so it is left out.
+    """
     if isinstance(said := needs_person(error) or error, RubricateError):
         log.warning("%s: %s", what, said)
     else:
@@ -65,7 +68,7 @@ def log_failure(what: str, error: BaseException) -> None:
 
 
 def _sat_out_an_outage(bot: Bot, error: Exception) -> bool:
-    """While Slack or the database cannot be used nobody can be told anything, so a job waits, and uses up no tries."""
+    """Wait until Slack and the database can be used, and say whether either was down. Such a wait uses up no tries."""
     waits, down = _ever_longer(), False
     while not _all_up(bot, is_full_disk(error)):
         _pause(bot, next(waits))
@@ -99,7 +102,7 @@ def _give_up(bot: Bot, job: Job, said: Message) -> list[Job]:
 
 
 def _see_through(bot: Bot, job: Job, ending: Callable[[], None]) -> list[Job]:
-    """The user has to hear of it, so this outlasts any outage."""
+    """Run a job's last step until it succeeds. The user has to hear of it, so this outlasts any outage."""
     for wait in _ever_longer():
         try:
             ending()

@@ -71,7 +71,10 @@ class Download:
 
 
 def open_download(name: str, data: bytes, known: Collection[str] = ()) -> Download:
-    """`known` are Canvas's ids of students, by which a file's name that reads two ways is settled."""
+    """Open an LMS's zip, and sort its files by student.
+
+    `known` are Canvas's ids of students, by which a file's name that reads two ways is settled.
+    """
     archive = _opened(name, data)
     paths = ((_path_of(entry), entry) for entry in archive.infolist())
     download = Download(archive, {path: entry for path, entry in paths if not _is_clutter(path)})
@@ -146,6 +149,6 @@ def _path_of(entry: zipfile.ZipInfo) -> str:
 
 
 def _is_clutter(path: str) -> bool:
-    """Folders, and what a computer adds when the zip is unpacked and packed again."""
+    """Say whether an entry is a folder, or something that a computer adds when the zip is packed again."""
     name = path.rpartition("/")[2].casefold()
     return "__MACOSX/" in path or name.startswith((".", "~$")) or name in ("", "thumbs.db", "desktop.ini")

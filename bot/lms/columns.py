@@ -116,7 +116,7 @@ class _Worksheet:
 
     @staticmethod
     def _by_its_cells(sheet: Sheet) -> int:
-        """In any language, the maximum is one figure in every row, and follows the grade."""
+        """Find the maximum grade's column: in any language it has one figure in every row, and follows the grade."""
         for n in range(2, len(sheet.header)):
             tops, grades = ({line.cells[at].strip() for line in sheet.lines} for at in (n, n - 1))
             if len(tops) == 1 and figure(*tops) and all(figure(grade) is not None for grade in grades - {""}):

@@ -32,7 +32,10 @@ class Style:
 
 
 def read_grid(name: str, data: bytes, is_header: Callable[[list[list[str]]], bool]) -> tuple[list[list[str]], Style]:
-    """From the header down, without empty rows. `is_header` gets the rows from a candidate down."""
+    """Return a CSV's rows from the header down, without empty ones, and how it was saved.
+
+    `is_header` gets the rows from a candidate down.
+    """
     SHEET.check_size(name, len(data))
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Refused(f"“{name}” is a workbook or a zip, and an LMS takes its grades as CSV. {_AS_GIVEN}")
@@ -50,7 +53,10 @@ def read_grid(name: str, data: bytes, is_header: Callable[[list[list[str]]], boo
 
 
 def _even(name: str, rows: list[list[str]]) -> list[list[str]]:
-    """Moodle refuses rows of different lengths, and a spreadsheet drops or adds empty cells at their ends."""
+    """Make every row as wide as the header.
+
+    Moodle refuses rows of different lengths, and a spreadsheet drops or adds empty cells at their ends.
+    """
     width = max(n for n, heading in enumerate(rows[0], 1) if heading.strip())
     if long := next((row for row in rows if any(map(str.strip, row[width:]))), None):
         raise Refused(f"In “{name}”, the row of “{long[0][:60]}” has more cells than the header. {_AS_GIVEN}")

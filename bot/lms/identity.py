@@ -23,10 +23,10 @@ class Identity:
         return self.name or f"{nameless} {self.number}"
 
     def __str__(self) -> str:
-        """With the number, since two can share a name."""
+        """Return the name with the number, since two can share a name."""
         return f"{self.name} ({self.number})" if self.name and self.number else self.label
 
 
 def folded(name: str) -> str:
-    """What is left of a name in a file's name, on any system."""
+    """Return what is left of a name in a file's name, on any system."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))

@@ -20,7 +20,10 @@ class Held:
 
     @classmethod
     def of(cls, stored: tuple[str, int | None] | None, drafts: Sequence[DraftGrade]) -> "Held | None":
-        """None if nothing of theirs was imported. Where no note of it was stored, the latest draft stands in."""
+        """Return what the LMS holds, or none if nothing of theirs was imported.
+
+        Where no note of it was stored, the latest draft stands in.
+        """
         imported = {draft_grade.draft.id: draft_grade.draft for draft_grade in drafts if draft_grade.draft.imported}
         if stored and (not stored[0] or stored[0] in imported):
             return cls(imported.get(stored[0]), stored[1])

@@ -73,7 +73,10 @@ class Sheet:
         return SheetRow(row, Identity(Scheme.CANVAS, number, name), _address([login]), real=real)
 
     def _moodles(self, row: Sequence[str]) -> SheetRow | None:
-        """In another language the columns are known by their places, and by what they hold."""
+        """Read a row of Moodle's worksheet.
+
+        In another language the columns are known by their places, and by what they hold.
+        """
         english = self.column("identifier")
         if not (found := _PARTICIPANT.fullmatch(row[english or 0])):
             return None
@@ -90,7 +93,10 @@ def read_sheet(name: str, data: bytes) -> Sheet:
 
 
 def figure(cell: str) -> float | None:
-    """The last comma or point is the decimal mark. Before three digits alone it may not be, so that is no figure."""
+    """Read a cell as a number.
+
+    The last comma or point is the decimal mark. Before three digits alone it may not be, so that is no figure.
+    """
     if not _FIGURE.fullmatch(cell := cell.strip()) or re.fullmatch(r"\d+[.,]\d{3}", cell):
         return None
     whole, decimals = re.split(r"[.,](?=\d+$)", cell) if re.search(r"[.,]\d+$", cell) else (cell, "0")

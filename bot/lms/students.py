@@ -50,7 +50,7 @@ class Students:
         return Identity(scheme, *stored) if stored else None
 
     def name(self, student: str) -> str:
-        """For a list in which namesakes must differ."""
+        """Return a student's name with their number in the LMS, so that namesakes differ."""
         person = self._people.get(student)
         who = next(filter(None, (self.identity(student, scheme) for scheme in Scheme)), None)
         if who and not (person and person.name != who.label):
@@ -63,14 +63,17 @@ class Students:
         return dict(sorted(names, key=lambda named: folded(named[1])))
 
     def find(self, who: Identity, alias: str = "") -> str | None:
-        """In Moodle a group's id can be a participant's number, so the names must not differ either."""
+        """Return the student who has this id in the LMS.
+
+        In Moodle a group's id can be a participant's number, so the names must not differ either.
+        """
         for student, name in self._numbered.get((who.scheme, who.number), {}).items():
             if who.scheme != Scheme.MOODLE or _alike(who.name, name) or folded(name) == folded(alias):
                 return student
         return None
 
-    def of_line(self, line: SheetRow) -> str | None:
-        """Whose work gives this row its mark: their group's, unless they are excused, or their own."""
+    def of_row(self, line: SheetRow) -> str | None:
+        """Return whose work gives this row its mark: their group's, unless they are excused, or their own."""
         if (group := self._group(line)) is None:
             return self._own(line)
         return next((member for member in (self._own(line), *self._with_email(line)) if member in self._excused), group)
@@ -85,7 +88,7 @@ class Students:
         return student
 
     def call(self, student: str, name: str) -> None:
-        """Slack's own name for someone stays."""
+        """Rename a student who is not in Slack. Slack's own name for someone stays."""
         if name and not in_slack(student) and (person := self._people.get(student)) and person.name != name:
             self._db.change(person, name=name)
 
@@ -128,7 +131,10 @@ class Students:
         return linked
 
     def _own(self, line: SheetRow) -> str | None:
-        """With groups, a number that comes with no name may be a group's. With their email, any name will do."""
+        """Return the student whose own row this is.
+
+        With groups, a number that comes with no name may be a group's. With their email, any name will do.
+        """
         holders = self._numbered.get((line.who.scheme, line.who.number), {})
         if (student := self.find(line.who, line.alias)) and (not line.group or (holders[student] and line.who.name)):
             return student
@@ -138,7 +144,10 @@ class Students:
         return [student for student in self._by_email.get(line.email.casefold(), []) if student in self._enrolled]
 
     def _may_take(self, student: str, who: Identity) -> bool:
-        """A Moodle number on which no imported work rests may have come from another assignment's worksheet."""
+        """Say whether a student may be given this id.
+
+        A Moodle number on which no imported work rests may have come from another assignment's worksheet.
+        """
         if (known := self.identity(student, who.scheme)) is None or known.number == who.number:
             return True
         drafts = select(Draft).filter_by(assignment_id=self._assignment.id, owner=student)
@@ -173,7 +182,10 @@ class Students:
 
 
 def _alike(one: str, other: str) -> bool:
-    """Saving a sheet in Windows's encoding turns each letter that it lacks into a question mark."""
+    """Say whether two names may be the same.
+
+    Saving a sheet in Windows's encoding turns each letter that it lacks into a question mark.
+    """
     if "?" in one + other and one and other:
         return one.encode("cp1252", "replace") == other.encode("cp1252", "replace")
     return folded(one) in folded(other) or folded(other) in folded(one)

@@ -21,7 +21,7 @@ class Message:
     blocks: list[Block]
 
     def marked(self, marker: str) -> "Message":
-        """With a marker by which the message can be found again."""
+        """Return this message with a marker by which it can be found again."""
         return Message(self.text, [{**self.blocks[0], "block_id": marker}, *self.blocks[1:]])
 
 
@@ -44,7 +44,7 @@ def section(text: object, accessory: Block | None = None) -> Block | None:
 
 
 def sections(parts: Iterable[object], separator: str = "\n") -> Iterator[Block | None]:
-    """As many sections as it takes to show every part."""
+    """Yield as many sections as it takes to show every part."""
     text = ""
     for part in map(escape, filter(None, parts)):
         if text and len(text) + len(separator) + len(part) > SECTION:
@@ -74,7 +74,7 @@ def link_button(label: str, url: str) -> Block:
 
 
 def actions(*buttons: Block | None) -> Block | None:
-    """Slack wants the ids in one block to differ, so a repeated action gets a number."""
+    """Return a row of buttons. Slack wants the ids in one block to differ, so a repeated action gets a number."""
     elements: list[Block] = []
     for number, element in enumerate(filter(None, buttons)):
         taken = any(element["action_id"] == other["action_id"] for other in elements)
@@ -100,7 +100,10 @@ def home(*blocks: Block | None) -> Block:
 
 
 def _fitted(blocks: Iterable[Block | None], most_blocks: int, most_characters: int) -> list[Block]:
-    """What does not fit goes from the end, text before controls, and the reader is told."""
+    """Return the blocks that fit Slack's limits.
+
+    What does not fit goes from the end, text before controls, and the reader is told.
+    """
     kept = [block for block in blocks if block]
     sizes = [_size(block) for block in kept]
     if len(kept) <= most_blocks and sum(sizes) <= most_characters:

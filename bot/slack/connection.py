@@ -13,7 +13,7 @@ class WatchedApp(App):
 
 
 def watch(app: App, is_connected: IsConnected) -> None:
-    """A transport calls this before it takes its first event."""
+    """Give the app a way to ask whether Slack can reach it. A transport calls this before it takes its first event."""
     if isinstance(app, WatchedApp) and app.watcher:
         app.watcher(is_connected)
 

@@ -64,7 +64,7 @@ class Bot:
         return f"{self._workspace_url}archives/{channel}/p{ts.replace('.', '')}?thread_ts={ts}&cid={channel}"
 
     def _on_failure(self, error: RubricateError) -> None:
-        """A channel that no course relies on is only the business of whoever used the bot there."""
+        """Report a failure that needs a person, unless it is the loss of a channel that no course relies on."""
         if isinstance(error, ChannelLost) and not self.people.courses.relying_on(error.channel):
             return
         if isinstance(error, NeedsPerson):

@@ -41,7 +41,7 @@ def bullets(parts: Iterable[object]) -> Markup:
 
 
 def short(text: str, limit: int) -> str:
-    """Plain text on one line, cut to fit: between words, unless that would lose too much."""
+    """Return plain text on one line, cut to fit: between words, unless that would lose too much."""
     text = " ".join(text.split())
     if len(text) <= limit:
         return text
@@ -50,7 +50,7 @@ def short(text: str, limit: int) -> str:
 
 
 def clip(text: object, limit: int) -> Markup:
-    """Mrkdwn cut to fit, never in the middle of an entity or a link."""
+    """Return mrkdwn cut to fit, never in the middle of an entity or a link."""
     markup = escape(text)
     return markup if len(markup) <= limit else Markup(_UNFINISHED.sub("", markup[: limit - 1]) + "…")
 

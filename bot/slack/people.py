@@ -83,7 +83,10 @@ class People:
             return self._members[channel][1]
 
     def is_in(self, user: str, channels: Iterable[str]) -> bool:
-        """A miss is looked up again, so that a student who has only just joined is not turned away."""
+        """Say whether someone is in any of these channels.
+
+        A miss is looked up again, so that a student who has only just joined is not turned away.
+        """
         return any(user in self.members(channel, within) for within in (STALE, FRESH) for channel in channels)
 
     def in_class(self, user: str, assignment: Assignment) -> bool:
@@ -98,7 +101,10 @@ class People:
         return str(self._api.call("users.info", user=user)["user"].get("tz") or "UTC")
 
     def humans(self, users: Collection[str]) -> set[str]:
-        """Each is looked up once, and stored. The directory is quicker for many, but can be huge, and omits guests."""
+        """Return those who are people, and not bots or deleted accounts.
+
+        Each is looked up once, and stored. The directory is quicker for many, but can be huge, and omits guests.
+        """
         unknown = set(filter(in_slack, users)).difference(self._db.all(select(Person.id)))
         if len(unknown) > _LISTED_IN_A_LOOK_UP:
             for listed in islice(self._api.pages("users.list", "members"), _LISTED_IN_A_LOOK_UP * len(unknown)):
@@ -132,7 +138,7 @@ class People:
         return self.is_in(user, channels) or self._was_in(user, channels, lambda: sections_of(self._db, course.id))
 
     def _was_in(self, user: str, channels: Iterable[str], stored: Callable[[], Collection[str]]) -> bool:
-        """Losing a channel does not empty it: its last list holds or, after a restart, the class as it was stored."""
+        """Say whether someone was in a channel that the bot has lost, by its last list or else the stored class."""
         return any(user in (self._last_listed.get(channel) or stored()) for channel in self.lost(channels))
 
     def _note(self, user: dict[str, Any]) -> str:

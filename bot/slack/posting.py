@@ -30,7 +30,7 @@ class Place:
 
     @property
     def exists(self) -> bool:
-        """A student who is not in Slack has no DM, so nothing is sent there."""
+        """Whether anything can be posted here. A student who is not in Slack has no DM."""
         return bool(self.channel) or in_slack(self.owner)
 
 

@@ -124,7 +124,7 @@ class Router:
         self.app.command(name)(listener)
 
     def as_command(self, act: Act) -> Message | None:
-        """For a button that holds a command's name and its text."""
+        """Run the command whose name and text a button holds."""
         name, *text = act.values
         return self._handlers[name](replace(act, text=SEPARATOR.join(text), values=[], thread_ts=""))
 

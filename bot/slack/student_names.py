@@ -1,4 +1,4 @@
-"""Slack cannot show a mention of a student who is not in it, so on the way out each becomes their name."""
+"""Names the students who are not in Slack, which cannot show a mention of them."""
 
 import re
 from collections.abc import Callable
@@ -15,7 +15,10 @@ _MENTION = re.compile(rf"<@({NOT_IN_SLACK}\w+)\|\.+>")  # nobody's own text can 
 
 
 def named(db: Database, payload: Any) -> Any:
-    """A name takes no more room than its mention did, so what fitted still fits."""
+    """Put a name in place of each such mention.
+
+    A name takes no more room than its mention did, so what fitted still fits.
+    """
     if not (students := set(_MENTION.findall(repr(payload)))):
         return payload
     names = {person.id: person.name for person in db.all(select(Person).where(Person.id.in_(students)))}

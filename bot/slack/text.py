@@ -10,7 +10,7 @@ _STYLE = re.compile(r"(?<![^\W_])([*_~])(?=\S)([^\n]*?\S)\1(?![^\W_])")
 
 
 def as_typed(text: str, *, styles: bool = True) -> str:
-    """Without Slack's entities, link brackets and mentions and, if `styles`, the marks for bold and italics."""
+    """Return a text without Slack's entities, link brackets and mentions and, if `styles`, its bold and italics."""
     text = _LINK.sub(_shown, _MENTION.sub("", text))
     while styles and _STYLE.search(text):
         text = _STYLE.sub(r"\2", text)

@@ -121,7 +121,10 @@ def import_form(criteria: Sequence[str]) -> Block:
 
 
 def _parts(lines: Sequence[str]) -> list[str]:
-    """One input holds 3,000 characters, so a long rubric takes several, each with room to grow."""
+    """Split a rubric's lines among inputs.
+
+    One input holds 3,000 characters, so a long rubric takes several, each with room to grow.
+    """
     parts = [""]
     for line in lines:
         if parts[-1] and len(parts[-1]) + len(line) > LONGEST_INPUT - 500:

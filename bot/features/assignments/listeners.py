@@ -171,7 +171,7 @@ def _open_new(act: Act) -> None:
 
 
 def _course_chosen(act: Act, told: Sequence[str]) -> str:
-    """In the form, or else when it was opened."""
+    """Return the id of the course that was chosen in the form, or else known when it was opened."""
     course_id = act.inputs.get("course") or next(iter(told), None) or act.bot.people.led_by(act.user)[0].id
     return act.bot.people.course_led_by(act.user, course_id).id
 
@@ -228,7 +228,10 @@ def _taught(act: Act) -> list[Assignment]:
 
 
 def _named(act: Act, name: str) -> list[Assignment]:
-    """Several only when courses share the title, and neither the channel nor an archive tells them apart."""
+    """Return the assignments that a title could mean.
+
+    There are several only when courses share the title, and neither the channel nor an archive tells them apart.
+    """
     taught, courses = _taught(act), act.bot.people.courses
     found = titled(taught, name) or [assignment_named(act.bot.db, name, taught)]  # which says what there is
     theirs = [courses.get(assignment.course_id) for assignment in found]

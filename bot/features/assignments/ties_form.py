@@ -13,7 +13,7 @@ _OPTIONS = {_UNTIED: "Not measured: it needs a reader"} | {str(t): n.capitalize(
 
 
 def ties_form(rubric: Rubric) -> Block:
-    """Each field is named by its criterion's place in the rubric."""
+    """Return the form that ties criteria to measures. Each field is named by its criterion's place in the rubric."""
     return inputs.form(
         AssignmentForm.TIES,
         "Change what is measured",

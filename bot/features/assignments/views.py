@@ -124,7 +124,10 @@ def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> 
 
 
 def listing(assignments: Sequence[Assignment], courses: Sequence[Course] = ()) -> Message:
-    """Given their courses, each of those can be exported whole, and is named if there are several."""
+    """List assignments with their buttons.
+
+    Given their courses, each of those can be exported whole, and is named if there are several.
+    """
     blocks: list[Block | None] = []
     titles = {course.id: course.title for course in courses if len(courses) > 1}
     for assignment in assignments[:MOST_LISTED]:

@@ -67,7 +67,7 @@ def _archive(act: Act) -> None:
 
 
 def _choose(act: Act) -> Message:
-    """The job that asked is run again. Only the first answer counts."""
+    """Note which course was meant, and run again the job that asked. Only the first answer counts."""
     course_id, request_id, job_name, *job = act.values
     request = act.bot.db.get(Request, request_id)
     if act.user != request.owner:

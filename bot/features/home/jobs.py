@@ -71,7 +71,7 @@ def publish_home(bot: Bot, user: str) -> None:
 
 
 def view_for(bot: Bot, user: str) -> Block:
-    """Concerns come first. Their contact need not teach."""
+    """Return someone's Home tab. Open concerns come first, even for a contact who does not teach."""
     own = [(concern, bot.link(*concern.cards[user])) for concern in open_concerns(bot.db) if user in concern.cards]
     rest = _rest_for(bot, user)
     return with_concerns(own, rest) if own else rest

@@ -35,6 +35,9 @@ def _open_passages(act: Act) -> None:
 
 
 def _evidence(act: Act, draft: Draft) -> Evidence | None:
-    """An assignment can have an assistant of its own, who is not on the course's staff."""
+    """Return a draft's shared passages as this person may see them.
+
+    An assignment's own assistant sees no other assignment's.
+    """
     course_id = act.taught(draft.assignment_id).course_id
     return evidence(act.bot.db, draft, whole_course=act.user in act.bot.people.courses.staff(course_id))

@@ -67,7 +67,7 @@ def brief(act: Act) -> Message | None:
 
 
 def _course_told(act: Act) -> str:
-    """By where a teacher typed. If it is not, the job asks."""
+    """Return the course that the channel shows a teacher to mean, or nothing, in which case the job asks."""
     courses = act.bot.people.led_by(act.user, act.channel)
     return courses[0].id if len(courses) == 1 else ""
 

@@ -42,7 +42,7 @@ def added(source: Source, replaced: str = "", known: bool = False) -> object:
 
 
 def readings(sources: Sequence[Source], can_remove: bool, page: int = 1) -> Message:
-    """The first page has the latest."""
+    """List one page of readings. The first page has the latest."""
     pages = math.ceil(len(sources) / MOST_LISTED)
     page = max(min(page, pages), 1)
     end = len(sources) - (page - 1) * MOST_LISTED

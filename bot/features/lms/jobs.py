@@ -43,7 +43,7 @@ _WAITING = "The rest of these reviews have to wait: Home says why. I will carry 
 
 
 def begin(bot: Bot, job: Job) -> list[Job]:
-    """In the assignment's own lane, so that two teachers' imports cannot cross."""
+    """Start the jobs that the form asks for, in the assignment's own lane so that two imports cannot cross."""
     asked = FromLms.of(bot.request(job))
     jobs = {LmsJob.IMPORT_SUBMISSIONS: asked.zip, LmsJob.FILL_SHEET: asked.sheet and not asked.zip}
     jobs[LmsJob.RETURN_FEEDBACK] = asked.feedback
@@ -85,7 +85,10 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
 
 
 def track_import(bot: Bot, job: Job) -> list[Job]:
-    """Its tag is the teacher's request, and its record a run, by whose id it takes its turn among the reviews."""
+    """Show how far an import's reviews have got.
+
+    Its tag is the teacher's request, and its record a run, by whose id it takes its turn among the reviews.
+    """
     request_id, _, last = job.tag.partition("/")
     if (request := bot.db.find(Request, request_id)) is None:
         return []
@@ -128,14 +131,14 @@ def return_feedback(bot: Bot, job: Job) -> list[Job]:
 
 
 def _sheet(bot: Bot, request: Request) -> Sheet:
-    """The class is listed first, since its emails link the sheet's rows to Slack."""
+    """Fetch and read the LMS's sheet, and list the class, whose emails link the sheet's rows to Slack."""
     sheet = read_sheet(*fetch(bot.api, FromLms.of(request).sheet or {}, SHEET))
     bot.people.update_roster(bot.assignment(request), names=True)
     return sheet
 
 
 def _give_a_thread(bot: Bot, assignment: Assignment, run: Run) -> None:
-    """A student who is in Slack gets their review there, and can ask about it."""
+    """Open a thread for an imported draft, so that a student who is in Slack gets their review and can ask about it."""
     if run.channel or not in_slack(run.owner):
         return
     work = work_on(assignment, run.owner)
@@ -148,7 +151,10 @@ def _give_a_thread(bot: Bot, assignment: Assignment, run: Run) -> None:
 
 
 def _reviews(request: Request, assignment: Assignment, runs: Sequence[str], lanes: int) -> list[Job]:
-    """A run's lane is the same in any import, so that it is never reviewed twice at once."""
+    """Return the jobs that review the runs and count them.
+
+    A run's lane is the same in any import, so that it is never reviewed twice at once.
+    """
     by_lane: dict[str, list[str]] = {}
     for run in sorted(runs):
         by_lane.setdefault(f"{assignment.id}:{zlib.crc32(run.encode()) % lanes}", []).append(run)

@@ -24,7 +24,7 @@ def menu_of_students(act: Act, assignment: Assignment) -> Block | None:
 
 
 def student_chosen(act: Act, assignment: Assignment) -> str:
-    """From Slack's own menu, or from that of the others."""
+    """Return the student who was picked, from Slack's own menu or from that of the imported ones."""
     if not (given := act.inputs.get("imported")):
         if not act.inputs["student"]:
             raise FieldError("student", "Choose a student.")

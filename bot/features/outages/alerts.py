@@ -75,7 +75,7 @@ def _probe(bot: Bot, outage: Outage) -> RubricateError | None:
 
 
 def _is_another(fault: RubricateError, outage: Outage) -> bool:
-    """As when a refused key is replaced by one with no credit."""
+    """Say whether the service now fails for another cause, as when a refused key is replaced by one with no credit."""
     return isinstance(fault, NeedsPerson) and fault.service == outage.service and outage_id(fault) != outage.id
 
 

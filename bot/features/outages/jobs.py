@@ -16,7 +16,7 @@ _LEAD = "A service had failed when I first reviewed this, so I have reviewed it 
 
 
 def retry_failed_reviews(bot: Bot, job: Job) -> list[Job]:
-    """In the courses of whoever pressed it. A review whose service is still failing is left for later."""
+    """Run again the failed reviews in the presser's courses. One whose service is still failing is left for later."""
     request = bot.request(job)
     own = alerts.running_courses_of(bot, request.owner)
     for outage in alerts.outages_of(bot, own):

@@ -36,7 +36,7 @@ def alert(outage: Outage) -> Message:
 
 
 def worth_announcing(outage: Outage) -> bool:
-    """Its end, that is. After the others, work carries on by itself."""
+    """Say whether teachers should hear of an outage's end. After the others, work carries on by itself."""
     return outage.service in _BACK
 
 

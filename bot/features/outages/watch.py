@@ -31,7 +31,10 @@ def keep_watch(bot: Bot, jobs: Jobs, publish_home: Callable[[Bot, str], None]) -
 
 
 def _attend_to(bot: Bot, outage: Outage, started: float, publish_home: Callable[[Bot, str], None]) -> None:
-    """A restart is the cure for many, so an outage from before it is tried at once."""
+    """Try an outage's service if that is due, and tell the teachers what has changed.
+
+    A restart is the cure for many, so an outage from before it is tried at once.
+    """
     if outage.tried > max(started, time.time() - _EVERY) or alerts.lasts(bot, outage):
         if outage.told:
             return

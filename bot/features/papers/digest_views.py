@@ -23,7 +23,10 @@ def digest_message(title: str, digest: Sequence[Point]) -> Message:
 
 
 def answer_message(answer: Answer) -> Message:
-    """So that it fits a screen, only the best passage is whole, and only where no answer was written."""
+    """Return an answer with its passages.
+
+    So that it fits a screen, only the best passage is whole, and only where no answer was written.
+    """
     lead = joined(" ", [answer.answer, answer.left_open]) or "These passages come nearest, the best first."
     shown = [
         lines(

@@ -181,7 +181,10 @@ def _add_run(bot: Bot, run_id: str, place: Place, source: PaperInputs) -> Run:
 
 
 def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
-    """The bot can read every student's essay, so a link alone must not open one."""
+    """Return the linked file if this person may read it.
+
+    The bot can read every student's essay, so a link alone must not open one.
+    """
     file = describe(bot.api, file_id)
     if file.get("user") != user and not bot.people.is_in(user, [*file.get("channels", []), *file.get("groups", [])]):
         raise Refused("That file is not yours, or shared in a channel of yours. Type /paper and upload it.")
@@ -213,7 +216,7 @@ def _in_own_papers(bot: Bot, owner: str, name: str) -> Iterator[views.Hit]:
 
 
 def _in_library(library: Library, name: str) -> Sequence[views.Hit]:
-    """Readings need no graph: a passage that holds the name is what they say of it."""
+    """Return what the readings say of a name. They need no graph: a passage that holds the name is enough."""
     pattern = re.compile(
         r"(?<!\w)" + r"[\s-]*".join(map(re.escape, re.split(r"[\s-]+", name))) + r"s?(?!\w)", re.IGNORECASE
     )

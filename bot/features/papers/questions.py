@@ -36,7 +36,10 @@ _SHOWN = "The model would not take that question, so I have shown it to your tea
 
 
 def take(bot: Bot, request: Request, paper: Run, addressed: bool) -> list[Job]:
-    """A teacher's paper is for everyone in its thread. A student's stays theirs."""
+    """Queue the answer to a reply, if it is a question that its sender may ask.
+
+    A teacher's paper is for everyone in its thread. A student's stays theirs.
+    """
     own = request.owner == paper.owner
     if _CHAT.fullmatch(request.text):
         if addressed:
@@ -71,7 +74,7 @@ def answer(bot: Bot, job: Job) -> list[Job]:
 def _on_failure(
     bot: Bot, request: Request, paper: Run, as_usual: Callable[[RubricateError], None], error: RubricateError
 ) -> None:
-    """A model may refuse a question for what it discloses."""
+    """Tell the teachers when the model refuses a question, since it may do so for what the question discloses."""
     as_usual(error)
     if isinstance(error, ModelDeclined) and not bot.people.teaches(request.owner):
         said = md(
