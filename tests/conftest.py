@@ -19,9 +19,10 @@ from tests.support.postgres import needs_postgres, postgres_server
 from tests.support.processes import OURS
 from tests.support.readings import library, stocked, tavily, web
 from tests.support.records import lay_records
+from tests.support.terminal import rubricate
 from tests.support.tls import make_certificate
 
-__all__ = ["library", "stocked", "tavily", "web"]
+__all__ = ["library", "rubricate", "stocked", "tavily", "web"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

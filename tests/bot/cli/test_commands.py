@@ -3,43 +3,24 @@
 import csv
 import itertools
 import json
-import sys
 
 import docx
 import pytest
 
 from bot.classroom.courses import Courses
-from bot.cli import main
 from storage.records.courses import Course
 from tests.support import files
 from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, QUESTION, script_escalation
 from tests.support.shared import DATA, needs_shared
+from tests.support.terminal import objects
 
 LATER, RUBRIC = EXAMPLES / "later-start.txt", EXAMPLES / "rubric.csv"
-
-
-@pytest.fixture
-def rubricate(tmp_path, monkeypatch, capsys):
-    """Returns the exit code, the output and the errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["rubricate", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
 def with_model(model, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
     return model
-
-
-def objects(output):
-    return [json.loads(line) for line in output.splitlines()]
 
 
 def test_review_prints_one_object_an_input_and_a_refusal_stops_no_other(rubricate, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from graphs.marking import Example
 from graphs.marking.evaluation import Trial, baselines, stages
 from graphs.marking.regression import student_t
-from tests.bot.cli.test_commands import rubricate, with_model  # noqa: F401
+from tests.bot.cli.test_commands import with_model  # noqa: F401
 from tests.graphs.marking.test_few_marks import RUBRIC, marked
 from tests.support.essay_replies import synthesis
 

@@ -9,7 +9,7 @@ from bot.lms import archive
 from bot.lms.archive import open_download
 from bot.lms.sheet import figure, read_sheet
 from storage.errors import Refused
-from tests.bot.cli.test_commands import RUBRIC, rubricate, with_model  # noqa: F401
+from tests.bot.cli.test_commands import RUBRIC, with_model  # noqa: F401
 from tests.support import files
 from tests.support.essay_replies import ESSAY
 from tests.support.lms import Canvas, Moodle, table

@@ -5,11 +5,11 @@ import pytest
 from graphs.citations.look_ups import known_faults, look_up
 from graphs.clients.crossref import Registry
 from storage.documents import from_text
-from tests.bot.cli.test_commands import objects, rubricate  # noqa: F401
 from tests.support.crossref import CrossrefServer, record
 from tests.support.essay_replies import ESSAY
 from tests.support.school import school_in
 from tests.support.shared import DATA, needs_shared
+from tests.support.terminal import objects
 
 HEDGES = "Oakes, R. (2018). What the hedges hold. Field Studies, 12(3), 40–52."
 BATS = "Pryce, J. (2009). Bats steer by starlight. Night Flight, 4(1), 1–9."
@@ -138,7 +138,7 @@ def test_in_slack_the_review_comes_first_and_the_next_draft_knows(crossref, sand
         assert thread.text.count("I have looked up") == len(crossref.requests) == 1
 
 
-def test_the_command_asks_only_when_turned_on_and_outlives_an_outage(crossref, rubricate, tmp_path, monkeypatch):  # noqa: F811
+def test_the_command_asks_only_when_turned_on_and_outlives_an_outage(crossref, rubricate, tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_text(listing(f"{BATS} doi:10.5555/none", body=f"{ESSAY} Bats know (Pryce, 2009)."))
     for name, value in (settings_for(crossref) | {"RUBRICATE_LOOK_UP_SOURCES": "false"}).items():
         monkeypatch.setenv(name, value)

@@ -4,10 +4,10 @@ from storage.documents import from_text
 from storage.records.classwork import Assignment, Draft
 from storage.records.courses import FIRST
 from storage.records.files import save_document
-from tests.bot.cli.test_commands import objects, rubricate  # noqa: F401
 from tests.graphs.citations.conftest import HEDGES
 from tests.support import files
 from tests.support.essay_replies import ESSAY
+from tests.support.terminal import objects
 
 PASSAGE = (
     "Orchards that are grazed by sheep need no mowing, and the fallen fruit feeds thrushes through the coldest weeks "
@@ -108,7 +108,7 @@ def test_only_hand_ins_of_the_same_course_are_compared(db, shelf):
     assert [p.theirs for p in classroom.evidence(db, draft, whole_course=False).passages] == [""]
 
 
-def test_the_command_compares_files_with_the_library_and_each_other(rubricate, tmp_path):  # noqa: F811
+def test_the_command_compares_files_with_the_library_and_each_other(rubricate, tmp_path):
     (tmp_path / "hedges.txt").write_text(HEDGES)
     (tmp_path / "a.docx").write_bytes(files.docx(f"树 🙂 {own('ann')}\n{PASSAGE}"))
     (tmp_path / "b.pdf").write_bytes(files.pdf(f"{PASSAGE}\n{own('bo')}\n{READ}"))
