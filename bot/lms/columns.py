@@ -10,7 +10,7 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.lms.csv_style import Style
 from bot.lms.identity import folded
 from bot.lms.sheet import Kind, Sheet, SheetRow, figure
-from bot.reports.sheets import _for_csv
+from bot.reports.sheets import for_csv
 from storage.documents import printable
 from storage.errors import Refused
 from storage.records import Database
@@ -155,8 +155,8 @@ class _Rubric:
             rating = next((level for level in within if score <= level.points), nearest)
             said = {
                 "points": f"{score:g}",
-                "rating": str(_for_csv(rating.name)),
-                "comments": str(_for_csv(mark.reason)) or line.cells[n],
+                "rating": str(for_csv(rating.name)),
+                "comments": str(for_csv(mark.reason)) or line.cells[n],
             }
             cells[n] = said.get(part, line.cells[n])
         return cells

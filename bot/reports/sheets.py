@@ -17,7 +17,7 @@ _FORMULA = re.compile(r"\s*[=+\-@]")
 def csv_bytes(rows: Rows) -> bytes:
     """With a byte-order mark, without which Excel misreads accents."""
     out = io.StringIO()
-    csv.writer(out).writerows([_for_csv(cell) for cell in row] for row in rows)
+    csv.writer(out).writerows([for_csv(cell) for cell in row] for row in rows)
     return out.getvalue().encode("utf-8-sig")
 
 
@@ -47,7 +47,7 @@ def xlsx_bytes(rows: Rows, title: str) -> bytes:
     return out.getvalue()
 
 
-def _for_csv(cell: Cell) -> Cell:
+def for_csv(cell: Cell) -> Cell:
     if isinstance(cell, str):
         text = printable(cell)
         return f"'{text}" if _FORMULA.match(text) else text

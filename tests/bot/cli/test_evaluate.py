@@ -47,7 +47,7 @@ def test_a_model_that_gives_no_marks_is_not_passed_off_as_measures(rubricate, wi
     assert (code, output) == (2, "") and "no marks for 8 of 8" in errors and "could not be read" in errors
 
 
-def test_with_no_model_the_report_says_what_got_no_mark(rubricate, sheet):  # noqa: F811
+def test_with_no_model_the_report_says_what_got_no_mark(rubricate, sheet):
     output = rubricate("evaluate", "m.csv", "--total", "20")[1]
     assert "8 essays out of 20, with no model" in output and "“Argument”, “Evidence” got no mark" in output
     assert all(row in output for row in ("After 5 of your marks", "Word count", "Class average", "Day (4)"))

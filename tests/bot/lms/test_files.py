@@ -88,7 +88,7 @@ def terminal(rubricate, with_model, tmp_path, monkeypatch):  # noqa: F811
     return run
 
 
-def test_anonymous_canvas_work_finds_its_row_once_canvas_names_it(terminal, rubricate, tmp_path):  # noqa: F811
+def test_anonymous_canvas_work_finds_its_row_once_canvas_names_it(terminal, rubricate, tmp_path):
     canvas = Canvas({"101": ("Lee, Sam", "sl")}, {"7": ("essay", 32.0), "8": ("Essay", 8.0)})
     code, out, _ = terminal({"LATE_anon_aa1bb_901_a.docx": files.docx(ESSAY)}, "--json")
     assert code == 0 and json.loads(out).items() >= {"status": "new", "late": True, "total": 13}.items()
@@ -128,7 +128,7 @@ def test_a_moodle_groups_id_is_not_taken_for_a_participants_number(terminal):
     assert terminal((header + row.format("")).encode(), "--provisional")[1] == header + row.format('"6,50"')
 
 
-def test_marks_that_leave_uncalibrated_say_so(terminal, rubricate):  # noqa: F811
+def test_marks_that_leave_uncalibrated_say_so(terminal, rubricate):
     warning, sheet = "not on a teacher's scale: 1.", Canvas({"101": ("Lee, Sam", "sl")}, {"7": ("Essay", 32.0)})
     _, out, said = terminal({"leesam_101_901_a.txt": ESSAY}, "--json")
     assert json.loads(out)["on_scale"] is False and warning in said
@@ -137,6 +137,6 @@ def test_marks_that_leave_uncalibrated_say_so(terminal, rubricate):  # noqa: F81
 
 
 @pytest.mark.parametrize("total", ["inf", "nan", "1e999"])
-def test_a_total_is_a_number(rubricate, total):  # noqa: F811
+def test_a_total_is_a_number(rubricate, total):
     code, _, said = rubricate("assignment", "add", "Essay", "--total", total)
     assert code == 2 and "--total" in said
