@@ -81,7 +81,9 @@ def _sheet(name: str, data: bytes) -> tuple[list[list[str]], list[str], list[tup
 
 
 def _padded(row: list[str], header: list[str]) -> list[str]:
-    return row + [""] * (len(header) - len(row))
+    """Returns the row as wide as the header, with any full-width marks in plain digits."""
+    plain = [cell if any(map(str.isalpha, cell)) else cell.translate(FULL_WIDTH) for cell in row]
+    return plain + [""] * (len(header) - len(row))
 
 
 def _marked(columns: Columns, row: list[str], open_file: Callable[[str], bytes]) -> Marked:

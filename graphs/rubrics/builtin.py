@@ -6,7 +6,7 @@ LEVEL_NAMES = ("Beginning", "Developing", "Competent", "Strong", "Excellent")
 
 
 def _criterion(name: str, description: str, *levels: str, trait: Trait | None = None) -> Criterion:
-    """A criterion marked from 1 to 5, with its levels from the lowest up."""
+    """Returns a criterion marked from 1 to 5, with its levels from the lowest up."""
     return Criterion(
         name=name,
         description=description,

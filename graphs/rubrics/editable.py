@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from graphs.rubrics import build
-from graphs.rubrics.points import POINTS, UNIT, points_of, split_weight, written
+from graphs.rubrics.points import MOST_POINTS, POINTS, UNIT, points_of, split_weight, written
 from graphs.rubrics.schema import Criterion, Level, Rubric, Trait
 from storage.documents import one_line
 from storage.errors import Refused
@@ -69,7 +69,8 @@ class _Section:
 
     def is_whole(self) -> bool:
         """Returns whether the section has points, and no line that is not of the form."""
-        return bool(self.levels or "weight" in self.fields) and not self.strays and not self.has_prose
+        has_years = any(level.points > MOST_POINTS for level in self.levels)
+        return bool(self.levels or "weight" in self.fields) and not (self.strays or self.has_prose or has_years)
 
     def criterion(self) -> Criterion:
         if self.strays:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from graphs.rubrics import build
 from graphs.rubrics.headings import TOTAL
 from graphs.rubrics.schema import Criterion, Level, Rubric
+from storage.text.words import folded_words
 
 Rows = list[list[str]]  # all of one width, and none empty
 
@@ -30,7 +31,7 @@ def canvas(rows: Rows) -> list[Rubric]:
         for heading, cell in zip(header, row, strict=False):
             cells[heading].append(cell)
         title = "".join(cells["rubric name"]) or title
-        title = next((known for known in rubrics if known.casefold() == title.casefold()), title)
+        title = next((known for known in rubrics if folded_words(known) == folded_words(title)), title)
         rubrics.setdefault(title, []).append(_canvas_criterion(cells))
     return [build.rubric(title, criteria) for title, criteria in rubrics.items()]
 

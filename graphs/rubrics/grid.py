@@ -40,6 +40,7 @@ from storage.errors import Refused
 
 _OVER_LEVELS = re.compile(r"(?i)(?:\w+ )?(?:levels?|ratings?|scale)(?: of \w+)?")  # a heading merged across them
 _SAYS_POINTS = re.compile(r"(?i)\d\+? ?(?:points?|pts?|marks?)\b")
+_SAYS_LEVELS = re.compile(r"(?i)criteri|score|point|pts|mark|level|band|grade|rating|scale")
 _NUMBERED_LEVEL = re.compile(r"(?i)(?:level|band) ?\d")
 _MOST_CELLS = 10_000
 
@@ -131,6 +132,8 @@ def _either_way(rows: Rows) -> list[Criterion]:
     down = _level_likeness(columns[0]) > _level_likeness(rows[0])
     if not down:
         return _across(rows)
+    if rows[0][0] and not _SAYS_LEVELS.search(rows[0][0]) and columns[0][1:3] == ["1", "2"]:
+        return []  # rows that are only numbered, such as the weeks of a schedule
     return _across([list(c) for c in zip(*(row for row in rows if any(row[1:])), strict=True)])
 
 

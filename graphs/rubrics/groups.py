@@ -36,9 +36,12 @@ def without_group_headings(
         [*(c for n, c in enumerate(criteria) if n not in found), *bonuses],
         [*(build.left_out(criteria[n].name, "it heads the criteria under it") for n in found), *notes],
     )
-    if not total and not found and not same_points(whole, 100) and (doubtful := _covering(groups, len(criteria))):
-        names = " and ".join(f"“{criteria[n].name}”" for n in doubtful)
-        return build.with_notes(rubric, f"{names} were counted as criteria. If they head groups, add a Total line.")
+    if groups and not total and not found and not same_points(whole, 100):
+        names = " and ".join(f"“{criteria[n].name}”" for n in groups)
+        note = (
+            f"{names} counted towards the total. To leave out a group's heading, indent its parts or add a Total line."
+        )
+        return build.with_notes(rubric, note)
     return build.held_to_total(rubric, total)
 
 

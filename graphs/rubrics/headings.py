@@ -17,7 +17,7 @@ POINTS = _label(
 LEVEL = _label(r"level(?: name| title)?|rating(?: name)?|band|grade|performance(?: level)?|label")
 ABOUT = _label(r"(?:criteri(?:a|on) |level |rating )?(?:descript(?:ion|or)|definition)|detail|expectation|what .*")
 UNUSED = _label(
-    r"(?:teacher'?s? )?(?:comment|note|feedback)|(?:\w+ )?(?:earned|awarded)(?: \w+)?|your \w+|total|#|no\.?|id"
+    r"(?:teacher'?s? )?(?:comment|note|remark|feedback)|(?:\w+ )?(?:earned|awarded)(?: \w+)?|your \w+|total|#|no\.?|id"
 )
 TOTAL = re.compile(
     r"(?:grand |sub)?total\b(?:\W|\d|points?|score|marks?|percent(?:age)?|weight|possible|available|pts|out of|_)*"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from graphs.rubrics.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, NUMBERING, POINTS, TOTAL, level_rank
-from graphs.rubrics.points import BAND, NUMBER, UNIT, Points, number, points_in_cell, points_of
+from graphs.rubrics.points import BAND, MOST_POINTS, NUMBER, UNIT, Points, number, points_in_cell, points_of
 from storage.documents import one_line
 
 _RANK = r"(?:an? )?(?:score(?: point)?|mark|level|band|grade|rating)s?(?: of)?:? ?"
@@ -42,7 +42,6 @@ _PENALTY = re.compile(
     r"(?i)\b(?:deduct\w*|penalty|(?:points?|marks?) off|(?:per|each) day)\b|% off\b|(?:^|[(: ])[-−]\d"
 )
 _HAS_POINTS = re.compile(rf"\d{UNIT}", re.IGNORECASE)
-_MOST_POINTS = 1000  # more is a year
 _LONGEST = 2000  # characters of a line in which points are looked for
 
 
@@ -138,4 +137,4 @@ def _by_wording(text: str) -> Line:
         return Line("words", text)
     if line.role == "heading" and NUMBERING.fullmatch(line.name) and Line("words", line.words or ".").is_title:
         line = replace(line, name=line.words, words="")  # "Part A (6): Grammar"
-    return Line("words", text) if line.points and line.points.top > _MOST_POINTS else line
+    return Line("words", text) if line.points and line.points.top > MOST_POINTS else line

@@ -6,6 +6,7 @@ from typing import NamedTuple
 NUMBER = r"(?:\d+(?:[.,]\d+)?|[.,]\d+)"
 POINTS = rf"(?P<first>[-−+]?{NUMBER})(?: ?%? ?(?:[-–—]|to) ?>? ?(?P<second>{NUMBER}))?"
 UNIT = r"(?: ?(?:%|(?:points?|pts?|marks?)\b\.?))"
+MOST_POINTS = 1000  # in a line of text; more is a year
 SPOILED_RANGE = re.compile(r"\d{4}-\d\d-\d\d 00:00:00|\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 
 # Points that may be open at one end: "below 70", "70+".

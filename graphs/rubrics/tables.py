@@ -37,7 +37,17 @@ def from_tables(blocks: list[str | Table], tables: list[Table]) -> list[Rubric]:
         build.left_out(line.text, build.NO_ADJUSTMENTS if line.role == "penalty" else "it is outside the table")
         for line in beside
     ]
-    return [build.with_notes(rubric, *notes) for rubric in _each_table(_with_total(_rejoined(tables), blocks))]
+    try:
+        rubrics = _each_table(_with_total(_rejoined(tables), blocks))
+    except Refused:
+        if len(prose) < 2 or any(_names_criteria(table.rows) for table in tables):
+            raise
+        return []  # a table about something else, so the rubric may be in the text
+    return [build.with_notes(rubric, *notes) for rubric in rubrics]
+
+
+def _names_criteria(rows: list[list[str]]) -> bool:
+    return any(NAME.fullmatch(cell) for row in rows[:3] for cell in row)
 
 
 def _is_pasted(table: Table, has_tabs: bool) -> bool:
@@ -97,7 +107,7 @@ def _each_table(tables: list[Table]) -> list[Rubric]:
             try:
                 rubrics += classroom(rows) or canvas(rows) or grids(table.title, rows, ())
             except Refused as fault:
-                if any(NAME.fullmatch(cell) for row in rows[:3] for cell in row):
+                if _names_criteria(rows):
                     raise
                 faults.append(fault)
     # Beside a rubric, a table that names no criteria and makes no sense is a cover sheet or a key to the grades.

@@ -15,6 +15,7 @@ from storage.errors import Refused
 _TITLE = re.compile(r"(?i)\b(?:rubric|essay|assignment|paper|guide|scheme)\b")
 _KEY = re.compile(r"(?i)\b(?:scale|key|boundaries|conversion|grades)$")
 _OUT_OF = re.compile(r"(?i)(?:/|out of|up to) ?\d")
+_A_TOTAL = re.compile(r"(?i)\b(?:out of|total(?: of| is)?|worth):? \d")
 _ANOTHER_LEVEL = re.compile(r"[;,|] (?:\d+ ?[:=–—]|\w+ \(\d+\) ?[:=–—])")
 _LONGEST_DESCRIPTION = 200  # words; more is an assignment's instructions
 
@@ -123,7 +124,7 @@ def _add(part: _Part, line: Line) -> None:
         part.levels.append(line)
     elif line.role == "weight" and not part.weight:
         part.weight = line.words
-    elif line.role != "words" or mentions_points(line.text):
+    elif line.role != "words" or mentions_points(line.text) or _A_TOTAL.search(line.text):
         raise _unplaced(line)
     elif not part.levels:
         part.about.append(line)

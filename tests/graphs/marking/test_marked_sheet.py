@@ -98,7 +98,9 @@ def test_a_criterions_heading_may_give_its_maximum_or_its_weight():
     assert told("text,Thesis /8,Style (30%)\nTrees help.,6,3")[0] == [{"Thesis": 3, "Style": 3}]
 
 
-@pytest.mark.parametrize(("heading", "cell"), [("Total (%)", "75"), ("total", "7.5E+00"), ("total", "75e-1")])
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Total (%)", "75"), ("total", "7.5E+00"), ("total", "75e-1"), ("total", "７．５")]
+)
 def test_percentages_and_exponents(heading, cell):
     assert told(f"text,{heading}\nTrees help.,{cell}")[0] == [7.5]
 

@@ -108,3 +108,15 @@ def test_an_open_band_in_prose_is_a_range(session, model_server):
     model_server.on("FoundRubrics", found({**ARGUMENT, "levels": levels}))
     (rubric,) = read_rubrics("rubric.txt", text.encode(), session)
     assert [(v.min_points, v.points) for v in rubric.criteria[0].levels] == [(65, 100), (45, 64), (0, 44)]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "|Week|Topic|Reading|\n|-|-|-|\n|1|Plot|Ch. A|\n|2|Voice|Ch. B|",
+        "|Tutor|Email|Room|\n|-|-|-|\n|Al|a@x|9|\n|Bo|b@x|8|",
+    ],
+)
+def test_a_table_about_something_else_does_not_hide_the_rubric(table, session, model_server):
+    model_server.on("FoundRubrics", found(ARGUMENT, TAKING_PART))
+    assert read_rubrics("r.md", f"Essay\n\n{table}\n\n{PROSE}".encode(), session)[0].max == 100

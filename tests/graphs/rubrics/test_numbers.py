@@ -141,11 +141,12 @@ def test_a_groups_heading_is_no_criterion(text, read):
 @pytest.mark.parametrize(
     ("rows", "worth", "note"),
     [
-        ("Ideas,30\nCommas,15\nVoice,15", 60, ""),
+        ("Ideas,30\nCommas,15\nVoice,15", 60, "“Ideas” counted towards"),
+        ("Ideas,50\nCommas,25\nVoice,25", 100, ""),
         ("Ideas,30\nCommas,15\nVoice,15\nTotal,60", 60, ""),
         ("Ideas,30\nCommas,15\nVoice,15\nTotal,75", 60, "given as 75, but the criteria add up to 60"),
         ("Ideas,30\nCommas,15\nVoice,15\nForm,8\nTitle,4\nFont,4\nTotal,68", 68, "“Form” was left out"),
-        ("Ideas,30\nCommas,15\nVoice,15\nForm,8\nTitle,4\nFont,4", 76, "“Ideas” and “Form” were counted"),
+        ("Ideas,30\nCommas,15\nVoice,15\nForm,8\nTitle,4\nFont,4", 76, "“Ideas” and “Form” counted"),
         ("1 Ideas,30\n1.1 Claim,15\n1.2 Proof,15\n2 Voice,8", 38, "“1 Ideas” was left out"),
     ],
 )

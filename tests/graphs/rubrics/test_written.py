@@ -122,6 +122,8 @@ def test_a_list_of_weights_is_not_taken_for_levels(read):
         "Essay\n(50%) Argument\n(30%) Sources\n(20%) Style",
         "A history\n1914: The war begins.\n1918: It ends.",
         f"{PLAIN}\nTotal: 20",
+        "Thesis (10 points)\nStyle (10 points)\nIt is marked out of 30.",
+        "## The war\n- 1914: It begins\n- 1918: It ends",
         f"{PLAIN}\nHand it in on Friday.",
         f"{PLAIN}\nGrade scale\nA: 13-15\nB: 10-12",
         "Word limit (800)\nThesis (10 points)\nStyle (5 points)",
