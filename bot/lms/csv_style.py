@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from storage.documents import Limits, decode
-from storage.documents.kinds import _ENCODINGS
+from storage.documents.csv_text import read_csv
+from storage.documents.kinds import encoding_of
 from storage.errors import Refused
 
 SHEET = Limits("sheet", megabytes=25)
@@ -40,13 +41,11 @@ def read_grid(name: str, data: bytes, is_header: Callable[[list[list[str]]], boo
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise Refused(f"“{name}” is a workbook or a zip, and an LMS takes its grades as CSV. {_AS_GIVEN}")
     text = decode(name, data)
-    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
-    for separator in ",;\t|":
-        cells = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    for cells, separator in read_csv(text):
         rows = [row for row in cells if any(map(str.strip, row))]
         if (top := next((n for n in range(min(len(rows), _TITLE_ROWS)) if is_header(rows[n:])), None)) is not None:
             newline = "\r\n" if re.match(r"[^\n]*\r\n", text) else "\n"
-            return _even(name, rows[top:]), Style(separator, newline, *_encoding(data, text))
+            return _even(name, rows[top:]), Style(separator, newline, *_encoding(name, data))
     raise Refused(
         f"“{name}” is not Canvas's gradebook or rubric assessments, nor Moodle's grading worksheet. {_AS_GIVEN}"
     )
@@ -63,8 +62,7 @@ def _even(name: str, rows: list[list[str]]) -> list[list[str]]:
     return [[*row, *[""] * width][:width] for row in rows]
 
 
-def _encoding(data: bytes, text: str) -> tuple[str, bytes]:
-    """The one in which the file reads as it was read."""
+def _encoding(name: str, data: bytes) -> tuple[str, bytes]:
+    """The encoding in which the file was saved, and its byte-order mark. Plain ASCII is taken for UTF-8."""
     marked = ((encoding, mark) for mark, encoding in _MARKS.items() if data.startswith(mark))
-    same = ((e, b"") for e in ("utf-8", "cp1252", *_ENCODINGS) if text.encode(e, "replace") == data)
-    return next(marked, None) or next(same, ("utf-8", b""))
+    return next(marked, None) or ("utf-8" if data.isascii() and 0 not in data else encoding_of(name, data), b"")

@@ -14,7 +14,7 @@ from graphs.rubrics.tables import from_tables
 from graphs.rubrics.ties import tied
 from graphs.rubrics.written import Unaccounted, from_written
 from storage.documents import RUBRIC, Scan, Table, decode, read
-from storage.documents.reading import _read_layout
+from storage.documents.reading import read_layout
 from storage.errors import Refused
 
 HOW_TO_WRITE = (
@@ -79,7 +79,7 @@ def reads_as_rubric(name: str, data: bytes) -> bool:
 
 
 def _open(name: str, data: bytes) -> _File:
-    blocks, tables = _read_layout(name, data, RUBRIC)
+    blocks, tables = read_layout(name, data, RUBRIC)
     file = _File(
         [block.translate(FULL_WIDTH) if isinstance(block, str) else _half_width(block) for block in blocks],
         list(map(_half_width, tables)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from storage.documents.clean import SENTENCE_END
 from storage.documents.document import Span
-from storage.documents.references import _PUBLISHED, _SOURCE, LABEL, _is_prose, _opens_a_section, is_heading
+from storage.documents.references import DATE_OR_ADDRESS, LABEL, PUBLISHED, is_heading, is_prose, opens_a_section
 
 _TITLE = re.compile(r"(?i)(?:^|: )(?:an )?annotated (?:bibliography|references|works cited)\b(?!.*\.$)")
 _PART = re.compile(r"(?i)primary|secondary|further|consulted")
@@ -26,8 +26,8 @@ _MOST_HEADINGS = 10
 _SHORTEST = 6  # words
 
 
-def _annotated_list(text: str, paragraphs: Sequence[Span]) -> tuple[int, int | None, list[Span]] | None:
-    """Where it starts, where other text resumes, and the annotations between the two."""
+def find_annotated_list(text: str, paragraphs: Sequence[Span]) -> tuple[int, int | None, list[Span]] | None:
+    """Where an annotated list starts, where other text resumes, and the annotations between; or None."""
     lines = [text[p.start : p.end] for p in paragraphs]
     headings = [at for at, line in enumerate(lines) if is_heading(line) or _is_a_title(line)]
     for at in headings[-_MOST_HEADINGS:]:
@@ -35,7 +35,7 @@ def _annotated_list(text: str, paragraphs: Sequence[Span]) -> tuple[int, int | N
         if not (entries := list(_entries(lines, at, titled))):
             continue
         after = range(entries[-1] + 1, len(lines))
-        stop = next((n for n in after if _annotation_in(lines[n], titled) == 0 or _opens_a_section(lines[n])), None)
+        stop = next((n for n in after if _annotation_in(lines[n], titled) == 0 or opens_a_section(lines[n])), None)
         found = [
             Span(start=paragraphs[n].start + offset, end=paragraphs[n].end)
             for n in range(entries[0], stop or len(lines))
@@ -43,7 +43,7 @@ def _annotated_list(text: str, paragraphs: Sequence[Span]) -> tuple[int, int | N
         ]
         headed = all(map(is_heading, lines[at : entries[0]]))
         # With no title to say so, one short sentence may be a piece of an entry.
-        is_sure = len(found) > 1 or any(titled or _is_prose(text[span.start : span.end]) for span in found)
+        is_sure = len(found) > 1 or any(titled or is_prose(text[span.start : span.end]) for span in found)
         # A section on sources may come before the essay's own list.
         if (is_sure or (titled and headed and stop)) and not (stop and headings[-1] >= stop):
             return paragraphs[at if headed else entries[0]].start, stop and paragraphs[stop].start, found
@@ -55,24 +55,25 @@ def _is_a_title(line: str) -> bool:
 
 
 def _entries(lines: Sequence[str], heading: int, titled: bool) -> Iterator[int]:
-    """Any other heading ends them, unless a title has said that the rest is one list."""
+    """The numbers of the entries under a heading. Another heading ends them, unless a title makes the rest one list."""
     limit = heading + (_FRONT if titled else 1)
     for at in range(heading + 1, len(lines)):
         line = lines[at]
         if is_heading(line) and _PART.search(line):
             limit += 1
-        elif at > limit or _opens_a_section(line) or is_heading(line) or _is_a_title(line):
+        elif at > limit or opens_a_section(line) or is_heading(line) or _is_a_title(line):
             return
-        elif _is_an_entry(line[: _annotation_in(line, titled)]):
+        elif is_entry(line[: _annotation_in(line, titled)]):
             yield at
             limit = at + _LONGEST_GAP
         elif not titled and len(line) < 40 and line[-1].isalpha():
             return
 
 
-def _is_an_entry(line: str) -> bool:
+def is_entry(line: str) -> bool:
+    """Whether these words open with an author or a title and say where to find the work, as an entry does."""
     words = _unlabelled(line)
-    return bool(_OPENS_AS_AN_ENTRY.match(words) and _SOURCE.search(words)) and not _is_prose(words)
+    return bool(_OPENS_AS_AN_ENTRY.match(words) and DATE_OR_ADDRESS.search(words)) and not is_prose(words)
 
 
 def _unlabelled(line: str) -> str:
@@ -82,9 +83,13 @@ def _unlabelled(line: str) -> str:
 def _annotation_in(line: str, titled: bool) -> int | None:
     """Where the writer's own words start in this paragraph, if it has any."""
     least = 0 if titled else 1
-    entry = next((gap for gap in _RUNS_ON.finditer(line, 0, 800) if _is_an_entry(line[: gap.end()])), None)
-    if entry and _is_prose(line[entry.end() :], 2 * least) and not _PUBLISHED.search(line, entry.end()):
+    entry = next((gap for gap in _RUNS_ON.finditer(line, 0, 800) if is_entry(line[: gap.end()])), None)
+    if entry and is_prose(line[entry.end() :], 2 * least) and not PUBLISHED.search(line, entry.end()):
         return entry.end()
     is_a_sentence = line[0].isupper() and len(line.split()) >= _SHORTEST and SENTENCE_END.search(line[-9:])
-    dated = _OPENS_AS_AN_ENTRY.match(line) or _PUBLISHED.search(line) or _SOURCE.search(line[-30:])
-    return 0 if _is_prose(line) or (is_a_sentence and not dated and _is_prose(line, least)) else None
+    words = line.split()
+    in_lower_case = len(words) >= 2 * _SHORTEST and 2 * sum(word[0].islower() for word in words) > len(words)
+    if titled and is_a_sentence and in_lower_case and not _OPENS_AS_AN_ENTRY.match(line):
+        return 0  # it may well name its source's title and year
+    dated = _OPENS_AS_AN_ENTRY.match(line) or PUBLISHED.search(line) or DATE_OR_ADDRESS.search(line[-30:])
+    return 0 if is_prose(line) or (is_a_sentence and not dated and is_prose(line, least)) else None

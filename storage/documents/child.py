@@ -20,7 +20,7 @@ MEMORY = 1024**3
 
 
 class ParserFailed(Exception):
-    """The message is a clause that says how."""
+    """A parser crashed, hung or ran out of memory. The message is a clause that says which."""
 
 
 class Children:
@@ -81,7 +81,7 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 
 def serve() -> None:
-    """The child's side."""
+    """Runs each job that the parent sends, and sends back its outcome."""
     if sys.platform == "linux":
         import resource
 
@@ -99,7 +99,7 @@ def serve() -> None:
 
 
 def _listen(jobs: SimpleQueue[Any]) -> None:
-    """The pipe closes when the parent dies, however it dies, and the child goes too."""
+    """Queues the parent's jobs. The pipe closes when the parent dies, however it dies, and the child goes too."""
     try:
         while True:
             jobs.put(pickle.load(sys.stdin.buffer))

@@ -223,3 +223,4 @@ class Table(BaseModel, frozen=True):
 
     title: str = ""  # the sheet's name, or the line above the table
     rows: list[list[str]]
+    indented: list[str] = []  # the cells of a spreadsheet's first column that were set in

@@ -35,7 +35,7 @@ def additions(paragraphs: list[tuple[str, str]]) -> list[int]:
 
 
 def without_feedback(text: str) -> str:
-    """For a copy in another format, which has lost its styles."""
+    """The essay alone, from a copy of the marked-up file in another format, which has lost its styles."""
     if (at := text.find(GUIDE, 0, _OPENING)) < 0:
         return text
     return _FIRST_HEADING.split(text[at + len(GUIDE) :], maxsplit=1)[0]

@@ -3,11 +3,10 @@
 import io
 import re
 import zipfile
-from contextlib import suppress
 from pathlib import PurePath
 from typing import Literal
 
-from charset_normalizer import from_bytes
+import chardet
 
 from storage.documents.limits import MB, Limits
 from storage.errors import Refused
@@ -38,13 +37,14 @@ _IMAGE = re.compile(
 )
 _HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
 _ENCODINGS = [  # those that Windows, Excel and macOS save in
-    *("utf_16", "utf_16_le", "utf_16_be", "utf_32", "mac_roman", "cp932", "gb18030", "cp949", "cp950"),
-    *(f"cp{page}" for page in range(1250, 1258)),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman"),
+    *("cp932", "gb18030", "cp949", "big5hkscs", *(f"cp{page}" for page in range(1250, 1257))),
 ]
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def kind_of(name: str, data: bytes, limits: Limits) -> Kind:
+    """Which parser reads this file. Raises `Refused`, with how to export it, if none does."""
     suffix = PurePath(name).suffix.lower()
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         return "pdf"
@@ -69,25 +69,23 @@ def locked(name: str) -> Refused:
     return Refused(f"“{name}” is locked with a password. Save or export a copy without one, and send that.")
 
 
-def decode(name: str, data: bytes) -> str:
-    text = _decoded(data)
-    if text is None or len(re.findall("[\x00-\x08]", text)) > 2 + len(text) / 50:
+def encoding_of(name: str, data: bytes) -> str:
+    """The encoding in which these bytes are text. Raises `Refused` if they are not text."""
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
+    if encoding is None:
         raise Refused(f"“{name}” is not a kind of file that can be read. {EXPORT}")
+    return encoding
+
+
+def decode(name: str, data: bytes) -> str:
+    """A text file's text. Raises `Refused` if it is not one."""
+    text = data.decode(encoding_of(name, data), "replace")
     text = (text if "\n" in text else text.replace("\r", "\n")).removeprefix("\ufeff")
     # Text copied from a chat often comes in its code fence.
     fenced = text.count("```") == 2 and re.fullmatch(r"(?s)\s*```\w*\r?\n(.*)```\s*", text)
     return fenced[1] if fenced else text
-
-
-def _decoded(data: bytes) -> str | None:
-    """Only what is not UTF-8 is guessed at, as a guess can take a few accents for Japanese."""
-    if data.count(0) < len(data) / 5:
-        with suppress(UnicodeDecodeError):
-            return data.decode()
-    matches = from_bytes(data, threshold=0.5, cp_isolation=_ENCODINGS)
-    # Many code pages fit about equally well, and Windows' Western one is by far the likeliest.
-    western = (m for m in matches if "cp1252" in m.could_be_from_charset and m.chaos <= matches[0].chaos + 0.05)
-    return str(matches[0] if matches[0].bom else next(western, matches[0])) if matches else None
 
 
 def _zipped_kind(name: str, data: bytes, limits: Limits) -> Kind | None:

@@ -10,11 +10,11 @@ from storage.documents.references import LABEL, NOTES_HEADING, is_citation, is_f
 Declared = tuple[str, str]  # the words just before a note's mark, and the note
 
 _ENDS_AS_A_NOTE = re.compile(r"(?:[,:][\"”]? (?:pp?\. ?)?\d{1,4}(?:[-–]\d+)?|Ibid|\d{4}\))\.$")
-_ONLY_IN_A_NOTE = re.compile(r"\([^()]+: [^()]+, \d{4}\), \d|[\"”] [^()]+\d \((?:\w+ )?\d{4}\): \d|^Ibid\b")
+ONLY_IN_A_NOTE = re.compile(r"\([^()]+: [^()]+, \d{4}\), \d|[\"”] [^()]+\d \((?:\w+ )?\d{4}\): \d|^Ibid\b")
 
 
 def find_notes(text: str, paragraphs: Sequence[Span], declared: Sequence[Declared], listed: Span | None) -> list[Note]:
-    """`listed` is the reference list, whose own numbered entries are no notes."""
+    """The text's notes, in order. `listed` is the reference list, whose own numbered entries are no notes."""
     if declared:
         return list(_located(text, declared))
     inside = [p for p in paragraphs if listed and p.overlaps(listed)]
@@ -38,16 +38,16 @@ def find_notes(text: str, paragraphs: Sequence[Span], declared: Sequence[Declare
 
 
 def _unnumbered(text: str, paragraphs: Sequence[Span]) -> list[Note]:
-    """A PDF's notes lose their raised numbers, and are known by their form alone."""
+    """The notes that are known by their form alone, as a PDF's are once they lose their raised numbers."""
     lines = ((p, text[p.start : p.end]) for p in paragraphs[1:])
     found = {p: line for p, line in lines if _ENDS_AS_A_NOTE.search(line[-30:]) and is_citation(line)}
-    if not any(map(_ONLY_IN_A_NOTE.search, found.values())):
+    if not any(map(ONLY_IN_A_NOTE.search, found.values())):
         return []
     return [Note(start=p.start, end=p.end, number=number) for number, p in enumerate(found, 1)]
 
 
 def _located(text: str, declared: Sequence[Declared]) -> Iterator[Note]:
-    """A reader puts the notes last, in the order of their marks."""
+    """Where each declared note and its mark stand. A parser puts the notes last, in the order of their marks."""
     spans, end = {}, len(text)
     for number, (_, words) in reversed(list(enumerate(declared, 1))):
         lines = list(filter(None, tidy_lines(words.replace(PAGE, ""))))

@@ -6,11 +6,11 @@ from importlib import import_module
 from typing import TypeVar
 
 from storage.documents.child import Children, ParserFailed
+from storage.documents.content import Content
 from storage.documents.document import Document, Scan, Table
-from storage.documents.formats.content import Content
 from storage.documents.kinds import EXPORT, FROM_GOOGLE, Kind, decode, kind_of
 from storage.documents.limits import ESSAY, SHEET, Limits
-from storage.documents.segment import from_pages
+from storage.documents.segment import from_content
 from storage.errors import Refused
 
 T = TypeVar("T")
@@ -26,11 +26,14 @@ def read(name: str, data: bytes, limits: Limits = ESSAY) -> Document | Scan:
 
 
 def read_tables(name: str, data: bytes, limits: Limits = SHEET) -> list[Table]:
-    """Every table in the file. A PDF, a picture or plain prose has none. Raises `Refused`."""
+    """Every table in the file. A picture or plain prose has none, and a PDF only those that are ruled as a grid.
+
+    Raises `Refused`.
+    """
     return _in_child(_read_tables, name, data, limits)
 
 
-def _read_layout(name: str, data: bytes, limits: Limits) -> tuple[list[str | Table], list[Table]]:
+def read_layout(name: str, data: bytes, limits: Limits) -> tuple[list[str | Table], list[Table]]:
     """The file's lines and tables in their order, with "#" before a heading, and what `read_tables` gives."""
     return _in_child(_layout, name, data, limits)
 
@@ -52,15 +55,7 @@ def _read(name: str, data: bytes, limits: Limits) -> Document | Scan:
     if isinstance(content, Scan):
         return content
     limits.check_length(content.text, "\n".join(content.comments))
-    document = from_pages(
-        content.text,
-        content.title,
-        content.hidden_text,
-        content.quoted,
-        content.indented,
-        content.notes,
-        content.comments,
-    )
+    document = from_content(content)
     if not document.text and document.hidden_text:
         raise Refused(f"All the text in “{name}” is white, tiny or hidden. Make it visible, and send it again.")
     if not document.text:
@@ -74,7 +69,7 @@ def _read_tables(name: str, data: bytes, limits: Limits) -> list[Table]:
     from storage.documents.formats import grids
 
     kind = kind_of(name, data, limits)
-    if kind in ("pdf", "image"):
+    if kind == "image":
         return []
     if kind == "xlsx":
         return grids.workbook(data)
@@ -90,14 +85,14 @@ def _layout(name: str, data: bytes, limits: Limits) -> tuple[list[str | Table], 
     kind = kind_of(name, data, limits)
     if kind in ("xlsx", "text", "markdown"):
         tables = _read_tables(name, data, limits)
-        is_sheet = kind == "xlsx" or grids._is_sheet(name)
-        return [*tables] if is_sheet else markdown._blocks(decode(name, data)), tables
+        is_sheet = kind == "xlsx" or grids.is_sheet(name)
+        return [*tables] if is_sheet else markdown.layout_of(decode(name, data)), tables
     content = None if kind == "image" else _parse(kind, name, data, limits)
-    return (content.blocks, content.tables) if isinstance(content, Content) else ([], [])
+    return (content.layout, content.tables) if isinstance(content, Content) else ([], [])
 
 
 def _parse(kind: Kind, name: str, data: bytes, limits: Limits) -> Content | Scan:
-    """Each kind has a module in `formats`, imported on first use, so that a child loads only what it needs."""
+    """Runs this kind's parser. Its module is imported on first use, so that a child loads only what it needs."""
     content: Content | Scan = import_module(f"storage.documents.formats.{kind}").parse(name, data, limits)
     return content
 

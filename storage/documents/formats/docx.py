@@ -1,9 +1,12 @@
 """Word files, as if tracked changes were accepted: with text boxes and notes, and without comments."""
 
 from storage.documents.clean import PAGE
+from storage.documents.content import Content
+from storage.documents.document import BlockKind
 from storage.documents.feedback import additions, is_ours
-from storage.documents.formats.content import Content, Look, shade_of
+from storage.documents.formats.collector import Collector
 from storage.documents.formats.equations import UNREAD, linear
+from storage.documents.formats.look import Look, shade_of
 from storage.documents.formats.numbering import WordLists, whole
 from storage.documents.formats.package import Element, attributes, xml_part
 from storage.documents.formats.symbols import symbol
@@ -12,6 +15,7 @@ from storage.documents.limits import Limits
 # Fallback repeats a text box for older versions of Word; rt is a pronunciation guide.
 _SKIPPED = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "tblPr", "tcPr", "trPr", "sdtPr", "sectPr"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_LONGEST_ENTRY = 200  # characters, in a table of contents
 _RISES = {"superscript": 1, "subscript": -1}
 
 
@@ -25,13 +29,13 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
         about = attributes(comment)
         # Rubricate dates no comment, so that is how to know those that it wrote in a teacher's name.
         if not is_ours(about.get("author", "")) and not (is_review and "date" not in about):
-            reader.content.comments.append(" ".join("".join(p.itertext("t")) for p in comment.iter("p")))
+            reader.collector.comments.append(" ".join("".join(p.itertext("t")) for p in comment.iter("p")))
     reader.walk(document.find("body"), look)
     while reader.later:
         after, note = reader.later.pop(0)
-        with reader.content.note(after):
+        with reader.collector.note(after):
             reader.walk(note, look)
-    return reader.content
+    return reader.collector.content()
 
 
 def _remove_feedback(body: Element, styles: dict[str | None, Element]) -> bool:
@@ -51,7 +55,7 @@ def _value(element: Element, path: str) -> str:
 
 class _Reader:
     def __init__(self, data: bytes, document: Element) -> None:
-        self.content = Content()
+        self.collector = Collector()
         self.styles = {attributes(s).get("styleId"): s for s in xml_part(data, "word/styles.xml").iter("style")}
         self.notes = {
             (f"{kind}Reference", attributes(note).get("id")): note
@@ -69,48 +73,56 @@ class _Reader:
                 self._visit(element, look)
 
     def _visit(self, element: Element, look: Look) -> None:
-        content = self.content
+        collector = self.collector
         match tag := element.tag:
             case "t":
-                content.write(element.text or "", look)
+                collector.write(element.text or "", look)
             case "sym":
                 sign = attributes(element)
-                content.write(symbol(int(sign.get("char", "FFFD"), 16), sign.get("font", "")), look.but(font=""))
+                collector.write(symbol(int(sign.get("char", "FFFD"), 16), sign.get("font", "")), look.but(font=""))
             case "oMath" | "oMathPara":
                 drawn = [self._formatted(run, look) for run in element.iter("r")]
-                content.write(linear(element), next((one for one in drawn if one.unseen), look))
+                collector.write(linear(element), next((one for one in drawn if one.unseen), look))
             case "OLEObject" if element.get("ProgID", "").startswith("Equation"):
-                content.write(UNREAD, look.but(rise=0))
+                collector.write(UNREAD, look.but(rise=0))
             case "r":
                 self.walk(
                     element, self._formatted(element, self._styled(self._lineage(_value(element, "rPr/rStyle")), look))
                 )
             case "p":
                 self._paragraph(element, look)
+            case "sdt" if _value(element, "sdtPr/docPartObj/docPartGallery") == "Table of Contents":
+                self._contents(element, look)
             case "txbxContent":
                 self.boxes.append((element, Look(paper=None if _is_filled(element) else look.paper)))
             case "tbl":
                 style = self.styles.get(_value(element, "tblPr/tblStyle"))
                 banded = style is not None and style.find(".//shd") is not None
-                with content.table():
+                with collector.table():
                     self.walk(element, self._formatted(element, look.but(paper=None) if banded else look))
             case "tr" if element.find("trPr/del") is None:
-                content.start_row()
+                collector.start_row()
                 self.walk(element, look)
             case "tc":
-                with content.cell(whole(_value(element, "tcPr/gridSpan"), 1)):
+                with collector.cell(whole(_value(element, "tcPr/gridSpan"), 1)):
                     self.walk(element, self._formatted(element, look))
             case "lastRenderedPageBreak":
-                content.write(PAGE, look)
+                collector.write(PAGE, look)
             case "br" if attributes(element).get("type") == "page" and not self.knows_pages:
-                content.write(f"\n{PAGE}", look)
+                collector.write(f"\n{PAGE}", look)
             case "footnoteReference" | "endnoteReference":
                 if (note := self.notes.pop((tag, attributes(element).get("id")), None)) is not None:
-                    self.later.append((content.last_words, note))
+                    self.later.append((collector.last_words, note))
             case _ if tag in _CHARACTERS:
-                content.write(_CHARACTERS[tag], look.but(font=""))
+                collector.write(_CHARACTERS[tag], look.but(font=""))
             case _ if tag != "tr":
                 self.walk(element, look)
+
+    def _contents(self, element: Element, look: Look) -> None:
+        """Reads a table of contents. A writer may type on inside its frame, so only its short lines count."""
+        for child in element.iterfind("sdtContent/*"):
+            is_short = len("".join(child.itertext("t"))) < _LONGEST_ENTRY
+            self._visit(child, look.but(kind=BlockKind.CONTENTS) if is_short else look)
 
     def _paragraph(self, element: Element, look: Look) -> None:
         styles = self._lineage(_value(element, "pPr/pStyle") or "Normal")
@@ -122,13 +134,13 @@ class _Reader:
 
         deleted = element.find("pPr/rPr/del") is not None
         if (list_id := setting("pPr/numPr/numId")) not in ("", "0") and not deleted:
-            self.content.write_label(self.lists.label(list_id, whole(setting("pPr/numPr/ilvl"), 0) + 1))
-            look = look.but(hanging=True)
+            self.collector.write_label(self.lists.label(list_id, whole(setting("pPr/numPr/ilvl"), 0) + 1))
+            look = look.but(hanging=True, kind=look.kind or BlockKind.LIST_ITEM)
         self.walk(element, look)
-        self.content.write_label("")
+        self.collector.write_label("")
         # A drop cap is a paragraph of its own, in a frame.
         if not deleted and setting("pPr/framePr", "dropCap") not in ("drop", "margin"):
-            self.content.end_paragraph()
+            self.collector.end_paragraph()
         boxes, self.boxes = self.boxes, []
         for box, box_look in boxes:
             self.walk(box, box_look)

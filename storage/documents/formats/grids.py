@@ -1,32 +1,37 @@
 """Tables from spreadsheets, and from text: CSV, TSV, pasted cells and Markdown."""
 
-import csv
 import io
 import re
 from itertools import islice
 from pathlib import PurePath
 
+from storage.documents.clean import cell_text
+from storage.documents.csv_text import read_csv
 from storage.documents.document import Table
-from storage.documents.formats.content import cell_text
 
 WIDEST = 200
 _EXCELS_ROWS = 2**20
 _MARKDOWN_RULE = re.compile(r"^ *\|? *:?-+:? *\| *:?-[-:| ]*\r?$", re.MULTILINE)
-_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n')  # Excel's
 
 
 def workbook(data: bytes) -> list[Table]:
+    """A table for each visible sheet that has anything in it."""
     from openpyxl import load_workbook
 
     tables = []
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()  # some programs write wrong ones
         cells = islice(sheet.iter_rows(), _EXCELS_ROWS + 1)  # every row is yielded, up to the highest number
-        rows = [[_shown(cell.value, cell.number_format) for cell in row[:WIDEST]] for row in cells]
+        rows, indented = [], []
+        for row in cells:
+            rows.append([_shown(cell.value, cell.number_format) for cell in row[:WIDEST]])
+            if row and rows[-1][0] and (_is_indented(str(row[0].value)) or row[0].alignment.indent):
+                indented.append(rows[-1][0])
         if len(rows) > _EXCELS_ROWS:
             raise ValueError("a row's number is out of range")
         if sheet.sheet_state == "visible" and any(map(any, rows)):
-            tables.append(Table(title="" if re.fullmatch(r"Sheet ?\d*", sheet.title) else sheet.title, rows=rows))
+            title = "" if re.fullmatch(r"Sheet ?\d*", sheet.title) else sheet.title
+            tables.append(Table(title=title, rows=rows, indented=indented))
     return tables
 
 
@@ -37,38 +42,21 @@ def _shown(value: object, number_format: str | None) -> str:
 
 
 def typed(name: str, text: str) -> list[Table]:
-    is_sheet = _is_sheet(name)
-    if not is_sheet and (_MARKDOWN_RULE.search(text) or "<table" in text.lower()):
+    """The tables in a text: Markdown's or HTML's, or else the whole text as one, if it has cells."""
+    if not is_sheet(name) and (_MARKDOWN_RULE.search(text) or "<table" in text.lower()):
         from storage.documents.formats.markdown import from_markdown
 
         return from_markdown(text).tables
-    csv.field_size_limit(len(text) + 1)
-    separators = "\t;,|"
-    if hint := _SEPARATOR_HINT.match(text):
-        separators, text = hint[1], text[hint.end() :]
-    rows = max((_split(text, separator) for separator in separators), key=_regularity)
-    if not is_sheet and not _regularity(rows)[0]:
+    rows = read_csv(text)[0].rows
+    if not is_sheet(name) and all(len(row) < 2 or not any(row) for row in rows):
         return []
-    return [Table(rows=[[cell_text(cell) for cell in row] for row in rows])]
+    indented = [cell_text(row[0]) for row in rows if row and _is_indented(row[0])]
+    return [Table(rows=[[cell_text(cell) for cell in row] for row in rows], indented=indented)]
 
 
-def _is_sheet(name: str) -> bool:
+def is_sheet(name: str) -> bool:
     return PurePath(name).suffix.lower() in (".csv", ".tsv")
 
 
-def _split(text: str, separator: str) -> list[list[str]]:
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
-
-
-def _regularity(rows: list[list[str]]) -> tuple[float, int]:
-    """The right separator splits most rows, leaves no stray quotation marks, and gives rows of one width.
-
-    `csv.Sniffer` is misled by title rows, decimal commas and cells of prose.
-    """
-    widths = [len(row) for row in rows if any(row)]
-    split = [width for width in widths if width > 1]
-    if not split:
-        return 0, 0
-    usual = max(set(split), key=lambda width: (split.count(width), width))
-    stray = sum(any(cell.count('"') % 2 or "\t" in cell.strip() for cell in row) for row in rows)
-    return max(len(split) + split.count(usual) - stray, 0.1) / len(widths), usual
+def _is_indented(cell: str) -> bool:
+    return cell[:1].isspace() and bool(cell.strip())

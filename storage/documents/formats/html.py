@@ -13,8 +13,11 @@ from lxml.html import fragment_fromstring
 from soupsieve import SelectorSyntaxError
 from tinycss2 import parse_blocks_contents, parse_stylesheet, serialize
 
-from storage.documents.formats.content import Content, Look, shade_of
+from storage.documents.content import Content
+from storage.documents.document import BlockKind
+from storage.documents.formats.collector import Collector
 from storage.documents.formats.equations import linear
+from storage.documents.formats.look import Look, shade_of
 from storage.documents.formats.numbering import numeral, whole
 from storage.documents.kinds import decode
 from storage.documents.limits import Limits
@@ -23,6 +26,12 @@ _SKIPPED = re.compile("head|title|script|style|template|noscript|nav|svg|del|rt|
 _BLOCK = re.compile(
     "p|div|h[1-6]|li|[uod]l|d[dt]|blockquote|pre|section|article|main|aside|header|footer|hr|table|(?:fig)?caption"
 )
+_KINDS = {
+    "li": BlockKind.LIST_ITEM,
+    "pre": BlockKind.CODE,
+    "caption": BlockKind.CAPTION,
+    "figcaption": BlockKind.CAPTION,
+}
 _POINTS = {"pt": 1, "px": 0.75, "": 0.75, "rem": 12, "in": 72, "cm": 28, "mm": 2.8}
 _RISES = {"sup": 1, "sub": -1}
 _ATTRIBUTES = {"color": "color", "bgcolor": "background", "face": "font-family"}
@@ -40,37 +49,36 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 
 def from_html(html: str) -> Content:
     soup = BeautifulSoup(html, "lxml")
-    content = Content()
-    _walk(soup, Look(), _sheet_styles(soup), content)
-    content.end_paragraph()
-    return content
+    collector = Collector()
+    _walk(soup, Look(), _sheet_styles(soup), collector)
+    return collector.content()
 
 
-def _walk(tag: Tag, look: Look, styles: _Styles, content: Content) -> None:
+def _walk(tag: Tag, look: Look, styles: _Styles, collector: Collector) -> None:
     look = _styled(tag, look, [*styles.get(id(tag), ()), *_inline(str(tag.get("style", "")))])
     if is_block := _BLOCK.fullmatch(tag.name):
-        content.end_paragraph()
+        collector.end_paragraph()
     if tag.name == "br":
-        content.write("\n", look)
+        collector.write("\n", look)
     if tag.name == "tr":
-        content.start_row()
+        collector.start_row()
     if tag.name == "math":
-        content.write(linear(fragment_fromstring(str(tag))), look)
+        collector.write(linear(fragment_fromstring(str(tag))), look)
         return
     count = whole(tag.get("start"), 1) - 1
-    with _container(tag, content):
+    with _container(tag, collector):
         for child in tag.children:
             if isinstance(child, Tag) and (tag.name, child.name) == ("ol", "li"):
                 count = whole(child.get("value"), count + 1)
-                content.write_label(f"{numeral(count, str(tag.get('type', '1')))}.")
-                _walk(child, look, styles, content)
-                content.write_label("")
+                collector.write_label(f"{numeral(count, str(tag.get('type', '1')))}.")
+                _walk(child, look, styles, collector)
+                collector.write_label("")
             elif isinstance(child, Tag) and not _is_skipped(child):
-                _walk(child, look, styles, content)
+                _walk(child, look, styles, collector)
             elif type(child) is NavigableString:
-                content.write(str(child) if tag.name == "pre" else re.sub(r"\s+", " ", child), look)
+                collector.write(str(child) if look.kind == BlockKind.CODE else re.sub(r"\s+", " ", child), look)
     if is_block:
-        content.end_paragraph()
+        collector.end_paragraph()
 
 
 def _is_skipped(tag: Tag) -> bool:
@@ -78,14 +86,24 @@ def _is_skipped(tag: Tag) -> bool:
     return bool(_SKIPPED.fullmatch(tag.name)) or tag.get("title") in ("header", "footer")
 
 
-def _container(tag: Tag, content: Content) -> AbstractContextManager[None]:
+def _is_a_link_within(tag: Tag) -> bool:
+    """Whether an item's words are just a link to a place on the same page, as in a table of contents."""
+    link, words = tag.find("a"), next(tag.stripped_strings, None)
+    if tag.name != "li" or not isinstance(link, Tag) or not str(link.get("href")).startswith("#"):
+        return False
+    return words == link.get_text().strip() and not any(
+        text.strip() for text in tag.find_all(string=True, recursive=False)
+    )
+
+
+def _container(tag: Tag, collector: Collector) -> AbstractContextManager[None]:
     if tag.name in ("td", "th"):
-        return content.cell(whole(tag.get("colspan"), 1), whole(tag.get("rowspan"), 1))
-    return content.table() if tag.name == "table" else nullcontext()
+        return collector.cell(whole(tag.get("colspan"), 1), whole(tag.get("rowspan"), 1))
+    return collector.table() if tag.name == "table" else nullcontext()
 
 
 def _sheet_styles(soup: BeautifulSoup) -> _Styles:
-    """Rules for other media are left out."""
+    """The declarations that the page's style sheets give each element. Rules for other media are left out."""
     styles: _Styles = defaultdict(list)
     for rule in (rule for sheet in soup("style") for rule in parse_stylesheet(sheet.get_text())):
         if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
@@ -96,7 +114,7 @@ def _sheet_styles(soup: BeautifulSoup) -> _Styles:
 
 
 def _declarations(css: str | list[Any]) -> list[str]:
-    """Those that bear on what a reader sees, each as `name:value` with no spaces."""
+    """The declarations that bear on what a reader sees, each as `name:value` with no spaces."""
     written = (
         f"{found.name}:{serialize(token for token in found.value if token.type != 'comment')}"
         for found in parse_blocks_contents(css)
@@ -114,6 +132,10 @@ def _bare(css: str) -> str:
 
 def _styled(tag: Tag, look: Look, declarations: Iterable[str]) -> Look:
     attributes = [_bare(f"{name}:{tag[old]}") for old, name in _ATTRIBUTES.items() if tag.has_attr(old)]
+    if tag.name in _KINDS:
+        look = look.but(kind=BlockKind.CONTENTS if _is_a_link_within(tag) else _KINDS[tag.name])
+    if tag.name in ("code", "tt"):
+        look = look.but(font="monospace")
     if tag.name in ("sup", "sub"):
         look = look.but(rise=_RISES[tag.name])
     if re.fullmatch(r"blockquote|h\d", tag.name) or (tag.name == "p" and tag.has_attr("class")):

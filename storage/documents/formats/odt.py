@@ -4,22 +4,30 @@ import re
 from collections import defaultdict
 
 from storage.documents.clean import PAGE
+from storage.documents.content import Content
+from storage.documents.document import BlockKind
 from storage.documents.feedback import is_ours
-from storage.documents.formats.content import Content, Look, shade_of
+from storage.documents.formats.collector import Collector
 from storage.documents.formats.equations import linear
+from storage.documents.formats.look import Look, shade_of
 from storage.documents.formats.numbering import next_label, open_document_tiers, whole
 from storage.documents.formats.package import Element, attributes, xml_part
 from storage.documents.limits import Limits
 
 _SKIPPED = {"tracked-changes", "annotation", "note-citation", "ruby-text", "title", "desc", "binary-data"}
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n", "soft-page-break": PAGE}
+_KINDS = {
+    "h": BlockKind.HEADING,
+    "list-item": BlockKind.LIST_ITEM,
+    **dict.fromkeys(["table-of-content", "illustration-index", "table-index"], BlockKind.CONTENTS),
+}
 _POINTS = {"in": 72, "cm": 28.35, "mm": 2.835, "pt": 1}
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
     document = xml_part(data, "content.xml")
     reader = _Reader(data, [xml_part(data, "styles.xml"), document])
-    reader.content.comments = [
+    reader.collector.comments = [
         " ".join("".join(paragraph.itertext()) for paragraph in comment.iter("p"))
         for comment in document.iter("annotation")
         if not is_ours(comment.findtext("creator", ""))
@@ -27,14 +35,14 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
     reader.walk(document.find("body"), Look())
     while reader.notes:
         after, note = reader.notes.pop(0)
-        with reader.content.note(after):
+        with reader.collector.note(after):
             reader.walk(note, Look())
-    return reader.content
+    return reader.collector.content()
 
 
 class _Reader:
     def __init__(self, data: bytes, parts: list[Element]) -> None:
-        self.data, self.content = data, Content()
+        self.data, self.collector = data, Collector()
         self.styles = {attributes(style).get("name"): style for part in parts for style in part.iter("style")}
         self.tiers = {
             attributes(style).get("name") if style.tag == "list-style" else "outline-style": open_document_tiers(style)
@@ -54,45 +62,49 @@ class _Reader:
 
     def _write(self, text: str | None, look: Look) -> None:
         if text:
-            self.content.write(re.sub(r"\s+", " ", text), look)
+            self.collector.write(re.sub(r"\s+", " ", text), look)
 
     def _visit(self, element: Element, look: Look) -> None:
-        content = self.content
+        collector = self.collector
+        if element.tag in _KINDS and look.kind != BlockKind.CONTENTS:
+            look = look.but(kind=_KINDS[element.tag])
         match element.tag:
             case "object" | "math":
-                content.write(self._formula(element), look.but(rise=0))
+                collector.write(self._formula(element), look.but(rise=0))
             case "list" if next(element.iterancestors("list"), None) is None:
                 settings = attributes(element)
                 if settings.get("continue-numbering") != "true" and "continue-list" not in settings:
                     self.counts[settings.get("style-name")].clear()
                 self.walk(element, look)
             case "p" | "h":
-                content.write_label(self._label(element))
+                collector.write_label(self._label(element))
                 self.walk(element, look)
-                content.end_paragraph()
+                collector.end_paragraph()
                 boxes, self.boxes = self.boxes, []
                 for box, box_look in boxes:
                     self.walk(box, box_look)
+            case tag if tag.endswith("-source"):  # the template from which an index is made
+                pass
             case "note-body":
-                self.notes.append((content.last_words, element))
+                self.notes.append((collector.last_words, element))
             case "text-box" | "custom-shape" if next(element.iterancestors("p", "h"), None) is not None:
                 self.boxes.append((element, look))
             case "table":
-                with content.table():
+                with collector.table():
                     self.walk(element, look)
             case "table-row":
-                content.start_row()
+                collector.start_row()
                 self.walk(element, look)
             case "table-cell" | "covered-table-cell":
-                with content.cell():
+                with collector.cell():
                     self.walk(element, look)
             case tag if tag in _CHARACTERS:
-                content.write(_CHARACTERS[tag], look)
+                collector.write(_CHARACTERS[tag], look)
             case _:
                 self.walk(element, look.but(hidden=True) if attributes(element).get("display") == "none" else look)
 
     def _formula(self, element: Element) -> str:
-        """A formula is a file of its own in the package, as a chart is."""
+        """A formula on one line. It is a file of its own in the package, as a chart is."""
         if folder := attributes(element).get("href", "").removeprefix("./").rstrip("/"):
             element = xml_part(self.data, re.escape(f"{folder}/content.xml"))
         return "".join(map(linear, element.iter("math")))

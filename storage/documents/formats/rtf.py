@@ -6,10 +6,13 @@ from itertools import pairwise
 
 from striprtf.striprtf import charset_map, destinations, font_table_group, remove_pict_groups, specialchars
 
-from storage.documents.clean import PAGE, whole_characters
-from storage.documents.document import Table
-from storage.documents.formats.content import Content, Look, cell_text, shade
+from storage.documents.clean import PAGE, cell_text, whole_characters
+from storage.documents.content import Content
+from storage.documents.document import BlockKind, Table
+from storage.documents.feedback import is_ours
+from storage.documents.formats.collector import Collector, Grid
 from storage.documents.formats.equations import UNREAD
+from storage.documents.formats.look import Look, shade
 from storage.documents.formats.symbols import symbol
 from storage.documents.limits import Limits
 
@@ -31,40 +34,37 @@ _CHARACTERS = {
 
 @dataclass
 class _Group:
-    into: Content
+    into: Collector
     look: Look = field(default_factory=Look)
     fill: float | None = 1  # the paragraph's
     skipped: bool = False
     deleted: bool = False
     encoding: str = "cp1252"
-    label: Content | None = None  # set within an item's number or bullet
+    label: Collector | None = None  # set within an item's number or bullet
     stand_ins: int = 1  # how many characters follow each Unicode one, for readers that lack it
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
     reader = _Reader(_SYMBOL_FIELD.sub(_inserted, remove_pict_groups(data.decode("latin-1"))))
-    body, notes = reader.body, reader.notes
-    body.end_paragraph()
-    blocks = [whole_characters(block) if isinstance(block, str) else block for block in body.blocks]
-    text = whole_characters(f"{body.text}\n\n{notes.text}")
-    return Content(
-        [text],
-        body.hidden_parts + notes.hidden_parts,
-        tables=body.tables,
-        quoted=body.quoted,
-        indented=body.indented,
+    body, notes = reader.body.content(), reader.notes.content()
+    margin = [words.content().text.strip() for words in reader.margin]
+    return replace(
+        body,
+        text=f"{body.text}\n\n{notes.text}",
+        hidden_text=f"{body.hidden_text} {notes.hidden_text}",
+        comments=[words for author, words in zip(margin[::2], margin[1::2], strict=False) if not is_ours(author)],
         notes=[
-            (whole_characters(after), whole_characters("".join(notes.parts[start:end])))
-            for (after, start), (_, end) in pairwise([*reader.asides, (None, len(notes.parts))])
+            (whole_characters(after), whole_characters("".join(reader.notes.parts[start:end])))
+            for (after, start), (_, end) in pairwise([*reader.asides, (None, len(reader.notes.parts))])
             if after is not None
         ],
-        blocks=blocks,
     )
 
 
 class _Reader:
     def __init__(self, rtf: str) -> None:
-        self.body, self.notes = Content(), Content()
+        self.body, self.notes = Collector(), Collector()
+        self.margin: list[Collector] = []  # each comment's author, and then its words
         self.groups = [_Group(self.body)]
         self.asides: list[tuple[str | None, int]] = []  # the words before a note (none for a box), and its first part
         self.shades = _colour_table(rtf)
@@ -77,6 +77,7 @@ class _Reader:
         self.styles = _names(r"\{\\s(\d+)", sheet[1] if sheet else "")
         self.drop_cap, self.row_start = False, 0
         self.to_skip, self.cell_start, self.row_end = 0, 0, -1
+        self.first_part = 0  # of the open row
         self.cells: list[str] = []
         self.cell_fill: float | None = 1
         for token in _TOKEN.finditer(rtf):
@@ -88,7 +89,7 @@ class _Reader:
             self.groups.append(replace(group))
         elif token["brace"]:
             if group.label and len(self.groups) > 1 and self.groups[-2].label is None:
-                label = group.label.text.strip()
+                label = "".join(group.label.parts).strip()
                 group.into.write_label(label if _LABEL.fullmatch(label) else "")
             self.groups = self.groups[:-1] or self.groups
             self.to_skip = 0
@@ -118,8 +119,13 @@ class _Reader:
                 group.into, group.skipped = self.notes, self.groups[-2].skipped and word == "footnote"
                 self.notes.end_paragraph()
                 self.asides.append((self.body.last_words if word == "footnote" else None, len(self.notes.parts)))
+            case "atnauthor" | "annotation":
+                if word == "annotation" and len(self.margin) % 2 == 0:
+                    self.margin.append(Collector())  # it has no author
+                group.into, group.skipped, group.look = Collector(), False, Look()
+                self.margin.append(group.into)
             case "listtext" | "pntext":
-                group.label = Content()
+                group.label = Collector()
             case "mmath":
                 self._write(UNREAD)
                 group.skipped = True
@@ -156,11 +162,13 @@ class _Reader:
                 group.fill = {"pard": 1, "intbl": self.cell_fill}.get(word, group.fill if colour is None else colour)
                 group.look = look.but(paper=group.fill)
                 if word == "pard":
-                    group.look, self.drop_cap = group.look.but(style="", indent=0, hanging=False), False
+                    group.look, self.drop_cap = group.look.but(style="", indent=0, hanging=False, kind=None), False
             case "super" | "sub" | "nosupersub":
                 group.look = look.but(rise={"super": 1, "sub": -1}.get(word, 0))
             case "s":
                 group.look = look.but(style=self.styles.get(number, ""))
+            case "ls":
+                group.look = look.but(kind=BlockKind.LIST_ITEM)
             case "li":
                 group.look = look.but(indent=number / 20)
             case "fi":
@@ -179,23 +187,27 @@ class _Reader:
         if word == "clcbpat" and self.shades.get(number) is not None:
             self.cell_fill = None  # fills are declared a row at a time, so which cell has which is not followed
         elif word == "trowd" and not self.cells:
-            self.cell_start, self.cell_fill, self.row_start = len(body.parts), 1, len(body.blocks)
+            self.cell_start, self.cell_fill, self.row_start = len(body.parts), 1, len(body.layout)
         elif word == "cell":
+            self.first_part = self.first_part if self.cells else self.cell_start
             self.cells.append(cell_text(whole_characters("".join(body.parts[self.cell_start :]))))
             body.end_paragraph()
             self.cell_start = len(body.parts)
-        elif word == "row":
+        elif word == "row" and self.cells:
             since = cell_text(whole_characters("".join(body.parts[self.row_end :])))
-            del body.blocks[self.row_start :]
+            del body.layout[self.row_start :]
             if not body.tables or since.split() != " ".join(self.cells).split():
                 body.tables.append(Table(rows=[]))
-                body.blocks.append(body.tables[-1])
+                body.layout.append(body.tables[-1])
+                body.grids.append(Grid(body.tables[-1].rows))
             body.tables[-1].rows.append(self.cells)
-            self.cells, self.row_end, self.row_start = [], len(body.parts), len(body.blocks)
+            body.grids[-1].starts.append(self.first_part)
+            body.grids[-1].end = len(body.parts)
+            self.cells, self.row_end, self.row_start = [], len(body.parts), len(body.layout)
 
 
 def _inserted(field: re.Match[str]) -> str:
-    """Word saves an inserted symbol as a field with no result."""
+    """The sign for an inserted symbol, which Word saves as a field with no result."""
     opened = field[0].count("{") - field[0].count("}")
     sign = symbol(int(field[1]), field[2]).encode("utf-16-be")
     return "{" * opened + "\\uc0" + "".join(f"\\u{int.from_bytes(sign[n : n + 2])} " for n in range(0, len(sign), 2))

@@ -1,11 +1,10 @@
 """Plain text."""
 
-from storage.documents.formats.content import Content
+from storage.documents.content import Content
 from storage.documents.kinds import decode
 from storage.documents.limits import Limits
-from storage.documents.quotations import indented_lines
+from storage.documents.segment import plain
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
-    text = decode(name, data)
-    return Content([text], indented=indented_lines(text))
+    return plain(decode(name, data))

@@ -45,7 +45,8 @@ def test_every_format_gives_the_same_text(name):
     ("text", "encoding"),
     [
         ("La educación de los niños es más útil que el dinero. ¿Quién lo negaría?", "cp1252"),
-        ("It was a naïve plan.", "cp1252"),
+        ("It was a naïve plan, and the council knew that it would cost more than the trees were worth.", "cp1252"),
+        ("It’s the school’s job to teach, and the town’s job to pay for it – or so they say.", "mac_roman"),
         ("Деревья на улицах делают город прохладнее, и люди чаще ходят пешком.", "cp1251"),
         ("Zoë Ränô-Vaçrâdä and her café 👩‍🔬", "utf-8"),
         ("It was a naïve plan.", "utf-16-le"),

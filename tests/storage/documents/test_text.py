@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from storage.documents import from_text, join, printable
-from storage.documents.segment import from_pages
+from storage.documents.content import Content
+from storage.documents.segment import from_content
 
 PROSE = (
     "Towns that plant trees along their streets are cooler in summer, and the people who live there walk more often "
@@ -64,7 +65,7 @@ def test_short_paragraphs_of_one_length_are_not_taken_for_wrapping():
 
 @given(st.text(st.characters(exclude_categories=()) | st.sampled_from(list(" \n\f.?”Aa。"))))
 def test_sentences_and_pages_cover_any_text_exactly(text):
-    for document in (from_text(text), from_pages(text)):
+    for document in (from_text(text), from_content(Content(text))):
         assert printable(document.text) == document.text == document.text.strip()
         quotes = [document.quote(sentence) for sentence in document.sentences]
         assert all(quote and quote == quote.strip() for quote in quotes)

@@ -1,14 +1,17 @@
 """PDFs: from glyphs to lines, and from lines to paragraphs."""
 
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
 import pypdfium2 as pdfium
 
-from storage.documents.clean import one_line
-from storage.documents.document import Scan
-from storage.documents.formats.content import Content
+from storage.documents.clean import PAGE, one_line
+from storage.documents.content import Content
+from storage.documents.document import CELL_BREAK, Scan, Table
 from storage.documents.formats.image import LONGEST_SIDE, jpeg
-from storage.documents.formats.pdf.headers_footers import title_of, without_furniture
+from storage.documents.formats.pdf.headers_footers import title_of, without_headers_and_footers
 from storage.documents.formats.pdf.lines import Page, read_page
-from storage.documents.formats.pdf.paragraphs import _paragraphs
+from storage.documents.formats.pdf.paragraphs import Paragraph, paragraphs_of
 from storage.documents.kinds import locked
 from storage.documents.limits import Limits
 
@@ -25,24 +28,52 @@ def parse(name: str, data: bytes, limits: Limits) -> Content | Scan:
     with pdf:
         pages = [read_page(pdf, index) for index in range(min(len(pdf), limits.pages))]
         if len(pdf) > limits.pages:
-            opened = (text for text, _ in _paragraphs(without_furniture(pages)))
+            opened = (paragraph.text for paragraph in paragraphs_of(without_headers_and_footers(pages)))
             raise limits.too_long(len(pdf), limits.pages, "pages", *opened)
         if _is_scan(pages, limits):
             limits.check_scanned(len(pdf))
             return Scan(pages=[jpeg(page.render(LONGEST_SIDE / max(page.get_size())).to_pil()) for page in pdf])
-    lines = without_furniture(pages)
-    paragraphs = list(_paragraphs(lines))
+    lines = without_headers_and_footers(pages)
+    paragraphs = list(paragraphs_of(lines))
+    layout = list(_layout(paragraphs))
     return Content(
-        [text for text, _ in paragraphs],
-        [f"{page.hidden_text} " for page in pages],
-        title_of(lines),
-        blocks=[one_line(text) for text, _ in paragraphs],
-        indented=[text for text, is_indented in paragraphs if is_indented],
+        "\n\n".join(paragraph.text for paragraph in paragraphs),
+        title=title_of(lines),
+        hidden_text=" ".join(page.hidden_text for page in pages),
+        comments=[comment for page in pages for comment in page.comments],
+        kinds=[(paragraph.kind, paragraph.text) for paragraph in paragraphs],
+        indented=[paragraph.text for paragraph in paragraphs if paragraph.indented],
+        tables=[table for table in layout if isinstance(table, Table)],
+        layout=layout,
     )
 
 
+def _layout(paragraphs: Sequence[Paragraph]) -> Iterator[str | Table]:
+    """The lines and the ruled tables, in order. A table that runs over a page is one, and so is a row."""
+    above = ""
+    for width, run in groupby(paragraphs, lambda paragraph: len(paragraph.cells)):
+        if not width:
+            lines = [one_line(paragraph.text.replace(CELL_BREAK, " ")) for paragraph in run]
+            yield from lines
+            above = lines[-1]
+            continue
+        rows: list[list[str]] = []
+        at_top = False  # of a page
+        for paragraph in run:
+            cells, at_top = [one_line(cell) for cell in paragraph.cells], at_top or PAGE in paragraph.text
+            if at_top and rows and cells == rows[0]:
+                continue
+            if at_top and rows and (not cells[0] or cells[0][0].islower()):
+                rows[-1] = [one_line(f"{start} {rest}") for start, rest in zip(rows[-1], cells, strict=True)]
+            else:
+                rows.append(cells)
+            at_top = False
+        yield Table(title=above if len(above) <= 120 else "", rows=rows)
+        above = ""
+
+
 def _is_scan(pages: list[Page], limits: Limits) -> bool:
-    """A typed cover sheet does not make a scan text, and a full-page figure does not make text a scan."""
+    """Whether the pages are mostly pictures of text. A typed cover sheet or a full-page figure decides nothing."""
     words = [sum(len(line.text.split()) for line in page.lines) for page in pages]
     pictures = sum(page.pictured and count <= FEW_WORDS for page, count in zip(pages, words, strict=True))
     return pictures > 0 and (sum(words) < 100 or (pictures * 2 > len(pages) and limits.scanned_pages > 0))

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from storage.documents.formats.pdf.drawing import Box
+
 GONE = "\u2060"  # takes an accent's place within a word, so that no index moves
 _COMBINING = dict(
     zip(
@@ -16,11 +18,9 @@ _ACCENT = re.compile(f"[{''.join(_COMBINING)}]")
 _REACH = 100  # characters: PDFium may put a capital's accent at the end of its line
 _MOST = 500  # on a page
 
-Box = tuple[float, float, float, float]  # left, bottom, right, top
-
 
 def with_accents(text: str, box_of: Callable[[int], Box]) -> str:
-    """Only an accent that is drawn on a letter joins it, so "don´t" stays as it was typed."""
+    """The text with each accent that is drawn on a letter joined to it. "don´t" stays as it was typed."""
     letters = list(text)
     for at in [found.start() for found in _ACCENT.finditer(text)][:_MOST]:
         left, bottom, right, top = box_of(at)
@@ -40,7 +40,7 @@ def with_accents(text: str, box_of: Callable[[int], Box]) -> str:
 
 
 def _close_up(letters: list[str], at: int, box_of: Callable[[int], Box]) -> None:
-    """Take the accent out, with the space that PDFium may have guessed beside it."""
+    """Takes the accent out, with the space that PDFium may have guessed beside it."""
     first = at - (at > 0 and letters[at - 1] == " ")
     last = at + (letters[at + 1 : at + 2] == [" "])
     letters[at] = " "

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from storage.documents.formats.pdf.lines import Line, Page
-from storage.documents.references import _AGAIN, LABEL, is_citation
+from storage.documents.references import IBID, LABEL, is_citation
 
 MARGIN = 0.12  # of a page's height
 OUTER_MARGIN = 0.075
@@ -13,28 +13,29 @@ _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?)?(?:\d{1,5}|[ivx]{1,5})(?:
 _NOT_A_TITLE = re.compile(r"arXiv:|(?:research|original|review) (?:article|paper)|open access", re.IGNORECASE)
 
 
-def without_furniture(pages: list[Page]) -> list[Line]:
-    edges = [(line, page) for page in pages for line in _edge_lines(page) if not _is_a_note(line)]
+def without_headers_and_footers(pages: list[Page]) -> list[Line]:
+    """The lines of all the pages, less their running heads, feet and page numbers."""
+    edges = [(line, page) for page in pages for line in _edge_lines(page) if not _is_a_note(line) and not line.ruled]
     repeats = Counter(key for key, _ in {(_pattern(line), line.page) for line, _ in edges})
     often = max(2, min(len(pages) // 3, 4))  # left and right pages can differ, and so can chapters
-    furniture = {
+    around = {
         id(line)
         for line, page in edges
         if repeats[_pattern(line)] >= often or _PAGE_NUMBER.fullmatch(line.text) or _is_named_number(line, page)
     }
-    furniture.update(id(line) for page in pages for line in _stamps(page))
+    around.update(id(line) for page in pages for line in _stamps(page))
     if len(pages) == 1:
-        furniture.update(map(id, _lone_head(pages[0])))
-    return [line for page in pages for line in page.lines if id(line) not in furniture]
+        around.update(map(id, _lone_head(pages[0])))
+    return [line for page in pages for line in page.lines if id(line) not in around]
 
 
 def _stamps(page: Page) -> list[Line]:
-    """A foot that is drawn before the page's text is not one of its notes."""
+    """The lines of a foot that is drawn before the page's text, and so is not one of its notes."""
     return list(takewhile(lambda line: line.baseline < OUTER_MARGIN * page.height, page.lines))
 
 
 def _lone_head(page: Page) -> list[Line]:
-    """On a single page nothing can recur, so a head is a few plain words above where text normally starts."""
+    """The head of a single page, where nothing can recur: a few plain words above where text normally starts."""
     head = [line for line in page.lines if line.baseline > (1 - OUTER_MARGIN) * page.height]
     crowded = any(0 <= (1 - OUTER_MARGIN) * page.height - line.baseline < line.size for line in page.lines)
     plain = all(len(line.text) < 50 and not line.bold and line.size <= body_size(page.lines) for line in head)
@@ -56,8 +57,8 @@ def _edge_lines(page: Page) -> list[Line]:
 
 
 def _is_a_note(line: Line) -> bool:
-    """The last note of one page is often that of another, but for its numbers."""
-    return line._opens_a_note or bool(_AGAIN.search(line.text))
+    """Whether this line is a note. The last of one page is often that of another, but for its numbers."""
+    return line.opens_a_note or bool(IBID.search(line.text))
 
 
 def _pattern(line: Line) -> tuple[str, float]:
@@ -67,7 +68,7 @@ def _pattern(line: Line) -> tuple[str, float]:
 
 
 def _is_named_number(line: Line, page: Page) -> bool:
-    """A surname and the page's number at the top right, which is a head even if it stands only once."""
+    """Whether this is a surname and the page's number at the top right, a head even if it stands only once."""
     return bool(re.fullmatch(rf"\S+ {line.page + 1}", line.text)) and line.left > page.height / 2
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from storage.text.frequencies import word_counts
+from storage.text.words import word_set
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _HEAD = re.compile(r"([\w-]*\w)-$")
@@ -14,22 +15,7 @@ _COMPOUND = re.compile(
 )
 _PREFIXES = {"inter", "over", "under", "trans", "with", "there", "where", "some", "every", "through", "further"}
 _HYPHENED_TOO = {"co", "re", "pre", "non", "de", "anti", "post", "multi", "semi", "mid", "sub", "neo", "micro", "socio"}
-_SYLLABLES = _HYPHENED_TOO | {
-    "con",
-    "pro",
-    "per",
-    "dis",
-    "mis",
-    "able",
-    "less",
-    "ship",
-    "hood",
-    "wise",
-    "hyper",
-    "meta",
-    "auto",
-    "super",
-}
+_SYLLABLES = _HYPHENED_TOO | word_set("con pro per dis mis able less ship hood wise hyper meta auto super")
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 
 
@@ -42,6 +28,10 @@ class Joiner:
         broken = [halves for line, below in pairwise(lines) if (halves := _halves(line, below))]
         # Word processors break only at a word's own hyphen, unless told to; typesetters break anywhere.
         self.typeset = any(self._verdict(*halves) is False for halves in broken) or len(broken) > 2 + len(lines) / 12
+
+    def joined(self, lines: Sequence[str]) -> str:
+        """These lines as one."""
+        return "".join([*(self.ending(line, below) for line, below in pairwise(lines)), *lines[-1:]])
 
     def ending(self, line: str, below: str) -> str:
         """`line`, ready to have `below` added to it."""
@@ -56,6 +46,7 @@ class Joiner:
         return line if touches or (_UNSPACED.match(line[-1:]) and _UNSPACED.match(below)) else f"{line} "
 
     def _verdict(self, head: str, tail: str) -> bool | None:
+        """Whether the hyphen between these halves is the word's own, or None if nothing shows it."""
         first, second = head.rpartition("-")[2].lower(), tail.partition("-")[0].lower()
         if (first, second) in self.pairs:
             return True
@@ -78,7 +69,7 @@ class Joiner:
         return word in self.words or word in word_counts()
 
     def _is_word(self, half: str) -> bool:
-        """A syllable is often a rare word too, so a short one has to be common."""
+        """Whether this is a word. A syllable is often a rare word too, so a short one has to be common."""
         count = word_counts().get(half, 0)
         if half in _SYLLABLES or len(half) < 3:
             return False

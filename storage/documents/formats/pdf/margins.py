@@ -12,7 +12,7 @@ _INITIAL = re.compile(r"[“‘\"']?[^\W\d_]['’]?")
 
 
 def without_line_numbers(words: list[Word]) -> list[Word]:
-    """They stand outside all the text, and count its lines in even steps."""
+    """The words less any line numbers, which stand outside all the text and count its lines in even steps."""
     text = [word for word in words if not _NUMBER.fullmatch(word.text)]
     if not text or len(text) == len(words):
         return words
@@ -43,7 +43,7 @@ def _count_lines(numbers: list[Word], baselines: set[int]) -> bool:
 
 
 def with_drop_caps(words: list[Word]) -> list[Word]:
-    """A drop cap joins the first line beside it, and the lines that it pushed in start where it does."""
+    """The words with each drop cap joined to the first line beside it, and the lines that it pushed in moved back."""
     size = median(word.size for word in words) if words else 0
     for cap in [w for w in words if w.size > 1.7 * size and _INITIAL.fullmatch(w.text) and w.text.isupper()]:
         beside = [
@@ -64,7 +64,7 @@ def with_drop_caps(words: list[Word]) -> list[Word]:
 
 
 def _joined(letter: str, rest: str) -> str:
-    """ "A" and "I" are words of their own, as in "A long time"."""
+    """A drop cap with the word after it. "A" and "I" may be words of their own, as in "A long time"."""
     word = re.split(r"[^\w'’]", rest.lower())[0]
     if letter[-1] in "AI" and word_counts().get(word, 0) > word_counts().get(letter[-1].lower() + word, 0):
         return f"{letter} {rest}"

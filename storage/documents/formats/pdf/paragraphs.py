@@ -3,43 +3,72 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
 
 from storage.documents.clean import LIST_ITEM, PAGE, SENTENCE_END, one_line
+from storage.documents.document import BlockKind
 from storage.documents.formats.pdf.headers_footers import body_size
 from storage.documents.formats.pdf.hyphens import Joiner
 from storage.documents.formats.pdf.lines import Line
-from storage.documents.formats.pdf.lists import _openers
-from storage.documents.formats.pdf.marks import _cites_by_marks, _with_marks
+from storage.documents.formats.pdf.lists import find_openers
+from storage.documents.formats.pdf.marks import cites_by_marks, with_marks
+from storage.documents.formats.rows import LONGEST_CELL, as_line
+from storage.documents.references import is_heading
+from storage.documents.structure import CAPTION, LEADER, is_code
 
 Block = list[Line]
 
 NARROWEST_COLUMN = 13  # in ems
 _BULLET = re.compile("^[•●○◦▪■\ue000-\uf8ff] ?")
-_CAPTION = re.compile(r"(?:Fig(?:ure|\.)?|Table|Algorithm) \d+(?:[:.]| [A-Z])")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 
 
-def flow(lines: list[Line]) -> str:
-    """The text, with a blank line between paragraphs and `PAGE` where each page starts."""
-    return "".join(text for text, _ in _paragraphs(lines))
+class Paragraph(NamedTuple):
+    text: str  # with `PAGE` where a page starts
+    kind: BlockKind
+    indented: bool = False  # all of it
+    cells: tuple[str, ...] = ()  # if it is a row of a ruled table
 
 
-def _paragraphs(lines: list[Line]) -> Iterator[tuple[str, bool]]:
-    """Each one's text, and whether all of it is indented."""
+def paragraphs_of(lines: list[Line]) -> Iterator[Paragraph]:
     joiner = Joiner([one_line(line.text) for line in lines])
     margins = {(line.page, round(line.left)) for line in lines}
-    page, marked = 0, _cites_by_marks(lines)
-    for block in _Layout(lines).paragraphs():
+    page, marked, layout = 0, cites_by_marks(lines), _Layout(lines)
+    laid_out = _laid_out_prose(lines)
+    for block in layout.paragraphs():
+        first, left = block[0], round(min(line.left for line in block))
+        if first.cells:
+            cells = tuple(joiner.joined(cell) for cell in first.cells)
+            is_prose = first in laid_out
+            text = PAGE * (first.page - page) + ("\n\n".join(cells) if is_prose else as_line(cells))
+            page = max(page, first.page)
+            yield Paragraph(text, BlockKind.PROSE if is_prose else BlockKind.TABLE, cells=cells if first.ruled else ())
+            continue
         parts = []
         for line, below in zip(block, [*block[1:], None], strict=True):
             parts.append(PAGE * (line.page - page))
             page = max(page, line.page)
-            text = _BULLET.sub("", _with_marks(line) if marked else line.text)
-            parts.append(joiner.ending(text, below.text) if below else f"{text}\n\n")
-        first, left = block[0], round(min(line.left for line in block))
+            text = _BULLET.sub("", with_marks(line) if marked else line.text)
+            parts.append(joiner.ending(text, below.text) if below else text)
         indents = range(round(1.2 * first.size), min(round(8 * first.size), 150))
-        yield "".join(parts), len(block) > 1 and any((first.page, left - indent) in margins for indent in indents)
+        is_indented = len(block) > 1 and any((first.page, left - indent) in margins for indent in indents)
+        yield Paragraph("".join(parts), layout.kind_of(block), is_indented)
+
+
+def _laid_out_prose(lines: list[Line]) -> set[Line]:
+    """The rows of the tables that only lay out prose, as a worksheet's do."""
+    tables = (list(run) for is_ruled, run in groupby(lines, lambda line: line.ruled) if is_ruled)
+    long = (
+        rows for rows in tables if any(len(" ".join(cell).split()) > LONGEST_CELL for row in rows for cell in row.cells)
+    )
+    return {row for rows in long for row in rows}
+
+
+def _listed_code(lines: list[Line]) -> set[Line]:
+    """The lines of code listings, which are set in a typewriter's font where the prose is not."""
+    runs = [list(run) for typewritten, run in groupby(lines, lambda line: line.typewritten) if typewritten]
+    return {line for run in runs if 1 < len(run) < len(lines) and is_code([one.text for one in run]) for line in run}
 
 
 def _alike(one: Line, other: Line) -> bool:
@@ -87,7 +116,25 @@ class _Layout:
             if _is_below(above, line) and _alike(above, line) and self._is_full(above, line):
                 gaps[line.size][round(above.baseline - line.baseline)] += 5 if _mid_sentence(above, line) else 1
         self.pitch = {size: counts.most_common(1)[0][0] for size, counts in gaps.items()}
-        self.openers = _openers(lines, lambda line: (line.left - self.edges[line][0]) / line.size, self._is_full)
+        self.openers = find_openers(lines, lambda line: (line.left - self.edges[line][0]) / line.size, self._is_full)
+        self.code = _listed_code(lines)
+        self.is_all_bold = 2 * sum(line.bold for line in lines) > len(lines)
+
+    def kind_of(self, block: Block) -> BlockKind:
+        """What a paragraph's type and bullet say that it is."""
+        first, last = block[0], block[-1]
+        if first in self.code:
+            return BlockKind.CODE
+        if _BULLET.match(first.text):
+            return BlockKind.LIST_ITEM
+        stands_out = all(line.size > 1.1 * self.body or (line.bold and not self.is_all_bold) for line in block)
+        is_worded = first.size > 0.9 * self.body and re.search(r"[^\W\d]{3}", first.text) and not first.gapped
+        heads = stands_out and is_worded and not last.text.endswith((".", ",")) and not CAPTION.match(first.text)
+        return BlockKind.HEADING if heads else BlockKind.PROSE
+
+    def _stands_alone(self, line: Line) -> bool:
+        """Whether a line is a paragraph whatever follows it: a table's row, a line of code or of the contents."""
+        return bool(line.cells) or line in self.code or bool(LEADER.search(line.text[-20:]))
 
     def paragraphs(self) -> list[Block]:
         done: list[Block] = []
@@ -122,6 +169,8 @@ class _Layout:
         """Whether `line` is the next one of a paragraph, in the same column."""
         above = block[-1]
         gap, pitch = above.baseline - line.baseline, self.pitch.get(line.size, 2.4 * line.size)
+        if self._stands_alone(above) or line.cells or line in self.code:
+            return False
         if not _is_below(above, line) or _BULLET.match(line.text) or line in self.openers:
             return False
         if _mid_sentence(above, line) and gap < 1.3 * pitch and not LIST_ITEM.match(line.text):
@@ -154,7 +203,9 @@ class _Layout:
         """Whether `block` carries on a paragraph that was cut off by a column's end or by an aside."""
         above, line = paragraph[-1], block[0]
         cut = (interrupted or not _is_below(above, line)) and line not in self.openers
-        if not cut or not _alike(above, line) or _CAPTION.match(line.text) or _BULLET.match(line.text):
+        if not cut or not _alike(above, line) or CAPTION.match(line.text) or _BULLET.match(line.text):
+            return False
+        if self._stands_alone(above) or self._stands_alone(line):
             return False
         if line.bold != above.bold or line.gapped or above.gapped or not self._is_full(above, line, slack=1):
             return False
@@ -170,8 +221,10 @@ class _Layout:
         )
 
     def _is_aside(self, block: Block) -> bool:
-        """A footnote, a caption, or a piece of a table or figure."""
+        """Whether this is a footnote, a caption, or a piece of a table or figure."""
         line = block[0]
+        if is_heading(line.text):
+            return False
         scrap = all(row.right - row.left < NARROWEST_COLUMN * row.size for row in block)
         scrap = scrap and not SENTENCE_END.search(block[-1].text[-9:])
-        return line.size < 0.94 * self.body or line.gapped or scrap or bool(_CAPTION.match(line.text))
+        return line.size < 0.94 * self.body or line.gapped or scrap or bool(CAPTION.match(line.text))

@@ -10,4 +10,5 @@ class Word(NamedTuple):
     baseline: float
     size: float
     bold: bool
+    typewritten: bool = False
     glued: bool = False  # to the word before it
