@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from sqlalchemy import select
 
@@ -32,7 +31,8 @@ PATIENCE = 5  # seconds behind a rate limit, after which the reader has moved on
 _COMPARING = "comparing"  # one lane for all, so that no two jobs index the same draft
 
 
-def home(bot: Bot, job: Job) -> list[Job]:
+def open_home(bot: Bot, job: Job) -> list[Job]:
+    """Show Home to someone who has opened it, and bring its class lists and shared wording up to date."""
     user = bot.request(job).owner
     publish_home(bot, user)
     # The desk is shown first, since a class's members can be slow to list, and again if they have changed.
@@ -81,19 +81,30 @@ def _rest_for(bot: Bot, user: str) -> Block:
     taught, courses = _taught(bot, user), bot.people.courses
     if not (taught or courses.roles(user) or bot.people.teaches(user)):
         return views.student_home(_progress(bot, user))
-    counted, desk = tallies(bot.db, taught), bot.db.find(Desk, user) or Desk(id=user, owner=user)
-    shown = _on_the_desk(counted, desk.assignment_id)
-    known = {course.id: course for course in courses.all() if course.id in {a.course_id for a in taught}}
-    in_use = shown and shown.id == desk.assignment_id and desk.section in known[shown.course_id].sections
-    term = views.Term(counted, known, desk.section if in_use else "", desk.page)
-    books = [(Gradebook.of(bot.db, shown, term.section), agreement(bot.db, shown))] if shown else []
-    if shown:
-        term = replace(term, ask=ask_of(bot.db, Gradebook.of(bot.db, shown) if term.section else books[0][0]))
-        shared = len(shared_wording.flagged(bot.db, books[0][0])), shared_wording.is_up_to_date(bot.db, shown)
-        term = replace(term, overlap=on_the_desk(shown.id, term.section, *shared))
-    if not bot.people.teaches(user):  # an assistant may take another course
-        term = replace(term, own=[work for work in _progress(bot, user) if work.assignment])
-    return views.teacher_home(waiting_for(bot, user), books, 0, term, alerts.for_home(bot, user))
+    own_work = [] if bot.people.teaches(user) else [work for work in _progress(bot, user) if work.assignment]
+    return views.teacher_home(alerts.for_home(bot, user), waiting_for(bot, user), _desk(bot, user, taught), own_work)
+
+
+def _desk(bot: Bot, user: str, taught: Sequence[Assignment]) -> views.TeachersDesk | None:
+    """Gather what the desk shows, turned to the assignment, section and page that the teacher last chose."""
+    counted, chosen = tallies(bot.db, taught), bot.db.find(Desk, user) or Desk(id=user, owner=user)
+    if (shown := _on_the_desk(counted, chosen.assignment_id)) is None:
+        return None
+    courses = {course.id: course for course in bot.people.courses.all() if course.id in {a.course_id for a in taught}}
+    still_there = shown.id == chosen.assignment_id and chosen.section in courses[shown.course_id].sections
+    section = chosen.section if still_there else ""
+    book = Gradebook.of(bot.db, shown, section)
+    flagged, up_to_date = shared_wording.flagged(bot.db, book), shared_wording.is_up_to_date(bot.db, shown)
+    return views.TeachersDesk(
+        tallies=counted,
+        courses=courses,
+        book=book,
+        agreement=agreement(bot.db, shown),
+        section=section,
+        page=chosen.page,
+        ask=ask_of(bot.db, Gradebook.of(bot.db, shown) if section else book),
+        overlap=on_the_desk(shown.id, section, len(flagged), up_to_date),
+    )
 
 
 def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
@@ -159,7 +170,7 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
 
 
 HANDLERS: Handlers = {
-    SharedJob.HOME: home,
+    SharedJob.HOME: open_home,
     HomeJob.COMPARE_HAND_INS: compare_hand_ins,
     SharedJob.REFRESH_HOME: refresh,
 }

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.blind import Ask
@@ -56,16 +56,17 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Term:
-    """All of a teacher's assignments, of which the desk shows one in full."""
+class TeachersDesk:
+    """All of a teacher's assignments, of which one is shown in full."""
 
-    tallies: Sequence[Tally] = ()
-    courses: Mapping[str, Course] = field(default_factory=dict)
-    section: str = ""
-    page: int = 0
-    ask: Ask | None = None  # for blind marks on the one that is shown
-    overlap: Block | None = None  # of its hand-ins
-    own: Sequence[Progress] = ()  # an assistant's work as a student
+    tallies: Sequence[Tally]
+    courses: Mapping[str, Course]
+    book: Gradebook  # of the one that is shown
+    agreement: str  # of the bot's marks on it with the teacher's
+    section: str
+    page: int  # of the other assignments
+    ask: Ask | None  # for blind marks on it
+    overlap: Block | None  # of its hand-ins
 
 
 def student_home(works: Sequence[Progress]) -> Block:
@@ -79,27 +80,20 @@ def student_home(works: Sequence[Progress]) -> Block:
 
 
 def teacher_home(
-    cases: Sequence[Waiting],
-    books: Sequence[tuple[Gradebook, str]],
-    more_assignments: int,
-    term: Term | None = None,
-    alerts: Sequence[Block | None] = (),
+    alerts: Sequence[Block | None], cases: Sequence[Waiting], desk: TeachersDesk | None, own_work: Sequence[Progress]
 ) -> Block:
-    term = term or Term([Tally(book.assignment, len(book.counting), len(book.held)) for book, _ in books])
-    held, shown = sum(tally.held for tally in term.tallies), [book.assignment.id for book, _ in books]
+    """Return a teacher's Home. An assistant who takes another course also sees their `own_work` in it."""
+    held = sum(tally.held for tally in desk.tallies) if desk else 0
     later = len(cases) > MOST_CASES and f"{len(cases) - MOST_CASES} more will show as you decide these."
-    older = more_assignments and f"{count(more_assignments, 'older assignment')}: /assignment list."
     return home(
         *alerts,
         header(f"Waiting for you: {len(cases) + held}" if cases or held else NOTHING_WAITS),
         context(held and joined(" and ", [cases and count(len(cases), "case"), count(held, "held mark")])),
         *map(_case, cases[:MOST_CASES]),
         context(later),
-        *(block for book, agreement in books for block in _assignment(book, agreement, term)),
-        *(_others([t for t in term.tallies if t.assignment.id not in shown], shown[0], term) if shown else []),
-        *([DIVIDER, header("Your own work"), *map(_progress, term.own[:MOST_WORKS])] if term.own else []),
+        *([*_assignment(desk), *_others(desk)] if desk else []),
+        *([DIVIDER, header("Your own work"), *map(_progress, own_work[:MOST_WORKS])] if own_work else []),
         DIVIDER,
-        context(older),
         context(_COMMANDS),
     )
 
@@ -135,20 +129,21 @@ def _case(case: Waiting) -> Block | None:
     )
 
 
-def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block | None]:
-    assignment, course, held = book.assignment, term.courses.get(book.assignment.course_id), len(book.held)
+def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
+    book = desk.book
+    assignment, course, held = book.assignment, desk.courses.get(book.assignment.course_id), len(book.held)
     late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in book.unapproved)
     tally = [f"{len(book.counting)} of {len(book.counting) + len(book.missing)} handed in", late and f"{late} late"]
     tally += [len(book.excused) and f"{len(book.excused)} excused", held and f"{held} held"]
     tally += [flagged and f"{flagged} flagged for you to check"]
     yield from (
         DIVIDER,
-        header(_title(assignment, term)),
+        header(_title(assignment, desk)),
         context(facts(settings_of(assignment), rubric_of(assignment))),
     )
-    yield asking(assignment, term.ask) if term.ask else None
-    blind = term.ask is not None and not term.ask.check  # the bot's totals would sway the teacher's
-    yield _sections(assignment, course, term) if course and course.sections else None
+    yield asking(assignment, desk.ask) if desk.ask else None
+    blind = desk.ask is not None and not desk.ask.check  # the bot's totals would sway the teacher's
+    yield _sections(assignment, course, desk) if course and course.sections else None
     faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]
     yield section(
         lines(
@@ -157,10 +152,10 @@ def _assignment(book: Gradebook, agreement: str, term: Term) -> Iterator[Block |
             faults and lines(bold("Most common faults"), bullets(faults)),
         )
     )
-    yield term.overlap
+    yield desk.overlap
     yield from _names("Not handed in:", book.missing)
     yield from _names("Handed in:", list(book.counting))
-    yield context(lines(agreement, *(_tokens(t) for t in term.tallies if t.assignment.id == assignment.id)))
+    yield context(lines(desk.agreement, *(_tokens(t) for t in desk.tallies if t.assignment.id == assignment.id)))
     warning = (
         f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
         f"{flagged} of the marks are flagged."
@@ -184,32 +179,34 @@ def _tokens(tally: Tally) -> str:
     return f"{count(tally.tokens, 'token')} used" if tally.tokens else ""
 
 
-def _title(assignment: Assignment, term: Term) -> str:
+def _title(assignment: Assignment, desk: TeachersDesk) -> str:
     state = "" if assignment.state == AssignmentState.OPEN else f" ({assignment.state})"
-    course = term.courses.get(assignment.course_id) if len(term.courses) > 1 else None
+    course = desk.courses.get(assignment.course_id) if len(desk.courses) > 1 else None
     return f"{assignment.name}{state}{f' · {course.title}' if course else ''}"
 
 
-def _sections(assignment: Assignment, course: Course, term: Term) -> Block | None:
+def _sections(assignment: Assignment, course: Course, desk: TeachersDesk) -> Block | None:
     def value(section: str) -> str:
-        return SEPARATOR.join((assignment.id, section, str(term.page)))
+        return SEPARATOR.join((assignment.id, section, str(desk.page)))
 
     options = {value(channel): name for channel, name in {"": "All sections", **course.sections}.items()}
-    chosen = inputs.choice(options, value(term.section if term.section in course.sections else ""))
+    chosen = inputs.choice(options, value(desk.section if desk.section in course.sections else ""))
     return actions({**chosen, "action_id": str(HomeAction.DESK)})
 
 
-def _others(tallies: Sequence[Tally], shown: str, term: Term) -> Iterator[Block | None]:
-    start = min(term.page * _PAGE, max(len(tallies) - 1, 0) // _PAGE * _PAGE)
+def _others(desk: TeachersDesk) -> Iterator[Block | None]:
+    shown = desk.book.assignment.id
+    tallies = [tally for tally in desk.tallies if tally.assignment.id != shown]
+    start = min(desk.page * _PAGE, max(len(tallies) - 1, 0) // _PAGE * _PAGE)
     yield from (DIVIDER, header("Other assignments")) if tallies else ()
     for tally in tallies[start : start + _PAGE]:
         counts = joined(" · ", [f"{tally.handed_in} handed in", tally.held and f"{tally.held} held", _tokens(tally)])
         opening = button("Open desk", HomeAction.DESK, tally.assignment.id, "", 0)
-        yield section(lines(bold(_title(tally.assignment, term)), counts), opening)
+        yield section(lines(bold(_title(tally.assignment, desk)), counts), opening)
     page = start // _PAGE
     yield actions(
-        button("Newer", HomeAction.DESK, shown, term.section, page - 1) if page else None,
-        button("Older", HomeAction.DESK, shown, term.section, page + 1) if start + _PAGE < len(tallies) else None,
+        button("Newer", HomeAction.DESK, shown, desk.section, page - 1) if page else None,
+        button("Older", HomeAction.DESK, shown, desk.section, page + 1) if start + _PAGE < len(tallies) else None,
     )
 
 
