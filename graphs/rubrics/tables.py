@@ -84,7 +84,7 @@ def _rejoined(tables: list[Table]) -> list[Table]:
     for table in tables[1:]:
         last, names = whole[-1], {row[0] for row in table.rows[1:] if any(row)}
         if not table.title and table.rows[:1] == last.rows[:1] and names.isdisjoint(r[0] for r in last.rows if any(r)):
-            whole[-1] = Table(title=last.title, rows=[*last.rows, *table.rows[1:]])
+            whole[-1] = last.model_copy(update={"rows": [*last.rows, *table.rows[1:]]})
         else:
             whole.append(table)
     return whole
@@ -96,7 +96,7 @@ def _with_total(tables: list[Table], blocks: list[str | Table]) -> list[Table]:
     totals = [line for line in lines if TOTAL.fullmatch(line) and re.search(r"\d", line)]
     if len(tables) != 1 or not totals or not tables[0].rows:
         return tables
-    return [Table(title=tables[0].title, rows=[*tables[0].rows, totals[-1:]])]
+    return [tables[0].model_copy(update={"rows": [*tables[0].rows, totals[-1:]]})]
 
 
 def _each_table(tables: list[Table]) -> list[Rubric]:
@@ -105,7 +105,7 @@ def _each_table(tables: list[Table]) -> list[Rubric]:
     for table in tables:
         if rows := rectangle(table.rows):
             try:
-                rubrics += classroom(rows) or canvas(rows) or grids(table.title, rows, ())
+                rubrics += classroom(rows) or canvas(rows) or grids(table.title, rows, table.indented)
             except Refused as fault:
                 if _names_criteria(rows):
                     raise

@@ -180,6 +180,7 @@ def test_a_letter_in_a_table_does_not_hide_the_trait(read):
 @pytest.mark.parametrize(
     "text",
     [
+        "Criterion,Marks\nIdeas,9\n  Claim,4\n  Proof,5\nVoice,3",
         "Ideas (9 marks)\n- Claim (4 marks)\n- Proof (5 marks)\nVoice (3 marks)",
     ],
 )
