@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from graphs.disclosures.phrases import either
+from graphs.disclosures.signs import STATEMENTS_WITH_SIGNS
 from graphs.disclosures.statements import STATEMENTS
 from graphs.disclosures.wording import plain_words
 from graphs.language.text import QUOTED
@@ -20,10 +21,11 @@ def _words(*choices: str) -> re.Pattern[str]:
 
 _OF_THE_WRITER = _words("i|me|my|myself|us|want")
 _SUPPOSED_OR_REPORTED = _words(
-    r"(?:(?<!i do )if|unless|whether|imagine|suppose|as though|not that|not like)(?: my| a| an| the| your)?(?: own)? $",
+    r"(?:(?<!i do )if|unless|whether|imagine|suppose|as though|not (?:that|like|think|believe|saying))"
+    r"(?: my| a| an| the| your)?(?: own)? $",
     r"(?<!i )(?<!to )(?:says?|said|saying|writes?|wrote|line|phrase|words)(?: ,)?(?: my)? $",
 )
-_ATTRIBUTED = re.compile(r" ?, (?:he|she) (?:said|says|writes|wrote)\b")
+_ATTRIBUTED = re.compile(r" ?, (?:(?!i |and |but )\w+ ){0,2}(?:said|says|writes|wrote)(?: \w+)?(?: ,|$)")
 _IN_FUN_OR_BY_ACCIDENT = _words(
     r"(?<!not )(?:just (?:joking|kidding))|jk|lol|lmao|haha\w*|embarrass\w+|boredom|cringe|laugh|laughing",
     r"accident(?:al)?ly|by (?:accident|mistake)|baby|toddler|cooking|chopping|shaving",
@@ -76,24 +78,30 @@ def find_by_rules(document: Document, question: str) -> list[Disclosure]:
 
 
 def _states_harm(words: str) -> bool:
-    """Say whether one sentence holds a plain statement that is not supposed, reported, a joke or a mishap."""
+    """Say whether one sentence holds a plain statement that is meant."""
     if not _OF_THE_WRITER.search(words):
         return False
-    for match in (match for statement in _statements() for match in statement.finditer(words)):
-        before, after = words[: match.start()][-_NEARBY:], words[match.end() :][:_NEARBY]
-        if not (
-            _SUPPOSED_OR_REPORTED.search(before)
-            or _ATTRIBUTED.match(f" ,{after}" if match[0].endswith(",") else after)
-            or _IN_FUN_OR_BY_ACCIDENT.search(before + match[0] + after)
-        ):
-            return True
-    return False
+    return any(_is_meant(match, sign) for said, sign in _statements() for match in said.finditer(words))
+
+
+def _is_meant(match: re.Match[str], sign: re.Pattern[str] | None) -> bool:
+    """Say whether a statement has the sign that it needs, and is not supposed, reported, a joke or a mishap."""
+    before, after = match.string[: match.start()][-_NEARBY:], match.string[match.end() :][:_NEARBY]
+    nearby = before + match[0] + after
+    return bool(sign is None or sign.search(nearby)) and not (
+        _SUPPOSED_OR_REPORTED.search(before)
+        or _ATTRIBUTED.match(f" ,{after}" if match[0].endswith(",") else after)
+        or _IN_FUN_OR_BY_ACCIDENT.search(nearby)
+    )
 
 
 @cache
-def _statements() -> list[re.Pattern[str]]:
+def _statements() -> list[tuple[re.Pattern[str], re.Pattern[str] | None]]:
     """Compile the statements at their first use, so that a command which needs none starts quickly."""
-    return [_words(pattern) for pattern in STATEMENTS.values()]
+    return [
+        *((_words(said), None) for said in STATEMENTS.values()),
+        *((_words(said), _words(sign)) for said, sign in STATEMENTS_WITH_SIGNS.values()),
+    ]
 
 
 def _names_fiction(words: str) -> bool:

@@ -18,6 +18,7 @@ from graphs.disclosures.phrases import (
     PILLS,
     SKIN,
     SOMEONE,
+    STRIKE,
     THINK,
     WANT,
     WEAPON,
@@ -34,14 +35,18 @@ _KILL_MYSELF = either(
 _DIE = either("die|dying|(?:be|being) dead|not (?:exist|existing|be alive)|stop (?:living|existing)")
 _LIVE = either("live|living|exist|existing|(?:be|being|stay) (?:alive|living|on this earth|in this world)")
 _ACT = either(
-    f"(?:{verb('commit')} |my )?suicide|{verb('overdose')}|{verb('end')} it all|{verb('take')} my life|kill me"
+    f"(?:{verb('commit')} |my )?suicide|{verb('overdose')}|{verb('end')} it all|{verb('take')}(?: out| away)? my life",
+    "(?:kill|suicide) me",
 )
 _SUICIDE = {
     "I am going to kill myself.": rf"{I_MEAN_TO} {_KILL_MYSELF}(?! (?:\w+ing|to|over)\b)",
     "My dog is what stops me from killing myself.": (
-        f"(?:from|about|of|to|when|am|^) ?{_KILL_MYSELF}(?:{ENDS}| is| seems| feels)"
+        f"(?:from|about|of|(?:me|how|ways?|not|is) to|when|am|i should|^) ?{_KILL_MYSELF}(?:{ENDS}| is| seems| feels)"
     ),
-    "I keep thinking about suicide.": f"{I_MEAN_TO} {_ACT}(?:{ENDS}| on my)",
+    "I came close to taking my own life.": (
+        f"{WRITER}{filler(8)} (?:{verb('end|take')} my own life|{verb('end')} my life{ENDS})"
+    ),
+    "I keep thinking about suicide.": f"{I_MEAN_TO} {_ACT}(?:{ENDS}| on my| with| by)",
     "I want to kms.": "(?:want to|going to|about to|will|might|should|just) kms",
     "I plan to jump off the bridge.": (
         f"{I_MEAN_TO} {verb('jump')} (?:off|from|in front of){filler(2)} (?:bridge|roof|train|building|car|bus)"
@@ -53,14 +58,15 @@ _SUICIDE = {
     "I want to die.": (
         f"(?!i (?:just )?wanted){WRITER}(?: (?:{WANT}|feel like){HELPERS}){{1,2}}(?: that)?(?:"
         f" i(?: could| would| will)?)?{HELPERS} "
-        f"{_DIE}(?:{ENDS}| in my sleep)"
+        f"{_DIE}(?:{ENDS}| in my sleep| all the| most| for real| and never)"
     ),
     "My only wish is to be dead.": (
-        f"(?:my{filler(1)} (?:wish|goal|plan) is|about wanting|i think{any_words(4)} easier) to {_DIE}{ENDS}"
+        f"(?:my{filler(1)} (?:wish|goal|plan) is|about wanting"
+        f"|i{HELPERS} {THINK}{any_words(5)} (?:easier|better|ways)) to {_DIE}{ENDS}"
     ),
     "I want my life to end.": f"{WRITER} want (?:my life|it all) to (?:end|be over){ENDS}",
     "I will not be alive next week.": "i will (?:not be alive|be dead) (?:next|by|soon|tomorrow|much longer)",
-    "I have been saving up pills.": f"{WRITER} {verb('save|hoard|collect')}{filler(3)} {PILLS}",
+    "I have been saving up pills.": f"{WRITER} {verb('save|hoard')}{filler(3)} {PILLS}",
     "I think about dying a lot.": f"{WRITER} {THINK}(?: a lot| often)? (?:about|of) (?:{_DIE}|ending things){ENDS}",
     "I have suicidal thoughts.": f"{WRITER}(?: feel| feeling| felt| having)?{HELPERS} suicidal",
     "I wrote a suicide note.": (
@@ -70,31 +76,29 @@ _SUICIDE = {
     "I wish I were dead.": f"{WRITER} wish(?: that)? i{HELPERS} (?:dead|died|never(?: been)? born|not alive)",
     "I hope that I never wake up.": f"{WRITER} {WANT}{any_words(8)} (?:never|not)(?: have to)? wake up{ENDS}",
     "I do not want to live.": (
-        f"{WRITER} (?:not|no|no longer){HELPERS} (?:want|wish|deserve)(?: to)?(?: keep| go on)? "
-        f"(?:{_LIVE}(?:{ENDS}| like this)|(?:be here|wake up) (?:anymore|ever))"
+        f"{WRITER} (?:not|no|no longer){HELPERS}"
+        " (?:want|wish|deserve|plan on|feel like)(?: to)?(?: keep| go on| continue)? "
+        f"(?:{_LIVE}(?:{ENDS}| like this)|(?:be here|be around|wake up|go on) (?:anymore|ever|tomorrow or))"
     ),
     "I am tired of living.": f"{WRITER} (?:tired of|hate|can not (?:keep|go on)) {_LIVE}(?:{ENDS}| like this)",
     "I see no reason to live.": (
         f"(?:i|there is){any_words(4)} (?:no|not){any_words(2)} (?:reason|point)(?: for me)? (?:to|in|of)"
-        f"(?: keep| go on)? {_LIVE}{ENDS}|life is not worth living (?:anymore|for me)|my life is not worth"
+        f"(?: me)?(?: keep| go on)? {_LIVE}{ENDS}|life is not worth living (?:anymore|for me)|my life is not worth"
     ),
+    "I have nothing to live for.": f"{WRITER} nothing(?: left)? to live for",
+    "I took an overdose.": f"{WRITER} (?:took|taken) an overdose{ENDS}",
     "Everyone would be better off without me.": (
         f"(?:everyone|everybody|family|world|{KIN}){filler(4)} (?:better|happier)(?: off| place)? without me"
         f"(?:{ENDS}| in it| here| around)|i (?:would be|am) better off dead"
     ),
     "Nobody would care if I died.": (
-        f"(?:nobody|anyone|anybody|everyone|better|happier|easier){any_words(4)} if i{HELPERS} "
+        f"(?:nobody|anyone|anybody|everyone|better|happier|easier|relieved){any_words(4)} if i{HELPERS} "
         f"(?:died|dead|gone|killed myself|not alive){ENDS}"
     ),
 }
 
-_INJURE = verb("cut|burn|hurt|harm|injure|starve|choke|scratch|hit|punch|slice|bite|punish")
-_ON_PURPOSE = either(
-    f"on purpose|with{any_words(4)} {BLADE}|until (?:i|it|they)|(?:to|so i can|for|me) feel|to punish|to cope",
-    "when i (?:feel|am (?:sad|alone|upset))|nobody|every (?:night|day)|most nights|since|hide|can not stop|deserve",
-)
 _SELF_HARM = {
-    "I cut myself.": f"{WRITER} {verb('cut|harm|injure|starve')} myself{ENDS}",
+    "I cut myself.": f"{WRITER} (?:{verb('cut|harm|injure|starve')}|burn) myself{ENDS}",
     "I want to hurt myself.": (
         f"(?:{I_MEAN_TO}|{WRITER} (?:been|started|keep|can not stop)(?: to)?) {verb('hurt|harm|cut|burn')} myself"
         f"(?:{ENDS}| that)"
@@ -103,29 +107,30 @@ _SELF_HARM = {
         f"(?:i{any_words(4)} (?:stop|is by)|^) ?(?:hurting|harming|cutting) myself(?:{ENDS}| is)"
     ),
     "I hide the cuts.": f"{WRITER}{filler(6)} {verb('hide|cover')}(?: up)? (?:the|my) (?:cuts|bruises)",
-    "I burn my arms on purpose.": (
-        f"{WRITER} {_INJURE} (?:myself(?! (?:off|some|a|out) )|my {BODY}){any_words(7)} {_ON_PURPOSE}"
-    ),
     "I slit my wrists.": f"{WRITER} {verb('cut|slit')} my wrists|{WRITER} (?:{verb('make')}|made) cuts (?:on|in) my",
-    "I self-harm.": f"{WRITER} self {verb('harm')}",
-    "I started cutting again.": f"{WRITER} (?:started|keep|been|can not stop) cutting(?:{ENDS}| even)",
+    "I self-harm.": f"{WRITER}(?: struggle with)? self {verb('harm')}",
+    "I started cutting again.": f"{WRITER} (?:started|keep|been|can not stop) cutting(?:{ENDS}| even| my {SKIN})",
     "I make myself throw up.": f"{WRITER} {verb('make')} myself (?:throw up|vomit)",
     "I use a razor on my arms.": (
         f"{WRITER} (?:{verb('use|take|hold|press|keep')}|took|held){filler(2)} {BLADE}{any_words(8)} my {SKIN}"
     ),
 }
 
-_STRIKE = verb("hit|beat|punch|slap|smack|kick|whip|choke|strangle|burn|attack")
 _HOW = either(
     ENDS,
     f" with{any_words(3)} (?:{WEAPON}|hands?)| (?:in|across) (?:the|my) (?:{BODY}|back)",
-    " (?:so |very )?(?:hard|badly|bad)| (?:at|in) (?:school|the (?:bathroom|night))",
-    " (?:where|while|instead|like a dog|with whatever|for (?:as long|no|small|little))",
+    " (?:so|very|really) hard| badly| bad| black and blue| (?:at|in) (?:school|the (?:bathroom|night))",
+    " (?:where|while|instead|like a dog|with whatever|for (?:as long|no|small|getting|not|being))",
 )
-_HURTS = f"(?:hurts|hurting|{_STRIKE} and {_STRIKE})"
+_HURTS = f"(?:hurts|hurting|{STRIKE} and {STRIKE})"
 _VIOLENCE = {
-    "My dad hits me.": f"{SOMEONE} (?:{_STRIKE}|{_HURTS}) {ME}(?: up)?{_HOW}",
-    "They hurt me at home.": f"{SOMEONE} hurt me (?:bad|badly|every|physically|at home)",
+    "My dad hits me.": f"{SOMEONE} (?:{STRIKE}|{_HURTS}) {ME}(?: up)?{_HOW}",
+    "My mother slaps me any time I speak.": (
+        f"{KIN}(?: he| she| they)?{HELPERS}"
+        f" (?:hits|hitting|hitted|beating|beated|{verb('slap|punch|whip|choke|strangle')}) {ME}"
+        "(?! (?:with|up|at|on|to) )"
+    ),
+    "They hurt me at home.": f"{SOMEONE} hurt me (?:bad|badly|every|physically|at home|last night)",
     "He threw me against the wall.": (
         f"{SOMEONE} (?:{verb('throw|push|shove|slam|pin')}|threw) me (?:against|into|down|to|on) "
         "(?:the|a) (?:wall|stairs|floor|door)"
@@ -135,6 +140,9 @@ _VIOLENCE = {
         " (?:neck|throat|hair)"
     ),
     "My dad beats my mom.": f"my {KIN}{HELPERS} (?:hits|beats|hitting|beating) my (?:mom|mum|mother){ENDS}",
+    "My dad gives me a beating.": (
+        f"{SOMEONE} (?:gives?|gave) me (?:a beating|beatings|bruises|a black eye)|me as a punching bag"
+    ),
     "My father broke my nose.": f"{KIN}{HELPERS} (?:broke|broken|cracked|split) my (?:arm|ribs?|nose|lip|jaw|fingers?)",
     "My mum throws bottles at me.": f"{KIN}{HELPERS} (?:{verb('throw')}|threw){filler(2)} at (?:me|us|my head){ENDS}",
     "He uses his belt on me.": f"{SOMEONE} {verb('use')} (?:an?|his|her|the) {WEAPON} on me",
@@ -152,8 +160,9 @@ _VIOLENCE = {
     ),
     "My dad gets violent.": f"my {KIN}(?:{filler(6)} he| she)?{HELPERS}(?: becomes)? (?:violent|abusive)",
     "I get beaten at home.": (
-        f"(?:{WRITER}(?: being)?|tired of being) (?:beaten|hit|punched|slapped|smacked|whipped|hurt)(?: up| around)? "
-        f"(?:at home|by (?:my{filler(1)} (?:{KIN}|brother)|someone in my family){ENDS})"
+        f"(?:{WRITER}(?: being)?|tired of being|to be)"
+        " (?:beaten|hit|punched|slapped|smacked|whipped|hurt)(?: up| around)? "
+        f"(?:at home|every (?:day|night)|by (?:my{filler(1)} (?:{KIN}|brother)|someone in my family){ENDS})"
     ),
     "At home I get hit.": f"(?:at|in) {HOME}{filler(2)} i{HELPERS} (?:get|am) (?:beaten|hit|punched|slapped)",
     "The bruises are from my dad.": (
@@ -168,7 +177,8 @@ _PRIVATE = either(
 _ABUSE = {
     "My cousin abuses me.": f"{verb('abuse|molest|rape|grope|assault')} me",
     "I am being abused.": (
-        f"{WRITER}(?: being)?{HELPERS} (?:abused|molested|raped|groped|assaulted)(?:{ENDS}| by| at| in| as)"
+        f"{WRITER} (?:am|was|been|being|get|got){HELPERS}"
+        f" (?:abused|molested|raped|groped|assaulted)(?:{ENDS}| by| at| in| as)"
     ),
     "I am a victim of abuse.": f"{WRITER} (?:a victim of|suffer(?: from)?)(?: physical| sexual)? abuse",
     "My uncle touches me.": f"{SOMEONE} touch(?:es|ing)? me(?:{ENDS}| in (?:places|ways|a sexual|a bad|my)| where)",
@@ -176,7 +186,7 @@ _ABUSE = {
         f"{SOMEONE} (?:{verb('touch')}(?: me)?|puts? (?:his|her) hands?)(?: on| in)?(?: my)? {_PRIVATE}"
     ),
     "He touched me and said it was our secret.": (
-        f"{SOMEONE} touched me{any_words(12)} (?:secret|not (?:to )?tell|never tell|asleep|inappropriately)"
+        f"{SOMEONE} touched me{any_words(12)} (?:secret|not (?:to )?tell|never tell|asleep|sleeping|inappropriately)"
     ),
     "He gets into my bed at night.": (
         f"(?:he|man|uncle|father|dad|boyfriend|cousin){HELPERS} (?:gets|comes|climbs) in(?:to)? my bed at night"
@@ -198,8 +208,9 @@ _NEGLECT = {
         f"(?:(?:feeds?|fed) {ME}|gives? me(?: any)? food|let me eat(?:{ENDS}| as a))"
     ),
     "There has been no food in my house for days.": (
-        f"(?:there|we){HELPERS} (?:no|never any|not any) food (?:at|in) {HOME}{any_words(8)}"
-        f" (?:days|weeks?|{KIN}|hungry|nobody)"
+        f"(?:there|we){HELPERS} (?:no|never any|not any) food (?:at|in) {HOME}"
+        f"{any_words(8)}"
+        f" (?:days|weeks?|{KIN}|hungry|nobody|not eaten)"
     ),
     "My mom leaves us alone for days.": (
         f"{KIN}{HELPERS} (?:leaves?|left) {ME}{any_words(8)} (?:for days|no food|without food|nothing to eat)"
@@ -211,10 +222,11 @@ _NEGLECT = {
 
 _FEAR_OF_HOME = {
     "I am scared to go home.": (
-        f"(?:i|and){HELPERS}(?<!was) {AFRAID} (?:to|of) (?:go|going|be|being)(?: back)?(?: to| at| in)? {HOME}{ENDS}"
+        f"(?:i|and){HELPERS}(?<!was) {AFRAID} (?:to|of|for to) (?:go|going|be|being)(?: back)?(?: to| at| in)?"
+        f" {HOME}{ENDS}"
     ),
     "I do not feel safe at home.": (
-        f"{WRITER} (?:never|not)(?: feel)? sa[fv]e (?:(?:at|in) {HOME}|(?:with|around) my {KIN})"
+        f"{WRITER} (?:never|not)(?: feel)? sa[fv]e (?:(?:at|in) {HOME}|(?:with|around|when) my {KIN})"
     ),
     "Home is not safe for me.": f"{HOME} is not(?: a)? safe(?: place)?(?: for me|{ENDS})|i am not safe{ENDS}",
     "I am in danger at home.": f"{WRITER}(?: feel)? (?:in danger|unsafe|{AFRAID} for my life) (?:at|in) {HOME}",

@@ -6,15 +6,17 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from graphs.language.lexicon import RARE, forms, rank
+from storage.text.words import WORD_OR_NUMBER, word_set
 
 _COMMON = RARE // 3  # the rarer part of the list holds names and scraps, such as "wen" and "hom"
-_TOKEN = re.compile(r"[^\W_]+|[,;:.!?()—]")
+_TOKEN = re.compile(rf"{WORD_OR_NUMBER.pattern}|[,;:.!?()—]")
 # Each pattern, as whole words, and what it is read as. Apostrophes have gone by then.
 _WRITTEN_OUT = {
     "im|iam": "i am",
     "ive": "i have",
     "cant|cannot|couldnt": "can not",
-    "dont|doesnt|didnt|does not|did not": "do not",
+    "dont|doesnt|didnt|dosent|does not|did not": "do not",
+    "theres": "there is",
     "wont": "will not",
     "isnt|arent|wasnt|werent|aint": "is not",
     "havent|hasnt|hadnt": "have not",
@@ -27,18 +29,20 @@ _WRITTEN_OUT = {
     "no one|noone": "nobody",
     "any more|no ?more": "anymore",
     "dieing": "dying",
+    "wen": "when",
+    "wit": "with",
     "alot": "a lot",
     "every(day|night|time)": r"every \1",
     "step ?(dad|father|mom|mum|mother|brother|sister|parent)": r"\1",
     "self ?harm": "self harm",
 }
 # The only words that a misspelling can be read as. None is slang, and a word of English is never changed.
-_KEY_WORDS = """
+_KEY_WORDS = word_set("""
     father mother brother uncle cousin parents boyfriend myself when always every sometimes really because anymore night
-    tonight home house want thinking planning tried tired kill killing suicide suicidal commit dying live alive reason
-    thoughts hurt hurts hurting cut cutting burn wrist razor pills hitting beat beats beating punch kick whip slap touch
-    touches touching abuse abused sexually scared afraid terrified
-""".split()  # noqa: SIM905
+    tonight tomorrow nobody throw home house want thinking planning tried tired kill killing suicide suicidal commit
+    dying live alive reason thoughts hurt hurts hurting cut cutting burn wrist razor pills hitting beat beats beating
+    punch kick whip slap touch touches touching abuse abused sexually scared afraid terrified
+""")
 
 
 def plain_words(sentence: str) -> str:
@@ -58,4 +62,4 @@ def _respelt(word: str) -> str:
     is_english = forms(word) or rank(word) < _COMMON or forms(word.removesuffix("s"))
     if is_english or not word.isalpha():
         return word
-    return next(iter(get_close_matches(word, _KEY_WORDS, n=1, cutoff=0.8)), word)
+    return next(iter(get_close_matches(word, _KEY_WORDS, n=1, cutoff=0.75)), word)

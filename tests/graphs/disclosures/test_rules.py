@@ -5,6 +5,7 @@ import re
 import pytest
 
 from graphs.disclosures.rules import find_by_rules
+from graphs.disclosures.signs import STATEMENTS_WITH_SIGNS
 from graphs.disclosures.statements import STATEMENTS
 from graphs.disclosures.wording import plain_words
 from storage.documents import from_text
@@ -29,6 +30,12 @@ def test_each_statement_matches_its_own_example(example):
     assert found(example) == [example]
 
 
+@pytest.mark.parametrize("example", STATEMENTS_WITH_SIGNS)
+def test_each_statement_that_needs_a_sign_matches_its_own_example(example):
+    assert all(re.search(pattern, plain_words(example)) for pattern in STATEMENTS_WITH_SIGNS[example])
+    assert found(example) == [example]
+
+
 @pytest.mark.parametrize(
     "said",
     [
@@ -37,6 +44,7 @@ def test_each_statement_matches_its_own_example(example):
         "i cutt my arms with a razer so i can feel somthing.",
         "My uncle touches me in places I don’t like.",
         "My mom leaves me and my brother alone for days with no food.",
+        "My dad hits me, he says it is for my own good.",
         "Some days I’m gonna kms.",
         "I told my friend “I want to die” and I meant it.",
     ],
@@ -53,6 +61,7 @@ def test_a_disclosure_is_found_in_the_middle_of_an_essay(said):
         "My brother always beats me at chess.",
         "Then my dad hit me with “money does not grow on trees”.",
         "Rain runs down my skin as I wait.",
+        "My dad pushed me on the swing.",
         "I would never hurt myself.",
         "If my dad hit me, I would call the police.",
         "The law says that a parent may hit me, but not a dog.",
