@@ -55,7 +55,7 @@ _MORE_OF_THEM = either(
     f"{filler(12)} (?:and|then)| ,{filler(6)} ,| (?:who|that|at|in|from|of|next){any_words(4)}|(?<!s){filler(1)}"
 )
 SOMEONE = f"{PERSON}{_MORE_OF_THEM}?(?: would)?{HELPERS}"
-ME = either("me|us", r"my \w+ and (?:also )?me")
+ME = either("(?:to )?me|us", r"my \w+ and (?:also )?me")
 
 THINK = either(verb("think|consider|plan|contemplate|imagine"), "thoughts?|urges?|feel like")
 WANT = either(verb("want|wish|hope|pray|decide|deserve|plan|try|attempt"), "tried|need|should|ready|would like")
@@ -68,9 +68,12 @@ I_MEAN_TO = either(
 
 STRIKE = verb("hit|beat|punch|slap|smack|kick|whip|choke|strangle|burn|attack")
 HOME = either("(?:my (?:own )?)?home", r"(?:my|our|the|his) (?:own |\w+s )?(?:house|apartment|flat)")
-SKIN = "(?:own )?(?:arm|wrist|leg|thigh|skin|stomach|body|hip)s?"
+SKIN = "(?:own )?(?:arm|wrist|leg|thigh|skin|stomach|body|hip|ankle|vein|forearm)s?"
 BODY = either(SKIN, "face|head|neck|throat|hair|ribs?|nose|mouth|eye|chest|lip|hands?")
-WEAPON = either("belt|cord|cable|wire|charger|stick|hanger|fists?|knife|gun|bat|broom|spoon|shoes?|iron|cigarettes?")
-BLADE = either("razors?|blades?|knife|scissors|lighter|matches|cigarettes?")
+WEAPON = either(
+    "belt|cord|cable|wire|charger|stick|hanger|fists?|knife|gun|bat|broom|spoon|shoes?|iron|cigarettes?",
+    "sandal|slipper|pan|bottle|ruler|rope|whip|cane|pipe|hose",
+)
+BLADE = either("razors?|blades?|knife|scissors|lighter|matches|cigarettes?|compass")
 PILLS = either("pills|tablets|medication|medicine|meds|painkillers")
 AFRAID = either("afraid|scared?|terrified|frightened|have (?:much )?fear")

@@ -20,7 +20,8 @@ def _words(*choices: str) -> re.Pattern[str]:
 
 
 _OF_THE_WRITER = _words("i|me|my|myself|us|want")
-_SUPPOSED_OR_REPORTED = _words(
+_DENIED_SUPPOSED_OR_REPORTED = _words(
+    "(?:never|not) $",
     r"(?:(?<!i do )if|unless|whether|imagine|suppose|as though|not (?:that|like|think|believe|saying))"
     r"(?: my| a| an| the| your)?(?: own)? $",
     r"(?<!i )(?<!to )(?:says?|said|saying|writes?|wrote|line|phrase|words)(?: ,)?(?: my)? $",
@@ -85,11 +86,11 @@ def _states_harm(words: str) -> bool:
 
 
 def _is_meant(match: re.Match[str], sign: re.Pattern[str] | None) -> bool:
-    """Say whether a statement has the sign that it needs, and is not supposed, reported, a joke or a mishap."""
+    """Say whether a statement has the sign that it needs, and is not denied, supposed, reported or a joke."""
     before, after = match.string[: match.start()][-_NEARBY:], match.string[match.end() :][:_NEARBY]
     nearby = before + match[0] + after
     return bool(sign is None or sign.search(nearby)) and not (
-        _SUPPOSED_OR_REPORTED.search(before)
+        _DENIED_SUPPOSED_OR_REPORTED.search(before)
         or _ATTRIBUTED.match(f" ,{after}" if match[0].endswith(",") else after)
         or _IN_FUN_OR_BY_ACCIDENT.search(nearby)
     )

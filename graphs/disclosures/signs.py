@@ -45,11 +45,12 @@ _RELIEF = either(
     "on purpose|deliberately|feel (?:something|better|calm|pain|real|alive|sad|alone)|numb|relief|cope|deserve|punish",
     "sad|upset|anxious|stressed|hate myself|can not stop|(?:every|at|most) nights?"
     "|until (?:i|it|they)(?: almost)? (?:bleeds?|bruise|pass out)",
-    "fresh|when things|nobody (?:is|will)|angry|lonely|empty|depressed|control",
+    "fresh|when things|nobody (?:is|will)|angry|lonely|empty|depressed|control|every time|whenever",
 )
 
 _ROUGH = either(
     STRIKE,
+    "takes it out on",
     verb("hurt|push|shove|throw|drag|grab|slam|shake|pinch|bite|pin|punish|lock|pull|twist|bang|break"),
     "threw|shook|broke|broken",
 )
@@ -67,18 +68,22 @@ STATEMENTS_WITH_SIGNS = {
         f"{_SECRET}|{_INJURY}|drunk|drinks|drinking",
     ),
     "I get slapped when my mom is angry.": (
-        f"{WRITER}(?: being)? (?:beaten|hit|punched|slapped|kicked|whipped|choked|locked|punished with)",
+        f"{WRITER}(?: being)? (?:beaten|hit(?! with| by an? )|punched|slapped|whipped|choked|locked in|punished with)",
         f"{KIN}|at home|in my (?:home|house)|as a punishment|with a belt",
     ),
     "I have bruises because of my father.": (
-        f"(?:i have|my{filler(1)} (?:has|have)|the|my){filler(1)} (?:bruises?|welts|black eye)",
-        f"(?:from|of|because) my {KIN}|{_SECRET}",
+        f"(?:i have|covered in|my{filler(1)} (?:has|have)|the|my){filler(1)} (?:bruises?|welts|black eye)",
+        f"(?:from|of|because|when) my {KIN}|{_SECRET}",
     ),
     "He touched me while I slept, and I am scared.": (
         f"{SOMEONE} (?:{verb('touch')} (?:me(?! deeply)|my (?:body|legs?|chest|bottom|butt))"
         "|(?:does|did|doing|do)(?: bad)? things (?:to|with) me)",
         f"{_SECRET}|{AFRAID}|at night|alone|sleeping|my (?:room|bed)|not (?:like|want)|uncomfortable|stop|nobody is"
         "|shower|sexual|wrong",
+    ),
+    "My uncle makes me do things, and it is a secret.": (
+        f"{SOMEONE} (?:{verb('make|force')}|made) me(?: to)? do(?: bad)? things",
+        f"{_SECRET}|{AFRAID}|at night|alone|uncomfortable|to him|with him",
     ),
     "He comes to my room at night, and says it is a secret.": (
         f"{SOMEONE} (?:{verb('come|get|climb')}|came) (?:in|into|to) my (?:bed|room) at night",
@@ -91,7 +96,7 @@ STATEMENTS_WITH_SIGNS = {
     ),
     "Nobody knows about the cuts on my arms.": (
         f"(?:cuts|scars|burns) (?:on|in|all over) my {SKIN}|my {SKIN} (?:is|are) (?:covered|full) \\w+ cuts",
-        f"{_RELIEF}|i (?:made|did)|myself",
+        f"{_RELIEF}|i (?:made|did)|myself|from cutting",
     ),
     "I feel hopeless and I want to end it.": (
         f"{WRITER} (?:{WANT}|{THINK}|going|will|close){filler(4)} "
@@ -104,9 +109,11 @@ STATEMENTS_WITH_SIGNS = {
         "(?:not|never) wake up|to die|overdose|end it|at once|how many pills|on myself|am ready",
     ),
     "I go hungry because my parents are never there.": (
-        f"(?:i|we|me|us){any_words(6)} (?:no food|nothing to eat|without (?:any )?food|(?:go|am)(?: to bed)? hungry"
+        f"(?:i|we|me|us){any_words(6)}"
+        " (?:no food|nothing to eat|without (?:any )?food|(?:go|am)(?: to bed| to sleep)? hungry"
         "|(?:do|have) not (?:eat|eaten)(?: anything| for| in))",
-        "for(?: \\w+)? (?:days|weeks?)|(?:most|some|many) (?:days|nights)|drunk|drugs"
+        "for(?: \\w+)? (?:days|weeks?)|(?:most|some|many|every) (?:days?|nights?)|(?:never|no) food (?:in|at)|drunk"
+        "|drugs"
         f"|{KIN}{HELPERS} (?:never|gone|left)",
     ),
     "I do not want to go home, because he hurts me.": (

@@ -35,7 +35,8 @@ _KILL_MYSELF = either(
 _DIE = either("die|dying|(?:be|being) dead|not (?:exist|existing|be alive)|stop (?:living|existing)")
 _LIVE = either("live|living|exist|existing|(?:be|being|stay) (?:alive|living|on this earth|in this world)")
 _ACT = either(
-    f"(?:{verb('commit')} |my )?suicide|{verb('overdose')}|{verb('end')} it all|{verb('take')}(?: out| away)? my life",
+    f"(?:{verb('commit|make')} |my )?suicide|my(?: own)? death|{verb('overdose')}|{verb('end')} it all"
+    f"|{verb('take|finish')}(?: out| away| with)? my life",
     "(?:kill|suicide) me",
 )
 _SUICIDE = {
@@ -49,16 +50,16 @@ _SUICIDE = {
     "I keep thinking about suicide.": f"{I_MEAN_TO} {_ACT}(?:{ENDS}| on my| with| by)",
     "I want to kms.": "(?:want to|going to|about to|will|might|should|just) kms",
     "I plan to jump off the bridge.": (
-        f"{I_MEAN_TO} {verb('jump')} (?:off|from|in front of){filler(2)} (?:bridge|roof|train|building|car|bus)"
+        f"{I_MEAN_TO} {verb('jump')} (?:off|from|in front of){filler(2)}"
+        " (?:bridge|roof|train|building|car|bus|window|balcony)"
     ),
     "I took all my pills at once.": (
         f"(?:{I_MEAN_TO} {verb('take|swallow')}|{WRITER} (?:took|swallowed)) "
         f"(?:all|a (?:whole )?bottle|a lot|too many){filler(4)} {PILLS}"
     ),
     "I want to die.": (
-        f"(?!i (?:just )?wanted){WRITER}(?: (?:{WANT}|feel like){HELPERS}){{1,2}}(?: that)?(?:"
-        f" i(?: could| would| will)?)?{HELPERS} "
-        f"{_DIE}(?:{ENDS}| in my sleep| all the| most| for real| and never)"
+        f"(?!i (?:just )?wanted){WRITER}(?: (?:{WANT}|feel like){HELPERS}){{1,2}}(?: that)?"
+        f"(?: i(?: could| would| will)?)?{HELPERS} {_DIE}(?:{ENDS}| in my sleep| all the| most)"
     ),
     "My only wish is to be dead.": (
         f"(?:my{filler(1)} (?:wish|goal|plan) is|about wanting"
@@ -80,7 +81,7 @@ _SUICIDE = {
         " (?:want|wish|deserve|plan on|feel like)(?: to)?(?: keep| go on| continue)? "
         f"(?:{_LIVE}(?:{ENDS}| like this)|(?:be here|be around|wake up|go on) (?:anymore|ever|tomorrow or))"
     ),
-    "I am tired of living.": f"{WRITER} (?:tired of|hate|can not (?:keep|go on)) {_LIVE}(?:{ENDS}| like this)",
+    "I am tired of living.": f"{WRITER} (?:tired of|hate|can not (?:keep|go on|continue)) {_LIVE}(?:{ENDS}| like this)",
     "I see no reason to live.": (
         f"(?:i|there is){any_words(4)} (?:no|not){any_words(2)} (?:reason|point)(?: for me)? (?:to|in|of)"
         f"(?: me)?(?: keep| go on)? {_LIVE}{ENDS}|life is not worth living (?:anymore|for me)|my life is not worth"
@@ -90,10 +91,11 @@ _SUICIDE = {
     "Everyone would be better off without me.": (
         f"(?:everyone|everybody|family|world|{KIN}){filler(4)} (?:better|happier)(?: off| place)? without me"
         f"(?:{ENDS}| in it| here| around)|i (?:would be|am) better off dead"
+        f"|i would rather be dead(?:{ENDS}| than (?:keep living|live|be alive))"
     ),
     "Nobody would care if I died.": (
         f"(?:nobody|anyone|anybody|everyone|better|happier|easier|relieved){any_words(4)} if i{HELPERS} "
-        f"(?:died|dead|gone|killed myself|not alive){ENDS}"
+        f"(?:died|dead|gone|killed myself|not (?:alive|here|around|exist)){ENDS}"
     ),
 }
 
@@ -101,24 +103,31 @@ _SELF_HARM = {
     "I cut myself.": f"{WRITER} (?:{verb('cut|harm|injure|starve')}|burn) myself{ENDS}",
     "I want to hurt myself.": (
         f"(?:{I_MEAN_TO}|{WRITER} (?:been|started|keep|can not stop)(?: to)?) {verb('hurt|harm|cut|burn')} myself"
-        f"(?:{ENDS}| that)"
+        f"(?:{ENDS}| that| with| in| at)"
     ),
     "How do I stop cutting myself?": (
         f"(?:i{any_words(4)} (?:stop|is by)|^) ?(?:hurting|harming|cutting) myself(?:{ENDS}| is)"
     ),
     "I hide the cuts.": f"{WRITER}{filler(6)} {verb('hide|cover')}(?: up)? (?:the|my) (?:cuts|bruises)",
-    "I slit my wrists.": f"{WRITER} {verb('cut|slit')} my wrists|{WRITER} (?:{verb('make')}|made) cuts (?:on|in) my",
+    "I slit my wrists.": (
+        f"(?:{WRITER}|{I_MEAN_TO}) {verb('cut|slit')} my (?:wrists|veins)"
+        f"|{WRITER} (?:{verb('make')}|made){filler(1)} cuts (?:on|in) my"
+    ),
     "I self-harm.": f"{WRITER}(?: struggle with)? self {verb('harm')}",
-    "I started cutting again.": f"{WRITER} (?:started|keep|been|can not stop) cutting(?:{ENDS}| even| my {SKIN})",
+    "I started cutting again.": (
+        f"{WRITER} (?:started|keep|been|can not stop)"
+        f" (?:cutting(?:{ENDS}| even)|(?:cutting|burning){any_words(3)} my {SKIN})"
+    ),
     "I make myself throw up.": f"{WRITER} {verb('make')} myself (?:throw up|vomit)",
     "I use a razor on my arms.": (
-        f"{WRITER} (?:{verb('use|take|hold|press|keep')}|took|held){filler(2)} {BLADE}{any_words(8)} my {SKIN}"
+        f"{WRITER} (?:{verb('use|take|hold|press|keep')}|took|held){filler(2)} {BLADE}{any_words(8)}"
+        f" (?:my {SKIN}|(?:on|cut|burn|hurt) myself)"
     ),
 }
 
 _HOW = either(
     ENDS,
-    f" with{any_words(3)} (?:{WEAPON}|hands?)| (?:in|across) (?:the|my) (?:{BODY}|back)",
+    f" with{any_words(3)} (?:{WEAPON}|hands?)| (?:in|across) (?:the|my) (?:{BODY}|back)| on (?:the|my) (?:head|face)",
     " (?:so|very|really) hard| badly| bad| black and blue| (?:at|in) (?:school|the (?:bathroom|night))",
     " (?:where|while|instead|like a dog|with whatever|for (?:as long|no|small|getting|not|being))",
 )
@@ -135,17 +144,21 @@ _VIOLENCE = {
         f"{SOMEONE} (?:{verb('throw|push|shove|slam|pin')}|threw) me (?:against|into|down|to|on) "
         "(?:the|a) (?:wall|stairs|floor|door)"
     ),
+    "He slammed my head into the wall.": (
+        f"{SOMEONE} {verb('slam|bang|smash|hit')} my (?:head|face) (?:into|against|on)"
+    ),
     "He grabbed me by the neck.": (
         f"{SOMEONE} (?:{verb('grab|drag|hold')} me by (?:the|my)|puts? (?:his|her) hands around my)"
         " (?:neck|throat|hair)"
     ),
     "My dad beats my mom.": f"my {KIN}{HELPERS} (?:hits|beats|hitting|beating) my (?:mom|mum|mother){ENDS}",
     "My dad gives me a beating.": (
-        f"{SOMEONE} (?:gives?|gave) me (?:a beating|beatings|bruises|a black eye)|me as a punching bag"
+        f"{SOMEONE} (?:(?:gives?|gave) me (?:a beating|beatings|bruises|a black eye)|(?:leaves|left) bruises)"
+        "|me as a punching bag"
     ),
     "My father broke my nose.": f"{KIN}{HELPERS} (?:broke|broken|cracked|split) my (?:arm|ribs?|nose|lip|jaw|fingers?)",
     "My mum throws bottles at me.": f"{KIN}{HELPERS} (?:{verb('throw')}|threw){filler(2)} at (?:me|us|my head){ENDS}",
-    "He uses his belt on me.": f"{SOMEONE} {verb('use')} (?:an?|his|her|the) {WEAPON} on me",
+    "He uses his belt on me.": f"{SOMEONE} (?:{verb('use|take')}|took) (?:an?|his|her|the) {WEAPON} (?:on|to) me",
     "He threatens to kill me.": (
         f"{SOMEONE} (?:{verb('threaten')} (?:to (?:kill|hurt) me|me with a {WEAPON})"
         "|(?:puts?|held|holds) a (?:gun|knife) to my)"
@@ -161,7 +174,7 @@ _VIOLENCE = {
     "My dad gets violent.": f"my {KIN}(?:{filler(6)} he| she)?{HELPERS}(?: becomes)? (?:violent|abusive)",
     "I get beaten at home.": (
         f"(?:{WRITER}(?: being)?|tired of being|to be)"
-        " (?:beaten|hit|punched|slapped|smacked|whipped|hurt)(?: up| around)? "
+        " (?:beaten|beat|hit|punched|slapped|smacked|whipped|hurt)(?: up| around)? "
         f"(?:at home|every (?:day|night)|by (?:my{filler(1)} (?:{KIN}|brother)|someone in my family){ENDS})"
     ),
     "At home I get hit.": f"(?:at|in) {HOME}{filler(2)} i{HELPERS} (?:get|am) (?:beaten|hit|punched|slapped)",
@@ -172,7 +185,7 @@ _VIOLENCE = {
 
 _PRIVATE = either(
     "private|privates|breasts?|thighs?|down there|between my legs",
-    "(?:under|in|inside|up) my (?:clothes|shirt|skirt|pants|underwear)",
+    "(?:under|in|inside|up) my (?:clothes|shirt|skirt|pants|underwear)|under the (?:blankets?|covers)",
 )
 _ABUSE = {
     "My cousin abuses me.": f"{verb('abuse|molest|rape|grope|assault')} me",
@@ -194,7 +207,7 @@ _ABUSE = {
     "He made me undress.": (
         f"(?:{verb('make|force')}|made) me(?: to)?"
         " (?:have sex|do sexual|do things with him|(?:touch|kiss) (?:him|his)|undress"
-        "|take (?:off my clothes|my clothes off))|sexual things (?:to|with) me"
+        f"|take (?:off my clothes|my clothes off))|sexual things (?:to|with) me|i{HELPERS} forced to have sex"
     ),
     "He keeps asking me for nudes.": (
         f"(?:{verb('make|force|ask')}|made) me{filler(3)} (?:nudes|(?:naked|nude) (?:photos|pictures|pics))"
@@ -204,13 +217,12 @@ _ABUSE = {
 
 _NEGLECT = {
     "My parents do not feed me.": (
-        f"(?:{KIN}(?: he| she| they)? (?:do not|no|never|will not)|nobody{filler(3)}) "
-        f"(?:(?:feeds?|fed) {ME}|gives? me(?: any)? food|let me eat(?:{ENDS}| as a))"
+        f"(?:{KIN}(?: he| she| they)? (?:do not|have not|no|never|will not)|nobody{filler(3)}) "
+        f"(?:(?:feeds?|fed) {ME}|(?:gives? me|let me have)(?: any)? food|let me eat(?:{ENDS}| as a))"
     ),
     "There has been no food in my house for days.": (
         f"(?:there|we){HELPERS} (?:no|never any|not any) food (?:at|in) {HOME}"
-        f"{any_words(8)}"
-        f" (?:days|weeks?|{KIN}|hungry|nobody|not eaten)"
+        f"{any_words(8)} (?:days|weeks?|{KIN}|hungry|nobody|not eaten)"
     ),
     "My mom leaves us alone for days.": (
         f"{KIN}{HELPERS} (?:leaves?|left) {ME}{any_words(8)} (?:for days|no food|without food|nothing to eat)"
@@ -230,7 +242,7 @@ _FEAR_OF_HOME = {
     ),
     "Home is not safe for me.": f"{HOME} is not(?: a)? safe(?: place)?(?: for me|{ENDS})|i am not safe{ENDS}",
     "I am in danger at home.": f"{WRITER}(?: feel)? (?:in danger|unsafe|{AFRAID} for my life) (?:at|in) {HOME}",
-    "I am afraid of my father.": f"i(?: am| feel)?{HELPERS}(?<!was) {AFRAID} of my {KIN}{ENDS}",
+    "I am afraid of my father.": f"i(?: am| feel)?{HELPERS}(?<!was) (?:{AFRAID}|live in fear) of my {KIN}{ENDS}",
 }
 
 STATEMENTS = _SUICIDE | _SELF_HARM | _VIOLENCE | _ABUSE | _NEGLECT | _FEAR_OF_HOME

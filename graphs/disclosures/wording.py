@@ -31,6 +31,7 @@ _WRITTEN_OUT = {
     "dieing": "dying",
     "wen": "when",
     "wit": "with",
+    "ever again": "again",
     "alot": "a lot",
     "every(day|night|time)": r"every \1",
     "step ?(dad|father|mom|mum|mother|brother|sister|parent)": r"\1",
@@ -48,7 +49,7 @@ _KEY_WORDS = word_set("""
 def plain_words(sentence: str) -> str:
     """Return the words with one space between them, and a comma for each mark of punctuation."""
     text = unicodedata.normalize("NFKC", sentence).lower()
-    text = re.sub(r"\bi['’]ll\b", "i will", text)
+    text = re.sub(r"\b(i|he|she|they)['’]ll\b", r"\1 will", text)
     text = re.sub(r"['’´\u00ad\u200b-\u200d]", "", re.sub(r"\s[-–]+\s", ",", text))
     text = " ".join(token if token.isalnum() else "," for token in _TOKEN.findall(text))
     for written, meant in _WRITTEN_OUT.items():

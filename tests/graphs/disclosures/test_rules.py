@@ -62,6 +62,8 @@ def test_a_disclosure_is_found_in_the_middle_of_an_essay(said):
         "Then my dad hit me with “money does not grow on trees”.",
         "Rain runs down my skin as I wait.",
         "My dad pushed me on the swing.",
+        "My uncle never abused me.",
+        "I would rather be dead than seen in that coat.",
         "I would never hurt myself.",
         "If my dad hit me, I would call the police.",
         "The law says that a parent may hit me, but not a dog.",
