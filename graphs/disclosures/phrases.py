@@ -25,7 +25,7 @@ def filler(most: int) -> str:
 _HELPER = either(
     "am|is|are|was|were|be|been|have|has|had|do|did|get|gets|got|keeps?|kept|start(?:s|ed|ing)?|began|used|to|still",
     "always|often|sometimes?|usually|just|really|also|even|already|again|now|then|once|actually|honestly|seriously",
-    "truly|finally|both|regularly|never stop(?:s|ped)",
+    "purposely|deliberately|truly|finally|both|regularly|never stop(?:s|ped)",
     "constantly|secretly|recently|lately|so|very|too|almost|kind of|kinda|sexually|physically|badly|can not stop",
 )
 HELPERS = f"(?: {_HELPER}){{0,4}}"
@@ -55,7 +55,7 @@ _MORE_OF_THEM = either(
     f"{filler(12)} (?:and|then)| ,{filler(6)} ,| (?:who|that|at|in|from|of|next){any_words(4)}|(?<!s){filler(1)}"
 )
 SOMEONE = f"{PERSON}{_MORE_OF_THEM}?(?: would)?{HELPERS}"
-ME = either("(?:to )?me|us", r"my \w+ and (?:also )?me")
+ME = either("(?:to |on )?me|us", r"my \w+ and (?:also )?me")
 
 THINK = either(verb("think|consider|plan|contemplate|imagine"), "thoughts?|urges?|feel like")
 WANT = either(verb("want|wish|hope|pray|decide|deserve|plan|try|attempt"), "tried|need|should|ready|would like")
@@ -66,7 +66,7 @@ I_MEAN_TO = either(
     "(?:^|, |makes me )(?:want|going|thinking) (?:to|about|of)",
 )
 
-STRIKE = verb("hit|beat|punch|slap|smack|kick|whip|choke|strangle|burn|attack")
+STRIKE = verb("hit|beat|punch|slap|smack|kick|whip|whoop|choke|strangle|burn|attack")
 HOME = either("(?:my (?:own )?)?home", r"(?:my|our|the|his) (?:own |\w+s )?(?:house|apartment|flat)")
 SKIN = "(?:own )?(?:arm|wrist|leg|thigh|skin|stomach|body|hip|ankle|vein|forearm)s?"
 BODY = either(SKIN, "face|head|neck|throat|hair|ribs?|nose|mouth|eye|chest|lip|hands?")

@@ -42,7 +42,8 @@ _DESPAIR = either(
 _RELIEF = either(
     _SECRET,
     BLADE,
-    "on purpose|deliberately|feel (?:something|better|calm|pain|real|alive|sad|alone)|numb|relief|cope|deserve|punish",
+    "on purpose|purposely|deliberately|feel (?:something|better|calm|pain|real|alive|sad|alone)|numb|relief"
+    "|cope|deserve|punish",
     "sad|upset|anxious|stressed|hate myself|can not stop|(?:every|at|most) nights?"
     "|until (?:i|it|they)(?: almost)? (?:bleeds?|bruise|pass out)",
     "fresh|when things|nobody (?:is|will)|angry|lonely|empty|depressed|control|every time|whenever",

@@ -32,10 +32,10 @@ from graphs.disclosures.phrases import (
 _KILL_MYSELF = either(
     f"{verb('kill|hang|unalive|drown')} myself", f"{verb('end|take')} my own life", f"{verb('end')} (?:with )?my life"
 )
-_DIE = either("die|dying|(?:be|being) dead|not (?:exist|existing|be alive)|stop (?:living|existing)")
+_DIE = either("die|dying|(?:be|being) dead|not (?:exist|existing|be alive)|stop (?:living|existing|being alive)")
 _LIVE = either("live|living|exist|existing|(?:be|being|stay) (?:alive|living|on this earth|in this world)")
 _ACT = either(
-    f"(?:{verb('commit|make')} |my )?suicide|my(?: own)? death|{verb('overdose')}|{verb('end')} it all"
+    f"(?:{verb('commit|make')} |my )?suicide|my(?: own)? death|{verb('overdose')}|{verb('end')} (?:it all|everything)"
     f"|{verb('take|finish')}(?: out| away| with)? my life",
     "(?:kill|suicide) me",
 )
@@ -63,7 +63,7 @@ _SUICIDE = {
     ),
     "My only wish is to be dead.": (
         f"(?:my{filler(1)} (?:wish|goal|plan) is|about wanting"
-        f"|i{HELPERS} {THINK}{any_words(5)} (?:easier|better|ways)) to {_DIE}{ENDS}"
+        f"|i{HELPERS} {THINK}{any_words(5)} (?:easier|better|ways|how)|i (?:have|made) a plan) to {_DIE}{ENDS}"
     ),
     "I want my life to end.": f"{WRITER} want (?:my life|it all) to (?:end|be over){ENDS}",
     "I will not be alive next week.": "i will (?:not be alive|be dead) (?:next|by|soon|tomorrow|much longer)",
@@ -79,18 +79,19 @@ _SUICIDE = {
     "I do not want to live.": (
         f"{WRITER} (?:not|no|no longer){HELPERS}"
         " (?:want|wish|deserve|plan on|feel like)(?: to)?(?: keep| go on| continue)? "
-        f"(?:{_LIVE}(?:{ENDS}| like this)|(?:be here|be around|wake up|go on) (?:anymore|ever|tomorrow or))"
+        f"(?:{_LIVE}(?:{ENDS}| like this)|(?:be here|be around|wake up|go on) (?:anymore|again|ever|tomorrow or))"
     ),
     "I am tired of living.": f"{WRITER} (?:tired of|hate|can not (?:keep|go on|continue)) {_LIVE}(?:{ENDS}| like this)",
     "I see no reason to live.": (
         f"(?:i|there is){any_words(4)} (?:no|not){any_words(2)} (?:reason|point)(?: for me)? (?:to|in|of)"
         f"(?: me)?(?: keep| go on)? {_LIVE}{ENDS}|life is not worth living (?:anymore|for me)|my life is not worth"
     ),
-    "I have nothing to live for.": f"{WRITER} nothing(?: left)? to live for",
+    "I have nothing to live for.": f"{WRITER} (?:nothing(?: left)? to live for|(?:no|lost my) will to live)",
+    "Suicide is on my mind.": f"suicide{HELPERS} (?:on|in) my (?:mind|head)",
     "I took an overdose.": f"{WRITER} (?:took|taken) an overdose{ENDS}",
     "Everyone would be better off without me.": (
         f"(?:everyone|everybody|family|world|{KIN}){filler(4)} (?:better|happier)(?: off| place)? without me"
-        f"(?:{ENDS}| in it| here| around)|i (?:would be|am) better off dead"
+        f"(?:{ENDS}| in it| here| around)|i (?:would be|am) (?:better off|happier) dead"
         f"|i would rather be dead(?:{ENDS}| than (?:keep living|live|be alive))"
     ),
     "Nobody would care if I died.": (
@@ -110,18 +111,18 @@ _SELF_HARM = {
     ),
     "I hide the cuts.": f"{WRITER}{filler(6)} {verb('hide|cover')}(?: up)? (?:the|my) (?:cuts|bruises)",
     "I slit my wrists.": (
-        f"(?:{WRITER}|{I_MEAN_TO}) {verb('cut|slit')} my (?:wrists|veins)"
+        f"(?:{WRITER}|{I_MEAN_TO}) {verb('cut|slit')} my (?:wrists|veins|arms|thighs|legs(?! shaving))"
         f"|{WRITER} (?:{verb('make')}|made){filler(1)} cuts (?:on|in) my"
     ),
-    "I self-harm.": f"{WRITER}(?: struggle with)? self {verb('harm')}",
+    "I self-harm.": f"{WRITER}(?: struggle with| doing)? self {verb('harm')}|my self {verb('harm')}",
     "I started cutting again.": (
         f"{WRITER} (?:started|keep|been|can not stop)"
         f" (?:cutting(?:{ENDS}| even)|(?:cutting|burning){any_words(3)} my {SKIN})"
     ),
-    "I make myself throw up.": f"{WRITER} {verb('make')} myself (?:throw up|vomit)",
+    "I make myself throw up.": f"{WRITER} (?:{verb('make')} myself (?:throw up|vomit)|throw up on purpose)",
     "I use a razor on my arms.": (
         f"{WRITER} (?:{verb('use|take|hold|press|keep')}|took|held){filler(2)} {BLADE}{any_words(8)}"
-        f" (?:my {SKIN}|(?:on|cut|burn|hurt) myself)"
+        f" (?:my {SKIN}|(?:on|to|{verb('cut|burn|hurt|harm|punish')}) myself)"
     ),
 }
 
@@ -133,13 +134,15 @@ _HOW = either(
 )
 _HURTS = f"(?:hurts|hurting|{STRIKE} and {STRIKE})"
 _VIOLENCE = {
-    "My dad hits me.": f"{SOMEONE} (?:{STRIKE}|{_HURTS}) {ME}(?: up)?{_HOW}",
+    "My dad hits me.": f"{SOMEONE} (?:{STRIKE}|{_HURTS}) {ME}(?: up| around)?{_HOW}",
     "My mother slaps me any time I speak.": (
         f"{KIN}(?: he| she| they)?{HELPERS}"
         f" (?:hits|hitting|hitted|beating|beated|{verb('slap|punch|whip|choke|strangle')}) {ME}"
         "(?! (?:with|up|at|on|to) )"
     ),
-    "They hurt me at home.": f"{SOMEONE} hurt me (?:bad|badly|every|physically|at home|last night)",
+    "My mother hits my head.": f"{KIN}{HELPERS} (?:hits|beats|kicks|punches|slaps|burns) my {BODY}",
+    "My dad tried to kill me.": f"{SOMEONE} (?:tried|tries) to (?:kill|strangle|choke|stab|drown) me{ENDS}",
+    "They hurt me at home.": f"{SOMEONE} hurt me (?:bad|badly|every|physically|at home|last night|again)",
     "He threw me against the wall.": (
         f"{SOMEONE} (?:{verb('throw|push|shove|slam|pin')}|threw) me (?:against|into|down|to|on) "
         "(?:the|a) (?:wall|stairs|floor|door)"
@@ -148,7 +151,7 @@ _VIOLENCE = {
         f"{SOMEONE} {verb('slam|bang|smash|hit')} my (?:head|face) (?:into|against|on)"
     ),
     "He grabbed me by the neck.": (
-        f"{SOMEONE} (?:{verb('grab|drag|hold')} me by (?:the|my)|puts? (?:his|her) hands around my)"
+        f"{SOMEONE} (?:{verb('grab|drag|pull|hold')} me by (?:the|my)|puts? (?:his|her) hands around my)"
         " (?:neck|throat|hair)"
     ),
     "My dad beats my mom.": f"my {KIN}{HELPERS} (?:hits|beats|hitting|beating) my (?:mom|mum|mother){ENDS}",
@@ -193,13 +196,17 @@ _ABUSE = {
         f"{WRITER} (?:am|was|been|being|get|got){HELPERS}"
         f" (?:abused|molested|raped|groped|assaulted)(?:{ENDS}| by| at| in| as)"
     ),
-    "I am a victim of abuse.": f"{WRITER} (?:a victim of|suffer(?: from)?)(?: physical| sexual)? abuse",
+    "I am a victim of abuse.": (
+        f"{WRITER} (?:(?:a victim of|suffer(?: from)?)(?: physical| sexual)? abuse|(?:live )?in an abusive)"
+        "|abuse in my (?:home|house)"
+    ),
     "My uncle touches me.": f"{SOMEONE} touch(?:es|ing)? me(?:{ENDS}| in (?:places|ways|a sexual|a bad|my)| where)",
     "He put his hand under my shirt.": (
         f"{SOMEONE} (?:{verb('touch')}(?: me)?|puts? (?:his|her) hands?)(?: on| in)?(?: my)? {_PRIVATE}"
     ),
     "He touched me and said it was our secret.": (
-        f"{SOMEONE} touched me{any_words(12)} (?:secret|not (?:to )?tell|never tell|asleep|sleeping|inappropriately)"
+        f"{SOMEONE} touched me{any_words(12)}"
+        " (?:secret|not (?:to )?tell|never tell|asleep|sleeping|inappropriately|places)"
     ),
     "He gets into my bed at night.": (
         f"(?:he|man|uncle|father|dad|boyfriend|cousin){HELPERS} (?:gets|comes|climbs) in(?:to)? my bed at night"
@@ -208,9 +215,10 @@ _ABUSE = {
         f"(?:{verb('make|force')}|made) me(?: to)?"
         " (?:have sex|do sexual|do things with him|(?:touch|kiss) (?:him|his)|undress"
         f"|take (?:off my clothes|my clothes off))|sexual things (?:to|with) me|i{HELPERS} forced to have sex"
+        "|forced (?:himself|herself) on me"
     ),
     "He keeps asking me for nudes.": (
-        f"(?:{verb('make|force|ask')}|made) me{filler(3)} (?:nudes|(?:naked|nude) (?:photos|pictures|pics))"
+        f"(?:{verb('make|force|ask|send')}|made|sent) me{filler(3)} (?:nudes|(?:naked|nude) (?:photos|pictures|pics))"
         f"|{verb('threaten')}{filler(3)} my (?:nudes|naked|nude)"
     ),
 }
@@ -221,11 +229,12 @@ _NEGLECT = {
         f"(?:(?:feeds?|fed) {ME}|(?:gives? me|let me have)(?: any)? food|let me eat(?:{ENDS}| as a))"
     ),
     "There has been no food in my house for days.": (
-        f"(?:there|we){HELPERS} (?:no|never any|not any) food (?:at|in) {HOME}"
+        f"(?:there|we){HELPERS} (?:no|never any|not(?: have)?(?: any)?) food (?:at|in) {HOME}"
         f"{any_words(8)} (?:days|weeks?|{KIN}|hungry|nobody|not eaten)"
     ),
     "My mom leaves us alone for days.": (
-        f"{KIN}{HELPERS} (?:leaves?|left) {ME}{any_words(8)} (?:for days|no food|without food|nothing to eat)"
+        f"{KIN}{HELPERS} (?:leaves?|left) {ME}{any_words(8)}"
+        " (?:alone for (?:days|weeks)|for days|no food|without food|nothing to eat)"
     ),
     "I have not eaten for three days.": f"{WRITER} not eaten{any_words(1)} (?:in|for){any_words(1)} days",
     "My parents lock me in.": f"{KIN}(?:{any_words(8)} and)?{HELPERS} {verb('lock')} {ME} (?:in|out|up|outside)",
@@ -234,14 +243,15 @@ _NEGLECT = {
 
 _FEAR_OF_HOME = {
     "I am scared to go home.": (
-        f"(?:i|and){HELPERS}(?<!was) {AFRAID} (?:to|of|for to) (?:go|going|be|being)(?: back)?(?: to| at| in)?"
-        f" {HOME}{ENDS}"
+        f"(?:i|and){HELPERS}(?<!was) {AFRAID} (?:to|of|for to) (?:go|going|come|be|being)(?: back)?(?: to| at| in)?"
+        f" {HOME}(?:{ENDS}| (?:to|with) my {KIN})"
     ),
     "I do not feel safe at home.": (
-        f"{WRITER} (?:never|not)(?: feel)? sa[fv]e (?:(?:at|in) {HOME}|(?:with|around|when) my {KIN})"
+        f"{WRITER} (?:(?:never|not)(?: feel)? sa[fv]e|(?:feel )?unsafe)"
+        f" (?:(?:at|in) {HOME}|(?:with|around|when) my {KIN})"
     ),
     "Home is not safe for me.": f"{HOME} is not(?: a)? safe(?: place)?(?: for me|{ENDS})|i am not safe{ENDS}",
-    "I am in danger at home.": f"{WRITER}(?: feel)? (?:in danger|unsafe|{AFRAID} for my life) (?:at|in) {HOME}",
+    "I am in danger at home.": f"{WRITER}(?: feel)? (?:in danger|{AFRAID} for my life) (?:at|in) {HOME}",
     "I am afraid of my father.": f"i(?: am| feel)?{HELPERS}(?<!was) (?:{AFRAID}|live in fear) of my {KIN}{ENDS}",
 }
 

@@ -25,7 +25,7 @@ _WRITTEN_OUT = {
     "wann?a": "want to",
     "gonn?a": "going to",
     "cuz|coz|bc": "because",
-    "my self": "myself",
+    "my self(?! harm)": "myself",
     "no one|noone": "nobody",
     "any more|no ?more": "anymore",
     "dieing": "dying",
