@@ -29,6 +29,10 @@ CONTEXT = (
     "--ctx-size for llama.cpp."
 )
 SLOW = "If the model is only slow, raise RUBRICATE_MODEL_TIMEOUT."
+WITH_NO_MODEL = (
+    "With no model, only plain statements of harm in English are caught, such as “my dad hits me”. Hints, and most "
+    "things that are said over several sentences, are missed."
+)
 _PATIENCE = 10  # seconds behind a rate limit
 _LIMITS = "Reviews wait for a rate limit. If they wait too long, raise the account's limits."
 
@@ -41,6 +45,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     if (model := model_of(settings, retries=0, patience=_PATIENCE)) is None:
         fix = "For fuller reviews, set OPENAI_API_KEY, or OPENAI_BASE_URL and RUBRICATE_MODEL for your own server."
         yield Finding("model", "off", "None is set up, so reviews hold only what can be measured.", fix)
+        yield Finding("concerns", "off", WITH_NO_MODEL, "Set up a model, which reads each passage in its context.")
         return
     if last_day := model.shutdown_date():
         yield _shutdown(settings.model, last_day)

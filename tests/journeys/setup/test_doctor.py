@@ -97,6 +97,7 @@ def test_the_optional_parts_may_be_left_out(doctor, model_server, tavily):
 
     assert (report.code, report.faults, model_server.calls, tavily.requests) == (0, {}, [], [])
     assert {report.findings[check]["status"] for check in ("model", "web search", "teachers' channel")} == {"off"}
+    assert "only plain statements of harm" in report.findings["concerns"]["detail"]
 
 
 def test_over_http_no_app_token_is_needed(doctor):
