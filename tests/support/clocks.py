@@ -12,28 +12,35 @@ class QuickClock(Clock):
     """Keeps real time until it is told to `skip` or to `hurry`. For tests with threads and servers."""
 
     def __init__(self):
-        self._skipped, self._speed, self._date_speed, self._since = 0.0, 1, 1, time.monotonic()
+        self._lock = threading.Lock()
+        self._speeds, self._ahead = {"waits": 1, "dates": 1}, {"waits": 0.0, "dates": 0.0}
+        self._read_at = time.monotonic()
 
     def skip(self, seconds):
         """Jumps ahead. A wait that is under way still runs its course."""
-        self._skipped += seconds
+        self._move(seconds)
 
     def hurry(self, speed, dates=False):
         """Makes time pass this many times as fast from now on. The date keeps its own pace unless `dates` is set."""
-        assert self._speed == 1, "a second change of speed would make time jump"
-        self._since, self._speed, self._date_speed = time.monotonic(), speed, speed if dates else 1
+        self._move()
+        self._speeds = {"waits": speed, "dates": speed if dates else 1}
 
     def now(self):
-        return time.time() + self._gained(self._date_speed)
+        return time.time() + self._move()["dates"]
 
     def monotonic(self):
-        return time.monotonic() + self._gained(self._speed)
+        return time.monotonic() + self._move()["waits"]
 
     def wait(self, signal, seconds):
-        return signal.wait(max(seconds / self._speed, min(seconds, _SHORTEST_WAIT)))
+        return signal.wait(max(seconds / self._speeds["waits"], min(seconds, _SHORTEST_WAIT)))
 
-    def _gained(self, speed):
-        return self._skipped + (time.monotonic() - self._since) * (speed - 1)
+    def _move(self, skipped=0):
+        """Returns how far ahead of real time the waits and the dates now are."""
+        with self._lock:
+            passed = time.monotonic() - self._read_at
+            self._read_at += passed
+            self._ahead = {k: ahead + skipped + passed * (self._speeds[k] - 1) for k, ahead in self._ahead.items()}
+            return self._ahead
 
 
 class StillClock(Clock):
