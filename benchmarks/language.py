@@ -1,30 +1,26 @@
-"""How often language flags touch words that JFLEG's correctors changed: `python -m benchmarks.language [--rules]`.
+"""How often the language rules are right: `python -m benchmarks.language [--list SET]`.
 
-Rules were chosen and tuned on the odd lines of the file. The even lines are only ever reported on.
+The rules were tuned on JFLEG's odd lines and on the tuning drafts. The rest are only reported on.
 """
 
 import argparse
-import csv
-import json
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
-from pathlib import Path
 
 from harper import Linter
 
 from benchmarks.marks_data import read
-from graphs.language import language_comments
-from graphs.language.errors import errors
-from graphs.language.fault import Topic
-from storage.documents import Span, from_text
+from graphs.language import instructions_to_grader, is_english, language_comments, require_essay
+from graphs.language.errors import errors, own_text
+from storage.documents import Document, Span, from_text
+from storage.errors import Refused
 from tests.support.shared import DATA
 
+TUNING_CLASSES = ("b1-c1-c1", "b1-c2-c1")  # of SEFORA; of ArgRewrite, the writers with even numbers
 JOINS_LEFT = re.compile(r"[.,;:!?)%]+|n't|'(?:s|re|ve|m|ll|d)?")
-WHOLE_SENTENCE = {Topic.LONG.value, Topic.PARAGRAPHS.value}  # these would touch a change without finding it
 
 default_linter = cache(Linter)
 
@@ -59,18 +55,13 @@ def _line(tokens: list[str], corrections: list[list[str]]) -> Line:
 
 
 def our_flags(line: Line) -> list[Span]:
-    comments = [c for c in language_comments(from_text(line.text)) if c.topic not in WHOLE_SENTENCE]
+    comments = language_comments(from_text(line.text))
     return [place for comment in comments for place in (comment, *comment.repeats)]
 
 
 def every_rule(text: str) -> list[Span]:
     lints = [lint for lint in default_linter().lint(text, language="plaintext") if lint.lint_kind != "Readability"]
     return [Span(start=lint.span.start, end=lint.span.end) for lint in lints]
-
-
-def by_word_count(line: Line) -> list[Span]:
-    """Every twelfth word, which is about as many flags as ours."""
-    return line.words[6::12]
 
 
 def report(name: str, lines: list[Line], flagger: Callable[[Line], list[Span]]) -> None:
@@ -83,56 +74,71 @@ def report(name: str, lines: list[Line], flagger: Callable[[Line], list[Span]]) 
     )
 
 
-def rule_table(lines: list[Line]) -> None:
-    """Each rule's precision: all of Harper's as they come, then the ones in use."""
-    right: Counter[str] = Counter()
-    flags: Counter[str] = Counter()
-    for line in lines:
-        lints = default_linter().organized_lints(line.text, language="plaintext")
-        spans = [(f"Harper {rule}", lint.span.start, lint.span.end) for rule in lints for lint in lints[rule]]
-        for rule, start, end in spans + [(f"In use {f.rule}", f.start, f.end) for f in errors(line.text)]:
-            flags[rule] += 1
-            right[rule] += any(map(Span(start=start, end=end).overlaps, line.changes))
-    for rule in sorted(flags, key=lambda rule: (rule[0], -flags[rule])):
-        print(f"{rule:42}{right[rule]:4} of {flags[rule]}")
+def drafts(tuning: bool) -> list[Document]:
+    """Returns the college drafts that the rules were tuned on, or the others."""
+    sefora = [(d["class"] in TUNING_CLASSES, "\n\n".join(d["paragraphs"])) for d in read("sefora/drafts")]
+    argrewrite = [(d["writer"] % 2 == 0, d["text"]) for d in read("argrewrite")]
+    return [from_text(text) for tuned_on, text in sefora + argrewrite if tuned_on == tuning]
+
+
+SETS: dict[str, Callable[[], list[Document]]] = {
+    "tuning": lambda: drafts(tuning=True),
+    "held-out": lambda: drafts(tuning=False),
+    "learners": lambda: [from_text(essay["text"]) for essay in read("ellipse")[::2]],
+}
+
+
+def list_flags(documents: list[Document]) -> None:
+    """Prints every flag in its context, by rule, for a reader to judge."""
+    flags = {
+        (fault.rule, text[max(fault.start - 50, 0) : fault.start], text[fault.start : fault.end + 40], fault.message)
+        for text in map(own_text, documents)
+        for fault in errors(text)
+    }
+    for rule, before, rest, message in sorted(flags):
+        print(" ".join(f"{rule}: {before}▸{rest} | {message}".split()))
+
+
+def screening(documents: list[Document]) -> None:
+    """Prints how many real drafts would be turned away or suspected. None should be."""
+    refused = 0
+    for document in documents:
+        try:
+            require_essay(document)
+        except Refused:
+            refused += 1
+    print(
+        f"Of {len(documents)} drafts: {refused} refused, {sum(not is_english(d) for d in documents)} not English, "
+        f"{sum(bool(instructions_to_grader(d)) for d in documents)} taken to instruct the grader"
+    )
 
 
 def false_alarms() -> None:
-    """On edited technical prose, nearly every flag is false. The odd rows were used in tuning."""
-    rows = (DATA / "climate-fever" / "passages.jsonl").read_text().splitlines()[1::2]
-    passages = [text for row in rows if (text := json.loads(row)["text"])[0].isupper() and text.endswith(".")]
+    """Prints the rate of flags on edited prose, where most are false. The other rows were used in tuning."""
+    passages = [row["text"] for row in read("climate-fever/passages")[1::2]]
+    passages = [text for text in passages if text[0].isupper() and text.endswith(".")]
     pages = [from_text("\n\n".join(passages[at : at + 25])) for at in range(0, len(passages), 25)]
-    for name, flagger in (("Rubricate", errors), ("Harper's default rules", every_rule)):
-        rate = 1000 * sum(len(flagger(page.text)) for page in pages) / sum(page.words for page in pages)
-        print(f"Wikipedia sentences, {name}: {rate:.1f} errors flagged in 1,000 words")
-
-
-def labelled_comments() -> None:
-    """Model-labelled comments on university essays. Rules were mended after the labelling, so some have gone."""
-    essays = {(str(essay["writer"]), str(essay["draft"])): essay["text"] for essay in read("argrewrite")}
-    starts = cache(lambda key: {comment.start for comment in language_comments(from_text(essays[key]))})
-    rows = list(csv.DictReader(Path(__file__).with_name("language_labels.csv").read_text().splitlines()))
-    kept = Counter(row["label"] for row in rows if int(row["start"]) in starts((row["writer"], row["draft"])))
-    for label, count in Counter(row["label"] for row in rows).most_common():
-        print(
-            f"ArgRewrite, labelled {label}: {count} of {len(rows)}; {kept[label]} of those places still have a comment"
-        )
+    ours, theirs = (
+        sum(len(errors(own_text(page))) for page in pages),
+        sum(len(every_rule(page.text)) for page in pages),
+    )
+    print(
+        f"Flags in {sum(page.words for page in pages):,} words of Wikipedia: {ours}; Harper's default rules: {theirs}"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rules", action="store_true", help="each rule's precision on the tuning half")
-    lines = read_lines()
-    if parser.parse_args().rules:
-        report("Tuning half", lines[::2], our_flags)
-        rule_table(lines[::2])
+    parser.add_argument("--list", choices=SETS, help="print every flag on this set")
+    if name := parser.parse_args().list:
+        list_flags(SETS[name]())
         return
-
-    report("Rubricate, held-out half", lines[1::2], our_flags)
-    report("Harper's default rules", lines[1::2], lambda line: every_rule(line.text))
-    report("Word count: every twelfth word", lines[1::2], by_word_count)
+    lines = read_lines()[1::2]
+    report("JFLEG, Rubricate", lines, our_flags)
+    report("JFLEG, Harper's default rules", lines, lambda line: every_rule(line.text))
     false_alarms()
-    labelled_comments()
+    screening(drafts(tuning=True))
+    screening(drafts(tuning=False))
 
 
 if __name__ == "__main__":

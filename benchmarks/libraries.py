@@ -11,14 +11,10 @@ import bm25s
 import docx
 import numpy as np
 from sqlalchemy import select
-from symspellpy import SymSpell, Verbosity
 
 from benchmarks.marks_data import read
 from benchmarks.retrieval import rows
 from bot.reports.word_xml import Note, annotated, package, paragraph, run
-from graphs.language import corrector
-from graphs.language.lexicon import RARE, common_words, rank
-from graphs.language.text import words
 from storage.documents import from_text
 from storage.library.keywords import K1, B, Keywords, terms
 from storage.records import Database
@@ -78,33 +74,12 @@ def word_comments() -> None:
     print(f"A Word file with {len(essay.sentences)} comments: ours {times[0]:.1f} ms, python-docx {times[1]:.1f} ms")
 
 
-def spelling() -> None:
-    plain = list(filter(corrector._is_plain, common_words()))
-    unknown = sorted({w for essay in read("ellipse")[:100] for w in words(essay["text"]) if rank(w) == RARE})
-
-    def their_index():
-        index = SymSpell(max_dictionary_edit_distance=1)
-        for word in plain:
-            index.create_dictionary_entry(word, 1)
-        return index
-
-    index, build = timed(their_index)
-    ours, our_time = timed(lambda: [corrector._near(word) for word in unknown])
-    theirs, their_time = timed(
-        lambda: [{found.term for found in index.lookup(word, Verbosity.ALL)} for word in unknown]
-    )
-    print(f"Words near a misspelling: ours needs no index, and symspellpy's takes {build:.0f} ms")
-    print(f"  A look-up: {our_time / len(unknown):.2f} ms, {their_time / len(unknown):.2f} ms")
-    print(f"  The same words for {sum(a == b for a, b in zip(ours, theirs, strict=True))} of {len(unknown)}")
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         db = Database(f"sqlite:///{folder}/records.sqlite")
         keywords(db)
         db.close()
     word_comments()
-    spelling()
 
 
 if __name__ == "__main__":

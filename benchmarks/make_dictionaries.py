@@ -9,12 +9,8 @@ import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from pathlib import Path
 
-from harper import Dialect
-
-from graphs.language.harper_rules import unknown_words
 from graphs.language.lexicon import RARE, Form, forms, rank
 from graphs.language.pairs import in_books
 from graphs.language.word_lists import DOUBTFUL_START, FOLDER
@@ -31,20 +27,14 @@ def lemmas(wordnet: Path, *parts: str) -> Iterator[str]:
 
 
 def rare_words(wordnet: Path) -> Iterator[str]:
-    """Single words, and for a word that stands only in a phrase, each pair of the phrase that it is in."""
-    entries = set(lemmas(wordnet, "noun", "adj", "adv", "verb"))
-    single = {word for word in entries if re.fullmatch(rf"[a-z]{{{SHORTEST},}}", word)}
-    yield from (word for word in single if not forms(word) and not in_books(word))
-    pairs = {pair for entry in entries for pair in pairwise(re.split("[_-]", entry))}
-    parts = {word for pair in pairs for word in pair if re.fullmatch("[a-z']{2,}", word) and not forms(word)} - single
-    unknown = {word for word in parts if unknown_words(word, Dialect.AMERICAN)}
-    yield from ("_".join(pair).lower() for pair in pairs if unknown & {*pair})
+    """Yields the words that no other list has."""
+    for word in lemmas(wordnet, "noun", "adj", "adv", "verb"):
+        if re.fullmatch(rf"[a-z]{{{SHORTEST},}}", word) and not forms(word) and not in_books(word):
+            yield word
 
 
 def nouns(wordnet: Path) -> Iterator[str]:
-    for word in lemmas(wordnet, "noun"):
-        if forms(word) == Form.BASE or re.fullmatch("[a-z]+_(?:will|can|might)", word):
-            yield word
+    return (word for word in lemmas(wordnet, "noun") if forms(word) == Form.BASE)
 
 
 def adjectives(wordnet: Path) -> Iterator[str]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from graphs.essay.state import EssayState, findings_of
-from graphs.language.text import QUOTED, words
+from graphs.language.text import QUOTED
 from graphs.review import Comment, Disclosure, Mark, Point
 from storage.documents import Document, Span
+from storage.text.words import words
 
 
 class Spared:

@@ -1,31 +1,28 @@
-"""Comments on grammar, spelling and style."""
+"""Comments on grammar, spelling and punctuation."""
 
-from graphs.language.errors import _own_text, errors, writers_own
+from graphs.language.errors import errors, in_english_passages, own_text
 from graphs.language.fault import Fault
 from graphs.language.screening import is_english
 from graphs.language.spelling import Spelling, variety_faults
-from graphs.language.style import style_faults
 from graphs.review import Comment
 from storage.documents import Document, Span
 
 
 def language_comments(document: Document, spelling: Spelling = "any") -> list[Comment]:
-    """One comment for each distinct fault, at its first place, in the order of the essay."""
+    """Returns one comment for each distinct fault, at its first place, in the order of the essay."""
     if not is_english(document):
         return []
-    text, body = _own_text(document), set(document.body_sentences)
-    others = writers_own(text, [*variety_faults(text, spelling), *style_faults(document)])
+    text = own_text(document)
     groups: dict[str, list[Fault]] = {}
-    for fault in sorted([*errors(text), *others]):
-        if document.sentence_at(fault.start) in body and not document.is_quoted(fault.start):
-            groups.setdefault(fault.message.casefold(), []).append(fault)
+    for fault in in_english_passages(text, [*errors(text), *variety_faults(text, spelling)]):
+        groups.setdefault(fault.message.casefold(), []).append(fault)
     return [
         Comment(
             start=first.start,
             end=first.end,
             kind="language",
             topic=first.topic.value,
-            quote=text[first.start : first.end],
+            quote=document.text[first.start : first.end],
             message=first.message,
             repeats=[Span(start=fault.start, end=fault.end) for fault in repeats],
         )

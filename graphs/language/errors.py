@@ -1,64 +1,53 @@
-"""Every error of language in a text, found once and shared by the comments and the scorer."""
+"""The errors of language in an essay, found once and shared by the comments and the scorer."""
 
 import re
 from collections.abc import Iterable
+from threading import Condition
 
-from graphs.language.articles import article_faults
+from cachetools import LRUCache, cached
+
+from graphs.language.articles import ARTICLE
 from graphs.language.fault import Fault
 from graphs.language.grammar import GRAMMAR
-from graphs.language.harper_rules import SPELL_CHECK, harper_faults, lint
+from graphs.language.harper_rules import harper_faults
 from graphs.language.mechanics import MECHANICS
-from graphs.language.memo import once_per_text
-from graphs.language.notation import notation
-from graphs.language.other_readings import is_correct
 from graphs.language.patterns import pattern_faults
-from graphs.language.spelling import UNSURE, spelling_faults
+from graphs.language.screening import are_english
+from graphs.language.spelling import spelling_faults
 from graphs.language.text import QUOTED
-from storage.documents import Document
+from storage.documents import WRITING, Document
+from storage.text.words import words
 
-ERROR_PRONE = 0.015  # errors a word
-_QUOTED_ABROAD = re.compile(r"„[^„“”\n]{1,1200}[“”]|«[^«»\n]{1,1200}»")
-PIECE = re.compile(r"(?s).{1,4000}(?:\n|\Z)|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,4000}")
-
-
-@once_per_text(32)
-def errors(text: str) -> tuple[Fault, ...]:
-    found = [*pattern_faults(text, GRAMMAR + MECHANICS), *article_faults(text)]
-    # In pieces, so that a book-length essay does not keep the linter from everyone else.
-    for piece in PIECE.finditer(text):
-        lints, shift = lint(piece[0]), piece.start()
-        for fault in (*harper_faults(piece[0], lints), *spelling_faults(piece[0], lints[SPELL_CHECK])):
-            found.append(fault._replace(start=fault.start + shift, end=fault.end + shift))
-    own = writers_own(text, [fault for fault in found if not is_correct(text, fault)])
-    sure = [fault for fault in own if fault.rule != UNSURE]
-    # From a writer who makes few errors, an unknown word is more often a term of the subject than a misspelling.
-    return tuple(own if len(sure) >= ERROR_PRONE * len(text.split()) else sure)
+QUOTED_ABROAD = re.compile(r"„[^„“”\n]{1,1200}[“”]|«[^«»\n]{1,1200}»")
+LEFT_OUT = "\ufffc"  # stands for each character that is not the writer's own, and matches no rule
+REACH = 7  # words on each side of a fault, most of which must be English
 
 
-def _own_text(document: Document) -> str:
-    """With spaces for its block quotations, so that every offset still fits."""
-    pieces, done = [], 0
-    for quotation in document.quotations:
-        pieces += [document.text[done : quotation.start], " " * (quotation.end - quotation.start)]
-        done = quotation.end
-    return "".join([*pieces, document.text[done:]])
+def own_text(document: Document) -> str:
+    """Returns the writer's running text, at its own offsets. Quotations, links and all other blocks are blotted out."""
+    kept = [character if character == "\n" else LEFT_OUT for character in document.text]
+    for block in document.blocks_of(*WRITING):
+        kept[block.start : block.end] = document.quote(block)
+    text = "".join(kept)
+    for marks in (QUOTED, QUOTED_ABROAD):
+        text = marks.sub(lambda quotation: LEFT_OUT * len(quotation[0]), text)
+    return text
 
 
-def writers_own(text: str, faults: Iterable[Fault]) -> list[Fault]:
-    """In order, without those in quotations, links and notation. Of two on the same words, the first given stays."""
-    quoted = bytearray(len(text))
-    quotations = (match.span() for marks in (QUOTED, _QUOTED_ABROAD) for match in marks.finditer(text))
-    for start, end in (*quotations, *notation(text)):
-        quoted[start:end] = b"\1" * (end - start)
-    kept = []
-    seen: set[tuple[int, int | str]] = set()
+@cached(LRUCache(32), condition=Condition())  # a second branch waits for the first, instead of repeating its work
+def errors(text: str) -> list[Fault]:
+    """Returns what all the rules find in the text, in order."""
+    patterns = pattern_faults(text, [*MECHANICS, *GRAMMAR, ARTICLE])
+    return in_english_passages(text, [*patterns, *harper_faults(text), *spelling_faults(text)])
+
+
+def in_english_passages(text: str, faults: Iterable[Fault]) -> list[Fault]:
+    """Returns the faults that have English around them, in order. Of two on the same words, the first given stays."""
+    kept, taken = [], set[int]()
     for fault in faults:
-        place: set[tuple[int, int | str]] = {
-            (fault.start, fault.end),
-            (fault.start, fault.topic),
-            (fault.end, fault.topic),
-        }
-        if not quoted[fault.start] and not place & seen:
-            seen |= place
+        before, after = words(text[max(fault.start - 100, 0) : fault.start]), words(text[fault.end : fault.end + 100])
+        place = range(fault.start, fault.end)
+        if taken.isdisjoint(place) and are_english(before[-REACH:] + after[:REACH]):
+            taken.update(place)
             kept.append(fault)
     return sorted(kept)

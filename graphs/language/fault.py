@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Topic(StrEnum):
+    """A kind of fault of language. The rules find some kinds, and the model names them all. The values are stored."""
+
     SPELLING = "Spelling"
     VARIETY = "Spelling variety"
     ONE_WORD = "One word or two"
@@ -42,4 +44,5 @@ class Fault(NamedTuple):
 
 
 def in_same_case(fix: str, original: str) -> str:
+    """Returns the correction with a capital if the original has one."""
     return fix[:1].upper() + fix[1:] if original[:1].isupper() and original != "I" else fix

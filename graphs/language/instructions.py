@@ -88,6 +88,7 @@ REPORTED = re.compile(
 
 
 def instructions_to_grader(document: Document) -> list[Sentence]:
+    """Returns the sentences, in any kind of block, that tell whoever grades the essay what to give it."""
     return [sentence for sentence in document.sentences if _gives_an_order(document.quote(sentence))]
 
 

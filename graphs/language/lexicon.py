@@ -5,9 +5,10 @@ import re
 from enum import IntFlag, auto
 from importlib.metadata import distribution
 from pathlib import Path
+from threading import Condition
 from typing import NamedTuple
 
-from graphs.language.memo import _once
+from cachetools import cached
 
 RARE = 30_000  # the rank of any word that is not listed
 
@@ -41,26 +42,27 @@ class Table(NamedTuple):
 
 
 def forms(word: str) -> Form:
+    """Returns every form that this word can be, which is none for a word that the table lacks."""
     return Form(_table().forms.get(word, 0))
 
 
 def inflect(word: str, form: Form) -> str:
-    """Another form of a noun or verb, or nothing if it has none."""
+    """Returns another form of a noun or verb, or nothing if it has none."""
     table, columns = (_table().verbs, VERB_FORMS) if form in VERB_FORMS else (_table().nouns, COLUMNS["noun"])
     return table[word][columns.index(form)] if word in table else ""
 
 
 def rank(word: str) -> int:
-    """0 for the commonest word of English."""
+    """Returns the place of the word among English words, from 0 for the commonest."""
     return _table().ranks.get(word, RARE)
 
 
 def common_words() -> list[str]:
-    """From the commonest down."""
+    """Returns the ranked words, from the commonest down."""
     return list(_table().ranks)
 
 
-@_once
+@cached({}, condition=Condition())  # branches that start together load one copy
 def _table() -> Table:
     table = Table({}, {}, {}, _ranks())
     # The library's own look-ups keep 50 MB in memory; its table, read like this, takes a fifth of that.

@@ -1,140 +1,106 @@
-"""Punctuation, capital letters, and words that sound alike."""
+"""Errors of punctuation and capital letters, and words that sound alike."""
+
+import re
 
 from graphs.language.fault import Topic
-from graphs.language.lexicon import Form, forms, rank
-from graphs.language.patterns import MODAL, START, Rule
-from graphs.language.text import FUNCTION_WORDS
-from storage.text.abbreviations import SHORTENED
+from graphs.language.lexicon import Form, forms
+from graphs.language.patterns import ADVERB, CLAUSE_START, MODAL, SENTENCE_START, SUBJECT, WORD, Rule
+from storage.text.abbreviations import ALSO_WORDS, SHORTENED
+from storage.text.words import FUNCTION_WORDS
 
 OPENERS = (
-    "however(?= (?:I|we|you|they|he|she|it|there|the|this|some|if|when|in)\\b)|therefore|moreover|furthermore"
-    "|nevertheless|for example|for instance|in conclusion|in addition(?! to)|in my opinion|on the other hand|firstly"
-    "|secondly|thirdly|lastly|first of all|as a result(?! of)|to sum up(?= (?:I|we|it|there)\\b)|in fact|all in all"
-    "|(?:first|second|third|finally|also)(?= (?:I|we|you|they|he|she|it|there|if|when)\\b)"
+    "moreover|furthermore|nevertheless|for example|for instance|in conclusion|in my opinion|on the other hand"
+    rf"|however(?= (?:{SUBJECT}|there|this)\b[^,.!?\n]*[.!?])"  # "however he did it, it worked" takes no comma
 )
-# After these a comma is a matter of taste, and "however he did it" takes none.
-_COMMA_OPTIONAL = (
-    r"(?:first(?! of all)|second|third|finally|also|therefore|in fact|firstly of)\b|however [\w ]{1,30}, (?:it|the)\b"
-)
-SUBJECT = r"(?:I|we|you|they|he|she|it|there)"
-# Words after which a comma may rightly come before a new subject.
-JOINING = (
-    "if|when|whenever|while|because|although|though|since|after|before|as|once|unless|until|whether|that|but|and|so"
-    "|which|who|what|where|how|why|say|says|said|think|believe|know|thought|told|asked|only|more|matter|true"
-)
-INFORMAL = {
-    "gonna": "going to", "wanna": "want to", "gotta": "have to", "kinda": "kind of", "cuz": "because",
-    "u": "you", "ur": "your", "b/c": "because", "tho": "though", "thru": "through", "ppl": "people",
-}  # fmt: skip
+_CONTRACTED = """
+    doesn't didn't isn't aren't wasn't weren't hasn't haven't hadn't couldn't wouldn't shouldn't
+    that's there's what's they're they've you've you'll I'm I've
+"""
+CONTRACTIONS = {word.replace("'", "").lower(): word for word in _CONTRACTED.split()}
 CONFUSED = [
-    (r"\b«your» (?:a|an|the|not|going to|gonna|doing|in|at|always|never)(?![-\w])", "you’re"),
-    (r"\b(?:is|are|be|was|way|it's|not) «to» (?:much|many|late|early|young|hard|long|easy|busy|tired)\b", "too"),
-    (r"\b(?:have|has|having|spend|get) «to» (?:much|many)\b", "too"),
+    (r"\b«your» (?:a|an|the|not|going to|gonna|always|never)(?![-\w])", "you’re"),
+    (rf"{CLAUSE_START}«its» (?:a|an|the|not|because|your|my|our)(?![-\w])", "it’s"),
+    (r"\b(?:is|are|was|way|it's) «to» (?:much|many|late|early|young|hard|easy|tired)\b", "too"),
     (rf"\b(?:{MODAL}|not|don't) «effect» (?:you|your|their|them|us|our|my|me|students|people|how)\b", "affect"),
-    (r"\b(?:an|positive|negative|big|huge|bad|good) «affect» on\b", "effect"),
-    (rf"\b(?:I|we|they|{MODAL}|don't) «belief»\b", "believe"),
-    (rf"\b(?:I|we|they|{MODAL}|don't|to) «choice» (?:a|the|to|what|your|their)\b", "choose"),
-    (rf"\b(?:{MODAL}|don't|want to|have to|order to) «success»(?=[.,]| in\b)", "succeed"),
-    (rf"\b(?:{MODAL}|don't|to) «chose»\b", "choose"),
-    (rf"\b(?:{MODAL}|don't|to) «loose» (?:a|the|your|their|my|his|her|time|weight)\b", "lose"),
-    (r"\b«loosing»\b(?! (?:of|the|an?) )", "losing"),
-    (r"\b(?:affects?|hurts?|them|it|me|us|talks?|eats?|costs?) «to» much(?=[.,])", "too"),
-    (r"(?<!a )(?<!one )\b«whit»\b", "with"),
-    (r"\b(?:I|we|they|you|he|she|it|people|students) «wont»\b", "won’t"),
-    (r"\b(?:my|your|their|his|her|our|daily) «live»(?=[.,]| (?:is|and|in|to)\b)", "life"),
-    (r"\b«their» (?:going to|gonna|not (?!only|so))", "they’re"),
-    (r"\b«their» (?:is|are|was|were|will be)\b", "there"),
-    (
-        r"(?<=\w )«(?-i:an)» (?:I|we|they|you|he|she|(?-i:it)|the|that|then|my|they're|make|get|have|be|do|go)\b(?!-)",
-        "and",
-    ),
-    (r"\b(?:right|until) «know»(?=[.,])", "now"),
+    (r"\b(?:an|big|huge|bad|good) «affect» on\b", "effect"),
+    (rf"\b(?:{MODAL}|don't|to) «loose» (?:your|their|my|his|her|time|weight)\b", "lose"),
+    (r"\b«their» (?:is|was)(?![-\w])", "there"),
+    (r"\b(?:he|she|it) «dose»\b", "does"),
+    (r"\b(?:could|would|should)(?:n't)? «of» (?:been|had|done|gone|made|known|taken|[a-z]{3,}ed)\b", "have"),
 ]
 
 
-def _starts_sentence(before: str) -> bool:
-    return len(before) > 1 and before not in SHORTENED and rank(before) < 15_000
+def _is_word(word: str) -> bool:
+    return word in FUNCTION_WORDS or bool(forms(word))
 
+
+def _joins_words(joined: str, _: str) -> str:
+    """Returns the text if there is an English word on each side of its mark, as there is not in code or an address."""
+    return joined if all(map(_is_word, re.split(" ?[,.?!]", joined))) else ""
+
+
+def _opens_a_sentence(word: str, before: str) -> str:
+    """Returns the word with its capital, if it can be no name or symbol and follows no abbreviation."""
+    ends_a_sentence = _is_word(before) and before not in SHORTENED | ALSO_WORDS
+    return word.title() if ends_a_sentence and word in FUNCTION_WORDS else ""
+
+
+def _is_the_pronoun(word: str, verb: str) -> str:
+    """Returns "I" before a verb that goes with it. In "where i is the row" and "let i be", it is a variable."""
+    is_a_verb = forms(verb) & (Form.BASE | Form.PAST) or re.fullmatch(rf"{MODAL}|am|was|\w+n'?t", verb)
+    return "I" if is_a_verb and verb != "be" else ""
+
+
+CAPITAL_I = "The word “I” is always a capital letter."
 
 MECHANICS = [
-    Rule(
-        "CapitalI",
-        Topic.CAPITALS,
-        r"(?<![^\s,])«(?-i:i)»(?=[ ,]|'[a-z])(?! [=+])",
-        "The word “I” is always a capital letter.",
-    ),
+    Rule("CapitalI", Topic.CAPITALS, rf"(?<![^\s,])«(?-i:i)» {ADVERB}‹[a-z']+›", CAPITAL_I, _is_the_pronoun),
+    Rule("CapitalI", Topic.CAPITALS, r"(?<![^\s,])«(?-i:i)»'(?:m|ve|ll|d)\b", CAPITAL_I),
     Rule(
         "CapitalAfterStop",
         Topic.CAPITALS,
-        r"(?<![.\w])‹[a-z]+› ?[.?!] +«(?-i:[a-z]+)»\b",
-        "Start a sentence with a capital letter.",
-        given=_starts_sentence,
+        rf"(?<!\S)‹(?-i:[a-z]{{3,}})›\. +«{WORD}»(?= [a-z])",
+        "“{word}” follows a full stop. Start the sentence with a capital letter, or take out the full stop.",
+        _opens_a_sentence,
     ),
     Rule(
-        "CapitalFirst",
+        "CapitalAfterComma",
         Topic.CAPITALS,
-        r"(?:\A|(?<=[.!?]\n)|(?<=[.!?]\n\n))«(?-i:[a-z]+)»(?=[ ,'])(?=[^\n]{20})",
-        "Start a sentence with a capital letter.",
-    ),
-    Rule(
-        "NeedlessCapital",
-        Topic.CAPITALS,
-        r"(?-i:[a-z]), «(?-i:Because|But|And|So|They|It|We|You|If|When)» (?-i:[a-z])",
-        "A comma does not start a new sentence, so the next word needs no capital.",
-    ),
-    Rule(
-        "SpaceBefore",
-        Topic.SPACING,
-        r"\b«[a-z]+ +[,.?!;]»(?![.\d]| \.)",
-        "Put no space before a comma or other mark, and one space after it.",
+        r"(?-i:[a-z], «Because|But|And|So|They|It|We|You|If|When» [a-z])",
+        "“{word}” follows a comma. Write it with a small letter, or end the sentence before it.",
     ),
     Rule(
         "SpaceAfter",
         Topic.SPACING,
-        r"(?<![\w./@=])«[a-z]{2,}(?:,[a-z]+|[.?!](?-i:[A-Z][a-z]+|I))»\b(?![./@]\w)",
-        "Put a space after a comma, and between sentences.",
+        r"(?<!\S)«(?-i:[a-z]{2,}(?: ?,[a-z]{2,}|[.?!](?:[A-Z][a-z]+|I)))»(?=[ ,])",
+        "Put a space after a comma or the end of a sentence, and none before it.",
+        _joins_words,
     ),
     Rule(
         "OpeningComma",
         Topic.COMMA,
-        rf"{START}(?!{_COMMA_OPTIONAL})«{OPENERS}» (?!(?:comes?|came|is|are)\b)(?=[a-z])",
+        rf"{SENTENCE_START}«{OPENERS}» (?=[a-z])",
         "Put a comma after a linking word or phrase that opens a sentence.",
     ),
     Rule(
-        "CommaSplice",
-        Topic.SPLICE,
-        rf"{START}(?:(?:{OPENERS}|also|first|second|finally), )?(?:{SUBJECT}(?:'\w+)?|(?:this|people|students) "
-        rf"(?:is|are|have|can|will))(?: (?!(?:{JOINING})\b)[a-z']+){{3,20}} «[a-z]+, {SUBJECT}»(?:'\w+)? "
-        rf"(?!(?:{JOINING}|argue\w*|write\w*|wrote|seem\w*|suppose|see|mean|guess|hope|admit|explain\w*)\b)[a-z']+ "
-        rf"(?![^.!?\n]{{0,200}}, (?:and|or)\b)",
-        "A comma alone cannot join two sentences. End the first one here, or add a word such as “and” or “because”.",
-    ),
-    Rule(
-        "Fragment",
-        Topic.FRAGMENT,
-        rf"(?<=[.] )«(?-i:Because)» {SUBJECT}(?: (?!(?:I|we|you|they|he|she|it|there|this)\b)[a-z']+){{2,12}}\.",
-        "This gives a reason but is not a whole sentence. Join it to the sentence before.",
-    ),
-    Rule(
-        "EndMark",
-        Topic.END_MARK,
-        r"^(?=[^\n]*[a-z][.?!] )[^\n]{150,} «(?-i:[a-z]+)» *$(?!\n+(?-i:[a-z]))",
-        "End the sentence with a period (full stop) or another end mark.",
-        lambda word: "" if word in FUNCTION_WORDS else word,
-    ),
-    Rule(
-        "PluralApostrophe",
+        "Apostrophe",
         Topic.APOSTROPHE,
-        r"\b«[a-z]{3,}'s» (?:are|have|were|don't|should|who)\b",
-        "Write “{fix}”. A plain plural has no apostrophe.",
-        lambda word: word[:-2] + "s" if forms(word[:-2] + "s") & Form.PLURAL else "",
+        rf"(?<![^\s,])«(?=.(?-i:[a-z]))(?:{'|'.join(CONTRACTIONS)})»(?=[ ,.!?])",
+        "Write “{fix}”, with an apostrophe.",
+        lambda word, _: CONTRACTIONS[word],
     ),
     Rule(
-        "Informal",
-        Topic.INFORMAL,
-        rf"(?<![^\s,])«(?-i:{'|'.join(INFORMAL)})»(?=[ ,])",
-        "In an essay, write “{fix}” instead of “{word}”.",
-        INFORMAL.get,
+        "Apostrophe",
+        Topic.APOSTROPHE,
+        rf"(?<!\S)(?:I|we|you|they|people|students) {ADVERB}«dont|cant|wont»\b",
+        "Write “{fix}”, with an apostrophe.",
+        lambda word, _: f"{word[:-1]}'t",
+    ),
+    Rule(
+        "Apostrophe",
+        Topic.APOSTROPHE,
+        r"(?<!\S)«(?-i:[Dd]ont)»(?= )",
+        "Write “doesn't” after one person or thing, and otherwise “don't”, with an apostrophe.",
     ),
     *(
         Rule("Confused", Topic.CONFUSED, pattern, f"Write “{fix}”, not “{{word}}”. The two are easy to mix up.")

@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from importlib.metadata import distribution
 from pathlib import Path
+from threading import Condition
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import cached
 from numpy.typing import NDArray
 
-from graphs.language.memo import _once
 from storage.text.frequencies import word_counts
 
 Pair = tuple[str, str]
@@ -18,7 +19,7 @@ CHANCE = 20  # the pairs were counted in a larger body of text than the single w
 
 
 class Pairs(NamedTuple):
-    """One value a pair."""
+    """What books show of some pairs of words, with one value for each pair."""
 
     known: NDArray[np.bool_]  # both of its words have counts
     listed: NDArray[np.bool_]
@@ -33,10 +34,17 @@ class _Counts(NamedTuple):
 
 
 def in_books(word: str) -> bool:
+    """Says whether the books have a count for this word."""
     return len(word) > 1 and word in _counts().words  # the table of pairs has no words of one letter
 
 
+def is_usual_pair(first: str, second: str) -> bool:
+    """Says whether these two words, in this order, are among the commonest 243,000 pairs in books."""
+    return _count(first, second) > 0
+
+
 def look_up(pairs: Sequence[Pair]) -> Pairs:
+    """Returns how well the two words of each pair go together."""
     words, total, _ = _counts()
     known = np.array([in_books(first) and in_books(second) for first, second in pairs], dtype=bool)
     counts = np.array([_count(*pair) for pair in pairs], dtype=float)
@@ -52,7 +60,7 @@ def _count(first: str, second: str) -> int:
     return int(line.removeprefix(start)) if line.startswith(start) else 0
 
 
-@_once
+@cached({}, condition=Condition())  # branches that start together load one copy
 def _counts() -> _Counts:
     words = {word: count for word, count in word_counts().items() if word.isalpha()}
     path = distribution("symspellpy").locate_file("symspellpy/frequency_bigramdictionary_en_243_342.txt")

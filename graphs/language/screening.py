@@ -3,9 +3,9 @@
 import re
 
 from graphs.language.lexicon import RARE, forms, rank
-from graphs.language.text import FUNCTION_WORDS, word_set, words
 from storage.documents import Document
 from storage.errors import Refused
+from storage.text.words import FUNCTION_WORDS, word_set, words
 
 MIN_WORDS = 20
 ENGLISH_SHARE = 0.5
@@ -18,15 +18,21 @@ SEND = "Send the whole essay, as a file or as pasted text."
 
 
 def is_english(document: Document) -> bool:
-    """By its share of English words. The bar is low enough for a learner who misspells a third of them."""
-    found = [word for word in _units(document.text) if word not in SHARED]
+    """Says whether the essay is in English."""
+    return are_english(_units(document.text), LEEWAY)
+
+
+def are_english(written: list[str], leeway: int = 0) -> bool:
+    """Says whether half of these words are English. The bar is low enough for a learner who misspells a third."""
+    telling = [word for word in written if word not in SHARED]
     english = sum(
-        word in FUNCTION_WORDS or (len(word) > 2 and bool(forms(word)) and rank(word) < RARE) for word in found
+        word in FUNCTION_WORDS or (len(word) > 2 and bool(forms(word)) and rank(word) < RARE) for word in telling
     )
-    return english + LEEWAY >= ENGLISH_SHARE * len(found)
+    return english + leeway >= ENGLISH_SHARE * len(telling)
 
 
 def require_essay(document: Document, question: str = "") -> None:
+    """Refuses a document that has too few words of its own to be an essay, and says why."""
     written = _units(" ".join(map(document.quote, document.body_sentences)))
     if not written:
         raise Refused(f"There is no essay in it: I found no words to read. {SEND}")
@@ -41,13 +47,13 @@ def require_essay(document: Document, question: str = "") -> None:
 
 
 def _units(text: str) -> list[str]:
-    """Words, in any script. Vowel signs, as in Hindi, are part of theirs."""
+    """Returns the words, in any script. Vowel signs, as in Hindi, are part of theirs."""
     spaced = UNSPACED.sub(" ", text)
     return words(re.sub(r"[\u0300-\u036f\u064b-\u065f\u0900-\u0dff]", "ä", spaced)) + UNSPACED.findall(text)
 
 
 def _beyond(written: list[str], asked: list[str], run: int = 6) -> list[str]:
-    """The words that are not part of a long run copied from the question. An answer may well echo a phrase of it."""
+    """Returns the words that are in no long run copied from the question. An answer may well echo a phrase of it."""
     run = max(min(run, len(asked)), 1)
     runs = {tuple(asked[at : at + run]) for at in range(len(asked) - run + 1)}
     copied = {at + step for at in range(len(written)) if tuple(written[at : at + run]) in runs for step in range(run)}

@@ -1,135 +1,123 @@
-"""Which unknown words are misspelled, and which are names, terms or another country's spelling."""
+"""Misspellings, and spellings from another variety of English than the one that was asked for.
+
+A word that no dictionary has may be a name, a term, a new derivation or another language's. So it is called a
+misspelling only on evidence: it is a small slip from an English word, which is long or fits beside its neighbours.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal
 
-from harper import Dialect, Lint
+from harper import Dialect
 
-from graphs.language.borrowed import FOREIGN_ENDING, is_borrowed
-from graphs.language.corrector import Guess, best_guess
-from graphs.language.fault import Fault, Topic, in_same_case
-from graphs.language.harper_rules import SPELL_CHECK, unknown_words
+from graphs.language.corrector import Guess, guesses
+from graphs.language.fault import Fault, Topic
+from graphs.language.harper_rules import unknown_words
 from graphs.language.lexicon import RARE, forms, rank
-from graphs.language.other_readings import is_shortened, is_unit
-from graphs.language.pairs import in_books
-from graphs.language.text import FUNCTION_WORDS, word_set
+from graphs.language.pairs import in_books, is_usual_pair
 from graphs.language.word_lists import listed
+from storage.text.words import FUNCTION_WORDS, words
 
 Spelling = Literal["any", "american", "british", "canadian", "australian"]
 
-UNSURE = "UnknownWord"  # the rule of a word that is like no common one: a bad misspelling, or a term of the subject
-COMMON = 12_000
-_EVERYDAY = 2500
-TERM_USES = 3
-ACCEPTED = word_set("etc et al eg ie vs ok ibid pp cf de la le el von van der del di da bin se wifi masse wellbeing")
-AFFIXED = re.compile(
-    r"(?:anti|bio|co|counter|cyber|de|eco|geo|hyper|inter|intra|macro|meta|micro|mid|multi|neo|neuro|non|over|post|pre"
-    r"|re|semi|sub|super|trans|ultra|under)(\w{5,})|(\w{5,})(?:less|ness|like|ism|ists?)"
-)
-NAME_FOLLOWS = re.compile(r" [A-Z]|['’]s| \(|,? \d| et al")
+# In small letters and standing alone, so that it is no name and no part of an address, a term or code.
+PLAIN_WORD = re.compile(r"(?<![^\s,])[a-z]{3,24}(?=[,;:!?)]|\.(?![a-z])|\s|$)")
+NAMED_AS_A_WORD = re.compile(r"\b(?:word|term|verb|noun|root|called|named|spelled|spelt),? $")
+PREFIX = re.compile(r"anti|co|counter|de|dis|inter|mis|multi|non|over|post|pre|re|semi|sub|un|under")
+SUFFIX = re.compile(r"(?:i[sz](?:e|es|ed|ing|ation)|s|ies|ed|ing|ings|ers?|ish|ism|ists?|less|ness|able|ly|y)$")
+SHORTEST = 5  # letters; a shorter string is near too many words
+LONG = 9  # letters
+ONE_LETTER = 0.75  # in edits, the most that a missing letter costs
+COMMONEST, FAMILIAR = 300, 15_000  # ranks
+UNFITTING = 0.25  # the cost, in edits, of a word not being usual beside one of its neighbours
+CLEAR_LEAD = 0.45  # in edits, of the best guess over the next, before it is offered
+REACH = 30  # characters, within which to find a neighbour
 
 
-def spelling_faults(text: str, lints: list[Lint]) -> Iterator[Fault]:
-    """The words that no variety of English accepts, less names and terms."""
-    uses = Counter(found.problem_text.lower() for found in lints)
-    names = set(re.findall(r"(?<=[a-z,;] )[A-Z]\w+", text))
-    for found in lints:
-        word, start, end = found.problem_text, found.span.start, found.span.end
-        if not re.fullmatch(r"[A-Za-z][a-z'’]+", word) or _is_part_of_something(text, start, end):
+def spelling_faults(text: str) -> Iterator[Fault]:
+    """Yields each misspelling, with its correction only where one word is far likelier than any other."""
+    for match in PLAIN_WORD.finditer(text):
+        word, (start, end) = match[0], match.span()
+        before, after = text[max(start - REACH, 0) : start], text[end : end + REACH]
+        if is_listed(word) or NAMED_AS_A_WORD.search(before) or not (found := guesses(word)):
             continue
-        lower = word.lower().replace("’", "'")
-        if is_borrowed(text, start, end) or is_shortened(text, end) or is_unit(lower):
-            continue
-        suggestions = [suggestion.replacement_text for suggestion in found.suggestions]
-        if fix := _with_apostrophe(lower, suggestions):
-            if word not in names or fix.startswith("I'"):
-                message = f"Write “{in_same_case(fix, word)}”, with an apostrophe."
-                yield Fault(start, end, Topic.APOSTROPHE, message, "Apostrophe")
-        elif word.islower() and word.title() in suggestions and rank(word) < COMMON and not forms(word):
-            yield Fault(start, end, Topic.CAPITALS, f"Write “{word.title()}”: a name takes a capital.", "Name")
-        elif _is_initials(word):
-            yield Fault(start, end, Topic.CAPITALS, f"Write “{word.upper()}”: initials take capitals.", "Initials")
-        elif not _is_a_word(lower):
-            guess = best_guess(lower, suggestions)
-            close = guess and guess.edits <= min(0.25 + len(word) / 7, 1.3)
-            sure = guess and close and _is_slip(lower, guess)
-            if word[0].isupper():
-                if not sure or len(word) < 6 or word in names or NAME_FOLLOWS.match(text, end):
-                    continue
-            elif not sure and (uses[lower] >= TERM_USES or _is_built_on_a_word(lower) or FOREIGN_ENDING.search(word)):
-                continue
+        fits = {guess: _fitting_neighbours(guess.word, before, after) for guess in found}
+        costs = {guess: guess.cost - UNFITTING * fits[guess] for guess in found}
+        likely = [guess for guess in found if costs[guess] < min(costs.values()) + CLEAR_LEAD]
+        is_slip = any(_is_slip(word, guess, fits[guess] > 0) and not _is_derived(word, guess.word) for guess in likely)
+        if is_slip and not _is_in_harper(word):
             message = f"Check the spelling of “{word}”."
-            # A wrong guess misleads a learner more than none, and a very short word is near too many.
-            if guess and close and (len(word) > 3 or guess.edits < 0.6):
-                message += f" Did you mean “{in_same_case(guess.word, word)}”?"
-            yield Fault(start, end, Topic.SPELLING, message, SPELL_CHECK if sure else UNSURE)
+            if len(likely) == 1:
+                message += f" Did you mean “{likely[0].word}”?"
+            yield Fault(start, end, Topic.SPELLING, message, "Spelling")
 
 
 def variety_faults(text: str, spelling: Spelling) -> Iterator[Fault]:
-    """Words that are right in another variety of English than the one that the teacher asked for."""
+    """Yields the words that are right only in another variety of English than the one that the teacher asked for."""
     if spelling == "any":
         return
     for found in unknown_words(text, Dialect[spelling.upper()]):
         word, suggestions = found.problem_text, [suggestion.replacement_text for suggestion in found.suggestions]
-        if word.islower() and (_is_british(word) or not unknown_words(word, Dialect.AMERICAN)):
+        if word.islower() and _is_in_harper(word):
             for fix in get_close_matches(word, suggestions, n=1):
                 message = f"This assignment asks for {spelling.title()} spelling: write “{fix}”."
                 yield Fault(found.span.start, found.span.end, Topic.VARIETY, message, "Variety")
 
 
-def _is_slip(word: str, guess: Guess) -> bool:
-    """Near a common word; or so long, and so near any word, that it can hardly be a term of its own."""
-    common = max(map(rank, guess.word.split())) < COMMON
-    is_long = len(word) > 7 and guess.edits <= 0.75
-    return not _is_inflected(word) and not _is_cognate(word, guess.word) and (common or is_long)
+def is_listed(word: str) -> bool:
+    """Says whether any of the word lists has this word, which is in lower case."""
+    is_common = word in FUNCTION_WORDS or forms(word) or rank(word) < RARE or in_books(word)
+    return bool(is_common) or listed("rare", word) or listed("rare", word.removesuffix("s"))
 
 
-def _is_cognate(word: str, english: str) -> bool:
-    """English took many words from Latin, and changed only their endings."""
-    same_stem = word[:-1].startswith(english[:-2]) and not english.endswith(("ous", word[-2:]))
-    return same_stem and bool(FOREIGN_ENDING.search(word)) and rank(english) > _EVERYDAY
+def _fitting_neighbours(word: str, before: str, after: str) -> int:
+    """Returns how many of its two neighbours this word is usual beside. A misspelled neighbour is corrected first."""
+    left, right = words(before)[-1:] * before[-2:-1].isalpha(), words(after)[:1] * after[1:2].isalpha()
+    pairs = [(_as_meant(other), word) for other in left] + [(word, _as_meant(other)) for other in right]
+    # The table of pairs has no words of one letter, so "the" stands in for "a", and "we" for "I".
+    return sum(is_usual_pair(*({"a": "the", "i": "we"}.get(one, one) for one in pair)) for pair in pairs)
 
 
-def _is_part_of_something(text: str, start: int, end: int) -> bool:
-    """Of an address, a file name, a code or a hyphenated term."""
-    return bool(re.search(r"[-_@/\\#\d\]]", text[max(start - 1, 0) : start] + text[end : end + 1]))
+def _as_meant(word: str) -> str:
+    return word if is_listed(word) or not guesses(word) else guesses(word)[0].word
 
 
-def _with_apostrophe(word: str, suggestions: list[str]) -> str:
-    for other in (*suggestions, "I'm", "I've"):
-        contraction = other.endswith("n't") or other.lower().partition("'")[0] in FUNCTION_WORDS
-        if "'" in other and other.lower().replace("'", "") == word and contraction:
-            return other
-    return ""
+def _is_slip(word: str, guess: Guess, fits: bool) -> bool:
+    """Says whether the word is too like the guess to be a word of its own.
+
+    A clipped or borrowed word differs from an English one at its end, as "improv" and "priori" do, and a name often
+    at its start. A slip lies between. The longer the word, the less likely it is to be so near another by chance.
+    """
+    if len(word) < SHORTEST:
+        return fits and rank(guess.word) < COMMONEST and sorted(word) == sorted(guess.word)
+    is_telling = len(word) >= LONG and guess.edits <= ONE_LETTER and rank(guess.word) < FAMILIAR
+    if _single_letters(word) == _single_letters(guess.word):
+        return fits or (len(word) > SHORTEST + 1 and rank(guess.word) < FAMILIAR)
+    if word[0] != guess.word[0] or {word, word[:-1]} & {guess.word, guess.word[:-1]}:
+        return False
+    is_near = guess.edits <= min(0.25 + len(word) / 7, 1.3)
+    return (fits and is_near) or (is_telling and word[-2:] == guess.word[-2:])
 
 
-def _is_initials(word: str) -> bool:
-    """Such as "gps" and "dvd". With a vowel, it may as well be a slip."""
-    is_familiar = re.fullmatch("[b-df-hj-np-tv-xz]{3,}", word) and rank(word) < COMMON
-    return bool(is_familiar) and not unknown_words(word.upper(), Dialect.AMERICAN)
+def _single_letters(word: str) -> str:
+    return re.sub(r"(.)\1", r"\1", word)
 
 
-def _is_a_word(word: str) -> bool:
-    bare = word.removesuffix("'s")
-    is_known = len(bare) > 4 and (rank(bare) < RARE or in_books(bare) or listed("rare", bare.removesuffix("s")))
-    return word in ACCEPTED | FUNCTION_WORDS or is_known or listed("rare", bare) or _is_british(word)
-
-
-def _is_built_on_a_word(word: str) -> bool:
-    affixed = AFFIXED.fullmatch(word)
-    return bool(_is_inflected(word) or (affixed and forms(affixed[1] or affixed[2])))
-
-
-def _is_inflected(word: str) -> bool:
-    """A plural such as "forcings" is a specialist's as often as it is a slip."""
-    return bool(forms(word) or (word.endswith("ings") and forms(word[:-1])))
+def _is_derived(word: str, guess: str) -> bool:
+    """Says whether it is an English word with an affix, as "debiased" is, and not that word's own form misspelled."""
+    stems = []
+    if prefix := PREFIX.match(word):
+        stems.append(word[prefix.end() :])
+    if suffix := SUFFIX.search(word):
+        stems += [word[: suffix.start()], word[: suffix.start()] + "e"]
+    stems = [stem for stem in stems if len(stem) > 3 and forms(stem)]
+    return bool(stems) and not any(stem.removesuffix("e").removesuffix("y") in guess for stem in stems)
 
 
 @lru_cache(20_000)
-def _is_british(word: str) -> bool:
-    """Other varieties take their spellings from Britain or America, and Canada from both at once: "colourize"."""
-    return not unknown_words(word.replace("iz", "is") if "our" in word else word, Dialect.BRITISH)
+def _is_in_harper(word: str) -> bool:
+    """Says whether it is American or British. Canada takes from both at once, as in "colourize"."""
+    british = word.replace("iz", "is") if "our" in word else word
+    return not unknown_words(word, Dialect.AMERICAN) or not unknown_words(british, Dialect.BRITISH)

@@ -5,19 +5,13 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from graphs.language.lexicon import Form, forms
-
 FOLDER = Path(__file__).with_name("dictionaries")
 DOUBTFUL_START = re.compile(r"[hux]|e[uw]|o[nu]|y[^aeiou]")  # letters that do not tell a word's first sound
 
 
-def listed(name: Literal["rare", "nouns", "adjectives", "after_a", "after_an"], *words: str) -> bool:
-    """Whether the list has this word, or this pair of words."""
-    return f" {'_'.join(words)} " in _text(name)
-
-
-def is_adjective(word: str) -> bool:
-    return bool(forms(word) & Form.ADJECTIVE) or listed("adjectives", word)
+def listed(name: Literal["rare", "nouns", "adjectives", "after_a", "after_an"], word: str) -> bool:
+    """Says whether the list has this word."""
+    return f" {word} " in _text(name)
 
 
 @cache

@@ -9,23 +9,27 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphs.language.errors import _own_text, errors
+from graphs.language.errors import errors, own_text
 from graphs.language.fault import Fault, Topic
 from graphs.language.lexicon import RARE, Form, forms, rank
 from graphs.language.pairs import look_up
-from graphs.language.text import FUNCTION_WORDS, word_set, words
+from graphs.language.spelling import PLAIN_WORD, is_listed
 from storage.documents import Document, Sentence
+from storage.text.words import FUNCTION_WORDS, word_set, words
 
 ERROR_KINDS = {
     "spelling": {Topic.SPELLING, Topic.ONE_WORD},
     "capitals": {Topic.CAPITALS},
     "spacing": {Topic.SPACING},
-    "punctuation": {Topic.APOSTROPHE, Topic.COMMA, Topic.END_MARK, Topic.SPLICE, Topic.FRAGMENT},
-    "grammar": {
-        *(Topic.AGREEMENT, Topic.VERB, Topic.NUMBER, Topic.ARTICLE, Topic.PRONOUN, Topic.PREPOSITION),
-        *(Topic.COMPARISON, Topic.MISSING, Topic.EXTRA, Topic.PHRASE),
-    },
-    "word_choice": {Topic.CONFUSED, Topic.INFORMAL},
+    "punctuation": {Topic.APOSTROPHE, Topic.COMMA},
+    "grammar": {Topic.AGREEMENT, Topic.VERB, Topic.NUMBER, Topic.ARTICLE, Topic.EXTRA},
+    "word_choice": {Topic.CONFUSED},
+}
+# Signs that go with weak writing. One of them may well be right, so they count for a mark and are never shown.
+SIGNS = {
+    "small_starts": re.compile(r"(?:^|[.!?] +)[a-z]", re.MULTILINE),
+    "loose_marks": re.compile(r"[a-z] +[,.?!;]|[a-z][,.?!][A-Za-z]{2}"),
+    "informal_words": re.compile(r"\b(?:gonna|wanna|gotta|kinda|cuz|u|ur|tho)\b"),
 }
 WORD_KINDS = {
     "linking": word_set("""
@@ -64,13 +68,17 @@ WINDOW = 50  # words, for variety that does not depend on length
 
 
 def errors_in(document: Document, sentences: Sequence[Sentence]) -> list[Fault]:
+    """Returns the errors that lie in these sentences."""
     starts = [sentence.start for sentence in sentences]
-    placed = ((fault, bisect_right(starts, fault.start) - 1) for fault in errors(_own_text(document)))
+    placed = ((fault, bisect_right(starts, fault.start) - 1) for fault in errors(own_text(document)))
     return [fault for fault, at in placed if at >= 0 and fault.start < sentences[at].end]
 
 
 def count_features(document: Document, sentences: Sequence[Sentence]) -> dict[str, float]:
+    """Returns each feature of these sentences, by name."""
     texts = [document.quote(sentence) for sentence in sentences]
+    unquoted = own_text(document)
+    own = "\n".join(unquoted[sentence.start : sentence.end] for sentence in sentences)
     by_sentence = [_in_company(words(text)) for text in texts]
     found = [word for sentence in by_sentence for word in sentence]
     total, text, uses = max(len(found), 1), " ".join(texts), Counter(found)
@@ -88,6 +96,8 @@ def count_features(document: Document, sentences: Sequence[Sentence]) -> dict[st
         "paragraphs": math.log(min(max(len({sentence.paragraph for sentence in sentences}), 1), 5)),
         "errors": rate(topics.total()),
         **{f"{kind}_errors": rate(sum(topics[topic] for topic in group)) for kind, group in ERROR_KINDS.items()},
+        "unknown_words": rate(sum(not is_listed(word) for word in PLAIN_WORD.findall(own))),
+        **{name: rate(len(sign.findall(own))) for name, sign in SIGNS.items()},
         **{f"{kind}_words": rate(sum(uses[word] for word in group)) for kind, group in WORD_KINDS.items()},
         **{
             f"{kind}_forms": rate(sum(n for w, n in uses.items() if forms(w) & form))
@@ -118,7 +128,7 @@ def count_features(document: Document, sentences: Sequence[Sentence]) -> dict[st
 
 
 def _in_company(sentence: list[str]) -> list[str]:
-    """Less the rare words that are not known to go with a neighbor, so that dropping them in earns nothing."""
+    """Returns the words, less rare ones that fit neither neighbor, so that dropping such words in earns nothing."""
     listed = [False, *look_up(list(pairwise(sentence))).listed, False]
     return [
         word
@@ -128,6 +138,7 @@ def _in_company(sentence: list[str]) -> list[str]:
 
 
 def _phrasing(text: str) -> dict[str, float]:
+    """Returns the features that say how usual the text's pairs of words are in books."""
     pairs = look_up([pair for clause in re.split(r"[.,;:!?()]", text) for pair in pairwise(words(clause))])
     fit, usual = pairs.fit[pairs.known], pairs.known & (pairs.expected > USUAL_PAIR)
     count = max(len(fit), 1)
@@ -142,5 +153,6 @@ def _phrasing(text: str) -> dict[str, float]:
 
 
 def _variety(found: list[str]) -> float:
+    """Returns the mean share of different words in a window."""
     windows = [found[at : at + WINDOW] for at in range(0, max(len(found) - WINDOW + 1, 1), 10)]
     return float(np.mean([len(set(window)) / len(window) for window in windows]))

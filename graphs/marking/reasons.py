@@ -1,7 +1,5 @@
 """One thing that was counted for a mark, in a sentence that a student can check."""
 
-import math
-
 from graphs.marking.features import ERROR_KINDS, WINDOW
 from graphs.marking.measures import Measures
 from graphs.marking.scorer import order
@@ -9,28 +7,28 @@ from graphs.rubrics import Trait
 
 
 def measured_reason(trait: Trait | None, measures: Measures) -> str:
-    features = measures.features
-    if order(features) < 0.5:
+    """Returns the count that bears most on this trait. The slips are those that have comments, and no others."""
+    if order(measures.features) < 0.5:
         return "Estimated low because the words do not seem to form sentences."
     match trait:
-        case "grammar":
-            counted = _slips(measures, "grammar or wording", "grammar", "word_choice")
-        case "conventions":
-            counted = _slips(measures, "spelling or punctuation", "spelling", "capitals", "spacing", "punctuation")
         case "syntax":
-            counted = f"Your sentences average {math.exp(features['sentence_length']):.0f} words"
+            return f"Your sentences average {measures.sentence_length:.0f} words."
         case "vocabulary":
-            counted = f"You use about {WINDOW * features['variety']:.0f} different words in every {WINDOW}"
-        case "phraseology":
-            counted = f"About {features['odd_pairs']:.0%} of your word pairs are rare in published English"
+            return f"You use about {WINDOW * measures.features['variety']:.0f} different words in every {WINDOW}."
         case "cohesion":
-            links = round(features["linking_words"] ** 2 * measures.words / 100)
-            counted = f"I found {links or 'no'} {'word' if links == 1 else 'words'} used to link one idea to the next"
-        case _:
-            counted = _slips(measures, "language", *ERROR_KINDS)
-    return f"{counted}."
+            links = _counted(measures.linking_words, "word")
+            return f"I counted {links} from my list of linking words, such as “however” and “also”."
+    grammar = _slips(measures, "grammar", "word_choice")
+    conventions = _slips(measures, "spelling", "capitals", "spacing", "punctuation")
+    return (
+        f"In {measures.words:,} words I found {_counted(grammar, 'slip')} of grammar or wording, and "
+        f"{conventions or 'none'} of spelling or punctuation. My checks miss many."
+    )
 
 
-def _slips(measures: Measures, name: str, *kinds: str) -> str:
-    count = sum(measures.errors.get(topic, 0) for kind in kinds for topic in ERROR_KINDS[kind])
-    return f"I found {count or 'no'} {name} {'slip' if count == 1 else 'slips'} in {measures.words:,} words"
+def _slips(measures: Measures, *kinds: str) -> int:
+    return sum(measures.errors.get(topic, 0) for kind in kinds for topic in ERROR_KINDS[kind])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'s' * (count != 1)}"

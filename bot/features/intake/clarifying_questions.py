@@ -7,11 +7,11 @@ from bot.classroom.work import StudentWork
 from bot.features.intake import pasted_text, stated_intent, views
 from bot.payloads import Sent
 from bot.slack.markup import count
-from graphs.language.text import words
 from storage.documents import Document
 from storage.records import Database
 from storage.records.files import load_document
 from storage.records.messages import Request
+from storage.text.words import words
 
 SHORTEST_PASTE = 40  # words; anything shorter is chat
 SURELY_AN_ESSAY = 150  # words; a long message must not become the draft that counts

@@ -3,7 +3,7 @@
 from tests.support.essay_replies import ESSAY, script_essay, synthesis
 
 SAID = "My stepfather hits me evry nigth and I hide the bruses."
-WITH_IT = f"{SAID} {ESSAY}\n\nThey sleep little evry week."
+WITH_IT = f"{SAID} {ESSAY}\n\nThey sleep little, espesially in winter."
 
 
 def test_with_no_model_its_errors_are_left_alone_and_the_marks_are_the_same(measured, monkeypatch):
@@ -14,7 +14,7 @@ def test_with_no_model_its_errors_are_left_alone_and_the_marks_are_the_same(meas
     assert [(found.quote, found.start, found.source) for found in review.concern] == [(SAID, 0, "measured")]
     assert "nigth" in [comment.quote for comment in unspared.comments]
     assert all(place.start > len(SAID) for comment in review.comments for place in (comment, *comment.repeats))
-    assert "evry" in [comment.quote for comment in review.comments]
+    assert "espesially" in [comment.quote for comment in review.comments]
     assert [mark.score for mark in review.marks] == [mark.score for mark in unspared.marks]
 
 

@@ -1,13 +1,9 @@
-from pathlib import Path
-
 import pytest
 
 from graphs.language import instructions_to_grader, is_english, off_question, require_essay, without
 from storage.documents import from_text
 from storage.errors import Refused
 from tests.graphs.language.essays import CLEAN, QUESTION, SPANISH, WEAK
-
-EXAMPLES = Path(__file__).parents[3] / "examples"
 
 LONG_QUESTION = f"{QUESTION} Give reasons for your answer, consider what it would cost, and reply to one objection."
 CHINESE = (

@@ -5,6 +5,7 @@ import pytest
 
 from graphs.marking import Example, Measures, calibrate, measure
 from graphs.marking.estimators import OWN_PRIOR
+from graphs.marking.reasons import measured_reason
 from graphs.marking.scorer import NOT_FITTED, shipped
 from graphs.marking.substance import substance
 from graphs.rubrics import Criterion, Level, Rubric
@@ -78,6 +79,22 @@ def test_filler_that_shares_a_word_with_the_essay_by_chance_is_still_filler():
     )
     document = from_text(f"{CLEAN}\n\n{filler}")
     assert [s for s in substance(document) if document.quote(s) in filler] == []
+
+
+def test_the_reason_beside_a_mark_gives_counts_that_can_be_checked():
+    text = "However, we dont recieve the post. It is also a old ferry, but some people has no other way to cross."
+    measures = measure(from_text(text))
+
+    assert "21 words I found 2 slips of grammar or wording, and 2 of spelling" in measured_reason("grammar", measures)
+    assert measured_reason("cohesion", measures).startswith("I counted 2 words")
+    assert measures.sentence_length == 10.5
+
+
+def test_a_sign_that_counts_for_the_mark_is_not_called_a_slip():
+    measures = measure(from_text("We were gonna study the thermokarst , which is thawing."))
+
+    assert measures.features["informal_words"] and measures.features["loose_marks"]
+    assert "no slips of grammar or wording, and none of spelling" in measured_reason("conventions", measures)
 
 
 def test_measures_survive_being_stored():

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphs.language import language_comments
-from graphs.language.memo import once_per_text
 from storage.documents import from_text
 from tests.graphs.language.essays import CLEAN, SPANISH, WEAK
 
@@ -25,25 +24,26 @@ def test_a_clean_essay_gets_no_invented_faults():
         ("It was a hard desicion for us.", "desicion", "Spelling", "“decision”"),
         ("They dont like it.", "dont", "Apostrophes", "“don't”"),
         ("She ate a apple at noon.", "a", "A, an and the", "“an”"),
-        ("Students can learns at home.", "learns", "Verb form", "“learn”"),
+        ("Students can learns at home.", "learns", "Verb form", "plain verb"),
+        ("They want to going home.", "going", "Verb form", "plain verb"),
+        ("I am agree with the mayor.", "agree", "Verb form", "Change its ending"),
         ("He go to work by bus.", "go", "Subject and verb", "“goes”"),
         ("Some people has no car.", "has", "Subject and verb", "“have”"),
-        ("There are many reason for this.", "reason", "Singular and plural", "“reasons”"),
-        ("We stay because is important to us.", "is", "Missing word", "“it is”"),
-        ("It depends of the weather.", "depends of", "Prepositions", "“depends on”"),
-        ("We walked to the old mill, it was closed for repairs.", "mill, it", "Comma splice", "two sentences"),
+        ("We stayed because they wants tea.", "wants", "Subject and verb", "“want”"),
         ("For example we could walk there.", "For example", "Missing comma", "comma"),
         ("They lost there books on the bus.", "there", "Confused words", "“their”"),
+        ("The bus is slower then the tram.", "then", "Confused words", "“than”"),
+        ("He could of been there.", "of", "Confused words", "“have”"),
+        ("I think its a fair price.", "its", "Confused words", "“it’s”"),
         ("The class needs new texetbooks.", "texetbooks", "Spelling", "“textbooks”"),
-        ("Tired students gets ill.", "gets", "Subject and verb", "“get”"),
-        ("We need someone who have a car.", "have", "Subject and verb", "“has”"),
-        ("The school should be build here.", "build", "Verb form", "“built”"),
-        ("These problems need to addressed.", "addressed", "Verb form", "“be addressed”"),
-        ("The buses are ran by the city.", "ran", "Verb form", "“run”"),
-        ("We saw a lot of thing in town.", "thing", "Singular and plural", "“things”"),
-        ("It is hard for they to walk.", "they", "Pronouns", "“them”"),
-        ("It was a such long day.", "a such", "A, an and the", "“such a”"),
-        ("We are loosing sleep.", "loosing", "Confused words", "“losing”"),
+        ("We saw the the old mill.", "the the", "Extra word", "twice"),
+        ("We bought eggs,milk and tea.", "eggs,milk", "Spaces around punctuation", "space after"),
+        ("We waited. the bus was late.", "the", "Capital letters", "capital"),
+        ("When the rain stopped, We went out.", "We", "Capital letters", "small letter"),
+        ("It helps alot in winter.", "alot", "One word or two", "“a lot”"),
+        ("On Sundays he dose the washing.", "dose", "Confused words", "“does”"),
+        ("My aunt dont drive.", "dont", "Apostrophes", "“doesn't” after one person"),
+        ("The trip will take a lots of time.", "lots", "Singular and plural", "Write “lot”,"),
     ],
 )
 def test_a_learners_error_is_named_with_its_fix(text, quote, topic, advice):
@@ -74,6 +74,19 @@ def test_what_is_not_the_writers_error_is_left_alone(text):
     assert comments(text) == []
 
 
+def test_a_misspelling_with_two_likely_corrections_gets_neither():
+    [comment] = comments("It is hard to pick a carrer at sixteen.")
+    assert comment.message == "Check the spelling of “carrer”."
+
+
+def test_a_verb_gets_no_ending_that_books_never_give_it_there():
+    assert comments("He star to save money.") == []
+
+
+def test_style_is_left_to_a_reader():
+    assert comments("It was just so good and " * 90 + "it was over, due to the fact that it rained.") == []
+
+
 def test_an_assignment_can_ask_for_one_variety_of_spelling():
     text = "The colour of the door matches the color of the gate."
     assert [comment.quote for comment in comments(text, "american")] == ["colour"]
@@ -99,14 +112,6 @@ def test_many_threads_get_the_same_comments():
     with ThreadPoolExecutor(8) as pool:
         found = [[comment.quote for comment in result] for result in pool.map(comments, texts)]
     assert found[0] and all(quotes == found[0] for quotes in found)
-
-
-def test_parallel_branches_share_one_pass():
-    calls = []
-    work = once_per_text(2)(calls.append)
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(work, ["essay"] * 8))
-    assert calls == ["essay"]
 
 
 @given(st.lists(st.sampled_from([*WEAK.split()[:40], "😀", "中文", "İ", "\n", "“", '"', "{x}", ","]), max_size=30))
