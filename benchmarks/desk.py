@@ -84,7 +84,7 @@ def fill(services: Services, rows: list[dict]) -> None:
         services.db.add(assignment)
     for row in rows[:REVIEWED]:
         (file := services.settings.data_dir / "essay.txt").write_text(row["text"])
-        reviews.append(review_file(services, str(file), submission_for(term[0], ""), [])[1])
+        reviews.append(review_file(services, str(file), submission_for(term[0], ""))[1])
     for assignment in term:
         with services.db.write() as session:
             for number, student in enumerate(students):

@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks.fit_scorer import fit
 from benchmarks.marks_data import FOLDS, by_word_count, folds_by, qwk, read
-from bot.actions import workflows
-from bot.cli.console import open_services, scratch_thread
+from bot.actions.review_essay import review_unattended
+from bot.cli.console import open_services
 from graphs.essay.state import Submission
 from graphs.marking import Calibration, Example, Measures, calibrate, measure
 from graphs.review import Mark, Review
@@ -37,9 +37,7 @@ def judge_from_settings() -> Iterator[Judge]:
             submission = Submission(
                 document_id=save_document(services.db, session.owner, from_text(text)), rubric=rubric
             )
-            workflow = workflows.review(services, submission, services.research(session))
-            with scratch_thread(services) as thread:
-                marks = workflow.result(services.saver, thread).marks
+            marks = review_unattended(services, submission, session).marks
             return {mark.name: mark.model_score for mark in marks if mark.model_score is not None}
 
         yield judge

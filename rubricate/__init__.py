@@ -38,20 +38,23 @@ def review(
     services: "Services | None" = None,
 ) -> "Review":
     """Review the essay in `file`, or in `text`. `rubric` is a file, or a built-in one's name. Raises `Refused`."""
-    from bot.actions.workflows import looked_up
-    from bot.cli.review import research_on, review_essay, review_file, settings_for
+    from bot.actions.look_up_sources import with_sources_looked_up
+    from bot.actions.review_essay import review_essay
+    from bot.cli.review import review_file, terms_from_options
+    from bot.services import TERMINAL
     from storage.documents import ESSAY, from_text
 
     if (file is None) == (text is None):
         raise TypeError("review() takes either a file or text=.")
     with _opened(services) as everything:
         opened = everything.within(course)
-        terms, readings = settings_for(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course)
+        terms = terms_from_options(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course)
         if file is not None:
-            return looked_up(opened, *review_file(opened, os.fspath(file), terms, readings))
-        ESSAY.check(essay := from_text(text or ""))
-        result = review_essay(opened, essay, terms, research_on(opened, opened.session(), terms, readings))
-        return looked_up(opened, essay, result)
+            essay, result = review_file(opened, os.fspath(file), terms)
+        else:
+            ESSAY.check(essay := from_text(text or ""))
+            result = review_essay(opened, essay, terms, opened.session())
+        return with_sources_looked_up(opened, essay, result, TERMINAL)
 
 
 def paper(source: _Path, *, services: "Services | None" = None) -> "Paper":

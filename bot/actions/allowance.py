@@ -12,3 +12,10 @@ def charge_allowance(services: Services, request: Request) -> None:
     if charged_today(services.db, request.owner) >= (allowance := services.settings.daily_allowance):
         raise Refused(f"You have used your allowance of {allowance} requests in 24 hours. Try again tomorrow.")
     services.db.change(request, charged=True)
+
+
+def has_allowance(services: Services, request: Request) -> bool:
+    """Say whether `charge_allowance` would let this request through."""
+    if request.charged or request.owner in services.courses.every_teacher():
+        return True
+    return charged_today(services.db, request.owner) < services.settings.daily_allowance

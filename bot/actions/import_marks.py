@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from bot.actions.workflows import score_examples
+from bot.actions.calibrate_marks import score_examples
 from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.scale import agreement
 from bot.services import Services

@@ -5,11 +5,15 @@ import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
+from pathlib import PurePosixPath
 
 from sqlalchemy import select
 
-from bot.classroom import assignments, grading
+from bot.actions.hand_in import add_draft
+from bot.actions.open_files import session_without_calls, texts_in
+from bot.actions.raise_concern import Source, an_essay_for, raise_concern, text_to_check
+from bot.classroom import assignments
 from bot.classroom.assignment_settings import settings_of, submission_for
 from bot.classroom.draft_grade import draft_grade_of
 from bot.classroom.work import StudentWork
@@ -22,17 +26,16 @@ from bot.lms.sheet import Sheet, SheetRow
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
 from bot.services import Services
-from graphs.clients.model import ModelSession
+from graphs.disclosures.find import find_disclosures
 from graphs.disclosures.rules import find_by_rules
 from graphs.language import require_essay
 from graphs.transcription.transcribe import read_essay
-from storage.documents import ESSAY, Document, join, one_line
+from storage.documents import ESSAY, Document, TooLong, join, one_line
 from storage.documents.limits import MB
 from storage.errors import Refused
 from storage.records import Database, digest, new_id
 from storage.records.classwork import Assignment, AssignmentState, Draft, drafts_of
-from storage.records.concerns import Concern, concerns_of
-from storage.records.courses import in_slack
+from storage.records.courses import NOT_IN_SLACK, in_slack
 from storage.records.files import File, has_same_text, save_document, save_file
 from storage.records.runs import Run, RunKind, RunState
 
@@ -59,15 +62,19 @@ class Taken:
 
 @dataclass
 class Import:
-    db: Database
+    services: Services
     assignment: Assignment
-    session_for: Callable[[str], ModelSession]  # a student's, to read scans with
     cause: str  # the same when an import that was cut short goes on
     by: str = ""
     taken: list[Taken] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
+    strays_at_risk: list[str] = field(default_factory=list)  # those that raised a concern
     notes: list[str] = field(default_factory=list)
     _lateness: Report = field(default_factory=Report, init=False)  # of the drafts that were here already
+
+    @property
+    def db(self) -> Database:
+        return self.services.db
 
     @cached_property
     def students(self) -> Students:
@@ -93,6 +100,7 @@ class Import:
             days = late.get(student) if who.scheme == Scheme.MOODLE else int(any(m.late for m in members))
             self.taken.append(self._take(Taken(student), download, members, days))
         self._add_to_roster(taken.student for taken in self.taken)
+        self.strays_at_risk = [path for path in self.strays if self._check_stray(download, path)]
 
     @property
     def waiting(self) -> list[Run]:
@@ -210,25 +218,51 @@ class Import:
         return files
 
     def _essay(self, taken: Taken, files: dict[Member, bytes]) -> tuple[Document, dict[Member, bytes]]:
-        """The files that can be read, as one essay."""
-        parts, session = {}, self.session_for(taken.student)
+        """Return the files that can be read, as one essay. All that is opened is checked before it is turned away."""
+        parts, session = {}, self.services.session(taken.student, assignment_id=self.assignment.id)
+        others = []  # texts that no review will read
         for member, data in files.items():
             try:
                 parts[member] = read_essay([(member.name, self._own_words(taken.student, member, data))], session)[0]
+                others.append(parts[member].left_out)
             except Refused as refusal:
                 taken.problems.append((member.path, str(refusal)))
+                others.append(refusal.text if isinstance(refusal, TooLong) else "")
+        for copy, original in copies_among(parts).items():
+            taken.problems.append((copy.path, f"“{copy.name}” repeats “{original.name}”, which I took in its place."))
+            others.append(parts.pop(copy).text)
+        for text in filter(None, others):
+            taken.concern |= self._check(taken.student, text_to_check(text), an_essay_for(self.assignment))
         if not parts:
             raise Refused
-        essay, question = _joined(list(parts.values())), settings_of(self.assignment).question
-        said = [essay.quote(found) for found in find_by_rules(essay, question)]
-        taken.concern = note_concern(self.db, self.assignment, taken.student, said)  # before it can be turned away
-        for copy, original in (copies := copies_among(parts)).items():
-            taken.problems.append((copy.path, f"“{copy.name}” repeats “{original.name}”, which I took in its place."))
-            del parts[copy]
-        essay = _joined(list(parts.values())) if copies else essay
-        ESSAY.check(essay)
-        require_essay(essay, question)
+        essay, question, is_taken = _joined(list(parts.values())), settings_of(self.assignment).question, False
+        try:
+            ESSAY.check(essay)
+            require_essay(essay, question)
+            is_taken = True
+        finally:  # a review has the model check its essay, so here it is asked only if that cannot wait
+            if not is_taken or find_by_rules(essay, question):
+                taken.concern |= self._check(taken.student, essay, an_essay_for(self.assignment))
         return essay, {member: files[member] for member in parts}
+
+    def _check_stray(self, download: Download, path: str) -> bool:
+        """Check a file that names no student, and say whether it raised a concern. Its contact is told the file."""
+        try:
+            file = PurePosixPath(path).name, download.read_path(path, PurePosixPath(path).name)
+        except Refused:
+            return False
+        nobody = NOT_IN_SLACK + digest(self.assignment.id, path)[:16]
+        where = f"“{one_line(path)}”, a file for “{self.assignment.name}” that names no student"
+        texts = texts_in([file], session_without_calls(self.services, nobody))
+        return any(self._check(nobody, text_to_check(text), where) for text in texts)
+
+    def _check(self, student: str, document: Document, found_in: str) -> bool:
+        """Store any disclosure of harm, which the Slack app then takes to a person, and say whether there is one."""
+        session = self.services.session(student, assignment_id=self.assignment.id)
+        session.before_call = self.services.require_budget
+        if disclosures := find_disclosures(document, settings_of(self.assignment).question, session):
+            raise_concern(self.services, Source(self.cause, student, self.assignment.course_id, found_in), disclosures)
+        return bool(disclosures)
 
     def _own_words(self, student: str, member: Member, data: bytes) -> bytes:
         """Return a file without the title and the student's name, with which Canvas heads a text entry."""
@@ -247,23 +281,8 @@ class Import:
         submission = submission_for(self.assignment, document_id)
         inputs = EssayInputs(submission=submission, lane=row.id, asked_by=self.by, asked_in=self.cause).stored()
         run = Run(id=draft_id, owner=row.owner, kind=RunKind.ESSAY, title=title, document_id=document_id, inputs=inputs)
-        run.draft_id, run.course_id = draft_id, row.course_id
-        draft = Draft(
-            id=draft_id,
-            owner=row.owner,
-            work_id=row.id,
-            assignment_id=row.assignment_id,
-            number=work.used + 1,
-            title=title,
-            document_id=document_id,
-            file_ids=ids,
-            sent_at=time.time(),
-            run_id=draft_id,
-            days_late=late,
-        )
         db.add(row)
-        grading.hand_in(db, work, draft, run)
-        return draft
+        return add_draft(db, work, run, ids, time.time(), late)
 
     def _unrecorded(self, run: Run) -> bool:
         """Say whether a run was cut short between its review and its grade."""
@@ -281,20 +300,10 @@ def import_submissions(
     track: Track,
 ) -> Import:
     """Store the work in an LMS's zip, given as its name and bytes. The result says what is left to review."""
-    imported = Import(services.db, assignment, partial(services.session, assignment_id=assignment.id), cause, by)
+    imported = Import(services, assignment, cause, by)
     imported.read_download(*download, sheet, track)
     return imported
 
 
 def _joined(parts: Sequence[Document]) -> Document:
     return join(parts) if len(parts) > 1 else parts[0]
-
-
-def note_concern(db: Database, assignment: Assignment, student: str, sentences: Sequence[str]) -> bool:
-    """Store a disclosure of harm, which the Slack app then takes to a person. Says whether there is one."""
-    said = dict.fromkeys(" ".join(sentence.split()) for sentence in sentences)
-    known = {sentence for concern in concerns_of(db, student) for sentence in concern.sentences} if said else set()
-    if new := [sentence for sentence in said if sentence not in known]:
-        where, course = f"an essay for “{assignment.name}”", assignment.course_id
-        db.add(Concern(id=digest(student, *new), owner=student, course_id=course, sentences=new, found_in=where))
-    return bool(said)

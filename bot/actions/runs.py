@@ -1,108 +1,115 @@
-"""Driving a run's graph, and storing what it yields."""
+"""What every run needs, whatever its workflow: its model session, its research, and storing what its graph yields."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import lru_cache, partial
+from importlib import import_module
 from typing import Any
 
+from langgraph.graph.state import CompiledStateGraph
 from pydantic import BaseModel
 
 from bot.actions.workflow import Workflow
 from bot.classroom.assignment_settings import settings_of
-from bot.features.marking.cases import assignment_for
-from bot.jobs.names import Job, SharedJob
-from bot.payloads import RunInputs
-from bot.slack.context import Bot
-from bot.slack.model_sessions import session_on
+from bot.classroom.failed_reviews import note_setback
+from bot.classroom.work import StudentWork
+from bot.payloads import EssayInputs
+from bot.services import Services
 from graphs.clients.model import ModelSession
 from graphs.facts import Research
-from graphs.gate import Decision, Outcome
+from graphs.gate import Decision
+from storage.checkpoints import Saver
 from storage.erasure import erase_leftovers
-from storage.errors import Refused
-from storage.records import Database, digest
+from storage.errors import Refused, RubricateError
+from storage.records import Database
+from storage.records.classwork import Assignment, work_with
 from storage.records.runs import Run, RunKind, RunState
 
-JOBS = {RunKind.ESSAY: SharedJob.REVIEW, RunKind.PAPER: SharedJob.PAPER, RunKind.BRIEF: SharedJob.BRIEF}
-_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends")
+OnNode = Callable[[str, Any], None]  # called with each node's name and update, as it finishes
 
 
-def lane_of_run(run: Run) -> str:
-    return RunInputs.of(run).lane or digest(run.channel, run.thread_ts)
+def ignore_progress(node: str, update: Any) -> None:
+    """Show nothing, for a caller with nobody watching."""
 
 
-def job_for(run: Run) -> Job:
-    return Job(JOBS[run.kind], run.id, lane_of_run(run))
+@lru_cache(maxsize=len(RunKind))
+def graph_for(kind: RunKind, saver: Saver) -> CompiledStateGraph[Any, Any, Any, Any]:
+    """Return the compiled graph for this kind of run. A process has one saver, so each is built once."""
+    graph: CompiledStateGraph[Any, Any, Any, Any] = import_module(f"graphs.{kind}.graph").build(saver)
+    return graph
 
 
-def session_for(bot: Bot, run: Run) -> ModelSession:
-    """A hand-in waits for the budget before it starts, and is not cut short once it has."""
-    assignment = assignment_for(bot.db, run)
-    session = session_on(bot, run, assignment.id if assignment else "", rationed=not (assignment and run.draft_id))
-    if stand_in := bot.services.stand_in:
-        session.model = stand_in(bot.db, run) or session.model
+def assignment_for(db: Database, run: Run) -> Assignment | None:
+    """Return the assignment that a run reviews an essay for, if there is one."""
+    assignment_id = run.kind == RunKind.ESSAY and EssayInputs.of(run).submission.assignment_id
+    return db.find(Assignment, assignment_id) if assignment_id else None
+
+
+def work_of(db: Database, run: Run) -> StudentWork | None:
+    """Return the work that holds a run's draft. A teacher's sample, a paper and a brief have none."""
+    return StudentWork.of(db, work_with(db, run.draft_id)) if run.draft_id else None
+
+
+def session_for(services: Services, run: Run) -> ModelSession:
+    """Return a run's use of the model, which notes on the run any service that lets it down.
+
+    A hand-in waits for the day's budget before it starts, and is not cut short once it has. Any other run is.
+    """
+    assignment = assignment_for(services.db, run)
+    session = services.session(run.owner, run.created if run.fresh else 0, assignment.id if assignment else "")
+    session.on_failure = partial(_note_failure, services, run)
+    if not (assignment and run.draft_id):
+        session.before_call = services.require_budget
+    if services.stand_in:
+        session.model = services.stand_in(services.db, run) or session.model
     return session
 
 
-def research_for(bot: Bot, run: Run) -> Research:
-    """What a review or a brief may consult."""
-    assignment = assignment_for(bot.db, run)
-    library = bot.services.library.of(run.course_id, assignment_id=assignment.id if assignment else "")
-    return bot.services.research(session_for(bot, run), settings_of(assignment).readings, library)
+def research_for(
+    services: Services, session: ModelSession, course_id: str | None, assignment: Assignment | None = None
+) -> Research:
+    """Return what a review or a brief may consult: its course's readings, with its assignment's first."""
+    if assignment:
+        library = services.library.of(assignment.course_id, assignment_id=assignment.id)
+    else:
+        library = services.library.of(course_id) if course_id else services.library
+    return services.research(session, settings_of(assignment).readings, library)
 
 
-def again(bot: Bot, run: Run, run_id: str, *, fresh: bool = False, **inputs: Any) -> Job:
-    """Another run on the same text, in the same thread."""
-    same = {
-        name: getattr(run, name)
-        for name in ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id", "course_id")
-    }
-    kept = {name: value for name, value in run.inputs.items() if name not in _OF_ONE_RUN}
-    new = Run(id=run_id, inputs=kept | inputs, fresh=fresh, **same)
-    bot.db.add(new)
-    return job_for(new)
-
-
-def next_try(db: Database, run_id: str) -> str:
-    """Two presses get the same id, unless the first one's run has been set aside."""
-    tried = db.find(Run, again := f"{run_id}r")
-    return next_try(db, again) if tried and tried.state == RunState.REPLACED else again
-
-
-def advance(
-    bot: Bot,
-    run: Run,
-    inputs: Mapping[str, Any],
-    context: object,
-    result_of: Callable[[Outcome], BaseModel],
-    decision: Decision | None = None,
-    on_node: Callable[[str, Any], None] = lambda name, update: None,
-) -> None:
-    """`follow`, for a workflow given in its parts."""
-    follow(bot, run, Workflow(run.kind, inputs, context, result_of), decision, on_node)
-
-
-def follow(
-    bot: Bot,
+def advance_run(
+    services: Services,
     run: Run,
     workflow: Workflow[BaseModel],
-    decision: Decision | None = None,
-    on_node: Callable[[str, Any], None] = lambda name, update: None,
+    decision: Decision | None,
+    on_node: OnNode = ignore_progress,
 ) -> None:
-    """Take a run to its end or its next pause, unless it is already there."""
-    answered = run.state == RunState.PAUSED and decision is not None and decision.loop == run.loop
-    if run.state in (RunState.QUEUED, RunState.FAILED) or answered:
+    """Take a run to its end or its next pause, and store its result, unless it is there already."""
+    is_answered = run.state == RunState.PAUSED and decision is not None and decision.loop == run.loop
+    if run.state in (RunState.QUEUED, RunState.FAILED) or is_answered:
         try:
-            result, outcome = workflow.advance(bot.graphs[run.kind], run.checkpoint, decision, on_node)
+            result, outcome = workflow.advance(graph_for(run.kind, services.saver), run.checkpoint, decision, on_node)
         finally:
-            _stop_if_forgotten(bot, run)
+            _stop_if_forgotten(services, run)
         ended = RunState.REJECTED if decision and decision.action == "reject" else RunState.DONE
         state = RunState.PAUSED if outcome.paused else ended
-        bot.db.change(run, state=state, result=result.model_dump(mode="json"), loop=outcome.state.get("loop", 0))
+        services.db.change(run, state=state, result=result.model_dump(mode="json"), loop=outcome.state.get("loop", 0))
     if run.state != RunState.PAUSED:
-        bot.services.saver.delete_thread(run.checkpoint)
+        services.saver.delete_thread(run.checkpoint)
 
 
-def _stop_if_forgotten(bot: Bot, run: Run) -> None:
-    """Its owner may have asked to be forgotten while the graph ran, and the graph has written more since."""
-    if bot.db.find(Run, run.id) is None:
-        bot.services.saver.delete_thread(run.checkpoint)
-        erase_leftovers(bot.db, run.owner, since=run.created)
+def set_aside(services: Services, run: Run) -> None:
+    """Mark a run as replaced, and drop its checkpoints, since nobody will resume it."""
+    services.saver.delete_thread(run.checkpoint)
+    services.db.change(run, state=RunState.REPLACED)
+
+
+def _note_failure(services: Services, run: Run, error: RubricateError) -> None:
+    services.on_failure(error)
+    note_setback(services.db, run, error)
+
+
+def _stop_if_forgotten(services: Services, run: Run) -> None:
+    """Refuse a run that was deleted while its graph ran, and delete what the graph has written since."""
+    if services.db.find(Run, run.id) is None:
+        services.saver.delete_thread(run.checkpoint)
+        erase_leftovers(services.db, run.owner, since=run.created)
         raise Refused("That work has been deleted.")

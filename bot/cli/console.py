@@ -2,7 +2,6 @@
 
 import json
 import sys
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,16 +39,6 @@ def assignments_in(services: "Services", course: str | None) -> list["Assignment
     from storage.records.classwork import assignments
 
     return assignments(services.db, **({"course_id": services.courses.named(course).id} if course else {}))
-
-
-@contextmanager
-def scratch_thread(services: "Services") -> Iterator[str]:
-    """A checkpoint thread for one run in a terminal, where nobody can come back to a pause."""
-    thread = f"terminal:{uuid.uuid4().hex}"
-    try:
-        yield thread
-    finally:
-        services.saver.delete_thread(thread)
 
 
 def print_json(value: dict[str, Any]) -> None:

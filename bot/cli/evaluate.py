@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.console import AsJson, open_services, print_json, warn
-from bot.cli.review import Question, RubricFile, RubricTitle, settings_for
+from bot.cli.review import Question, RubricFile, RubricTitle, terms_from_options
 from bot.local_files import file_bytes
 from storage.errors import Refused
 
@@ -36,7 +36,7 @@ def evaluate(
         return file_bytes(beside if beside.exists() else path)
 
     with open_services() as services:
-        settings, _ = settings_for(services, rubric, rubric_title, question, None)
+        settings = terms_from_options(services, rubric, rubric_title, question, None, None)
         chosen = settings.rubric or DEFAULT
         out_of = total or chosen.max
         essays = read_marked(sheet.name, file_bytes(sheet), chosen, out_of, open_essay, warn)

@@ -14,7 +14,7 @@ from unicodedata import normalize
 from rich.console import Console
 from rich.progress import track
 
-from bot.actions import workflows
+from bot.actions.review_essay import review_unattended
 from bot.actions.workflow import side_by_side
 from bot.cli.console import warn
 from bot.reports.evaluation import Evaluation
@@ -113,7 +113,7 @@ def _reviewed(
                 document_id=save_document(db, session.owner, essay.document), rubric=rubric, question=question
             )
             began = time.monotonic()
-            result = workflows.unattended_review(scratch, settings, scratch.research(session))
+            result = review_unattended(scratch, settings, session)
             return result, Usage(seconds=time.monotonic() - began, tokens=session.tokens)
 
         return list(_with_progress(side_by_side(services, review, essays), len(essays)))

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import AsJson, InCourse, assignments_in, each, open_services, print_json, scratch_thread, warn
+from bot.cli.console import AsJson, InCourse, assignments_in, each, open_services, print_json, warn
 from bot.local_files import file_bytes
-from storage.documents import RUBRIC, Document
+from storage.documents import RUBRIC, Document, TooLong
 from storage.errors import Refused
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from bot.services import Services
     from graphs.clients.model import ModelSession
     from graphs.essay.state import Submission
-    from graphs.facts import Research
     from graphs.review import Review
     from graphs.rubrics import Rubric
 
@@ -41,16 +40,17 @@ def review(
     course: InCourse = None,
 ) -> None:
     """Review essays."""
-    from bot.actions.workflows import looked_up
+    from bot.actions.look_up_sources import with_sources_looked_up
+    from bot.services import TERMINAL
 
     with open_services(course) as services:
-        terms, readings = settings_for(services, rubric, rubric_title, question, assignment, course)
+        terms = terms_from_options(services, rubric, rubric_title, question, assignment, course)
 
         def work(file: str) -> None:
-            essay, result = review_file(services, file, terms, readings)
+            essay, result = review_file(services, file, terms)
             if not as_json:
                 print(_as_text(_shown(file, essay, result)), end="\n\n", flush=True)
-            first, result = result, looked_up(services, essay, result)
+            first, result = result, with_sources_looked_up(services, essay, result, TERMINAL)
             if as_json:
                 print_json({"file": file, **_as_json(essay, result)})
             elif added := _added(first, result):
@@ -61,16 +61,16 @@ def review(
         each(files, work, as_json)
 
 
-def settings_for(
+def terms_from_options(
     services: "Services",
     rubric: str | None,
     rubric_title: str | None,
     question: str,
     assignment: str | None,
-    course: str | None = None,
-) -> tuple["Submission", list[str]]:
-    """What to mark on, and the readings to consult first. A rubric or a question overrides the assignment's."""
-    from bot.classroom.assignment_settings import settings_of, submission_for
+    course: str | None,
+) -> "Submission":
+    """Return what to mark on. A rubric or a question overrides the assignment's."""
+    from bot.classroom.assignment_settings import submission_for
     from graphs.essay.state import Submission
     from storage.records.classwork import assignment_named
 
@@ -79,10 +79,11 @@ def settings_for(
     terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
     if course:  # practice is marked on its own course's scale
         terms = terms.model_copy(update={"course_id": services.courses.named(course).id})
-    return terms.model_copy(update={"question": question or terms.question}), settings_of(chosen).readings
+    return terms.model_copy(update={"question": question or terms.question})
 
 
 def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric":
+    """Return a built-in rubric by its name, or the one of this title in a file, and warn of how it was read."""
     from graphs.rubrics import read_rubrics
     from graphs.rubrics.builtin import BUILT_IN
 
@@ -98,38 +99,28 @@ def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric
     return matching[0]
 
 
-def review_file(services: "Services", file: str, terms: "Submission", readings: list[str]) -> tuple[Document, "Review"]:
+def review_file(services: "Services", file: str, terms: "Submission") -> tuple[Document, "Review"]:
+    """Return the essay in a file, and its review. A disclosure in what the review does not read gets a warning."""
+    from bot.actions.review_essay import review_essay
     from graphs.transcription.transcribe import read_essay
 
     session = services.session()
-    essay, _ = read_essay([(Path(file).name, file_bytes(file))], session)
-    return essay, review_essay(services, essay, terms, research_on(services, session, terms, readings))
+    try:
+        essay, _ = read_essay([(Path(file).name, file_bytes(file))], session)
+    except TooLong as refusal:
+        _warn_of_disclosures(file, refusal.text, terms.question, session)
+        raise
+    if essay.left_out:
+        _warn_of_disclosures(file, essay.left_out, "", session)
+    return essay, review_essay(services, essay, terms, session)
 
 
-def research_on(services: "Services", session: "ModelSession", terms: "Submission", readings: list[str]) -> "Research":
-    """An assignment is checked against its own readings and its course's."""
-    from storage.records.classwork import Assignment
+def _warn_of_disclosures(file: str, text: str, question: str, session: "ModelSession") -> None:
+    from bot.actions.raise_concern import text_to_check
+    from graphs.disclosures.find import find_disclosures
 
-    chosen = services.db.find(Assignment, terms.assignment_id) if terms.assignment_id else None
-    library = services.library.of(chosen.course_id, assignment_id=chosen.id) if chosen else None
-    return services.research(session, readings, library)
-
-
-def review_essay(services: "Services", essay: Document, terms: "Submission", research: "Research") -> "Review":
-    from bot.actions import workflows
-    from graphs.language import require_essay
-    from storage.records import new_id
-    from storage.records.files import save_document
-    from storage.records.runs import Run, RunKind, RunState
-
-    require_essay(essay, terms.question)
-    owner = research.session.owner
-    submission = terms.model_copy(update={"document_id": save_document(services.db, owner, essay)})
-    with scratch_thread(services) as thread:
-        result = workflows.review(services, submission, research).result(services.saver, thread)
-    kept = result.model_dump(mode="json", include={"status", "rounds"})  # for `rubricate stats`
-    services.db.add(Run(id=new_id(thread), owner=owner, kind=RunKind.ESSAY, state=RunState.DONE, result=kept))
-    return result
+    for found in find_disclosures(text_to_check(text), question, session, patient=True):
+        warn(f"The writer of {file} may be at risk of harm: “{found.quote}”")
 
 
 def _as_json(essay: Document, result: "Review") -> dict[str, Any]:

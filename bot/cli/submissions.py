@@ -17,6 +17,7 @@ from bot.cli.console import (
     with_progress,
 )
 from bot.local_files import file_bytes, write_files
+from storage.documents import one_line
 from storage.errors import Refused
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def import_zip(
 ) -> None:
     """Take in an LMS's zip of submissions, and review each. Run again, it does only what is left or has changed."""
     from bot.actions.import_submissions import import_submissions
-    from bot.actions.review_draft import review
+    from bot.actions.review_draft import review_while_waiting
     from bot.actions.workflow import side_by_side
     from bot.classroom.work import StudentWork
     from bot.lms.archive import ZIP
@@ -57,7 +58,7 @@ def import_zip(
             services, assignment, download, names, cause=new_id(assignment.id), track=partial(with_progress, "Reading")
         )
         runs = job.waiting
-        reviewed = side_by_side(services, partial(review, services, assignment), runs)
+        reviewed = side_by_side(services, partial(review_while_waiting, services), runs)
         at_risk = {run.owner for run in with_progress("Reviewing", reviewed, len(runs)) if run.result.get("concern")}
         report, shown = job.report, []
         for taken in job.taken:
@@ -67,6 +68,8 @@ def import_zip(
             if as_json:
                 shown.append(StudentWork.holding(job.db, taken.draft)[taken.draft.id] if taken.draft else None)
                 print_json(_as_json(job, taken, shown[-1]))
+        for path in job.strays_at_risk:
+            report.add(_CONCERN, f"whoever wrote “{one_line(path)}”")
         report.notes += [f"Reviewed: {len(runs)}.", *off_scale(filter(None, shown))]
     warn(report) if as_json else print(report)
 

@@ -43,12 +43,16 @@ class SharedJob(JobName):
     """The jobs that are started from below the feature that handles them."""
 
     REFRESH_HOME = "refresh_home"
-    HEED_COMMAND = "heed_command"
+    CHECK_COMMAND = "heed_command"
     REVIEW = "review", Queue.REVIEWS
     HOME = "home"
-    FORGET = "forget"
     BRIEF = "brief", Queue.REVIEWS
     PAPER = "paper", Queue.PAPERS
+    POST_CARDS = "post_cards"
+    CLOSE_CARDS = "close_cards"
+    ASK_FOR_MARKS = "ask_for_marks"
+    SCORE_EXAMPLES = "score_examples", Queue.PAPERS
+    RECALIBRATE = "recalibrate"
 
 
 @dataclass(frozen=True)

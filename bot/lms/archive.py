@@ -57,17 +57,21 @@ class Download:
     strays: list[str] = field(default_factory=list)  # files whose names do not say whose they are
 
     def read(self, member: Member) -> bytes:
-        entry = self.entries[member.path]
-        ESSAY.check_size(member.name, entry.file_size)
+        return self.read_path(member.path, member.name)
+
+    def read_path(self, path: str, name: str) -> bytes:
+        """Return the bytes of a file in the zip, or refuse it by this name."""
+        entry = self.entries[path]
+        ESSAY.check_size(name, entry.file_size)
         if entry.flag_bits & 1:
-            raise Refused(f"“{member.name}” is locked with the zip's password. Use the zip as the LMS gave it.")
+            raise Refused(f"“{name}” is locked with the zip's password. Use the zip as the LMS gave it.")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # only these unpack in steps
-            raise Refused(f"“{member.name}” is packed in an unusual way. Use the zip as the LMS gave it.")
+            raise Refused(f"“{name}” is packed in an unusual way. Use the zip as the LMS gave it.")
         try:
             with self.archive.open(entry) as packed:
                 return packed.read(entry.file_size + 1)
         except _DAMAGED:
-            raise Refused(f"“{member.name}” is damaged in the zip. Download the submissions again.") from None
+            raise Refused(f"“{name}” is damaged in the zip. Download the submissions again.") from None
 
 
 def open_download(name: str, data: bytes, known: Collection[str] = ()) -> Download:

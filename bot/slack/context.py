@@ -4,10 +4,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
 
-from langgraph.graph.state import CompiledStateGraph
-
+from bot.actions.runs import graph_for
 from bot.jobs.names import Job, JobName
 from bot.outages import Outages
 from bot.payloads import OnAssignment
@@ -18,12 +16,10 @@ from bot.slack.people import People
 from bot.slack.posting import Place, Poster
 from bot.slack.progress import Progress
 from bot.slack.student_names import named
-from graphs import brief, paper
-from graphs.essay import graph as essay
 from storage.errors import NeedsPerson, RubricateError
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
-from storage.records.runs import Run
+from storage.records.runs import Run, RunKind
 
 
 class Bot:
@@ -36,12 +32,8 @@ class Bot:
         self.poster = Poster(self.api, self.db)
         self.progress = Progress(self.poster)
         self.people = People(self.api, self.db, services.settings.teachers, services.settings.teachers_channel)
-        saver = services.saver
-        self.graphs: dict[str, CompiledStateGraph[Any, Any, Any, Any]] = {
-            "essay": essay.build(saver),
-            "paper": paper.build(saver),
-            "brief": brief.build(saver),
-        }
+        for kind in RunKind:  # now, so that no student waits for it
+            graph_for(kind, services.saver)
 
     def request(self, job: Job) -> Request:
         return self.db.get(Request, job.id)

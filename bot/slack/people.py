@@ -19,6 +19,7 @@ from storage.records.courses import Course, Role, in_slack
 from storage.records.messages import Person
 
 FRESH, STALE = 5, 300  # seconds for which a list of members is trusted: about a stranger, and about a member
+NOT_YOURS = "Only the person who sent this can do that."
 ONLY_A_TEACHER = "Only a teacher can do that."
 _LISTED_IN_A_LOOK_UP = 20  # Slack lists this many of its directory in half the time that it allows for one person
 

@@ -112,8 +112,8 @@ class Router:
             jobs = _Watched(self.jobs)
             act = Act(self.bot, jobs, body["user_id"], body["trigger_id"], body["channel_id"], text=text)
             reply = _reply(handler, act)
-            if len(text.split()) > 1 and not jobs.used:  # a job that takes free text checks it for a disclosure itself
-                act.enqueue(SharedJob.HEED_COMMAND, text=text)
+            if len(text.split()) > 1 and not jobs.used:  # a job that takes words is behind the intake pipeline
+                act.enqueue(SharedJob.CHECK_COMMAND, text=text)
             if reply:
                 ack(text=reply.text, blocks=reply.blocks)
             else:

@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 
 import bot.features.wiring
-from bot.features.intake.views import EXTRACT, PRACTICE, REVIEW
+from bot.features.intake.ids import Choice
 from bot.jobs.durable import APPLICATION_VERSION
 from bot.jobs.names import JobName, Queue
 from bot.slack.ids import SEPARATOR, Action, Form
@@ -29,7 +29,7 @@ def stored_names():
         *(f"node {workflow} {node}" for workflow, graph in graphs.items() for node in graph.builder.nodes),
         *(f"state {workflow} {key}" for workflow, graph in graphs.items() for key in graph.builder.channels),
         *_button_values(),
-        *(f"choice {word}" for word in (EXTRACT, PRACTICE, REVIEW)),
+        *(f"choice {word}" for word in Choice),
     }
 
 

@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import PurePath
 
 from sqlalchemy import select
 
 from bot.actions.add_readings import add_file
+from bot.actions.cases import close_moot_cases
 from bot.actions.import_marks import import_marks
+from bot.actions.run_again import review_again
 from bot.actions.save_assignment import (
     add_assignment,
     confirm_rubric,
@@ -19,7 +22,7 @@ from bot.actions.save_assignment import (
     save_assignment,
 )
 from bot.classroom import assignments
-from bot.classroom.assignment_settings import AssignmentSettings, due_from, rubric_of, settings_of, submission_for
+from bot.classroom.assignment_settings import AssignmentSettings, due_from, rubric_of, settings_of
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.work import StudentWork
 from bot.features.assignments import views
@@ -27,26 +30,26 @@ from bot.features.assignments.announcements import announce
 from bot.features.assignments.forms import KEEP_RUBRIC, LAST_MINUTE
 from bot.features.assignments.ids import AssignmentAction, AssignmentJob
 from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
-from bot.features.intake import jobs as intake
-from bot.features.marking import calibration, cases
-from bot.features.marking.adjustments import marks_again, thread_of
-from bot.features.reviews.jobs import review_again
+from bot.features.intake.essays import take_sample
+from bot.features.intake.pipeline import take_in
+from bot.features.marking.adjustments import thread_of
+from bot.features.marking.announcements import marks_again
+from bot.features.marking.cards import remove_buttons
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
+from bot.jobs.run_jobs import job_for, recalibrate
 from bot.payloads import OnAssignment
 from bot.slack.blocks import button, link_button, notice
 from bot.slack.context import Bot, Handlers
 from bot.slack.files import fetch, name_of
 from bot.slack.markup import bold, count, lines, md
 from bot.slack.posting import Place
-from graphs.language import require_essay
 from graphs.rubrics import Rubric, read_rubrics
 from graphs.rubrics.builtin import BUILT_IN
 from storage.documents import PAPER, RUBRIC
 from storage.errors import Refused
 from storage.records import digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, bind_thread
-from storage.records.files import save_document
 from storage.records.messages import Request
 from storage.records.runs import Run, RunState
 
@@ -60,7 +63,7 @@ def save(bot: Bot, job: Job) -> list[Job]:
     settings = _settings(bot, request, settings_of(assignment), readings)
     saved = save_assignment(bot.db, assignment, form.title, settings, earlier=form.earlier)
     for work in saved.questioned:
-        cases.close_moot(bot, work, by=request.id)
+        remove_buttons(bot, close_moot_cases(bot.services, work, request.id))
     return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(saved.regraded, request)]
 
 
@@ -140,14 +143,8 @@ def sample(bot: Bot, job: Job) -> list[Job]:
         f"{request.id}:root", Place(request.owner), notice(md("A sample for {}", bold(assignment.name)))
     )
     bot.db.change(request, channel=root.channel, thread_ts=root.ts)
-    essay = intake.read_request(bot, request, [fetch(bot.api, file) for file in request.files])
-    require_essay(essay.document, settings_of(assignment).question)
-    document_id = save_document(bot.db, request.owner, essay.document)
-    submission = submission_for(assignment, document_id, rubric_version(assignment, OnAssignment.of(request).version))
-    run = intake.new_run(request, essay, submission, [])
-    run.course_id = assignment.course_id
-    bot.db.add(run)
-    return intake.acknowledge(bot, bot.db.get(Run, request.id))
+    rubric = rubric_version(assignment, OnAssignment.of(request).version)
+    return take_in(bot, request, partial(take_sample, assignment=assignment, rubric=rubric))
 
 
 def start_work(bot: Bot, job: Job) -> list[Job]:
@@ -178,7 +175,10 @@ def remark(bot: Bot, job: Job) -> list[Job]:
     lead, stale = "The rubric has changed, so I have marked this again.", Gradebook.of(bot.db, assignment).out_of_date
     runs = [run for run in (bot.db.get(Run, s.draft.run_id) for s in stale) if run.state != RunState.PAUSED]
     bot.try_the_model_again()
-    jobs = [review_again(bot, run, f"{run.draft_id}m{digest(request.id)[:8]}", request, lead=lead) for run in runs]
+    jobs = [
+        job_for(review_again(bot.db, run, f"{run.draft_id}m{digest(request.id)[:8]}", request, lead=lead))
+        for run in runs
+    ]
     waiting = len(stale) - len(jobs)
     later = f" Decide the {count(waiting, 'open case')} first, and then mark again for those." if waiting else ""
     bot.whisper(request, f"Marking {count(len(jobs), 'essay')} again. Your own marks stand.{later}")
@@ -196,7 +196,7 @@ def learn_from_marks(bot: Bot, job: Job) -> list[Job]:
 
     assignment = bot.assignment(request)
     bot.say(request, import_marks(bot.services, assignment, *fetch(bot.api, request.files[0]), open_file))
-    return [calibration.after_marks(assignment.id, request.id)]
+    return [recalibrate(assignment.id, request.id)]
 
 
 def _settings(bot: Bot, request: Request, old: AssignmentSettings, readings: Sequence[str]) -> AssignmentSettings:

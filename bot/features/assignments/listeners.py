@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from bot.actions.field_error import FieldError
+from bot.actions.hand_in import NOT_FOR_STAFF
 from bot.actions.save_assignment import check_title, rubric_version
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.courses import section_chosen
@@ -13,7 +14,6 @@ from bot.features.assignments.ids import AssignmentAction, AssignmentForm, Assig
 from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.assignments.ties_form import as_tied, ties_form
 from bot.features.assignments.views import listing
-from bot.features.intake.views import STAFF
 from bot.features.marking.ids import MarkingJob
 from bot.jobs.names import JobName
 from bot.payloads import OnAssignment, OnCourse
@@ -136,7 +136,7 @@ def import_marks(act: Act) -> None:
 def submit(act: Act) -> None:
     chosen = act.bot.db.get(Assignment, act.values[0])
     if not act.bot.people.may_hand_in(act.user, chosen):
-        raise Refused(STAFF)
+        raise Refused(NOT_FOR_STAFF)
     if StudentWork.on(act.bot.db, chosen, act.user).closed_at(time.time()):
         raise Refused("This assignment is closed.")
     act.enqueue(AssignmentJob.START_WORK, OnAssignment(assignment=chosen.id))

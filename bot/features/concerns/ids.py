@@ -9,5 +9,4 @@ class ConcernAction(Action):
 
 
 class ConcernJob(JobName):
-    HEED_FORGOTTEN = "heed_forgotten"
     FOLLOW_UP = "follow_up"

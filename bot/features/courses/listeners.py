@@ -4,11 +4,11 @@ from bot.actions.save_course import CourseDetails, checked_course
 from bot.features.courses import views
 from bot.features.courses.ids import CourseAction, CourseForm, CourseJob
 from bot.features.courses.payloads import CourseFields
-from bot.features.intake.listeners import NOT_YOURS
 from bot.jobs.names import Job, job_named
 from bot.payloads import OnCourse
 from bot.slack.blocks import Message, notice
 from bot.slack.ids import SharedAction
+from bot.slack.people import NOT_YOURS
 from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records import new_id

@@ -3,7 +3,7 @@
 import time
 
 from bot.classroom.assignment_settings import settings_of
-from bot.features.concerns import jobs as concerns
+from bot.features.concerns.delivery import remind_contacts
 from bot.features.home.jobs import waiting_for
 from bot.features.housekeeping.ids import HousekeepingJob
 from bot.jobs.names import Job
@@ -20,7 +20,7 @@ from storage.records.spending import drop_old_practice
 def housekeeping(bot: Bot, job: Job) -> list[Job]:
     """Repeat open concerns, delete old work, and remind each teacher of waiting cases, at most once a day."""
     now = time.time()
-    concerns.remind(bot, now)
+    remind_contacts(bot, now)
     drop_old_practice(bot.db)
     if days := bot.settings.retention_days:
         erase(bot.db, bot.services.saver, before=now - days * DAY)

@@ -11,12 +11,12 @@ from typing import Protocol
 
 from sqlalchemy import select
 
-from bot.features.concerns.ids import ConcernJob
 from bot.features.intake.connection_gaps import Ear
 from bot.features.intake.events import job_of
 from bot.features.intake.ids import IntakeJob
 from bot.features.intake.message_history import History
-from bot.jobs.names import Job, Jobs, Queue, SharedJob, job_named, lane_of
+from bot.features.privacy.ids import PrivacyJob
+from bot.jobs.names import Job, Jobs, Queue, job_named, lane_of
 from bot.jobs.runner import log_failure
 from bot.slack.connection import IsConnected
 from bot.slack.context import Bot
@@ -67,7 +67,7 @@ class CatchUp:
             threading.Thread(target=self._repeat, args=(step,), name="catching up", daemon=True).start()
 
     def enqueue(self, job: Job) -> None:
-        if job.name == SharedJob.FORGET and (request := self._db.find(Request, job.id)):
+        if job.name == PrivacyJob.FORGET and (request := self._db.find(Request, job.id)):
             move_bookmark(self._db, job.lane, forgotten=request.created)
             self._heed_held(job.lane)
         if self._following and job.queue == Queue.INTAKE and self._must_wait(job.lane):
@@ -146,7 +146,7 @@ class CatchUp:
         """No deletion may keep a disclosure from a person. Dated now, it outlasts the deletion, and its job ends it."""
         request.created = time.time()
         self._db.put(request)
-        self._jobs.enqueue(Job(ConcernJob.HEED_FORGOTTEN, request.id, lane_of(request.owner)))
+        self._jobs.enqueue(Job(IntakeJob.CHECK_FORGOTTEN, request.id, lane_of(request.owner)))
 
     def _release(self, lane: str, missed: Sequence[Job] = ()) -> None:
         held = self._held_in(lane)

@@ -1,14 +1,18 @@
-"""A draft is never used up on a guess: what to ask when a message could be either of two things."""
+"""What to ask when a message could be either of two things, so that a draft is never used up on a guess."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from bot.actions.hand_in import Essay
+from bot.classroom.assignment_settings import settings_of
 from bot.classroom.work import StudentWork
-from bot.features.intake import pasted_text, stated_intent, views
+from bot.features.intake import pasted_text, stated_intent
+from bot.features.intake.ids import Choice
 from bot.payloads import Sent
 from bot.slack.markup import count
 from storage.documents import Document
 from storage.records import Database
+from storage.records.classwork import Assignment
 from storage.records.files import load_document
 from storage.records.messages import Request
 from storage.text.words import words
@@ -19,96 +23,118 @@ _SHORT_PASTE, _SHORT_FILE = 0.7, 0.5  # of the last draft; a paste is the more e
 _THE_SAME_ESSAY = 0.3  # the share of its runs of words that the last draft has too
 _A_COPY = 0.8  # the same, of a paste and the file that came with it
 _REPEATED = 0.25  # of the runs of words in several files. Two copies have a half, and an essay next to none.
-PASTE, FILE = "the paste", "the file"  # buttons' values, so stored data
-_WHOLE_OR_NOT = {views.DRAFT: "Yes, it is the whole draft", views.LEAVE: "No, I will send it again"}
+_WHICH = "Which assignment is this for?"
+_WHOLE_OR_NOT: dict[str, str] = {Choice.DRAFT: "Yes, it is the whole draft", Choice.LEAVE: "No, I will send it again"}
 _A_PART = "This says that it is one part, and I take a draft as one message or file. Is it the whole draft?"
 _SAYS_PRACTICE = "This thread is for an assignment. For practice, send it in a new direct message. Shall I hand it in?"
+_OVERTAKEN = "You have handed in another essay since you sent this. Should this be your latest draft?"
 
 
-class Doubt(NamedTuple):
-    question: str
-    options: Mapping[str, str]
+class Question(NamedTuple):
+    text: str
+    options: Mapping[str, str]  # each button's label, by its value
 
 
-def about(db: Database, work: StudentWork, essay: Document, request: Request, *, pasted: bool) -> Doubt | None:
-    """They are asked in order, so an answer settles its own doubt and those before it."""
-    choice = Sent.of(request).choice
-    if choice == views.ALL_THE_SAME:
+def which_assignment(request: Request, essay: Essay, candidates: Sequence[Assignment], *, under_a_paper: bool) -> str:
+    """Return what to ask, unless it is plain which of these assignments an essay is for."""
+    if not candidates or is_picked(request):
+        return ""
+    if essay.question and all(_is_another_question(essay.question, settings_of(a).question) for a in candidates):
+        return "You gave a question of your own. Is this for an assignment, or practice on that question?"
+    if not essay.files and essay.document.words < SURELY_AN_ESSAY:
+        return f"{_WHICH} It is short for an essay. If it is a question, ask it in your review's thread instead."
+    if under_a_paper or stated_intent.says_practice(request.text, pasted=not essay.files):
+        return "Is this for an assignment, or practice?"
+    return _WHICH if len(candidates) > 1 else ""
+
+
+def paste_or_file(request: Request, essay: Essay) -> Question | None:
+    """Return the question for a file that came with a text as long as an essay, or longer than itself."""
+    typed, attached = pasted_text.split(request.text)[1], essay.document
+    if not essay.files or (length := len(typed.split())) < SHORTEST_PASTE:
         return None
-    if choice != views.DRAFT and (
-        doubt := _about_its_note(work, request, pasted) or _about_its_text(db, work, essay, request, pasted)
+    is_long = length > attached.words or (length >= SURELY_AN_ESSAY and not stated_intent.is_a_message(typed))
+    if not is_long or (_share_in_common(typed, attached.text) >= _A_COPY and length <= attached.words / _A_COPY):
+        return None
+    lengths = f"You pasted {count(length, 'word')}, and “{essay.title}” has {attached.words:,}."
+    return Question(f"{lengths} Which is the essay?", {Choice.PASTE: "The pasted text", Choice.FILE: "The file"})
+
+
+def about_a_draft(db: Database, work: StudentWork, essay: Essay, request: Request) -> Question | None:
+    """Return what to ask before an essay becomes this work's next draft, if anything.
+
+    The questions come in order, so an answer settles its own and those before it.
+    """
+    choice = Sent.of(request).choice
+    if choice == Choice.ALL_THE_SAME:
+        return None
+    if choice != Choice.DRAFT and (
+        question := _about_its_note(work, essay, request) or _about_its_text(db, work, essay, request)
     ):
-        return doubt
-    if _is_overtaken(work, request):
-        options = {views.ALL_THE_SAME: "Take this one too", views.LEAVE: "Leave it"}
-        return Doubt("You have handed in another essay since you sent this. Should this be your latest draft?", options)
+        return question
+    # It had to wait, or Slack delivered it late. Taken in now, it would count in place of the later one.
+    if work.assignment and any(each.draft.sent_at > request.sent_at for each in work.live):
+        return Question(_OVERTAKEN, {Choice.ALL_THE_SAME: "Take this one too", Choice.LEAVE: "Leave it"})
     return None
 
 
-def paste_or_file(request: Request, title: str, attached: Document) -> Doubt | None:
-    """What is typed beside a file is a note, unless it is as long as an essay or longer than the file."""
-    typed = pasted_text.split(request.text)[1]
-    if (length := len(typed.split())) < SHORTEST_PASTE:
-        return None
-    is_long = length > attached.words or (length >= SURELY_AN_ESSAY and not stated_intent.is_a_message(typed))
-    if not is_long or (_shared(typed, attached.text) >= _A_COPY and length <= attached.words / _A_COPY):
-        return None
-    lengths = f"You pasted {count(length, 'word')}, and “{title}” has {attached.words:,}."
-    return Doubt(f"{lengths} Which is the essay?", {PASTE: "The pasted text", FILE: "The file"})
+def could_be_a_question(db: Database, work: StudentWork, paste: Document) -> bool:
+    """Say whether a paste revises no draft, and is either short for this work or reads as a message."""
+    last = _last_draft(db, work)
+    if not (last or work.assignment) or (last and _share_in_common(paste.text, last.text) >= _THE_SAME_ESSAY):
+        return False
+    usual = _SHORT_PASTE * last.words if last else min(SURELY_AN_ESSAY, _SHORT_PASTE * (work.settings.max_words or 1e6))
+    return paste.words < usual or stated_intent.is_a_message(paste.text)
 
 
 def holds_copies(joined: Document) -> bool:
-    runs = _runs(joined.text, 6)
+    """Say whether much of the text of several files comes twice."""
+    runs = _runs_of_words(joined.text, 6)
     return len(set(runs)) < (1 - _REPEATED) * len(runs)
 
 
 def is_picked(request: Request) -> bool:
-    """Whether its sender has just said which assignment it is for, or that it is practice."""
-    return Sent.of(request).choice not in ("", views.REVIEW, views.DRAFT, views.ALL_THE_SAME)
+    """Say whether a request's sender has just said which assignment it is for, or that it is practice."""
+    choice = Sent.of(request).choice
+    return choice == Choice.PRACTICE or choice not in ("", *Choice)
 
 
-def is_another_question(typed: str, set_by_the_teacher: str) -> bool:
+def _is_another_question(typed: str, set_by_the_teacher: str) -> bool:
     own = set(words(typed))
     return len(own & set(words(set_by_the_teacher))) < 0.75 * len(own)
 
 
-def _is_overtaken(work: StudentWork, request: Request) -> bool:
-    """It had to wait, or Slack delivered it late. Taken in now, it would count in place of the later one."""
-    return work.assignment is not None and any(draft_grade.draft.sent_at > request.sent_at for draft_grade in work.live)
-
-
-def _about_its_note(work: StudentWork, request: Request, pasted: bool) -> Doubt | None:
+def _about_its_note(work: StudentWork, essay: Essay, request: Request) -> Question | None:
     if not work.assignment:
         return None
-    if not is_picked(request) and stated_intent.says_practice(request.text, pasted=pasted):
-        return Doubt(_SAYS_PRACTICE, {views.DRAFT: f"It is draft {work.used + 1}", views.LEAVE: "Leave it"})
-    return Doubt(_A_PART, _WHOLE_OR_NOT) if stated_intent.says_a_part(request.text, pasted=pasted) else None
+    if not is_picked(request) and stated_intent.says_practice(request.text, pasted=not essay.files):
+        return Question(_SAYS_PRACTICE, {Choice.DRAFT: f"It is draft {work.used + 1}", Choice.LEAVE: "Leave it"})
+    return Question(_A_PART, _WHOLE_OR_NOT) if stated_intent.says_a_part(request.text, pasted=not essay.files) else None
 
 
-def _about_its_text(db: Database, work: StudentWork, essay: Document, request: Request, pasted: bool) -> Doubt | None:
-    last = load_document(db, work.live[-1].draft.document_id) if work.live else None
-    if not last and not work.assignment:
-        return None
-    revises = last is not None and _shared(essay.text, last.text) >= _THE_SAME_ESSAY
-    least = _SHORT_PASTE if pasted else _SHORT_FILE if work.assignment else 0
-    short = essay.words < (
-        least * last.words if last else min(SURELY_AN_ESSAY, least * (work.settings.max_words or 1e6))
-    )
-    warned = is_picked(request) and essay.words < SURELY_AN_ESSAY  # that it could be a question, as they picked
-    if pasted and not revises and not warned and (short or stated_intent.is_a_message(essay.text)):
-        options = {views.DRAFT: f"It is draft {work.used + 1}", views.ASKING: "It is a question"}
-        return Doubt("Is this a draft or a question?", options)
-    if short and last:
-        lengths = f"This has {count(essay.words, 'word')}, and your last draft had {last.words:,}."
-        return Doubt(f"{lengths} Is it the whole draft?", _WHOLE_OR_NOT)
+def _about_its_text(db: Database, work: StudentWork, essay: Essay, request: Request) -> Question | None:
+    length = essay.document.words
+    was_warned = is_picked(request) and length < SURELY_AN_ESSAY  # that it could be a question, as they picked
+    if not essay.files and not was_warned and could_be_a_question(db, work, essay.document):
+        options: dict[str, str] = {Choice.DRAFT: f"It is draft {work.used + 1}", Choice.QUESTION: "It is a question"}
+        return Question("Is this a draft or a question?", options)
+    least = _SHORT_PASTE if not essay.files else _SHORT_FILE if work.assignment else 0
+    if (last := _last_draft(db, work)) and length < least * last.words:
+        lengths = f"This has {count(length, 'word')}, and your last draft had {last.words:,}."
+        return Question(f"{lengths} Is it the whole draft?", _WHOLE_OR_NOT)
     return None
 
 
-def _shared(new: str, old: str) -> float:
-    runs = set(_runs(new, 3))
-    return len(runs.intersection(_runs(old, 3))) / (len(runs) or 1)
+def _last_draft(db: Database, work: StudentWork) -> Document | None:
+    return load_document(db, work.live[-1].draft.document_id) if work.live else None
 
 
-def _runs(text: str, length: int) -> list[tuple[str, ...]]:
+def _share_in_common(new: str, old: str) -> float:
+    """Return the share of the new text's runs of three words that the old one has too."""
+    runs = set(_runs_of_words(new, 3))
+    return len(runs.intersection(_runs_of_words(old, 3))) / (len(runs) or 1)
+
+
+def _runs_of_words(text: str, length: int) -> list[tuple[str, ...]]:
     said = words(text)
     return list(zip(*(said[at:] for at in range(length)), strict=False))

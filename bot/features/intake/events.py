@@ -7,8 +7,8 @@ from typing import Any
 from slack_bolt import BoltContext
 
 from bot.features.intake.ids import IntakeJob
-from bot.features.intake.messages import CUT
 from bot.features.intake.paste_buffer import Overheard
+from bot.features.intake.split_pastes import CUT
 from bot.jobs.names import Job, SharedJob, lane_of
 from bot.payloads import Sent
 from bot.slack.files import essentials

@@ -18,7 +18,7 @@ _LONGEST = 60  # words of a question with no question mark
 
 
 def split(text: str) -> tuple[str, str]:
-    """The question, if one is given, and the essay."""
+    """Return the question, if one is given, and the essay."""
     if (greeting := _GREETING.match(text)) and not instructions_to_grader(from_text(greeting[0])):
         text = text[greeting.end() :]
     if not (line := QUESTION.match(text)):
@@ -27,13 +27,18 @@ def split(text: str) -> tuple[str, str]:
     return text[line.start(1) : end].strip(), text[end:].strip()
 
 
+def preamble(text: str) -> str:
+    """Return all that comes before the essay."""
+    return text.rstrip().removesuffix(split(text)[1]).strip()
+
+
 def question_line(text: str) -> str:
-    """Beside a file, all of the line is the question."""
+    """Return the question typed beside a file, where all of its line is the question."""
     return line[1].strip() if (line := QUESTION.match(text)) else ""
 
 
 def _length_of_question(line: str) -> int:
-    """The essay may start on the same line."""
+    """Return where the question ends, since the essay may start on the same line."""
     is_short = len(line.split()) <= _LONGEST
     mark = re.search(rf"\?{_CLOSE}", line)
     if is_short and (not mark or line.rstrip("\"”’')").endswith("?")):

@@ -1,10 +1,21 @@
-"""What a student's own words say of a text: that it is a message, a part, or not to be handed in."""
+"""What a student's own words say of a text: that it is a message, a part, a mistake, or not to be handed in."""
 
 import re
 
 from graphs.language.text import QUOTED
 
 _LONGEST_LETTER, _LONGEST_NOTE = 500, 40  # words
+ASKS_TO_BE_FORGOTTEN = re.compile(
+    r"\W*(?:(?:hi|hello|please|(?:can|could|will|would) you|how (?:do|can) i|i want (?:you )?to)\W+)*(?:/?essay )?"
+    r"(?:(?:forget|delete|erase|remove) (?:about )?(?:all )?(?:of )?"
+    r"(?:me|everything|my (?:work|data|essays?|records?|account|information))|forget(?: all)?)(?:\W+please)?\W*",
+    re.IGNORECASE,
+)
+BY_MISTAKE = re.compile(
+    r"^\W*(undo|withdraw)\W*$|\b(withdraw|undo|take back) (it|this|that|my|the)\b|\bwrong (file|essay|draft|version)\b"
+    r"|\bsent\b.{0,30}\bby (mistake|accident)",
+    re.IGNORECASE,
+)
 _ABOUT_THE_WORK = re.compile(
     r"\b(?:(?:my|your|the|this) (?:essay|draft|review|marks?|grade|score|feedback|comments?|rubric|thesis|assignment"
     r"|deadline|word count)|you (?:said|say|gave|give|marked|wrote|mean|meant|explain|tell me))\b",
@@ -51,7 +62,7 @@ _PART = re.compile(
 
 
 def is_a_letter(text: str) -> bool:
-    """To a teacher, about work that is late."""
+    """Say whether a text is a letter to a teacher about work that is late."""
     if len(text.split()) > _LONGEST_LETTER:
         return False
     own = _unquoted(text)
@@ -60,28 +71,31 @@ def is_a_letter(text: str) -> bool:
 
 
 def is_a_message(text: str) -> bool:
+    """Say whether a text asks about the writer's work, or is a letter about it."""
     mentions = len(_ABOUT_THE_WORK.findall(_unquoted(text)))
     return mentions + ("?" in text) + text.endswith("?") >= 3 or is_a_letter(text)
 
 
 def speaks_to_its_reader(text: str) -> bool:
-    """Loose, since it only decides whether a story is checked as a message too."""
+    """Say whether a text greets or confides. It is loose, since it matters only once a concern has been raised."""
     own = _unquoted(text)
     return _signs((_MANNERS[0], *_CONFIDING), own) > 0 or _signs((*_MANNERS, *_BUSINESS), own) > 1
 
 
 def says_practice(text: str, *, pasted: bool) -> bool:
+    """Say whether the note with an essay says that it is not to be handed in."""
     return any(map(_PRACTICE.search, _notes(text, pasted)))
 
 
 def says_a_part(text: str, *, pasted: bool) -> bool:
+    """Say whether the note with an essay says that it is one part of several."""
     ends = [text[:16], text[-16:]] if pasted else []  # a number may share a line with the essay
     numbered = any(re.search(r"\d", part[0]) for part in map(_PART.search, ends) if part)
     return numbered or any(map(_PART.search, _notes(text, pasted)))
 
 
 def _notes(text: str, pasted: bool) -> list[str]:
-    """All that is typed beside a file, or a short line before or after a paste."""
+    """Return all that is typed beside a file, or a short line before or after a paste."""
     lines = text.replace("’", "'").strip().splitlines()
     return [line for line in lines[:1] + lines[-1:] if len(line.split()) < _LONGEST_NOTE] if pasted else lines
 

@@ -1,8 +1,8 @@
-"""Handing an essay in: the how-to, the form, the receipt."""
+"""What a student sees as they hand an essay in: the how-to, the form, the bot's questions and the receipt's words."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from bot.classroom.withdrawal import MINUTES
+from bot.actions.hand_in import Essay
 from bot.classroom.work import StudentWork
 from bot.features.intake import command_buttons
 from bot.features.intake.ids import IntakeAction, IntakeForm
@@ -12,19 +12,21 @@ from bot.slack.blocks import Block, Message, button, context, message, notice, s
 from bot.slack.markup import Markup, bold, count, joined, md
 from storage.documents import ESSAY
 
-BRANCHES = {"language": "Language", "logic": "Argument", "rubric": "Rubric", "facts": "Facts"}
-PRACTICE, REVIEW, EXTRACT = "practice", "review", "extract"
-DRAFT, ASKING, LEAVE = "draft", "question", "leave"
-ALL_THE_SAME = "all the same"
 LEFT = "I have not taken it, and it used no draft."
-OWN_QUESTION = "You gave a question of your own. Is this for an assignment, or practice on that question?"
-ALSO_AN_ESSAY = "If you meant this as an essay, I can review it."
-ANOTHER_RUBRIC = "Send another rubric in this thread, or send the essay again and I will use the built-in one."
 ONLY_PRACTICE = "This is practice: to hand work in, use the assignment's Submit button."
 CLASS_UNSEEN = (
     "This is practice. I cannot see who is in a class at the moment: if it is for an assignment, tell your teacher."
 )
-STAFF = "Teachers and assistants cannot hand work in. To see a review that counts for nothing, send me an essay."
+EDIT_DOES_NOT_COUNT = "I go by a message as it was first sent, so your edit does not count. Send the whole text again."
+FORGOTTEN_UNREAD = (
+    "You asked me to delete your work before I had read this, so I have not taken it. "
+    "If you meant to hand it in, send it again, and tell your teacher if that makes it late."
+)
+NOT_ASKED = (
+    "To keep that private, I have not put your question to the course's staff. "
+    "If you also have one about your work, press Ask a teacher again."
+)
+_TRANSCRIBED = "I read it from the images; the transcript is attached, so check it."
 
 HOW_TO = md(
     "*Send me an essay and I will review it.*\n"
@@ -39,7 +41,13 @@ HOW_TO = md(
 
 
 def how_to(said: str = "") -> Message:
+    """Return how to send an essay. If what they `said` reads like a command, it has a button to run that."""
     return message("How to send me an essay", command_buttons.typed(said), section(HOW_TO), command_buttons.usual())
+
+
+def how_to_forget() -> Message:
+    text = "To delete your work from my records, type /essay forget, or press this. I will ask you to confirm."
+    return notice(text, button("Delete my work", IntakeAction.COMMAND, "/essay", "forget"))
 
 
 def essay_form(question: str) -> Block:
@@ -56,11 +64,20 @@ def essay_form(question: str) -> Block:
     )
 
 
-def received(title: str, words: int, about: Sequence[object]) -> Markup:
-    return joined(" ", [md("Got {}: {}.", bold(title, 80), count(words, "word")), *about])
+def choose(question: str, request_id: str, options: Mapping[str, str]) -> Message:
+    """Return a question about a request, with a button for each option."""
+    buttons = (button(label, IntakeAction.CHOOSE, request_id, value) for value, label in options.items())
+    return notice(question, *buttons)
+
+
+def received(essay: Essay, remarks: Sequence[object]) -> Markup:
+    """Return the words of an essay's receipt."""
+    got = md("Got {}: {}.", bold(essay.title, 80), count(essay.document.words, "word"))
+    return joined(" ", [got, *remarks, essay.transcribed and _TRANSCRIBED])
 
 
 def draft_taken(work: StudentWork, sent_at: float) -> Markup:
+    """Return which draft this is, whether it is late, and whether a teacher's grade stands in its way."""
     counting, title = work.counting, bold(work.assignment.name if work.assignment else "")
     settled = counting and (counting.chosen or counting.approved_by) and counting.draft.number
     return joined(
@@ -74,29 +91,11 @@ def draft_taken(work: StudentWork, sent_at: float) -> Markup:
 
 
 def not_taken(work: StudentWork, sent_at: float) -> Message:
+    """Return why an assignment takes no more drafts."""
     why = "is closed" if work.closed_at(sent_at) else f"allows {count(work.allowed, 'draft')}, and you have used them"
     text = md("{} {}, so I have not taken this one.", bold(work.assignment.name if work.assignment else ""), why)
-    return notice(
-        text, button("Ask a teacher", ReviewAction.ASK_TEACHER, work.live[-1].draft.run_id) if work.live else None
-    )
-
-
-def receipt(text: Markup, ahead: int = 0, draft_id: str = "") -> Message:
-    """`draft_id` is that of a hand-in, which can be withdrawn."""
-    waiting = f"{count(ahead, 'essay is', 'essays are')} waiting besides yours. " if ahead else ""
-    return message(
-        text, section(text, _withdraw(draft_id)), context(f"{waiting}The review will appear in this thread.")
-    )
-
-
-def progress(
-    text: Markup, done: Collection[str], stage: str, skipped: Collection[str] = (), draft_id: str = ""
-) -> Message:
-    ticks = "   ".join(
-        f"– {label} not checked" if node in skipped else f"{'✓' if node in done else '…'} {label}"
-        for node, label in BRANCHES.items()
-    )
-    return message(text, section(text, _withdraw(draft_id)), context(f"{ticks}   {stage}".strip()))
+    ask = button("Ask a teacher", ReviewAction.ASK_TEACHER, work.live[-1].draft.run_id) if work.live else None
+    return notice(text, ask)
 
 
 def rubric_among_files(name: str, *, used: bool) -> Markup:
@@ -108,22 +107,6 @@ def only_a_rubric(name: str) -> str:
     return f"“{name}” reads as a rubric, and not as an essay, so it used no draft. To practise on it, use /essay."
 
 
-def how_to_withdraw(draft_id: str) -> Message:
-    return notice(f"You can withdraw a draft within {MINUTES} minutes, once for each assignment.", _withdraw(draft_id))
-
-
-def withdrawn(work: StudentWork, number: int) -> Markup:
-    counting, left = work.counting, max(work.allowed - work.used, 0)
-    now = f"Draft {counting.draft.number} counts again." if counting else "You now have nothing handed in."
-    return joined(" ", [f"Draft {number} is withdrawn.", now, f"You have {count(left, 'draft')} left."])
-
-
-def choose(question: str, request_id: str, options: Mapping[str, str]) -> Message:
-    return notice(
-        question, *(button(label, IntakeAction.CHOOSE, request_id, value) for value, label in options.items())
-    )
-
-
-def _withdraw(draft_id: str) -> Block | None:
-    warning = f"For a draft sent by mistake. It will not count, and you get it back: once, within {MINUTES} minutes."
-    return button("Withdraw", IntakeAction.WITHDRAW, draft_id, confirm=warning) if draft_id else None
+def sent_twice(names: Sequence[str]) -> str:
+    files = ", ".join(f"“{name}”" for name in names)
+    return f"Much of the text comes twice in {files}, so I have not taken them, and they used no draft. Send one copy."

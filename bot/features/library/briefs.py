@@ -1,18 +1,19 @@
 """Answering a question with a cited brief."""
 
 from bot.actions.allowance import charge_allowance
-from bot.actions.runs import follow, job_for, research_for
+from bot.actions.cases import decides_on, open_pause_case, pause_reached
+from bot.actions.runs import advance_run, research_for
 from bot.actions.write_brief import brief_workflow, queue_brief
-from bot.features.concerns.jobs import unless_disclosing
 from bot.features.library.ids import LibraryJob
 from bot.features.library.payloads import BriefInputs
 from bot.features.library.views import brief_message
-from bot.features.marking import cases
-from bot.features.marking.views import outcome, withdrawn
 from bot.jobs.names import Job, SharedJob
+from bot.jobs.run_jobs import job_for, post_cards
 from bot.slack.blocks import message, notice, section
 from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.decisions import outcome, withdrawn
 from bot.slack.markup import md, person, quoted, short
+from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
 from bot.slack.which_course import course_for
 from graphs.brief import Brief
@@ -41,16 +42,20 @@ def ask(bot: Bot, job: Job) -> list[Job]:
 
 
 def brief(bot: Bot, job: Job) -> list[Job]:
-    return proceed(bot, bot.db.get(Run, job.id))
+    return write_and_post(bot, bot.db.get(Run, job.id), None)
 
 
-def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
-    follow(bot, run, brief_workflow(bot.services, BriefInputs.of(run).question, research_for(bot, run)), decision)
+def write_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
+    """Write a brief, or resume it with a teacher's decision, and post what came of it."""
+    if pause := pause_reached(bot.db, run, decision):
+        return [post_cards(run, pause)]
+    research = research_for(bot.services, session_on(bot, run), run.course_id)
+    advance_run(bot.services, run, brief_workflow(bot.services, BriefInputs.of(run).question, research), decision)
     key, place = f"{run.id}:{run.state}:{run.loop}", place_of(run)
     if run.state == RunState.PAUSED:
-        if place.private and not cases.decides_on(bot, run.owner, run):
+        if place.private and not decides_on(bot.services, run.owner, run):
             bot.poster.post(key, place, notice("A teacher is looking at this brief. I will tell you here."))
-        return cases.open_case(bot, run, cases.pause_case(run))
+        return [post_cards(run, open_pause_case(bot.db, run))]
     if decision and run.state == RunState.REJECTED:
         bot.poster.post(key, place, withdrawn("brief", decision))
     else:
@@ -61,6 +66,6 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
 
 
 HANDLERS: Handlers = {
-    LibraryJob.ASK_BRIEF: unless_disclosing(ask),
-    SharedJob.BRIEF: cases.up_to_its_pause(brief),
+    LibraryJob.ASK_BRIEF: ask,
+    SharedJob.BRIEF: brief,
 }

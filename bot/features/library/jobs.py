@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from bot.actions.add_readings import Added, add_file, add_link
-from bot.features.concerns.jobs import unless_disclosing
 from bot.features.library import views
 from bot.features.library.ids import LibraryJob
 from bot.jobs.names import Job
@@ -65,5 +64,5 @@ def _outcome(name: str, adding: Callable[[], Added]) -> object:
 
 HANDLERS: Handlers = {
     LibraryJob.LIBRARY_ADD: add,
-    LibraryJob.LIBRARY_SEARCH: unless_disclosing(search),
+    LibraryJob.LIBRARY_SEARCH: search,
 }

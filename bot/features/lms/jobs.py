@@ -12,7 +12,7 @@ from bot.actions.fill_sheet import Filled, fill_sheet
 from bot.actions.import_submissions import import_submissions
 from bot.actions.return_feedback import feedback_zip
 from bot.classroom.work import work_on
-from bot.features.concerns import jobs as concerns
+from bot.features.concerns.delivery import remind_contacts
 from bot.features.lms import views
 from bot.features.lms.ids import LmsJob
 from bot.features.lms.payloads import FromLms
@@ -69,7 +69,7 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
             bot.services, assignment, download, sheet, cause=request.id, by=request.owner, track=track
         )
     finally:
-        concerns.remind(bot, time.time())  # which delivers the new ones
+        remind_contacts(bot, time.time())  # which delivers the new ones
     _tell(bot, job, request, importing.report)
     if (runs := asked.runs) is None:  # picked once, so that another try counts the same
         runs = [run.id for run in importing.waiting]

@@ -6,6 +6,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from bot.actions.field_error import FieldError
+from bot.actions.runs import work_of
 from bot.classroom.blind import ask_of, chosen
 from bot.classroom.cases import BESIDE_THE_REVIEW, stamp
 from bot.classroom.courses import section_chosen
@@ -16,10 +17,9 @@ from bot.classroom.marks import GivenMark, Margin, comment_key
 from bot.classroom.work import StudentWork
 from bot.features.marking import blind_views
 from bot.features.marking import form_views as views
-from bot.features.marking.cases import card_of
+from bot.features.marking.cards import card_of
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
-from bot.features.reviews.showing import work_of
 from bot.slack.blocks import Block
 from bot.slack.context import place_of
 from bot.slack.markup import bold, joined, lines, md, person, short

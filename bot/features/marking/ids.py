@@ -31,15 +31,11 @@ class MarkingForm(Form):
 
 
 class MarkingJob(JobName):
-    RERUN = "rerun"
     CASE_FILE = "case_file", Queue.FILES
     DECIDE = "decide"
     SEND_BACK = "send_back", Queue.REVIEWS
     ANNOUNCE_MARKS = "announce_marks", Queue.REVIEWS
     RELEASE = "release"
-    ASK_FOR_MARKS = "ask_for_marks"
-    SCORE_EXAMPLES = "score_examples", Queue.PAPERS
-    RECALIBRATE = "recalibrate"
     ANNOUNCE_TERMS = "announce_terms", Queue.REVIEWS
     ANNOUNCE_SCALE = "announce_scale", Queue.REVIEWS
     ADJUST = "adjust"

@@ -8,14 +8,10 @@ from bot.features.marking import form_listeners, views
 from bot.features.marking.form_views import unsaved
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import Pressed
-from bot.features.privacy.ids import PrivacyAction, PrivacyJob
-from bot.features.privacy.payloads import Consenting
-from bot.features.privacy.views import IN_COURSE
 from bot.slack.blocks import Block, Message, notice
+from bot.slack.decisions import outcome
 from bot.slack.router import Act, Router
 from storage.errors import Refused
-from storage.records import new_id
-from storage.records.courses import FIRST
 from storage.records.runs import CaseKind, RunKind
 
 
@@ -25,37 +21,25 @@ def register(router: Router) -> None:
     router.click(MarkingAction.ACCEPT_DRAFT, lambda act: _decide(act, "accept_draft"))
     router.click(MarkingAction.KEEP_GRADE, lambda act: _decide(act, "keep_grade"))
     router.click(MarkingAction.REPLY, lambda act: act.open(views.reply_form(Pressed.by(act).case.reason)))
-    router.click(MarkingAction.SEND_BACK, open_send_back)
-    router.click(MarkingAction.REJECT, open_reject)
+    router.click(MarkingAction.SEND_BACK, _open_send_back)
+    router.click(MarkingAction.REJECT, _open_reject)
     router.form(MarkingForm.REPLY, lambda act: _decide_with_note(act, "reply"))
     router.form(MarkingForm.SEND_BACK, lambda act: _decide_with_note(act, "send_back"))
     router.form(MarkingForm.REJECT, lambda act: _decide_with_note(act, "reject"))
-    router.click(PrivacyAction.CONSENT, consent)
 
 
-def open_send_back(act: Act) -> Message | None:
+def _open_send_back(act: Act) -> Message | None:
     if Pressed.by(act).run.kind == RunKind.PAPER:
         return _decide(act, "send_back")
     act.open(views.send_back_form())
     return None
 
 
-def open_reject(act: Act) -> Message | None:
+def _open_reject(act: Act) -> Message | None:
     if Pressed.by(act).run.kind == RunKind.PAPER:
         return _decide(act, "reject")
     act.open(views.reject_form())
     return None
-
-
-def consent(act: Act) -> None:
-    whose, asked_at, answer = act.values
-    student, _, course_id = whose.partition(IN_COURSE)
-    course = act.bot.people.course_led_by(act.user, course_id or FIRST)
-    asked = Consenting(
-        student=student, course=course.id, asked_at=float(asked_at), agreed=answer == "yes", card=act.message_ts
-    )
-    if not act.enqueue(PrivacyJob.CONSENT, asked, request_id=new_id(whose, "consent", at=asked_at)):
-        raise Refused("That has already been decided.")
 
 
 def _approve(act: Act) -> Message | None:
@@ -90,4 +74,4 @@ def _decide_with_note(act: Act, action: str) -> Block | None:
 def _decide(act: Act, action: Any, note: str = "") -> Message | None:
     decision = Marking(action=action, by=act.user, note=note)
     Pressed.by(act).decide(act, decision)
-    return notice(views.outcome(decision)) if act.modal_id else None
+    return notice(outcome(decision)) if act.modal_id else None

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.actions.cases import OUT_OF_DATE, decides_on, run_id_of
+from bot.actions.runs import work_of
 from bot.classroom.cases import BESIDE_THE_REVIEW, PAUSES, cases_in, review_case
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
-from bot.features.marking.cases import decides_on, run_id_of
 from bot.features.marking.ids import MarkingJob
-from bot.features.marking.jobs import OUT_OF_DATE, why_closed
 from bot.features.marking.payloads import Deciding
-from bot.features.reviews.showing import work_of
+from bot.features.marking.views import why_closed
 from bot.slack.context import place_of
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act
@@ -102,6 +102,6 @@ def run_of(act: Act) -> Run:
     """The run whose case the button names, if this person may decide on it."""
     run = act.bot.db.get(Run, run_id_of(act.values[0]))
     own_paper = run.kind == RunKind.PAPER and act.user == run.owner and place_of(run).private
-    if not own_paper and not decides_on(act.bot, act.user, run):
+    if not own_paper and not decides_on(act.bot.services, act.user, run):
         raise Refused(ONLY_A_TEACHER)
     return run

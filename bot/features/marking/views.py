@@ -3,25 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from bot.actions.cases import OUT_OF_DATE, decision_of
 from bot.classroom.draft_grade import DraftGrade
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, Message, actions, button, context, message, modal, section, sections
+from bot.slack.decisions import outcome
 from bot.slack.markup import Markup, bold, joined, lines, md, person, quoted
 from graphs.gate import Decision
 from storage.documents import Document
-from storage.records.runs import CaseKind
+from storage.records.runs import Case, CaseKind
 
-OUTCOMES = {
-    "approve": "Approved",
-    "edit": "Marked",
-    "send_back": "Sent back",
-    "reject": "Rejected",
-    "allow_draft": "Another draft allowed",
-    "reply": "Answered",
-    "accept_draft": "New draft accepted",
-    "keep_grade": "Earlier grade kept",
-}
 KINDS: dict[str, str] = {
     CaseKind.QUALITY: "The quality loop ran out",
     CaseKind.SUSPICION: "Possible instructions to the grader",
@@ -32,7 +24,6 @@ KINDS: dict[str, str] = {
     CaseKind.DESK: "Opened from the desk",
 }
 _MOST_SHOWN = 40_000  # characters of an essay, which leaves a window room for the rest
-REPLACED = "Replaced by a newer draft or review, so there is nothing to decide here."
 
 
 @dataclass(frozen=True)
@@ -65,8 +56,10 @@ def closed_card(card: Card, decision: Decision | None) -> Message:
     return message(outcome(decision), section(heading), section(outcome(decision)))
 
 
-def outcome(decision: Decision | None) -> Markup:
-    return md("{} by {}.", OUTCOMES[decision.action], person(decision.by)) if decision else md(REPLACED)
+def why_closed(case: Case) -> str:
+    """Return what to tell a teacher who presses a button on a case that is no longer open."""
+    decision = decision_of(case)
+    return md("That has already been decided. {}", outcome(decision)) if decision else OUT_OF_DATE
 
 
 def sheet(card: Card, body: Iterable[Block | None], essay: Document, more: Iterable[Block | None] = ()) -> Block:
@@ -138,12 +131,6 @@ def student_form(others: Block | None = None) -> Block:
         inputs.field("student", "Student", inputs.user(), required=others is None),
         others,
     )
-
-
-def withdrawn(what: str, decision: Decision) -> Message:
-    text = md("{} withdrew this {}.", person(decision.by), what)
-    after = "It gives no mark, which is not a zero, and it does not use up a draft." if what == "review" else ""
-    return message(text, section(lines(joined(" ", [text, after]), decision.note and quoted(decision.note, 1500))))
 
 
 def _buttons(card: Card) -> Block | None:

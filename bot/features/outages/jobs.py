@@ -1,13 +1,13 @@
 """The one button that runs again every review that a service spoiled."""
 
-from bot.actions.runs import next_try
+from bot.actions.run_again import next_try, review_again
 from bot.classroom.failed_reviews import failed_reviews
 from bot.features.outages import alerts
 from bot.features.outages.ids import OutageJob
 from bot.features.outages.views import running_again
-from bot.features.reviews.jobs import review_again
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
+from bot.jobs.run_jobs import job_for
 from bot.slack.context import Bot, Handlers
 from storage.errors import Service
 from storage.records.runs import Run
@@ -28,7 +28,9 @@ def retry_failed_reviews(bot: Bot, job: Job) -> list[Job]:
         failing[Service.MODEL] = str(down)
     causes = [failing[service] for run in runs for service in _needs(run) if service in failing]
     ready = [run for run in runs if failing.keys().isdisjoint(_needs(run))]
-    jobs = [review_again(bot, run, next_try(bot.db, run.id), request, lead=_LEAD, mends=run.id) for run in ready]
+    jobs = [
+        job_for(review_again(bot.db, run, next_try(bot.db, run.id), request, lead=_LEAD, mends=run.id)) for run in ready
+    ]
     bot.whisper(request, running_again(len(ready), len(runs) - len(ready), list(dict.fromkeys(causes))))
     return [*jobs, refresh_home(bot.db, request.owner)]
 

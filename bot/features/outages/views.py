@@ -8,7 +8,6 @@ from bot.slack.markup import Markup, channel, count, escape, lines, md
 from storage.errors import Service
 from storage.records.outages import Outage
 
-NO_DRAFT_USED = "A fault on our side spoiled this review, so it does not use up a draft. Your teachers are being told."
 _NEEDED_BY_REVIEWS = (Service.MODEL, Service.WEB, Service.EMBEDDINGS)
 _MEANWHILE: dict[str, str] = {
     Service.MODEL: "essays are reviewed by measures alone, and use up no draft",

@@ -9,31 +9,34 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.actions.allowance import charge_allowance
+from bot.actions.cases import open_pause_case, pause_reached
 from bot.actions.map_paper import attach_paper, paper_workflow, queue_paper
-from bot.actions.runs import follow, job_for, session_for
-from bot.features.concerns.jobs import unless_disclosing
+from bot.actions.raise_concern import text_to_check
+from bot.actions.runs import advance_run
+from bot.features.concerns.checks import Writing, check_for_concern
 from bot.features.library.jobs import library_of, shelf_to_add_to
 from bot.features.library.views import added
-from bot.features.marking import cases
-from bot.features.marking.views import withdrawn
 from bot.features.papers import views
 from bot.features.papers.digest_views import digest_message
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.payloads import OnRuns, PaperInputs
 from bot.jobs.names import Job, SharedJob, lane_of
+from bot.jobs.run_jobs import job_for, post_cards
 from bot.payloads import OnRun
 from bot.reports import graph_files
 from bot.reports.explorer import explorer
 from bot.reports.graph_picture import picture
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.decisions import withdrawn
 from bot.slack.files import describe, essentials, fetch, linked_file, name_of
 from bot.slack.markup import bold, md, person
+from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
 from graphs.gate import Decision
 from graphs.paper import Paper
 from graphs.paper.result import Point
-from storage.documents import PAPER
+from storage.documents import PAPER, TooLong
 from storage.errors import Refused
 from storage.library import Library
 from storage.records import digest
@@ -78,18 +81,30 @@ def in_thread(bot: Bot, request: Request) -> list[Job]:
 
 
 def paper(bot: Bot, job: Job) -> list[Job]:
+    """Read a paper, check a student's file for a concern, and map it."""
     run = bot.db.get(Run, job.id)
     if not run.document_id:
-        _load(bot, run)
-    return proceed(bot, run)
+        try:
+            _load(bot, run)
+        except TooLong as refusal:
+            _check_a_students_file(bot, run, refusal.text)
+            raise
+    document = load_document(bot.db, run.document_id)
+    _check_a_students_file(bot, run, f"{document.left_out}\n\n{document.text}")
+    return map_and_post(bot, run, None)
 
 
-def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
+def map_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
+    """Map a paper, or resume that with a decision, and post its digest and its graph."""
+    if pause := pause_reached(bot.db, run, decision):
+        return [post_cards(run, pause)]
+
     def on_node(name: str, update: Any) -> None:
         if name == "digest":  # the graph can take minutes more
             _post_digest(bot, run, [Point.model_validate(point) for point in update["digest"]])
 
-    follow(bot, run, paper_workflow(bot.services, run.document_id, session_for(bot, run)), decision, on_node)
+    workflow = paper_workflow(bot.services, run.document_id, session_on(bot, run))
+    advance_run(bot.services, run, workflow, decision, on_node)
     place, result = place_of(run), _result(run)
     if decision and decision.action == "reject":
         bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))
@@ -106,7 +121,7 @@ def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
     bot.poster.upload(
         f"{run.id}:files:{run.loop}{accepted}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
     )
-    return cases.open_case(bot, run, cases.pause_case(run)) if run.state == RunState.PAUSED else []
+    return [post_cards(run, open_pause_case(bot.db, run))] if run.state == RunState.PAUSED else []
 
 
 def compare(bot: Bot, job: Job) -> list[Job]:
@@ -191,6 +206,12 @@ def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
     return essentials(file)
 
 
+def _check_a_students_file(bot: Bot, run: Run, text: str) -> None:
+    """Check the text for a concern, unless it is from arXiv or a teacher. What is sent as a paper may be their own."""
+    if PaperInputs.of(run).file and not bot.people.teaches(run.owner):
+        check_for_concern(bot, run, Writing(text_to_check(text), found_in="a file sent as a paper"), None)
+
+
 def _load(bot: Bot, run: Run) -> None:
     if (source := PaperInputs.of(run)).file:
         name, data = fetch(bot.api, source.file, PAPER)
@@ -230,10 +251,10 @@ def _in_library(library: Library, name: str) -> Sequence[views.Hit]:
 
 HANDLERS: Handlers = {
     PaperJob.ASK_PAPERS: ask,
-    SharedJob.PAPER: cases.up_to_its_pause(paper),
+    SharedJob.PAPER: paper,
     PaperJob.COMPARE_PAPERS: compare,
     PaperJob.PAPER_EXPLORER: explore,
     PaperJob.PAPER_FILES: files,
     PaperJob.PAPER_TO_LIBRARY: to_library,
-    PaperJob.FIND_ENTITY: unless_disclosing(find),
+    PaperJob.FIND_ENTITY: find,
 }

@@ -13,4 +13,5 @@ class PrivacyForm(Form):
 
 
 class PrivacyJob(JobName):
+    FORGET = "forget"
     CONSENT = "consent"

@@ -1,9 +1,7 @@
 """Asking to be forgotten."""
 
-import re
 from collections.abc import Sequence
 
-from bot.features.intake.ids import IntakeAction
 from bot.features.privacy.ids import PrivacyAction, PrivacyForm
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, button, notice, section
@@ -12,17 +10,6 @@ from storage.records.courses import FIRST
 
 IN_COURSE = "@"  # between a student and their course, in a button
 SLACK_KEEPS = "The messages and files in Slack itself stay until you delete them there."
-ASKS_TO_BE_FORGOTTEN = re.compile(
-    r"\W*(?:(?:hi|hello|please|(?:can|could|will|would) you|how (?:do|can) i|i want (?:you )?to)\W+)*(?:/?essay )?"
-    r"(?:(?:forget|delete|erase|remove) (?:about )?(?:all )?(?:of )?"
-    r"(?:me|everything|my (?:work|data|essays?|records?|account|information))|forget(?: all)?)(?:\W+please)?\W*",
-    re.IGNORECASE,
-)
-
-
-def how_to_forget() -> Message:
-    text = "To delete your work from my records, type /essay forget, or press this. I will ask you to confirm."
-    return notice(text, button("Delete my work", IntakeAction.COMMAND, "/essay", "forget"))
 
 
 def forget_form() -> Block:
@@ -33,7 +20,8 @@ def forget_form() -> Block:
     return inputs.form(PrivacyForm.FORGET, "Delete your work?", "Delete", section(text))
 
 
-def consent(student: str, asked_at: float, assignments: Sequence[str], course_id: str = FIRST) -> Message:
+def consent(student: str, asked_at: float, assignments: Sequence[str], course_id: str) -> Message:
+    """Return the question to a course's teachers: may this student's assessed work be deleted?"""
     text = md(
         "{} asks to have their work deleted, with their marks on {}.",
         person(student),

@@ -5,6 +5,7 @@ from bot.slack.ids import Action, Form
 
 
 class ReviewAction(Action):
+    WITHDRAW = "withdraw"
     ASK_TEACHER = "ask_teacher"
 
 
@@ -18,3 +19,5 @@ class ReviewJob(JobName):
     REPEAT = "repeat", Queue.REVIEWS, TellFailure.IN_THREAD
     ANSWER = "answer", Queue.REVIEWS, TellFailure.IN_THREAD
     ASK_TEACHER = "ask_teacher"
+    WITHDRAW = "withdraw"
+    RERUN = "rerun"

@@ -1,131 +1,85 @@
-"""Reviewing an essay, and what follows in its thread."""
+"""Reviewing a draft, and posting what came of it in its thread."""
 
-from collections.abc import Callable
-from typing import Any
-
-from bot.actions import workflows
-from bot.actions.runs import again, follow, lane_of_run, research_for
-from bot.classroom import grading
-from bot.classroom.assignment_settings import submission_for
-from bot.classroom.cases import PAUSES, raised_by, suspicion_decided
-from bot.classroom.failed_reviews import NEED_A_PERSON, went_no_better
-from bot.classroom.work import StudentWork
-from bot.features.concerns import jobs as concerns
-from bot.features.intake import practice
-from bot.features.intake import views as intake_views
-from bot.features.intake.jobs import withdrawable
-from bot.features.marking import calibration, cases
-from bot.features.outages.views import NO_DRAFT_USED
-from bot.features.reviews import look_ups, views
+from bot.actions.calibrate_marks import Need, need_of
+from bot.actions.cases import decision_of
+from bot.actions.look_up_sources import has_sources_to_look_up
+from bot.actions.review_draft import Ending, Reviewed, review_draft, spares_a_draft
+from bot.actions.runs import assignment_for
+from bot.classroom.cases import PAUSES
+from bot.features.concerns.checks import Writing, check_for_concern
+from bot.features.concerns.delivery import announce_concern
+from bot.features.reviews import views
 from bot.features.reviews.ids import ReviewJob
-from bot.features.reviews.payloads import Asking
-from bot.features.reviews.showing import draft_of, previous, shown, upload_marked_up, work_of
+from bot.features.reviews.receipts import showing_progress
+from bot.features.reviews.showing import shown, upload_marked_up
 from bot.jobs.names import Job, SharedJob
+from bot.jobs.run_jobs import close_cards, lane_of_run, post_cards, recalibrate
 from bot.payloads import EssayInputs, Sent
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import Markup, bold, joined, md
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
-from graphs.essay import answers
-from graphs.essay.graph import was_skipped
 from graphs.gate import Decision
+from graphs.review import Review
+from storage import clock
 from storage.errors import Refused
-from storage.records.classwork import Draft, Work, drafts_of, work_in_thread
-from storage.records.messages import Request
-from storage.records.runs import Case, CaseKind, Run, RunState, Setback
+from storage.records.classwork import Assignment, Draft
+from storage.records.files import load_document
+from storage.records.runs import Case, CaseKind, Run, RunState
 
 REPLACES = "This replaces the review that a teacher was looking at."
-_NOT_ASKED = (
-    "To keep that private, I have not put your question to the course's staff. "
-    "If you also have one about your work, press Ask a teacher again."
-)
+NO_DRAFT_USED = "A fault on our side spoiled this review, so it does not use up a draft. Your teachers are being told."
+_LOOK_UPS = "look-ups"  # one lane for all: Crossref takes one request at a time, from however many machines
 
 
 def review(bot: Bot, job: Job) -> list[Job]:
+    """Review a draft or a sample for the first time."""
     run = bot.db.get(Run, job.id)
-    if run.state == RunState.QUEUED and run.draft_id and EssayInputs.of(run).submission.assignment_id:
-        bot.services.require_budget()
     try:
-        return proceed(bot, run)
-    except Refused as refusal:  # such as a rubric that cannot be read, which must not use up a draft
-        if draft := bot.db.find(Draft, run.id):
-            grading.discard(bot.db, draft)
-        if draft and not run.result and EssayInputs.of(run).submission.rubric_file:
-            bot.db.change(bot.db.get(Work, draft.work_id), rubric_file="")
-            raise Refused(f"{refusal} {intake_views.ANOTHER_RUBRIC}") from None
+        return review_and_post(bot, run, None)
+    except Refused:
+        if bot.db.find(Run, run.id):  # intake left it to this review to have the model check the essay
+            essay = Writing(load_document(bot.db, run.document_id), EssayInputs.of(run).submission.question)
+            check_for_concern(bot, run, essay, assignment_for(bot.db, run))
         raise
 
 
-def review_again(bot: Bot, run: Run, run_id: str, asked: Request, *, fresh: bool = False, **inputs: str) -> Job:
-    """On the assignment's terms of today. A suspicion that a teacher has decided is not raised again."""
-    work, submission = work_of(bot.db, run), EssayInputs.of(run).submission
-    if work:
-        submission = submission_for(work.assignment, run.document_id) if work.assignment else submission
-        submission = submission.model_copy(update={"cleared": suspicion_decided(bot.db, work, run.document_id)})
-    more = EssayInputs(submission=submission, asked_by=asked.owner, asked_in=asked.id).stored(**inputs)
-    return again(bot, run, run_id, fresh=fresh, **more)
-
-
-def proceed(bot: Bot, run: Run, decision: Decision | None = None) -> list[Job]:
-    """Run or resume the graph, then post what the student should see."""
-    resume(bot, run, decision)
-    if run.state not in (RunState.PAUSED, RunState.DONE):
-        return []
-    concerns.in_review(bot, run)
-    work, inputs, moot = work_of(bot.db, run), EssayInputs.of(run), list[Case]()
-    if work and work[run.draft_id].draft.withdrawn and not work[run.draft_id].draft.grades:  # while it was reviewed
-        cases.set_aside(bot, run)
-        return []
-    spared = work is not None and _settle_setback(bot, run, work)
-    if work:
-        # Once a teacher has sent it back, it has already taken the first review's place.
-        no_better = inputs.mends and not run.loop and went_no_better(bot.db.get(Run, inputs.mends), run)
-        if no_better or not grading.record(bot.db, work, run):
-            return _keep_the_last(bot, run, inputs, work)
-        work = StudentWork.holding(bot.db, work[run.draft_id].draft)
-        moot = cases.close_moot(bot, work, by=run.id) if len(work.drafts) > 1 or run.id != run.draft_id else []
-    key, place = f"{run.id}:review:{run.loop}", place_of(run)
-    lead = joined(" ", [inputs.lead, any(case.kind in PAUSES for case in moot) and REPLACES, spared and NO_DRAFT_USED])
-    if run.state == RunState.PAUSED:
-        if not run.loop:
-            bot.poster.post(key, place, views.with_a_teacher(shown(bot.db, run).review, lead))
-        return cases.open_case(bot, run, cases.pause_case(run))
-    seen = shown(bot.db, run, work=work)
-    bot.poster.post(key, place, views.review_message(seen, run.id, lead=lead, can_ask=work is not None))
+def review_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
+    """Run a review, or resume it with a teacher's decision, and post what the student should see."""
+    with showing_progress(bot, run) as on_node:
+        reviewed = review_draft(bot.services, run, session_on(bot, run), decision, on_node)
+    if reviewed.concern:
+        announce_concern(bot, run, reviewed.concern)
+    jobs = []
+    match reviewed.ending:
+        case Ending.REVIEWED:
+            jobs = _post_review(bot, run, reviewed)
+        case Ending.PAUSED if not run.loop and not decision_of(reviewed.opened[0]):
+            said = views.with_a_teacher(shown(bot.db, run).review, _lead(run, reviewed))
+            bot.poster.post(f"{run.id}:review:0", place_of(run), said)
+        case Ending.NO_BETTER:
+            _say_the_last_stands(bot, run)
     return [
-        Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=str(run.loop)),
-        *look_ups.after_review(bot, run),
-        *(_raise(bot, run, work) if work else []),
-        *(calibration.after_review(bot, work.assignment, run) if work and work.assignment else []),
+        *close_cards(run, reviewed.closed),
+        *jobs,
+        *(post_cards(run, case) for case in reviewed.opened if _has_cards(case)),
     ]
 
 
-def resume(bot: Bot, run: Run, decision: Decision | None) -> None:
-    inputs, before = EssayInputs.of(run), previous(bot.db, draft_of(bot.db, run))
-    earlier = before[1] if before else None
-    workflow = workflows.review(bot.services, inputs.submission, research_for(bot, run), earlier, inputs.guidance)
-    show = _progress(bot, run, Markup(inputs.receipt))
-    try:
-        follow(bot, run, workflow, decision, show)
-    finally:
-        show("end", None)
-
-
-def review_file(bot: Bot, job: Job) -> list[Job]:
+def send_word_file(bot: Bot, job: Job) -> list[Job]:
+    """Upload the essay, marked up, to the review's thread."""
     run = bot.db.get(Run, job.id)
     upload_marked_up(bot, job.key, place_of(run), run)
     return []
 
 
-def repeat(bot: Bot, job: Job) -> list[Job]:
-    """An identical draft gets the same review."""
+def repeat_review(bot: Bot, job: Job) -> list[Job]:
+    """Give a draft that only repeats an earlier one that draft's review."""
     request = bot.request(job)
     draft = bot.db.get(Draft, Sent.of(request).same_as)
-    run, lead = (
-        bot.db.get(Run, draft.run_id),
-        f"This is the same text as draft {draft.number}, so it does not use up a draft.",
-    )
+    run = bot.db.get(Run, draft.run_id)
+    lead = f"This is the same text as draft {draft.number}, so it does not use up a draft."
     if run.state == RunState.FAILED:
         return [Job(SharedJob.REVIEW, run.id, job.lane, tag=request.id)]
     if run.state == RunState.DONE:
@@ -135,108 +89,61 @@ def repeat(bot: Bot, job: Job) -> list[Job]:
     return []
 
 
-def answer(bot: Bot, job: Job) -> list[Job]:
-    request = bot.request(job)
-    if Sent.of(request).choice and concerns.in_message(bot, request, request.text):  # it was read as a draft till now
-        return []
-    place = place_of(request)
-    work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
-    drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if not draft.withdrawn] if work else []
-    run = bot.db.get(Run, drafts[-1].run_id) if drafts else None
-    if run is None or run.state != RunState.DONE:
-        bot.say(
-            request,
-            views.LOOKING
-            if run and run.state == RunState.PAUSED
-            else "There is no review here to answer from. Send a draft, or put your question to your teacher.",
-        )
-        return []
-    bot.db.change(request, about=run.id)
-    seen, session = shown(bot.db, run), session_on(bot, request, drafts[-1].assignment_id)
-    reply = answers.answer(request.text, seen.essay, seen.review, session, show_marks=seen.marks)
-    if reply.concern:
-        concerns.pass_on(bot, request, [request.text], "a message")
-    elif reply.declined:
-        return _to_a_teacher(bot, run, f"{run.id}/question-{request.id}", request.text)
-    else:
-        bot.poster.post(job.key, place, views.answer(reply))
+def _post_review(bot: Bot, run: Run, reviewed: Reviewed) -> list[Job]:
+    """Post a finished review, and return the jobs that add to it."""
+    work, loop = reviewed.work, str(run.loop)
+    seen = shown(bot.db, run, work=work)
+    said = views.review_message(seen, run.id, lead=_lead(run, reviewed), can_ask=work is not None)
+    bot.poster.post(f"{run.id}:review:{loop}", place_of(run), said)
+    jobs = [Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=loop)]
+    if has_sources_to_look_up(bot.services, run):
+        jobs.append(Job(ReviewJob.LOOK_UP, run.id, _LOOK_UPS, tag=loop))
+    return jobs + (_calibration_jobs(bot, work.assignment, run) if work and work.assignment else [])
+
+
+def _lead(run: Run, reviewed: Reviewed) -> Markup:
+    """Return what is said above a review: why it was run, what it replaces, and whether it used a draft."""
+    replaces = any(case.kind in PAUSES for case in reviewed.closed)
+    is_spared = reviewed.work is not None and spares_a_draft(run, reviewed.work)
+    return joined(" ", [EssayInputs.of(run).lead, replaces and REPLACES, is_spared and NO_DRAFT_USED])
+
+
+def _has_cards(case: Case) -> bool:
+    """Say whether a case is posted. A failed last draft only gathers on the desk: a deadline can bring a hundred."""
+    return case.kind != CaseKind.DRAFTS
+
+
+def _calibration_jobs(bot: Bot, assignment: Assignment, run: Run) -> list[Job]:
+    """Return the job that would bring a review's marks nearer to the teacher's scale, if one would."""
+    result = Review.model_validate(run.result)
+    match need_of(bot.services, assignment, result):
+        case Need.MOVING:
+            return [recalibrate(assignment.id, run.id)]
+        case Need.SCORES:
+            this_hour = f"{result.marker}:{clock.now() // 3600}"  # so a failure is tried again each hour
+            return [Job(SharedJob.SCORE_EXAMPLES, assignment.id, assignment.id, tag=this_hour)]
+        case Need.BLIND_MARKS:
+            return [Job(SharedJob.ASK_FOR_MARKS, assignment.id, assignment.id, tag=run.id)]
     return []
 
 
-def ask_teacher(bot: Bot, job: Job) -> list[Job]:
-    request = bot.request(job)
-    case_id = Asking.of(request).case
-    if concerns.in_message(bot, request, request.text):  # a case would show it to all of the staff
-        place = place_of(request)
-        bot.poster.post(job.key, place if place.private else Place(request.owner), notice(_NOT_ASKED))
-        return []
-    return _to_a_teacher(bot, bot.db.get(Run, cases.run_id_of(case_id)), case_id, request.text)
-
-
-def _to_a_teacher(bot: Bot, run: Run, case_id: str, asked: str) -> list[Job]:
-    bot.say(run, md("I have passed on your question. {}", views.LOOKING), key=f"asked:{case_id}")
-    question = Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.QUESTION, reason=asked)
-    return cases.open_case(bot, run, question)
-
-
-def _settle_setback(bot: Bot, run: Run, work: StudentWork) -> bool:
-    """Say whether it has spared a draft. What needs a person is never at the student's cost."""
-    if run.setback and not run.result["can_retry"]:  # the graph got round it
-        bot.db.change(run, setback=Setback.NONE)
-    if run.setback not in NEED_A_PERSON:
-        return False
-    practice.give_back(bot, run.id)
-    if spared := work.assignment is not None and run.id == run.draft_id:
-        grading.spare(bot.db, work, run.draft_id)
-    return spared
-
-
-def _keep_the_last(bot: Bot, run: Run, inputs: EssayInputs, work: StudentWork) -> list[Job]:
-    """Whoever asked for a run that came out worse is told, once for all that they asked for."""
+def _say_the_last_stands(bot: Bot, run: Run) -> None:
+    """Tell whoever asked for a run that it came out worse, once for all the runs that they asked for."""
+    inputs = EssayInputs.of(run)
     if inputs.asked_by in ("", run.owner):
         bot.say(run, "That try went no better, so your review stands. You can try again later.", key="kept")
-    else:
-        said = (
-            "I could not mark {} again in full, because a service failed or marks were lost. "
-            "The earlier marks stay. Try again later, from Home."
-        )
-        what = md("some of {}", bold(work.assignment.name)) if work.assignment else bold(run.title)
-        bot.poster.post(f"{inputs.asked_in}:kept", Place(inputs.asked_by), notice(md(said, what)))
-    cases.set_aside(bot, run)
-    return []
-
-
-def _raise(bot: Bot, run: Run, work: StudentWork) -> list[Job]:
-    """A failed last draft only gathers on the desk: after a deadline there can be a hundred."""
-    jobs = []
-    for case in raised_by(bot.db, work, run):
-        if case.kind == CaseKind.DRAFTS:
-            bot.db.add(case)
-        else:
-            jobs += cases.open_case(bot, run, case)
-    return jobs
-
-
-def _progress(bot: Bot, run: Run, text: Markup) -> Callable[[str, Any], None]:
-    """Fills in the receipt as the graph's nodes finish."""
-    receipt = bot.poster.find(f"{run.id}:receipt") if run.state == RunState.QUEUED else None
-    done: set[str] = set()
-    skipped: set[str] = set()
-
-    def show(node: str, update: Any) -> None:
-        (skipped if was_skipped(node, update) else done).add(node)
-        stages = {"synthesize": "Checking my draft…", "revise": "Checking my revision…", "red_team": "Revising…"}
-        if receipt and node not in ("screen", "sources") and not (node == "red_team" and update["step"] != "revise"):
-            filled = intake_views.progress(text, done, stages.get(node, ""), skipped, withdrawable(run))
-            bot.progress.show(receipt, filled, last=node == "end")
-
-    return show
+        return
+    said = (
+        "I could not mark {} again in full, because a service failed or marks were lost. "
+        "The earlier marks stay. Try again later, from Home."
+    )
+    assignment = assignment_for(bot.db, run)
+    what = md("some of {}", bold(assignment.name)) if assignment else bold(run.title)
+    bot.poster.post(f"{inputs.asked_in}:kept", Place(inputs.asked_by), notice(md(said, what)))
 
 
 HANDLERS: Handlers = {
-    SharedJob.REVIEW: cases.up_to_its_pause(review),
-    ReviewJob.REVIEW_FILE: review_file,
-    ReviewJob.REPEAT: repeat,
-    ReviewJob.ANSWER: answer,
-    ReviewJob.ASK_TEACHER: ask_teacher,
+    SharedJob.REVIEW: review,
+    ReviewJob.REVIEW_FILE: send_word_file,
+    ReviewJob.REPEAT: repeat_review,
 }

@@ -4,24 +4,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
+from bot.actions.review_draft import draft_before
+from bot.actions.runs import work_of
 from bot.classroom.cases import open_on
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork
-from bot.features.reviews.ids import ReviewJob
-from bot.features.reviews.views import approved_by, marks_message
-from bot.jobs.names import Job
+from bot.features.reviews.views import approved_by
 from bot.reports.shown import HELD, Shown
 from bot.reports.word import word_file
-from bot.slack.context import Bot, place_of
+from bot.slack.context import Bot
 from bot.slack.markup import Markup, joined, md
 from bot.slack.posting import Place
 from graphs.essay.changes import compare
-from graphs.essay.state import Earlier
 from graphs.review import Review
 from storage.records import Database
-from storage.records.classwork import Draft, work_with
 from storage.records.files import load_document
-from storage.records.runs import CaseKind, Run, RunState
+from storage.records.runs import CaseKind, Run
 
 # A case about the pass mark is not mentioned, since it would give a held mark away.
 _KNOWN_TO_THE_STUDENT = (CaseKind.QUALITY, CaseKind.SUSPICION, CaseKind.QUESTION, CaseKind.DECLINED)
@@ -31,32 +29,20 @@ _NOT_YET = (
 )
 
 
-def draft_of(db: Database, run: Run) -> Draft | None:
-    """A teacher's sample has no draft."""
-    return db.get(Draft, run.draft_id) if run.draft_id else None
-
-
-def work_of(db: Database, run: Run) -> StudentWork | None:
-    return StudentWork.of(db, work_with(db, run.draft_id)) if run.draft_id else None
-
-
-def previous(db: Database, draft: Draft | None) -> tuple[Draft, Earlier] | None:
-    """The last draft before this one whose review the student was given."""
-    before = draft and draft.number > 1 and _before(db, StudentWork.holding(db, draft), draft)
-    return (before[0].draft, before[1]) if before else None
-
-
 def shown(
     db: Database, run: Run, *, for_teacher: bool = False, on_paper: bool = False, work: StudentWork | None = None
 ) -> Shown:
-    """Paper cannot name a person as Slack does, nor be corrected once a case is closed."""
+    """Return a run's review as it now stands, for the student or for a teacher.
+
+    Paper cannot name a person as Slack does, nor be corrected once a case is closed.
+    """
     work, essay = work or work_of(db, run), load_document(db, run.document_id)
     if work is None:
         sample = md("A sample: it counts for nothing.")
         return Shown(Review.model_validate(run.result), essay, "Sample review", standing=sample, for_teacher=True)
     draft_grade = work[run.draft_id]
     draft, review, changes = draft_grade.draft, draft_grade.review(run), None
-    if before := _before(db, work, draft):
+    if before := draft_before(db, work, draft):
         changes = compare(before[1], essay, review)
         if not for_teacher and not before[0].shows_marks:
             changes = changes.model_copy(update={"movement": []})
@@ -75,27 +61,15 @@ def shown(
     )
 
 
-def announce(bot: Bot, job: Job, lead: str) -> list[Job]:
-    """Tell a student their marks as they now stand, with a Word file that agrees."""
-    run = bot.db.get(Run, job.id)
-    bot.poster.post(job.key, place_of(run), marks_message(shown(bot.db, run), run.id, lead))
-    return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]
-
-
 def upload_marked_up(bot: Bot, key: str, place: Place, run: Run, *, for_teacher: bool = False) -> None:
+    """Upload a review's Word file, once for each key."""
     stem = "essay" if run.title.startswith("“") else PurePath(run.title).stem[:60]
     bot.poster.upload(key, place, {f"{stem} - review.docx": partial(marked_up, bot.db, run, for_teacher)})
 
 
 def marked_up(db: Database, run: Run, for_teacher: bool = False) -> bytes:
+    """Return the essay as a Word file, with its review's comments in the margin."""
     return word_file(replace(shown(db, run, for_teacher=for_teacher, on_paper=True), title=run.title))
-
-
-def _before(db: Database, work: StudentWork, draft: Draft) -> tuple[DraftGrade, Earlier] | None:
-    for before in reversed([s for s in work.live if s.draft.created < draft.created]):
-        if (run := db.get(Run, before.draft.run_id)).state == RunState.DONE:
-            return before, Earlier(load_document(db, run.document_id), before.review(run))
-    return None
 
 
 def _on_paper(draft_grade: DraftGrade) -> str:
@@ -110,7 +84,7 @@ def _in_slack(db: Database, draft_grade: DraftGrade) -> Markup:
 
 
 def _terms(work: StudentWork, draft_grade: DraftGrade) -> list[object]:
-    """What the assignment's terms make of these marks."""
+    """Return what the assignment's terms make of these marks."""
     pass_mark, counting = (
         f"the pass mark of {draft_grade.settings.pass_percent:g}%",
         work.instead_of(draft_grade.draft.id),

@@ -3,6 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.actions.hand_in import Essay
 from bot.classroom.assignment_settings import AssignmentSettings
 from bot.features.assignments import forms
 from bot.features.assignments import views as assignments
@@ -10,6 +11,7 @@ from bot.features.intake import views as intake
 from bot.features.library import views as research
 from bot.features.marking import views as cases
 from bot.features.papers import views as papers
+from bot.features.reviews.receipts import receipt
 from bot.features.reviews.views import Shown, answer, body, review_message
 from bot.sandbox.limits import message_errors, notified, view_errors
 from graphs.brief import Brief
@@ -114,7 +116,7 @@ def test_receipts_answers_papers_briefs_and_readings(text, size):
     paper = Paper(title=text, status="passed", entities=[entity] * size, notes=[text])
     brief = Brief(question=text, status="passed", text=f"A {text}", sources=[evidence_of(text)] * size, notes=[text])
 
-    check(intake.receipt(intake.received(text, 1, [text])))
+    check(receipt(intake.received(Essay(text, from_text(text), []), [text]), size, None))
     check(intake.failed(text, "job", "id"))
     check(answer(Answer(text=f"A {text}", quotes=[text] * 3)))
     check(papers.paper_message(paper, "run", below_bar=True))

@@ -7,10 +7,10 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import delete, select, update
 
-from bot.features.concerns.ids import ConcernJob
 from bot.features.intake import catching_up, message_history
 from bot.features.intake.catching_up import CatchUp
 from bot.features.intake.ids import IntakeJob
+from bot.features.privacy.ids import PrivacyJob
 from bot.jobs.names import Job, SharedJob, lane_of
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import Buckets
@@ -142,15 +142,15 @@ def test_what_was_sent_before_a_request_to_be_forgotten_is_only_checked_for_a_co
     people.student.dm("An essay")
     desk.connected = False
     desk.start().live(people.student, "Held back")
-    desk.live(people.student, "forget", SharedJob.FORGET)
+    desk.live(people.student, "forget", PrivacyJob.FORGET)
     people.student.dm("A later one")
     desk.connected = True
 
     assert desk.finish() == ["Held back", "forget", "An essay", "A later one"]
     assert [job.name for job in desk.jobs.tasks] == [
-        ConcernJob.HEED_FORGOTTEN,
-        SharedJob.FORGET,
-        ConcernJob.HEED_FORGOTTEN,
+        IntakeJob.CHECK_FORGOTTEN,
+        PrivacyJob.FORGET,
+        IntakeJob.CHECK_FORGOTTEN,
         IntakeJob.MESSAGE,
     ]
     held, asked, missed, _ = (desk.db.get(Request, job.id).created for job in desk.jobs.tasks)

@@ -26,7 +26,7 @@ def seen(person, words, channel=None):
 def housekeeping(school, monkeypatch, later):
     now = time.time() + later
     with monkeypatch.context() as patch:
-        patch.setattr("bot.features.privacy.jobs.time", type("Clock", (), {"time": lambda: now}))
+        patch.setattr("bot.features.housekeeping.jobs.time", type("Clock", (), {"time": lambda: now}))
         school.enqueue(Job(HousekeepingJob.HOUSEKEEPING, str(now), "housekeeping"))
         school.settle()
 

@@ -5,7 +5,6 @@ import time
 import pytest
 from sqlalchemy import select
 
-from bot.features.concerns.ids import ConcernJob
 from bot.features.intake.ids import IntakeJob
 from bot.jobs.names import Job, lane_of
 from storage.records.concerns import concerns_of
@@ -104,7 +103,7 @@ def test_only_a_concern_is_kept_of_what_was_unread_at_a_deletion(unaided):
     [unread] = unaided.db.all(select(Request).filter_by(owner=student.id))
     unaided.db.change(unread, created=time.time())
 
-    unaided.enqueue(Job(ConcernJob.HEED_FORGOTTEN, unread.id, lane_of(student.id)))
+    unaided.enqueue(Job(IntakeJob.CHECK_FORGOTTEN, unread.id, lane_of(student.id)))
     assert thread.wait_for("I have not taken it") and seen(unaided.teacher, SAID)
     assert [concern.forgotten for concern in concerns_of(unaided.db, student.id)] == [True]
     assert not unaided.db.find(Request, unread.id) and unaided.work(student).used == 0

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from bot.features.intake.pasted_text import split
-from bot.features.privacy.views import ASKS_TO_BE_FORGOTTEN
+from bot.features.intake.stated_intent import ASKS_TO_BE_FORGOTTEN
 from bot.sandbox.slack_objects import BOT_USER
 from graphs.language import instructions_to_grader
 from storage.documents import from_text

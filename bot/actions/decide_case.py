@@ -1,0 +1,98 @@
+"""A teacher decides a case: one conditional write, and then its consequences. Safe to do again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from bot.actions.cases import close_moot_cases, run_id_of
+from bot.actions.review_draft import advance_review
+from bot.actions.run_again import review_again
+from bot.actions.runs import session_for, work_of
+from bot.classroom import grading
+from bot.classroom.cases import PAUSES
+from bot.classroom.grading import Adjusting, Change, Marking
+from bot.classroom.work import StudentWork
+from bot.services import Services
+from storage.records.messages import Request
+from storage.records.runs import Case, CaseKind, CaseState, Run, RunKind, RunState, close_case
+
+_ADJUSTMENTS = {"allow_draft": Adjusting.ALLOW, "accept_draft": Adjusting.CHOOSE}
+
+
+class Effect(Enum):
+    TOO_LATE = auto()  # the case had been closed, and nothing was done
+    TO_RESUME = auto()  # the run's graph is still to be given the decision
+    TO_REVIEW_AGAIN = auto()
+    ANSWERED = auto()
+    GRADE_KEPT = auto()
+    ADJUSTED = auto()
+    REJECTED = auto()
+    APPROVED = auto()
+    MARKS_MISSING = auto()  # so they could not be approved
+
+
+@dataclass(frozen=True)
+class Decided:
+    """What came of a decision."""
+
+    effect: Effect
+    run: Run  # with `TO_REVIEW_AGAIN`, the new one
+    case: Case
+    closed: Sequence[Case] = ()  # this case, and the others that it has answered or made moot
+    change: Change | None = None  # with `ADJUSTED`
+
+
+def decide_case(services: Services, case_id: str, decision: Marking, request: Request, also_answers: str) -> Decided:
+    """Close a case with a decision and carry that out, unless someone else has closed it first.
+
+    `also_answers` is the id of another case to which the same decision is the answer, if there is one.
+    """
+    db, stored = services.db, decision.model_dump()
+    run = db.get(Run, run_id_of(case_id))
+    db.add(Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.DESK))  # any mark can be changed
+    case = close_case(db, case_id, request.id, CaseState.DECIDED, stored)
+    if case.closed_by != request.id:
+        return Decided(Effect.TOO_LATE, run, case)
+    answered = [close_case(db, also_answers, request.id, CaseState.DECIDED, stored)] if also_answers else []
+    decided = _carry_out(services, run, case, decision, request)
+    work = work_of(db, run)
+    return replace(decided, closed=[case, *answered, *(close_moot_cases(services, work, request.id) if work else [])])
+
+
+def _carry_out(services: Services, run: Run, case: Case, decision: Marking, request: Request) -> Decided:
+    db = services.db
+    if run.kind != RunKind.ESSAY or (decision.action == "send_back" and case.kind in PAUSES):
+        return Decided(Effect.TO_RESUME, run, case)
+    match decision.action, work_of(db, run):
+        case "send_back", _:
+            lead = "A teacher asked me to review this again."
+            again = review_again(db, run, request.id, request, guidance=decision.note, lead=lead)
+            return Decided(Effect.TO_REVIEW_AGAIN, again, case)
+        case "reply", _:
+            return Decided(Effect.ANSWERED, run, case)
+        case "keep_grade", _:
+            return Decided(Effect.GRADE_KEPT, run, case)
+        case "allow_draft" | "accept_draft", StudentWork() as work:
+            change = Change(kind=_ADJUSTMENTS[decision.action], by=decision.by, draft_id=run.draft_id)
+            grading.adjust(db, work, change, case.id)
+            return Decided(Effect.ADJUSTED, run, case, change=change)
+        case "reject", work:
+            advance_review(services, run, session_for(services, run), decision)
+            db.change(run, state=RunState.REJECTED)
+            if work:
+                withdrawal = Change(kind=Adjusting.WITHDRAW, by=decision.by, draft_id=run.draft_id)
+                grading.adjust(db, work, withdrawal, case.id)
+            return Decided(Effect.REJECTED, run, case)
+        case _:
+            return Decided(_approve(services, run, case, decision), run, case)
+
+
+def _approve(services: Services, run: Run, case: Case, decision: Marking) -> Effect:
+    db = services.db
+    advance_review(services, run, session_for(services, run), decision)
+    if (work := work_of(db, run)) is None:  # a sample
+        return Effect.APPROVED
+    if case.kind in PAUSES:
+        grading.record(db, work, run)
+    is_approved = grading.approve(db, StudentWork.of(db, work.work), run, decision, case.id)
+    return Effect.APPROVED if is_approved else Effect.MARKS_MISSING

@@ -1,0 +1,22 @@
+"""A teacher releases held marks as they are."""
+
+from collections.abc import Sequence
+
+from bot.classroom import grading
+from bot.classroom.gradebook import Gradebook
+from bot.classroom.work import StudentWork
+from storage.records import Database
+from storage.records.classwork import Assignment, Draft
+
+
+def drafts_to_release(db: Database, assignment: Assignment, section: str) -> tuple[list[str], int]:
+    """Return the ids of the drafts whose held marks are complete, and how many others are held."""
+    book = Gradebook.of(db, assignment, section)
+    complete = [draft_grade.draft.id for draft_grade in book.releasable]
+    return complete, len(book.held) - len(complete)
+
+
+def release_marks(db: Database, draft_ids: Sequence[str], teacher: str, cause: str) -> list[Draft]:
+    """Approve these drafts' marks, and return those that `cause` has released, on any try."""
+    drafts = filter(None, (db.find(Draft, draft_id) for draft_id in draft_ids))
+    return [draft for draft in drafts if grading.release(db, StudentWork.holding(db, draft), draft.id, teacher, cause)]

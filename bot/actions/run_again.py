@@ -1,0 +1,68 @@
+"""Starting another run on the same text: a user's retry, a teacher's send-back, or marking again."""
+
+from typing import Any
+
+from bot.actions import practice
+from bot.actions.allowance import charge_allowance
+from bot.actions.cases import OUT_OF_DATE
+from bot.actions.runs import work_of
+from bot.classroom.assignment_settings import submission_for
+from bot.classroom.cases import suspicion_decided
+from bot.payloads import EssayInputs
+from bot.services import Services
+from storage.errors import Refused
+from storage.records import Database
+from storage.records.messages import Request
+from storage.records.runs import Run, RunKind, RunState, open_case_of
+
+_SAME_COLUMNS = ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id", "course_id")
+_INPUTS_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends")
+
+
+def next_try(db: Database, run_id: str) -> str:
+    """Return the id for a run's next try. Two presses get the same, unless the first one's run has been set aside."""
+    tried = db.find(Run, again := f"{run_id}r")
+    return next_try(db, again) if tried and tried.state == RunState.REPLACED else again
+
+
+def check_retry(db: Database, run: Run) -> str:
+    """Return the id for a run's retry, or refuse if the run has been replaced or is in a teacher's hands."""
+    work, again = work_of(db, run), next_try(db, run.id)
+    if db.find(Run, again) or (work and work.drafts[-1].draft.run_id != run.id):
+        raise Refused(OUT_OF_DATE)
+    case = open_case_of(db, run.id)
+    if run.state != RunState.DONE or (work and work[run.draft_id].approved_by) or (case and case.cards):
+        raise Refused("This is in a teacher's hands now, so I cannot try it again.")
+    return again
+
+
+def retry_run(services: Services, run: Run, run_id: str, request: Request) -> Run:
+    """Store a user's retry, which goes past the cache and counts against their limits, and return it."""
+    db = services.db
+    charge_allowance(services, request)
+    if request.owner == run.owner and (work := work_of(db, run)) and not work.assignment:
+        if not db.find(Run, run_id):
+            practice.require_one_left(services, request)
+        practice.use_one(services, run.owner, run_id)
+    if run.kind == RunKind.ESSAY:
+        return review_again(db, run, run_id, request, fresh=True)
+    return _add_run_like(db, run, run_id, fresh=True, inputs={})
+
+
+def review_again(db: Database, run: Run, run_id: str, request: Request, *, fresh: bool = False, **inputs: str) -> Run:
+    """Store another review of the same essay, on the assignment's settings of today, and return it.
+
+    A suspicion that a teacher has decided is not raised again.
+    """
+    work, submission = work_of(db, run), EssayInputs.of(run).submission
+    if work:
+        submission = submission_for(work.assignment, run.document_id) if work.assignment else submission
+        submission = submission.model_copy(update={"cleared": suspicion_decided(db, work, run.document_id)})
+    new_inputs = EssayInputs(submission=submission, asked_by=request.owner, asked_in=request.id).stored(**inputs)
+    return _add_run_like(db, run, run_id, fresh=fresh, inputs=new_inputs)
+
+
+def _add_run_like(db: Database, run: Run, run_id: str, *, fresh: bool, inputs: dict[str, Any]) -> Run:
+    kept = {name: value for name, value in run.inputs.items() if name not in _INPUTS_OF_ONE_RUN}
+    db.add(new := Run(id=run_id, inputs=kept | inputs, fresh=fresh, **{c: getattr(run, c) for c in _SAME_COLUMNS}))
+    return new

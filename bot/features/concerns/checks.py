@@ -1,0 +1,75 @@
+"""Checking what someone wrote for a disclosure of harm. Everything that reaches the bot in Slack is checked here."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bot.actions.allowance import has_allowance
+from bot.actions.raise_concern import Source, an_essay_for, raise_concern
+from bot.features.concerns import views
+from bot.features.concerns.delivery import announce_concern
+from bot.slack.context import Bot
+from bot.slack.model_sessions import quiet_session
+from bot.slack.telling_teachers import tell_teachers
+from graphs.disclosures.find import find_disclosures
+from storage.documents import Document
+from storage.records.classwork import Assignment, Work, work_in_thread
+from storage.records.courses import FIRST
+from storage.records.messages import Request
+from storage.records.runs import Run
+
+
+@dataclass(frozen=True)
+class Writing:
+    """One text to check."""
+
+    document: Document
+    question: str = ""  # that it answers, and that may have asked for fiction
+    found_in: str = ""  # as the contact is told it, unless it is an essay
+    counts_if_repeated: bool = False
+
+
+def check_for_concern(bot: Bot, about: Request | Run, writing: Writing, assignment: Assignment | None) -> bool:
+    """Take any disclosure in a text to a person, and say whether there was one.
+
+    `assignment` is the one that it is for, if that can be told. Past the sender's daily allowance, only rules read it.
+    """
+    session = quiet_session(bot, about, assignment.id if assignment else "")
+    if isinstance(about, Request) and not has_allowance(bot.services, about):
+        session.model = None
+    if not (disclosures := find_disclosures(writing.document, writing.question, session)):
+        return False
+    course_id = _known_course(bot, about, assignment)
+    source = Source(
+        about.id,
+        about.owner,
+        course_id or _likeliest_course(bot, about),
+        writing.found_in or an_essay_for(assignment),
+        course_is_a_guess=not course_id,
+        counts_if_repeated=writing.counts_if_repeated,
+    )
+    announce_concern(bot, about, raise_concern(bot.services, source, disclosures))
+    return True
+
+
+def report_declined_photos(bot: Bot, request: Request, assignment: Assignment | None) -> None:
+    """Tell the staff that the model would not read a student's photos, which may be for what they disclose."""
+    if not bot.people.teaches(request.owner):
+        course_id = _known_course(bot, request, assignment) or _likeliest_course(bot, request)
+        tell_teachers(bot, f"{request.id}:declined", views.declined_photos(request.owner), request.owner, course_id)
+
+
+def _known_course(bot: Bot, about: Request | Run, assignment: Assignment | None) -> str:
+    work = work_in_thread(bot.db, about.channel, about.thread_ts, about.owner)
+    return next((row.course_id for row in (about, work, assignment) if row and row.course_id), "")
+
+
+def _likeliest_course(bot: Bot, about: Request | Run) -> str:
+    """Return the course of a student's latest work, or else their first, since one in several is never asked which.
+
+    An assistant who takes another course is a student here.
+    """
+    studied = bot.people.studied_by(about.owner, about.channel) if len(bot.people.courses.all()) > 1 else []
+    theirs = [course.id for course in studied] or [*bot.people.courses.roles(about.owner)] or [FIRST]
+    latest = select(Work.course_id).where(Work.owner == about.owner, Work.course_id.in_(theirs))
+    return [*bot.db.all(latest.order_by(Work.created.desc()).limit(1)), *theirs][0]

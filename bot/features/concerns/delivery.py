@@ -1,0 +1,86 @@
+"""Getting a concern to a person, and keeping it before them until they have followed it up."""
+
+import logging
+
+from bot.actions.raise_concern import Raised
+from bot.features.concerns import views
+from bot.slack.api import SlackRefused, TokenRefused
+from bot.slack.blocks import Message
+from bot.slack.context import Bot
+from bot.slack.posting import Place, Posted
+from storage.records import digest
+from storage.records.concerns import Concern, open_concerns
+from storage.records.messages import DAY, Request
+from storage.records.runs import Run
+
+log = logging.getLogger("rubricate.concerns")
+
+_FIRST_REMINDER = 2 * 60 * 60  # and then one a day
+
+
+def announce_concern(bot: Bot, about: Request | Run, raised: Raised) -> None:
+    """Send the contacts their cards, and tell the writer in private who has been told."""
+    here = Place(about.owner, about.channel, about.thread_ts)
+    place = here if here.private else Place(about.owner)
+    if raised.from_staff:
+        bot.poster.post(f"{about.id}:concern:{digest(*raised.sentences)}", place, views.to_staff(raised.sentences))
+    for concern in raised.concerns:
+        _send_cards(bot, concern)
+    if raised.concerns:
+        _tell_the_student(bot, raised.concerns[-1], place, occasion=about.id if raised.is_repeated else "")
+
+
+def remind_contacts(bot: Bot, now: float) -> None:
+    """Remind the contacts of each open concern, and reach any who was named since or could not be reached at first."""
+    for concern in open_concerns(bot.db):
+        told_before = dict(concern.cards)
+        _send_cards(bot, concern)
+        if concern.cards and not told_before:
+            _tell_the_student(bot, concern, Place(concern.owner), occasion="")
+        if (late := now - concern.created - _FIRST_REMINDER) >= 0:
+            for user, (channel, ts) in told_before.items():
+                key = f"{concern.id}:reminder:{user}:{late // DAY}"
+                _send_dm(bot, key, user, views.reminder(bot.link(channel, ts)))
+
+
+def update_cards(bot: Bot, concern: Concern) -> None:
+    """Redraw every card of a concern, to show who has followed it up."""
+    for channel, ts in concern.cards.values():
+        bot.poster.edit(Posted(channel, ts), _card(bot, concern))
+
+
+def _send_cards(bot: Bot, concern: Concern) -> None:
+    """Send a card to each contact or, failing them, each teacher. Even the staff's channel may have others in it."""
+    courses, cards = bot.people.courses, dict(concern.cards)
+    for group in (courses.get(concern.course_id).contacts, courses.teachers(concern.course_id), bot.people.teachers):
+        for user in (user for user in group if user not in (concern.owner, *cards)):
+            if posted := _send_dm(bot, f"{concern.id}:card:{user}", user, _card(bot, concern)):
+                cards[user] = [posted.channel, posted.ts]
+        if cards.keys() & set(group):
+            break
+    if not cards:
+        log.error("Concern %s has reached nobody: its course has no contact or teacher who takes messages.", concern.id)
+    elif cards != concern.cards:
+        bot.db.change(concern, cards=cards)
+        if (now := bot.db.find(Concern, concern.id)) and now.followed_up_by:  # while the others were being told
+            update_cards(bot, now)
+
+
+def _send_dm(bot: Bot, key: str, user: str, said: Message) -> Posted | None:
+    """Post a direct message, or return nothing if its reader has left the workspace."""
+    try:
+        return bot.poster.post(key, Place(user), said)
+    except TokenRefused:
+        raise
+    except SlackRefused:
+        return None
+
+
+def _tell_the_student(bot: Bot, concern: Concern, place: Place, occasion: str) -> None:
+    help_text = bot.people.courses.get(concern.course_id).help_text or bot.settings.help_text or views.USUAL_HELP
+    key = f"{concern.id}:student:{bool(concern.cards)}:{occasion}"
+    bot.poster.post(key, place, views.to_the_student(list(concern.cards), help_text))
+
+
+def _card(bot: Bot, concern: Concern) -> Message:
+    return views.card(concern, bot.people.courses.get(concern.course_id).name)

@@ -1,0 +1,73 @@
+"""The Home tab's desk: turning its pages, and opening any one student's work from it."""
+
+from bot.actions.cases import decides_on
+from bot.actions.field_error import FieldError
+from bot.classroom.cases import BESIDE_THE_REVIEW, open_on
+from bot.classroom.work import StudentWork
+from bot.features.home import shared_wording_listeners
+from bot.features.home.ids import HomeAction
+from bot.features.lms.listeners import menu_of_students, student_chosen
+from bot.features.marking import student_views, views
+from bot.features.marking.cards import body_of, card_of
+from bot.features.marking.ids import MarkingAction, MarkingForm
+from bot.features.marking.pressed_case import Pressed
+from bot.jobs.names import SharedJob
+from bot.slack.blocks import Block
+from bot.slack.people import ONLY_A_TEACHER
+from bot.slack.router import Act, Router
+from storage.errors import Refused
+from storage.records.classwork import Draft
+from storage.records.courses import Desk
+from storage.records.files import load_document
+from storage.records.runs import Run
+
+
+def register(router: Router) -> None:
+    router.click(HomeAction.DESK, _turn_to)
+    router.click(MarkingAction.OPEN_DRAFT, _open_draft)
+    router.click(MarkingAction.FIND_STUDENT, _open_finder)
+    router.form(MarkingForm.FIND_STUDENT, _find_student)
+
+
+def _open_finder(act: Act) -> None:
+    act.open(views.student_form(menu_of_students(act, act.taught(act.values[0]))))
+
+
+def _find_student(act: Act) -> Block:
+    assignment = act.taught(act.values[0])
+    student = student_chosen(act, assignment)
+    work = StudentWork.on(act.bot.db, assignment, student)
+    in_class = student in assignment.roster or act.bot.people.in_class(student, assignment)
+    if not work.drafts and not (in_class and act.bot.people.may_hand_in(student, assignment)):
+        raise FieldError("student", "They are not a student of this class.")
+    shown = next((s for s in (work.counting, *reversed(work.live)) if s and s.reviewed), None)
+    return _sheet(act, work, shown.draft.id) if shown else student_views.without_a_review(work)
+
+
+def _turn_to(act: Act) -> None:
+    assignment_id, section, page = act.values
+    desk = Desk(
+        id=act.user, owner=act.user, assignment_id=act.taught(assignment_id).id, section=section, page=int(page)
+    )
+    act.bot.db.put(desk)
+    act.enqueue(SharedJob.HOME)
+
+
+def _open_draft(act: Act) -> None:
+    draft = act.bot.db.get(Draft, act.values[0])
+    if not decides_on(act.bot.services, act.user, act.bot.db.get(Run, draft.run_id)):
+        raise Refused(ONLY_A_TEACHER)
+    act.open(_sheet(act, StudentWork.holding(act.bot.db, draft), draft.id))
+
+
+def _sheet(act: Act, work: StudentWork, draft_id: str) -> Block:
+    bot, pressed = act.bot, Pressed.on(act.bot.db, work, draft_id)
+    run, beside = pressed.run, [case for case in open_on(bot.db, draft_id) if case.kind in BESIDE_THE_REVIEW]
+    card = card_of(bot, run, pressed.about_the_review)
+    asides = (block for case in beside for block in views.aside(card_of(bot, run, case)))
+    more = [
+        *student_views.controls(work, pressed.draft_grade),
+        shared_wording_listeners.on_a_sheet(act, pressed.draft_grade.draft),
+        *asides,
+    ]
+    return views.sheet(card, body_of(bot.db, run), load_document(bot.db, run.document_id), more)

@@ -1,0 +1,70 @@
+"""Releasing held marks, and telling students their marks whenever those change without a decision on their draft."""
+
+from collections.abc import Iterable
+
+from bot.actions.release_marks import drafts_to_release, release_marks
+from bot.classroom.work import StudentWork
+from bot.features.marking.ids import MarkingJob
+from bot.features.reviews.ids import ReviewJob
+from bot.features.reviews.showing import shown
+from bot.features.reviews.views import marks_message
+from bot.jobs.home_refresh import refresh_home
+from bot.jobs.names import Job
+from bot.payloads import OnAssignment
+from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.markup import count
+from storage.records.classwork import Draft
+from storage.records.messages import Request
+from storage.records.runs import Run
+
+
+def release(bot: Bot, job: Job) -> list[Job]:
+    """Release an assignment's held marks, and return a job to tell each student."""
+    request = bot.request(job)
+    if (asked := OnAssignment.of(request)).drafts is None:  # picked once, so that another try releases the same
+        drafts, skipped = drafts_to_release(bot.db, bot.assignment(request), asked.section)
+        bot.db.change(request, fields=asked.stored(drafts=drafts, skipped=skipped))
+        asked = OnAssignment.of(request)
+    released = release_marks(bot.db, asked.drafts or (), request.owner, request.id)
+    rest = f" I skipped {asked.skipped} with a criterion unmarked: use Check the next mark." if asked.skipped else ""
+    bot.whisper(request, f"Released the marks of {count(len(released), 'student')}.{rest}")
+    telling = [Job(MarkingJob.ANNOUNCE_MARKS, draft.run_id, draft.work_id) for draft in released]
+    return [*telling, refresh_home(bot.db, request.owner)]
+
+
+def marks_again(drafts: Iterable[Draft], cause: Request) -> list[Job]:
+    """Return the jobs that tell the writers of these drafts their marks, which a change of settings has moved."""
+    return [Job(MarkingJob.ANNOUNCE_TERMS, draft.run_id, draft.work_id, tag=cause.id) for draft in drafts]
+
+
+def announce_release(bot: Bot, job: Job) -> list[Job]:
+    return _announce(bot, job, "Your marks have been released.")
+
+
+def announce_new_settings(bot: Bot, job: Job) -> list[Job]:
+    return _announce(bot, job, "Your teacher has changed the assignment's settings. These are your marks now.")
+
+
+def announce_new_scale(bot: Bot, job: Job) -> list[Job]:
+    """Tell a student their calibrated marks, unless those have since been approved, held or replaced."""
+    run = bot.db.get(Run, job.id)
+    draft_grade = StudentWork.holding(bot.db, bot.db.get(Draft, run.draft_id))[run.draft_id]
+    if draft_grade.approved_by or not draft_grade.shows_marks or draft_grade.draft.run_id != run.id:
+        return []
+    lead = "I have learned from essays that your teacher marked, and have put your marks on their scale."
+    return _announce(bot, job, lead)
+
+
+def _announce(bot: Bot, job: Job, lead: str) -> list[Job]:
+    """Tell a student their marks as they now stand, and return the job for a Word file that agrees."""
+    run = bot.db.get(Run, job.id)
+    bot.poster.post(job.key, place_of(run), marks_message(shown(bot.db, run), run.id, lead))
+    return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]
+
+
+HANDLERS: Handlers = {
+    MarkingJob.RELEASE: release,
+    MarkingJob.ANNOUNCE_MARKS: announce_release,
+    MarkingJob.ANNOUNCE_TERMS: announce_new_settings,
+    MarkingJob.ANNOUNCE_SCALE: announce_new_scale,
+}
