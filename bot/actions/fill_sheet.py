@@ -30,9 +30,7 @@ class Filled:
     report: Report
 
 
-def fill_sheet(
-    db: Database, assignment: Assignment, sheet: Sheet, *, provisional: bool = False, column: str = ""
-) -> Filled:
+def fill_sheet(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: bool, column: str) -> Filled:
     """Return the sheet with the marks in it. Raises `WhichColumn` when it is in doubt where they go."""
     if not sheet.lines:
         raise Refused(f"There is no student in “{sheet.name}”. Export it again, with no filter.")

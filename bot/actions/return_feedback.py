@@ -22,7 +22,7 @@ _ANOTHER = "The file is of other work than the LMS has"
 
 
 def feedback_zip(
-    db: Database, assignment: Assignment, word_file: Callable[[Run], bytes], *, provisional: bool = False
+    db: Database, assignment: Assignment, word_file: Callable[[Run], bytes], *, provisional: bool
 ) -> Filled:
     book, students, out = Gradebook.of(db, assignment), Students(db, assignment), io.BytesIO()
     report = Report()

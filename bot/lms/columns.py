@@ -45,7 +45,7 @@ class Columns(Protocol):
         """The new cells of a row. With no standing, the student is excused. Raises `LeftOut`."""
 
 
-def columns_of(db: Database, sheet: Sheet, assignment: Assignment, column: str = "") -> Columns:
+def columns_of(db: Database, sheet: Sheet, assignment: Assignment, column: str) -> Columns:
     if sheet.kind == Kind.GRADEBOOK:
         return _Gradebook(sheet, assignment.name, column)
     return _Worksheet(sheet) if sheet.kind == Kind.WORKSHEET else _Rubric(db, sheet, assignment)

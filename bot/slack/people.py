@@ -59,7 +59,7 @@ class People:
     def may_hand_in(self, user: str, assignment: Assignment) -> bool:
         return not self.teaches(user) and not self.teaches(user, assignment)
 
-    def courses_of(self, user: str, channel: str = "") -> list[Course]:
+    def courses_of(self, user: str, channel: str) -> list[Course]:
         """The running courses that they could mean, from that channel. With one course, everybody is in it."""
         courses = self.courses.running()
         if len(self.courses.all()) > 1:  # an archived course's people do not fall into the one that is left
@@ -69,7 +69,7 @@ class People:
             raise Refused("You are in no course that is running. Ask your teacher to add you to the class's channel.")
         return self.courses.meeting_in(channel, courses)
 
-    def studied_by(self, user: str, channel: str = "") -> list[Course]:
+    def studied_by(self, user: str, channel: str) -> list[Course]:
         """The running courses that they take, and could mean from that channel, or else those that they once took."""
         roles = self.courses.roles(user)
         others = [course for course in self.courses.all() if course.id not in roles]
