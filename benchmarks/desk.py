@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.marks_data import read
+from bot.actions.review_file import review_file
 from bot.classroom.assignment_settings import AssignmentSettings, submission_for
 from bot.classroom.draft_grade import Summary
 from bot.classroom.marks import as_given
-from bot.cli.review import review_file
 from bot.features.home.jobs import view_for
 from bot.sandbox import Sandbox
 from bot.sandbox.limits import view_errors
@@ -84,7 +84,7 @@ def fill(services: Services, rows: list[dict]) -> None:
         services.db.add(assignment)
     for row in rows[:REVIEWED]:
         (file := services.settings.data_dir / "essay.txt").write_text(row["text"])
-        reviews.append(review_file(services, str(file), submission_for(term[0], ""))[1])
+        reviews.append(review_file(services, str(file), submission_for(term[0], ""), print)[1])
     for assignment in term:
         with services.db.write() as session:
             for number, student in enumerate(students):

@@ -1,6 +1,7 @@
 """Rubricate from Python: reviews, papers, answers and briefs, as the commands give them. See docs/api.md."""
 
 import os
+import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,7 @@ def review(
     """Review the essay in `file`, or in `text`. `rubric` is a file, or a built-in one's name. Raises `Refused`."""
     from bot.actions.look_up_sources import with_sources_looked_up
     from bot.actions.review_essay import review_essay
-    from bot.cli.review import review_file, terms_from_options
+    from bot.actions.review_file import review_file, terms_from_options
     from bot.services import TERMINAL
     from storage.documents import ESSAY, from_text
 
@@ -48,9 +49,9 @@ def review(
         raise TypeError("review() takes either a file or text=.")
     with _opened(services) as everything:
         opened = everything.within(course)
-        terms = terms_from_options(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course)
+        terms = terms_from_options(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course, _warn)
         if file is not None:
-            essay, result = review_file(opened, os.fspath(file), terms)
+            essay, result = review_file(opened, os.fspath(file), terms, _warn)
         else:
             ESSAY.check(essay := from_text(text or ""))
             result = review_essay(opened, essay, terms, opened.session())
@@ -84,3 +85,7 @@ def brief(question: str, *, course: str | None = None, services: "Services | Non
 
 def _opened(services: "Services | None") -> AbstractContextManager["Services"]:
     return nullcontext(services) if services else connect()
+
+
+def _warn(message: str) -> None:
+    print(message, file=sys.stderr)

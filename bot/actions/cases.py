@@ -10,7 +10,7 @@ from bot.classroom.work import StudentWork
 from bot.services import Services
 from graphs.gate import Decision, Round
 from storage.records import Database
-from storage.records.runs import Case, CaseKind, CaseState, Run, RunState, cases_of, close_case
+from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunState, cases_of, close_case
 
 OUT_OF_DATE = "That is out of date: a newer draft or review has replaced it."
 
@@ -58,6 +58,11 @@ def open_question(db: Database, run: Run, case_id: str, question: str) -> Case:
     """Store a student's question about a review for the teachers, and return its case."""
     db.add(case := Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.QUESTION, reason=question))
     return case
+
+
+def note_cards(db: Database, case: Case, cards: Sequence[CardPlace]) -> None:
+    """Store where a case has been shown, so that its buttons can be taken away once it is closed."""
+    db.change(case, cards=[card.model_dump() for card in cards])
 
 
 def close_moot_cases(services: Services, work: StudentWork, cause: str) -> list[Case]:

@@ -8,10 +8,12 @@ from bot.actions.cases import OUT_OF_DATE
 from bot.actions.runs import work_of
 from bot.classroom.assignment_settings import submission_for
 from bot.classroom.cases import suspicion_decided
+from bot.classroom.gradebook import Gradebook
 from bot.payloads import EssayInputs
 from bot.services import Services
 from storage.errors import Refused
-from storage.records import Database
+from storage.records import Database, digest
+from storage.records.classwork import Assignment
 from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, RunState, open_case_of
 
@@ -60,6 +62,17 @@ def review_again(db: Database, run: Run, run_id: str, request: Request, *, fresh
         submission = submission.model_copy(update={"cleared": suspicion_decided(db, work, run.document_id)})
     new_inputs = EssayInputs(submission=submission, asked_by=request.owner, asked_in=request.id).stored(**inputs)
     return _add_run_like(db, run, run_id, fresh=fresh, inputs=new_inputs)
+
+
+def mark_again(db: Database, assignment: Assignment, request: Request, lead: str) -> tuple[list[Run], int]:
+    """Store another review of each draft that an older rubric marked. `lead` tells its writer why.
+
+    Return the new runs, and how many drafts were left because they are paused for a teacher.
+    """
+    stale = [db.get(Run, grade.draft.run_id) for grade in Gradebook.of(db, assignment).out_of_date]
+    ready = [run for run in stale if run.state != RunState.PAUSED]
+    runs = [review_again(db, run, f"{run.draft_id}m{digest(request.id)[:8]}", request, lead=lead) for run in ready]
+    return runs, len(stale) - len(runs)
 
 
 def _add_run_like(db: Database, run: Run, run_id: str, *, fresh: bool, inputs: dict[str, Any]) -> Run:

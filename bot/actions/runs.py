@@ -102,6 +102,17 @@ def set_aside(services: Services, run: Run) -> None:
     services.db.change(run, state=RunState.REPLACED)
 
 
+def mark_failed(db: Database, run: Run) -> None:
+    """Note that a run's job has given up before the run had a result. It can be tried again."""
+    if run.state == RunState.QUEUED:
+        db.change(run, state=RunState.FAILED)
+
+
+def give_thread(db: Database, run: Run, channel: str, thread_ts: str) -> None:
+    """Note where an imported draft's review is to be posted."""
+    db.change(run, channel=channel, thread_ts=thread_ts)
+
+
 def _note_failure(services: Services, run: Run, error: RubricateError) -> None:
     services.on_failure(error)
     note_setback(services.db, run, error)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.actions.cases import close_moot_cases
 from bot.actions.field_error import FieldError
 from bot.classroom import assignments
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
@@ -16,6 +17,7 @@ from graphs.rubrics.builtin import DEFAULT
 from storage.errors import Refused
 from storage.records import Database, classwork
 from storage.records.classwork import Assignment, Draft, plain_title
+from storage.records.runs import Case
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Saved:
     """What a change to an assignment did to the work that had been handed in."""
 
     regraded: list[Draft]  # whose writers now see another grade
-    questioned: list[StudentWork]
+    closed: list[Case]  # that more drafts, or a lower pass mark, has settled
 
 
 @dataclass(frozen=True)
@@ -52,22 +54,25 @@ def add_assignment(db: Database, assignment_id: str, *, title: str, course_id: s
 
 
 def save_assignment(
-    db: Database,
+    services: Services,
     assignment: Assignment,
     title: str,
     settings: AssignmentSettings,
     *,
     earlier: AssignmentSettings | None,
+    cause: str,
 ) -> Saved:
-    """Store a title and settings, which take effect at once.
+    """Store a title and settings, which take effect at once, and close the cases that they settle.
 
     The caller gives the `earlier` settings, since on a second try the stored ones have changed already.
     """
+    db = services.db
     db.change(assignment, name=title, settings=settings.model_dump())
     book = Gradebook.of(db, assignment)
     regraded = [grade.draft for grade in book.changed_since(earlier)] if earlier else []
     questioned = (s for s, grades in book.drafts.items() if any(g.draft.id in book.under_question for g in grades))
-    return Saved(regraded, [StudentWork.on(db, assignment, student) for student in questioned])
+    works = (StudentWork.on(db, assignment, student) for student in questioned)
+    return Saved(regraded, [case for work in works for case in close_moot_cases(services, work, cause)])
 
 
 def propose_rubrics(db: Database, assignment: Assignment, rubrics: Sequence[Rubric]) -> None:

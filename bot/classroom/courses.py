@@ -45,6 +45,10 @@ class Courses:
             )
         return found[0]
 
+    def assignments_in(self, name: str | None) -> list[Assignment]:
+        """Return the assignments of the course with this title or, given none, of every course."""
+        return assignments(self._db, course_id=self.named(name).id) if name else assignments(self._db)
+
     def staff(self, course_id: str) -> dict[str, Role]:
         return self._staffs().get(course_id, {})
 

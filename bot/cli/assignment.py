@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.console import AsJson, AssignmentName, InCourse, assignments_in, open_services, print_json, warn
-from bot.cli.review import Question, RubricFile, RubricTitle, read_rubric
+from bot.cli.console import AsJson, AssignmentName, InCourse, open_services, print_json, warn
+from bot.cli.review import Question, RubricFile, RubricTitle
 from storage.errors import Refused
 
 app = typer.Typer(help="Assignments.", no_args_is_help=True)
@@ -28,6 +28,7 @@ def add_or_change(
     """Add an assignment, or change the one of that name. To announce it, edit it in Slack."""
     from pydantic import ValidationError
 
+    from bot.actions.review_file import read_rubric
     from bot.actions.save_assignment import add_assignment, confirm_rubric, effects_of, save_assignment
     from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
     from bot.services import TERMINAL
@@ -40,9 +41,9 @@ def add_or_change(
     if total is not None and not math.isfinite(total):
         raise Refused(f"--total is not valid: give a number, and not {total}.")
     with open_services() as services:
-        among = assignments_in(services, course)
+        among = services.courses.assignments_in(course)
         old = assignment_named(services.db, name, among) if titled(among, name) else None
-        chosen = read_rubric(services, rubric, rubric_title) if rubric else rubric_of(old) if old else DEFAULT
+        chosen = read_rubric(services, rubric, rubric_title, warn) if rubric else rubric_of(old) if old else DEFAULT
         given = {"question": question, "total": total, "spelling": spelling.lower()}
         try:
             settings = AssignmentSettings.model_validate(
@@ -55,8 +56,8 @@ def add_or_change(
         )
         if old and (moves := effects_of(services, old, chosen).on_marks) and moves.dropped:
             warn(f"Nothing in this rubric matches {', '.join(moves.dropped)}, so those marks leave the totals.")
+        save_assignment(services, assignment, assignment.name, settings, earlier=None, cause=new_id(assignment.id))
         confirm_rubric(services.db, assignment, chosen)
-        save_assignment(services.db, assignment, assignment.name, settings, earlier=None)
     criteria, out_of = [criterion.name for criterion in chosen.criteria], settings.total or chosen.max
     if as_json:
         print_json({"name": assignment.name, "criteria": criteria, "max": out_of})
@@ -84,7 +85,7 @@ def list_assignments(as_json: AsJson = False, course: InCourse = None) -> None:
     from bot.classroom.scale import agreement
 
     with open_services() as services:
-        for assignment in assignments_in(services, course):
+        for assignment in services.courses.assignments_in(course):
             entry = {
                 "name": assignment.name,
                 "state": assignment.state,

@@ -15,7 +15,6 @@ from storage.errors import RubricateError
 
 if TYPE_CHECKING:
     from bot.services import Services
-    from storage.records.classwork import Assignment
 
 REFUSED = 2
 _T = TypeVar("_T")
@@ -33,12 +32,6 @@ def open_services(course: str | None = None) -> Iterator["Services"]:
 
     with connect(load_settings()) as services:
         yield services.within(course)
-
-
-def assignments_in(services: "Services", course: str | None) -> list["Assignment"]:
-    from storage.records.classwork import assignments
-
-    return assignments(services.db, **({"course_id": services.courses.named(course).id} if course else {}))
 
 
 def print_json(value: dict[str, Any]) -> None:

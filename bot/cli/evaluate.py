@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.console import AsJson, open_services, print_json, warn
-from bot.cli.review import Question, RubricFile, RubricTitle, terms_from_options
+from bot.cli.review import Question, RubricFile, RubricTitle
 from bot.local_files import file_bytes
 from storage.errors import Refused
 
@@ -26,6 +26,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Test the marks against your own, on essays that you have marked. No essay is stored."""
+    from bot.actions.review_file import terms_from_options
     from bot.cli.evaluation_runs import evaluation_of
     from bot.reports.evaluation import as_text, figure_of
     from graphs.marking.marked_sheet import read_marked
@@ -36,7 +37,7 @@ def evaluate(
         return file_bytes(beside if beside.exists() else path)
 
     with open_services() as services:
-        settings = terms_from_options(services, rubric, rubric_title, question, None, None)
+        settings = terms_from_options(services, rubric, rubric_title, question, None, None, warn)
         chosen = settings.rubric or DEFAULT
         out_of = total or chosen.max
         essays = read_marked(sheet.name, file_bytes(sheet), chosen, out_of, open_essay, warn)

@@ -6,12 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.console import (
-    InCourse,
-    assignments_in,
-    open_services,
-    warn,
-)
+from bot.cli.console import InCourse, open_services, warn
 from bot.cli.submissions import Provisional, sheet_in
 from bot.local_files import write_files
 from storage.errors import Refused
@@ -43,7 +38,7 @@ def grades(
         raise Refused("To fill in an LMS's sheet, give an assignment's title and --fill FILE.")
     with open_services() as services:
         if name:
-            assignment = assignment_named(services.db, name, assignments_in(services, course))
+            assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
             if fill:
                 _fill(services, assignment, fill, provisional, column, out)
                 return

@@ -7,15 +7,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from bot.cli.console import (
-    AsJson,
-    AssignmentName,
-    InCourse,
-    assignments_in,
-    open_services,
-    print_json,
-    with_progress,
-)
+from bot.cli.console import AsJson, AssignmentName, InCourse, open_services, print_json, with_progress
 from bot.local_files import file_bytes
 
 app = typer.Typer(help="A teacher's earlier marks, to calibrate by.", no_args_is_help=True)
@@ -29,8 +21,8 @@ def learn_from_marks(
     course: InCourse = None,
 ) -> None:
     """Learn from marked essays: a sheet with a `text` or `file` column, and `total` or a column for each criterion."""
+    from bot.actions.calibrate_marks import recalibrate
     from bot.actions.import_marks import import_marks
-    from bot.classroom import scale
     from storage.records import new_id
     from storage.records.classwork import assignment_named
 
@@ -39,12 +31,12 @@ def learn_from_marks(
         return file_bytes(beside if beside.exists() else path)
 
     with open_services() as services:
-        assignment = assignment_named(services.db, name, assignments_in(services, course))
+        assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
         measuring, scoring = (
             partial(with_progress, "Measuring"),
             Console(stderr=True).status("The model is marking them too"),
         )
         report = import_marks(services, assignment, file.name, file_bytes(file), open_essay, measuring, scoring)
-        if moved := scale.move_grades(services.db, assignment, new_id(assignment.id)):
+        if moved := recalibrate(services, assignment, new_id(assignment.id)).moved:
             report += f" Provisional grades moved to your scale: {len(moved)}. Students see theirs on Home."
     print_json({"file": str(file), "message": report}) if as_json else print(report)

@@ -5,18 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import AsJson, InCourse, assignments_in, each, open_services, print_json, warn
-from bot.local_files import file_bytes
-from storage.documents import RUBRIC, Document, TooLong
+from bot.cli.console import AsJson, InCourse, each, open_services, print_json, warn
+from storage.documents import Document
 from storage.errors import Refused
 
 if TYPE_CHECKING:
     from bot.reports.shown import Shown
-    from bot.services import Services
-    from graphs.clients.model import ModelSession
-    from graphs.essay.state import Submission
     from graphs.review import Review
-    from graphs.rubrics import Rubric
 
 RubricFile = Annotated[
     str | None, typer.Option("--rubric", metavar="FILE", help="A rubric's file, or a built-in one's name.")
@@ -41,13 +36,14 @@ def review(
 ) -> None:
     """Review essays."""
     from bot.actions.look_up_sources import with_sources_looked_up
+    from bot.actions.review_file import review_file, terms_from_options
     from bot.services import TERMINAL
 
     with open_services(course) as services:
-        terms = terms_from_options(services, rubric, rubric_title, question, assignment, course)
+        terms = terms_from_options(services, rubric, rubric_title, question, assignment, course, warn)
 
         def work(file: str) -> None:
-            essay, result = review_file(services, file, terms)
+            essay, result = review_file(services, file, terms, warn)
             if not as_json:
                 print(_as_text(_shown(file, essay, result)), end="\n\n", flush=True)
             first, result = result, with_sources_looked_up(services, essay, result, TERMINAL)
@@ -59,68 +55,6 @@ def review(
                 _write_word_file(out, file, essay, result)
 
         each(files, work, as_json)
-
-
-def terms_from_options(
-    services: "Services",
-    rubric: str | None,
-    rubric_title: str | None,
-    question: str,
-    assignment: str | None,
-    course: str | None,
-) -> "Submission":
-    """Return what to mark on. A rubric or a question overrides the assignment's."""
-    from bot.classroom.assignment_settings import submission_for
-    from graphs.essay.state import Submission
-    from storage.records.classwork import assignment_named
-
-    own = read_rubric(services, rubric, rubric_title) if rubric else None
-    chosen = assignment_named(services.db, assignment, assignments_in(services, course)) if assignment else None
-    terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
-    if course:  # practice is marked on its own course's scale
-        terms = terms.model_copy(update={"course_id": services.courses.named(course).id})
-    return terms.model_copy(update={"question": question or terms.question})
-
-
-def read_rubric(services: "Services", source: str, title: str | None) -> "Rubric":
-    """Return a built-in rubric by its name, or the one of this title in a file, and warn of how it was read."""
-    from graphs.rubrics import read_rubrics
-    from graphs.rubrics.builtin import BUILT_IN
-
-    if source in BUILT_IN and not Path(source).is_file():
-        return BUILT_IN[source]
-    rubrics = read_rubrics(Path(source).name, file_bytes(source, RUBRIC), services.session())
-    matching = [rubric for rubric in rubrics if title is None or rubric.title.casefold() == title.casefold()]
-    if len(matching) != 1:
-        titles = ", ".join(f"“{rubric.title}”" for rubric in rubrics)
-        raise Refused(f"{source} holds these rubrics: {titles}. Choose one with --rubric-title.")
-    for note in matching[0].notes:
-        warn(note)
-    return matching[0]
-
-
-def review_file(services: "Services", file: str, terms: "Submission") -> tuple[Document, "Review"]:
-    """Return the essay in a file, and its review. A disclosure in what the review does not read gets a warning."""
-    from bot.actions.review_essay import review_essay
-    from graphs.transcription.transcribe import read_essay
-
-    session = services.session()
-    try:
-        essay, _ = read_essay([(Path(file).name, file_bytes(file))], session)
-    except TooLong as refusal:
-        _warn_of_disclosures(file, refusal.text, terms.question, session)
-        raise
-    if essay.left_out:
-        _warn_of_disclosures(file, essay.left_out, "", session)
-    return essay, review_essay(services, essay, terms, session)
-
-
-def _warn_of_disclosures(file: str, text: str, question: str, session: "ModelSession") -> None:
-    from bot.actions.raise_concern import text_to_check
-    from graphs.disclosures.find import find_disclosures
-
-    for found in find_disclosures(text_to_check(text), question, session, patient=True):
-        warn(f"The writer of {file} may be at risk of harm: “{found.quote}”")
 
 
 def _as_json(essay: Document, result: "Review") -> dict[str, Any]:

@@ -6,16 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import (
-    AsJson,
-    AssignmentName,
-    InCourse,
-    assignments_in,
-    open_services,
-    print_json,
-    warn,
-    with_progress,
-)
+from bot.cli.console import AsJson, AssignmentName, InCourse, open_services, print_json, warn, with_progress
 from bot.local_files import file_bytes, write_files
 from storage.documents import one_line
 from storage.errors import Refused
@@ -52,7 +43,7 @@ def import_zip(
     from storage.records.classwork import assignment_named
 
     with open_services() as services:
-        assignment = assignment_named(services.db, name, assignments_in(services, course))
+        assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
         download, names = (file.name, file_bytes(file, ZIP)), sheet_in(sheet) if sheet else None
         job = import_submissions(
             services, assignment, download, names, cause=new_id(assignment.id), track=partial(with_progress, "Reading")
@@ -89,7 +80,7 @@ def feedback(
     if file.exists():
         raise Refused(f"{file} exists already. Give another name.")
     with open_services() as services:
-        assignment = assignment_named(services.db, name, assignments_in(services, course))
+        assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
         made = feedback_zip(services.db, assignment, partial(marked_up, services.db), provisional=provisional)
     if made.count:
         write_files(file.parent, {file.name: made.data})

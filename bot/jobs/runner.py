@@ -9,6 +9,7 @@ from itertools import chain, repeat
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
+from bot.actions.runs import mark_failed
 from bot.jobs import deferred_jobs, views
 from bot.jobs.names import Job, JobName, TellFailure
 from bot.slack.api import TokenRefused, passed_over
@@ -19,7 +20,7 @@ from bot.slack.which_course import WhichCourse
 from storage.downloads import Unreachable
 from storage.errors import Refused, RubricateError, Service, is_full_disk, needs_person
 from storage.records.messages import Request
-from storage.records.runs import Run, RunState
+from storage.records.runs import Run
 
 log = logging.getLogger("rubricate.jobs")
 
@@ -117,8 +118,8 @@ def _see_through(bot: Bot, job: Job, ending: Callable[[], None]) -> list[Job]:
 
 def _tell(bot: Bot, job: Job, said: Message) -> None:
     run, request = bot.db.find(Run, job.id), bot.db.find(Request, job.id)
-    if run and run.state == RunState.QUEUED:
-        bot.db.change(run, state=RunState.FAILED)
+    if run:
+        mark_failed(bot.db, run)
     if (about := run or request) is None:
         return
     in_thread = run or job.name.tell_failure == TellFailure.IN_THREAD

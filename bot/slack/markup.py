@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from storage import clock
 from storage.records.courses import in_slack
 
 # A soft hyphen is invisible, and stops Slack from reading the mark after it as the start of a style.
@@ -81,3 +82,9 @@ def channel(channel_id: str) -> Markup:
 
 def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def waited(since: float) -> str:
+    """Say in hours or days how long ago a moment was."""
+    hours = int((clock.now() - since) // 3600)
+    return count(hours // 24, "day") if hours >= 24 else count(hours, "hour") if hours else "under an hour"

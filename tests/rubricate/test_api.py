@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import rubricate
-from bot.cli.review import terms_from_options
+from bot.actions.review_file import terms_from_options
 from graphs.marking.stored_examples import standard_of
 from storage.records.courses import Course
 from tests.support.essay_replies import ESSAY, EXAMPLES
@@ -55,7 +55,9 @@ def test_a_course_chooses_the_readings_and_the_marks_that_calibrate():
         ]
 
         assert [len(review.doubts) for review in reviews] == [0, 1, 1]
-        assert terms_from_options(services, None, None, "", None, "History").standard == standard_of(None, "second")
+        assert terms_from_options(services, None, None, "", None, "History", print).standard == standard_of(
+            None, "second"
+        )
         with pytest.raises(rubricate.Refused, match="“Biology”, “History”"):
             rubricate.brief("Why sleep?", course="Art", services=services)
 

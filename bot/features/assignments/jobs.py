@@ -8,9 +8,8 @@ from pathlib import PurePath
 from sqlalchemy import select
 
 from bot.actions.add_readings import add_file
-from bot.actions.cases import close_moot_cases
 from bot.actions.import_marks import import_marks
-from bot.actions.run_again import review_again
+from bot.actions.run_again import mark_again
 from bot.actions.save_assignment import (
     add_assignment,
     confirm_rubric,
@@ -48,10 +47,8 @@ from graphs.rubrics import Rubric, read_rubrics
 from graphs.rubrics.builtin import BUILT_IN
 from storage.documents import PAPER, RUBRIC
 from storage.errors import Refused
-from storage.records import digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, bind_thread
 from storage.records.messages import Request
-from storage.records.runs import Run, RunState
 
 
 def save(bot: Bot, job: Job) -> list[Job]:
@@ -61,9 +58,8 @@ def save(bot: Bot, job: Job) -> list[Job]:
     assignment = add_assignment(bot.db, form.assignment, title=form.title, course_id=form.course, teacher=request.owner)
     readings, notes = _add_readings(bot, request, assignment)
     settings = _settings(bot, request, settings_of(assignment), readings)
-    saved = save_assignment(bot.db, assignment, form.title, settings, earlier=form.earlier)
-    for work in saved.questioned:
-        remove_buttons(bot, close_moot_cases(bot.services, work, request.id))
+    saved = save_assignment(bot.services, assignment, form.title, settings, earlier=form.earlier, cause=request.id)
+    remove_buttons(bot, saved.closed)
     return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(saved.regraded, request)]
 
 
@@ -170,19 +166,13 @@ def start_work(bot: Bot, job: Job) -> list[Job]:
 
 
 def remark(bot: Bot, job: Job) -> list[Job]:
-    request = bot.request(job)
-    assignment = bot.assignment(request)
-    lead, stale = "The rubric has changed, so I have marked this again.", Gradebook.of(bot.db, assignment).out_of_date
-    runs = [run for run in (bot.db.get(Run, s.draft.run_id) for s in stale) if run.state != RunState.PAUSED]
+    """Mark again the essays that an older rubric marked."""
+    request, lead = bot.request(job), "The rubric has changed, so I have marked this again."
     bot.try_the_model_again()
-    jobs = [
-        job_for(review_again(bot.db, run, f"{run.draft_id}m{digest(request.id)[:8]}", request, lead=lead))
-        for run in runs
-    ]
-    waiting = len(stale) - len(jobs)
+    runs, waiting = mark_again(bot.db, bot.assignment(request), request, lead)
     later = f" Decide the {count(waiting, 'open case')} first, and then mark again for those." if waiting else ""
-    bot.whisper(request, f"Marking {count(len(jobs), 'essay')} again. Your own marks stand.{later}")
-    return jobs
+    bot.whisper(request, f"Marking {count(len(runs), 'essay')} again. Your own marks stand.{later}")
+    return [job_for(run) for run in runs]
 
 
 def learn_from_marks(bot: Bot, job: Job) -> list[Job]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from bot.features.concerns.ids import ConcernAction
-from bot.features.home.views import NOTHING_WAITS, waited
 from bot.slack.blocks import (
     DIVIDER,
     Block,
@@ -13,14 +12,13 @@ from bot.slack.blocks import (
     button,
     context,
     header,
-    home,
     link_button,
     message,
     notice,
     section,
     sections,
 )
-from bot.slack.markup import Markup, count, joined, lines, link, md, person, quoted
+from bot.slack.markup import Markup, count, joined, lines, link, md, person, quoted, waited
 from storage.records.concerns import Concern
 from storage.records.courses import in_slack
 
@@ -90,11 +88,10 @@ def reminder(url: str) -> Message:
     )
 
 
-def with_concerns(waiting: Sequence[tuple[Concern, str]], rest: Block) -> Block:
-    """A Home tab. It gives no name or quotation, since it gets shown on a classroom's screen."""
+def on_home(waiting: Sequence[tuple[Concern, str]]) -> list[Block | None]:
+    """Return the open concerns for Home, with no name or quotation, since Home gets shown on a classroom's screen."""
     rows = (section(_raised(concern), link_button("Open", url)) for concern, url in waiting[:_MOST_ON_HOME])
-    others = (block for block in rest["blocks"] if block != header(NOTHING_WAITS))
-    return home(header(f"{count(len(waiting), 'concern')} to follow up"), *rows, DIVIDER, *others)
+    return [header(f"{count(len(waiting), 'concern')} to follow up"), *rows, DIVIDER]
 
 
 def _raised(concern: Concern) -> Markup:

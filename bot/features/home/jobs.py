@@ -12,7 +12,7 @@ from bot.classroom.course_totals import Tally, tallies
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.scale import agreement
 from bot.classroom.work import StudentWork
-from bot.features.concerns.views import with_concerns
+from bot.features.concerns.views import on_home
 from bot.features.home import views
 from bot.features.home.ids import HomeJob
 from bot.features.home.shared_wording_views import on_the_desk
@@ -74,7 +74,7 @@ def view_for(bot: Bot, user: str) -> Block:
     """Return someone's Home tab. Open concerns come first, even for a contact who does not teach."""
     own = [(concern, bot.link(*concern.cards[user])) for concern in open_concerns(bot.db) if user in concern.cards]
     rest = _rest_for(bot, user)
-    return with_concerns(own, rest) if own else rest
+    return views.under_concerns(on_home(own), rest) if own else rest
 
 
 def _rest_for(bot: Bot, user: str) -> Block:

@@ -22,14 +22,14 @@ from bot.features.marking.views import KINDS, draft_line
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
 from bot.slack.ids import SEPARATOR, SharedAction
-from bot.slack.markup import Markup, bold, bullets, count, joined, lines, md, person, short
+from bot.slack.markup import Markup, bold, bullets, count, joined, lines, md, person, short, waited
 from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import Course
 
 MOST_CASES, MOST_ASSIGNMENTS, MOST_WORKS, MOST_FAULTS = 20, 6, 20, 5
 MOST_NAMES = 330
 BAR = 16
-NOTHING_WAITS = "Nothing is waiting for you"
+_NOTHING_WAITS = "Nothing is waiting for you"
 _PAGE = 20  # of the other assignments
 _COMMANDS = (
     "/assignment sets an assignment · /course sets up a course · /library adds readings · "
@@ -87,7 +87,7 @@ def teacher_home(
     later = len(cases) > MOST_CASES and f"{len(cases) - MOST_CASES} more will show as you decide these."
     return home(
         *alerts,
-        header(f"Waiting for you: {len(cases) + held}" if cases or held else NOTHING_WAITS),
+        header(f"Waiting for you: {len(cases) + held}" if cases or held else _NOTHING_WAITS),
         context(held and joined(" and ", [cases and count(len(cases), "case"), count(held, "held mark")])),
         *map(_case, cases[:MOST_CASES]),
         context(later),
@@ -96,6 +96,11 @@ def teacher_home(
         DIVIDER,
         context(_COMMANDS),
     )
+
+
+def under_concerns(concerns: Sequence[Block | None], rest: Block) -> Block:
+    """Return a Home with open concerns at its top. It then no longer says that nothing is waiting."""
+    return home(*concerns, *(block for block in rest["blocks"] if block != header(_NOTHING_WAITS)))
 
 
 def _progress(work: Progress) -> Block | None:
@@ -112,11 +117,6 @@ def _progress(work: Progress) -> Block | None:
     own = work.work and own_settings(work.work)
     text = lines(bold(assignment.name), about, own, bullets(history) or md("_Not handed in yet._"))
     return section(text, link_button("Open", work.url) if work.url else control)
-
-
-def waited(since: float) -> str:
-    hours = int((time.time() - since) // 3600)
-    return count(hours // 24, "day") if hours >= 24 else count(hours, "hour") if hours else "under an hour"
 
 
 def _case(case: Waiting) -> Block | None:

@@ -39,7 +39,7 @@ def sort_message(bot: Bot, received: Received, *, is_addressed: bool) -> list[Jo
         _reply(bot, request, pointer)
         return []
     if received.paper:
-        return questions.take(bot, request, received.paper, is_addressed)
+        return questions.queue_answer(bot, request, received.paper, is_addressed)
     if _SHARED_DOCUMENT.search(request.text):
         raise Refused(f"I cannot open a link to a shared document. {EXPORT}")
     if work and received.drafts:

@@ -11,6 +11,7 @@ from sqlalchemy import func, select
 from bot.actions.fill_sheet import Filled, fill_sheet
 from bot.actions.import_submissions import import_submissions
 from bot.actions.return_feedback import feedback_zip
+from bot.actions.runs import give_thread
 from bot.classroom.work import work_on
 from bot.features.concerns.delivery import remind_contacts
 from bot.features.lms import views
@@ -75,7 +76,7 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
         runs = [run.id for run in importing.waiting]
         bot.db.change(request, fields=asked.stored(runs=runs))
     for run in bot.db.all(select(Run).where(Run.id.in_(runs))):
-        _give_a_thread(bot, assignment, run)
+        _open_thread(bot, assignment, run)
     if runs:
         bot.poster.post(f"{request.id}:reviewing", place, views.progress(assignment, "Reviewing", 0, len(runs)))
     return [
@@ -137,7 +138,7 @@ def _sheet(bot: Bot, request: Request) -> Sheet:
     return sheet
 
 
-def _give_a_thread(bot: Bot, assignment: Assignment, run: Run) -> None:
+def _open_thread(bot: Bot, assignment: Assignment, run: Run) -> None:
     """Open a thread for an imported draft, so that a student who is in Slack gets their review and can ask about it."""
     if run.channel or not in_slack(run.owner):
         return
@@ -147,7 +148,7 @@ def _give_a_thread(bot: Bot, assignment: Assignment, run: Run) -> None:
     with passed_over():
         posted = bot.poster.post(f"{run.id}:brought in", place, views.brought_in(assignment))
         bind_thread(bot.db, posted.channel, root := place.thread_ts or posted.ts, work)
-        bot.db.change(run, channel=posted.channel, thread_ts=root)
+        give_thread(bot.db, run, posted.channel, root)
 
 
 def _reviews(request: Request, assignment: Assignment, runs: Sequence[str], lanes: int) -> list[Job]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.actions.cases import decides_on, decision_of, rounds_of
+from bot.actions.cases import decides_on, decision_of, note_cards, rounds_of
 from bot.actions.runs import assignment_for, work_of
 from bot.classroom.assignment_settings import settings_of
 from bot.features.library.views import brief_body
@@ -33,7 +33,7 @@ def post_cards(bot: Bot, job: Job) -> list[Job]:
         return []
     run = bot.db.get(Run, job.id)
     if cards := _post_to_the_teachers(bot, run, case):
-        bot.db.change(case, cards=[card.model_dump() for card in cards])
+        note_cards(bot.db, case, cards)
     else:
         bot.say(run, NO_TEACHERS, key="no teachers")
     remove_buttons(bot, [bot.db.get(Case, case.id)])  # one teacher may have decided while the others were being told

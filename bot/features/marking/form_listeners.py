@@ -15,8 +15,7 @@ from bot.classroom.grading import Marking
 from bot.classroom.margin import read_comments
 from bot.classroom.marks import GivenMark, Margin, comment_key
 from bot.classroom.work import StudentWork
-from bot.features.marking import blind_views
-from bot.features.marking import form_views as views
+from bot.features.marking import blind_views, form_views
 from bot.features.marking.cards import card_of
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
@@ -110,7 +109,7 @@ def _form(
     card, bots = card_of(act.bot, run, case), draft_grade.bots_review(run)
     title = joined(" · ", [person(run.owner), bold(card.title, 80), draft_grade.late and "late"])
     hidden = to_come is not None and not draft_grade.approved_by
-    marker = views.Marker(
+    marker = form_views.Marker(
         draft_grade.review(run, draft_grade.marks_to_approve),
         draft_grade.comment,
         load_document(act.bot.db, run.document_id),
@@ -127,7 +126,7 @@ def _form(
     )
     seen = _stamp(pressed, blind=to_come is not None)
     how = [_BLIND, *to_come] if to_come is not None else [_ALONE] if saved is None else [_IN_TURN, *saved]
-    return views.marking_form(marker, typed, version=digest(run.id, seen)[:8]), [case.id, seen, *how]
+    return form_views.marking_form(marker, typed, version=digest(run.id, seen)[:8]), [case.id, seen, *how]
 
 
 def _stamp(pressed: Pressed, blind: bool) -> str:
@@ -153,7 +152,7 @@ def _refuse(act: Act, saved: list[str] | None, to_come: list[str] | None) -> Blo
         if work := work_of(db, run):
             now = Pressed.on(db, work, run.draft_id, beside)
             homeless = {label: typed.pop(label) for label in _outdated(act, now.draft_grade.marks_to_approve)}
-            had, colleague = "; ".join(views.as_typed(homeless)), now.draft_grade.approved_by
+            had, colleague = "; ".join(form_views.as_typed(homeless)), now.draft_grade.approved_by
             lead = lines(
                 md("*⚠ {} Nothing was saved.* What you typed is still here. Check it, and save.", CHANGED),
                 had and f"For criteria that have since changed, you had: {had}.",
@@ -161,14 +160,14 @@ def _refuse(act: Act, saved: list[str] | None, to_come: list[str] | None) -> Blo
             )
             view, values = _form(act, now, saved, lead, typed, to_come)
             return act.holding(view, *values)
-    return views.unsaved(CHANGED, {act.labels[name]: value for name, value in act.inputs.items()})
+    return form_views.unsaved(CHANGED, {act.labels[name]: value for name, value in act.inputs.items()})
 
 
 def _outdated(act: Act, marks: Sequence[GivenMark]) -> Iterator[str]:
     """The labels of what was typed for a criterion that has gone, or has another name or scale."""
     scales, touched = {(short(mark.name, 200), f"{mark.max:g}") for mark in marks}, act.touched
-    for number in takewhile(lambda n: views.MARK.format(n) in act.elements, count()):
-        points, level = views.MARK.format(number), views.LEVEL.format(number)
+    for number in takewhile(lambda n: form_views.MARK.format(n) in act.elements, count()):
+        points, level = form_views.MARK.format(number), form_views.LEVEL.format(number)
         if (act.labels[points], act.elements[points]["max_value"]) not in scales:
             yield from (act.labels[name] for name in (level, points) if name in touched)
 
@@ -194,7 +193,7 @@ def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
 
 def _score(act: Act, number: int, was: GivenMark, required: bool) -> float | None:
     """The field comes filled in, so a level that was picked replaces it, unless points were typed too."""
-    name, level = views.MARK.format(number), act.inputs.get(views.LEVEL.format(number))
+    name, level = form_views.MARK.format(number), act.inputs.get(form_views.LEVEL.format(number))
     score: float | None = act.inputs.get(name)
     if level is not None and score not in (None, was.score, float(level)):
         raise FieldError(name, "You picked a level and typed other points. Empty this field, or clear the level.")
@@ -210,5 +209,5 @@ def _margin(act: Act, pressed: Pressed) -> Margin:
     except Refused as refusal:
         raise FieldError("own", str(refusal)) from None
     comments = Review.model_validate(pressed.run.result).all_comments
-    dropped = [comment_key(c) for c in comments if views.option_of(c) in (act.inputs.get("dropped") or ())]
+    dropped = [comment_key(c) for c in comments if form_views.option_of(c) in (act.inputs.get("dropped") or ())]
     return Margin(dropped=dropped, added=added)

@@ -1,4 +1,4 @@
-"""The one button that runs again every review that a service spoiled."""
+"""Runs again every review that a service let down."""
 
 from bot.actions.run_again import next_try, review_again
 from bot.classroom.failed_reviews import failed_reviews

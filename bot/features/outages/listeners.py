@@ -1,4 +1,4 @@
-"""The buttons that run again what failed: one job, or every spoiled review."""
+"""The buttons that run again what failed: one job, or every review that a service let down."""
 
 from bot.actions.cases import decides_on
 from bot.features.outages.ids import OutageAction, OutageJob
@@ -14,7 +14,7 @@ from storage.records.runs import Run
 
 def register(router: Router) -> None:
     router.click(SharedAction.RETRY_JOB, _retry_job)
-    router.click(OutageAction.RETRY_FAILED, _retry_spoiled_reviews)
+    router.click(OutageAction.RETRY_FAILED, _retry_failed_reviews)
 
 
 def _retry_job(act: Act) -> Message:
@@ -26,7 +26,7 @@ def _retry_job(act: Act) -> Message:
     return notice("Trying again.")
 
 
-def _retry_spoiled_reviews(act: Act) -> None:
+def _retry_failed_reviews(act: Act) -> None:
     if not act.bot.people.courses.roles(act.user):
         raise Refused(ONLY_A_TEACHER)
     act.enqueue(OutageJob.RETRY_FAILED)

@@ -35,7 +35,7 @@ _TOO_LONG = (
 _SHOWN = "The model would not take that question, so I have shown it to your teachers."
 
 
-def take(bot: Bot, request: Request, paper: Run, addressed: bool) -> list[Job]:
+def queue_answer(bot: Bot, request: Request, paper: Run, addressed: bool) -> list[Job]:
     """Queue the answer to a reply, if it is a question that its sender may ask.
 
     A teacher's paper is for everyone in its thread. A student's stays theirs.
