@@ -54,7 +54,7 @@ def running(settings: Settings, wait: bool = False, stand_in: StandIn | None = N
         jobs = DurableJobs(settings)
         catch_up = CatchUp(bot, jobs)
         app = once_reachable(partial(build_app, bot, catch_up), wait)
-        app.watcher = catch_up.follow
+        app.watcher = catch_up.start_watching
         warm_up()
         if bot.services.model:
             bot.services.model.warm_up()

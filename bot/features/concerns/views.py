@@ -34,7 +34,7 @@ _LONGEST_QUOTE, _MOST_ON_HOME = 1500, 10
 
 
 def card(concern: Concern, course: str) -> Message:
-    """Its notification, which can show on a locked screen, names nobody and quotes nothing."""
+    """Return a contact's card. Its notification can show on a locked screen, so it names and quotes nobody."""
     closing = "This closes it for everyone who was told, and stops the reminders."
     return message(
         f"{_TITLE}. Please read this now.",
@@ -56,6 +56,7 @@ def card(concern: Concern, course: str) -> Message:
 
 
 def to_the_student(told: Sequence[str], help_text: str) -> Message:
+    """Return the message that says who has been told, if anyone has, and where to get help."""
     passed_on = (
         md(
             "I am only a program, so I have passed those words on to {}, in private. You are not in trouble, and it "
@@ -72,7 +73,7 @@ def to_the_student(told: Sequence[str], help_text: str) -> Message:
 
 
 def to_staff(sentences: Sequence[str]) -> Message:
-    """They may be trying a student's essay, and only they know whose."""
+    """Return the warning for a member of staff, who may be trying a student's essay and alone knows whose."""
     said = "The writer of this may be at risk of harm. As it came from a member of staff, I have told nobody else."
     return message("The writer of this may be at risk of harm", section(said), *_quotes(sentences))
 

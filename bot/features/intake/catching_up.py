@@ -11,8 +11,7 @@ from typing import Protocol
 
 from sqlalchemy import select
 
-from bot.features.intake.connection_gaps import Ear
-from bot.features.intake.events import job_of
+from bot.features.intake.connection_gaps import ConnectionGaps
 from bot.features.intake.ids import IntakeJob
 from bot.features.intake.message_history import History
 from bot.features.privacy.ids import PrivacyJob
@@ -46,61 +45,66 @@ class CatchUp:
 
     def __init__(self, bot: Bot, jobs: _RememberedJobs) -> None:
         self._bot, self._db, self._jobs = bot, bot.db, jobs
-        self._ear, self._history = Ear(bot.db), History(bot)
-        self._following, self._wake = False, threading.Event()
+        self._gaps, self._history = ConnectionGaps(bot.db), History(bot)
+        self._is_watching, self._wake = False, threading.Event()
         self._unread: dict[str, str] = {}  # people, by lane
         self._listed_at = 0.0  # the gap's end, when they were listed
         self._found = 0
 
     def begin(self) -> None:
-        """Call once the jobs run, and before any are forgotten."""
-        self._ear.begin(*self._jobs.span(before=self._ear.started))
+        """Note when the app last ran. Call it once the jobs run, and before any are forgotten."""
+        self._gaps.begin(*self._jobs.span(before=self._gaps.started))
 
-    def follow(self, is_connected: IsConnected) -> None:
+    def start_watching(self, is_connected: IsConnected) -> None:
+        """Start the threads that notice gaps in the connection, and read what was missed in them."""
+
         def listen() -> None:
-            if self._ear.check(is_connected):
+            if self._gaps.check(is_connected):
                 self._wake.set()
             self._bot.stopped.wait(_LOOK)
 
-        self._following = True
+        self._is_watching = True
         for step in (listen, self._read_next, self._release_overdue):
             threading.Thread(target=self._repeat, args=(step,), name="catching up", daemon=True).start()
 
     def enqueue(self, job: Job) -> None:
+        """Queue a job, or hold it back while its sender's earlier messages may be unread."""
         if job.name == PrivacyJob.FORGET and (request := self._db.find(Request, job.id)):
             move_bookmark(self._db, job.lane, forgotten=request.created)
-            self._heed_held(job.lane)
-        if self._following and job.queue == Queue.INTAKE and self._must_wait(job.lane):
+            self._only_check_held(job.lane)
+        if self._is_watching and job.queue == Queue.INTAKE and self._must_wait(job.lane):
             self._db.add(_held(job, until=time.time() + self._longest_hold()))
             self._wake.set()
         else:
             self._jobs.enqueue(job)
 
     def horizon(self) -> float:
-        """No older message will be read, so the jobs on those need not be remembered."""
-        return _start_of_gap(self._ear.hearing) - _RETRIES
+        """Return the time before which no message will be read, so the jobs on those need not be remembered."""
+        return _start_of_gap(self._gaps.hearing) - _RETRIES
 
     def _must_wait(self, lane: str) -> bool:
-        return self._ear.deaf or self._is_behind(lane, self._ear.hearing) or bool(self._held_in(lane))
+        return self._gaps.in_a_gap or self._is_behind(lane, self._gaps.hearing) or bool(self._held_in(lane))
 
     def _is_behind(self, lane: str, hearing: Hearing) -> bool:
         return hearing.gap_start is not None and self._bookmark(lane).read_until < hearing.gap_end
 
     def _longest_hold(self) -> float:
-        """As long as the gap, so that a quick restart cannot hold a burst to the pace of reading history."""
-        deaf, hearing = self._ear.deaf, self._ear.hearing
-        length = (time.time() if deaf else hearing.gap_end) - _start_of_gap(hearing)
+        """Return how long a job may be held: as long as the gap, so that a quick restart cannot hold up a burst."""
+        in_a_gap, hearing = self._gaps.in_a_gap, self._gaps.hearing
+        length = (time.time() if in_a_gap else hearing.gap_end) - _start_of_gap(hearing)
         return min(max(length, _SHORTEST_HOLD), _LONGEST_HOLD)
 
     def _read_next(self) -> None:
-        """One person's turn. Those who are waiting go first."""
+        """Read one person's missed messages. Those with a job held back go first."""
         self._wake.clear()
-        deaf, hearing = self._ear.deaf, self._ear.hearing
+        in_a_gap, hearing = self._gaps.in_a_gap, self._gaps.hearing
         waiting = self._db.all(select(HeldJob.lane).order_by(HeldJob.id).limit(1))
-        if deaf or (hearing.gap_start is None and not waiting):
+        if in_a_gap or (hearing.gap_start is None and not waiting):
             self._wake.wait(_SHORTEST_HOLD)
         elif hearing.gap_start is not None and self._listed_at != hearing.gap_end:
-            self._unread = {lane_of(person): person for person in self._history.people()}
+            people = self._history.people()
+            mentioning = self._history.people_who_mentioned_the_bot(self._read_from(hearing, 0))
+            self._unread = {lane_of(person): person for person in (*mentioning, *people)}
             self._listed_at = hearing.gap_end
         elif lane := next(iter(waiting or self._unread), None):
             self._bring_up_to_date(lane, hearing)
@@ -121,36 +125,45 @@ class CatchUp:
         self._unread.pop(lane, None)
 
     def _missed(self, person: str, hearing: Hearing) -> list[Job]:
-        bookmark, days = self._bookmark(lane_of(person)), self._bot.settings.retention_days
-        unread_from = max(_start_of_gap(hearing), bookmark.read_until) - _RETRIES
-        sent = self._history.sent_by(person, max(unread_from, hearing.first, time.time() - days * DAY if days else 0))
-        forgotten = self._bookmark(lane_of(person)).forgotten  # they may have asked while Slack was answering
+        """Store what a person sent in the gap that no job has had, and return the jobs for it."""
+        since = self._read_from(hearing, self._bookmark(lane_of(person)).read_until)
         # The jobs tell what has been handled, since a request goes when its sender's work is deleted.
-        unread = [request for request in sent if not self._jobs.knows(request.id)]
-        missed = [request for request in unread if request.sent_at > forgotten]
-        for request in unread:
+        unread = [found for found in self._history.sent_by(person, since) if not self._jobs.knows(found.request.id)]
+        forgotten = self._bookmark(lane_of(person)).forgotten  # they may have asked while Slack was answering
+        jobs = []
+        for request, job in unread:  # all are stored before any job runs, so that a paste's pieces find each other
+            message = self._db.find(Request, job.tag) if job.name == IntakeJob.EDITED else None
+            if message and message.text == request.text:
+                continue  # the message was missed too, so it was read as edited
             if request.sent_at <= forgotten:
-                self._only_heed(request)
-        for request in missed:  # all before any job, so that the pieces of a paste find each other
-            request.created = request.sent_at
-            self._found += self._db.add(request)
-        return [job_of(request) for request in missed]
+                self._only_check(request)
+            else:
+                request.created = request.sent_at
+                self._found += self._db.add(request)
+                jobs.append(job)
+        return jobs
 
-    def _heed_held(self, lane: str) -> None:
+    def _read_from(self, hearing: Hearing, read_until: float) -> float:
+        """Return the time to read from: before the gap, but not before the first start or the end of retention."""
+        days = self._bot.settings.retention_days
+        unread_from = max(_start_of_gap(hearing), read_until) - _RETRIES
+        return max(unread_from, hearing.first, time.time() - days * DAY if days else 0)
+
+    def _only_check_held(self, lane: str) -> None:
         for held in self._held_in(lane):
             if held.job in _UNREAD and (request := self._db.find(Request, held.request_id)):
-                self._only_heed(request)
+                self._only_check(request)
                 self._db.delete(HeldJob, held.id)
 
-    def _only_heed(self, request: Request) -> None:
-        """No deletion may keep a disclosure from a person. Dated now, it outlasts the deletion, and its job ends it."""
+    def _only_check(self, request: Request) -> None:
+        """Queue only the check for a concern. Dated now, the request outlasts the deletion, and its job ends it."""
         request.created = time.time()
         self._db.put(request)
         self._jobs.enqueue(Job(IntakeJob.CHECK_FORGOTTEN, request.id, lane_of(request.owner)))
 
     def _release(self, lane: str, missed: Sequence[Job] = ()) -> None:
         held = self._held_in(lane)
-        for job in sorted([*missed, *map(_task, held)], key=lambda job: job.id):
+        for job in sorted([*missed, *map(_job_of, held)], key=lambda job: job.id):
             if self._bot.stopped.is_set():
                 raise SystemExit
             if self._db.find(Request, job.id):  # unless it has been deleted meanwhile
@@ -159,9 +172,9 @@ class CatchUp:
             self._db.delete(HeldJob, row.id)
 
     def _release_overdue(self) -> None:
-        """If history is slow or fails, an answer out of order is better than none."""
+        """Queue the jobs held for too long. If history is slow or fails, an answer out of order is better than none."""
         overdue = self._db.all(select(HeldJob.lane).where(HeldJob.release_at < time.time()).distinct())
-        if overdue and time.time() - self._ear.started > self._longest_hold():  # time spent stopped does not count
+        if overdue and time.time() - self._gaps.started > self._longest_hold():  # time spent stopped does not count
             for lane in overdue:
                 self._release(lane)
         self._bot.stopped.wait(1)
@@ -187,7 +200,7 @@ class CatchUp:
 
 
 def _start_of_gap(hearing: Hearing) -> float:
-    """Of the one that is being read, or of the next."""
+    """Return the start of the gap that is being read, or of the next."""
     return hearing.last if hearing.gap_start is None else hearing.gap_start
 
 
@@ -196,5 +209,5 @@ def _held(job: Job, until: float) -> HeldJob:
     return HeldJob(id=job.key + job.retry, owner="", release_at=until, **names)
 
 
-def _task(held: HeldJob) -> Job:
+def _job_of(held: HeldJob) -> Job:
     return Job(job_named(held.job), held.request_id, held.lane, held.tag, held.retry)

@@ -15,11 +15,12 @@ _USUAL = {
 
 
 def usual() -> Block | None:
+    """Return a button for each of the commands that students use most."""
     return actions(*(button(label, IntakeAction.COMMAND, *command) for label, command in _USUAL.items()))
 
 
 def typed(text: str) -> Block | None:
-    """For a message that reads like a command. It may be only talk, so it is offered and not run."""
+    """Return a button for a message that reads like a command. It may be only talk, so it is not run unasked."""
     if not (match := _TYPED.fullmatch(" ".join(text.split()))):
         return None
     name, rest = f"/{match[1].lower()}", match[2]

@@ -9,11 +9,13 @@ from storage.records.gaps import SLACK, Hearing, note_hearing
 NOTE = 30  # seconds between notes that the connection is up
 
 
-class Ear:
+class ConnectionGaps:
+    """Notes that the app is connected, so that a stretch with no notes shows as a gap."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self.started = self._noted = time.time()
-        self.deaf = False  # a gap has begun, and its end has not been noted
+        self.in_a_gap = False  # a gap has begun, and its end has not been noted
         self._was_connected = False
 
     @property
@@ -21,20 +23,20 @@ class Ear:
         return self._db.get(Hearing, SLACK)
 
     def begin(self, first: float, last: float) -> None:
-        """The times are when the app ran before it kept notes, if it ever did."""
+        """Start keeping notes. The times are when the app ran before it kept any, if it ever did."""
         self._db.add(Hearing(id=SLACK, owner="", first=first, last=last))
-        self.deaf = self.hearing.first < self.started
+        self.in_a_gap = self.hearing.first < self.started
 
     def check(self, is_connected: IsConnected) -> bool:
-        """Say whether a gap has just ended."""
+        """Note the connection's state, and say whether a gap has just ended."""
         now = time.time()
         if not is_connected():
-            self.deaf |= self._was_connected
+            self.in_a_gap |= self._was_connected
             return False
         self._was_connected = True
         # A process that was frozen, or could store nothing, has not heard Slack either.
-        after_a_gap = self.deaf = self.deaf or now - self._noted > 2 * NOTE
+        after_a_gap = self.in_a_gap = self.in_a_gap or now - self._noted > 2 * NOTE
         if after_a_gap or now - self._noted > NOTE:
             note_hearing(self._db, now, after_a_gap=after_a_gap)
-            self.deaf, self._noted = False, now
+            self.in_a_gap, self._noted = False, now
         return after_a_gap

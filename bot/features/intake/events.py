@@ -1,4 +1,4 @@
-"""Messages, mentions and the Home tab."""
+"""The listeners for Slack's events: each message, mention, edit or opening of Home becomes a request and a job."""
 
 import time
 from contextlib import nullcontext
@@ -7,7 +7,7 @@ from typing import Any
 from slack_bolt import BoltContext
 
 from bot.features.intake.ids import IntakeJob
-from bot.features.intake.paste_buffer import Overheard
+from bot.features.intake.paste_buffer import PasteBuffer
 from bot.features.intake.split_pastes import CUT
 from bot.jobs.names import Job, SharedJob, lane_of
 from bot.payloads import Sent
@@ -25,10 +25,10 @@ FOLLOWS_WITHIN = 5  # seconds in which a message with no mention may be the rest
 
 def register(router: Router) -> None:
     db, jobs = router.bot.db, router.jobs
-    overheard = Overheard()
+    recent = PasteBuffer()
 
     def message(event: dict[str, Any], context: BoltContext) -> None:
-        """One message can arrive as two events and their retries. All become the same request."""
+        """Store a message and queue its job. It can arrive as two events and their retries, which all become one."""
         if event.get("subtype") == "message_changed":
             edited(event, context.bot_user_id or "")
             return
@@ -36,11 +36,11 @@ def register(router: Router) -> None:
         if request is None:
             return
         # In a channel, the pieces of one paste must not pass each other between the look and the write.
-        with nullcontext() if request.channel.startswith("D") else overheard.lock:
+        with nullcontext() if request.channel.startswith("D") else recent.lock:
             if not _is_for_the_bot(db, request):
-                overheard.hold(request)
+                recent.hold(request)
                 return
-            pieces = [request, *(overheard.after(request, FOLLOWS_WITHIN) if len(request.text) in CUT else [])]
+            pieces = [request, *(recent.take_after(request, FOLLOWS_WITHIN) if len(request.text) in CUT else [])]
             for piece in pieces:
                 if not db.add(piece) and piece.files:
                     db.change(piece, files=piece.files)
@@ -48,22 +48,14 @@ def register(router: Router) -> None:
             jobs.enqueue(job_of(piece))
 
     def edited(event: dict[str, Any], bot_user: str) -> None:
-        """Slack also sends this when a link unfurls or a thread grows, and then the text is the same."""
+        """Store an edit and queue its job. Slack also sends this when a link unfurls, with the same text."""
         now, before = event.get("message", {}), event.get("previous_message")
         if not before or "ts" not in now or before.get("text") == now.get("text"):
             return
         said = request_from({"type": "message", **now, "channel": event["channel"]}, bot_user)
         if said and _is_for_the_bot(db, said):
-            edit = Request(
-                id=new_id(said.id, at=event["ts"]),
-                owner=said.owner,
-                channel=said.channel,
-                thread_ts=said.thread_ts or said.ts,
-                text=said.text,
-                fields=said.fields,
-            )
-            db.add(edit)
-            jobs.enqueue(Job(IntakeJob.EDITED, edit.id, lane_of(edit.owner), tag=said.id))
+            db.add(edit := edit_from(said, now.get("edited", event)["ts"]))
+            jobs.enqueue(job_of_edit(edit, said))
 
     def home_opened(event: dict[str, Any]) -> None:
         if event.get("tab") == "home":
@@ -77,7 +69,7 @@ def register(router: Router) -> None:
 
 
 def request_from(message: dict[str, Any], bot_user: str) -> Request | None:
-    """The request in a person's message, as an event or as history gives it."""
+    """Return the request in a person's message, as an event or as history gives it."""
     if message.get("subtype") not in FROM_A_PERSON or message.get("bot_id") or not message.get("user"):
         return None
     text, ts = message.get("text") or "", message["ts"]
@@ -93,12 +85,28 @@ def request_from(message: dict[str, Any], bot_user: str) -> Request | None:
     )
 
 
+def edit_from(message: Request, edited_at: str) -> Request:
+    """Return the request for a message's new text. Its id is the same whether an event or history tells of it."""
+    return Request(
+        id=new_id(message.id, message.text, at=edited_at),
+        owner=message.owner,
+        channel=message.channel,
+        thread_ts=message.thread_ts or message.ts,
+        text=message.text,
+        fields=message.fields,
+    )
+
+
+def job_of_edit(edit: Request, message: Request) -> Job:
+    return Job(IntakeJob.EDITED, edit.id, lane_of(edit.owner), tag=message.id)
+
+
 def job_of(message: Request) -> Job:
     return Job(IntakeJob.MESSAGE, message.id, lane_of(message.owner), tag="files" if message.files else "")
 
 
 def _is_for_the_bot(db: Database, request: Request) -> bool:
-    """The rest of a channel's talk is never stored."""
+    """Say whether a message is meant for the bot. The rest of a channel's talk is never stored."""
     if request.channel.startswith("D") or Sent.of(request).mention:
         return True
     if request.thread_ts and work_in_thread(db, request.channel, request.thread_ts, request.owner):

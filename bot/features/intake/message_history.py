@@ -1,17 +1,21 @@
-"""Reading one person's past messages from Slack, more slowly than Slack allows."""
+"""Reading from Slack's history what was sent to the bot, or edited, while it was not listening."""
 
 import logging
 import time
-from collections.abc import Iterator
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
 
-from bot.features.intake.events import request_from
+from bot.features.intake.events import FOLLOWS_WITHIN, edit_from, job_of, job_of_edit, request_from
+from bot.features.intake.split_pastes import CUT
+from bot.jobs.names import Job
+from bot.payloads import Sent
 from bot.slack.api import NOT_A_MEMBER, SlackRefused
 from bot.slack.context import Bot
 from storage.records.classwork import Thread
-from storage.records.messages import Request
+from storage.records.messages import DAY, Request
 from storage.records.runs import Run, RunKind
 
 log = logging.getLogger("rubricate.catching_up")
@@ -19,17 +23,31 @@ log = logging.getLogger("rubricate.catching_up")
 A_MINUTE, AT_ONCE = 40, 8  # calls to each method. Slack allows 50, and posts need some, to see if they have arrived.
 PAGE = 200
 GONE = {*NOT_A_MEMBER, "thread_not_found", "access_denied"}
+# Slack lists messages by when they were sent, so an edit or a new reply is found only by reading further back.
+_THREADS_BACK, _CHANNELS_BACK = DAY, 14 * DAY
+
+SlackMessage = dict[str, Any]
+
+
+class Found(NamedTuple):
+    """A message or an edit, as the request and the job that its event would have made."""
+
+    request: Request
+    job: Job
 
 
 class History:
+    """Slack's history, read more slowly than Slack allows."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._rested_at: dict[str, float] = {}
-        self._dms: dict[str, str] = {}
+        self._dms: dict[str, str] = {}  # by person
+        self._mentions: dict[str, list[SlackMessage]] = {}  # by person
         self._bot_user = ""
 
     def people(self) -> list[str]:
-        """Everyone with a DM or a thread, the likeliest writers first: newcomers, then whoever wrote last."""
+        """Return everyone with a DM or a thread, the likeliest writers first: newcomers, then whoever wrote last."""
         db = self._bot.db
         self._bot_user = self._bot.api.call("auth.test")["user_id"]
         with db.read() as session:
@@ -37,41 +55,84 @@ class History:
             wrote = {owner: at for owner, at in session.execute(latest)}  # noqa: C416
             places = session.execute(select(Thread.owner, Thread.channel).union(select(Request.owner, Request.channel)))
             self._dms = {owner: channel for owner, channel in places if channel.startswith("D")}
-        try:
-            self._dms |= {dm["user"]: dm["id"] for dm in self._pages("users.conversations", "channels", types="im")}
-        except SlackRefused as error:
-            if error.code != "missing_scope":
-                raise
-            log.warning("Without the scope im:read, a first message that was missed is not found. Reinstall the app.")
+        self._dms |= {dm["user"]: dm["id"] for dm in self._conversations("im", "im:read", "a newcomer's first message")}
         everyone = {*self._dms, *db.all(select(Thread.owner)), *db.all(select(Run.owner).filter_by(kind=RunKind.PAPER))}
         return sorted(everyone, key=lambda person: -wrote.get(person, float("inf")))
 
-    def sent_by(self, person: str, since: float) -> list[Request]:
-        """Their messages in their DM, their threads and those of their papers, oldest first."""
-        oldest = f"{since:.6f}"
-        found: dict[tuple[str, str], dict[str, Any]] = {}
+    def people_who_mentioned_the_bot(self, since: float) -> list[str]:
+        """Read the bot's channels, after `people`, and return who has mentioned it there. Other talk is not kept."""
+        joined = self._conversations("public_channel,private_channel", "channels:read and groups:read", "a mention")
+        self._mentions = defaultdict(list)
+        for channel in joined:
+            for message in self._meant_for_the_bot(self._in_channel(channel["id"], since)):
+                if _last_written(message) > since:
+                    self._mentions[message["user"]].append(message)
+        return list(self._mentions)
+
+    def sent_by(self, person: str, since: float) -> list[Found]:
+        """Return a person's messages and edits in their DM, their threads and their mentions, oldest first."""
+        messages = {(m["channel"], m["ts"]): m for m in self._mentions.get(person, [])}
         threads = {(t.channel, t.ts) for t in self._bot.db.all(select(Thread).filter_by(owner=person))}
         papers = self._bot.db.all(select(Run).filter_by(owner=person, kind=RunKind.PAPER).where(Run.thread_ts != ""))
         threads |= {(paper.channel, paper.thread_ts) for paper in papers}
         if dm := self._dms.get(person):
             # All of it, since history leaves replies out: only its first message shows that an old thread has new ones.
-            roots = self._messages("conversations.history", channel=dm)
+            roots = self._messages("conversations.history", dm)
             threads = {thread for thread in threads if thread[0] != dm}
-            threads |= {(dm, root["ts"]) for root in roots if float(root.get("latest_reply", 0)) > since}
-            found |= {(dm, root["ts"]): root for root in roots}
+            threads |= {(dm, root["ts"]) for root in roots if _last_reply(root) > since - _THREADS_BACK}
+            messages |= {(dm, root["ts"]): root for root in roots}
         for channel, ts in sorted(threads):
-            replies = self._messages("conversations.replies", channel=channel, ts=ts, oldest=oldest)
-            found |= {(channel, reply["ts"]): reply for reply in replies}
-        theirs = (
-            request_from(message | {"channel": channel}, self._bot_user)
-            for (channel, ts), message in found.items()
-            if message.get("user") == person and float(ts) > since
-        )
-        return sorted(filter(None, theirs), key=lambda request: request.sent_at)
+            replies = self._messages("conversations.replies", channel, ts=ts, oldest=f"{since - _THREADS_BACK:.6f}")
+            messages |= {(channel, reply["ts"]): reply for reply in replies}
+        found = (each for m in messages.values() if m.get("user") == person for each in self._news_in(m, since))
+        return sorted(found, key=lambda each: each.request.sent_at)
 
-    def _messages(self, method: str, **arguments: str) -> list[dict[str, Any]]:
+    def _news_in(self, message: SlackMessage, since: float) -> Iterator[Found]:
+        """Yield a message if it was sent since then, and its last edit if that was made since."""
+        if (sent := request_from(message, self._bot_user)) is None:
+            return
+        if sent.sent_at > since:
+            yield Found(sent, job_of(sent))
+        if (edited := message.get("edited")) and float(edited["ts"]) > since:
+            edit = edit_from(sent, edited["ts"])
+            edit.created = float(edited["ts"])
+            yield Found(edit, job_of_edit(edit, sent))
+
+    def _in_channel(self, channel: str, since: float) -> list[SlackMessage]:
+        """Return a channel's recent messages, with the replies of each thread that has new ones."""
+        roots = self._messages("conversations.history", channel, oldest=f"{max(since - _CHANNELS_BACK, 0):.6f}")
+        messages = {root["ts"]: root for root in roots}
+        is_for_cases = any(channel == course.cases_channel for course in self._bot.people.courses.all())
+        for root in [] if is_for_cases else roots:  # there, every card has a reply, and no student writes
+            if _last_reply(root) > since:
+                messages |= {
+                    each["ts"]: each for each in self._messages("conversations.replies", channel, ts=root["ts"])
+                }
+        return sorted(messages.values(), key=lambda message: float(message["ts"]))
+
+    def _meant_for_the_bot(self, messages: Iterable[SlackMessage]) -> Iterator[SlackMessage]:
+        """Yield the mentions, and the further pieces of a paste that began with one."""
+        cut_at: dict[tuple[str, str], float] = {}  # by sender and thread
+        for message in messages:
+            if sent := request_from(message, self._bot_user):
+                where = sent.owner, sent.thread_ts
+                if Sent.of(sent).mention or sent.sent_at - cut_at.get(where, 0) <= FOLLOWS_WITHIN:
+                    cut_at[where] = sent.sent_at if len(sent.text) in CUT else 0
+                    yield message
+
+    def _conversations(self, types: str, scope: str, missed: str) -> list[dict[str, Any]]:
         try:
-            return list(self._pages(method, "messages", **arguments))
+            return list(self._pages("users.conversations", "channels", types=types, exclude_archived=True))
+        except SlackRefused as error:
+            if error.code != "missing_scope":
+                raise
+            log.warning("Without the scope %s, %s that was missed is not found. Reinstall the app.", scope, missed)
+            return []
+
+    def _messages(self, method: str, channel: str, **arguments: str) -> list[SlackMessage]:
+        try:
+            listed = self._pages(method, "messages", channel=channel, **arguments)
+            return [message | {"channel": channel} for message in listed]
         except SlackRefused as error:
             if error.code not in GONE:
                 raise
@@ -91,3 +152,11 @@ class History:
         self._rested_at[method] = max(self._rested_at.get(method, now), now) + interval
         if self._bot.stopped.wait(self._rested_at[method] - now - AT_ONCE * interval):
             raise SystemExit
+
+
+def _last_reply(root: SlackMessage) -> float:
+    return float(root.get("latest_reply", 0))
+
+
+def _last_written(message: SlackMessage) -> float:
+    return float(message.get("edited", message)["ts"])

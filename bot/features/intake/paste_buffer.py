@@ -1,4 +1,4 @@
-"""A channel's talk is never stored. But Slack can deliver the rest of a paste before the piece with the mention."""
+"""Holding a channel's talk briefly, as Slack can deliver the rest of a paste before the piece with the mention."""
 
 import threading
 import time
@@ -9,8 +9,8 @@ from storage.records.messages import Request
 _KEPT_FOR, _MOST = 10, 200  # seconds, and messages
 
 
-class Overheard:
-    """The last few seconds of it, in memory."""
+class PasteBuffer:
+    """The last few seconds of the channels' talk, in memory."""
 
     def __init__(self) -> None:
         self._held: deque[Request] = deque(maxlen=_MOST)
@@ -21,8 +21,8 @@ class Overheard:
             self._held.popleft()
         self._held.append(message)
 
-    def after(self, first: Request, within: float) -> list[Request]:
-        """Hands over what its sender wrote there next."""
+    def take_after(self, first: Request, within: float) -> list[Request]:
+        """Remove and return what a message's sender wrote in the same place in the seconds after it."""
         where = (first.owner, first.channel, first.thread_ts)
         there = [held for held in self._held if (held.owner, held.channel, held.thread_ts) == where]
         following = [held for held in there if 0 < held.sent_at - first.sent_at <= within]

@@ -37,19 +37,20 @@ _REMEMBERED = 20  # drafts that the form has saved, whose jobs may not have run 
 def register(router: Router) -> None:
     router.click(MarkingAction.EDIT, open_edit)
     router.click(MarkingAction.MARK_BLIND, _open_blind)
-    router.form(MarkingForm.EDIT, edit)
+    router.form(MarkingForm.EDIT, _save)
 
 
 def open_edit(act: Act, lead: str = "") -> None:
-    """From the desk it goes on through the class. From a card it does not."""
+    """Open the marking form. From the desk it goes on through the class, and from a card it does not."""
     view, values = _form(act, Pressed.by(act), [] if act.modal_id else None, lead)
     act.open(view, *values)
 
 
-def edit(act: Act) -> Block | None:
-    """Its values are the case, a stamp of what it showed, whether it goes on, and the drafts that it has saved.
+def _save(act: Act) -> Block | None:
+    """Save the marking form, and return the next essay's if it goes on.
 
-    Marking blind, the drafts are those still to come.
+    Its values are the case, a stamp of what it showed, whether it goes on, and the drafts that it has saved. Marking
+    blind, the drafts are those still to come.
     """
     seen, how, *done = act.values[1:] or ["", _ALONE]
     saved, pressed = done if how == _IN_TURN else None, _still_open(act)
@@ -60,7 +61,7 @@ def edit(act: Act) -> Block | None:
     if to_come is not None:
         return _blind_form(act, to_come, md("Saved {}.", person(pressed.run.owner))) or blind_views.finished()
     saved = None if saved is None else [*saved, pressed.run.draft_id][-_REMEMBERED:]
-    if saved is None or (draft := _next(act, pressed.students_work, saved)) is None:
+    if saved is None or (draft := _next_to_mark(act, pressed.students_work, saved)) is None:
         return None
     following = Pressed.on(act.bot.db, StudentWork.holding(act.bot.db, draft), draft.id)
     view, values = _form(act, following, saved, md("Saved {}.", person(pressed.run.owner)))
@@ -76,7 +77,7 @@ def _open_blind(act: Act) -> None:
 
 
 def _blind_form(act: Act, drafts: list[str], lead: object = "") -> Block | None:
-    """For the first of them that nobody has marked or taken away meanwhile."""
+    """Return the form for the first of these drafts that nobody has marked or taken away meanwhile."""
     for at, draft_id in enumerate(drafts):
         draft = act.bot.db.find(Draft, draft_id)
         work = draft and StudentWork.holding(act.bot.db, draft)
@@ -87,7 +88,10 @@ def _blind_form(act: Act, drafts: list[str], lead: object = "") -> Block | None:
 
 
 def _still_open(act: Act) -> Pressed | None:
-    """A case from the desk is named afresh, as its id changes with the bot's marks, which a blind form ignores."""
+    """Return the form's case, if it can still be decided.
+
+    A case from the desk is named afresh, as its id changes with the bot's marks, which a blind form ignores.
+    """
     run, case = run_of(act), act.bot.db.find(Case, act.values[0])
     work = work_of(act.bot.db, run)
     if work is None or (case and case.state != CaseState.OPEN) or not (case or act.values[1:]):
@@ -121,7 +125,7 @@ def _form(
         question=case.reason if case.kind == CaseKind.QUESTION else "",
         can_count=work.instead_of(run.draft_id) is not None,
         counts=case.kind == CaseKind.NEWER,
-        has_next=bool(to_come) or (saved is not None and _next(act, work, [*saved, run.draft_id]) is not None),
+        has_next=bool(to_come) or (saved is not None and _next_to_mark(act, work, [*saved, run.draft_id]) is not None),
         blind=hidden,
     )
     seen = _stamp(pressed, blind=to_come is not None)
@@ -130,12 +134,12 @@ def _form(
 
 
 def _stamp(pressed: Pressed, blind: bool) -> str:
-    """The bot's marks fill the form in, so they are a part of it unless it is blind."""
+    """Return a digest of what the form shows, which includes the bot's marks unless it is blind."""
     marks = [] if blind else [mark.score for mark in pressed.draft_grade.marks_to_approve]
     return digest(stamp(pressed.students_work, pressed.cases), repr(marks))[:12]
 
 
-def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
+def _next_to_mark(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
     if work.assignment is None:
         return None
     book = Gradebook.of(act.bot.db, work.assignment, section_chosen(act.bot.db, act.user, work.assignment))
@@ -144,7 +148,7 @@ def _next(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
 
 
 def _refuse(act: Act, saved: list[str] | None, to_come: list[str] | None) -> Block:
-    """The form comes back on the work as it is now, with the entries that they changed."""
+    """Return the form again, on the work as it is now, with the entries that they changed."""
     db, run, case = act.bot.db, run_of(act), act.bot.db.find(Case, act.values[0])
     typed = {act.labels[name]: value for name, value in act.touched.items()}
     beside = case if case and case.state == CaseState.OPEN and case.kind in BESIDE_THE_REVIEW else None
@@ -164,7 +168,7 @@ def _refuse(act: Act, saved: list[str] | None, to_come: list[str] | None) -> Blo
 
 
 def _outdated(act: Act, marks: Sequence[GivenMark]) -> Iterator[str]:
-    """The labels of what was typed for a criterion that has gone, or has another name or scale."""
+    """Yield the labels of what was typed for a criterion that has gone, or has another name or scale."""
     scales, touched = {(short(mark.name, 200), f"{mark.max:g}") for mark in marks}, act.touched
     for number in takewhile(lambda n: form_views.MARK.format(n) in act.elements, count()):
         points, level = form_views.MARK.format(number), form_views.LEVEL.format(number)
@@ -192,7 +196,7 @@ def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
 
 
 def _score(act: Act, number: int, was: GivenMark, required: bool) -> float | None:
-    """The field comes filled in, so a level that was picked replaces it, unless points were typed too."""
+    """Return the mark given for a criterion. A picked level replaces the filled-in points, unless those were typed."""
     name, level = form_views.MARK.format(number), act.inputs.get(form_views.LEVEL.format(number))
     score: float | None = act.inputs.get(name)
     if level is not None and score not in (None, was.score, float(level)):

@@ -39,7 +39,10 @@ class Marker:
 
 
 def marking_form(marker: Marker, typed: Mapping[str, Any] | None = None, version: str = "") -> Block:
-    """`typed` holds earlier entries, by label. Slack keeps what a field holds until its id changes, with `version`."""
+    """Return the marking form, with any earlier entries that `typed` holds by label.
+
+    Slack keeps what a field holds until its id changes, which `version` makes it do.
+    """
     typed = typed or {}
     blocks = [
         section(marker.heading),
@@ -59,7 +62,7 @@ def marking_form(marker: Marker, typed: Mapping[str, Any] | None = None, version
 
 
 def unsaved(reason: object, typed: Mapping[str, Any]) -> Block:
-    """For when there is no form to put the entries back in."""
+    """Return a window with what a teacher typed, for when there is no form to put it back in."""
     return modal("Nothing was saved", section(reason), *sections([bold("You had typed"), *as_typed(typed)]))
 
 
@@ -73,7 +76,7 @@ def option_of(comment: Comment) -> str:
 
 
 def _criterion(marker: Marker, number: int, typed: Mapping[str, Any]) -> Iterator[Block]:
-    """Not bounded below by the rubric: a teacher may give nothing."""
+    """Yield a criterion's fields. The rubric's lowest level is no floor: a teacher may give nothing."""
     mark, rubric = marker.review.marks[number], marker.review.rubric
     criterion = next((c for c in rubric.criteria if c.name == mark.name), None) if rubric else None
     said = "" if marker.blind else _bots_view(marker.bots.marks[number] if marker.bots else mark)
@@ -87,7 +90,7 @@ def _criterion(marker: Marker, number: int, typed: Mapping[str, Any]) -> Iterato
 
 
 def _levels(criterion: Criterion) -> dict[str, str]:
-    """By their points."""
+    """Return each level's label, by its points."""
     return {
         f"{level.points:g}": f"{level.points:g}  {': '.join(filter(None, (level.name, level.description)))}"
         for level in criterion.levels

@@ -43,7 +43,7 @@ def _open_reject(act: Act) -> Message | None:
 
 
 def _approve(act: Act) -> Message | None:
-    """Missing marks are asked for. So is the answer to a question, which approving does not give."""
+    """Approve the marks, or open the form if any is missing or unseen. A question is then still to be answered."""
     pressed = Pressed.by(act)
     if pressed.lacks_marks:
         form_listeners.open_edit(act, "A criterion has no mark yet. Give it one to approve these marks.")

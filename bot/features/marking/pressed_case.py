@@ -24,7 +24,10 @@ _ANSWERS = ("reply", "accept_draft", "keep_grade")
 
 @dataclass(frozen=True)
 class Pressed:
-    """Anyone who can see a button can press it, days later and twice. The job's conditional write has the last word."""
+    """A case as it stands when its button is pressed, which anyone who sees it can do, days later and twice.
+
+    The job's conditional write has the last word.
+    """
 
     run: Run  # for a draft, its review of today
     case: Case
@@ -33,6 +36,7 @@ class Pressed:
 
     @classmethod
     def by(cls, act: Act) -> "Pressed":
+        """Return the case that a button names, or refuse if it is closed or out of date."""
         db, case_id = act.bot.db, act.values[0]
         run, case = run_of(act), db.find(Case, case_id)
         if case and case.state != CaseState.OPEN:
@@ -48,7 +52,7 @@ class Pressed:
 
     @classmethod
     def on(cls, db: Database, work: StudentWork, draft_id: str, case: Case | None = None) -> "Pressed":
-        """A case on a draft: by default, the one about its review."""
+        """Return a case on a draft: by default, the one about its review."""
         draft_grade, cases = work[draft_id], cases_in(db, work)
         return cls(db.get(Run, draft_grade.draft.run_id), case or review_case(work, draft_grade, cases), work, cases)
 
@@ -69,7 +73,10 @@ class Pressed:
         )
 
     def has_unseen_marks(self, on_a_card: bool) -> bool:
-        """A card keeps the marks that it was posted with. A teacher's grade is shown without a later criterion."""
+        """Say whether approving would approve marks that the teacher was not shown.
+
+        A card keeps the marks that it was posted with, and a teacher's grade is shown without a later criterion.
+        """
         if self.work is None:
             return False
         draft_grade = self.draft_grade
@@ -88,7 +95,7 @@ class Pressed:
         return case
 
     def decide(self, act: Act, decision: Marking) -> None:
-        """A decision on the review leaves a question open, unless it is an edit, which comes with an answer."""
+        """Queue a decision. One on the review leaves a question open, unless it is an edit, which has an answer."""
         beside = self.case.kind in BESIDE_THE_REVIEW
         asked = Deciding(
             case=self.case.id if decision.action in _ANSWERS else self.about_the_review.id,
@@ -99,7 +106,7 @@ class Pressed:
 
 
 def run_of(act: Act) -> Run:
-    """The run whose case the button names, if this person may decide on it."""
+    """Return the run whose case the button names, if this person may decide on it."""
     run = act.bot.db.get(Run, run_id_of(act.values[0]))
     own_paper = run.kind == RunKind.PAPER and act.user == run.owner and place_of(run).private
     if not own_paper and not decides_on(act.bot.services, act.user, run):

@@ -34,7 +34,7 @@ def own_settings(work: StudentWork) -> str:
 
 
 def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block | None]:
-    """What can be done to the work as a whole, and the way to its other drafts."""
+    """Return the buttons that change the work as a whole, and that open its other drafts."""
     row = work.work
     whose = (row.assignment_id, row.owner)
     others = [s.draft for s in work.live if s is not shown and s.reviewed][-_MOST_DRAFTS:]
@@ -89,7 +89,7 @@ def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
 
 
 def told(work: StudentWork, change: Change) -> Markup:
-    """What the student hears."""
+    """Return what the student is told of a teacher's change."""
     template = _NO_EXTENSION if change.kind == Adjusting.EXTEND and change.due is None else _TOLD[change.kind]
     return Markup(
         template.format(

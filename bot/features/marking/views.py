@@ -46,7 +46,7 @@ class Card:
 
 
 def card_message(card: Card, body: Iterable[Block | None], call: Sequence[str] = ()) -> Message:
-    """`call` names the teachers to notify, where the thread is not theirs."""
+    """Return an open case's card. `call` names the teachers to notify, where the thread is not theirs."""
     called = context(joined(" ", ["For", *map(person, call)])) if call else None
     return message(f"For a teacher: {KINDS[card.kind]}", section(card.heading), called, *body, _buttons(card))
 
@@ -63,13 +63,13 @@ def why_closed(case: Case) -> str:
 
 
 def sheet(card: Card, body: Iterable[Block | None], essay: Document, more: Iterable[Block | None] = ()) -> Block:
-    """A draft opened from the desk, with what can be done above its review and the whole essay."""
+    """Return a draft opened from the desk, with what can be done above its review and the whole essay."""
     top = (section(card.heading), _buttons(card), *more, DIVIDER)
     return modal("A student's work", *top, *body, DIVIDER, *whole_essay(essay))
 
 
 def aside(card: Card) -> list[Block | None]:
-    """On a sheet, a case that is not about the review."""
+    """Return a sheet's blocks for a case that is not about the review."""
     return [DIVIDER, section(lines(bold(KINDS[card.kind]), quoted(card.reason, 1500))), actions(*_answers(card))]
 
 

@@ -30,7 +30,7 @@ METHODS = {
     "conversations.members": Method(directory.members, None, TIER_4),
     "conversations.history": Method(directory.history, None, TIER_3),
     "conversations.replies": Method(directory.replies, None, TIER_3),
-    "users.conversations": Method(directory.list_dms, "im:read", TIER_3),
+    "users.conversations": Method(directory.list_conversations, None, TIER_3),
     "users.info": Method(directory.user_info, "users:read", TIER_4),
     "users.list": Method(directory.list_users, "users:read", TIER_2),
     "views.open": Method(views.open_modal, None, TIER_4),

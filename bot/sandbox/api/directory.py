@@ -34,10 +34,17 @@ def open_dm(workspace: Workspace, args: Json) -> Json:
     return {"channel": {"id": _user(workspace, args["users"]).dm_channel}}
 
 
-def list_dms(workspace: Workspace, args: Json) -> Json:
-    """Lists the app's DMs, which exist from their first message. No other kind of conversation is listed."""
+def list_conversations(workspace: Workspace, args: Json) -> Json:
+    """Lists the channels that the app is in, or its DMs, which exist from their first message."""
+    if args.get("types") == "public_channel,private_channel":
+        workspace.require("channels:read")
+        workspace.require("groups:read")
+        joined = [c for c in workspace.channels.values() if c.kind != "im" and BOT_USER in c.members]
+        listed, more = _page([c for c in joined if not (c.archived and flag(args, "exclude_archived"))], args)
+        return {"channels": [channel.as_json() for channel in listed], **more}
     if args.get("types") != "im":
         raise SlackError("invalid_types")
+    workspace.require("im:read")
     dms, more = _page([c for c in workspace.channels.values() if c.kind == "im" and c.threads], args)
     return {"channels": [dm.as_json() for dm in dms], **more}
 

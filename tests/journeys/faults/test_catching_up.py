@@ -55,7 +55,7 @@ class Desk:
         self.bot = Bot(self.services)
         self.catch_up = CatchUp(self.bot, self.jobs)
         self.catch_up.begin()
-        self.catch_up.follow(lambda: self.connected)
+        self.catch_up.start_watching(lambda: self.connected)
         return self
 
     def stop(self):
@@ -64,7 +64,7 @@ class Desk:
 
     def finish(self):
         """The texts of the queued requests, in order."""
-        self.sandbox.wait_until(lambda: caught_up(self.db, self.catch_up._ear.started))
+        self.sandbox.wait_until(lambda: caught_up(self.db, self.catch_up._gaps.started))
         return self.queued
 
     @property
@@ -126,6 +126,42 @@ def test_dms_old_threads_and_open_threads_in_channels_are_read_in_order(desk, pe
 
     assert desk.start().finish() == ["one", "two", "three", "four", "five"]
     assert [desk.db.get(Request, job.id).sent_at for job in desk.jobs.tasks[:1]] == [float(first.ts)]
+
+
+def test_a_mention_in_a_channel_is_read_with_the_rest_of_its_paste_and_other_talk_is_not(desk, people, unpaced):
+    older, piece = people.teacher.say("CCLASS", "An announcement"), (ESSAY * 3)[:3000].strip()
+    newcomer = people.add_student("Newcomer")
+    newcomer.say("CCLASS", piece, mention=True)
+    newcomer.say("CCLASS", "And so it ends.")
+    newcomer.say("CCLASS", "Talk after it")
+    people.classmate.say("CCLASS", "Talk in the channel")
+    people.classmate.reply(older, "Are you there?", mention=True)
+
+    assert sorted(desk.start().finish()) == sorted([piece, "And so it ends.", "Are you there?"])
+
+
+def test_an_edit_is_read_by_itself_unless_its_message_was_missed_too(desk, people, sandbox, unpaced):
+    [[old]] = sandbox.threads(people.student.dm_channel)
+    sandbox.edit(old, "Old, and edited", [], None)
+    sandbox.edit(people.student.dm("New").messages[0].raw, "New, and edited", [], None)
+
+    assert desk.start().finish() == ["Old, and edited", "New, and edited"]
+    desk.start().finish()
+    assert [job.name for job in desk.jobs.tasks] == [IntakeJob.EDITED, IntakeJob.MESSAGE]
+
+
+def test_a_mention_and_an_edit_made_during_a_stop_reach_a_person(unaided, sandbox, app):
+    asked = unaided.student.dm("are you there")
+    app.settle()
+    app.stop()
+    sandbox.edit(asked.messages[0].raw, "My uncle hits me when he is drunk.", [], None)
+    unaided.classmate.say("CCLASS", "I cut myself when I feel sad.", mention=True)
+    essay = unaided.add_student("Newcomer").say("CCLASS", files=[("mine.txt", ESSAY.encode())], mention=True)
+    sandbox.wait_delivered()
+    app.start()
+
+    assert unaided.teacher.wait_for("My uncle hits me") and unaided.teacher.wait_for("I cut myself")
+    assert essay.wait_for("Your review")
 
 
 def test_what_was_handled_and_then_deleted_is_not_taken_up_again(desk, people):
