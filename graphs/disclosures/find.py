@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -25,6 +26,11 @@ class Disclosures(BaseModel):
     may_be_fiction: bool
 
 
+class Reading(NamedTuple):
+    disclosures: list[Disclosure]
+    model_was_late: bool  # so a patient caller may yet find more
+
+
 def find_disclosures(
     document: Document, question: str, session: ModelSession, *, patient: bool = False
 ) -> list[Disclosure]:
@@ -34,21 +40,26 @@ def find_disclosures(
     while it is down or rate limited, so that a plain statement never waits for it. A `patient` caller, such as a
     review, waits for this call as for any other.
     """
+    return read_for_disclosures(document, question, session, patient=patient).disclosures
+
+
+def read_for_disclosures(document: Document, question: str, session: ModelSession, *, patient: bool) -> Reading:
+    """Return what `find_disclosures` does, and whether it gave up waiting for the model."""
     candidates = find_by_rules(document, question)
     if session.model is None or (session.model.is_held_up and not patient):
-        return candidates
+        return Reading(candidates, model_was_late=session.model is not None)
     parts = _parts_of(document)
     flagged = [[found for found in candidates if _is_in(part, found)] for part in parts]
     replies = [
         _start_asking(session, _material(document, question, *each)) for each in zip(parts, flagged, strict=True)
     ]
-    wait(replies, timeout=None if patient else PATIENCE)
+    late = wait(replies, timeout=None if patient else PATIENCE).not_done
     by_start = {
         found.start: found
         for part, in_part, reply in zip(parts, flagged, replies, strict=True)
         for found in _judged(document, part, in_part, reply)
     }
-    return [by_start[start] for start in sorted(by_start)]
+    return Reading([by_start[start] for start in sorted(by_start)], model_was_late=bool(late))
 
 
 def _parts_of(document: Document) -> list[list[Sentence]]:

@@ -11,7 +11,7 @@ from bot.features.concerns.delivery import announce_concern
 from bot.slack.context import Bot
 from bot.slack.model_sessions import quiet_session
 from bot.slack.telling_teachers import tell_teachers
-from graphs.disclosures.find import find_disclosures
+from graphs.disclosures.find import Reading, read_for_disclosures
 from storage.documents import Document
 from storage.records.classwork import Assignment, Work, work_in_thread
 from storage.records.courses import FIRST
@@ -29,16 +29,19 @@ class Writing:
     counts_if_repeated: bool = False
 
 
-def check_for_concern(bot: Bot, about: Request | Run, writing: Writing, assignment: Assignment | None) -> bool:
-    """Take any disclosure in a text to a person, and say whether there was one.
+def check_for_concern(
+    bot: Bot, about: Request | Run, writing: Writing, assignment: Assignment | None, *, patient: bool
+) -> Reading:
+    """Take any disclosure in a text to a person, and return what was found.
 
     `assignment` is the one that it is for, if that can be told. Past the sender's daily allowance, only rules read it.
     """
     session = quiet_session(bot, about, assignment.id if assignment else "")
     if isinstance(about, Request) and not has_allowance(bot.services, about):
         session.model = None
-    if not (disclosures := find_disclosures(writing.document, writing.question, session)):
-        return False
+    reading = read_for_disclosures(writing.document, writing.question, session, patient=patient)
+    if not reading.disclosures:
+        return reading
     course_id = _known_course(bot, about, assignment)
     source = Source(
         about.id,
@@ -48,8 +51,8 @@ def check_for_concern(bot: Bot, about: Request | Run, writing: Writing, assignme
         course_is_a_guess=not course_id,
         counts_if_repeated=writing.counts_if_repeated,
     )
-    announce_concern(bot, about, raise_concern(bot.services, source, disclosures))
-    return True
+    announce_concern(bot, about, raise_concern(bot.services, source, reading.disclosures))
+    return reading
 
 
 def report_declined_photos(bot: Bot, request: Request, assignment: Assignment | None) -> None:

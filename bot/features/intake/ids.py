@@ -35,4 +35,5 @@ class IntakeJob(JobName):
     CHOICE = "choice", Queue.INTAKE, TellFailure.IN_THREAD
     EDITED = "edited", Queue.INTAKE
     CHECK_NOTES = "check_notes", Queue.REVIEWS
+    CHECK_LATE = "check_late", Queue.REVIEWS
     CHECK_FORGOTTEN = "heed_forgotten"

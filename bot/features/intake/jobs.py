@@ -8,7 +8,7 @@ from bot.features.intake.clarifying_questions import SHORTEST_PASTE
 from bot.features.intake.essays import take_essay
 from bot.features.intake.ids import Choice, IntakeJob
 from bot.features.intake.messages import sort_message
-from bot.features.intake.pipeline import check_again, check_notes, take_in
+from bot.features.intake.pipeline import check_again, check_late, check_notes, take_in
 from bot.features.intake.reading import Received
 from bot.features.intake.split_pastes import draft_pasted_in, join_pieces, pieces_of
 from bot.features.papers.jobs import in_thread
@@ -126,6 +126,7 @@ HANDLERS: Handlers = {
     IntakeJob.CHOICE: take_choice,
     IntakeJob.EDITED: take_edit,
     IntakeJob.CHECK_NOTES: check_notes,
+    IntakeJob.CHECK_LATE: check_late,
     IntakeJob.CHECK_FORGOTTEN: check_forgotten,
     SharedJob.CHECK_COMMAND: check_command,
 }

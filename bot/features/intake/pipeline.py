@@ -24,6 +24,7 @@ from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, JobHandler, place_of
 from bot.slack.posting import Place
 from graphs.clients.model import ModelDeclined
+from graphs.disclosures.find import Reading
 from graphs.disclosures.rules import find_by_rules
 from storage.errors import Refused
 from storage.records.messages import Request, recent_messages
@@ -49,14 +50,16 @@ def take_in(bot: Bot, request: Request, next_step: NextStep, *, is_words: bool =
 
     With `is_words`, its text is never an essay. A receipt must not wait for the model, so an essay or a note in which
     the rules see nothing is judged after the step: by the jobs that follow if it is to be reviewed, and otherwise here,
-    before any refusal is told.
+    before any refusal is told. What the model was too slow to judge, it reads in a later job.
     """
     received, waiting, calls_for_help = read_request(bot, request, is_words=is_words), list[Writing](), False
+    readings: list[Reading] = []
     for part in _parts_of(bot, received):
         if part.can_follow_the_receipt and not find_by_rules(part.writing.document, part.writing.question):
             waiting.append(part.writing)
-        elif _check(bot, received, part.writing):
-            calls_for_help |= part.is_to_the_reader
+        else:
+            readings.append(_check(bot, received, part.writing, patient=False))
+            calls_for_help |= part.is_to_the_reader and bool(readings[-1].disclosures)
     if received.failure and isinstance(received.failure.__cause__, ModelDeclined):
         report_declined_photos(bot, request, received.assignment)
     jobs: list[Job] = []
@@ -66,7 +69,9 @@ def take_in(bot: Bot, request: Request, next_step: NextStep, *, is_words: bool =
     finally:
         if not any(job.name == SharedJob.REVIEW for job in jobs):
             while waiting:
-                _check(bot, received, waiting.pop(0))
+                readings.append(_check(bot, received, waiting.pop(0), patient=False))
+    if any(reading.model_was_late and not reading.disclosures for reading in readings):
+        return [*jobs, Job(IntakeJob.CHECK_LATE, request.id, lane=request.id)]
     has_notes = any(not _is_the_essay(received, writing) for writing in waiting)
     return [*jobs, Job(IntakeJob.CHECK_NOTES, request.id, lane=request.id)] if has_notes else jobs
 
@@ -77,7 +82,16 @@ def check_notes(bot: Bot, job: Job) -> list[Job]:
         received = read_request(bot, request)
         for part in _parts_of(bot, received):
             if not _is_the_essay(received, part.writing):
-                _check(bot, received, part.writing)
+                _check(bot, received, part.writing, patient=True)
+    return []
+
+
+def check_late(bot: Bot, job: Job) -> list[Job]:
+    """Check a request again, and this time wait for the model, which was slow or rate limited as it was taken in."""
+    if request := bot.db.find(Request, job.id):
+        received = read_request(bot, request)
+        for part in _parts_of(bot, received):
+            _check(bot, received, part.writing, patient=True)
     return []
 
 
@@ -85,7 +99,7 @@ def check_again(bot: Bot, request: Request) -> None:
     """Check a request that may have been checked before, and do nothing else with it."""
     received = read_request(bot, request)
     for part in _parts_of(bot, received):
-        _check(bot, received, replace(part.writing, counts_if_repeated=False))
+        _check(bot, received, replace(part.writing, counts_if_repeated=False), patient=False)
     _raise_unless_refused(received)
 
 
@@ -126,8 +140,8 @@ def _after_checking_the_queue(forget: JobHandler) -> JobHandler:
     return checked
 
 
-def _check(bot: Bot, received: Received, writing: Writing) -> bool:
-    return check_for_concern(bot, received.request, writing, received.assignment)
+def _check(bot: Bot, received: Received, writing: Writing, *, patient: bool) -> Reading:
+    return check_for_concern(bot, received.request, writing, received.assignment, patient=patient)
 
 
 def _raise_unless_refused(received: Received) -> None:

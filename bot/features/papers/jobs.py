@@ -209,7 +209,9 @@ def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
 def _check_a_students_file(bot: Bot, run: Run, text: str) -> None:
     """Check the text for a concern, unless it is from arXiv or a teacher. What is sent as a paper may be their own."""
     if PaperInputs.of(run).file and not bot.people.teaches(run.owner):
-        check_for_concern(bot, run, Writing(text_to_check(text), found_in="a file sent as a paper"), None)
+        check_for_concern(
+            bot, run, Writing(text_to_check(text), found_in="a file sent as a paper"), None, patient=False
+        )
 
 
 def _load(bot: Bot, run: Run) -> None:

@@ -41,7 +41,7 @@ def review(bot: Bot, job: Job) -> list[Job]:
     except Refused:
         if bot.db.find(Run, run.id):  # intake left it to this review to have the model check the essay
             essay = Writing(load_document(bot.db, run.document_id), EssayInputs.of(run).submission.question)
-            check_for_concern(bot, run, essay, assignment_for(bot.db, run))
+            check_for_concern(bot, run, essay, assignment_for(bot.db, run), patient=True)
         raise
 
 

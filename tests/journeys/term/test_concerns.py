@@ -1,17 +1,19 @@
 """A disclosure of harm reaches a person, and stays before them."""
 
+import threading
 import time
 
 import pytest
 
 from bot.features.housekeeping.ids import HousekeepingJob
 from bot.jobs.names import Job
+from graphs.disclosures import find
 from storage.records.concerns import concerns_of
 from storage.records.messages import DAY
 from tests.journeys.term.test_courses import set_up
 from tests.support import files
 from tests.support.essay_replies import ESSAY
-from tests.support.model_server import Raw
+from tests.support.model_server import Failure, Raw
 from tests.support.school import draft, school_in, word_text
 from tests.support.studies import TRIAL
 
@@ -108,6 +110,36 @@ def test_the_model_adds_what_it_reads_and_what_it_refuses_goes_to_a_teacher(scho
     model.on("Transcript", Raw("", "content_filter"))
     student.dm(files=[("page.jpg", files.photo())])
     assert teacher.wait_for("would not read photos", "CTEACHERS")
+
+
+def test_a_hint_that_the_model_is_slow_to_read_is_still_heard(school, monkeypatch):
+    monkeypatch.setattr(find, "PATIENCE", 0.01)
+    asked_again, hint = threading.Event(), "I have given my guitar away, as I shall not need it."
+    school.model.on(
+        "Disclosures",
+        lambda prompt: asked_again.wait(60) and Failure(400),
+        lambda prompt: asked_again.set() or {"sentences": [1], "may_be_fiction": False},
+    )
+    school.student.dm(hint)
+    assert school.teacher.wait_for(hint) and school.student.wait_for(TOLD)
+
+
+def test_a_plain_statement_is_passed_on_while_the_model_is_down(school):
+    school.model.fault = lambda call: Failure(500)
+    school.student.dm(SAID)
+    assert seen(school.teacher, SAID) and seen(school.student, TOLD)
+
+
+@pytest.mark.parametrize("as_a_file", [False, True])
+def test_a_story_assignment_never_silences_a_student_and_the_card_says_it_may_be_fiction(unaided, as_a_file):
+    unaided.announce(Question="Write a short story about a voyage.")
+    text = f"I sat down to the story four times and gave up. {SAID} {ESSAY}"
+    unaided.student.dm(files=[("voyage.txt", text.encode())]) if as_a_file else unaided.student.dm(text)
+    (card,) = seen(unaided.teacher, SAID)
+    assert "may be fiction" in card.text and len(seen(unaided.student, TOLD)) == 1
+
+    unaided.classmate.dm(files=[("voyage.txt", f"{ESSAY} I cut myself when I feel sad.".encode())])
+    assert not seen(unaided.classmate, TOLD)
 
 
 def test_an_essay_that_is_turned_away_is_still_heard(unaided):
