@@ -17,7 +17,9 @@ def review_lines(shown: Shown) -> Iterator[str]:
     yield from filter(None, [shown.caption])
     groups = shown.since.groups.items() if shown.since else []
     parts = {
-        "The writer may be at risk of harm. Nobody has been told": [f"“{found.quote}”" for found in review.concern],
+        "The writer may be at risk of harm. Nobody has been told": [
+            f"“{found.quote}”" + " (this may be fiction)" * found.may_be_fiction for found in review.concern
+        ],
         "From your teacher": [shown.from_teacher],
         "Since your last draft": [f"{label} ({len(group)})" for label, group in groups],
         "Marks": [_mark(criterion) for criterion in shown.criteria],
