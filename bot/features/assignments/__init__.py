@@ -1,1 +1,1 @@
-"""Setting and announcing an assignment."""
+"""Setting, announcing and closing an assignment, and exporting grades."""

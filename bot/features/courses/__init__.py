@@ -1,1 +1,1 @@
-"""Setting a course up, archiving it and exporting it."""
+"""Setting a course up, and archiving it."""

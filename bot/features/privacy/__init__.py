@@ -1,1 +1,1 @@
-"""Deleting work, on request or by age."""
+"""Deleting a student's work when they ask."""
