@@ -1,20 +1,17 @@
 """Finding the passages that answer a question, with no language model: in one paper, or among a search's results."""
 
-import logging
+import math
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import bm25s
-
 from storage.library.embeddings import NoEmbeddings, embed
 from storage.library.keywords import K1
 from storage.text.sentences import sentence_bounds
 from storage.text.stems import stems
-
-logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
 
 # Beside the best match on the question's own words, which counts 4.
 _WORDS, _SYNONYM, _HEADING, _FIGURES, _MEANING = 4, 2, 2, 3, 6
@@ -53,7 +50,7 @@ _SYNONYMS = [
         "conclude conclusion",
     )
 ]
-_WORD = re.compile(r"\w[\w-]*")
+QUESTION_WORD = re.compile(r"\w[\w-]*")
 _HOW_MANY = re.compile(r"\bhow (?:many|much|long|large|big|old)\b|\bsize\b", re.IGNORECASE)
 _COUNT = re.compile(
     r"(?<![\w.\[])(?!(?:19|20)\d\d\b)\d[\d,]+\b(?!\])|\b(?:three|four|five|six|seven|eight|nine|ten|twelve)\b", re.I
@@ -83,7 +80,7 @@ def key_words(question: str) -> set[str]:
 
 def names_in(question: str) -> list[str]:
     """Returns a question's capitalised key words, unless it is all in capitals or written as a title."""
-    words = [word for word in _WORD.findall(question)[1:] if key_words(word)]
+    words = [word for word in QUESTION_WORD.findall(question)[1:] if key_words(word)]
     return [word for word in words if word[0].isupper()] if any(word.islower() for word in question.split()) else []
 
 
@@ -134,7 +131,7 @@ class Finder:
         """Returns the question's key words, as it writes them, that no entry has."""
         return [
             word
-            for word in dict.fromkeys(_WORD.findall(question))
+            for word in dict.fromkeys(QUESTION_WORD.findall(question))
             if (keys := key_words(word)) and not any(self._share(keys, n) for n in range(len(self._entries)))
         ]
 
@@ -148,21 +145,27 @@ def _synonyms(word: str) -> frozenset[str]:
 
 
 class KeywordScorer:
-    """Scores texts, each given as its stems, by BM25."""
+    """Scores texts, each given as its stems, by BM25.
+
+    This is ours, and not bm25s, because a paper is read afresh for each question. Building that library's index made an
+    answer take a third longer (0.19 s against 0.14 s for 15 pages), and found the same passages.
+    """
 
     def __init__(self, texts: list[list[str]]) -> None:
-        self._count = len(texts)
-        self._index = None
-        if any(texts):  # bm25s cannot index no words, and a search's results have no headings
-            self._index = bm25s.BM25(k1=K1, b=_LENGTH, dtype="float64")
-            self._index.index(texts, show_progress=False)
+        self._texts = [Counter(text) for text in texts]
+        self._lengths = [len(text) for text in texts]
 
     def scores(self, words: Collection[str]) -> list[float]:
         """Returns each text's score for these stems, as a share of the best one's."""
-        if self._index is None:
-            return [0.0] * self._count
-        scores = self._index.get_scores_from_ids(self._index.get_tokens_ids(sorted(words)))
-        return list((scores / (scores.max() or 1)).tolist())
+        texts, lengths = self._texts, self._lengths
+        usual, scores = sum(lengths) / (len(texts) or 1), [0.0] * len(texts)
+        for word in sorted(words):
+            counts = {place: text[word] for place, text in enumerate(texts) if word in text}
+            rarity = math.log(1 + (len(texts) - len(counts) + 0.5) / (len(counts) + 0.5))
+            for place, count in counts.items():
+                scores[place] += rarity * count / (count + K1 * (1 - _LENGTH + _LENGTH * lengths[place] / usual))
+        best = max(scores, default=0) or 1
+        return [score / best for score in scores]
 
 
 def _nearest(text: str, words: set[str], synonyms: set[str], counting: bool) -> str:

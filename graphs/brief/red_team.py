@@ -1,12 +1,11 @@
 """Checking a draft: its citations in code, then each sentence against the passages that it cites."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graphs.brief.finder import key_words
+from graphs.brief.finder import QUESTION_WORD, key_words
 from graphs.brief.state import UNANSWERED, BriefContext, BriefDraft, BriefSentence, BriefState, part, passages_of
 from graphs.brief.writer import model_failed
 from graphs.clients.model import ModelError, ModelSession
@@ -71,7 +70,7 @@ def _as_the_question_words_it(question: str, left_open: str) -> str:
     A reader is shown the question's own words, and never a checker's unchecked ones.
     """
     held = key_words(left_open) & key_words(question)
-    words = [word for word in re.finditer(r"[\w-]+", question) if held & key_words(word[0])]
+    words = [word for word in QUESTION_WORD.finditer(question) if held & key_words(word[0])]
     return question[words[0].start() : words[-1].end()] if words else ""
 
 
