@@ -17,7 +17,8 @@ from docx.shared import Pt
 
 from bot.reports.word import marked_up_essay
 from graphs.review import Comment, Review
-from storage.documents import PAPER, from_text, read
+from storage.documents import PAPER, WRITING, decode, from_text, read
+from tests.support import structured
 from tests.support.shared import DATA
 
 FORMATS = ["pdf", "odt", "rtf", "html", "txt"]
@@ -38,20 +39,52 @@ def save(text, layout, path):
     word.save(path)
 
 
-def text_of(path):
-    return read(path.name, path.read_bytes()).text
+def document_of(path):
+    return read(path.name, path.read_bytes())
 
 
-def formats(essays, folder):
-    files = [folder / f"{n}.docx" for n in range(len(essays))]
+def convert(files, kind):
+    """The files as LibreOffice saves them in another format."""
+    folder = files[0].parent
+    command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--headless", "--convert-to", kind]
+    subprocess.run([*command, "--outdir", folder, *files], check=True, capture_output=True)
+    return [file.with_suffix(f".{kind}") for file in files]
+
+
+def writing(document):
+    return " ".join(map(document.quote, document.sentences_in(*WRITING))).split()
+
+
+def formats(name, essays, folder):
+    files = [folder / f"{name}-{n}.docx" for n in range(len(essays))]
     for n, essay in enumerate(essays):
         save(from_text(essay).text, LAYOUTS[n % len(LAYOUTS)], files[n])
+    originals = list(map(document_of, files))
     for kind in FORMATS:
-        command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--headless", "--convert-to", kind]
-        subprocess.run([*command, "--outdir", folder, *files], check=True, capture_output=True)
-        pairs = [(text_of(file), text_of(file.with_suffix(f".{kind}"))) for file in files]
-        words, exact = sum(a.split() == b.split() for a, b in pairs), sum(a == b for a, b in pairs)
-        print(f"{kind}: of {len(pairs)} essays, {words} have the Word file's words, and {exact} its paragraphs too")
+        pairs = list(zip(originals, map(document_of, convert(files, kind)), strict=True))
+        print(
+            f"{name}, {kind}: of {len(pairs)} essays, {sum(a.text.split() == b.text.split() for a, b in pairs)} have "
+            f"the Word file's words, {sum(writing(a) == writing(b) for a, b in pairs)} the same of them as running "
+            f"text, and {sum(a.text == b.text for a, b in pairs)} its paragraphs too"
+        )
+
+
+def structure(folder):
+    (file := folder / "report.docx").write_bytes(structured.report())
+    for kind in FORMATS[:-1]:
+        document = document_of(convert([file], kind)[0])
+        found = [(block.kind, document.quote(block)) for block in document.blocks]
+        print(
+            f"A report as {kind}: {sum(block in found for block in structured.BLOCKS)} of {len(structured.BLOCKS)} blocks"
+        )
+
+
+def encodings(texts):
+    """Text that is plain ASCII is left out, since it cannot be misread."""
+    for encoding in ("cp1252", "mac_roman"):
+        files = [data for text in texts if not (data := text.encode(encoding, "ignore")).isascii()]
+        right = [decode("essay.txt", data) == data.decode(encoding) for data in files]
+        print(f"{encoding}: {sum(right)} of {len(right)} are read rightly")
 
 
 def speed():
@@ -80,11 +113,19 @@ def word_files(text, count=300):
     print(f"A marked-up essay of {essay.words} words and {len(comments)} comments: {each * 1000:.1f} ms of CPU")
 
 
+def rows(name):
+    return list(map(json.loads, (DATA / name).read_text("utf-8").splitlines()))
+
+
 def main(first=60, count=30):
-    """The essays before `first` were looked at while the reader was written."""
-    essays = [json.loads(line)["text"] for line in (DATA / "argrewrite.jsonl").read_text("utf-8").splitlines()]
+    """The essays before `first`, and SEFORA's other classes, were looked at while the readers were written."""
+    essays, drafts = [row["text"] for row in rows("argrewrite.jsonl")], rows("sefora/drafts.jsonl")
+    unseen = ["\n".join(row["paragraphs"]) for row in drafts if row["class"] in ("b1-c1-c2", "b1-c3-c1")]
     with TemporaryDirectory() as folder:
-        formats(essays[first::3][:count], Path(folder))
+        formats("ArgRewrite", essays[first::3][:count], Path(folder))
+        formats("SEFORA", unseen[:: len(unseen) // count][:count], Path(folder))
+        structure(Path(folder))
+    encodings([*("\n".join(row["paragraphs"]) for row in drafts), *essays])
     speed()
     word_files(essays[first])
 

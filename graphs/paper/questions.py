@@ -68,9 +68,10 @@ class Inquiry:
 
     def evidence(self, question: str) -> list[Passage]:
         """Returns the passages that a model writes from. It judges for itself whether they answer."""
-        title = self._paper.document.title or "the paper"
+        document = self._paper.document
+        title = document.title or "the paper"
         return [
-            Passage(id=str(match.place), text=self._text(match.place), source=title)
+            Passage(id=str(match.place), text=document.passage(*self._spans[match.place][:2]), source=title)
             for match in self._find(question, _READ)
         ]
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from graphs.paper.paper_text import PaperText
-from storage.documents import Sentence
+from storage.documents import BlockKind, Sentence
 
 Part = Literal[
     "abstract", "introduction", "others", "method", "results", "discussion", "conclusion", "limitations", "body", "back"
@@ -34,11 +34,13 @@ _NUMBER = re.compile(r"(?:(?P<top>\d{1,2}|[IVX]+)\.?|\d{1,2}(?:\.\d+)+\.?) +")
 _LABEL = re.compile(
     r"(?:(?P<abstract>abstract)|(?P<introduction>background|context|importance|introduction)"
     r"|(?P<aim>aims?|objectives?|purpose|research questions?)|(?P<results>(?:main )?(?:results?|findings))"
-    r"|(?P<method>(?:materials and )?method(?:s|ology)?|design[\w/, ]{0,30})|(?P<limitations>limitations?)"
+    r"|(?P<method>(?:materials and )?method(?:s|ology)?(?: and findings)?|design[\w/, ]{0,30})"
+    r"|(?P<limitations>limitations?)"
     r"|(?P<conclusion>conclusions?(?: and \w+)?|interpretation))(?: ?[:—]\s*|\.\s*| [–-] )",
     re.IGNORECASE,
 )
 _CAPTION = re.compile(r"(?:Table|Fig(?:ure|\.)?) ?\d+(?:[:.]| [A-Z])")
+_APART = (BlockKind.TABLE, BlockKind.CAPTION, BlockKind.CODE, BlockKind.NOTE)
 
 
 class Paragraph(NamedTuple):
@@ -79,7 +81,8 @@ def outline(paper: PaperText) -> Iterator[Paragraph]:
         elif heads and part and len(texts[at + 1]) > _SHORTEST_PARAGRAPH:
             subsection = text
         else:
-            is_prose = not _CAPTION.match(text) and any(sentence.number in prose for sentence in sentences)
+            is_apart = document.kind_at(sentences[0].start) in _APART or _CAPTION.match(text)
+            is_prose = not is_apart and any(sentence.number in prose for sentence in sentences)
             labelled = _LABEL.match(text)
             if is_prose and not part and text.endswith(".") and (len(text) >= _SHORTEST_ABSTRACT or labelled):
                 part = "abstract"

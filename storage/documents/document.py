@@ -34,7 +34,7 @@ class BlockKind(StrEnum):
     TABLE = "table"
     CONTENTS = "contents"  # a line of a table of contents, or of a list of figures
     CODE = "code"
-    NOTE = "note"  # a footnote or endnote in the writer's own words
+    NOTE = "note"  # a footnote or endnote in the writer's own words, or small print in a page's margin
     REFERENCE = "reference"  # the reference list's heading and entries, and any note that only gives a source
 
 
@@ -129,6 +129,11 @@ class Document(BaseModel, frozen=True):
         captions = [block for block in beside if block.kind == BlockKind.CAPTION]
         captions.sort(key=lambda caption: not self.quote(caption).lower().startswith("tab"))
         return "\n".join(map(self.quote, [*captions[:1], rows[0]]))
+
+    def passage(self, start: int, end: int) -> str:
+        """This stretch of the text. One that starts within a table opens with its caption and header."""
+        text = self.text[start:end]
+        return "\n".join([*(line for line in self.table_heading(start).splitlines() if line not in text), text])
 
     @property
     def references(self) -> Span | None:

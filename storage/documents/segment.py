@@ -61,7 +61,7 @@ def join(documents: Sequence[Document]) -> Document:
             (block.kind, document.quote(block))
             for document in documents
             for block in document.blocks
-            if block.kind not in (BlockKind.NOTE, BlockKind.REFERENCE)  # these are found afresh, in the whole
+            if block.kind != BlockKind.REFERENCE  # the list is found afresh, in the whole
         ],
         notes=[
             (document.text[: note.mark].rpartition("\n")[2], document.quote(note))

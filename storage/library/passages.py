@@ -58,7 +58,7 @@ def cut(document: Document) -> Iterator[tuple[str, int | None]]:
             runs.append(sentence)
         paragraph = sentence.paragraph
     for run in runs:
-        text = document.quote(run)
+        text = document.passage(run.start, run.end)
         for piece in [text] if len(text) <= 2 * LENGTH else textwrap.wrap(text, LENGTH):
             yield piece, document.page_at(run.start) if len(document.pages) > 1 else None
 

@@ -17,7 +17,7 @@ _WORD_KINDS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upper
 
 
 def numeral(count: int, kind: str) -> str:
-    """`kind` is the first numeral of its series: 1, a, A, i or I. Bullets have none."""
+    """A number as the series writes it whose first numeral is `kind`: 1, a, A, i or I. Bullets have none."""
     if kind.lower() not in ("a", "i") or not 0 < count < 400:
         return str(count) if kind else ""
     if kind.lower() == "a":
@@ -42,7 +42,7 @@ class Tier(NamedTuple):
 
 
 def next_label(counts: dict[int, int], tiers: dict[int, Tier], depth: int) -> str:
-    """Count an item at a depth from 1, which starts the deeper ones again."""
+    """The label of the next item at a depth from 1. It is counted, and the deeper ones start again."""
     tier = tiers.get(depth, Tier())
     counts[depth] = counts.get(depth, tier.start - 1) + 1
     for deeper in [n for n in counts if n > depth]:

@@ -10,7 +10,7 @@ _AS_TYPED = re.compile(r"(?is)st|nd|rd|th|\[.*\]|\W*|.*[^\W\d]{4}.* .*|.* .*[^\W
 
 
 def scripted(text: str, rise: int) -> str:
-    """`rise` is 1 for raised text, and -1 for lowered."""
+    """Raised or lowered text as plain text can show it. `rise` is 1 for raised text, and -1 for lowered."""
     core = text.strip()
     if not rise or (_AS_TYPED.fullmatch(core) and core not in ("+", "-", "−")):
         return text
@@ -22,5 +22,5 @@ def scripted(text: str, rise: int) -> str:
 
 
 def grouped(term: str) -> str:
-    """In brackets, unless it is one number, one name or already in them."""
+    """The text in brackets, unless it is one number, one name or already in them."""
     return term if re.fullmatch(r"[\d.]*|[^\W\d]+|.|\([^()]*\)", term) else f"({term})"

@@ -16,6 +16,8 @@ _COMPOUND = re.compile(
 _PREFIXES = {"inter", "over", "under", "trans", "with", "there", "where", "some", "every", "through", "further"}
 _HYPHENED_TOO = {"co", "re", "pre", "non", "de", "anti", "post", "multi", "semi", "mid", "sub", "neo", "micro", "socio"}
 _SYLLABLES = _HYPHENED_TOO | word_set("con pro per dis mis able less ship hood wise hyper meta auto super")
+_ADDRESS = re.compile(r"https?:\S*$|^\S*[/%=]\S*$")
+_REST_OF_AN_ADDRESS = re.compile(r"(?!https?:|www\.|doi)(?:[\w.~+-]*(?:=|%\w\w)|[\w.~+-]+/[\w.~+-]*[/.-]\w)")
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 
 
@@ -43,6 +45,8 @@ class Joiner:
             keep = bool(re.search("@|://", line.rpartition(" ")[2])) or self._verdict(*halves)
             return line if (not self.typeset if keep is None else keep) else line[:-1]
         touches = re.search(r"\S[—–-]$|https?:\S*/$|https?:$", line[-200:])
+        in_an_address = _ADDRESS.search(line[-200:]) and _REST_OF_AN_ADDRESS.match(below)
+        touches = touches or in_an_address or re.match(r"—\S", below)
         return line if touches or (_UNSPACED.match(line[-1:]) and _UNSPACED.match(below)) else f"{line} "
 
     def _verdict(self, head: str, tail: str) -> bool | None:

@@ -118,6 +118,10 @@ class _Layout:
         self.pitch = {size: counts.most_common(1)[0][0] for size, counts in gaps.items()}
         self.openers = find_openers(lines, lambda line: (line.left - self.edges[line][0]) / line.size, self._is_full)
         self.code = _listed_code(lines)
+        self.margins: dict[int, float] = {}  # the left of each page's own text
+        for line in lines:
+            if abs(line.size - self.body) < 0.06 * self.body and len(line.text) > 40:
+                self.margins[line.page] = min(line.left, self.margins.get(line.page, line.left))
         self.is_all_bold = 2 * sum(line.bold for line in lines) > len(lines)
 
     def kind_of(self, block: Block) -> BlockKind:
@@ -125,11 +129,15 @@ class _Layout:
         first, last = block[0], block[-1]
         if first in self.code:
             return BlockKind.CODE
+        if CAPTION.match(first.text):
+            return BlockKind.CAPTION
         if _BULLET.match(first.text):
             return BlockKind.LIST_ITEM
+        if all(line.size < 0.94 * self.body and line.right < self.margins.get(line.page, 0) for line in block):
+            return BlockKind.NOTE  # in the margin, as a journal's imprint is
         stands_out = all(line.size > 1.1 * self.body or (line.bold and not self.is_all_bold) for line in block)
         is_worded = first.size > 0.9 * self.body and re.search(r"[^\W\d]{3}", first.text) and not first.gapped
-        heads = stands_out and is_worded and not last.text.endswith((".", ",")) and not CAPTION.match(first.text)
+        heads = stands_out and is_worded and not last.text.endswith((".", ","))
         return BlockKind.HEADING if heads else BlockKind.PROSE
 
     def _stands_alone(self, line: Line) -> bool:
@@ -141,7 +149,9 @@ class _Layout:
         unfinished: Block | None = None
         asides: list[Block] = []  # what has come since the latest body text
         for block in self._blocks():
-            if unfinished and self._resumes(unfinished, block, bool(asides)):
+            headed = asides and self.kind_of(asides[-1]) == BlockKind.HEADING and _is_below(asides[-1][-1], block[0])
+            starts_afresh = headed and not block[0].text[:1].islower()
+            if unfinished and not starts_afresh and self._resumes(unfinished, block, bool(asides)):
                 # Asides move out of the sentence's way, but stay on their own page.
                 earlier = [aside for aside in asides if aside[0].page == unfinished[0].page != block[0].page]
                 done += earlier

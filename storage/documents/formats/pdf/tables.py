@@ -30,8 +30,12 @@ def grid_tables(words: Sequence[Word], rules: Sequence[Box]) -> Iterator[list[Ro
     if len(rules) > _MOST_RULES:
         return
     upright = _joined([Box(r.bottom, r.left, r.top, r.right) for r in rules if r.top - r.bottom > r.right - r.left])
-    for across, down in _grids(_level(rules), upright):
-        xs, ys = _places(down), _places(across)
+    for across, inner in _grids(_level(rules), upright):
+        ys = _places(across)
+        sides = min(rule.left for rule in across), max(rule.right for rule in across)
+        down = [*inner, *(Box(ys[0], x, ys[-1], x) for x in sides)]
+        if len(xs := _places(down)) < 3:
+            continue
         cells: dict[tuple[int, int], Cell] = defaultdict(list)
         for word in words:
             x, y = (word.left + word.right) / 2, word.baseline + 0.3 * word.size
@@ -42,8 +46,10 @@ def grid_tables(words: Sequence[Word], rules: Sequence[Box]) -> Iterator[list[Ro
                 cells[-bisect_right(ys, top), bisect_right(xs, left)].append(word)
         rows, columns = (sorted({place[n] for place in cells}) for n in (0, 1))
         is_filled = len(columns) > 1 and 2 * len(columns) >= len(xs) - 1 and 2 * len(rows) >= len(ys) - 1
-        if is_filled and all(len(cell) <= 2 * LONGEST_CELL for cell in cells.values()):
-            grid = ([cells.get((row, column), []) for column in range(1, len(xs))] for row in rows)
+        grid = [[cells.get((row, column), []) for column in range(1, len(xs))] for row in rows]
+        # A table with open sides often has no rule between its rows either.
+        is_sure = len(xs) == len(_places(inner)) or (len(grid) > 2 and all(len(by_line(r[0])) < 3 for r in grid))
+        if is_filled and is_sure and all(len(cell) <= 2 * LONGEST_CELL for cell in cells.values()):
             yield [part for row in grid for part in _parted(row)]
 
 
@@ -64,7 +70,7 @@ def _joined(rules: Sequence[Box]) -> list[Box]:
 
 
 def _grids(level: list[Box], upright: list[Box]) -> Iterator[tuple[list[Box], list[Box]]]:
-    """The sets of level and upright rules that meet, where they enclose at least two columns."""
+    """The sets of level and upright rules that meet."""
 
     def meets(one: Box, other: Box) -> bool:
         return one.left - _NEAR <= other.bottom <= one.right + _NEAR and (
@@ -78,11 +84,7 @@ def _grids(level: list[Box], upright: list[Box]) -> Iterator[tuple[list[Box], li
             groups.remove(group)
             across, down = across | group[0], down | group[1]
         groups.append((across, down))
-    for across, down in groups:
-        xs, ys = _places(list(down)), _places(list(across))
-        is_closed = all(xs[0] - 2 * _NEAR < rule.left and rule.right < xs[-1] + 2 * _NEAR for rule in across)
-        if len(xs) > 2 and len(ys) > 1 and is_closed:
-            yield list(across), list(down)
+    return ((list(across), list(down)) for across, down in groups if len(_places(list(across))) > 1)
 
 
 def _places(rules: Sequence[Box]) -> list[float]:
@@ -236,7 +238,7 @@ def _cut(line: list[Word], least: float) -> Row:
     """A line cut at each gap of at least so many ems."""
     row, size = [line[:1]], max(word.size for word in line)
     for before, word in pairwise(line):
-        if word.left - before.right >= least * size:
+        if word.left - before.right >= max(least, _CELL_GAP * word.typewritten) * size:  # its spaces are wide
             row.append([])
         row[-1].append(word)
     return row
