@@ -74,9 +74,8 @@ def structure(folder):
     for kind in FORMATS[:-1]:
         document = document_of(convert([file], kind)[0])
         found = [(block.kind, document.quote(block)) for block in document.blocks]
-        print(
-            f"A report as {kind}: {sum(block in found for block in structured.BLOCKS)} of {len(structured.BLOCKS)} blocks"
-        )
+        right = sum(block in found for block in structured.BLOCKS)
+        print(f"A report as {kind}: {right} of {len(structured.BLOCKS)} blocks are right")
 
 
 def encodings(texts):
