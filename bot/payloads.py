@@ -54,7 +54,7 @@ class RunInputs(Payload, frozen=True):
     lead: str = ""  # why it is being run again
     asked_by: str = ""  # who asked for that, and is told if it fails
     asked_in: str = ""  # their request
-    mends: str = ""  # the spoiled run that it is to replace
+    mends: str = ""  # the failed review that it is to replace
 
 
 class EssayInputs(RunInputs, frozen=True):

@@ -7,7 +7,7 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
 from bot.lms.columns import LeftOut, columns_of
 from bot.lms.identity import Scheme
-from bot.lms.last_import import Held, how_late
+from bot.lms.last_import import LastImport, how_late
 from bot.lms.report import Report
 from bot.lms.scale_warning import off_scale
 from bot.lms.sheet import Kind, Sheet, SheetRow, figure
@@ -99,7 +99,7 @@ def _marks(cells: Sequence[str], columns: Sequence[int]) -> str:
     return " + ".join(cell.upper() if (mark := figure(cell)) is None else f"{mark:g}" for cell in given)
 
 
-def _unknown_lateness(line: SheetRow, draft_grade: DraftGrade, held: Held | None) -> int:
+def _unknown_lateness(line: SheetRow, draft_grade: DraftGrade, held: LastImport | None) -> int:
     """The worksheet's days, if they would cost marks and no import has seen them."""
     known = max(draft_grade.days_late, (held and held.days_late) or 0)
     costs = draft_grade.settings.late_penalty and not (draft_grade.work and draft_grade.work.extension is not None)

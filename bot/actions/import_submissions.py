@@ -20,7 +20,7 @@ from bot.classroom.work import StudentWork
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
 from bot.lms.duplicate_files import copies_among
 from bot.lms.identity import Identity, Scheme
-from bot.lms.last_import import Held, how_late, members_of
+from bot.lms.last_import import LastImport, how_late, members_of
 from bot.lms.report import Report
 from bot.lms.sheet import Sheet, SheetRow
 from bot.lms.students import Students
@@ -50,7 +50,7 @@ Track = Callable[[Sequence[Identity]], Iterable[Identity]]
 
 
 @dataclass
-class Taken:
+class Outcome:
     """What became of one submission."""
 
     student: str
@@ -66,7 +66,7 @@ class Import:
     assignment: Assignment
     cause: str  # the same when an import that was cut short goes on
     by: str = ""
-    taken: list[Taken] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     strays_at_risk: list[str] = field(default_factory=list)  # those that raised a concern
     notes: list[str] = field(default_factory=list)
@@ -98,31 +98,31 @@ class Import:
         for who in track(list(download.submissions)):
             student, members = students.enrol(who), download.submissions[who]
             days = late.get(student) if who.scheme == Scheme.MOODLE else int(any(m.late for m in members))
-            self.taken.append(self._take(Taken(student), download, members, days))
-        self._add_to_roster(taken.student for taken in self.taken)
+            self.outcomes.append(self._import_one(Outcome(student), download, members, days))
+        self._add_to_roster(outcome.student for outcome in self.outcomes)
         self.strays_at_risk = [path for path in self.strays if self._check_stray(download, path)]
 
     @property
     def waiting(self) -> list[Run]:
         """The reviews still to do, with any that an earlier import left."""
-        runs = (self.db.get(Run, t.draft.run_id) for t in self.taken if t.draft and not t.draft.withdrawn)
+        runs = (self.db.get(Run, t.draft.run_id) for t in self.outcomes if t.draft and not t.draft.withdrawn)
         return [run for run in runs if run.state in (RunState.QUEUED, RunState.FAILED) or self._unrecorded(run)]
 
     @property
     def report(self) -> Report:
-        new, same, unread = (sum(t.status == status for t in self.taken) for status in (_NEW, _UNCHANGED, UNREAD))
+        new, same, unread = (sum(t.status == status for t in self.outcomes) for status in (_NEW, _UNCHANGED, UNREAD))
         counts = f"{new} new, {same} unchanged, {unread} with nothing that I could read"
         report = Report(f"Submissions for “{self.assignment.name}”: {counts}.", notes=list(self.notes))
-        for taken in self.taken:
-            for _, why in taken.problems:
-                report.add("Not read", f"{self.students.name(taken.student)}: {why}")
+        for outcome in self.outcomes:
+            for _, why in outcome.problems:
+                report.add("Not read", f"{self.students.name(outcome.student)}: {why}")
         for path in self.strays:
             report.add("Not read", f"“{one_line(path)}”: {_STRAY}")
-        for taken in self.taken:
-            if taken.status == _NEW and taken.draft and taken.draft.days_late:
-                report.add("Late", self.students.name(taken.student))
+        for outcome in self.outcomes:
+            if outcome.status == _NEW and outcome.draft and outcome.draft.days_late:
+                report.add("Late", self.students.name(outcome.student))
         report.groups |= self._lateness.groups
-        from_canvas = any(self.students.identity(t.student, Scheme.MOODLE) is None for t in self.taken)
+        from_canvas = any(self.students.identity(t.student, Scheme.MOODLE) is None for t in self.outcomes)
         if "Late" in report.groups and from_canvas and settings_of(self.assignment).late_penalty:
             report.notes.append(_LATE)
         return report
@@ -162,20 +162,22 @@ class Import:
         hidden = (d for d in drafts if self.students.identity(d.owner, Scheme.ANONYMOUS) and not in_slack(d.owner))
         return {m.file_id: draft.owner for draft in hidden for m in members_of(self.db, draft) if m.file_id}
 
-    def _take(self, taken: Taken, download: Download, members: Sequence[Member], days_late: int | None) -> Taken:
-        files = self._files(taken, download, members)
-        work = StudentWork.on(self.db, self.assignment, taken.student)
+    def _import_one(
+        self, outcome: Outcome, download: Download, members: Sequence[Member], days_late: int | None
+    ) -> Outcome:
+        files = self._files(outcome, download, members)
+        work = StudentWork.on(self.db, self.assignment, outcome.student)
         earlier = [draft_grade.draft for draft_grade in reversed(work.drafts) if draft_grade.draft.imported]
-        ids = [digest(taken.student, member.path, data) for member, data in files.items()]
-        held, same_files = self.students.held(taken.student, work.drafts), True
+        ids = [digest(outcome.student, member.path, data) for member, data in files.items()]
+        held, same_files = self.students.held(outcome.student, work.drafts), True
         if (draft := next((draft for draft in earlier if draft.file_ids == ids), None)) is None:
             try:
-                essay, files = self._essay(taken, files)
+                essay, files = self._essay(outcome, files)
             except Refused as refusal:
-                taken.problems += [(members[0].path, str(refusal))] if refusal.args else []
-                self.students.hold(taken.student, Held(None, days_late))
-                return taken
-            ids = [save_file(self.db, taken.student, member.path, data) for member, data in files.items()]
+                outcome.problems += [(members[0].path, str(refusal))] if refusal.args else []
+                self.students.hold(outcome.student, LastImport(None, days_late))
+                return outcome
+            ids = [save_file(self.db, outcome.student, member.path, data) for member, data in files.items()]
             draft = next((draft for draft in earlier if draft.file_ids == ids), None)
             if draft := draft or next((d for d in earlier[:1] if has_same_text(self.db, d.document_id, essay)), None):
                 same_files = set(self.db.all(select(File.data).where(File.id.in_(draft.file_ids)))) <= {*files.values()}
@@ -185,13 +187,15 @@ class Import:
         held = held if held and held.draft is draft else None
         if days_late is not None and days_late != draft.days_late:
             undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
-            self._date(draft, days_late, may_rise=undated and same_files)
-        self.students.hold(taken.student, Held(draft, held.days_late if held and days_late is None else days_late))
+            self._update_lateness(draft, days_late, may_rise=undated and same_files)
+        self.students.hold(
+            outcome.student, LastImport(draft, held.days_late if held and days_late is None else days_late)
+        )
         ours = EssayInputs.of(self.db.get(Run, draft.id)).asked_in == self.cause
-        taken.draft, taken.status = draft, _NEW if ours else _UNCHANGED
-        return taken
+        outcome.draft, outcome.status = draft, _NEW if ours else _UNCHANGED
+        return outcome
 
-    def _date(self, draft: Draft, days: int, may_rise: bool) -> None:
+    def _update_lateness(self, draft: Draft, days: int, may_rise: bool) -> None:
         """An LMS dates the latest upload. So a text gets later only when a worksheet first says when it came."""
         name, before = self.students.name(draft.owner), draft_grade_of(self.db, draft)
         was, mark = draft.days_late or 0, before.final
@@ -203,7 +207,7 @@ class Import:
         moved = f", so {mark:g} → {now:g}" if mark != now else ""
         self._lateness.add(_CHANGED, f"{name}: {how_late(was)} → {how_late(days)}{moved}")
 
-    def _files(self, taken: Taken, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:
+    def _files(self, outcome: Outcome, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:
         files: dict[Member, bytes] = {}
         for member in members:
             try:
@@ -214,25 +218,25 @@ class Import:
                     raise Refused(f"“{member.name}” is past the limit of {limit} from one student.")
                 files[member] = download.read(member)
             except Refused as refusal:
-                taken.problems.append((member.path, str(refusal)))
+                outcome.problems.append((member.path, str(refusal)))
         return files
 
-    def _essay(self, taken: Taken, files: dict[Member, bytes]) -> tuple[Document, dict[Member, bytes]]:
+    def _essay(self, outcome: Outcome, files: dict[Member, bytes]) -> tuple[Document, dict[Member, bytes]]:
         """Return the files that can be read, as one essay. All that is opened is checked before it is turned away."""
-        parts, session = {}, self.services.session(taken.student, assignment_id=self.assignment.id)
+        parts, session = {}, self.services.session(outcome.student, assignment_id=self.assignment.id)
         others = []  # texts that no review will read
         for member, data in files.items():
             try:
-                parts[member] = read_essay([(member.name, self._own_words(taken.student, member, data))], session)[0]
+                parts[member] = read_essay([(member.name, self._own_words(outcome.student, member, data))], session)[0]
                 others.append(parts[member].left_out)
             except Refused as refusal:
-                taken.problems.append((member.path, str(refusal)))
+                outcome.problems.append((member.path, str(refusal)))
                 others.append(refusal.text if isinstance(refusal, TooLong) else "")
         for copy, original in copies_among(parts).items():
-            taken.problems.append((copy.path, f"“{copy.name}” repeats “{original.name}”, which I took in its place."))
+            outcome.problems.append((copy.path, f"“{copy.name}” repeats “{original.name}”, which I took in its place."))
             others.append(parts.pop(copy).text)
         for text in filter(None, others):
-            taken.concern |= self._check(taken.student, text_to_check(text), an_essay_for(self.assignment))
+            outcome.concern |= self._check(outcome.student, text_to_check(text), an_essay_for(self.assignment))
         if not parts:
             raise Refused
         essay, question, is_taken = _joined(list(parts.values())), settings_of(self.assignment).question, False
@@ -242,7 +246,7 @@ class Import:
             is_taken = True
         finally:  # a review has the model check its essay, so here it is asked only if that cannot wait
             if not is_taken or find_by_rules(essay, question):
-                taken.concern |= self._check(taken.student, essay, an_essay_for(self.assignment))
+                outcome.concern |= self._check(outcome.student, essay, an_essay_for(self.assignment))
         return essay, {member: files[member] for member in parts}
 
     def _check_stray(self, download: Download, path: str) -> bool:

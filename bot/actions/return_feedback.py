@@ -8,7 +8,7 @@ from bot.actions.fill_sheet import Filled, marked
 from bot.classroom.gradebook import Gradebook
 from bot.lms.columns import LeftOut
 from bot.lms.identity import Scheme, folded
-from bot.lms.last_import import Held, members_of
+from bot.lms.last_import import LastImport, members_of
 from bot.lms.report import Report
 from bot.lms.students import Students
 from storage.records import Database
@@ -46,7 +46,7 @@ def feedback_zip(
     return Filled(out.getvalue(), count, report)
 
 
-def _path(db: Database, students: Students, student: str, held: Held) -> str:
+def _path(db: Database, students: Students, student: str, held: LastImport) -> str:
     """Return the name that the LMS gives a file back by, or nothing where Canvas would drop it or change its type."""
     for member in members_of(db, held.draft) if held.draft else []:
         known = students.identity(student, member.who.scheme)

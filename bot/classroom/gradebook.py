@@ -86,7 +86,7 @@ class Gradebook:
         return [s for s in running if s.provisional and s.provisional.gist.rubric_version != version]
 
     def changed_since(self, earlier: AssignmentSettings) -> list[DraftGrade]:
-        """What counts, and shows its student other marks than they had on those terms."""
+        """What counts, and shows its student other marks than they had on those settings."""
         return [now for now, _ in self._differing(settings=earlier) if now.shows_marks]
 
     def changed_by(self, rubric: Rubric) -> list[DraftGrade]:

@@ -12,7 +12,7 @@ from storage.documents import one_line
 from storage.errors import Refused
 
 if TYPE_CHECKING:
-    from bot.actions.import_submissions import Import, Taken
+    from bot.actions.import_submissions import Import, Outcome
     from bot.classroom.draft_grade import DraftGrade
     from bot.lms.sheet import Sheet
 
@@ -45,21 +45,23 @@ def import_zip(
     with open_services() as services:
         assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
         download, names = (file.name, file_bytes(file, ZIP)), sheet_in(sheet) if sheet else None
-        job = import_submissions(
+        imported = import_submissions(
             services, assignment, download, names, cause=new_id(assignment.id), track=partial(with_progress, "Reading")
         )
-        runs = job.waiting
+        runs = imported.waiting
         reviewed = side_by_side(services, partial(review_while_waiting, services), runs)
         at_risk = {run.owner for run in with_progress("Reviewing", reviewed, len(runs)) if run.result.get("concern")}
-        report, shown = job.report, []
-        for taken in job.taken:
-            taken.concern |= taken.student in at_risk
-            if taken.concern:
-                report.add(_CONCERN, job.students.name(taken.student))
+        report, shown = imported.report, []
+        for outcome in imported.outcomes:
+            outcome.concern |= outcome.student in at_risk
+            if outcome.concern:
+                report.add(_CONCERN, imported.students.name(outcome.student))
             if as_json:
-                shown.append(StudentWork.holding(job.db, taken.draft)[taken.draft.id] if taken.draft else None)
-                print_json(_as_json(job, taken, shown[-1]))
-        for path in job.strays_at_risk:
+                shown.append(
+                    StudentWork.holding(imported.db, outcome.draft)[outcome.draft.id] if outcome.draft else None
+                )
+                print_json(_as_json(imported, outcome, shown[-1]))
+        for path in imported.strays_at_risk:
             report.add(_CONCERN, f"whoever wrote “{one_line(path)}”")
         report.notes += [f"Reviewed: {len(runs)}.", *off_scale(filter(None, shown))]
     warn(report) if as_json else print(report)
@@ -95,14 +97,14 @@ def sheet_in(file: Path) -> "Sheet":
     return read_sheet(file.name, file_bytes(file, SHEET))
 
 
-def _as_json(job: "Import", taken: "Taken", draft_grade: "DraftGrade | None") -> dict[str, Any]:
+def _as_json(imported: "Import", outcome: "Outcome", draft_grade: "DraftGrade | None") -> dict[str, Any]:
     return {
-        "student": job.students.name(taken.student),
-        "status": taken.status,
+        "student": imported.students.name(outcome.student),
+        "status": outcome.status,
         "late": draft_grade and draft_grade.late,
         "total": draft_grade and draft_grade.summary.total,
         "max": draft_grade and draft_grade.summary.max,
         "on_scale": draft_grade and (draft_grade.on_scale or bool(draft_grade.approved_by)),
-        "concern": taken.concern,
-        "not_read": [{"file": file, "error": why} for file, why in taken.problems],
+        "concern": outcome.concern,
+        "not_read": [{"file": file, "error": why} for file, why in outcome.problems],
     }

@@ -14,12 +14,12 @@ from storage.records.files import File
 
 
 @dataclass(frozen=True)
-class Held:
+class LastImport:
     draft: Draft | None  # none if nothing in it could be read
     days_late: int | None = None  # none until a worksheet says, in Moodle
 
     @classmethod
-    def of(cls, stored: tuple[str, int | None] | None, drafts: Sequence[DraftGrade]) -> "Held | None":
+    def of(cls, stored: tuple[str, int | None] | None, drafts: Sequence[DraftGrade]) -> "LastImport | None":
         """Return what the LMS holds, or none if nothing of theirs was imported.
 
         Where no note of it was stored, the latest draft stands in.

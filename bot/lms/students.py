@@ -11,7 +11,7 @@ from sqlalchemy import select
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.merging import merge
 from bot.lms.identity import Identity, Scheme, folded
-from bot.lms.last_import import Held
+from bot.lms.last_import import LastImport
 from bot.lms.sheet import Sheet, SheetRow
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft, Work
@@ -92,10 +92,12 @@ class Students:
         if name and not in_slack(student) and (person := self._people.get(student)) and person.name != name:
             self._db.change(person, name=name)
 
-    def held(self, student: str, drafts: Sequence[DraftGrade]) -> Held | None:
-        return Held.of(self._enrolled[student].lms_ids.get(self._held) if student in self._enrolled else None, drafts)
+    def held(self, student: str, drafts: Sequence[DraftGrade]) -> LastImport | None:
+        return LastImport.of(
+            self._enrolled[student].lms_ids.get(self._held) if student in self._enrolled else None, drafts
+        )
 
-    def hold(self, student: str, held: Held) -> None:
+    def hold(self, student: str, held: LastImport) -> None:
         if (row := self._enrolled[student]).lms_ids.get(self._held) != held.stored():
             self._db.change(row, lms_ids=row.lms_ids | {self._held: held.stored()})
 

@@ -26,23 +26,27 @@ RUBRIC_FORMS = (
 )
 
 
-def assignment_form(name: str, terms: AssignmentSettings, courses: Sequence[Course] = ()) -> Block:
+def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[Course] = ()) -> Block:
     """A new assignment's form or, given a name, an existing one's. It asks for the course only among several."""
-    due = terms.due_at
+    due = settings.due_at
     rubrics = ({KEEP_RUBRIC: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
-    hold = "yes" if terms.hold else UNTIL_CALIBRATED if terms.until_calibrated else "no"
+    hold = "yes" if settings.hold else UNTIL_CALIBRATED if settings.until_calibrated else "no"
     spellings = {spelling: spelling.capitalize() for spelling in get_args(Spelling)}
     return inputs.form(
         AssignmentForm.ASSIGNMENT,
         "Edit the assignment" if name else "Set an assignment",
         "Save" if name else "Preview",
         field("title", "Title", inputs.text(name, limit=70), required=True),
-        field("question", "Question", inputs.text(terms.question, multiline=True, limit=2500), required=True),
+        field("question", "Question", inputs.text(settings.question, multiline=True, limit=2500), required=True),
         _course_field(courses),
         field(
-            "channels", "Class channels", inputs.channels(terms.channels), "Their members are the class.", required=True
+            "channels",
+            "Class channels",
+            inputs.channels(settings.channels),
+            "Their members are the class.",
+            required=True,
         ),
-        *inputs.deadline(due, terms.time_zone if due else "your time zone"),
+        *inputs.deadline(due, settings.time_zone if due else "your time zone"),
         field(
             "built_in",
             "Built-in rubric",
@@ -54,21 +58,23 @@ def assignment_form(name: str, terms: AssignmentSettings, courses: Sequence[Cour
         field("readings", "Readings", inputs.files(), "Claims are checked against these first."),
         DIVIDER,
         header("More settings"),
-        field("total", "Total", inputs.number(terms.total, 1, 1000), "By default, the rubric's own."),
-        field("pass_percent", "Pass mark (%)", inputs.number(terms.pass_percent, 0, 100), required=True),
-        field("min_words", "Fewest words", inputs.number(terms.min_words, 1, 20_000, whole=True)),
-        field("max_words", "Most words", inputs.number(terms.max_words, 1, 20_000, whole=True)),
-        field("spelling", "Spelling", inputs.choice(spellings, terms.spelling), required=True),
-        field("drafts", "Drafts", inputs.number(terms.drafts, 1, 20, whole=True), required=True),
-        field("counts", "Draft that counts", inputs.choice(COUNTS, terms.counts), required=True),
+        field("total", "Total", inputs.number(settings.total, 1, 1000), "By default, the rubric's own."),
+        field("pass_percent", "Pass mark (%)", inputs.number(settings.pass_percent, 0, 100), required=True),
+        field("min_words", "Fewest words", inputs.number(settings.min_words, 1, 20_000, whole=True)),
+        field("max_words", "Most words", inputs.number(settings.max_words, 1, 20_000, whole=True)),
+        field("spelling", "Spelling", inputs.choice(spellings, settings.spelling), required=True),
+        field("drafts", "Drafts", inputs.number(settings.drafts, 1, 20, whole=True), required=True),
+        field("counts", "Draft that counts", inputs.choice(COUNTS, settings.counts), required=True),
         field("hold", "Marks", inputs.choice(HOLD, hold), "Students always get feedback at once.", required=True),
         field(
             "late_penalty",
             "Late penalty (%)",
-            inputs.number(terms.late_penalty or None, 0, 100),
+            inputs.number(settings.late_penalty or None, 0, 100),
             "Of the total, for each day or part of one. It is shown apart from the marks.",
         ),
-        field("assistant", "Assistant", inputs.user(terms.assistant), "Can do what a teacher can, on this assignment."),
+        field(
+            "assistant", "Assistant", inputs.user(settings.assistant), "Can do what a teacher can, on this assignment."
+        ),
     )
 
 

@@ -11,7 +11,7 @@ class Tying(OnAssignment, frozen=True):
 
 
 class AssignmentFields(Payload, frozen=True, extra="allow"):
-    """The other fields are its terms."""
+    """The other fields are its settings."""
 
     assignment: str
     course: str = FIRST
