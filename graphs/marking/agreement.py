@@ -12,7 +12,10 @@ VERDICTS = ((0.8, "strong"), (0.6, "good"), (0.4, "moderate"), (0.2, "weak"), (-
 def describe(
     rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], enough: int, out_of: float | None = None
 ) -> str:
-    """`marks` and held-out `misses` have a row for each example, with NaN where there is none."""
+    """Says how near the bot came to the teacher, and what it still needs.
+
+    `marks` and held-out `misses` have a row for each example, with NaN where there is none.
+    """
     if not marks:
         return "Only you can mark this rubric’s criteria, so there is nothing to compare."
     counts = {name: int((~np.isnan(found)).sum()) for name, found in marks.items()}
@@ -62,6 +65,7 @@ def _listed(names: list[str]) -> str:
 
 
 def not_counted(seen: int, approved: int) -> str:
+    """Says which of the teacher's marks the agreement leaves out, or nothing if there are none."""
     counts = {"approved unchanged": approved, "marked after seeing my marks": seen}
     parts = [f"{count} that you {how}" for how, count in counts.items() if count]
     return f"Not counted: {', and '.join(parts)}." if parts else ""

@@ -43,6 +43,8 @@ class _Estimate:
 
 @dataclass(frozen=True)
 class Calibration:
+    """A rubric with what has been fitted to the teacher's marks on it."""
+
     rubric: Rubric
     evidence: Evidence
     by_measures: dict[str, Estimator]  # only those that have earned the right to mark
@@ -50,6 +52,7 @@ class Calibration:
     by_both: dict[str, Estimator] = field(default_factory=dict)
 
     def mark(self, criterion: Criterion, measures: Measures | None, model_score: float | None) -> Mark:
+        """Returns the criterion's mark and its range, from the measures, the model's score or both."""
         blank = Mark(name=criterion.name, score=None, max=criterion.max, weight=criterion.weight)
         if criterion.teacher_only:
             return blank.model_copy(update={"reason": "The essay cannot show this, so only a teacher can mark it."})
@@ -87,7 +90,7 @@ class Calibration:
 
     @property
     def wanted(self) -> int:
-        """How many more essays the teacher should mark unseen, or import."""
+        """Returns how many more essays the teacher should mark unseen, or import."""
         if not self.evidence.criteria:
             return 0
         have = self.evidence.current
@@ -95,11 +98,11 @@ class Calibration:
 
     @property
     def calibrated(self) -> bool:
-        """Whether the marks that it gives have been shown to be on the teacher's scale."""
+        """Says whether the marks that it gives have been shown to be on the teacher's scale."""
         return self._fits and not self.wanted
 
     def reach(self) -> float | None:
-        """The share of the marked criteria's total within which the teacher's should fall four times in five."""
+        """Returns the share of the marked criteria's total within which the teacher's falls four times in five."""
         if not self.calibrated:
             return None
         covered = self._covered()
@@ -112,7 +115,7 @@ class Calibration:
         return student_t(EIGHTY, len(totals) + PRIOR_COUNT) * spread
 
     def expectation(self, out_of: float | None = None) -> str:
-        """In plain words, how close to expect the essays that the teacher has not marked to be."""
+        """Says in plain words how close to expect the essays that the teacher has not marked to be."""
         if (reach := self.reach()) is None:
             if not self.wanted:
                 return "I cannot mark this rubric your way, so its marks are left to you."
@@ -128,7 +131,7 @@ class Calibration:
         )
 
     def agreement(self, out_of: float | None = None) -> str:
-        """How near the bot comes to the teacher on essays whose marks it has not seen."""
+        """Says how near the bot comes to the teacher on essays whose marks it has not seen."""
         criteria, counted, origins = self.evidence.criteria, self.evidence.independent, self.evidence.origins
         marks = {criterion.name: self.evidence.marks(criterion)[counted] for criterion in criteria}
         found = describe(self.rubric, marks, {c.name: self._misses(c.name)[counted] for c in criteria}, ENOUGH, out_of)
@@ -158,7 +161,7 @@ class Calibration:
         return _Estimate(score, math.hypot(MODEL_MISS, TEACHER_OFFSET) * (criterion.max - criterion.min))
 
     def _misses(self, name: str) -> Array:
-        """Each example's, from the fit that would have marked it."""
+        """Returns how far each example was missed by the fit that would have marked it."""
         misses = np.full(len(self.evidence.examples), np.nan)
         for fits in (self.by_both, self.by_model, self.by_measures):
             if name in fits:
@@ -176,6 +179,7 @@ class Calibration:
 
 
 def calibrate(rubric: Rubric, examples: Sequence[Example]) -> Calibration:
+    """Fits the measures and the model's scores to the teacher's marked essays."""
     evidence = Evidence(rubric, examples)
     marks = {criterion.name: evidence.marks(criterion) for criterion in evidence.criteria}
     by_measures = trait_lines(evidence)
@@ -189,7 +193,7 @@ def calibrate(rubric: Rubric, examples: Sequence[Example]) -> Calibration:
 
 
 def _range(criterion: Criterion, estimate: _Estimate, source: Source) -> tuple[float, float]:
-    """Where the teacher's mark should fall four times in five."""
+    """Returns the range in which the teacher's mark should fall four times in five."""
     centre = min(max(estimate.score, criterion.min), criterion.max)
     # The shipped scorer's margin was measured on its own scale only.
     if source == "model" or (source == "measured" and (criterion.min, criterion.max) != (LOWEST, HIGHEST)):
@@ -199,9 +203,10 @@ def _range(criterion: Criterion, estimate: _Estimate, source: Source) -> tuple[f
 
 
 def _has_earned_it(criterion: Criterion, fitted: Estimator, marks: dict[str, Array], evidence: Evidence) -> bool:
-    """Its fit beats guessing the mean; or the whole rubric's does, and this criterion clearly follows the rest.
+    """Says whether the measures may mark a criterion that is tied to no trait.
 
-    One criterion's marks are noisy, so with a few dozen of them the first test alone often fails a real relation.
+    They may if its fit beats guessing the mean; or if the whole rubric's does, and this criterion clearly follows the
+    rest. One criterion's marks are noisy, so with a few dozen of them the first test alone often fails a real relation.
     """
     if fitted.count < ENOUGH or fitted.line.beats_mean:
         return fitted.count >= ENOUGH
@@ -219,6 +224,6 @@ def _has_earned_it(criterion: Criterion, fitted: Estimator, marks: dict[str, Arr
 
 
 def _on_step(criterion: Criterion, score: float) -> float:
-    """Steps of a twentieth of the scale or finer. Whole levels would round every criterion of a total the same way."""
+    """Rounds a score to a twentieth of the scale or finer. Whole levels would round every criterion the same way."""
     step = next((step for step in (1, 0.5, 0.1, 0.05) if 20 * step <= criterion.max - criterion.min), 0.01)
     return min(max(round(round(score / step) * step, 2), criterion.min), criterion.max)

@@ -26,6 +26,8 @@ ONE_CLASS = 30  # examples; fifty weights would fit their noise, so the leeway w
 
 @dataclass(frozen=True)
 class Estimator:
+    """A fitted line, with how far it misses."""
+
     line: Line
     rows: Rows  # the examples behind it
     misses: Array  # held out, for every example, with NaN where it had nothing to say
@@ -37,16 +39,19 @@ class Estimator:
 
 
 def on_scale(criterion: Criterion, level: float) -> float:
+    """Converts a level of the shipped scorer, from 1 to 5, to the criterion's scale."""
     return criterion.min + (level - LOWEST) / (HIGHEST - LOWEST) * (criterion.max - criterion.min)
 
 
 def shipped_error(criterion: Criterion) -> float:
+    """Returns the shipped scorer's standard error, on the criterion's scale."""
     return (
         on_scale(criterion, LOWEST + shipped().traits[criterion.trait or "overall"].margin) - criterion.min
     ) / EIGHTY
 
 
 def from_measures(criterion: Criterion, marks: Array, evidence: Evidence) -> Estimator | None:
+    """Fits a weight for each measure to these marks, or returns None if no essay has both."""
     rows = np.flatnonzero(evidence.measured & ~np.isnan(marks))
     if not len(rows):
         return None
@@ -71,7 +76,7 @@ def from_measures(criterion: Criterion, marks: Array, evidence: Evidence) -> Est
 
 
 def blend(model_error: float, measured_error: float, paired_misses: Array) -> tuple[float, float]:
-    """The model's share of the blend that misses least, and that blend's error."""
+    """Returns the model's share of the blend that misses least, and that blend's error."""
     errors, scale = np.array([model_error, measured_error]), len(paired_misses) + PRIOR_COUNT
     together = (float(paired_misses.prod(axis=1).sum()) / errors.prod() + PRIOR_COUNT * SHARED_MISS) / scale
     covariance = np.outer(errors, errors) * np.where(np.eye(2), 1, np.clip(together, 0, 0.9))

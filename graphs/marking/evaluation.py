@@ -29,6 +29,8 @@ class Trial:
 
 
 class GroupBias(BaseModel, frozen=True):
+    """How far above the teacher's the marks of one group of students are."""
+
     group: str
     essays: int
     bias: float
@@ -37,7 +39,7 @@ class GroupBias(BaseModel, frozen=True):
 
 
 class Agreement(BaseModel, frozen=True):
-    """In points of the total. A positive bias is a mark above the teacher's."""
+    """How near two sets of totals are, in points. A positive bias is a mark above the teacher's."""
 
     qwk: float | None  # none if neither side's marks vary
     bias: float
@@ -45,6 +47,8 @@ class Agreement(BaseModel, frozen=True):
 
 
 class Stage(Agreement, frozen=True):
+    """The agreement once the fit has a certain number of the teacher's marks."""
+
     marks: int  # of the teacher's, that the fit had
     essays: int
     criteria: list[str]  # that got a mark
@@ -56,7 +60,7 @@ class Stage(Agreement, frozen=True):
 
 @dataclass(frozen=True)
 class _Guess:
-    """In shares of the total."""
+    """The bot's total for one essay beside the teacher's, in shares of the maximum."""
 
     essay: int
     teacher: float
@@ -67,7 +71,7 @@ class _Guess:
 
 
 def stages(rubric: Rubric, trials: Sequence[Trial], out_of: float) -> list[Stage]:
-    """One for each count of marks that the essays allow, and at which anything gets a mark."""
+    """Returns the agreement at each count of marks that the essays allow, and at which anything gets a mark."""
     found = []
     for count in (count for count in _COUNTS if count < len(trials)):
         guesses = []
@@ -81,7 +85,10 @@ def stages(rubric: Rubric, trials: Sequence[Trial], out_of: float) -> list[Stage
 
 
 def baselines(rubric: Rubric, trials: Sequence[Trial], out_of: float) -> dict[str, Agreement]:
-    """Each is fitted on all the other essays. The line is spread as widely as the marks, which is kind to its kappa."""
+    """Returns the agreement of word count and of the class average, each fitted on all the other essays.
+
+    The line through word count is spread as widely as the marks, which is kind to its kappa.
+    """
     marks = out_of * np.array([_teachers_share(rubric, trial.example) for trial in trials])
     length = np.log([max(trial.words, 1) for trial in trials])
     average, by_length = np.empty((2, len(trials)))
@@ -93,7 +100,7 @@ def baselines(rubric: Rubric, trials: Sequence[Trial], out_of: float) -> dict[st
 
 
 def _draws(size: int, count: int) -> Iterator[tuple[list[int], list[int]]]:
-    """The essays to fit on, and others to mark. Every essay is marked equally often."""
+    """Yields essays to fit on, with others to mark. Every essay is marked equally often."""
     if not count:
         yield [], list(range(size))
         return
@@ -104,7 +111,7 @@ def _draws(size: int, count: int) -> Iterator[tuple[list[int], list[int]]]:
 
 
 def _guess(calibration: Calibration, reach: float | None, essay: int, example: Example) -> _Guess | None:
-    """Against the teacher's marks for the same criteria, or failing those, against their total."""
+    """Marks one essay, and sets that beside the teacher's marks for the same criteria, or else their total."""
     rubric, given = calibration.rubric, example.marks
     marks = [calibration.mark(c, example.measures, example.model_marks.get(c.name)) for c in rubric.criteria]
     marks = [m for m in marks if m.score is not None and (example.total is not None or m.name in given)]

@@ -31,16 +31,17 @@ class Example(BaseModel, frozen=True):
 
     @property
     def independent(self) -> bool:
-        """Marks set after seeing the bot's lean towards them."""
+        """Says whether the teacher marked it without seeing the bot's marks, which would pull theirs closer."""
         return self.origin in ("unseen", "imported")
 
 
 def usable(measures: Measures | None) -> Measures | None:
+    """Returns the measures if this version made them, and otherwise None."""
     return measures if measures and measures.version == VERSION else None
 
 
 class Evidence:
-    """One row an example, with NaN for whatever is missing."""
+    """The examples as arrays, with one row for each and NaN for whatever is missing."""
 
     def __init__(self, rubric: Rubric, examples: Sequence[Example]) -> None:
         self.origins = Counter(example.origin for example in examples)
@@ -64,14 +65,16 @@ class Evidence:
         self.inputs = self._scaled(self.raw)
 
     def inputs_of(self, measures: Measures) -> Array:
+        """Returns an essay's measures as a row, scaled as the examples' are."""
         return self._scaled(self._row(measures))
 
     def marks(self, criterion: Criterion) -> Array:
-        """Where only a total is known, each criterion is taken to have earned the same share."""
+        """Returns the teacher's marks. Where only a total is known, each criterion gets the same share of it."""
         own = self.own_marks(criterion)
         return np.where(np.isnan(own), self.totals * criterion.max, own).clip(0, criterion.max)
 
     def own_marks(self, criterion: Criterion) -> Array:
+        """Returns the marks that the teacher gave for this criterion itself."""
         return np.array([example.marks.get(criterion.name) for example in self.examples], dtype=float)
 
     def model_marks(self, criterion: Criterion) -> Array:
@@ -87,11 +90,15 @@ class Evidence:
 
 
 def markable(criterion: Criterion) -> bool:
+    """Says whether the bot may mark the criterion, and has more than one mark to choose from."""
     return not criterion.teacher_only and criterion.max > criterion.min
 
 
 def _telling(examples: Sequence[Example], current: int) -> list[Example]:
-    """An approval repeats the bot's own marks, and another model's scores have another bias. Both are stopgaps."""
+    """Returns the examples to fit on. Approvals and another model's scores count only while there is little else.
+
+    An approval repeats the bot's own marks, and another model has another bias.
+    """
     if current >= FEWEST:
         kept = [example for example in examples if example.origin != "approved"]
         return [example.model_copy(update={"model_marks": {}}) if example.outdated else example for example in kept]

@@ -5,7 +5,7 @@ from graphs.rubrics import Level, Rubric
 
 
 def level_name(mark: Mark, rubric: Rubric | None) -> str:
-    """The name of its level, or of the two that it lies between. Empty where the rubric gives none."""
+    """Returns the name of the mark's level, or of the two around it. It is empty where the rubric gives none."""
     below, above = _around(mark, rubric)
     if below and mark.score is not None and mark.score <= below.points:
         return below.name
@@ -15,13 +15,16 @@ def level_name(mark: Mark, rubric: Rubric | None) -> str:
 
 
 def next_level(mark: Mark, rubric: Rubric | None) -> Level | None:
-    """The lowest level that it has not reached, if the rubric says what that asks for."""
+    """Returns the lowest level that the mark has not reached, if the rubric says what that asks for."""
     above = _around(mark, rubric)[1]
     return above if above and above.description else None
 
 
 def _around(mark: Mark, rubric: Rubric | None) -> tuple[Level | None, Level | None]:
-    """A teacher's grade can name a criterion, or use a scale, that the review's rubric does not have."""
+    """Returns the level that the mark has reached, and the next one.
+
+    Both are None where a teacher's grade names a criterion, or uses a scale, that the review's rubric does not have.
+    """
     same = [c for c in (rubric.criteria if rubric else []) if (c.name, c.max) == (mark.name, mark.max)]
     if mark.score is None or not same:
         return None, None

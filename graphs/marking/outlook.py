@@ -22,16 +22,19 @@ _Marker = Literal["model", "measures", "teacher", "nobody"]
 
 @dataclass(frozen=True)
 class Outlook:
+    """A criterion, and who or what will mark it."""
+
     criterion: Criterion
     by: _Marker
 
 
 def tie_of(criterion: Criterion) -> str:
+    """Says which trait the criterion is measured as, or nothing if it is tied to none."""
     return f"measured as {TRAIT_NAMES[criterion.trait]}" if criterion.trait and not criterion.teacher_only else ""
 
 
 def outlook(rubric: Rubric, has_model: bool, calibration: Calibration | None = None) -> list[Outlook]:
-    """With the assignment's `calibration`, a criterion that the teacher's marks have taught counts as measured."""
+    """Returns who will mark each criterion. One that `calibration` has learned counts as measured."""
     learned = (calibration or calibrate(rubric, [])).by_measures
 
     def marker(criterion: Criterion) -> _Marker:
@@ -45,7 +48,7 @@ def outlook(rubric: Rubric, has_model: bool, calibration: Calibration | None = N
 
 
 def unmarked_warning(outlooks: list[Outlook]) -> str:
-    """Empty when every criterion that is not left to the teacher will get a mark."""
+    """Returns a warning that names the criteria that nobody will mark, or nothing if there are none."""
     names = [f"“{found.criterion.name}”" for found in outlooks if found.by == "nobody"]
     if not names:
         return ""

@@ -13,6 +13,8 @@ PRIOR_COUNT = 4  # examples that a prior belief about a spread is worth
 
 @dataclass(frozen=True)
 class Line:
+    """A mark as an offset plus weighted inputs."""
+
     offset: float
     weights: Array
     held_out: Array  # each example's mark, from the line fitted without it
@@ -25,7 +27,7 @@ class Line:
 def fit_line(
     inputs: Array, marks: Array, prior: Array, leeway: Array, noise: float, anchor: tuple[float, float]
 ) -> Line:
-    """Bayesian ridge regression, with leave-one-out predictions in closed form.
+    """Fits a Bayesian ridge regression, with leave-one-out predictions in closed form.
 
     Each weight is believed to lie within `leeway` of `prior`; `anchor` says the same of the offset.
     """
@@ -47,11 +49,12 @@ def fit_line(
 
 
 def shrunk_spread(deviations: Array, prior: float) -> float:
+    """Returns the root mean square of the deviations, drawn towards `prior` while they are few."""
     return float(np.sqrt(((deviations**2).sum() + PRIOR_COUNT * prior**2) / (len(deviations) + PRIOR_COUNT)))
 
 
 def student_t(normal: float, freedom: int) -> float:
-    """A normal quantile, widened for a spread that is itself estimated. Within 4% from two degrees of freedom."""
+    """Widens a normal quantile for a spread that is itself estimated. It is within 4% from two degrees of freedom."""
     terms = (
         (normal**3 + normal) / 4,
         (5 * normal**5 + 16 * normal**3 + 3 * normal) / 96,

@@ -25,15 +25,8 @@ _DOUBT = 0.25  # over the count of marks, widens a range whose own width is esti
 _MOST_FOLDS = 50
 
 
-def from_model(criterion: Criterion, marks: Array, evidence: Evidence) -> Estimator | None:
-    """One criterion's line, with no help from the others."""
-    return _estimators([criterion], evidence.model_marks(criterion)[:, None], marks[:, None], evidence).get(
-        criterion.name
-    )
-
-
 def model_lines(evidence: Evidence, with_writing: bool) -> dict[str, Estimator]:
-    """Each line takes the model's score, and then `writing_of` the essay if it is fitted `with_writing`."""
+    """Fits each criterion a line that takes the model's score, and then `writing_of` the essay if `with_writing`."""
     criteria = evidence.criteria
     if not criteria:
         return {}
@@ -43,7 +36,7 @@ def model_lines(evidence: Evidence, with_writing: bool) -> dict[str, Estimator]:
 
 
 def trait_lines(evidence: Evidence) -> dict[str, Estimator]:
-    """The same for the shipped estimates. Each line takes `Evidence.inputs_of` the essay."""
+    """Fits each tied criterion a line from its shipped estimate. The line takes `Evidence.inputs_of` the essay."""
     criteria = [criterion for criterion in evidence.criteria if criterion.trait]
     if not criteria:
         return {}
@@ -66,7 +59,7 @@ def trait_lines(evidence: Evidence) -> dict[str, Estimator]:
 
 
 def writing_of(inputs: Array, evidence: Evidence) -> Array:
-    """How far the measures put an essay above or below the marked ones."""
+    """Returns how far the measures put an essay above or below the marked ones."""
     writing: Array = inputs @ _writing_weights(evidence)
     return writing
 
@@ -77,14 +70,14 @@ def _writing_weights(evidence: Evidence) -> Array:
 
 @dataclass(frozen=True)
 class _Class:
-    """A row for each essay, and a column for each criterion."""
+    """The marked essays, with a row for each essay and a column for each criterion."""
 
     inputs: Array  # with a third axis: the score, then perhaps the writing
     marks: Array  # NaN wherever the mark or the score is missing
     worth: Array  # each cell's part in its essay's total
 
     def fit(self, rows: Rows) -> tuple[Array, Array]:
-        """Each criterion's offset, and the weights that they share."""
+        """Returns each criterion's offset, and the weights that they share."""
         inputs, marks, worth = self.inputs[rows], self.marks[rows], self.worth[rows]
         prior = np.array(_ALONE if inputs.shape[2] == 1 else _WITH_WRITING)
         if not len(rows):  # the only example is being held out
@@ -100,7 +93,7 @@ class _Class:
 
 
 def _weights(essays: Array, totals: Array, prior: Array) -> Array:
-    """A ridge sets the mix, and the spread moves from the prior's to the teacher's as their marks add up."""
+    """Returns the inputs' weights. A ridge sets their mix, and their spread nears the teacher's as marks add up."""
     ridge = (ESSAY_MISS / _LEEWAY) ** 2 * np.eye(len(prior))
     mix = prior + np.linalg.solve(essays.T @ essays + ridge, essays.T @ (totals - essays @ prior))
     believed, fitted = (essays @ prior).std(), (essays @ mix).std()
@@ -115,6 +108,7 @@ def _weights(essays: Array, totals: Array, prior: Array) -> Array:
 def _estimators(
     criteria: Sequence[Criterion], scores: Array, marks: Array, evidence: Evidence, with_writing: bool = False
 ) -> dict[str, Estimator]:
+    """Fits the criteria together, and returns each one's line with its held-out misses."""
     least, span = np.array([[c.min, c.max - c.min] for c in criteria]).T
     points = np.array([c.weight / c.max for c in criteria])
     guessed = np.isnan(marks)
@@ -157,7 +151,7 @@ def _estimators(
 
 
 def _shared_out(criteria: Sequence[Criterion], scores: Array, evidence: Evidence) -> Array:
-    """The scores, all moved alike until they add up to the teacher's total."""
+    """Returns the scores, all moved alike until they add up to the teacher's total."""
     weight, top, span = np.array([[c.weight, c.max, c.max - c.min] for c in criteria]).T
     short = np.nansum((evidence.totals[:, None] - scores / top) * weight, axis=1)
     room = (~np.isnan(scores) * weight * span / top).sum(axis=1).clip(min=1e-9)

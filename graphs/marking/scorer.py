@@ -25,16 +25,20 @@ class TraitWeights(BaseModel, frozen=True):
 
 
 class Scorer(BaseModel, frozen=True):
+    """The weights of each trait, over features that are scaled by their means and spreads in the rated essays."""
+
     features: list[str]
     means: list[float]
     spreads: list[float]
     traits: dict[str, TraitWeights]
 
     def standardize(self, features: dict[str, float]) -> Array:
+        """Returns the features in standard deviations from the rated essays' means."""
         standard: Array = (np.array([features[name] for name in self.features]) - self.means) / self.spreads
         return standard
 
     def estimate(self, features: dict[str, float]) -> dict[str, float]:
+        """Returns each trait's level, less the cost of padding and of words in no order."""
         standard = self.standardize(features).clip(-REACH, REACH)
         cost = PADDING_COST * max(features["padding"] - USUAL_PADDING, 0)
         scores = {name: trait.middle + float(standard @ trait.weights) - cost for name, trait in self.traits.items()}
@@ -45,10 +49,11 @@ class Scorer(BaseModel, frozen=True):
 
 
 def order(features: dict[str, float]) -> float:
-    """1 for prose, however weak, down to 0 for words in no order. No rated essay teaches this, so it is set apart."""
+    """Returns 1 for prose, however weak, down to 0 for words in no order. No rated essay could teach this."""
     return float(np.interp(features["disorder"], [ORDERLY, JUMBLED], [1, 0]))
 
 
 @cache
 def shipped() -> Scorer:
+    """Returns the scorer that comes with the package."""
     return Scorer.model_validate_json(WEIGHTS.read_bytes())

@@ -29,16 +29,20 @@ class Kept(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, row: MarkedEssay) -> "Kept":
-        """0.1.0 kept no origin, but an assignment owns only what was imported."""
+        """Reads a row. 0.1.0 kept no origin, but there an assignment owns only what was imported."""
         origin = "imported" if row.owner == f"assignment:{row.assignment_id}" else "seen"
         return cls.model_validate({"origin": origin, **row.example})
 
     def scored_by(self, marker: str) -> bool:
+        """Says whether this marker has scored the essay."""
         return marker in self.rescored or (bool(self.model_marks) and self.marker == marker)
 
 
 def example_of(row: MarkedEssay, rubric: Rubric, assignment_id: str, marker: str) -> Example:
-    """On today's rubric. Ids hold only within an assignment, so another's criteria are known by name."""
+    """Returns a stored essay as an example on today's rubric.
+
+    Ids hold only within an assignment, so another assignment's criteria are known by name.
+    """
     kept = Kept.of(row)
     keys = {name: kept.keys.get(name, name) for name in row.scales}
     own = row.assignment_id == assignment_id
@@ -62,12 +66,12 @@ def example_of(row: MarkedEssay, rubric: Rubric, assignment_id: str, marker: str
 
 
 def standard_of(assignment_id: str | None, course_id: str) -> str:
-    """What stands in an example's `assignment_id`. Each course's practice is apart, and 0.1.0's is the first's."""
+    """Returns what stands in an example's `assignment_id`. Each course's practice is apart; 0.1.0's is the first's."""
     return assignment_id or ("" if course_id == FIRST else _PRACTICE_IN + course_id)
 
 
 def rows_for(db: Database, rubric: Rubric, assignment_id: str) -> list[MarkedEssay]:
-    """Never another course's."""
+    """Returns the marked essays that an assignment learns from, which are never another course's."""
     examples = select(MarkedEssay).order_by(MarkedEssay.id)
     its_own = examples.filter_by(assignment_id=assignment_id)
     if not assignment_id or assignment_id.startswith(_PRACTICE_IN):
@@ -90,7 +94,7 @@ def rows_for(db: Database, rubric: Rubric, assignment_id: str) -> list[MarkedEss
 
 
 def _versions(*rubrics: Rubric) -> set[str]:
-    """Each as it is, and as 0.1.0 read it, with no ties."""
+    """Returns each rubric's version as it is, and as 0.1.0 read it, with no ties."""
     untied = [
         rubric.model_copy(update={"criteria": [c.model_copy(update={"trait": None}) for c in rubric.criteria]})
         for rubric in rubrics
@@ -99,5 +103,5 @@ def _versions(*rubrics: Rubric) -> set[str]:
 
 
 def _wording(rubric: Rubric) -> set[tuple[str, ...]]:
-    """A new title, order, weight or tie leaves the teacher's standard as it was."""
+    """Returns what sets the teacher's standard, which a new title, order, weight or tie leaves as it was."""
     return {(c.name, c.description, *(level.model_dump_json() for level in c.levels)) for c in rubric.criteria}

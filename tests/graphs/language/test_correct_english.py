@@ -157,3 +157,12 @@ def test_a_listing_is_neither_corrected_nor_counted(lines, joint):
 
     assert flagged(document) == ["programm", "i", *SLIPPED]
     assert sum(measure(document).errors.values()) == 5
+
+
+def test_lists_are_read_and_headings_tables_and_code_are_not():
+    essay = (
+        "# Why we beleive it\n\nThe town has three reasons to keep the ferry running.\n\n"
+        "- We recieve the post by it.\n- It is cheap.\n\n"
+        "| Year | Note |\n|---|---|\n| 2020 | we dont know |\n\n```\nprint the the total\n```\n"
+    )
+    assert flagged(read("ferry.md", essay.encode())) == ["recieve"]
