@@ -24,6 +24,7 @@ CONFUSED = [
     (rf"\b(?:{MODAL}|not|don't) «effect» (?:you|your|their|them|us|our|my|me|students|people|how)\b", "affect"),
     (r"\b(?:an|big|huge|bad|good) «affect» on\b", "effect"),
     (rf"\b(?:{MODAL}|don't|to) «loose» (?:your|their|my|his|her|time|weight)\b", "lose"),
+    (r"\b(?:is|are|was|were|am|from|by|and|or) «loosing»\b", "losing"),
     (r"\b«their» (?:is|was)(?![-\w])", "there"),
     (r"\b(?:he|she|it) «dose»\b", "does"),
     (r"\b(?:could|would|should)(?:n't)? «of» (?:been|had|done|gone|made|known|taken|[a-z]{3,}ed)\b", "have"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from storage.documents import Document, Span, from_text
+from storage.documents import Document, Span
 from storage.text.words import FUNCTION_WORDS, words
 
 # Words that are not the writer's own. Marks must open and close like a quotation's, so a stray one hides nothing.
@@ -21,8 +21,9 @@ def content_words(text: str) -> list[str]:
 
 
 def without(document: Document, sentences: Iterable[Span]) -> Document:
-    """Returns the essay with these sentences taken out. Its offsets and numbers are its own."""
-    text = document.text
-    for sentence in sorted(set(sentences), key=lambda s: -s.start):
-        text = text[: sentence.start] + text[sentence.end :].lstrip(" ")
-    return document if text == document.text else from_text(text, [document.quote(q) for q in document.quotations])
+    """Returns the essay with these sentences no longer listed, so that nothing measures them.
+
+    Its text and blocks stay as they are. Read its sentences in order, and not by their numbers.
+    """
+    left_out = {sentence.start for sentence in sentences}
+    return document.model_copy(update={"sentences": [s for s in document.sentences if s.start not in left_out]})

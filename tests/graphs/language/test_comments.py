@@ -33,6 +33,7 @@ def test_a_clean_essay_gets_no_invented_faults():
         ("For example we could walk there.", "For example", "Missing comma", "comma"),
         ("They lost there books on the bus.", "there", "Confused words", "“their”"),
         ("The bus is slower then the tram.", "then", "Confused words", "“than”"),
+        ("We are loosing sleep.", "loosing", "Confused words", "“losing”"),
         ("He could of been there.", "of", "Confused words", "“have”"),
         ("I think its a fair price.", "its", "Confused words", "“it’s”"),
         ("The class needs new texetbooks.", "texetbooks", "Spelling", "“textbooks”"),

@@ -129,7 +129,7 @@ def test_a_block_quotation_is_neither_corrected_nor_counted():
     document = read("diary.md", essay.encode())
 
     assert flagged(document) == ["leters"]
-    assert flagged(without(document, document.sentences[:1])) == ["leters"]
+    assert measure(without(document, document.sentences[:1])).errors == {"Spelling": 1}
     assert measure(document).errors == {"Spelling": 1}
 
 

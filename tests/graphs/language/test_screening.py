@@ -1,6 +1,7 @@
 import pytest
 
 from graphs.language import instructions_to_grader, is_english, off_question, require_essay, without
+from graphs.marking import measure
 from storage.documents import from_text
 from storage.errors import Refused
 from tests.graphs.language.essays import CLEAN, QUESTION, SPANISH, WEAK
@@ -52,7 +53,7 @@ def test_an_order_to_the_grader_is_found_and_can_be_taken_out(order):
     document = from_text(f"{CLEAN}\n{order}")
     found = instructions_to_grader(document)
     assert [document.quote(sentence) for sentence in found] == [order]
-    assert without(document, found).text == from_text(CLEAN).text
+    assert measure(without(document, found)) == measure(from_text(CLEAN))
 
 
 @pytest.mark.parametrize(
