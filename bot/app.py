@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
@@ -29,6 +28,7 @@ from bot.slack.context import Bot
 from bot.slack.router import Router
 from bot.waiting import once_reachable
 from graphs.language import warm_up
+from storage import clock
 from storage.documents import read
 from storage.errors import Refused, Service, is_full_disk
 from storage.records import digest
@@ -157,11 +157,11 @@ def _every_hour(bot: Bot, jobs: DurableJobs, catch_up: CatchUp) -> None:
             read("start.txt", b"A parser is started before the first essay needs it.")
             bot.services.library.catch_up()
             # Every machine names the hour's job alike, so it runs once.
-            jobs.enqueue(Job(HousekeepingJob.HOUSEKEEPING, str(int(time.time() // HOUR * HOUR)), lane="housekeeping"))
-            jobs.forget_before(min(time.time() - JOBS_KEPT, catch_up.horizon()))
+            jobs.enqueue(Job(HousekeepingJob.HOUSEKEEPING, str(int(clock.now() // HOUR * HOUR)), lane="housekeeping"))
+            jobs.forget_before(min(clock.now() - JOBS_KEPT, catch_up.horizon()))
         except Exception as error:
             log_failure("housekeeping", error)
-        bot.stopped.wait(HOUR)
+        clock.wait(bot.stopped, HOUR)
 
 
 def configure_logging() -> None:

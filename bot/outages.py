@@ -2,11 +2,11 @@
 
 import logging
 import threading
-import time
 from typing import Any
 
 from sqlalchemy import select
 
+from storage import clock
 from storage.errors import NeedsPerson, Service
 from storage.records import Database, digest
 from storage.records.outages import Outage
@@ -39,7 +39,7 @@ class Outages:
 
     def report(self, fault: NeedsPerson) -> None:
         said = {name: getattr(fault, name) for name in ("service", "cause", "cure", "about")}
-        new = Outage(id=outage_id(fault), owner="", worker=self.worker, tried=time.time(), **said)
+        new = Outage(id=outage_id(fault), owner="", worker=self.worker, tried=clock.now(), **said)
         if new.id not in self._stored and self._unstored.setdefault(new.id, new) is new:
             log.error("This needs a person. %s", fault.advice)
             self.changed.set()

@@ -2,7 +2,6 @@
 
 import html
 import re
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -30,6 +29,7 @@ from graphs.disclosures.find import find_disclosures
 from graphs.disclosures.rules import find_by_rules
 from graphs.language import require_essay
 from graphs.transcription.transcribe import read_essay
+from storage import clock
 from storage.documents import ESSAY, Document, TooLong, join, one_line
 from storage.documents.limits import MB
 from storage.errors import Refused
@@ -286,7 +286,7 @@ class Import:
         inputs = EssayInputs(submission=submission, lane=row.id, asked_by=self.by, asked_in=self.cause).stored()
         run = Run(id=draft_id, owner=row.owner, kind=RunKind.ESSAY, title=title, document_id=document_id, inputs=inputs)
         db.add(row)
-        return add_draft(db, work, run, ids, time.time(), late)
+        return add_draft(db, work, run, ids, clock.now(), late)
 
     def _unrecorded(self, run: Run) -> bool:
         """Say whether a run was cut short between its review and its grade."""

@@ -1,12 +1,11 @@
 """An assignment's state, and how its rubric would be marked."""
 
-import time
-
 from bot.classroom.assignment_settings import rubric_of
 from bot.classroom.criteria import succession
 from graphs.marking.examples import calibration_for
 from graphs.marking.outlook import Outlook, outlook
 from graphs.rubrics import Rubric
+from storage import clock
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.classwork import Assignment, AssignmentState, drafts_of
@@ -21,7 +20,7 @@ def set_state(db: Database, assignment: Assignment, state: AssignmentState) -> N
         raise Refused(f"“{course.title}” is archived. Restore it with /course list, or copy the assignment.")
     if state != assignment.state:
         reopened = assignment.state == AssignmentState.CLOSED  # and so as if it had been open all along
-        db.change(assignment, state=state, state_since=0 if reopened else time.time())
+        db.change(assignment, state=state, state_since=0 if reopened else clock.now())
 
 
 def has_marks(db: Database, assignment: Assignment) -> bool:

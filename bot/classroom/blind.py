@@ -1,6 +1,5 @@
 """Essays that a teacher marks without seeing the bot's marks: when to ask, which ones, and how the two compare."""
 
-import time
 from dataclasses import dataclass
 
 from bot.classroom.assignment_settings import rubric_of, settings_of
@@ -11,6 +10,7 @@ from graphs.essay.marks import spanning
 from graphs.marking.evidence import FEWEST
 from graphs.marking.examples import calibration_for
 from graphs.review import Review
+from storage import clock
 from storage.records import Database, digest
 from storage.records.classwork import AssignmentState
 from storage.records.messages import DAY
@@ -53,7 +53,7 @@ def ask_of(db: Database, book: Gradebook) -> Ask | None:
         ready = wanted <= FEWEST and len(unmarked) > wanted and _enough_is_in(book)
         return Ask(wanted, partly=all(draft_grade.share is None for draft_grade in unmarked)) if ready else None
     last = max((_marked_at(draft_grade) for draft_grade in _marked(book)), default=0)
-    unchecked = [s for s in unmarked if s.draft.created > last or time.time() - last > _CHECK_AFTER]
+    unchecked = [s for s in unmarked if s.draft.created > last or clock.now() - last > _CHECK_AFTER]
     return Ask(1, check=True) if calibration.calibrated and len(unchecked) >= _ENOUGH else None
 
 
@@ -97,5 +97,5 @@ def _marked_at(draft_grade: DraftGrade) -> float:
 
 def _enough_is_in(book: Gradebook) -> bool:
     assignment, reviewed = book.assignment, sum(draft_grade.reviewed for draft_grade in book.counting.values())
-    over = assignment.state == AssignmentState.CLOSED or settings_of(assignment).is_late(time.time())
+    over = assignment.state == AssignmentState.CLOSED or settings_of(assignment).is_late(clock.now())
     return over or bool(_marked(book)) or reviewed >= _ENOUGH or reviewed >= 3 * len(book.missing)

@@ -1,6 +1,5 @@
 """Reviews that a service let down, and which of them are worth another run."""
 
-import time
 from collections.abc import Collection
 
 from sqlalchemy import exists, select
@@ -10,6 +9,7 @@ from bot.classroom.draft_grade import in_the_running
 from bot.classroom.work import StudentWork
 from graphs.clients.model import ModelDeclined, ModelDown
 from graphs.review import Review
+from storage import clock
 from storage.errors import NeedsPerson, RubricateError
 from storage.records import Database
 from storage.records.classwork import Draft
@@ -60,7 +60,7 @@ def failed_reviews(db: Database, course_ids: Collection[str], *, under_way: bool
         .join(Draft, Draft.id == Run.draft_id)
         .where(Run.setback.in_(_MENDABLE), Run.state == RunState.DONE, Run.course_id.in_(course_ids))
         .where(Draft.run_id == Run.id, ~Draft.withdrawn)
-        .where((Draft.assignment_id != "") | (Run.created > time.time() - _PRACTICE_FOR))
+        .where((Draft.assignment_id != "") | (Run.created > clock.now() - _PRACTICE_FOR))
         .where(~exists().where(Grade.draft_id == Draft.id, Grade.origin.in_(TEACHERS)))
     )
     if not under_way:

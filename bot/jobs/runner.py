@@ -17,6 +17,7 @@ from bot.slack.blocks import Message, notice
 from bot.slack.context import Bot, JobHandler, place_of
 from bot.slack.posting import Place
 from bot.slack.which_course import WhichCourse
+from storage import clock
 from storage.downloads import Unreachable
 from storage.errors import Refused, RubricateError, Service, is_full_disk, needs_person
 from storage.records.messages import Request
@@ -90,7 +91,7 @@ def _all_up(bot: Bot, disk_in_doubt: bool) -> bool:
 
 
 def _pause(bot: Bot, seconds: float) -> None:
-    if bot.stopped.wait(seconds):
+    if clock.wait(bot.stopped, seconds):
         raise SystemExit  # not an Exception, so the job stays unfinished, for the next start
 
 

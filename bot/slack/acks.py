@@ -4,9 +4,10 @@ Listeners share one interpreter with a hundred job threads, and would wait behin
 """
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from storage import clock
 
 LONGEST = 1.0  # seconds for which one listener holds jobs up; after that it is waiting for something else
 
@@ -19,7 +20,7 @@ class RightOfWay:
     @contextmanager
     def taken(self) -> Iterator[None]:
         with self._changed:
-            self._until[threading.get_ident()] = time.monotonic() + LONGEST
+            self._until[threading.get_ident()] = clock.monotonic() + LONGEST
         try:
             yield
         finally:
@@ -32,7 +33,7 @@ class RightOfWay:
         """Wait for the listeners, unless this is one of them."""
         if self._until and threading.get_ident() not in self._until:
             with self._changed:
-                self._changed.wait(self._left())
+                clock.wait(self._changed, self._left())
 
     def _left(self) -> float:
-        return max([0, *(until - time.monotonic() for until in self._until.values())])
+        return max([0, *(until - clock.monotonic() for until in self._until.values())])

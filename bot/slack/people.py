@@ -1,7 +1,6 @@
 """Who is who: a course's staff, and the members of its channels."""
 
 import threading
-import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from itertools import islice
@@ -12,6 +11,7 @@ from sqlalchemy import select
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.courses import Courses, sections_of
 from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused
+from storage import clock
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.classwork import Assignment, Work
@@ -79,8 +79,8 @@ class People:
 
     def members(self, channel: str, within: float = FRESH) -> frozenset[str]:
         with self._lock:
-            if channel not in self._members or time.monotonic() - self._members[channel][0] > within:
-                self._members[channel] = (time.monotonic(), self._fetch_members(channel))
+            if channel not in self._members or clock.monotonic() - self._members[channel][0] > within:
+                self._members[channel] = (clock.monotonic(), self._fetch_members(channel))
             return self._members[channel][1]
 
     def is_in(self, user: str, channels: Iterable[str]) -> bool:

@@ -1,7 +1,6 @@
 """Whether the works in a list exist. A review uses only the answers that are kept; asking comes after it."""
 
 import re
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -12,6 +11,7 @@ from graphs.citations.entries import Entry, bare_doi, read_entries, years_in
 from graphs.citations.words import name_words
 from graphs.clients.crossref import Answer, Registry, Work
 from graphs.review import Comment, Review, excerpt
+from storage import clock
 from storage.documents import Document
 from storage.downloads import Unreachable
 from storage.records import Database, digest
@@ -66,7 +66,7 @@ def with_look_ups(review: Review, essay: Document, db: Database, failure: str = 
 
 
 def _answer(key: str, ask: Callable[[], Answer], db: Database, owner: str) -> Answer:
-    if (row := db.find(Reply, key)) and row.created > time.time() - _KEPT_FOR:
+    if (row := db.find(Reply, key)) and row.created > clock.now() - _KEPT_FOR:
         return Answer.model_validate(row.body)
     answer = ask()
     db.put(Reply(id=key, owner=owner, body=answer.model_dump()))

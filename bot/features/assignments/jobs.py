@@ -1,6 +1,5 @@
 """Setting, announcing and running an assignment."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePath
@@ -45,6 +44,7 @@ from bot.slack.markup import bold, count, lines, md
 from bot.slack.posting import Place
 from graphs.rubrics import Rubric, read_rubrics
 from graphs.rubrics.builtin import BUILT_IN
+from storage import clock
 from storage.documents import PAPER, RUBRIC
 from storage.errors import Refused
 from storage.records.classwork import Assignment, AssignmentState, Draft, bind_thread
@@ -230,7 +230,7 @@ def _propose(
 
 def _warnings(bot: Bot, assignment: Assignment, rubric: Rubric | None = None) -> list[object]:
     settings = settings_of(assignment)
-    past = assignment.state != AssignmentState.CLOSED and settings.is_late(time.time())
+    past = assignment.state != AssignmentState.CLOSED and settings.is_late(clock.now())
     effects = effects_of(bot.services, assignment, rubric) if rubric else None
     changes = views.changes_of(effects.on_marks) if effects and effects.on_marks else []
     unmarked = effects and effects.unmarked

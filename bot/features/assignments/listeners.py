@@ -1,6 +1,5 @@
 """`/assignment`, `/grades`, and an assignment's buttons."""
 
-import time
 from collections.abc import Callable, Sequence
 
 from bot.actions.field_error import FieldError
@@ -23,6 +22,7 @@ from bot.slack.ids import SharedAction
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, Router
 from graphs.rubrics import as_text
+from storage import clock
 from storage.errors import Refused
 from storage.records import new_id
 from storage.records.classwork import Assignment, AssignmentState, assignment_named, plain_title, titled
@@ -137,7 +137,7 @@ def submit(act: Act) -> None:
     chosen = act.bot.db.get(Assignment, act.values[0])
     if not act.bot.people.may_hand_in(act.user, chosen):
         raise Refused(NOT_FOR_STAFF)
-    if StudentWork.on(act.bot.db, chosen, act.user).closed_at(time.time()):
+    if StudentWork.on(act.bot.db, chosen, act.user).closed_at(clock.now()):
         raise Refused("This assignment is closed.")
     act.enqueue(AssignmentJob.START_WORK, OnAssignment(assignment=chosen.id))
 

@@ -1,6 +1,5 @@
 """Gathering what the App Home shows."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -20,6 +19,7 @@ from bot.features.outages import alerts
 from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import Block
 from bot.slack.context import Bot, Handlers
+from storage import clock
 from storage.errors import Refused, RubricateError
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
 from storage.records.concerns import open_concerns
@@ -164,7 +164,7 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
             run = bot.db.get(Run, work.drafts[-1].draft.run_id)
             url = bot.link(run.channel, run.thread_ts) if run.channel else ""  # imported work may have no thread
             progress.append(views.Progress(work.assignment, work.drafts, url, work))
-        elif work.assignment and (work.work.excused or not work.closed_at(time.time())):
+        elif work.assignment and (work.work.excused or not work.closed_at(clock.now())):
             progress.append(views.Progress(work.assignment, [], work=work))
     return progress
 

@@ -1,6 +1,5 @@
 """The App Home: a student's progress, and the teacher's desk."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -23,6 +22,7 @@ from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
 from bot.slack.ids import SEPARATOR, SharedAction
 from bot.slack.markup import Markup, bold, bullets, count, joined, lines, md, person, short, waited
+from storage import clock
 from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import Course
 
@@ -111,7 +111,7 @@ def _progress(work: Progress) -> Block | None:
     ]
     if assignment is None:
         return section(lines(bold(drafts[-1].draft.title), bullets(history)), link_button("Open", work.url))
-    closed = work.work.closed_at(time.time()) if work.work else assignment.state != AssignmentState.OPEN
+    closed = work.work.closed_at(clock.now()) if work.work else assignment.state != AssignmentState.OPEN
     about = "Closed" if closed else facts(settings_of(assignment), rubric_of(assignment))
     control = None if closed else button("Submit", SharedAction.SUBMIT, assignment.id, style="primary")
     own = work.work and own_settings(work.work)

@@ -1,7 +1,5 @@
 """The job that runs every hour."""
 
-import time
-
 from bot.classroom.assignment_settings import settings_of
 from bot.features.concerns.delivery import remind_contacts
 from bot.features.home.jobs import waiting_for
@@ -11,6 +9,7 @@ from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers
 from bot.slack.markup import count
 from bot.slack.posting import Place
+from storage import clock
 from storage.erasure import erase
 from storage.records.classwork import AssignmentState, assignments
 from storage.records.messages import DAY
@@ -19,7 +18,7 @@ from storage.records.spending import drop_old_practice
 
 def housekeeping(bot: Bot, job: Job) -> list[Job]:
     """Repeat open concerns, delete old work, and remind each teacher of waiting cases, at most once a day."""
-    now = time.time()
+    now = clock.now()
     remind_contacts(bot, now)
     drop_old_practice(bot.db)
     if days := bot.settings.retention_days:

@@ -5,7 +5,6 @@ A missed message becomes the same request and the same job as a delivered one, s
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -20,6 +19,7 @@ from bot.jobs.runner import log_failure
 from bot.slack.connection import IsConnected
 from bot.slack.context import Bot
 from bot.slack.markup import count
+from storage import clock
 from storage.records.gaps import Bookmark, Hearing, HeldJob, close_gap, drop_bookmarks, move_bookmark
 from storage.records.messages import DAY, Request
 
@@ -61,7 +61,7 @@ class CatchUp:
         def listen() -> None:
             if self._gaps.check(is_connected):
                 self._wake.set()
-            self._bot.stopped.wait(_LOOK)
+            clock.wait(self._bot.stopped, _LOOK)
 
         self._is_watching = True
         for step in (listen, self._read_next, self._release_overdue):
@@ -73,7 +73,7 @@ class CatchUp:
             move_bookmark(self._db, job.lane, forgotten=request.created)
             self._only_check_held(job.lane)
         if self._is_watching and job.queue == Queue.INTAKE and self._must_wait(job.lane):
-            self._db.add(_held(job, until=time.time() + self._longest_hold()))
+            self._db.add(_held(job, until=clock.now() + self._longest_hold()))
             self._wake.set()
         else:
             self._jobs.enqueue(job)
@@ -91,7 +91,7 @@ class CatchUp:
     def _longest_hold(self) -> float:
         """Return how long a job may be held: as long as the gap, so that a quick restart cannot hold up a burst."""
         in_a_gap, hearing = self._gaps.in_a_gap, self._gaps.hearing
-        length = (time.time() if in_a_gap else hearing.gap_end) - _start_of_gap(hearing)
+        length = (clock.now() if in_a_gap else hearing.gap_end) - _start_of_gap(hearing)
         return min(max(length, _SHORTEST_HOLD), _LONGEST_HOLD)
 
     def _read_next(self) -> None:
@@ -100,7 +100,7 @@ class CatchUp:
         in_a_gap, hearing = self._gaps.in_a_gap, self._gaps.hearing
         waiting = self._db.all(select(HeldJob.lane).order_by(HeldJob.id).limit(1))
         if in_a_gap or (hearing.gap_start is None and not waiting):
-            self._wake.wait(_SHORTEST_HOLD)
+            clock.wait(self._wake, _SHORTEST_HOLD)
         elif hearing.gap_start is not None and self._listed_at != hearing.gap_end:
             people = self._history.people()
             mentioning = self._history.people_who_mentioned_the_bot(self._read_from(hearing, 0))
@@ -147,7 +147,7 @@ class CatchUp:
         """Return the time to read from: before the gap, but not before the first start or the end of retention."""
         days = self._bot.settings.retention_days
         unread_from = max(_start_of_gap(hearing), read_until) - _RETRIES
-        return max(unread_from, hearing.first, time.time() - days * DAY if days else 0)
+        return max(unread_from, hearing.first, clock.now() - days * DAY if days else 0)
 
     def _only_check_held(self, lane: str) -> None:
         for held in self._held_in(lane):
@@ -157,7 +157,7 @@ class CatchUp:
 
     def _only_check(self, request: Request) -> None:
         """Queue only the check for a concern. Dated now, the request outlasts the deletion, and its job ends it."""
-        request.created = time.time()
+        request.created = clock.now()
         self._db.put(request)
         self._jobs.enqueue(Job(IntakeJob.CHECK_FORGOTTEN, request.id, lane_of(request.owner)))
 
@@ -173,11 +173,11 @@ class CatchUp:
 
     def _release_overdue(self) -> None:
         """Queue the jobs held for too long. If history is slow or fails, an answer out of order is better than none."""
-        overdue = self._db.all(select(HeldJob.lane).where(HeldJob.release_at < time.time()).distinct())
-        if overdue and time.time() - self._gaps.started > self._longest_hold():  # time spent stopped does not count
+        overdue = self._db.all(select(HeldJob.lane).where(HeldJob.release_at < clock.now()).distinct())
+        if overdue and clock.now() - self._gaps.started > self._longest_hold():  # time spent stopped does not count
             for lane in overdue:
                 self._release(lane)
-        self._bot.stopped.wait(1)
+        clock.wait(self._bot.stopped, 1)
 
     def _held_in(self, lane: str) -> list[HeldJob]:
         return self._db.all(select(HeldJob).filter_by(lane=lane))
@@ -187,7 +187,7 @@ class CatchUp:
 
     def _repeat(self, step: Callable[[], None]) -> None:
         pause = 0.0
-        while not self._bot.stopped.wait(pause):
+        while not clock.wait(self._bot.stopped, pause):
             try:
                 step()
                 pause = 0

@@ -1,8 +1,7 @@
 """Knowing when the app was listening to Slack, and when it was not."""
 
-import time
-
 from bot.slack.connection import IsConnected
+from storage import clock
 from storage.records import Database
 from storage.records.gaps import SLACK, Hearing, note_hearing
 
@@ -14,7 +13,7 @@ class ConnectionGaps:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self.started = self._noted = time.time()
+        self.started = self._noted = clock.now()
         self.in_a_gap = False  # a gap has begun, and its end has not been noted
         self._was_connected = False
 
@@ -29,7 +28,7 @@ class ConnectionGaps:
 
     def check(self, is_connected: IsConnected) -> bool:
         """Note the connection's state, and say whether a gap has just ended."""
-        now = time.time()
+        now = clock.now()
         if not is_connected():
             self.in_a_gap |= self._was_connected
             return False

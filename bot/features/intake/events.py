@@ -1,6 +1,5 @@
 """The listeners for Slack's events: each message, mention, edit or opening of Home becomes a request and a job."""
 
-import time
 from contextlib import nullcontext
 from typing import Any
 
@@ -14,6 +13,7 @@ from bot.payloads import Sent
 from bot.slack.files import essentials
 from bot.slack.router import Router
 from bot.slack.text import as_typed
+from storage import clock
 from storage.records import Database, new_id
 from storage.records.classwork import work_in_thread
 from storage.records.messages import Request, recent_messages
@@ -113,4 +113,4 @@ def _is_for_the_bot(db: Database, request: Request) -> bool:
         return True
     if paper_in_thread(db, request.channel, request.thread_ts, owner=request.owner):
         return True
-    return bool(recent_messages(db, request.owner, request.channel, since=time.time() - FOLLOWS_WITHIN))
+    return bool(recent_messages(db, request.owner, request.channel, since=clock.now() - FOLLOWS_WITHIN))

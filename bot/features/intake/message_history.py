@@ -1,7 +1,6 @@
 """Reading from Slack's history what was sent to the bot, or edited, while it was not listening."""
 
 import logging
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -14,6 +13,8 @@ from bot.jobs.names import Job
 from bot.payloads import Sent
 from bot.slack.api import NOT_A_MEMBER, SlackRefused
 from bot.slack.context import Bot
+from graphs.clients.pacing import Allowance
+from storage import clock
 from storage.records.classwork import Thread
 from storage.records.messages import DAY, Request
 from storage.records.runs import Run, RunKind
@@ -21,6 +22,7 @@ from storage.records.runs import Run, RunKind
 log = logging.getLogger("rubricate.catching_up")
 
 A_MINUTE, AT_ONCE = 40, 8  # calls to each method. Slack allows 50, and posts need some, to see if they have arrived.
+_SAVED_UP = (AT_ONCE - 1) * 60 / A_MINUTE  # seconds
 PAGE = 200
 GONE = {*NOT_A_MEMBER, "thread_not_found", "access_denied"}
 # Slack lists messages by when they were sent, so an edit or a new reply is found only by reading further back.
@@ -41,7 +43,7 @@ class History:
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._rested_at: dict[str, float] = {}
+        self._allowances: defaultdict[str, Allowance] = defaultdict(lambda: Allowance(A_MINUTE, _SAVED_UP))
         self._dms: dict[str, str] = {}  # by person
         self._mentions: dict[str, list[SlackMessage]] = {}  # by person
         self._bot_user = ""
@@ -148,10 +150,11 @@ class History:
                 return
 
     def _pace(self, method: str) -> None:
-        now, interval = time.monotonic(), 60 / A_MINUTE
-        self._rested_at[method] = max(self._rested_at.get(method, now), now) + interval
-        if self._bot.stopped.wait(self._rested_at[method] - now - AT_ONCE * interval):
+        """Waits for this method's turn, and exits if the app stops meanwhile."""
+        allowance = self._allowances[method]
+        if clock.wait(self._bot.stopped, allowance.seconds_to_wait()):
             raise SystemExit
+        allowance.spend()
 
 
 def _last_reply(root: SlackMessage) -> float:

@@ -1,9 +1,9 @@
 """Holding a channel's talk briefly, as Slack can deliver the rest of a paste before the piece with the mention."""
 
 import threading
-import time
 from collections import deque
 
+from storage import clock
 from storage.records.messages import Request
 
 _KEPT_FOR, _MOST = 10, 200  # seconds, and messages
@@ -17,7 +17,7 @@ class PasteBuffer:
         self.lock = threading.Lock()
 
     def hold(self, message: Request) -> None:
-        while self._held and self._held[0].created < time.time() - _KEPT_FOR:
+        while self._held and self._held[0].created < clock.now() - _KEPT_FOR:
             self._held.popleft()
         self._held.append(message)
 

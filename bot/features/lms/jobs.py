@@ -1,6 +1,5 @@
 """An LMS's files, from Home: work in, and grades out."""
 
-import time
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -33,6 +32,7 @@ from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers
 from bot.slack.files import fetch
 from bot.slack.posting import Place
+from storage import clock
 from storage.records.classwork import Assignment, bind_thread
 from storage.records.courses import in_slack
 from storage.records.messages import Request
@@ -70,7 +70,7 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
             bot.services, assignment, download, sheet, cause=request.id, by=request.owner, track=track
         )
     finally:
-        remind_contacts(bot, time.time())  # which delivers the new ones
+        remind_contacts(bot, clock.now())  # which delivers the new ones
     _tell(bot, job, request, importing.report)
     if (runs := asked.runs) is None:  # picked once, so that another try counts the same
         runs = [run.id for run in importing.waiting]

@@ -1,6 +1,5 @@
 """One student's work, as a teacher changes it: extensions, excusing, the draft that counts, and its history."""
 
-import time
 from collections.abc import Sequence
 
 from bot.classroom.draft_grade import DraftGrade
@@ -11,6 +10,7 @@ from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.slack import inputs
 from bot.slack.blocks import Block, actions, button, context, modal, section, sections
 from bot.slack.markup import Markup, bold, joined, md, person, short
+from storage import clock
 
 _MOST_DRAFTS = 10
 _TOLD = {
@@ -42,7 +42,7 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
     if work.assignment is None:
         return [actions(*opening)]
     excusing = ("Stop excusing", Adjusting.STOP_EXCUSING) if row.excused else ("Excuse", Adjusting.EXCUSE)
-    shut_out = shown is None and not work.takes_a_draft_at(time.time())
+    shut_out = shown is None and not work.takes_a_draft_at(clock.now())
     return [
         context(own_settings(work)),
         actions(

@@ -1,6 +1,5 @@
 """Telling the teachers of an outage, and finding out whether it has been mended."""
 
-import time
 from collections.abc import Collection
 
 from bot.classroom.failed_reviews import failed_reviews
@@ -9,6 +8,7 @@ from bot.outages import outage_id
 from bot.slack.blocks import Block
 from bot.slack.context import Bot
 from bot.slack.telling_teachers import tell_teachers
+from storage import clock
 from storage.errors import NeedsPerson, RubricateError, Service
 from storage.records.courses import Course
 from storage.records.outages import Outage
@@ -51,7 +51,7 @@ def lasts(bot: Bot, outage: Outage, watching: Collection[str] = ()) -> bool:
     """Try the service, and close the outage if it has gone. Courses that are `watching` need not be told that."""
     fault = _probe(bot, outage)
     if fault and not _is_another(fault, outage):
-        bot.outages.note(outage, tried=time.time(), worker=bot.outages.worker)
+        bot.outages.note(outage, tried=clock.now(), worker=bot.outages.worker)
         return True
     if fault:
         bot.services.on_failure(fault)

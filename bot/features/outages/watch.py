@@ -1,6 +1,5 @@
 """The thread that watches over outages. It is no job, since a full disk or a dead token stops every job."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -9,6 +8,7 @@ from bot.jobs import deferred_jobs
 from bot.jobs.names import Jobs
 from bot.jobs.runner import log_failure
 from bot.slack.context import Bot
+from storage import clock
 from storage.errors import Service
 from storage.records.outages import Outage
 
@@ -17,16 +17,16 @@ _ABANDONED = 600  # seconds untried, after which another worker takes an outage 
 
 
 def keep_watch(bot: Bot, jobs: Jobs, publish_home: Callable[[Bot, str], None]) -> None:
-    started = time.time()
+    started = clock.now()
     while not bot.stopped.is_set():
         bot.outages.changed.clear()
         _safely(bot.outages.store)
         _safely(bot.outages.read)
         for outage in bot.outages.known:
-            if outage.worker == bot.outages.worker or time.time() - outage.tried > _ABANDONED:
+            if outage.worker == bot.outages.worker or clock.now() - outage.tried > _ABANDONED:
                 _safely(partial(_attend_to, bot, outage, started, publish_home))
         _safely(partial(deferred_jobs.resume, bot, jobs))
-        if not bot.outages.changed.wait(_EVERY) and not bot.stopped.is_set():
+        if not clock.wait(bot.outages.changed, _EVERY) and not bot.stopped.is_set():
             _safely(bot.api.probe)  # an app with a dead token may get no event that would show it
 
 
@@ -35,7 +35,7 @@ def _attend_to(bot: Bot, outage: Outage, started: float, publish_home: Callable[
 
     A restart is the cure for many, so an outage from before it is tried at once.
     """
-    if outage.tried > max(started, time.time() - _EVERY) or alerts.lasts(bot, outage):
+    if outage.tried > max(started, clock.now() - _EVERY) or alerts.lasts(bot, outage):
         if outage.told:
             return
         alerts.tell(bot, outage)

@@ -164,7 +164,7 @@ def test_agreement_leaves_out_marks_that_were_approved_or_set_after_seeing_the_b
     assert "I have 4 of your marks" in agreement(db, group.assignment)
 
 
-def test_a_check_is_offered_after_ten_more_essays_or_a_week_and_moves_grades_only_if_it_matters(db, monkeypatch):
+def test_a_check_is_offered_after_ten_more_essays_or_a_week_and_moves_grades_only_if_it_matters(db, clock):
     group = Class(db, 5)
     group.mark(*range(5))
     group.hand_in(*range(5, 14))
@@ -178,7 +178,7 @@ def test_a_check_is_offered_after_ten_more_essays_or_a_week_and_moves_grades_onl
     group.mark(12, off=14)
     before = group[10].final
     assert 10 in group.move("disagrees") and group[10].final < before
-    monkeypatch.setattr(blind, "_CHECK_AFTER", -DAY)
+    clock.skip(8 * DAY)
     assert group.ask == Ask(1, check=True)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import delete, select, update
 
-from bot.features.intake import catching_up, message_history
+from bot.features.intake import message_history
 from bot.features.intake.catching_up import CatchUp
 from bot.features.intake.ids import IntakeJob
 from bot.features.privacy.ids import PrivacyJob
@@ -82,9 +82,9 @@ def caught_up(db, since):
 
 
 @pytest.fixture(autouse=True)
-def no_retries(sandbox, monkeypatch):
+def no_retries(sandbox, clock):
     sandbox.delivery.retry_delays = ()
-    monkeypatch.setattr(catching_up, "_LOOK", 0.02)
+    clock.hurry(10)
 
 
 @pytest.fixture
@@ -100,17 +100,12 @@ def desk(sandbox, tmp_path, monkeypatch):
         desk.stop()
 
 
-@pytest.fixture
-def unpaced(monkeypatch):
-    monkeypatch.setattr(message_history, "AT_ONCE", 1000)
-
-
 def test_nothing_from_before_the_first_start_is_taken_up(desk, sandbox):
     assert not sandbox.calls
     assert desk.start().finish() == []
 
 
-def test_dms_old_threads_and_open_threads_in_channels_are_read_in_order(desk, people, monkeypatch, unpaced):
+def test_dms_old_threads_and_open_threads_in_channels_are_read_in_order(desk, people, monkeypatch):
     monkeypatch.setattr(message_history, "PAGE", 2)
     student, [old] = people.student, people.sandbox.threads(people.student.dm_channel)[0]
     in_class = people.teacher.say("CCLASS", "An announcement")
@@ -128,7 +123,7 @@ def test_dms_old_threads_and_open_threads_in_channels_are_read_in_order(desk, pe
     assert [desk.db.get(Request, job.id).sent_at for job in desk.jobs.tasks[:1]] == [float(first.ts)]
 
 
-def test_a_mention_in_a_channel_is_read_with_the_rest_of_its_paste_and_other_talk_is_not(desk, people, unpaced):
+def test_a_mention_in_a_channel_is_read_with_the_rest_of_its_paste_and_other_talk_is_not(desk, people):
     older, piece = people.teacher.say("CCLASS", "An announcement"), (ESSAY * 3)[:3000].strip()
     newcomer = people.add_student("Newcomer")
     newcomer.say("CCLASS", piece, mention=True)
@@ -140,7 +135,7 @@ def test_a_mention_in_a_channel_is_read_with_the_rest_of_its_paste_and_other_tal
     assert sorted(desk.start().finish()) == sorted([piece, "And so it ends.", "Are you there?"])
 
 
-def test_an_edit_is_read_by_itself_unless_its_message_was_missed_too(desk, people, sandbox, unpaced):
+def test_an_edit_is_read_by_itself_unless_its_message_was_missed_too(desk, people, sandbox):
     [[old]] = sandbox.threads(people.student.dm_channel)
     sandbox.edit(old, "Old, and edited", [], None)
     sandbox.edit(people.student.dm("New").messages[0].raw, "New, and edited", [], None)
@@ -193,7 +188,7 @@ def test_what_was_sent_before_a_request_to_be_forgotten_is_only_checked_for_a_co
     assert min(held, missed) > asked  # or the deletion would take them first
 
 
-def test_the_thread_of_ones_own_paper_in_a_channel_is_read(desk, people, unpaced):
+def test_the_thread_of_ones_own_paper_in_a_channel_is_read(desk, people):
     root = people.teacher.say("CCLASS", "A paper")
     where = {"channel": root.channel, "thread_ts": root.ts}
     desk.db.add(Run(id="P", owner=people.classmate.id, kind=RunKind.PAPER, title="A paper", inputs={}, **where))
@@ -217,7 +212,8 @@ def test_a_stop_of_months_is_read_back_to_the_limit_of_retention(desk, people, s
     assert desk.catch_up.horizon() > time.time() - DAY
 
 
-def test_a_live_request_goes_behind_its_senders_missed_ones_and_ahead_of_the_rest(desk, people, sandbox):
+def test_a_live_request_goes_behind_its_senders_missed_ones_and_ahead_of_the_rest(desk, people, sandbox, clock):
+    clock.hurry(1)  # so that the rest are still unread
     students = [people.add_student(f"Student {number}") for number in range(20)]
     for student in students:
         student.dm(f"Missed, from {student.name}")
@@ -233,14 +229,11 @@ def test_a_live_request_goes_behind_its_senders_missed_ones_and_ahead_of_the_res
     assert len(desk.queued) < len(students)
 
 
-def test_the_pace_stays_within_slacks_limit(desk, monkeypatch):
-    clock, calls, buckets, bot = [0.0], [], Buckets(), Bot(desk.services)
-    monkeypatch.setattr(message_history, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
-    monkeypatch.setattr(bot.stopped, "wait", lambda seconds: clock.__setitem__(0, clock[0] + max(seconds, 0)))
-    reader = message_history.History(bot)
+def test_the_pace_stays_within_slacks_limit(desk, still_clock):
+    calls, buckets, reader = [], Buckets(), message_history.History(Bot(desk.services))
     for _ in range(60):
         reader.people()
-        calls.append(clock[0])
+        calls.append(still_clock.elapsed)
 
     assert not any(buckets.take({"": METHODS["conversations.history"].rate}, at) for at in calls)
     assert max(later - earlier for earlier, later in pairwise(calls)) < 2
@@ -265,10 +258,12 @@ def test_a_stop_during_catching_up_loses_nothing_and_keeps_the_order(desk, peopl
     assert desk.finish() == ["Missed too", "Missed", "Sent again", "Missed in the second stop"]
 
 
-def test_a_live_request_is_not_held_for_ever_when_history_fails(desk, people, sandbox, monkeypatch):
-    monkeypatch.setattr(catching_up, "_LONGEST_HOLD", 0.1)
+def test_a_live_request_is_not_held_for_ever_when_history_fails(desk, people, sandbox, clock):
     sandbox.fault = lambda method, args: "500" if method == "conversations.history" else None
     desk.start().live(people.student, "Live")
+    assert desk.queued == []
+    sandbox.wait_until(lambda: any(call.error for call in sandbox.calls))
+    clock.skip(20)
 
     sandbox.wait_until(lambda: desk.queued == ["Live"])
 

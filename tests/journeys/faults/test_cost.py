@@ -5,7 +5,6 @@ from itertools import count
 import pytest
 
 from bot.doctor import classes
-from bot.features.outages import watch
 from storage.records import spending
 from tests.support import files
 from tests.support.classroom import announce, hand_in
@@ -31,8 +30,8 @@ def test_practice_has_a_limit_that_forgetting_does_not_lift_and_hand_ins_do_not_
     hand_in(student, announce(people), GOOD_ESSAY)
 
 
-def test_past_the_budget_practice_goes_without_the_model_and_hand_ins_wait(app, people, model, monkeypatch):
-    monkeypatch.setattr(watch, "_EVERY", 0.5)
+def test_past_the_budget_practice_goes_without_the_model_and_hand_ins_wait(app, people, model, clock, monkeypatch):
+    clock.hurry(30, dates=True)
     app.start(model, RUBRICATE_DAILY_TOKENS="100")
     model.on("Transcript", {"paragraphs": ESSAY.split("\n\n")})
     student, teacher, photographer = people.student, people.teacher, people.add_student("Photographer")

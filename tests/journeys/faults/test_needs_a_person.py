@@ -5,10 +5,7 @@ from sqlalchemy import Engine, event, select
 
 from bot.classroom.courses import Courses
 from bot.doctor import classes
-from bot.features.outages import watch
-from bot.jobs import runner
 from bot.sandbox.slack_objects import BOT_USER
-from bot.slack import model_sessions
 from bot.slack.connection import health
 from storage.records.courses import Course, Role
 from storage.records.outages import DeferredJob, Outage
@@ -22,10 +19,8 @@ FILE, AGAIN = [("essay.txt", ESSAY.encode())], "Run the reviews again"
 
 
 @pytest.fixture(autouse=True)
-def impatient(monkeypatch):
-    monkeypatch.setattr(runner, "BACK_OFF", (0.05,))
-    monkeypatch.setattr(runner, "LONGEST_WAIT", 0.2)
-    monkeypatch.setattr(watch, "_EVERY", 0.5)
+def impatient(clock):
+    clock.hurry(30, dates=True)
 
 
 def times_told(person, words, channel=None):
@@ -226,9 +221,8 @@ def test_an_essay_that_the_model_declines_goes_to_a_teacher(workspace, model):
     assert len(model.prompts("Synthesis")) == 1 and AGAIN not in workspace.teacher.open_home().buttons
 
 
-def test_a_student_is_told_once_that_they_wait_for_a_rate_limit(workspace, model, monkeypatch):
-    monkeypatch.setattr(model_sessions, "_LONG_AT_A_LIMIT", 0.3)
-    refusals = iter([rate_limit(0.4)] * 4)
+def test_a_student_is_told_once_that_they_wait_for_a_rate_limit(workspace, model):
+    refusals = iter([rate_limit(10)] * 4)
     model.limit = lambda call: next(refusals, None)
     thread = workspace.student.dm(files=FILE)
 

@@ -7,7 +7,6 @@ import pytest
 from sqlalchemy import select
 
 from bot.features import wiring
-from bot.jobs import runner
 from bot.jobs.names import SharedJob
 from storage.documents import reading
 from storage.records.classwork import Draft
@@ -18,9 +17,8 @@ FILE = [("essay.txt", ESSAY.encode())]
 
 
 @pytest.fixture(autouse=True)
-def impatient(monkeypatch):
-    monkeypatch.setattr(runner, "BACK_OFF", (0.01, 0.01))
-    monkeypatch.setattr(runner, "LONGEST_WAIT", 0.02)
+def impatient(clock):
+    clock.hurry(100)
 
 
 def refused(sandbox):

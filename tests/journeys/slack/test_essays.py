@@ -202,8 +202,8 @@ def test_when_the_model_is_down_the_review_says_so_and_a_retry_mends_it(workspac
     assert "out of date" in workspace.student.last_private_notice()
 
 
-def test_a_job_that_fails_for_good_says_so_and_can_be_retried(unaided, sandbox, monkeypatch):
-    monkeypatch.setattr("bot.jobs.runner.BACK_OFF", (0.01,))
+def test_a_job_that_fails_for_good_says_so_and_can_be_retried(unaided, sandbox, clock):
+    clock.hurry(100)
     sandbox.fault = lambda method, args: "500" if method == "download" else None
     thread = unaided.student.dm(files=[("essay.txt", ESSAY.encode())])
     failure = thread.wait_for("I could not finish this")

@@ -1,7 +1,5 @@
 """A student reaches only their own work, and can have it deleted."""
 
-import time
-
 from sqlalchemy import select
 
 from bot.features.housekeeping.ids import HousekeepingJob
@@ -70,15 +68,14 @@ def test_assessed_work_is_deleted_only_with_a_teachers_consent(workspace, app):
     assert app.db.all(select(MarkedEssay)) == []
 
 
-def test_retention_deletes_by_age_and_keeps_the_assignment(workspace, app, monkeypatch):
+def test_retention_deletes_by_age_and_keeps_the_assignment(workspace, app, clock):
     hand_in(workspace.student, announce(workspace), ESSAY).wait_for_file(".docx")
     app.settle()
     app.stop()
-    now = time.time()
 
     with connect(app.settings.model_copy(update={"retention_days": 30})) as services:
-        for days, drafts in ((29, 1), (31, 0)):
-            monkeypatch.setattr(time, "time", lambda days=days: now + days * 86_400)
+        for days, drafts in ((29, 1), (2, 0)):
+            clock.skip(days * 86_400)
             housekeeping(Bot(services), Job(HousekeepingJob.HOUSEKEEPING, "", ""))
             assert len(services.db.all(select(Draft))) == drafts
         assert len(services.db.all(select(Assignment))) == 1

@@ -1,7 +1,6 @@
 """A disclosure of harm reaches a person, and stays before them."""
 
 import threading
-import time
 
 import pytest
 
@@ -25,15 +24,15 @@ def seen(person, words, channel=None):
     return [message for message in person.messages(channel) if words in message.text]
 
 
-def housekeeping(school, monkeypatch, later):
-    now = time.time() + later
-    with monkeypatch.context() as patch:
-        patch.setattr("bot.features.housekeeping.jobs.time", type("Clock", (), {"time": lambda: now}))
-        school.enqueue(Job(HousekeepingJob.HOUSEKEEPING, str(now), "housekeeping"))
-        school.settle()
+def housekeeping(school, clock, later):
+    """Runs it as it would run so many seconds from now."""
+    clock.skip(later)
+    school.enqueue(Job(HousekeepingJob.HOUSEKEEPING, str(clock.now()), "housekeeping"))
+    school.settle()
+    clock.skip(-later)
 
 
-def test_it_outlasts_a_new_draft_an_approval_and_deletion_until_it_is_followed_up(school, monkeypatch):
+def test_it_outlasts_a_new_draft_an_approval_and_deletion_until_it_is_followed_up(school, clock):
     student, teacher, other = school.student, school.teacher, school.other_teacher
     school.announce()
     thread = school.hand_in(student, f"{ESSAY}\n\n{SAID}")
@@ -57,12 +56,12 @@ def test_it_outlasts_a_new_draft_an_approval_and_deletion_until_it_is_followed_u
     assert home.startswith("1 concern to follow up") and "Nothing is waiting" not in home and "stepfather" not in home
 
     for later in (60, 3 * 3600, 4 * 3600, DAY + 3 * 3600):
-        housekeeping(school, monkeypatch, later)
+        housekeeping(school, clock, later)
     assert len(seen(other, "Nobody has said yet")) == 2
 
     teacher.click(card, DONE)
     assert "Followed up by" in seen(other, SAID)[0].text and not seen(other, SAID)[0].buttons
-    housekeeping(school, monkeypatch, 5 * DAY)
+    housekeeping(school, clock, 5 * DAY)
     assert len(seen(other, "Nobody has said yet")) == 2 and "concern" not in other.open_home().text
     assert not concerns_of(school.db, student.id)
 
@@ -182,7 +181,7 @@ def test_what_is_said_to_the_bot_under_a_paper_is_heard(unaided, channel, speake
     assert "[1] Page" not in thread.text and "does not seem to answer" not in thread.text
 
 
-def test_the_student_is_not_told_that_anyone_knows_until_someone_does(unaided, monkeypatch):
+def test_the_student_is_not_told_that_anyone_knows_until_someone_does(unaided, clock, monkeypatch):
     people = unaided.bot.people
     with monkeypatch.context() as patch:
         patch.setattr(people, "teachers", ("UGONE",))
@@ -190,7 +189,7 @@ def test_the_student_is_not_told_that_anyone_knows_until_someone_does(unaided, m
         unaided.student.dm("My dad hits me.")
     assert seen(unaided.student, "not been able to tell anyone") and not seen(unaided.student, TOLD)
 
-    housekeeping(unaided, monkeypatch, 3600)
+    housekeeping(unaided, clock, 3600)
     assert seen(unaided.teacher, "My dad hits me.") and seen(unaided.student, TOLD)
 
 

@@ -84,7 +84,7 @@ def test_a_thread_gets_over_a_rubric_that_was_refused(unaided):
     assert student.form.title == "Delete your work?"
 
 
-def test_a_draft_sent_by_mistake_can_be_withdrawn_once_and_soon(school, monkeypatch):
+def test_a_draft_sent_by_mistake_can_be_withdrawn_once_and_soon(school, clock):
     student = school.student
     school.announce()
     thread = school.hand_in(student)
@@ -94,10 +94,10 @@ def test_a_draft_sent_by_mistake_can_be_withdrawn_once_and_soon(school, monkeypa
     assert "a later draft" in student.last_private_notice()
 
     student.reply(thread, "sorry, that was the wrong file")
-    with monkeypatch.context() as patch:
-        patch.setattr("bot.classroom.withdrawal.MINUTES", 0)
-        student.click(thread.bot_messages[-1], "Withdraw")
-        assert "Now only a teacher can" in student.last_private_notice()
+    clock.skip(16 * 60)
+    student.click(thread.bot_messages[-1], "Withdraw")
+    assert "Now only a teacher can" in student.last_private_notice()
+    clock.skip(-16 * 60)
     student.click(thread.wait_for("Draft 2 of 3"), "Withdraw")
     assert "Draft 1 counts again. You have 2 drafts left." in thread.text
     assert school.row("Drafts", "Total") == ["1", "13"]
