@@ -1,21 +1,22 @@
 """What a page draws besides its text: the rules of its tables, and the shapes that could hide words."""
 
 import ctypes
+import math
 from collections.abc import Iterable
 from contextlib import closing
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 from PIL import Image, ImageChops
 from pypdfium2 import raw
 
-from storage.documents.formats.look import shade
+from storage.documents.formats.look import LEAST_CONTRAST, shade
 
-PALE = 0.8  # the shade from which a colour may be taken for the paper's
 _THICKEST_RULE = 3.5  # points
 _LONGEST_SIDE = 1400  # pixels
 _LEAST_CHANGE = 20  # of 255, in the pixel that a word changes most
-_MOST_SHAPES = 200  # past this, all of the page is looked at
+_MOST_SHAPES = 200  # past this, any word among them is looked at
 _NO_COVER = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT)
 
 
@@ -27,56 +28,85 @@ class Box(NamedTuple):
     right: float
     top: float
 
+    def holds(self, x: float, y: float) -> bool:
+        return self.left < x < self.right and self.bottom < y < self.top
+
+
+class _Shape(NamedTuple):
+    box: Box
+    order: float = math.inf  # its place among what the page draws; by default it may lie over any text
+    shade: float = 0
+
 
 class Drawing:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self.page = page
         self.rules: list[Box] = []
-        self._order: dict[bytes, int] = {}  # in which the page draws its own text objects
-        self._shapes: list[tuple[Box, float]] = []  # each with the place in that order before which it can hide text
+        self.pictures: list[Box] = []
+        self._shapes: list[_Shape] = []
+        self._texts: dict[bytes, tuple[int, Any]] = {}  # each text object's order and handle, by its address
         for number in range(raw.FPDFPage_CountObjects(page.raw)):
-            self._take(raw.FPDFPage_GetObject(page.raw, number), number)
+            self._take(raw.FPDFPage_GetObject(page.raw, number), pdfium.PdfMatrix())
         for number in range(raw.FPDFPage_GetAnnotCount(page.raw)):
             annotation, place = raw.FPDFPage_GetAnnot(page.raw, number), raw.FS_RECTF()
             if raw.FPDFAnnot_GetSubtype(annotation) not in _NO_COVER and raw.FPDFAnnot_GetRect(annotation, place):
-                self._shapes.append((Box(place.left, place.bottom, place.right, place.top), float("inf")))
+                self._shapes.append(_Shape(Box(place.left, place.bottom, place.right, place.top)))
             raw.FPDFPage_CloseAnnot(annotation)
 
-    def _take(self, drawn: Any, number: int) -> None:
+    def _take(self, drawn: Any, to_page: pdfium.PdfMatrix) -> None:
         kind = raw.FPDFPageObj_GetType(drawn)
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            self._order[bytes(drawn)] = number
-            return
-        edges = [ctypes.c_float() for _ in range(4)]
-        raw.FPDFPageObj_GetBounds(drawn, *edges)
-        box = Box(*(edge.value for edge in edges))
-        if kind != raw.FPDF_PAGEOBJ_PATH:
-            self._shapes.append((box, float("inf")))
-        elif min(box.right - box.left, box.top - box.bottom) <= _THICKEST_RULE:
-            self.rules.append(box)
+            self._texts[bytes(drawn)] = len(self._texts), drawn
+        elif kind == raw.FPDF_PAGEOBJ_FORM:  # a group of objects, such as a figure or a whole page
+            raw.FPDFPageObj_GetMatrix(drawn, matrix := raw.FS_MATRIX())
+            within = pdfium.PdfMatrix.from_raw(matrix).multiply(to_page)
+            for number in range(raw.FPDFFormObj_CountObjects(drawn)):
+                self._take(raw.FPDFFormObj_GetObject(drawn, number), within)
         else:
-            filled, stroked, width = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
-            raw.FPDFPath_GetDrawMode(drawn, filled, stroked)
-            raw.FPDFPageObj_GetStrokeWidth(drawn, width)
-            if stroked.value and width.value > _THICKEST_RULE:
-                self._shapes.append((box, float("inf")))
-            elif filled.value:  # a pale fill hides only what lies under it
-                self._shapes.append((box, number if _fill_shade(drawn) >= PALE else float("inf")))
-            if stroked.value and raw.FPDFPath_CountSegments(drawn) == 5:  # a rectangle
-                self.rules += _sides(box)
+            edges = [ctypes.c_float() for _ in range(4)]
+            raw.FPDFPageObj_GetBounds(drawn, *edges)
+            box = Box(*to_page.on_rect(*(edge.value for edge in edges)))
+            if kind == raw.FPDF_PAGEOBJ_PATH:
+                self._take_path(drawn, box)
+            else:
+                self._shapes.append(_Shape(box))
+                self.pictures += [box] * (kind == raw.FPDF_PAGEOBJ_IMAGE)
 
-    def could_hide(self, box: Box, drawn: bytes) -> bool:
-        """Whether a shape or a picture lies over or under this word, of the text object `drawn`."""
-        if len(self._shapes) > _MOST_SHAPES:
-            return True
-        x, y, order = (box.left + box.right) / 2, (box.bottom + box.top) / 2, self._order.get(drawn, -1)
-        return any(s.left < x < s.right and s.bottom < y < s.top and order < before for s, before in self._shapes)
+    def _take_path(self, drawn: Any, box: Box) -> None:
+        if min(box.right - box.left, box.top - box.bottom) <= _THICKEST_RULE:
+            self.rules.append(box)
+            return
+        filled, stroked, width = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
+        raw.FPDFPath_GetDrawMode(drawn, filled, stroked)
+        raw.FPDFPageObj_GetStrokeWidth(drawn, width)
+        if stroked.value and width.value > _THICKEST_RULE:
+            self._shapes.append(_Shape(box))
+        elif filled.value:
+            self._shapes.append(_Shape(box, len(self._texts), _fill_shade(drawn)))
+        if stroked.value and raw.FPDFPath_CountSegments(drawn) == 5:  # a rectangle
+            self.rules += _sides(box)
 
-    def unseen(self, boxes: Iterable[Box], text_objects: Iterable[Any]) -> set[Box]:
+    def could_hide(self, box: Box, drawn: bytes, ink: float) -> bool:
+        """Whether a shape lies over this word of the text object `drawn`, or under it in a shade near its `ink`."""
+        x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
+        if not self._shapes or not self._extent.holds(x, y):
+            return False
+        order = self._texts[drawn][0] if drawn in self._texts else -1
+        return len(self._shapes) > _MOST_SHAPES or any(
+            shape.box.holds(x, y) and (order < shape.order or abs(shape.shade - ink) < 2 * LEAST_CONTRAST)
+            for shape in self._shapes
+        )
+
+    @cached_property
+    def _extent(self) -> Box:
+        lefts, bottoms, rights, tops = zip(*(shape.box for shape in self._shapes), strict=True)
+        return Box(min(lefts), min(bottoms), max(rights), max(tops))
+
+    def unseen(self, boxes: Iterable[Box]) -> set[Box]:
         """The boxes that look the same whether or not the text is drawn, whatever it is that hides it."""
         scale = min(_LONGEST_SIDE / max(*self.page.get_size(), 1), 1.5)
         with_text = self.picture(scale)
-        modes = [(drawn, raw.FPDFTextObj_GetTextRenderMode(drawn)) for drawn in text_objects if drawn]
+        modes = [(drawn, raw.FPDFTextObj_GetTextRenderMode(drawn)) for _, drawn in self._texts.values()]
         for drawn, _ in modes:
             raw.FPDFTextObj_SetTextRenderMode(drawn, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
         change = ImageChops.difference(with_text, self.picture(scale))
@@ -87,7 +117,7 @@ class Drawing:
     def picture(self, scale: float) -> Image.Image:
         """The page as it is drawn, before it is turned."""
         with closing(self.page.render(scale, rotation=-self.page.get_rotation() % 360)) as bitmap:
-            picture: Image.Image = bitmap.to_pil().copy()
+            picture: Image.Image = bitmap.to_pil().convert("RGB")
         return picture
 
     def crop(self, picture: Image.Image, box: Box, scale: float) -> Image.Image:
@@ -99,7 +129,7 @@ class Drawing:
 
 
 def _brightest(picture: Image.Image) -> int:
-    return max(max(band.tobytes()) for band in picture.split())
+    return max(picture.tobytes())
 
 
 def _fill_shade(drawn: Any) -> float:

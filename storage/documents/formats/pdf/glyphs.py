@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from storage.documents.formats.look import SMALLEST_SIZE, TYPEWRITER, Look, shade
 from storage.documents.formats.pdf.accents import GONE, with_accents
-from storage.documents.formats.pdf.drawing import PALE, Box, Drawing
+from storage.documents.formats.pdf.drawing import Box, Drawing
 from storage.documents.formats.pdf.word import Word
 from storage.documents.formats.symbols import unmoved
 
@@ -21,6 +21,7 @@ from storage.documents.formats.symbols import unmoved
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _BOLD = re.compile(rb"bold|black|medi|cmbx|\.B\b", re.IGNORECASE)
 _LAM_ALEF = re.compile("[اأإآ]ل")
+_PALE = 0.8  # the shade from which ink may be lost on white paper
 _DIGITS = re.compile(r"\d+")
 _IN_A_SCRIPT = "0123456789+−–-,"
 _MOVED_SIGN = re.compile("[\uf020-\uf0ff]")
@@ -77,12 +78,11 @@ class Glyphs:
 
     def _covered(self, found: list[_Found]) -> set[Box]:
         """The boxes of the words that a shape or a picture hides. The page is drawn only if there could be any."""
-        suspects = [one for one in found if self.drawing.could_hide(one.box, one.drawn)]
+        suspects = [one for one in found if self.drawing.could_hide(one.box, one.drawn, self.styles[one.drawn].ink)]
         if not suspects:
             return set()
-        objects = (raw.FPDFText_GetTextObject(self.glyphs, n) for n in range(len(self.text)))
         inked = {_ink_box(one): one.box for one in suspects if not self.styles[one.drawn].undrawn}
-        covered = {inked[box] for box in self.drawing.unseen(inked, {bytes(one): one for one in objects}.values())}
+        covered = {inked[box] for box in self.drawing.unseen(inked)}
         # Some scanners put the recognised text under the page's picture, and not over it.
         return set() if self._pictured_share > 0.8 and len(covered) > 0.9 * len(found) else covered
 
@@ -180,7 +180,7 @@ class Glyphs:
     def _shows(self, style: _Style, area: Box) -> bool:
         if style.undrawn:
             return self.scanned  # a scan's recognised text lies unseen over its picture
-        if style.ink < PALE:
+        if style.ink < _PALE:
             return style.size >= SMALLEST_SIZE
         behind = self.drawing.crop(self._picture, area, 1)
         return not Look(style.ink, ImageStat.Stat(behind).median[0] / 255, style.size).unseen
@@ -196,8 +196,7 @@ class Glyphs:
 
     @cached_property
     def _pictured_share(self) -> float:
-        images = (image.get_bounds() for image in self.page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        area = sum((right - left) * (top - bottom) for left, bottom, right, top in images)
+        area = sum((right - left) * (top - bottom) for left, bottom, right, top in self.drawing.pictures)
         return float(area / max(math.prod(self.page.get_size()), 1))
 
     def _style(self, index: int) -> _Style:

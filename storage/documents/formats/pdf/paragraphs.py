@@ -194,7 +194,7 @@ class _Layout:
         ended = bool(SENTENCE_END.search(above.text[-9:]))
         if not self._is_full(above, line, slack=0 if ended else 2) or (above.gapped and line.gapped):
             return False
-        if ended and LIST_ITEM.match(line.text):
+        if (ended or above.text.endswith("]")) and LIST_ITEM.match(line.text):
             return False
         shift = above.right - line.right if _RIGHT_TO_LEFT.search(line.text) else line.left - above.left
         if above.text.endswith(":") and shift > 2 * line.size and line.text[:1].isupper() and gap > 2 * line.size:

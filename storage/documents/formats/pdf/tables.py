@@ -270,7 +270,9 @@ def _in_columns(rows: list[Row]) -> Iterator[Row]:
 
 def by_line(cell: Cell) -> list[list[Word]]:
     """A cell's words, a line at a time."""
-    size = max((word.size for word in cell), default=0)
-    drops = [0, *(abs(before.baseline - word.baseline) > 0.65 * size for before, word in pairwise(cell))]
-    numbers = [sum(drops[: at + 1]) for at in range(len(cell))]
-    return [[word for _, word in line] for _, line in groupby(zip(numbers, cell, strict=True), lambda pair: pair[0])]
+    lines, size = [], max((word.size for word in cell), default=0)
+    for before, word in zip([None, *cell], cell, strict=False):
+        if before is None or abs(before.baseline - word.baseline) > 0.65 * size:
+            lines.append(list[Word]())
+        lines[-1].append(word)
+    return lines
