@@ -11,7 +11,7 @@ from benchmarks.papers_scier import DEV, TRAIN, Labelled, papers
 from bot.actions.map_paper import map_paper
 from bot.services import connect
 from bot.settings import load_settings
-from graphs.paper import Attempt, Paper
+from graphs.paper.result import Attempt, Paper
 from graphs.paper.tagger import fitted
 from storage.documents import from_text
 

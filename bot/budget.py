@@ -1,6 +1,6 @@
 """The ceiling on a day's tokens."""
 
-from graphs.clients.model import ModelError
+from graphs.clients.model_errors import ModelError
 from storage.errors import NeedsPerson, Service
 from storage.records import Database
 from storage.records.spending import spent_today

@@ -13,7 +13,8 @@ from bot.settings import DEFAULT_MODEL, Settings
 from bot.tracing import tracing
 from graphs.clients.arxiv_wikipedia import Sources
 from graphs.clients.crossref import Registry
-from graphs.clients.model import Model, ModelConfig, ModelSession
+from graphs.clients.model import Model, ModelSession
+from graphs.clients.model_config import ModelConfig
 from graphs.clients.web import Web
 from graphs.facts import Research
 from graphs.gate import PROFILES, Policy

@@ -9,9 +9,9 @@ from storage.errors import Refused, RubricateError
 
 if TYPE_CHECKING:  # the rest is imported on use, so that importing this costs nothing
     from bot.services import Services
-    from graphs.brief import Brief
-    from graphs.paper import Paper
+    from graphs.brief.result import Brief
     from graphs.paper.questions import Answer
+    from graphs.paper.result import Paper
     from graphs.review import Review
 
 __all__ = ["Refused", "RubricateError", "ask", "brief", "connect", "paper", "review"]

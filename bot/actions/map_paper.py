@@ -6,7 +6,9 @@ from bot.actions.read_paper import read_paper
 from bot.actions.workflow import Workflow
 from bot.services import Services
 from graphs.clients.model import ModelSession
-from graphs.paper import Paper, PaperContext, paper_of
+from graphs.paper.outcome import paper_of
+from graphs.paper.result import Paper
+from graphs.paper.state import PaperContext
 from storage.documents import Document
 from storage.records import Database
 from storage.records.files import save_document

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from bot.services import Services
-from graphs.clients.model import ModelSession, NoModel
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import NoModel
 from graphs.transcription.transcribe import read_essay
 from storage.documents.limits import TooLong
 from storage.errors import Refused

@@ -4,7 +4,8 @@ from typing import Any
 
 from bot.actions.workflow import Workflow
 from bot.services import Services
-from graphs.brief import Brief, BriefContext, brief_of
+from graphs.brief.result import Brief, brief_of
+from graphs.brief.state import BriefContext
 from graphs.facts import Research
 from storage.records import Database
 from storage.records.runs import Run, RunKind

@@ -7,7 +7,7 @@ from sqlalchemy.orm import aliased
 
 from bot.classroom.draft_grade import in_the_running
 from bot.classroom.work import StudentWork
-from graphs.clients.model import ModelDeclined, ModelDown
+from graphs.clients.model_errors import ModelDeclined, ModelDown
 from graphs.review import Review
 from storage import clock
 from storage.errors import NeedsPerson, RubricateError

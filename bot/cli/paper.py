@@ -15,7 +15,7 @@ from storage.documents import Document
 
 if TYPE_CHECKING:
     from bot.services import Services
-    from graphs.paper import Paper
+    from graphs.paper.result import Paper
 
 SHOWN = 6
 
@@ -73,7 +73,7 @@ def _expanded(sources: Sequence[str]) -> Iterator[str]:
 def _summary(source: str, result: "Paper") -> Iterator[str]:
     from bot.reports.digests import digest_lines
     from bot.reports.graph_files import main_entities, with_pages
-    from graphs.paper import Attempt
+    from graphs.paper.result import Attempt
 
     quality = result.quality
     yield f"{result.title} ({source})"
@@ -108,7 +108,7 @@ def _files(stem: str, result: "Paper", document: Document) -> dict[str, bytes]:
 
 
 def _attempts(services: "Services", stem: str, result: "Paper") -> dict[str, bytes]:
-    from graphs.paper import Attempt
+    from graphs.paper.result import Attempt
     from storage.records.papers import PaperGraph
 
     files = {}

@@ -7,7 +7,8 @@ from bot.demo.example_essays import example_with
 from bot.demo.fact_replies import FACT_REPLIES, lines
 from bot.demo.loopback import LoopbackServer
 from bot.payloads import EssayInputs
-from graphs.clients.model import Model, ModelConfig
+from graphs.clients.model import Model
+from graphs.clients.model_config import ModelConfig
 from storage.records import Database
 from storage.records.files import load_document
 from storage.records.runs import Run, RunKind

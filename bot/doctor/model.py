@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from bot.doctor.finding import Finding, Status
 from bot.services import TERMINAL, model_of
 from bot.settings import DEFAULT_MODEL, Settings
-from graphs.clients.model import ModelBusy, ModelDown, ModelError, ModelOverLimit, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelBusy, ModelDown, ModelError, ModelOverLimit
 from storage.errors import NeedsPerson
 from storage.records import Database
 

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from graphs.brief.finder import QUESTION_WORD, key_words
 from graphs.brief.state import UNANSWERED, BriefContext, BriefDraft, BriefSentence, BriefState, part, passages_of
 from graphs.brief.writer import model_failed
-from graphs.clients.model import ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError
 from graphs.facts.figures import invented
 from graphs.facts.research import listed
 from graphs.gate import GateState, Issue, close_round

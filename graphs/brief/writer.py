@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 
 from graphs.brief.finder import Entry, Finder, Match, names_in
 from graphs.brief.state import BriefContext, BriefDraft, BriefSentence, BriefState, passages_of
-from graphs.clients.model import ModelError, NoModel
+from graphs.clients.model_errors import ModelError, NoModel
 from graphs.facts.research import Found, Research, graded, listed, retrieve, with_web
 from graphs.gate import best, exhausted, rounds_of
 from graphs.prompts import prompt, tagged
@@ -23,7 +23,7 @@ _CITATION = re.compile(r"\s*\[(\d{1,3}(?:\s*,\s*\d{1,3})*)\]")
 
 
 def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
-    question, research, given = checked(state["question"]), runtime.context.research, runtime.context.passages
+    question, research, given = checked_question(state["question"]), runtime.context.research, runtime.context.passages
     if given is not None:
         return {"passages": [passage.model_dump() for passage in given], "step": "revise" if given else "finish"}
     near, bearing = _search_library(question, research)
@@ -47,7 +47,7 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
     }
 
 
-def checked(question: str) -> str:
+def checked_question(question: str) -> str:
     """Returns the question without its outer spaces, or refuses one that is empty or too long."""
     if not (question := question.strip()):
         raise Refused("An answer needs a question, such as: What causes ocean acidification?")

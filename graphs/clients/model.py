@@ -15,14 +15,15 @@ from pydantic import BaseModel
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
 
 from graphs.clients.breaker import Breaker
-from graphs.clients.model_config import ModelConfig as ModelConfig
-from graphs.clients.model_errors import ModelBusy as ModelBusy
-from graphs.clients.model_errors import ModelDeclined as ModelDeclined
-from graphs.clients.model_errors import ModelDown as ModelDown
-from graphs.clients.model_errors import ModelError as ModelError
-from graphs.clients.model_errors import ModelNeedsPerson as ModelNeedsPerson
-from graphs.clients.model_errors import ModelOverLimit as ModelOverLimit
-from graphs.clients.model_errors import NoModel as NoModel
+from graphs.clients.model_config import ModelConfig
+from graphs.clients.model_errors import (
+    ModelBusy,
+    ModelDeclined,
+    ModelDown,
+    ModelError,
+    ModelNeedsPerson,
+    NoModel,
+)
 from graphs.clients.pacing import CallQueue
 from graphs.clients.replies import parse_reply
 from graphs.clients.timing import OnWait, RunTimer

@@ -7,7 +7,8 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graphs.clients.model import ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError
 from graphs.essay.changes import carried, changed_sentences, same_topic
 from graphs.essay.describe import describe_comments, describe_question
 from graphs.essay.grounding import Grounds

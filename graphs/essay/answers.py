@@ -4,7 +4,8 @@ import re
 
 from pydantic import BaseModel
 
-from graphs.clients.model import ModelDeclined, ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelDeclined, ModelError
 from graphs.essay.describe import describe_claims, describe_comments, describe_rubric
 from graphs.essay.grounding import Grounds, words_of
 from graphs.marking.levels import level_name, next_level

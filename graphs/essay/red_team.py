@@ -6,7 +6,7 @@ from typing import cast
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graphs.clients.model import ModelError
+from graphs.clients.model_errors import ModelError
 from graphs.essay import describe
 from graphs.essay.grounding import Grounds
 from graphs.essay.review_parts import label_in, parts_of, unanswered, what_changed

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graphs.claims import Claim, FactReport
-from graphs.clients.model import ModelError
+from graphs.clients.model_errors import ModelError
 from graphs.essay import describe
 from graphs.essay.grounding import words_of
 from graphs.essay.priority import about_language

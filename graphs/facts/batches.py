@@ -8,7 +8,8 @@ from typing import Generic, TypeVar
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel, OnErrorOmit
 
-from graphs.clients.model import ModelDown, ModelError, ModelSession, NoModel
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelDown, ModelError, NoModel
 from graphs.prompts import tagged
 
 

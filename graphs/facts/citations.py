@@ -1,7 +1,7 @@
 """Checking a verdict's citations in code, and the resolver that mends them."""
 
 from graphs.claims import Claim, Evidence
-from graphs.clients.model import ModelError
+from graphs.clients.model_errors import ModelError
 from graphs.facts.research import Research, retrieve
 from graphs.facts.verdicts import judge
 

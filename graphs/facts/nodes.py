@@ -9,7 +9,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Send
 
 from graphs.claims import Claim, FactReport
-from graphs.clients.model import ModelError
+from graphs.clients.model_errors import ModelError
 from graphs.facts.claims import by_model, by_rule, carried_over, distinct, fingerprints
 from graphs.facts.research import Research, retrieve
 from graphs.facts.rules import compare

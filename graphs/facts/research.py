@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from pydantic import BaseModel
 
-from graphs.clients.model import ModelError, ModelSession, NoModel
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError, NoModel
 from graphs.clients.web import Web, WebError
 from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
 from graphs.facts.web_cache import search_web, web_passages

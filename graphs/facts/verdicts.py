@@ -8,7 +8,8 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel, BeforeValidator
 
 from graphs.claims import Claim, Verdict
-from graphs.clients.model import ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError
 from graphs.facts.batches import AboutAClaim, Answers, ask_each, case, numbered
 from graphs.facts.figures import invented
 from graphs.facts.nearest import Quote, by_shared_words, near_sentences

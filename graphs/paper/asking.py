@@ -8,7 +8,8 @@ from typing import Generic, TypeVar
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel
 
-from graphs.clients.model import ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError
 from graphs.gate.drive import MAX_BRANCHES
 from graphs.paper.descriptions import describing_sentences
 from graphs.paper.paper_text import PaperText

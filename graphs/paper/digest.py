@@ -8,7 +8,8 @@ from typing import NamedTuple
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
-from graphs.clients.model import ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError
 from graphs.paper.cues import ENOUGH, OWN, announces_limitations, is_background, scores
 from graphs.paper.paper_text import LONGEST_SENTENCE, PaperText
 from graphs.paper.result import Point, Role

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from graphs.clients.model import ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError
 from graphs.rubrics.editable import from_editable
 from graphs.rubrics.extract import copy_pages, extract
 from graphs.rubrics.level_tables import as_lines

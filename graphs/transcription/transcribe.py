@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from pydantic import BaseModel
 
-from graphs.clients.model import ModelDown, ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelDown, ModelError
 from graphs.prompts import prompt
 from storage.documents import ESSAY, Document, Limits, Scan, TooLong, from_text, join, read
 from storage.errors import Refused

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 
 from bot.demo.chat_server import ChatHandler, Raw
 from bot.demo.loopback import LoopbackServer
-from graphs.clients.model import Model, ModelConfig
+from graphs.clients.model import Model
+from graphs.clients.model_config import ModelConfig
 
 
 @dataclass

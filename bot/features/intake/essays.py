@@ -20,7 +20,7 @@ from bot.slack.context import Bot, place_of
 from bot.slack.files import fetch
 from bot.slack.markup import joined
 from bot.slack.which_course import course_for
-from graphs.paper import looks_like_paper
+from graphs.paper.recognise import looks_like_paper
 from graphs.rubrics import Rubric
 from storage.documents import ESSAY, PAPER, RUBRIC, Document, read
 from storage.errors import Refused

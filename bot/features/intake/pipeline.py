@@ -23,7 +23,7 @@ from bot.payloads import Sent
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, JobHandler, place_of
 from bot.slack.posting import Place
-from graphs.clients.model import ModelDeclined
+from graphs.clients.model_errors import ModelDeclined
 from graphs.disclosures.find import Reading
 from graphs.disclosures.rules import find_by_rules
 from storage.errors import Refused

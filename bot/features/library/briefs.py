@@ -16,7 +16,7 @@ from bot.slack.markup import md, person, quoted, short
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
 from bot.slack.which_course import course_for
-from graphs.brief import Brief
+from graphs.brief.result import Brief
 from graphs.gate import Decision
 from storage.records.runs import Run, RunState
 

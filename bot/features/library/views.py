@@ -9,7 +9,7 @@ from bot.slack.blocks import Block, Message, actions, button, context, message, 
 from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, count, lines, link, md, quoted, short
 from bot.slack.rounds import open_issues, rounds
-from graphs.brief import Brief
+from graphs.brief.result import Brief
 from graphs.claims import Evidence
 from storage.library import Passage, Source
 

@@ -18,7 +18,7 @@ from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.posting import Place, Posted
 from bot.slack.rounds import rounds
 from bot.slack.telling_teachers import tell_teachers
-from graphs.brief import Brief
+from graphs.brief.result import Brief
 from graphs.gate import exhausted
 from storage import clock
 from storage.records import Database

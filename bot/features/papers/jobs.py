@@ -34,8 +34,7 @@ from bot.slack.markup import bold, md, person
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
 from graphs.gate import Decision
-from graphs.paper import Paper
-from graphs.paper.result import Point
+from graphs.paper.result import Paper, Point
 from storage.documents import PAPER, TooLong
 from storage.errors import Refused
 from storage.library import Library
@@ -245,7 +244,7 @@ def _in_library(library: Library, name: str) -> Sequence[views.Hit]:
     )
     said: dict[str, list[tuple[str, int | None]]] = {}
     for passage in library.search(name, limit=100):
-        sentences = (s for s in re.split(r"(?<=[.!?])\s+(?=[A-Z])", passage.text) if pattern.search(s))
+        sentences = (s for s in passage.sentences if pattern.search(s))
         for sentence in list(sentences)[:1]:
             said.setdefault(passage.source, []).append((sentence, passage.page))
     return [views.Hit(title, sentences[:MOST_SAID]) for title, sentences in said.items()]

@@ -16,7 +16,7 @@ from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
 from bot.slack.telling_teachers import tell_teachers
 from graphs.brief.writer import LONGEST_QUESTION
-from graphs.clients.model import ModelDeclined
+from graphs.clients.model_errors import ModelDeclined
 from graphs.paper.questions import Inquiry
 from graphs.paper.result import Point
 from storage.errors import Refused, RubricateError

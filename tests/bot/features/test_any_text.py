@@ -14,7 +14,7 @@ from bot.features.papers import views as papers
 from bot.features.reviews.receipts import receipt
 from bot.features.reviews.views import Shown, answer, body, review_message
 from bot.sandbox.limits import message_errors, notified, view_errors
-from graphs.brief import Brief
+from graphs.brief.result import Brief
 from graphs.claims import Claim, Evidence
 from graphs.essay.answers import Answer
 from graphs.essay.changes import Changes, Movement

@@ -3,7 +3,9 @@ from functools import partial
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
-from graphs.brief import BriefContext, brief_of, build
+from graphs.brief.graph import build
+from graphs.brief.result import brief_of
+from graphs.brief.state import BriefContext
 from graphs.facts import Research
 from graphs.gate import PROFILES, Decision, Policy, drive
 from storage.errors import Refused

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from bot.doctor import model as checkup
 from bot.settings import Settings
-from graphs.clients.model import ModelError, ModelSession
+from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelError
 from graphs.essay.analysts import LogicNotes
 from tests.support.model_server import NO_CREDIT, Failure, ModelServer, Raw, as_azure
 from tests.support.processes import ROOT

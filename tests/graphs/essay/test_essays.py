@@ -6,7 +6,8 @@ from itertools import combinations
 
 import pytest
 
-from graphs.clients.model import Model, ModelConfig
+from graphs.clients.model import Model
+from graphs.clients.model_config import ModelConfig
 from graphs.essay.grounding import Grounds
 from graphs.essay.topics import LESSONS
 from graphs.gate import PROFILES

@@ -5,7 +5,11 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
 from graphs.gate import Decision, drive
-from graphs.paper import Attempt, PaperContext, PaperSettings, build, paper_of
+from graphs.paper.graph import build
+from graphs.paper.outcome import paper_of
+from graphs.paper.result import Attempt
+from graphs.paper.settings import PaperSettings
+from graphs.paper.state import PaperContext
 from storage.documents import from_text
 from storage.records.files import save_document
 

@@ -5,9 +5,9 @@ import openpyxl
 import pytest
 
 from bot.reports.graph_files import comparison_xlsx
-from graphs.paper import Paper
 from graphs.paper.digest import digest_of
 from graphs.paper.paper_text import PaperText
+from graphs.paper.result import Paper
 from storage.documents import PAPER, from_text, read
 from tests.support import files
 from tests.support.paper_replies import THIN_TEXT, script_paper

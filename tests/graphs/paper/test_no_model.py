@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graphs.clients.model import ModelSession
-from graphs.paper import Paper, looks_like_paper
+from graphs.paper.recognise import looks_like_paper
+from graphs.paper.result import Paper
 from graphs.paper.tagger.fitted import Guess
 from storage.documents import PAPER, Span, from_text, read
 from storage.errors import Refused

@@ -11,8 +11,7 @@ from PIL import Image
 
 from bot.reports import graph_files
 from bot.reports.graph_picture import figure_of, picture
-from graphs.paper import ENTITY_TYPES, Entity, Paper, Relationship
-from graphs.paper.result import Mention
+from graphs.paper.result import ENTITY_TYPES, Entity, Mention, Paper, Relationship
 
 AWKWARD = ["=SUM(A1)", r"$\frac{$ <b>&", "W" * 60, "检索 🦜", "a name that goes on and on " * 3, "bell\x07"]
 

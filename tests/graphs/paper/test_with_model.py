@@ -5,7 +5,8 @@ from typing import Annotated
 import pytest
 from pydantic import Field
 
-from graphs.clients.model import Model, ModelConfig, ModelSession
+from graphs.clients.model import Model, ModelSession
+from graphs.clients.model_config import ModelConfig
 from graphs.paper.canonical import canonical
 from graphs.paper.digest import DigestChoice
 from graphs.paper.ground import ground
