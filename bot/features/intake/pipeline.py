@@ -56,7 +56,7 @@ def take_in(bot: Bot, request: Request, next_step: NextStep, *, is_words: bool =
     readings: list[Reading] = []
     for part in _parts_of(bot, received):
         if part.can_follow_the_receipt and not find_by_rules(part.writing.document, part.writing.question):
-            waiting.append(part.writing)
+            waiting += [] if received.is_past_a_limit else [part.writing]  # a limit is a ceiling on the model's cost
         else:
             readings.append(_check(bot, received, part.writing, patient=False))
             calls_for_help |= part.is_to_the_reader and bool(readings[-1].disclosures)

@@ -41,6 +41,7 @@ class Received:
     candidates: Sequence[Assignment]  # that an essay could be for, if its thread holds no work
     assignment: Assignment | None  # that it is for, as far as can be told without asking
     is_paste: bool = False  # its text is long enough to be an essay
+    is_past_a_limit: bool = False  # a daily one, which will turn its essay away
     files: list[NamedFile] = field(default_factory=list)  # that could be downloaded
     essay: Essay | None = None
     is_from_files: bool = False  # the essay is, and so the text is not
@@ -68,6 +69,8 @@ def read_request(bot: Bot, request: Request, *, is_words: bool = False) -> Recei
         received.is_from_files = bool(draft.file_ids)
         received.essay = Essay(draft.title, load_document(bot.db, draft.document_id), files=[])
     elif request.files or received.is_paste:
+        is_too_much_practice = received.is_practice and practice.is_used_up(bot.services, request.owner)
+        received.is_past_a_limit = is_too_much_practice or not has_allowance(bot.services, request)
         _download(bot, received)
         _read_the_essay(bot, received)
     return received
@@ -159,11 +162,10 @@ def _essay_apart_from_rubrics(bot: Bot, received: Received) -> Essay:
 
 def _essay_in_files(bot: Bot, received: Received, files: list[NamedFile]) -> Essay:
     """Return the files as one essay. If a daily limit will turn it away, photos are not worth the model's cost."""
-    request, services = received.request, bot.services
-    is_past_a_limit = not has_allowance(services, request) or (
-        received.is_practice and practice.is_used_up(services, request.owner)
-    )
-    session = session_without_calls(services, request.owner) if is_past_a_limit else session_on(bot, request)
+    request = received.request
+    session = session_on(bot, request)
+    if received.is_past_a_limit:
+        session = session_without_calls(bot.services, request.owner)
     document, transcribed = read_essay(files, session)
     title = files[0][0] + (f" and {len(files) - 1} more" if len(files) > 1 else "")
     question = Sent.of(request).question or pasted_text.question_line(request.text)
