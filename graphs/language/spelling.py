@@ -6,7 +6,6 @@ misspelling only on evidence: it is a small slip from an English word, which is 
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal
 
@@ -59,11 +58,10 @@ def variety_faults(text: str, spelling: Spelling) -> Iterator[Fault]:
     if spelling == "any":
         return
     for found in unknown_words(text, Dialect[spelling.upper()]):
-        word, suggestions = found.problem_text, [suggestion.replacement_text for suggestion in found.suggestions]
-        if word.islower() and _is_in_harper(word):
-            for fix in get_close_matches(word, suggestions, n=1):
-                message = f"This assignment asks for {spelling.title()} spelling: write “{fix}”."
-                yield Fault(found.span.start, found.span.end, Topic.VARIETY, message, "Variety")
+        if (word := found.problem_text).islower() and _is_in_harper(word):
+            # Harper's suggestions are only the nearest words, such as "tyke" for "tyre", so none is offered.
+            message = f"This assignment asks for {spelling.title()} spelling. Look up how that spells “{word}”."
+            yield Fault(found.span.start, found.span.end, Topic.VARIETY, message, "Variety")
 
 
 def is_listed(word: str) -> bool:

@@ -94,6 +94,11 @@ def test_an_assignment_can_ask_for_one_variety_of_spelling():
     assert [comment.quote for comment in comments(text, "british")] == ["color"]
 
 
+def test_no_word_is_guessed_for_another_varietys_spelling():
+    [comment] = comments("We painted the shed gray last year.", "british")
+    assert comment.message == "This assignment asks for British spelling. Look up how that spells “gray”."
+
+
 def test_repeats_of_one_error_are_one_comment():
     [comment] = comments("Then i left, and i ran until i was home.")
     assert len(comment.repeats) == 2
