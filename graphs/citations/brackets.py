@@ -8,7 +8,7 @@ from graphs.citations.trail import Trail
 from graphs.citations.words import name_words
 from storage.text.words import word_set
 
-_FARTHEST = 20  # past the list's end, beyond which a number is no slip
+FARTHEST = 20  # past the list's end, beyond which a number is no slip
 _SAMPLE = 50  # citations that show a writer's habit
 _FIGURE = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d+)?(?![\d,]?\d)")
 _NAMES_DATA = re.compile(
@@ -26,7 +26,7 @@ _BOOKS = word_set("""
 """)
 
 
-def _is_data(trail: Trail, citation: Citation, last: int) -> bool:
+def is_data(trail: Trail, citation: Citation, last: int) -> bool:
     """Whether a number that the list lacks is an index, an interval or a count. The list ends at `last`."""
     if citation.form == Form.RAISED or trail.body.startswith("[^", citation.span.start):
         return False
@@ -39,7 +39,7 @@ def _is_data(trail: Trail, citation: Citation, last: int) -> bool:
     # Round brackets hold counts as well, so a number alone needs the place of a citation.
     if re.search(r"(?:et al\.?|[\"”]|[a-z] [A-Z][a-z]+) $", before):
         return False
-    if any(n > last + _FARTHEST for c in trail.citations_in(sentence.start, sentence.end) for n in c.numbers):
+    if any(n > last + FARTHEST for c in trail.citations_in(sentence.start, sentence.end) for n in c.numbers):
         return True
     is_next = citation.numbers[0] == last + 1 and not re.search(r"(?:[,:;s]|\band|\bor|^) ?$", before)
     return not is_next and trail.body[citation.span.end : citation.span.end + 1] not in ".,;\n"
@@ -65,14 +65,14 @@ def _is_a_spread(trail: Trail, citation: Citation, before: str) -> bool:
     return citation.form == Form.PLACE and (not rest or bool(re.search(r"(?i)\b(?:mean|average)\b", before)))
 
 
-def _is_cited_by_division(entry: Entry, prose: str) -> bool:
+def is_cited_by_division(entry: Entry, prose: str) -> bool:
     """Scripture is cited by its books, as "Matt. 27.24", and a classic by its title cut short, as "Ham. 3.1"."""
     names = _BOOKS if _SCRIPTURE.match(entry.text) else name_words(entry.title)[:1]
     cited = {(found[1] or found[2]).lower() for found in _DIVISION.finditer(prose)}
     return any(name.startswith(short) for short in cited for name in names)
 
 
-def _is_scripture(trail: Trail, citation: Citation) -> bool:
+def is_scripture(trail: Trail, citation: Citation) -> bool:
     """Whether "(Genesis 3)" is a chapter of a Bible that the list has."""
     is_a_book = citation.form == Form.PAGED and _BOOKS.issuperset(citation.names)
     return is_a_book and any(_SCRIPTURE.match(entry.text) for entry in trail.entries)

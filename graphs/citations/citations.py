@@ -12,7 +12,7 @@ from storage.documents.references import PLAIN_DIGITS
 from storage.text.words import word_set
 
 _WORD = rf"(?:(?:{PARTICLE} ){{0,2}}(?:[A-Z]\. ?){{0,3}}{NAME}|U\.[SKN]\.)"
-_NAMES = rf"{_WORD}(?:(?:,? (?:and|&) |, | (?:of |for |on |the ){{0,2}}){_WORD}){{0,9}}(?:,? et\.? al\.?)?"
+NAMES = rf"{_WORD}(?:(?:,? (?:and|&) |, | (?:of |for |on |the ){{0,2}}){_WORD}){{0,9}}(?:,? et\.? al\.?)?"
 _TITLE = r"[\"“‘'][^\"“”]{2,90}[\"”’']"
 _DATE = rf"(?:(?:{YEAR}/|\[{YEAR}\] )?{YEAR}[a-z]?(?![\d–-])|n\. ?d\.?(?:-[a-z])?|no date|in press|forthcoming)"
 _DATES = rf"{_DATE}(?:[,;] ?{_DATE})*"
@@ -22,14 +22,14 @@ _LEAD = r"(?:(?i:see(?: also)?|e\.g\.|cf\.|also|but see|for example|for a review
 _SECOND_HAND = re.compile(r"(?i)\b(?:(?:cited|quoted|qtd\.?) (?:in|by)) ")
 
 _BRACKETS = re.compile(r"\(([^()\n]{1,400})\)")
-_AUTHOR_DATE = re.compile(rf"(?P<who>{_NAMES}|{_TITLE})(?: \[\w+\])?,? (?P<when>{_DATES})(?P<where>[,:] ?.{{1,60}})?")
+_AUTHOR_DATE = re.compile(rf"(?P<who>{NAMES}|{_TITLE})(?: \[\w+\])?,? (?P<when>{_DATES})(?P<where>[,:] ?.{{1,60}})?")
 _AUTHOR_PAGE = re.compile(
-    rf"(?P<who>{_NAMES}|{_TITLE})(?:, (?:{_TITLE}|[A-Z][\w’' ]{{1,40}}?))?(?P<where>,? (?:{_PART})?{_PAGES})?"
+    rf"(?P<who>{NAMES}|{_TITLE})(?:, (?:{_TITLE}|[A-Z][\w’' ]{{1,40}}?))?(?P<where>,? (?:{_PART})?{_PAGES})?"
 )
 _DATE_ALONE = re.compile(rf"(?P<when>{_DATES})(?P<where>[,:] ?.{{1,60}})?")
 _PLACE_ALONE = re.compile(rf"(?:{_PART})?{_PAGES}(?:, emphasis \w+)?|(?i:ibid).*|.*\b\d+[.:]\d+[\d.:–-]*")
 _NAMED_BEFORE = re.compile(
-    rf"(?<![\w'’-])(?P<who>{_NAMES})(?P<more> and (?:\w+ )?(?:colleagues|others|co-?workers))?(?:['’]s?)? ?$"
+    rf"(?<![\w'’-])(?P<who>{NAMES})(?P<more> and (?:\w+ )?(?:colleagues|others|co-?workers))?(?:['’]s?)? ?$"
 )
 _NUMBERS = r"\d{1,3}(?: ?[-–,;] ?\d{1,3})*"
 _NUMBERED = re.compile(rf"\[\^?({_NUMBERS})(?:[,:] ?(?:{_PART}|[A-Z])[^\]\n]{{1,25}})?\](?: ?[-–] ?\[(\d{{1,3}})\])?")

@@ -9,8 +9,8 @@ from graphs.citations.trail import Trail
 from storage.text.frequencies import word_counts
 from storage.text.words import word_set
 
-_BETWEEN = r"(?:(?:\w+ly|also|even|later|then|thus|therefore|however,?|first|further|both|ha(?:s|ve|d)|do(?:es)? not) )"
-_SPEAKS = re.compile(rf",? {_BETWEEN}{{0,2}}{REPORTS}\b")
+BETWEEN = r"(?:(?:\w+ly|also|even|later|then|thus|therefore|however,?|first|further|both|ha(?:s|ve|d)|do(?:es)? not) )"
+_SPEAKS = re.compile(rf",? {BETWEEN}{{0,2}}{REPORTS}\b")
 _IS_DESCRIBED = re.compile(r",? (?:is|was|were|are|remains|became|stars|won|which|an?|the|by)\b")
 _CREDITED = re.compile(
     r"(?i)\b(?:according to|(?:\w+ed|shown|study|work|research|report|review) by|(?:work|findings|words|view) of"
@@ -24,7 +24,7 @@ _OPENER = re.compile(
     r"^(?:\w+, (?!.*(?: and | & ))|(?:As|While|Although|But|And|Yet|The|For|Like|Unlike|Both|When|Since|Even|Later) )"
 )
 _SCHOLAR = re.compile(
-    rf"[Aa]ccording to (?:{NAME} )?(?P<a>{NAME}),|\b(?P<b>{NAME})(?: et al\.)? {_BETWEEN}?"
+    rf"[Aa]ccording to (?:{NAME} )?(?P<a>{NAME}),|\b(?P<b>{NAME})(?: et al\.)? {BETWEEN}?"
     r"(?:argues?|contends?|concludes?|reports?|found|estimates?|observes?|notes?|writes?|maintains?|points? out)\b"
 )
 _STUDIED_SINCE = 1950  # an older name and year is more often a work than its author

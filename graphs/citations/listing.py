@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from difflib import get_close_matches
 from functools import cached_property
 
-from graphs.citations.brackets import _FARTHEST, _is_cited_by_division, _is_data, _is_scripture
+from graphs.citations.brackets import FARTHEST, is_cited_by_division, is_data, is_scripture
 from graphs.citations.citations import Citation, Form
 from graphs.citations.comments import Topic, comment
 from graphs.citations.entries import NAME, Entry, read_entry, years_in
@@ -102,7 +102,7 @@ class _Check:
 
     def _is_meant(self, citation: Citation) -> bool:
         in_style = self.by_page if citation.form == Form.PAGED else self.by_date
-        if _is_scripture(self.trail, citation):
+        if is_scripture(self.trail, citation):
             return False
         unread = not self.unread_words.isdisjoint(citation.names)
         return (in_style or "et al" in citation.who) and not unread and is_meant(self.trail, citation)
@@ -129,8 +129,8 @@ class _Check:
         if citation.form not in self._forms_of_marks or not after_a_stop:
             return
         known, where = self._known_numbers, "note" if self.essay.notes else "entry"
-        missing = [n for n in citation.numbers if n not in known and n <= max(known) + _FARTHEST]
-        for number in missing if missing and not _is_data(trail, citation, max(known)) else []:
+        missing = [n for n in citation.numbers if n not in known and n <= max(known) + FARTHEST]
+        for number in missing if missing and not is_data(trail, citation, max(known)) else []:
             raw = self.essay.text[min(span.start for span in (*self.essay.notes, *trail.entries)) :]
             if not re.search(rf"\[{number}\]|^{number}\b", raw, re.MULTILINE):
                 yield Topic.NO_ENTRY, f"There is no {where} {number}. Add it, or correct the number.", citation.span
@@ -193,7 +193,7 @@ class _Check:
             return True
         if entry.number and self.by_number:
             return False
-        if _is_cited_by_division(entry, self._prose):
+        if is_cited_by_division(entry, self._prose):
             return True
         if self._is_one_of_several(entry):
             return not title or f" {title[0]} " in self._prose_words

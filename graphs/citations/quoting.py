@@ -10,7 +10,7 @@ from graphs.citations.entries import Entry
 from graphs.citations.readings import Readings, Stretch
 from graphs.citations.signals import ANOTHER_SOURCE, NO_SOURCE, PUBLISHES, SAME_SOURCE
 from graphs.citations.trail import Trail
-from graphs.citations.voice import _closes, _speaker
+from graphs.citations.voice import citation_closes, speaker_of
 from graphs.citations.words import SMALL, name_words
 from graphs.review import Comment, excerpt
 from storage.documents import Span
@@ -136,9 +136,9 @@ class _Quotation:
             before, gap = trail.body[self.start : span.start], trail.body[span.end : citation.span.start]
             follows = citation.span.start >= span.end and citation.form != Form.NARRATIVE
             exact = citation.has_page or citation.form == Form.RAISED
-            if follows and _closes(before, gap, trail.essay.quote(citation.span), exact):
+            if follows and citation_closes(before, gap, trail.essay.quote(citation.span), exact):
                 return self.entries
-            if speaker := _speaker(trail.body, self.start, span.start, span.end):
+            if speaker := speaker_of(trail.body, self.start, span.start, span.end):
                 cited = trail.citations_in(max(speaker[0] - 1, 0), speaker[1])
                 named = trail.named_in(trail.body[slice(*speaker)])
                 return [e for c in cited for e in trail.entries_for(c)] or [e for e in named if e in self.entries]

@@ -2,8 +2,8 @@
 
 import re
 
-from graphs.citations.citations import _NAMES
-from graphs.citations.intent import _BETWEEN
+from graphs.citations.citations import NAMES
+from graphs.citations.intent import BETWEEN
 from graphs.citations.signals import NO_SOURCE
 
 _SAYS = (
@@ -13,17 +13,17 @@ _SAYS = (
     r"|says?|said|writes?|wrote|finds?|found|thinks?|admit(?:s|ted)?|puts? it|point(?:s|ed)? out)\b"
 )
 _AUTHOR = (
-    rf"(?P<who>{_NAMES}(?: and (?:\w+ )?colleagues)?(?:['’]s?)?"
+    rf"(?P<who>{NAMES}(?: and (?:\w+ )?colleagues)?(?:['’]s?)?"
     r"(?: ?[(\[][^()\[\]]{1,40}[)\]]|[¹²³⁰⁴-⁹][,⁻¹²³⁰⁴-⁹]*)?)"
 )
 _CLAUSE = r"(?P<clause>(?:\s[\w'’-]+){0,10})[,:]?\s*[\"“‘']?$"
 _BEFORE = [
-    re.compile(rf"{_AUTHOR} {_BETWEEN}{{0,2}}(?:(?:goes|went) on to )?{_SAYS}{_CLAUSE}"),
+    re.compile(rf"{_AUTHOR} {BETWEEN}{{0,2}}(?:(?:goes|went) on to )?{_SAYS}{_CLAUSE}"),
     re.compile(rf"(?:[Aa]ccording to|[Ii]n the words of|\bFor) (?:the )?{_AUTHOR},{_CLAUSE}"),
     re.compile(rf"\b[Ii]n {_AUTHOR} (?:own )?(?:words|view),{_CLAUSE}"),
 ]
 _AFTER = [
-    re.compile(rf"[\"”’'],? (?:as )?{_AUTHOR} {_BETWEEN}?{_SAYS}(?=[,.;]| \()"),
+    re.compile(rf"[\"”’'],? (?:as )?{_AUTHOR} {BETWEEN}?{_SAYS}(?=[,.;]| \()"),
     re.compile(rf"[\"”’'],? (?:{_SAYS}|according to) {_AUTHOR}"),
 ]
 _ANOTHER_VOICE = re.compile(
@@ -35,14 +35,14 @@ _AFTER_A_PHRASE = re.compile(rf"{_CLOSING} (?:in|of|for|to|on|at|by|with|from|du
 _REACH = 200
 
 
-def _closes(before: str, gap: str, citation: str, exact: bool) -> bool:
+def citation_closes(before: str, gap: str, citation: str, exact: bool) -> bool:
     """`gap` parts the quotation from the citation. An `exact` one, a page or a note, may end the clause."""
     if re.match(r"(?i)\(?(?:see|cf|but see|compare)\b", citation):
         return False
     return bool(_AT_ONCE.fullmatch(gap) or (exact and _AFTER_A_PHRASE.fullmatch(gap) and not NO_SOURCE.search(before)))
 
 
-def _speaker(text: str, start: int, opens: int, closes: int) -> tuple[int, int] | None:
+def speaker_of(text: str, start: int, opens: int, closes: int) -> tuple[int, int] | None:
     """Where the text names the one who says the words from `opens` to `closes`, in a sentence from `start`."""
     for pattern in _BEFORE:
         found = pattern.search(text, max(start, opens - _REACH), opens)

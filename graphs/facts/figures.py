@@ -13,7 +13,7 @@ Hedge = Literal["", "about", "over", "under", "range"]
 
 _ABOUT = 0.15  # how far off "about 40" may be, and at most a round number such as 1,000
 _NEAR_A_RANGE = 0.1
-_DATES = ("year", "decade", "month", "day", "clock")
+DATES = ("year", "decade", "month", "day", "clock")
 
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _ONES = "one|two|three|four|five|six|seven|eight|nine"
@@ -77,12 +77,12 @@ class Figure:
 
     def agrees(self, other: "Figure") -> bool:
         """Whether both could be said of the same thing, allowing for units, rounding and words such as "about"."""
-        if isinstance(other, _Change):
+        if isinstance(other, Change):
             return other.agrees(self)
         low, high = sorted((self, other._in(self.kind)), key=lambda figure: figure.value)
         gap, hedges = high.value - low.ends[1], (self.hedge, other.hedge)
         room, size = max(low.step, high.step) / 2, max(abs(high.value), abs(low.ends[1]))
-        if self.kind in _DATES:
+        if self.kind in DATES:
             room = 10 if "about" in hedges else room
         else:
             room = max(room, size * (_ABOUT if "about" in hedges else _NEAR_A_RANGE if "range" in hedges else 0))
@@ -93,25 +93,25 @@ class Figure:
         return replace(self, value=self.value * times, step=self.step * times, top=self.top and self.top * times)
 
 
-class _Difference(Figure):
+class Difference(Figure):
     """How much something changed by."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Change(Figure):
+class Change(Figure):
     """From one amount to another. Unlike a range's, its ends are in order."""
 
     first: Figure
     last: Figure
 
     def agrees(self, other: Figure) -> bool:
-        if isinstance(other, _Change):
+        if isinstance(other, Change):
             return self.first.agrees(other.first) and self.last.agrees(other.last)
         bottom, top = self.ends
         sizes = [replace(self.last, value=top - bottom, step=self.step)]
         if self.kind == "%" and self.first.value:  # from 20% to 30% is a rise of 10 points, and of 50%
             sizes.append(replace(self.last, value=100 * (top - bottom) / abs(self.first.value), step=1))
-        on_the_way = [] if isinstance(other, _Difference) else [replace(self.first, value=bottom, top=top)]
+        on_the_way = [] if isinstance(other, Difference) else [replace(self.first, value=bottom, top=top)]
         return any(figure.agrees(other) for figure in (*sizes, *on_the_way))
 
 
@@ -165,8 +165,8 @@ def _states_a_figure(figure: Figure, text: str) -> bool:
 
 
 def _in_its_role(figure: Figure, text: str) -> Figure:
-    is_an_amount = figure.kind not in _DATES and not isinstance(figure, _Change)
-    return _Difference(**vars(figure)) if is_an_amount and is_a_difference(text, figure.start, figure.end) else figure
+    is_an_amount = figure.kind not in DATES and not isinstance(figure, Change)
+    return Difference(**vars(figure)) if is_an_amount and is_a_difference(text, figure.start, figure.end) else figure
 
 
 def _single(text: str) -> list[Figure]:
@@ -187,7 +187,7 @@ def _figure(match: re.Match[str]) -> Figure:
     kind, value = _kind(match, before), float(digits)
     if "." in digits:
         step = 10.0 ** -len(digits.partition(".")[2])
-    elif kind in _DATES:
+    elif kind in DATES:
         step = 1
     else:
         step = max(min(10 ** (len(digits) - len(digits.rstrip("0"))), 2 * _ABOUT * value), 1)
@@ -237,7 +237,7 @@ def _range(first: Figure, last: Figure, text: str) -> Figure | None:
     (bottom, top), step = sorted((first.value, last.value)), min(first.step, last.step)
     start = first.start - len(lead[0]) if lead and joint[1] else first.start  # "4 and 8" is no range without "between"
     both = Figure(start, last.end, text[start : last.end], last.kind, bottom, step, first.hedge or "range", top)
-    return _Change(**vars(both), first=first, last=last) if change and last.kind not in _DATES else both
+    return Change(**vars(both), first=first, last=last) if change and last.kind not in DATES else both
 
 
 def _scale_of(figure: Figure) -> float:

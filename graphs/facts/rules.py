@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from graphs.citations.citations import without_citations
 from graphs.claims import Claim
-from graphs.facts.figures import _DATES, Figure, _Change, _Difference, figures, in_digits, masked
+from graphs.facts.figures import DATES, Change, Difference, Figure, figures, in_digits, masked
 from graphs.facts.nearest import Quote, near_sentences
 from graphs.facts.research import Research, retrieve
 from graphs.facts.wording import periods, tells_of_the_event
@@ -68,7 +68,7 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     agreed = any(not _unmatched(figures(text), figures(quote.passage.text)) for quote in near)
     if difference := None if agreed else _difference(text, near[0]):
         ours, theirs = difference
-        is_a_range = theirs.top is not None and not isinstance(theirs, _Change)
+        is_a_range = theirs.top is not None and not isinstance(theirs, Change)
         advice = "Yours is outside that range." if is_a_range else "Check which is right."
         reason = f"You wrote {ours.text}, and this passage has {theirs.text}. {advice}"
     return claim.model_copy(update={"reason": reason, "evidence": [near[0].evidence], "differs": bool(difference)})
@@ -117,9 +117,9 @@ def _difference(text: str, near: Quote) -> tuple[Figure, Figure] | None:
 
 def _of_one_thing(ours: Figure, text: str, theirs: Figure, quote: str) -> bool:
     """Not the dates of two events, rates over two periods, or a level and the size of a change."""
-    if ours.kind in _DATES:
+    if ours.kind in DATES:
         return tells_of_the_event(quote, text, ours.start)
-    return periods(masked(text)) <= periods(masked(quote)) and {type(ours), type(theirs)} != {Figure, _Difference}
+    return periods(masked(text)) <= periods(masked(quote)) and {type(ours), type(theirs)} != {Figure, Difference}
 
 
 def _unmatched(ours: list[Figure], theirs: list[Figure]) -> list[Figure]:
