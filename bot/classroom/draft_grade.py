@@ -12,7 +12,7 @@ from graphs.language.question import OFF_THE_QUESTION
 from graphs.review import Mark, Review
 from graphs.rubrics import Rubric
 from storage.records import Database
-from storage.records.classwork import Assignment, Draft, Work, drafts_of
+from storage.records.classwork import Assignment, Draft, Work
 from storage.records.grades import TEACHERS, Gist, GivenMark, Grade, Margin, Origin
 from storage.records.runs import Run
 
@@ -237,14 +237,6 @@ def drafts_used(drafts: Sequence[Draft]) -> int:
 
 def drafts_allowed(work: Work, settings: AssignmentSettings) -> int:
     return settings.drafts + len(work.extra_drafts)
-
-
-def out_of_drafts(db: Database, draft: Draft) -> bool:
-    """Say whether the draft's writer has used every draft allowed. Practice never runs out."""
-    if not draft.assignment_id:
-        return False
-    allowed = drafts_allowed(db.get(Work, draft.work_id), settings_of(assignment_of(db, draft)))
-    return drafts_used(drafts_of(db, work_id=draft.work_id)) >= allowed
 
 
 def assignment_of(db: Database, draft: Draft) -> Assignment | None:

@@ -98,13 +98,6 @@ def retrieve(query: str, research: Research, limit: int | None = None, least: fl
     return Found(first + rest, preferred=len(first))
 
 
-def gather(query: str, research: Research, limit: int = PASSAGES) -> Found:
-    """Evidence on a question. Raises `ModelError`."""
-    if research.session.model is None:
-        raise NoModel("no language model is set up")
-    return graded(query, retrieve(query, research, limit), research)
-
-
 def graded(query: str, found: Found, research: Research) -> Found:
     """What the model finds relevant among these, and the web's if that falls short. Raises `ModelError`."""
     grades = _UNGRADED

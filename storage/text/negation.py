@@ -3,8 +3,3 @@
 import re
 
 NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|cannot|nobody|nothing|nowhere)\b|n['’]t\b", re.IGNORECASE)
-
-
-def is_negated(text: str) -> bool:
-    """Says whether the text holds a word of negation. It does not work out what that word applies to."""
-    return bool(NEGATION.search(text))

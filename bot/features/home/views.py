@@ -26,7 +26,7 @@ from storage import clock
 from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import Course
 
-MOST_CASES, MOST_ASSIGNMENTS, MOST_WORKS, MOST_FAULTS = 20, 6, 20, 5
+MOST_CASES, MOST_WORKS, MOST_FAULTS = 20, 20, 5
 MOST_NAMES = 330
 BAR = 16
 _NOTHING_WAITS = "Nothing is waiting for you"
