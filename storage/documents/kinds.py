@@ -40,6 +40,7 @@ _ENCODINGS = [  # those that Windows, Excel and macOS save in
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman"),
     *("cp932", "gb18030", "cp949", "big5hkscs", *(f"cp{page}" for page in range(1250, 1257))),
 ]
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # a terminal's, around output that was saved
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -82,6 +83,7 @@ def encoding_of(name: str, data: bytes) -> str:
 def decode(name: str, data: bytes) -> str:
     """A text file's text. Raises `Refused` if it is not one."""
     text = data.decode(encoding_of(name, data), "replace")
+    text = _COLOUR_CODE.sub("", text)
     text = (text if "\n" in text else text.replace("\r", "\n")).removeprefix("\ufeff")
     # Text copied from a chat often comes in its code fence.
     fenced = text.count("```") == 2 and re.fullmatch(r"(?s)\s*```\w*\r?\n(.*)```\s*", text)

@@ -138,7 +138,7 @@ def _is_heading(lines: Sequence[str], at: int) -> bool:
     if LIST_ITEM.match(lines[at]) and any(map(LIST_ITEM.match, [*lines[max(at - 1, 0) : at], lines[at + 1]])):
         return False
     below = next((line for line in lines[at + 1 : at + 3] if not _could_head(line)), "")
-    return bool(SENTENCE_END.search(below[-9:])) and not below[0].islower()
+    return (len(below) > 150 or bool(SENTENCE_END.search(below[-9:]))) and not below[0].islower()
 
 
 def _could_head(line: str) -> bool:

@@ -24,7 +24,7 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 
 def from_markdown(text: str) -> Content:
     markdown = _markdown().use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-    tokens = markdown.parse(_FRONT_MATTER.sub("", text.replace("\0", "")))
+    tokens = markdown.parse(_FRONT_MATTER.sub("", text.replace("\0", "").replace("\xa0", " ")))
     return from_html(markdown.renderer.render(_with_typed_notes(tokens), markdown.options, {}))
 
 
