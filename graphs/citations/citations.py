@@ -77,7 +77,9 @@ def read_citations(text: str) -> list[Citation]:
     for pattern, form in ((_NUMBERED, Form.NUMBERED), (_RAISED, Form.RAISED), (_FLATTENED, Form.RAISED)):
         for mark in pattern.finditer(text):
             numbers = _numbers("-".join(filter(None, mark.groups())))
-            if numbers and mark.start() and text[mark.start() - 1] != "\n":
+            # A number that opens a line is a label, unless it is all of the line, as under a figure.
+            is_alone = form == Form.NUMBERED and text[mark.end() : mark.end() + 1] in ("\n", "")
+            if numbers and mark.start() and (text[mark.start() - 1] != "\n" or is_alone):
                 found.append(Citation(Span(start=mark.start(), end=mark.end()), form, numbers=numbers))
     return sorted(found, key=lambda citation: citation.span.start)
 

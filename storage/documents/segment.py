@@ -22,9 +22,9 @@ _TURN = "\U0010fffd"  # a private character that carries a page break through th
 _UNSPLIT = (BlockKind.TABLE, BlockKind.CODE, BlockKind.CONTENTS)  # a line of these is one sentence
 
 
-def from_text(text: str, quoted: Sequence[str] = ()) -> Document:
+def from_text(text: str) -> Document:
     """Plain text as a document. Clean text is kept exactly, whether one line break or two part its paragraphs."""
-    content = _own_words(replace(plain(text), kinds=[(BlockKind.QUOTATION, words) for words in quoted]))
+    content = _own_words(plain(text))
     return _segment(stacked(_unwrapped(content.text.replace(PAGE, "\n"), content)), [0], content)
 
 

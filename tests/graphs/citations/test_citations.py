@@ -318,3 +318,9 @@ def test_prose_after_a_list_does_not_make_it_annotated(faults):
     essay = APA.format(SOUND.partition(". ")[2]) + f"\n{LONG}\n\nDr. Pryce read it in 2022."
 
     assert [topic for topic, _ in faults(essay)] == [NEVER_CITED]
+
+
+def test_a_number_alone_under_a_figure_cites_its_entry(faults):
+    body = "Hedges shelter beetles [1].\n\nFigure 1: Beetles by hedge\n\n[2]\n\nThey slow water too."
+    listed = "[1] R. Oakes. Hedges. Field Press, 2018.\n\n[2] K. Müller. Beetles. Field Press, 2020."
+    assert faults(from_text(f"{body}\n\nReferences\n\n{listed}")) == []

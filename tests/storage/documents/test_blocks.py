@@ -190,4 +190,4 @@ def test_an_annotation_may_name_its_source_and_year():
 
 @pytest.mark.parametrize("heading", ["#\xa0Shade?", "\x1b[32m# Shade?\x1b[0m"], ids=["no-break space", "colour codes"])
 def test_markdown_that_was_copied_from_a_screen_keeps_its_heading(heading):
-    assert blocks(read("a.md", f"{heading}\n\n{PROSE}".encode()))[0] == ("heading", "Shade?")
+    assert blocks(read("a.md", f"{heading}\n\n{PROSE * 4}".encode()))[0] == ("heading", "Shade?")
