@@ -3,19 +3,14 @@
 It needs `pip install bm25s`. Times are processor time.
 """
 
-import io
 import tempfile
 import time
 
 import bm25s
-import docx
 import numpy as np
 from sqlalchemy import select
 
-from benchmarks.marks_data import read
 from benchmarks.retrieval import rows
-from bot.reports.word_xml import Note, annotated, package, paragraph, run
-from storage.documents import from_text
 from storage.library.keywords import K1, B, Keywords, terms
 from storage.records import Database
 from storage.records.library import Reading, StoredPassage, replace_reading
@@ -55,31 +50,11 @@ def keywords(db: Database) -> None:
     print(f"  The same best passage for {np.equal(our_best, their_best).sum()} of {len(queries)}")
 
 
-def word_comments() -> None:
-    essay, message = from_text(read("argrewrite")[60]["text"]), "Say it plainly."
-
-    def ours():
-        notes = [Note(sentence, "Rubricate", [paragraph(run(message))]) for sentence in essay.sentences]
-        return package(annotated(essay, notes), notes)
-
-    def theirs():
-        file = docx.Document()
-        for span in essay.paragraphs:
-            line = file.add_paragraph()
-            for sentence in filter(span.overlaps, essay.sentences):
-                file.add_comment(line.add_run(f"{essay.quote(sentence)} "), message, author="Rubricate")
-        file.save(io.BytesIO())
-
-    times = [timed(write, 20)[1] for write in (ours, theirs)]
-    print(f"A Word file with {len(essay.sentences)} comments: ours {times[0]:.1f} ms, python-docx {times[1]:.1f} ms")
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         db = Database(f"sqlite:///{folder}/records.sqlite")
         keywords(db)
         db.close()
-    word_comments()
 
 
 if __name__ == "__main__":

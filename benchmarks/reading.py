@@ -15,7 +15,8 @@ from docx import Document as WordFile
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from bot.reports.word import marked_up_essay
+from bot.reports.shown import Shown
+from bot.reports.word import word_file
 from graphs.review import Comment, Review
 from storage.documents import PAPER, WRITING, decode, from_text, read
 from tests.support import structured
@@ -107,7 +108,7 @@ def word_files(text, count=300):
     review = Review(status="degraded", marks=[], max=10, comments=comments)
     started = time.process_time()
     for _ in range(count):
-        marked_up_essay(essay, review, title="Draft")
+        word_file(Shown(review, essay))
     each = (time.process_time() - started) / count
     print(f"A marked-up essay of {essay.words} words and {len(comments)} comments: {each * 1000:.1f} ms of CPU")
 

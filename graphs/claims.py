@@ -32,7 +32,18 @@ class Claim(Span, frozen=True):
     evidence: list[Evidence] = []  # of a disputed claim, the first is against it and the last for it
     differs: bool = False  # with no model: a number or date differs from the evidence's
     matches: bool = False  # with no model: the evidence has the same words, and figures that agree
+    same_figures: bool = False  # with no model: the evidence has its figures, in other words that may not agree
     failure: str = ""  # why the model, the library or the web could not be used, so that another try could give more
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether a source goes against it. A student is told of no other claim."""
+        return self.differs or self.verdict in ("refuted", "disputed")
+
+    @property
+    def best_evidence(self) -> list[Evidence]:
+        """The best quotation or, where sources disagree, the best on each side."""
+        return self.evidence[:1] + (self.evidence[1:][-1:] if self.verdict == "disputed" else [])
 
     def unverified(self, reason: str, failure: str = "") -> "Claim":
         """The same claim with no verdict and no evidence."""

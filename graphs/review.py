@@ -1,22 +1,32 @@
 """What a review is. These shapes are stored, so a new field needs a default."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from graphs.claims import Claim, FactReport
+from graphs.claims import Claim, Evidence, FactReport
 from graphs.gate import Issue, Round
 from graphs.rubrics.schema import Rubric
-from storage.documents import Span
+from storage.documents import Document, Span
 
 Source = Literal["model", "measured", "calibrated", "teacher"]
 Status = Literal["passed", "degraded", "escalated"]
 
-STRONGEST = "By the measures, you are strongest in"
-_OF_MARKS = re.compile(r"\b(?:level|band|marks?|scores?|grade|\d points?)\b", re.IGNORECASE)
-_NUMBER = re.compile(r"(?<!paragraph )(?<!sentence )\b\d+(?:\.\d+)?\b", re.IGNORECASE)
+UNJUDGED = "Nobody has judged your argument."  # ends a stored note, and is untrue once a teacher has marked the work
+MOST_KEPT, MOST_CHANGES, MOST_PATTERNS = 2, 3, 2  # in a letter
+
+
+class Heading(StrEnum):
+    """A letter's fixed words. The writer gives them in the student's language."""
+
+    KEEP = "Keep"
+    CHANGE = "Change next, in this order"
+    SOURCES = "Check your sources"
+    PROOFREAD = "When you proofread"
+    IN_THE_FILE = "Every comment is in the Word file."
+    BY_AI = "Written by AI. Your teacher gives the marks."
 
 
 def excerpt(text: str, length: int) -> str:
@@ -26,12 +36,17 @@ def excerpt(text: str, length: int) -> str:
 
 
 class Comment(Span, frozen=True):
-    kind: Literal["language", "logic", "fact", "source"]
-    topic: str  # a short plain name that a class's faults are counted by, such as "Comma splice"
+    kind: Literal["language", "logic", "fact", "source", "praise"]
+    topic: str  # a short plain name, such as "Comma splice"
     quote: str
     message: str
     repeats: list[Span] = []  # the other places with the same fault
     source: Literal["model", "measured", "teacher"] = "measured"
+    criterion: str = ""  # the name of the one that it bears on
+
+    @property
+    def places(self) -> list[Span]:
+        return [Span(start=self.start, end=self.end), *self.repeats]
 
     def excerpt(self, length: int) -> str:
         return excerpt(self.quote, length)
@@ -61,18 +76,48 @@ class Mark(BaseModel, frozen=True):
 
 
 class Point(BaseModel, frozen=True):
-    """A strength or a next step, with the sentences that it is about."""
+    """One entry of a letter: something to keep, a change, or a pattern to proofread."""
 
     text: str
     sentences: list[int] = []
+    title: str = ""
+    criterion: str = ""  # the name of the one that it bears on
+    quote: str = ""  # the essay's words at `place`
+    place: Span | None = None
+    count: int = 1  # how many places a pattern has
+    evidence: list[Evidence] = []  # of a change about a claim: what the sources say
+
+    @classmethod
+    def of(cls, comments: Sequence[Comment], essay: Document) -> "Point":
+        """An entry that says what the first of these comments does, and counts the places of them all."""
+        first, places = comments[0], [place for comment in comments for place in comment.places]
+        return cls(
+            text=first.message,
+            sentences=list(dict.fromkeys(essay.sentence_at(place.start).number for place in places)),
+            title=first.topic,
+            criterion=first.criterion,
+            quote=first.quote,
+            place=places[0],
+            count=len(places),
+        )
 
 
-class Review(BaseModel, frozen=True):
+class Letter(BaseModel, frozen=True):
+    """What the student reads first. 0.2.0 and earlier stored only `strengths` and `next_steps`."""
+
+    progress: str = ""  # what got better since the last draft
+    summary: str | None = None  # what the essay says, and what most holds it back. None if no model wrote the letter.
+    strengths: list[Point] = []
+    next_steps: list[Point] = []  # the changes, the greatest gain first
+    proofreading: list[Point] = []
+    closing: str = ""
+    headings: dict[str, str] = {}  # the letter's fixed words, where it is in another language, by their English
+
+
+class Review(Letter, frozen=True):
     status: Status
     marks: list[Mark]
     max: float  # what the total is out of
-    strengths: list[Point] = []
-    next_steps: list[Point] = []
     comments: list[Comment] = []
     claims: list[Claim] = []
     doubts: list[Comment] = []  # the claims that the evidence goes against, as comments
@@ -84,7 +129,7 @@ class Review(BaseModel, frozen=True):
     concern: list[Disclosure] = []  # for the course's contact only
     rubric: Rubric | None = None  # the version that marked it
     read_by_model: bool = False
-    mended: list[Comment] = []  # the last draft's comments that the model says this one has dealt with
+    off_question: bool = False  # a rule's guess where no model read the essay; for teachers only
     fact_search: FactReport = FactReport()  # what was searched for `claims`, so that the next draft need not repeat it
     marker: str = ""  # the model and prompts behind each `model_score`
     measures: dict[str, Any] | None = None  # with those scores, all that moving the marks to a teacher's scale needs
@@ -115,23 +160,31 @@ class Review(BaseModel, frozen=True):
     def total(self) -> float | None:
         return self.subtotal if len(self.marked) == len(self.marks) else None
 
-    def praise(self, with_marks: bool) -> list[Point]:
-        """The strengths. With no model they are read off the marks, and so are held with them."""
-        return [point for point in self.strengths if with_marks or not self._tells_a_mark(point.text)]
+    @property
+    def faults(self) -> list[str]:
+        """The names that a class's faults are counted by: a criterion where one is known, or else a topic."""
+        of_comments = (c.criterion or c.topic for c in self.all_comments if c.kind != "praise")
+        return sorted({*of_comments, *(step.criterion for step in self.next_steps if step.criterion)})
 
-    def advice(self, with_marks: bool) -> list[Point]:
-        """The next steps. One that names a level is held with the marks."""
-        return [point for point in self.next_steps if with_marks or not self._tells_a_mark(point.text)]
+    def without(self, dropped: Sequence[Comment]) -> "Review":
+        """The review without these comments, and without the claims and the entries of its letter that rest on them."""
 
-    def _tells_a_mark(self, text: str) -> bool:
-        """A name's capital tells it from the same word in prose, though a level's not at the start of a sentence."""
-        criteria = self.rubric.criteria if self.rubric else []
-        levels = [level for criterion in criteria for level in criterion.levels]
-        names = (re.escape(level.name) for level in levels if level.name[:1].isupper())
-        if text.startswith(STRONGEST) or any(re.search(rf"(?:[\w,:] |[(“\"‘]){name}\b", text) for name in names):
-            return True
-        of_marks = any(c.name in text for c in criteria) or bool(_OF_MARKS.search(text))
-        return of_marks and any(level.points in map(float, _NUMBER.findall(text)) for level in levels)
+        def rests_on(point: Point, comment: Comment) -> bool:
+            same_place = point.place == comment.places[0]
+            is_its_fault = comment.kind == "fact" if point.evidence else point in self.proofreading
+            return same_place and (is_its_fault or point.text == comment.message)
+
+        letter = {
+            name: [point for point in getattr(self, name) if not any(rests_on(point, c) for c in dropped)]
+            for name in ("strengths", "next_steps", "proofreading")
+        }
+        withdrawn = {(doubt.start, doubt.end) for doubt in self.doubts if doubt in dropped}
+        kept = {
+            "comments": [comment for comment in self.comments if comment not in dropped],
+            "doubts": [doubt for doubt in self.doubts if doubt not in dropped],
+            "claims": [claim for claim in self.claims if (claim.start, claim.end) not in withdrawn],
+        }
+        return self.model_copy(update=letter | kept)
 
     def with_teachers_marks(self, scores: Mapping[str, float]) -> "Review":
         """Replace the marks that a teacher set. The bot's reason goes with any mark that they changed."""

@@ -16,6 +16,7 @@ from storage.records.grades import Adjustment, Grade
 from storage.records.messages import Person, Post, Request
 from storage.records.overlaps import Indexed
 from storage.records.papers import PaperGraph
+from storage.records.preferences import Preferences
 from storage.records.replies import Reply
 from storage.records.runs import Case, Run
 
@@ -105,6 +106,7 @@ def _unneeded_people(session: Session) -> set[str]:
 
 def _delete_people(session: Session, people: Collection[str]) -> None:
     _delete_by(session, Person.id, people)
+    _delete_by(session, Preferences.id, people)
     _delete_by(session, Enrolment.owner, people, Enrolment.role == Role.STUDENT)
     if nameless := {person for person in people if not in_slack(person)}:  # only Slack can name someone again
         for assignment in session.scalars(select(Assignment)).all():

@@ -18,9 +18,9 @@ from bot.classroom.work import StudentWork
 from bot.payloads import EssayInputs
 from bot.services import Services
 from graphs.clients.model import ModelSession
-from graphs.essay.state import Earlier
 from graphs.gate import Decision
 from graphs.review import Review
+from graphs.revisions.changes import Earlier
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.classwork import Draft, Work

@@ -7,13 +7,15 @@ from bot.actions.workflow import Workflow
 from bot.services import Services
 from graphs.clients.model import ModelSession
 from graphs.essay.result import review_of
-from graphs.essay.state import Earlier, EssayContext, Submission
+from graphs.essay.state import EssayContext, Submission
 from graphs.language import require_essay
 from graphs.review import Review
+from graphs.revisions.changes import Earlier
 from storage.documents import Document
 from storage.records import new_id
 from storage.records.classwork import Assignment
 from storage.records.files import save_document
+from storage.records.preferences import feedback_language_of
 from storage.records.runs import Run, RunKind, RunState
 
 
@@ -32,7 +34,8 @@ def review_workflow(
     assignment = services.db.find(Assignment, submission.assignment_id) if submission.assignment_id else None
     research = research_for(services, session, course_id, assignment)
     context = EssayContext(research, services.policy, earlier, looks_up=services.registry is not None)
-    inputs = {"submission": submission.model_dump(), "guidance": guidance}
+    language = {"feedback_language": feedback_language_of(services.db, session.owner)}
+    inputs = {"submission": submission.model_dump() | language, "guidance": guidance}
     return Workflow("essay", inputs, context, lambda end: review_of(end.state, context, end.paused))
 
 

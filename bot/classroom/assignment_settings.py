@@ -26,6 +26,7 @@ class AssignmentSettings(BaseModel, frozen=True):
     min_words: int | None = None
     max_words: int | None = None
     spelling: Spelling = "any"
+    check_facts: bool = True
     drafts: int = 3
     counts: Literal["latest", "best"] = "latest"
     hold: bool = False
@@ -79,5 +80,5 @@ def submission_for(assignment: Assignment, document_id: str, rubric: Rubric | No
         rubric=rubric or rubric_of(assignment),
         assignment_id=assignment.id,
         out_of=settings.total,
-        **settings.model_dump(include={"question", "spelling", "min_words", "max_words"}),
+        **settings.model_dump(include={"question", "spelling", "min_words", "max_words", "check_facts"}),
     )

@@ -6,9 +6,9 @@ from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.marks import GivenMark, under
-from graphs.essay.marks import spanning
 from graphs.marking.evidence import FEWEST
 from graphs.marking.examples import calibration_for
+from graphs.marking.stored_reviews import spanning
 from graphs.review import Review
 from storage import clock
 from storage.records import Database, digest

@@ -8,7 +8,6 @@ from pydantic import BaseModel
 
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.marks import as_given, laid_over, under
-from graphs.language.question import OFF_THE_QUESTION
 from graphs.review import Mark, Review
 from graphs.rubrics import Rubric
 from storage.records import Database
@@ -33,7 +32,6 @@ class Summary(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, review: Review, waiting: bool) -> "Summary":
-        faults = sorted({comment.topic for comment in review.all_comments})
         return cls(
             scores={mark.name: mark.score for mark in review.marks},
             total=review.total,
@@ -41,9 +39,9 @@ class Summary(BaseModel, frozen=True):
             subtotal_max=review.subtotal_max,
             max=review.max,
             estimated=any(mark.source == "measured" for mark in review.marked),
-            flagged=any(mark.flag for mark in review.marks) or OFF_THE_QUESTION in faults,
+            flagged=any(mark.flag for mark in review.marks) or review.off_question,
             waiting=waiting,
-            faults=faults,
+            faults=review.faults,
             rubric_version=review.rubric.version if review.rubric else "",
         )
 

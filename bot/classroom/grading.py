@@ -9,11 +9,11 @@ from sqlalchemy.exc import IntegrityError
 from bot.classroom.draft_grade import DraftGrade, Summary
 from bot.classroom.marks import as_given
 from bot.classroom.work import StudentWork
-from graphs.essay.marks import recalibrated
 from graphs.gate import Decision
 from graphs.marking import Origin as HowSet
 from graphs.marking.examples import learn
 from graphs.marking.stored_examples import standard_of
+from graphs.marking.stored_reviews import recalibrated
 from graphs.review import Review
 from graphs.rubrics.builtin import DEFAULT
 from storage.records import Database, Row

@@ -43,16 +43,13 @@ def laid_over(
     """The review with a grade's marks and comments in place of its own."""
     bots = {given.criterion: mark for given, mark in zip(as_given(review), review.marks, strict=True)}
     own = [Comment(kind="logic", topic=_TEACHERS_TOPIC, source="teacher", **c.model_dump()) for c in margin.added]
-    doubts = [doubt for doubt in review.doubts if comment_key(doubt) not in margin.dropped]
-    withdrawn = {(doubt.start, doubt.end) for doubt in review.doubts if doubt not in doubts}
+    review = review.without([comment for comment in review.all_comments if comment_key(comment) in margin.dropped])
     return review.model_copy(
         update={
             "marks": [_explained(mark, bots.get(mark.criterion)) for mark in marks],
             "max": out_of,
             "rubric": rubric or review.rubric,
-            "comments": [*own, *(c for c in review.comments if comment_key(c) not in margin.dropped)],
-            "doubts": doubts,
-            "claims": [claim for claim in review.claims if (claim.start, claim.end) not in withdrawn],
+            "comments": [*own, *review.comments],
         }
     )
 

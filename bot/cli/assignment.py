@@ -22,6 +22,7 @@ def add_or_change(
         float | None, typer.Option(min=1, help="What it is out of; by default, the rubric's own total.")
     ] = None,
     spelling: Annotated[str, typer.Option(help="any, american, british, canadian or australian.")] = "",
+    fact_checks: Annotated[bool | None, typer.Option(help="Whether facts are checked; at first, they are.")] = None,
     as_json: AsJson = False,
     course: InCourse = None,
 ) -> None:
@@ -44,10 +45,10 @@ def add_or_change(
         among = services.courses.assignments_in(course)
         old = assignment_named(services.db, name, among) if titled(among, name) else None
         chosen = read_rubric(services, rubric, rubric_title, warn) if rubric else rubric_of(old) if old else DEFAULT
-        given = {"question": question, "total": total, "spelling": spelling.lower()}
+        given = {"question": question, "total": total, "spelling": spelling.lower(), "check_facts": fact_checks}
         try:
             settings = AssignmentSettings.model_validate(
-                settings_of(old).model_dump() | {key: value for key, value in given.items() if value}
+                settings_of(old).model_dump() | {key: value for key, value in given.items() if value not in (None, "")}
             )
         except ValidationError as error:
             raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None

@@ -60,7 +60,8 @@ def review(
 def _as_json(essay: Document, result: "Review") -> dict[str, Any]:
     from graphs.citations.entries import read_entries
 
-    shared = {"status", "max", "strengths", "next_steps", "claims", "notes", "open_issues", "suspicion"}
+    letter = {"summary", "strengths", "next_steps", "proofreading", "closing"}
+    shared = {"status", "max", *letter, "claims", "notes", "open_issues", "suspicion"}
     return {
         **result.model_dump(mode="json", include=shared),
         "words": essay.words,

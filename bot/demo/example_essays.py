@@ -41,14 +41,16 @@ class Essay(BaseModel):
             return next(number for number, sentence in sentences.items() if words in sentence)
 
         notes = [
-            {"sentence": at(words), "words": words, "topic": topic, "message": message}
+            {"sentence": at(words), "title": topic, "message": message}
             for words, topic, message in filter(None, [self.note])
         ]
         marks = [
             {"criterion": number, "score": score, "sentences": [at(words)], "reason": reason}
             for number, (score, words, reason) in enumerate(self.marks, 1)
         ]
-        strength, step = ({"text": text, "sentences": [at(words)]} for words, text in (self.strength, self.step))
+        strength, step = (
+            {"text": text, "sentence": at(words), "words": ""} for words, text in (self.strength, self.step)
+        )
         objections = [
             {"part": part, "kind": "fit", "message": message, "blocking": True}
             for part, message in filter(None, [self.objection])
@@ -56,7 +58,13 @@ class Essay(BaseModel):
         replies: dict[str, dict[str, Any]] = {
             "LanguageNotes": {"notes": []},  # which leaves language to the measured checks
             "LogicNotes": {"summary": "", "notes": notes},
-            "Synthesis": {"marks": marks, "strengths": [strength], "next_steps": [step]},
+            "Synthesis": {
+                "summary": "",
+                "keep": [strength],
+                "changes": [step | {"title": "", "why": "", "action": step["text"]}],
+                "closing": "",
+                "marks": marks,
+            },
             "Critique": {"objections": objections},
         }
         return replies[schema]

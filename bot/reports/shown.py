@@ -4,29 +4,45 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.reports.issues import issue_lines
+from bot.reports.letter import Section, in_its_language, sections_of
 from graphs.claims import Claim
-from graphs.essay.changes import Changes
-from graphs.essay.priority import ranked
-from graphs.marking.levels import level_name, next_level
-from graphs.review import Comment, Mark, Point, Review
+from graphs.marking.levels import has_moved, level_name, next_level
+from graphs.review import UNJUDGED, Comment, Heading, Mark, Review
+from graphs.revisions.changes import Changes
 from storage.documents import Document
 
 HELD = "Your marks are held until a teacher approves them. The comments are yours to use now."
-_NO_ADVICE = "I found nothing to advise."
+OFF_THE_QUESTION = "This essay may be about something other than the question. No model read it, so please look."
+_NOTHING_FOUND = "Those checks found nothing to correct."
 
 
 @dataclass(frozen=True)
 class ShownMark:
     mark: Mark
     level: str  # its name, or the two that the mark lies between
+    reason: str
     aim: str  # the next level's name, or its points
     asks: str  # what the next level asks for
     flag: str
+    before: float | None  # the last draft's score, if that was another
 
     @property
     def range(self) -> tuple[float, float] | None:
         low, high = self.mark.low, self.mark.high
         return (low, high) if low is not None and high is not None and low != high else None
+
+    @property
+    def score(self) -> str:
+        """Such as "3 / 4, Proficient (was 2)"."""
+        if self.mark.score is None:
+            return "no mark"
+        was = "" if self.before is None else f" (was {round(self.before, 2):g})"
+        return f"{round(self.mark.score, 2):g} / {self.mark.max:g}{self.level and f', {self.level}'}{was}"
+
+    @property
+    def line(self) -> str:
+        estimate = " (an estimate)" if self.mark.source == "measured" else ""
+        return f"{self.mark.name}: {self.score}{estimate}. {self.reason}".strip()
 
 
 @dataclass(frozen=True)
@@ -43,16 +59,47 @@ class Shown:
     for_teacher: bool = False
     public: bool = False  # it is for a teacher, but where the class can read it
     held: str = HELD  # what stands in place of held marks
-    teacher: str = "Your teacher"  # the author of a teacher's comments in the Word file
 
     @property
     def confidential(self) -> bool:
         """Whether only teachers will read it."""
         return self.for_teacher and not self.public
 
+    @property
+    def opening(self) -> list[str]:
+        """The letter's first paragraphs. One that no model wrote says so before anything else."""
+        return [text for text in (*self._notes[: self._unread], self.review.progress, self.review.summary) if text]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections_of(self.review, self.essay, with_marks=self.marks)
+
+    @property
+    def closing(self) -> str:
+        return _NOTHING_FOUND if self._unread and not self.comments and not self.sections else self.review.closing
+
+    @property
+    def notes(self) -> list[str]:
+        """What else went unchecked, and what the assignment's length asks."""
+        return self._notes[self._unread :]
+
+    @property
+    def signature(self) -> str:
+        return in_its_language(Heading.BY_AI, self.review)
+
     @cached_property
     def criteria(self) -> list[ShownMark]:
         return [self._explained(mark) for mark in self.review.marks] if self.marks else []
+
+    @property
+    def total(self) -> str:
+        review = self.review
+        if not review.marked:
+            return "No marks yet"
+        if review.total is not None:
+            return f"Total: {review.total:g} / {review.max:g}"
+        so_far = f"{review.subtotal:g} / {review.subtotal_max:g}"
+        return f"Subtotal: {so_far} on {len(review.marked)} of {len(review.marks)} criteria"
 
     @property
     def caption(self) -> str:
@@ -64,45 +111,21 @@ class Shown:
         return self.teacher_comment if self.marks else ""
 
     @property
-    def since(self) -> Changes | None:
-        if self.changes is None:
-            return None
-        groups = {name: self._ranked(group) for name, group in self.changes if name != "movement"}
-        return Changes(movement=self.changes.movement if self.marks else [], **groups)
-
-    @property
-    def strengths(self) -> list[Point]:
-        return self.review.praise(with_marks=self.marks)
-
-    @property
-    def steps(self) -> list[Point]:
-        """Without any that only repeats a comment."""
-        said = [comment.message for comment in self.review.comments if comment.message]
-        steps = [
-            step for step in self.review.advice(self.marks) if not any(step.text.endswith(words) for words in said)
-        ]
-        return steps if steps or self.review.all_comments else [Point(text=_NO_ADVICE)]
-
-    @cached_property
     def comments(self) -> list[Comment]:
-        """The most important first. A claim speaks for a comment on its facts."""
-        claimed = {(claim.start, claim.end) for claim in self.claims}
-        own = [
-            c
-            for c in self.review.comments
-            if c.source == "teacher" or c.kind != "fact" or (c.start, c.end) not in claimed
-        ]
-        return self._ranked(own)
+        """The margin's, in the essay's order."""
+        return self.review.all_comments
 
     @property
-    def claims(self) -> list[Claim]:
-        """With nothing to check against, one note says so for them all."""
-        searched = bool(self.review.fact_search.basis)
-        return [claim for claim in self.review.claims if searched or claim.evidence or claim.verdict != "unverified"]
+    def other_claims(self) -> list[Claim]:
+        """The checked claims that no source goes against, which only teachers are shown."""
+        searched = self.confidential and self.review.fact_search.basis
+        return [claim for claim in self.review.claims if searched and not claim.in_doubt]
 
     @property
-    def suspicion(self) -> str:
-        return self.review.suspicion if self.confidential else ""
+    def warnings(self) -> list[str]:
+        """Why a teacher should look at this essay."""
+        said = (self.review.suspicion, self.review.off_question and OFF_THE_QUESTION)
+        return [warning for warning in said if warning and self.confidential]
 
     @property
     def open_issues(self) -> list[str]:
@@ -110,12 +133,28 @@ class Shown:
         settled = not self.for_teacher and any(mark.source == "teacher" for mark in self.review.marks)
         return [] if settled else issue_lines(self.review.open_issues, in_full=self.confidential)
 
-    def _ranked(self, comments: list[Comment]) -> list[Comment]:
-        """Held marks have no say in the order."""
-        return ranked(comments, self.review.marks if self.marks else [], self.review.rubric)
+    @property
+    def _unread(self) -> bool:
+        """Whether no model read the essay, which the first note then says."""
+        return any(UNJUDGED in note for note in self.review.notes)
+
+    @property
+    def _notes(self) -> list[str]:
+        notes = sorted(self.review.notes, key=lambda note: UNJUDGED not in note)
+        judged = any(mark.source == "teacher" for mark in self.review.marks)
+        return [note.replace(UNJUDGED, "").strip() if judged else note for note in notes]
 
     def _explained(self, mark: Mark) -> ShownMark:
-        rubric = self.review.rubric
-        above = next_level(mark, rubric)
-        aim, asks = (above.name or f"{above.points:g}", above.description) if above else ("", "")
-        return ShownMark(mark, level_name(mark, rubric), aim, asks, mark.flag if self.confidential else "")
+        """A mark that calibration took to another level loses its reason and its next level: either could belie it."""
+        rubric, moved = self.review.rubric, has_moved(mark, self.review.rubric)
+        above = None if moved else next_level(mark, rubric)
+        was = {change.name: change.before for change in (self.changes.movement if self.changes else [])}
+        return ShownMark(
+            mark,
+            level=level_name(mark, rubric),
+            reason="" if moved else mark.reason,
+            aim=(above.name or f"{above.points:g}") if above else "",
+            asks=above.description if above else "",
+            flag=mark.flag if self.confidential else "",
+            before=None if was.get(mark.name) == mark.score else was.get(mark.name),
+        )

@@ -1,171 +1,102 @@
-"""The marked-up essay: comments in the margin, on their words, and the marks at the end."""
+"""The Word file: the letter, then the essay with every comment in its margin, then the marks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.reports.claims import finding_of, repeats
-from bot.reports.shown import HELD, Shown
-from bot.reports.word_xml import Note, annotated, link, package, paragraph, run
-from graphs.claims import Claim
-from graphs.essay.changes import Changes
-from graphs.essay.grounding import words_of
-from graphs.review import Point, Review, excerpt
-from storage.documents import Document
-from storage.documents.feedback import GUIDE, Heading
+from bot.reports.claims import cited
+from bot.reports.shown import Shown
+from bot.reports.word_document import Note, WordDocument
+from graphs.claims import Evidence
+from graphs.review import Comment, excerpt
+from storage.documents.feedback import ESSAY_ENDS, ESSAY_FOLLOWS
 
-MOST_QUOTED = 3  # sentences under one mark or point
+MOST_QUOTED = 3  # sentences under one mark
 LONGEST_QUOTE = 30
 
 _AUTHORS = {
     "language": "Rubricate: language",
-    "logic": "Rubricate: argument",
+    "logic": "Rubricate: ideas",
+    "praise": "Rubricate: keep",
     "fact": "Rubricate: facts",
     "source": "Rubricate: sources",
 }
-_SOURCES = {
-    "model": "Marked by the language model.",
-    "measured": "An estimate, from measured features of the writing.",
-    "calibrated": "Calibrated to the teacher's own marks.",
-    "teacher": "Marked by a teacher.",
-}
-_VERDICTS = {
-    "supported": "Supported",
-    "refuted": "Contradicted by a source",
-    "disputed": "Sources disagree",
-    "unverified": "Could not verify",
-    "differs": "A number differs from a source",
-    "matches": "Matches a reading",
-}
-
-
-def marked_up_essay(
-    document: Document,
-    review: Review,
-    *,
-    title: str,
-    show_marks: bool = True,
-    standing: str = "",
-    changes: Changes | None = None,
-    teacher_comment: str = "",
-) -> bytes:
-    """`word_file`, for a review given in its parts."""
-    return word_file(
-        Shown(review, document, title, show_marks, standing, teacher_comment, changes, held=standing or HELD)
-    )
 
 
 def word_file(shown: Shown) -> bytes:
     """A file gets passed on to the student, so it holds nothing that is for teachers only."""
-    shown = replace(shown, public=True)
-    essay = shown.essay
-    notes = sorted(_notes(shown), key=lambda note: (note.span.start, note.span.end))
-    guide = GUIDE if notes else ""
-    paragraphs = [
-        paragraph(run(shown.title), style="Title"),
-        *(_aside(line) for line in (shown.caption, guide) if line),
-        *annotated(essay, notes),
-        *_section("From your teacher", _plain([shown.from_teacher])),
-        *_section("Since your last draft", list(_changes(shown.since)) if shown.since else []),
-        *_section("Marks", list(_marks(shown)) if shown.marks else []),
-        *_section("Strengths", _points(essay, shown.strengths)),
-        *_section("Next steps", _points(essay, shown.steps)),
-        *_section("Notes", _plain(shown.review.notes)),
-        *_section("What my check still found in my draft", _plain(shown.open_issues)),
-    ]
-    return package(paragraphs, notes)
+    shown, file = replace(shown, public=True), WordDocument()
+    file.add(shown.title, "Feedback Title")
+    _add_letter(file, shown)
+    file.add(ESSAY_FOLLOWS, "Feedback Heading")
+    file.add_essay(shown.essay, sorted(_notes(shown), key=lambda note: (note.span.start, note.span.end)))
+    file.add(ESSAY_ENDS, "Feedback Aside")
+    _add_marks(file, shown)
+    if shown.changes:
+        _add_list(file, "Resolved since your last draft", [*map(_in_brief, shown.changes.resolved)])
+        _add_list(file, "Still open", [*map(_in_brief, shown.changes.still_open)])
+    _add_list(file, "Notes", shown.notes)
+    _add_list(file, "What my check still found in my draft", shown.open_issues)
+    return file.saved()
+
+
+def _add_letter(file: WordDocument, shown: Shown) -> None:
+    for paragraph in shown.opening:
+        file.add(paragraph)
+    for section in shown.sections:
+        file.add(section.heading, "Feedback Heading")
+        for number, entry in enumerate(section.entries, 1):
+            title = (section.numbered and f"{number}.", entry.title, entry.aside and f"({entry.aside})")
+            file.add(" ".join(part for part in title if part), "Feedback Subheading")
+            file.add(entry.quote, "Feedback Quote")
+            file.add(entry.text)
+            for line in _sources(entry.evidence):
+                file.add(line, "Feedback Aside")
+    file.add(shown.closing)
+    file.add(shown.signature, "Feedback Aside")
+    _add_list(file, "From your teacher", [shown.from_teacher])
 
 
 def _notes(shown: Shown) -> Iterator[Note]:
+    """The comments, and at the place of each change and each thing to keep, the letter's words on it."""
     for comment in shown.comments:
         own = comment.source == "teacher"
-        author = shown.teacher if own else _AUTHORS.get(comment.kind, "Rubricate")
-        topic = "" if own else run(f"{comment.topic}: ", bold=True)
-        yield Note(comment, author, [_in_margin(topic, run(comment.message))])
-        again = _in_margin(topic, run(f"Again here. See the comment on “{comment.excerpt(60)}”."))
-        yield from (Note(place, author, [again]) for place in comment.repeats)
-    yield from (Note(claim, _AUTHORS["fact"], list(_claim(claim, shown.essay))) for claim in shown.claims)
+        author, topic = ("Your teacher", "") if own else (_AUTHORS[comment.kind], comment.topic)
+        doubted = (claim for claim in shown.review.claims if claim.in_doubt and claim.start == comment.start)
+        evidence = next((claim.evidence for claim in doubted if comment.kind == "fact"), [])
+        yield Note(comment, author, topic, [comment.message, *_sources(evidence)])
+        again = f"Again here. See the comment on “{comment.excerpt(60)}”."
+        yield from (Note(place, author, topic, [again]) for place in comment.repeats)
+    said = {comment.message for comment in shown.comments}
+    for kind, points in (("praise", shown.review.strengths), ("logic", shown.review.next_steps)):
+        for point in points:
+            if point.place and not point.evidence and point.text not in said:
+                yield Note(point.place, _AUTHORS[kind], point.title, [point.text])
 
 
-def _claim(claim: Claim, essay: Document) -> Iterator[str]:
-    verdict = _VERDICTS[finding_of(claim)]
-    if words_of(claim.claim) == words_of(essay.quote(claim)):  # the note stands beside those very words
-        yield _in_margin(run(f"{verdict}.", bold=True))
-    else:
-        yield _in_margin(run(f"{verdict}: ", bold=True), run(claim.claim))
-    if claim.reason:
-        yield _in_margin(run(claim.reason))
-    for evidence in claim.evidence:
-        page = f", page {evidence.page}" if evidence.page else ""
-        quote = "" if repeats(claim, evidence) else f"“{evidence.quote}” "
-        yield _in_margin(run(f"{quote}({evidence.source}{page})"))
-        if evidence.url:
-            yield _in_margin(link(evidence.url))
+def _sources(evidence: Sequence[Evidence]) -> list[str]:
+    return [f"{cited(item)} {item.url}".rstrip() for item in evidence]
 
 
-def _changes(changes: Changes) -> Iterator[str]:
-    for label, comments in changes.groups.items():
-        yield from [paragraph(run(label), style="Heading2")] if comments else []
-        yield from (paragraph(run(f"{c.topic}: “{c.excerpt(80)}”")) for c in comments)
-
-
-def _marks(shown: Shown) -> Iterator[str]:
-    yield paragraph(run(_total(shown.review), bold=True))
+def _add_marks(file: WordDocument, shown: Shown) -> None:
+    _add_list(file, "Marks", [shown.total if shown.marks else "", shown.caption])
     for criterion in shown.criteria:
-        mark, level = criterion.mark, criterion.level and f", {criterion.level}"
-        score = "no mark" if mark.score is None else f"{_figure(mark.score)} out of {_figure(mark.max)}"
-        yield paragraph(run(f"{mark.name}: {score}{level}"), style="Heading2")
-        if mark.score is not None and mark.source:
-            likely = " Likely range: {} to {}.".format(*map(_figure, criterion.range)) if criterion.range else ""
-            yield _aside(_SOURCES[mark.source] + likely)
-        yield from _plain([mark.reason])
-        yield from _places(shown.essay, mark.sentences)
-        if criterion.asks:
-            yield paragraph(run(f"For {criterion.aim}: ", bold=True), run(criterion.asks))
+        mark = criterion.mark
+        estimate = " (an estimate, from measuring the writing)" if mark.source == "measured" else ""
+        file.add(f"{mark.name}: {criterion.score}{estimate}", "Feedback Subheading")
+        file.add(criterion.reason)
+        # The essay is just above, so a sentence's first words are enough to find it.
+        sentences = [*filter(None, map(shown.essay.sentence, mark.sentences if criterion.reason else []))]
+        openings = "; ".join(f"“{excerpt(shown.essay.quote(s), LONGEST_QUOTE)}”" for s in sentences[:MOST_QUOTED])
+        file.add(openings and f"See {openings}", "Feedback Quote")
+        file.add(criterion.asks and f"For {criterion.aim}: {criterion.asks}")
 
 
-def _total(review: Review) -> str:
-    if not review.marked:
-        return "No criterion has a mark yet."
-    estimated = any(mark.source == "measured" for mark in review.marked)
-    points = f"{_figure(review.subtotal)} out of {_figure(review.subtotal_max)}{' (an estimate)' * estimated}"
-    if review.total is not None:
-        return f"Total: {points}"
-    return (
-        f"Subtotal: {points}, on {len(review.marked)} of the {len(review.marks)} criteria. "
-        f"There is no total out of {_figure(review.max)} until each has a mark."
-    )
+def _add_list(file: WordDocument, heading: str, lines: Sequence[str]) -> None:
+    if any(lines):
+        file.add(heading, "Feedback Heading")
+        for line in lines:
+            file.add(line)
 
 
-def _points(document: Document, points: Sequence[Point]) -> list[str]:
-    return [
-        line
-        for number, point in enumerate(points, 1)
-        for line in (paragraph(run(f"{number}. {point.text}")), *_places(document, point.sentences))
-    ]
-
-
-def _places(document: Document, numbers: Sequence[int]) -> list[str]:
-    """The essay is just above, so a sentence's first words are enough to find it."""
-    sentences = list(filter(None, map(document.sentence, numbers)))[:MOST_QUOTED]
-    openings = "; ".join(f"“{excerpt(document.quote(s), LONGEST_QUOTE)}”" for s in sentences)
-    return [paragraph(run(f"See {openings}"), style="Quote")] if sentences else []
-
-
-def _plain(texts: Sequence[str]) -> list[str]:
-    return [paragraph(run(text)) for text in texts if text]
-
-
-def _section(heading: Heading, paragraphs: list[str]) -> list[str]:
-    return [paragraph(run(heading), style="Heading1"), *paragraphs] if paragraphs else []
-
-
-def _aside(text: str) -> str:
-    return paragraph(run(text), style="Aside")
-
-
-def _in_margin(*runs: str) -> str:
-    return paragraph(*runs, style="CommentText")
-
-
-def _figure(value: float) -> str:
-    return f"{round(value, 2):g}"
+def _in_brief(comment: Comment) -> str:
+    return f"{comment.topic}: “{comment.excerpt(80)}”"

@@ -1,6 +1,6 @@
 """Blocks, messages and views that always fit Slack's limits."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,6 +52,13 @@ def sections(parts: Iterable[object], separator: str = "\n") -> Iterator[Block |
             text = ""
         text += separator * bool(text) + part
     yield section(Markup(text))
+
+
+def table(title: object, cells: Sequence[object]) -> Iterator[Block]:
+    """Cells in two columns under a title. Slack takes ten in a section."""
+    for first in range(0, len(cells), 10):
+        heading = {} if first else {"text": mrkdwn(title)}
+        yield {"type": "section", **heading, "fields": [mrkdwn(clip(cell, 2000)) for cell in cells[first : first + 10]]}
 
 
 def context(text: object) -> Block | None:

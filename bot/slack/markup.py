@@ -8,7 +8,7 @@ from storage import clock
 from storage.records.courses import in_slack
 
 # A soft hyphen is invisible, and stops Slack from reading the mark after it as the start of a style.
-_OPENING_MARK = re.compile(r"(?<!\w)(?=([*_~])\S.*?\1)|(?=`)")
+_OPENING_MARK = re.compile(r"(?<![^\W_])(?=([*_~])\S.*?\1)|(?=`)")
 _UNFINISHED = re.compile(r"&\w*$|<[^>]*$")
 
 

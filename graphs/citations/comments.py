@@ -22,6 +22,10 @@ class Topic(StrEnum):
     NO_RECORD = "Article not found"
 
 
+# Found by setting the essay against a reading or a registry. The others rest on a rule's reading of a citation.
+EXACT = (Topic.ALTERED, Topic.DEAD_DOI, Topic.OTHER_WORK, Topic.RETRACTED, Topic.NO_RECORD)
+
+
 def comment(essay: Document, topic: Topic, message: str, place: Span, *repeats: Span) -> Comment:
     return Comment(
         start=place.start,

@@ -5,13 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from langgraph.runtime import Runtime
 
-from graphs.claims import Claim
-from graphs.essay.state import Draft, EssayContext, EssayState
+from graphs.claims import Claim, FactReport
+from graphs.essay.state import Draft, EssayContext, EssayState, submission_of
 from graphs.facts import Research, check_facts, recheck, resolve_citation
 from graphs.gate import rounds_of
 
 
 def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
+    if not submission_of(state).check_facts:
+        return {"facts": FactReport().model_dump()}
     earlier = runtime.context.earlier
     known = earlier.review.fact_search.model_copy(update={"claims": earlier.review.claims}) if earlier else None
     document_id = state.get("searchable_id", state["screened_id"])

@@ -4,13 +4,14 @@ screen ─┬─ language ─┬─ synthesize ─ red_team ─┬─ (end)
         ├─ logic ────┤                 ▲       ├─ resolve_citations ─┐
         ├─ rubric ───┤                 │       ├─ recheck_facts ─────┤
         ├─ facts ────┘                 │       ├─ await_teacher ─────┤
-        └─ sources                     └─────── revise ◀─────────────┘
+        ├─ sources                     └─────── revise ◀─────────────┘
+        └─ concern
 """
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from graphs.essay import analysts, claims, red_team, screening, source_checks, synthesizer
+from graphs.essay import analysts, claims, red_team, screening, source_checks, writer
 from graphs.essay.state import EssayContext, EssayInput, EssayState
 from graphs.gate import await_teacher, rounds_of
 from storage.checkpoints import Saver
@@ -25,16 +26,18 @@ def build(saver: Saver) -> CompiledStateGraph[EssayState, EssayContext, EssayInp
     for name, branch in BRANCHES.items():
         graph.add_node(name, branch)
         graph.add_edge("screen", name)
-    graph.add_node("sources", source_checks.check)
-    graph.add_node("synthesize", synthesizer.synthesize)
+    # These two end with the others, but are not in their join, which is stored under its members' names.
+    for name, check in (("sources", source_checks.check), ("concern", screening.look_for_concern)):
+        graph.add_node(name, check)
+        graph.add_edge("screen", name)
+    graph.add_node("synthesize", writer.synthesize)
     graph.add_node("red_team", red_team.check)
     graph.add_node("resolve_citations", claims.resolve_citations)
     graph.add_node("recheck_facts", claims.recheck_facts)
-    graph.add_node("revise", synthesizer.revise)
+    graph.add_node("revise", writer.revise)
     graph.add_node("await_teacher", await_teacher)
 
     graph.add_edge(START, "screen")
-    graph.add_edge("screen", "sources")  # it ends with the others, but their join is stored under its members' names
     graph.add_edge(list(BRANCHES), "synthesize")
     graph.add_edge("synthesize", "red_team")
     graph.add_conditional_edges("red_team", _after_round, [*REPAIRS.values(), "revise", "await_teacher", END])

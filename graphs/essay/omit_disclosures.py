@@ -1,47 +1,61 @@
 """A sentence that discloses harm gets no feedback. Marks are as they would have been."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from graphs.essay.grounding import QUOTED
 from graphs.essay.state import EssayState, findings_of
-from graphs.language.text import QUOTED
-from graphs.review import Comment, Disclosure, Mark, Point
+from graphs.review import Comment, Disclosure, Letter, Mark, Point
 from storage.documents import Document, Span
-from storage.text.words import words
+from storage.text.words import folded_words
 
 
-class Spared:
+class Disclosures:
+    """What a run found to disclose harm, and the parts of its review with those sentences left alone."""
+
     def __init__(self, essay: Document, state: EssayState) -> None:
-        by_rule = state.get("disclosures", [])
-        self._essay, self._numbers = essay, {*by_rule, *findings_of(state)[1].disclosures}
-        self.disclosures = [
-            Disclosure(
-                start=s.start, end=s.end, quote=essay.quote(s), source="measured" if s.number in by_rule else "model"
-            )
-            for s in essay.sentences
-            if s.number in self._numbers
-        ]
+        stored = state.get("concern")
+        self.found = _as_0_2_0_kept_them(essay, state) if stored is None else [*map(Disclosure.model_validate, stored)]
+        self._essay = essay
+        self._numbers = {sentence.number for sentence in essay.sentences if self.cover(sentence)}
 
-    def covers(self, place: Span) -> bool:
-        return any(place.overlaps(disclosure) for disclosure in self.disclosures)
+    def cover(self, place: Span) -> bool:
+        return any(place.overlaps(disclosure) for disclosure in self.found)
 
-    def is_quoted_in(self, text: str) -> bool:
-        said = [f" {' '.join(words(disclosure.quote))} " for disclosure in self.disclosures]
-        return any(f" {' '.join(words(quote[0]))} " in each for quote in QUOTED.finditer(text) for each in said)
+    def quoted_in(self, text: str) -> bool:
+        said = [f" {' '.join(folded_words(disclosure.quote))} " for disclosure in self.found]
+        return any(f" {' '.join(folded_words(quote[0]))} " in each for quote in QUOTED.finditer(text) for each in said)
 
-    def comments(self, comments: Sequence[Comment]) -> Iterator[Comment]:
+    def comments(self, comments: Sequence[Comment]) -> list[Comment]:
         """A fault that is also elsewhere keeps its other places."""
+        kept = []
         for comment in comments:
-            places = [place for place in (comment, *comment.repeats) if not self.covers(place)]
-            if places and places[0] is comment:
-                yield comment.model_copy(update={"repeats": places[1:]})
-            elif places and self._essay.quote(first := places[0]).casefold() == comment.quote.casefold():
-                moved = {"start": first.start, "end": first.end, "quote": self._essay.quote(first)}
-                yield comment.model_copy(update=moved | {"repeats": places[1:]})
+            places = [place for place in comment.places if not self.cover(place)]
+            if places and self._essay.quote(first := places[0]).casefold() == comment.quote.casefold():
+                moved = {**first.model_dump(), "quote": self._essay.quote(first), "repeats": places[1:]}
+                kept.append(comment.model_copy(update=moved))
+        return kept
 
-    def points(self, points: Sequence[Point]) -> list[Point]:
-        return [p for p in points if self._numbers.isdisjoint(p.sentences) and not self.is_quoted_in(p.text)]
+    def letter(self, letter: Letter) -> Letter:
+        passages = {name: "" for name, text in letter if isinstance(text, str) and self.quoted_in(text)}
+        points = {name: self._points(getattr(letter, name)) for name in ("strengths", "next_steps", "proofreading")}
+        return letter.model_copy(update=passages | points)
 
     def mark(self, mark: Mark) -> Mark:
         others = [number for number in mark.sentences if number not in self._numbers]
-        about_it = (mark.sentences and not others) or self.is_quoted_in(mark.reason)
+        about_it = (mark.sentences and not others) or self.quoted_in(mark.reason)
         return mark.model_copy(update={"sentences": others, "reason": "" if about_it else mark.reason})
+
+    def _points(self, points: Sequence[Point]) -> list[Point]:
+        return [p for p in points if self._numbers.isdisjoint(p.sentences[:1]) and not self.quoted_in(p.text)]
+
+
+def _as_0_2_0_kept_them(essay: Document, state: EssayState) -> list[Disclosure]:
+    """A run that 0.2.0 began has only the numbers of the sentences: the rules' in one place, the model's in another."""
+    by_rule, by_model = state.get("disclosures", []), findings_of(state)[1].disclosures
+    return [
+        Disclosure(
+            start=s.start, end=s.end, quote=essay.quote(s), source="measured" if s.number in by_rule else "model"
+        )
+        for s in essay.sentences
+        if s.number in (*by_rule, *by_model)
+    ]

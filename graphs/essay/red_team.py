@@ -7,20 +7,32 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graphs.clients.model_errors import ModelError
-from graphs.essay import describe
+from graphs.essay.briefing import briefing, markable
 from graphs.essay.grounding import Grounds
-from graphs.essay.review_parts import label_in, parts_of, unanswered, what_changed
+from graphs.essay.review_parts import (
+    CHOICE,
+    PASSAGES,
+    WHOLE,
+    describe_draft,
+    label_in,
+    parts_of,
+    points_of,
+    unanswered,
+    what_changed,
+)
 from graphs.essay.state import Draft, EssayContext, EssayState, rubric_of, submission_of
 from graphs.facts import citation_faults
 from graphs.gate import Issue, Round, close_round, rounds_of
 from graphs.marking.examples import anchors
-from graphs.prompts import essay_material, prompt
+from graphs.marking.levels import names_a_level
+from graphs.prompts import prompt
 from graphs.rubrics import Rubric
 from storage.documents import Document
 
 BLOCKING_COST, MINOR_COST = 0.25, 0.06
 MOST_OBJECTIONS = 40
-WORDING_KINDS = ("fit", "vague", "unkind", "rewrite", "wrong")
+_CHOICE_KINDS = ("missing", "order")
+_WORDING_KINDS = ("fit", "vague", "unkind", "rewrite", "wrong")
 _CLAIM_KINDS = ("factual", "citation", "wrong")
 
 
@@ -32,6 +44,7 @@ class Objection(BaseModel):
 
 
 class Critique(BaseModel):
+    main_fault: str = ""  # asked for first, so that the critic forms its own view
     objections: list[Objection]
 
 
@@ -45,9 +58,11 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     ]
     judged = False
     if draft.by_model:
-        issues += [*_mark_faults(draft, rubric), *_text_faults(draft, essay, _grounds(state, context, draft, essay))]
+        material = briefing(state, context)
+        grounds = _grounds(state, context, draft, material)
+        issues += [*_mark_faults(draft, rubric), *_text_faults(draft, essay, rubric, grounds)]
         try:
-            issues += _objections(state, context, draft, essay)
+            issues += _objections(context, draft, rubric, material)
             judged = True
         except ModelError as error:
             failure = error.failure
@@ -85,7 +100,7 @@ def _left_over(last: Round, draft: Draft, found: Sequence[Issue], judged: bool) 
 
 
 def _mark_faults(draft: Draft, rubric: Rubric) -> Iterator[Issue]:
-    criteria, marks = describe.judged(rubric), {mark.criterion: mark for mark in draft.marks}
+    criteria, marks = markable(rubric), {mark.criterion: mark for mark in draft.marks}
     for number in sorted({*criteria, *marks}):
         criterion, mark, part = criteria.get(number), marks.get(number), f"mark {number}"
         if criterion is None:
@@ -100,57 +115,44 @@ def _mark_faults(draft: Draft, rubric: Rubric) -> Iterator[Issue]:
     if not draft.next_steps and any(
         m.score is not None and m.score < criteria[n].max for n, m in marks.items() if n in criteria
     ):
-        yield Issue(kind="coverage", part="step 1", message="Give the student a next step.")
+        yield Issue(kind="coverage", part=CHOICE, message="Give the student a change to make.")
 
 
-def _text_faults(draft: Draft, essay: Document, grounds: Grounds) -> Iterator[Issue]:
+def _text_faults(draft: Draft, essay: Document, rubric: Rubric, grounds: Grounds) -> Iterator[Issue]:
     for part, (text, sentences) in _wording(draft).items():
         if missing := [number for number in sentences if essay.sentence(number) is None]:
             message = f"There is no sentence {missing[0]}: the essay has {len(essay.sentences)}."
             yield Issue(kind="sentence", part=part, message=message, blocking=True)
-        if fault := grounds.fault(text, advice=part.startswith(("step", "comment"))):
-            yield Issue(kind=fault[0], part=part, message=fault[1], blocking=True)
+        if fault := grounds.fault(text, advice=part.startswith(("step", "pattern"))):
+            yield Issue(kind=fault.kind, part=part, message=fault.remedy, blocking=True)
+        elif not part.startswith("mark") and names_a_level(text, rubric) and not names_a_level(essay.text, rubric):
+            yield Issue(kind="marks", part=part, message="This names a level. Marks stand apart.", blocking=True)
 
 
 def _wording(draft: Draft) -> dict[str, tuple[str, list[int]]]:
-    """Everything that the model wrote, by part, with the sentences that it points at."""
+    """Everything that the writer wrote, by part, with the sentences that it points at."""
     return {
+        **{name: (text, []) for name in PASSAGES if (text := getattr(draft, name))},
+        **{part: (f"{p.title}\n{p.text}", p.sentences) for part, p in points_of(draft).items()},
         **{f"mark {mark.criterion}": (mark.reason, mark.sentences) for mark in draft.marks},
-        **{f"strength {n}": (point.text, point.sentences) for n, point in enumerate(draft.strengths, 1)},
-        **{f"step {n}": (point.text, point.sentences) for n, point in enumerate(draft.next_steps, 1)},
-        **{
-            f"comment {n}": (c.message, [])
-            for n, c in enumerate(draft.comments, 1)
-            if c.source == "model" and c.message
-        },
     }
 
 
-def _grounds(state: EssayState, context: EssayContext, draft: Draft, essay: Document) -> Grounds:
-    rubric, submission = rubric_of(state), submission_of(state)
-    evidence = [
-        text for claim in draft.claims for item in claim.evidence for text in (item.quote, item.source, item.url)
-    ]
-    also = [submission.question, describe.describe_rubric(rubric), *evidence]
-    return Grounds(essay, also, others=anchors(context.session, rubric, submission.standard))
+def _grounds(state: EssayState, context: EssayContext, draft: Draft, material: str) -> Grounds:
+    evidence = (text for claim in draft.claims for e in claim.evidence for text in (e.quote, e.source, e.url))
+    examples = anchors(context.session, rubric_of(state), submission_of(state).standard)
+    return Grounds(context.essay(state), material, *evidence, others=examples)
 
 
-def _objections(state: EssayState, context: EssayContext, draft: Draft, essay: Document) -> list[Issue]:
-    task = prompt(
-        "graphs.essay",
-        "critique",
-        question=describe.describe_question(submission_of(state).question),
-        rubric=describe.describe_rubric(rubric_of(state)),
-        draft=describe.describe_draft(essay, rubric_of(state), draft),
-        guidance=describe.describe_guidance(state.get("guidance", "")),
-    )
-    objections = context.session.ask(Critique, task, essay_material(essay)).objections
-    withdrawn = {label for label, part in parts_of(draft).items() if part is None}
-    issues = []
+def _objections(context: EssayContext, draft: Draft, rubric: Rubric, material: str) -> Iterator[Issue]:
+    """Has the model read the letter as the student will. Raises `ModelError`."""
+    task = prompt("graphs.essay", "critique", draft=describe_draft(draft, rubric))
+    objections = context.session.ask(Critique, task, material).objections
     for objection in sorted(objections, key=lambda o: not o.blocking)[:MOST_OBJECTIONS]:
-        part, kind = label_in(objection.part, draft, rubric_of(state)), objection.kind.strip().lower()
-        kinds = _CLAIM_KINDS if part.startswith("claim") else WORDING_KINDS
-        if part not in withdrawn:
-            kind = kind if kind in kinds else kinds[0]
-            issues.append(Issue(kind=kind, part=part, message=objection.message, blocking=objection.blocking))
-    return issues
+        part, kind = label_in(objection.part, draft, rubric), objection.kind.strip().lower()
+        if kind in _CHOICE_KINDS:
+            part = CHOICE
+        elif kind not in (kinds := _CLAIM_KINDS if part.startswith("claim") else _WORDING_KINDS):
+            kind = kinds[0]
+        if part == WHOLE or parts_of(draft)[part]:
+            yield Issue(kind=kind, part=part, message=objection.message, blocking=objection.blocking)

@@ -1,4 +1,4 @@
-"""The sources branch. Its comments are exact, so they go round the model: none is reworded, and none moves a mark."""
+"""The sources branch. Its exact comments always reach the student, and the writer keeps or drops the others."""
 
 from langgraph.runtime import Runtime
 

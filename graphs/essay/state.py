@@ -11,11 +11,14 @@ from graphs.facts import Research
 from graphs.gate import GateState, Policy
 from graphs.language import Spelling
 from graphs.marking.stored_examples import standard_of
-from graphs.review import Comment, Point, Review
-from graphs.rubrics import Rubric
+from graphs.review import Comment, Letter
+from graphs.revisions.changes import Earlier
+from graphs.rubrics import Rubric, read_rubrics
+from graphs.rubrics.builtin import DEFAULT
 from storage.documents import Document
+from storage.errors import Refused
 from storage.records.courses import FIRST
-from storage.records.files import load_document
+from storage.records.files import File, load_document
 
 
 class Submission(BaseModel, frozen=True):
@@ -32,6 +35,8 @@ class Submission(BaseModel, frozen=True):
     max_words: int | None = None
     cleared: bool = False  # a teacher has already decided on a suspicion about this text
     course_id: str = FIRST  # of practice
+    check_facts: bool = True
+    feedback_language: str = ""  # the one that the student chose, by its English name
 
     @property
     def standard(self) -> str:
@@ -50,8 +55,7 @@ class Findings(BaseModel, frozen=True):
     comments: list[Comment] = []
     summary: str = ""
     instructions: list[int] = []  # sentences that the model took for instructions to the grader
-    disclosures: list[int] = []  # and those that it took for a disclosure of harm
-    mended: list[Comment] = []  # the last draft's comments that the model says this one has dealt with
+    disclosures: list[int] = []  # in a run that 0.2.0 began, those that it took for a disclosure of harm
     read_by_model: bool = False
     skipped: bool = False  # neither the model nor the measures could do this analyst's job
     failure: str = ""
@@ -64,13 +68,12 @@ class ProposedMark(BaseModel, frozen=True):
     score: float | None
 
 
-class Draft(BaseModel, frozen=True):
+class Draft(Letter, frozen=True):
     """One attempt at the review."""
 
     marks: list[ProposedMark] = []
-    strengths: list[Point] = []
-    next_steps: list[Point] = []
-    comments: list[Comment] = []
+    comments: list[Comment] = []  # the analysts'
+    dropped: list[Comment] = []  # those of them, and of the comments on sources, that the writer left out
     claims: list[Claim] = []
     by_model: bool = False
 
@@ -79,8 +82,10 @@ class EssayState(GateState, total=False):
     submission: dict[str, Any]
     screened_id: str  # the essay with any instructions to the grader blanked out
     suspicion: str
-    disclosures: list[int]  # the sentences in which the rules found one
+    concern: list[dict[str, Any]]  # what discloses harm
+    disclosures: list[int]  # the sentences that it is in
     searchable_id: str  # the screened essay less those, since a claim goes to a search engine
+    readings: list[dict[str, Any]]  # the passages of the library that bear on the essay
     language: dict[str, Any]
     logic: dict[str, Any]
     rubric: dict[str, Any]
@@ -89,14 +94,6 @@ class EssayState(GateState, total=False):
     sources: list[dict[str, Any]]
     draft: dict[str, Any]
     failure: str  # why the model dropped out of the loop
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """The previous draft of the same essay."""
-
-    document: Document
-    review: Review
 
 
 @dataclass(frozen=True)
@@ -113,6 +110,10 @@ class EssayContext:
     def essay(self, state: EssayState) -> Document:
         return load_document(self.session.db, state["screened_id"])
 
+    def rubric(self, state: EssayState) -> Rubric:
+        """For the analysts. In a run that 0.2.0 began, `screen` has not put it in the state."""
+        return rubric_of(state) if "rubric" in state else rubric_for(submission_of(state), self.session)
+
 
 def submission_of(state: EssayState) -> Submission:
     return Submission.model_validate(state["submission"])
@@ -120,6 +121,17 @@ def submission_of(state: EssayState) -> Submission:
 
 def rubric_of(state: EssayState) -> Rubric:
     return Rubric.model_validate(state["rubric"])
+
+
+def rubric_for(submission: Submission, session: ModelSession) -> Rubric:
+    """The rubric to mark on: the assignment's, the one in the student's own file, or the default."""
+    if submission.rubric or not submission.rubric_file:
+        return submission.rubric or DEFAULT
+    file = session.db.get(File, submission.rubric_file)
+    first, *others = read_rubrics(file.name, file.data, session)
+    if others:
+        raise Refused(f"{file.name} holds {len(others) + 1} rubrics. Save the one you want as its own file.")
+    return first
 
 
 def findings_of(state: EssayState) -> tuple[Findings, Findings]:

@@ -44,21 +44,3 @@ LESSONS: dict[str, Lesson] = {
 }
 # What only a reader can see, so only the model comments on.
 JUDGED = ("Run-on sentence", "Punctuation", "Word choice", "Tone", "Unclear wording")
-# The faults of argument that the model is asked to name, each with a way to work on it.
-ARGUED = {
-    "Thesis": "Say your position in one sentence, and hold each paragraph against it.",
-    "Coherence": "List each paragraph's point in a few words, and check that one leads to the next.",
-    "Flow": "Read the end of each paragraph together with the start of the next.",
-    "Unsupported claim": "Underline each claim, and ask how a doubter would know it to be true.",
-    "Counter-argument": "Ask someone who disagrees for their best reason, and work out your reply.",
-    "Fallacy": "Write out each step from your evidence to your claim, and look for the leap.",
-    "Off the question": "Underline the question's key words, and plan a paragraph around each.",
-    "Conclusion": "Read your opening and your ending together, and check that they agree.",
-}
-HABITS = {
-    **{topic: lesson.habit for topic, lesson in LESSONS.items()},
-    **ARGUED,
-    "No counter-argument": ARGUED["Counter-argument"],
-    "Paragraph off the question": ARGUED["Off the question"],
-    "Repetition": "List each paragraph's point in a few words, and merge any that match.",
-}

@@ -7,10 +7,11 @@ from pydantic import BaseModel
 from graphs.claims import Claim, FactReport
 from graphs.clients.model import ModelSession
 from graphs.facts.figures import invented
-from graphs.facts.rules import checkable, negated
+from graphs.facts.rules import checkable
 from graphs.prompts import essay_material, prompt
 from storage.documents import Document, Sentence
 from storage.records import digest
+from storage.text.negation import is_negated
 from storage.text.stems import stems
 
 OWN_WORDS = 0.6  # the least share of a claim's words that must be the essay's
@@ -18,6 +19,7 @@ OWN_WORDS = 0.6  # the least share of a claim's words that must be the essay's
 
 class StatedClaim(BaseModel):
     sentence: int
+    words: str = ""
     claim: str
 
 
@@ -45,7 +47,10 @@ def by_rule(document: Document, sentences: Sequence[Sentence]) -> list[Claim]:
 
 
 def by_model(document: Document, sentences: Sequence[Sentence], session: ModelSession) -> list[Claim]:
-    """The claims in these sentences, the most important first. Raises `ModelError`."""
+    """The claims in these sentences, the most important first. One that the model reworded too far is dropped.
+
+    Raises `ModelError`.
+    """
     if not sentences:
         return []
     wanted = {sentence.number: sentence for sentence in sentences}
@@ -60,8 +65,10 @@ def by_model(document: Document, sentences: Sequence[Sentence], session: ModelSe
             continue
         # A student must never be told that something is false which they did not write.
         paragraph = document.quote(document.paragraphs[sentence.paragraph - 1])
+        written = stated.words if stated.words.strip() and stated.words in own else own
         faithful = len(words & essay_words) >= OWN_WORDS * len(words) and not invented(stated.claim, paragraph)
-        claims.append(_claim(sentence, stated.claim if faithful and negated(stated.claim) == negated(own) else own))
+        if faithful and is_negated(stated.claim) == is_negated(written):
+            claims.append(_claim(sentence, stated.claim))
     return claims
 
 

@@ -11,7 +11,9 @@ from graphs.facts.research import Research, retrieve
 from graphs.facts.wording import periods, tells_of_the_event
 from storage.documents import Document, Sentence
 from storage.library.embeddings import embed
+from storage.text.negation import is_negated
 from storage.text.stems import stems
+from storage.text.words import folded_words
 
 WORDS = range(5, 80)
 SAME_FACT = 0.75  # the cosine between a claim and a source's sentence, with the figures taken out of both
@@ -30,7 +32,6 @@ _REPORTED = re.compile(
     r"|(?:is|are|was|were) (?:made of|located|the (?:capital|largest|biggest|smallest|longest|highest|oldest)))\b",
     re.IGNORECASE,
 )
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\d+[.)]\s+")
 _NAME = re.compile(r"(?<=\s)[A-Z]\w+")
 
@@ -60,7 +61,7 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     if not near:
         return claim
     if twin := next((quote for quote in near if _says_the_same(text, _statement(quote.text))), None):
-        exact = _words(text) == _words(_statement(twin.text))
+        exact = folded_words(text) == folded_words(_statement(twin.text))
         reason = "The reading says the same, in the same words." if exact else "The figures agree."
         return claim.model_copy(update={"reason": reason, "evidence": [twin.evidence], "matches": True})
     reason = "This is the nearest passage in the readings. Compare it with what you wrote."
@@ -71,11 +72,9 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
         is_a_range = theirs.top is not None and not isinstance(theirs, Change)
         advice = "Yours is outside that range." if is_a_range else "Check which is right."
         reason = f"You wrote {ours.text}, and this passage has {theirs.text}. {advice}"
-    return claim.model_copy(update={"reason": reason, "evidence": [near[0].evidence], "differs": bool(difference)})
-
-
-def negated(text: str) -> bool:
-    return bool(_NEGATION.search(text))
+    same_figures = bool(figures(text)) and not _unmatched(figures(text), figures(near[0].text))
+    found_to_be = {"differs": bool(difference), "same_figures": same_figures}
+    return claim.model_copy(update={"reason": reason, "evidence": [near[0].evidence], **found_to_be})
 
 
 def _statement(text: str) -> str:
@@ -83,15 +82,11 @@ def _statement(text: str) -> str:
     return without_citations(_LIST_NUMBER.sub("", text))
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
-
-
 def _says_the_same(text: str, other: str) -> bool:
     """Word for word, but for how its figures are written. Only a whole sentence, since a part may be denied."""
     ours, theirs = figures(text), figures(other)
     return (
-        _words(masked(text)) == _words(masked(other))
+        folded_words(masked(text)) == folded_words(masked(other))
         and len(ours) == len(theirs)
         and all(one.comparable(twin) and one.agrees(twin) for one, twin in zip(ours, theirs, strict=True))
     )
@@ -109,7 +104,11 @@ def _difference(text: str, near: Quote) -> tuple[Figure, Figure] | None:
         return None
     words, context = set(stems(masked(text))), set(stems(f"{passage.source} {passage.text}"))
     subject = {*stems(masked(text))[:1], *stems(" ".join(_NAME.findall(masked(text))))}
-    if negated(text) != negated(quote) or not subject <= context or len(words & context) < SHARED_WORDS * len(words):
+    if (
+        is_negated(text) != is_negated(quote)
+        or not subject <= context
+        or len(words & context) < SHARED_WORDS * len(words)
+    ):
         return None
     first, second = embed([masked(text), masked(quote)])
     return (odd[0], rivals[0]) if first @ second >= SAME_FACT else None

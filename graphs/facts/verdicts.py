@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Annotated
 
-from langchain_core.runnables.config import ContextThreadPoolExecutor
 from pydantic import BaseModel, BeforeValidator
 
 from graphs.claims import Claim, Verdict
@@ -55,7 +54,7 @@ class SecondOpinions(Answers[_Opinion]):
 
 
 def check_each(claims: Sequence[Claim], research: Research, concern: str = "") -> list[Claim]:
-    """Grade and search, then verify and check again side by side: three model calls, in the time of two."""
+    """Grades and searches, verifies, and checks a second time each claim that the student would be told is wrong."""
     gathered = gather_each([claim.claim for claim in claims], research)
     cases = {
         number: (claim, found.passages)
@@ -103,14 +102,14 @@ def _concluded(claim: Claim, found: Found | ModelError, judged: Claim | ModelErr
 def _judge_each(
     cases: Mapping[int, tuple[Claim, Sequence[Passage]]], session: ModelSession, concern: str
 ) -> dict[int, Claim | ModelError]:
-    """The second check is told nothing of the first answer, or of the concern, so it need not wait for them."""
+    """The second check is told nothing of the first answer, or of the concern."""
     quotes = numbered({n: [Quote(p, text) for p in found for text in p.sentences] for n, (_, found) in cases.items()})
     material = {n: case(n, claim.claim, _lines(quotes[n])) for n, (claim, _) in cases.items()}
     doubt = prompt("graphs.facts", "concern", concern=tagged("concern", concern)) if concern else ""
-    with ContextThreadPoolExecutor(1) as pool:
-        second = pool.submit(ask_each, session, SecondOpinions, prompt("graphs.facts", "second_check"), material)
-        first = ask_each(session, ClaimVerdicts, prompt("graphs.facts", "verify", concern=doubt), material)
-    return {n: _weighed(claim, quotes[n], first[n], second.result()[n]) for n, (claim, _) in cases.items()}
+    first = ask_each(session, ClaimVerdicts, prompt("graphs.facts", "verify", concern=doubt), material)
+    doubted = {n: material[n] for n in cases if _verdict_of(quotes[n], first[n]) in ("refuted", "disputed")}
+    second = ask_each(session, SecondOpinions, prompt("graphs.facts", "second_check"), doubted)
+    return {n: _weighed(claim, quotes[n], first[n], second.get(n)) for n, (claim, _) in cases.items()}
 
 
 def _lines(quotes: Mapping[int, Quote]) -> Iterator[str]:
@@ -119,28 +118,25 @@ def _lines(quotes: Mapping[int, Quote]) -> Iterator[str]:
 
 
 def _weighed(
-    claim: Claim, quotes: Mapping[int, Quote], reply: _Verdict | ModelError, opinion: _Opinion | ModelError
+    claim: Claim, quotes: Mapping[int, Quote], reply: _Verdict | ModelError, opinion: _Opinion | ModelError | None
 ) -> Claim | ModelError:
-    """A verdict stands on the sentences whose passages the second check reads the same way."""
+    """A verdict against a claim stands only on the sentences whose passages the second check reads the same way."""
     if isinstance(reply, ModelError):
         return reply
-    pro, contra = _sides(quotes, reply.supporting, reply.contradicting)
-    verdict = _borne_out(reply.verdict, bool(pro), bool(contra))
+    if isinstance(opinion, ModelError):
+        return opinion
+    (pro, contra), verdict = _sides(quotes, reply.supporting, reply.contradicting), _verdict_of(quotes, reply)
     if verdict == "unverified":
         near = (pro + contra or by_shared_words(claim.claim, [*quotes.values()]))[:1]
         return _unsettled(claim, _reason(claim, reply, verdict, near), near)
-    if isinstance(opinion, ModelError):
-        return opinion
-    confirming, contradicting = _sides(quotes, opinion.confirmed_by, opinion.contradicted_by)
-    cited, agreeing, opposing = (
-        (pro, confirming, contradicting) if verdict == "supported" else (contra, contradicting, confirming)
-    )
-    held = [quote for quote in cited if any(quote.passage == other.passage for other in agreeing)][:QUOTES]
-    if not held or not opinion.same_subject or (opposing and verdict != "disputed"):
-        seemed = "agree" if verdict == "supported" else "say otherwise"
-        return _unsettled(claim, f"A source seemed to {seemed}, but a second check did not bear that out.", cited)
-    if verdict == "disputed":
-        held += reversed(pro[:QUOTES])  # so that each end is the best of its side
+    held = pro[:QUOTES]
+    if opinion:
+        confirming, contradicting = _sides(quotes, opinion.confirmed_by, opinion.contradicted_by)
+        against = [quote for quote in contra if any(quote.passage == other.passage for other in contradicting)]
+        if not against or not opinion.same_subject or (confirming and verdict == "refuted"):
+            doubt = "A source seemed to say otherwise, but a second check did not bear that out."
+            return _unsettled(claim, doubt, contra)
+        held = [*against[:QUOTES], *reversed(held)]  # so that each end is the best of its side
     update = {"verdict": verdict, "evidence": [quote.evidence for quote in held]}
     return claim.unverified(_reason(claim, reply, verdict, held)).model_copy(update=update)
 
@@ -151,8 +147,11 @@ def _sides(quotes: Mapping[int, Quote], pro: Sequence[int], contra: Sequence[int
         yield [quotes[number] for number in dict.fromkeys(side) if number in quotes and number not in other]
 
 
-def _borne_out(verdict: Verdict, supported: bool, contradicted: bool) -> Verdict:
+def _verdict_of(quotes: Mapping[int, Quote], reply: _Verdict | ModelError) -> Verdict:
     """A verdict stands only on the sentences that it needs, and none is called false while a source supports it."""
+    if isinstance(reply, ModelError):
+        return "unverified"
+    (supported, contradicted), verdict = _sides(quotes, reply.supporting, reply.contradicting), reply.verdict
     if verdict == "supported":
         return verdict if supported else "unverified"
     if verdict == "unverified" or not contradicted:

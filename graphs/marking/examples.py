@@ -1,7 +1,7 @@
 """The teacher's marked essays: keeping them, and learning from them."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -11,6 +11,7 @@ from graphs.language import instructions_to_grader, is_english, without
 from graphs.marking import VERSION, Calibration, Example, Measures, Origin, calibrate, measure
 from graphs.marking.evidence import FEWEST
 from graphs.marking.stored_examples import Kept, example_of, rows_for
+from graphs.prompts import prompt, tagged
 from graphs.review import Review
 from graphs.rubrics import Rubric
 from storage.documents import Document
@@ -48,9 +49,7 @@ def marker_of(model: Model | None) -> str:
 
 @cache
 def _marking_prompts() -> str:
-    return "".join(
-        (files("graphs.essay") / "prompts" / f"{n}.md").read_text("utf-8") for n in ("synthesize", "anchors")
-    )
+    return "".join((files(__package__) / "prompts" / f"{name}.md").read_text("utf-8") for name in ("marks", "anchors"))
 
 
 def learn(
@@ -122,6 +121,12 @@ def add_scores(db: Database, example_id: str, assignment_id: str, review: Review
         kept = kept.model_copy(update={"rescored": {**kept.rescored, review.marker: shares}})
         db.change(row, example=kept.model_dump(), created=row.created + _NUDGE)
     return bool(shares)
+
+
+def marking_task(examples: Sequence[str]) -> str:
+    """The part of a prompt that asks for marks, with these `anchors`. A change to its words makes a new marker."""
+    shown = prompt("graphs.marking", "anchors", examples=tagged("examples", "\n\n".join(examples))) if examples else ""
+    return prompt("graphs.marking", "marks", anchors=shown)
 
 
 def anchors(session: ModelSession, rubric: Rubric, assignment_id: str | None) -> list[str]:

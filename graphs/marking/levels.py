@@ -1,5 +1,7 @@
 """Where a mark stands among its criterion's levels."""
 
+import re
+
 from graphs.review import Mark
 from graphs.rubrics import Level, Rubric
 
@@ -18,6 +20,23 @@ def next_level(mark: Mark, rubric: Rubric | None) -> Level | None:
     """Returns the lowest level that the mark has not reached, if the rubric says what that asks for."""
     above = _around(mark, rubric)[1]
     return above if above and above.description else None
+
+
+def has_moved(mark: Mark, rubric: Rubric | None) -> bool:
+    """Whether calibration took the mark to another level than the one that the model gave its reason for."""
+    if mark.model_score is None or mark.source == "teacher":
+        return False
+    return _around(mark, rubric)[0] != _around(mark.model_copy(update={"score": mark.model_score}), rubric)[0]
+
+
+def names_a_level(text: str, rubric: Rubric | None) -> bool:
+    """Whether the text names one of the rubric's levels, and so could give a held mark away.
+
+    A name's capital tells it from the same word in prose, though not at the start of a sentence.
+    """
+    levels = (level for criterion in (rubric.criteria if rubric else []) for level in criterion.levels)
+    names = {re.escape(level.name) for level in levels if level.name[:1].isupper() and len(level.name) > 1}
+    return any(re.search(rf"(?:[\w,:] |[(“\"‘]){name}\b", text) for name in names)
 
 
 def _around(mark: Mark, rubric: Rubric | None) -> tuple[Level | None, Level | None]:

@@ -3,3 +3,7 @@
 import re
 
 NEGATION = re.compile(r"\b(?:not|no|never|none|neither|nor|cannot|nobody|nothing|nowhere)\b|n['’]t\b", re.IGNORECASE)
+
+
+def is_negated(text: str) -> bool:
+    return bool(NEGATION.search(text))

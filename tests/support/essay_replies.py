@@ -1,6 +1,5 @@
 """Scripted replies for the essay graph, computed from its prompts."""
 
-import json
 import re
 from pathlib import Path
 
@@ -10,6 +9,10 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 ESSAY = (EXAMPLES / "later-start.txt").read_text().strip()
 GOOD_ESSAY = (EXAMPLES / "city-trees.txt").read_text().strip()
 QUESTION = "Should secondary schools start later in the morning?"
+SUMMARY = "You argue one side with care. What holds it back most is that nobody disagrees with you."
+PROGRESS = "Your reasons are easier to follow than in the last draft."
+ACTION = "Answer the strongest objection before you conclude."
+CLOSING = "You are close, so start with the objection."
 APPROVAL = {"objections": []}
 
 
@@ -28,11 +31,21 @@ def synthesis(share=0.75, **changes):
             }
             for number, low, high in scales
         ]
-        strengths = [{"text": "Your opening gives the reader a clear position.", "sentences": [1]}]
-        steps = [{"text": "Answer the strongest objection before you conclude.", "sentences": cited}]
-        return {"marks": marks, "strengths": strengths, "next_steps": steps, "reworded": [], **changes}
+        kept = {"sentence": 1, "words": "", "text": "Your opening gives the reader a clear position."}
+        letter = {"summary": SUMMARY, "keep": [kept], "changes": [change(sentence=cited[0])], "closing": CLOSING}
+        return {"progress": PROGRESS, "marks": marks, **letter, **changes}
 
     return reply
+
+
+def change(action=ACTION, sentence=2, **more):
+    said = {"title": "Face the other side", "criterion": 1, "why": "A doubter is not yet met.", "action": action}
+    return {"sentence": sentence, "words": "", **said, **more}
+
+
+def slip(*places, topic="Word choice", message="Check this word."):
+    """A note on language, at places that are each a sentence's number and some of its words."""
+    return {"topic": topic, "places": [{"sentence": n, "words": words} for n, words in places], "message": message}
 
 
 def objection(part="step 1", kind="vague", blocking=True, message="Say which objection is meant."):
@@ -45,27 +58,19 @@ def ever_changing():
     def reply(prompt):
         tries = re.search(r"conclude( again)*\.", prompt)
         text = f"Answer the objection before you conclude{' again' * (tries[0].count('again') + 1 if tries else 0)}."
-        return synthesis(next_steps=[{"text": text, "sentences": [2]}])(prompt)
+        return synthesis(changes=[change(text)])(prompt)
 
     return reply
 
 
 def script_essay(server):
-    note = {"sentence": 2, "words": "", "topic": "Unsupported claim", "message": "Say how you know this."}
+    note = {"sentence": 2, "title": "Unsupported claim", "message": "Say how you know this."}
     server.on("LanguageNotes", {"notes": []})
-    server.on("LogicNotes", {"summary": "It argues one side.", "notes": [note], "resolved": []})
+    server.on("LogicNotes", {"summary": "It argues one side.", "notes": [note]})
     server.on("Synthesis", synthesis())
     server.on("Critique", APPROVAL)
     server.on("ReviewAnswer", {"answer": "Your main claims have support, but not all of them.", "sentences": [2]})
     script_facts(server)
-
-
-def script_written(server, example):
-    """The model-written replies for one of the example essays, on the example rubric."""
-    replies = json.loads((Path(__file__).parents[1] / "graphs" / "essay" / "replies" / f"{example}.json").read_text())
-    for schema, reply in replies.items():
-        server.on(schema, reply)
-    return replies
 
 
 def script_escalation(server):

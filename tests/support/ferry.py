@@ -12,9 +12,9 @@ Some say that the boat is too old, but a refit is cheaper than a new road. So th
 HARBOUR = """# Harbour report
 
 The ferry carries 400 passengers each weekday. The crossing is worth 3 bridges to anyone in the port's accounts."""
-SLOPE = {"sentence": 5, "words": "the town will die", "topic": "Fallacy", "message": "This leaps to the worst case."}
-CROWD = {"sentence": 6, "words": "", "topic": "Unsupported claim", "message": "Say who agrees, and how you know."}
+SLOPE = {"sentence": 5, "title": "A leap too far", "criterion": 1, "message": "This leaps to the worst case."}
+CROWD = {"sentence": 6, "title": "Who agrees?", "criterion": 2, "message": "Say who agrees, and how you know."}
 
 
-def logic_notes(*notes, resolved=()):
-    return {"summary": "It argues for the ferry.", "notes": list(notes), "resolved": list(resolved)}
+def logic_notes(*notes):
+    return {"summary": "It argues for the ferry.", "notes": list(notes)}

@@ -7,7 +7,7 @@ from tests.support.classroom import propose
 from tests.support.people import Person, Thread, View
 
 CHANNEL = "CSEMINAR"
-MARKED, RELEASED, WHOLE = "has marked this review", "Your marks have been released", "Strengths"
+MARKED, RELEASED, WHOLE = "has marked this review", "Your marks have been released", "Change next"
 AGAIN, OVERTAKEN = "so I have reviewed it again", "You have handed in another essay since"
 
 

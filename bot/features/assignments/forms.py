@@ -20,6 +20,7 @@ HOLD = {
     "no": "Show marks at once, as provisional",
     "yes": "Hold marks until a teacher approves",
 }
+FACT_CHECKS = {"True": "Check the facts that an essay leans on", "False": "Do not check facts"}
 COUNTS = {"latest": "The latest draft on time", "best": "The best draft on time"}
 RUBRIC_FORMS = (
     "A Canvas or Classroom export, a spreadsheet, or a Word table. With a language model: prose, PDF or a photo."
@@ -63,6 +64,7 @@ def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[C
         field("min_words", "Fewest words", inputs.number(settings.min_words, 1, 20_000, whole=True)),
         field("max_words", "Most words", inputs.number(settings.max_words, 1, 20_000, whole=True)),
         field("spelling", "Spelling", inputs.choice(spellings, settings.spelling), required=True),
+        field("check_facts", "Fact checks", inputs.choice(FACT_CHECKS, str(settings.check_facts)), required=True),
         field("drafts", "Drafts", inputs.number(settings.drafts, 1, 20, whole=True), required=True),
         field("counts", "Draft that counts", inputs.choice(COUNTS, settings.counts), required=True),
         field("hold", "Marks", inputs.choice(HOLD, hold), "Students always get feedback at once.", required=True),

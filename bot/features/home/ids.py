@@ -8,6 +8,7 @@ class HomeAction(Action):
     OVERLAPS = "overlaps"
     OVERLAP = "overlap"
     DESK = "desk"
+    FEEDBACK_LANGUAGE = "feedback_language"
 
 
 class HomeJob(JobName):

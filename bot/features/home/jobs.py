@@ -13,6 +13,7 @@ from bot.classroom.scale import agreement
 from bot.classroom.work import StudentWork
 from bot.features.concerns.views import on_home
 from bot.features.home import views
+from bot.features.home.feedback_language import language_menu
 from bot.features.home.ids import HomeJob
 from bot.features.home.shared_wording_views import on_the_desk
 from bot.features.outages import alerts
@@ -25,6 +26,7 @@ from storage.records.classwork import Assignment, AssignmentState, Draft, Work, 
 from storage.records.concerns import open_concerns
 from storage.records.courses import Desk
 from storage.records.messages import Request
+from storage.records.preferences import feedback_language_of
 from storage.records.runs import Case, CaseState, Run
 
 PATIENCE = 5  # seconds behind a rate limit, after which the reader has moved on
@@ -80,7 +82,8 @@ def view_for(bot: Bot, user: str) -> Block:
 def _rest_for(bot: Bot, user: str) -> Block:
     taught, courses = _taught(bot, user), bot.people.courses
     if not (taught or courses.roles(user) or bot.people.teaches(user)):
-        return views.student_home(_progress(bot, user))
+        menu = language_menu(feedback_language_of(bot.db, user)) if bot.services.model else None
+        return views.student_home(_progress(bot, user), menu)
     own_work = [] if bot.people.teaches(user) else [work for work in _progress(bot, user) if work.assignment]
     return views.teacher_home(alerts.for_home(bot, user), waiting_for(bot, user), _desk(bot, user, taught), own_work)
 

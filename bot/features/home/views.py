@@ -69,14 +69,14 @@ class TeachersDesk:
     overlap: Block | None  # of its hand-ins
 
 
-def student_home(works: Sequence[Progress]) -> Block:
+def student_home(works: Sequence[Progress], language_menu: Block | None) -> Block:
     blocks: list[Block | None] = []
     for title, group in (
         ("Assignments", [w for w in works if w.assignment]),
         ("Practice", [w for w in works if not w.assignment]),
     ):
         blocks += [header(title), *map(_progress, group[:MOST_WORKS]), DIVIDER] if group else []
-    return home(*blocks, section(HOW_TO), command_buttons.usual())
+    return home(*blocks, section(HOW_TO), command_buttons.usual(), language_menu)
 
 
 def teacher_home(

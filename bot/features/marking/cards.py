@@ -97,7 +97,7 @@ def body_of(db: Database, run: Run, *, public: bool = False) -> Iterable[Block |
     return [
         views.history(work.drafts) if work else None,
         None if public else rounds(seen.review.rounds, "feedback"),
-        *body(seen, flags=not public),
+        *body(seen),
     ]
 
 

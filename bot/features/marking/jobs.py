@@ -81,7 +81,9 @@ def _post_marks(bot: Bot, request: Request, decided: Decided, decision: Marking)
     did = "approved" if decision.action == "approve" else "marked"
     lead, work = is_approved and md("{} has {} this review.", person(decision.by), did), work_of(bot.db, run)
     if case.kind in PAUSES or run.state == RunState.REPLACED or decision.margin:
-        said = review_message(shown(bot.db, run, work=work), run.id, lead=lead, can_ask=work is not None)
+        said = review_message(
+            shown(bot.db, run, work=work), run.id, lead=lead, can_ask=work is not None, with_rounds=True
+        )
     elif is_approved:
         said = marks_message(shown(bot.db, run, work=work), run.id, lead)
     else:

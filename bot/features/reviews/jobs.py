@@ -10,7 +10,7 @@ from bot.features.concerns.checks import Writing, check_for_concern
 from bot.features.concerns.delivery import announce_concern
 from bot.features.reviews import views
 from bot.features.reviews.ids import ReviewJob
-from bot.features.reviews.receipts import showing_progress
+from bot.features.reviews.receipts import Ticks
 from bot.features.reviews.showing import shown, upload_marked_up
 from bot.jobs.names import Job, SharedJob
 from bot.jobs.run_jobs import close_cards, lane_of_run, post_cards, recalibrate
@@ -47,14 +47,20 @@ def review(bot: Bot, job: Job) -> list[Job]:
 
 def review_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
     """Run a review, or resume it with a teacher's decision, and post what the student should see."""
-    with showing_progress(bot, run) as on_node:
-        reviewed = review_draft(bot.services, run, session_on(bot, run), decision, on_node)
+    ticks = Ticks(bot, run)
+    try:
+        reviewed = review_draft(bot.services, run, session_on(bot, run), decision, ticks.on_node)
+    except Exception:
+        ticks.finish()
+        raise
+    if reviewed.ending != Ending.REVIEWED:
+        ticks.finish()
     if reviewed.concern:
         announce_concern(bot, run, reviewed.concern)
     jobs = []
     match reviewed.ending:
         case Ending.REVIEWED:
-            jobs = _post_review(bot, run, reviewed)
+            jobs = _post_review(bot, run, reviewed, ticks)
         case Ending.PAUSED if not run.loop and not decision_of(reviewed.opened[0]):
             said = views.with_a_teacher(shown(bot.db, run).review, _lead(run, reviewed))
             bot.poster.post(f"{run.id}:review:0", place_of(run), said)
@@ -89,11 +95,12 @@ def repeat_review(bot: Bot, job: Job) -> list[Job]:
     return []
 
 
-def _post_review(bot: Bot, run: Run, reviewed: Reviewed) -> list[Job]:
+def _post_review(bot: Bot, run: Run, reviewed: Reviewed, ticks: Ticks) -> list[Job]:
     """Post a finished review, and return the jobs that add to it."""
     work, loop = reviewed.work, str(run.loop)
     seen = shown(bot.db, run, work=work)
-    said = views.review_message(seen, run.id, lead=_lead(run, reviewed), can_ask=work is not None)
+    lead, on_the_receipt = _lead(run, reviewed), ticks.finish(*views.quality_loop(seen))
+    said = views.review_message(seen, run.id, lead=lead, can_ask=work is not None, with_rounds=not on_the_receipt)
     bot.poster.post(f"{run.id}:review:{loop}", place_of(run), said)
     jobs = [Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=loop)]
     if has_sources_to_look_up(bot.services, run):

@@ -1,8 +1,8 @@
 """A student's question about their review: answered in its thread, or put to a teacher."""
 
+from bot.actions.answer_question import answer_question
 from bot.actions.cases import open_question, run_id_of
-from bot.actions.raise_concern import Source, raise_concern
-from bot.features.concerns.delivery import announce_concern
+from bot.classroom.work import StudentWork
 from bot.features.reviews import views
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.payloads import Asking
@@ -12,16 +12,13 @@ from bot.jobs.run_jobs import post_cards
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import md
 from bot.slack.model_sessions import session_on
-from graphs.essay import answers
-from graphs.review import Disclosure
 from storage.records.classwork import drafts_of, work_in_thread
-from storage.records.messages import Request
 from storage.records.runs import Run, RunState
 
 _NO_REVIEW = "There is no review here to answer from. Send a draft, or put your question to your teacher."
 
 
-def answer_question(bot: Bot, job: Job) -> list[Job]:
+def answer(bot: Bot, job: Job) -> list[Job]:
     """Answer a question from the latest review in its thread. Intake has checked it for a concern."""
     request = bot.request(job)
     place = place_of(request)
@@ -31,15 +28,11 @@ def answer_question(bot: Bot, job: Job) -> list[Job]:
     if run is None or run.state != RunState.DONE:
         bot.say(request, views.LOOKING if run and run.state == RunState.PAUSED else _NO_REVIEW)
         return []
-    bot.db.change(request, about=run.id)
-    seen, session = shown(bot.db, run), session_on(bot, request, drafts[-1].assignment_id)
-    reply = answers.answer(request.text, seen.essay, seen.review, session, show_marks=seen.marks)
-    if reply.concern:
-        _pass_on(bot, request, run)
-    elif reply.declined:
+    session, theirs = session_on(bot, request, drafts[-1].assignment_id), StudentWork.holding(bot.db, drafts[-1])
+    reply = answer_question(bot.services, request, run, theirs, shown(bot.db, run, work=theirs), session)
+    if reply.declined:
         return _put_to_a_teacher(bot, run, f"{run.id}/question-{request.id}", request.text)
-    else:
-        bot.poster.post(job.key, place, views.answer(reply))
+    bot.poster.post(job.key, place, views.answer(reply, run.id))
     return []
 
 
@@ -55,11 +48,4 @@ def _put_to_a_teacher(bot: Bot, run: Run, case_id: str, question: str) -> list[J
     return [post_cards(run, open_question(bot.db, run, case_id, question))]
 
 
-def _pass_on(bot: Bot, request: Request, run: Run) -> None:
-    """Raise a concern about a question in which the answering model saw harm."""
-    whole = Disclosure(start=0, end=len(request.text), quote=request.text, source="model")
-    source = Source(request.id, request.owner, run.course_id, "a message", counts_if_repeated=True)
-    announce_concern(bot, request, raise_concern(bot.services, source, [whole]))
-
-
-HANDLERS: Handlers = {ReviewJob.ANSWER: answer_question, ReviewJob.ASK_TEACHER: ask_teacher}
+HANDLERS: Handlers = {ReviewJob.ANSWER: answer, ReviewJob.ASK_TEACHER: ask_teacher}

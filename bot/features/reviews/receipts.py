@@ -1,11 +1,8 @@
 """The receipt for an essay, which is filled in as its review goes on."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from bot.actions.runs import OnNode, ignore_progress
 from bot.features.reviews.withdrawal import withdraw_button
 from bot.jobs.names import Job
 from bot.jobs.run_jobs import job_for
@@ -32,44 +29,40 @@ def post_receipt(bot: Bot, run: Run) -> Job:
     return job_for(run)
 
 
-@contextmanager
-def showing_progress(bot: Bot, run: Run) -> Iterator[OnNode]:
-    """Give a function that fills in a run's receipt as its graph's nodes finish, and make the last edit at the end."""
-    posted = bot.poster.find(f"{run.id}:receipt") if run.state == RunState.QUEUED else None
-    if posted is None:
-        yield ignore_progress
-        return
-    text, withdraw = Markup(EssayInputs.of(run).receipt), _withdraw_button(run)
-    done: set[str] = set()
-    skipped: set[str] = set()
+class Ticks:
+    """Fills in a run's receipt as its graph's nodes finish. A run that was sent back, or asked for again, has none."""
 
-    def show(node: str, update: Any) -> None:
-        (skipped if was_skipped(node, update) else done).add(node)
-        if node not in ("screen", "sources") and not (node == "red_team" and update["step"] != "revise"):
-            bot.progress.show(posted, progress(text, done, skipped, _STAGES.get(node, ""), withdraw))
+    def __init__(self, bot: Bot, run: Run) -> None:
+        self._progress, self._run = bot.progress, run
+        self._posted = bot.poster.find(f"{run.id}:receipt") if run.state == RunState.QUEUED else None
+        self._done: set[str] = set()
+        self._skipped: set[str] = set()
 
-    try:
-        yield show
-    finally:
-        if done or skipped:  # otherwise the review never began, and may be waiting for the budget
-            bot.progress.show(posted, progress(text, done, skipped, "", withdraw), last=True)
+    def on_node(self, node: str, update: Any) -> None:
+        (self._skipped if was_skipped(node, update) else self._done).add(node)
+        is_news = node in (*BRANCHES, *_STAGES) and (node != "red_team" or update["step"] == "revise")
+        if self._posted and is_news:
+            self._progress.show(self._posted, self._message(_STAGES.get(node, "")))
+
+    def finish(self, *quality_loop: Block | None) -> bool:
+        """Makes the last edit, with the loop's scores and rounds. Says whether the receipt now holds them."""
+        if self._posted is None or not self._done:  # the review never began, and may be waiting for the budget
+            return False
+        return self._progress.finish(self._posted, self._message("", *quality_loop))
+
+    def _message(self, stage: str, *more: Block | None) -> Message:
+        text = Markup(EssayInputs.of(self._run).receipt)
+        ticks = "   ".join(
+            f"– {label} not checked" if node in self._skipped else f"{'✓' if node in self._done else '…'} {label}"
+            for node, label in BRANCHES.items()
+        )
+        return message(text, section(text, _withdraw_button(self._run)), context(f"{ticks}   {stage}".strip()), *more)
 
 
 def receipt(text: Markup, ahead: int, withdraw: Block | None) -> Message:
     """Return the receipt as it is first posted. `ahead` is how many essays are waiting before this one."""
     waiting = f"{count(ahead, 'essay is', 'essays are')} waiting besides yours. " if ahead else ""
     return message(text, section(text, withdraw), context(f"{waiting}The review will appear in this thread."))
-
-
-def progress(
-    text: Markup, done: Collection[str], skipped: Collection[str], stage: str, withdraw: Block | None
-) -> Message:
-    """Return the receipt with a tick for each check that is done."""
-    ticks = "   ".join(
-        f"– {label} not checked" if node in skipped else f"{'✓' if node in done else '…'} {label}"
-        for node, label in BRANCHES.items()
-    )
-    return message(text, section(text, withdraw), context(f"{ticks}   {stage}".strip()))
 
 
 def _withdraw_button(run: Run) -> Block | None:

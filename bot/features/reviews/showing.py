@@ -15,8 +15,8 @@ from bot.reports.word import word_file
 from bot.slack.context import Bot
 from bot.slack.markup import Markup, joined, md
 from bot.slack.posting import Place
-from graphs.essay.changes import compare
 from graphs.review import Review
+from graphs.revisions.changes import compare
 from storage.records import Database
 from storage.records.files import load_document
 from storage.records.runs import CaseKind, Run

@@ -41,7 +41,7 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 def _remove_feedback(body: Element, styles: dict[str | None, Element]) -> bool:
     """Takes out what Rubricate added, and says whether this is its marked-up essay."""
     names = {key: _value(style, "name").lower() for key, style in styles.items()}
-    if is_review := {"essay", "aside"} <= {*names.values()}:
+    if is_review := "essay" in names.values() and not {"aside", "feedback aside"}.isdisjoint(names.values()):
         paragraphs = body.findall("p")
         described = [(names.get(_value(p, "pPr/pStyle"), ""), "".join(p.itertext("t")).strip()) for p in paragraphs]
         for n in additions(described):

@@ -10,17 +10,20 @@ from bot.features.assignments import views as assignments
 from bot.features.intake import views as intake
 from bot.features.library import views as research
 from bot.features.marking import views as cases
+from bot.features.marking.form_views import Marker, marking_form
 from bot.features.papers import views as papers
 from bot.features.reviews.receipts import receipt
 from bot.features.reviews.views import Shown, answer, body, review_message
+from bot.jobs.names import Job, SharedJob
+from bot.jobs.views import failed
 from bot.sandbox.limits import message_errors, notified, view_errors
 from graphs.brief.result import Brief
 from graphs.claims import Claim, Evidence
 from graphs.essay.answers import Answer
-from graphs.essay.changes import Changes, Movement
 from graphs.gate import Issue, Round
 from graphs.paper.result import Entity, Mention, Paper
-from graphs.review import Comment, Mark, Point, Review
+from graphs.review import Comment, Heading, Mark, Point, Review
+from graphs.revisions.changes import Changes, Movement
 from graphs.rubrics import Criterion, Level, Rubric
 from storage.documents import from_text
 from storage.library import Source
@@ -62,8 +65,12 @@ def shown_of(text, size):
         status="escalated",
         max=10,
         marks=[Mark(name=text, score=1, max=5, weight=5, reason=text, flag=text)] * size,
+        progress=text,
+        summary=text,
         strengths=[Point(text=text, sentences=[1])] * 3,
-        next_steps=[Point(text=text)] * 3,
+        next_steps=[Point(text=text, title=text, criterion=text, evidence=[evidence_of(text)])] * 3,
+        closing=text,
+        headings=dict.fromkeys(Heading, text),
         comments=comments,
         claims=[
             Claim(start=0, end=3, claim=text, sentence=1, verdict="refuted", reason=text, evidence=[evidence_of(text)])
@@ -74,25 +81,23 @@ def shown_of(text, size):
         open_issues=issues,
         can_retry=True,
     )
-    changes = Changes(
-        movement=[Movement(name=text, before=1, after=2)] * size, resolved=comments, still_open=[], new=comments
-    )
+    changes = Changes(movement=[Movement(name=text, before=1, after=2)] * size, resolved=comments, still_open=[])
     return Shown(review, essay, teacher_comment=text, changes=changes, for_teacher=True)
 
 
 @given(texts, sizes)
 def test_a_review_and_its_case_keep_their_buttons(text, size):
     shown = shown_of(text, size)
-    review = review_message(shown, "run", lead=text)
+    review = review_message(shown, "run", lead=text, with_rounds=True)
     card = cases.Card("run/0", "question", text, "USTUDENT", text)
-    case = cases.card_message(card, body(shown, flags=True))
+    case = cases.card_message(card, body(shown))
 
     check(review)
     assert message_errors(case.text, case.blocks) == []
     assert notified(case.text, case.blocks) == ["USTUDENT"]
     assert all(any(block["type"] == "actions" for block in message.blocks) for message in (review, case))
     assert view_errors(cases.sheet(card, body(shown), shown.essay)) == []
-    assert view_errors(cases.edit_form(shown.review, text)) == []
+    assert view_errors(marking_form(Marker(shown.review, text, bots=shown.review))) == []
 
 
 @given(texts, sizes)
@@ -117,8 +122,8 @@ def test_receipts_answers_papers_briefs_and_readings(text, size):
     brief = Brief(question=text, status="passed", text=f"A {text}", sources=[evidence_of(text)] * size, notes=[text])
 
     check(receipt(intake.received(Essay(text, from_text(text), []), [text]), size, None))
-    check(intake.failed(text, "job", "id"))
-    check(answer(Answer(text=f"A {text}", quotes=[text] * 3)))
+    check(failed(text, Job(SharedJob.REVIEW, "id", "lane")))
+    check(answer(Answer(text=f"A {text}", quotes=[text] * 3), "run"))
     check(papers.paper_message(paper, "run", below_bar=True))
     check(papers.found(text, [papers.Hit(text, [(text, 1)], entity)] * size))
     check(research.brief_message(brief, "run"))

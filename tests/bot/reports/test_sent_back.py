@@ -4,11 +4,13 @@ import io
 
 import pytest
 from docx import Document as WordFile
+from docx.enum.style import WD_STYLE_TYPE
 
-from bot.reports.word import marked_up_essay
-from bot.reports.word_xml import package, paragraph, run
+from bot.reports.shown import Shown
+from bot.reports.word import word_file
 from graphs.review import Comment, Mark, Point, Review
 from storage.documents import from_text, read
+from storage.documents.feedback import ESSAY_ENDS
 from tests.support.files import docx, pdf, saved
 
 TEXT = "Street trees\n\nA settler once wrote this.\n\nThe trees is all gone.\n\nTowns should plant many more of them."
@@ -25,19 +27,19 @@ def marked_up(comments=(COMMENT,), **more):
         next_steps=[Point(text="Add a source.", sentences=[2])],
         notes=["Facts were not checked."],
     )
-    return marked_up_essay(ESSAY, review, title="Review of trees.docx", standing="Provisional", **more)
+    return word_file(Shown(review, ESSAY, title="Review of trees.docx", standing="Provisional", **more))
 
 
-@pytest.mark.parametrize("how", [{}, {"comments": []}, {"show_marks": False}, {"teacher_comment": "Well done."}])
+@pytest.mark.parametrize("how", [{}, {"comments": []}, {"marks": False}, {"teacher_comment": "Well done."}])
 def test_unchanged_it_is_the_same_essay(how):
     assert read("back.docx", marked_up(**how)) == ESSAY
 
 
 def test_a_revision_keeps_what_the_student_added():
     file = WordFile(io.BytesIO(marked_up()))
-    marks = next(p for p in file.paragraphs if p.text == "Marks")
-    marks.insert_paragraph_before("Conclusion", "heading 1")
-    marks.insert_paragraph_before("Plant them now.")
+    end = next(p for p in file.paragraphs if p.text == ESSAY_ENDS)
+    end.insert_paragraph_before("Conclusion", "heading 1")
+    end.insert_paragraph_before("Plant them now.", end.style)
     assert read("back.docx", saved(file)).text == f"{TEXT}\n\nConclusion\n\nPlant them now."
 
 
@@ -47,10 +49,14 @@ def test_a_copy_that_lost_its_styles_is_the_essay_too():
     assert read("a.pdf", pdf(lines)).text.split() == TEXT.split()
 
 
-def test_the_first_releases_file_is_read_alike():
-    styled = [("Title", "Review"), ("Aside", "Provisional"), ("Essay", "Trees help."), ("Heading1", "Marks")]
-    file = package([paragraph(run(text), style=style) for style, text in [*styled, ("Normal", "Total: 3")]], [])
-    assert read("back.docx", file).text == "Trees help."
+def test_an_earlier_releases_file_is_read_alike():
+    file = WordFile()
+    for name in ("Aside", "Essay"):
+        file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+    styled = [("Title", "Review"), ("Aside", "Provisional"), ("Essay", "Trees help."), ("Heading 1", "Marks")]
+    for style, text in [*styled, ("Normal", "Total: 3")]:
+        file.add_paragraph(text, style)
+    assert read("back.docx", saved(file)).text == "Trees help."
 
 
 def test_a_students_own_notes_heading_is_kept():

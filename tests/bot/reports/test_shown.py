@@ -7,17 +7,18 @@ from dataclasses import replace
 import docx
 import pytest
 
-from bot.features.reviews.views import body
+from bot.features.reviews.views import review_message
 from bot.reports.shown import HELD, Shown
 from bot.reports.terminal import review_lines
 from bot.reports.word import word_file
+from graphs.citations.comments import Topic
 from graphs.claims import Claim, Evidence, FactReport
-from graphs.essay.changes import Changes, Movement
-from graphs.gate import Issue
+from graphs.gate import Issue, Round
 from graphs.marking.levels import level_name, next_level
-from graphs.review import STRONGEST, Comment, Mark, Point, Review
+from graphs.review import UNJUDGED, Comment, Mark, Point, Review
+from graphs.revisions.changes import Changes, Movement
 from graphs.rubrics import Criterion, Level, Rubric
-from storage.documents import from_text
+from storage.documents import Span, from_text
 
 ESSAY = from_text(
     "Our town should keep its ferry. The ferry caries 900 people a day across the estuary to work. "
@@ -43,6 +44,10 @@ def comment(words, topic, kind="logic", **more):
     return Comment(**place(words), kind=kind, topic=topic, quote=words, message=f"Mend {topic.lower()}.", **more)
 
 
+def point(words, text, **more):
+    return Point(text=text, quote=words, place=Span(**place(words)), **more)
+
+
 SENTENCE = "The ferry caries 900 people a day across the estuary to work."
 CLAIM = Claim(**place(SENTENCE), claim=SENTENCE, sentence=2, verdict="unverified", reason="There are no readings.")
 REVIEW = Review(
@@ -50,7 +55,11 @@ REVIEW = Review(
     max=9,
     rubric=Rubric(criteria=[criterion("Support"), criterion("Rebuttal"), criterion("Mechanics")]),
     marks=[mark("Support", 2, flag="FLAGGED", sentences=[2]), mark("Rebuttal", 1.5), mark("Mechanics", 1)],
-    strengths=[Point(text=f"{STRONGEST}: Support.")],
+    summary="You want the ferry kept, and never say what it costs.",
+    strengths=[point("keep its ferry", "A reader knows your side at once.")],
+    next_steps=[point("So it must stay.", "Price the refit.", title="Count the cost", criterion="Support")],
+    proofreading=[point("caries", "It has two r's.", title="Double letters", count=3)],
+    closing="Start with the price.",
     comments=[
         comment("caries", "Spelling", "language"),
         comment("Everybody hates", "Unsupported claim"),
@@ -63,7 +72,7 @@ SHOWN = Shown(REVIEW, ESSAY)
 
 
 def thread(shown):
-    return json.dumps(list(body(shown, flags=True)), ensure_ascii=False)
+    return json.dumps(review_message(shown, "run", with_rounds=True).blocks, ensure_ascii=False)
 
 
 def terminal(shown):
@@ -86,10 +95,58 @@ everywhere = pytest.mark.parametrize("output", [thread, terminal, word])
 
 
 @everywhere
-def test_each_mark_names_its_level_and_what_the_next_asks_for(output):
-    text = output(SHOWN)
+def test_the_letter_comes_first_and_whole_and_the_loop_last(output):
+    text = output(changed(rounds=[Round(number=1, score=1, bar=0.9)]))
+    letter = (REVIEW.summary, "Keep", "knows your side", "1. Count the cost", "(Support)", "So it must stay.")
+    rest = ("Price the refit.", "Double letters", "3×", "caries", REVIEW.closing, "Written by AI", "Total: 4.5 / 9")
+    at = 0
+    for part in (*letter, *rest, "still found" if output is not terminal else "quality 1.00"):
+        at = text.index(part, at)
 
-    assert all(p in text for p in (", Secure", "between Emerging and Secure", "For Masterly:", "Support of grade A"))
+
+def test_the_thread_has_no_scores_that_its_receipt_holds_and_no_comment_from_the_margin():
+    text = json.dumps(review_message(changed(rounds=[Round(number=1, score=1, bar=0.9)]), "run").blocks)
+
+    assert "quality" not in text and "Mend" not in text and "Every comment is in the Word file" in text
+
+
+@everywhere
+def test_each_mark_names_its_level(output):
+    assert all(part in output(SHOWN) for part in ("2 / 3, Secure", "1.5 / 3, between Emerging and Secure"))
+
+
+def test_ranges_and_sources_are_for_teachers_and_next_levels_are_in_the_word_file():
+    shown = changed(marks=[mark("Support", 2, low=1, high=3)])
+
+    assert "likely 1–3" in thread(replace(shown, for_teacher=True)) and "model's mark" not in thread(shown)
+    assert "likely" not in thread(shown) + word(shown) and "For Masterly: Support of grade A" in word(shown)
+
+
+@pytest.mark.parametrize("output", [terminal, word])
+@pytest.mark.parametrize(("score", "explained"), [(2.4, True), (1.7, False)])
+def test_a_mark_that_was_moved_to_another_level_shows_no_reason_or_next_level(output, score, explained):
+    text = output(changed(marks=[mark("Rebuttal", score, model_score=2, source="calibrated", reason="You answer it.")]))
+
+    assert ("You answer it." in text, "of grade" in text) == (explained, explained)
+
+
+@everywhere
+def test_with_no_model_it_says_so_first_until_a_teacher_has_marked_it(output):
+    first = "This is proofreading and source checks only."
+    bare = {"summary": None, "strengths": [], "next_steps": [], "proofreading": [], "comments": [], "closing": ""}
+    shown = changed(**bare, notes=["Facts were not checked.", f"{first} {UNJUDGED}"])
+    marked = replace(shown, review=shown.review.with_teachers_marks({"Support": 1, "Rebuttal": 1, "Mechanics": 1}))
+    text = output(shown)
+
+    assert text.index(f"{first} {UNJUDGED}") < text.index("found nothing to correct") < text.index("Facts were not")
+    assert first in output(marked) and UNJUDGED not in output(marked)
+
+
+def test_only_a_teacher_is_told_that_an_essay_may_be_off_the_question():
+    shown = changed(off_question=True)
+
+    assert "other than the question" in thread(replace(shown, for_teacher=True))
+    assert "other than the question" not in thread(shown) + word(replace(shown, for_teacher=True))
 
 
 @pytest.mark.parametrize(
@@ -112,12 +169,12 @@ def test_levels_that_are_ranges(score, name, above):
 
 @everywhere
 def test_held_marks_show_no_number_level_standing_or_movement(output):
-    moved = Changes(movement=[Movement(name="Support", before=1, after=2)], resolved=[], still_open=[], new=[])
+    moved = Changes(movement=[Movement(name="Support", before=1, after=2)], resolved=[], still_open=[])
     held = replace(SHOWN, marks=False, standing="PASSES", teacher_comment="WELL DONE", changes=moved)
     text = output(held)
 
-    assert HELD in text and "Mend spelling." in text
-    assert not [p for p in (*NAMES.values(), "of grade", "4.5", "→", "PASSES", "WELL DONE", STRONGEST) if p in text]
+    assert HELD in text and "Price the refit." in text
+    assert not [p for p in (*NAMES.values(), "of grade", "4.5", "(was", "PASSES", "WELL DONE") if p in text]
     assert "Marks come on Friday." in output(replace(held, held="Marks come on Friday."))
 
 
@@ -125,17 +182,13 @@ def test_held_marks_show_no_number_level_standing_or_movement(output):
 @pytest.mark.parametrize(
     ("step", "tells"),
     [
-        ("To lift Support from 1 to 2, name the timetable.", True),
         ("Your support is Emerging, so name the timetable.", True),
-        ("Level 3 needs a source: name the timetable.", True),
-        ("The mark is 2 for now. Name the timetable.", True),
+        ("By the measures, you are strongest in: Support.", True),
         ("Secure your case: name the timetable.", False),
         ("Add 2 sources from 1990 to 2000, such as the timetable.", False),
-        ("Cut your examples from 3 to 2, and name the timetable.", False),
-        ("Support: move the timetable to paragraph 2.", False),
     ],
 )
-def test_advice_that_names_a_level_is_held_with_the_marks(output, step, tells):
+def test_an_earlier_releases_advice_that_names_a_level_is_held_with_the_marks(output, step, tells):
     shown = replace(SHOWN, review=SHOWN.review.model_copy(update={"next_steps": [Point(text=step)]}))
 
     assert step in output(shown)
@@ -165,18 +218,11 @@ def test_a_teacher_alone_sees_flags_and_issues_but_not_in_the_file_that_gets_pas
     assert not [part for part in ("FLAGGED", "OBJECTED", "SUSPECTED") if part in word(private)]
 
 
-def test_the_costliest_fault_of_argument_comes_first_unless_that_would_tell_of_held_marks():
-    assert [c.topic for c in SHOWN.comments] == ["Counter-argument", "Unsupported claim", "Spelling"]
-    assert replace(SHOWN, marks=False).comments[0].topic == "Unsupported claim"
-    assert thread(SHOWN).index("Mend counter") < thread(SHOWN).index("Mend spelling")
+def test_a_teachers_comments_are_in_the_thread_and_are_theirs_in_word():
+    shown = changed(comments=[*REVIEW.comments, comment("Tickets is", "Verb", "language", source="teacher")])
 
-
-def test_a_teachers_comments_come_first_and_are_theirs_in_word():
-    own = comment("Tickets is", "Verb", "language", source="teacher")
-    shown = replace(changed(comments=[*REVIEW.comments * 3, own]), teacher="Ms Okafor")
-
-    assert thread(shown).index("*From your teacher*: Mend verb.") < thread(shown).index("Mend counter")
-    assert [note.text for note in opened(shown).comments if note.author == "Ms Okafor"] == ["Mend verb."]
+    assert thread(shown).index("Your teacher's comments") < thread(shown).index("Mend verb.")
+    assert [note.text for note in opened(shown).comments if note.author == "Your teacher"] == ["Mend verb."]
 
 
 @everywhere
@@ -194,82 +240,50 @@ def test_with_nothing_to_check_against_there_is_one_note_and_no_claim(output):
     assert not [part for part in ("nverified", "Could not verify", "no readings") if part in text]
 
 
-def test_the_word_file_does_not_repeat_a_sentence():
-    source = Evidence(id="1", quote="It carries 400.", source="Ferry log")
-    refuted = CLAIM.model_copy(update={"verdict": "refuted", "evidence": [source]})
-    part = refuted.model_copy(update={"claim": "The ferry carries 900 people."})
-    text = word(changed(claims=[refuted, part], fact_search=FactReport(basis="v1")))
-
-    assert (text.count(SENTENCE), text.count(part.claim), text.count("Ferry log")) == (1, 1, 2)
-
-
 def checked(verdict, *quotes, **more):
     evidence = [Evidence(id=quote, quote=quote, source="Ferry log") for quote in quotes]
     return CLAIM.model_copy(update={"verdict": verdict, "evidence": evidence, "reason": "A REASON", **more})
 
 
 def with_claims(*claims):
-    return changed(claims=list(claims), comments=[], fact_search=FactReport(basis="v1"))
+    doubts = [comment(SENTENCE, "A source says otherwise", "fact") for claim in claims if claim.in_doubt]
+    return changed(claims=list(claims), doubts=doubts, fact_search=FactReport(basis="v1"))
 
 
 @everywhere
-def test_a_disputed_claim_has_a_quotation_from_each_side(output):
+def test_a_disputed_claim_that_the_letter_passes_over_is_shown_with_a_quotation_from_each_side(output):
     text = output(with_claims(checked("disputed", "It takes 400.", "It takes 450.", "It takes 900.")))
 
-    assert "It takes 400." in text and "It takes 900." in text
+    assert "Check your sources" in text and "It takes 400." in text and "It takes 900." in text
+
+
+def test_a_false_claim_that_a_change_is_about_is_shown_once():
+    shown = with_claims(claim := checked("refuted", "It takes 400."))
+    step = point(SENTENCE, "Correct it.", title="Check a figure", evidence=claim.evidence)
+    text = thread(replace(shown, review=shown.review.model_copy(update={"next_steps": [step]})))
+
+    assert text.count("It takes 400.") == 1 and "Check your sources" not in text
+
+
+@everywhere
+def test_an_altered_quotation_is_always_shown(output):
+    assert "Check your sources" in output(changed(comments=[comment("Everybody hates", Topic.ALTERED, "source")]))
 
 
 @pytest.mark.parametrize("before", [0, 4, 9])
 def test_a_long_quotation_is_cut_around_the_words_that_decide_the_claim(before):
     padding = ["as the harbour master wrote in 1998,"] * 9
     quote = " ".join([*padding[:before], "the ferry carries only 400 people across the estuary", *padding[before:]])
-    text = thread(with_claims(checked("refuted", quote, claim=f"{'As is well known, ' * 9}{SENTENCE}")))
+    text = thread(with_claims(checked("refuted", quote)))
 
     assert "ferry carries only 400 people across the estuary" in text and "900 people" in text and quote not in text
 
 
-@everywhere
-def test_an_unsettled_claim_shows_its_passage_and_the_reason(output):
-    text = output(with_claims(checked("supported", "It is so.", reason=""), checked("unverified", "It sails daily.")))
+def test_claims_that_no_source_goes_against_are_for_teachers_alone():
+    shown = with_claims(checked("supported", "It is so."), checked("unverified", "It sails daily."))
+    teachers = replace(shown, for_teacher=True)
 
-    assert "It sails daily." in text and "A REASON" in text
-
-
-def test_the_thread_says_where_the_other_claims_in_doubt_are():
-    shown = with_claims(*(checked("refuted", f"It takes {n}.") for n in range(5)))
-
-    assert "5 refuted" in thread(shown) and "2 more in doubt: see the Word file" in thread(shown)
-    assert (thread(shown).count("It takes"), word(shown).count("It takes")) == (3, 5)
-
-
-@everywhere
-def test_a_sentence_that_matches_a_reading_is_not_called_unverified_or_quoted_again(output):
-    text = output(with_claims(checked("unverified", SENTENCE, matches=True)))
-
-    assert "atches a reading" in text and "Ferry log" in text and text.count(SENTENCE) == 1
-    assert "nverified" not in text and "Could not verify" not in text
-
-
-@everywhere
-def test_a_step_that_repeats_a_comment_is_left_out_and_no_advice_is_one_line(output):
-    assert output(changed(next_steps=[Point(text="Spelling: Mend spelling.")])).count("Mend spelling.") == 1
-    assert output(changed(comments=[])).count("nothing to advise") == 1
-
-
-def test_a_long_review_is_cut_to_one_screen_and_the_word_file_has_the_rest():
-    points = [Point(text=f"Point {n}. {'Say more about the tides. ' * 7}", sentences=[1]) for n in range(6)]
-    notes = [
-        comment("Everybody", f"Topic {n}").model_copy(update={"message": f"Note {n}. {'Name a source. ' * 12}"})
-        for n in range(20)
+    assert "supported: 1, could not verify: 1" in thread(teachers) and "It sails daily." in terminal(teachers)
+    assert not [
+        part for part in ("erify", "supported: ", "Supported", "A REASON") if part in thread(shown) + word(teachers)
     ]
-    shown = changed(
-        strengths=points[:3], next_steps=points[3:], comments=notes, claims=[checked("supported", "It is so.")]
-    )
-    said = "".join(
-        part["text"] for block in filter(None, body(shown)) for part in block.get("elements") or [block["text"]]
-    )
-
-    assert len(said) <= 2600 and "Point 3." in said and "Note 0." in said
-    assert f"In the Word file: {20 - said.count('Note ')} more comments, 2 more strengths." in said
-    assert "1 supported" in said and "It is so." not in said
-    assert all(part in word(shown) for part in ("It is so.", "Point 2.", "Point 5.", "Note 19."))

@@ -6,7 +6,8 @@ from docx.oxml.ns import qn
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.reports.word import marked_up_essay
+from bot.reports.shown import Shown
+from bot.reports.word import word_file
 from graphs.claims import Claim, Evidence
 from graphs.review import Comment, Mark, Point, Review
 from storage.documents import Span, from_text
@@ -41,8 +42,10 @@ REVIEW = Review(
         ),
         Mark(name="Evidence", score=None, max=5, weight=5, reason="This needs a model."),
     ],
-    strengths=[Point(text="A clear claim.", sentences=[2])],
-    next_steps=[Point(text="Check each verb.")],
+    summary="You like trees.",
+    strengths=[Point(text="A clear claim.", quote="cheap", place=Span(**place("cheap")))],
+    next_steps=[Point(title="Say why", text="Check each verb.", quote="worry", place=Span(**place("worry")))],
+    doubts=[Comment(**place("They cool a street by ten degrees."), kind="fact", topic="No", quote="", message="")],
     comments=[
         comment("Trees is", "Use “are”.", repeats=[Span(**place("Roots is"))]),
         comment("is good", "Say how."),
@@ -67,7 +70,7 @@ REVIEW = Review(
 
 
 def opened(review=REVIEW, **options):
-    return WordFile(io.BytesIO(marked_up_essay(ESSAY, review, **{"title": "Draft 1", **options})))
+    return WordFile(io.BytesIO(word_file(Shown(review, ESSAY, **options))))
 
 
 def margin(file):
@@ -85,40 +88,45 @@ def margin(file):
 
 
 def everything(**options):
-    with zipfile.ZipFile(io.BytesIO(marked_up_essay(ESSAY, REVIEW, title="Draft 1", **options))) as archive:
+    with zipfile.ZipFile(io.BytesIO(word_file(Shown(REVIEW, ESSAY, **options)))) as archive:
         return (archive.read("word/document.xml") + archive.read("word/comments.xml")).decode()
 
 
 def test_each_comment_is_on_its_words_even_where_they_overlap():
     notes = margin(opened())
-    assert list(notes) == ["Trees is", "is good", "They cool a street by ten degrees.", "degrees.Roots", "Roots is"]
+    false = "They cool a street by ten degrees."
+    assert list(notes) == ["Trees is", "is good", "cheap", false, "degrees.Roots", "Roots is", "worry"]
+    assert (notes["cheap"], notes["worry"]) == ("A clear claim.", "Say why: Check each verb.")
     assert notes["Trees is"] == "Agreement: Use “are”."
     assert "“by two degrees” (Street Trees, page 4)" in notes["They cool a street by ten degrees."]
-    assert "https://example.com/a?b=%22c%22&amp;d" in everything()
+    assert 'https://example.com/a?b="c"&amp;d' in everything()
 
 
-def test_marks_say_where_they_came_from_and_a_subtotal_is_not_scaled_up():
+def test_it_opens_with_the_letter_and_ends_with_marks_that_are_not_scaled_up():
     text = "\n".join(paragraph.text for paragraph in opened(standing="Provisional").paragraphs)
-    for part in (
-        "Subtotal: 3.5 out of 5",
-        "An estimate",
-        "2.75 to 4.25",
-        "Evidence: no mark\nThis needs",
-        "Provisional",
-    ):
-        assert part in text
+    letter = ("You like trees.", "1. Say why", "Written by AI")
+    marks = ("Subtotal: 3.5 / 5", "Provisional", "(an estimate", "Evidence: no mark")
+    places = [text.index(part) for part in (*letter, ESSAY.quote(ESSAY.paragraphs[0]), *marks)]
+
+    assert places == sorted(places)
+    assert "2.75" not in text
 
 
 def test_held_marks_and_teachers_notes_appear_nowhere():
     assert not [part for part in ("FLAGGED", "SUSPECTED") if part in everything()]
-    held = everything(show_marks=False)
-    assert not [part for part in ("3.5", "2.75", "out of", "Some slips", "needs a model") if part in held]
+    held = everything(marks=False)
+    assert not [part for part in ("3.5", "2.75", " / ", "Some slips", "needs a model") if part in held]
     assert all(part in held for part in ("Use “are”", "Check each verb", "Logic went unchecked"))
 
 
 @given(st.text(st.characters() | st.sampled_from(list("\0\x0b\ufffe<&"))), st.integers(-5, 99), st.integers(-5, 99))
 def test_no_text_or_span_can_break_the_file_or_change_the_essay(text, start, end):
     note = Comment(start=start, end=end, kind="logic", topic=text, quote=text, message=text)
-    file = opened(REVIEW.model_copy(update={"comments": [note], "claims": [], "notes": [text]}), title=text)
+    file = opened(
+        REVIEW.model_copy(
+            update={"comments": [note], "claims": [], "doubts": [], "strengths": [], "next_steps": [], "notes": [text]}
+        ),
+        title=text,
+    )
     assert len(margin(file)) == 1
     assert "\n\n".join(p.text for p in file.paragraphs if p.style.name == "Essay") == ESSAY.text

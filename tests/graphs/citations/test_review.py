@@ -1,15 +1,12 @@
-import json
-
 import pytest
 
 from tests.graphs.citations.conftest import OAKES
-from tests.graphs.essay.conftest import review_with  # noqa: F401
-from tests.support.essay_replies import ESSAY, script_essay
+from tests.support.essay_replies import ESSAY, script_essay, synthesis
 from tests.support.readings import library  # noqa: F401
 from tests.support.shared import DATA, needs_shared
 
 
-def test_source_comments_reach_the_review_without_passing_the_model(review_with, model):  # noqa: F811
+def test_a_comment_on_a_citation_is_a_candidate_that_the_writer_keeps_or_drops(review_with, model):
     script_essay(model)
     essay = f"{ESSAY}\n\nSleep matters (Oakes, {{}}).\n\nReferences\n\n{OAKES}"
 
@@ -17,7 +14,8 @@ def test_source_comments_reach_the_review_without_passing_the_model(review_with,
 
     assert [c.topic for c in faulty.comments if c.kind == "source"] == ["Year differs"]
     assert [c for c in sound.comments if c.kind == "source"] == []
-    assert faulty.marks == sound.marks and "Year differs" not in json.dumps(model.prompts("Synthesis"))
+    model.on("Synthesis", synthesis(dropped=list(range(40))))
+    assert review_with(model.model(), essay.format(2015)).comments == []
 
 
 @needs_shared

@@ -2,11 +2,12 @@
 
 import pytest
 
-from graphs.essay.marks import marks_of, recalibrated, spanning
+from graphs.essay.marks import marks_of
 from graphs.essay.state import Draft, EssayContext, Submission
 from graphs.facts import Research
 from graphs.gate import PROFILES
 from graphs.marking.examples import add_scores, anchors, calibration_for, learn, marker_of, unscored
+from graphs.marking.stored_reviews import recalibrated, spanning
 from graphs.review import Mark, Review
 from graphs.rubrics import Criterion, Level, Rubric
 from graphs.rubrics.builtin import DEFAULT

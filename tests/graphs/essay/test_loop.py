@@ -7,16 +7,16 @@ import pytest
 
 from graphs.gate import PROFILES
 from tests.support.essay_replies import (
+    ACTION,
     APPROVAL,
     ESSAY,
+    change,
     ever_changing,
     objection,
     script_escalation,
     synthesis,
 )
 from tests.support.model_server import Failure
-
-STEP = "Answer the strongest objection before you conclude."
 
 
 def with_first_mark(**changes):
@@ -28,24 +28,24 @@ def with_first_mark(**changes):
 
 
 def with_step(text):
-    return synthesis(next_steps=[{"text": text, "sentences": [2]}])
+    return synthesis(changes=[change(text)])
 
 
 def test_the_branches_start_together_and_join_once(review, review_with):
     result = review()
 
     assert review_with.nodes[0] == "screen"
-    assert set(review_with.nodes[1:6]) == {"language", "logic", "rubric", "facts", "sources"}
-    assert review_with.nodes[6:] == ["synthesize", "red_team"]
+    assert set(review_with.nodes[1:7]) == {"language", "logic", "rubric", "facts", "sources", "concern"}
+    assert review_with.nodes[7:] == ["synthesize", "red_team"]
     assert (result.status, result.total, result.max) == ("passed", 32, 40)
 
 
-def test_prompts_that_carry_the_essay_share_one_prefix(review, model, reading):
-    review()
-    carrying = [call for call in model.calls if "<essay>" in call.prompt]
+def test_the_steps_share_one_opening_that_a_server_can_cache(review, model, reading):
+    review(question="Later?")
+    steps = [call for call in model.calls if call.schema in ("LanguageNotes", "LogicNotes", "Synthesis", "Critique")]
 
-    assert len({call.schema for call in carrying}) == 5
-    assert len({(call.body["messages"][0]["content"], call.prompt.split("</essay>")[0]) for call in carrying}) == 1
+    assert len(steps) == 4
+    assert len({(call.body["messages"][0]["content"], call.prompt.split("</essay>")[0]) for call in steps}) == 1
 
 
 @pytest.mark.parametrize(
@@ -70,6 +70,9 @@ def test_prompts_that_carry_the_essay_share_one_prefix(review, model, reading):
             "step 1",
         ),
         (with_step("This is only 2/5 so far."), "marks", "step 1"),
+        (with_step("To reach Competent, name a cost."), "marks", "step 1"),
+        (synthesis(changes=[change(sentence=99)]), "sentence", "step 1"),
+        (synthesis(summary="You say that “sleep is a human right”."), "quotation", "summary"),
     ],
 )
 def test_code_blocks_a_faulty_part_and_the_next_round_mends_it(review, model, faulty, kind, part):
@@ -82,15 +85,12 @@ def test_code_blocks_a_faulty_part_and_the_next_round_mends_it(review, model, fa
     assert (result.status, result.total) == ("passed", 32)
 
 
-def test_the_first_revision_patches_and_later_ones_rewrite(review, model):
-    model.on("Synthesis", synthesis(), synthesis(share=0, next_steps=[{"text": "Name the cost.", "sentences": [2]}]))
+def test_mending_the_letter_moves_no_mark(review, model):
+    model.on("Synthesis", synthesis(), synthesis(share=0, changes=[change("Name the cost.")]))
     model.on("Critique", objection(), APPROVAL)
-    patched = review()
-    assert (patched.total, patched.next_steps[0].text) == (32, "Name the cost.")
+    result = review()
 
-    model.on("Synthesis", synthesis(), with_step("Be fair."), synthesis(share=0))
-    model.on("Critique", objection(), objection(), APPROVAL)
-    assert review(question="Why?").total == 8
+    assert result.total == 32 and result.next_steps[0].text.endswith("Name the cost.")
 
 
 def test_the_best_round_is_kept_not_the_last(review, model):
@@ -132,7 +132,7 @@ def test_a_draft_that_has_not_changed_is_no_round_but_is_paid_for(review, model)
     model.on("Critique", objection())
     result = review()
 
-    assert (len(result.rounds), result.status, len(model.prompts("Synthesis"))) == (1, "escalated", 3)
+    assert (len(result.rounds), result.status, len(model.prompts("Synthesis"))) == (1, "escalated", 2)
     assert result.rounds[0].calls == len(model.calls)
 
 
@@ -148,7 +148,7 @@ def test_a_failed_revision_keeps_the_first_draft_and_offers_a_retry(review, mode
     result = review()
 
     assert (result.status, result.total, result.can_retry) == ("degraded", 32, True)
-    assert STEP not in [step.text for step in result.next_steps]
+    assert not [step for step in result.next_steps if ACTION in step.text]
 
 
 def test_a_criterion_that_nothing_can_judge_degrades_the_review_but_not_the_round(review, model):
@@ -172,8 +172,7 @@ def test_an_issue_about_a_claim_goes_to_its_own_repair(review, review_with, mode
     model.on("Critique", {"objections": raised}, APPROVAL)
     review()
 
-    assert review_with.nodes[8 : 10 + len(route)] == [*route, "revise", "red_team"]
-    assert len(model.prompts("Synthesis")) == 1
+    assert review_with.nodes[9 : 11 + len(route)] == [*route, "revise", "red_team"]
 
 
 def test_each_decision_is_one_log_line_with_no_essay_text(review, model, caplog):

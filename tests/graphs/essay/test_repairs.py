@@ -1,7 +1,6 @@
 """Faults planted in a review, and a critic that names them: each is mended, or shown as open."""
 
 import json
-import re
 
 import pytest
 
@@ -12,8 +11,8 @@ from bot.reports.shown import Shown
 from graphs.gate import PROFILES
 from graphs.rubrics.builtin import BUILT_IN
 from storage.documents import from_text
-from tests.support.essay_replies import APPROVAL, objection, synthesis
-from tests.support.ferry import CROWD, FERRY, HARBOUR, SLOPE, logic_notes
+from tests.support.essay_replies import APPROVAL, change, objection, synthesis
+from tests.support.ferry import FERRY, HARBOUR
 from tests.support.model_server import Failure
 
 NO_TEACHER = PROFILES["default"].model_copy(update={"teacher": False})
@@ -24,9 +23,9 @@ PLANTED = [
     ("wrong", "strength", "Your three graphs are clear"),
     ("vague", "step", "Try to do better"),
     ("rewrite", "step", "End by saying that boats bind a town together"),
-    ("wrong", "comment", "This sentence has no verb"),
-    ("unkind", "comment", "Only a fool would write this"),
-    ("wrong", "claim", "): The crossing is worth 100"),
+    ("wrong", "summary", "You never mention the cost"),
+    ("unkind", "closing", "Only a fool would write this"),
+    ("wrong", "claim", "refuted): The crossing is worth 100"),
     ("factual", "claim", "refuted): The ferry carries 900"),
     ("citation", "claim", "refuted): The crossing is worth"),
 ]
@@ -38,19 +37,20 @@ def harbour(library):
 
 
 def point(text):
-    return [{"text": text, "sentences": [2]}]
+    return [change(text)]
 
 
 def writer(part, words, mends):
     def reply(prompt):
         sound = synthesis()(prompt)
-        if mends and (issues := prompt.partition("A check found")[2]):
-            fixes = [{"comment": int(n), "message": "Go step by step."} for n in re.findall(r"- comment (\d+)", issues)]
-            return {**sound, "reworded": fixes}
+        if mends and "A check found" in prompt:
+            return sound
         faulty = {
             "mark": {"marks": [{**sound["marks"][0], "reason": words, "score": 5}, *sound["marks"][1:]]},
-            "strength": {"strengths": point(words)},
-            "step": {"next_steps": point(words)},
+            "strength": {"keep": [{"sentence": 2, "words": "", "text": words}]},
+            "step": {"changes": point(words)},
+            "summary": {"summary": words},
+            "closing": {"closing": words},
         }
         return {**sound, **faulty.get(part, {})}
 
@@ -62,7 +62,7 @@ def critic(kind, words, blocking):
 
     def reply(prompt):
         line = next((line for line in inside(prompt, "review").splitlines() if words in line), "")
-        return objection(line.partition(")")[0].title() + ")", kind, blocking, "Mend this.") if line else APPROVAL
+        return objection(line.partition(":")[0].title(), kind, blocking, "Mend this.") if line else APPROVAL
 
     return reply
 
@@ -72,7 +72,9 @@ def objections(*parts, kind="wrong", blocking=False):
 
 
 def thread(result):
-    return json.dumps(review_message(Shown(result, from_text(FERRY)), "run"), default=vars, ensure_ascii=False)
+    return json.dumps(
+        review_message(Shown(result, from_text(FERRY)), "run", with_rounds=True), default=vars, ensure_ascii=False
+    )
 
 
 @pytest.mark.parametrize("mends", [True, False], ids=["willing", "stubborn"])
@@ -85,13 +87,14 @@ def test_a_planted_fault_is_mended_or_shown_as_open(review, model, request, kind
     model.on(
         "ClaimVerdicts", lambda prompt: each(doubting if mends and "<concern>" in prompt else claim_verdict)(prompt)
     )
-    model.on("LogicNotes", logic_notes({**SLOPE, "message": words} if part == "comment" else SLOPE))
     model.on("Synthesis", writer(part, words, mends))
     model.on("Critique", critic(kind, words, blocking))
     result = review(FERRY, NO_TEACHER)
     claims = [f"{claim.verdict}): {claim.claim}" for claim in result.claims]
-    there = words in result.model_dump_json(include={"marks", "strengths", "next_steps", "comments"}) + str(claims)
-    withdrawn_by_code = (kind == "wrong" and part in ("comment", "claim")) or (part == "claim" and blocking)
+    there = words in result.model_dump_json(include={"marks", "strengths", "next_steps", "summary", "closing"}) + str(
+        claims
+    )
+    withdrawn_by_code = part == "claim" and (kind == "wrong" or blocking)
 
     assert [(i.kind, i.part.split()[0]) for i in result.rounds[0].issues] == [(kind, part)]
     if mends or withdrawn_by_code:
@@ -106,27 +109,37 @@ def test_a_planted_fault_is_mended_or_shown_as_open(review, model, request, kind
 def test_a_sound_review_costs_no_extra_call(review, model):
     result = review(FERRY)
 
-    assert sorted(call.schema for call in model.calls) == ["Critique", "LanguageNotes", "LogicNotes", "Synthesis"]
+    assert sorted(c.schema for c in model.calls) == [
+        "Critique",
+        "Disclosures",
+        "LanguageNotes",
+        "LogicNotes",
+        "Synthesis",
+    ]
     assert round_lines(result.rounds) == ["Round 1: quality 1.00 (bar 0.90), passed"]
 
 
 def test_a_minor_objection_gets_one_patch_and_no_more(review, model):
-    model.on("Synthesis", synthesis(), synthesis(next_steps=point("Price the refit.")))
+    model.on("Synthesis", synthesis(), synthesis(changes=point("Price the refit.")))
     model.on("Critique", objections("step 1"), objections("strength 1"))
     result = review(FERRY)
 
-    assert (len(model.prompts("Synthesis")), result.next_steps[0].text) == (2, "Price the refit.")
-    assert "passed with 1 minor issue. For this round I rewrote 1 next step." in thread(result)
+    assert (len(model.prompts("Synthesis")), result.next_steps[0].text[-16:]) == (2, "Price the refit.")
+    assert "passed with 1 minor issue. For this round I rewrote 1 change." in thread(result)
     assert "The strength “Your opening gives" in thread(result)
 
 
 def test_the_status_agrees_with_a_round_that_passed_at_the_lower_bar(review, model):
-    model.on("Synthesis", synthesis(), synthesis(next_steps=point("Price the refit.")))
+    model.on("Synthesis", synthesis(), synthesis(changes=point("Price the refit.")))
     model.on("Critique", objections("step 1", "mark 1", kind="vague"))
     result = review(FERRY)
 
     assert [(r.score, r.passed) for r in result.rounds] == [(0.88, False), (0.88, True)]
-    assert (result.status, result.next_steps[0].text, len(result.open_issues)) == ("passed", "Price the refit.", 2)
+    assert (result.status, result.next_steps[0].text[-16:], len(result.open_issues)) == (
+        "passed",
+        "Price the refit.",
+        2,
+    )
 
 
 def test_each_objection_counts_and_reaches_the_writer_whatever_it_calls_its_part(review, model):
@@ -158,15 +171,15 @@ def test_a_mark_is_given_again_and_the_others_are_left_alone(review, model):
 
 @pytest.mark.parametrize(("second", "blocking"), [(APPROVAL, False), (Failure(500), True)])
 def test_an_objection_stands_while_its_part_is_unchanged(review, model, second, blocking):
-    model.on("LogicNotes", logic_notes(SLOPE, CROWD))
-    model.on("Critique", {"objections": [*objection()["objections"], *objections("comment 1")["objections"]]}, second)
+    model.on("Synthesis", synthesis(), synthesis(closing="Keep going."))
+    model.on("Critique", {"objections": [*objection()["objections"], *objections("closing")["objections"]]}, second)
     last = review(FERRY).rounds[-1]
 
     assert (last.number, [(i.part, i.blocking) for i in last.issues]) == (2, [("step 1", blocking)])
 
 
 def test_a_patch_that_spoils_a_passed_review_calls_no_teacher_and_hides_no_objection(review, model):
-    model.on("Synthesis", synthesis(), synthesis(next_steps=point("This is only 2/5 so far.")))
+    model.on("Synthesis", synthesis(), synthesis(changes=point("This is only 2/5 so far.")))
     model.on("Critique", objections("step 1"), objections("strength 1", blocking=True))
     result = review(FERRY)
 
@@ -181,10 +194,3 @@ def test_what_no_model_checked_has_no_score_and_does_not_pass(review_with, model
 
     assert ([(r.score, r.passed) for r in result.rounds], result.status) == ([(None, False)], "degraded")
     assert result.total and UNCHECKED in thread(result) and "quality" not in thread(result)
-
-
-def test_repeated_steps_are_dropped_and_the_argument_comes_before_spelling(review, model):
-    said = ["Proofread for spelling.", "Give the cost of a refit.", "give the cost of a refit", "Name your sources."]
-    model.on("Synthesis", synthesis(next_steps=[point(text)[0] for text in said]))
-
-    assert [step.text for step in review(FERRY).next_steps] == [said[1], said[3], said[0]]

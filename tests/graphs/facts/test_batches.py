@@ -9,7 +9,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 
-from bot.demo.fact_replies import claim_verdict, each, lines, passage_grades
+from bot.demo.fact_replies import each, lines, passage_grades
 from graphs.gate import drive
 from tests.graphs.facts.essays import FALSE, TRUE, UNKNOWN, check, verdicts
 from tests.support.fact_replies import FACT_SCHEMAS
@@ -38,7 +38,7 @@ def test_eight_claims_cost_seven_calls_and_each_has_twelve_passages_or_more_shor
     assert [*lines(model_server.prompts("ClaimGrades")[0], "passages")] == [*range(1, shown + 1)]
 
 
-def test_no_batch_waits_for_another_nor_the_second_check_for_the_first(research, model_server):
+def test_no_batch_waits_for_another(research, model_server):
     """Inside a checkpointed graph, as in a review."""
     checking_again, waited = threading.Event(), []
 
@@ -47,19 +47,14 @@ def test_no_batch_waits_for_another_nor_the_second_check_for_the_first(research,
             waited.append(checking_again.wait(10))
         return each(lambda case: passage_grades(case, "claim"))(prompt)
 
-    def verdict(prompt):
-        waited.append(checking_again.wait(10))
-        return each(claim_verdict)(prompt)
-
     model_server.on("ClaimGrades", grades)
-    model_server.on("ClaimVerdicts", verdict)
     model_server.fault = lambda call: checking_again.set() if call.schema == "SecondOpinions" else None
     graph = StateGraph(TypedDict("State", {"verdicts": list}))
     graph.add_node("facts", lambda state: {"verdicts": verdicts(check(EIGHT, research))})
     graph.add_edge(START, "facts")
     outcome = drive(graph.compile(InMemorySaver()), "thread", {"verdicts": []}, context=object())
 
-    assert (outcome.state["verdicts"].count("refuted"), waited) == (7, [True] * 3)
+    assert (outcome.state["verdicts"].count("refuted"), waited) == (7, [True])
 
 
 def test_claims_can_be_checked_one_after_another(research, model_server):
@@ -69,7 +64,7 @@ def test_claims_can_be_checked_one_after_another(research, model_server):
         (FALSE in call.prompt, TRUE in call.prompt.partition("</claim>")[0]) for call in model_server.calls[1:]
     ] == [
         *[(True, False)] * 3,
-        *[(False, True)] * 3,
+        *[(False, True)] * 2,
     ]
 
 

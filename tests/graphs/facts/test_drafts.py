@@ -22,7 +22,7 @@ def test_only_the_changed_paragraph_is_paid_for_and_the_rest_move_with_their_sen
     assert all(essay[claim.start : claim.end] == claim.claim for claim in second.claims)
     assert [claim.sentence for claim in second.claims] == [1, 2, 3, 4, 5]
     assert "of the essay only: 2." in model_server.prompts("EssayClaims")[1]
-    assert (research.session.calls, again.session.calls) == (7, 4)
+    assert (research.session.calls, again.session.calls) == (6, 3)
     assert model_server.prompts("ClaimVerdicts")[-1].count("<claim>") == 1
 
 

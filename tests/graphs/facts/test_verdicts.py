@@ -45,17 +45,37 @@ def test_sources_that_disagree_are_both_quoted_unless_one_is_preferred(research)
     assert verdicts(check(f"{FALSE} {TRUE}", preferring)) == ["supported", "supported"]
 
 
-@pytest.mark.parametrize(("text", "side"), [(FALSE, "contradicted"), (TRUE, "confirmed")])
-def test_a_verdict_needs_a_second_check_that_reads_the_same_passage_the_same_way(research, model_server, text, side):
-    other = "confirmed" if side == "contradicted" else "contradicted"
-    doubts = [{}, {side: [1], "same_subject": False}, {other: [1]}, {side: [1], other: [2]}, {side: [9]}]
+def test_a_claim_is_called_false_only_if_a_second_check_reads_the_same_passage_the_same_way(research, model_server):
+    doubts = [{}, {"contradicted": [1], "same_subject": False}, {"confirmed": [1]}, {"contradicted": [9]}]
     research.session.fresh_since = float("inf")
-    for doubt in doubts:
+    for doubt in [*doubts, {"contradicted": [1], "confirmed": [2]}]:
         model_server.on("SecondOpinions", opinion(**doubt))
-        [claim] = check(text, research).claims
+        [claim] = check(FALSE, research).claims
         assert (claim.verdict, len(claim.evidence), "second check" in claim.reason) == ("unverified", 1, True)
-    model_server.on("SecondOpinions", opinion(**{side: [2]}))
-    assert verdicts(check(text, research)) == ["refuted" if text == FALSE else "supported"]
+    model_server.on("SecondOpinions", opinion(contradicted=[2]))
+    assert verdicts(check(FALSE, research)) == ["refuted"]
+
+
+def test_the_second_check_reads_only_the_claims_that_the_student_would_be_told_are_wrong(research, model_server):
+    assert verdicts(check(f"{FALSE} {TRUE}", research)) == ["refuted", "supported"]
+
+    [asked] = model_server.prompts("SecondOpinions")
+    assert asked.count("<claim>") == 1 and FALSE in asked
+
+
+@pytest.mark.parametrize("restated", ["The Eiffel Tower was finished in 1789.", "The Eiffel Tower was not finished."])
+def test_a_claim_that_the_model_changed_is_dropped_and_its_sentence_is_not_checked_instead(
+    research, model_server, restated
+):
+    model_server.on("EssayClaims", {"claims": [{"sentence": 1, "claim": restated}]})
+
+    assert check(FALSE, research).claims == []
+
+
+def test_a_denial_elsewhere_in_the_sentence_does_not_cost_a_claim(research, model_server):
+    model_server.on("EssayClaims", {"claims": [{"sentence": 1, "words": FALSE[4:-1], "claim": FALSE}]})
+
+    assert verdicts(check(f"I have never been to Paris, but the {FALSE[4:]}", research)) == ["refuted"]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def stored(serve, text):
 
 def test_an_essay_a_command_and_a_click_work_over_http_and_the_log_keeps_quiet(serve):
     student = Workspace(serve.sandbox).student
-    review = student.dm(files=[("essay.txt", ESSAY.encode())]).wait_for("Next steps")
+    review = student.dm(files=[("essay.txt", ESSAY.encode())]).wait_for("Written by AI")
     student.click(review, "Ask a teacher")
     assert student.form.title == "Ask a teacher"
     assert "teacher" in student.command("/assignment")

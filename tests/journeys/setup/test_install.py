@@ -107,7 +107,7 @@ def test_the_demo_reviews_its_example_and_serves_its_page(rubricate):
                 line = demo.stdout.readline()
                 assert line, printed
                 printed += line
-            assert "Next steps" in printed
+            assert "When you proofread" in printed
             script = re.search(r'<script[^>]* src="/?(.+?)"', httpx.get(page[1], timeout=60).text)[1]
             assert httpx.get(page[1] + script, timeout=60).is_success
             demo.send_signal(signal.SIGTERM)

@@ -17,7 +17,7 @@ from bot.slack.context import Bot
 from storage.records.classwork import Assignment, Draft, MarkedEssay
 from storage.records.runs import Case
 from tests.support.classroom import RUBRIC, TITLE, announce, grades, hand_in, propose
-from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, synthesis
+from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, PROGRESS, SUMMARY, synthesis
 from tests.support.shared import DATA, needs_shared
 
 SECOND = ESSAY.replace("definately", "definitely").replace("Finally,", "Lastly, and most importantly, I beleive")
@@ -106,9 +106,9 @@ def test_late_is_judged_by_slacks_time_in_the_teachers_zone(workspace, sandbox, 
 
 def test_claims_are_checked_against_the_assignments_readings(workspace):
     reading = ("Sleep.md", (EXAMPLES / "reading.md").read_bytes())
-    review = hand_in(workspace.student, announce(workspace, Readings=[reading]), ESSAY).wait_for("Fact checks")
+    review = hand_in(workspace.student, announce(workspace, Readings=[reading]), ESSAY).wait_for("Check your sources")
 
-    assert "8 and 10 hours of sleep each night.” (Sleep and the school day)" in review.text
+    assert "Sleep and the school day: “Sleep doctors recommend that teenagers get between 8 and 10 hours" in review.text
 
 
 def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, model, app):
@@ -126,7 +126,7 @@ def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, mo
         assert "3.25" not in surface
         assert "13 /" not in surface
         assert "pass mark of" not in surface
-    assert "Confused words" in thread.text
+    assert "Face the other side" in thread.text
 
     workspace.teacher.click(workspace.teacher.open_home(), "Release held marks")
     assert "Total: 13 / 16" in thread.wait_for("Your marks have been released").text
@@ -135,19 +135,19 @@ def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, mo
     assert app.db.all(select(MarkedEssay)) == []
 
 
-def test_a_revision_opens_with_what_changed(workspace, model, app):
+def test_a_revision_opens_with_what_got_better(workspace, model, app):
     thread = hand_in(workspace.student, announce(workspace), ESSAY)
     model.on("Synthesis", synthesis(share=1))
     workspace.student.reply(thread, SECOND)
-    review = thread.wait_for("Since your last draft").text
+    review = thread.wait_for(PROGRESS).text
 
-    assert "Thesis 3.25 → 4" in review
-    assert "Resolved (1): “definately” (spelling)" in review
-    assert "New (1): “beleive” (spelling)" in review
+    assert review.index(PROGRESS) < review.index(SUMMARY) and "(was 3.25)" in review
     app.settle()
     word_file = docx.Document(io.BytesIO(thread.wait_for_file("review.docx").data))
-    assert "Resolved\nSpelling: “definately”\nStill open" in "\n".join(p.text for p in word_file.paragraphs)
-    assert "Check only the sentences that changed: [15, 18]" in model.prompts("LanguageNotes")[-1]
+    assert "Resolved since your last draft\nSpelling: “definately”\nStill open" in "\n".join(
+        p.text for p in word_file.paragraphs
+    )
+    assert "New or changed sentences: 15, 18." in model.prompts("LanguageNotes")[-1]
 
 
 def test_an_identical_draft_and_a_refused_file_use_up_no_draft(workspace, model, app):
@@ -279,7 +279,7 @@ def test_imported_marks_become_anchors_that_are_never_quoted(workspace, model):
     )
     teacher.wait_for("Imported 1 marked essay")
     borrowed = "Others say we inherited our shade from people who never sat in it."
-    model.on("Synthesis", synthesis(strengths=[{"text": borrowed, "sentences": [1]}]), synthesis())
+    model.on("Synthesis", synthesis(keep=[{"text": borrowed, "sentence": 1, "words": ""}]), synthesis())
     thread = hand_in(workspace.student, announcement, ESSAY)
 
     assert "Shade Is Infrastructure" in model.prompts("Synthesis")[0]

@@ -45,7 +45,7 @@ def test_twelve_hand_in_five_are_marked_blind_and_the_other_seven_move(workspace
     app.settle()
     for n, student in students.items():
         file = threads[n].wait_for_file(".docx")
-        assert "Next steps" in threads[n].text and "marks held" in student.open_home().text
+        assert "Change next" in threads[n].text and "marks held" in student.open_home().text
         assert not A_MARK.search(student.everything_seen()) and not A_MARK.search(read(file.name, file.data).text)
     assert [m.buttons for m in teacher.messages("CTEACHERS")] == [["Mark five blind"]]
     assert "Waiting for you: 12" in teacher.open_home().text and "Spread" not in teacher.open_home().text

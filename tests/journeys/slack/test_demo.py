@@ -64,5 +64,5 @@ def test_every_step_of_the_guide(tmp_path):
 
         page.goto("/?as=USTUDENT1")
         send(page, "#thread-composer", "", GOOD_ESSAY)
-        expect(thread).to_contain_text("No language model is set up")
+        expect(thread).to_contain_text("proofreading and source checks only")
         expect(thread).not_to_contain_text("failed")

@@ -8,7 +8,7 @@ import pytest
 
 from bot.sandbox.limits import notified
 from tests.support import files
-from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, QUESTION, synthesis
+from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY, QUESTION, SUMMARY, synthesis
 from tests.support.model_server import Failure
 
 WORDS = f"{len(ESSAY.split())} words"
@@ -16,7 +16,7 @@ LONG_ESSAY = "\n\n".join([GOOD_ESSAY, ESSAY, GOOD_ESSAY.replace("tree", "hedge")
 
 
 def reviews(thread):
-    return [message for message in thread.bot_messages if "Next steps" in message.text]
+    return [message for message in thread.bot_messages if "Written by AI" in message.text]
 
 
 def test_a_file_gets_a_receipt_a_review_and_a_word_file(workspace, app):
@@ -26,9 +26,9 @@ def test_a_file_gets_a_receipt_a_review_and_a_word_file(workspace, app):
 
     assert WORDS in thread.bot_messages[0].text
     assert "Total: 32 / 40" in review.text
-    assert "My check of my own feedback (not your mark)" in review.text
-    assert "Round 1: quality 1.00 (bar 0.90), passed" in review.text
-    assert "at six is loosing sleep every single night" in review.text
+    assert "My check of my own feedback (not your mark)" in thread.bot_messages[0].text
+    assert "Round 1: quality 1.00 (bar 0.90), passed" in thread.bot_messages[0].text and "quality" not in review.text
+    assert review.text.startswith(f"Your review\n{SUMMARY}") and "1. Face the other side (Argument)" in review.text
     assert review.buttons == ["Ask a teacher"]
     assert any("definitely" in comment.text for comment in marked_up.comments)
     thread.wait_for("✓ Language   ✓ Argument   ✓ Rubric   – Facts not checked")
@@ -41,11 +41,21 @@ def test_with_no_model_the_marks_are_estimates_and_the_subtotal_is_not_scaled_up
     review = thread.wait_for("Your review")
 
     thread.wait_for("✓ Language   – Argument not checked   ✓ Rubric   – Facts not checked")
-    assert "This review was not checked" in review.text and "unverified" not in review.text
+    assert "This review was not checked" in thread.bot_messages[0].text and "unverified" not in review.text
     assert "/ 30 on 6 of 8 criteria" in review.text
-    assert "Argument, Evidence: no mark" in review.text
-    assert "(estimate" in review.text
-    assert "No language model is set up" in review.text
+    assert "Argument\nno mark\nEvidence\nno mark" in review.text
+    assert "These are estimates" in review.text
+    assert review.text.startswith("Your review\nThis is proofreading and source checks only")
+    assert "at six is loosing sleep every single night" in review.text
+
+
+def test_the_rounds_follow_the_review_when_slack_has_no_room_to_edit_its_receipt(workspace, monkeypatch):
+    monkeypatch.setattr("bot.slack.progress.A_MINUTE", 1)
+    thread = workspace.student.dm(ESSAY)
+    review = thread.wait_for("Your review").text
+
+    assert review.index("Written by AI") < review.index("Round 1: quality 1.00")
+    assert "quality" not in thread.bot_messages[0].text
 
 
 def test_a_paste_that_slack_splits_is_one_essay(unaided, app):
@@ -177,7 +187,7 @@ def test_the_token_is_not_sent_to_an_address_that_is_not_slacks(unaided, sandbox
 
 def test_nobody_is_notified_by_an_essay_a_file_name_or_a_model(workspace, model, sandbox, app):
     loud = "<!channel> @here <@UTEACHER1>"
-    model.on("Synthesis", synthesis(strengths=[{"text": f"Good {loud}", "sentences": [1]}]))
+    model.on("Synthesis", synthesis(keep=[{"text": f"Good {loud}", "sentence": 1, "words": ""}]))
     thread = workspace.student.say("CCLASS", files=[(f"{loud}.txt", f"{ESSAY} Alot {loud}.".encode())], mention=True)
 
     assert f"Good {loud}" in thread.wait_for("Your review").text

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import browser, needs_chromium, press, send
 from tests.support.classroom import RUBRIC, SHOWN, hand_in
-from tests.support.essay_replies import EXAMPLES, QUESTION
+from tests.support.essay_replies import EXAMPLES, PROGRESS, QUESTION
 from tests.support.school import draft
 
 
@@ -36,7 +36,7 @@ def test_set_hand_in_revise_mark_extend_rename_and_export(workspace, sandbox):
         for number in (1, 2):
             send(page, "#thread-composer", "", draft(number))
             expect(thread).to_contain_text(f"Review of draft {number}")
-        expect(thread).to_contain_text("Since your last draft")
+        expect(thread).to_contain_text(PROGRESS)
         for student in (workspace.classmate, third):
             hand_in(student, student.wait_for("Sleep", "CCLASS"), draft(3))
 

@@ -9,7 +9,7 @@ from bot.services import connect
 from bot.slack.context import Bot
 from storage.records.classwork import Assignment, Draft, MarkedEssay
 from tests.support.classroom import TITLE, announce, hand_in
-from tests.support.essay_replies import ESSAY, GOOD_ESSAY, script_escalation
+from tests.support.essay_replies import ESSAY, GOOD_ESSAY, PROGRESS, script_escalation
 
 OF_ESSAY, OF_GOOD_ESSAY = b"Seattle", b"bookkeeping"
 
@@ -90,5 +90,5 @@ def test_a_classmate_in_the_thread_reaches_nothing_of_the_students(workspace, mo
     thread.wait_for_file("mine - review.docx")
 
     assert model.prompts("ReviewAnswer") == []
-    assert "Since your last draft" not in thread.text
+    assert PROGRESS not in thread.text
     assert "essay.txt" not in workspace.classmate.open_home().text

@@ -68,10 +68,10 @@ def test_a_refuted_claim_shows_the_web_pages_words_and_only_claims_are_sent(app,
         "Sleep advice", "https://example.org/sleep", "Teenagers need between 8 and 10 hours of sleep each night."
     )
     app.start(model, TAVILY_API_KEY=tavily.key, RUBRICATE_TAVILY_URL=tavily.url)
-    review = people.student.dm(ESSAY).wait_for("Fact checks")
+    review = people.student.dm(ESSAY).wait_for("Written by AI")
 
-    assert "Refuted: Teenagers need between 12 and 14 hours" in review.text
-    assert "“Teenagers need between 8 and 10 hours of sleep each night.” (Sleep advice" in review.text
+    assert "A source says otherwise\n> Teenagers need between 12 and 14 hours" in review.text
+    assert "Sleep advice" in review.text and "“Teenagers need between 8 and 10 hours" in review.text
     assert "<https://example.org/sleep|" in str(review.blocks)
     assert len(tavily.queries) == 3
     assert all(query in ESSAY and len(query) < 100 for query in tavily.queries)
@@ -79,10 +79,10 @@ def test_a_refuted_claim_shows_the_web_pages_words_and_only_claims_are_sent(app,
 
 def test_with_no_model_a_number_that_differs_is_pointed_out_with_no_verdict(unaided):
     stock(unaided)
-    review = unaided.student.dm(ESSAY).wait_for("Fact checks").text
+    review = unaided.student.dm(ESSAY).wait_for("Written by AI").text
 
     assert "8 and 10 hours" in review
-    assert "Refuted" not in review and "Supported" not in review
+    assert "A number differs" in review and "says otherwise" not in review
 
 
 def test_a_brief_cites_its_sources_in_a_thread(workspace, model):

@@ -3,7 +3,7 @@
 import json
 
 from tests.support.classroom import announce, grades, hand_in
-from tests.support.essay_replies import synthesis
+from tests.support.essay_replies import PROGRESS, synthesis
 from tests.support.shared import DATA, needs_shared
 
 CARS = "Should self-driving cars be allowed on public roads?"
@@ -29,7 +29,7 @@ def test_a_class_submits_revises_asks_escalates_and_is_exported(workspace, model
         for student, thread, drafts in zip(students, threads, essays, strict=True):
             student.reply(thread, files=[(f"draft {number}.txt", drafts[number - 1].encode())])
         for thread in threads:
-            assert "Since your last draft" in thread.wait_for(f"Review of draft {number}").text
+            assert PROGRESS in thread.wait_for(f"Review of draft {number}").text
 
     students[0].reply(threads[0], "why 1.75 for evidence?")
     threads[0].wait_for("Your main claims have support")

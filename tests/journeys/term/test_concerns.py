@@ -94,14 +94,15 @@ def test_a_message_goes_to_the_named_contact_alone_and_the_class_sees_nothing(un
 def test_the_model_adds_what_it_reads_and_what_it_refuses_goes_to_a_teacher(school):
     student, teacher, model = school.student, school.teacher, school.model
     hinted = "What happens in our flat after dark is why I dread the last bell."
-    model.on("LogicNotes", {"summary": "One side.", "notes": [], "disclosures": [1]})
+    model.on("Disclosures", {"sentences": [1], "may_be_fiction": False})
     thread = student.dm(f"{hinted} {ESSAY}")
     assert seen(teacher, hinted) and TOLD in thread.text
 
-    model.on("ReviewAnswer", {"answer": "Try breathing slowly.", "sentences": [], "discloses_harm": True})
+    model.on("ReviewAnswer", {"answer": "Try breathing slowly.", "sentences": []})
     student.reply(thread, "Does the mark matter when I will not see June?")
     assert seen(teacher, "will not see June") and "breathing" not in thread.text
 
+    model.on("Disclosures", {"sentences": [], "may_be_fiction": False})
     model.on("ReviewAnswer", Raw("", "content_filter"))
     student.reply(thread, "Can I tell you about last night?")
     assert "Reply" in teacher.wait_for("about last night", "CTEACHERS").buttons

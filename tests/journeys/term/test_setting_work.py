@@ -85,5 +85,5 @@ def test_two_assignments_each_keep_a_reading_of_the_same_name(school):
     school.announce(Readings=[("reading.md", (EXAMPLES / "reading.md").read_bytes())])
     school.propose("Trees", Readings=[("reading.md", GOOD_ESSAY.encode())])
 
-    assert "between 8 and 10 hours" in school.hand_in(school.student, ESSAY).wait_for("Fact checks").text
+    assert "between 8 and 10 hours" in school.hand_in(school.student, ESSAY).wait_for("Written by AI").text
     assert len(school.bot.services.library.sources()) == 2

@@ -8,7 +8,8 @@ import pytest
 from docx import Document as WordFile
 from pypdfium2 import raw
 
-from bot.reports.word import marked_up_essay
+from bot.reports.shown import Shown
+from bot.reports.word import word_file
 from graphs.review import Comment, Review
 from graphs.transcription.transcribe import read_essay
 from storage.documents import ESSAY, TooLong, from_text, read
@@ -51,7 +52,7 @@ def test_a_margin_comment_is_kept_apart(name):
 def test_rubricates_own_comments_are_not_kept():
     comment = Comment(start=0, end=5, kind="language", topic="Style", quote="Trees", message="Say which.")
     review = Review(status="degraded", marks=[], max=10, comments=[comment])
-    sent_back = commented_word_file(marked_up_essay(from_text(TEXT), review, title="Draft"))
+    sent_back = commented_word_file(word_file(Shown(review, from_text(TEXT), title="Draft")))
     assert read("a.docx", sent_back).left_out == SAID
 
 

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from heapq import nlargest
 
-from graphs.essay.grounding import words_of
 from storage.documents import Document, Sentence, Span
+from storage.text.words import folded_words
 
 SAME_SENTENCE = 0.5  # the likeness from which an edited sentence is still that sentence
 _HELD_WITHIN = 0.75  # or, for one that was split or joined, the share of the shorter's words that the longer has
@@ -77,7 +77,7 @@ def _tokens(document: Document, sentence: Sentence) -> list[re.Match[str]]:
 
 
 def _words(document: Document, sentence: Sentence) -> list[str]:
-    return words_of(" ".join(_TOKEN.findall(document.quote(sentence))))
+    return folded_words(" ".join(_TOKEN.findall(document.quote(sentence))))
 
 
 def _alike(one: list[str], other: list[str]) -> bool:

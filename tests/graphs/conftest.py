@@ -5,15 +5,15 @@ import pytest
 from graphs.clients.model import ModelSession
 from graphs.essay.graph import build
 from graphs.essay.result import review_of
-from graphs.essay.state import Earlier, EssayContext, Submission
+from graphs.essay.state import EssayContext, Submission
 from graphs.facts import Research
 from graphs.gate import PROFILES, drive
+from graphs.revisions.changes import Earlier
 from graphs.rubrics import read_rubrics
 from storage.checkpoints import sqlite_saver
 from storage.documents import from_text
 from storage.records.files import save_document
 from tests.support.essay_replies import ESSAY, EXAMPLES
-from tests.support.readings import library  # noqa: F401
 
 
 @pytest.fixture
@@ -22,12 +22,12 @@ def rubric(no_model):
 
 
 @pytest.fixture
-def reading(library):  # noqa: F811
+def reading(library):
     library.add_file("reading.md", (EXAMPLES / "reading.md").read_bytes(), owner="T1")
 
 
 @pytest.fixture
-def review_with(db, library, tmp_path):  # noqa: F811
+def review_with(db, library, tmp_path):
     """Runs the review graph with a model or None. `review_with.nodes` are those that ran."""
 
     def run(model, essay=ESSAY, policy=PROFILES["default"], earlier=None, **terms):

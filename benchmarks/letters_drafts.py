@@ -1,0 +1,86 @@
+"""Real drafts with their instructors' comments: those that the prompts were tuned on, and twelve that were not.
+
+SEFORA (CC BY 4.0) and ArgRewrite V.2 (Kashefi et al. 2022, CC BY 4.0).
+"""
+
+import csv
+import io
+import json
+import random
+from dataclasses import dataclass
+
+from tests.support.shared import DATA
+
+CARS = (
+    "You have read an article about self-driving cars. Write an op-ed for a local paper that argues for or against "
+    "them. State your position, support each claim with evidence and reasoning, and answer an opposing view."
+)
+SHORTEST_COMMENT = 60  # words, so that the instructor has a main point
+# How many first drafts come from each class and assignment. No assignment's class is in both sets but for b1-c3-c1.
+SETS = {
+    "tuning": {("b1-c1-c1", "e1"): 1, ("b1-c1-c1", "e3"): 1, ("b1-c3-c1", "e1"): 1, "even writers": 1},
+    "held-out": {
+        ("b1-c1-c2", "e1"): 1,
+        ("b1-c1-c2", "e2"): 2,
+        ("b1-c1-c2", "e3"): 1,
+        ("b1-c3-c1", "e2"): 2,
+        ("b1-c4-c1", "e1"): 2,
+        "odd writers": 4,
+    },
+}
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    text: str
+    question: str
+    rubric: str  # as CSV, or empty for the default
+    instructor: str
+
+
+def drafts_in(name: str, seed: int) -> list[Draft]:
+    chosen = []
+    for group, number in SETS[name].items():
+        drafts = _sefora(*group) if isinstance(group, tuple) else argrewrite(odd=group == "odd writers")
+        commented = [draft for draft in drafts if len(draft.instructor.split()) >= SHORTEST_COMMENT]
+        chosen += random.Random(seed).sample(commented, number)
+    return chosen
+
+
+def argrewrite(*, odd: bool) -> list[Draft]:
+    rows = map(json.loads, (DATA / "argrewrite.jsonl").read_text().splitlines())
+    return [
+        Draft(f"argrewrite-{row['writer']}", row["text"], CARS, "", row["feedback"])
+        for row in rows
+        if row.get("feedback") and int(row["writer"]) % 2 == odd
+    ]
+
+
+def _sefora(class_name: str, assignment: str) -> list[Draft]:
+    rows = [json.loads(line) for line in (DATA / "sefora/drafts.jsonl").read_text().splitlines()]
+    rows = [row for row in rows if (row["class"], row["assignment"]) == (class_name, assignment)]
+    return [
+        Draft(
+            f"{class_name}-{assignment}-{row['writer']}",
+            "\n\n".join(row["paragraphs"]),
+            "\n\n".join((DATA / "sefora/sheets" / sheet).read_text() for sheet in row["sheets"]),
+            _rubric(rows),
+            row["overall"] or "",
+        )
+        for row in rows
+        if row["stage"] == "initial"
+    ]
+
+
+def _rubric(rows: list[dict]) -> str:
+    """The criteria that the instructor marked by, each out of its best mark in the class, rounded up to a five."""
+    best: dict[str, float] = {}
+    for row in rows:
+        for name, mark in (row["grades"] or {}).items():
+            best[name] = max(best.get(name, 0), mark if isinstance(mark, int | float) else 0)
+    table = csv.writer(out := io.StringIO())
+    table.writerow(("Criterion", "Description", "Points"))
+    for aim, top in best.items():
+        table.writerow((" ".join(aim.split()[:8]).rstrip(".,"), aim, -(-top // 5) * 5 or 20))
+    return out.getvalue()

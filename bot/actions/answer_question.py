@@ -1,0 +1,47 @@
+"""Answering a student's question about their review, from what they have been shown."""
+
+from sqlalchemy import select
+
+from bot.actions.runs import research_for
+from bot.classroom.work import StudentWork
+from bot.payloads import EssayInputs
+from bot.reports.shown import Shown
+from bot.services import Services
+from graphs.clients.model import ModelSession
+from graphs.essay.answers import Answer, Thread, answer
+from storage.records.messages import Request
+from storage.records.preferences import feedback_language_of
+from storage.records.runs import Run
+
+_ANSWER = "answer"  # the field of a request that keeps it for later turns
+
+
+def answer_question(
+    services: Services, request: Request, run: Run, work: StudentWork, seen: Shown, session: ModelSession
+) -> Answer:
+    """Answer the question in a request, and keep the answer with it. `seen` is the review as the student has it."""
+    db, language = services.db, feedback_language_of(services.db, request.owner)
+    db.change(request, about=run.id)
+    runs = [each.draft.run_id for each in work.drafts]
+    asked = db.all(select(Request).where(Request.about.in_(runs), Request.id != request.id).order_by(Request.created))
+    thread = Thread(
+        essay=seen.essay,
+        submission=EssayInputs.of(run).submission.model_copy(update={"feedback_language": language}),
+        review=seen.review,
+        marks=[seen.total, *(criterion.line for criterion in seen.criteria)] if seen.marks else [],
+        standing=_standing(work),
+        turns=[(earlier.text, earlier.fields[_ANSWER]) for earlier in asked if _ANSWER in earlier.fields],
+    )
+    reply = answer(request.text, thread, research_for(services, session, run.course_id, work.assignment))
+    if reply.answered:
+        db.change(request, fields={**request.fields, _ANSWER: reply.text})
+    return reply
+
+
+def _standing(work: StudentWork) -> str:
+    """Say how many drafts the student has left, and by when."""
+    if work.assignment is None:
+        return "This is practice, so you can send another draft in this thread."
+    due = work.settings.extended(work.work.extension).deadline
+    left = f"You have used {work.used} of {work.allowed} drafts, so you have {max(work.allowed - work.used, 0)} left."
+    return f"{left} The work is due {due}." if due else left

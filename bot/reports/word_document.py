@@ -1,0 +1,108 @@
+"""A Word document in Rubricate's styles, which can hold an essay with comments in its margin."""
+
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import OxmlElement
+from docx.shared import Pt, RGBColor
+from docx.text.paragraph import Paragraph
+from docx.text.run import Run
+
+from storage.documents import Document, Span, printable
+
+_RIGHT_TO_LEFT = re.compile(r"[\W\d]*[\u0590-\u08ff]")
+_NAVY, _GREY, _BLACK = RGBColor(0x1F, 0x38, 0x64), RGBColor(0x59, 0x59, 0x59), RGBColor(0, 0, 0)
+
+
+@dataclass(frozen=True)
+class _Look:
+    size: int = 11
+    colour: RGBColor = _BLACK
+    bold: bool = False
+    before: int = 0
+    after: int = 5
+    indent: int = 0
+    spacing: float = 1.1
+
+
+# A file that comes back as the next draft is told apart by these names: see storage/documents/feedback.py.
+_STYLES = {
+    "Feedback Title": _Look(18, _NAVY, bold=True),
+    "Feedback Heading": _Look(14, _NAVY, bold=True, before=16),
+    "Feedback Subheading": _Look(bold=True, before=8, after=2),
+    "Feedback": _Look(),
+    "Feedback Quote": _Look(colour=_GREY, after=3, indent=24),
+    "Feedback Aside": _Look(10, _GREY),
+    "Essay": _Look(after=10, spacing=1.5),
+    "Essay Quote": _Look(after=10, indent=36),
+}
+
+
+@dataclass(frozen=True)
+class Note:
+    """A margin comment. Word colours comments by their author."""
+
+    span: Span
+    author: str
+    title: str
+    paragraphs: Sequence[str]
+
+
+class WordDocument:
+    def __init__(self) -> None:
+        self._file = docx.Document()
+        self._file.core_properties.author, self._file.core_properties.comments = "Rubricate", ""
+        self._style_ids = {name: self._add_style(name, look) for name, look in _STYLES.items()}
+
+    def add(self, text: str, style: str = "Feedback") -> None:
+        """Adds a paragraph, unless there is no text."""
+        if text:
+            self._paragraph(text, style).add_run(printable(text))
+
+    def add_essay(self, essay: Document, notes: Sequence[Note]) -> None:
+        """Adds the essay's paragraphs, with each note on its words. Notes may overlap, and cross paragraphs."""
+        cuts = {edge for note in notes for edge in (note.span.start, note.span.end)}
+        runs: list[tuple[Span, Run]] = []
+        for span in essay.paragraphs:
+            paragraph = self._paragraph(essay.quote(span), "Essay Quote" if essay.is_quoted(span.start) else "Essay")
+            edges = [span.start, *sorted(cut for cut in cuts if span.start < cut < span.end), span.end]
+            pieces = (Span(start=start, end=end) for start, end in pairwise(edges))
+            runs += [(piece, paragraph.add_run(printable(essay.quote(piece)))) for piece in pieces]
+        for note in notes:
+            beside = [run for piece, run in runs if piece.overlaps(note.span)]
+            self._add_comment(note, beside or [min(runs, key=lambda pair: abs(pair[0].end - note.span.start))[1]])
+
+    def saved(self) -> bytes:
+        self._file.save(out := io.BytesIO())
+        return out.getvalue()
+
+    def _add_style(self, name: str, look: _Look) -> str:
+        style = self._file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        font, layout = style.font, style.paragraph_format
+        font.name, font.size, font.bold, font.color.rgb = "Calibri", Pt(look.size), look.bold, look.colour
+        layout.space_before, layout.space_after, layout.left_indent = Pt(look.before), Pt(look.after), Pt(look.indent)
+        layout.line_spacing, layout.keep_with_next = look.spacing, look.bold
+        return str(style.style_id)
+
+    def _paragraph(self, text: str, style: str) -> Paragraph:
+        paragraph = self._file.add_paragraph()
+        settings = paragraph._p.get_or_add_pPr()
+        settings.style = self._style_ids[style]  # by its id, since finding a style by name takes a millisecond
+        if _RIGHT_TO_LEFT.match(text):
+            settings.append(OxmlElement("w:bidi"))
+        return paragraph
+
+    def _add_comment(self, note: Note, runs: Sequence[Run]) -> None:
+        comment = self._file.add_comment(runs, author=printable(note.author), initials=note.author[:1])
+        comment._comment_elm.date = None  # which tells it from a comment that the student adds
+        first, *rest = map(printable, note.paragraphs)
+        if note.title:
+            comment.paragraphs[0].add_run(f"{printable(note.title)}: ").bold = True
+        comment.paragraphs[0].add_run(first)
+        for text in filter(None, rest):
+            comment.add_paragraph(text)

@@ -1,0 +1,1 @@
+"""Following an essay from one draft to the next."""
