@@ -23,6 +23,7 @@ from storage.library import Library
 from tests.support.shared import DATA
 
 READINGS = 10
+TUNING = ("b1-c1-c1", "b1-c2-c1")  # SEFORA's classes
 FAULT = re.compile(r"\{([^{}|]*)\|([^{}|]*)(?:\|([^{}|]*))?\}")
 
 
@@ -48,6 +49,24 @@ def planted(library: Library, opened: Callable[[str], Document] = from_text) -> 
 def never_meant_to_cite(library: Library) -> None:
     found = [audit(from_text(row["text"]), library) for row in read("ellipse")]
     print(f"ELLIPSE: a comment on {sum(map(bool, found))} of {len(found)} essays")
+
+
+def real_writing() -> None:
+    """Prints every comment on students' drafts and on published papers, to be read in its context."""
+    papers = [read_document(file.name, file.read_bytes(), PAPER) for file in sorted((DATA / "papers").glob("*.pdf"))]
+    parts: dict[str, list[Document]] = {"Tuning": [], "Held out": []}
+    for row in read("sefora/drafts"):
+        parts["Tuning" if row["class"] in TUNING else "Held out"].append(from_text("\n\n".join(row["paragraphs"])))
+    for row in read("argrewrite"):
+        parts["Held out" if row["writer"] % 2 else "Tuning"].append(from_text(row["text"]))
+    parts["Papers"] = [paper for paper in papers if isinstance(paper, Document)]
+    with library_of({}) as library:
+        for part, texts in parts.items():
+            found = [(text, comment) for text in texts for comment in audit(text, library)]
+            listed = sum(bool(text.references) for text in texts)
+            print(f"{part}: {len(found)} comments on {len(texts)} texts, of which {listed} have a list")
+            for text, comment in found:
+                print(f"  {comment.message}\n    {text.quote(text.sentence_at(comment.start))}")
 
 
 def quotations() -> None:
@@ -104,6 +123,6 @@ def comments() -> None:
 
 
 if __name__ == "__main__":
-    for part in (comments, quotations, cost):
+    for part in (comments, real_writing, quotations, cost):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

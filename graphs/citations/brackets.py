@@ -8,7 +8,6 @@ from graphs.citations.trail import Trail
 from graphs.citations.words import name_words
 from storage.text.words import word_set
 
-FARTHEST = 20  # past the list's end, beyond which a number is no slip
 _SAMPLE = 50  # citations that show a writer's habit
 _FIGURE = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d+)?(?![\d,]?\d)")
 _NAMES_DATA = re.compile(
@@ -26,23 +25,14 @@ _BOOKS = word_set("""
 """)
 
 
-def is_data(trail: Trail, citation: Citation, last: int) -> bool:
-    """Whether a number that the list lacks is an index, an interval or a count. The list ends at `last`."""
+def is_data(trail: Trail, citation: Citation) -> bool:
+    """Returns whether a number in square brackets is an index, an interval or a list of values."""
     if citation.form == Form.RAISED or trail.body.startswith("[^", citation.span.start):
         return False
     sentence = trail.essay.sentence_at(citation.span.start)
     before = trail.body[max(sentence.start, citation.span.start - 40) : citation.span.start]
-    if _NAMES_DATA.search(before) or _is_an_index(trail, citation, before) or _is_a_spread(trail, citation, before):
-        return True
-    if citation.form == Form.NUMBERED or min(citation.numbers) <= last:
-        return False
-    # Round brackets hold counts as well, so a number alone needs the place of a citation.
-    if re.search(r"(?:et al\.?|[\"”]|[a-z] [A-Z][a-z]+) $", before):
-        return False
-    if any(n > last + FARTHEST for c in trail.citations_in(sentence.start, sentence.end) for n in c.numbers):
-        return True
-    is_next = citation.numbers[0] == last + 1 and not re.search(r"(?:[,:;s]|\band|\bor|^) ?$", before)
-    return not is_next and trail.body[citation.span.end : citation.span.end + 1] not in ".,;\n"
+    named = bool(_NAMES_DATA.search(before))
+    return named or _is_an_index(trail, citation, before) or _is_a_spread(trail, citation, before)
 
 
 def _is_an_index(trail: Trail, citation: Citation, before: str) -> bool:
@@ -55,14 +45,12 @@ def _is_an_index(trail: Trail, citation: Citation, before: str) -> bool:
 
 
 def _is_a_spread(trail: Trail, citation: Citation, before: str) -> bool:
-    """Two numbers on either side of the figure before them, or a deviation straight after its mean."""
+    """Returns whether the brackets hold two numbers that lie on either side of the figure before them."""
     figures = list(_FIGURE.finditer(before))
-    if not figures or len(rest := before[figures[-1].end() :].split()) > 2:
+    if not figures or len(before[figures[-1].end() :].split()) > 2:
         return False
     ends = [int(number) for number in re.findall(r"\d+", trail.essay.quote(citation.span))]
-    if len(ends) == 2:
-        return ends[0] <= float(figures[-1][0]) <= ends[1]
-    return citation.form == Form.PLACE and (not rest or bool(re.search(r"(?i)\b(?:mean|average)\b", before)))
+    return len(ends) == 2 and ends[0] <= float(figures[-1][0]) <= ends[1]
 
 
 def is_cited_by_division(entry: Entry, prose: str) -> bool:

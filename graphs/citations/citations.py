@@ -19,7 +19,7 @@ _DATES = rf"{_DATE}(?:[,;] ?{_DATE})*"
 _PAGES = r"(?:\d{1,4}|[ivx]{1,6})(?:(?:[-–]|, )\d{1,4})*f{0,2}"
 _PART = r"(?:pp?|paras?|pars?|ch|chap|sec|ll?)\.? ?|(?:pages?|lines?|paragraph|chapter|slide) "
 _LEAD = r"(?:(?i:see(?: also)?|e\.g\.|cf\.|also|but see|for example|for a review|adapted from|from|in|source:),? )*"
-_SECOND_HAND = re.compile(r"(?i)\b(?:(?:cited|quoted|qtd\.?) (?:in|by)) ")
+SECOND_HAND = re.compile(r"(?i)\b(?:(?:cited|quoted|qtd\.?) (?:in|by)) ")
 
 _BRACKETS = re.compile(r"\(([^()\n]{1,400})\)")
 _AUTHOR_DATE = re.compile(rf"(?P<who>{NAMES}|{_TITLE})(?: \[\w+\])?,? (?P<when>{_DATES})(?P<where>[,:] ?.{{1,60}})?")
@@ -96,11 +96,11 @@ def _in_brackets(text: str, brackets: re.Match[str]) -> Iterator[Citation]:
     if alone := _DATE_ALONE.fullmatch(brackets[1]):
         years, paged = _years(alone["when"]), bool(alone["where"])
         named = _NAMED_BEFORE.search(text, max(whole.start - _REACH, 0), whole.start)
-        if named and not _SECOND_HAND.search(brackets[1]):
+        if named and not SECOND_HAND.search(brackets[1]):
             span, who = Span(start=named.start(), end=whole.end), named["who"] + " et al." * bool(named["more"])
             yield Citation(span, Form.NARRATIVE, who, years, has_page=paged)
             return
-        if not _SECOND_HAND.search(brackets[1]):
+        if not SECOND_HAND.search(brackets[1]):
             yield Citation(whole, Form.PLACE, years=years, has_page=paged)
             return
     if _IN_WORDS.search(text, max(whole.start - 12, 0), whole.start) and brackets[1].isdigit():
@@ -109,7 +109,7 @@ def _in_brackets(text: str, brackets: re.Match[str]) -> Iterator[Citation]:
     for part in parts:
         start = brackets.start(1) + part.start()
         span = whole if len(parts) == 1 else Span(start=start, end=start + len(part[0]))
-        if citation := _read(span, re.sub(rf"^{_LEAD}", "", _SECOND_HAND.split(part[0])[-1]).strip()):
+        if citation := _read(span, re.sub(rf"^{_LEAD}", "", SECOND_HAND.split(part[0])[-1]).strip()):
             yield citation
 
 

@@ -1,15 +1,16 @@
 """The citations against the list. A reading can fail, so a fault is named only where the raw words agree."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Set
 from difflib import get_close_matches
 from functools import cached_property
 
-from graphs.citations.brackets import FARTHEST, is_cited_by_division, is_data, is_scripture
+from graphs.citations.brackets import is_cited_by_division, is_data, is_scripture
 from graphs.citations.citations import Citation, Form
 from graphs.citations.comments import Topic, comment
 from graphs.citations.entries import NAME, Entry, read_entry, years_in
-from graphs.citations.intent import author_in, is_meant, scholar_behind
+from graphs.citations.intent import author_in, is_meant
 from graphs.citations.trail import Trail
 from graphs.citations.words import name_words
 from graphs.review import Comment
@@ -19,7 +20,7 @@ from storage.documents.references import LABEL
 _BOOK_OR_ARTICLE = re.compile(r"\([^()]*[a-z], \d{4}\)|\d \((?:\w+ )?\d{4}\)[:,] ?\d")
 _SHORT_NOTE = re.compile(rf"{NAME}(?: and {NAME}| et al\.)?, [^()]{{3,60}}[,\"”] ?[\d–-]+\.?$")
 _NEARLY = 0.85
-_FEW = 3
+_FARTHEST = 20  # past the list's end, beyond which a number is no slip
 
 Fault = tuple[Topic, str, Span]
 
@@ -57,8 +58,11 @@ class _Check:
         self.listed_words = set(name_words(listed))
         self.read_words = {word for entry in trail.entries for word in name_words(entry.text)}
         self.unread_words = self.listed_words - self.read_words
-        forms = {c.form for c in trail.citations if trail.led_by(c)}
-        self.by_number = any(c.numbers and trail.entries_for(c) for c in trail.citations)
+        named = Counter(c.form for c in trail.citations if trail.led_by(c))
+        numbered = sum(bool(c.numbers and trail.entries_for(c)) for c in trail.citations)
+        self.by_number = bool(numbered)
+        # An essay that mostly cites by number has other uses for a name in brackets, as "(TB, 2018)" shows.
+        forms = set(named) if named.total() >= numbered else set()
         by_number = bool(trail.notes) or self.by_number
         self.by_page = Form.PAGED in forms or (not forms and not by_number and "cited" in listed[:20].casefold())
         self.by_date = bool(forms & {Form.DATED, Form.NARRATIVE}) or not (by_number or self.by_page)
@@ -66,13 +70,14 @@ class _Check:
     def faults(self) -> Iterator[Fault]:
         for citation in self.trail.citations:
             yield from self._by_name(citation) if citation.who else self._by_number(citation)
-        yield from self._of_bare_pages()
         yield from self._of_notes()
         yield from self._never_cited()
 
     def _by_name(self, citation: Citation) -> Iterator[Fault]:
         led, holding = self.trail.led_by(citation), self.trail.holding(citation)
-        dated = [entry for entry in (*led, *holding) if set(citation.years) & set(years_in(entry.text))]
+        # Two entries can be read as one, so the year may stand in any that has the author's name.
+        with_the_name = [entry for first in led for entry in self.trail.entries_with(name_words(first.author))]
+        dated = [e for e in (*led, *holding, *with_the_name) if set(citation.years) & set(years_in(e.text))]
         if dated or (not citation.years and (led or holding)):
             self.answered.update(dated or led or holding)
             yield from self._other_years(citation, led, dated)
@@ -80,15 +85,17 @@ class _Check:
             yield from self._other_years(citation, led, [])
         elif holding and not any(citation.names[0] in name_words(entry.text[:60]) for entry in holding):
             self.answered.update(holding if citation.form != Form.NARRATIVE else [])  # by its title, or its site
-        elif self._is_meant(citation):
-            yield self._unlisted(citation)
+        elif self._may_lack_an_entry(citation):
+            yield from self._unlisted(citation)
 
     def _other_years(self, citation: Citation, led: list[Entry], dated: list[Entry]) -> Iterator[Fault]:
         """ "(Roy, 2017, 2019)" cites two works, and "(Freud, 1900/1953)" one."""
         said = self.essay.quote(citation.span)
         known = {year for entry in (*led, *dated) for year in years_in(entry.text)}
         odd = [year for year in citation.years if year not in known]
-        if not odd or not led or (dated and re.search(r"\d/\d|\[\d", said)) or not all(entry.year for entry in led):
+        reprinted = dated and re.search(r"\d/\d|\[\d", said)
+        comparable = led and all(entry.year for entry in led) and self.by_date
+        if not odd or not comparable or reprinted or self.trail.is_second_hand(citation):
             self.answered.update(led if not dated else [])
             return
         spare = [entry for entry in led if (entry, entry.year) not in self._cited_as]
@@ -100,25 +107,25 @@ class _Check:
         cure = "Check which is right" + (", or add the other work." if not spare else ".")
         yield Topic.YEAR, f"You cite {entry.author} as {odd[0]}, and your list has {entry.year}. {cure}", citation.span
 
-    def _is_meant(self, citation: Citation) -> bool:
+    def _may_lack_an_entry(self, citation: Citation) -> bool:
+        """Returns whether the citation is in the essay's style, and of a work that the list should have but has not."""
         in_style = self.by_page if citation.form == Form.PAGED else self.by_date
-        if is_scripture(self.trail, citation):
-            return False
-        unread = not self.unread_words.isdisjoint(citation.names)
-        return (in_style or "et al" in citation.who) and not unread and is_meant(self.trail, citation)
+        needs_none = is_scripture(self.trail, citation) or self.trail.is_second_hand(citation)
+        return (in_style or "et al" in citation.who) and not needs_none and self.unread_words.isdisjoint(citation.names)
 
-    def _unlisted(self, citation: Citation) -> Fault:
+    def _unlisted(self, citation: Citation) -> Iterator[Fault]:
+        """Yields a misspelt name if an entry has nearly that name, and otherwise a missing entry."""
+        meant = is_meant(self.trail.body, citation)
         authors = {name_words(e.author)[-1]: e for e in self.trail.entries if e.author}
         for near in (match for name in citation.names for match in get_close_matches(name, authors, 1, _NEARLY)):
-            if authors[near].year in citation.years or not (citation.years or self._is_named(authors[near])):
-                self.answered.add(authors[near])
-                return (
-                    Topic.NAME,
-                    f"Your list spells this name {authors[near].author}. Check which is right.",
-                    citation.span,
-                )
-        who = author_in(citation)
-        return Topic.NO_ENTRY, _add_it(f"{who} ({citation.years[0]})" if citation.years else who), citation.span
+            entry = authors[near]
+            if entry.year in citation.years or (meant and not citation.years and not self._is_named(entry)):
+                self.answered.add(entry)
+                yield Topic.NAME, f"Your list spells this name {entry.author}. Check which is right.", citation.span
+                return
+        if meant:
+            who = author_in(citation)
+            yield Topic.NO_ENTRY, _add_it(f"{who} ({citation.years[0]})" if citation.years else who), citation.span
 
     def _by_number(self, citation: Citation) -> Iterator[Fault]:
         trail = self.trail
@@ -126,24 +133,14 @@ class _Check:
             return
         self.answered.update(trail.entries_for(citation) if citation.numbers else [])
         after_a_stop = citation.form != Form.RAISED or not trail.body[citation.span.start - 1].isalnum()
-        if citation.form not in self._forms_of_marks or not after_a_stop:
+        if citation.form != self._form_of_marks or not after_a_stop:
             return
         known, where = self._known_numbers, "note" if self.essay.notes else "entry"
-        missing = [n for n in citation.numbers if n not in known and n <= max(known) + FARTHEST]
-        for number in missing if missing and not is_data(trail, citation, max(known)) else []:
+        missing = [n for n in citation.numbers if n not in known and n <= max(known) + _FARTHEST]
+        for number in missing if missing and not is_data(trail, citation) else []:
             raw = self.essay.text[min(span.start for span in (*self.essay.notes, *trail.entries)) :]
             if not re.search(rf"\[{number}\]|^{number}\b", raw, re.MULTILINE):
                 yield Topic.NO_ENTRY, f"There is no {where} {number}. Add it, or correct the number.", citation.span
-
-    def _of_bare_pages(self) -> Iterator[Fault]:
-        """ "Roy argues so (12)." With many such pages, they are those of the work that the essay is about."""
-        trail = self.trail
-        pages = (c for c in trail.citations if self.by_page and c.form == Form.PLACE and c.has_page)
-        placed = ((page, self.essay.sentence_at(page.span.start)) for page in pages)
-        orphans = [(page, sentence) for page, sentence in placed if not trail.named_in(self.essay.quote(sentence))]
-        for page, sentence in orphans if len(orphans) <= _FEW and len(trail.entries) > 1 else []:
-            if (name := scholar_behind(trail, page)) and self.listed_words.isdisjoint(name_words(name)):
-                yield Topic.NO_ENTRY, _add_it(name), Span(start=sentence.start, end=page.span.end)
 
     def _of_notes(self) -> Iterator[Fault]:
         """A bibliography may leave out newspapers, sites and interviews, so only books and articles are missed."""
@@ -217,8 +214,13 @@ class _Check:
         return {note.number for note in self.essay.notes} or self.trail.numbered.keys()
 
     @cached_property
-    def _forms_of_marks(self) -> set[Form]:
-        return {c.form for c in self.trail.citations if not self._known_numbers.isdisjoint(c.numbers)}
+    def _form_of_marks(self) -> Form | None:
+        """The form in which the essay most often points to a number of its list or notes.
+
+        It is never round brackets, which hold counts as often as citations.
+        """
+        forms = Counter(c.form for c in self.trail.citations if not self._known_numbers.isdisjoint(c.numbers))
+        return max((form for form in forms if form != Form.PLACE), key=lambda form: forms[form], default=None)
 
     @cached_property
     def _prose(self) -> str:

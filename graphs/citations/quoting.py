@@ -8,17 +8,24 @@ from graphs.citations.citations import Citation, Form
 from graphs.citations.comments import Topic, comment
 from graphs.citations.entries import Entry
 from graphs.citations.readings import Readings, Stretch
-from graphs.citations.signals import ANOTHER_SOURCE, NO_SOURCE, PUBLISHES, SAME_SOURCE
+from graphs.citations.signals import ADVERB, PUBLISHED_SOURCE, SAYS
 from graphs.citations.trail import Trail
 from graphs.citations.voice import citation_closes, speaker_of
 from graphs.citations.words import SMALL, name_words
 from graphs.review import Comment, excerpt
-from storage.documents import Span
+from storage.documents import WRITING, BlockKind, Span
 
 _SHORTEST = 4  # words; fewer are a term, or are held at arm's length
 _SURELY_BORROWED = 7
 _ALIKE, _ALIKE_IN_ITS_SOURCE = 0.75, 0.55
 _MOST = 200  # quotations in one essay
+_UNNAMED_SOURCE_SAYS = re.compile(
+    rf"(?i)\b(?:one|an?|another|other|some|two|several) (?:[\w'’-]+ ){{0,2}}{PUBLISHED_SOURCE} "
+    rf"{ADVERB}{{0,2}}{SAYS}(?: that|[,:]) [\"“‘']$"
+)
+_CREDIT = re.compile(
+    rf"\b(?:{SAYS}|{PUBLISHED_SOURCE}|(?i:according to)|source|reading|passage|text|paragraph|story)\b"
+)
 
 
 def quotation_comments(trail: Trail, readings: Readings) -> Iterator[Comment]:
@@ -28,7 +35,8 @@ def quotation_comments(trail: Trail, readings: Readings) -> Iterator[Comment]:
         c.form == Form.NUMBERED or (c.form != Form.RAISED and trail.entries_for(c)) or _follows_a_stop(trail, c)
         for c in trail.citations
     )
-    for span in trail.quotations[:_MOST]:
+    quoted = [span for span in trail.quotations if trail.essay.kind_at(span.start) in (*WRITING, BlockKind.QUOTATION)]
+    for span in quoted[:_MOST]:
         quotation = _Quotation(trail, span)
         if quotation.length < _SHORTEST or quotation.is_a_title:
             continue
@@ -38,7 +46,7 @@ def quotation_comments(trail: Trail, readings: Readings) -> Iterator[Comment]:
             continue
         if source and quotation.length >= _SURELY_BORROWED - 2 * formal and (formal or not quotation.is_credited):
             yield comment(trail.essay, Topic.UNCITED, f"These words are from {source}. Cite it here.", span)
-        elif formal and quotation.seems_published:
+        elif formal and quotation.is_from_an_unnamed_source:
             message = "I found no citation for this quotation. Say where it is from, with the page if there is one."
             yield comment(trail.essay, Topic.UNCITED, message, span)
 
@@ -65,9 +73,7 @@ class _Quotation:
     def is_a_title(self) -> bool:
         words = [word for word in self.text.split() if word.casefold() not in SMALL and word[0].isalpha()]
         named = " ".join(name_words(self.text))
-        listed = named in self.trail.listed
-        heads_the_essay = self.span.start <= 1 and self.paragraph.end - self.span.end < 4
-        return listed or heads_the_essay or sum(word[0].isupper() for word in words) > 0.7 * len(words)
+        return named in self.trail.listed or sum(word[0].isupper() for word in words) > 0.7 * len(words)
 
     @property
     def own_citations(self) -> list[Citation]:
@@ -86,30 +92,20 @@ class _Quotation:
         quoted_next = any(following.overlaps(other) for other in trail.quotations if other != self.span)
         if (quoted_next or self.is_block) and trail.citations_in(self.end, self.paragraph.end + 2):
             return True  # one citation can close a run of quotations
-        earlier = trail.body[self.paragraph.start : self.start]
-        if not trail.named_in(earlier) and not any(
-            map(self._counts, trail.citations_in(self.paragraph.start, self.start))
-        ):
-            return False
-        if ANOTHER_SOURCE.search(self.frame):
-            return False
-        previous = essay.sentence_at(self.start - 1)
-        just_cited = trail.named_in(essay.quote(previous)) or trail.citations_in(previous.start, self.start)
-        return bool(just_cited or SAME_SOURCE.search(self.frame))
+        named_earlier = trail.named_in(trail.body[self.paragraph.start : self.start])
+        cited_earlier = any(map(self._counts, trail.citations_in(self.paragraph.start, self.start)))
+        return bool(named_earlier or cited_earlier) and not self.is_from_an_unnamed_source
 
     @property
     def is_credited(self) -> bool:
-        """As much as an essay with no citations is expected to."""
+        """Whether its paragraph names a person or a text, which is all that is asked of an essay with no citations."""
         lead = self.trail.body[self.paragraph.start : self.span.start] + self.frame
-        return bool(PUBLISHES.search(lead) or re.search(r"\b(?:sa(?:ys?|id)|paragraph|story)\b|[a-z] [A-Z][a-z]", lead))
+        return bool(_CREDIT.search(lead) or re.search(r"[a-z] [A-Z][a-z]", lead))
 
     @property
-    def seems_published(self) -> bool:
-        a_term = self.length < _SURELY_BORROWED and re.search(r"\bcall(?:s|ed)?\b", self.frame)
-        if a_term or NO_SOURCE.search(self.frame) or re.search(r"\b(?:I|my|me|you)\b|[?!]$", self.text):
-            return False
-        unvoiced = (self.text[0].islower() or self.stands_alone) and self.length >= _SURELY_BORROWED
-        return unvoiced or self.is_block or (self.length > _SHORTEST and bool(PUBLISHES.search(self.frame)))
+    def is_from_an_unnamed_source(self) -> bool:
+        """Whether it is brought in by words such as "One study found that", as dialogue and examples are not."""
+        return bool(_UNNAMED_SOURCE_SAYS.search(self.trail.body, self.start, self.span.start))
 
     @property
     def entries(self) -> list[Entry]:

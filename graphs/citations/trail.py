@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
-from graphs.citations.citations import Citation, Form, read_citations
+from graphs.citations.citations import SECOND_HAND, Citation, Form, read_citations
 from graphs.citations.entries import Entry, read_entries
 from graphs.citations.words import SMALL, name_words
 from storage.documents import BlockKind, Document, Note, Span
@@ -19,6 +19,9 @@ _QUOTATION = re.compile(
       (?<=\S)[’'](?![^\W\d¹²³⁰⁴-⁹])(?!(?<=s.)\ [a-z][^‘’'\n]{1,80}[’']\W)""",
     re.VERBOSE,
 )
+_INITIALS = re.compile(r"\b[A-Z]{2,8}\b")
+_DEFINED_INITIALS = re.compile(r"[(\[]([A-Z]{2,8})[,;)\]]")
+_CITES_ANOTHER = re.compile(r"\b(?:cit|quot)(?:es?|ed|ing) $")
 _CLOSING_CITATION = re.compile(r" ?\([^()]{1,90}\)\.?$")
 
 
@@ -46,11 +49,11 @@ class Trail:
 
     @cached_property
     def citations(self) -> list[Citation]:
-        """A citation within a quotation is the quoted writer's."""
-        quoted = bytearray(len(self.body))
-        for span in self.quotations:
-            quoted[span.start : span.end] = b"\1" * (span.end - span.start)
-        typed = [citation for citation in read_citations(self.body) if not quoted[citation.span.start]]
+        """The writer's own citations, in order. Those within a quotation, code or a table of contents are left out."""
+        skipped = bytearray(len(self.body))
+        for span in (*self.quotations, *self.essay.blocks_of(BlockKind.CODE, BlockKind.CONTENTS)):
+            skipped[span.start : span.end] = b"\1" * (span.end - span.start)
+        typed = [citation for citation in read_citations(self.body) if not skipped[citation.span.start]]
         marks = [
             Citation(Span(start=note.mark - 1, end=note.mark), Form.RAISED, numbers=(note.number,))
             for note in self.essay.notes
@@ -84,6 +87,15 @@ class Trail:
             citation.has_page or citation.form == Form.DATED or "et al" in citation.who or bool(self.led_by(citation))
         )
 
+    def is_second_hand(self, citation: Citation) -> bool:
+        """Returns whether the work is known only through another, as "Roy (1999), as cited in Day (2013)" is.
+
+        A list holds only the work that the writer read.
+        """
+        span, sentence = citation.span, self.essay.sentence_at(citation.span.end - 1)
+        cited_in = SECOND_HAND.search(self.body, span.end, sentence.end)
+        return bool(cited_in or _CITES_ANOTHER.search(self.body, max(span.start - 10, 0), span.start))
+
     def led_by(self, citation: Citation) -> list[Entry]:
         """The entries whose first author the citation names."""
         return self.named_in(citation.who) if citation.who else []
@@ -96,12 +108,16 @@ class Trail:
             for name, place in self._names.get(word, ())
             if words[at : at + len(name)] == name
         }
+        places.update(place for initials in set(_INITIALS.findall(text)) for place in self._groups_called(initials))
         return [self.entries[place] for place in sorted(places)]
 
     def holding(self, citation: Citation) -> list[Entry]:
         """The entries that have all the citation's words anywhere, as a second author, a title or a site."""
-        names = set(citation.names)
-        return [entry for entry, words in self._words_of.items() if names and names <= words]
+        return self.entries_with(citation.names)
+
+    def entries_with(self, names: list[str]) -> list[Entry]:
+        """Returns the entries that have all these words anywhere."""
+        return [entry for entry, words in self._words_of.items() if names and words.issuperset(names)]
 
     def entries_for(self, citation: Citation) -> list[Entry]:
         if citation.numbers and self.notes and citation.form != Form.PLACE:
@@ -135,6 +151,34 @@ class Trail:
                 names.setdefault(name[0], []).append((name, place))
         return names
 
+    def _groups_called(self, initials: str) -> Iterator[int]:
+        """Yields the place of each entry whose author has these initials, by the essay's definition or by its letters.
+
+        Three letters or more may skip a word, as "CDC" skips "Prevention".
+        """
+        defined = self._before_initials.get(initials, "")
+        for place, (name, letters) in self._groups.items():
+            spelled = re.search(".*".join(initials.lower()), letters) if len(initials) > 2 else None
+            if defined.endswith(f" {name}") or spelled or initials.lower() == letters:
+                yield place
+
+    @cached_property
+    def _groups(self) -> dict[int, tuple[str, str]]:
+        """The name and the first letters of each author of several words, by the place of its entry."""
+        authors = enumerate([word for word in folded_words(e.author) if word not in SMALL] for e in self.entries)
+        return {
+            place: (" ".join(name_words(self.entries[place].author)), "".join(word[0] for word in words))
+            for place, words in authors
+            if len(words) > 1
+        }
+
+    @cached_property
+    def _before_initials(self) -> dict[str, str]:
+        """The words before the first use of each set of initials in brackets, which is where a writer defines them."""
+        text = self.essay.text
+        uses = reversed(list(_DEFINED_INITIALS.finditer(text)))
+        return {use[1]: " ".join(["", *name_words(text[max(use.start() - 120, 0) : use.start()])]) for use in uses}
+
     def _in_brackets(self, span: Span) -> bool:
         """As a title is, in a citation."""
         before = self.body[max(span.start - 60, 0) : span.start]
@@ -156,6 +200,3 @@ def _short_names(entry: Entry) -> Iterator[str]:
         group = f"{entry.author}," not in entry.text and not re.search(rf"\. {re.escape(entry.author)}", entry.text)
         yield " ".join(words[-2:]) if group else words[-1]
         yield " ".join(words[:2])
-        initials = "".join(word[0] for word in folded_words(entry.author) if word not in SMALL)
-        yield initials if len(initials) > 1 and initials not in SMALL else ""
-        yield from (short.casefold() for short in re.findall(r"[(\[]([A-Z]{2,8})[)\]]", entry.text))

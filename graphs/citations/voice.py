@@ -3,31 +3,24 @@
 import re
 
 from graphs.citations.citations import NAMES
-from graphs.citations.intent import BETWEEN
-from graphs.citations.signals import NO_SOURCE
+from graphs.citations.signals import ADVERB, NO_SOURCE, SAYS
 
-_SAYS = (
-    r"(?:(?:argu|not|observ|conclud|stat|describ|defin|declar|emphasi[sz]|acknowledg|conced|believ|propos)e[sd]?"
-    r"|(?:claim|warn|add|insist|explain|contend|maintain|assert|remark|call|term|report|suggest|stress|caution"
-    r"|comment|recommend|show)(?:e?s|ed)?"
-    r"|says?|said|writes?|wrote|finds?|found|thinks?|admit(?:s|ted)?|puts? it|point(?:s|ed)? out)\b"
-)
 _AUTHOR = (
     rf"(?P<who>{NAMES}(?: and (?:\w+ )?colleagues)?(?:['’]s?)?"
     r"(?: ?[(\[][^()\[\]]{1,40}[)\]]|[¹²³⁰⁴-⁹][,⁻¹²³⁰⁴-⁹]*)?)"
 )
 _CLAUSE = r"(?P<clause>(?:\s[\w'’-]+){0,10})[,:]?\s*[\"“‘']?$"
 _BEFORE = [
-    re.compile(rf"{_AUTHOR} {BETWEEN}{{0,2}}(?:(?:goes|went) on to )?{_SAYS}{_CLAUSE}"),
+    re.compile(rf"{_AUTHOR} {ADVERB}{{0,2}}(?:(?:goes|went) on to )?{SAYS}{_CLAUSE}"),
     re.compile(rf"(?:[Aa]ccording to|[Ii]n the words of|\bFor) (?:the )?{_AUTHOR},{_CLAUSE}"),
     re.compile(rf"\b[Ii]n {_AUTHOR} (?:own )?(?:words|view),{_CLAUSE}"),
 ]
 _AFTER = [
-    re.compile(rf"[\"”’'],? (?:as )?{_AUTHOR} {BETWEEN}?{_SAYS}(?=[,.;]| \()"),
-    re.compile(rf"[\"”’'],? (?:{_SAYS}|according to) {_AUTHOR}"),
+    re.compile(rf"[\"”’'],? (?:as )?{_AUTHOR} {ADVERB}?{SAYS}(?=[,.;]| \()"),
+    re.compile(rf"[\"”’'],? (?:{SAYS}|according to) {_AUTHOR}"),
 ]
 _ANOTHER_VOICE = re.compile(
-    rf"\b(?:{_SAYS}|(?:and|but|while|whereas|although|who|against|idea|belief|view|myth|notion)\b)"
+    rf"\b(?:{SAYS}|(?:and|but|while|whereas|although|who|against|idea|belief|view|myth|notion)\b)"
 )
 _CLOSING = r"[\"”’']?(?:,? (?:and|or) [\"“][^\"“”]+[\"”])*"
 _AT_ONCE = re.compile(rf"{_CLOSING}[.,;]? ?\(?")

@@ -114,6 +114,15 @@ def test_a_list_is_the_same_in_any_file(name, faults):
         APA.format(f"{SOUND} Cutting is cheap (Pryce, 2009, as cited in Oakes, 2018)."),
         APA.format(f"{SOUND} It is hard work (J. Pryce, personal communication, May 4, 2022)."),
         APA.format(f"{SOUND} The treaty (Paris, 2015) and Hurricane Sandy (2012) matter. Toy Story (1995) amuses."),
+        APA.format(f"{SOUND} Bambi (1972) made people love deer, and Watership Down (1978) shows that rabbits fight."),
+        APA.format(f"{SOUND} Pryce (1990), as cited in Oakes (2018), found bats."),
+        APA.format(f"{SOUND} Pryce and Day (1990) found bats (as cited in Oakes, 2018)."),
+        APA.format(f"{SOUND} Oakes (2002) found bats (quoted in van der Berg et al., 2020)."),
+        APA.format(f"{SOUND} Oakes (2018) cites Pryce et al. (1990) for this."),
+        MLA.format('Beetles thrive (Oakes 41; "Farmland Birds"). So do sites of special interest (SSSIs).'),
+        NUMBERED.format(
+            "Hedges matter [1], [2], [3]. Talks were held on bats (Oakes, 2011) and on badgers (TB, 2016)."
+        ),
         NUMBERED.format("Hedges matter (1), for twelve (12) reasons (2,3)."),
         MLA.format('Oakes counts beetles (41). Birds have gone ("Farmland Birds"), in Kent (England) too.'),
         NUMBERED.format("Hedges matter [1]–[3], on a scale of [0, 1] at least [2, p. 96]."),
@@ -132,8 +141,10 @@ def test_sound_citing_and_no_citing_get_no_comment(essay, faults):
     [
         (APA.format(f"{SOUND} Bats follow them (Pryce, 2009)."), NO_ENTRY, "(Pryce, 2009)"),
         (APA.format(f"{SOUND} Pryce and Day (2009) found bats."), NO_ENTRY, "Pryce and Day (2009)"),
-        (APA.format(f"{SOUND} Johnson (2019) blames the plough."), NO_ENTRY, "Johnson (2019)"),
-        (MLA.format('So say all (Oakes 41; "Farmland Birds"). Pryce argues otherwise (7).'), NO_ENTRY, "Pryce argues"),
+        (APA.format(f"{SOUND} Johnson (2019) argues so."), NO_ENTRY, "Johnson (2019)"),
+        (APA.format(f"{SOUND} According to Johnson (2019), it is so."), NO_ENTRY, "Johnson (2019)"),
+        (APA.format(f"{SOUND} Day (1990) found bats (as cited in Pryce, 2009)."), NO_ENTRY, "(as cited in Pryce"),
+        (APA.format(f"{SOUND} Owls are rare (RSPB, 2017)."), NO_ENTRY, "(RSPB, 2017)"),
         (APA.format(SOUND.replace("(2018)", "(2016)")), YEAR, "Oakes (2016)"),
         (APA.format(SOUND.replace("Oakes", "Oaks")), "Name differs", "Oaks (2018)"),
         (APA.format(SOUND.partition(". ")[2]), NEVER_CITED, "Oakes, R. (2018)"),
@@ -159,6 +170,54 @@ def test_one_fault_gets_one_comment(essay, topic, quote, faults):
     [(found, quoted)] = faults(essay)
 
     assert (found, quoted[: len(quote)]) == (topic, quote)
+
+
+@pytest.mark.parametrize(
+    ("group", "first_use", "initials"),
+    [
+        ("Wild Otter Network", "(Wild Otter Network [WON], {})", "WON"),
+        ("Hedge and Orchard Workers", "(Hedge and Orchard Workers [HOW], {})", "HOW"),
+        ("Council for Rural Land and Water", "the Council for Rural Land and Water (CRL, {})", "CRL"),
+        ("National Hedge Survey", "the National Hedge Survey (NAHSU, {})", "NAHSU"),
+    ],
+)
+def test_a_groups_initials_lead_to_its_entry(group, first_use, initials, faults):
+    essay = f"Hedges\n\nSo says {first_use.format(2020)}. They last ({initials}, {{}}).\n\nReferences\n\n"
+    essay += f"{group}. (2020). Old hedges. https://example.org/hedges"
+
+    assert faults(essay.format(2020)) == []
+    assert faults(essay.format(2002)) == [(YEAR, f"({initials}, 2002)")]
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        '"Shut the gate before the cows get into the lane," said the farmer.',
+        'The form has a line such as:\n\n"the hedge was last cut in the winter of that year"',
+        "We used the ‘hedge-finder-large-second-edition-with-maps’ model.",
+        '# One study found that "bats steer by the line of a hedge"',
+        "```\nwidths = grid(Pryce, 2009)\n```",
+    ],
+)
+def test_dialogue_examples_headings_and_code_need_no_citation(passage, faults):
+    assert faults(read("essay.md", APA.format(f"{SOUND}\n\n{passage}").encode())) == []
+
+
+def test_a_citation_counts_in_a_bullet_and_under_a_figure(faults):
+    body = "Hedges matter [1].\n\n- They slow the water that runs off a slope [2].\n\nFigure 1: Nests by month\n\n[3]"
+
+    assert faults(NUMBERED.format(body)) == []
+    assert [topic for topic, _ in faults(NUMBERED.format(body.removesuffix("[3]")))] == [NEVER_CITED]
+
+
+def test_a_list_that_opens_a_page_keeps_its_first_entry(faults):
+    pages = NUMBERED.format("Hedges matter [1], [2], and birds use them [3], as we saw on the").replace(
+        "\n\nRef", "\fRef"
+    )
+
+    essay = read("essay.pdf", files.pdf(pages))
+
+    assert [entry.number for entry in read_entries(essay)] == [1, 2, 3] and faults(essay) == []
 
 
 def test_a_fault_that_recurs_is_one_comment(comments):
@@ -224,6 +283,8 @@ SQUARE, ROUND = "Hedges matter [1], [2], and birds use them [3]. ", "Hedges matt
         SQUARE + "Scores lie in the range [1, 10], and v = [4, 5, 9].",
         "Hedges matter[1][2], and birds use them[3]. We read n[7].",
         ROUND + "We walked the farms (9) in June.",
+        ROUND + "Few farmers wrote back (7).",
+        "Hedges matter.¹ They last.² Birds use them.³ We tried the widths [3, 6, 9].",
         ROUND + "We counted nests (215) and hedges (14).",
         ROUND + "Their mean age was 54 (12), and the median gap was 7 m (5-16).",
     ],
@@ -238,9 +299,6 @@ def test_numbers_that_are_data_need_no_entry(body, faults):
         (SQUARE + "Bats fell by 40% in 9 years [7].", "[7]"),
         (SQUARE + "Bats [12] follow them.", "[12]"),
         ("Hedges matter[1][2], and birds use them[3]. So do bats[7].", "[7]"),
-        (ROUND + "Bats follow them (9).", "(9)"),
-        (ROUND + "Pryce et al. (9) found bats.", "(9)"),
-        (ROUND + "One survey (4) found bats.", "(4)"),
     ],
 )
 def test_a_number_in_a_citations_place_needs_its_entry(body, quote, faults):
