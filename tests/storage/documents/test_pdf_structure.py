@@ -88,8 +88,9 @@ def test_a_list_on_a_new_page_does_not_carry_on_the_last_paragraph():
         pdf_line(SECRET, 72, 600) + PICTURE,
         "q 0 0 0.3 rg 66 590 300 30 re f Q\n" + pdf_line(SECRET, 72, 600, style="0 0 0.3 rg"),
         pdf_line(SECRET, 72, 600) + "q 1 G 30 w 66 603 m 366 603 l S Q\n",
+        pdf_line(SECRET, 72, 600, style="1 g") + "".join(f"0.4 g 66 {y} 300 2 re f\n" for y in range(590, 620, 2)),
     ],
-    ids=["under a box", "under a picture", "in its fill's colour", "under a thick line"],
+    ids=["under a box", "under a picture", "in its fill's colour", "under a thick line", "white, under a gradient"],
 )
 def test_text_that_does_not_show_is_hidden_text(drawn):
     document = read("a.pdf", pdf_pages(OPENING + drawn))

@@ -78,7 +78,8 @@ class Glyphs:
 
     def _covered(self, found: list[_Found]) -> set[Box]:
         """The boxes of the words that a shape or a picture hides. The page is drawn only if there could be any."""
-        suspects = [one for one in found if self.drawing.could_hide(one.box, one.drawn, self.styles[one.drawn].ink)]
+        inks = ((one, self.styles[one.drawn].ink) for one in found)
+        suspects = [one for one, ink in inks if ink >= _PALE or self.drawing.could_hide(one.box, one.drawn, ink)]
         if not suspects:
             return set()
         inked = {_ink_box(one): one.box for one in suspects if not self.styles[one.drawn].undrawn}
