@@ -245,8 +245,8 @@ def test_after_a_change_of_rubric_work_is_marked_again_and_the_teachers_marks_st
     teacher.click(teacher.wait_for("An older rubric marked 1 essay"), "Mark them again")
     review = thread.wait_for("The rubric has changed").text
 
-    assert "Thesis: 1 / 4 (teacher's mark)" in review
-    assert "Rebuttal: 3.25 / 4" in review
+    assert "Thesis\n1 / 4" in review
+    assert "Rebuttal\n3.25 / 4" in review
     assert "Approved by @Teacher One" in review
 
 

@@ -78,7 +78,7 @@ def test_edit_sets_marks_and_a_comment(workspace, escalated):
     assert workspace.teacher.submit({"Argument": "1.5", "Comment": "See me about <evidence>."}) == {}
     review = escalated.thread.wait_for("has marked this review")
 
-    assert "Argument: 1.5 / 5 (teacher's mark)" in review.text
+    assert "Argument\n1.5 / 5" in review.text
     assert "Total: 29.5 / 40" in review.text
     assert "See me about <evidence>." in review.text
 

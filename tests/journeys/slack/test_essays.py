@@ -90,7 +90,7 @@ def test_the_form_takes_a_question_and_a_rubric_and_answers_by_dm(workspace, mod
     review = workspace.student.wait_for("Your review")
 
     assert "Total: 13 / 16" in review.text
-    assert "Other views: 3.25 / 4" in review.text
+    assert "Other views\n3.25 / 4" in review.text
     assert QUESTION in model.prompts("LogicNotes")[0]
 
 

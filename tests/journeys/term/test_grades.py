@@ -159,7 +159,7 @@ def test_an_emptied_mark_is_asked_for_and_sending_back_redoes_only_the_feedback(
     school.open(school.student, "Send back")
     teacher.submit({"Guidance": "Say more about the buses."})
 
-    assert "Thesis: 1 / 4 (teacher's mark)" in thread.wait_for("asked me to review this again").text
+    assert "Thesis\n1 / 4" in thread.wait_for("asked me to review this again").text
     assert "the buses" in school.model.prompts("Synthesis")[-1]
     assert school.row("Total", "Status", "Comment") == ["10.75", APPROVED, "Thesis is weak."]
     assert len(school.db.all(select(MarkedEssay))) == 1
