@@ -97,7 +97,7 @@ def speed():
         print(f"{path.name}: {len(paper.pages)} pages in {median(times):.2f} s")
 
 
-def word_files(text, count=300):
+def word_files(text, count=30):
     essay = from_text(text)
     comments = [
         Comment(

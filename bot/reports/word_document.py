@@ -13,7 +13,7 @@ from docx.shared import Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
-from storage.documents import Document, Span, printable
+from storage.documents import BlockKind, Document, Span, printable
 
 _RIGHT_TO_LEFT = re.compile(r"[\W\d]*[\u0590-\u08ff]")
 _NAVY, _GREY, _BLACK = RGBColor(0x1F, 0x38, 0x64), RGBColor(0x59, 0x59, 0x59), RGBColor(0, 0, 0)
@@ -28,6 +28,7 @@ class _Look:
     after: int = 5
     indent: int = 0
     spacing: float = 1.1
+    font: str = "Calibri"
 
 
 # A file that comes back as the next draft is told apart by these names: see storage/documents/feedback.py.
@@ -40,6 +41,21 @@ _STYLES = {
     "Feedback Aside": _Look(10, _GREY),
     "Essay": _Look(after=10, spacing=1.5),
     "Essay Quote": _Look(after=10, indent=36),
+    "Essay Heading": _Look(12, bold=True, before=10),
+    "Essay List Item": _Look(indent=18, spacing=1.5),
+    "Essay Caption": _Look(10, after=10),
+    "Essay Table": _Look(10, after=2),
+    "Essay Contents": _Look(after=2),
+    "Essay Code": _Look(10, after=0, font="Courier New"),
+}
+_ESSAY_STYLES = {
+    BlockKind.QUOTATION: "Essay Quote",
+    BlockKind.HEADING: "Essay Heading",
+    BlockKind.LIST_ITEM: "Essay List Item",
+    BlockKind.CAPTION: "Essay Caption",
+    BlockKind.TABLE: "Essay Table",
+    BlockKind.CONTENTS: "Essay Contents",
+    BlockKind.CODE: "Essay Code",
 }
 
 
@@ -69,7 +85,7 @@ class WordDocument:
         cuts = {edge for note in notes for edge in (note.span.start, note.span.end)}
         runs: list[tuple[Span, Run]] = []
         for span in essay.paragraphs:
-            paragraph = self._paragraph(essay.quote(span), "Essay Quote" if essay.is_quoted(span.start) else "Essay")
+            paragraph = self._paragraph(essay.quote(span), _ESSAY_STYLES.get(essay.kind_at(span.start), "Essay"))
             edges = [span.start, *sorted(cut for cut in cuts if span.start < cut < span.end), span.end]
             pieces = (Span(start=start, end=end) for start, end in pairwise(edges))
             runs += [(piece, paragraph.add_run(printable(essay.quote(piece)))) for piece in pieces]
@@ -84,9 +100,11 @@ class WordDocument:
     def _add_style(self, name: str, look: _Look) -> str:
         style = self._file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         font, layout = style.font, style.paragraph_format
-        font.name, font.size, font.bold, font.color.rgb = "Calibri", Pt(look.size), look.bold, look.colour
+        font.name, font.size, font.bold, font.color.rgb = look.font, Pt(look.size), look.bold, look.colour
         layout.space_before, layout.space_after, layout.left_indent = Pt(look.before), Pt(look.after), Pt(look.indent)
         layout.line_spacing, layout.keep_with_next = look.spacing, look.bold
+        if name in _ESSAY_STYLES.values():  # so that what a student types after it is prose
+            style.next_paragraph_style = self._file.styles["Essay"]
         return str(style.style_id)
 
     def _paragraph(self, text: str, style: str) -> Paragraph:

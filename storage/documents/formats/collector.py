@@ -19,16 +19,17 @@ from storage.documents.structure import is_code
 WIDEST_SPAN = 50
 _LEAST_INDENT = 17  # points
 _HEADING_STYLE = re.compile(r"^(?:(?:heading(?: |_20_)?|h)([1-5])|title)$", re.IGNORECASE | re.MULTILINE)
-# By the names that Word, LibreOffice and Pandoc give their styles. The first that fits decides.
+# By the names that Word, LibreOffice, Pandoc and Rubricate give their styles. The first that fits decides.
 _STYLES = {
     kind: re.compile(names, re.IGNORECASE | re.MULTILINE)
     for kind, names in {
-        BlockKind.CONTENTS: r"^(?:mso)?toc ?(?:\d|heading)|^contents (?:\d|heading)|^table of figures",
+        BlockKind.CONTENTS: r"^(?:mso)?toc ?(?:\d|heading)|^contents (?:\d|heading)|^table of figures|^essay contents",
         BlockKind.CAPTION: r"caption",
         BlockKind.QUOTATION: r"quot|block.?text|zitat|^cita(?:tion|zione)?$",
-        BlockKind.HEADING: r"^(?:heading ?\d*|h\d|(?:sub)?title)$",
-        BlockKind.CODE: r"^(?:source ?)?code\b|^verbatim",
-        BlockKind.LIST_ITEM: r"^list (?:bullet|number)",
+        BlockKind.HEADING: r"^(?:heading ?\d*|h\d|(?:sub)?title|essay heading)$",
+        BlockKind.CODE: r"^(?:source ?|essay )?code\b|^verbatim",
+        BlockKind.LIST_ITEM: r"^list (?:bullet|number)|^essay list item",
+        BlockKind.TABLE: r"^essay table",
     }.items()
 }
 

@@ -9,16 +9,17 @@ from docx.enum.style import WD_STYLE_TYPE
 from bot.reports.shown import Shown
 from bot.reports.word import word_file
 from graphs.review import Comment, Mark, Point, Review
-from storage.documents import from_text, read
+from storage.documents import read
 from storage.documents.feedback import ESSAY_ENDS
+from tests.support import structured
 from tests.support.files import docx, pdf, saved
 
 TEXT = "Street trees\n\nA settler once wrote this.\n\nThe trees is all gone.\n\nTowns should plant many more of them."
-ESSAY = from_text(TEXT, quoted=["The trees is all gone."])
+ESSAY = read("trees.md", TEXT.replace("The trees", "> The trees").encode())
 COMMENT = Comment(start=0, end=6, kind="logic", topic="Title", quote="Street", message="Say more.")
 
 
-def marked_up(comments=(COMMENT,), **more):
+def marked_up(comments=(COMMENT,), essay=ESSAY, **more):
     review = Review(
         status="degraded",
         marks=[Mark(name="Thesis", score=3, max=4, weight=4, source="model", reason="It takes a side.")],
@@ -27,12 +28,18 @@ def marked_up(comments=(COMMENT,), **more):
         next_steps=[Point(text="Add a source.", sentences=[2])],
         notes=["Facts were not checked."],
     )
-    return word_file(Shown(review, ESSAY, title="Review of trees.docx", standing="Provisional", **more))
+    return word_file(Shown(review, essay, title="Review of trees.docx", standing="Provisional", **more))
 
 
 @pytest.mark.parametrize("how", [{}, {"comments": []}, {"marks": False}, {"teacher_comment": "Well done."}])
 def test_unchanged_it_is_the_same_essay(how):
     assert read("back.docx", marked_up(**how)) == ESSAY
+
+
+def test_every_kind_of_block_comes_back_as_it_went():
+    essay = read("report.docx", structured.report())
+    back = read("back.docx", marked_up(essay=essay))
+    assert (back.text, back.blocks, back.left_out) == (essay.text, essay.blocks, "")
 
 
 def test_a_revision_keeps_what_the_student_added():
