@@ -1,6 +1,6 @@
 """What a review is. These shapes are stored, so a new field needs a default."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -185,17 +185,6 @@ class Review(Letter, frozen=True):
             "claims": [claim for claim in self.claims if (claim.start, claim.end) not in withdrawn],
         }
         return self.model_copy(update=letter | kept)
-
-    def with_teachers_marks(self, scores: Mapping[str, float]) -> "Review":
-        """Replace the marks that a teacher set. The bot's reason goes with any mark that they changed."""
-        marks = []
-        for mark in self.marks:
-            if (score := scores.get(mark.name)) is not None:
-                explained = {} if score == mark.score else {"reason": "", "sentences": []}
-                settled = {"score": score, "source": "teacher", "low": score, "high": score, "flag": ""}
-                mark = mark.model_copy(update=settled | explained)
-            marks.append(mark)
-        return self.model_copy(update={"marks": marks})
 
     def _points(self, weight: float) -> float:
         return round(self.max * weight / (sum(mark.weight for mark in self.marks) or 1), 2)

@@ -135,7 +135,7 @@ def test_with_no_model_it_says_so_first_until_a_teacher_has_marked_it(output):
     first = "This is proofreading and source checks only."
     bare = {"summary": None, "strengths": [], "next_steps": [], "proofreading": [], "comments": [], "closing": ""}
     shown = changed(**bare, notes=["Facts were not checked.", f"{first} {UNJUDGED}"])
-    marked = replace(shown, review=shown.review.with_teachers_marks({"Support": 1, "Rebuttal": 1, "Mechanics": 1}))
+    marked = replace(shown, review=shown.review.model_copy(update={"marks": [mark("Support", 1, source="teacher")]}))
     text = output(shown)
 
     assert text.index(f"{first} {UNJUDGED}") < text.index("found nothing to correct") < text.index("Facts were not")

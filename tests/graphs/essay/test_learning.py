@@ -132,7 +132,8 @@ def test_a_stored_review_moves_to_where_a_new_one_would_be_with_no_model_call(db
     assert (first.marks[0].source, moved.marks[0].source) == ("model", "calibrated") and moved.total < first.total
     assert moved.marks == review(rubric=IDEAS, assignment_id="A1").marks
     assert recalibrated(db, moved, "", "A1") == moved
-    assert recalibrated(db, first.with_teachers_marks({"Ideas": 9}), "", "A1").total == 9
+    theirs = [mark.model_copy(update={"score": 9, "source": "teacher"}) for mark in first.marks]
+    assert recalibrated(db, first.model_copy(update={"marks": theirs}), "", "A1").total == 9
 
 
 def test_measures_of_an_earlier_version_are_taken_again(db, measured):

@@ -217,10 +217,10 @@ def test_the_desk_shows_the_class_and_any_mark_can_be_changed(workspace, app):
     assert [(cell.value, cell.data_type) for cell in book.active[2]][-1] == ("=1+1", "s")
 
 
-def test_an_essay_on_another_question_is_flagged_on_the_desk(workspace):
-    hand_in(workspace.student, announce(workspace), GOOD_ESSAY)
+def test_with_no_model_an_essay_on_another_question_is_flagged_on_the_desk_alone(unaided):
+    thread = hand_in(unaided.student, announce(unaided), GOOD_ESSAY)
 
-    assert "1 flagged" in workspace.teacher.open_home().text
+    assert "1 flagged" in unaided.teacher.open_home().text and "the question" not in thread.text
 
 
 def test_an_incomplete_total_is_not_exported(unaided):
