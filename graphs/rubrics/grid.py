@@ -12,10 +12,12 @@ from graphs.rubrics.groups import without_group_headings
 from graphs.rubrics.headings import (
     ABOUT,
     BONUS,
+    LENGTH,
     LEVEL,
     LEVEL_WORD,
     NAME,
     NUMBERING,
+    PENALTY,
     POINTS,
     TOTAL,
     UNUSED,
@@ -24,6 +26,7 @@ from graphs.rubrics.headings import (
     runs_upward,
 )
 from graphs.rubrics.points import (
+    MOST_POINTS,
     NUMBER,
     SPOILED_RANGE,
     OpenBand,
@@ -42,6 +45,8 @@ _OVER_LEVELS = re.compile(r"(?i)(?:\w+ )?(?:levels?|ratings?|scale)(?: of \w+)?"
 _SAYS_POINTS = re.compile(r"(?i)\d\+? ?(?:points?|pts?|marks?)\b")
 _SAYS_LEVELS = re.compile(r"(?i)criteri|score|point|pts|mark|level|band|grade|rating|scale")
 _NUMBERED_LEVEL = re.compile(r"(?i)(?:level|band) ?\d")
+_BELOW_ZERO = re.compile(r"\(?[-−–]\d")
+_HUNDREDS = re.compile(r"\d{3}")
 _MOST_CELLS = 10_000
 
 
@@ -80,16 +85,35 @@ def _total(rows: Rows, criteria: list[Criterion]) -> float | None:
     )
 
 
-def _is_bonus(row: list[str]) -> bool:
-    """Returns whether the row is a bonus, which often lacks the levels or the weight that a criterion needs."""
-    return _filled(row) > 1 and bool(BONUS.search(row[0].partition("\n")[0]))
+def _why_no_criterion(row: list[str], rows: Rows) -> str:
+    """Returns why a row of the table is no criterion, or nothing if it may be one."""
+    name, cells = row[0].partition("\n")[0], [cell for cell in row[1:] if cell]
+    if not cells or NAME.fullmatch(name) or LEVEL_WORD.fullmatch(name):
+        return ""
+    only_takes_away = sum(bool(_BELOW_ZERO.match(cell)) for cell in cells) > 1 and _most_points(row) <= 0
+    if BONUS.search(name) or PENALTY.match(name) or only_takes_away:
+        return build.NO_ADJUSTMENTS
+    worth = cells[0] if len(cells) == 1 else _cell(row, _column(rows[0], POINTS, WEIGHT))
+    if not _HUNDREDS.search(worth) or _SAYS_POINTS.search(worth) or "%" in worth:
+        return ""
+    # A bare number in the hundreds or more is no points if it is out of scale with the other rows.
+    own = _most_points(row)
+    rest = [_most_points(other) for other in rows if other != row and not TOTAL.fullmatch(other[0])]
+    is_a_length = LENGTH.search(name) and (max(rest, default=0) < 100 or own > sum(rest))
+    if sum(rest) and (is_a_length or own > max(MOST_POINTS, 5 * sum(rest))):
+        return f"“{worth[:40]}” does not look like points. If it is, write “pts” after it"
+    return ""
+
+
+def _most_points(row: list[str]) -> float:
+    return max((points.top for cell in row[1:] if (points := points_in_cell(cell))), default=0)
 
 
 def _rows_left_out(rows: Rows, criteria: list[Criterion]) -> list[str]:
-    """Returns a note for each bonus, and each row of one cell, which may be a criterion that was never filled in."""
+    """Returns a note for each row that is no criterion, and each row of one cell, which may be one never filled in."""
     read = " ".join(f"{c.name} {c.description} {' '.join(level.description for level in c.levels)}" for c in criteria)
     lone = [one_line(next(filter(None, row))) for row in rows if _filled(row) == 1]
-    return [build.left_out(row[0], build.NO_ADJUSTMENTS) for row in rows if _is_bonus(row)] + [
+    return [build.left_out(row[0], why) for row in rows if (why := _why_no_criterion(row, rows))] + [
         build.left_out(cell, "its row has nothing else in it")
         for cell in lone
         if split_weight(cell)[0] not in read and not TOTAL.fullmatch(cell) and not UNUSED.fullmatch(cell)
@@ -119,7 +143,7 @@ def _parts(rows: Rows) -> Iterator[tuple[str, Rows]]:
 
 def _either_way(rows: Rows) -> list[Criterion]:
     """Returns the criteria of a table whose levels run across, run down or have a row each."""
-    rows = [row for row in rows if not TOTAL.fullmatch(next(filter(None, row))) and not _is_bonus(row)]
+    rows = [row for row in rows if not TOTAL.fullmatch(next(filter(None, row))) and not _why_no_criterion(row, rows)]
     columns = [list(column) for column in zip(*rows, strict=True) if any(column)]
     if len(columns) < 2 or len(rows) < 2:
         return []
@@ -349,6 +373,11 @@ def _levels(criterion: str, cells: list[tuple[str, str]], own_first: bool) -> li
     if own and len(own) == len(used) and own_first:
         names = [p.rest if (p := points_in_heading(heading)) else heading for heading, _ in used]
         return [build.level(p, "" if LEVEL.fullmatch(n) else n, p.rest) for p, n in zip(own, names, strict=True)]
+    if negative := next((cell for _, cell in used if headed and _BELOW_ZERO.match(cell)), None):
+        raise Refused(
+            f"“{criterion}” has “{negative[:40]}” under a heading with points of its own. "
+            f"Take the row out if it is a penalty: {build.NO_ADJUSTMENTS}."
+        )
     if headed or own:
         for heading, cell in used:
             if not points_in_heading(heading) and (headed or not points_in_cell(cell)):

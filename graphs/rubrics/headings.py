@@ -34,6 +34,10 @@ LEVEL_WORD = re.compile(
     re.IGNORECASE,
 )
 BONUS = re.compile(r"(?i)\bextra[- ]credit\b|\bbonus(?: (?:point|mark|question|task)s?)? ?(?:$|[^\w ]|\d|for\b)")
+PENALTY = re.compile(r"(?i)(?:late(?:ness)? (?:\w+ )?)?(?:penalt(?:y|ies)|deductions?)\b")
+LENGTH = re.compile(r"(?i)\b(?:words?|characters?|length)\b")
+STUDENT = _label(r"student(?: name)?|full name|(?:first|last) name")
+STUDENT_ID = _label(r"(?:student |sis user )?id(?: number)?|identifier")
 # Levels' names in five ranks, from the worst to the best.
 _RANKS = [
     re.compile(rf"(?i)\W*(?:{words})(?!\w)")

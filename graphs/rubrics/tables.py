@@ -8,7 +8,7 @@ from itertools import pairwise
 from graphs.rubrics import build
 from graphs.rubrics.exports import canvas, classroom
 from graphs.rubrics.grid import grids, rectangle
-from graphs.rubrics.headings import LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL, WEIGHT
+from graphs.rubrics.headings import LEVEL, LEVEL_WORD, NAME, POINTS, STUDENT, STUDENT_ID, TOTAL, WEIGHT
 from graphs.rubrics.level_tables import as_lines
 from graphs.rubrics.lines import Line, mentions_points, read_lines
 from graphs.rubrics.schema import Rubric
@@ -19,6 +19,11 @@ from storage.errors import Refused
 
 def from_tables(blocks: list[str | Table], tables: list[Table]) -> list[Rubric]:
     """Returns the rubrics that the tables hold in full, or none. Raises `Refused` for a rubric with a fault."""
+    if len(tables) == 1 and _lists_students(tables[0].rows):
+        raise Refused(
+            "This sheet has a row for each student, so it holds marks and is no rubric. "
+            "Send the rubric itself, with a row for each criterion."
+        )
     lines, prose = as_lines(blocks), [block for block in blocks if isinstance(block, str)]
     if prose == blocks:
         tables = [table for table in tables if _is_pasted(table, has_tabs="\t" in "".join(prose))]
@@ -44,6 +49,13 @@ def from_tables(blocks: list[str | Table], tables: list[Table]) -> list[Rubric]:
             raise
         return []  # a table about something else, so the rubric may be in the text
     return [build.with_notes(rubric, *notes) for rubric in rubrics]
+
+
+def _lists_students(rows: list[list[str]]) -> bool:
+    """Returns whether the table is an LMS's sheet of marks. A rubric's line for a name and an ID has blanks in it."""
+    header = rows[0] if len(rows) > 1 else []
+    named = all(any(map(label.fullmatch, header)) for label in (STUDENT, STUDENT_ID))
+    return named and len(header) > 2 and all(header[:3]) and not _names_criteria(rows)
 
 
 def _names_criteria(rows: list[list[str]]) -> bool:

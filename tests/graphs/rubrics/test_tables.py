@@ -200,3 +200,71 @@ def test_a_fault_is_named(lines, cause, pasted):
 )
 def test_the_public_tables(name, totals, no_model):
     assert [r.max for r in read_rubrics(name, (DATA / "rubrics" / name).read_bytes(), no_model)] == totals
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            "Student Id,Student Name,Voice - Rating,Voice - Points,Voice - Comments",
+            "7,Ida Marsh,Good,4,",
+            "8,Bo Lim,,,",
+        ],
+        ["Student,ID,Section,Essay (12)", "Points Possible,,,20", "Ida Marsh,7,A,17"],
+        ["Identifier,Full name,Grade,Maximum grade", "Participant 7,Ida Marsh,17,20"],
+    ],
+)
+def test_a_sheet_of_students_marks_is_refused(rows, no_model):
+    with pytest.raises(Refused, match="a row for each student"):
+        read_rubrics("marks.csv", "\n".join(rows).encode(), no_model)
+
+
+def test_a_rubric_may_ask_for_the_students_name(pasted):
+    [rubric] = pasted("Student name:||ID:|", "Criterion|Good (4)|Fair (2)|Poor (0)", "Voice|Sure|Uneven|Flat")
+
+    assert outline(rubric) == [("Voice", 4, [4, 2, 0])]
+
+
+@pytest.mark.parametrize(
+    "row", ["Word limit|2500", "Word count|1,200", "Length|750 words", "Maximum words|300", "Year|2027"]
+)
+def test_a_number_that_is_no_points_is_left_out_with_a_note(row, pasted):
+    [rubric] = pasted("Criterion|Points", "Voice|30", row, "Sources|20")
+
+    assert [(c.name, c.weight) for c in rubric.criteria] == [("Voice", 30), ("Sources", 20)]
+    assert "does not look like points" in rubric.notes[0] and row.partition("|")[0] in rubric.notes[0]
+
+
+def test_a_word_limit_is_left_out_beside_a_column_of_descriptions(pasted):
+    [rubric] = pasted("Criterion|Description|Points", "Voice|Sure|100", "Sources|Apt|50", "Word limit|At most|800")
+
+    assert rubric.max == 150 and "“800” does not look like points" in rubric.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        (["Voice|30", "Word count|10"], 40),
+        (["Voice|300", "Word choice|200"], 500),
+        (["Voice|30", "Length|150 pts"], 180),
+        (["Outline|20", "Essay|400"], 420),
+        (["Voice|30", "View of the death penalty|10"], 40),
+    ],
+)
+def test_points_may_be_many_or_be_given_for_length(rows, total, pasted):
+    [rubric] = pasted("Criterion|Points", *rows)
+
+    assert (rubric.max, rubric.notes) == (total, [])
+
+
+@pytest.mark.parametrize("row", ["Late penalty|-1|-2", "Late penalty|None|A day", "No title page|−1|−2"])
+def test_a_row_of_penalties_is_left_out_with_a_note(row, pasted):
+    [rubric] = pasted("Criterion|Good (4)|Weak (2)", "Voice|Sure|Flat", "Sources|Apt|Few", row)
+
+    assert outline(rubric) == [("Voice", 4, [4, 2]), ("Sources", 4, [4, 2])]
+    assert "penalties are yours to apply" in rubric.notes[0]
+
+
+def test_a_deduction_never_takes_its_headings_points(pasted):
+    with pytest.raises(Refused, match="“-2” under a heading"):
+        pasted("Criterion|Good (4)|Weak (2)", "Voice|Sure|Flat", "Handed in|On time|-2")
