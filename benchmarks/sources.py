@@ -15,8 +15,8 @@ from benchmarks.marks_data import read
 from benchmarks.sources_overlap import library_of
 from bot.services import connect
 from bot.settings import Settings
+from graphs.citations.audit import audit
 from graphs.citations.comments import Topic
-from graphs.citations.report import audit
 from storage.documents import PAPER, Document, from_text
 from storage.documents import read as read_document
 from storage.library import Library

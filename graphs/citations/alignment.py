@@ -22,16 +22,20 @@ class Likeness:
 
 
 def pieces_of(quotation: str) -> list[Words]:
+    """Returns the runs of words between the ellipses and square brackets of a quotation."""
     return [words for piece in _LIBERTY.split(quotation) if (words := Words.of(piece)).words]
 
 
 def holds(source: Words, piece: Words) -> bool:
-    """By their letters alone, since a line's end can break a word or lose its hyphen."""
+    """Returns whether the source has the piece.
+
+    Only letters are compared, since a line's end can break a word or lose its hyphen.
+    """
     return "".join(piece.words) in source.letters and _bounded(source, piece)
 
 
 def likeness(pieces: list[Words], source: Words) -> Likeness | None:
-    """None if the source has every piece."""
+    """Returns how the pieces of a quotation differ from the source, or None if the source has every piece."""
     matched, odd = 0, []
     for piece in pieces:
         found = None if holds(source, piece) else _nearest(piece, source)
@@ -45,7 +49,7 @@ def likeness(pieces: list[Words], source: Words) -> Likeness | None:
 
 
 def _bounded(source: Words, piece: Words) -> bool:
-    """So that "possible" is not found in "impossible"."""
+    """Returns whether the piece starts and ends with words of the source, as "possible" in "impossible" does not."""
     letters, at = "".join(piece.words), -1
     while (at := source.letters.find(letters, at + 1)) >= 0:
         if at in source.edges and at + len(letters) in source.edges:
@@ -54,6 +58,7 @@ def _bounded(source: Words, piece: Words) -> bool:
 
 
 def _nearest(piece: Words, source: Words) -> Likeness:
+    """Returns the piece's likeness to the place in the source that is most like it."""
     ours, votes = piece.words, Counter[int]()
     for place, word in enumerate(ours):
         if word not in SMALL or SMALL.issuperset(ours):
@@ -64,6 +69,7 @@ def _nearest(piece: Words, source: Words) -> Likeness:
 
 
 def _compared(piece: Words, source: Words, start: int) -> Likeness:
+    """Returns the piece's likeness to the source's words around `start`."""
     ours, slack = piece.words, _SLACK + len(piece.words)
     low = max(start - slack, 0)
     theirs = source.words[low : start + len(ours) + slack]
@@ -88,7 +94,7 @@ def _compared(piece: Words, source: Words, start: int) -> Likeness:
 
 
 def _is_aside(source: Words, first: int, stop: int) -> bool:
-    """The source's own citation or note's mark, which a quoter may leave out."""
+    """Returns whether these words are the source's own citation or note mark, which a quoter may leave out."""
     span = source.span(first, stop)
     near = _ASIDE.finditer(source.text, max(span.start - 3, 0), span.end + 3)
     return any(aside.start() <= span.start and span.end <= aside.end() for aside in near)

@@ -27,6 +27,7 @@ EXACT = (Topic.ALTERED, Topic.DEAD_DOI, Topic.OTHER_WORK, Topic.RETRACTED, Topic
 
 
 def comment(essay: Document, topic: Topic, message: str, place: Span, *repeats: Span) -> Comment:
+    """Returns a comment on sources at this place, with the other places that have the same fault."""
     return Comment(
         start=place.start,
         end=place.end,

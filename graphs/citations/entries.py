@@ -73,6 +73,7 @@ class Entry(Span, frozen=True):
 
 
 def read_entries(essay: Document) -> list[Entry]:
+    """Returns the entries of the essay's reference list, in order."""
     entries: list[Entry] = []
     for span, background in _pieces(essay):
         entry = read_entry(essay.quote(span), entries[-1].author if entries else "")
@@ -82,6 +83,7 @@ def read_entries(essay: Document) -> list[Entry]:
 
 
 def read_entry(text: str, author_above: str = "") -> Entry:
+    """Returns the parts of one entry. A dash in the author's place stands for `author_above`."""
     label = LABEL.match(text)
     opening = label or _BULLET.match(text)
     words = text[opening.end() if opening else 0 :][:_LONGEST].replace("*", "").strip()
@@ -100,13 +102,13 @@ def read_entry(text: str, author_above: str = "") -> Entry:
 
 
 def years_in(text: str) -> list[int]:
-    """Those that could date a work, and so none from an address, a range of pages or the day of a visit."""
+    """Returns the years that could date a work, and so none from an address, a range of pages or the day of a visit."""
     words = _NO_DATE.sub(" ", text)
     return [int(year) for year in _YEAR.findall(re.sub(rf"(?<=\d{{4}})/(?={YEAR})", " ", words))]
 
 
 def bare_doi(text: str) -> str:
-    """Without the punctuation of the sentence around it. A DOI can hold brackets of its own."""
+    """Returns the DOI without the punctuation of the sentence around it. A DOI can hold brackets of its own."""
     doi = unquote(text).replace(" ", "").partition("?")[0].rstrip(".,;:")
     while doi[-1] in ")]>" and sum(map(doi.count, ")]>")) > sum(map(doi.count, "([<")):
         doi = doi[:-1].rstrip(".,;:")
@@ -114,7 +116,7 @@ def bare_doi(text: str) -> str:
 
 
 def _author(words: str, above: str) -> tuple[str, str]:
-    """The first author, and what follows all the authors."""
+    """Returns the first author, and the text that follows all the authors."""
     if same := _SAME_AUTHOR.match(words):
         return above, words[same.end() :]
     if not re.match(r"[\"“‘']|https?:|www\.", words):
@@ -150,7 +152,7 @@ def _title(words: str, after_authors: str) -> str:
 
 
 def _pieces(essay: Document) -> Iterator[tuple[Span, bool]]:
-    """One span for each entry, however a file broke or joined their lines, and whether it is only background."""
+    """Yields a span for each entry, however a file broke or joined their lines, and whether it is only background."""
     listed, noted = essay.references, {note.start for note in essay.notes}
     lines = [p for p in essay.paragraphs if listed and p.overlaps(listed) and p.start not in noted]
     prose = {span.end: span.start for span in essay.annotations}
@@ -174,6 +176,7 @@ def _pieces(essay: Document) -> Iterator[tuple[Span, bool]]:
 
 
 def _carries_on(above: str, line: str) -> bool:
+    """Returns whether the line is the rest of the entry above it."""
     label, last = LABEL.match(line), LABEL.match(above)
     if last:
         return not (label and 0 <= label_number(label) - label_number(last) < 10)
@@ -191,6 +194,7 @@ def _carries_on(above: str, line: str) -> bool:
 
 
 def _parted(text: str, span: Span) -> Iterator[Span]:
+    """Yields each of the entries that a file ran together in one line."""
     starts = [span.start]
     for gap in _BREAK.finditer(text, span.start, span.end):
         last, label = LABEL.match(text, starts[-1]), LABEL.match(text, gap.end(), span.end)
@@ -206,7 +210,10 @@ def _parted(text: str, span: Span) -> Iterator[Span]:
 
 
 def _opens_surely(before: str, after: str) -> bool:
-    """Editors and places of publication look like authors too, so within a line both sides must have a year."""
+    """Returns whether a new entry surely starts between these two parts of a line.
+
+    Editors and places of publication look like authors too, so both sides must have a year.
+    """
     return bool(
         re.match(rf"(?!In ){_SURNAME}, (?:{_INITIAL}(?!:)|{NAME}(?: {NAME})?(?:\. |, (?:and|et) ))", after)
         and years_in(before)

@@ -34,7 +34,7 @@ def wants_looking_up(essay: Document) -> bool:
 
 
 def known_faults(essay: Document, db: Database) -> list[Comment]:
-    """From earlier answers, however old. Nothing is sent."""
+    """Returns the comments that earlier answers give, however old they are. Nothing is sent."""
     entries = read_entries(essay)[:_MOST_ENTRIES]
     keys = [_key(question) for entry in entries for question in _questions(entry)]
     rows = db.all(select(Reply).where(Reply.id.in_(keys))) if keys else []
@@ -44,7 +44,7 @@ def known_faults(essay: Document, db: Database) -> list[Comment]:
 
 
 def look_up(essay: Document, registry: Registry, db: Database, owner: str) -> str:
-    """Ask what is not known, or was long ago. Returns why some of it could not be asked, if so."""
+    """Asks the registry what is not known, or was known long ago. Returns why some could not be asked, if so."""
     failure = ""
     for entry in read_entries(essay)[:_MOST_ENTRIES]:
         try:
@@ -58,7 +58,7 @@ def look_up(essay: Document, registry: Registry, db: Database, owner: str) -> st
 
 
 def with_look_ups(review: Review, essay: Document, db: Database, failure: str = "") -> Review:
-    """The review, with what is now known of its sources."""
+    """Returns the review with what is now known of its sources."""
     others = [c for c in review.comments if c.kind != "source" or c.topic not in _TOPICS]
     notes = [note for note in review.notes if not note.startswith(_UNCHECKED.partition("{")[0])]
     notes += [_UNCHECKED.format(failure)] if failure else []
@@ -78,7 +78,10 @@ def _key(question: str) -> str:
 
 
 def _questions(entry: Entry) -> list[str]:
-    """A DOI, and the same with the next word in case a line's end broke it. Or an article's entry."""
+    """Returns what to ask about an entry: its DOI or, for an article with none, its text.
+
+    A line's end can break a DOI, so the DOI joined to the next word is asked too.
+    """
     if entry.doi:
         broken = re.search(rf"{re.escape(entry.doi)}\W? [^\s(\[]*[a-z\d][^\s(\[]*$", entry.text)
         return [entry.doi, *([bare_doi(broken[0])] if broken else [])]
@@ -87,7 +90,7 @@ def _questions(entry: Entry) -> list[str]:
 
 
 def _fault(entry: Entry, answers: list[Answer | None]) -> tuple[Topic, str] | None:
-    """The answers are to its questions, and None where one has not been asked."""
+    """Returns the topic and message that the answers to an entry's questions give. One not yet asked is None."""
     for answer in answers:
         if answer is None or not answer.unregistered:
             return next(_against(entry, answer.works), None) if answer else None
@@ -111,7 +114,10 @@ def _against(entry: Entry, works: list[Work]) -> Iterator[tuple[Topic, str]]:
 
 
 def _is_another(entry: Entry, work: Work) -> bool:
-    """A title may be translated or left out, so the author and the year can speak for it."""
+    """Returns whether the work is plainly not the entry's.
+
+    A title may be translated or left out, so the author and the year can speak for it.
+    """
     comparable = work.title and entry.author
     return bool(comparable) and _share(work.title, entry.text) < 0.5 and not _by_the_same(entry, work)
 
@@ -121,18 +127,19 @@ def _is_surely(entry: Entry, work: Work) -> bool:
 
 
 def _has_the_title(entry: Entry, work: Work) -> bool:
-    """Either may lack the subtitle."""
+    """Returns whether the entry and the work have the same title. Either may lack the subtitle."""
     title = re.sub(r"(?i)^retracted(?: article)?:? ", "", work.title)
     shares = _share(title, entry.text), _share(entry.title, title)
     return max(shares) >= 0.8 and min(shares) >= 0.4
 
 
 def _by_the_same(entry: Entry, work: Work) -> bool:
-    """A work can appear online in the year before its issue."""
+    """Returns whether the author and year agree. A work can appear online in the year before its issue."""
     dated = work.year is None or any(abs(year - work.year) <= 1 for year in years_in(entry.text))
     return dated and _share(work.author, entry.text) >= 0.5
 
 
 def _share(words: str, text: str) -> float:
+    """Returns the share of these words that the text has."""
     wanted = set(name_words(words))
     return len(wanted.intersection(name_words(text))) / max(len(wanted), 1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from graphs.citations.readings import Readings
-from graphs.citations.trail import Trail
+from graphs.citations.source_map import SourceMap
 from graphs.citations.wording import Wording, echoes
 from graphs.citations.words import Words
 from storage.documents import Document, Span
@@ -51,7 +51,8 @@ class Overlap(BaseModel, frozen=True):
 
 
 def phrases_of(essay: Document) -> Phrases:
-    return Wording.of(Trail(essay)).fingerprint
+    """Returns the hashes by which an essay is indexed."""
+    return Wording.of(SourceMap(essay)).fingerprint
 
 
 class Comparison:
@@ -64,7 +65,8 @@ class Comparison:
         self._common: dict[str, Phrases] = {}
 
     def of(self, hand_in: HandIn, question: str = "") -> Overlap:
-        wording = Wording.of(Trail(self._load(hand_in.id)), question).without(self._common_in(hand_in.assignment))
+        """Returns the passages that a hand-in shares with the readings and with other students."""
+        wording = Wording.of(SourceMap(self._load(hand_in.id)), question).without(self._common_in(hand_in.assignment))
         found = list(self._with_readings(wording))
         read = {place for _, places in found for place in places}
         # Two students who took a passage from a reading did not take it from each other.
@@ -99,7 +101,10 @@ class Comparison:
                 yield match, set(shared.same)
 
     def _nearest(self, writer: str, phrases: Phrases) -> list[HandIn]:
-        """A rare phrase counts for more. Of someone's drafts on one assignment, the nearest stands for all."""
+        """Returns the hand-ins of other writers that share the most of these phrases.
+
+        A rare phrase counts for more. Of someone's drafts on one assignment, the nearest stands for all.
+        """
         holders, rarities = self._postings.holders(phrases, _MOST_HOLDERS)
         places, uses, counts = np.unique(holders, return_inverse=True, return_counts=True)
         scores = np.bincount(uses, rarities) * (counts >= _LEAST_PHRASES)
@@ -110,12 +115,13 @@ class Comparison:
         return list(nearest.values())[:_MOST_OTHERS]
 
     def _first_with(self, phrases: Phrases, hand_in: HandIn) -> str:
+        """Returns the id of this writer's first hand-in that has most of the phrases."""
         earlier = self._usage.by_writer[hand_in.writer]
         having = (h for h in earlier if h is hand_in or 2 * np.isin(phrases, h.phrases).sum() > len(phrases))
         return next(having).id
 
     def _common_in(self, assignment: str) -> Phrases:
-        """The phrases of most of those who handed this assignment in, and of most of the course."""
+        """Returns the phrases of most of those who handed this assignment in, and of most of the course."""
         if assignment not in self._common:
             own = _Usage([hand_in for hand_in in self._hand_ins if hand_in.assignment == assignment])
             self._common[assignment] = np.union1d(own.of_most, self._usage.of_most)

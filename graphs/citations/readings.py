@@ -33,7 +33,7 @@ class Stretch:
 
 
 class Readings:
-    """For one essay, since it keeps what it has fetched."""
+    """The course's readings as one essay's checks see them. It keeps the text that it has fetched."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -44,6 +44,7 @@ class Readings:
         return self._library.sources()
 
     def echoed_by(self, text: str, least: int, limit: int) -> list[Stretch]:
+        """Returns the stretches of the readings that share wording with the text."""
         return list(map(Stretch, self._library.sharing_words(text, least, limit))) if self.sources else []
 
     def whole(self, source: Source) -> Stretch:
@@ -52,10 +53,14 @@ class Readings:
         return self._whole[source.id]
 
     def behind(self, entry: Entry) -> list[Source]:
+        """Returns the readings that are the work of this entry."""
         return [source for source in self.sources if self._is(source, entry)]
 
     def _is(self, source: Source, entry: Entry) -> bool:
-        """A reading names no author, so it is known by its title, or by how it opens."""
+        """Returns whether the reading is the entry's work.
+
+        A reading names no author, so it is known by its address, its title or how it opens.
+        """
         called, title, author = name_words(source.title), name_words(entry.title), name_words(entry.author)[-1:]
         if source.url and source.url.partition("://")[2] in entry.text.replace("/ ", "/").split("://")[-1].rstrip(". "):
             return True

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphs.citations.readings import Readings
-from graphs.citations.trail import Trail
+from graphs.citations.source_map import SourceMap
 from graphs.citations.words import SMALL, Words
 from storage.documents import Span
 from storage.library.phrases import run_hashes
@@ -41,19 +41,19 @@ class Wording:
     own: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, trail: Trail, question: str = "") -> "Wording":
-        """Not the list, the question, a quotation, or a sentence with a citation."""
-        words, essay = Words.of(trail.body), trail.essay
+    def of(cls, source_map: SourceMap, question: str = "") -> "Wording":
+        """Returns the essay's wording. The list, the question, quotations and cited sentences are not its own."""
+        words, essay = Words.of(source_map.body), source_map.essay
         starts, own = np.array([start for start, _ in words.places]), np.ones(len(words.words), bool)
 
         def leave_out(spans: Iterable[Span]) -> None:
             for span in spans:
                 own[starts.searchsorted(span.start) : starts.searchsorted(span.end)] = False
 
-        leave_out(trail.quotations)
+        leave_out(source_map.quotations)
         if len(own) > _AN_ESSAY and own.sum() < (1 - _MOSTLY) * len(own):  # marks around it all make no quotation
             own[:] = True
-        leave_out(essay.sentence_at(c.span.start) for c in trail.citations if trail.is_sure(c))
+        leave_out(essay.sentence_at(c.span.start) for c in source_map.citations if source_map.is_sure(c))
         whole = cls(words, _phrases(words.words), own)
         return replace(whole, own=own & ~whole.covered_by(np.unique(_phrases(folded_words(question)))))
 
@@ -64,19 +64,25 @@ class Wording:
         return np.unique(self.phrases[(_in_each_phrase(self.own) == PHRASE) & (_in_each_phrase(telling) > 1)])
 
     def covered_by(self, phrases: NDArray[np.uint32]) -> NDArray[np.bool_]:
-        """The phrases are in order."""
+        """Returns for each word whether it is part of one of these phrases, which must be sorted."""
         covered, found = np.zeros(len(self.own), bool), _among(self.phrases, phrases)
         for shift in range(PHRASE):
             covered[shift : shift + len(found)] |= found
         return covered
 
     def without(self, common: NDArray[np.uint32]) -> "Wording":
-        """An essay that many have handed in whole is not made of stock phrases."""
+        """Returns the wording with the common phrases no longer its own, unless that leaves almost nothing.
+
+        An essay that many have handed in whole is not made of stock phrases.
+        """
         own = self.own & ~self.covered_by(common)
         return replace(self, own=own) if own.sum() >= (1 - _MOSTLY) * self.own.sum() else self
 
     def without_short(self, stock: NDArray[np.uint32]) -> "Wording":
-        """A sentence that many have is the subject's, or from the task sheet. A paragraph is not."""
+        """Returns the wording with short runs of stock phrases no longer its own.
+
+        A sentence that many have is the subject's, or from the task sheet. A paragraph is not.
+        """
         own = self.own.copy()
         for first, stop in np.flatnonzero(np.diff(self.covered_by(stock), prepend=False, append=False)).reshape(-1, 2):
             own[first:stop] &= stop - first >= _A_PARAGRAPH
@@ -86,6 +92,7 @@ class Wording:
         return self.words.span(shared.same[0], shared.same[-1] + 1)
 
     def shared_with(self, theirs: Words) -> list[Shared]:
+        """Returns the passages of its own words that the other text has too."""
         passages: list[list[tuple[int, int, int]]] = []
         for run in self._runs(theirs):
             ours, at, _ = run
@@ -105,7 +112,7 @@ class Wording:
         return [shared for shared in found if self._says_enough(shared.same)]
 
     def _runs(self, theirs: Words) -> Iterable[tuple[int, int, int]]:
-        """From left to right, the longest run at each place: where it is in each text, and its length."""
+        """Yields the longest shared run at each place, from left to right: where it is in each text, and its length."""
         ours = [word if own else "" for word, own in zip(self.words.words, self.own.tolist(), strict=True)]
         other, seeds, place, expected = theirs.words, theirs.runs(_SEED), 0, 0
         while place < len(ours):
@@ -138,7 +145,10 @@ class Echo:
 
 
 def echoes(wording: Wording, readings: Readings) -> list[Echo]:
-    """In the essay's order. Where two readings have a passage, the one with more of it stands."""
+    """Returns the passages that are close to a reading's, in the essay's order.
+
+    Where two readings have a passage, the one with more of it stands.
+    """
     found = [
         Echo(shared, passage.source, passage.page, stretch.words.quote(shared.first, shared.stop))
         for stretch in readings.echoed_by(wording.words.text, 2, 60)

@@ -41,7 +41,7 @@ class Words:
         return {word: places for (word,), places in self.runs(1).items()}
 
     def runs(self, length: int) -> dict[tuple[str, ...], list[int]]:
-        """Where each run of so many words starts."""
+        """Returns where each run of so many words starts."""
         places: dict[tuple[str, ...], list[int]] = {}
         for place, run in enumerate(zip(*(self.words[shift:] for shift in range(length)), strict=False)):
             places.setdefault(run, []).append(place)
@@ -55,6 +55,6 @@ class Words:
 
 
 def name_words(text: str) -> list[str]:
-    """The words that tell one name or title from another."""
+    """Returns the words that tell one name or title from another."""
     words = folded_words(re.sub(r"['’]s\b", "", text))
     return [word for word in words if word not in SMALL and len(word) > 1] or words

@@ -2,8 +2,8 @@
 
 from langgraph.runtime import Runtime
 
+from graphs.citations.audit import audit
 from graphs.citations.look_ups import known_faults
-from graphs.citations.report import audit
 from graphs.essay.state import EssayContext, EssayState, submission_of
 from graphs.review import Comment
 from storage.records.files import load_document

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from graphs.citations.citations import without_citations
+from graphs.citations.in_text import without_citations
 from graphs.claims import Claim
 from graphs.facts.figures import DATES, Change, Difference, Figure, figures, in_digits, masked
 from graphs.facts.nearest import Quote, near_sentences

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from graphs.citations.report import audit
+from graphs.citations.audit import audit
 from storage.documents import from_text
 from storage.library import Library
 from storage.records import Database

@@ -72,7 +72,10 @@ class Citation:
 
 
 def read_citations(text: str) -> list[Citation]:
-    """Everything with a citation's form. Whether "(Paris, 1919)" is one depends on the rest of the essay."""
+    """Returns everything that has the form of a citation, in order.
+
+    Whether "(Paris, 1919)" is one depends on the rest of the essay.
+    """
     found = [citation for brackets in _BRACKETS.finditer(text) for citation in _in_brackets(text, brackets)]
     for pattern, form in ((_NUMBERED, Form.NUMBERED), (_RAISED, Form.RAISED), (_FLATTENED, Form.RAISED)):
         for mark in pattern.finditer(text):
@@ -85,13 +88,17 @@ def read_citations(text: str) -> list[Citation]:
 
 
 def without_citations(text: str) -> str:
-    """Without their brackets and marks, whose figures claim nothing. An author in the sentence stays."""
+    """Returns the text without its citations' brackets and marks, whose figures claim nothing.
+
+    An author who is named in the sentence stays.
+    """
     for pattern in (_NUMBERED, _RAISED):
         text = pattern.sub("\0", text)
     return re.sub(r" ?\0(?:,? ?\0)*", "", _BRACKETS.sub(lambda b: "\0" if re.search(r"\d", b[1]) else b[0], text))
 
 
 def _in_brackets(text: str, brackets: re.Match[str]) -> Iterator[Citation]:
+    """Yields the citations in one pair of round brackets."""
     whole = Span(start=brackets.start(), end=brackets.end())
     if alone := _DATE_ALONE.fullmatch(brackets[1]):
         years, paged = _years(alone["when"]), bool(alone["where"])
@@ -114,6 +121,7 @@ def _in_brackets(text: str, brackets: re.Match[str]) -> Iterator[Citation]:
 
 
 def _read(span: Span, words: str) -> Citation | None:
+    """Returns the citation that these words from within brackets make, if they make one."""
     if "personal communication" in words:  # which no list holds
         return Citation(span, Form.PLACE, has_page=True)
     if found := _AUTHOR_DATE.fullmatch(words) or _AUTHOR_PAGE.fullmatch(words):
@@ -136,7 +144,7 @@ def _years(dates: str) -> tuple[int, ...]:
 
 
 def _numbers(marks: str) -> tuple[int, ...]:
-    """None from "[0, 1]", which is an interval."""
+    """Returns the numbers that marks such as "2, 4-6" stand for, and none for an interval such as "0, 1"."""
     numbers: list[int] = []
     for first, last in re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", marks.translate(PLAIN_DIGITS)):
         numbers += range(int(first[:4]), min(int((last or first)[:4]), int(first[:4]) + 50) + 1)

@@ -2,8 +2,8 @@
 
 import re
 
-from graphs.citations.citations import Citation, Form
-from graphs.citations.signals import ADVERB, RESEARCHES
+from graphs.citations.in_text import Citation, Form
+from graphs.citations.signal_phrases import ADVERB, RESEARCHES
 
 _RESEARCHES = re.compile(rf",? {ADVERB}{{0,2}}{RESEARCHES}")
 _CREDITED = re.compile(r"(?i)\b(?:according to|(?:study|research|report|review|survey|article|paper) by) (?:the )?$")

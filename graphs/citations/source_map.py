@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
-from graphs.citations.citations import SECOND_HAND, Citation, Form, read_citations
 from graphs.citations.entries import Entry, read_entries
+from graphs.citations.in_text import SECOND_HAND, Citation, Form, read_citations
 from graphs.citations.words import SMALL, name_words
 from storage.documents import BlockKind, Document, Note, Span
 from storage.text.words import folded_words
@@ -25,7 +25,9 @@ _CITES_ANOTHER = re.compile(r"\b(?:cit|quot)(?:es?|ed|ing) $")
 _CLOSING_CITATION = re.compile(r" ?\([^()]{1,90}\)\.?$")
 
 
-class Trail:
+class SourceMap:
+    """An essay's entries, citations and quotations, and which entries each citation points to."""
+
     def __init__(self, essay: Document) -> None:
         self.essay = essay
         self.entries = read_entries(essay)
@@ -41,7 +43,7 @@ class Trail:
 
     @cached_property
     def quotations(self) -> list[Span]:
-        """Their words, without the marks."""
+        """The spans of its quotations, without their marks."""
         blocks = [span for span in self.essay.quotations if self.body[span.start] != "\n"]
         found = [Span(start=m.start() + 1, end=m.end() - 1) for m in _QUOTATION.finditer(self.body)]
         inline = [span for span in found if not self.essay.is_quoted(span.start) and not self._in_brackets(span)]
@@ -67,7 +69,7 @@ class Trail:
 
     @cached_property
     def numbered(self) -> dict[int, Entry]:
-        """Word numbers a list as it shows it, so a list without numbers has none to cite."""
+        """The entries by their numbers. A list that shows no numbers has none to cite."""
         return {entry.number: entry for entry in self.entries if entry.number is not None}
 
     @cached_property
@@ -80,7 +82,7 @@ class Trail:
         return self.citations[first:stop]
 
     def is_sure(self, citation: Citation) -> bool:
-        """Whether this is a citation beyond its mere form, as "(NASA)" and "Dracula (1897)" are not."""
+        """Returns whether this is a citation beyond its mere form, as "(NASA)" and "Dracula (1897)" are not."""
         if citation.form in (Form.NUMBERED, Form.RAISED):
             return citation.form == Form.NUMBERED or bool(self.numbered or self.essay.notes)
         return (
@@ -97,10 +99,11 @@ class Trail:
         return bool(cited_in or _CITES_ANOTHER.search(self.body, max(span.start - 10, 0), span.start))
 
     def led_by(self, citation: Citation) -> list[Entry]:
-        """The entries whose first author the citation names."""
+        """Returns the entries whose first author the citation names."""
         return self.named_in(citation.who) if citation.who else []
 
     def named_in(self, text: str) -> list[Entry]:
+        """Returns the entries that the text names by first author, initials or, where there is no author, title."""
         words = name_words(text)
         places = {
             place
@@ -112,7 +115,7 @@ class Trail:
         return [self.entries[place] for place in sorted(places)]
 
     def holding(self, citation: Citation) -> list[Entry]:
-        """The entries that have all the citation's words anywhere, as a second author, a title or a site."""
+        """Returns the entries that have all the citation's words anywhere, as a second author, a title or a site."""
         return self.entries_with(citation.names)
 
     def entries_with(self, names: list[str]) -> list[Entry]:
@@ -120,6 +123,7 @@ class Trail:
         return [entry for entry, words in self._words_of.items() if names and words.issuperset(names)]
 
     def entries_for(self, citation: Citation) -> list[Entry]:
+        """Returns the entries that the citation points to, by number or by name."""
         if citation.numbers and self.notes and citation.form != Form.PLACE:
             return self._of_note(citation.numbers[0])
         if citation.numbers and (citation.form != Form.PLACE or self.cites_in_round_brackets):
@@ -133,7 +137,7 @@ class Trail:
         return bool(self.numbered) and not others
 
     def _of_note(self, number: int) -> list[Entry]:
-        """ "Ibid." goes back to the last note that names a work."""
+        """Returns the entries that a note names. "Ibid." goes back to the last note that names a work."""
         for note in reversed([note for note in self.notes if note.number <= number]):
             if not re.search(r"(?i)\bibid\b", text := self.essay.quote(note)):
                 return self.named_in(text) if note.number == number or self._is_ibid(number) else []
@@ -144,7 +148,7 @@ class Trail:
 
     @cached_property
     def _names(self) -> dict[str, list[tuple[list[str], int]]]:
-        """By their first word, each with its entry's place."""
+        """The entries' short names by their first word, each with its entry's place in the list."""
         names: dict[str, list[tuple[list[str], int]]] = {}
         for place, entry in enumerate(self.entries):
             for name in map(str.split, filter(None, _short_names(entry))):
@@ -180,7 +184,7 @@ class Trail:
         return {use[1]: " ".join(["", *name_words(text[max(use.start() - 120, 0) : use.start()])]) for use in uses}
 
     def _in_brackets(self, span: Span) -> bool:
-        """As a title is, in a citation."""
+        """Returns whether quoted words stand within round brackets, as a title does in a citation."""
         before = self.body[max(span.start - 60, 0) : span.start]
         return before.rfind("(") > before.rfind(")") and ")" in self.body[span.end : span.end + 25]
 
@@ -190,7 +194,7 @@ class Trail:
 
 
 def _short_names(entry: Entry) -> Iterator[str]:
-    """The ways in which a text may name an entry."""
+    """Yields the ways in which a text may name an entry."""
     words = name_words(entry.author)
     if not words:
         yield " ".join(name_words(entry.title)[:2])

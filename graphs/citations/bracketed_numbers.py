@@ -1,10 +1,10 @@
-"""Numbers in brackets that point to no entry: data, and the divisions of a work that is cited by them."""
+"""Numbers in brackets that point to no entry: data, and the divisions by which a classic or a Bible is cited."""
 
 import re
 
-from graphs.citations.citations import Citation, Form
 from graphs.citations.entries import Entry
-from graphs.citations.trail import Trail
+from graphs.citations.in_text import Citation, Form
+from graphs.citations.source_map import SourceMap
 from graphs.citations.words import name_words
 from storage.text.words import word_set
 
@@ -25,42 +25,52 @@ _BOOKS = word_set("""
 """)
 
 
-def is_data(trail: Trail, citation: Citation) -> bool:
+def is_data(source_map: SourceMap, citation: Citation) -> bool:
     """Returns whether a number in square brackets is an index, an interval or a list of values."""
-    if citation.form == Form.RAISED or trail.body.startswith("[^", citation.span.start):
+    if citation.form == Form.RAISED or source_map.body.startswith("[^", citation.span.start):
         return False
-    sentence = trail.essay.sentence_at(citation.span.start)
-    before = trail.body[max(sentence.start, citation.span.start - 40) : citation.span.start]
+    sentence = source_map.essay.sentence_at(citation.span.start)
+    before = source_map.body[max(sentence.start, citation.span.start - 40) : citation.span.start]
     named = bool(_NAMES_DATA.search(before))
-    return named or _is_an_index(trail, citation, before) or _is_a_spread(trail, citation, before)
+    return named or _is_an_index(source_map, citation, before) or _is_a_spread(source_map, citation, before)
 
 
-def _is_an_index(trail: Trail, citation: Citation, before: str) -> bool:
-    """As in "x[10]". Some writers set every citation against its word, and then only a short name tells."""
+def _is_an_index(source_map: SourceMap, citation: Citation, before: str) -> bool:
+    """Returns whether the number is an index, as in "x[10]".
+
+    Some writers set every citation against its word, and then only a short name tells.
+    """
     if not re.search(r"\w(?:\[\w+\])*$", before):
         return False
-    cited = (c for c in trail.citations[:_SAMPLE] if c.form == citation.form and c != citation and trail.entries_for(c))
-    spaced = [trail.body[c.span.start - 1] == " " for c in cited]
+    cited = (
+        c
+        for c in source_map.citations[:_SAMPLE]
+        if c.form == citation.form and c != citation and source_map.entries_for(c)
+    )
+    spaced = [source_map.body[c.span.start - 1] == " " for c in cited]
     return sum(spaced) * 2 > len(spaced) or bool(re.search(r"(?:\b[a-zA-Z]|_\w+)(?:\[\w+\])*$", before))
 
 
-def _is_a_spread(trail: Trail, citation: Citation, before: str) -> bool:
+def _is_a_spread(source_map: SourceMap, citation: Citation, before: str) -> bool:
     """Returns whether the brackets hold two numbers that lie on either side of the figure before them."""
     figures = list(_FIGURE.finditer(before))
     if not figures or len(before[figures[-1].end() :].split()) > 2:
         return False
-    ends = [int(number) for number in re.findall(r"\d+", trail.essay.quote(citation.span))]
+    ends = [int(number) for number in re.findall(r"\d+", source_map.essay.quote(citation.span))]
     return len(ends) == 2 and ends[0] <= float(figures[-1][0]) <= ends[1]
 
 
 def is_cited_by_division(entry: Entry, prose: str) -> bool:
-    """Scripture is cited by its books, as "Matt. 27.24", and a classic by its title cut short, as "Ham. 3.1"."""
+    """Returns whether the prose cites the entry by its divisions.
+
+    Scripture is cited by its books, as "Matt. 27.24", and a classic by its title cut short, as "Ham. 3.1".
+    """
     names = _BOOKS if _SCRIPTURE.match(entry.text) else name_words(entry.title)[:1]
     cited = {(found[1] or found[2]).lower() for found in _DIVISION.finditer(prose)}
     return any(name.startswith(short) for short in cited for name in names)
 
 
-def is_scripture(trail: Trail, citation: Citation) -> bool:
-    """Whether "(Genesis 3)" is a chapter of a Bible that the list has."""
+def is_scripture(source_map: SourceMap, citation: Citation) -> bool:
+    """Returns whether a citation such as "(Genesis 3)" is a chapter of a Bible that the list has."""
     is_a_book = citation.form == Form.PAGED and _BOOKS.issuperset(citation.names)
-    return is_a_book and any(_SCRIPTURE.match(entry.text) for entry in trail.entries)
+    return is_a_book and any(_SCRIPTURE.match(entry.text) for entry in source_map.entries)

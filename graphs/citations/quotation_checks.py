@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from graphs.citations.alignment import Likeness, likeness, pieces_of
-from graphs.citations.citations import Citation, Form
 from graphs.citations.comments import Topic, comment
 from graphs.citations.entries import Entry
+from graphs.citations.in_text import Citation, Form
 from graphs.citations.readings import Readings, Stretch
-from graphs.citations.signals import ADVERB, PUBLISHED_SOURCE, SAYS
-from graphs.citations.trail import Trail
-from graphs.citations.voice import citation_closes, speaker_of
+from graphs.citations.signal_phrases import ADVERB, PUBLISHED_SOURCE, SAYS
+from graphs.citations.source_map import SourceMap
+from graphs.citations.speakers import citation_closes, speaker_of
 from graphs.citations.words import SMALL, name_words
 from graphs.review import Comment, excerpt
 from storage.documents import WRITING, BlockKind, Span
@@ -28,16 +28,23 @@ _CREDIT = re.compile(
 )
 
 
-def quotation_comments(trail: Trail, readings: Readings) -> Iterator[Comment]:
-    formal = bool(trail.entries or trail.notes) and any(map(trail.is_sure, trail.citations))
+def quotation_comments(source_map: SourceMap, readings: Readings) -> Iterator[Comment]:
+    """Yields a comment for each quotation that is altered, missing from its source or not cited."""
+    formal = bool(source_map.entries or source_map.notes) and any(map(source_map.is_sure, source_map.citations))
     # A PDF loses the marks of its notes, and then nothing says which sentence has one.
-    marks_lost = bool(trail.notes or trail.numbered) and not any(
-        c.form == Form.NUMBERED or (c.form != Form.RAISED and trail.entries_for(c)) or _follows_a_stop(trail, c)
-        for c in trail.citations
+    marks_lost = bool(source_map.notes or source_map.numbered) and not any(
+        c.form == Form.NUMBERED
+        or (c.form != Form.RAISED and source_map.entries_for(c))
+        or _follows_a_stop(source_map, c)
+        for c in source_map.citations
     )
-    quoted = [span for span in trail.quotations if trail.essay.kind_at(span.start) in (*WRITING, BlockKind.QUOTATION)]
+    quoted = [
+        span
+        for span in source_map.quotations
+        if source_map.essay.kind_at(span.start) in (*WRITING, BlockKind.QUOTATION)
+    ]
     for span in quoted[:_MOST]:
-        quotation = _Quotation(trail, span)
+        quotation = _Quotation(source_map, span)
         if quotation.length < _SHORTEST or quotation.is_a_title:
             continue
         source, fault = _against_the_readings(quotation, readings)
@@ -45,15 +52,17 @@ def quotation_comments(trail: Trail, readings: Readings) -> Iterator[Comment]:
         if marks_lost or quotation.is_cited:
             continue
         if source and quotation.length >= _SURELY_BORROWED - 2 * formal and (formal or not quotation.is_credited):
-            yield comment(trail.essay, Topic.UNCITED, f"These words are from {source}. Cite it here.", span)
+            yield comment(source_map.essay, Topic.UNCITED, f"These words are from {source}. Cite it here.", span)
         elif formal and quotation.is_from_an_unnamed_source:
             message = "I found no citation for this quotation. Say where it is from, with the page if there is one."
-            yield comment(trail.essay, Topic.UNCITED, message, span)
+            yield comment(source_map.essay, Topic.UNCITED, message, span)
 
 
 class _Quotation:
-    def __init__(self, trail: Trail, span: Span) -> None:
-        essay, self.trail, self.span = trail.essay, trail, span
+    """A quotation, with the sentences that bring it in and close it."""
+
+    def __init__(self, source_map: SourceMap, span: Span) -> None:
+        essay, self.source_map, self.span = source_map.essay, source_map, span
         self.text = essay.quote(span)
         self.pieces = pieces_of(self.text)
         self.length = sum(len(piece.words) for piece in self.pieces)
@@ -66,90 +75,92 @@ class _Quotation:
         closing = re.compile(r"[\"”’']? ?(?:[(\[][^()\n]{1,90}[)\]])?").match(essay.text, span.end)
         self.start, self.end = opening.start, max(last.end, closing.end() if closing else 0) + 1
         self.paragraph = Span(start=essay.paragraphs[opening.paragraph - 1].start, end=paragraph.end)
-        around = f"{trail.body[self.start : span.start]} {trail.body[span.end : self.end]}"
+        around = f"{source_map.body[self.start : span.start]} {source_map.body[span.end : self.end]}"
         self.frame = re.sub(r"[\"“][^\"“”]{12,}[\"”]", " ", around)
 
     @property
     def is_a_title(self) -> bool:
         words = [word for word in self.text.split() if word.casefold() not in SMALL and word[0].isalpha()]
         named = " ".join(name_words(self.text))
-        return named in self.trail.listed or sum(word[0].isupper() for word in words) > 0.7 * len(words)
+        return named in self.source_map.listed or sum(word[0].isupper() for word in words) > 0.7 * len(words)
 
     @property
     def own_citations(self) -> list[Citation]:
-        """The first after it in its sentence, or else the last before it."""
-        after = [c for c in self.trail.citations_in(self.span.end, self.end) if self._counts(c)]
-        return after[:1] or [c for c in self.trail.citations_in(self.start, self.span.start) if self._counts(c)][-1:]
+        """Its citation, if it has one: the first after it in its sentence, or else the last before it."""
+        after = [c for c in self.source_map.citations_in(self.span.end, self.end) if self._counts(c)]
+        return (
+            after[:1] or [c for c in self.source_map.citations_in(self.start, self.span.start) if self._counts(c)][-1:]
+        )
 
     @property
     def is_cited(self) -> bool:
-        trail, essay = self.trail, self.trail.essay
-        if self.own_citations or trail.named_in(self.frame):
+        source_map, essay = self.source_map, self.source_map.essay
+        if self.own_citations or source_map.named_in(self.frame):
             return True
         if essay.annotations and self.span.start >= essay.annotations[0].start:
             return True  # by the entry above it
         following = essay.sentence_at(min(self.end + 1, self.paragraph.end - 1))
-        quoted_next = any(following.overlaps(other) for other in trail.quotations if other != self.span)
-        if (quoted_next or self.is_block) and trail.citations_in(self.end, self.paragraph.end + 2):
+        quoted_next = any(following.overlaps(other) for other in source_map.quotations if other != self.span)
+        if (quoted_next or self.is_block) and source_map.citations_in(self.end, self.paragraph.end + 2):
             return True  # one citation can close a run of quotations
-        named_earlier = trail.named_in(trail.body[self.paragraph.start : self.start])
-        cited_earlier = any(map(self._counts, trail.citations_in(self.paragraph.start, self.start)))
+        named_earlier = source_map.named_in(source_map.body[self.paragraph.start : self.start])
+        cited_earlier = any(map(self._counts, source_map.citations_in(self.paragraph.start, self.start)))
         return bool(named_earlier or cited_earlier) and not self.is_from_an_unnamed_source
 
     @property
     def is_credited(self) -> bool:
         """Whether its paragraph names a person or a text, which is all that is asked of an essay with no citations."""
-        lead = self.trail.body[self.paragraph.start : self.span.start] + self.frame
+        lead = self.source_map.body[self.paragraph.start : self.span.start] + self.frame
         return bool(_CREDIT.search(lead) or re.search(r"[a-z] [A-Z][a-z]", lead))
 
     @property
     def is_from_an_unnamed_source(self) -> bool:
         """Whether it is brought in by words such as "One study found that", as dialogue and examples are not."""
-        return bool(_UNNAMED_SOURCE_SAYS.search(self.trail.body, self.start, self.span.start))
+        return bool(_UNNAMED_SOURCE_SAYS.search(self.source_map.body, self.start, self.span.start))
 
     @property
     def entries(self) -> list[Entry]:
         """The works that it is said to be from."""
-        trail = self.trail
+        source_map = self.source_map
         for citation in self.own_citations:
-            if citation.form != Form.PLACE or trail.cites_in_round_brackets:
-                together = trail.citations_in(citation.span.start, citation.span.end + 2) if citation.who else []
-                return [entry for c in (citation, *together) for entry in trail.entries_for(c)]
+            if citation.form != Form.PLACE or source_map.cites_in_round_brackets:
+                together = source_map.citations_in(citation.span.start, citation.span.end + 2) if citation.who else []
+                return [entry for c in (citation, *together) for entry in source_map.entries_for(c)]
         if not self.own_citations:
             return []
-        if named := trail.named_in(self.frame):
+        if named := source_map.named_in(self.frame):
             return named
-        earlier = [c for c in trail.citations_in(self.paragraph.start, self.start) if c.who]
-        works = {e for c in earlier for e in trail.entries_for(c)}
-        works.update(trail.named_in(trail.body[self.paragraph.start : self.start]))
-        return list(works) if all(map(trail.entries_for, earlier)) else []
+        earlier = [c for c in source_map.citations_in(self.paragraph.start, self.start) if c.who]
+        works = {e for c in earlier for e in source_map.entries_for(c)}
+        works.update(source_map.named_in(source_map.body[self.paragraph.start : self.start]))
+        return list(works) if all(map(source_map.entries_for, earlier)) else []
 
     @property
     def credited_to(self) -> list[Entry]:
         """The works that surely should have it: those of the citation that closes it, or else its speaker's."""
-        trail, span = self.trail, self.span
+        source_map, span = self.source_map, self.span
         for citation in self.own_citations:
-            before, gap = trail.body[self.start : span.start], trail.body[span.end : citation.span.start]
+            before, gap = source_map.body[self.start : span.start], source_map.body[span.end : citation.span.start]
             follows = citation.span.start >= span.end and citation.form != Form.NARRATIVE
             exact = citation.has_page or citation.form == Form.RAISED
-            if follows and citation_closes(before, gap, trail.essay.quote(citation.span), exact):
+            if follows and citation_closes(before, gap, source_map.essay.quote(citation.span), exact):
                 return self.entries
-            if speaker := speaker_of(trail.body, self.start, span.start, span.end):
-                cited = trail.citations_in(max(speaker[0] - 1, 0), speaker[1])
-                named = trail.named_in(trail.body[slice(*speaker)])
-                return [e for c in cited for e in trail.entries_for(c)] or [e for e in named if e in self.entries]
+            if speaker := speaker_of(source_map.body, self.start, span.start, span.end):
+                cited = source_map.citations_in(max(speaker[0] - 1, 0), speaker[1])
+                named = source_map.named_in(source_map.body[slice(*speaker)])
+                return [e for c in cited for e in source_map.entries_for(c)] or [e for e in named if e in self.entries]
         return []
 
     def _counts(self, citation: Citation) -> bool:
         closes_it = 0 <= citation.span.start - self.span.end <= 3
-        return closes_it or citation.form == Form.NARRATIVE or self.trail.is_sure(citation)
+        return closes_it or citation.form == Form.NARRATIVE or self.source_map.is_sure(citation)
 
 
 def _against_the_readings(quotation: _Quotation, readings: Readings) -> tuple[str, Comment | None]:
-    """Where the quotation is from, if a reading has it, and what is wrong with it."""
+    """Returns the reading that has the quotation, if one does, and any comment on its wording."""
     if not readings.sources:
         return "", None
-    essay, span = quotation.trail.essay, quotation.span
+    essay, span = quotation.source_map.essay, quotation.span
     echoes = [
         (stretch, likeness(quotation.pieces, stretch.words)) for stretch in readings.echoed_by(quotation.text, 1, 6)
     ]
@@ -177,6 +188,7 @@ def _against_the_readings(quotation: _Quotation, readings: Readings) -> tuple[st
 
 
 def _beside(differs: Likeness, stretch: Stretch) -> str:
+    """Returns a message that names the change and gives the reading's words."""
     ours, theirs = (excerpt(words, 60) for words in differs.changes[0])
     if len(differs.changes) > 2:
         change = "The wording differs in several places."
@@ -188,6 +200,7 @@ def _beside(differs: Likeness, stretch: Stretch) -> str:
     return f"{change} {stretch.credit(differs.first)} has: “{words}”"
 
 
-def _follows_a_stop(trail: Trail, citation: Citation) -> bool:
-    declared = any(note.mark for note in trail.notes)
-    return citation.form == Form.RAISED and (declared or not trail.body[citation.span.start - 1].isalnum())
+def _follows_a_stop(source_map: SourceMap, citation: Citation) -> bool:
+    """Returns whether the citation is a note's mark after punctuation, which is the kind that a PDF can lose."""
+    declared = any(note.mark for note in source_map.notes)
+    return citation.form == Form.RAISED and (declared or not source_map.body[citation.span.start - 1].isalnum())

@@ -2,8 +2,8 @@
 
 import re
 
-from graphs.citations.citations import NAMES
-from graphs.citations.signals import ADVERB, NO_SOURCE, SAYS
+from graphs.citations.in_text import NAMES
+from graphs.citations.signal_phrases import ADVERB, NO_SOURCE, SAYS
 
 _AUTHOR = (
     rf"(?P<who>{NAMES}(?: and (?:\w+ )?colleagues)?(?:['’]s?)?"
@@ -29,14 +29,17 @@ _REACH = 200
 
 
 def citation_closes(before: str, gap: str, citation: str, exact: bool) -> bool:
-    """`gap` parts the quotation from the citation. An `exact` one, a page or a note, may end the clause."""
+    """Returns whether the citation belongs to the quotation that `gap` parts it from.
+
+    An `exact` citation, which is a page or a note, may also come at the end of the clause.
+    """
     if re.match(r"(?i)\(?(?:see|cf|but see|compare)\b", citation):
         return False
     return bool(_AT_ONCE.fullmatch(gap) or (exact and _AFTER_A_PHRASE.fullmatch(gap) and not NO_SOURCE.search(before)))
 
 
 def speaker_of(text: str, start: int, opens: int, closes: int) -> tuple[int, int] | None:
-    """Where the text names the one who says the words from `opens` to `closes`, in a sentence from `start`."""
+    """Returns where a sentence from `start` names the speaker of the words from `opens` to `closes`, if it does."""
     for pattern in _BEFORE:
         found = pattern.search(text, max(start, opens - _REACH), opens)
         if found and not (_ANOTHER_VOICE.search(found["clause"]) or NO_SOURCE.search(found["clause"])):
