@@ -11,11 +11,9 @@ from graphs.language.fault import Fault, Topic
 
 # Each rule's topic, and the reason that is given with its correction.
 RULES = {
-    "ThereToTheir": (Topic.CONFUSED, "“Their” means “belonging to them”, and “there” points to something."),
     "ThenThan": (Topic.CONFUSED, "“Than” compares, and “then” is about time."),
-    **dict.fromkeys(("OpenCompounds", "Myself", "Yourself", "Without"), (Topic.ONE_WORD, "")),
+    "OpenCompounds": (Topic.ONE_WORD, ""),
 }
-THERE_AS_SUBJECT = re.compile(r"(?i)\bthere(?= \w+s to\b)")  # as in "there needs to be", where Harper sees a noun
 # A text is linted in pieces, so that a book-length essay does not keep the linter from everyone else.
 PIECE = re.compile(r"(?s).{1,4000}(?:\n|\Z)|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,4000}")
 
@@ -26,7 +24,7 @@ _harper = ThreadPoolExecutor(1, thread_name_prefix="harper")
 
 def harper_faults(text: str) -> Iterator[Fault]:
     """Yields what the chosen rules find, each with Harper's first correction."""
-    for piece in PIECE.finditer(THERE_AS_SUBJECT.sub(lambda there: "*" * len(there[0]), text)):
+    for piece in PIECE.finditer(text):
         for rule, lints in _lint(piece[0], Dialect.AMERICAN, tuple(RULES)).items():
             for lint in (lint for lint in lints if lint.suggestions):
                 topic, reason = RULES[rule]

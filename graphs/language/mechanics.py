@@ -4,6 +4,7 @@ import re
 
 from graphs.language.fault import Topic
 from graphs.language.lexicon import Form, forms
+from graphs.language.pairs import is_usual_pair
 from graphs.language.patterns import ADVERB, CLAUSE_START, MODAL, SENTENCE_START, SUBJECT, WORD, Rule
 from storage.text.abbreviations import ALSO_WORDS, SHORTENED
 from storage.text.words import FUNCTION_WORDS
@@ -52,6 +53,12 @@ def _is_the_pronoun(word: str, verb: str) -> str:
     return "I" if is_a_verb and verb != "be" else ""
 
 
+def _before_a_noun(word: str, noun: str) -> str:
+    """Returns "their" before a noun that books often put after "their", and seldom after "there"."""
+    is_a_noun = forms(noun) & (Form.SINGULAR | Form.PLURAL)
+    return "their" if is_a_noun and is_usual_pair("their", noun) and not is_usual_pair("there", noun) else ""
+
+
 CAPITAL_I = "The word “I” is always a capital letter."
 
 MECHANICS = [
@@ -63,12 +70,6 @@ MECHANICS = [
         rf"(?<!\S)‹(?-i:[a-z]{{3,}})›\. +«{WORD}»(?= [a-z])",
         "“{word}” follows a full stop. Start the sentence with a capital letter, or take out the full stop.",
         _opens_a_sentence,
-    ),
-    Rule(
-        "CapitalAfterComma",
-        Topic.CAPITALS,
-        r"(?-i:[a-z], «Because|But|And|So|They|It|We|You|If|When» [a-z])",
-        "“{word}” follows a comma. Write it with a small letter, or end the sentence before it.",
     ),
     Rule(
         "SpaceAfter",
@@ -102,6 +103,13 @@ MECHANICS = [
         Topic.APOSTROPHE,
         r"(?<!\S)«(?-i:[Dd]ont)»(?= )",
         "Write “doesn't” after one person or thing, and otherwise “don't”, with an apostrophe.",
+    ),
+    Rule(
+        "Their",
+        Topic.CONFUSED,
+        rf"\b(?:of|on|with|for|to|at|about|by|and) «there» ‹{WORD}›",
+        "Write “{fix}”, not “{word}”. “Their” means “belonging to them”, and “there” points to something.",
+        _before_a_noun,
     ),
     *(
         Rule("Confused", Topic.CONFUSED, pattern, f"Write “{fix}”, not “{{word}}”. The two are easy to mix up.")

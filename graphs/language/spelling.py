@@ -25,7 +25,7 @@ Spelling = Literal["any", "american", "british", "canadian", "australian"]
 PLAIN_WORD = re.compile(r"(?<![^\s,])[a-z]{3,24}(?=[,;:!?)]|\.(?![a-z])|\s|$)")
 NAMED_AS_A_WORD = re.compile(r"\b(?:word|term|verb|noun|root|called|named|spelled|spelt),? $")
 PREFIX = re.compile(r"anti|co|counter|de|dis|inter|mis|multi|non|over|post|pre|re|semi|sub|un|under")
-SUFFIX = re.compile(r"(?:i[sz](?:e|es|ed|ing|ation)|s|ies|ed|ing|ings|ers?|ish|ism|ists?|less|ness|able|ly|y)$")
+SUFFIX = re.compile(r"(?:i[sz](?:e|es|ed|ing|ation)|s|ies|ed|ing|ings|ers?|ish|ism|ists?|ful|less|ness|able|ly|y)$")
 SHORTEST = 5  # letters; a shorter string is near too many words
 LONG = 9  # letters
 ONE_LETTER = 0.75  # in edits, the most that a missing letter costs
@@ -109,7 +109,7 @@ def _is_derived(word: str, guess: str) -> bool:
     if prefix := PREFIX.match(word):
         stems.append(word[prefix.end() :])
     if suffix := SUFFIX.search(word):
-        stems += [word[: suffix.start()], word[: suffix.start()] + "e"]
+        stems += [word[: suffix.start()] + ending for ending in ("", "e", "y")]
     stems = [stem for stem in stems if len(stem) > 3 and forms(stem)]
     return bool(stems) and not any(stem.removesuffix("e").removesuffix("y") in guess for stem in stems)
 

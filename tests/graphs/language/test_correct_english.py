@@ -75,8 +75,11 @@ CORRECT = {
     "new and derived words": [
         "We swap gifs and plushies, and talk of adhd and improv.",
         "The minoritized pupils were deskilled, and the racialized data were debiased.",
+        "He got a faceful of snow.",
         "Such ontologies are fixed a priori.",
     ],
+    "verse": ["The tide came over the wall, And we were not at home."],
+    "there and self": ["We get there hours early, and there seems to be time to mend my self-respect."],
     "questions": ["Where has she come from? How had he become so rich?"],
     "capitals": ["NOTES FROM SOUTH KOREA AND NEW GUINEA are kept in a box."],
     "nouns that open like verbs": [
