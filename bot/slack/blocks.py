@@ -80,6 +80,19 @@ def link_button(label: str, url: str) -> Block:
     return {"type": "button", "text": plain(label, 75), "action_id": str(SharedAction.LINK), "url": url}
 
 
+def menu(label: str, action: Action, *buttons: Block | None) -> Block:
+    """Return a menu with an option for each button. Its listener presses the chosen one with `Router.as_click`.
+
+    An option cannot ask for confirmation, so a button's warning is shown under its name.
+    """
+    options = [
+        {"text": each["text"], "value": SEPARATOR.join((each["action_id"], each["value"]))}
+        | ({"description": plain(each["confirm"]["text"]["text"], 75)} if "confirm" in each else {})
+        for each in filter(None, buttons)
+    ]
+    return {"type": "static_select", "action_id": str(action), "placeholder": plain(label, 150), "options": options}
+
+
 def actions(*buttons: Block | None) -> Block | None:
     """Return a row of buttons. Slack wants the ids in one block to differ, so a repeated action gets a number."""
     elements: list[Block] = []

@@ -105,6 +105,7 @@ class Router:
         self.app, self.bot, self.jobs = app, bot, jobs
         self.commands: list[str] = []
         self._handlers: dict[str, Callable[[Act], Message | None]] = {}
+        self._clicks: dict[str, Callable[[Act], Message | None]] = {}
 
     def command(self, name: str, handler: Callable[[Act], Message | None]) -> None:
         def listener(ack: Ack, body: Body) -> None:
@@ -128,6 +129,11 @@ class Router:
         name, *text = act.values
         return self._handlers[name](replace(act, text=SEPARATOR.join(text), values=[], thread_ts=""))
 
+    def as_click(self, act: Act) -> Message | None:
+        """Press the button that the chosen option of a `menu` stands for."""
+        action, *values = act.values
+        return self._clicks[action](replace(act, values=values))
+
     def click(self, action: Action, handler: Callable[[Act], Message | None]) -> None:
         def listener(ack: Ack, body: Body, respond: Respond) -> None:
             act = self._click(body)
@@ -145,6 +151,7 @@ class Router:
                         act.open(modal("Rubricate", *reply.blocks))
             ack()
 
+        self._clicks[action] = handler
         self.app.action(re.compile(rf"^{action}(\.\d+)?$"))(listener)
 
     def form(self, name: Form, handler: Callable[[Act], Block | None]) -> None:

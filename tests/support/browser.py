@@ -26,4 +26,12 @@ def send(page, composer, text, file=None):
 
 
 def press(page, where, label):
-    page.locator(where).get_by_role("button", name=label, exact=True).last.click()
+    """Press a button, or choose it from the desk's menu."""
+    place = page.locator(where)
+    button = place.get_by_role("button", name=label, exact=True).last
+    menu = place.get_by_label("More…").filter(has=page.get_by_role("option", name=label, exact=True))
+    button.or_(menu).first.wait_for()
+    if button.count():
+        button.click()
+    else:
+        menu.select_option(label=label)

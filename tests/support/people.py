@@ -1,5 +1,6 @@
 """People who use the app through the sandbox. Every wait that runs out fails with what they saw."""
 
+from bot.features.home.ids import HomeAction
 from bot.sandbox import transcript
 from bot.sandbox.actor import Actor
 from bot.sandbox.limits import options_of
@@ -59,7 +60,8 @@ class Shown:
 
     @property
     def buttons(self):
-        return transcript.buttons(self.blocks)
+        """The labels of its buttons, then of those in the desk's menu."""
+        return transcript.buttons(self.blocks) + [label for _, e in controls(self.blocks) for label in _in_menu(e)]
 
     def __eq__(self, other):
         return isinstance(other, Shown) and other.raw is self.raw
@@ -152,8 +154,9 @@ class Person:
         return Message(self.workspace, answer).text if answer else ""
 
     def click(self, shown, label, nth=0):
+        """Press a button, or choose it from the desk's menu."""
         __tracebackhide__ = True
-        self._use(shown, label, nth, lambda element: element["type"] == "button" and element["text"]["text"] == label)
+        self._use(shown, label, nth, lambda e: label in ([e["text"]["text"]] if e["type"] == "button" else _in_menu(e)))
 
     def choose(self, shown, option_label, nth=0):
         __tracebackhide__ = True
@@ -246,6 +249,10 @@ class Person:
     def _wait(self, fn, what, timeout=TIMEOUT):
         __tracebackhide__ = True
         return self.workspace.wait_until(fn, timeout, f"{self.name} to see {what}", self.everything_seen)
+
+
+def _in_menu(element):
+    return [option["text"]["text"] for option in element["options"]] if element["action_id"] == HomeAction.MORE else []
 
 
 def _latest(messages, substring):

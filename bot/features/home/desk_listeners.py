@@ -5,17 +5,18 @@ from bot.actions.field_error import FieldError
 from bot.classroom.cases import BESIDE_THE_REVIEW, open_on
 from bot.classroom.work import StudentWork
 from bot.features.home import shared_wording_listeners
-from bot.features.home.ids import HomeAction
+from bot.features.home.ids import HomeAction, HomeJob
 from bot.features.lms.listeners import menu_of_students, student_chosen
 from bot.features.marking import student_views, views
 from bot.features.marking.cards import body_of, card_of
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import Pressed
 from bot.jobs.names import SharedJob
-from bot.slack.blocks import Block
+from bot.slack.blocks import Block, Message
 from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act, Router
 from storage.errors import Refused
+from storage.records import new_id
 from storage.records.classwork import Draft
 from storage.records.courses import Desk
 from storage.records.files import load_document
@@ -24,9 +25,17 @@ from storage.records.runs import Run
 
 def register(router: Router) -> None:
     router.click(HomeAction.DESK, _turn_to)
+    router.click(HomeAction.MORE, lambda act: _choose_from_menu(router, act))
     router.click(MarkingAction.OPEN_DRAFT, _open_draft)
     router.click(MarkingAction.FIND_STUDENT, _open_finder)
     router.form(MarkingForm.FIND_STUDENT, _find_student)
+
+
+def _choose_from_menu(router: Router, act: Act) -> Message | None:
+    try:
+        return router.as_click(act)
+    finally:
+        act.enqueue(HomeJob.CLEAR_MENU, request_id=new_id(act.user, act.trigger_id, HomeJob.CLEAR_MENU))
 
 
 def _open_finder(act: Act) -> None:

@@ -8,8 +8,10 @@ class HomeAction(Action):
     OVERLAPS = "overlaps"
     OVERLAP = "overlap"
     DESK = "desk"
+    MORE = "more"
     FEEDBACK_LANGUAGE = "feedback_language"
 
 
 class HomeJob(JobName):
     COMPARE_HAND_INS = "compare_hand_ins", Queue.PAPERS
+    CLEAR_MENU = "clear_menu"

@@ -67,9 +67,17 @@ def refresh(bot: Bot, job: Job) -> list[Job]:
     return []
 
 
-def publish_home(bot: Bot, user: str) -> None:
+def clear_menu(bot: Bot, job: Job) -> list[Job]:
+    """Show Home again after a choice from the More menu, so that the same choice can be made twice."""
+    publish_home(bot, bot.request(job).owner, menu_id=job.id)
+    bot.db.delete(Request, job.id)
+    return []
+
+
+def publish_home(bot: Bot, user: str, menu_id: str = "") -> None:
     with suppress(RubricateError):
-        bot.api.call("views.publish", patience=PATIENCE, user_id=user, view=view_for(bot, user))
+        view = views.with_menu_cleared(view_for(bot, user), menu_id) if menu_id else view_for(bot, user)
+        bot.api.call("views.publish", patience=PATIENCE, user_id=user, view=view)
 
 
 def view_for(bot: Bot, user: str) -> Block:
@@ -176,4 +184,5 @@ HANDLERS: Handlers = {
     SharedJob.HOME: open_home,
     HomeJob.COMPARE_HAND_INS: compare_hand_ins,
     SharedJob.REFRESH_HOME: refresh,
+    HomeJob.CLEAR_MENU: clear_menu,
 }

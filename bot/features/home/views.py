@@ -9,8 +9,8 @@ from bot.classroom.course_totals import Tally
 from bot.classroom.draft_grade import DraftGrade, counted
 from bot.classroom.gradebook import BANDS, Gradebook
 from bot.classroom.work import StudentWork
-from bot.features.assignments.ids import AssignmentAction
-from bot.features.assignments.views import controls, facts
+from bot.features.assignments.views import facts
+from bot.features.home.desk_controls import desk_controls
 from bot.features.home.ids import HomeAction
 from bot.features.intake import command_buttons
 from bot.features.intake.views import HOW_TO
@@ -103,6 +103,18 @@ def under_concerns(concerns: Sequence[Block | None], rest: Block) -> Block:
     return home(*concerns, *(block for block in rest["blocks"] if block != header(_NOTHING_WAITS)))
 
 
+def with_menu_cleared(view: Block, new_id: str) -> Block:
+    """Return a Home whose More menu has nothing chosen.
+
+    Slack keeps a menu's choice until its block's id changes, and choosing the same option again would do nothing.
+    """
+
+    def holds_menu(block: Block) -> bool:
+        return any(element.get("action_id") == HomeAction.MORE for element in block.get("elements", ()))
+
+    return view | {"blocks": [block | {"block_id": new_id} if holds_menu(block) else block for block in view["blocks"]]}
+
+
 def _progress(work: Progress) -> Block | None:
     assignment, drafts = work.assignment, work.drafts
     counting = counted(drafts) if assignment and len(drafts) > 1 else None
@@ -156,23 +168,7 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     yield from _names("Not handed in:", book.missing)
     yield from _names("Handed in:", list(book.counting))
     yield context(lines(desk.agreement, *(_tokens(t) for t in desk.tallies if t.assignment.id == assignment.id)))
-    warning = (
-        f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
-        f"{flagged} of the marks are flagged."
-    ) + " They are not on your scale yet." * any(not draft_grade.on_scale for draft_grade in book.releasable)
-    yield actions(
-        button(
-            "Check the next mark", MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id, style="" if blind else "primary"
-        )
-        if book.to_mark
-        else None,
-        button("Release held marks", AssignmentAction.RELEASE, assignment.id, confirm=warning) if held else None,
-        button("Open a student's work", MarkingAction.FIND_STUDENT, assignment.id),
-        button("Mark again", AssignmentAction.REMARK, assignment.id, confirm="By the new rubric. Your own marks stand.")
-        if book.out_of_date
-        else None,
-        *controls(assignment),
-    )
+    yield desk_controls(book, blind=blind)
 
 
 def _tokens(tally: Tally) -> str:

@@ -40,6 +40,7 @@ OF_NO_COURSE |= {
     PaperAction.PAPER_TO_LIBRARY,
     IntakeAction.COMMAND,
     OutageAction.RETRY_FAILED,
+    HomeAction.FEEDBACK_LANGUAGE,
 }
 
 
@@ -117,14 +118,18 @@ def test_one_courses_teacher_gets_nothing_of_anothers_by_any_button_or_command(s
     outsider.open_home()
     before, seen = records(school.db), [outsider.everything_seen()]
 
-    for theirs in (theirs for theirs in buttons.values() if theirs["type"] == "button"):
+    menus = [e for blocks in screens for _, e in controls(blocks) if e["action_id"] == HomeAction.MORE]
+    options = {option["value"]: menu | {"options": [option]} for menu in menus for option in menu["options"]}
+
+    for theirs in (*(theirs for theirs in buttons.values() if theirs["type"] == "button"), *options.values()):
         blocks = [{"type": "actions", "block_id": "stray", "elements": [theirs]}]
         stray = View(school, RawView(outsider.id, {"type": "home", "blocks": blocks}))
-        outsider.click(stray, theirs["text"]["text"])
+        outsider.click(stray, stray.buttons[0])
         assert not outsider.has_form or "submit" not in outsider.form.raw.body, theirs
         seen.append(outsider.form.text if outsider.has_form else "")
     assert records(school.db) == before
-    assert set(members_of(Action)) - OF_NO_COURSE - {name.partition(".")[0] for name, _ in buttons} == set()
+    pressed = {name.partition(".")[0] for name, _ in buttons} | {value.partition("|")[0] for value in options}
+    assert set(members_of(Action)) - OF_NO_COURSE - pressed == set()
 
     for command, text in (
         *(("/assignment", f"{verb} essay") for verb in ("list", "edit", "close", "copy")),

@@ -87,3 +87,20 @@ def test_two_assignments_each_keep_a_reading_of_the_same_name(school):
 
     assert "between 8 and 10 hours" in school.hand_in(school.student, ESSAY).wait_for("Written by AI").text
     assert len(school.bot.services.library.sources()) == 2
+
+
+def test_the_desk_leads_with_the_next_step_and_a_choice_from_its_menu_can_be_made_again(school):
+    school.announce(**HOLD)
+    school.hand_in(school.student)
+
+    def row():
+        return next(block for block in desk.blocks if block["type"] == "actions")
+
+    desk = school.teacher.open_home()
+    before = row()
+    school.teacher.click(desk, "Open a student's work")
+
+    shown = [(element.get("text") or element["placeholder"])["text"] for element in before["elements"]]
+    assert shown == ["Check the next mark", "Release held marks", "More…"]
+    assert school.teacher.form.title == "Open a student's work"
+    assert row()["block_id"] != before["block_id"]

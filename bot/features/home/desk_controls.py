@@ -1,0 +1,54 @@
+"""What a teacher can do with the assignment on their desk: the next thing as a button, and the rest in a menu."""
+
+from bot.classroom.gradebook import Gradebook
+from bot.features.assignments.ids import AssignmentAction
+from bot.features.assignments.views import controls
+from bot.features.home.ids import HomeAction
+from bot.features.marking.ids import MarkingAction
+from bot.slack.blocks import Block, actions, button, menu
+from bot.slack.markup import count
+
+
+def desk_controls(book: Gradebook, *, blind: bool) -> Block | None:
+    """Return the row under an assignment.
+
+    A step that asks for confirmation stays a button, since an option in a menu cannot ask. While the teacher is
+    invited to mark `blind`, that invitation is the one that stands out.
+    """
+    steps = [step for step in _next_steps(book) if step]
+    shown = [step for step in steps if step is steps[0] or "confirm" in step]
+    rest = [step for step in steps if step not in shown]
+    if shown and not blind:
+        shown[0] = shown[0] | {"style": "primary"}
+    return actions(*shown, menu("More…", HomeAction.MORE, *rest, *_at_any_time(book)))
+
+
+def _next_steps(book: Gradebook) -> list[Block | None]:
+    """Return a button for each thing that waits for the teacher, the most pressing first."""
+    assignment = book.assignment
+    return [
+        button("Check the next mark", MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
+        button("Release held marks", AssignmentAction.RELEASE, assignment.id, confirm=_before_release(book))
+        if book.held
+        else None,
+        button("Mark again", AssignmentAction.REMARK, assignment.id, confirm="By the new rubric. Your own marks stand.")
+        if book.out_of_date
+        else None,
+    ]
+
+
+def _at_any_time(book: Gradebook) -> list[Block | None]:
+    """Return a button for each thing that is always in the menu."""
+    assignment = book.assignment
+    return [
+        button("Open a student's work", MarkingAction.FIND_STUDENT, assignment.id),
+        *controls(assignment),
+    ]
+
+
+def _before_release(book: Gradebook) -> str:
+    flagged = sum(draft_grade.summary.flagged for draft_grade in book.unapproved)
+    return (
+        f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
+        f"{flagged} of the marks are flagged."
+    ) + " They are not on your scale yet." * any(not draft_grade.on_scale for draft_grade in book.releasable)
