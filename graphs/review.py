@@ -133,6 +133,8 @@ class Review(Letter, frozen=True):
     fact_search: FactReport = FactReport()  # what was searched for `claims`, so that the next draft need not repeat it
     marker: str = ""  # the model and prompts behind each `model_score`
     measures: dict[str, Any] | None = None  # with those scores, all that moving the marks to a teacher's scale needs
+    findings: list[Point] | None = None  # the entries on sources, once a teacher has saved them; until then, worked out
+    teachers_words: list[str] = []  # the texts in the letter, and the reasons, that a teacher wrote or reworded
 
     @property
     def all_comments(self) -> list[Comment]:
@@ -163,20 +165,23 @@ class Review(Letter, frozen=True):
     @property
     def faults(self) -> list[str]:
         """The names that a class's faults are counted by: a criterion where one is known, or else a topic."""
-        of_comments = (c.criterion or c.topic for c in self.all_comments if c.kind != "praise")
+        of_comments = (c.criterion or c.topic for c in self.all_comments if c.kind != "praise" and c.topic)
         return sorted({*of_comments, *(step.criterion for step in self.next_steps if step.criterion)})
 
     def without(self, dropped: Sequence[Comment]) -> "Review":
         """The review without these comments, and without the claims and the entries of its letter that rest on them."""
 
+        own = self.teachers_words
+
         def rests_on(point: Point, comment: Comment) -> bool:
             same_place = point.place == comment.places[0]
             is_its_fault = comment.kind == "fact" if point.evidence else point in self.proofreading
-            return same_place and (is_its_fault or point.text == comment.message)
+            return same_place and (point.text == comment.message or (is_its_fault and point.text not in own))
 
         letter = {
-            name: [point for point in getattr(self, name) if not any(rests_on(point, c) for c in dropped)]
-            for name in ("strengths", "next_steps", "proofreading")
+            name: [point for point in points if not any(rests_on(point, c) for c in dropped)]
+            for name in ("strengths", "next_steps", "findings", "proofreading")
+            if (points := getattr(self, name))
         }
         withdrawn = {(doubt.start, doubt.end) for doubt in self.doubts if doubt in dropped}
         kept = {

@@ -112,14 +112,15 @@ class DraftGrade:
             return Summary()
         marks = [Mark(name=m.name, score=m.score, max=m.max, weight=m.weight, source=m.source) for m in self.marks]
         gist = self.provisional.gist if self.provisional else Gist()
-        of_the_review = {"faults": gist.faults, "rubric_version": gist.rubric_version, "flagged": gist.flagged}
+        faults = self.grade.gist.faults if self.margin.words else gist.faults
+        of_the_review = {"faults": faults, "rubric_version": gist.rubric_version, "flagged": gist.flagged}
         totals = Summary.of(
             Review(status="passed", marks=marks, max=self.out_of), gist.waiting and not self.approved_by
         )
         return totals.model_copy(update=of_the_review)
 
     def review(self, run: Run, marks: Sequence[GivenMark] | None = None) -> Review:
-        """A run's review with this grade laid over it, or with other marks of it."""
+        """Return a run's review as a teacher last saved it, if one has, with this grade's marks or with others."""
         review = Review.model_validate(run.result)
         if self.grade is None:
             return review
@@ -184,9 +185,17 @@ class DraftGrade:
         return self.unearned or (self.settings.hold and not self.approved_by)
 
     @property
+    def feedback_held(self) -> bool:
+        """Whether the whole review waits for a teacher, so that no part of it has reached the student.
+
+        The assignment's setting decides that when the first review is recorded: what was sent cannot be held later.
+        """
+        return self.draft.feedback_held if self.draft.grades else self.settings.hold_feedback
+
+    @property
     def shows_marks(self) -> bool:
         """Whether the student may see the marks. Every student surface asks this."""
-        return self.reviewed and not self.held and not self.summary.waiting
+        return self.reviewed and not self.held and not self.feedback_held and not self.summary.waiting
 
     @property
     def chosen(self) -> bool:

@@ -7,7 +7,7 @@ from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
 
 from bot.classroom.draft_grade import DraftGrade, Summary
-from bot.classroom.marks import as_given
+from bot.classroom.marks import as_given, laid_over
 from bot.classroom.work import StudentWork
 from graphs.gate import Decision
 from graphs.marking import Origin as HowSet
@@ -71,9 +71,9 @@ def record(db: Database, work: StudentWork, run: Run) -> bool:
     if before and first_of_its_run and (_loses_marks(before, marks) or review.can_retry > before.gist.failed):
         return False
     _hold_fast(db, work)
-    _write(
-        db, _bots_grade(draft_grade, f"{run.id}:{run.loop}:{run.state}", run, review), draft_grade.draft, run_id=run.id
-    )
+    grade = _bots_grade(draft_grade, f"{run.id}:{run.loop}:{run.state}", run, review)
+    holding = {} if before else {"feedback_held": draft_grade.feedback_held}
+    _write(db, grade, draft_grade.draft, run_id=run.id, **holding)
     return True
 
 
@@ -108,6 +108,8 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
     grade = _teachers_grade(draft_grade, cause, Origin.EDITED if edited else Origin.APPROVED, marking.by, marks)
     grade.comment, grade.margin = marking.note if edited else grade.comment, marking.margin or grade.margin
     grade.blind = marking.blind
+    saved = laid_over(Review.model_validate(run.result), marks, grade.margin, grade.out_of, None)
+    grade.gist = Gist(faults=saved.faults)
     if marking.counts and work.instead_of(run.draft_id):
         adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
     _write(db, grade, work.work, **({"chosen": run.draft_id} if work.counting is draft_grade else {}))

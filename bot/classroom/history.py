@@ -26,6 +26,7 @@ _ADJUSTED = {
     Adjusting.CHOOSE: "made draft {draft} count",
     Adjusting.ALLOW: "allowed another draft",
     Adjusting.WITHDRAW: "withdrew draft {draft}",
+    Adjusting.RELEASE_FEEDBACK: "released the feedback on draft {draft}",
 }
 
 
@@ -69,7 +70,9 @@ def _changes(old: Grade, new: Grade) -> Iterator[str]:
             yield f"{mark.name} {_figure(was)} → {_figure(mark.score)}"
     if new.comment != old.comment:
         yield f"comment “{new.comment}”" if new.comment else "comment removed"
-    if new.margin != old.margin:
+    if new.margin.words != old.margin.words or new.margin.reasons != old.margin.reasons:
+        yield "feedback edited"
+    if (new.margin.dropped, new.margin.added) != (old.margin.dropped, old.margin.added):
         yield f"comments: {len(new.margin.dropped)} dropped, {len(new.margin.added)} added"
 
 

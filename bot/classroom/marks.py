@@ -1,14 +1,26 @@
 """Marks between a review, a grade and a rubric. A mark is a share of its criterion, whatever that is now called."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from graphs.review import Comment, Mark, Review
+from graphs.review import Comment, Letter, Mark, Review
 from graphs.rubrics import Rubric
 from storage.records.grades import GivenMark, Margin, OwnComment
 
-__all__ = ["GivenMark", "Margin", "OwnComment", "as_given", "comment_key", "laid_over", "under"]
+__all__ = [
+    "GivenMark",
+    "Margin",
+    "OwnComment",
+    "as_given",
+    "comment_key",
+    "laid_over",
+    "under",
+    "with_words",
+    "words_of",
+]
 
-_TEACHERS_TOPIC = "From your teacher"
+# The fields of a review that a teacher reads and saves as a whole. A doubt's evidence is in its claim.
+_WORDS = {*Letter.model_fields, "findings", "notes", "comments", "doubts", "claims", "teachers_words"}
 
 
 def as_given(review: Review) -> list[GivenMark]:
@@ -40,18 +52,37 @@ def under(rubric: Rubric, given: Sequence[GivenMark]) -> list[GivenMark]:
 def laid_over(
     review: Review, marks: Sequence[GivenMark], margin: Margin, out_of: float, rubric: Rubric | None
 ) -> Review:
-    """The review with a grade's marks and comments in place of its own."""
+    """Return the review with a grade's marks, words and reasons in place of its own."""
     bots = {given.criterion: mark for given, mark in zip(as_given(review), review.marks, strict=True)}
-    own = [Comment(kind="logic", topic=_TEACHERS_TOPIC, source="teacher", **c.model_dump()) for c in margin.added]
+    explained = [_explained(mark, bots.get(mark.criterion)) for mark in marks]
+    for n, mark in enumerate(marks):
+        if mark.criterion in margin.reasons:
+            explained[n] = explained[n].model_copy(update={"reason": margin.reasons[mark.criterion], "sentences": []})
+    own = [Comment(kind="logic", topic="", source="teacher", **comment.model_dump()) for comment in margin.added]
+    review = with_words(review, margin)
     review = review.without([comment for comment in review.all_comments if comment_key(comment) in margin.dropped])
     return review.model_copy(
         update={
-            "marks": [_explained(mark, bots.get(mark.criterion)) for mark in marks],
+            "marks": explained,
             "max": out_of,
             "rubric": rubric or review.rubric,
             "comments": [*own, *review.comments],
+            "teachers_words": [*review.teachers_words, *filter(None, margin.reasons.values())],
         }
     )
+
+
+def with_words(review: Review, margin: Margin) -> Review:
+    """Return the review with the letter and comments that a teacher saved, if they did. Dropped comments are in it."""
+    if not margin.words:
+        return review
+    saved = Review(status=review.status, marks=[], max=review.max, **margin.words)
+    return review.model_copy(update={name: getattr(saved, name) for name in _WORDS})
+
+
+def words_of(review: Review) -> dict[str, Any]:
+    """Return a review's letter and comments as a `Margin` stores them."""
+    return review.model_dump(mode="json", include=_WORDS, exclude_defaults=True)
 
 
 def comment_key(comment: Comment) -> str:

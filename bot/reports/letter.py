@@ -42,7 +42,7 @@ def sections_of(review: Review, essay: Document, *, with_marks: bool) -> list[Se
     sections = [
         Section(in_its_language(Heading.KEEP, review), entries(review.strengths)),
         Section(in_its_language(Heading.CHANGE, review), entries(review.next_steps), numbered=True),
-        Section(in_its_language(Heading.SOURCES, review), entries(_exact_findings(review, essay)[:MOST_FINDINGS])),
+        Section(in_its_language(Heading.SOURCES, review), entries(findings_of(review, essay))),
         Section(in_its_language(Heading.PROOFREAD, review), entries(review.proofreading)),
     ]
     return [section for section in sections if section.entries]
@@ -56,13 +56,19 @@ def entry_for(comment: Comment, essay: Document) -> Entry:
     return _entry(Point.of([comment], essay), essay)
 
 
-def _exact_findings(review: Review, essay: Document) -> list[Point]:
-    """What a source contradicts and what was misquoted, unless a change says so. The writer cannot leave these out."""
+def findings_of(review: Review, essay: Document) -> list[Point]:
+    """Return what a source contradicts and what was misquoted, unless a change says so.
+
+    The writer cannot leave these out. A teacher can, and then no other takes their place.
+    """
+    if review.findings is not None:
+        return review.findings
     evidence = {claim.start: claim.best_evidence for claim in review.claims if claim.in_doubt}
     doubts = [Point.of([d], essay).model_copy(update={"evidence": evidence.get(d.start, [])}) for d in review.doubts]
     exact = [Point.of([comment], essay) for comment in review.comments if comment.topic in EXACT]
     with_evidence = {step.place for step in review.next_steps if step.evidence}
-    return [p for p in doubts if p.place not in with_evidence] + [p for p in exact if p not in review.next_steps]
+    unsaid = [p for p in doubts if p.place not in with_evidence] + [p for p in exact if p not in review.next_steps]
+    return unsaid[:MOST_FINDINGS]
 
 
 def _tells_a_mark(point: Point, review: Review) -> bool:

@@ -77,6 +77,7 @@ class Draft(Dated, Row):
     run_id: Mapped[str]  # its latest review
     withdrawn: Mapped[bool] = mapped_column(default=False)
     days_late: Mapped[int | None] = mapped_column(default=None)  # as its LMS says, if it came from one
+    feedback_held: Mapped[bool] = mapped_column(default=False)  # from its first review until a teacher releases it
     grades: Mapped[list[Grade]] = relationship(
         primaryjoin="Draft.id == foreign(Grade.draft_id)",
         order_by=(Grade.created, Grade.id),

@@ -1,7 +1,7 @@
 """Grades, and what else a teacher did to a student's work. Rows are added and never changed."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 from sqlalchemy.orm import Mapped, mapped_column
@@ -41,14 +41,16 @@ class OwnComment(BaseModel, frozen=True):
 
 
 class Margin(BaseModel, frozen=True):
-    """What a teacher changed among the comments."""
+    """What a teacher changed in a review's words: its comments, its letter and its reasons."""
 
-    dropped: list[str] = []
+    dropped: list[str] = []  # the keys of comments
     added: list[OwnComment] = []
+    reasons: dict[str, str] = {}  # by criterion id. An empty one takes the bot's away.
+    words: dict[str, Any] = {}  # the letter and the comments, whole, as they saved them. No later run changes these.
 
 
 class Gist(BaseModel, frozen=True):
-    """What lists of a whole class need to know of the review behind a grade of the bot's."""
+    """What lists of a whole class need to know of the review behind a grade."""
 
     rubric_version: str = ""
     faults: list[str] = []
@@ -79,6 +81,7 @@ class Adjusting(StrEnum):
     CHOOSE = "choose"
     ALLOW = "allow"
     WITHDRAW = "withdraw"
+    RELEASE_FEEDBACK = "release_feedback"
 
 
 class Adjustment(Dated, Row):
@@ -87,5 +90,5 @@ class Adjustment(Dated, Row):
     work_id: Mapped[str] = mapped_column(index=True)
     kind: Mapped[Adjusting] = mapped_column(OneOf(Adjusting))
     by: Mapped[str]
-    draft_id: Mapped[str] = mapped_column(default="")  # that was chosen or withdrawn
+    draft_id: Mapped[str] = mapped_column(default="")  # that was chosen, withdrawn or released
     due: Mapped[float | None] = mapped_column(default=None)  # of an extension; none takes it away
