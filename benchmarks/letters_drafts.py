@@ -37,12 +37,13 @@ class Draft:
     question: str
     rubric: str  # as CSV, or empty for the default
     instructor: str
+    margin: tuple[tuple[str, str], ...] = ()  # the instructor's other comments, each after the words that it is on
 
 
 def drafts_in(name: str, seed: int) -> list[Draft]:
     chosen = []
     for group, number in SETS[name].items():
-        drafts = _sefora(*group) if isinstance(group, tuple) else argrewrite(odd=group == "odd writers")
+        drafts = sefora(*group) if isinstance(group, tuple) else argrewrite(odd=group == "odd writers")
         commented = [draft for draft in drafts if len(draft.instructor.split()) >= SHORTEST_COMMENT]
         chosen += random.Random(seed).sample(commented, number)
     return chosen
@@ -57,7 +58,7 @@ def argrewrite(*, odd: bool) -> list[Draft]:
     ]
 
 
-def _sefora(class_name: str, assignment: str) -> list[Draft]:
+def sefora(class_name: str, assignment: str) -> list[Draft]:
     rows = [json.loads(line) for line in (DATA / "sefora/drafts.jsonl").read_text().splitlines()]
     rows = [row for row in rows if (row["class"], row["assignment"]) == (class_name, assignment)]
     return [
@@ -67,6 +68,7 @@ def _sefora(class_name: str, assignment: str) -> list[Draft]:
             "\n\n".join((DATA / "sefora/sheets" / sheet).read_text() for sheet in row["sheets"]),
             _rubric(rows),
             row["overall"] or "",
+            tuple((comment["quote"] or "", comment["comment"] or "") for comment in row["comments"]),
         )
         for row in rows
         if row["stage"] == "initial"

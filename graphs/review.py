@@ -132,6 +132,7 @@ class Review(Letter, frozen=True):
     off_question: bool = False  # a rule's guess where no model read the essay; for teachers only
     fact_search: FactReport = FactReport()  # what was searched for `claims`, so that the next draft need not repeat it
     marker: str = ""  # the model and prompts behind each `model_score`
+    guidance_version: str = ""  # of the teacher's standing guidance that it was written under
     measures: dict[str, Any] | None = None  # with those scores, all that moving the marks to a teacher's scale needs
     findings: list[Point] | None = None  # the entries on sources, once a teacher has saved them; until then, worked out
     teachers_words: list[str] = []  # the texts in the letter, and the reasons, that a teacher wrote or reworded

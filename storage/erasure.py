@@ -13,6 +13,7 @@ from storage.records.courses import Enrolment, Role, in_slack
 from storage.records.database import Database
 from storage.records.files import File, StoredDocument
 from storage.records.grades import Adjustment, Grade
+from storage.records.guidance import VoiceComment
 from storage.records.messages import Person, Post, Request
 from storage.records.overlaps import Indexed
 from storage.records.papers import PaperGraph
@@ -60,6 +61,7 @@ def erase(
         session.execute(delete(Run).where(Run.id.in_(run_ids)))
         session.execute(delete(MarkedEssay).where(MarkedEssay.id.in_(doomed_drafts)))
         session.execute(delete(Grade).where(Grade.draft_id.in_(doomed_drafts)))
+        session.execute(delete(VoiceComment).where(VoiceComment.draft_id.in_(doomed_drafts)))
         session.execute(delete(Indexed).where(Indexed.id.in_(doomed_drafts)))
         session.execute(delete(Draft).where(Draft.id.in_(doomed_drafts)))
         if owner is None:

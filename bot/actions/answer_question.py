@@ -2,7 +2,9 @@
 
 from sqlalchemy import select
 
+from bot.actions.review_essay import as_of_today
 from bot.actions.runs import research_for
+from bot.classroom.guidance import place_of
 from bot.classroom.work import StudentWork
 from bot.payloads import EssayInputs
 from bot.reports.shown import Shown
@@ -10,7 +12,6 @@ from bot.services import Services
 from graphs.clients.model import ModelSession
 from graphs.essay.answers import Answer, Thread, answer
 from storage.records.messages import Request
-from storage.records.preferences import feedback_language_of
 from storage.records.runs import Run
 
 _ANSWER = "answer"  # the field of a request that keeps it for later turns
@@ -20,13 +21,14 @@ def answer_question(
     services: Services, request: Request, run: Run, work: StudentWork, seen: Shown, session: ModelSession
 ) -> Answer:
     """Answer the question in a request, and keep the answer with it. `seen` is the review as the student has it."""
-    db, language = services.db, feedback_language_of(services.db, request.owner)
+    db = services.db
     db.change(request, about=run.id)
     runs = [each.draft.run_id for each in work.drafts]
     asked = db.all(select(Request).where(Request.about.in_(runs), Request.id != request.id).order_by(Request.created))
+    submission = as_of_today(db, EssayInputs.of(run).submission, request.owner)
     thread = Thread(
         essay=seen.essay,
-        submission=EssayInputs.of(run).submission.model_copy(update={"feedback_language": language}),
+        submission=submission.model_copy(update={"draft_number": place_of(work, work[run.draft_id].draft)}),
         review=seen.review,
         marks=[seen.total, *(criterion.line for criterion in seen.criteria)] if seen.marks else [],
         standing=_standing(work),

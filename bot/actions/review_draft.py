@@ -14,6 +14,7 @@ from bot.classroom import grading
 from bot.classroom.cases import cases_in, raised_by
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.failed_reviews import NEED_A_PERSON, went_no_better
+from bot.classroom.guidance import place_of
 from bot.classroom.work import StudentWork
 from bot.payloads import EssayInputs
 from bot.services import Services
@@ -104,9 +105,12 @@ def advance_review(
     """Take a review's graph to its end or its next pause, with the draft before this one to compare."""
     db, inputs = services.db, EssayInputs.of(run)
     draft = db.get(Draft, run.draft_id) if run.draft_id else None
-    before = draft_before(db, StudentWork.holding(db, draft), draft) if draft and draft.number > 1 else None
-    earlier = before[1] if before else None
-    workflow = review_workflow(services, inputs.submission, session, run.course_id, earlier, inputs.guidance)
+    submission, earlier = inputs.submission, None
+    if draft and draft.number > 1:
+        work = StudentWork.holding(db, draft)
+        submission = submission.model_copy(update={"draft_number": place_of(work, draft)})
+        earlier = before[1] if (before := draft_before(db, work, draft)) else None
+    workflow = review_workflow(services, submission, session, run.course_id, earlier, inputs.guidance)
     advance_run(services, run, workflow, decision, on_node)
 
 

@@ -4,6 +4,7 @@ from uuid import uuid4
 
 from bot.actions.runs import research_for
 from bot.actions.workflow import Workflow
+from bot.classroom.guidance import guidance_for
 from bot.services import Services
 from graphs.clients.model import ModelSession
 from graphs.essay.result import review_of
@@ -12,7 +13,7 @@ from graphs.language import require_essay
 from graphs.review import Review
 from graphs.revisions.changes import Earlier
 from storage.documents import Document
-from storage.records import new_id
+from storage.records import Database, new_id
 from storage.records.classwork import Assignment
 from storage.records.files import save_document
 from storage.records.preferences import feedback_language_of
@@ -34,9 +35,15 @@ def review_workflow(
     assignment = services.db.find(Assignment, submission.assignment_id) if submission.assignment_id else None
     research = research_for(services, session, course_id, assignment)
     context = EssayContext(research, services.policy, earlier, looks_up=services.registry is not None)
-    language = {"feedback_language": feedback_language_of(services.db, session.owner)}
-    inputs = {"submission": submission.model_dump() | language, "guidance": guidance}
+    inputs = {"submission": as_of_today(services.db, submission, session.owner).model_dump(), "guidance": guidance}
     return Workflow("essay", inputs, context, lambda end: review_of(end.state, context, end.paused))
+
+
+def as_of_today(db: Database, submission: Submission, student: str) -> Submission:
+    """Return a submission with today's guidance from its teacher, and the language that its student reads."""
+    assignment = db.find(Assignment, submission.assignment_id) if submission.assignment_id else None
+    guidance = guidance_for(db, assignment, "" if submission.course_unknown else submission.course_id)
+    return submission.model_copy(update={"guidance": guidance, "feedback_language": feedback_language_of(db, student)})
 
 
 def review_unattended(services: Services, submission: Submission, session: ModelSession) -> Review:

@@ -37,6 +37,8 @@ def terms_from_options(
     terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
     if course:  # practice is marked on its own course's scale
         terms = terms.model_copy(update={"course_id": services.courses.named(course).id})
+    elif not chosen and len(services.courses.all()) > 1:
+        terms = terms.model_copy(update={"course_unknown": True})
     return terms.model_copy(update={"question": question or terms.question})
 
 

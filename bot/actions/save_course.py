@@ -22,6 +22,7 @@ class CourseDetails(BaseModel, frozen=True):
     cases_channel: str
     contacts: list[str] = []
     help_text: str = ""
+    guidance: str = ""
 
 
 def checked_course(services: Services, details: CourseDetails, teacher: str) -> CourseDetails:
@@ -46,6 +47,7 @@ def save_course(services: Services, details: CourseDetails, teacher: str, sectio
     course = next((c for c in courses.all() if c.id == details.course), Course(id=details.course, owner=teacher))
     course.name, course.channels, course.cases_channel = details.name, details.channels, details.cases_channel
     course.contacts, course.help_text, course.sections = details.contacts, details.help_text, dict(section_names)
+    course.guidance = details.guidance
     courses.save(course, details.staff)
     return course
 

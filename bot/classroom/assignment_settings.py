@@ -17,6 +17,7 @@ LAST_MINUTE = 60  # work due at 23:59 is on time until midnight
 
 class AssignmentSettings(BaseModel, frozen=True):
     question: str = ""
+    guidance: str = ""  # on its feedback, in a teacher's own words
     channels: list[str] = []
     readings: list[str] = []  # ids in the library
     due: float | None = None

@@ -196,7 +196,11 @@ def _bots_grade(draft_grade: DraftGrade, grade_id: str, run: Run, review: Review
         marks=[teachers.get(mark.criterion, mark) for mark in as_given(review)],
         out_of=review.max,
         comment=before.comment if before else "",
-        gist=Gist(failed=review.can_retry, **summary.model_dump(include=set(Gist.model_fields))),
+        gist=Gist(
+            failed=review.can_retry,
+            guidance_version=review.guidance_version,
+            **summary.model_dump(include=set(Gist.model_fields)),
+        ),
     )
 
 

@@ -23,6 +23,9 @@ def add_or_change(
     ] = None,
     spelling: Annotated[str, typer.Option(help="any, american, british, canadian or australian.")] = "",
     fact_checks: Annotated[bool | None, typer.Option(help="Whether facts are checked; at first, they are.")] = None,
+    guidance: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="How its feedback is to be written. An empty text removes it.")
+    ] = None,
     as_json: AsJson = False,
     course: InCourse = None,
 ) -> None:
@@ -32,6 +35,7 @@ def add_or_change(
     from bot.actions.review_file import read_rubric
     from bot.actions.save_assignment import add_assignment, confirm_rubric, effects_of, save_assignment
     from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+    from bot.classroom.guidance import NEEDS_A_MODEL, checked_guidance
     from bot.services import TERMINAL
     from graphs.rubrics.builtin import DEFAULT
     from storage.records import new_id
@@ -52,6 +56,10 @@ def add_or_change(
             )
         except ValidationError as error:
             raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None
+        if guidance is not None:
+            settings = settings.model_copy(update={"guidance": checked_guidance(guidance)})
+        if settings.guidance and not services.model:
+            warn(NEEDS_A_MODEL)
         assignment = old or add_assignment(
             services.db, new_id(name), title=name.strip(), course_id=services.courses.named(course).id, teacher=TERMINAL
         )

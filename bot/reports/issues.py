@@ -11,6 +11,7 @@ KINDS = {
     "empty": "it could not be read",
     "factual": "its verdict was in doubt",
     "fit": "it did not fit the rest of the review",
+    "guidance": "it was not as your teacher asked",
     "incomplete": "part of the answer may be missing",
     "marks": "it put a mark in the wrong place",
     "privacy": "it drew on other work",

@@ -76,7 +76,9 @@ def _material(question: str, thread: Thread, research: Research) -> str:
     queries = [question, thread.submission.question, *briefing.longest_paragraphs(thread.essay)]
     parts = [
         briefing.describe_assignment(thread.submission, thread.review.rubric),
+        briefing.describe_guidance(thread.submission.guidance),
         essay_material(thread.essay),
+        briefing.describe_which_draft(thread.submission),
         briefing.describe_language(thread.submission.feedback_language),
         briefing.describe_readings(briefing.relevant_readings(queries if research.session.model else [], research)),
     ]

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from graphs.claims import Claim
-from graphs.essay.state import EssayContext, EssayState, Submission, submission_of
+from graphs.essay.state import EssayContext, EssayState, Guidance, Submission, submission_of
 from graphs.facts.research import Research, retrieve
-from graphs.prompts import essay_material, tagged
+from graphs.prompts import essay_material, prompt, tagged
 from graphs.review import Comment, Letter, Point, excerpt
 from graphs.revisions.changes import Earlier, changed_sentences
 from graphs.rubrics import Criterion, Rubric
@@ -22,15 +22,17 @@ _LONGEST_QUOTE = 80
 
 def briefing(state: EssayState, context: EssayContext, *, with_readings: bool = True) -> str:
     """The opening of a step's prompt. What a class shares comes first, so that a server can cache it."""
-    essay = context.essay(state)
+    essay, submission = context.essay(state), submission_of(state)
     parts = [
-        describe_assignment(submission_of(state), context.rubric(state)),
-        describe_guidance(state.get("guidance", "")),
+        describe_assignment(submission, context.rubric(state)),
+        describe_guidance(submission.guidance),
+        _describe_send_back(state.get("guidance", "")),
         essay_material(essay),
         f"The essay has {essay.words:,} words.",
+        describe_which_draft(submission),
         describe_revision(context.earlier, essay) if context.earlier else "",
         _describe_disclosures(state.get("disclosures", [])),
-        describe_language(submission_of(state).feedback_language),
+        describe_language(submission.feedback_language),
         describe_readings(readings_of(state)) if with_readings else "",
     ]
     return "\n\n".join(filter(None, parts))
@@ -73,8 +75,26 @@ def describe_assignment(submission: Submission, rubric: Rubric | None) -> str:
     return "\n".join(part for part in parts if part)
 
 
-def describe_guidance(guidance: str) -> str:
-    return f"The teacher sent an earlier review back with this guidance. Follow it:\n{guidance}" if guidance else ""
+def describe_guidance(guidance: Guidance) -> str:
+    """Return the teacher's standing guidance, with how far it goes, or nothing if they have given none."""
+    parts = [
+        guidance.course and tagged("course_guidance", guidance.course),
+        guidance.assignment and tagged("assignment_guidance", guidance.assignment),
+        guidance.course and guidance.assignment and "Where the two differ, follow the assignment's.",
+    ]
+    said = "\n".join(filter(None, parts))
+    return said and prompt("graphs.essay", "guidance", guidance=said)
+
+
+def describe_which_draft(submission: Submission) -> str:
+    """Return which draft this is, if there is guidance, which may treat a first draft differently."""
+    return f"This is the student's draft {submission.draft_number}." if submission.guidance.has_orders else ""
+
+
+def describe_voice(guidance: Guidance) -> str:
+    """Return the teacher's own comments for the writer to sound like, or nothing if they have accepted none."""
+    comments = "\n".join(f"- {' '.join(comment.split())}" for comment in guidance.voice)
+    return comments and prompt("graphs.essay", "voice", comments=tagged("teachers_comments", comments))
 
 
 def describe_language(language: str) -> str:
@@ -127,6 +147,10 @@ def describe_doubts(claims: Sequence[Claim]) -> str:
             lines.append(f"claim {number} (sentence {claim.sentence}, {claim.verdict}): {claim.claim}")
             lines += [f"  evidence from {item.source}: “{item.quote}”" for item in claim.evidence]
     return "\n".join(lines)
+
+
+def _describe_send_back(note: str) -> str:
+    return f"The teacher sent an earlier review back with this guidance. Follow it:\n{note}" if note else ""
 
 
 def _describe_disclosures(sentences: Sequence[int]) -> str:

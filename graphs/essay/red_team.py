@@ -32,7 +32,7 @@ from storage.documents import Document
 BLOCKING_COST, MINOR_COST = 0.25, 0.06
 MOST_OBJECTIONS = 40
 _CHOICE_KINDS = ("missing", "order")
-_WORDING_KINDS = ("fit", "vague", "unkind", "rewrite", "wrong")
+_WORDING_KINDS = ("fit", "vague", "unkind", "rewrite", "wrong", "guidance")
 _CLAIM_KINDS = ("factual", "citation", "wrong")
 
 
@@ -58,11 +58,13 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     ]
     judged = False
     if draft.by_model:
-        material = briefing(state, context)
+        material, guided = briefing(state, context), submission_of(state).guidance.has_orders
         grounds = _grounds(state, context, draft, material)
-        issues += [*_mark_faults(draft, rubric), *_text_faults(draft, essay, rubric, grounds)]
+        issues += _mark_faults(draft, rubric)
+        issues += [] if guided else _no_change_given(draft, rubric)  # a teacher may have asked for praise alone
+        issues += _text_faults(draft, essay, rubric, grounds)
         try:
-            issues += _objections(context, draft, rubric, material)
+            issues += _objections(context, draft, rubric, material, guided)
             judged = True
         except ModelError as error:
             failure = error.failure
@@ -112,10 +114,15 @@ def _mark_faults(draft: Draft, rubric: Rubric) -> Iterator[Issue]:
             yield Issue(kind="range", part=part, message=message, blocking=True)
         elif mark.score is not None and not mark.sentences:
             yield Issue(kind="vague", part=part, message="Give the numbers of the sentences behind this mark.")
-    if not draft.next_steps and any(
-        m.score is not None and m.score < criteria[n].max for n, m in marks.items() if n in criteria
-    ):
-        yield Issue(kind="coverage", part=CHOICE, message="Give the student a change to make.")
+
+
+def _no_change_given(draft: Draft, rubric: Rubric) -> list[Issue]:
+    """Return an objection to a letter that asks for no change, though the essay is short of full marks."""
+    criteria = markable(rubric)
+    marks = [mark for mark in draft.marks if mark.criterion in criteria]
+    if draft.next_steps or all(m.score is None or m.score >= criteria[m.criterion].max for m in marks):
+        return []
+    return [Issue(kind="coverage", part=CHOICE, message="Give the student a change to make.")]
 
 
 def _text_faults(draft: Draft, essay: Document, rubric: Rubric, grounds: Grounds) -> Iterator[Issue]:
@@ -140,13 +147,16 @@ def _wording(draft: Draft) -> dict[str, tuple[str, list[int]]]:
 
 def _grounds(state: EssayState, context: EssayContext, draft: Draft, material: str) -> Grounds:
     evidence = (text for claim in draft.claims for e in claim.evidence for text in (e.quote, e.source, e.url))
-    examples = anchors(context.session, rubric_of(state), submission_of(state).standard)
-    return Grounds(context.essay(state), material, *evidence, others=examples)
+    submission = submission_of(state)
+    examples = anchors(context.session, rubric_of(state), submission.standard)
+    return Grounds(context.essay(state), material, *evidence, *submission.guidance.voice, others=examples)
 
 
-def _objections(context: EssayContext, draft: Draft, rubric: Rubric, material: str) -> Iterator[Issue]:
+def _objections(context: EssayContext, draft: Draft, rubric: Rubric, material: str, guided: bool) -> Iterator[Issue]:
     """Has the model read the letter as the student will. Raises `ModelError`."""
     task = prompt("graphs.essay", "critique", draft=describe_draft(draft, rubric))
+    if guided:
+        task = f"{task}\n\n{prompt('graphs.essay', 'critique_guided')}"
     objections = context.session.ask(Critique, task, material).objections
     for objection in sorted(objections, key=lambda o: not o.blocking)[:MOST_OBJECTIONS]:
         part, kind = label_in(objection.part, draft, rubric), objection.kind.strip().lower()

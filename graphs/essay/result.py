@@ -64,6 +64,7 @@ def review_of(state: EssayState, context: EssayContext, paused: bool) -> Review:
         concern=disclosures.found,
         rubric=rubric,
         marker=marker_of(context.session.model),
+        guidance_version=submission.guidance.version,
         measures=state["measures"],
         read_by_model=language.read_by_model and logic.read_by_model,
         off_question=not judged and _seems_off_question(essay, submission.question, context),

@@ -17,8 +17,26 @@ from graphs.rubrics import Rubric, read_rubrics
 from graphs.rubrics.builtin import DEFAULT
 from storage.documents import Document
 from storage.errors import Refused
+from storage.records import digest
 from storage.records.courses import FIRST
 from storage.records.files import File, load_document
+
+
+class Guidance(BaseModel, frozen=True):
+    """How a teacher wants all of a class's feedback written, in their own words."""
+
+    course: str = ""
+    assignment: str = ""
+    voice: list[str] = []  # some comments of theirs, for the writer to sound like
+
+    @property
+    def has_orders(self) -> bool:
+        return bool(self.course or self.assignment)
+
+    @property
+    def version(self) -> str:
+        """A text that changes with the guidance, and is empty when there is none."""
+        return digest(self.course, self.assignment, *self.voice)[:12] if self.has_orders or self.voice else ""
 
 
 class Submission(BaseModel, frozen=True):
@@ -35,8 +53,11 @@ class Submission(BaseModel, frozen=True):
     max_words: int | None = None
     cleared: bool = False  # a teacher has already decided on a suspicion about this text
     course_id: str = FIRST  # of practice
+    course_unknown: bool = False  # a terminal named none of several, so no course's guidance is for it
     check_facts: bool = True
     feedback_language: str = ""  # the one that the student chose, by its English name
+    guidance: Guidance = Guidance()
+    draft_number: int = 1  # among those that the student has not had taken back
 
     @property
     def standard(self) -> str:
@@ -46,7 +67,7 @@ class Submission(BaseModel, frozen=True):
 
 class EssayInput(TypedDict, total=False):
     submission: dict[str, Any]
-    guidance: str
+    guidance: str  # for this review alone, from a teacher who sent it back
 
 
 class Findings(BaseModel, frozen=True):

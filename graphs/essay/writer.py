@@ -10,7 +10,15 @@ from graphs.citations.comments import EXACT
 from graphs.claims import Claim, FactReport
 from graphs.clients.model_errors import ModelError
 from graphs.essay import source_checks
-from graphs.essay.briefing import NONE, briefing, criterion_name, describe_comments, describe_doubts, markable
+from graphs.essay.briefing import (
+    NONE,
+    briefing,
+    criterion_name,
+    describe_comments,
+    describe_doubts,
+    describe_voice,
+    markable,
+)
 from graphs.essay.grounding import Place
 from graphs.essay.review_parts import WHOLE, describe_draft, parts_of, unanswered
 from graphs.essay.state import Draft, EssayContext, EssayState, ProposedMark, findings_of, rubric_of, submission_of
@@ -27,6 +35,7 @@ _A_REVISION = (
     "the letter's opening: up to 50 words on what really got better since the last letter, and where. If little did, "
     "say so kindly. Then let the summary go straight to the main fault that remains, in under 40 words."
 )
+_AS_GUIDED = "Let the teacher's standing guidance decide what you raise, in what order, and how you say it."
 
 
 class Strength(Place):
@@ -106,6 +115,8 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
             progress=_A_REVISION if context.earlier else _FIRST_DRAFT,
             marks=marking_task(anchors(context.session, rubric, submission.standard)),
         ),
+        describe_voice(submission.guidance),
+        _AS_GUIDED if submission.guidance.has_orders else "",
         submission.feedback_language
         and f"In `headings`, give each of these in {submission.feedback_language}, in order: {' | '.join(Heading)}",
         revision_task,

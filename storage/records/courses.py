@@ -31,6 +31,7 @@ class Course(Dated, Row):
     cases_channel: Mapped[str] = mapped_column(default="")
     contacts: Mapped[list[str]] = mapped_column(default_factory=list)  # for concerns, in place of its teachers
     help_text: Mapped[str] = mapped_column(default="")  # for a student who discloses harm
+    guidance: Mapped[str] = mapped_column(default="")  # on all of its feedback, in a teacher's own words
     archived: Mapped[bool] = mapped_column(default=False)
 
     @property

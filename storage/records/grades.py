@@ -53,6 +53,7 @@ class Gist(BaseModel, frozen=True):
     """What lists of a whole class need to know of the review behind a grade."""
 
     rubric_version: str = ""
+    guidance_version: str = ""
     faults: list[str] = []
     flagged: bool = False
     waiting: bool = False  # for a teacher, before the student sees it

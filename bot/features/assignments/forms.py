@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from bot.classroom.assignment_settings import AssignmentSettings
+from bot.classroom.guidance import GUIDANCE_HINT
 from bot.features.assignments.ids import AssignmentForm
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, context, header
@@ -59,6 +60,7 @@ def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[C
         field("readings", "Readings", inputs.files(), "Claims are checked against these first."),
         DIVIDER,
         header("More settings"),
+        field("guidance", "Guidance", inputs.text(settings.guidance, multiline=True), GUIDANCE_HINT),
         field("total", "Total", inputs.number(settings.total, 1, 1000), "By default, the rubric's own."),
         field("pass_percent", "Pass mark (%)", inputs.number(settings.pass_percent, 0, 100), required=True),
         field("min_words", "Fewest words", inputs.number(settings.min_words, 1, 20_000, whole=True)),

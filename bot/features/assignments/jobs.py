@@ -22,6 +22,7 @@ from bot.actions.save_assignment import (
 from bot.classroom import assignments
 from bot.classroom.assignment_settings import AssignmentSettings, due_from, rubric_of, settings_of
 from bot.classroom.gradebook import Gradebook
+from bot.classroom.guidance import NEEDS_A_MODEL
 from bot.classroom.work import StudentWork
 from bot.features.assignments import views
 from bot.features.assignments.announcements import announce
@@ -237,6 +238,7 @@ def _warnings(bot: Bot, assignment: Assignment, rubric: Rubric | None = None) ->
     return [
         past and f"⚠ The due date has passed: work sent after {settings.deadline} is late.",
         unmarked and f"⚠ {unmarked} If one is about language, choose “Change what is measured”.",
+        settings.guidance and not bot.services.model and f"⚠ {NEEDS_A_MODEL}",
         *changes,
     ]
 

@@ -1,6 +1,7 @@
 """Sets a course up, and archives it."""
 
 from bot.actions.save_course import archive_course, save_course
+from bot.classroom.guidance import NEEDS_A_MODEL
 from bot.features.assignments import announcements
 from bot.features.courses import views
 from bot.features.courses.ids import CourseJob
@@ -59,6 +60,8 @@ def _warnings(bot: Bot, form: CourseFields) -> list[object]:
     if doubtful := [user for user in in_class if user not in form.staff and not bot.people.teaches(user)]:
         said = "⚠ In the class and not on its staff, but named to read concerns about its students: {}"
         notes.append(md(said, joined(" ", map(person, doubtful))))
+    if form.guidance and not bot.services.model:
+        notes.append(f"⚠ {NEEDS_A_MODEL}")
     return notes
 
 

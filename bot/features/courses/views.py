@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.classroom.guidance import GUIDANCE_HINT
 from bot.features.assignments.views import export_button
 from bot.features.courses.ids import CourseAction, CourseForm
 from bot.slack import inputs
@@ -27,6 +28,7 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
         field("teachers", "Teachers", inputs.users(teachers), required=True),
         DIVIDER,
         header("More settings"),
+        field("guidance", "Guidance", inputs.text(course.guidance, multiline=True), GUIDANCE_HINT),
         field("assistants", "Assistants", inputs.users(assistants), "They mark, decide cases and export grades."),
         field("sections", "Sections", inputs.channels(list(course.sections)), "A channel for each group of students."),
         field("cases_channel", "Channel for cases", inputs.channel(course.cases_channel), cases),

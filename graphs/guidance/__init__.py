@@ -1,0 +1,1 @@
+"""Learning a teacher's guidance, and their voice, from the edits that they made to reviews."""
