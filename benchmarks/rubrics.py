@@ -41,6 +41,11 @@ def _shape(rubric: Rubric) -> Shape:
     return [tuple(level.points for level in criterion.levels) for criterion in rubric.criteria]
 
 
+def is_right(sheet: str, rubrics: list[Rubric]) -> bool:
+    weighed = all(c.weight == c.max for rubric in rubrics for c in rubric.criteria)
+    return weighed and list(map(_shape, rubrics)) in RIGHT[sheet]
+
+
 def outcome(sheet: str, session: ModelSession) -> tuple[str, str]:
     """Returns how the sheet was read, and the criteria's names or the refusal, to be checked by eye."""
     path = DATA / "sefora" / "sheets" / f"{sheet}.txt"
@@ -49,9 +54,8 @@ def outcome(sheet: str, session: ModelSession) -> tuple[str, str]:
     except Refused as refusal:
         said = str(refusal).partition(" Send a table")[0]
         return "said to have none" if said.startswith("No rubric") and not RIGHT[sheet] else "refused", said
-    weighed = all(c.weight == c.max for rubric in rubrics for c in rubric.criteria)
-    is_right = weighed and list(map(_shape, rubrics)) in RIGHT[sheet]
-    return "right" if is_right else "misread", "; ".join(c.name for rubric in rubrics for c in rubric.criteria)
+    names = "; ".join(c.name for rubric in rubrics for c in rubric.criteria)
+    return "right" if is_right(sheet, rubrics) else "misread", names
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from graphs.rubrics.schema import Rubric
 from graphs.rubrics.tables import from_tables
 from graphs.rubrics.ties import tied
 from graphs.rubrics.written import Unaccounted, from_written
-from storage.documents import RUBRIC, Scan, Table, decode, read
+from storage.documents import RUBRIC, Limits, Scan, Table, decode, read
 from storage.documents.reading import read_layout
 from storage.errors import Refused
 
@@ -24,50 +24,60 @@ HOW_TO_WRITE = (
 )
 _TYPED = (".txt", ".md", ".markdown")
 _PRINTED_FORM = re.compile(r"^## .+\s+Weight: [\d.,]+\s+(?:About: .*\s+)?- \d|^Trait:", re.MULTILINE)
+_HEADING_MARK = re.compile(r"^#+ ")
 _MOST_PROSE = 100  # words outside the rubric, in a file that is only a rubric
 
 
 @dataclass(frozen=True)
-class _File:
-    blocks: list[str | Table]  # its lines and tables, in order
+class TeachersFile:
+    """A rubric or an assignment sheet, opened."""
+
+    blocks: list[str | Table]  # its lines and tables, in order, with full-width digits and signs made plain
     tables: list[Table]  # these include cells that were pasted as text
     typed: str  # its text as it stands, if it is a text file
+    lines: list[str]  # to show to a person: empty ones are kept, and a heading has no "#"
 
     @property
     def text(self) -> str:
         """All that it says, with each row of a table on one line."""
-        rows = (block.rows if isinstance(block, Table) else [[block]] for block in self.blocks)
-        return "\n".join(" | ".join(row).rstrip(" |") for group in rows for row in group if any(row))
+        return "\n".join(filter(None, _lines_of(self.blocks)))
 
 
 def read_rubrics(name: str, data: bytes, session: ModelSession) -> list[Rubric]:
-    """Returns every rubric in the file, each with a title of its own if there are several. Raises `Refused`.
+    """Returns every rubric in the file, each with a title of its own if there are several. Raises `Refused`."""
+    if rubrics := rubrics_in(name, open_file(name, data, session, RUBRIC), session):
+        return rubrics
+    raise Refused(f"No rubric was found in “{name}”. {HOW_TO_WRITE}")
 
-    Criteria about language are tied to traits, except in the printed text form, so that a teacher can remove a tie.
-    """
-    file = _open(name, data)
-    if not file.text and isinstance(scan := read(name, data, RUBRIC), Scan):
-        file = _copied(name, scan, session)
-    rubrics = _by_code(file) or _by_model(name, file, session)
-    if not rubrics:
-        raise Refused(f"No rubric was found in “{name}”. {HOW_TO_WRITE}")
-    if not _PRINTED_FORM.search(file.typed):
-        rubrics = list(map(tied, rubrics))
-    titles = [rubric.title for rubric in rubrics]
-    return [
-        rubric.model_copy(update={"title": f"{rubric.title or 'Rubric'} {n}"})
-        if len(rubrics) > 1 and (not rubric.title or titles.count(rubric.title) > 1)
-        else rubric
-        for n, rubric in enumerate(rubrics, 1)
-    ]
+
+def open_file(name: str, data: bytes, session: ModelSession, limits: Limits) -> TeachersFile:
+    """Returns the file's lines and tables. The model copies out a photo or a scan. Raises `Refused`."""
+    file = _open(name, data, limits)
+    if not file.text and isinstance(scan := read(name, data, limits), Scan):
+        return _copied(name, scan, session, limits)
+    return file
+
+
+def rubrics_in(name: str, file: TeachersFile, session: ModelSession) -> list[Rubric]:
+    """Returns the rubrics in an opened file, which may be none. Raises `Refused` for one that cannot be read."""
+    return _finished(_by_code(file) or _by_model(name, file, session), file)
+
+
+def exact_rubrics(file: TeachersFile) -> list[Rubric]:
+    """Returns the rubrics that code alone can read from the file, and none if it is in any doubt."""
+    try:
+        return _finished(_by_code(file) or [_as_written(file)], file)
+    except Refused:
+        return []
 
 
 def reads_as_rubric(name: str, data: bytes) -> bool:
     """Returns whether a file that came with an essay is plainly a rubric. No model is asked, and in doubt it is not."""
     try:
-        file = _open(name, data)
-        rubrics = _by_code(file) or [_as_written(file)]
+        file = _open(name, data, RUBRIC)
     except Refused:
+        return False
+    if not (rubrics := exact_rubrics(file)):
         return False
     levels = [c.levels for rubric in rubrics for c in rubric.criteria if len(c.levels) > 1]
     # An essay may hold a table of figures, or have a rubric pasted under it.
@@ -79,34 +89,56 @@ def reads_as_rubric(name: str, data: bytes) -> bool:
     return (is_scored or says_so) and sum(len(line.split()) for line in prose if len(line) > 150) < _MOST_PROSE
 
 
-def _open(name: str, data: bytes) -> _File:
-    blocks, tables = read_layout(name, data, RUBRIC)
-    file = _File(
+def _finished(rubrics: list[Rubric], file: TeachersFile) -> list[Rubric]:
+    """Returns the rubrics with titles that tell them apart, and with criteria about language tied to traits.
+
+    The printed text form gets no ties, so that a teacher can remove one.
+    """
+    if not _PRINTED_FORM.search(file.typed):
+        rubrics = list(map(tied, rubrics))
+    titles = [rubric.title for rubric in rubrics]
+    return [
+        rubric.model_copy(update={"title": f"{rubric.title or 'Rubric'} {n}"})
+        if len(rubrics) > 1 and (not rubric.title or titles.count(rubric.title) > 1)
+        else rubric
+        for n, rubric in enumerate(rubrics, 1)
+    ]
+
+
+def _open(name: str, data: bytes, limits: Limits) -> TeachersFile:
+    blocks, tables = read_layout(name, data, limits)
+    file = TeachersFile(
         [block.translate(FULL_WIDTH) if isinstance(block, str) else _half_width(block) for block in blocks],
         list(map(_half_width, tables)),
         decode(name, data) if PurePath(name).suffix.lower() in _TYPED and b"#" in data else "",
+        [_HEADING_MARK.sub("", line).rstrip() for line in _lines_of(blocks)],
     )
-    RUBRIC.check_length(file.text)
+    limits.check_length(file.text)
     return file
+
+
+def _lines_of(blocks: list[str | Table]) -> list[str]:
+    rows = (block.rows if isinstance(block, Table) else [[block]] for block in blocks)
+    return [" | ".join(row).rstrip(" |") for group in rows for row in group]
 
 
 def _half_width(table: Table) -> Table:
     return table.model_copy(update={"rows": [[cell.translate(FULL_WIDTH) for cell in row] for row in table.rows]})
 
 
-def _copied(name: str, scan: Scan, session: ModelSession) -> _File:
+def _copied(name: str, scan: Scan, session: ModelSession, limits: Limits) -> TeachersFile:
     try:
         copy = copy_pages(scan.pages, session)
     except ModelError as error:
         raise Refused(f"“{name}” is a picture, so it needs a model to read it, and {error}. {HOW_TO_WRITE}") from None
-    return _open("rubric.md", copy.encode()) if copy.strip() else _File([], [], "")
+    return _open("rubric.md", copy.encode(), limits) if copy.strip() else TeachersFile([], [], "", [])
 
 
-def _by_code(file: _File) -> list[Rubric]:
+def _by_code(file: TeachersFile) -> list[Rubric]:
     return from_editable(file.typed) or from_tables(file.blocks, file.tables)
 
 
-def _by_model(name: str, file: _File, session: ModelSession) -> list[Rubric]:
+def _by_model(name: str, file: TeachersFile, session: ModelSession) -> list[Rubric]:
     """Returns the model's reading or, with no model to be had, a written-out rubric that can be read exactly."""
     try:
         return extract(file.text, session) if file.text else []
@@ -119,7 +151,7 @@ def _by_model(name: str, file: _File, session: ModelSession) -> list[Rubric]:
             ) from None
 
 
-def _as_written(file: _File) -> Rubric:
+def _as_written(file: TeachersFile) -> Rubric:
     if (lines := as_lines(file.blocks)) is None:
         raise Unaccounted("no table holds a whole rubric")
     return from_written(lines)

@@ -48,6 +48,7 @@ class Rubric(BaseModel, frozen=True):
     title: str = ""
     criteria: list[Criterion] = Field(min_length=1)
     notes: list[str] = Field(default=[], exclude_if=lambda notes: not notes)  # what was left out of its file, and why
+    drafted: bool = Field(default=False, exclude_if=lambda drafted: not drafted)  # by the model, and not by a teacher
 
     @property
     def max(self) -> float:

@@ -1,0 +1,1 @@
+"""Reading a teacher's assignment sheet: its title, question, length and rubric."""
