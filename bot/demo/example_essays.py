@@ -1,5 +1,8 @@
-"""The example essays, each with what a model wrote about it."""
+"""The example essays, each with what a model replied to the review's real prompts about it."""
 
+import json
+import re
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
@@ -8,6 +11,10 @@ import yaml
 from pydantic import BaseModel
 
 from bot.demo import EXAMPLES
+
+REPLIES = "class/replies.json"  # written by docs/record_demo.py
+_Reply = dict[str, Any]
+_NUMBERED_LINE = re.compile(r"^(?:note (\d+) (\(.*?)|claim (\d+) \((sentence \d+).*?): ", re.MULTILINE)
 
 
 def upload(path: str) -> tuple[str, bytes]:
@@ -19,55 +26,43 @@ def load(path: str) -> Any:
 
 
 class Essay(BaseModel):
-    """Its remarks name a sentence by some of its words."""
-
     file: str
     student: str = ""  # with none, it is left for the visitor to hand in
-    marks: list[tuple[float, str, str]]
-    strength: tuple[str, str]
-    step: tuple[str, str]
-    note: tuple[str, str, str] | None = None
-    objection: tuple[str, str] | None = None
-
-    def has_text(self, text: str) -> bool:
-        return "".join(text.split()) == self._letters
+    objection: str = ""  # to its first mark, which the red team makes in every round
 
     @cached_property
-    def _letters(self) -> str:
-        return "".join(upload(self.file)[1].decode().split())
+    def text(self) -> str:
+        return upload(self.file)[1].decode()
 
-    def reply(self, schema: str, sentences: dict[int, str]) -> dict[str, Any]:
-        def at(words: str) -> int:
-            return next(number for number, sentence in sentences.items() if words in sentence)
+    def has_text(self, text: str) -> bool:
+        return "".join(text.split()) == "".join(self.text.split())
 
-        notes = [
-            {"sentence": at(words), "title": topic, "message": message}
-            for words, topic, message in filter(None, [self.note])
-        ]
-        marks = [
-            {"criterion": number, "score": score, "sentences": [at(words)], "reason": reason}
-            for number, (score, words, reason) in enumerate(self.marks, 1)
-        ]
-        strength, step = (
-            {"text": text, "sentence": at(words), "words": ""} for words, text in (self.strength, self.step)
-        )
-        objections = [
-            {"part": part, "kind": "fit", "message": message, "blocking": True}
-            for part, message in filter(None, [self.objection])
-        ]
-        replies: dict[str, dict[str, Any]] = {
-            "LanguageNotes": {"notes": []},  # which leaves language to the measured checks
-            "LogicNotes": {"summary": "", "notes": notes},
-            "Synthesis": {
-                "summary": "",
-                "keep": [strength],
-                "changes": [step | {"title": "", "why": "", "action": step["text"]}],
-                "closing": "",
-                "marks": marks,
-            },
-            "Critique": {"objections": objections},
-        }
-        return replies[schema]
+    def reply(self, schema: str, prompt: str) -> _Reply:
+        """The recorded reply, with the numbers that this prompt gives to the notes and claims that it names."""
+        if schema == "Critique" and self.objection:
+            return {"objections": [{"part": "mark 1", "kind": "fit", "message": self.objection, "blocking": True}]}
+        notes, claims = ({label: number for number, label in each.items()} for each in labels_in(prompt))
+        return renumbered(json.loads(upload(REPLIES)[1])[self.file][schema], notes.get, claims.get)
+
+
+def labels_in(prompt: str) -> tuple[dict[int, str], dict[int, str]]:
+    """The words that open each numbered note and claim of a prompt. Unlike its number, they outlast a new rule."""
+    found = _NUMBERED_LINE.findall(prompt)
+    return {int(n): label for n, label, _, _ in found if n}, {int(n): label for _, _, n, label in found if n}
+
+
+def renumbered(reply: _Reply, note: Callable[[Any], Any], claim: Callable[[Any], Any]) -> _Reply:
+    """The reply with another name for each note and claim that it points at. One that has none is left out."""
+
+    def notes(names: list[Any]) -> list[Any]:
+        return [*filter(None, map(note, names))]
+
+    changed = {
+        "dropped": notes(reply.get("dropped", [])),
+        "proofreading": [each | {"notes": notes(each["notes"])} for each in reply.get("proofreading", [])],
+        "changes": [each | {"claim": claim(each["claim"]) or 0} for each in reply.get("changes", [])],
+    }
+    return {key: changed.get(key, value) for key, value in reply.items()}
 
 
 ESSAYS = [Essay.model_validate(essay) for essay in load("class/essays.yml")]

@@ -38,8 +38,7 @@ class _Handler(ChatHandler):
         elif call.schema == "Disclosures":
             reply = {"sentences": [], "may_be_fiction": False}
         else:
-            sentences = lines(call.prompt, "essay")
-            essay = example_with(" ".join(sentences.values()))
+            essay = example_with(" ".join(lines(call.prompt, "essay").values()))
             assert essay, "`model_for` sends nothing else here"
-            reply = essay.reply(call.schema, sentences)
+            reply = essay.reply(call.schema, call.prompt)
         self.complete(Raw(json.dumps(reply)))
