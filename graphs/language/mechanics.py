@@ -94,7 +94,7 @@ MECHANICS = [
     Rule(
         "Apostrophe",
         Topic.APOSTROPHE,
-        rf"(?<!\S)(?:I|we|you|they|people|students) {ADVERB}«dont|cant|wont»\b",
+        rf"(?<!\S)(?:I|we|you|they|people|students) {ADVERB}«dont|cant»(?= )",
         "Write “{fix}”, with an apostrophe.",
         lambda word, _: f"{word[:-1]}'t",
     ),
