@@ -4,8 +4,8 @@
     python -m benchmarks.letters plain SET FOLDER     one plain prompt's feedback from the same material
     python -m benchmarks.letters pairs SET FOLDER     a file for a blind judge on each draft, and the key
 
-SET is "tuning" or "held-out", and a seed may follow FOLDER. `review` uses only the public API, so it also runs under
-an earlier release's code.
+SET is "tuning" or "held-out". A turn, such as 2, may follow FOLDER.
+`review` uses only the public API, so it also runs under an earlier release's code.
 """
 
 import json
@@ -75,7 +75,7 @@ def material(draft: Draft) -> str:
 
 
 def in_the_thread(stored: str, text: str) -> str:
-    """The review's message as its student reads it, less the line that would tell a judge whose it is."""
+    """The review's message, and the margin of the Word file under it, less the line that says whose they are."""
     from bot.features.reviews.views import body
     from bot.reports.shown import Shown
     from bot.sandbox import Sandbox
@@ -83,11 +83,13 @@ def in_the_thread(stored: str, text: str) -> str:
     from graphs.review import Heading, Review
     from storage.documents import from_text
 
-    blocks = [block for block in body(Shown(Review.model_validate_json(stored), from_text(text))) if block]
-    return "\n\n".join(blocks_text(Sandbox(), [block]) for block in blocks).replace(Heading.BY_AI, "")
+    shown = Shown(Review.model_validate_json(stored), from_text(text))
+    message = "\n\n".join(blocks_text(Sandbox(), [block]) for block in body(shown) if block)
+    margin = "\n".join(f"- At “{c.excerpt(60)}” {c.topic}: {c.message}" for c in shown.comments)
+    return f"{message.replace(Heading.BY_AI, '')}\n\n[Attached: the draft as a Word file. Its margin has:]\n{margin}"
 
 
 if __name__ == "__main__":
-    verb, name, where, *seed = sys.argv[1:]
+    verb, name, where, *turn = sys.argv[1:]
     Path(where).mkdir(parents=True, exist_ok=True)
-    {"review": review, "plain": plain, "pairs": pairs}[verb](drafts_in(name, int(seed[0]) if seed else 1), Path(where))
+    {"review": review, "plain": plain, "pairs": pairs}[verb](drafts_in(name, int(turn[0]) if turn else 1), Path(where))

@@ -7,6 +7,7 @@ import csv
 import io
 import json
 import random
+import re
 from dataclasses import dataclass
 
 from tests.support.shared import DATA
@@ -40,12 +41,16 @@ class Draft:
     margin: tuple[tuple[str, str], ...] = ()  # the instructor's other comments, each after the words that it is on
 
 
-def drafts_in(name: str, seed: int) -> list[Draft]:
+def drafts_in(name: str, turn: int) -> list[Draft]:
+    """A set's drafts. Each turn draws from those that no earlier turn had, since a set that was looked at is spent."""
     chosen = []
     for group, number in SETS[name].items():
         drafts = sefora(*group) if isinstance(group, tuple) else argrewrite(odd=group == "odd writers")
-        commented = [draft for draft in drafts if len(draft.instructor.split()) >= SHORTEST_COMMENT]
-        chosen += random.Random(seed).sample(commented, number)
+        left = [draft for draft in drafts if len(draft.instructor.split()) >= SHORTEST_COMMENT]
+        for _ in range(turn):
+            drawn = random.Random(1).sample(left, number)
+            left = [draft for draft in left if draft not in drawn]
+        chosen += drawn
     return chosen
 
 
@@ -84,5 +89,5 @@ def _rubric(rows: list[dict]) -> str:
     table = csv.writer(out := io.StringIO())
     table.writerow(("Criterion", "Description", "Points"))
     for aim, top in best.items():
-        table.writerow((" ".join(aim.split()[:8]).rstrip(".,"), aim, -(-top // 5) * 5 or 20))
+        table.writerow((re.split(r"[.(]| that ", aim)[0].strip()[:140], aim, -(-top // 5) * 5 or 20))
     return out.getvalue()

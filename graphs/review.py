@@ -110,7 +110,7 @@ class Letter(BaseModel, frozen=True):
     strengths: list[Point] = []
     next_steps: list[Point] = []  # the changes, the greatest gain first
     proofreading: list[Point] = []
-    closing: str = ""
+    closing: str = ""  # what the assignment still requires, if anything, and a word of encouragement
     headings: dict[str, str] = {}  # the letter's fixed words, where it is in another language, by their English
 
 

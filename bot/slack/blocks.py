@@ -54,11 +54,12 @@ def sections(parts: Iterable[object], separator: str = "\n") -> Iterator[Block |
     yield section(Markup(text))
 
 
-def table(title: object, cells: Sequence[object]) -> Iterator[Block]:
-    """Cells in two columns under a title. Slack takes ten in a section."""
-    for first in range(0, len(cells), 10):
+def table(title: object, rows: Sequence[tuple[object, object]]) -> Iterator[Block]:
+    """Rows of two cells under a title. Slack takes five in a section, and no cell that is empty."""
+    for first in range(0, len(rows), 5):
         heading = {} if first else {"text": mrkdwn(title)}
-        yield {"type": "section", **heading, "fields": [mrkdwn(clip(cell, 2000)) for cell in cells[first : first + 10]]}
+        cells = [mrkdwn(clip(cell or "–", 2000)) for row in rows[first : first + 5] for cell in row]
+        yield {"type": "section", **heading, "fields": cells}
 
 
 def context(text: object) -> Block | None:

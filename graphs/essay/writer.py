@@ -62,6 +62,7 @@ class Synthesis(BaseModel):
     keep: list[Strength]
     changes: list[Change]
     proofreading: list[Pattern] = []
+    reminder: str = ""
     closing: str
     dropped: list[int] = []
     marks: list[ProposedMark]
@@ -132,7 +133,7 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
         strengths=[_point(kept, kept.text, essay) for kept in reply.keep[:MOST_KEPT]],
         next_steps=[_change(change, essay, rubric, draft.claims) for change in reply.changes[:MOST_CHANGES]],
         proofreading=patterns,
-        closing=reply.closing.strip(),
+        closing=f"{reply.reminder.strip()}\n\n{reply.closing.strip()}".strip(),
         headings=dict(zip(Heading, headings, strict=True)) if len(headings) == len(Heading) else {},
         marks=list({mark.criterion: mark for mark in reply.marks}.values()),
         comments=draft.comments,
@@ -175,7 +176,7 @@ def _change(change: Change, essay: Document, rubric: Rubric, claims: Sequence[Cl
         "criterion": criterion_name(rubric, change.criterion),
         "evidence": claim.best_evidence if claim else [],
     }
-    return _point(place, f"{change.why.strip()} {change.action.strip()}", essay).model_copy(update=about)
+    return _point(place, f"{change.why.strip()}\n{change.action.strip()}", essay).model_copy(update=about)
 
 
 def _patterns(patterns: Sequence[Pattern], notes: Sequence[Comment], essay: Document) -> Iterator[Point]:

@@ -85,7 +85,7 @@ def body(shown: Shown) -> Iterator[Block | None]:
 
 
 def marks(shown: Shown) -> Iterator[Block | None]:
-    """A small table for a student. A teacher also gets each mark's source, range and reason."""
+    """A small table for a student. A teacher also gets each mark's source and range."""
     if not shown.marks:
         yield section(shown.caption)
         return
@@ -93,7 +93,8 @@ def marks(shown: Shown) -> Iterator[Block | None]:
         room = min(_MARKS_ROOM // max(len(shown.criteria), 1), 260)
         yield from sections([bold(shown.total), *(_mark_for_a_teacher(each, room) for each in shown.criteria)])
     else:
-        yield from table(bold(shown.total), [lines(bold(c.mark.name, 50), short(c.score, 90)) for c in shown.criteria])
+        rows = [(lines(bold(c.mark.name), short(c.score, 90)), short(c.reason, 300)) for c in shown.criteria]
+        yield from table(bold(shown.total), rows)
     estimated = any(criterion.mark.source == "measured" for criterion in shown.criteria)
     caveat = estimated and "These are estimates, from measuring the writing and not from reading it."
     yield context(joined(" ", [shown.caption, caveat, *(f"⚑ {warning}" for warning in shown.warnings)]))
@@ -127,7 +128,7 @@ def _section(part: Section) -> Iterator[Block | None]:
 
 
 def _entry(entry: Entry, number: str = "") -> Markup:
-    title = joined(" ", [entry.title and bold(number + entry.title), entry.aside and f"({short(entry.aside, 45)})"])
+    title = joined(" ", [entry.title and bold(number + entry.title), entry.aside and f"({short(entry.aside, 100)})"])
     sources = (md("{}: “{}”", source_of(e), deciding_words(e.quote, entry.quote, 240)) for e in entry.evidence)
     text = entry.text if entry.title else number + entry.text
     return lines(title, entry.quote and quoted(entry.quote, len(entry.quote)), text, *sources)

@@ -43,7 +43,7 @@ def test_with_no_model_the_marks_are_estimates_and_the_subtotal_is_not_scaled_up
     thread.wait_for("✓ Language   – Argument not checked   ✓ Rubric   – Facts not checked")
     assert "This review was not checked" in thread.bot_messages[0].text and "unverified" not in review.text
     assert "/ 30 on 6 of 8 criteria" in review.text
-    assert "Argument\nno mark\nEvidence\nno mark" in review.text
+    assert "Evidence\nno mark\nThis cannot be judged by counting" in review.text
     assert "These are estimates" in review.text
     assert review.text.startswith("Your review\nThis is proofreading and source checks only")
     assert "at six is loosing sleep every single night" in review.text
