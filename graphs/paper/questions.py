@@ -43,6 +43,12 @@ _ABOUT = re.compile(r"\b(?:about|do|did|say|work)\W*$", re.IGNORECASE)
 class PaperPassage(Mention, frozen=True):
     text: str  # exactly the span
     sentence: str  # the one in it that is nearest to the question
+    table_heading: str = ""  # the caption and header of a long table, where this part of it lacks them
+
+    @property
+    def whole(self) -> str:
+        """Returns the text as a reader or a model needs it."""
+        return f"{self.table_heading}\n{self.text}".lstrip()
 
 
 class Answer(BaseModel, frozen=True):
@@ -65,6 +71,10 @@ class Inquiry:
         self._paper = PaperText(document)
         self._spans = passage_spans(self._paper)
         self._finder = Finder([self._entry(place) for place in range(len(self._spans))])
+
+    def search(self, question: str, limit: int = _SHOWN) -> list[PaperPassage]:
+        """Returns the passages nearest to a question, the best first. A table is one, with its caption."""
+        return self._passages(self._find(question, limit))
 
     def evidence(self, question: str) -> list[Passage]:
         """Returns the passages that a model writes from. It judges for itself whether they answer."""
@@ -131,8 +141,15 @@ class Inquiry:
     def _entry(self, place: int) -> Entry:
         span, text = self._spans[place], self._text(place)
         opens = place == 0 or self._spans[place - 1].heading != span.heading
+        if span.table:
+            return Entry(f"{self._table_heading(place)}\n{text}", span.table.caption)
         prior = _PRIORS.get(span.part, 0) + 0.7 * bool(OWN.search(text)) + 0.4 * opens - _is_aside(span)
         return Entry(text, span.heading, prior)
+
+    def _table_heading(self, place: int) -> str:
+        table = self._spans[place].table
+        lines = [table.caption, *table.header.splitlines()] if table else []
+        return "\n".join(line for line in lines if line not in " ".join(self._text(place).split()))
 
     def _text(self, place: int) -> str:
         return self._paper.text[self._spans[place].start : self._spans[place].end]
@@ -146,6 +163,7 @@ class Inquiry:
                 page=page_at(start),
                 text=self._text(place),
                 sentence=sentence or self._text(place).partition("\n")[0],
+                table_heading=self._table_heading(place),
             )
             for place, sentence, _ in matches
         ]

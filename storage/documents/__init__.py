@@ -4,6 +4,7 @@ from storage.documents.clean import one_line, printable
 from storage.documents.document import BODY, WRITING, Block, BlockKind, Document, Note, Scan, Sentence, Span, Table
 from storage.documents.kinds import decode
 from storage.documents.limits import ESSAY, PAPER, RUBRIC, Limits, TooLong
+from storage.documents.publication import Publication, publication_of
 from storage.documents.reading import read, read_tables
 from storage.documents.segment import from_text, join
 
@@ -18,6 +19,7 @@ __all__ = [
     "Document",
     "Limits",
     "Note",
+    "Publication",
     "Scan",
     "Sentence",
     "Span",
@@ -28,6 +30,7 @@ __all__ = [
     "join",
     "one_line",
     "printable",
+    "publication_of",
     "read",
     "read_tables",
 ]

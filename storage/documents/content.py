@@ -11,6 +11,8 @@ class Content:
 
     text: str  # a blank line parts paragraphs, and `PAGE` starts a page
     title: str = ""
+    imprint: str = ""
+    file_authors: str = ""
     hidden_text: str = ""
     comments: list[str] = field(default_factory=list)  # those in the margin
     kinds: list[tuple[BlockKind, str]] = field(default_factory=list)  # each paragraph's, in order

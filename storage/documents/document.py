@@ -70,6 +70,9 @@ class Document(BaseModel, frozen=True):
     pages: list[Span]
     blocks: list[Block]
     title: str = ""
+    # Of a paper's PDF: the head and foot of its first page, and the authors in its properties. See `publication_of`.
+    imprint: str = Field(default="", exclude_if=lambda text: not text)
+    file_authors: str = Field(default="", exclude_if=lambda text: not text)
     hidden_text: str = ""  # in the file, but not for a reader to see; never part of `text`
     left_out: str = ""  # the comments in the file's margin, one to a line; never part of `text`
     references_start: int | None = None  # the offset of a reference list's heading

@@ -112,6 +112,8 @@ def _segment(text: str, page_starts: list[int], content: Content) -> Document:
         pages=[Span(start=first, end=last) for first, last in pairwise([*page_starts, len(text)])],
         blocks=blocks_from(paragraphs, by_start, listed, annotations, notes),
         title=(one_line(content.title) or _first_line_as_title(text))[:LONGEST_TITLE],
+        imprint=content.imprint,
+        file_authors=content.file_authors,
         hidden_text=one_line(content.hidden_text),
         left_out="\n".join(filter(None, map(one_line, content.comments))),
         references_start=listed.start if listed else None,

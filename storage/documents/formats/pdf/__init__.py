@@ -9,11 +9,12 @@ from storage.documents.clean import PAGE, one_line
 from storage.documents.content import Content
 from storage.documents.document import CELL_BREAK, Scan, Table
 from storage.documents.formats.image import LONGEST_SIDE, jpeg
-from storage.documents.formats.pdf.headers_footers import title_of, without_headers_and_footers
+from storage.documents.formats.pdf.front import imprint_of, title_of
+from storage.documents.formats.pdf.headers_footers import without_headers_and_footers
 from storage.documents.formats.pdf.lines import Page, read_page
 from storage.documents.formats.pdf.paragraphs import Paragraph, paragraphs_of
 from storage.documents.kinds import locked
-from storage.documents.limits import Limits
+from storage.documents.limits import PAPER, Limits
 
 FEW_WORDS = 12  # a scanner's stamp, or a caption
 
@@ -33,12 +34,16 @@ def parse(name: str, data: bytes, limits: Limits) -> Content | Scan:
         if _is_scan(pages, limits):
             limits.check_scanned(len(pdf))
             return Scan(pages=[jpeg(page.render(LONGEST_SIDE / max(page.get_size())).to_pil()) for page in pdf])
+        properties = _properties(pdf)
     lines = without_headers_and_footers(pages)
     paragraphs = list(paragraphs_of(lines))
     layout = list(_layout(paragraphs))
     return Content(
         "\n\n".join(paragraph.text for paragraph in paragraphs),
-        title=title_of(lines),
+        title=title_of(pages, lines, properties),
+        # A student's file can name them where their page does not, so an essay keeps neither.
+        imprint=imprint_of(pages, lines, properties) if limits == PAPER else "",
+        file_authors=one_line(properties.get("Author", ""))[:5000] if limits == PAPER else "",
         hidden_text=" ".join(page.hidden_text for page in pages),
         comments=[comment for page in pages for comment in page.comments],
         kinds=[(paragraph.kind, paragraph.text) for paragraph in paragraphs],
@@ -46,6 +51,13 @@ def parse(name: str, data: bytes, limits: Limits) -> Content | Scan:
         tables=[table for table in layout if isinstance(table, Table)],
         layout=layout,
     )
+
+
+def _properties(pdf: pdfium.PdfDocument) -> dict[str, str]:
+    try:
+        return dict(pdf.get_metadata_dict())
+    except UnicodeError:  # a damaged field is no reason to refuse the text
+        return {}
 
 
 def _layout(paragraphs: Sequence[Paragraph]) -> Iterator[str | Table]:

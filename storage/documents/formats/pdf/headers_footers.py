@@ -1,4 +1,4 @@
-"""What stands around a PDF's text: running heads, page numbers and the title."""
+"""What stands around a PDF's text: running heads and page numbers."""
 
 import re
 from collections import Counter
@@ -10,7 +10,6 @@ from storage.documents.references import IBID, LABEL, is_citation
 MARGIN = 0.12  # of a page's height
 OUTER_MARGIN = 0.075
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?)?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–— ]*", re.IGNORECASE)
-_NOT_A_TITLE = re.compile(r"arXiv:|(?:research|original|review) (?:article|paper)|open access", re.IGNORECASE)
 
 
 def without_headers_and_footers(pages: list[Page]) -> list[Line]:
@@ -77,13 +76,3 @@ def body_size(lines: list[Line]) -> float:
     for line in lines:
         sizes[line.size] += len(line.text)
     return sizes.most_common(1)[0][0] if sizes else 0
-
-
-def title_of(lines: list[Line]) -> str:
-    """The largest lines near the start. A PDF's own title field is too often a file name or a template's."""
-    first = [line for line in lines[:120] if line.page == lines[0].page and not _NOT_A_TITLE.match(line.text)]
-    largest = max((line for line in first if len(line.text) > 3), key=lambda line: line.size, default=None)
-    if largest is None or largest.size < 1.1 * body_size(lines):
-        return ""
-    title = takewhile(lambda line: abs(line.size - largest.size) < 0.3, first[first.index(largest) :])
-    return re.sub(r"(?<=\w-)\n", "", "\n".join(line.text for line in title))
