@@ -85,6 +85,7 @@ class Point(BaseModel, frozen=True):
     quote: str = ""  # the essay's words at `place`
     place: Span | None = None
     count: int = 1  # how many places a pattern has
+    repeats: list[Span] = []  # those after the first
     evidence: list[Evidence] = []  # of a change about a claim: what the sources say
 
     @classmethod
@@ -99,6 +100,7 @@ class Point(BaseModel, frozen=True):
             quote=first.quote,
             place=places[0],
             count=len(places),
+            repeats=places[1:],
         )
 
 
@@ -169,18 +171,27 @@ class Review(Letter, frozen=True):
         of_comments = (c.criterion or c.topic for c in self.all_comments if c.kind != "praise" and c.topic)
         return sorted({*of_comments, *(step.criterion for step in self.next_steps if step.criterion)})
 
+    @property
+    def points(self) -> list[Point]:
+        """The entries of all the letter's lists."""
+        return [*self.strengths, *self.next_steps, *(self.findings or ()), *self.proofreading]
+
+    def rests_on(self, point: Point, comment: Comment) -> bool:
+        """Say whether an entry of the letter cannot stand without this comment. A teacher's own words stand alone."""
+        is_its_fault = comment.kind == "fact" if point.evidence else point in self.proofreading
+        is_the_bots = point.text not in self.teachers_words
+        return is_the_bots and point.place == comment.places[0] and (is_its_fault or point.text == comment.message)
+
     def without(self, dropped: Sequence[Comment]) -> "Review":
         """The review without these comments, and without the claims and the entries of its letter that rest on them."""
+        gone = [place for comment in dropped for place in comment.places]
 
-        own = self.teachers_words
-
-        def rests_on(point: Point, comment: Comment) -> bool:
-            same_place = point.place == comment.places[0]
-            is_its_fault = comment.kind == "fact" if point.evidence else point in self.proofreading
-            return same_place and (point.text == comment.message or (is_its_fault and point.text not in own))
+        def recounted(point: Point) -> Point:
+            left = [place for place in point.repeats if place not in gone]
+            return point.model_copy(update={"repeats": left, "count": point.count - len(point.repeats) + len(left)})
 
         letter = {
-            name: [point for point in points if not any(rests_on(point, c) for c in dropped)]
+            name: [recounted(point) for point in points if not any(self.rests_on(point, c) for c in dropped)]
             for name in ("strengths", "next_steps", "findings", "proofreading")
             if (points := getattr(self, name))
         }

@@ -40,6 +40,7 @@ class Decided:
     case: Case
     closed: Sequence[Case] = ()  # this case, and the others that it has answered or made moot
     change: Change | None = None  # with `ADJUSTED`
+    released: bool = False  # the review had been held, and now goes to its student
 
 
 def decide_case(services: Services, case_id: str, decision: Marking, request: Request, also_answers: str) -> Decided:
@@ -84,15 +85,18 @@ def _carry_out(services: Services, run: Run, case: Case, decision: Marking, requ
                 grading.adjust(db, work, withdrawal, case.id)
             return Decided(Effect.REJECTED, run, case)
         case _:
-            return Decided(_approve(services, run, case, decision), run, case)
+            return _approve(services, run, case, decision)
 
 
-def _approve(services: Services, run: Run, case: Case, decision: Marking) -> Effect:
+def _approve(services: Services, run: Run, case: Case, decision: Marking) -> Decided:
+    """Approve a review, and release it if it was held. A teacher who marked blind has not read it, so it stays held."""
     db = services.db
     advance_review(services, run, session_for(services, run), decision)
     if (work := work_of(db, run)) is None:  # a sample
-        return Effect.APPROVED
+        return Decided(Effect.APPROVED, run, case)
     if case.kind in PAUSES:
         grading.record(db, work, run)
-    is_approved = grading.approve(db, StudentWork.of(db, work.work), run, decision, case.id)
-    return Effect.APPROVED if is_approved else Effect.MARKS_MISSING
+    if not grading.approve(db, StudentWork.of(db, work.work), run, decision, case.id):
+        return Decided(Effect.MARKS_MISSING, run, case)
+    released = not decision.blind and grading.release_feedback(db, work, run.draft_id, decision.by, case.id)
+    return Decided(Effect.APPROVED, run, case, released=released)

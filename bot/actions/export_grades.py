@@ -8,6 +8,7 @@ from bot.classroom.course_totals import course_rows
 from bot.classroom.gradebook import Cell, Gradebook
 from bot.lms.scale_warning import off_scale
 from bot.reports.sheets import csv_bytes, xlsx_bytes
+from bot.reports.terminal import edited_feedback
 from storage.records import Database
 from storage.records.classwork import Assignment
 from storage.records.courses import Course
@@ -31,7 +32,8 @@ class GradeSheet:
 
 def assignment_grades(db: Database, assignment: Assignment) -> GradeSheet:
     book = Gradebook.of(db, assignment)
-    return GradeSheet(assignment.name, book.rows(db), off_scale(book.counting.values()))
+    feedback = {student: edited_feedback(db, draft_grade) for student, draft_grade in book.counting.items()}
+    return GradeSheet(assignment.name, book.rows(db, feedback), off_scale(book.counting.values()))
 
 
 def course_grades(db: Database, course: Course) -> GradeSheet:

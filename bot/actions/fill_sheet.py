@@ -78,6 +78,8 @@ def marked(book: Gradebook, student: str | None, provisional: bool) -> DraftGrad
         raise LeftOut("their review was withdrawn" if student in book.drafts else "I have no work of theirs")
     if not draft_grade.reviewed:
         raise LeftOut("not reviewed yet")
+    if draft_grade.feedback_held:
+        raise LeftOut("their feedback is held until you release it")
     if draft_grade.share is None or draft_grade.by_an_older_rubric:
         raise LeftOut("a criterion has no mark")
     if not draft_grade.approved_by and draft_grade.summary.waiting:

@@ -116,7 +116,9 @@ def advance_review(
 
 def draft_before(db: Database, work: StudentWork, draft: Draft) -> tuple[DraftGrade, Earlier] | None:
     """Return the last draft before this one whose review the student was given, with its text and review."""
-    for before in reversed([each for each in work.live if each.draft.created < draft.created]):
+    for before in reversed(
+        [each for each in work.live if each.draft.created < draft.created and not each.feedback_held]
+    ):
         if (run := db.get(Run, before.draft.run_id)).state == RunState.DONE:
             return before, Earlier(load_document(db, run.document_id), before.review(run))
     return None

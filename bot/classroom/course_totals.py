@@ -24,6 +24,7 @@ class Tally:
     handed_in: int
     held: int  # students whose marks wait for a teacher, beside those who have an open case
     tokens: int = 0
+    unread: int = 0  # students whose latest review is held whole, and who have no open case
 
 
 def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
@@ -46,23 +47,28 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
         .where(~Draft.withdrawn, Draft.work_id.not_in(excused))
         .group_by(Draft.assignment_id)
     )
+    is_latest = ~exists().where(later.work_id == Draft.work_id, later.created > Draft.created, ~later.withdrawn)
+    unread = students.where(Draft.feedback_held, is_latest, Draft.work_id.not_in(with_a_case))
     unearned = and_(
         Draft.assignment_id.in_([a.id for a in taught if settings_of(a).until_calibrated]),
         ~exists().where(Grade.draft_id == Draft.id, Grade.run_id == Draft.run_id, Grade.origin == Origin.CALIBRATED),
-        ~exists().where(later.work_id == Draft.work_id, later.created > Draft.created, ~later.withdrawn),
+        is_latest,
     )
     waiting = students.where(
         Draft.assignment_id.in_([a.id for a in taught if settings_of(a).hold]) | unearned,
         Draft.work_id.not_in(settled.union(with_a_case)),
         exists().where(Grade.draft_id == Draft.id),
+        ~Draft.feedback_held,
     )
     with db.read() as session:
-        handed_in, held = (
+        handed_in, held, letters = (
             dict(session.execute(query).all())
-            for query in (students.where(Draft.assignment_id.in_([a.id for a in taught])), waiting)
+            for query in (students.where(Draft.assignment_id.in_([a.id for a in taught])), waiting, unread)
         )
     tokens = spent_on(db, [a.id for a in taught])
-    return [Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0), tokens.get(a.id, 0)) for a in taught]
+    return [
+        Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0), tokens.get(a.id, 0), letters.get(a.id, 0)) for a in taught
+    ]
 
 
 def announced_in(db: Database, course: Course) -> list[Assignment]:

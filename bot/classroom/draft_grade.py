@@ -52,16 +52,19 @@ class DraftGrade:
     settings: AssignmentSettings
     rubric: Rubric | None = None  # the assignment's, today
     work: Work | None = None
+    as_of: int | None = None  # read the grade as it was when the draft had only this many
 
     @cached_property
     def provisional(self) -> Grade | None:
         """The bot's latest grade."""
-        return next((grade for grade in reversed(self.draft.grades) if grade.origin not in TEACHERS), None)
+        return next(
+            (grade for grade in reversed(self.draft.grades[: self.as_of]) if grade.origin not in TEACHERS), None
+        )
 
     @cached_property
     def teachers_grade(self) -> Grade | None:
         """The latest. A release that crossed with a colleague's own marking gives way to it."""
-        given = [grade for grade in reversed(self.draft.grades) if grade.origin in TEACHERS]
+        given = [grade for grade in reversed(self.draft.grades[: self.as_of]) if grade.origin in TEACHERS]
         return max(given, key=lambda grade: grade.origin != Origin.RELEASED, default=None)
 
     @property
@@ -229,6 +232,12 @@ def counted(drafts: Sequence[DraftGrade]) -> DraftGrade:
     if len(running) > 1:
         return max(reversed(running), key=lambda s: (s.share is not None, s.share or s.summary.subtotal))
     return running[0]
+
+
+def count_tells_a_held_mark(drafts: Sequence[DraftGrade]) -> bool:
+    """Say whether naming the draft that counts would tell a student how one whose feedback is held compares."""
+    running = in_the_running(drafts)
+    return len(running) > 1 and any(draft_grade.feedback_held for draft_grade in running)
 
 
 def in_the_running(drafts: Sequence[DraftGrade]) -> list[DraftGrade]:

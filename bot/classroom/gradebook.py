@@ -1,7 +1,7 @@
 """An assignment across the whole class."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -60,9 +60,11 @@ class Gradebook:
 
     @cached_property
     def to_mark(self) -> list[DraftGrade]:
-        """What counts, and still wants a teacher's mark on some criterion. The flagged come first."""
+        """What counts, and still wants a teacher's mark on some criterion or to be read. The flagged come first."""
         reviewed = (s for s in self.counting.values() if s.reviewed)
-        wanting = (s for s in reviewed if not s.approved_by or s.by_an_older_rubric or s.share is None)
+        wanting = (
+            s for s in reviewed if not s.approved_by or s.by_an_older_rubric or s.share is None or s.feedback_held
+        )
         return sorted(wanting, key=lambda s: not s.summary.flagged)
 
     @cached_property
@@ -72,7 +74,23 @@ class Gradebook:
 
     @property
     def held(self) -> list[DraftGrade]:
-        return [draft_grade for draft_grade in self.unapproved if draft_grade.held]
+        """The marks that are held, of reviews that have gone out. Marks never go before their feedback."""
+        return [draft_grade for draft_grade in self.unapproved if draft_grade.held and not draft_grade.feedback_held]
+
+    @property
+    def held_feedback(self) -> list[DraftGrade]:
+        """The held reviews that are ready to go: of each student's draft that counts, and of their latest.
+
+        One that is paused for a teacher goes when they decide. One that a newer draft has overtaken would only confuse.
+        """
+        return [
+            draft_grade
+            for drafts in self.drafts.values()
+            if any(each.feedback_held for each in drafts) and (reviewed := [each for each in drafts if each.reviewed])
+            for draft_grade in reviewed
+            if draft_grade.feedback_held and not draft_grade.summary.waiting
+            if draft_grade is reviewed[-1] or draft_grade is counted(drafts)
+        ]
 
     @property
     def releasable(self) -> list[DraftGrade]:
@@ -112,8 +130,13 @@ class Gradebook:
         """How many students have each fault."""
         return Counter(topic for draft_grade in self.counting.values() for topic in draft_grade.summary.faults)
 
-    def rows(self, db: Database) -> list[list[Cell]]:
-        """The exported sheet. A total is left empty unless every criterion has a mark."""
+    def rows(self, db: Database, feedback: Mapping[str, str] | None = None) -> list[list[Cell]]:
+        """Return the exported sheet. A total is left empty unless every criterion has a mark.
+
+        `feedback` is each student's, if a teacher has edited it. It gets the last column, once there is any.
+        """
+        feedback = feedback or {}
+        edited = any(feedback.values())
         people = {person.id: person for person in db.all(select(Person))}
         names = {person.id: person.name for person in people.values()}
         current = [criterion.name for criterion in rubric_of(self.assignment).criteria]
@@ -122,7 +145,7 @@ class Gradebook:
         rows: list[list[Cell]] = [
             ["Name", "Email", *criteria, "Total", "Out of", "Drafts", "Late", "Status", "Comment"]
         ]
-        rows[0] += ["Late penalty", "After penalty"] * penalised
+        rows[0] += ["Late penalty", "After penalty"] * penalised + ["Edited feedback"] * edited
         for student in sorted(self.students, key=lambda s: (names.get(s) or s).casefold()):
             draft_grade = self.counting.get(student)
             marks: list[Cell] = [None] * (len(criteria) + 2)
@@ -144,6 +167,7 @@ class Gradebook:
                     self.status(student, names),
                     draft_grade.comment if draft_grade else "",
                     *penalty * penalised,
+                    *[feedback.get(student, "")] * edited,
                 ]
             )
         return rows

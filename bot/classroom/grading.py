@@ -21,7 +21,19 @@ from storage.records.classwork import Draft, MarkedEssay, Work
 from storage.records.grades import TEACHERS, Adjusting, Adjustment, Gist, GivenMark, Grade, Margin, Origin
 from storage.records.runs import Run, RunState
 
-__all__ = ["Adjusting", "Change", "Marking", "adjust", "approve", "discard", "hand_in", "record", "release", "spare"]
+__all__ = [
+    "Adjusting",
+    "Change",
+    "Marking",
+    "adjust",
+    "approve",
+    "discard",
+    "hand_in",
+    "record",
+    "release",
+    "release_feedback",
+    "spare",
+]
 
 _SLIGHT = 0.02  # of the total: too little to move a calibrated grade for, and to tell its student of
 
@@ -72,7 +84,8 @@ def record(db: Database, work: StudentWork, run: Run) -> bool:
         return False
     _hold_fast(db, work)
     grade = _bots_grade(draft_grade, f"{run.id}:{run.loop}:{run.state}", run, review)
-    holding = {} if before else {"feedback_held": draft_grade.feedback_held}
+    hold = draft_grade.settings.hold_feedback
+    holding = {} if before and hold else {"feedback_held": hold}  # what has gone out cannot be held again
     _write(db, grade, draft_grade.draft, run_id=run.id, **holding)
     return True
 
@@ -139,6 +152,19 @@ def release(db: Database, work: StudentWork, draft_id: str, by: str, cause: str)
         db, _teachers_grade(draft_grade, grade_id, Origin.RELEASED, by, draft_grade.marks), work.work, chosen=draft_id
     )
     return True
+
+
+def release_feedback(db: Database, work: StudentWork, draft_id: str, by: str, cause: str) -> bool:
+    """Let a held review reach its student, and say whether `cause` is what did, on any try. It approves no mark."""
+    draft, noted_id = work[draft_id].draft, f"{cause}:{draft_id}:released"
+    noted = Adjustment(
+        id=noted_id, owner=draft.owner, work_id=draft.work_id, kind=Adjusting.RELEASE_FEEDBACK, by=by, draft_id=draft_id
+    )
+    with db.write() as session:
+        held = update(Draft).filter_by(id=draft_id, feedback_held=True).values(feedback_held=False)
+        if session.scalar(held.returning(Draft.id)):
+            session.add(noted)
+    return db.find(Adjustment, noted_id) is not None
 
 
 def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:

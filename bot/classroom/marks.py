@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from graphs.marking.levels import has_moved
 from graphs.review import Comment, Letter, Mark, Review
 from graphs.rubrics import Rubric
 from storage.records.grades import GivenMark, Margin, OwnComment
@@ -56,8 +57,13 @@ def laid_over(
     bots = {given.criterion: mark for given, mark in zip(as_given(review), review.marks, strict=True)}
     explained = [_explained(mark, bots.get(mark.criterion)) for mark in marks]
     for n, mark in enumerate(marks):
-        if mark.criterion in margin.reasons:
-            explained[n] = explained[n].model_copy(update={"reason": margin.reasons[mark.criterion], "sentences": []})
+        # A reason that calibration has outdated is shown to nobody, so approving the mark must not bring it out.
+        outdated = (
+            mark.source == "teacher" and mark.criterion in bots and has_moved(bots[mark.criterion], review.rubric)
+        )
+        if outdated or mark.criterion in margin.reasons:
+            reason = margin.reasons.get(mark.criterion, "")
+            explained[n] = explained[n].model_copy(update={"reason": reason, "sentences": []})
     own = [Comment(kind="logic", topic="", source="teacher", **comment.model_dump()) for comment in margin.added]
     review = with_words(review, margin)
     review = review.without([comment for comment in review.all_comments if comment_key(comment) in margin.dropped])

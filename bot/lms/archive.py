@@ -74,14 +74,19 @@ class Download:
             raise Refused(f"“{name}” is damaged in the zip. Download the submissions again.") from None
 
 
+def open_zip(name: str, data: bytes) -> Download:
+    """Open a zip within the limits, and list its files without the clutter that a computer adds."""
+    archive = _opened(name, data)
+    paths = ((_path_of(entry), entry) for entry in archive.infolist())
+    return Download(archive, {path: entry for path, entry in paths if not _is_clutter(path)})
+
+
 def open_download(name: str, data: bytes, known: Collection[str] = ()) -> Download:
     """Open an LMS's zip, and sort its files by student.
 
     `known` are Canvas's ids of students, by which a file's name that reads two ways is settled.
     """
-    archive = _opened(name, data)
-    paths = ((_path_of(entry), entry) for entry in archive.infolist())
-    download = Download(archive, {path: entry for path, entry in paths if not _is_clutter(path)})
+    download = open_zip(name, data)
     readings = {path: readings_of(path) for path in sorted(download.entries)}
     usual = Counter(len(only[0].who.number) for only in readings.values() if len(only) == 1)
     first: dict[tuple[str, ...], Identity] = {}

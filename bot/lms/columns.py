@@ -11,6 +11,7 @@ from bot.lms.csv_style import Style
 from bot.lms.identity import folded
 from bot.lms.sheet import Kind, Sheet, SheetRow, figure
 from bot.reports.sheets import for_csv
+from bot.reports.terminal import edited_feedback
 from storage.documents import printable
 from storage.errors import Refused
 from storage.records import Database
@@ -48,7 +49,7 @@ class Columns(Protocol):
 def columns_of(db: Database, sheet: Sheet, assignment: Assignment, column: str) -> Columns:
     if sheet.kind == Kind.GRADEBOOK:
         return _Gradebook(sheet, assignment.name, column)
-    return _Worksheet(sheet) if sheet.kind == Kind.WORKSHEET else _Rubric(db, sheet, assignment)
+    return _Worksheet(db, sheet) if sheet.kind == Kind.WORKSHEET else _Rubric(db, sheet, assignment)
 
 
 class _Gradebook:
@@ -89,7 +90,8 @@ class _Gradebook:
 
 
 class _Worksheet:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, db: Database, sheet: Sheet) -> None:
+        self._db = db
         if sheet.column("scale") is not None:
             raise Refused(f"“{sheet.name}” is graded on a scale of words. In Moodle, set the grade's type to Point.")
         top = sheet.column("maximumgrade") or self._by_its_cells(sheet)
@@ -110,7 +112,8 @@ class _Worksheet:
         if folded(line.cells[self._open]) in _NO:
             raise LeftOut("Moodle has locked their grade")
         cells = {self._mark: self._scale.mark(draft_grade)}
-        if self._comment and (comment := printable(draft_grade.comment).strip()):
+        said = "\n\n".join([draft_grade.comment, edited_feedback(self._db, draft_grade)])
+        if self._comment and (comment := printable(said).strip()):
             cells[self._comment] = "<p>{}</p>".format("<br>".join(html.escape(comment).splitlines()))
         return cells
 
@@ -153,10 +156,11 @@ class _Rubric:
             within = (level for level in levels if level.min_points is not None and level.min_points <= score)
             nearest = min(levels, key=lambda level: abs(level.points - score))
             rating = next((level for level in within if score <= level.points), nearest)
+            emptied = self._criteria[name].key in draft_grade.margin.reasons
             said = {
                 "points": f"{score:g}",
                 "rating": str(for_csv(rating.name)),
-                "comments": str(for_csv(mark.reason)) or line.cells[n],
+                "comments": str(for_csv(mark.reason)) or ("" if emptied else line.cells[n]),
             }
             cells[n] = said.get(part, line.cells[n])
         return cells

@@ -10,6 +10,7 @@ from graphs.review import Comment, Heading, Point, Review, excerpt
 from storage.documents import Document, Span
 
 MOST_FINDINGS = 3
+TEACHERS_SIGN = "✎"
 _LONGEST_QUOTE = 400  # characters, since a learner's sentence can run on for a page
 _AROUND = 45  # characters quoted on each side of a faulted word
 
@@ -35,7 +36,8 @@ def sections_of(review: Review, essay: Document, *, with_marks: bool) -> list[Se
     """The letter's lists, in the order in which they are read. An empty one is left out."""
 
     def entries(points: Sequence[Point]) -> list[Entry]:
-        told = [_entry(point, essay) for point in points if with_marks or not _tells_a_mark(point, review)]
+        shown = (point for point in points if with_marks or not _tells_a_mark(point, review))
+        told = [replace(entry_of(point, essay), text=attributed(point.text, review)) for point in shown]
         # Where there is one criterion, naming it says nothing.
         return [replace(e, aside="") if [e.aside] == [mark.name for mark in review.marks] else e for e in told]
 
@@ -48,12 +50,17 @@ def sections_of(review: Review, essay: Document, *, with_marks: bool) -> list[Se
     return [section for section in sections if section.entries]
 
 
+def attributed(text: str, review: Review) -> str:
+    """Return a text of the review, behind a sign if its teacher wrote or reworded it."""
+    return f"{TEACHERS_SIGN} {text}" if text in review.teachers_words else text
+
+
 def in_its_language(heading: Heading, review: Review) -> str:
     return review.headings.get(heading) or heading.value
 
 
 def entry_for(comment: Comment, essay: Document) -> Entry:
-    return _entry(Point.of([comment], essay), essay)
+    return entry_of(Point.of([comment], essay), essay)
 
 
 def findings_of(review: Review, essay: Document) -> list[Point]:
@@ -67,7 +74,8 @@ def findings_of(review: Review, essay: Document) -> list[Point]:
     doubts = [Point.of([d], essay).model_copy(update={"evidence": evidence.get(d.start, [])}) for d in review.doubts]
     exact = [Point.of([comment], essay) for comment in review.comments if comment.topic in EXACT]
     with_evidence = {step.place for step in review.next_steps if step.evidence}
-    unsaid = [p for p in doubts if p.place not in with_evidence] + [p for p in exact if p not in review.next_steps]
+    said = {(step.place, step.text) for step in review.next_steps}
+    unsaid = [p for p in doubts if p.place not in with_evidence] + [p for p in exact if (p.place, p.text) not in said]
     return unsaid[:MOST_FINDINGS]
 
 
@@ -77,7 +85,8 @@ def _tells_a_mark(point: Point, review: Review) -> bool:
     return not point.quote and (from_the_marks or names_a_level(point.text, review.rubric))
 
 
-def _entry(point: Point, essay: Document) -> Entry:
+def entry_of(point: Point, essay: Document) -> Entry:
+    """Return an entry as it is read, with enough of the essay's words to find its place."""
     place = point.place or next(filter(None, map(essay.sentence, point.sentences)), None)
     return Entry(
         title=point.title,

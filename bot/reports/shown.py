@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.reports.issues import issue_lines
-from bot.reports.letter import Section, in_its_language, sections_of
+from bot.reports.letter import TEACHERS_SIGN, Section, attributed, in_its_language, sections_of
 from graphs.claims import Claim
 from graphs.marking.levels import has_moved, level_name, next_level
 from graphs.review import UNJUDGED, Comment, Heading, Mark, Review
@@ -13,6 +13,8 @@ from storage.documents import Document
 
 HELD = "Your marks are held until a teacher approves them. The comments are yours to use now."
 OFF_THE_QUESTION = "This essay may be about something other than the question. No model read it, so please look."
+FEEDBACK_HELD = "Your teacher reads the feedback on this assignment before it goes out. It will come in this thread."
+_WITH_A_TEACHERS_WORDS = f"Written by AI, except where {TEACHERS_SIGN} shows what your teacher wrote or reworded."
 _NOTHING_FOUND = "Those checks found nothing to correct."
 
 
@@ -21,6 +23,7 @@ class ShownMark:
     mark: Mark
     level: str  # its name, or the two that the mark lies between
     reason: str
+    by_teacher: bool  # the reason is
     aim: str  # the next level's name, or its points
     asks: str  # what the next level asks for
     flag: str
@@ -68,7 +71,8 @@ class Shown:
     @property
     def opening(self) -> list[str]:
         """The letter's first paragraphs. One that no model wrote says so before anything else."""
-        return [text for text in (*self._notes[: self._unread], self.review.progress, self.review.summary) if text]
+        texts = (*self._notes[: self._unread], self.review.progress, self.review.summary)
+        return [attributed(text, self.review) for text in texts if text]
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -76,16 +80,18 @@ class Shown:
 
     @property
     def closing(self) -> str:
-        return _NOTHING_FOUND if self._unread and not self.comments and not self.sections else self.review.closing
+        is_empty = self._unread and not (self.comments or self.sections or self._is_edited)
+        return _NOTHING_FOUND if is_empty else attributed(self.review.closing, self.review)
 
     @property
     def notes(self) -> list[str]:
         """What else went unchecked, and what the assignment's length asks."""
-        return self._notes[self._unread :]
+        return [attributed(note, self.review) for note in self._notes[self._unread :]]
 
     @property
     def signature(self) -> str:
-        return in_its_language(Heading.BY_AI, self.review)
+        """The line that says who wrote the letter."""
+        return _WITH_A_TEACHERS_WORDS if self.review.teachers_words else in_its_language(Heading.BY_AI, self.review)
 
     @cached_property
     def criteria(self) -> list[ShownMark]:
@@ -116,6 +122,11 @@ class Shown:
         return self.review.all_comments
 
     @property
+    def teachers_comments(self) -> list[Comment]:
+        """The teacher's comments in the margin, but for those that the letter says too."""
+        return [c for c in self.comments if c.source == "teacher" and c.message not in self.review.teachers_words]
+
+    @property
     def other_claims(self) -> list[Claim]:
         """The checked claims that no source goes against, which only teachers are shown."""
         searched = self.confidential and self.review.fact_search.basis
@@ -130,8 +141,13 @@ class Shown:
     @property
     def open_issues(self) -> list[str]:
         """Once a teacher has marked the work, the bot's doubts about its draft are no longer the student's concern."""
-        settled = not self.for_teacher and any(mark.source == "teacher" for mark in self.review.marks)
+        settled = not self.for_teacher and (self._is_edited or any(m.source == "teacher" for m in self.review.marks))
         return [] if settled else issue_lines(self.review.open_issues, in_full=self.confidential)
+
+    @property
+    def _is_edited(self) -> bool:
+        """Whether a teacher has saved the letter, which fixes its findings."""
+        return self.review.findings is not None
 
     @property
     def _unread(self) -> bool:
@@ -141,18 +157,20 @@ class Shown:
     @property
     def _notes(self) -> list[str]:
         notes = sorted(self.review.notes, key=lambda note: UNJUDGED not in note)
-        judged = any(mark.source == "teacher" for mark in self.review.marks)
+        judged = self._is_edited or any(mark.source == "teacher" for mark in self.review.marks)
         return [note.replace(UNJUDGED, "").strip() if judged else note for note in notes]
 
     def _explained(self, mark: Mark) -> ShownMark:
         """A mark that calibration took to another level loses its reason and its next level: either could belie it."""
         rubric, moved = self.review.rubric, has_moved(mark, self.review.rubric)
+        by_teacher = mark.reason in self.review.teachers_words
         above = None if moved else next_level(mark, rubric)
         was = {change.name: change.before for change in (self.changes.movement if self.changes else [])}
         return ShownMark(
             mark,
             level=level_name(mark, rubric),
-            reason="" if moved else mark.reason,
+            reason="" if moved and not by_teacher else attributed(mark.reason, self.review),
+            by_teacher=by_teacher,
             aim=(above.name or f"{above.points:g}") if above else "",
             asks=above.description if above else "",
             flag=mark.flag if self.confidential else "",

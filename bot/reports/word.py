@@ -7,12 +7,13 @@ from bot.reports.claims import cited
 from bot.reports.shown import Shown
 from bot.reports.word_document import Note, WordDocument
 from graphs.claims import Evidence
-from graphs.review import Comment, excerpt
+from graphs.review import Comment, Review, excerpt
 from storage.documents.feedback import ESSAY_ENDS, ESSAY_FOLLOWS
 
 MOST_QUOTED = 3  # sentences under one mark
 LONGEST_QUOTE = 30
 
+_TEACHER = "Your teacher"
 _AUTHORS = {
     "language": "Rubricate: language",
     "logic": "Rubricate: ideas",
@@ -56,21 +57,27 @@ def _add_letter(file: WordDocument, shown: Shown) -> None:
     _add_list(file, "From your teacher", [shown.from_teacher])
 
 
+def notes_on(comment: Comment, review: Review) -> list[Note]:
+    """Return a comment as the margin shows it: a note at its first place, and one at each of its repeats."""
+    author, topic = (_TEACHER, "") if comment.source == "teacher" else (_AUTHORS[comment.kind], comment.topic)
+    doubted = (claim for claim in review.claims if claim.in_doubt and claim.start == comment.start)
+    evidence = next((claim.evidence for claim in doubted if comment.kind == "fact"), [])
+    again = f"Again here. See the comment on “{comment.excerpt(60)}”."
+    first = Note(comment, author, topic, [comment.message, *_sources(evidence)])
+    return [first, *(Note(place, author, topic, [again]) for place in comment.repeats)]
+
+
 def _notes(shown: Shown) -> Iterator[Note]:
-    """The comments, and at the place of each change and each thing to keep, the letter's words on it."""
+    """Yield the comments, and at the place of each change and each thing to keep, the letter's words on it."""
+    review = shown.review
     for comment in shown.comments:
-        own = comment.source == "teacher"
-        author, topic = ("Your teacher", "") if own else (_AUTHORS[comment.kind], comment.topic)
-        doubted = (claim for claim in shown.review.claims if claim.in_doubt and claim.start == comment.start)
-        evidence = next((claim.evidence for claim in doubted if comment.kind == "fact"), [])
-        yield Note(comment, author, topic, [comment.message, *_sources(evidence)])
-        again = f"Again here. See the comment on “{comment.excerpt(60)}”."
-        yield from (Note(place, author, topic, [again]) for place in comment.repeats)
+        yield from notes_on(comment, review)
     said = {comment.message for comment in shown.comments}
-    for kind, points in (("praise", shown.review.strengths), ("logic", shown.review.next_steps)):
+    for kind, points in (("praise", review.strengths), ("logic", review.next_steps)):
         for point in points:
             if point.place and not point.evidence and point.text not in said:
-                yield Note(point.place, _AUTHORS[kind], point.title, [point.text])
+                author = _TEACHER if point.text in review.teachers_words else _AUTHORS[kind]
+                yield Note(point.place, author, point.title, [point.text])
 
 
 def _sources(evidence: Sequence[Evidence]) -> list[str]:

@@ -68,6 +68,20 @@ class Note:
     title: str
     paragraphs: Sequence[str]
 
+    @property
+    def text(self) -> str:
+        """All that it says, as it is written in the file."""
+        return printable(f"{self.title}: " * bool(self.title) + "\n".join(self.paragraphs))
+
+
+@dataclass(frozen=True)
+class Box:
+    """A row of a table, with words to edit beside their label."""
+
+    label: str
+    about: str
+    text: str
+
 
 class WordDocument:
     def __init__(self) -> None:
@@ -93,6 +107,21 @@ class WordDocument:
             beside = [run for piece, run in runs if piece.overlaps(note.span)]
             self._add_comment(note, beside or [min(runs, key=lambda pair: abs(pair[0].end - note.span.start))[1]])
 
+    def add_boxes(self, boxes: Sequence[Box]) -> None:
+        """Adds a table with a row for each box."""
+        table = self._file.add_table(0, 2, "Table Grid")
+        table.autofit = False
+        for column, width in zip(table.columns, (Pt(140), Pt(292)), strict=True):
+            column.width = width
+        for box in boxes:
+            left, right = table.add_row().cells
+            labels = [(box.label, "Feedback Subheading"), *[(box.about, "Feedback Aside")] * bool(box.about)]
+            for cell, lines in ((left, labels), (right, [(line, "Feedback") for line in box.text.split("\n")])):
+                for number, (text, style) in enumerate(lines):
+                    paragraph = cell.add_paragraph() if number else cell.paragraphs[0]
+                    self._styled(paragraph, text, style).add_run(printable(text))
+                    paragraph.paragraph_format.keep_with_next = False
+
     def saved(self) -> bytes:
         self._file.save(out := io.BytesIO())
         return out.getvalue()
@@ -108,7 +137,9 @@ class WordDocument:
         return str(style.style_id)
 
     def _paragraph(self, text: str, style: str) -> Paragraph:
-        paragraph = self._file.add_paragraph()
+        return self._styled(self._file.add_paragraph(), text, style)
+
+    def _styled(self, paragraph: Paragraph, text: str, style: str) -> Paragraph:
         settings = paragraph._p.get_or_add_pPr()
         settings.style = self._style_ids[style]  # by its id, since finding a style by name takes a millisecond
         if _RIGHT_TO_LEFT.match(text):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TypeVar
 
+from storage.documents import marked_copy
 from storage.documents.child import Children, ParserFailed
 from storage.documents.content import Content
 from storage.documents.document import Document, Scan, Table
@@ -36,6 +37,11 @@ def read_tables(name: str, data: bytes, limits: Limits = SHEET) -> list[Table]:
 def read_layout(name: str, data: bytes, limits: Limits) -> tuple[list[str | Table], list[Table]]:
     """The file's lines and tables in their order, with "#" before a heading, and what `read_tables` gives."""
     return _in_child(_layout, name, data, limits)
+
+
+def read_marked_copy(name: str, data: bytes) -> marked_copy.MarkedCopy:
+    """The text, rows and comments of a Word file that a teacher has marked in. Raises `Refused`."""
+    return _in_child(marked_copy.parse, name, data, ESSAY)
 
 
 def _in_child(parser: Callable[[str, bytes, Limits], T], name: str, data: bytes, limits: Limits) -> T:

@@ -21,6 +21,7 @@ HOLD = {
     "no": "Show marks at once, as provisional",
     "yes": "Hold marks until a teacher approves",
 }
+FEEDBACK = {"False": "Send feedback at once", "True": "Hold feedback until a teacher has read it"}
 FACT_CHECKS = {"True": "Check the facts that an essay leans on", "False": "Do not check facts"}
 COUNTS = {"latest": "The latest draft on time", "best": "The best draft on time"}
 RUBRIC_FORMS = (
@@ -69,7 +70,8 @@ def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[C
         field("check_facts", "Fact checks", inputs.choice(FACT_CHECKS, str(settings.check_facts)), required=True),
         field("drafts", "Drafts", inputs.number(settings.drafts, 1, 20, whole=True), required=True),
         field("counts", "Draft that counts", inputs.choice(COUNTS, settings.counts), required=True),
-        field("hold", "Marks", inputs.choice(HOLD, hold), "Students always get feedback at once.", required=True),
+        field("hold_feedback", "Feedback", inputs.choice(FEEDBACK, str(settings.hold_feedback)), required=True),
+        field("hold", "Marks", inputs.choice(HOLD, hold), required=True),
         field(
             "late_penalty",
             "Late penalty (%)",

@@ -34,6 +34,7 @@ from bot.features.intake.pipeline import take_in
 from bot.features.marking.adjustments import thread_of
 from bot.features.marking.announcements import marks_again
 from bot.features.marking.cards import remove_buttons
+from bot.features.marking.held_feedback import releasing
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.jobs.run_jobs import job_for, recalibrate
@@ -61,7 +62,8 @@ def save(bot: Bot, job: Job) -> list[Job]:
     settings = _settings(bot, request, settings_of(assignment), readings)
     saved = save_assignment(bot.services, assignment, form.title, settings, earlier=form.earlier, cause=request.id)
     remove_buttons(bot, saved.closed)
-    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(saved.regraded, request)]
+    released = [] if settings.hold_feedback else releasing(Gradebook.of(bot.db, assignment), request)
+    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(saved.regraded, request), *released]
 
 
 def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, notes: list[object]) -> list[Job]:

@@ -31,6 +31,7 @@ def facts(settings: AssignmentSettings, rubric: Rubric) -> str:
         f"up to {count(settings.drafts, 'draft')}"
         + (f" (the {settings.counts} on time counts)" if settings.drafts > 1 else ""),
         f"late work loses {settings.late_penalty:g}% a day" if settings.late_penalty else "",
+        "a teacher reads the feedback before it goes out" if settings.hold_feedback else "",
         "marks are held until a teacher approves them" if settings.hold else "",
         "marks come once they are on the teacher's scale" if settings.until_calibrated and not settings.hold else "",
     ]

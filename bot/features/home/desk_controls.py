@@ -4,7 +4,9 @@ from bot.classroom.gradebook import Gradebook
 from bot.features.assignments.ids import AssignmentAction
 from bot.features.assignments.views import controls
 from bot.features.home.ids import HomeAction
+from bot.features.marking.held_feedback import release_button
 from bot.features.marking.ids import MarkingAction
+from bot.features.marking.word_views import class_button
 from bot.slack.blocks import Block, actions, button, menu
 from bot.slack.markup import count
 
@@ -28,6 +30,7 @@ def _next_steps(book: Gradebook) -> list[Block | None]:
     assignment = book.assignment
     return [
         button("Check the next mark", MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
+        release_button(book),
         button("Release held marks", AssignmentAction.RELEASE, assignment.id, confirm=_before_release(book))
         if book.held
         else None,
@@ -42,6 +45,7 @@ def _at_any_time(book: Gradebook) -> list[Block | None]:
     assignment = book.assignment
     return [
         button("Open a student's work", MarkingAction.FIND_STUDENT, assignment.id),
+        class_button(book),
         *controls(assignment),
     ]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.blind import Ask
 from bot.classroom.course_totals import Tally
-from bot.classroom.draft_grade import DraftGrade, counted
+from bot.classroom.draft_grade import DraftGrade, count_tells_a_held_mark, counted
 from bot.classroom.gradebook import BANDS, Gradebook
 from bot.classroom.work import StudentWork
 from bot.features.assignments.views import facts
@@ -84,11 +84,17 @@ def teacher_home(
 ) -> Block:
     """Return a teacher's Home. An assistant who takes another course also sees their `own_work` in it."""
     held = sum(tally.held for tally in desk.tallies) if desk else 0
+    unread = sum(tally.unread for tally in desk.tallies) if desk else 0
+    kinds = [
+        cases and count(len(cases), "case"),
+        held and count(held, "held mark"),
+        unread and count(unread, "held review"),
+    ]
     later = len(cases) > MOST_CASES and f"{len(cases) - MOST_CASES} more will show as you decide these."
     return home(
         *alerts,
-        header(f"Waiting for you: {len(cases) + held}" if cases or held else _NOTHING_WAITS),
-        context(held and joined(" and ", [cases and count(len(cases), "case"), count(held, "held mark")])),
+        header(f"Waiting for you: {len(cases) + held + unread}" if any(kinds) else _NOTHING_WAITS),
+        context((held or unread) and joined(" and ", kinds)),
         *map(_case, cases[:MOST_CASES]),
         context(later),
         *([*_assignment(desk), *_others(desk)] if desk else []),
@@ -117,7 +123,7 @@ def with_menu_cleared(view: Block, new_id: str) -> Block:
 
 def _progress(work: Progress) -> Block | None:
     assignment, drafts = work.assignment, work.drafts
-    counting = counted(drafts) if assignment and len(drafts) > 1 else None
+    counting = counted(drafts) if assignment and len(drafts) > 1 and not count_tells_a_held_mark(drafts) else None
     history = [
         draft_line(s, s.shows_marks) + (" (counts)" if s is counting and not s.held else "") for s in drafts[-10:]
     ]

@@ -11,6 +11,8 @@ from bot.features.intake.messages import sort_message
 from bot.features.intake.pipeline import check_again, check_late, check_notes, take_in
 from bot.features.intake.reading import Received
 from bot.features.intake.split_pastes import draft_pasted_in, join_pieces, pieces_of
+from bot.features.marking.ids import MarkingJob
+from bot.features.marking.word_copies import returns_copies
 from bot.features.papers.jobs import in_thread
 from bot.features.reviews.ids import ReviewJob
 from bot.jobs.names import Job, SharedJob
@@ -36,6 +38,8 @@ def take_message(bot: Bot, job: Job) -> list[Job]:
     is_addressed = place_of(request).private or any(Sent.of(piece).mention for piece in pieces)
     if not is_addressed and not _is_in_their_thread(bot, request):
         return []
+    if returns_copies(bot, request):
+        return [Job(MarkingJob.PREVIEW_COPIES, request.id, job.lane)]
     return take_in(bot, request, partial(sort_message, is_addressed=is_addressed))
 
 

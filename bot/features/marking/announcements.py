@@ -6,7 +6,7 @@ from bot.actions.release_marks import drafts_to_release, release_marks
 from bot.classroom.work import StudentWork
 from bot.features.marking.ids import MarkingJob
 from bot.features.reviews.ids import ReviewJob
-from bot.features.reviews.showing import shown
+from bot.features.reviews.showing import is_held, shown
 from bot.features.reviews.views import marks_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
@@ -58,6 +58,8 @@ def announce_new_scale(bot: Bot, job: Job) -> list[Job]:
 def _announce(bot: Bot, job: Job, lead: str) -> list[Job]:
     """Tell a student their marks as they now stand, and return the job for a Word file that agrees."""
     run = bot.db.get(Run, job.id)
+    if is_held(bot.db, run):
+        return []
     bot.poster.post(job.key, place_of(run), marks_message(shown(bot.db, run), run.id, lead))
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]
 

@@ -10,7 +10,7 @@ from bot.features.library.views import brief_body
 from bot.features.marking import views
 from bot.features.marking.ids import MarkingJob
 from bot.features.marking.student_views import not_counting
-from bot.features.reviews.showing import shown, upload_marked_up
+from bot.features.reviews.showing import is_held, shown, upload_marked_up
 from bot.features.reviews.views import body
 from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import Block
@@ -70,7 +70,7 @@ def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
     """Return a case's heading, and what a teacher may do about it."""
     work, is_paused, is_paper = work_of(bot.db, run), run.state == RunState.PAUSED, run.kind == RunKind.PAPER
     is_spent = is_paused and (run.result["exhausted"] if is_paper else exhausted(rounds_of(run), bot.services.policy))
-    title = run.title
+    title, is_edited = run.title, work is not None and bool(work[run.draft_id].margin.words)
     if work and work.assignment:
         title = f"{work.assignment.name}, draft {work[run.draft_id].draft.number}"
     return views.Card(
@@ -80,7 +80,7 @@ def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
         student=run.owner,
         title=title,
         workflow=run.kind,
-        can_send_back=not is_spent and (is_paper or bot.services.model is not None),
+        can_send_back=not is_spent and not is_edited and (is_paper or bot.services.model is not None),
         can_allow_draft=work is not None and not is_paused and not work.takes_a_draft_at(clock.now()),
         can_edit=work is not None,
         warning=not_counting(work, run.draft_id) if work and case.kind != CaseKind.NEWER else "",
@@ -116,10 +116,10 @@ def _post_to_the_teachers(bot: Bot, run: Run, case: Case) -> list[CardPlace]:
 def _goes_in_its_own_thread(bot: Bot, run: Run, case: Case) -> bool:
     """Say whether a card is posted under its run.
 
-    Teachers cannot see a student's DM, and the class must see neither a suspicion nor a question.
+    Teachers cannot see a student's DM, and the class must see no suspicion, question or held review.
     """
     if not place_of(run).private:
-        return case.kind == CaseKind.QUALITY and not run.result.get("suspicion")
+        return case.kind == CaseKind.QUALITY and not run.result.get("suspicion") and not is_held(bot.db, run)
     return run.kind == RunKind.PAPER or (not run.draft_id and decides_on(bot.services, run.owner, run))
 
 

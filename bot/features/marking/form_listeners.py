@@ -12,18 +12,18 @@ from bot.classroom.cases import BESIDE_THE_REVIEW, stamp
 from bot.classroom.courses import section_chosen
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.grading import Marking
-from bot.classroom.margin import read_comments
-from bot.classroom.marks import GivenMark, Margin, comment_key
+from bot.classroom.marks import GivenMark, words_of
 from bot.classroom.work import StudentWork
 from bot.features.marking import blind_views, form_views
 from bot.features.marking.cards import card_of
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
+from bot.features.marking.typed_edits import margin_from
+from bot.reports.editing import Editable
 from bot.slack.blocks import Block
 from bot.slack.context import place_of
 from bot.slack.markup import bold, joined, lines, md, person, short
 from bot.slack.router import Act, Router
-from graphs.review import Review
 from storage.errors import Refused
 from storage.records import digest
 from storage.records.classwork import Draft
@@ -110,18 +110,16 @@ def _form(
     draft_grade, run, work, case = pressed.draft_grade, pressed.run, pressed.students_work, pressed.case
     suspicion = pressed.about_the_review.kind == CaseKind.SUSPICION and f"⚑ {pressed.about_the_review.reason}"
     in_public = not place_of(run).private and "This review is in a class channel, so classmates will see your marks."
-    card, bots = card_of(act.bot, run, case), draft_grade.bots_review(run)
+    card = card_of(act.bot, run, case)
     title = joined(" · ", [person(run.owner), bold(card.title, 80), draft_grade.late and "late"])
     hidden = to_come is not None and not draft_grade.approved_by
+    held = draft_grade.feedback_held and not hidden and "The student has seen none of this. Saving sends it."
     marker = form_views.Marker(
-        draft_grade.review(run, draft_grade.marks_to_approve),
+        _editable(act, pressed),
         draft_grade.comment,
-        load_document(act.bot.db, run.document_id),
         heading=lines(
-            lead, title, card.warning, suspicion, in_public, hidden and blind_views.hidden(len(to_come or ()))
+            lead, title, card.warning, held, suspicion, in_public, hidden and blind_views.hidden(len(to_come or ()))
         ),
-        bots=bots,
-        margin=draft_grade.margin,
         question=case.reason if case.kind == CaseKind.QUESTION else "",
         can_count=work.instead_of(run.draft_id) is not None,
         counts=case.kind == CaseKind.NEWER,
@@ -134,9 +132,14 @@ def _form(
 
 
 def _stamp(pressed: Pressed, blind: bool) -> str:
-    """Return a digest of what the form shows, which includes the bot's marks unless it is blind."""
-    marks = [] if blind else [mark.score for mark in pressed.draft_grade.marks_to_approve]
-    return digest(stamp(pressed.students_work, pressed.cases), repr(marks))[:12]
+    """Return a digest of what the form shows, which includes the bot's marks and words unless it is blind."""
+    marks = [mark.score for mark in pressed.draft_grade.marks_to_approve]
+    bots = "" if blind else repr((marks, words_of(pressed.draft_grade.bots_review(pressed.run))))
+    return digest(stamp(pressed.students_work, pressed.cases), bots)[:12]
+
+
+def _editable(act: Act, pressed: Pressed) -> Editable:
+    return Editable.of(pressed.draft_grade, pressed.run, load_document(act.bot.db, pressed.run.document_id))
 
 
 def _next_to_mark(act: Act, work: StudentWork, saved: Sequence[str]) -> Draft | None:
@@ -171,9 +174,9 @@ def _outdated(act: Act, marks: Sequence[GivenMark]) -> Iterator[str]:
     """Yield the labels of what was typed for a criterion that has gone, or has another name or scale."""
     scales, touched = {(short(mark.name, 200), f"{mark.max:g}") for mark in marks}, act.touched
     for number in takewhile(lambda n: form_views.MARK.format(n) in act.elements, count()):
-        points, level = form_views.MARK.format(number), form_views.LEVEL.format(number)
+        level, points, reason = (name.format(number) for name in (form_views.LEVEL, form_views.MARK, form_views.REASON))
         if (act.labels[points], act.elements[points]["max_value"]) not in scales:
-            yield from (act.labels[name] for name in (level, points) if name in touched)
+            yield from (act.labels[name] for name in (level, points, reason) if name in touched)
 
 
 def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
@@ -181,9 +184,9 @@ def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
     required = pressed.students_work.assignment is not None
     shown = [m.model_copy(update={"score": None}) if blind else m for m in draft_grade.marks_to_approve]
     scores = {m.criterion: _score(act, number, m, required) for number, m in enumerate(shown)}
-    if pressed.case.kind == CaseKind.QUESTION and not given["note"]:
+    if pressed.case.kind == CaseKind.QUESTION and (given["note"] or "") in ("", draft_grade.comment):
         raise FieldError("note", "Answer their question here.")
-    margin = _margin(act, pressed) if "own" in given else draft_grade.margin
+    margin = margin_from(act, _editable(act, pressed))
     return Marking(
         action="edit",
         by=act.user,
@@ -205,13 +208,3 @@ def _score(act: Act, number: int, was: GivenMark, required: bool) -> float | Non
     if (required or was.score is not None) if score is None else not 0 <= score <= was.max:
         raise FieldError(name, f"Give a mark from 0 to {was.max:g}.")
     return score
-
-
-def _margin(act: Act, pressed: Pressed) -> Margin:
-    try:
-        added = read_comments(act.inputs["own"] or "", load_document(act.bot.db, pressed.run.document_id))
-    except Refused as refusal:
-        raise FieldError("own", str(refusal)) from None
-    comments = Review.model_validate(pressed.run.result).all_comments
-    dropped = [comment_key(c) for c in comments if form_views.option_of(c) in (act.inputs.get("dropped") or ())]
-    return Margin(dropped=dropped, added=added)

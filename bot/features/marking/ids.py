@@ -19,6 +19,11 @@ class MarkingAction(Action):
     OPEN_DRAFT = "open_draft"
     FIND_STUDENT = "find_student"
     MARK_BLIND = "mark_blind"
+    RELEASE_FEEDBACK = "release_feedback"
+    DRAFT_IN_WORD = "draft_in_word"
+    CLASS_IN_WORD = "class_in_word"
+    SEND_COPIES = "send_copies"
+    SAVE_COPIES = "save_copies"
 
 
 class MarkingForm(Form):
@@ -28,14 +33,20 @@ class MarkingForm(Form):
     FIND_STUDENT = "find_student"
     REPLY = "reply"
     EXTENSION = "extension"
+    SEND_COPIES = "send_copies"
 
 
 class MarkingJob(JobName):
     CASE_FILE = "case_file", Queue.FILES
+    SEND_COPIES = "send_copies", Queue.PAPERS
+    PREVIEW_COPIES = "preview_copies", Queue.PAPERS
+    SAVE_COPIES = "save_copies", Queue.PAPERS
     DECIDE = "decide"
     SEND_BACK = "send_back", Queue.REVIEWS
     ANNOUNCE_MARKS = "announce_marks", Queue.REVIEWS
     RELEASE = "release"
+    RELEASE_FEEDBACK = "release_feedback"
+    SEND_FEEDBACK = "send_feedback", Queue.REVIEWS
     ANNOUNCE_TERMS = "announce_terms", Queue.REVIEWS
     ANNOUNCE_SCALE = "announce_scale", Queue.REVIEWS
     ADJUST = "adjust"

@@ -1,5 +1,7 @@
 """A teacher's decision on a case, and telling the student of it."""
 
+from dataclasses import replace
+
 from bot.actions.cases import decision_of
 from bot.actions.decide_case import Decided, Effect, decide_case
 from bot.actions.runs import work_of
@@ -19,9 +21,10 @@ from bot.features.reviews.views import marks_message, review_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.jobs.run_jobs import job_for, lane_of_run, recalibrate
+from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.decisions import withdrawn
-from bot.slack.markup import md, person
+from bot.slack.markup import bold, md, person
 from bot.slack.posting import Place
 from storage.records.messages import Request
 from storage.records.runs import Case, Run, RunKind, RunState
@@ -39,6 +42,8 @@ def decide(bot: Bot, job: Job) -> list[Job]:
         bot.whisper(request, views.why_closed(decided.case))
         return []
     jobs = _tell_the_student(bot, request, decided, asked.decision)
+    if decided.effect == Effect.APPROVED:
+        _tell_a_colleague(bot, decided)
     remove_buttons(bot, decided.closed)
     return [*jobs, refresh_home(bot.db, request.owner)]
 
@@ -73,6 +78,20 @@ def _tell_the_student(bot: Bot, request: Request, decided: Decided, decision: Ma
     return []
 
 
+def _tell_a_colleague(bot: Bot, decided: Decided) -> None:
+    """Tell a teacher whose marks this decision has replaced with others."""
+    if (work := work_of(bot.db, decided.run)) is None:
+        return
+    now = work[decided.run.draft_id]
+    before = replace(now, as_of=[grade.id for grade in now.draft.grades].index(decided.case.id))
+    if before.approved_by not in ("", now.approved_by) and before.summary.scores != now.summary.scores:
+        gave, gives = (f"{each.summary.subtotal:g} / {each.summary.subtotal_max:g}" for each in (before, now))
+        whose, title = person(now.draft.owner), bold(work.assignment.name if work.assignment else now.draft.title)
+        said = "{} has changed your marks for {} on {}. You gave {}, and it is now {}."
+        told = notice(md(said, person(now.approved_by), whose, title, gave, gives))
+        bot.poster.post(f"{decided.case.id}:overruled", Place(before.approved_by), told)
+
+
 def _post_marks(bot: Bot, request: Request, decided: Decided, decision: Marking) -> list[Job]:
     """Post approved marks, with the whole review if the student has not seen it or its comments have changed."""
     run, case, is_approved = decided.run, decided.case, decided.effect == Effect.APPROVED
@@ -80,7 +99,10 @@ def _post_marks(bot: Bot, request: Request, decided: Decided, decision: Marking)
         bot.whisper(request, _MARKS_MISSING)
     did = "approved" if decision.action == "approve" else "marked"
     lead, work = is_approved and md("{} has {} this review.", person(decision.by), did), work_of(bot.db, run)
-    if case.kind in PAUSES or run.state == RunState.REPLACED or decision.margin:
+    moving = [recalibrate(work.work.assignment_id, case.id)] if work and decision.blind else []
+    if work and work[run.draft_id].feedback_held:
+        return moving
+    if decided.released or case.kind in PAUSES or run.state == RunState.REPLACED or decision.margin:
         said = review_message(
             shown(bot.db, run, work=work), run.id, lead=lead, can_ask=work is not None, with_rounds=True
         )
@@ -89,7 +111,6 @@ def _post_marks(bot: Bot, request: Request, decided: Decided, decision: Marking)
     else:
         return []
     bot.poster.post(f"{case.id}:decision", place_of(run), said)
-    moving = [recalibrate(work.work.assignment_id, case.id)] if work and decision.blind else []
     return [*moving, Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=case.id)]
 
 

@@ -29,8 +29,11 @@ def register(router: Router) -> None:
 
 
 def _open_send_back(act: Act) -> Message | None:
-    if Pressed.by(act).run.kind == RunKind.PAPER:
+    pressed = Pressed.by(act)
+    if pressed.run.kind == RunKind.PAPER:
         return _decide(act, "send_back")
+    if pressed.work and pressed.draft_grade.margin.words:
+        raise Refused("A teacher has edited this letter, and I never write over that. Choose Edit to change it.")
     act.open(views.send_back_form())
     return None
 

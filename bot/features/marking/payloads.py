@@ -15,3 +15,7 @@ class OnWork(Payload, frozen=True):
     student: str
     change: Change
     seen: str | None = None  # how the student's marks stood, once the job has begun
+
+
+class Previewed(Payload, frozen=True):
+    cases: dict[str, str] = {}  # those that the preview of a teacher's Word files would decide, with each file's name

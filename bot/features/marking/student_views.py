@@ -49,6 +49,7 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
             button("Make this draft count", MarkingAction.ADJUST, *whose, Adjusting.CHOOSE, shown.draft.id)
             if shown and work.instead_of(shown.draft.id)
             else None,
+            button("Mark in Word", MarkingAction.DRAFT_IN_WORD, shown.draft.id) if shown else None,
             button("Give an extension", MarkingAction.EXTEND, *whose),
             button(excusing[0], MarkingAction.ADJUST, *whose, excusing[1], ""),
             button("Allow a draft", MarkingAction.ADJUST, *whose, Adjusting.ALLOW, "") if shut_out else None,

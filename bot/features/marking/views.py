@@ -73,8 +73,9 @@ def aside(card: Card) -> list[Block | None]:
     return [DIVIDER, section(lines(bold(KINDS[card.kind]), quoted(card.reason, 1500))), actions(*_answers(card))]
 
 
-def whole_essay(essay: Document) -> list[Block | None]:
-    end = min(len(essay.text), _MOST_SHOWN)
+def whole_essay(essay: Document, room: int = _MOST_SHOWN) -> list[Block | None]:
+    """Return an essay's blocks, as far as there is `room` for its characters."""
+    end = min(len(essay.text), room, _MOST_SHOWN)
     text = (
         essay.text[i : min(i + 1400, p.end)] for p in essay.paragraphs for i in range(p.start, min(p.end, end), 1400)
     )
@@ -83,7 +84,11 @@ def whole_essay(essay: Document) -> list[Block | None]:
 
 
 def history(drafts: Sequence[DraftGrade]) -> Block | None:
-    return context(lines(*map(draft_line, drafts))) if len(drafts) > 1 or drafts[0].late else None
+    return (
+        context(lines(*map(draft_line, drafts)))
+        if len(drafts) > 1 or drafts[0].late or drafts[0].feedback_held
+        else None
+    )
 
 
 def draft_line(draft_grade: DraftGrade, with_marks: bool = True) -> str:
@@ -91,13 +96,14 @@ def draft_line(draft_grade: DraftGrade, with_marks: bool = True) -> str:
     if not draft_grade.reviewed:
         mark = "review withdrawn" if draft.withdrawn else "being reviewed"
     elif not with_marks:
-        mark = "with a teacher" if summary.waiting else "marks held"
+        mark = "with a teacher" if summary.waiting or draft_grade.feedback_held else "marks held"
     elif summary.total is not None:
         mark = f"{summary.total:g} / {summary.max:g}, {'approved' if draft_grade.approved_by else 'provisional'}"
     else:
         mark = f"subtotal {summary.subtotal:g} / {summary.subtotal_max:g}" if summary.subtotal_max else "no marks yet"
     penalty = f" (−{draft_grade.penalty:g}, so {draft_grade.final:g})" if with_marks and draft_grade.penalty else ""
-    return f"Draft {draft.number}: {mark}{', late' * draft_grade.late}{penalty}"
+    held = ", feedback held" * (with_marks and draft_grade.reviewed and draft_grade.feedback_held)
+    return f"Draft {draft.number}: {mark}{held}{', late' * draft_grade.late}{penalty}"
 
 
 def reply_form(question: str, lead: object = "") -> Block:

@@ -11,10 +11,11 @@ from bot.features.concerns.delivery import announce_concern
 from bot.features.reviews import views
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.receipts import Ticks
-from bot.features.reviews.showing import shown, upload_marked_up
+from bot.features.reviews.showing import is_held, shown, upload_marked_up
 from bot.jobs.names import Job, SharedJob
 from bot.jobs.run_jobs import close_cards, lane_of_run, post_cards, recalibrate
 from bot.payloads import EssayInputs, Sent
+from bot.reports.shown import FEEDBACK_HELD
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import Markup, bold, joined, md
@@ -53,14 +54,20 @@ def review_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
     except Exception:
         ticks.finish()
         raise
-    if reviewed.ending != Ending.REVIEWED:
+    held = is_held(bot.db, run)
+    if held or reviewed.ending != Ending.REVIEWED:
         ticks.finish()
     if reviewed.concern:
         announce_concern(bot, run, reviewed.concern)
     jobs = []
     match reviewed.ending:
+        case Ending.REVIEWED if held:
+            _say_it_is_held(bot, run, reviewed)
+            jobs = _jobs_after(bot, run, reviewed)
         case Ending.REVIEWED:
-            jobs = _post_review(bot, run, reviewed, ticks)
+            jobs = [_post_review(bot, run, reviewed, ticks), *_jobs_after(bot, run, reviewed)]
+        case Ending.PAUSED if held:
+            _say_it_is_held(bot, run, reviewed)
         case Ending.PAUSED if not run.loop and not decision_of(reviewed.opened[0]):
             said = views.with_a_teacher(shown(bot.db, run).review, _lead(run, reviewed))
             bot.poster.post(f"{run.id}:review:0", place_of(run), said)
@@ -88,23 +95,37 @@ def repeat_review(bot: Bot, job: Job) -> list[Job]:
     lead = f"This is the same text as draft {draft.number}, so it does not use up a draft."
     if run.state == RunState.FAILED:
         return [Job(SharedJob.REVIEW, run.id, job.lane, tag=request.id)]
-    if run.state == RunState.DONE:
+    if is_held(bot.db, run):
+        bot.say(request, joined(" ", [lead, FEEDBACK_HELD]))
+    elif run.state == RunState.DONE:
         bot.poster.post(job.key, place_of(request), views.review_message(shown(bot.db, run), run.id, lead=lead))
     else:
         bot.say(request, joined(" ", [lead, run.state == RunState.PAUSED and views.LOOKING]))
     return []
 
 
-def _post_review(bot: Bot, run: Run, reviewed: Reviewed, ticks: Ticks) -> list[Job]:
-    """Post a finished review, and return the jobs that add to it."""
+def _post_review(bot: Bot, run: Run, reviewed: Reviewed, ticks: Ticks) -> Job:
+    """Post a finished review, and return the job that uploads its Word file."""
     work, loop = reviewed.work, str(run.loop)
     seen = shown(bot.db, run, work=work)
     lead, on_the_receipt = _lead(run, reviewed), ticks.finish(*views.quality_loop(seen))
     said = views.review_message(seen, run.id, lead=lead, can_ask=work is not None, with_rounds=not on_the_receipt)
     bot.poster.post(f"{run.id}:review:{loop}", place_of(run), said)
-    jobs = [Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=loop)]
+    return Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=loop)
+
+
+def _say_it_is_held(bot: Bot, run: Run, reviewed: Reviewed) -> None:
+    """Tell a student that their feedback waits for a teacher, once however often the draft is reviewed."""
+    is_spared = reviewed.work is not None and spares_a_draft(run, reviewed.work)
+    said = views.held(joined(" ", [FEEDBACK_HELD, is_spared and NO_DRAFT_USED]), run.id)
+    bot.poster.post(f"{run.draft_id}:held", place_of(run), said)
+
+
+def _jobs_after(bot: Bot, run: Run, reviewed: Reviewed) -> list[Job]:
+    """Return the jobs that add to a finished review: its look-ups, and its calibration."""
+    work, jobs = reviewed.work, []
     if has_sources_to_look_up(bot.services, run):
-        jobs.append(Job(ReviewJob.LOOK_UP, run.id, _LOOK_UPS, tag=loop))
+        jobs.append(Job(ReviewJob.LOOK_UP, run.id, _LOOK_UPS, tag=str(run.loop)))
     return jobs + (_calibration_jobs(bot, work.assignment, run) if work and work.assignment else [])
 
 
@@ -138,7 +159,8 @@ def _say_the_last_stands(bot: Bot, run: Run) -> None:
     """Tell whoever asked for a run that it came out worse, once for all the runs that they asked for."""
     inputs = EssayInputs.of(run)
     if inputs.asked_by in ("", run.owner):
-        bot.say(run, "That try went no better, so your review stands. You can try again later.", key="kept")
+        if not is_held(bot.db, run):
+            bot.say(run, "That try went no better, so your review stands. You can try again later.", key="kept")
         return
     said = (
         "I could not mark {} again in full, because a service failed or marks were lost. "

@@ -20,17 +20,22 @@ def post_look_ups(bot: Bot, job: Job) -> list[Job]:
     run = bot.db.get(Run, job.id)
     before = Review.model_validate(run.result).comments
     new = [comment for comment in after.comments if comment not in before]
-    if new and _is_the_latest(bot, run):
+    if new and _is_news_to_the_student(bot, run):
         with passed_over():
             bot.poster.post(job.key, place_of(run), looked_up(new, load_document(bot.db, run.document_id)))
     store_look_ups(bot.services, run, after)
     return []
 
 
-def _is_the_latest(bot: Bot, run: Run) -> bool:
-    """Say whether a run's draft is the one that stands. News of another would be read as news of that one."""
-    work = work_of(bot.db, run)
-    return work is None or any(draft_grade.draft.id == run.draft_id for draft_grade in work.live[-1:])
+def _is_news_to_the_student(bot: Bot, run: Run) -> bool:
+    """Say whether to post what was found.
+
+    News of an older draft would be read as news of the latest. A review that is held, or that a teacher has edited,
+    says only what they let it.
+    """
+    if (work := work_of(bot.db, run)) is None:
+        return True
+    return any(s.draft.id == run.draft_id and not s.feedback_held and not s.margin.words for s in work.live[-1:])
 
 
 HANDLERS: Handlers = {ReviewJob.LOOK_UP: post_look_ups}

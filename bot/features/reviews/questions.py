@@ -6,9 +6,10 @@ from bot.classroom.work import StudentWork
 from bot.features.reviews import views
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.payloads import Asking
-from bot.features.reviews.showing import shown
+from bot.features.reviews.showing import is_held, shown
 from bot.jobs.names import Job
 from bot.jobs.run_jobs import post_cards
+from bot.reports.shown import FEEDBACK_HELD
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.markup import md
 from bot.slack.model_sessions import session_on
@@ -25,6 +26,9 @@ def answer(bot: Bot, job: Job) -> list[Job]:
     work = work_in_thread(bot.db, place.channel, place.thread_ts, place.owner)
     drafts = [draft for draft in drafts_of(bot.db, work_id=work.id) if not draft.withdrawn] if work else []
     run = bot.db.get(Run, drafts[-1].run_id) if drafts else None
+    if run and is_held(bot.db, run):
+        bot.poster.post(f"{request.id}:reply", place, views.held(FEEDBACK_HELD, run.id))
+        return []
     if run is None or run.state != RunState.DONE:
         bot.say(request, views.LOOKING if run and run.state == RunState.PAUSED else _NO_REVIEW)
         return []

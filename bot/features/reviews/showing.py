@@ -7,16 +7,17 @@ from pathlib import PurePath
 from bot.actions.review_draft import draft_before
 from bot.actions.runs import work_of
 from bot.classroom.cases import open_on
-from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.draft_grade import DraftGrade, count_tells_a_held_mark
 from bot.classroom.work import StudentWork
 from bot.features.reviews.views import approved_by
-from bot.reports.shown import HELD, Shown
+from bot.reports.shown import FEEDBACK_HELD, HELD, Shown
 from bot.reports.word import word_file
 from bot.slack.context import Bot
 from bot.slack.markup import Markup, joined, md
 from bot.slack.posting import Place
 from graphs.review import Review
 from graphs.revisions.changes import compare
+from storage.errors import Refused
 from storage.records import Database
 from storage.records.files import load_document
 from storage.records.runs import CaseKind, Run
@@ -27,6 +28,12 @@ _NOT_YET = (
     "Your marks will come once I have learned how your teacher marks, or they have approved them. "
     "The comments are yours to use now."
 )
+
+
+def is_held(db: Database, run: Run) -> bool:
+    """Say whether a run's review waits for a teacher to read it, so that its student may be shown no part of it."""
+    work = work_of(db, run)
+    return work is not None and work[run.draft_id].feedback_held
 
 
 def shown(
@@ -41,6 +48,8 @@ def shown(
         sample = md("A sample: it counts for nothing.")
         return Shown(Review.model_validate(run.result), essay, "Sample review", standing=sample, for_teacher=True)
     draft_grade = work[run.draft_id]
+    if draft_grade.feedback_held and not for_teacher:  # callers ask first; this is for one that forgets
+        raise Refused(FEEDBACK_HELD)
     draft, review, changes = draft_grade.draft, draft_grade.review(run), None
     if before := draft_before(db, work, draft):
         changes = compare(before[1], essay, review)
@@ -93,7 +102,10 @@ def _terms(work: StudentWork, draft_grade: DraftGrade) -> list[object]:
     penalty = draft_grade.penalty and f"Late penalty: −{draft_grade.penalty:g}, which leaves {draft_grade.final:g}."
     # Which of two drafts is the best would say something of a held mark.
     instead = (
-        counting and (counting.chosen or not counting.held) and f"Draft {counting.draft.number} is the one that counts."
+        counting
+        and (counting.chosen or not counting.held)
+        and not count_tells_a_held_mark(work.drafts)
+        and f"Draft {counting.draft.number} is the one that counts."
     )
     raw = not (draft_grade.on_scale or draft_grade.approved_by) and draft_grade.summary.subtotal_max
     return [

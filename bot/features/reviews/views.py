@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from bot.features.library.views import source_of
 from bot.features.reviews.ids import ReviewAction, ReviewForm
@@ -33,6 +34,7 @@ from storage.documents import Document
 
 MOST_FROM_A_TEACHER, MOST_OTHER_CLAIMS = 5, 3
 _MARKS_ROOM = 1400  # characters, for all the reasons together
+_COMMENTS_ROOM = 2000  # characters, for a teacher's comments, of which none is ever cut
 SOURCES = {"measured": "estimate", "model": "model's mark", "calibrated": "calibrated", "teacher": "teacher's mark"}
 LOOKING = "A teacher is looking at this review. No mark is final until they decide, and I will tell you here."
 
@@ -60,6 +62,11 @@ def marks_message(shown: Shown, run_id: str, lead: object) -> Message:
 def looked_up(comments: Sequence[Comment], essay: Document) -> Message:
     lead = f"I have looked up your sources, and {count(len(comments), 'entry needs', 'entries need')} checking."
     return message(lead, *sections([lead, *(_entry(entry_for(comment, essay)) for comment in comments)]))
+
+
+def held(text: object, run_id: str) -> Message:
+    """Return what stands in place of a held review. It is built from no part of one."""
+    return message(text, section(text), actions(_ask_a_teacher(run_id)))
 
 
 def with_a_teacher(review: Review, lead: object) -> Message:
@@ -93,8 +100,12 @@ def marks(shown: Shown) -> Iterator[Block | None]:
         room = min(_MARKS_ROOM // max(len(shown.criteria), 1), 260)
         yield from sections([bold(shown.total), *(_mark_for_a_teacher(each, room) for each in shown.criteria)])
     else:
-        rows = [(lines(bold(c.mark.name), short(c.score, 90)), short(c.reason, 300)) for c in shown.criteria]
+        rows = [
+            (lines(bold(c.mark.name), short(c.score, 90)), "" if c.by_teacher else short(c.reason, 300))
+            for c in shown.criteria
+        ]
         yield from table(bold(shown.total), rows)
+        yield from sections(md("{}: {}", bold(c.mark.name, 60), c.reason) for c in shown.criteria if c.by_teacher)
     estimated = any(criterion.mark.source == "measured" for criterion in shown.criteria)
     caveat = estimated and "These are estimates, from measuring the writing and not from reading it."
     yield context(joined(" ", [shown.caption, caveat, *(f"⚑ {warning}" for warning in shown.warnings)]))
@@ -135,8 +146,9 @@ def _entry(entry: Entry, number: str = "") -> Markup:
 
 
 def _teachers_comments(shown: Shown) -> Iterator[Block | None]:
-    own = [entry_for(comment, shown.essay) for comment in shown.comments if comment.source == "teacher"]
-    said = [lines(quoted(entry.quote), short(entry.text, 600)) for entry in own[:MOST_FROM_A_TEACHER]]
+    own = [entry_for(comment, shown.essay) for comment in shown.teachers_comments]
+    fitting = sum(length <= _COMMENTS_ROOM for length in accumulate(len(entry.text) for entry in own))
+    said = [lines(quoted(entry.quote), entry.text) for entry in own[: min(fitting, MOST_FROM_A_TEACHER)]]
     more = len(own) > len(said) and f"{count(len(own) - len(said), 'more is', 'more are')} in the Word file."
     yield from sections([bold("Your teacher's comments"), *said, more] if own else [])
 

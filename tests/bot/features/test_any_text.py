@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from bot.actions.hand_in import Essay
 from bot.classroom.assignment_settings import AssignmentSettings
+from bot.classroom.marks import Margin, as_given
 from bot.features.assignments import forms
 from bot.features.assignments import views as assignments
 from bot.features.intake import views as intake
@@ -16,6 +17,7 @@ from bot.features.reviews.receipts import receipt
 from bot.features.reviews.views import Shown, answer, body, review_message
 from bot.jobs.names import Job, SharedJob
 from bot.jobs.views import failed
+from bot.reports.editing import Editable
 from bot.sandbox.limits import message_errors, notified, view_errors
 from graphs.brief.result import Brief
 from graphs.claims import Claim, Evidence
@@ -97,7 +99,8 @@ def test_a_review_and_its_case_keep_their_buttons(text, size):
     assert notified(case.text, case.blocks) == ["USTUDENT"]
     assert all(any(block["type"] == "actions" for block in message.blocks) for message in (review, case))
     assert view_errors(cases.sheet(card, body(shown), shown.essay)) == []
-    assert view_errors(marking_form(Marker(shown.review, text, bots=shown.review))) == []
+    editable = Editable(shown.review, shown.essay, as_given(shown.review), Margin())
+    assert view_errors(marking_form(Marker(editable, text))) == []
 
 
 @given(texts, sizes)

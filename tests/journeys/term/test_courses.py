@@ -41,6 +41,7 @@ OF_NO_COURSE |= {
     IntakeAction.COMMAND,
     OutageAction.RETRY_FAILED,
     HomeAction.FEEDBACK_LANGUAGE,
+    MarkingAction.SAVE_COPIES,
 }
 
 
@@ -103,6 +104,8 @@ def everything_of_biologys(school, biology):
     of_a_larger_class = (
         button("Pick", AssignmentAction.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
         button("Blind", MarkingAction.MARK_BLIND, work.assignment.id),
+        button("Release", MarkingAction.RELEASE_FEEDBACK, work.assignment.id),
+        button("Send", MarkingAction.SEND_COPIES, work.assignment.id),
         button("Column", LmsAction.LMS_COLUMN, work.assignment.id, work.counting.draft.id, "501"),
         button("Shared", HomeAction.OVERLAPS, work.assignment.id, ""),
         button("Compare", HomeAction.OVERLAP, work.counting.draft.id),

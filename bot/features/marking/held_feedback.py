@@ -1,0 +1,72 @@
+"""Releasing the feedback that an assignment has held for a teacher to read."""
+
+from bot.actions.release_marks import release_feedback
+from bot.actions.runs import work_of
+from bot.classroom.courses import section_chosen
+from bot.classroom.gradebook import Gradebook
+from bot.features.marking.ids import MarkingAction, MarkingJob
+from bot.features.reviews.ids import ReviewJob
+from bot.features.reviews.showing import shown
+from bot.features.reviews.views import review_message
+from bot.jobs.home_refresh import refresh_home
+from bot.jobs.names import Job
+from bot.payloads import OnAssignment
+from bot.slack.blocks import Block, button
+from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.markup import count
+from bot.slack.router import Act, Router
+from storage.records.messages import Request
+from storage.records.runs import Run
+
+
+def register(router: Router) -> None:
+    router.click(MarkingAction.RELEASE_FEEDBACK, _ask_to_release)
+
+
+def release_button(book: Gradebook) -> Block | None:
+    """Return the desk's button that releases the rest, while any feedback is held."""
+    if not book.held_feedback:
+        return None
+    warning = (
+        f"{count(len(book.held_feedback), 'review')} that you have not approved will go to the students as they stand. "
+        "This approves no marks."
+    )
+    return button("Release held feedback", MarkingAction.RELEASE_FEEDBACK, book.assignment.id, confirm=warning)
+
+
+def releasing(book: Gradebook, cause: Request) -> list[Job]:
+    """Return a job to release each held review, in its work's own lane so that it cannot cross with another run."""
+    drafts = (draft_grade.draft for draft_grade in book.held_feedback)
+    return [Job(MarkingJob.SEND_FEEDBACK, draft.run_id, draft.work_id, tag=cause.id) for draft in drafts]
+
+
+def release_all(bot: Bot, job: Job) -> list[Job]:
+    """Tell a teacher how many reviews they are releasing, and return the jobs that do it."""
+    request = bot.request(job)
+    jobs = releasing(Gradebook.of(bot.db, bot.assignment(request), OnAssignment.of(request).section), request)
+    bot.whisper(
+        request, f"Releasing {count(len(jobs), 'review')}." if jobs else "No feedback is waiting to be released."
+    )
+    return jobs
+
+
+def send_feedback(bot: Bot, job: Job) -> list[Job]:
+    """Release one draft's review and post it, unless it has gone out since. The job's tag is the teacher's request."""
+    asked, request = bot.db.find(Run, job.id), bot.db.find(Request, job.tag)
+    if not (asked and request and (work := work_of(bot.db, asked))):
+        return []
+    if not release_feedback(bot.db, work, asked.draft_id, request):
+        return []
+    run = bot.db.get(Run, work[asked.draft_id].draft.run_id)
+    lead = "Your teacher has released your feedback."
+    bot.poster.post(job.key, place_of(run), review_message(shown(bot.db, run), run.id, lead=lead, with_rounds=True))
+    return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag), refresh_home(bot.db, request.owner)]
+
+
+def _ask_to_release(act: Act) -> None:
+    assignment = act.taught(act.values[0])
+    asked = OnAssignment(assignment=assignment.id, section=section_chosen(act.bot.db, act.user, assignment))
+    act.enqueue(MarkingJob.RELEASE_FEEDBACK, asked, by_dm=True)
+
+
+HANDLERS: Handlers = {MarkingJob.RELEASE_FEEDBACK: release_all, MarkingJob.SEND_FEEDBACK: send_feedback}

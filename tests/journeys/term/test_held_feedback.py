@@ -1,0 +1,97 @@
+"""Feedback that waits for a teacher reaches its student by no route, and goes out once when it is released."""
+
+from bot.actions.return_feedback import feedback_zip
+from tests.support.essay_replies import ACTION, CLOSING, ESSAY, PROGRESS, SUMMARY, script_escalation
+from tests.support.marking_in_word import all_words
+from tests.support.school import HOLD, draft
+
+READ_FIRST = {"Feedback": "Hold feedback until a teacher has read it"}
+HELD = "Your teacher reads the feedback on this assignment before it goes out."
+
+
+def assert_nothing_has_reached(student):
+    student.open_home()
+    seen = student.everything_seen()
+    assert not [
+        words for words in (SUMMARY, ACTION, CLOSING, "13 / 16", "Round 1", "Say how you know") if words in seen
+    ]
+    assert not [file for message in student.messages() for file in message.files]
+
+
+def test_a_held_review_reaches_its_student_by_no_route(school):
+    student = school.student
+    school.announce(**READ_FIRST)
+    thread = school.hand_in(student)
+    student.reply(thread, "What should I change first?")
+    school.hand_in(student)
+    school.reword()
+    school.press("Mark again")
+    school.edit(**{"Pass mark (%)": "90"})
+    school.hand_in(student, draft(2))
+
+    assert_nothing_has_reached(student)
+    assert thread.text.count(HELD) == 4 and school.model.prompts("ReviewAnswer") == []
+    assert not any("last_letter" in prompt for prompt in school.model.prompts("Synthesis"))
+    assert "Draft 2: with a teacher" in student.open_home().text
+    zipped = feedback_zip(school.db, school.work(student).assignment, lambda run: b"", provisional=True)
+    assert zipped.count == 0 and "their feedback is held" in str(zipped.report)
+
+    school.press("Release held feedback")
+    assert thread.text.count(SUMMARY) == 1 and "Review of draft 2" in thread.text and PROGRESS not in thread.text
+
+
+def test_a_review_that_fails_its_check_is_held_with_its_rounds(school):
+    script_escalation(school.model)
+    school.announce(**READ_FIRST)
+    thread = school.hand_in(school.student)
+
+    assert HELD in thread.text and "Release held feedback" not in school.teacher.open_home().buttons
+    assert_nothing_has_reached(school.student)
+    school.open(school.student, "Approve")
+    assert thread.text.count(SUMMARY) == 1
+
+
+def test_a_concern_in_a_held_essay_is_passed_on_at_once(school):
+    school.announce(**READ_FIRST)
+    school.hand_in(school.student, f"{ESSAY}\n\nMy uncle hits me every night, and I am scared to go home.")
+
+    assert "hits me" in school.teacher.everything_seen()
+    assert_nothing_has_reached(school.student)
+
+
+def test_one_is_released_by_approving_it_and_the_rest_by_a_button_that_approves_no_marks(school):
+    school.announce(**READ_FIRST, **HOLD)
+    first, second = school.hand_in(school.student), school.hand_in(school.classmate, draft(2))
+    assert "2 held reviews" in (home := school.teacher.open_home()).text and "Release held marks" not in home.buttons
+
+    school.open(school.student, "Approve")
+    assert SUMMARY in first.text and "13 / 16" in first.text
+    assert_nothing_has_reached(school.classmate)
+
+    school.teacher.click(home := school.teacher.open_home(), "Release held feedback")
+    assert (first.text.count(SUMMARY), second.text.count(SUMMARY)) == (1, 1)
+    assert "13 / 16" not in second.text + all_words(second.wait_for_file("review.docx").data)
+    assert "released the feedback on draft 1" in school.open(school.classmate, "History").text
+    assert "Release held marks" in school.teacher.open_home().buttons
+
+
+def test_turning_the_setting_off_releases_and_turning_it_on_takes_nothing_back(school):
+    school.announce(**READ_FIRST)
+    thread = school.hand_in(school.student)
+    school.edit(Feedback="Send feedback at once")
+    assert thread.text.count(SUMMARY) == 1 and "Provisional" in thread.text
+
+    school.edit(**READ_FIRST)
+    school.student.reply(thread, "What should I change first?")
+    assert "Your main claims have support" in thread.text and "13 / 16" in school.student.open_home().text
+
+
+def test_a_student_can_still_ask_a_teacher_and_a_reply_releases_nothing(school):
+    school.announce(**READ_FIRST)
+    thread = school.hand_in(school.student)
+    school.ask(school.student, thread.wait_for(HELD), "Did my file arrive whole?")
+    school.open(school.student, "Reply")
+    school.teacher.submit({"Your reply": "Yes, it did."})
+
+    assert "Yes, it did." in thread.text
+    assert_nothing_has_reached(school.student)
