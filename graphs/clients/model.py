@@ -17,6 +17,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 from graphs.clients.breaker import Breaker
 from graphs.clients.model_config import ModelConfig
 from graphs.clients.model_errors import (
+    ContextTooSmall,
     ModelBusy,
     ModelDeclined,
     ModelDown,
@@ -243,7 +244,7 @@ class ModelSession:
             self.tokens += tokens
         self.on_spend(tokens)
         if usage and 1000 < usage["input_tokens"] < characters / MOST_CHARACTERS_A_TOKEN:
-            raise ModelError("the model's context is too small for this text")
+            raise ContextTooSmall()
 
 
 def _shape(schema: type[BaseModel]) -> dict[str, Any]:

@@ -15,7 +15,14 @@ from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
 from graphs.clients.model_config import ModelConfig
-from graphs.clients.model_errors import ModelDeclined, ModelDown, ModelError, ModelNeedsPerson, ModelOverLimit
+from graphs.clients.model_errors import (
+    ContextTooSmall,
+    ModelDeclined,
+    ModelDown,
+    ModelError,
+    ModelNeedsPerson,
+    ModelOverLimit,
+)
 from graphs.clients.timing import RunTimer, ServerQueue
 from storage.downloads import RateLimited, retry_after
 from storage.errors import certificate_cure, is_bad_certificate
@@ -162,7 +169,7 @@ def _our_error(error: Exception) -> ModelError | RateLimited:
         cure = "Change RUBRICATE_MODEL_EFFORT or unset it, and restart."
         return ModelNeedsPerson("the model does not take the effort that is set", cure)
     if codes & _TOO_LONG or _SAYS_TOO_LONG.search(said):
-        return ModelError("the model's context is too small for this text")
+        return ContextTooSmall()
     if _SAYS_NO_IMAGES.search(said):
         return ModelError("the model does not read images")
     if status in (404, 410) or codes & _NO_MODEL:

@@ -26,6 +26,13 @@ class ModelBusy(ModelDown):
     """A rate limit outlasted our patience."""
 
 
+class ContextTooSmall(ModelError):
+    """The model cannot take this much at once. It may take the text in parts."""
+
+    def __init__(self, cause: str = "the model's context is too small for this text") -> None:
+        super().__init__(cause)
+
+
 class ModelOverLimit(ModelError):
     """One request is larger than the account may send in a minute."""
 

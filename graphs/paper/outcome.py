@@ -16,6 +16,7 @@ from graphs.paper.state import (
     best_round,
     rounds_in,
 )
+from storage.documents import publication_of
 from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.papers import latest_graph, load_graph
@@ -62,7 +63,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     paper = Paper(
         entities=graph.entities,
         relationships=graph.relationships,
-        title=analysis.document.title,
+        **publication_of(analysis.document).model_dump(),
         pages=len(analysis.document.pages),
         digest=[Point.model_validate(point) for point in state.get("digest", [])],
         key_terms=_ranked(state, context, graph) if only_settings else [],

@@ -15,7 +15,7 @@ EntityType = Literal[
 ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 EMPIRICAL_TYPES = ENTITY_TYPES[5:]  # an Intervention is also an exposure
 Status = Literal["passed", "degraded", "escalated"]
-Role = Literal["question", "method", "finding", "limitation"]
+Role = Literal["question", "method", "finding", "limitation", "abstract"]  # the last is any other sentence of it
 TAGGER = "tagger"  # the strategy that needs no model
 KEY_TERMS = "key terms"  # what it gives alone, outside its own field
 
@@ -140,6 +140,9 @@ class KnowledgeGraph(BaseModel, frozen=True):
 
 class Paper(KnowledgeGraph, frozen=True):
     title: str = ""
+    authors: list[str] | None = None  # each of these three is None if the paper does not give it
+    year: int | None = None
+    doi: str | None = None
     pages: int = 1
     digest: list[Point] = []
     key_terms: list[str] = []  # when these are all that could be found: the entities' names, the weightiest first
