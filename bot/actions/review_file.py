@@ -1,6 +1,6 @@
 """Reviewing a file on this machine, by the rubric and the assignment that a command or a program names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bot.actions.raise_concern import text_to_check
@@ -47,6 +47,11 @@ def read_rubric(services: Services, source: str, title: str | None, warn: Warn) 
     if source in BUILT_IN and not Path(source).is_file():
         return BUILT_IN[source]
     rubrics = read_rubrics(Path(source).name, file_bytes(source, RUBRIC), services.session())
+    return rubric_titled(rubrics, source, title, warn)
+
+
+def rubric_titled(rubrics: Sequence[Rubric], source: str, title: str | None, warn: Warn) -> Rubric:
+    """Return a file's only rubric, or the one of this title, and warn of how it was read."""
     matching = [rubric for rubric in rubrics if title is None or rubric.title.casefold() == title.casefold()]
     if len(matching) != 1:
         titles = ", ".join(f"“{rubric.title}”" for rubric in rubrics)

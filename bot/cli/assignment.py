@@ -1,6 +1,7 @@
 """`rubricate assignment` and `rubricate courses`."""
 
 import math
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,6 +16,9 @@ app = typer.Typer(help="Assignments.", no_args_is_help=True)
 @app.command("add")
 def add_or_change(
     name: AssignmentName,
+    sheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your assignment sheet, for the question, length and rubric.")
+    ] = None,
     rubric: RubricFile = None,
     rubric_title: RubricTitle = None,
     question: Question = "",
@@ -32,11 +36,15 @@ def add_or_change(
     """Add an assignment, or change the one of that name. To announce it, edit it in Slack."""
     from pydantic import ValidationError
 
-    from bot.actions.review_file import read_rubric
+    from bot.actions.read_assignment_sheet import DRAFTED, read_assignment_sheet
+    from bot.actions.review_file import read_rubric, rubric_titled
     from bot.actions.save_assignment import add_assignment, confirm_rubric, effects_of, save_assignment
     from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
     from bot.classroom.guidance import NEEDS_A_MODEL, checked_guidance
+    from bot.local_files import file_bytes
     from bot.services import TERMINAL
+    from graphs.assignments.sheet import SHEET
+    from graphs.rubrics import as_text
     from graphs.rubrics.builtin import DEFAULT
     from storage.records import new_id
     from storage.records.classwork import assignment_named, titled
@@ -56,6 +64,14 @@ def add_or_change(
             )
         except ValidationError as error:
             raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None
+        if sheet:
+            typed = [name for name, value in {"question": question, "rubric": rubric}.items() if value]
+            data = file_bytes(sheet, SHEET)
+            read = read_assignment_sheet(sheet.name, data, services.session(), settings, typed=typed, old=old)
+            settings = read.settings
+            chosen = rubric_titled(read.rubrics, str(sheet), rubric_title, warn) if read.rubrics else chosen
+            for note in read.notes:
+                warn(note)
         if guidance is not None:
             settings = settings.model_copy(update={"guidance": checked_guidance(guidance)})
         if settings.guidance and not services.model:
@@ -68,8 +84,11 @@ def add_or_change(
         save_assignment(services, assignment, assignment.name, settings, earlier=None, cause=new_id(assignment.id))
         confirm_rubric(services.db, assignment, chosen)
     criteria, out_of = [criterion.name for criterion in chosen.criteria], settings.total or chosen.max
+    if sheet and chosen.drafted:
+        warn(f"{DRAFTED} Save it to a file, and give that as --rubric.\n\n{as_text(chosen)}")
     if as_json:
-        print_json({"name": assignment.name, "criteria": criteria, "max": out_of})
+        asked = settings.model_dump(include={"question", "min_words", "max_words"})
+        print_json({"name": assignment.name, "criteria": criteria, "max": out_of, **asked, "drafted": chosen.drafted})
     else:
         print(
             f"{'Changed' if old else 'Added'} “{assignment.name}”, out of {out_of:g}, marked on: {', '.join(criteria)}."

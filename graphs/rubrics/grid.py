@@ -19,6 +19,7 @@ from graphs.rubrics.headings import (
     NUMBERING,
     PENALTY,
     POINTS,
+    QUANTITY,
     TOTAL,
     UNUSED,
     WEIGHT,
@@ -47,6 +48,8 @@ _SAYS_LEVELS = re.compile(r"(?i)criteri|score|point|pts|mark|level|band|grade|ra
 _NUMBERED_LEVEL = re.compile(r"(?i)(?:level|band) ?\d")
 _BELOW_ZERO = re.compile(r"\(?[-−–]\d")
 _HUNDREDS = re.compile(r"\d{3}")
+_FIGURES = re.compile(r"\d[\d,.+ –-]*")
+_COUNTED = re.compile(rf"(?i){_FIGURES.pattern}(?:page|word|paragraph|source|minute|slide)s?")
 _MOST_CELLS = 10_000
 
 
@@ -94,15 +97,26 @@ def _why_no_criterion(row: list[str], rows: Rows) -> str:
     if BONUS.search(name) or PENALTY.match(name) or only_takes_away:
         return build.NO_ADJUSTMENTS
     worth = cells[0] if len(cells) == 1 else _cell(row, _column(rows[0], POINTS, WEIGHT))
-    if not _HUNDREDS.search(worth) or _SAYS_POINTS.search(worth) or "%" in worth:
+    if _SAYS_POINTS.search(worth) or "%" in worth:
+        return ""
+    no_points = f"“{worth[:40]}” does not look like points. If it is, write “pts” after it"
+    if _states_a_quantity(name, worth, row, rows):
+        return no_points
+    if not _HUNDREDS.search(worth):
         return ""
     # A bare number in the hundreds or more is no points if it is out of scale with the other rows.
     own = _most_points(row)
     rest = [_most_points(other) for other in rows if other != row and not TOTAL.fullmatch(other[0])]
     is_a_length = LENGTH.search(name) and (max(rest, default=0) < 100 or own > sum(rest))
-    if sum(rest) and (is_a_length or own > max(MOST_POINTS, 5 * sum(rest))):
-        return f"“{worth[:40]}” does not look like points. If it is, write “pts” after it"
-    return ""
+    return no_points if sum(rest) and (is_a_length or own > max(MOST_POINTS, 5 * sum(rest))) else ""
+
+
+def _states_a_quantity(name: str, worth: str, row: list[str], rows: Rows) -> bool:
+    """Returns whether the row says how much to write, as "Page limit, 5" does. One that the total counts does not."""
+    if not (_COUNTED.fullmatch(worth) or (QUANTITY.search(name) and _FIGURES.fullmatch(worth))) or _filled(row) > 3:
+        return False
+    stated = [_most_points(other) for other in rows if TOTAL.fullmatch(other[0])]
+    return sum(_most_points(other) for other in rows[1:] if not TOTAL.fullmatch(other[0])) not in stated
 
 
 def _most_points(row: list[str]) -> float:

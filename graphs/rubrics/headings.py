@@ -36,6 +36,12 @@ LEVEL_WORD = re.compile(
 BONUS = re.compile(r"(?i)\bextra[- ]credit\b|\bbonus(?: (?:point|mark|question|task)s?)? ?(?:$|[^\w ]|\d|for\b)")
 PENALTY = re.compile(r"(?i)(?:late(?:ness)? (?:\w+ )?)?(?:penalt(?:y|ies)|deductions?)\b")
 LENGTH = re.compile(r"(?i)\b(?:words?|characters?|length)\b")
+# A row that says how much or when, so that a bare number beside it is no points: "Page limit", "Minimum sources".
+QUANTITY = re.compile(
+    r"(?i)\b(?:page|word|character|time|length|line|slide|source)s? limits?\b|\b(?:min|max)(?:imum)?\b"
+    r"|^(?:number|no\.?|#) of\b|^(?:pages|paragraphs|minutes|font size|due|deadline)\b[\w ]{0,9}$|\(in (?:page|word)s\)"
+    r"|\((?:pages|words|minutes)\)"
+)
 STUDENT = _label(r"student(?: name)?|full name|(?:first|last) name")
 STUDENT_ID = _label(r"(?:student |sis user )?id(?: number)?|identifier")
 # Levels' names in five ranks, from the worst to the best.

@@ -1,6 +1,6 @@
 """What a rubric is."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -56,6 +56,5 @@ class Rubric(BaseModel, frozen=True):
 
     @property
     def version(self) -> str:
-        return digest(
-            self.model_dump_json(exclude_defaults=True, exclude={"notes": True, "criteria": {"__all__": {"id"}}})
-        )
+        aside: dict[str, Any] = {"notes": True, "drafted": True, "criteria": {"__all__": {"id"}}}
+        return digest(self.model_dump_json(exclude_defaults=True, exclude=aside))

@@ -1,7 +1,8 @@
 """The forms with which a teacher sets and tunes an assignment."""
 
-from collections.abc import Sequence
-from typing import get_args
+from collections.abc import Mapping, Sequence
+from textwrap import wrap
+from typing import Any, get_args
 
 from bot.classroom.assignment_settings import AssignmentSettings
 from bot.classroom.guidance import GUIDANCE_HINT
@@ -27,10 +28,16 @@ COUNTS = {"latest": "The latest draft on time", "best": "The best draft on time"
 RUBRIC_FORMS = (
     "A Canvas or Classroom export, a spreadsheet, or a Word table. With a language model: prose, PDF or a photo."
 )
+_SHEET = "The one that you give the class. I read what you leave empty from it: title, question, length and rubric."
 
 
-def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[Course] = ()) -> Block:
-    """A new assignment's form or, given a name, an existing one's. It asks for the course only among several."""
+def assignment_form(
+    name: str, settings: AssignmentSettings, courses: Sequence[Course] = (), *, announced: bool = False
+) -> Block:
+    """A new assignment's form or, given a name, an existing one's. It asks for the course only among several.
+
+    Once it is announced it takes no sheet, since the class would see the reading before the teacher did.
+    """
     due = settings.due_at
     rubrics = ({KEEP_RUBRIC: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
     hold = "yes" if settings.hold else UNTIL_CALIBRATED if settings.until_calibrated else "no"
@@ -39,8 +46,9 @@ def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[C
         AssignmentForm.ASSIGNMENT,
         "Edit the assignment" if name else "Set an assignment",
         "Save" if name else "Preview",
-        field("title", "Title", inputs.text(name, limit=70), required=True),
-        field("question", "Question", inputs.text(settings.question, multiline=True, limit=2500), required=True),
+        None if announced else field("sheet", "Assignment sheet", inputs.files(1), _SHEET),
+        field("title", "Title", inputs.text(name, limit=70), required=announced),
+        *_question_fields(settings.question, required=announced),
         _course_field(courses),
         field(
             "channels",
@@ -50,18 +58,18 @@ def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[C
             required=True,
         ),
         *inputs.deadline(due, settings.time_zone if due else "your time zone"),
-        field(
-            "built_in",
-            "Built-in rubric",
-            inputs.choice(rubrics, next(iter(rubrics))),
-            "Unless you give your own below.",
-        ),
         field("rubric_file", "Rubric file", inputs.files(1), RUBRIC_FORMS),
         field("rubric_text", "Rubric text", inputs.text(multiline=True), "Paste it, or cells from a spreadsheet."),
         field("readings", "Readings", inputs.files(), "Claims are checked against these first."),
         DIVIDER,
         header("More settings"),
         field("guidance", "Guidance", inputs.text(settings.guidance, multiline=True), GUIDANCE_HINT),
+        field(
+            "built_in",
+            "Built-in rubric",
+            inputs.choice(rubrics, KEEP_RUBRIC if name else None),
+            "In place of your own. With no sheet and no rubric, the first is used.",
+        ),
         field("total", "Total", inputs.number(settings.total, 1, 1000), "By default, the rubric's own."),
         field("pass_percent", "Pass mark (%)", inputs.number(settings.pass_percent, 0, 100), required=True),
         field("min_words", "Fewest words", inputs.number(settings.min_words, 1, 20_000, whole=True)),
@@ -82,6 +90,21 @@ def assignment_form(name: str, settings: AssignmentSettings, courses: Sequence[C
             "assistant", "Assistant", inputs.user(settings.assistant), "Can do what a teacher can, on this assignment."
         ),
     )
+
+
+def _question_fields(question: str, *, required: bool) -> list[Block]:
+    first, *rest = [question] if len(question) <= LONGEST_INPUT else _parts(question.splitlines())
+    more = (
+        field(f"question {n}", f"Question, continued ({n})", inputs.text(part, multiline=True))
+        for n, part in enumerate(rest, 2)
+    )
+    return [field("question", "Question", inputs.text(first, multiline=True), required=required), *more]
+
+
+def question_in(entries: Mapping[str, Any]) -> str:
+    """Return the question that a form's fields hold between them."""
+    names = sorted((name for name in entries if name.startswith("question")), key=lambda name: (len(name), name))
+    return "\n".join(filter(None, (entries[name] for name in names)))
 
 
 def _course_field(courses: Sequence[Course]) -> Block | None:
@@ -133,12 +156,12 @@ def import_form(criteria: Sequence[str]) -> Block:
 
 
 def _parts(lines: Sequence[str]) -> list[str]:
-    """Split a rubric's lines among inputs.
+    """Split a text's lines among inputs.
 
-    One input holds 3,000 characters, so a long rubric takes several, each with room to grow.
+    One input holds 3,000 characters, so a long text takes several, each with room to grow.
     """
-    parts = [""]
-    for line in lines:
+    parts, longest = [""], LONGEST_INPUT - 1
+    for line in (part for long in lines for part in (wrap(long, longest) if len(long) > longest else [long])):
         if parts[-1] and len(parts[-1]) + len(line) > LONGEST_INPUT - 500:
             parts.append("")
         parts[-1] += line + "\n"

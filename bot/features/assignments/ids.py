@@ -18,6 +18,7 @@ class AssignmentAction(Action):
     TRY_SAMPLE = "try_sample"
     REMARK = "remark"
     IMPORT_MARKS = "import_marks"
+    WHOLE_QUESTION = "whole_question"
 
 
 class AssignmentForm(Form):

@@ -1,6 +1,7 @@
 """Setting, announcing and running an assignment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
@@ -8,6 +9,7 @@ from sqlalchemy import select
 
 from bot.actions.add_readings import add_file
 from bot.actions.import_marks import import_marks
+from bot.actions.read_assignment_sheet import FromSheet, read_assignment_sheet, title_for
 from bot.actions.run_again import mark_again
 from bot.actions.save_assignment import (
     add_assignment,
@@ -44,6 +46,7 @@ from bot.slack.context import Bot, Handlers
 from bot.slack.files import fetch, name_of
 from bot.slack.markup import bold, count, lines, md
 from bot.slack.posting import Place
+from graphs.assignments.sheet import SHEET
 from graphs.rubrics import Rubric, read_rubrics
 from graphs.rubrics.builtin import BUILT_IN
 from storage import clock
@@ -57,27 +60,37 @@ def save(bot: Bot, job: Job) -> list[Job]:
     """Save the settings at once. A rubric waits until the teacher has seen how it was read."""
     request = bot.request(job)
     form = AssignmentFields.of(request)
-    assignment = add_assignment(bot.db, form.assignment, title=form.title, course_id=form.course, teacher=request.owner)
-    readings, notes = _add_readings(bot, request, assignment)
-    settings = _settings(bot, request, settings_of(assignment), readings)
-    saved = save_assignment(bot.services, assignment, form.title, settings, earlier=form.earlier, cause=request.id)
+    old = bot.db.find(Assignment, form.assignment)
+    read = _with_the_sheet(bot, request, old, _settings(bot, request, settings_of(old)))
+    assignment = add_assignment(bot.db, form.assignment, title=read.title, course_id=form.course, teacher=request.owner)
+    readings, left_out = _add_readings(bot, request, assignment)
+    settings = read.settings.model_copy(update={"readings": list(dict.fromkeys([*read.settings.readings, *readings]))})
+    saved = save_assignment(bot.services, assignment, read.title, settings, earlier=form.earlier, cause=request.id)
     remove_buttons(bot, saved.closed)
     released = [] if settings.hold_feedback else releasing(Gradebook.of(bot.db, assignment), request)
-    return [*_go_on_to_the_rubric(bot, request, assignment, notes), *marks_again(saved.regraded, request), *released]
+    following = _go_on_to_the_rubric(bot, request, assignment, read, left_out)
+    return [*following, *marks_again(saved.regraded, request), *released]
 
 
-def _go_on_to_the_rubric(bot: Bot, request: Request, assignment: Assignment, notes: list[object]) -> list[Job]:
-    announced = assignment.state != AssignmentState.UNANNOUNCED
+def _go_on_to_the_rubric(
+    bot: Bot, request: Request, assignment: Assignment, read: FromSheet, left_out: Sequence[object]
+) -> list[Job]:
+    announced, notes = assignment.state != AssignmentState.UNANNOUNCED, [*read.notes, *left_out]
+    edit = button("Edit details", AssignmentAction.EDIT_ASSIGNMENT, assignment.id)
     if announced:
         notes += announce(bot, assignment)
     try:
-        rubrics = _rubrics(bot, request)
+        rubrics = _rubrics(bot, request) or read.rubrics
     except Refused as refusal:
         text = lines(*notes, md("I saved {}, but could not read its rubric. {}", bold(assignment.name), refusal))
-        bot.say(request, text, button("Edit details", AssignmentAction.EDIT_ASSIGNMENT, assignment.id))
+        bot.say(request, text, edit)
         return []
     if not rubrics and announced:
         return _report_saved(bot, request, assignment, notes)
+    if not read.settings.question:
+        propose_rubrics(bot.db, assignment, rubrics)
+        bot.say(request, lines(*notes, md("I saved {}, but it has no question yet.", bold(assignment.name))), edit)
+        return []
     return _propose(bot, request, assignment, rubrics or proposed_rubrics(assignment) or [rubric_of(assignment)], notes)
 
 
@@ -119,7 +132,7 @@ def confirm(bot: Bot, job: Job) -> list[Job]:
     if (changed := asked.drafts) is None:  # picked once, since another try finds the rubric changed already
         changed = [draft_grade.draft.id for draft_grade in Gradebook.of(bot.db, assignment).changed_by(rubric)]
         bot.db.change(request, fields=asked.stored(drafts=changed))
-    confirm_rubric(bot.db, assignment, rubric)
+    confirm_rubric(bot.db, assignment, rubric.model_copy(update={"drafted": False}))
     if assignment.state == AssignmentState.UNANNOUNCED:
         assignments.set_state(bot.db, assignment, AssignmentState.OPEN)
     telling = marks_again(bot.db.all(select(Draft).where(Draft.id.in_(changed))), request)
@@ -192,12 +205,27 @@ def learn_from_marks(bot: Bot, job: Job) -> list[Job]:
     return [recalibrate(assignment.id, request.id)]
 
 
-def _settings(bot: Bot, request: Request, old: AssignmentSettings, readings: Sequence[str]) -> AssignmentSettings:
+def _settings(bot: Bot, request: Request, old: AssignmentSettings) -> AssignmentSettings:
     form, zone = AssignmentFields.of(request), old.time_zone if old.due else bot.people.time_zone(request.owner)
     due = due_from(form.date, form.time or LAST_MINUTE, zone) if form.date else None
     given = form.model_dump(include=set(AssignmentSettings.model_fields), exclude_none=True)
-    readings = list(dict.fromkeys([*old.readings, *readings]))
-    return AssignmentSettings.model_validate(given | {"readings": readings, "time_zone": zone, "due": due})
+    return AssignmentSettings.model_validate(given | {"readings": old.readings, "time_zone": zone, "due": due})
+
+
+def _with_the_sheet(bot: Bot, request: Request, old: Assignment | None, settings: AssignmentSettings) -> FromSheet:
+    """Return what the form and its sheet, if it has one, set between them. A bad sheet loses nothing of the form."""
+    form = AssignmentFields.of(request)
+    if not form.sheet:
+        return FromSheet(settings, form.title)
+    typed = {"rubric" if name in ("rubric_file", "rubric_text", "built_in") else name for name in form.typed}
+    try:
+        session = bot.services.session(request.owner)
+        read = read_assignment_sheet(*fetch(bot.api, form.sheet[0], SHEET), session, settings, typed=typed, old=old)
+    except Refused as refusal:
+        read = FromSheet(settings, notes=[f"⚠ I could not read the sheet. {refusal}"])
+    if form.title and ("title" in typed or not read.title):
+        return replace(read, title=form.title)
+    return replace(read, title=title_for(bot.db, form.course, form.assignment, read.title, name_of(form.sheet[0])))
 
 
 def _add_readings(bot: Bot, request: Request, assignment: Assignment) -> tuple[list[str], list[object]]:

@@ -12,11 +12,11 @@ from bot.features.assignments import forms
 from bot.features.assignments.ids import AssignmentAction, AssignmentForm, AssignmentJob
 from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.assignments.ties_form import as_tied, ties_form
-from bot.features.assignments.views import listing
+from bot.features.assignments.views import listing, whole_question
 from bot.features.marking.ids import MarkingJob
 from bot.jobs.names import JobName
 from bot.payloads import OnAssignment, OnCourse
-from bot.slack.blocks import Message, notice
+from bot.slack.blocks import Block, Message, notice
 from bot.slack.form_values import elements_of, initial_of
 from bot.slack.ids import SharedAction
 from bot.slack.people import ONLY_A_TEACHER
@@ -55,6 +55,7 @@ def register(router: Router) -> None:
     router.form(AssignmentForm.SAMPLE, sample)
     router.click(AssignmentAction.IMPORT_MARKS, open_import)
     router.form(AssignmentForm.IMPORT_MARKS, import_marks)
+    router.click(AssignmentAction.WHOLE_QUESTION, _open_question)
     router.click(SharedAction.SUBMIT, submit)
 
 
@@ -85,14 +86,22 @@ def grades(act: Act) -> Message:
 
 def save(act: Act) -> None:
     given, (assignment_id, *course_told) = dict(act.inputs), act.values
+    question, reworded = forms.question_in(act.inputs), any(name.startswith("question") for name in act.touched)
+    typed = [name for name, value in (act.touched | {"question": reworded and question}).items() if value]
     if edited := act.bot.db.find(Assignment, assignment_id):
         course_id, given["earlier"] = act.taught(assignment_id).course_id, settings_of(edited)
         # A colleague may have edited it too, so only what this teacher touched is taken from their form.
-        today = elements_of(forms.assignment_form(edited.name, settings_of(edited)))
-        given |= {name: initial_of(element) for name, element in today.items()} | act.touched
+        given |= {name: initial_of(element) for name, element in elements_of(_form_of(edited)).items()} | act.touched
+        question = question if reworded else settings_of(edited).question
     else:
         course_id = _course_chosen(act, course_told)
-    check_title(act.bot.db, course_id, act.inputs["title"] or "", assignment_id)
+    given |= {"title": given["title"] or "", "question": question, "typed": typed}
+    if given.get("sheet") and edited and edited.state != AssignmentState.UNANNOUNCED:
+        raise FieldError("sheet", "This has been announced since you opened the form. Change its question by hand.")
+    if given["title"] or not given.get("sheet"):
+        check_title(act.bot.db, course_id, given["title"], assignment_id)
+    if not question and not given.get("sheet"):
+        raise FieldError("question", "Give the question, or your assignment sheet.")
     if fault := act.bot.people.courses.fault_in(course_id, act.user, given["channels"]):
         raise FieldError("channels", fault)
     if (given["min_words"] or 0) > (given["max_words"] or float("inf")):
@@ -177,7 +186,20 @@ def _course_chosen(act: Act, told: Sequence[str]) -> str:
 
 
 def _edit(act: Act, chosen: Assignment) -> None:
-    act.open(forms.assignment_form(chosen.name, settings_of(chosen)), chosen.id)
+    act.open(_form_of(chosen), chosen.id)
+
+
+def _form_of(chosen: Assignment) -> Block:
+    announced = chosen.state != AssignmentState.UNANNOUNCED
+    return forms.assignment_form(chosen.name, settings_of(chosen), announced=announced)
+
+
+def _open_question(act: Act) -> None:
+    chosen, people = act.bot.db.get(Assignment, act.values[0]), act.bot.people
+    announced = chosen.state != AssignmentState.UNANNOUNCED
+    if not people.teaches(act.user, chosen) and not (announced and people.in_class(act.user, chosen)):
+        raise Refused("Only this assignment's class can read it.")
+    act.open(whole_question(chosen))
 
 
 def _close(act: Act, chosen: Assignment) -> None:

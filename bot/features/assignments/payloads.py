@@ -15,7 +15,9 @@ class AssignmentFields(Payload, frozen=True, extra="allow"):
 
     assignment: str
     course: str = FIRST
-    title: str
+    title: str  # empty if it is to come from the sheet
+    sheet: list[SlackFile] | None = None
+    typed: list[str] = []  # the fields that the teacher filled in, which win over the sheet
     date: str | None = None
     time: str | None = None
     built_in: str | None = None

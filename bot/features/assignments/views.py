@@ -1,13 +1,28 @@
 """An assignment: its preview for the teacher, and its announcement."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 
+from bot.actions.read_assignment_sheet import DRAFTED
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.criteria import Succession
 from bot.features.assignments.ids import AssignmentAction
-from bot.slack.blocks import Block, Message, actions, button, context, header, message, notice, section, sections
+from bot.slack.blocks import (
+    SECTION,
+    Block,
+    Message,
+    actions,
+    button,
+    context,
+    header,
+    message,
+    modal,
+    notice,
+    section,
+    sections,
+)
 from bot.slack.ids import SharedAction
-from bot.slack.markup import Markup, bold, channel, count, joined, lines, md, short
+from bot.slack.markup import Markup, bold, channel, clip, count, escape, joined, lines, md, short
 from graphs.marking.outlook import tie_of
 from graphs.rubrics import Criterion, Rubric
 from storage.records.classwork import Assignment, AssignmentState
@@ -41,16 +56,17 @@ def facts(settings: AssignmentSettings, rubric: Rubric) -> str:
 def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()) -> Message:
     settings, both = settings_of(assignment), (assignment.id, rubric.version)
     confirm = "Confirm and announce" if assignment.state == AssignmentState.UNANNOUNCED else "Use this rubric"
+    said = DRAFTED if rubric.drafted else "This is the rubric as I read it."
     return message(
         f"Check the rubric for {assignment.name}",
         header(assignment.name),
-        section(short(settings.question, 600)),
+        _question(assignment, 600),
         context(joined(" · ", [facts(settings, rubric), joined(", ", map(channel, settings.channels))])),
         section(
             lines(
                 *notes,
                 *rubric.notes[:MOST_LISTED],
-                md("*This is the rubric as I read it.* Students see nothing of it until you confirm."),
+                joined(" ", [bold(said, 200), "Students see nothing of it until you confirm."]),
             )
         ),
         *_rubric(rubric, ties=True),
@@ -82,12 +98,25 @@ def announcement(assignment: Assignment) -> Message:
     return message(
         f"Assignment: {assignment.name}",
         header(assignment.name),
-        section(settings.question),
+        _question(assignment, 2500),
         context(lines(facts(settings, rubric), f"Marked on: {', '.join(short(c.name, 60) for c in rubric.criteria)}")),
         context("This assignment is closed.")
         if closed
         else actions(button("Submit", SharedAction.SUBMIT, assignment.id, style="primary")),
     )
+
+
+def whole_question(assignment: Assignment) -> Block:
+    question = settings_of(assignment).question
+    parts = (part for line in question.splitlines() for part in wrap(line, SECTION // 2) or [" "])
+    return modal("The assignment", header(assignment.name), *sections(parts))
+
+
+def _question(assignment: Assignment, room: int) -> Block | None:
+    """Return as much of the question as there is room for, with a button for the whole if that is not all."""
+    question = escape(settings_of(assignment).question)
+    more = button("Read it all", AssignmentAction.WHOLE_QUESTION, assignment.id) if len(question) > room else None
+    return section(clip(question, room), more)
 
 
 def moved(assignment: Assignment) -> Message:
@@ -110,7 +139,7 @@ def invitation(assignment: Assignment) -> Message:
     settings, rubric = settings_of(assignment), rubric_of(assignment)
     text = md("Hand in {} here: reply in this thread with your file, or paste the text.", bold(assignment.name))
     private = context(f"{facts(settings, rubric)}. Only you and your teachers see your work.")
-    return message(text, section(text), section(short(settings.question, 1500)), private, *_rubric(rubric))
+    return message(text, section(text), _question(assignment, 1500), private, *_rubric(rubric))
 
 
 def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> Message:

@@ -226,7 +226,11 @@ def test_a_rubric_may_ask_for_the_students_name(pasted):
 
 
 @pytest.mark.parametrize(
-    "row", ["Word limit|2500", "Word count|1,200", "Length|750 words", "Maximum words|300", "Year|2027"]
+    "row",
+    [
+        *("Word limit|2500", "Word count|1,200", "Length|750 words", "Maximum words|300", "Year|2027"),
+        *("Page limit|5", "Minimum sources|3", "Number of pages|4-6", "Length|5 pages", "Length (pages)|4", "Pages|3"),
+    ],
 )
 def test_a_number_that_is_no_points_is_left_out_with_a_note(row, pasted):
     [rubric] = pasted("Criterion|Points", "Voice|30", row, "Sources|20")
@@ -247,6 +251,9 @@ def test_a_word_limit_is_left_out_beside_a_column_of_descriptions(pasted):
         (["Voice|30", "Word count|10"], 40),
         (["Voice|300", "Word choice|200"], 500),
         (["Voice|30", "Length|150 pts"], 180),
+        (["Voice|30", "Page limit|5 pts"], 35),
+        (["Voice|30", "Page limit|5", "Total|35"], 35),
+        (["Voice|30", "Limits of the study|5", "Paragraphs are unified|5"], 40),
         (["Outline|20", "Essay|400"], 420),
         (["Voice|30", "View of the death penalty|10"], 40),
     ],

@@ -103,6 +103,7 @@ def everything_of_biologys(school, biology):
     work = school.work(student)
     of_a_larger_class = (
         button("Pick", AssignmentAction.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
+        button("Question", AssignmentAction.WHOLE_QUESTION, work.assignment.id),
         button("Blind", MarkingAction.MARK_BLIND, work.assignment.id),
         button("Release", MarkingAction.RELEASE_FEEDBACK, work.assignment.id),
         button("Send", MarkingAction.SEND_COPIES, work.assignment.id),
