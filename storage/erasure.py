@@ -7,7 +7,16 @@ from sqlalchemy import ColumnElement, delete, false, select, text, update
 from sqlalchemy.orm import Session
 
 from storage.checkpoints import Saver, scrub
-from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, AssignmentState, Draft, MarkedEssay, Thread, Work
+from storage.records.classwork import (
+    OF_A_CLASS,
+    OF_AN_ASSIGNMENT,
+    Assignment,
+    AssignmentState,
+    Draft,
+    MarkedEssay,
+    Thread,
+    Work,
+)
 from storage.records.concerns import Concern
 from storage.records.courses import Enrolment, Role, in_slack
 from storage.records.database import Database
@@ -57,6 +66,9 @@ def erase(
     with db.write() as session:
         run_ids = doomed_runs.with_only_columns(Run.id)
         session.execute(delete(Request).where(Request.about.in_(run_ids)))
+        classes = select(OF_A_CLASS + Draft.assignment_id).where(Draft.id.in_(doomed_drafts))
+        session.execute(delete(Request).where(Request.about.in_(classes)))
+        session.execute(delete(Reply).where(Reply.owner.in_(classes)))
         session.execute(delete(Case).where(Case.run_id.in_(run_ids)))
         session.execute(delete(Run).where(Run.id.in_(run_ids)))
         session.execute(delete(MarkedEssay).where(MarkedEssay.id.in_(doomed_drafts)))

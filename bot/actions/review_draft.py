@@ -14,6 +14,7 @@ from bot.classroom import grading
 from bot.classroom.cases import cases_in, raised_by
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.failed_reviews import NEED_A_PERSON, went_no_better
+from bot.classroom.growth import last_faults
 from bot.classroom.guidance import place_of
 from bot.classroom.work import StudentWork
 from bot.payloads import EssayInputs
@@ -110,6 +111,8 @@ def advance_review(
         work = StudentWork.holding(db, draft)
         submission = submission.model_copy(update={"draft_number": place_of(work, draft)})
         earlier = before[1] if (before := draft_before(db, work, draft)) else None
+    if draft and (assignment := assignment_for(db, run)):
+        submission = submission.model_copy(update={"last_faults": last_faults(db, draft.owner, assignment)})
     workflow = review_workflow(services, submission, session, run.course_id, earlier, inputs.guidance)
     advance_run(services, run, workflow, decision, on_node)
 

@@ -11,6 +11,7 @@ from bot.cli import (
     doctor,
     evaluate,
     grades,
+    insights,
     library,
     manifest,
     marks,
@@ -48,6 +49,7 @@ for command in (
     ask.ask,
     brief.brief,
     grades.grades,
+    insights.insights,
     stats.stats,
 ):
     app.command()(command)

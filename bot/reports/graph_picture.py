@@ -3,13 +3,13 @@
 import io
 import math
 import random
-import threading
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, islice, product
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
+from bot.reports.drawing import INK, LINE, drawable, drawing
 from graphs.paper.names import is_generic
 from graphs.paper.result import ENTITY_TYPES, Entity, Paper, Relationship
 
@@ -25,15 +25,13 @@ LABEL_WIDTH = 1.8
 _TINTS = ("#cfe2ff", "#ffe0b3", "#c9ecd0", "#f6d0e4", "#e6e6e6", "#fff3ad", "#dcd0f7", "#ffc9bd", "#bfeeee")
 COLOURS = dict(zip(ENTITY_TYPES, _TINTS, strict=True))
 _SUBJECTS, _MENTIONED = 3, 12  # of the entities shown: from the title, and then by mentions alone
-INK, LINE = "#1d1c1d", "#8a8f98"
 
 Cell = tuple[int, int]
-_drawing = threading.Lock()  # matplotlib's fonts are shared, and not safe to use from two threads
 
 
 def picture(paper: Paper) -> bytes:
     out = io.BytesIO()
-    with _drawing:
+    with drawing:
         figure_of(paper).savefig(out, format="png")
     return out.getvalue()
 
@@ -52,7 +50,7 @@ def figure_of(paper: Paper) -> "Figure":
     axes.set_axis_off()
     title = shorten(paper.title or "Knowledge graph", 18 * columns, placeholder=" …")
     figure.text(
-        0.5, 1 - 0.4 / height, _drawable(title), ha="center", size=16, weight="bold", color=INK, parse_math=False
+        0.5, 1 - 0.4 / height, drawable(title), ha="center", size=16, weight="bold", color=INK, parse_math=False
     )
     cells = _layout(entities, edges, columns, rows)
     boxes = {entity.id: _draw_entity(axes, entity, cells[entity.id]) for entity in entities}
@@ -147,7 +145,7 @@ def _draw_entity(axes: "Axes", entity: Entity, cell: Cell) -> "Text":
     name = entity.name if len(entity.name) <= 45 else min(entity.names, key=len)
     box = _box(entity)
     width = max([17, *(len(word) for word in name.split() if len(word) <= 24)])  # a long word shrinks, unbroken
-    text = fill(_drawable(name), width, max_lines=3, placeholder=" …")
+    text = fill(drawable(name), width, max_lines=3, placeholder=" …")
     label = axes.text(*cell, text, ha="center", va="center", size=13, color=INK, bbox=box, parse_math=False, zorder=3)
     label.set_fontsize(13 * min(LABEL_WIDTH * axes.figure.dpi / max(label.get_window_extent().width, 1), 1))
     return label
@@ -168,11 +166,3 @@ def _draw_edge(axes: "Axes", kind: str, source: "Text", target: "Text") -> None:
         if not label.get_window_extent().count_overlaps(taken):
             return
     label.remove()
-
-
-def _drawable(text: str) -> str:
-    """The bundled font has no Chinese or emoji. A mark stands in for each, where matplotlib would warn."""
-    from matplotlib.font_manager import findfont, get_font
-
-    font = get_font(findfont("DejaVu Sans"))
-    return "".join(letter if font.get_char_index(ord(letter)) else "□" for letter in text)

@@ -9,7 +9,7 @@ from itertools import pairwise
 import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import OxmlElement
-from docx.shared import Pt, RGBColor
+from docx.shared import Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
@@ -38,6 +38,7 @@ _STYLES = {
     "Feedback Subheading": _Look(bold=True, before=8, after=2),
     "Feedback": _Look(),
     "Feedback Quote": _Look(colour=_GREY, after=3, indent=24),
+    "Feedback Example": _Look(13, after=8, indent=24),
     "Feedback Aside": _Look(10, _GREY),
     "Essay": _Look(after=10, spacing=1.5),
     "Essay Quote": _Look(after=10, indent=36),
@@ -93,6 +94,11 @@ class WordDocument:
         """Adds a paragraph, unless there is no text."""
         if text:
             self._paragraph(text, style).add_run(printable(text))
+
+    def add_picture(self, png: bytes, description: str) -> None:
+        """Adds a picture as wide as the text, with a description for screen readers."""
+        picture = self._paragraph("", "Feedback Heading").add_run().add_picture(io.BytesIO(png), Inches(6))
+        picture._inline.docPr.set("descr", printable(description))
 
     def add_essay(self, essay: Document, notes: Sequence[Note]) -> None:
         """Adds the essay's paragraphs, with each note on its words. Notes may overlap, and cross paragraphs."""

@@ -31,6 +31,7 @@ def briefing(state: EssayState, context: EssayContext, *, with_readings: bool = 
         f"The essay has {essay.words:,} words.",
         describe_which_draft(submission),
         describe_revision(context.earlier, essay) if context.earlier else "",
+        _describe_last_faults(submission.last_faults),
         _describe_disclosures(state.get("disclosures", [])),
         describe_language(submission.feedback_language),
         describe_readings(readings_of(state)) if with_readings else "",
@@ -151,6 +152,11 @@ def describe_doubts(claims: Sequence[Claim]) -> str:
 
 def _describe_send_back(note: str) -> str:
     return f"The teacher sent an earlier review back with this guidance. Follow it:\n{note}" if note else ""
+
+
+def _describe_last_faults(faults: Sequence[str]) -> str:
+    listed = "\n".join(f"- {' '.join(fault.split())}" for fault in faults)
+    return listed and prompt("graphs.essay", "last_faults", faults=tagged("earlier_assignment", listed))
 
 
 def _describe_disclosures(sentences: Sequence[int]) -> str:

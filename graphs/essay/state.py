@@ -58,6 +58,7 @@ class Submission(BaseModel, frozen=True):
     feedback_language: str = ""  # the one that the student chose, by its English name
     guidance: Guidance = Guidance()
     draft_number: int = 1  # among those that the student has not had taken back
+    last_faults: list[str] = []  # from the student's letter on an earlier assignment of the course
 
     @property
     def standard(self) -> str:

@@ -15,6 +15,7 @@ from storage.records.database import DELETED, Database, Dated, Row
 from storage.records.grades import Grade
 
 OF_AN_ASSIGNMENT = "assignment:"  # with its id, the owner of its announcements and imported essays
+OF_A_CLASS = "class:"  # with an assignment's id, marks what was drawn from all its essays, and goes when any does
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 

@@ -4,6 +4,7 @@ from bot.classroom.gradebook import Gradebook
 from bot.features.assignments.ids import AssignmentAction
 from bot.features.assignments.views import controls
 from bot.features.home.ids import HomeAction
+from bot.features.insights.ids import InsightsAction
 from bot.features.marking.held_feedback import release_button
 from bot.features.marking.ids import MarkingAction
 from bot.features.marking.word_views import class_button
@@ -11,13 +12,13 @@ from bot.slack.blocks import Block, actions, button, menu
 from bot.slack.markup import count
 
 
-def desk_controls(book: Gradebook, *, blind: bool) -> Block | None:
+def desk_controls(book: Gradebook, section: str, *, blind: bool) -> Block | None:
     """Return the row under an assignment.
 
     A step that asks for confirmation stays a button, since an option in a menu cannot ask. While the teacher is
     invited to mark `blind`, that invitation is the one that stands out.
     """
-    steps = [step for step in _next_steps(book) if step]
+    steps = [step for step in (*_next_steps(book), _what_to_reteach(book, section)) if step]
     shown = [step for step in steps if step is steps[0] or "confirm" in step]
     rest = [step for step in steps if step not in shown]
     if shown and not blind:
@@ -38,6 +39,11 @@ def _next_steps(book: Gradebook) -> list[Block | None]:
         if book.out_of_date
         else None,
     ]
+
+
+def _what_to_reteach(book: Gradebook, section: str) -> Block | None:
+    reviewed = any(draft_grade.reviewed for student in book.counting for draft_grade in book.drafts[student])
+    return button("What to reteach", InsightsAction.RETEACH, book.assignment.id, section) if reviewed else None
 
 
 def _at_any_time(book: Gradebook) -> list[Block | None]:

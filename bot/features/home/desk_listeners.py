@@ -3,8 +3,10 @@
 from bot.actions.cases import decides_on
 from bot.actions.field_error import FieldError
 from bot.classroom.cases import BESIDE_THE_REVIEW, open_on
+from bot.classroom.growth import growth_in, works_in
 from bot.classroom.work import StudentWork
 from bot.features.home import shared_wording_listeners
+from bot.features.home.growth_views import across_the_term
 from bot.features.home.ids import HomeAction, HomeJob
 from bot.features.lms.listeners import menu_of_students, student_chosen
 from bot.features.marking import student_views, views
@@ -50,7 +52,7 @@ def _find_student(act: Act) -> Block:
     if not work.drafts and not (in_class and act.bot.people.may_hand_in(student, assignment)):
         raise FieldError("student", "They are not a student of this class.")
     shown = next((s for s in (work.counting, *reversed(work.live)) if s and s.reviewed), None)
-    return _sheet(act, work, shown.draft.id) if shown else student_views.without_a_review(work)
+    return _sheet(act, work, shown.draft.id) if shown else student_views.without_a_review(work, _growth(act, work))
 
 
 def _turn_to(act: Act) -> None:
@@ -78,5 +80,13 @@ def _sheet(act: Act, work: StudentWork, draft_id: str) -> Block:
         *student_views.controls(work, pressed.draft_grade),
         shared_wording_listeners.on_a_sheet(act, pressed.draft_grade.draft),
         *asides,
+        *_growth(act, work),
     ]
     return views.sheet(card, body_of(bot.db, run), load_document(bot.db, run.document_id), more)
+
+
+def _growth(act: Act, work: StudentWork) -> list[Block | None]:
+    """Return the student's marks across this course. An assignment's own assistant sees no other assignment's."""
+    if work.assignment is None or act.user not in act.bot.people.courses.staff(work.assignment.course_id):
+        return []
+    return across_the_term(growth_in(works_in(act.bot.db, work.work.owner, work.assignment.course_id)))

@@ -9,11 +9,13 @@ from bot.classroom import shared_wording
 from bot.classroom.blind import ask_of
 from bot.classroom.course_totals import Tally, tallies
 from bot.classroom.gradebook import Gradebook
+from bot.classroom.growth import growth_in
 from bot.classroom.scale import agreement
 from bot.classroom.work import StudentWork
 from bot.features.concerns.views import on_home
 from bot.features.home import views
 from bot.features.home.feedback_language import language_menu
+from bot.features.home.growth_views import across_the_term
 from bot.features.home.ids import HomeJob
 from bot.features.home.shared_wording_views import on_the_desk
 from bot.features.outages import alerts
@@ -91,7 +93,8 @@ def _rest_for(bot: Bot, user: str) -> Block:
     taught, courses = _taught(bot, user), bot.people.courses
     if not (taught or courses.roles(user) or bot.people.teaches(user)):
         menu = language_menu(feedback_language_of(bot.db, user)) if bot.services.model else None
-        return views.student_home(_progress(bot, user), menu)
+        progress = _progress(bot, user)
+        return views.student_home(progress, _growth(bot, progress), menu)
     own_work = [] if bot.people.teaches(user) else [work for work in _progress(bot, user) if work.assignment]
     return views.teacher_home(alerts.for_home(bot, user), waiting_for(bot, user), _desk(bot, user, taught), own_work)
 
@@ -158,6 +161,16 @@ def _on_the_desk(counted: Sequence[Tally], chosen: str) -> Assignment | None:
     """The one that the teacher chose, or else the one that most likely needs them."""
     best = max(counted, key=lambda t: (t.assignment.id == chosen, t.held > 0, t.handed_in > 0), default=None)
     return best.assignment if best else None
+
+
+def _growth(bot: Bot, progress: Sequence[views.Progress]) -> list[Block | None]:
+    """Return a student's marks across the term, for each course by itself."""
+    by_course: dict[str, list[StudentWork]] = {}
+    for each in progress:
+        if each.assignment and each.work:
+            by_course.setdefault(each.assignment.course_id, []).append(each.work)
+    titles = {course: bot.people.courses.get(course).title if len(by_course) > 1 else "" for course in by_course}
+    return [block for course, works in by_course.items() for block in across_the_term(growth_in(works), titles[course])]
 
 
 def _progress(bot: Bot, student: str) -> list[views.Progress]:

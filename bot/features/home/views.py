@@ -69,13 +69,13 @@ class TeachersDesk:
     overlap: Block | None  # of its hand-ins
 
 
-def student_home(works: Sequence[Progress], language_menu: Block | None) -> Block:
+def student_home(works: Sequence[Progress], growth: Sequence[Block | None], language_menu: Block | None) -> Block:
     blocks: list[Block | None] = []
-    for title, group in (
-        ("Assignments", [w for w in works if w.assignment]),
-        ("Practice", [w for w in works if not w.assignment]),
+    for title, group, below in (
+        ("Assignments", [w for w in works if w.assignment], growth),
+        ("Practice", [w for w in works if not w.assignment], ()),
     ):
-        blocks += [header(title), *map(_progress, group[:MOST_WORKS]), DIVIDER] if group else []
+        blocks += [header(title), *map(_progress, group[:MOST_WORKS]), *below, DIVIDER] if group else []
     return home(*blocks, section(HOW_TO), command_buttons.usual(), language_menu)
 
 
@@ -174,7 +174,7 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     yield from _names("Not handed in:", book.missing)
     yield from _names("Handed in:", list(book.counting))
     yield context(lines(desk.agreement, *(_tokens(t) for t in desk.tallies if t.assignment.id == assignment.id)))
-    yield desk_controls(book, blind=blind)
+    yield desk_controls(book, desk.section, blind=blind)
 
 
 def _tokens(tally: Tally) -> str:

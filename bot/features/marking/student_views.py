@@ -59,9 +59,9 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
     ]
 
 
-def without_a_review(work: StudentWork) -> Block:
+def without_a_review(work: StudentWork, more: Sequence[Block | None]) -> Block:
     state = "Their draft has no review yet." if work.live else "They have not handed anything in."
-    return modal("A student's work", section(md("{} {}", _whose(work), state)), *controls(work))
+    return modal("A student's work", section(md("{} {}", _whose(work), state)), *controls(work), *more)
 
 
 def extension_form(work: StudentWork, zone: str) -> Block:

@@ -1,0 +1,1 @@
+"""What to reteach: the faults that a class shares, for its teachers."""

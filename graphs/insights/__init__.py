@@ -1,0 +1,1 @@
+"""What a class most needs taught again, from the reviews of its essays."""
