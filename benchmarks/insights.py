@@ -93,7 +93,10 @@ def faults_in(report: dict, rows: list[dict], exchanges: list[Exchange]) -> list
 
 
 def measure(services: Services, name: str, rows: list[dict]) -> tuple[dict, list[str], list[Exchange]]:
-    """Return a class's report as JSON and as text, with what the model was asked and answered for it."""
+    """Return a class's report as JSON and as text, with what the model was asked and answered for it.
+
+    The report is asked for twice, so that a call made when nothing has changed is counted too.
+    """
     exchanges, call = [], services.model.call
 
     def recorded(messages, *rest):
@@ -102,7 +105,9 @@ def measure(services: Services, name: str, rows: list[dict]) -> tuple[dict, list
         return reply
 
     services.model.call = recorded
-    insights = find_insights(services, store_class(services.db, name, rows))
+    assignment = store_class(services.db, name, rows)
+    find_insights(services, assignment)
+    insights = find_insights(services, assignment)
     services.model.call = call
     return as_json(insights), list(as_lines(insights)), exchanges
 
