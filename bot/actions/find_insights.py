@@ -34,7 +34,7 @@ def find_insights(services: Services, assignment: Assignment, section: str = "")
         reviewed_drafts(db, Gradebook.of(db, assignment, section)), key=lambda pair: digest(pair[0].draft.id)
     )
     if not drafts:
-        raise Refused(f"No essay for “{assignment.name}” has been reviewed yet, so there is nothing to group.")
+        raise Refused(f"No work that was handed in or imported for “{assignment.name}” has been reviewed yet.")
     with_a_concern = set(db.all(select(Concern.owner)))
     essays = [
         Reviewed(s.draft.id, load_document(db, run.document_id), s.review(run), s.draft.owner in with_a_concern)

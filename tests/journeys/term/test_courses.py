@@ -21,6 +21,7 @@ from bot.slack.ids import Action, SharedAction
 from storage.records.database import schema
 from tests.stored.names import members_of
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
+from tests.support.insights_replies import script_insights
 from tests.support.people import View
 from tests.support.school import HOLD, draft
 
@@ -93,6 +94,8 @@ def everything_of_biologys(school, biology):
     keep(teacher.open_home())
     teacher.click(teacher.open_home(), "Open desk")
     keep(teacher.open_home())
+    script_insights(school.model, **{f"{SECRET} is never doubted": "Face the other side"})
+    school.press("What to reteach")
     student.dm(f"My uncle {SECRET} hits me every night, and I am scared to go home.")
     student.command("/essay", "forget")
     student.submit()

@@ -141,8 +141,7 @@ def test_deleting_a_students_work_removes_their_words_from_all_that_is_stored(ma
 
     marked.student.command("/essay", "forget")
     marked.student.submit()
-    request = marked.teacher.messages()[-1]
-    marked.teacher.click(request, request.buttons[0])
+    marked.teacher.click(marked.teacher.wait_for("asks to have their work deleted", "CTEACHERS"), "Delete it")
 
     assert "heron" not in all_stored(marked.db) and "otter" in all_stored(marked.db)
     marked.teacher.click(sent, "See who")
