@@ -120,7 +120,7 @@ def _listed(essays: Essays) -> tuple[dict[int, Finding], str]:
     numbered: dict[int, Finding] = {}
     blocks = []
     for essay_number, findings in enumerate(essays, 1):
-        lines, room, topics = [f"Essay {essay_number}"], CHARACTERS_A_CALL // len(essays), set()
+        lines, room, topics = [f"Essay {essay_number}"], CHARACTERS_A_CALL // len(essays), set[str]()
         for finding in findings:
             line = f"[{len(numbered) + 1}] {excerpt(finding.note, _LONGEST_NOTE)}"
             line += f"\n    > {finding.excerpt}" if finding.excerpt else ""
