@@ -27,6 +27,8 @@ from storage.records.messages import Person
 from storage.records.runs import Run
 
 _NOT_A_COPY = "It is not a teacher's copy, or its last line is gone. “Mark in Word” gives you one."
+_NOT_WORD = "I read a marked copy only as a Word file. Save it as .docx, and send that."
+_TO_MARK = " - to mark"
 _NOT_YOURS = "It is not for work in your courses, or that work has been deleted."
 _TAKE_ANOTHER = "Take a new copy."
 
@@ -56,7 +58,7 @@ def copy_name(db: Database, draft_grade: DraftGrade) -> str:
     """Return a name for a teacher's copy that says whose draft it is."""
     person = db.find(Person, draft_grade.draft.owner)
     name = "".join(c if c.isalnum() or c in " '-" else " " for c in (person.name if person else ""))
-    return f"{' '.join(name.split())[:80] or 'Student'} - draft {draft_grade.draft.number} - to mark.docx"
+    return f"{' '.join(name.split())[:80] or 'Student'} - draft {draft_grade.draft.number}{_TO_MARK}.docx"
 
 
 def copy_of(db: Database, work: StudentWork, draft_id: str) -> bytes:
@@ -65,7 +67,7 @@ def copy_of(db: Database, work: StudentWork, draft_id: str) -> bytes:
     run = db.get(Run, draft_grade.draft.run_id)
     editable = Editable.of(draft_grade, run, load_document(db, run.document_id))
     origin = Origin(run.id, len(work.drafts), len(draft_grade.draft.grades), _check(editable))
-    title = copy_name(db, draft_grade).removesuffix(" - to mark.docx")
+    title = copy_name(db, draft_grade).removesuffix(f"{_TO_MARK}.docx")
     about = f"{work.assignment.name}: {title}" if work.assignment else title
     return teachers_copy(editable, " ".join(about.split()), draft_grade.comment, origin)
 
@@ -79,6 +81,11 @@ def zip_of_copies(db: Database, drafts: Iterable[DraftGrade]) -> bytes:
             unique = f"{PurePath(name).stem} {number}.docx" if name in archive.namelist() else name
             archive.writestr(unique, copy_of(db, StudentWork.holding(db, draft), draft.id))
     return out.getvalue()
+
+
+def is_named_as_a_copy(name: str) -> bool:
+    """Say whether a file has kept a copy's name, in whatever format it was saved."""
+    return _TO_MARK in name
 
 
 def holds_a_copy(name: str, data: bytes) -> bool:
@@ -115,6 +122,8 @@ def _opened(files: Iterable[NamedFile]) -> Iterator[tuple[str, MarkedCopy | Refu
         for path in download.entries if download else [name]:
             own_name = path.rpartition("/")[2]
             try:
+                if not own_name.casefold().endswith(".docx"):
+                    raise Refused(_NOT_WORD)
                 yield own_name, read_marked_copy(own_name, download.read_path(path, own_name) if download else data)
             except Refused as refusal:
                 yield own_name, refusal

@@ -4,7 +4,15 @@ from functools import partial
 
 from bot.actions.cases import OUT_OF_DATE
 from bot.actions.hand_in import NamedFile
-from bot.actions.mark_in_word import Copies, copy_name, copy_of, holds_a_copy, read_copies, zip_of_copies
+from bot.actions.mark_in_word import (
+    Copies,
+    copy_name,
+    copy_of,
+    holds_a_copy,
+    is_named_as_a_copy,
+    read_copies,
+    zip_of_copies,
+)
 from bot.classroom.courses import section_chosen
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.work import StudentWork
@@ -39,11 +47,13 @@ def register(router: Router) -> None:
 
 def returns_copies(bot: Bot, request: Request) -> bool:
     """Say whether a direct message is from a teacher and holds a copy that they have marked, and so no essay."""
-    files = [file for file in request.files if name_of(file).casefold().endswith((".docx", ".zip"))]
-    if not (files and place_of(request).private):
+    if not (request.files and place_of(request).private):
         return False
     if not (bot.people.courses.roles(request.owner) or bot.people.courses.taught_by(request.owner)):
         return False
+    if any(is_named_as_a_copy(name_of(file)) for file in request.files):
+        return True
+    files = (file for file in request.files if name_of(file).casefold().endswith((".docx", ".zip")))
     try:
         return any(holds_a_copy(*_fetch(bot, file)) for file in files)
     except Refused:  # reading it as an essay will say why

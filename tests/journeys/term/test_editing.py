@@ -30,7 +30,7 @@ def script_a_full_letter(model):
         "LogicNotes",
         {"summary": "One side.", "notes": [{"sentence": n, "title": "Gap", "message": m} for n, m in notes]},
     )
-    model.on("LanguageNotes", {"notes": [slip((1, "morning"), message="Egret slip.")]})
+    model.on("LanguageNotes", {"notes": [slip((2, "morning"), message="Egret slip.")]})
 
     def letter(prompt):
         slips = [int(line.split()[1]) for line in prompt.splitlines() if line.startswith("note ") and "Egret" in line]

@@ -55,23 +55,25 @@ def with_the_essay_changed(file):
     run.text = run.text.replace("laziness", "idleness")
 
 
-@pytest.mark.parametrize(
-    ("spoil", "why"),
-    [
-        (with_the_essay_changed, "The essay's own words were changed, at “We are told"),
-        (lambda file: file.file.add_paragraph("Well done!"), "“Well done!” is outside the boxes"),
-        (lambda file: file.type("Mark 1", "5"), "has “5”. Give it one from 0 to 4."),
-        (lambda file: file.type("Mark 1", "3 / 10"), "has “3 / 10”"),
-        (lambda file: file.type("Mark 1", ""), "has no mark"),
-        (lambda file: setattr(file.file.tables[0].add_row().cells[1], "text", "More."), "I do not know the row"),
-        (lambda file: file.file.add_comment(file.boxes["Summary"].paragraphs[0].runs, "Hm."), "is not on the essay"),
-    ],
-)
-def test_a_file_that_cannot_be_saved_whole_is_refused_by_name(school, thread, spoil, why):
-    spoil(file := InWord(take_a_copy(school, school.student)))
-    preview = send_back(school.teacher, file.saved(), "Ada.docx")
+SPOILED = {
+    "The essay's own words were changed, at “We are told": with_the_essay_changed,
+    "“Well done!” is outside the boxes": lambda file: file.file.add_paragraph("Well done!"),
+    "has “5”. Give it one from 0 to 4.": lambda file: file.type("Mark 1", "5"),
+    "has “3 / 10”": lambda file: file.type("Mark 1", "3 / 10"),
+    "has no mark": lambda file: file.type("Mark 1", ""),
+    "I do not know the row": lambda file: setattr(file.file.tables[0].add_row().cells[1], "text", "More."),
+    "is not on the essay": lambda file: file.file.add_comment(file.boxes["Summary"].paragraphs[0].runs, "Hm."),
+}
 
-    assert "Ada.docx is refused" in preview.text and why in preview.text and preview.buttons == []
+
+def test_a_file_that_cannot_be_saved_whole_is_refused_by_name(school, thread):
+    copy = take_a_copy(school, school.student)
+    for why, spoil in SPOILED.items():
+        spoil(file := InWord(copy))
+        preview = send_back(school.teacher, file.saved(), "Ada.docx")
+        assert "Ada.docx is refused" in preview.text and why in preview.text and preview.buttons == []
+
+    assert "Save it as .docx" in send_back(school.teacher, copy, "Ada - draft 1 - to mark.odt").text
 
 
 def test_a_copy_is_refused_once_a_colleague_or_a_newer_draft_has_overtaken_it(school, thread):
