@@ -6,7 +6,8 @@
     python -m benchmarks.guidance pairs FOLDER       a file for a blind judge on each draft, and the key
 
 The first three need a capable model at OPENAI_BASE_URL, and each its own empty data folder. The instructor's comments
-are given as additions to a review, with no letter of ours beside them. The drafts are SEFORA's (CC BY 4.0).
+are given as additions to a review, with no letter of ours beside them. The checks of facts and for disclosures, which
+guidance does not reach, are left out. The drafts are SEFORA's (CC BY 4.0).
 """
 
 import json
@@ -15,6 +16,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
+from unittest.mock import patch
 
 import rubricate
 from benchmarks.letters import in_the_thread
@@ -62,7 +64,8 @@ def review(folder: Path, arm: str) -> None:
         (folder / f"{draft.name}.{arm}").write_text(result.model_dump_json())
         print(f"{draft.name}: {result.status}, {[[i.kind for i in r.issues] for r in result.rounds]}", flush=True)
 
-    with rubricate.connect() as services, ThreadPoolExecutor(len(CLASSES) * REVIEWED) as pool:
+    no_disclosures = patch("graphs.essay.screening.find_disclosures", return_value=[])
+    with no_disclosures, rubricate.connect() as services, ThreadPoolExecutor(len(CLASSES) * REVIEWED) as pool:
         reviews = []
         for name in CLASSES:
             learned = Learned(**json.loads((folder / f"{name}.learned").read_text())) if arm == "guided" else None

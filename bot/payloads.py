@@ -62,6 +62,7 @@ class EssayInputs(RunInputs, frozen=True):
     receipt: str = ""
     transcribed: bool = False
     guidance: str = ""
+    rewrites: str = ""  # the run whose held letter it is to replace, under newer guidance
 
 
 class OnCourse(Payload, frozen=True):

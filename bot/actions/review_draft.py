@@ -13,6 +13,7 @@ from bot.actions.runs import OnNode, advance_run, assignment_for, ignore_progres
 from bot.classroom import grading
 from bot.classroom.cases import cases_in, raised_by
 from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.edits import may_be_rewritten
 from bot.classroom.failed_reviews import NEED_A_PERSON, went_no_better
 from bot.classroom.growth import last_faults
 from bot.classroom.guidance import place_of
@@ -132,6 +133,14 @@ def spares_a_draft(run: Run, work: StudentWork) -> bool:
     return run.setback in NEED_A_PERSON and work.assignment is not None and run.id == run.draft_id
 
 
+def is_overtaken(run: Run, work: StudentWork) -> bool:
+    """Say whether this run rewrites a held letter that has since been released, edited or replaced."""
+    old, draft_grade = EssayInputs.of(run).rewrites, work[run.draft_id]
+    if not old or draft_grade.draft.run_id == run.id:
+        return False
+    return draft_grade.draft.run_id != old or not may_be_rewritten(draft_grade)
+
+
 def _take_back_the_draft(db: Database, run: Run, refusal: Refused) -> None:
     """Discard a draft whose review was refused, so that it is not used up, and drop an own rubric that may be why."""
     if (draft := db.find(Draft, run.id)) is None:
@@ -153,6 +162,8 @@ def _record_grade(services: Services, run: Run, work: StudentWork) -> Ending | N
     """Record the review's grade, or return why it is not to stand."""
     db, draft, mends = services.db, work[run.draft_id].draft, EssayInputs.of(run).mends
     if draft.withdrawn and not draft.grades:  # while it was being reviewed
+        return Ending.DROPPED
+    if is_overtaken(run, work):
         return Ending.DROPPED
     _make_up_for_a_setback(db, run, work)
     # Once a teacher has sent it back, it has already taken the first review's place.

@@ -18,7 +18,7 @@ from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, RunState, open_case_of
 
 _SAME_COLUMNS = ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id", "course_id")
-_INPUTS_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends")
+_INPUTS_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends", "rewrites")
 
 
 def next_try(db: Database, run_id: str) -> str:

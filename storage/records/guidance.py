@@ -32,3 +32,8 @@ def voice_comments(db: Database, assignment_id: str, proposal_id: str = "") -> l
     """Return the comments that a teacher has accepted for an assignment, or those that wait in a proposal."""
     query = select(VoiceComment).filter_by(assignment_id=assignment_id, proposal_id=proposal_id)
     return db.all(query.order_by(VoiceComment.created, VoiceComment.id))
+
+
+def proposals_for(db: Database, assignment_id: str) -> list[GuidanceProposal]:
+    """Return an assignment's proposals, the oldest first."""
+    return db.all(select(GuidanceProposal).filter_by(assignment_id=assignment_id).order_by(GuidanceProposal.created))

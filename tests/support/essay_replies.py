@@ -13,6 +13,7 @@ SUMMARY = "You argue one side with care. What holds it back most is that nobody 
 PROGRESS = "Your reasons are easier to follow than in the last draft."
 ACTION = "Answer the strongest objection before you conclude."
 CLOSING = "You are close, so start with the objection."
+PROPOSED = ["Ask what each figure shows.", "Leave commas alone."]
 APPROVAL = {"objections": []}
 
 
@@ -70,6 +71,7 @@ def script_essay(server):
     server.on("Synthesis", synthesis())
     server.on("Critique", APPROVAL)
     server.on("ReviewAnswer", {"answer": "Your main claims have support, but not all of them.", "sentences": [2]})
+    server.on("ProposedGuidance", {"lines": PROPOSED, "voice": [1, 2, 3]})
     script_facts(server)
 
 

@@ -3,6 +3,7 @@
 from bot.classroom.gradebook import Gradebook
 from bot.features.assignments.ids import AssignmentAction
 from bot.features.assignments.views import controls
+from bot.features.guidance.views import guidance_button
 from bot.features.home.ids import HomeAction
 from bot.features.insights.ids import InsightsAction
 from bot.features.marking.held_feedback import release_button
@@ -52,6 +53,7 @@ def _at_any_time(book: Gradebook) -> list[Block | None]:
     return [
         button("Open a student's work", MarkingAction.FIND_STUDENT, assignment.id),
         class_button(book),
+        guidance_button(assignment),
         *controls(assignment),
     ]
 

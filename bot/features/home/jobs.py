@@ -13,6 +13,7 @@ from bot.classroom.growth import growth_in
 from bot.classroom.scale import agreement
 from bot.classroom.work import StudentWork
 from bot.features.concerns.views import on_home
+from bot.features.guidance.offers import guidance_on_the_desk
 from bot.features.home import views
 from bot.features.home.feedback_language import language_menu
 from bot.features.home.growth_views import across_the_term
@@ -108,6 +109,7 @@ def _desk(bot: Bot, user: str, taught: Sequence[Assignment]) -> views.TeachersDe
     still_there = shown.id == chosen.assignment_id and chosen.section in courses[shown.course_id].sections
     section = chosen.section if still_there else ""
     book = Gradebook.of(bot.db, shown, section)
+    whole = Gradebook.of(bot.db, shown) if section else book
     flagged, up_to_date = shared_wording.flagged(bot.db, book), shared_wording.is_up_to_date(bot.db, shown)
     return views.TeachersDesk(
         tallies=counted,
@@ -116,8 +118,9 @@ def _desk(bot: Bot, user: str, taught: Sequence[Assignment]) -> views.TeachersDe
         agreement=agreement(bot.db, shown),
         section=section,
         page=chosen.page,
-        ask=ask_of(bot.db, Gradebook.of(bot.db, shown) if section else book),
+        ask=ask_of(bot.db, whole),
         overlap=on_the_desk(shown.id, section, len(flagged), up_to_date),
+        guidance=guidance_on_the_desk(bot, whole),
     )
 
 

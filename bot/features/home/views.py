@@ -67,6 +67,7 @@ class TeachersDesk:
     page: int  # of the other assignments
     ask: Ask | None  # for blind marks on it
     overlap: Block | None  # of its hand-ins
+    guidance: Block | None  # the next step with it
 
 
 def student_home(works: Sequence[Progress], growth: Sequence[Block | None], language_menu: Block | None) -> Block:
@@ -171,6 +172,7 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
         )
     )
     yield desk.overlap
+    yield desk.guidance
     yield from _names("Not handed in:", book.missing)
     yield from _names("Handed in:", list(book.counting))
     yield context(lines(desk.agreement, *(_tokens(t) for t in desk.tallies if t.assignment.id == assignment.id)))

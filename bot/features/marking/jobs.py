@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from bot.actions.cases import decision_of
 from bot.actions.decide_case import Decided, Effect, decide_case
-from bot.actions.runs import work_of
+from bot.actions.runs import assignment_for, work_of
 from bot.classroom.cases import PAUSES
 from bot.classroom.grading import Marking
+from bot.features.guidance.offers import offer_to_learn
 from bot.features.library.briefs import write_and_post
 from bot.features.marking import views
 from bot.features.marking.adjustments import tell_of_change
@@ -45,6 +46,8 @@ def decide(bot: Bot, job: Job) -> list[Job]:
     if decided.effect == Effect.APPROVED:
         _tell_a_colleague(bot, decided)
     remove_buttons(bot, decided.closed)
+    if asked.decision.action == "edit" and (assignment := assignment_for(bot.db, decided.run)):
+        offer_to_learn(bot, assignment, request.owner)
     return [*jobs, refresh_home(bot.db, request.owner)]
 
 

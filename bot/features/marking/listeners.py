@@ -3,11 +3,13 @@
 from typing import Any
 
 from bot.actions.field_error import FieldError
+from bot.actions.runs import assignment_for
 from bot.classroom.grading import Marking
+from bot.features.guidance.listeners import keep_for_the_class
 from bot.features.marking import form_listeners, views
 from bot.features.marking.form_views import unsaved
 from bot.features.marking.ids import MarkingAction, MarkingForm
-from bot.features.marking.pressed_case import Pressed
+from bot.features.marking.pressed_case import Pressed, run_of
 from bot.slack.blocks import Block, Message, notice
 from bot.slack.decisions import outcome
 from bot.slack.router import Act, Router
@@ -24,7 +26,7 @@ def register(router: Router) -> None:
     router.click(MarkingAction.SEND_BACK, _open_send_back)
     router.click(MarkingAction.REJECT, _open_reject)
     router.form(MarkingForm.REPLY, lambda act: _decide_with_note(act, "reply"))
-    router.form(MarkingForm.SEND_BACK, lambda act: _decide_with_note(act, "send_back"))
+    router.form(MarkingForm.SEND_BACK, _send_back)
     router.form(MarkingForm.REJECT, lambda act: _decide_with_note(act, "reject"))
 
 
@@ -34,8 +36,16 @@ def _open_send_back(act: Act) -> Message | None:
         return _decide(act, "send_back")
     if pressed.work and pressed.draft_grade.margin.words:
         raise Refused("A teacher has edited this letter, and I never write over that. Choose Edit to change it.")
-    act.open(views.send_back_form())
+    act.open(views.send_back_form(can_keep=assignment_for(act.bot.db, pressed.run) is not None))
     return None
+
+
+def _send_back(act: Act) -> Block | None:
+    """Send a result back with a note, and keep that for the whole class if they asked."""
+    note = act.inputs.get("note")
+    if note and act.inputs.get("keep") and (assignment := assignment_for(act.bot.db, run_of(act))):
+        keep_for_the_class(act, assignment, note)
+    return _decide_with_note(act, "send_back")
 
 
 def _open_reject(act: Act) -> Message | None:

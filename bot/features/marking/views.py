@@ -117,10 +117,13 @@ def replied(question: str, decision: Decision) -> Message:
     return message(text, section(lines(text, quoted(question))), section(decision.note))
 
 
-def send_back_form() -> Block:
+def send_back_form(can_keep: bool) -> Block:
+    """Return the form for sending a result back. With `can_keep`, it offers to keep the guidance for the class."""
     hint = "What to do differently. I will try again, for a bounded number of rounds. Your own marks stand."
     guidance = inputs.field("note", "Guidance", inputs.text(multiline=True, limit=1500), hint, required=True)
-    return inputs.form(MarkingForm.SEND_BACK, "Send back", "Send back", guidance)
+    box = inputs.choices({"yes": "Keep this guidance for the whole class"}, kind="checkboxes")
+    keep = inputs.field("keep", "Other essays", box, "It joins the assignment's guidance, which every review follows.")
+    return inputs.form(MarkingForm.SEND_BACK, "Send back", "Send back", guidance, keep if can_keep else None)
 
 
 def reject_form() -> Block:

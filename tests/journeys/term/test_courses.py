@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.classroom.assignment_settings import rubric_of
 from bot.features.assignments.ids import AssignmentAction
+from bot.features.guidance import views as guidance_views
 from bot.features.home.ids import HomeAction
 from bot.features.intake.ids import IntakeAction
 from bot.features.lms.ids import LmsAction
@@ -19,6 +20,7 @@ from bot.sandbox.slack_objects import controls
 from bot.slack.blocks import actions, button
 from bot.slack.ids import Action, SharedAction
 from storage.records.database import schema
+from storage.records.guidance import GuidanceProposal
 from tests.stored.names import members_of
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.insights_replies import script_insights
@@ -104,7 +106,12 @@ def everything_of_biologys(school, biology):
         keep(teacher.last_private_message())
     keep(*student.messages(), *teacher.messages(), *teacher.messages(biology.cases))
     work = school.work(student)
+    proposal = GuidanceProposal(id="p", owner="", assignment_id=work.assignment.id, lines=[SECRET], draft_ids=[])
+    school.db.add(proposal)
     of_a_larger_class = (
+        guidance_views.learn_button(work.assignment),
+        guidance_views.proposal_button(proposal),
+        guidance_views.rewrite_button(work.assignment, 1),
         button("Pick", AssignmentAction.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
         button("Question", AssignmentAction.WHOLE_QUESTION, work.assignment.id),
         button("Blind", MarkingAction.MARK_BLIND, work.assignment.id),

@@ -1,0 +1,29 @@
+"""Changing an assignment's guidance, and which of a teacher's comments show the writer their voice."""
+
+from collections.abc import Collection, Sequence
+
+from bot.classroom.assignment_settings import settings_of
+from bot.classroom.guidance import checked_guidance
+from storage.records import Database
+from storage.records.classwork import Assignment
+from storage.records.guidance import VoiceComment, voice_comments
+
+
+def with_lines(assignment: Assignment, lines: Sequence[str]) -> str:
+    """Return the assignment's guidance with those of these lines that it lacks, or refuse if that is too long."""
+    text = settings_of(assignment).guidance
+    for line in lines:
+        text += "" if f"\n{line}\n" in f"\n{text}\n" else f"\n{line}"
+    return checked_guidance(text)
+
+
+def set_guidance(db: Database, assignment: Assignment, text: str) -> None:
+    """Store an assignment's guidance. Every review that starts from now on follows it."""
+    db.change(assignment, settings=assignment.settings | {"guidance": text})
+
+
+def drop_voice_comments(db: Database, assignment: Assignment, comment_ids: Collection[str]) -> None:
+    """Stop showing the writer these comments. They stay on the essays that they were written on."""
+    for comment in voice_comments(db, assignment.id):
+        if comment.id in comment_ids:
+            db.delete(VoiceComment, comment.id)
