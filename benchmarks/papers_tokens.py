@@ -22,7 +22,7 @@ from graphs.paper.result import KnowledgeGraph
 from graphs.paper.state import Analysis
 from storage.documents import PAPER, Document, read
 from tests.support.model_server import ModelServer
-from tests.support.paper_replies import definitions, digest_choice
+from tests.support.paper_replies import definitions, digest_choice, script_paper
 
 ROOT = Path(__file__).parent.parent
 SIZES = (1000, 30)  # the most entities that the model knows
@@ -68,6 +68,7 @@ def letters(text: str) -> str:
 def spend(code: Path, data: bytes, reader: Reader) -> int:
     """Through that checkout's own command line."""
     with ModelServer() as server, tempfile.TemporaryDirectory() as folder:
+        script_paper(server)
         for schema, reply in {"Extraction": reader, "Definitions": definitions, "DigestChoice": digest_choice}.items():
             server.on(schema, reply)
         (Path(folder) / "paper.pdf").write_bytes(data)

@@ -78,14 +78,17 @@ def _summary(source: str, result: "Paper") -> Iterator[str]:
     quality = result.quality
     yield f"{result.title} ({source})"
     yield from digest_lines(result.digest)
-    if not result.key_terms:
-        yield (
-            f"{len(result.entities)} entities, {len(result.relationships)} relationships: {result.status}. "
-            f"Structure {quality.overall:.2f}, grounding {quality.grounding:.2f}, coverage {quality.coverage:.2f}."
-        )
+    size = f"{len(result.entities)} entities, {len(result.relationships)} relationships"
+    if cited := sum(edge.origin == "cited" for edge in result.relationships):
+        size += f" ({cited} of them cited work)"
+    yield (
+        f"{f'{len(result.key_terms)} key terms' if result.key_terms else size}: {result.status}. "
+        f"Score {quality.overall:.2f}, grounding {quality.grounding:.2f}, coverage {quality.coverage:.2f}, "
+        f"support {quality.support:.2f}."
+    )
     for heading, entities in main_entities(result, SHOWN).items():
         yield f"  {heading}: {'; '.join(map(with_pages, entities))}"
-    for closed in [] if result.key_terms else result.rounds:
+    for closed in result.rounds:
         attempt = Attempt.of(closed)
         yield f"  {closed.number}. {closed.stage} ({attempt.strategy}): {closed.score:.2f}, bar {closed.bar:.2f}"
         yield from (f"    {issue.message}" for issue in closed.issues)
@@ -95,10 +98,10 @@ def _summary(source: str, result: "Paper") -> Iterator[str]:
 def _files(stem: str, result: "Paper", document: Document) -> dict[str, bytes]:
     from bot.reports import graph_files
     from bot.reports.explorer import explorer
-    from bot.reports.graph_picture import picture
+    from bot.reports.graph_picture import has_picture, picture
 
     return {
-        f"{stem}.png": picture(result),
+        **({f"{stem}.png": picture(result)} if has_picture(result) else {}),
         f"{stem}.html": explorer(result, document),
         f"{stem}.json": graph_files.graph_json(result),
         f"{stem}.graphml": graph_files.graphml(result),

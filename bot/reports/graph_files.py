@@ -53,8 +53,8 @@ def graphml(paper: Paper) -> bytes:
             entity.id, **{name: printable(text) for name, text in fields.items()}, mentions=len(entity.mentions)
         )
     for number, edge in enumerate(paper.relationships, 1):
-        evidence = printable(edge.evidence)
-        graph.add_edge(edge.source, edge.target, f"r{number}", label=edge.type, evidence=evidence, page=edge.page)
+        said = {"label": edge.type, "evidence": printable(edge.evidence), "page": edge.page, "origin": edge.origin}
+        graph.add_edge(edge.source, edge.target, f"r{number}", **said)
     out = io.BytesIO()
     networkx.write_graphml(graph, out)
     return out.getvalue()
@@ -71,9 +71,10 @@ def entities_csv(paper: Paper) -> bytes:
 def relationships_csv(paper: Paper) -> bytes:
     names = {entity.id: entity.name for entity in paper.entities}
     rows = [
-        (names[r.source], r.type, names[r.target], r.page, r.evidence, r.source, r.target) for r in paper.relationships
+        (names[r.source], r.type, names[r.target], r.page, r.evidence, r.source, r.target, r.origin)
+        for r in paper.relationships
     ]
-    return csv_bytes([("source", "type", "target", "page", "evidence", "source_id", "target_id"), *rows])
+    return csv_bytes([("source", "type", "target", "page", "evidence", "source_id", "target_id", "origin"), *rows])
 
 
 def comparison_xlsx(papers: Sequence[Paper]) -> bytes:

@@ -1,17 +1,18 @@
-"""A picture of a paper's central entities. Each has a cell of a grid to itself, so no two labels can overlap."""
+"""A picture of what a paper itself did and found. Each entity has its own cell of a grid, so no labels overlap."""
 
 import io
 import math
 import random
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations, islice, product
+from itertools import combinations, product
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
 from bot.reports.drawing import INK, LINE, drawable, drawing
 from graphs.paper.names import is_generic
 from graphs.paper.result import ENTITY_TYPES, Entity, Paper, Relationship
+from graphs.paper.vocabulary import EFFECTS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,9 +25,14 @@ CELL_WIDTH, CELL_HEIGHT = 2.9, 1.55  # inches
 LABEL_WIDTH = 1.8
 _TINTS = ("#cfe2ff", "#ffe0b3", "#c9ecd0", "#f6d0e4", "#e6e6e6", "#fff3ad", "#dcd0f7", "#ffc9bd", "#bfeeee")
 COLOURS = dict(zip(ENTITY_TYPES, _TINTS, strict=True))
-_SUBJECTS, _MENTIONED = 3, 12  # of the entities shown: from the title, and then by mentions alone
+_SUBJECTS = 3  # names from the title that go before the most mentioned
 
 Cell = tuple[int, int]
+
+
+def has_picture(paper: Paper) -> bool:
+    """Says whether there is an arrow to draw. Boxes alone say less than a list."""
+    return bool(_own(paper))
 
 
 def picture(paper: Paper) -> bytes:
@@ -54,42 +60,45 @@ def figure_of(paper: Paper) -> "Figure":
     )
     cells = _layout(entities, edges, columns, rows)
     boxes = {entity.id: _draw_entity(axes, entity, cells[entity.id]) for entity in entities}
-    for subject in paper.subjects()[:1]:
+    for subject in [entity for entity in paper.subjects() if entity.id in boxes][:1]:
         boxes[subject.id].set_bbox({**_box(subject), "edgecolor": INK, "linewidth": 2.5})
     figure.draw_without_rendering()  # gives each box its size, at which the arrows stop
     for edge in edges:
         _draw_edge(axes, edge.type, boxes[edge.source], boxes[edge.target])
     key = [Patch(color=COLOURS[kind], label=kind) for kind in COLOURS if any(e.type == kind for e in entities)]
-    noun = "key terms" if paper.key_terms else "entities"
-    shown = f"{len(entities)} of {len(paper.entities)} {noun}" if entities else "No entities were found"
+    cited = sum(edge.origin == "cited" for edge in paper.relationships)
+    shown = f"{len(entities)} of {len(paper.entities)} entities" + (", without cited work" if cited else "")
     figure.legend(
         handles=[*key, Patch(color="white", label=shown)], loc="lower center", ncols=6, frameon=False, fontsize=12
     )
     return figure
 
 
+def _own(paper: Paper) -> list[Relationship]:
+    """The paper's own relationships or, if none is known to be, those that are not known to be cited."""
+    own = [edge for edge in paper.relationships if edge.origin == "own"]
+    return own or [edge for edge in paper.relationships if edge.origin != "cited"]
+
+
 def _selection(paper: Paper) -> tuple[list[Entity], list[Relationship]]:
-    """The paper's subject and its most mentioned names, then others, favouring those that link to them."""
+    """The edges that fit, and their ends: effects first, then those between the title's and the commonest names.
+
+    Edges with the same ends share an arrow, so that mixed results are not drawn as one of them.
+    """
     mentioned = sorted(paper.central(), key=lambda entity: (is_generic(entity.name), -len(entity.mentions)))
-    first = {entity.id: entity for entity in (*paper.subjects()[:_SUBJECTS], *mentioned)}
-    chosen = dict(islice(first.items(), _MENTIONED))
-    linked = {end for r in paper.relationships if {r.source, r.target} & chosen.keys() for end in (r.source, r.target)}
-    rest = sorted(
-        (entity for entity in mentioned if entity.id not in chosen),
-        key=lambda entity: (is_generic(entity.name), -len(entity.mentions) * (1.4 if entity.id in linked else 1)),
-    )
-    chosen |= {entity.id: entity for entity in rest[: MOST_ENTITIES - len(chosen)]}
-    by_ends = {frozenset((r.source, r.target)): r for r in reversed(paper.relationships)}
-    waiting = [edge for ends, edge in reversed(by_ends.items()) if ends <= chosen.keys()]
-    edges: list[Relationship] = []
-    degree = dict.fromkeys(chosen, 0)
-    while waiting and len(edges) < MOST_EDGES:
-        edge = min(waiting, key=lambda r: sorted((degree[r.source], degree[r.target])))
-        waiting.remove(edge)
-        edges.append(edge)
-        degree[edge.source] += 1
-        degree[edge.target] += 1
-    return list(chosen.values()), edges
+    ranked = {entity.id: entity for entity in (*paper.subjects()[:_SUBJECTS], *mentioned)}
+    rank = {key: place for place, key in enumerate(ranked)}
+    arrows: dict[frozenset[str], Relationship] = {}
+    shown: set[str] = set()
+    for edge in sorted(_own(paper), key=lambda r: (r.type not in EFFECTS, rank[r.source] + rank[r.target])):
+        ends = frozenset((edge.source, edge.target))
+        if drawn := arrows.get(ends):
+            if edge.type in EFFECTS and edge.type not in drawn.type:
+                kind = edge.type if edge.source == drawn.source else f"{edge.type} (other way)"
+                arrows[ends] = drawn.model_copy(update={"type": f"{drawn.type}; {kind}"})
+        elif len(arrows) < MOST_EDGES and len(shown | ends) <= MOST_ENTITIES:
+            arrows[ends], shown = edge, shown | ends
+    return [entity for entity in ranked.values() if entity.id in shown], list(arrows.values())
 
 
 def _layout(entities: Sequence[Entity], edges: Sequence[Relationship], columns: int, rows: int) -> dict[str, Cell]:
@@ -160,7 +169,8 @@ def _draw_edge(axes: "Axes", kind: str, source: "Text", target: "Text") -> None:
     axes.add_patch(FancyArrowPatch((x1, y1), (x2, y2), arrowstyle="-|>", mutation_scale=18, color=LINE, **ends))
     taken = [text.get_window_extent().padded(9 if text.zorder == 3 else 3) for text in axes.texts]
     backing = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
-    label = axes.text(0, 0, fill(kind, 9), ha="center", va="center", size=10, color="#454a52", bbox=backing, zorder=2)
+    text = fill(kind, 10, break_long_words=False)
+    label = axes.text(0, 0, text, ha="center", va="center", size=10, color="#454a52", bbox=backing, zorder=2)
     for along in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82):
         label.set_position((x1 + (x2 - x1) * along, y1 + (y2 - y1) * along))
         if not label.get_window_extent().count_overlaps(taken):

@@ -68,14 +68,14 @@ def ask_extraction(
         (prompt(PACKAGE, style, relations=relations, hints=note), tagged("paper", _numbered(paper, run)))
         for run, note in zip(runs, [notes] * len(runs) if isinstance(notes, str) else notes, strict=True)
     ]
-    return _ask_each(session, Extraction, questions)
+    return ask_each(session, Extraction, questions)
 
 
 def _numbered(paper: PaperText, sentences: Sequence[Sentence]) -> str:
-    """Returns the sentences behind their numbers, without citations, thanks, imprint or a table's rows of figures."""
+    """Returns the sentences behind their numbers, with a mark for each citation, and no thanks, imprint or figures."""
     prose = {sentence.number for sentence in paper.prose}
     texts = ((s.number, paper.document.quote(s)) for s in sentences if s.number in prose or not paper.is_prose(s))
-    lines = ((number, (_CITATIONS if number in prose else _FIGURES).sub("", text)) for number, text in texts)
+    lines = ((n, _CITATIONS.sub(" [ref]", text) if n in prose else _FIGURES.sub("", text)) for n, text in texts)
     return "\n".join(f"[{number}] {text}" for number, text in lines if any(map(str.isalpha, text)))
 
 
@@ -87,10 +87,11 @@ def ask_definitions(
         return "\n".join([f"[{number}] {entity.name} ({entity.type})", *(f"- {text}" for text in sentences)])
 
     parts = [tagged("entities", "\n\n".join(entry(*pair) for pair in enumerate(batch, 1))) for batch in batches]
-    return _ask_each(session, Definitions, [(prompt(PACKAGE, "define", hints=notes), part) for part in parts])
+    return ask_each(session, Definitions, [(prompt(PACKAGE, "define", hints=notes), part) for part in parts])
 
 
-def _ask_each(session: ModelSession, schema: type[S], questions: Sequence[tuple[str, str]]) -> Answers[S]:
+def ask_each(session: ModelSession, schema: type[S], questions: Sequence[tuple[str, str]]) -> Answers[S]:
+    """Asks each task, with its material, side by side."""
     errors = set()
 
     def ask(question: tuple[str, str]) -> S | None:

@@ -1,7 +1,8 @@
 """One entity for each thing, with its aliases, and one name for each kind of relationship."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from graphs.paper.ground import CATEGORY
 from graphs.paper.names import key_of
@@ -10,17 +11,20 @@ from graphs.paper.result import Entity, KnowledgeGraph, Relationship
 from graphs.paper.vocabulary import relation_of
 
 
-def canonical(graph: KnowledgeGraph, paper: PaperText) -> KnowledgeGraph:
+def canonical(graph: KnowledgeGraph, paper: PaperText, same: Sequence[Sequence[str]] = ()) -> KnowledgeGraph:
     """Returns the graph with its entities merged, and every edge carried over.
 
-    Ids run from the most central entity down.
+    `same` has groups of ids that a model takes for one thing. The new ids run from the most central entity down.
     """
     home = _merge_targets(graph, paper)
+    for first, other in ((group[0], other) for group in same for other in group[1:]):
+        if not _differ(graph, home, home[first], home[other]):
+            home = {key: home[first] if target == home[other] else target for key, target in home.items()}
     groups = defaultdict(list)
     for entity in sorted(graph.entities, key=lambda entity: home[entity.id] != entity.id):
         groups[home[entity.id]].append(entity)
     edges: dict[tuple[str, str, str], Relationship] = {}
-    for edge in graph.relationships:
+    for edge in sorted(graph.relationships, key=lambda edge: edge.origin != "own"):
         kind, turned = relation_of(edge.type)
         source, target = (home[edge.target], home[edge.source]) if turned else (home[edge.source], home[edge.target])
         edges.setdefault(
@@ -52,6 +56,13 @@ def _merge_targets(graph: KnowledgeGraph, paper: PaperText) -> dict[str, str]:
         joins = same and not CATEGORY.search(bare) and frozenset((entity.id, other)) not in related
         home[entity.id] = other if joins else entity.id
     return home
+
+
+def _differ(graph: KnowledgeGraph, home: Mapping[str, str], one: str, other: str) -> bool:
+    """Says whether two entities cannot be one: the paper relates them, or their names hold different numbers."""
+    numbers = {tuple(re.findall(r"\d+", entity.name)) for entity in graph.entities if home[entity.id] in (one, other)}
+    related = any({home[edge.source], home[edge.target]} == {one, other} for edge in graph.relationships)
+    return related or len(numbers - {()}) > 1
 
 
 def _merge(group: Sequence[Entity], paper: PaperText) -> Entity:

@@ -28,9 +28,8 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
 
     def judge(strategy: str, entities: list[Entity], dropped: int, errors: list[str]) -> tuple[Trial, KnowledgeGraph]:
         graph = KnowledgeGraph(entities=entities, relationships=extracted.relationships)
-        return Trial.from_graph(
-            strategy, graph, analysis.quality(graph, extraction.quality.grounding), dropped, errors
-        ), graph
+        quality = analysis.quality(graph, extraction.quality.grounding, extraction.quality.support)
+        return Trial.from_graph(strategy, graph, quality, dropped, errors), graph
 
     by_rule = [_by_rule(entity, analysis) for entity in extracted.entities]
     candidates = [judge("rules", by_rule, 0, [])]
@@ -60,7 +59,7 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
         draft=attempt.model_dump(mode="json"),
         score=spread,
         issues=[Issue(kind="type_distribution", message=hint) for hint in hints],
-        can_differ=model_answered,
+        can_differ=model_answered and all(round(spread, 4) > (closed.score or 0) for closed in earlier),
         stage=DEFINITION,
     )
 

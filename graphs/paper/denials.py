@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from graphs.paper.vocabulary import EFFECTS, NO_EFFECT, relation_of
+from graphs.paper.vocabulary import EFFECTS, relation_of
 from storage.documents import Span
 from storage.text.negation import NEGATION
 
@@ -57,13 +57,12 @@ _PUT_OFF = _any_case(
     rf"|{_OTHER} (?:is|was|are|were|has been) (?:omitted|skipped|avoided|postponed|deferred|abandoned)"
 )
 _AFTERTHOUGHT = _any_case(rf"(?:,| and) (?:and )?(?:leav|left|defer|plan|hop|intend)[^{_OTHER}]*$")
-_ASKED = _any_case(r"\b(?:whether|hypothesi[sz]ed?|(?:test|ask|see|examin|determin)\w* if)\b")
 
 
 def is_denied(text: str, sentence: Span, wording: str, source: Sequence[Span], target: Sequence[Span]) -> bool:
     """Says whether a sentence denies a relationship. `source` and `target` are where the two names stand in it."""
     kind, _ = relation_of(wording)
-    if kind == NO_EFFECT:  # the denial is the finding
+    if kind in EFFECTS:  # the model has checked it
         return False
     if _DENIAL.search(wording.replace("_", " ")):
         return True
@@ -86,5 +85,4 @@ def _denies(sentence: str, kind: str) -> bool:
         or _PUT_OFF.search(f"{deed}{_OTHER}{_AFTERTHOUGHT.sub('', _NEW_CLAUSE.split(after)[0])}")
         or (_ONE in clause and _DENIED_AFTER.search(sentence))
         or (kind != "compared with" and _SET_APART.search(sentence))
-        or (kind in (*EFFECTS, "improves on") and _ASKED.search(clause))
     )

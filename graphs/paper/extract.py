@@ -7,12 +7,13 @@ from typing import cast
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.runtime import Runtime
 
-from graphs.gate import Issue, close_round
+from graphs.gate import Issue, Round, close_round
 from graphs.paper.asking import ask_extraction, chunks
+from graphs.paper.effects import check_effects, worded
 from graphs.paper.ground import Grounded, ground
-from graphs.paper.hints import grounding_hint, hints_for
+from graphs.paper.hints import grounding_hint, hints_for, support_hint
 from graphs.paper.hints_by_part import hints_by_part, notes_for
-from graphs.paper.proposal import Extraction, joined
+from graphs.paper.proposal import Extraction, ProposedLink, joined
 from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, KnowledgeGraph, Quality, Trial
 from graphs.paper.settings import PaperSettings
 from graphs.paper.state import EXTRACTION, Analysis, PaperContext, PaperState, rounds_in
@@ -25,7 +26,8 @@ class Candidate:
     trial: Trial
     graph: KnowledgeGraph
     grounding_hint: str
-    whole: bool  # whether every part of the paper was read
+    refuted: Sequence[ProposedLink]  # effects that their sentences do not state
+    whole: bool = True  # whether every part of the paper was read
     replies: Sequence[Extraction | None] = ()  # the model's, for each part
     checked: Grounded | None = None  # what became of them
 
@@ -45,7 +47,8 @@ def extract(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         policy, hints, blockers = policy.model_copy(update={"bar": 0}), {}, []
 
     first, settled = candidates[0], not context.session.model and not analysis.tagger.can_loosen(threshold)
-    hinted = hints_by_part(hints, winner.graph, analysis, parts, first.replies, first.checked) if first.checked else []
+    faults = {"grounding": first.checked.absent if first.checked else (), "support": first.refuted}
+    hinted = hints_by_part(hints, winner.graph, analysis, parts, first.replies, faults) if first.replies else []
     closed = close_round(
         state,
         policy,
@@ -53,7 +56,7 @@ def extract(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         draft=Attempt.among(trial, trials, [*hints.values()], context.keep(winner.graph)).model_dump(mode="json"),
         score=trial.quality.overall,
         issues=[*blockers, *(Issue(kind=kind, part="hint", message=hints[kind]) for kind in hints)],
-        can_differ=not settled,
+        can_differ=not settled and _gains(trial.quality, earlier, settings),
         stage=EXTRACTION,
     )
     return cast(PaperState, {**closed, "asked": notes, "hinted": hinted, "settled": settled})
@@ -65,37 +68,55 @@ def _hints(winner: Candidate, candidates: Sequence[Candidate], analysis: Analysi
     for candidate in candidates:
         if candidate.grounding_hint and candidate.trial.quality.grounding < below:
             hints.setdefault("grounding", candidate.grounding_hint)
+        if candidate.refuted:
+            hints.setdefault("support", support_hint(map(worded, candidate.refuted)))
     return hints
 
 
 def _candidates(context: PaperContext, analysis: Analysis, threshold: float, notes: list[str]) -> list[Candidate]:
-    """Returns each prompt's graph alone and with the tagger's added, then the tagger's. The earlier one wins a tie."""
+    """Returns each prompt's graph alone and with the tagger's added, then the tagger's. The earlier one wins a tie.
+
+    Outside its own field the tagger gives only key terms, and only when no model has answered.
+    """
     session, settings = context.session, context.settings
     styles = ["detailed", *(["concise"] if settings.concise_prompt else [])] if session.model else []
     with ContextThreadPoolExecutor(2) as pool:
         asked = {s: pool.submit(ask_extraction, session, analysis, s, settings.chunk_characters, notes) for s in styles}
-        tagged = analysis.tagger.propose(threshold)
+        tagged = analysis.tagger.propose(threshold) if analysis.tagger.in_field else None
 
-    def judge(strategy: str, found: Grounded, proposer: Grounded, errors: list[str], whole: bool) -> Candidate:
-        # Grounding is the proposer's own, so that the tagger's sound finds cannot hide a model's inventions.
-        trial = Trial.from_graph(
-            strategy, found.graph, analysis.quality(found.graph, proposer.share), proposer.dropped, errors
-        )
-        return Candidate(trial, found.graph, grounding_hint(proposer.absent_names, proposer.absent_links), whole)
+    def judge(
+        strategy: str, found: Grounded, proposer: Grounded, errors: list[str], refuted: Sequence[ProposedLink] = ()
+    ) -> Candidate:
+        # Grounding and support are the proposer's own, so that the tagger's sound finds cannot hide a model's faults.
+        kept = len(proposer.graph.relationships)
+        quality = analysis.quality(found.graph, proposer.share, kept / (kept + len(refuted)) if refuted else 1)
+        trial = Trial.from_graph(strategy, found.graph, quality, proposer.dropped, errors, len(refuted))
+        return Candidate(trial, found.graph, grounding_hint(proposer.absent_names, proposer.absent_links), refuted)
 
     candidates = []
     for style, future in asked.items():
         answers = future.result()
-        alone = ground(joined(answers.received), analysis)
-        judged = judge(style, alone, alone, answers.errors, whole=not answers.errors)
-        candidates.append(replace(judged, replies=answers.replies, checked=alone))
-        if alone.graph.entities:
-            both = ground(joined([*answers.received, tagged]), analysis)
-            candidates.append(judge(f"{style} + {TAGGER}", both, alone, answers.errors, whole=True))
-    own = ground(tagged, analysis)
-    unaided = not any(reply for candidate in candidates for reply in candidate.replies)
-    only_settings = unaided and own.graph.entities and not analysis.tagger.in_field
-    return [*candidates, judge(KEY_TERMS if only_settings else TAGGER, own, own, [], whole=True)]
+        effects = check_effects(session, analysis, joined(answers.received))
+        alone, errors = ground(effects.proposal, analysis), [*answers.errors, *effects.errors]
+        judged = judge(style, alone, alone, errors, effects.refuted)
+        candidates.append(replace(judged, whole=not answers.errors, replies=answers.replies, checked=alone))
+        if tagged and alone.graph.entities:
+            both = ground(joined([effects.proposal, tagged]), analysis)
+            candidates.append(judge(f"{style} + {TAGGER}", both, alone, errors, effects.refuted))
+    if not tagged and any(reply for candidate in candidates for reply in candidate.replies):
+        return candidates
+    own = ground(tagged or analysis.tagger.propose(threshold), analysis)
+    return [*candidates, judge(KEY_TERMS if own.graph.entities and not tagged else TAGGER, own, own, [])]
+
+
+def _gains(quality: Quality, earlier: Sequence[Round], settings: PaperSettings) -> bool:
+    """Says whether an attempt is better than all before it: nearer to the bars that block it, or else higher."""
+
+    def progress(scores: Quality) -> tuple[float, float]:
+        short = max(settings.grounding_bar - scores.grounding, 0) + max(settings.coverage_bar - scores.coverage, 0)
+        return -short, scores.overall
+
+    return all(progress(quality) > progress(Attempt.of(closed).quality) for closed in earlier)
 
 
 def _merit(candidate: Candidate, settings: PaperSettings) -> tuple[bool, bool, bool, bool, bool, float]:

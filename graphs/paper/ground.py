@@ -69,7 +69,7 @@ def ground(proposal: Extraction, paper: PaperText) -> Grounded:
             named_in[key, document.sentence_at(span.start).number].append(span)
     edges: dict[tuple[str, str, str], Relationship] = {}
     absent = {}
-    for link in proposal.relationships:
+    for link in sorted(proposal.relationships, key=lambda link: link.origin != "own"):  # its own sentence stands
         source, target = home(link.source), home(link.target)
         edge, ends = (source, link.type, target), [named_in[end, link.sentence] for end in (source, target)]
         if source == target and key_of(link.source) != key_of(link.target):
@@ -87,6 +87,7 @@ def ground(proposal: Extraction, paper: PaperText) -> Grounded:
                 start=sentence.start,
                 end=sentence.end,
                 page=document.page_at(sentence.start),
+                origin=link.origin,
             )
     names = [group for key, group in proposed.items() if key not in places]
     links = [link for edge, link in absent.items() if edge not in edges]

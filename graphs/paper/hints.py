@@ -71,5 +71,9 @@ def grounding_hint(absent_names: list[str], absent_links: int) -> str:
     return f"{names} {links}".strip()
 
 
+def support_hint(effects: Iterable[str]) -> str:
+    return f"Not what their sentences say: {listed(effects)}. Read each again, and mind its direction."
+
+
 def listed(names: Iterable[str]) -> str:
-    return ", ".join(f"“{name[:60]}”" for name in list(names)[:EXAMPLES])
+    return ", ".join(f"“{name[:120]}”" for name in list(names)[:EXAMPLES])

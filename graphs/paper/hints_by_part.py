@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from graphs.paper.asking import retry_notes
-from graphs.paper.ground import Grounded, tidy
+from graphs.paper.ground import tidy
 from graphs.paper.hints import hint_subjects
-from graphs.paper.proposal import Extraction
+from graphs.paper.proposal import Extraction, ProposedEntity, ProposedLink
 from graphs.paper.result import KnowledgeGraph
 from graphs.paper.state import Analysis, PaperState
 from storage.documents import Sentence
@@ -27,7 +27,7 @@ def hints_by_part(
     analysis: Analysis,
     parts: Sequence[Sequence[Sentence]],
     replies: Sequence[Extraction | None],
-    checked: Grounded,
+    faults: Mapping[str, Sequence[ProposedEntity | ProposedLink]],
 ) -> list[list[str]]:
     """Returns the hints for each part of the paper.
 
@@ -39,8 +39,8 @@ def hints_by_part(
     answered = [(index, reply) for index, reply in enumerate(replies) if reply]
 
     def about(kind: str) -> set[int]:
-        if kind == "grounding":
-            return {i for i, r in answered if any(item in checked.absent for item in (*r.entities, *r.relationships))}
+        if kind in faults:
+            return {i for i, r in answered if any(item in faults[kind] for item in (*r.entities, *r.relationships))}
         if kind == "entity_specificity":
             return {i for i, r in answered if any(analysis.identity(tidy(e.name)) in vague for e in r.entities)}
         return {

@@ -4,6 +4,7 @@ from collections import Counter
 
 from langgraph.runtime import Runtime
 
+from graphs.clients.model_errors import ModelError
 from graphs.gate import exhausted, rounds_of
 from graphs.paper.canonical import canonical
 from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, KnowledgeGraph, Paper, Point, Status
@@ -16,12 +17,13 @@ from graphs.paper.state import (
     best_round,
     rounds_in,
 )
+from graphs.paper.synonyms import synonyms
 from storage.documents import publication_of
 from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.papers import latest_graph, load_graph
 
-EDITION = "3"  # raise it when the same paper would give another graph, so that older results are not used again
+EDITION = "4"  # raise it when the same paper would give another graph, so that older results are not used again
 
 
 def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
@@ -34,9 +36,17 @@ def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
 
 
 def canonicalize(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
-    context = runtime.context
-    chosen = best_attempt(state, DEFINITION if rounds_in(state, DEFINITION) else EXTRACTION)
-    return {"graph_id": context.keep(canonical(context.kept(chosen.graph_id), context.analysis(state)))}
+    """Joins the names of each thing. A model that read the paper in parts is asked which those are."""
+    context, analysis = runtime.context, runtime.context.analysis(state)
+    graph = context.kept(best_attempt(state, DEFINITION if rounds_in(state, DEFINITION) else EXTRACTION).graph_id)
+    by_model = best_attempt(state, EXTRACTION).strategy not in (TAGGER, KEY_TERMS)
+    same, failure = [], ""
+    if by_model and len(graph.entities) > 1 and len(state.get("asked", [])) > 1:
+        try:
+            same = synonyms(context.session, graph, analysis.document.title)
+        except ModelError as error:
+            failure = error.failure
+    return {"graph_id": context.keep(canonical(graph, analysis, same)), "joining_failure": failure}
 
 
 def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
@@ -51,7 +61,10 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     notes = _source_notes(state, context, errors)
     if failure := state.get("digest_failure"):
         notes.append(f"The digest was chosen by the paper's wording, since the model failed: {failure}.")
-    can_retry = bool(errors or failure)
+    if unjoined := state.get("joining_failure"):
+        notes.append(f"One thing may stand under several names, since the model failed: {unjoined}.")
+    can_retry = bool(errors or failure or unjoined)
+    extracted = Attempt.of(kept[0]).quality
     spent = why_exhausted(state, context)
     if not kept[0].passed:
         status = "degraded" if action == "approve" else "escalated"
@@ -68,7 +81,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         digest=[Point.model_validate(point) for point in state.get("digest", [])],
         key_terms=_ranked(state, context, graph) if only_settings else [],
         status=status,
-        quality=analysis.quality(graph, Attempt.of(kept[0]).quality.grounding),
+        quality=analysis.quality(graph, extracted.grounding, extracted.support),
         rounds=rounds,
         notes=notes,
         can_retry=can_retry,
@@ -127,7 +140,8 @@ def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -
     if context.session.model is None:
         notes.append("No language model is set up, so the built-in tagger made this graph.")
     elif errors:
-        notes.append(f"The built-in tagger and rules stood in where the model failed: {'; '.join(errors)}.")
+        outcome = "The built-in tagger stood in where" if TAGGER in attempt.strategy else "This graph has gaps where"
+        notes.append(f"{outcome} the model failed: {'; '.join(errors)}.")
     elif attempt.strategy == TAGGER:
         notes.append("The language model's graph fell short, so the built-in tagger's is used.")
     if TAGGER in attempt.strategy and attempt.relationships:
@@ -136,11 +150,8 @@ def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -
         )
     if dropped := max(trial.dropped for trial in (attempt, *attempt.rivals)):
         notes.append(f"Proposed names and relationships that were dropped as not in the paper: {dropped}.")
-    if attempt.strategy == TAGGER and not context.analysis(state).tagger.in_field:
-        notes.append(
-            "The tagger learned from machine-learning papers in English, and this does not read like one. "
-            "It kept only the plainest names, so expect gaps."
-        )
+    if refuted := max(trial.refuted for trial in (attempt, *attempt.rivals)):
+        notes.append(f"Effects that were dropped as not what their sentences say: {refuted}.")
     return notes
 
 

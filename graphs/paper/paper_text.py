@@ -81,7 +81,7 @@ class PaperText:
                 if key in by_key and not inside_word(self.text, start) and not inside_word(self.text, end):
                     for name in by_key[key]:
                         if _written_as(name, self.text[start:end]):
-                            found[name].append(Span(start=start, end=end))
+                            found[name].append(_with_quotation_marks(self.text, start, end))
         return dict(found)
 
 
@@ -96,6 +96,17 @@ def _runs(tokens: Sequence[Token], prefixes: set[str]) -> Iterator[tuple[str, in
                 stem += folded
             if stem not in prefixes:
                 break
+
+
+def _with_quotation_marks(text: str, start: int, end: int) -> Span:
+    """Returns a name's place with the other half of a pair of marks inside it, as in `“sick quitter” effect`."""
+    for opening, closing in ("“”", "‘’", '""', "''"):
+        inside = text[start:end]
+        if text[start - 1 : start] == opening and re.search(rf"\S{closing}\W", inside):
+            start -= 1
+        if text[end : end + 1] == closing and re.search(rf"\W{opening}[^{closing}]*$", inside):
+            end += 1
+    return Span(start=start, end=end)
 
 
 def _written_as(name: str, text: str) -> bool:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator
 from pydantic.json_schema import SkipJsonSchema
 
 from graphs.paper.names import key_of
-from graphs.paper.result import ENTITY_TYPES, EntityType
+from graphs.paper.result import ENTITY_TYPES, EntityType, Origin
 
 _TYPES: dict[str, EntityType] = {
     **{key_of(kind): kind for kind in ENTITY_TYPES},
@@ -22,6 +22,7 @@ _TYPES: dict[str, EntityType] = {
 
 # Not every server holds a model to the schema, and one odd type should not cost a whole reply.
 LooseType = Annotated[EntityType, BeforeValidator(lambda kind: _TYPES.get(key_of(str(kind)), "Concept"))]
+LooseOrigin = Annotated[Origin, BeforeValidator(lambda origin: origin if origin in ("own", "cited") else "unknown")]
 LooseText = Annotated[str, BeforeValidator(lambda text: text or "")]
 
 
@@ -32,11 +33,12 @@ class ProposedEntity(BaseModel):
     description: SkipJsonSchema[LooseText] = ""  # not asked for, since a sentence's number costs less
 
 
-class ProposedLink(BaseModel):
+class ProposedLink(BaseModel, frozen=True):
     sentence: int
     source: str
     type: str
     target: str
+    origin: LooseOrigin = "unknown"
 
 
 class Extraction(BaseModel):

@@ -16,6 +16,7 @@ ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 EMPIRICAL_TYPES = ENTITY_TYPES[5:]  # an Intervention is also an exposure
 Status = Literal["passed", "degraded", "escalated"]
 Role = Literal["question", "method", "finding", "limitation", "abstract"]  # the last is any other sentence of it
+Origin = Literal["own", "cited", "unknown"]  # whose work a relationship tells of
 TAGGER = "tagger"  # the strategy that needs no model
 KEY_TERMS = "key terms"  # what it gives alone, outside its own field
 
@@ -56,10 +57,11 @@ class Relationship(BaseModel, frozen=True):
     start: int = 0
     end: int = 0
     page: int = 1
+    origin: Origin = "unknown"
 
 
 class Quality(BaseModel, frozen=True):
-    """A graph's scores, each from 0 to 1. `overall` weighs the five structure scores above it."""
+    """A graph's scores, each from 0 to 1. `overall` weighs the five structure scores, times `support`."""
 
     entity_count: float = 0
     entity_specificity: float = 0
@@ -69,6 +71,7 @@ class Quality(BaseModel, frozen=True):
     overall: float = 0
     grounding: float = 0
     coverage: float = 0
+    support: float = 1  # the share of relationships left once each effect has been checked against its sentence
 
 
 class Trial(BaseModel, frozen=True):
@@ -79,14 +82,15 @@ class Trial(BaseModel, frozen=True):
     entities: int = 0
     relationships: int = 0
     dropped: int = 0  # proposed, but not in the paper
+    refuted: int = 0  # effects that their sentences do not state
     errors: list[str] = []
 
     @staticmethod
     def from_graph(
-        strategy: str, graph: "KnowledgeGraph", quality: Quality, dropped: int, errors: list[str]
+        strategy: str, graph: "KnowledgeGraph", quality: Quality, dropped: int, errors: list[str], refuted: int = 0
     ) -> "Trial":
         counts = {"entities": len(graph.entities), "relationships": len(graph.relationships), "dropped": dropped}
-        return Trial(strategy=strategy, quality=quality, errors=errors, **counts)
+        return Trial(strategy=strategy, quality=quality, errors=errors, refuted=refuted, **counts)
 
 
 class Attempt(Trial, frozen=True):

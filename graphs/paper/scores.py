@@ -1,4 +1,4 @@
-"""How good a graph is: five scores of its structure, and how much of the paper it holds."""
+"""How good a graph is: its structure, how much of the paper it holds, and how much of it the paper supports."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,7 +25,9 @@ class Scored(Protocol):
     def description(self) -> str: ...
 
 
-def score(entities: Sequence[Scored], relationships: int, grounding: float = 0, coverage: float = 0) -> Quality:
+def score(
+    entities: Sequence[Scored], relationships: int, grounding: float = 0, coverage: float = 0, support: float = 1
+) -> Quality:
     if not (n := len(entities)):
         return Quality()
     types = Counter(entity.type for entity in entities)
@@ -39,8 +41,8 @@ def score(entities: Sequence[Scored], relationships: int, grounding: float = 0, 
         "relationship_ratio": _ramp(relationships / n, fair=0.5, full=1),
         "description_completeness": min(sum(bool(entity.description.strip()) for entity in entities) / n / 0.4, 1),
     }
-    overall = sum(WEIGHTS[name] * value for name, value in structure.items())
-    scores = {**structure, "overall": overall, "grounding": grounding, "coverage": coverage}
+    overall = support * sum(WEIGHTS[name] * value for name, value in structure.items())
+    scores = {**structure, "overall": overall, "grounding": grounding, "coverage": coverage, "support": support}
     # Rounded, so that a sum that is exactly at a bar is not a hair under it.
     return Quality(**{name: round(value, 9) for name, value in scores.items()})
 

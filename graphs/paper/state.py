@@ -26,6 +26,7 @@ class PaperState(GateState, total=False):
     hinted: list[list[str]]  # and the hints that are about it
     settled: bool  # another attempt would give the same graph
     graph_id: str  # the canonical graph
+    joining_failure: str  # why the model did not join its names
     paper_id: str  # the result
 
 
@@ -43,8 +44,8 @@ class Analysis(PaperText):
     def missed(self, graph: KnowledgeGraph) -> list[str]:
         return missed(self.terms, graph)
 
-    def quality(self, graph: KnowledgeGraph, grounding: float) -> Quality:
-        return score(graph.entities, len(graph.relationships), grounding, coverage(self.terms, graph))
+    def quality(self, graph: KnowledgeGraph, grounding: float, support: float) -> Quality:
+        return score(graph.entities, len(graph.relationships), grounding, coverage(self.terms, graph), support)
 
 
 @dataclass

@@ -4,7 +4,8 @@ import re
 
 FALLBACK = "related to"
 NO_EFFECT = "no effect on"
-EFFECTS = ("increases", "decreases", "associated with")
+# What a study found. Only a model draws these, and each is checked against its sentence.
+EFFECTS = ("increases", "decreases", "associated with", NO_EFFECT, "improves on")
 
 # In order: the first pattern that fits wins. True marks a wording that names the two ends the other way round.
 _WORDINGS: list[tuple[str, str, bool]] = [

@@ -75,7 +75,9 @@ def extraction(prompt):
                 entities[name] = {"name": name, "type": TYPES[name], "sentence": int(number) if described else 0}
         for name in names[1:] if names and TYPES[names[0]] == "Method" else []:
             kind = "outperforms" if f"outperforms {name}" in sentence else RELATIONS[TYPES[name]]
-            relationships.append({"sentence": int(number), "source": names[0], "type": kind, "target": name})
+            relationships.append(
+                {"sentence": int(number), "source": names[0], "type": kind, "target": name, "origin": "own"}
+            )
     return {"entities": list(entities.values()), "relationships": relationships}
 
 
@@ -96,7 +98,13 @@ def digest_choice(prompt):
     return {role: [int(n) for n, text in sentences if re.search(word, text)] for role, word in words.items()}
 
 
+def all_stated(prompt):
+    return {"checks": [{"number": int(n), "stated": True} for n in re.findall(r"^\[(\d+)\]", prompt, re.MULTILINE)]}
+
+
 def script_paper(model_server):
+    model_server.on("EffectChecks", all_stated)
+    model_server.on("SameThings", {"groups": []})
     model_server.on("DigestChoice", digest_choice)
     model_server.on("Extraction", extraction)
     model_server.on("Definitions", definitions)

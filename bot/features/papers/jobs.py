@@ -25,7 +25,7 @@ from bot.jobs.run_jobs import job_for, post_cards
 from bot.payloads import OnRun
 from bot.reports import graph_files
 from bot.reports.explorer import explorer
-from bot.reports.graph_picture import picture
+from bot.reports.graph_picture import has_picture, picture
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.decisions import withdrawn
@@ -116,7 +116,7 @@ def map_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
         place,
         views.paper_message(result, run.id, below_bar=run.state == RunState.PAUSED),
     )
-    drawing = {"graph.png": partial(picture, result)} if result.entities else {}
+    drawing = {"graph.png": partial(picture, result)} if has_picture(result) else {}
     bot.poster.upload(
         f"{run.id}:files:{run.loop}{accepted}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
     )
@@ -142,7 +142,7 @@ def files(bot: Bot, job: Job) -> list[Job]:
         "relationships.csv": graph_files.relationships_csv,
     }
     bot.poster.upload(
-        f"{run.id}:exports:{run.loop}:{run.state}",
+        job.key,
         place_of(run),
         {name: partial(make, _result(run)) for name, make in makers.items()},
     )
@@ -153,7 +153,7 @@ def explore(bot: Bot, job: Job) -> list[Job]:
     run = bot.db.get(Run, OnRun.of(bot.request(job)).run)
     page = {"graph.html": partial(explorer, _result(run), load_document(bot.db, run.document_id))}
     how = "Download this and open it in a browser. It works offline."
-    bot.poster.upload(f"{run.id}:explorer:{run.loop}:{run.state}", place_of(run), page, how)
+    bot.poster.upload(job.key, place_of(run), page, how)
     return []
 
 

@@ -10,7 +10,7 @@ from bot.slack.blocks import Block, Message, actions, button, context, header, m
 from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, count, lines, md, quoted, short
 from graphs.gate import Round
-from graphs.paper.result import Attempt, Entity, EntityType, Paper
+from graphs.paper.result import KEY_TERMS, Attempt, Entity, EntityType, Paper
 from storage.documents import PAPER
 
 MAIN: dict[EntityType, str] = {"Method": "Methods", "Dataset": "Datasets", "Task": "Tasks", "Metric": "Metrics"}
@@ -33,6 +33,8 @@ def papers_form() -> Block:
 
 def paper_message(paper: Paper, run_id: str, *, below_bar: bool) -> Message:
     size = f"{count(len(paper.entities), 'entity', 'entities')} and {count(len(paper.relationships), 'relationship')}"
+    if cited := sum(edge.origin == "cited" for edge in paper.relationships):
+        size += f" ({cited} of them cited work)"
     found = {heading: [] for heading in MAIN.values()} if not paper.entities else main_entities(paper, 5)
     main = [
         md("{}: {}", bold(heading), "; ".join(short(with_pages(entity), 110) for entity in entities) or "none found")
@@ -46,7 +48,7 @@ def paper_message(paper: Paper, run_id: str, *, below_bar: bool) -> Message:
         header(paper.title or name),
         section(md("{}{} from {}.", md("*Below the bar.* ") if below_bar else "", size, count(paper.pages, "page"))),
         *sections(main),
-        None if paper.key_terms else context(lines("My check of my own extraction:", *_attempts(paper.rounds))),
+        context(lines("My check of my own extraction:", *_attempts(paper.rounds))),
         context(lines(*paper.notes)),
         actions(
             button("Explore", PaperAction.PAPER_EXPLORER, run_id) if paper.entities else None,
@@ -92,12 +94,13 @@ def _attempts(rounds: Sequence[Round]) -> list[object]:
 def _attempt(closed: Round) -> Markup:
     attempt = Attempt.of(closed)
     quality, outcome = attempt.quality, "passed" if closed.passed else "did not pass"
-    head = f"Attempt {closed.number}, {closed.stage}: {closed.score:.2f} (bar {closed.bar:.2f}), {outcome}"
+    bar = " (key terms have no bar)" if attempt.strategy == KEY_TERMS else f" (bar {closed.bar:.2f}), {outcome}"
+    head = f"Attempt {closed.number}, {closed.stage}: {closed.score:.2f}{bar}"
     scores = (
         f"entity count {quality.entity_count:.2f}, specificity {quality.entity_specificity:.2f}, "
         f"types {quality.type_distribution:.2f}, relationships {quality.relationship_ratio:.2f}, "
         f"descriptions {quality.description_completeness:.2f}, grounding {quality.grounding:.2f}, "
-        f"coverage {quality.coverage:.2f}; {attempt.dropped} dropped"
+        f"coverage {quality.coverage:.2f}, support {quality.support:.2f}; {attempt.dropped + attempt.refuted} dropped"
     )
     hints = not closed.passed and attempt.hints and f"Hints: {short(' '.join(attempt.hints), 220)}"
     return lines(md("*{}*", head), closed.stage == "extraction" and scores, hints)

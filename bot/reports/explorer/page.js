@@ -2,6 +2,7 @@
 "use strict";
 
 const MOST_DRAWN = 30; // more cannot be read on one screen
+const HOW_TO_READ = "Click a name or an arrow to read its sentences. A dashed arrow is cited work.";
 const paper = JSON.parse(document.getElementById("data").textContent);
 const [search, types, count, panel] = ["search", "types", "count", "panel"].map((id) => document.getElementById(id));
 const byId = new Map(paper.entities.map((entity) => [entity.id, entity]));
@@ -29,6 +30,7 @@ const graph = cytoscape({
       },
     },
     { selector: "edge.named, edge:selected", style: { label: "data(type)" } },
+    { selector: "edge[origin = 'cited']", style: { "line-style": "dashed" } },
     { selector: "edge.bowed", style: { "curve-style": "unbundled-bezier", "control-point-distances": 100 } },
     { selector: "node:selected", style: { "border-width": 3, "border-color": "#1264a3" } },
     { selector: "edge:selected", style: { width: 4, "line-color": "#1264a3", "target-arrow-color": "#1264a3" } },
@@ -47,7 +49,8 @@ const namesOf = (entity) => [entity.name, ...entity.aliases];
 const isShown = (entity) => !hiddenTypes.has(entity.type);
 const edgesOf = (entity) => paper.relationships.filter((edge) => [edge.source, edge.target].includes(entity.id));
 const endsOf = (edge) => [byId.get(edge.source), byId.get(edge.target)];
-const wording = (edge) => endsOf(edge).map((end) => end.name).join(` → ${edge.type} → `);
+const wording = (edge) =>
+  endsOf(edge).map((end) => end.name).join(` → ${edge.type} → `) + (edge.origin === "cited" ? " (cited work)" : "");
 
 function labelOf(entity) {
   const name = namesOf(entity).find((name) => name.length <= 36);
@@ -111,7 +114,7 @@ function showList() {
   const found = paper.entities.filter((e) => isShown(e) && namesOf(e).some((name) => plain(name).includes(wanted)));
   draw(found);
   show(
-    element("p", {}, found.length ? "Click a name or an arrow to read its sentences." : "Nothing matches."),
+    element("p", {}, found.length ? HOW_TO_READ : "Nothing matches."),
     ...found.map((entity) => link(entity.name, () => showEntity(entity))),
     ...paper.notes.map((note) => element("p", {}, element("small", {}, note))),
   );

@@ -47,9 +47,8 @@ class Tagger:
             if belief >= max(threshold, _LEAST):
                 found.setdefault(self.paper.identity(name), ProposedEntity(name=name, type=kind))
         entities = list(found.values())
-        return Extraction(
-            entities=entities, relationships=propose_links(entities, self.paper, threshold, self.in_field)
-        )
+        links = propose_links(entities, self.paper, threshold) if self.in_field else []
+        return Extraction(entities=entities, relationships=links)
 
     def can_loosen(self, threshold: float) -> bool:
         """Says whether a lower threshold could find more."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from graphs.paper.ground import locate, outermost
 from graphs.paper.names import Token
+from graphs.paper.origins import origins
 from graphs.paper.paper_text import LONGEST_SENTENCE, PaperText
 from graphs.paper.proposal import ProposedEntity, ProposedLink
 from graphs.paper.tagger.features import Named
@@ -38,19 +39,14 @@ _HELPERS = r"(?:,? (?:which|that))?(?: (?:is|are|was|were|has|have|been|can|be|a
 _WORDINGS = {
     kind: re.compile(rf"{_HELPERS}(?:{verbs})(?: (?:an?|the))?(?: (?!(?:by|with|in|as|after|when) )[\w-]+)? ")
     for kind, verbs in {
-        "improves on": r"outperform(?:s|ed)?|improve[sd]? (?:on|upon|over)|surpass(?:es|ed)?|beats?|\w* ?better than",
-        "outperformed by": r"(?:outperformed|surpassed|beaten) by",
         "uses": r"uses?|employs?|utili[sz]es?|relies on|buil[dt]s? (?:on|upon)|based on",
         "used for": r"used (?:for|to \w+)|applied (?:to|in|for)",
-        "compared with": r"compared (?:with|to|against)|versus",
+        "compared with": r"compared (?:with|to|against)|versus|outperform(?:s|ed)?(?: by)?|surpass(?:es|ed)?(?: by)?"
+        r"|improve[sd]? (?:on|upon|over)|beats?|beaten by|\w* ?better than",
         "evaluated on": r"(?:evaluated|tested) on",
         "trained on": r"(?:pre-?)?trained on|fine-tuned on",
         "measured by": r"(?:measured|assessed|scored|quantified) (?:by|with|using)",
         "part of": r"(?:a )?(?:part|component) of",
-        "increases": r"increase[sd]|raise[sd]",
-        "decreases": r"decrease[sd]|reduce[sd]|lower(?:s|ed)",
-        "associated with": r"(?:associated|correlate[sd]) with",
-        "no effect on": r"(?:ha[sd] )?no (?:\w+ )?effect on|(?:does|did) not (?:\w+ly )?affect",
     }.items()
 }
 _SCORING = re.compile(r"\b(?:achiev|obtain|reach|attain|yield|scor|report|measur|evaluat|improv|gets?\b|has\b)")
@@ -58,10 +54,9 @@ _SCORING = re.compile(r"\b(?:achiev|obtain|reach|attain|yield|scor|report|measur
 Link = tuple[Named, str, Named]
 
 
-def propose_links(
-    entities: Sequence[ProposedEntity], paper: PaperText, threshold: float, in_field: bool
-) -> list[ProposedLink]:
-    links = []
+def propose_links(entities: Sequence[ProposedEntity], paper: PaperText, threshold: float) -> list[ProposedLink]:
+    """Returns what is used for, part of or compared with what. It draws no effects, which rules cannot read."""
+    links, whose = [], origins(paper)
     with opened("links") as model:
         for index, named in _names_by_sentence(entities, paper).items():
             sentence, tokens = paper.sentences[index], paper.tokens[index]
@@ -69,15 +64,20 @@ def propose_links(
                 continue
             names = sorted(named)
             found = [*_by_wording(paper.text, tokens, names), *_scores(paper.text, tokens, names)]
-            if in_field:
-                found += _fitted(model, paper.text, tokens, names, max(threshold, LEAST_BELIEF))
+            found += _fitted(model, paper.text, tokens, names, max(threshold, LEAST_BELIEF))
             joined: set[frozenset[str]] = set()
             for source, kind, target in found:
                 ends = frozenset((named[source], named[target]))
                 if len(ends) == 2 and ends not in joined:
                     joined.add(ends)
                     links.append(
-                        ProposedLink(sentence=sentence.number, source=named[source], type=kind, target=named[target])
+                        ProposedLink(
+                            sentence=sentence.number,
+                            source=named[source],
+                            type=kind,
+                            target=named[target],
+                            origin=whose.get(sentence.number, "unknown"),
+                        )
                     )
     return links
 
@@ -102,7 +102,7 @@ def _by_wording(text: str, tokens: Sequence[Token], names: Sequence[Named]) -> I
     for left, right in pairwise(names):
         between = _between(text, tokens, left, right)
         for kind, wording in _WORDINGS.items():
-            if wording.fullmatch(between) and (kind == "no effect on" or not _DENIAL.search(between)):
+            if wording.fullmatch(between) and not _DENIAL.search(between):
                 yield left, kind, right
 
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from bot.reports.graph_picture import figure_of
 from graphs.paper.asking import ask_extraction
 from graphs.paper.canonical import canonical
 from graphs.paper.ground import ground
@@ -109,9 +108,7 @@ def test_a_study_with_only_empirical_types_passes(run, session, model_server):
     links = [
         (at("is associated"), "shift work", "associated with", "chronic kidney disease"),
         (at("reduced"), "shift work", "reduces", "well-being"),
-        (at("whether"), "shift work", "increases", "blood pressure"),
         (at("no effect"), "Caffeine", "no effect on", "blood pressure"),
-        (at("no effect"), "Caffeine", "increases", "blood pressure"),
     ]
     script_paper(model_server)
     model_server.on("Extraction", reply(names, links))
@@ -207,12 +204,12 @@ def test_only_the_chunk_that_a_hint_is_about_is_asked_again(run, session, model_
     assert done.attempts()[1].rivals[0].quality.grounding == 1
 
 
-def test_the_picture_shows_the_subject_that_only_the_title_points_out(run, no_model):
+def test_the_tagger_finds_the_subject_that_only_the_title_points_out(run, no_model):
     text = PAPER_TEXT.replace("Kestrel: Dense Retrieval for Questions About Birds", "A Field Guide for Machines")
     paper = run(
         text.replace("2 Methods", "The field guide is large. Our field guide grows. Ask the field guide."), no_model
     ).paper
-    assert figure_of(paper).axes[0].texts[0].get_text().lower() == "field guide"
+    assert paper.subjects()[0].name.lower() == "field guide"
 
 
 def test_the_model_is_sent_every_name_but_no_citations_thanks_or_rows_of_figures(session, model_server):
@@ -222,5 +219,5 @@ def test_the_model_is_sent_every_name_but_no_citations_thanks_or_rows_of_figures
     )
     script_paper(model_server)
     ask_extraction(session, PaperText(from_text(text)), "detailed", 6000, "")
-    sent = "<paper>\n[1] We use Wren and a tagger (NestTag; Rook, 2018) here.\n[2] Wren\n</paper>"
+    sent = "<paper>\n[1] We use Wren [ref] and a tagger (NestTag; Rook, 2018) here [ref].\n[2] Wren\n</paper>"
     assert model_server.prompts("Extraction")[0].startswith(sent)

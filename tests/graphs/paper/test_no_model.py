@@ -21,7 +21,7 @@ def test_a_paper_passes_with_no_model(run, no_model):
     done.assert_grounded()
     assert (done.paper.status, done.paused, done.paper.can_retry) == ("passed", False, False)
     assert [done.paper.main(kind, 1)[0].name for kind in ("Method", "Dataset")] == ["Kestrel", "BirdQA"]
-    assert {("Kestrel", "improves on", "BM25"), ("Kestrel", "uses", "Dense Passage Retrieval")} <= done.edges
+    assert {("Kestrel", "compared with", "BM25"), ("Kestrel", "uses", "Dense Passage Retrieval")} <= done.edges
     assert done.paper.find("Kestrel")[0].description.startswith("We propose Kestrel, a neural retriever")
     assert "No language model" in done.paper.notes[0]
     assert Paper.model_validate_json(done.paper.model_dump_json()) == done.paper
@@ -96,15 +96,17 @@ def test_accept_and_reject_end_the_run(run, no_model, action, status, word):
 
 
 def test_retry_runs_again_until_the_attempts_are_used_up(run, no_model):
-    waiting = run(PAPER_TEXT, no_model, max_attempts=4, **(HARD | {"extraction_attempts": 2})).decide("send_back")
-    assert (waiting.paused, len(waiting.paper.rounds), waiting.paper.exhausted) == (True, 4, True)
-    assert len(waiting.decide("send_back").paper.rounds) == 4
+    waiting = run(PAPER_TEXT, no_model, max_attempts=3, **(HARD | {"extraction_attempts": 2})).decide("send_back")
+    assert (waiting.paused, len(waiting.paper.rounds), waiting.paper.exhausted) == (True, 3, True)
+    assert len(waiting.decide("send_back").paper.rounds) == 3
     assert "cannot be tried again" in waiting.paper.notes[-1]
     assert not waiting.decide("approve").paused
 
 
 def test_retry_stops_once_nothing_can_change(run, no_model):
-    waiting = run(PAPER_TEXT, no_model, **HARD).decide("send_back").decide("send_back")
+    waiting = run(PAPER_TEXT, no_model, **HARD)
+    for _ in range(4):
+        waiting.decide("send_back")
     made = len(waiting.paper.rounds)
     assert waiting.paper.exhausted and "would find nothing more" in waiting.paper.why_exhausted
     assert len(waiting.decide("send_back").paper.rounds) == made < 8

@@ -2,7 +2,7 @@ import csv
 import io
 import json
 from concurrent.futures import ThreadPoolExecutor
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import networkx
 import openpyxl
@@ -16,14 +16,14 @@ from graphs.paper.result import ENTITY_TYPES, Entity, Mention, Paper, Relationsh
 AWKWARD = ["=SUM(A1)", r"$\frac{$ <b>&", "W" * 60, "检索 🦜", "a name that goes on and on " * 3, "bell\x07"]
 
 
-def made_up(names, title="Costs of $x^ and $y"):
+def made_up(names, title="Costs of $x^ and $y", kind="compared with"):
     mentions = [Mention(start=0, end=1, page=page) for page in (1, 2, 3, 7)]
     entities = [
         Entity(id=f"e{n}", name=name, type=ENTITY_TYPES[n % 5], mentions=mentions) for n, name in enumerate(names)
     ]
     relationships = [
-        Relationship(source=a.id, target=b.id, type="compared with", evidence="One <line>\x0c, “quoted”.")
-        for a, b in combinations(entities[:8], 2)
+        Relationship(source=a.id, target=b.id, type=kind, evidence="One <line>\x0c, “quoted”.")
+        for a, b in [*combinations(entities[:6], 2), *pairwise(entities[6:])]
     ]
     return Paper(title=title, status="passed", entities=entities, relationships=relationships)
 
@@ -40,7 +40,8 @@ def test_labels_neither_overlap_nor_leave_the_picture(names):
 
 
 def test_a_long_word_is_not_broken():
-    assert figure_of(made_up(["neurorehabilitation"])).axes[0].texts[0].get_text() == "neurorehabilitation"
+    texts = figure_of(made_up(["neurorehabilitation", "gait"], kind="associated with")).axes[0].texts
+    assert [text.get_text() for text in texts] == ["neurorehabilitation", "gait", "associated\nwith"]
 
 
 def test_pictures_drawn_at_once_are_alike_and_an_empty_graph_has_one():

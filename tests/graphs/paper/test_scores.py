@@ -14,7 +14,7 @@ def test_the_structure_scores_match_the_reference_graphs():
     assert len(graphs) == 13
     for graph in graphs:
         entities = [SimpleNamespace(**{"description": "", **entity}) for entity in graph["entities"]]
-        found = score(entities, len(graph["relationships"])).model_dump(exclude={"grounding", "coverage"})
+        found = score(entities, len(graph["relationships"])).model_dump(exclude={"grounding", "coverage", "support"})
         assert found == pytest.approx(graph["scores"], abs=1e-6), graph["name"]
 
 

@@ -99,7 +99,7 @@ def test_a_model_adds_to_the_graph_and_is_not_asked_twice(run, session, model_se
     assert (done.paper.status, done.paper.can_retry) == ("passed", False)
     assert done.attempts()[0].strategy == "detailed"
     assert done.paper.find("photographs")[0].type == "Concept"
-    assert [call.schema for call in model_server.calls] == ["DigestChoice", "Extraction"]
+    assert [call.schema for call in model_server.calls] == ["DigestChoice", "Extraction", "EffectChecks"]
     assert "Sparrowhawk" not in model_server.calls[0].prompt
     assert [bool(closed.tokens) for closed in done.paper.rounds] == [True, False]
     assert run(PAPER_TEXT, session).paper.seen_before
@@ -127,12 +127,11 @@ def test_a_model_that_invents_loses_to_the_tagger(run, session, model_server):
 def test_a_retry_is_told_what_was_vague_or_invented(run, session, model_server):
     model_server.on("Extraction", reply([("it", "Method"), ("river", "Concept"), ("Ghost", "Method")]))
     run(THIN_TEXT, session).decide("send_back", "Look at the mill.")
-    first, second, third, fourth, *_ = model_server.prompts("Extraction")
+    first, second, third = model_server.prompts("Extraction")
     assert "Too vague" not in first
     assert "Too vague: “It”" in second
     assert "Not in the paper: “Ghost”" in second
-    assert third != second
-    assert "Look at the mill." in fourth
+    assert "Look at the mill." in third
 
 
 @pytest.mark.parametrize("later", [reply([]), Failure(500), Raw("Sorry, I cannot.")])
