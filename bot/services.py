@@ -137,6 +137,7 @@ def model_of(settings: Settings, retries: int = 2, patience: float = 3600) -> Mo
         ModelConfig(
             name=settings.model,
             base_url=settings.openai_base_url,
+            is_openai=not settings.openai_base_url or "api.openai.com" in settings.openai_base_url,
             api_key=settings.openai_api_key,
             timeout=settings.model_timeout,
             retries=retries,
@@ -144,7 +145,8 @@ def model_of(settings: Settings, retries: int = 2, patience: float = 3600) -> Mo
             concurrency=settings.model_concurrency,
             reply_tokens=settings.model_reply_tokens,
             # Left to itself the default model reasons, and a model that cannot reason refuses to be told how much.
-            effort=settings.model_effort or ("none" if settings.model == DEFAULT_MODEL else None),
+            effort=settings.model_effort or ("none" if settings.model.endswith(DEFAULT_MODEL) else None),
+            temperature=settings.model_temperature,
         )
     )
 

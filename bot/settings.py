@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
     model: str = DEFAULT_MODEL
     model_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
+    model_temperature: float = Field(0.2, ge=0, le=2)
     model_timeout: PositiveFloat = 120
     model_concurrency: PositiveInt = 32
     model_reply_tokens: PositiveInt = 4000

@@ -26,8 +26,5 @@ def numbered(document: Document, sentences: Iterable[Sentence] | None = None) ->
 
 
 def essay_material(document: Document) -> str:
-    """Returns the opening of every prompt that carries an essay.
-
-    It is always the same, so that servers can cache it.
-    """
+    """Returns an essay as every prompt shows it."""
     return tagged("essay", numbered(document))

@@ -1,6 +1,7 @@
 """Reviewing a draft, and all that follows from it: its grade, its cases, and any concern. Safe to do again."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -10,6 +11,7 @@ from bot.actions.look_up_sources import look_up_sources, store_look_ups
 from bot.actions.raise_concern import Raised, Source, an_essay_for, raise_concern
 from bot.actions.review_essay import review_workflow
 from bot.actions.runs import OnNode, advance_run, assignment_for, ignore_progress, session_for, set_aside, work_of
+from bot.budget import likely_tokens, reserved
 from bot.classroom import grading
 from bot.classroom.cases import cases_in, raised_by
 from bot.classroom.draft_grade import DraftGrade
@@ -67,10 +69,9 @@ def review_draft(
         work = work_of(db, run)
         closed = closed_as_moot(cases_in(db, work), run.id) if work else []
         return Reviewed(Ending.PAUSED, work, [pause], closed, _raise_its_concern(services, run))
-    if run.state in (RunState.QUEUED, RunState.FAILED) and run.draft_id and assignment_for(db, run):
-        services.require_budget()
     try:
-        advance_review(services, run, session, decision, on_node)
+        with _within_budget(services, run, session):
+            advance_review(services, run, session, decision, on_node)
     except Refused as refusal:
         if decision is None:
             _take_back_the_draft(db, run, refusal)
@@ -91,6 +92,17 @@ def review_draft(
     for case in opened:
         db.add(case)
     return Reviewed(Ending.REVIEWED, work, opened, closed, concern)
+
+
+def _within_budget(services: Services, run: Run, session: ModelSession) -> AbstractContextManager[None]:
+    """Reserve a new run's tokens, if there is a budget. A hand-in waits for them, and practice goes without."""
+    budget = services.settings.daily_tokens
+    if not (budget and services.model and run.state in (RunState.QUEUED, RunState.FAILED)):
+        return nullcontext()
+    submission = EssayInputs.of(run).submission
+    tokens = likely_tokens(len(load_document(services.db, submission.document_id).text) + len(submission.question))
+    is_a_hand_in = bool(run.draft_id and assignment_for(services.db, run))
+    return reserved(session, run.id, tokens, budget, must_wait=is_a_hand_in)
 
 
 def review_while_waiting(services: Services, run: Run) -> Run:

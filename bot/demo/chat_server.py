@@ -37,7 +37,7 @@ class ChatHandler(BaseHTTPRequestHandler):
             return
         body = json.loads(sent)
         content = body["messages"][1]["content"]
-        prompt = content if isinstance(content, str) else content[-1]["text"]
+        prompt = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
         self.answer(Call(body["response_format"]["json_schema"]["name"], prompt, body))
 
     def complete(self, raw: Raw, read: int = 0, written: int = 0) -> None:

@@ -23,7 +23,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     with records as db:
         courses = Courses(db, settings.teachers, settings.teachers_channel)
         yield from _channels(courses, settings) if settings.slack_bot_token else ()
-        yield from _budget(db, settings.daily_tokens) if settings.daily_tokens else ()
+        yield from _budget(db, settings.daily_tokens) if settings.daily_tokens else _no_budget(settings)
         if runs := failed_reviews(db, [course.id for course in courses.running()]):
             detail = f"{count(len(runs), 'review was', 'reviews were')} made while a service was failing."
             yield Finding("reviews", "warning", detail, "Once it works, press Run the reviews again, on the Home tab.")
@@ -41,3 +41,9 @@ def _budget(db: Database, tokens: int) -> Iterator[Finding]:
     detail = f"{spent_today(db):,} of today's {tokens:,} tokens are spent."
     spent = probe_budget(db, tokens)
     yield Finding("budget", "warning", detail, spent.cure) if spent else Finding("budget", "ok", detail)
+
+
+def _no_budget(settings: Settings) -> Iterator[Finding]:
+    if settings.openai_api_key:  # a server of one's own needs no key, and sends no bill
+        detail = "Nothing limits what the model may cost in a day."
+        yield Finding("budget", "warning", detail, "Set RUBRICATE_DAILY_TOKENS. A review uses about 25,000.")

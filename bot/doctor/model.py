@@ -19,14 +19,14 @@ from storage.records import Database
 
 SIZES: tuple[tuple[int, Status, str], ...] = (
     (6_000, "failed", "an ordinary essay needs"),
-    (36_000, "warning", "only the longest essays need"),
+    (48_000, "warning", "only the longest essays need"),
 )
 FILLER = ("other", "people", "often", "write", "about", "these", "things", "every", "single", "morning")  # a token each
 TASK = "Give the password that is named at the very start of <text>."
 ENDPOINT = "Check OPENAI_API_KEY, OPENAI_BASE_URL (it usually ends in /v1) and RUBRICATE_MODEL."
 SCHEMAS = "Use a model and a server that support JSON schemas in response_format."
 CONTEXT = (
-    "Give the model a context of 40,960 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, --max-model-len for vLLM, "
+    "Give the model a context of 65,536 tokens or more: OLLAMA_CONTEXT_LENGTH for Ollama, --max-model-len for vLLM, "
     "--ctx-size for llama.cpp."
 )
 SLOW = "If the model is only slow, raise RUBRICATE_MODEL_TIMEOUT."

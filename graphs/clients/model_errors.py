@@ -51,3 +51,23 @@ class ModelDeclined(ModelError):
 
     def __init__(self, filtered: bool) -> None:
         super().__init__("the model's content filter blocked this text" if filtered else "the model declined this text")
+
+
+class ModelRefused(ModelError):
+    """The endpoint refused a request, and its error does not show whether the fault is its own or the request's."""
+
+    def __init__(self, status: int, may_be_the_text: bool) -> None:
+        super().__init__(f"the model refused the request (HTTP {status})")
+        self.status, self.may_be_the_text = status, may_be_the_text
+
+
+def key_refused() -> ModelNeedsPerson:
+    cure = "Put a key that may be used from this machine in OPENAI_API_KEY, and restart."
+    return ModelNeedsPerson("the model's endpoint refused the API key", cure)
+
+
+def every_request_refused(status: int) -> ModelNeedsPerson:
+    if status == 403:
+        return key_refused()
+    cure = "Check OPENAI_API_KEY, its account's credit, and that RUBRICATE_MODEL takes JSON schemas in response_format."
+    return ModelNeedsPerson(f"the model's endpoint refuses every request (HTTP {status})", cure)

@@ -79,7 +79,7 @@ def _is_in(part: Sequence[Sentence], found: Disclosure) -> bool:
 
 
 def _material(document: Document, question: str, part: Sequence[Sentence], candidates: Sequence[Disclosure]) -> str:
-    """Return what the model reads. It opens as a review's other prompts do, so that a server can cache the essay."""
+    """Return what the model reads."""
     sections = [tagged("essay", numbered(document, part))]
     if question.strip():
         sections.append(tagged("question", question.strip()))
@@ -95,7 +95,7 @@ def _start_asking(session: ModelSession, material: str) -> Future[Disclosures]:
 
     def ask() -> None:
         try:
-            reply.set_result(session.ask(Disclosures, prompt("graphs.disclosures", "disclosures"), material))
+            reply.set_result(session.ask(Disclosures, "", material, shared=prompt("graphs.disclosures", "disclosures")))
         except Exception as error:
             reply.set_exception(error)
 

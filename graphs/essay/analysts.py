@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graphs.clients.model_errors import ModelError
-from graphs.essay.briefing import briefing, criterion_name, describe_comments
+from graphs.essay.briefing import class_briefing, criterion_name, describe_comments, essay_briefing
 from graphs.essay.grounding import Grounds, Place
 from graphs.essay.state import EssayContext, EssayState, Findings, submission_of
 from graphs.essay.topics import JUDGED, LESSONS
@@ -59,16 +59,15 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
         candidates = [*measured, *(old for old in carried(earlier, essay) if not _overlaps(old, measured))]
         scope, open_to_notes = prompt("graphs.essay", "language_again"), changed_sentences(earlier.document, essay)
     shown = candidates[:MOST_CANDIDATES]
-    task = prompt(
-        "graphs.essay",
-        "language",
-        scope=scope,
-        spelling=submission.spelling,
-        known=tagged("candidates", describe_comments(essay, shown)),
-        topics="; ".join([*LESSONS, *JUDGED]),
-    )
+    topics = "; ".join([*LESSONS, *JUDGED])
+    instructions = prompt("graphs.essay", "language", scope=scope, spelling=submission.spelling, topics=topics)
     try:
-        reply = context.session.ask(LanguageNotes, task, briefing(state, context, with_readings=False))
+        reply = context.session.ask(
+            LanguageNotes,
+            tagged("candidates", describe_comments(essay, shown)),
+            essay_briefing(state, context, with_readings=False),
+            shared=class_briefing(state, context, instructions),
+        )
     except ModelError as error:
         return {"language": Findings(comments=candidates, skipped=not english, failure=error.failure).model_dump()}
     kept = [comment for number, comment in enumerate(shown, 1) if number not in reply.dropped]
@@ -82,12 +81,14 @@ def language(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
 def logic(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     """Reads the essay for its ideas and its craft. Only a model can, so with none it finds nothing."""
     context = runtime.context
-    essay, material = context.essay(state), briefing(state, context)
+    essay, material = context.essay(state), essay_briefing(state, context)
     try:
-        reply = context.session.ask(LogicNotes, prompt("graphs.essay", "logic"), material)
+        reply = context.session.ask(
+            LogicNotes, "", material, shared=class_briefing(state, context, prompt("graphs.essay", "logic"))
+        )
     except ModelError as error:
         return {"logic": Findings(skipped=True, failure=error.failure).model_dump()}
-    grounds = Grounds(essay, material)
+    grounds = Grounds(essay, class_briefing(state, context), material)
     comments = [
         Comment(
             **span.model_dump(),

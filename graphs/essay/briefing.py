@@ -20,12 +20,17 @@ _RELATED = 0.3  # the least cosine between a passage and the question or a parag
 _LONGEST_QUOTE = 80
 
 
-def briefing(state: EssayState, context: EssayContext, *, with_readings: bool = True) -> str:
-    """The opening of a step's prompt. What a class shares comes first, so that a server can cache it."""
+def class_briefing(state: EssayState, context: EssayContext, *instructions: str) -> str:
+    """Return what a step's prompt has for every essay of a class: the assignment, the guidance and its instructions."""
+    submission = submission_of(state)
+    parts = [describe_assignment(submission, context.rubric(state)), describe_guidance(submission.guidance)]
+    return "\n\n".join(filter(None, [*parts, *instructions]))
+
+
+def essay_briefing(state: EssayState, context: EssayContext, *, with_readings: bool = True) -> str:
+    """Return the essay, with what a teacher would know about it."""
     essay, submission = context.essay(state), submission_of(state)
     parts = [
-        describe_assignment(submission, context.rubric(state)),
-        describe_guidance(submission.guidance),
         _describe_send_back(state.get("guidance", "")),
         essay_material(essay),
         f"The essay has {essay.words:,} words.",
@@ -179,7 +184,7 @@ def _points(label: str, points: Sequence[Point]) -> Iterator[str]:
     for number, point in enumerate(points, 1):
         times = f"({point.count} times)" if point.count > 1 else ""
         said = (point.title, point.criterion and f"({point.criterion})", times, point.quote and f"“{point.quote}”")
-        yield " ".join(filter(None, (f"{label} {number}:", *said, point.text)))
+        yield " ".join(filter(None, (f"{label} {number}:", *said, *point.text.splitlines())))
 
 
 def _as_ranges(numbers: Sequence[int]) -> str:

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graphs.clients.model_errors import ModelError
-from graphs.essay.briefing import briefing, markable
+from graphs.essay.briefing import class_briefing, essay_briefing, markable
 from graphs.essay.grounding import Grounds
 from graphs.essay.review_parts import (
     CHOICE,
@@ -58,13 +58,13 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     ]
     judged = False
     if draft.by_model:
-        material, guided = briefing(state, context), submission_of(state).guidance.has_orders
+        material, guided = essay_briefing(state, context), submission_of(state).guidance.has_orders
         grounds = _grounds(state, context, draft, material)
         issues += _mark_faults(draft, rubric)
         issues += [] if guided else _no_change_given(draft, rubric)  # a teacher may have asked for praise alone
         issues += _text_faults(draft, essay, rubric, grounds)
         try:
-            issues += _objections(context, draft, rubric, material, guided)
+            issues += _objections(state, context, draft, material)
             judged = True
         except ModelError as error:
             failure = error.failure
@@ -149,15 +149,22 @@ def _grounds(state: EssayState, context: EssayContext, draft: Draft, material: s
     evidence = (text for claim in draft.claims for e in claim.evidence for text in (e.quote, e.source, e.url))
     submission = submission_of(state)
     examples = anchors(context.session, rubric_of(state), submission.standard)
-    return Grounds(context.essay(state), material, *evidence, *submission.guidance.voice, others=examples)
+    return Grounds(
+        context.essay(state),
+        class_briefing(state, context),
+        material,
+        *evidence,
+        *submission.guidance.voice,
+        others=examples,
+    )
 
 
-def _objections(context: EssayContext, draft: Draft, rubric: Rubric, material: str, guided: bool) -> Iterator[Issue]:
+def _objections(state: EssayState, context: EssayContext, draft: Draft, material: str) -> Iterator[Issue]:
     """Has the model read the letter as the student will. Raises `ModelError`."""
-    task = prompt("graphs.essay", "critique", draft=describe_draft(draft, rubric))
-    if guided:
-        task = f"{task}\n\n{prompt('graphs.essay', 'critique_guided')}"
-    objections = context.session.ask(Critique, task, material).objections
+    rubric, guided = rubric_of(state), submission_of(state).guidance.has_orders
+    instructions = [prompt("graphs.essay", name) for name in ("critique", *["critique_guided"] * guided)]
+    shared = class_briefing(state, context, *instructions)
+    objections = context.session.ask(Critique, describe_draft(draft, rubric), material, shared=shared).objections
     for objection in sorted(objections, key=lambda o: not o.blocking)[:MOST_OBJECTIONS]:
         part, kind = label_in(objection.part, draft, rubric), objection.kind.strip().lower()
         if kind in _CHOICE_KINDS:

@@ -12,11 +12,12 @@ from graphs.clients.model_errors import ModelError
 from graphs.essay import source_checks
 from graphs.essay.briefing import (
     NONE,
-    briefing,
+    class_briefing,
     criterion_name,
     describe_comments,
     describe_doubts,
     describe_voice,
+    essay_briefing,
     markable,
 )
 from graphs.essay.grounding import Place
@@ -108,22 +109,29 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
     essay, rubric, submission = context.essay(state), rubric_of(state), submission_of(state)
     sources = source_checks.comments_of(state)
     notes = [c for c in draft.comments if c.message] + [c for c in sources if c.topic not in EXACT]
-    tasks = [
+    instructions = [
         prompt(
             "graphs.essay",
             "letter",
-            findings=_findings(state, essay, notes, draft.claims, [c for c in sources if c.topic in EXACT]),
             progress=_A_REVISION if context.earlier else _FIRST_DRAFT,
             marks=marking_task(anchors(context.session, rubric, submission.standard)),
         ),
         describe_voice(submission.guidance),
         _AS_GUIDED if submission.guidance.has_orders else "",
+    ]
+    tasks = [
+        _findings(state, essay, notes, draft.claims, [c for c in sources if c.topic in EXACT]),
         submission.feedback_language
         and f"In `headings`, give each of these in {submission.feedback_language}, in order: {' | '.join(Heading)}",
         revision_task,
     ]
     schema = TranslatedSynthesis if submission.feedback_language else Synthesis
-    reply = context.session.ask(schema, "\n\n".join(filter(None, tasks)), briefing(state, context))
+    reply = context.session.ask(
+        schema,
+        "\n\n".join(filter(None, tasks)),
+        essay_briefing(state, context),
+        shared=class_briefing(state, context, *instructions),
+    )
     headings = reply.headings if isinstance(reply, TranslatedSynthesis) else []
     patterns = list(_patterns(reply.proofreading, notes, essay))[:MOST_PATTERNS]
     counted = {number for pattern in reply.proofreading[:MOST_PATTERNS] for number in pattern.notes}

@@ -56,7 +56,7 @@ def by_model(document: Document, sentences: Sequence[Sentence], session: ModelSe
     wanted = {sentence.number: sentence for sentence in sentences}
     whole = len(sentences) == len(document.body_sentences)
     scope = "the essay" if whole else f"these sentences of the essay only: {', '.join(map(str, wanted))}"
-    reply = session.ask(EssayClaims, prompt("graphs.facts", "claims", scope=scope), essay_material(document))
+    reply = session.ask(EssayClaims, "", essay_material(document), shared=prompt("graphs.facts", "claims", scope=scope))
     essay_words = set(stems(document.text))
     claims = []
     for stated in reply.claims:

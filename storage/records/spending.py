@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import case, delete, func, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage import clock
@@ -11,7 +11,7 @@ from storage.records.messages import DAY
 
 
 class Spending(Row):
-    """The tokens of one day, on one assignment or on none."""
+    """The tokens of one day, on one assignment or on none, or those that are reserved for a review under way."""
 
     __tablename__ = "spending"
 
@@ -36,6 +36,23 @@ def spend(db: Database, assignment_id: str, tokens: int) -> None:
             if session.connection().execute(more).rowcount:
                 return
         db.add(row)
+
+
+def reserve(db: Database, reservation: str, tokens: int, budget: int) -> bool:
+    """Counts tokens as spent ahead of their use, unless the day's budget has gone, and says whether it did."""
+    with db.write() as session:
+        others = select(func.sum(Spending.tokens)).filter_by(day=_today()).where(Spending.id != reservation)
+        if (session.scalar(others) or 0) >= budget:
+            return False
+        session.merge(Spending(id=reservation, owner="", day=_today(), assignment_id="", tokens=tokens))
+        return True
+
+
+def use_reserved(db: Database, reservation: str, tokens: int) -> None:
+    """Takes tokens that are now really spent off a reservation."""
+    left = case((Spending.tokens > tokens, Spending.tokens - tokens), else_=0)
+    with db.write() as session:
+        session.execute(update(Spending).filter_by(id=reservation).values(tokens=left))
 
 
 def spent_today(db: Database) -> int:

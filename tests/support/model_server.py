@@ -66,6 +66,17 @@ def as_azure(call):
     return None
 
 
+def as_vllm(context):
+    """A `fault`: the prompt and the cap must fit the context together."""
+
+    def fault(call):
+        asked = len(call.prompt) // 4 + call.body.get("max_tokens", 0)
+        said = f"'max_tokens' is too large. This model's maximum context length is {context} tokens."
+        return Failure(400, said, details={"type": "BadRequestError"}) if asked > context else None
+
+    return fault
+
+
 def keep_the_candidates(prompt):
     """The reply to `Disclosures` unless a test scripts another: it agrees with the rules."""
     flagged = re.search(r"^A search for phrases flagged sentences (\[.*?])", prompt, re.MULTILINE)
@@ -82,10 +93,12 @@ class ModelServer(LoopbackServer):
         super().__init__(_Handler, "/v1")
         self.delay, self.slots = delay, threading.Semaphore(slots)
         self.script, self.calls, self.spent = {"Disclosures": [keep_the_candidates]}, [], []
+        self.script["_Alive"], self.probes = [{"ok": True}], []  # the tiny requests that test the endpoint
         self.fault = lambda call: None  # may return a Failure in place of the scripted reply
         self.limit = lambda call: None  # the same, but at once, before the call is queued or recorded
         self.shutdown_dates = {}  # by model
         self.reasoning = 0  # tokens that it spends of the cap before it answers, unless the effort is "none"
+        self.reads_at_most = math.inf  # tokens of a prompt, past which it cuts it short in silence, as Ollama does
         self._lock = threading.Lock()
 
     def on(self, schema, *replies):
@@ -99,10 +112,10 @@ class ModelServer(LoopbackServer):
 
     def reply_to(self, call):
         with self._lock:
-            self.calls.append(call)
+            (self.probes if call.schema == "_Alive" else self.calls).append(call)
             if failure := self.fault(call):
                 return failure
-            replies = self.script.get(call.schema) or [Failure(400, f"nothing is scripted for {call.schema}")]
+            replies = self.script.get(call.schema) or [Failure(400, f"no response_format {call.schema} is scripted")]
             reply = replies.pop(0) if len(replies) > 1 else replies[0]
         return reply(call.prompt) if callable(reply) else reply
 
@@ -125,9 +138,10 @@ class _Handler(ChatHandler):
             return
         raw = reply if isinstance(reply, Raw) else Raw(json.dumps(reply))
         body = call.body
-        cap = body.get("max_tokens") or body["max_completion_tokens"]
+        cap = body.get("max_tokens") or body.get("max_completion_tokens") or math.inf
         reasoned = 0 if body.get("reasoning_effort") == "none" else min(self.server.reasoning, cap)
         raw = Raw("", "length") if reasoned == cap else raw
         read, written = len(call.prompt) // 4, len(raw.text) // 4 + reasoned
+        read = min(read, self.server.reads_at_most)
         self.server.spent.append(read + written)
         self.complete(raw, read, written)

@@ -33,6 +33,7 @@ def test_the_default_model_is_one_that_the_sdk_lists_with_no_shutdown():
     ("changes", "effort", "caps"),
     [
         ({}, "none", [4000, 4000]),
+        ({"model": "openai/gpt-6-luna"}, "none", [4000, 4000]),
         ({"model_effort": "high"}, "high", [20_000, 20_000]),
         ({"model": "another"}, None, [4000, 20_000, 20_000]),
     ],

@@ -40,12 +40,14 @@ def test_the_branches_start_together_and_join_once(review, review_with):
     assert (result.status, result.total, result.max) == ("passed", 32, 40)
 
 
-def test_the_steps_share_one_opening_that_a_server_can_cache(review, model, reading):
+def test_each_step_opens_with_what_the_class_shares_so_that_a_server_can_cache_it(review, model, reading):
     review(question="Later?")
     steps = [call for call in model.calls if call.schema in ("LanguageNotes", "LogicNotes", "Synthesis", "Critique")]
+    openings = [call.prompt.split("\n<essay>\n")[0] for call in steps]
 
     assert len(steps) == 4
-    assert len({(call.body["messages"][0]["content"], call.prompt.split("</essay>")[0]) for call in steps}) == 1
+    assert all("Later?" in each and "<rubric>" in each and "fits this schema" in each for each in openings)
+    assert not any("</findings>" in each or "</review>" in each or "</candidates>" in each for each in openings)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_each_claim_gets_its_verdict_and_the_sources_own_words(research, model_s
     assert (evidence.quote, evidence.source) == ("The Eiffel Tower was completed in 1889.", "Towers")
     assert evidence.url == "https://example.org/Towers"
     assert (report.claims[2].evidence, report.notes, report.failure) == ([], [], "")
-    assert model_server.prompts("EssayClaims")[0].startswith(essay_material(from_text(essay)))
+    assert essay_material(from_text(essay)) in model_server.prompts("EssayClaims")[0]
     assert not any(citation_faults(claim, research) for claim in report.claims)
 
 
