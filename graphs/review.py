@@ -163,7 +163,7 @@ class Review(Letter, frozen=True):
 
     @property
     def total(self) -> float | None:
-        return self.subtotal if len(self.marked) == len(self.marks) else None
+        return self.subtotal if self.marks and len(self.marked) == len(self.marks) else None
 
     @property
     def faults(self) -> list[str]:

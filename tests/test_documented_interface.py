@@ -105,7 +105,7 @@ def class_files(rubricate, tmp_path):
 
 def options_by_command(command, path=()):
     if not hasattr(command, "commands"):
-        return {" ".join(path): {option for parameter in command.params for option in parameter.opts}}
+        return {" ".join(path): {name for each in command.params for name in (*each.opts, *each.secondary_opts)}}
     inner = (options_by_command(each, (*path, name)) for name, each in command.commands.items())
     return {name: options for group in inner for name, options in group.items()}
 

@@ -30,7 +30,7 @@ def answer_question(
         essay=seen.essay,
         submission=submission.model_copy(update={"draft_number": place_of(work, work[run.draft_id].draft)}),
         review=seen.review,
-        marks=[seen.total, *(criterion.line for criterion in seen.criteria)] if seen.marks else [],
+        marks=[seen.total, *(criterion.line for criterion in seen.criteria)] if seen.criteria else [],
         standing=_standing(work),
         turns=[(earlier.text, earlier.fields[_ANSWER]) for earlier in asked if _ANSWER in earlier.fields],
     )

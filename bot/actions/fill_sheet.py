@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.classroom.assignment_settings import settings_of
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
 from bot.lms.columns import LeftOut, columns_of
@@ -32,6 +33,8 @@ class Filled:
 
 def fill_sheet(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: bool, column: str) -> Filled:
     """Return the sheet with the marks in it. Raises `WhichColumn` when it is in doubt where they go."""
+    if settings_of(assignment).feedback_only:
+        raise Refused(f"“{assignment.name}” is for feedback only, so it has no marks to fill in.")
     if not sheet.lines:
         raise Refused(f"There is no student in “{sheet.name}”. Export it again, with no filter.")
     columns, students = columns_of(db, sheet, assignment, column), Students(db, assignment)
@@ -80,11 +83,12 @@ def marked(book: Gradebook, student: str | None, provisional: bool) -> DraftGrad
         raise LeftOut("not reviewed yet")
     if draft_grade.feedback_held:
         raise LeftOut("their feedback is held until you release it")
-    if draft_grade.share is None or draft_grade.by_an_older_rubric:
+    has_marks = not draft_grade.settings.feedback_only
+    if has_marks and (draft_grade.share is None or draft_grade.by_an_older_rubric):
         raise LeftOut("a criterion has no mark")
     if not draft_grade.approved_by and draft_grade.summary.waiting:
         raise LeftOut("their case is waiting for you")
-    if not draft_grade.approved_by and not provisional:
+    if has_marks and not draft_grade.approved_by and not provisional:
         raise LeftOut("not approved yet")
     newer = (s for s in book.drafts[draft_grade.draft.owner] if s.draft.created > draft_grade.draft.created)
     for other in (s for s in newer if draft_grade.chosen and not s.draft.withdrawn):

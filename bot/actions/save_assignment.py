@@ -94,6 +94,8 @@ def rubric_version(assignment: Assignment, version: str) -> Rubric:
 
 def effects_of(services: Services, assignment: Assignment, rubric: Rubric) -> RubricEffects:
     """Work out what confirming this rubric would do, and change nothing."""
+    if settings_of(assignment).feedback_only:
+        return RubricEffects(None, "")
     on_marks = succession(rubric_of(assignment), rubric) if assignments.has_marks(services.db, assignment) else None
     outlook = assignments.outlook_of(services.db, assignment, rubric, bool(services.model))
     return RubricEffects(on_marks, unmarked_warning(outlook))

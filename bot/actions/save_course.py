@@ -6,7 +6,9 @@ from pydantic import BaseModel
 
 from bot.actions.field_error import FieldError
 from bot.classroom.courses import Courses
+from bot.classroom.letter_bands import read_bands
 from bot.services import Services
+from storage.errors import Refused
 from storage.records.classwork import Assignment, assignments, plain_title
 from storage.records.courses import FIRST, Course, Role
 
@@ -23,6 +25,7 @@ class CourseDetails(BaseModel, frozen=True):
     contacts: list[str] = []
     help_text: str = ""
     guidance: str = ""
+    letter_bands: str = ""
 
 
 def checked_course(services: Services, details: CourseDetails, teacher: str) -> CourseDetails:
@@ -38,7 +41,10 @@ def checked_course(services: Services, details: CourseDetails, teacher: str) -> 
         details = details.model_copy(update={"course": FIRST, "staff": staff})
     _check_name(courses, details)
     _check_channels(courses, details, channels, teacher)
-    return details
+    try:
+        return details.model_copy(update={"letter_bands": str(read_bands(details.letter_bands))})
+    except Refused as refusal:
+        raise FieldError("letter_bands", str(refusal)) from None
 
 
 def save_course(services: Services, details: CourseDetails, teacher: str, section_names: Mapping[str, str]) -> Course:
@@ -47,7 +53,7 @@ def save_course(services: Services, details: CourseDetails, teacher: str, sectio
     course = next((c for c in courses.all() if c.id == details.course), Course(id=details.course, owner=teacher))
     course.name, course.channels, course.cases_channel = details.name, details.channels, details.cases_channel
     course.contacts, course.help_text, course.sections = details.contacts, details.help_text, dict(section_names)
-    course.guidance = details.guidance
+    course.guidance, course.letter_bands = details.guidance, details.letter_bands
     courses.save(course, details.staff)
     return course
 

@@ -30,6 +30,7 @@ class AssignmentSettings(BaseModel, frozen=True):
     check_facts: bool = True
     drafts: int = 3
     counts: Literal["latest", "best"] = "latest"
+    feedback_only: bool = False  # it has no marks, and its rubric only guides the feedback
     hold: bool = False  # the marks, until a teacher approves them
     hold_feedback: bool = False  # the whole review, until a teacher releases it
     until_calibrated: bool = False  # marks are held until they are on the teacher's scale, or approved
@@ -82,5 +83,7 @@ def submission_for(assignment: Assignment, document_id: str, rubric: Rubric | No
         rubric=rubric or rubric_of(assignment),
         assignment_id=assignment.id,
         out_of=settings.total,
-        **settings.model_dump(include={"question", "spelling", "min_words", "max_words", "check_facts"}),
+        **settings.model_dump(
+            include={"question", "spelling", "min_words", "max_words", "check_facts", "feedback_only"}
+        ),
     )

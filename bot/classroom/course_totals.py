@@ -49,13 +49,14 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     )
     is_latest = ~exists().where(later.work_id == Draft.work_id, later.created > Draft.created, ~later.withdrawn)
     unread = students.where(Draft.feedback_held, is_latest, Draft.work_id.not_in(with_a_case))
+    marked = [a for a in taught if not settings_of(a).feedback_only]
     unearned = and_(
-        Draft.assignment_id.in_([a.id for a in taught if settings_of(a).until_calibrated]),
+        Draft.assignment_id.in_([a.id for a in marked if settings_of(a).until_calibrated]),
         ~exists().where(Grade.draft_id == Draft.id, Grade.run_id == Draft.run_id, Grade.origin == Origin.CALIBRATED),
         is_latest,
     )
     waiting = students.where(
-        Draft.assignment_id.in_([a.id for a in taught if settings_of(a).hold]) | unearned,
+        Draft.assignment_id.in_([a.id for a in marked if settings_of(a).hold]) | unearned,
         Draft.work_id.not_in(settled.union(with_a_case)),
         exists().where(Grade.draft_id == Draft.id),
         ~Draft.feedback_held,
@@ -77,8 +78,12 @@ def announced_in(db: Database, course: Course) -> list[Assignment]:
 
 
 def course_rows(db: Database, course: Course) -> list[list[Cell]]:
-    """A row for each student, and a column for each assignment with its total after any late penalty."""
-    books = [Gradebook.of(db, assignment) for assignment in announced_in(db, course)]
+    """A row for each student, and a column for each assignment with its total after any late penalty.
+
+    A course with letters gets a column of those for each, after all the others.
+    """
+    books = [Gradebook.of(db, a) for a in announced_in(db, course) if not settings_of(a).feedback_only]
+    lettered = books if course.letter_bands else []
     people, sections = {person.id: person for person in db.all(select(Person))}, sections_of(db, course.id)
     titles = [
         f"{a.name} (out of {settings_of(a).total or rubric_of(a).max:g})" for a in (book.assignment for book in books)
@@ -98,9 +103,10 @@ def course_rows(db: Database, course: Course) -> list[list[Cell]]:
                     for b, s in zip(books, standings, strict=True)
                 ),
                 "; ".join(provisional),
+                *(book.counting[student].letter if student in book.counting else "" for book in lettered),
             ]
         )
     return [
-        ["Name", "Email", "Section", *titles, "Not yet approved"],
+        ["Name", "Email", "Section", *titles, "Not yet approved", *(f"{b.assignment.name} (letter)" for b in lettered)],
         *sorted(rows, key=lambda r: str(r[0]).casefold()),
     ]

@@ -7,6 +7,7 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.letter_bands import NO_BANDS, LetterBands, bands_for
 from bot.classroom.marks import as_given, laid_over, under
 from graphs.review import Mark, Review
 from graphs.rubrics import Rubric
@@ -52,6 +53,7 @@ class DraftGrade:
     settings: AssignmentSettings
     rubric: Rubric | None = None  # the assignment's, today
     work: Work | None = None
+    bands: LetterBands = NO_BANDS  # its course's
     as_of: int | None = None  # read the grade as it was when the draft had only this many
 
     @cached_property
@@ -87,10 +89,14 @@ class DraftGrade:
     def by_an_older_rubric(self) -> bool:
         """Say whether the rubric has gained a criterion since. The grade then stays whole, under its own criteria."""
         known = {mark.criterion for mark in self.grade.marks} if self.grade else set()
+        if self.settings.feedback_only or (self.grade and not known):
+            return False
         return self.rubric is not None and not known >= {criterion.key for criterion in self.rubric.criteria}
 
     @cached_property
     def marks(self) -> list[GivenMark]:
+        if self.settings.feedback_only:
+            return []
         given = self.grade.marks if self.grade else []
         if self.rubric and self.by_an_older_rubric:
             names = {criterion.key: criterion.name for criterion in self.rubric.criteria}
@@ -101,7 +107,7 @@ class DraftGrade:
     def marks_to_approve(self) -> list[GivenMark]:
         """Return a mark for each of today's criteria: the teacher's own where there is one, and otherwise the bot's."""
         given = [mark for grade in (self.provisional, self.teachers_grade) if grade for mark in grade.marks]
-        return under(self.rubric, given) if self.rubric else self.marks
+        return under(self.rubric, given) if self.rubric and not self.settings.feedback_only else self.marks
 
     @property
     def out_of(self) -> float:
@@ -134,7 +140,7 @@ class DraftGrade:
         """Return the run's review on today's criteria, with nothing of a teacher's."""
         review = Review.model_validate(run.result)
         marks = under(self.rubric, as_given(review)) if self.rubric else as_given(review)
-        return laid_over(review, marks, Margin(), self.out_of, self.rubric)
+        return laid_over(review, [] if self.settings.feedback_only else marks, Margin(), self.out_of, self.rubric)
 
     @property
     def own_settings(self) -> AssignmentSettings:
@@ -167,6 +173,11 @@ class DraftGrade:
         return None if total is None else round(total - self.penalty, 2)
 
     @property
+    def letter(self) -> str:
+        """The course's letter for the total after any penalty, if it has letters."""
+        return self.bands.letter(self.final, self.summary.max)
+
+    @property
     def reviewed(self) -> bool:
         return bool(self.draft.grades) and not self.draft.withdrawn
 
@@ -181,11 +192,11 @@ class DraftGrade:
 
         Until then they reach no student and decide nothing.
         """
-        return self.settings.until_calibrated and not self.on_scale and not self.approved_by
+        return self.settings.until_calibrated and not (self.on_scale or self.approved_by or self.settings.feedback_only)
 
     @property
     def held(self) -> bool:
-        return self.unearned or (self.settings.hold and not self.approved_by)
+        return self.unearned or (self.settings.hold and not (self.approved_by or self.settings.feedback_only))
 
     @property
     def feedback_held(self) -> bool:
@@ -223,6 +234,8 @@ class DraftGrade:
     @property
     def as_seen(self) -> str:
         """A text that changes whenever its student needs telling again."""
+        if self.settings.feedback_only:
+            return "no marks"
         return repr((self.shows_marks, self.draft.id, self.summary.max, self.final, self.passes))
 
 
@@ -261,6 +274,5 @@ def assignment_of(db: Database, draft: Draft) -> Assignment | None:
 
 def draft_grade_of(db: Database, draft: Draft) -> DraftGrade:
     assignment = assignment_of(db, draft)
-    return DraftGrade(
-        draft, settings_of(assignment), rubric_of(assignment) if assignment else None, db.find(Work, draft.work_id)
-    )
+    rubric, work = rubric_of(assignment) if assignment else None, db.find(Work, draft.work_id)
+    return DraftGrade(draft, settings_of(assignment), rubric, work, bands_for(db, assignment))

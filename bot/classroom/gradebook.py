@@ -12,6 +12,7 @@ from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, set
 from bot.classroom.courses import sections_of
 from bot.classroom.criteria import succession
 from bot.classroom.draft_grade import DraftGrade, counted, drafts_used, in_the_running
+from bot.classroom.letter_bands import bands_for
 from graphs.rubrics import Rubric
 from storage.records import Database
 from storage.records.classwork import Assignment, Work, drafts_of
@@ -33,7 +34,7 @@ class Gradebook:
 
     @classmethod
     def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
-        settings, rubric = settings_of(assignment), rubric_of(assignment)
+        settings, rubric, bands = settings_of(assignment), rubric_of(assignment), bands_for(db, assignment)
         only = (
             frozenset(s for s, c in sections_of(db, assignment.course_id).items() if c == section) if section else None
         )
@@ -41,7 +42,8 @@ class Gradebook:
         drafts: dict[str, list[DraftGrade]] = {}
         for draft in drafts_of(db, assignment_id=assignment.id):
             if only is None or draft.owner in only:
-                drafts.setdefault(draft.owner, []).append(DraftGrade(draft, settings, rubric, works.get(draft.owner)))
+                graded = DraftGrade(draft, settings, rubric, works.get(draft.owner), bands)
+                drafts.setdefault(draft.owner, []).append(graded)
         questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
         excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
         return cls(assignment, drafts, frozenset(questioned), excused, only)
@@ -62,9 +64,7 @@ class Gradebook:
     def to_mark(self) -> list[DraftGrade]:
         """What counts, and still wants a teacher's mark on some criterion or to be read. The flagged come first."""
         reviewed = (s for s in self.counting.values() if s.reviewed)
-        wanting = (
-            s for s in reviewed if not s.approved_by or s.by_an_older_rubric or s.share is None or s.feedback_held
-        )
+        wanting = (s for s in reviewed if s.feedback_held or _wants_a_teacher(s))
         return sorted(wanting, key=lambda s: not s.summary.flagged)
 
     @cached_property
@@ -98,10 +98,15 @@ class Gradebook:
 
     @property
     def out_of_date(self) -> list[DraftGrade]:
-        """Work that counts, or could, and was marked by an older version of the rubric."""
+        """Work that counts, or could, and was marked by an older version of the rubric, or while it had no marks."""
         version = rubric_of(self.assignment).version
         running = (draft_grade for student in self.counting for draft_grade in in_the_running(self.drafts[student]))
-        return [s for s in running if s.provisional and s.provisional.gist.rubric_version != version]
+        return [
+            s
+            for s in running
+            if s.provisional
+            if s.provisional.gist.rubric_version != version or not (s.provisional.marks or s.settings.feedback_only)
+        ]
 
     def changed_since(self, earlier: AssignmentSettings) -> list[DraftGrade]:
         """What counts, and shows its student other marks than they had on those settings."""
@@ -139,13 +144,15 @@ class Gradebook:
         edited = any(feedback.values())
         people = {person.id: person for person in db.all(select(Person))}
         names = {person.id: person.name for person in people.values()}
-        current = [criterion.name for criterion in rubric_of(self.assignment).criteria]
+        marked = not settings_of(self.assignment).feedback_only
+        current = [criterion.name for criterion in rubric_of(self.assignment).criteria if marked]
         criteria = list(dict.fromkeys([*current, *(name for s in self.counting.values() for name in s.summary.scores)]))
-        penalised = bool(settings_of(self.assignment).late_penalty)
+        penalised = marked and bool(settings_of(self.assignment).late_penalty)
+        lettered = marked and bool(bands_for(db, self.assignment))
         rows: list[list[Cell]] = [
-            ["Name", "Email", *criteria, "Total", "Out of", "Drafts", "Late", "Status", "Comment"]
+            ["Name", "Email", *criteria, *["Total", "Out of"] * marked, "Drafts", "Late", "Status", "Comment"]
         ]
-        rows[0] += ["Late penalty", "After penalty"] * penalised + ["Edited feedback"] * edited
+        rows[0] += ["Late penalty", "After penalty"] * penalised + ["Letter"] * lettered + ["Edited feedback"] * edited
         for student in sorted(self.students, key=lambda s: (names.get(s) or s).casefold()):
             draft_grade = self.counting.get(student)
             marks: list[Cell] = [None] * (len(criteria) + 2)
@@ -161,12 +168,13 @@ class Gradebook:
                 [
                     names.get(student, student),
                     people[student].email if student in people else "",
-                    *marks,
+                    *marks * marked,
                     drafts_used([each.draft for each in self.drafts.get(student, [])]),
                     ("yes" if draft_grade.late else "no") if draft_grade else "",
                     self.status(student, names),
                     draft_grade.comment if draft_grade else "",
                     *penalty * penalised,
+                    *[draft_grade.letter if draft_grade and whole else ""] * lettered,
                     *[feedback.get(student, "")] * edited,
                 ]
             )
@@ -183,6 +191,9 @@ class Gradebook:
             return "Review withdrawn" if student in self.drafts else "Not handed in"
         if not draft_grade.reviewed:
             return "Being reviewed"
+        if draft_grade.settings.feedback_only:
+            waits = draft_grade.feedback_held or draft_grade.summary.waiting
+            return "Feedback waiting for a teacher" if waits else "Feedback given"
         if draft_grade.summary.total is None:
             return "Incomplete: a criterion has no mark"
         if draft_grade.draft.id in self.under_question:
@@ -190,3 +201,9 @@ class Gradebook:
         if teacher := draft_grade.approved_by:
             return f"Approved by {names.get(teacher, teacher)}"
         return "Provisional: estimated" if draft_grade.summary.estimated else "Provisional"
+
+
+def _wants_a_teacher(draft_grade: DraftGrade) -> bool:
+    if draft_grade.settings.feedback_only:
+        return not draft_grade.approved_by and (draft_grade.summary.flagged or draft_grade.summary.waiting)
+    return not draft_grade.approved_by or draft_grade.by_an_older_rubric or draft_grade.share is None

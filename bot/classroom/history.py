@@ -51,21 +51,24 @@ def history_of(db: Database, work: StudentWork) -> list[Entry]:
 
 def _graded(draft_grade: DraftGrade) -> Iterator[Entry]:
     stood: Grade | None = None
+    marked = not draft_grade.settings.feedback_only
     for grade in draft_grade.draft.grades:
-        changes = ", ".join(_changes(stood, grade)) if stood else ""
+        changes = ", ".join(_changes(stood, grade, marked)) if stood else ""
         if grade.origin in TEACHERS or stood is None or changes:
             what = (
                 f"{_GRADED[grade.origin]}{', blind,' * grade.blind} draft {draft_grade.draft.number}: {_total(grade)}"
             )
+            if not (marked and grade.marks):
+                what = f"{'approved the' if grade.by else 'wrote'} feedback on draft {draft_grade.draft.number}"
             overruled = stood is not None and stood.origin in TEACHERS and grade.origin not in TEACHERS
             after = " (the teacher's grade stands)" if overruled else f" ({changes})" * bool(changes)
             yield Entry(grade.created, grade.by, what + after)
             stood = stood if overruled else grade
 
 
-def _changes(old: Grade, new: Grade) -> Iterator[str]:
+def _changes(old: Grade, new: Grade, marked: bool) -> Iterator[str]:
     before = {mark.criterion: mark.score for mark in old.marks}
-    for mark in new.marks:
+    for mark in new.marks if marked else ():
         if (was := before.get(mark.criterion)) != mark.score:
             yield f"{mark.name} {_figure(was)} → {_figure(mark.score)}"
     if new.comment != old.comment:

@@ -11,6 +11,8 @@ from storage.records.classwork import Assignment, AssignmentState, assignments
 
 def move_grades(db: Database, assignment: Assignment, cause: str) -> list[DraftGrade]:
     """Every draft's, so that one student's compare. Returns those that `cause` has moved, as they were read."""
+    if settings_of(assignment).feedback_only:
+        return []
     if not calibration_for(db, rubric_of(assignment), assignment.id).calibrated:
         return []
     drafts = (draft_grade for own in Gradebook.of(db, assignment).drafts.values() for draft_grade in own)
@@ -29,6 +31,8 @@ def sharing_its_scale(db: Database, assignment: Assignment) -> list[Assignment]:
 
 def agreement(db: Database, assignment: Assignment) -> str:
     """Say how well the bot agrees with the teacher, with every figure out of the assignment's total."""
+    if settings_of(assignment).feedback_only:
+        return ""
     rubric, total = rubric_of(assignment), settings_of(assignment).total
     calibration = calibration_for(db, rubric, assignment.id)
     expected = [calibration.expectation(total)] if calibration.calibrated else []

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.draft_grade import DraftGrade, counted, drafts_allowed, drafts_used
+from bot.classroom.letter_bands import bands_for
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
 
@@ -29,7 +30,8 @@ class StudentWork:
     def of(cls, db: Database, work: Work) -> "StudentWork":
         assignment = db.get(Assignment, work.assignment_id) if work.assignment_id else None
         settings, rubric = settings_of(assignment), rubric_of(assignment) if assignment else None
-        return cls(assignment, work, [DraftGrade(d, settings, rubric, work) for d in drafts_of(db, work_id=work.id)])
+        bands, drafts = bands_for(db, assignment), drafts_of(db, work_id=work.id)
+        return cls(assignment, work, [DraftGrade(draft, settings, rubric, work, bands) for draft in drafts])
 
     @classmethod
     def holding(cls, db: Database, draft: Draft) -> "StudentWork":

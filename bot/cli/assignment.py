@@ -27,6 +27,7 @@ def add_or_change(
     ] = None,
     spelling: Annotated[str, typer.Option(help="any, american, british, canadian or australian.")] = "",
     fact_checks: Annotated[bool | None, typer.Option(help="Whether facts are checked; at first, they are.")] = None,
+    marks: Annotated[bool | None, typer.Option(help="Whether it has marks, or is for feedback only.")] = None,
     guidance: Annotated[
         str | None, typer.Option(metavar="TEXT", help="How its feedback is to be written. An empty text removes it.")
     ] = None,
@@ -58,6 +59,7 @@ def add_or_change(
         old = assignment_named(services.db, name, among) if titled(among, name) else None
         chosen = read_rubric(services, rubric, rubric_title, warn) if rubric else rubric_of(old) if old else DEFAULT
         given = {"question": question, "total": total, "spelling": spelling.lower(), "check_facts": fact_checks}
+        given["feedback_only"] = None if marks is None else not marks
         try:
             settings = AssignmentSettings.model_validate(
                 settings_of(old).model_dump() | {key: value for key, value in given.items() if value not in (None, "")}
@@ -83,16 +85,18 @@ def add_or_change(
             warn(f"Nothing in this rubric matches {', '.join(moves.dropped)}, so those marks leave the totals.")
         save_assignment(services, assignment, assignment.name, settings, earlier=None, cause=new_id(assignment.id))
         confirm_rubric(services.db, assignment, chosen)
-    criteria, out_of = [criterion.name for criterion in chosen.criteria], settings.total or chosen.max
+    criteria, out_of = (
+        [c.name for c in chosen.criteria],
+        None if settings.feedback_only else settings.total or chosen.max,
+    )
     if sheet and chosen.drafted:
         warn(f"{DRAFTED} Save it to a file, and give that as --rubric.\n\n{as_text(chosen)}")
     if as_json:
         asked = settings.model_dump(include={"question", "min_words", "max_words"})
         print_json({"name": assignment.name, "criteria": criteria, "max": out_of, **asked, "drafted": chosen.drafted})
     else:
-        print(
-            f"{'Changed' if old else 'Added'} “{assignment.name}”, out of {out_of:g}, marked on: {', '.join(criteria)}."
-        )
+        terms = "for feedback only," if out_of is None else f"out of {out_of:g}, marked"
+        print(f"{'Changed' if old else 'Added'} “{assignment.name}”, {terms} on: {', '.join(criteria)}.")
 
 
 def list_courses(as_json: AsJson = False) -> None:

@@ -1,8 +1,10 @@
 """What a review shows to whom. The thread, the terminal and the Word file only format this."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.classroom.letter_bands import with_letter
 from bot.reports.issues import issue_lines
 from bot.reports.letter import TEACHERS_SIGN, Section, attributed, in_its_language, sections_of
 from graphs.claims import Claim
@@ -15,6 +17,7 @@ HELD = "Your marks are held until a teacher approves them. The comments are your
 OFF_THE_QUESTION = "This essay may be about something other than the question. No model read it, so please look."
 FEEDBACK_HELD = "Your teacher reads the feedback on this assignment before it goes out. It will come in this thread."
 _WITH_A_TEACHERS_WORDS = f"Written by AI, except where {TEACHERS_SIGN} shows what your teacher wrote or reworded."
+_SENTENCE_END = re.compile(r"(?<=[.。।۔])")
 _NOTHING_FOUND = "Those checks found nothing to correct."
 
 
@@ -61,6 +64,7 @@ class Shown:
     changes: Changes | None = None
     for_teacher: bool = False
     public: bool = False  # it is for a teacher, but where the class can read it
+    letter: str = ""  # the course's, for the total
     held: str = HELD  # what stands in place of held marks
 
     @property
@@ -91,7 +95,10 @@ class Shown:
     @property
     def signature(self) -> str:
         """The line that says who wrote the letter."""
-        return _WITH_A_TEACHERS_WORDS if self.review.teachers_words else in_its_language(Heading.BY_AI, self.review)
+        if self.review.teachers_words:
+            return _WITH_A_TEACHERS_WORDS
+        said = in_its_language(Heading.BY_AI, self.review)
+        return said if self.review.marks else _SENTENCE_END.split(said)[0]  # its second sentence is about the marks
 
     @cached_property
     def criteria(self) -> list[ShownMark]:
@@ -100,10 +107,12 @@ class Shown:
     @property
     def total(self) -> str:
         review = self.review
+        if not review.marks:
+            return ""
         if not review.marked:
             return "No marks yet"
         if review.total is not None:
-            return f"Total: {review.total:g} / {review.max:g}"
+            return with_letter(f"Total: {review.total:g} / {review.max:g}", self.letter)
         so_far = f"{review.subtotal:g} / {review.subtotal_max:g}"
         return f"Subtotal: {so_far} on {len(review.marked)} of {len(review.marks)} criteria"
 
@@ -111,6 +120,10 @@ class Shown:
     def caption(self) -> str:
         """The line that says how the marks stand."""
         return self.standing if self.marks else self.held
+
+    @property
+    def marks_heading(self) -> str:
+        return "Marks" if self.review.marks else "Feedback only"
 
     @property
     def from_teacher(self) -> str:

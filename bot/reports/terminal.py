@@ -22,7 +22,9 @@ def review_lines(shown: Shown) -> Iterator[str]:
     yield from _part("The writer may be at risk of harm. Nobody has been told", at_risk)
     yield from letter_lines(shown)
     yield from _part("From your teacher", [shown.from_teacher])
-    yield from _part("Marks", [shown.total if shown.marks else "", *map(_mark, shown.criteria), shown.caption])
+    yield from _part(
+        shown.marks_heading, [shown.total if shown.marks else "", *map(_mark, shown.criteria), shown.caption]
+    )
     yield from _part("Comments", [_comment(comment, shown) for comment in shown.comments])
     yield from _part("Other fact checks", [_claim(claim) for claim in shown.other_claims])
     yield from _part("Notes", [*shown.notes, *shown.warnings, *(criterion.flag for criterion in shown.criteria)])

@@ -85,7 +85,7 @@ def _sources(evidence: Sequence[Evidence]) -> list[str]:
 
 
 def _add_marks(file: WordDocument, shown: Shown) -> None:
-    _add_list(file, "Marks", [shown.total if shown.marks else "", shown.caption])
+    _add_list(file, shown.marks_heading, [shown.total if shown.marks else "", shown.caption])
     for criterion in shown.criteria:
         mark = criterion.mark
         estimate = " (an estimate, from measuring the writing)" if mark.source == "measured" else ""

@@ -53,11 +53,12 @@ def answer(question: str, thread: Thread, research: Research) -> Answer:
     material = _material(question, thread, research)
     review = tagged("review", _review(thread))
     turns = "\n".join(f"Student: {asked}\nYou: {said}" for asked, said in thread.turns[-MOST_TURNS:])
+    held = thread.review.marks and not thread.marks
     task = prompt(
         "graphs.essay",
         "answer",
         review=review,
-        standing=f"How their work stands: {thread.standing} {'' if thread.marks else _HELD}",
+        standing=f"How their work stands: {thread.standing} {_HELD if held else ''}",
         turns=turns and tagged("earlier_turns", turns),
         question=tagged("student", question),
     )

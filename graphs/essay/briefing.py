@@ -77,6 +77,7 @@ def describe_assignment(submission: Submission, rubric: Rubric | None) -> str:
         submission.min_words and f"It should have at least {submission.min_words:,} words.",
         submission.max_words and f"It should have at most {submission.max_words:,} words.",
         rubric and _describe_rubric(rubric),
+        submission.feedback_only and "It is for feedback only. No marks are given, and the rubric says what to aim at.",
     ]
     return "\n".join(part for part in parts if part)
 

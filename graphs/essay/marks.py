@@ -21,6 +21,8 @@ def marks_of(
     comments: Sequence[Comment],
 ) -> list[Mark]:
     rubric, submission, db = rubric_of(state), submission_of(state), context.session.db
+    if submission.feedback_only:
+        return []
     calibration = calibration_for(db, rubric, submission.standard, marker_of(context.session.model))
     measures = current_measures(db, state["measures"], submission.document_id) if state["measures"] else None
     proposed = {mark.criterion: mark for mark in draft.marks if f"mark {mark.criterion}" not in blocked}

@@ -60,7 +60,7 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
     if draft.by_model:
         material, guided = essay_briefing(state, context), submission_of(state).guidance.has_orders
         grounds = _grounds(state, context, draft, material)
-        issues += _mark_faults(draft, rubric)
+        issues += [] if submission_of(state).feedback_only else _mark_faults(draft, rubric)
         issues += [] if guided else _no_change_given(draft, rubric)  # a teacher may have asked for praise alone
         issues += _text_faults(draft, essay, rubric, grounds)
         try:

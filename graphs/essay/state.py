@@ -55,6 +55,7 @@ class Submission(BaseModel, frozen=True):
     course_id: str = FIRST  # of practice
     course_unknown: bool = False  # a terminal named none of several, so no course's guidance is for it
     check_facts: bool = True
+    feedback_only: bool = False  # so no marks are asked for
     feedback_language: str = ""  # the one that the student chose, by its English name
     guidance: Guidance = Guidance()
     draft_number: int = 1  # among those that the student has not had taken back

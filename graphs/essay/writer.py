@@ -36,6 +36,7 @@ _A_REVISION = (
     "the letter's opening: up to 50 words on what really got better since the last letter, and where. If little did, "
     "say so kindly. Then let the summary go straight to the main fault that remains, in under 40 words."
 )
+_NO_MARKS = "This assignment is for feedback only: leave `marks` empty, and speak of no grade."
 _AS_GUIDED = "Let the teacher's standing guidance decide what you raise, in what order, and how you say it."
 
 
@@ -114,7 +115,9 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
             "graphs.essay",
             "letter",
             progress=_A_REVISION if context.earlier else _FIRST_DRAFT,
-            marks=marking_task(anchors(context.session, rubric, submission.standard)),
+            marks=_NO_MARKS
+            if submission.feedback_only
+            else marking_task(anchors(context.session, rubric, submission.standard)),
         ),
         describe_voice(submission.guidance),
         _AS_GUIDED if submission.guidance.has_orders else "",
@@ -143,7 +146,7 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
         proofreading=patterns,
         closing=f"{reply.reminder.strip()}\n\n{reply.closing.strip()}".strip(),
         headings=dict(zip(Heading, headings, strict=True)) if len(headings) == len(Heading) else {},
-        marks=list({mark.criterion: mark for mark in reply.marks}.values()),
+        marks=list({mark.criterion: mark for mark in reply.marks if not submission.feedback_only}.values()),
         comments=draft.comments,
         dropped=[note for number, note in enumerate(notes, 1) if number in reply.dropped and number not in counted],
         claims=draft.claims,

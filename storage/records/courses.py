@@ -32,6 +32,7 @@ class Course(Dated, Row):
     contacts: Mapped[list[str]] = mapped_column(default_factory=list)  # for concerns, in place of its teachers
     help_text: Mapped[str] = mapped_column(default="")  # for a student who discloses harm
     guidance: Mapped[str] = mapped_column(default="")  # on all of its feedback, in a teacher's own words
+    letter_bands: Mapped[str] = mapped_column(default="")  # such as "A 90, B 80, F 0"
     archived: Mapped[bool] = mapped_column(default=False)
 
     @property

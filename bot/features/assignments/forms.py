@@ -17,10 +17,12 @@ from storage.records.courses import Course
 KEEP_RUBRIC = "keep"
 LAST_MINUTE = inputs.LAST_MINUTE
 UNTIL_CALIBRATED = "until_calibrated"
+FEEDBACK_ONLY = "feedback_only"
 HOLD = {
     UNTIL_CALIBRATED: "Show marks once they are on my scale, or approved",
     "no": "Show marks at once, as provisional",
     "yes": "Hold marks until a teacher approves",
+    FEEDBACK_ONLY: "No marks: feedback only",
 }
 FEEDBACK = {"False": "Send feedback at once", "True": "Hold feedback until a teacher has read it"}
 FACT_CHECKS = {"True": "Check the facts that an essay leans on", "False": "Do not check facts"}
@@ -41,6 +43,7 @@ def assignment_form(
     due = settings.due_at
     rubrics = ({KEEP_RUBRIC: "Keep the present rubric"} if name else {}) | {key: r.title for key, r in BUILT_IN.items()}
     hold = "yes" if settings.hold else UNTIL_CALIBRATED if settings.until_calibrated else "no"
+    hold = FEEDBACK_ONLY if settings.feedback_only else hold
     spellings = {spelling: spelling.capitalize() for spelling in get_args(Spelling)}
     return inputs.form(
         AssignmentForm.ASSIGNMENT,

@@ -110,6 +110,8 @@ def save(act: Act) -> None:
         raise FieldError("rubric_text", "Give the rubric as a file or as text, not both.")
     if given["hold"] == forms.UNTIL_CALIBRATED:
         given |= {"hold": False, "until_calibrated": True}
+    if given["hold"] == forms.FEEDBACK_ONLY:
+        given |= {"hold": True, "feedback_only": True}
     form = AssignmentFields.model_validate(given | {"assignment": assignment_id, "course": course_id})
     act.enqueue(AssignmentJob.SAVE_ASSIGNMENT, form, by_dm=True)
 

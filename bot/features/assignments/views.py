@@ -38,17 +38,20 @@ def facts(settings: AssignmentSettings, rubric: Rubric) -> str:
         words = f"{settings.min_words:,}–{settings.max_words:,} words"
     elif settings.min_words or settings.max_words:
         words = f"{'at least' if settings.min_words else 'at most'} {settings.min_words or settings.max_words:,} words"
+    marked = not settings.feedback_only
     parts = [
         f"Due {settings.deadline}" if settings.due else "No due date",
-        f"out of {settings.total or rubric.max:g}, pass mark {settings.pass_percent:g}%",
+        f"out of {settings.total or rubric.max:g}, pass mark {settings.pass_percent:g}%" if marked else "feedback only",
         words,
         f"{settings.spelling.capitalize()} spelling" if settings.spelling != "any" else "",
         f"up to {count(settings.drafts, 'draft')}"
-        + (f" (the {settings.counts} on time counts)" if settings.drafts > 1 else ""),
-        f"late work loses {settings.late_penalty:g}% a day" if settings.late_penalty else "",
+        + (f" (the {settings.counts} on time counts)" if marked and settings.drafts > 1 else ""),
+        f"late work loses {settings.late_penalty:g}% a day" if marked and settings.late_penalty else "",
         "a teacher reads the feedback before it goes out" if settings.hold_feedback else "",
-        "marks are held until a teacher approves them" if settings.hold else "",
-        "marks come once they are on the teacher's scale" if settings.until_calibrated and not settings.hold else "",
+        "marks are held until a teacher approves them" if marked and settings.hold else "",
+        "marks come once they are on the teacher's scale"
+        if marked and settings.until_calibrated and not settings.hold
+        else "",
     ]
     return " · ".join(filter(None, parts))
 
@@ -69,11 +72,11 @@ def preview(assignment: Assignment, rubric: Rubric, notes: Sequence[object] = ()
                 joined(" ", [bold(said, 200), "Students see nothing of it until you confirm."]),
             )
         ),
-        *_rubric(rubric, ties=True),
+        *_rubric(rubric, settings, ties=True),
         actions(
             button(confirm, AssignmentAction.CONFIRM_RUBRIC, *both, style="primary"),
             button("Correct the rubric", AssignmentAction.CORRECT_RUBRIC, *both),
-            button("Change what is measured", AssignmentAction.TIES, *both),
+            None if settings.feedback_only else button("Change what is measured", AssignmentAction.TIES, *both),
             button("Try a sample essay", AssignmentAction.TRY_SAMPLE, *both),
             button("Edit details", AssignmentAction.EDIT_ASSIGNMENT, assignment.id),
         ),
@@ -95,11 +98,12 @@ def announcement(assignment: Assignment) -> Message:
         rubric_of(assignment),
         assignment.state == AssignmentState.CLOSED,
     )
+    names = ", ".join(short(criterion.name, 60) for criterion in rubric.criteria)
     return message(
         f"Assignment: {assignment.name}",
         header(assignment.name),
         _question(assignment, 2500),
-        context(lines(facts(settings, rubric), f"Marked on: {', '.join(short(c.name, 60) for c in rubric.criteria)}")),
+        context(lines(facts(settings, rubric), f"{'Feedback' if settings.feedback_only else 'Marked'} on: {names}")),
         context("This assignment is closed.")
         if closed
         else actions(button("Submit", SharedAction.SUBMIT, assignment.id, style="primary")),
@@ -139,7 +143,7 @@ def invitation(assignment: Assignment) -> Message:
     settings, rubric = settings_of(assignment), rubric_of(assignment)
     text = md("Hand in {} here: reply in this thread with your file, or paste the text.", bold(assignment.name))
     private = context(f"{facts(settings, rubric)}. Only you and your teachers see your work.")
-    return message(text, section(text), _question(assignment, 1500), private, *_rubric(rubric))
+    return message(text, section(text), _question(assignment, 1500), private, *_rubric(rubric, settings))
 
 
 def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> Message:
@@ -149,7 +153,7 @@ def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> 
             md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""
         ),
         button("Mark them again", AssignmentAction.REMARK, assignment.id) if out_of_date else None,
-        button("Import earlier marks", AssignmentAction.IMPORT_MARKS, assignment.id),
+        _import_button("Import earlier marks", assignment),
     )
 
 
@@ -190,7 +194,7 @@ def controls(assignment: Assignment) -> list[Block | None]:
     }
     return [
         button("Edit", AssignmentAction.EDIT_ASSIGNMENT, assignment.id),
-        button("Import marks", AssignmentAction.IMPORT_MARKS, assignment.id),
+        _import_button("Import marks", assignment),
         button("Export grades", AssignmentAction.EXPORT, assignment.id),
         button("Canvas or Moodle", SharedAction.LMS, assignment.id),
         button("Copy", AssignmentAction.COPY_ASSIGNMENT, assignment.id),
@@ -198,9 +202,25 @@ def controls(assignment: Assignment) -> list[Block | None]:
     ]
 
 
-def _rubric(rubric: Rubric, ties: bool = False) -> list[Block | None]:
+def _import_button(label: str, assignment: Assignment) -> Block | None:
+    return (
+        None if settings_of(assignment).feedback_only else button(label, AssignmentAction.IMPORT_MARKS, assignment.id)
+    )
+
+
+def _rubric(rubric: Rubric, settings: AssignmentSettings, ties: bool = False) -> list[Block | None]:
+    if settings.feedback_only:
+        return list(sections(map(_aim, rubric.criteria), "\n\n"))
     room = RUBRIC_ROOM // sum(len(criterion.levels) + 2 for criterion in rubric.criteria)
     return list(sections((_criterion(criterion, min(room, 300), ties) for criterion in rubric.criteria), "\n\n"))
+
+
+def _aim(criterion: Criterion) -> Markup:
+    """Return a criterion with no points: what it is about, and what the best work does."""
+    best = max(criterion.levels, key=lambda level: level.points)
+    return lines(
+        joined(" ", [bold(criterion.name, 80), short(criterion.description, 150)]), short(best.description, 200)
+    )
 
 
 def _criterion(criterion: Criterion, room: int, ties: bool) -> Markup:

@@ -56,7 +56,7 @@ def _save(act: Act) -> None:
         staff=dict.fromkeys(given["assistants"], Role.ASSISTANT) | dict.fromkeys(given["teachers"], Role.TEACHER),
         **{name: given[name] for name in ("channels", "sections", "contacts")},
         **{name: given[name] or "" for name in ("name", "cases_channel", "help_text")},
-        guidance=given.get("guidance") or "",
+        **{name: given.get(name) or "" for name in ("guidance", "letter_bands")},
     )
     checked = checked_course(act.bot.services, details, act.user)
     act.enqueue(CourseJob.SAVE_COURSE, CourseFields(**checked.model_dump()), by_dm=True)

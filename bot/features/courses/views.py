@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.classroom.guidance import GUIDANCE_HINT
+from bot.classroom.letter_bands import EXAMPLE
 from bot.features.assignments.views import export_button
 from bot.features.courses.ids import CourseAction, CourseForm
 from bot.slack import inputs
@@ -19,6 +20,7 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
     cases = "For this course's staff only. With none, each teacher gets a direct message."
     contacts = "Told at once if a student writes that they are at risk of harm. With nobody named, the teachers are."
     help_text = "Sent to that student: whom they can talk to at your school, and a helpline."
+    letters = f"Each letter, and the percentage at which it starts: {EXAMPLE}"
     return inputs.form(
         CourseForm.COURSE,
         "Set up a course" if new else "Edit the course",
@@ -29,6 +31,7 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
         DIVIDER,
         header("More settings"),
         field("guidance", "Guidance", inputs.text(course.guidance, multiline=True), GUIDANCE_HINT),
+        field("letter_bands", "Letters for totals", inputs.text(course.letter_bands, limit=500), letters),
         field("assistants", "Assistants", inputs.users(assistants), "They mark, decide cases and export grades."),
         field("sections", "Sections", inputs.channels(list(course.sections)), "A channel for each group of students."),
         field("cases_channel", "Channel for cases", inputs.channel(course.cases_channel), cases),
@@ -63,4 +66,4 @@ def _about(course: Course, staff: Mapping[str, Role]) -> Markup:
     )
     concerns = md("concerns go to {}", joined(" ", map(person, course.contacts)) or "its teachers")
     channels = joined(" ", map(channel, dict.fromkeys([*course.channels, *course.sections])))
-    return joined(" · ", [channels, joined(" ", map(person, staff)), cases, concerns])
+    return joined(" · ", [channels, joined(" ", map(person, staff)), cases, concerns, course.letter_bands])

@@ -1,5 +1,6 @@
 """What a teacher can do with the assignment on their desk: the next thing as a button, and the rest in a menu."""
 
+from bot.classroom.assignment_settings import settings_of
 from bot.classroom.gradebook import Gradebook
 from bot.features.assignments.ids import AssignmentAction
 from bot.features.assignments.views import controls
@@ -30,8 +31,9 @@ def desk_controls(book: Gradebook, section: str, *, blind: bool) -> Block | None
 def _next_steps(book: Gradebook) -> list[Block | None]:
     """Return a button for each thing that waits for the teacher, the most pressing first."""
     assignment = book.assignment
+    look = "Read the next review" if settings_of(assignment).feedback_only else "Check the next mark"
     return [
-        button("Check the next mark", MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
+        button(look, MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
         release_button(book),
         button("Release held marks", AssignmentAction.RELEASE, assignment.id, confirm=_before_release(book))
         if book.held

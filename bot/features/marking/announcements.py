@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.actions.release_marks import drafts_to_release, release_marks
+from bot.actions.runs import work_of
 from bot.classroom.work import StudentWork
 from bot.features.marking.ids import MarkingJob
 from bot.features.reviews.ids import ReviewJob
@@ -42,7 +43,9 @@ def announce_release(bot: Bot, job: Job) -> list[Job]:
 
 
 def announce_new_settings(bot: Bot, job: Job) -> list[Job]:
-    return _announce(bot, job, "Your teacher has changed the assignment's settings. These are your marks now.")
+    work = work_of(bot.db, bot.db.get(Run, job.id))
+    now = "It now has no marks." if work and work.settings.feedback_only else "These are your marks now."
+    return _announce(bot, job, f"Your teacher has changed the assignment's settings. {now}")
 
 
 def announce_new_scale(bot: Bot, job: Job) -> list[Job]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.actions.cases import OUT_OF_DATE, decision_of
 from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.letter_bands import with_letter
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, Message, actions, button, context, message, modal, section, sections
@@ -97,11 +98,15 @@ def draft_line(draft_grade: DraftGrade, with_marks: bool = True) -> str:
         mark = "review withdrawn" if draft.withdrawn else "being reviewed"
     elif not with_marks:
         mark = "with a teacher" if summary.waiting or draft_grade.feedback_held else "marks held"
+    elif draft_grade.settings.feedback_only:
+        mark = "reviewed"
     elif summary.total is not None:
-        mark = f"{summary.total:g} / {summary.max:g}, {'approved' if draft_grade.approved_by else 'provisional'}"
+        total = with_letter(f"{summary.total:g} / {summary.max:g}", "" if draft_grade.penalty else draft_grade.letter)
+        mark = f"{total}, {'approved' if draft_grade.approved_by else 'provisional'}"
     else:
         mark = f"subtotal {summary.subtotal:g} / {summary.subtotal_max:g}" if summary.subtotal_max else "no marks yet"
-    penalty = f" (−{draft_grade.penalty:g}, so {draft_grade.final:g})" if with_marks and draft_grade.penalty else ""
+    left = ", ".join(filter(None, (f"{draft_grade.final or 0:g}", draft_grade.letter)))
+    penalty = f" (−{draft_grade.penalty:g}, so {left})" if with_marks and draft_grade.penalty else ""
     held = ", feedback held" * (with_marks and draft_grade.reviewed and draft_grade.feedback_held)
     return f"Draft {draft.number}: {mark}{held}{', late' * draft_grade.late}{penalty}"
 

@@ -8,6 +8,7 @@ from bot.actions.review_draft import draft_before
 from bot.actions.runs import work_of
 from bot.classroom.cases import open_on
 from bot.classroom.draft_grade import DraftGrade, count_tells_a_held_mark
+from bot.classroom.letter_bands import with_letter
 from bot.classroom.work import StudentWork
 from bot.features.reviews.views import approved_by
 from bot.reports.shown import FEEDBACK_HELD, HELD, Shown
@@ -60,9 +61,8 @@ def shown(
         essay,
         title=f"Review of draft {draft.number}" if draft.number > 1 or draft.assignment_id else "Your review",
         marks=for_teacher or draft_grade.shows_marks,
-        standing=joined(
-            " ", [_on_paper(draft_grade) if on_paper else _in_slack(db, draft_grade), *_terms(work, draft_grade)]
-        ),
+        standing=joined(" ", [_standing(db, draft_grade, on_paper), *_terms(work, draft_grade)]),
+        letter="" if draft_grade.penalty else draft_grade.letter,
         teacher_comment=draft_grade.comment,
         changes=changes,
         for_teacher=for_teacher,
@@ -79,6 +79,12 @@ def upload_marked_up(bot: Bot, key: str, place: Place, run: Run, *, for_teacher:
 def marked_up(db: Database, run: Run, for_teacher: bool = False) -> bytes:
     """Return the essay as a Word file, with its review's comments in the margin."""
     return word_file(replace(shown(db, run, for_teacher=for_teacher, on_paper=True), title=run.title))
+
+
+def _standing(db: Database, draft_grade: DraftGrade, on_paper: bool) -> object:
+    if draft_grade.settings.feedback_only and not draft_grade.approved_by:
+        return "This assignment is for feedback only."
+    return _on_paper(draft_grade) if on_paper else _in_slack(db, draft_grade)
 
 
 def _on_paper(draft_grade: DraftGrade) -> str:
@@ -99,7 +105,8 @@ def _terms(work: StudentWork, draft_grade: DraftGrade) -> list[object]:
         work.instead_of(draft_grade.draft.id),
     )
     passes = {True: f"This meets {pass_mark}.", False: f"This is under {pass_mark}.", None: ""}[draft_grade.passes]
-    penalty = draft_grade.penalty and f"Late penalty: −{draft_grade.penalty:g}, which leaves {draft_grade.final:g}."
+    left = with_letter(f"{draft_grade.final or 0:g}", draft_grade.letter)
+    penalty = draft_grade.penalty and f"Late penalty: −{draft_grade.penalty:g}, which leaves {left}."
     # Which of two drafts is the best would say something of a held mark.
     instead = (
         counting

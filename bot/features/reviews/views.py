@@ -96,7 +96,7 @@ def marks(shown: Shown) -> Iterator[Block | None]:
     if not shown.marks:
         yield section(shown.caption)
         return
-    if shown.confidential:
+    if shown.confidential and shown.criteria:
         room = min(_MARKS_ROOM // max(len(shown.criteria), 1), 260)
         yield from sections([bold(shown.total), *(_mark_for_a_teacher(each, room) for each in shown.criteria)])
     else:
