@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import DatabaseError
@@ -11,6 +11,7 @@ from sqlalchemy.exc import DatabaseError
 from bot.budget import probe_budget
 from bot.settings import DEFAULT_MODEL, Settings
 from bot.tracing import tracing
+from graphs.anonymity.blanking import Writer
 from graphs.clients.arxiv_wikipedia import Sources
 from graphs.clients.crossref import Registry
 from graphs.clients.model import Model, ModelSession
@@ -24,6 +25,7 @@ from storage.errors import Refused, RubricateError, Service
 from storage.library import Library
 from storage.library.embeddings import probe_embeddings
 from storage.records import Database
+from storage.records.messages import known_as
 from storage.records.runs import Run
 from storage.records.spending import spend
 
@@ -46,6 +48,7 @@ class Services:
     on_failure: Callable[[RubricateError], None] = lambda error: None  # of a service, in any workflow
     registry: Registry | None = None
     stand_in: StandIn | None = None
+    look_up: Callable[[str], Sequence[str]] = lambda user: ()  # the name and email of someone who is not on record
 
     @property
     def policy(self) -> Policy:
@@ -67,6 +70,7 @@ class Services:
             self.model, self.db, owner, fresh_since, self.settings.run_seconds, self.settings.run_tokens
         )
         session.on_spend, session.on_failure = partial(spend, self.db, assignment_id), self.on_failure
+        session.blank = Writer(cache(lambda: known_as(self.db, owner) or self.look_up(owner))).blank
         return session
 
     def require_budget(self) -> None:

@@ -25,13 +25,13 @@ from storage.records.runs import Run, RunKind
 class Bot:
     def __init__(self, services: Services) -> None:
         self.db, self.settings = services.db, services.settings
-        self.services = replace(services, on_failure=self._on_failure)
         self.outages = Outages(self.db, self.settings.worker if self.settings.database_url else "")
         self.stopped = threading.Event()
         self.api = Api(web_client(services.settings), self._on_failure, partial(named, self.db))
         self.poster = Poster(self.api, self.db)
         self.progress = Progress(self.poster)
         self.people = People(self.api, self.db, services.settings.teachers, services.settings.teachers_channel)
+        self.services = replace(services, on_failure=self._on_failure, look_up=self.people.look_up)
         for kind in RunKind:  # now, so that no student waits for it
             graph_for(kind, services.saver)
 

@@ -1,17 +1,20 @@
 """Who is who: a course's staff, and the members of its channels."""
 
+import re
 import threading
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from cachetools.func import ttl_cache
 from sqlalchemy import select
 
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.courses import Courses, sections_of
 from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused
 from storage import clock
+from storage.downloads import Unreachable
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.classwork import Assignment, Work
@@ -21,6 +24,7 @@ from storage.records.messages import Person
 FRESH, STALE = 5, 300  # seconds for which a list of members is trusted: about a stranger, and about a member
 NOT_YOURS = "Only the person who sent this can do that."
 ONLY_A_TEACHER = "Only a teacher can do that."
+_A_USER = re.compile(r"[UW][A-Z0-9]+")
 _LISTED_IN_A_LOOK_UP = 20  # Slack lists this many of its directory in half the time that it allows for one person
 
 
@@ -31,6 +35,7 @@ class People:
         self._members: dict[str, tuple[float, frozenset[str]]] = {}
         self._last_listed: dict[str, frozenset[str]] = {}
         self._lock = threading.Lock()
+        self._profile = ttl_cache(1024, STALE)(lambda user: _person(api.call("users.info", user=user)["user"]))
 
     def teaches(self, user: str, assignment: Assignment | None = None) -> bool:
         """Whether they are on the assignment's staff or, with none, a teacher of any course."""
@@ -101,6 +106,15 @@ class People:
     def time_zone(self, user: str) -> str:
         return str(self._api.call("users.info", user=user)["user"].get("tz") or "UTC")
 
+    def look_up(self, user: str) -> list[str]:
+        """Return someone's name and email, if Slack gives them. They are held in memory for a while, and not stored."""
+        if not _A_USER.fullmatch(user):
+            return []
+        with suppress(SlackRefused, Unreachable):
+            person = self._profile(user)
+            return list(filter(None, (person.name, person.email)))
+        return []
+
     def humans(self, users: Collection[str]) -> set[str]:
         """Return those who are people, and not bots or deleted accounts.
 
@@ -143,10 +157,7 @@ class People:
         return any(user in (self._last_listed.get(channel) or stored()) for channel in self.lost(channels))
 
     def _note(self, user: dict[str, Any]) -> str:
-        profile, human = user.get("profile", {}), not (user.get("is_bot") or user["id"] == "USLACKBOT")
-        name = profile.get("real_name") or user.get("real_name") or user.get("name") or user["id"]
-        email, human = profile.get("email", ""), human and not user.get("deleted")
-        self._db.put(Person(id=user["id"], owner=user["id"], name=name, email=email, human=human))
+        self._db.put(_person(user))
         return str(user["id"])
 
     def _fetch_members(self, channel: str) -> frozenset[str]:
@@ -158,3 +169,10 @@ class People:
             raise
         self._last_listed[channel] = members
         return members
+
+
+def _person(user: dict[str, Any]) -> Person:
+    profile, is_an_app = user.get("profile", {}), user.get("is_bot") or user["id"] == "USLACKBOT"
+    name = profile.get("real_name") or user.get("real_name") or user.get("name") or user["id"]
+    human = not (is_an_app or user.get("deleted"))
+    return Person(id=user["id"], owner=user["id"], name=name, email=profile.get("email", ""), human=human)

@@ -15,6 +15,7 @@ from langchain_core.utils.function_calling import convert_to_openai_function
 from pydantic import BaseModel
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
 
+from graphs.clients.blanks import Blanked
 from graphs.clients.breaker import Breaker
 from graphs.clients.model_config import BREAKPOINT, ModelConfig
 from graphs.clients.model_errors import (
@@ -186,6 +187,7 @@ class ModelSession:
     _billed: Usage = field(default_factory=Usage)
     _lock: threading.Lock = field(default_factory=threading.Lock)
     # Each of these is called on any thread, and perhaps often.
+    blank: Callable[[str], Blanked] = Blanked
     before_call: Callable[[], None] = lambda: None  # may raise `ModelError`
     on_wait: OnWait = lambda seconds, limited: None
     on_spend: Callable[[int], None] = lambda tokens: None
@@ -201,26 +203,29 @@ class ModelSession:
         """Returns the model's validated reply, or raises `ModelError`.
 
         The prompt is `shared`, `material` and then `task`. `shared` is what many calls have word for word, such as a
-        class's rubric and a step's instructions, so that a server can cache it.
+        class's rubric and a step's instructions, so that a server can cache it. Whatever says who wrote the material
+        is blanked in the prompt, and filled in again in the reply.
         """
         if self.model is None:
             raise NoModel("no language model is set up")
+        blanked = self.blank(f"{shared}\0" + "\n\n".join(filter(None, (material, task))))
+        shared, _, own = blanked.explained.partition("\0")
         # Some servers enforce the schema without ever showing it to the model.
         form = f"Reply with JSON that fits this schema:\n{json.dumps(_json_schema(schema))}"
         opening = shared and f"{shared}\n\n{form}\n\n"
-        text = opening + "\n\n".join(filter(None, (material, task, _BACK_TO_THE_TASK if shared else form)))
+        text = opening + "\n\n".join(filter(None, (own, _BACK_TO_THE_TASK if shared else form)))
         config = self.model.config
         key = digest(config.name, (config.base_url or "").rstrip("/"), config.effort or "", text, *images)
         if (kept := self.db.find(Reply, key)) and kept.created >= self.fresh_since:
-            return schema.model_validate(kept.body)
+            return schema.model_validate(blanked.restored(kept.body))
         try:
             self.before_call()
             reply = self._converse(self.model, schema, _user_message(text, len(opening), images))
         except ModelError as error:
             self.note(error)
             raise
-        self.db.put(Reply(id=key, owner=self.owner, body=reply.model_dump(mode="json")))
-        return reply
+        self.db.put(Reply(id=key, owner=self.owner, body=(body := reply.model_dump(mode="json"))))
+        return schema.model_validate(blanked.restored(body)) if blanked.hidden else reply
 
     def note(self, error: RubricateError) -> None:
         """Tells `on_failure` of a failure, whether of the model or of another service that this job uses."""

@@ -1,10 +1,11 @@
 """One model call that turns a teacher's edits into proposed guidance. The teacher decides what is kept."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from graphs.anonymity.blanking import identifiers_in, without_people
 from graphs.clients.model import ModelSession
 from graphs.guidance.student_words import StudentWords
 from graphs.prompts import prompt, tagged
@@ -50,7 +51,7 @@ class ProposedGuidance(BaseModel):
 
 
 def learn_guidance(
-    reviews: Sequence[EditedReview], question: str, standing: str, names: Iterable[str], session: ModelSession
+    reviews: Sequence[EditedReview], question: str, standing: str, names: Sequence[str], session: ModelSession
 ) -> Learned:
     """Return lines of guidance that explain the edits, and comments that show the teacher's voice.
 
@@ -65,7 +66,9 @@ def learn_guidance(
         if 0 < len(edit.after) <= LONGEST_COMMENT and not private.appear_in(edit.after)
     }
     numbers = {comment: number for number, comment in enumerate(shareable, 1)}
-    material = [question and tagged("question", question), *(_describe(review, numbers) for review in reviews)]
+    edits = "\n\n".join(_describe(review, numbers) for review in reviews)
+    writers = {*names, *(each for review in reviews for each in identifiers_in(review.essay.text, question))}
+    material = [question and tagged("question", question), without_people(edits, writers)]
     task = prompt(
         "graphs.guidance",
         "learn",

@@ -4,9 +4,14 @@ import threading
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import islice
 from typing import Any
 
+from sqlalchemy import select
+
+from graphs.anonymity.blanking import identifiers_in, without_people
 from graphs.clients.model import Model, ModelSession
+from graphs.disclosures.find import find_disclosures
 from graphs.language import instructions_to_grader, is_english, without
 from graphs.marking import VERSION, Calibration, Example, Measures, Origin, calibrate, measure
 from graphs.marking.evidence import FEWEST
@@ -17,7 +22,10 @@ from graphs.rubrics import Rubric
 from storage.documents import Document
 from storage.records import Database, digest
 from storage.records.classwork import MarkedEssay, examples_stamp
+from storage.records.concerns import concerns_of
 from storage.records.files import load_document
+from storage.records.messages import known_as
+from storage.records.runs import Run
 
 ANCHOR_WORDS = 600
 _MOST_SCORED = 30  # examples that one model is asked to score; more would cost a review each, and gain little
@@ -130,12 +138,23 @@ def marking_task(examples: Sequence[str]) -> str:
 
 
 def anchors(session: ModelSession, rubric: Rubric, assignment_id: str | None) -> list[str]:
-    """A weaker and a stronger essay with the teacher's marks, never the student's own."""
+    """A weaker and a stronger essay with the teacher's marks: never the student's own, or one that raised a concern."""
     pairs = _learned(session.db, rubric, assignment_id, marker_of(session.model))[2]
     others = [pair for pair in pairs if pair[0].owner != session.owner]
     ranked = sorted(others, key=lambda pair: (_share(pair[1], rubric), pair[0].id))
-    chosen = [ranked[n] for n in sorted({len(ranked) // 4, 3 * len(ranked) // 4})] if ranked else []
-    return [_anchor(load_document(session.db, row.document_id), example) for row, example in chosen]
+    chosen = set[int]()
+    for target in {len(ranked) // 4, 3 * len(ranked) // 4}:
+        nearest = sorted(range(len(ranked)), key=lambda n: abs(n - target))
+        chosen.update(islice((n for n in nearest if not _raised_a_concern(session, ranked[n][0])), 1))
+    return [_anchor(session.db, *ranked[n]) for n in sorted(chosen)]
+
+
+def _raised_a_concern(session: ModelSession, row: MarkedEssay) -> bool:
+    """Say whether an essay, or its writer, did. One that came in a sheet of marks has not been read for that before."""
+    db = session.db
+    if results := db.all(select(Run.result).filter_by(draft_id=row.id)):
+        return any(result.get("concern") for result in results) or bool(concerns_of(db, row.owner))
+    return bool(find_disclosures(load_document(db, row.document_id), "", session, patient=True))
 
 
 def _learned(
@@ -176,8 +195,9 @@ def _share(example: Example, rubric: Rubric) -> float:
     return sum(example.marks.values()) / (sum(c.max for c in rubric.criteria if c.name in example.marks) or 1)
 
 
-def _anchor(essay: Document, example: Example) -> str:
+def _anchor(db: Database, row: MarkedEssay, example: Example) -> str:
+    essay = load_document(db, row.document_id).text
     marks = "; ".join(f"{name}: {score:g}" for name, score in example.marks.items())
-    words = essay.text.split(" ")
+    words = without_people(essay, {*known_as(db, row.owner), *identifiers_in(essay)}).split(" ")
     text = " ".join(words[:ANCHOR_WORDS]) + (" […]" if len(words) > ANCHOR_WORDS else "")
     return f"{text}\nThe teacher's marks: {marks or f'{example.total or 0:.0%} of the total'}"

@@ -50,6 +50,11 @@ class Person(Row):
     human: Mapped[bool] = mapped_column(default=True)  # a channel's members include apps
 
 
+def known_as(db: Database, user: str) -> list[str]:
+    """Return the name and the email that are on record for someone."""
+    return list(filter(None, (person.name, person.email))) if (person := db.find(Person, user)) else []
+
+
 def recent_messages(db: Database, owner: str, channel: str, since: float) -> list[Request]:
     query = select(Request).filter_by(owner=owner, channel=channel).where(Request.ts != "", Request.created >= since)
     return sorted(db.all(query), key=lambda request: request.sent_at)

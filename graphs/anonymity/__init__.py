@@ -1,0 +1,1 @@
+"""Keeping from the model who wrote an essay."""
