@@ -42,7 +42,7 @@ def drafts() -> dict[str, list[str]]:
     )
     return {
         "SEFORA": ["\n\n".join(row["paragraphs"]) for row in sefora],
-        "ELLIPSE": [row["text"] for row in ellipse[:400]],
+        "ELLIPSE": [row["text"] for row in ellipse[400:1400]],
     }
 
 

@@ -17,12 +17,12 @@ _NOT_A_PERSON = word_set("""
     title university
 """)
 _TEACHER = r"\b(?:(?:Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Professor)\b|(?i:teacher|instructor|tutor|lecturer|supervisor) ?:)"
-_LABEL = (
-    r"(?i:\b(?:name|student|pupil|author|candidate|nombre|nome?)s? ?[:|]|姓名[:：]|(?:^|written |submitted )by\b:?)"
-)
-_NEXT_FIELD = rf"$|[\d|;(/–—]| - |\b\w+ ?:|\b(?i:student|id)\b|{_TEACHER}"
+_WHO = r"name|student|pupil|author|candidate|nombre|nome?|姓名"
+_LABEL = rf"(?i:\b(?:{_WHO})s? ?[:：|]|(?:^|written |submitted )by\b:?)"
+_ANOTHER = rf"\b(?i:student|candidate|id)\b|{_TEACHER}"  # words that start another field
+_NEXT_FIELD = rf"$|[\d|;(/–—]| - |\b\w+ ?:|{_ANOTHER}"
 _LABELLED = re.compile(rf"{_LABEL} *([^\W\d][^\d:|;(/–—]*?) *(?={_NEXT_FIELD})")
-_BREAK = re.compile(rf"[|;·•()/–—\t]| - |\bby\b|(?={_TEACHER})|(?=\b(?i:student|id)\b)|\b\w*\d\w*|{EMAIL.pattern}")
+_BREAK = re.compile(rf"[|;·•()/–—\t]| - |\bby\b|(?={_ANOTHER})|\b\w*\d\w*|{EMAIL.pattern}")
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/]\d{2,4}"
 _NUMBER = re.compile(r"(?i:\b(?:id|number|no|candidate)\b)\W{0,4}([\w/-]*\d{3}[\w/-]*)|([\w/-]*\d(?:-?\d){4}[\w/-]*)")
 _OF_A_FORM = re.compile(rf"{_TEACHER}|{_DATE}|\b20\d\d$|\b[A-Z][A-Za-z]+ ?\d{{2,4}}\b|{EMAIL.pattern}|\d{{5}}")
@@ -62,13 +62,11 @@ def _is_above_the_text(line: str) -> bool:
 
 
 def _unlabelled_names(lines: list[str], body: str, question: str) -> list[str]:
-    """Return what reads as a name. One of everyday words does so only beside a date, a class or a teacher."""
+    """Return what reads as a name. Beside a date, a class or a teacher, the first that could be one does."""
     possible = [name for line in lines for name in _pieces(line) if _could_be_a_name(name) and name not in question]
     plain = [name for name in possible if not _is_everyday(name, body)]
     names = [name for name in plain if not _is_the_subject(name, body)]
-    if not any(map(_OF_A_FORM.search, lines)):
-        return names
-    return list(dict.fromkeys([*names, *(name for name in possible[:1] if not names or name in plain)]))
+    return list(dict.fromkeys([*names, *possible[:1]])) if any(map(_OF_A_FORM.search, lines)) else names
 
 
 def _pieces(line: str) -> Iterator[str]:

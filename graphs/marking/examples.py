@@ -19,7 +19,7 @@ from graphs.marking.stored_examples import Kept, example_of, rows_for
 from graphs.prompts import prompt, tagged
 from graphs.review import Review
 from graphs.rubrics import Rubric
-from storage.documents import Document
+from storage.documents import Document, from_text
 from storage.records import Database, digest
 from storage.records.classwork import MarkedEssay, examples_stamp
 from storage.records.concerns import concerns_of
@@ -154,7 +154,12 @@ def _raised_a_concern(session: ModelSession, row: MarkedEssay) -> bool:
     db = session.db
     if results := db.all(select(Run.result).filter_by(draft_id=row.id)):
         return any(result.get("concern") for result in results) or bool(concerns_of(db, row.owner))
-    return bool(find_disclosures(load_document(db, row.document_id), "", session, patient=True))
+    return bool(find_disclosures(from_text(_nameless(db, row)), "", session, patient=True))
+
+
+def _nameless(db: Database, row: MarkedEssay) -> str:
+    essay = load_document(db, row.document_id).text
+    return without_people(essay, {*known_as(db, row.owner), *identifiers_in(essay)})
 
 
 def _learned(
@@ -196,8 +201,7 @@ def _share(example: Example, rubric: Rubric) -> float:
 
 
 def _anchor(db: Database, row: MarkedEssay, example: Example) -> str:
-    essay = load_document(db, row.document_id).text
     marks = "; ".join(f"{name}: {score:g}" for name, score in example.marks.items())
-    words = without_people(essay, {*known_as(db, row.owner), *identifiers_in(essay)}).split(" ")
+    words = _nameless(db, row).split(" ")
     text = " ".join(words[:ANCHOR_WORDS]) + (" […]" if len(words) > ANCHOR_WORDS else "")
     return f"{text}\nThe teacher's marks: {marks or f'{example.total or 0:.0%} of the total'}"

@@ -14,6 +14,8 @@ from graphs.rubrics.builtin import DEFAULT
 from storage.documents import from_text
 from storage.records.classwork import Assignment, MarkedEssay
 from storage.records.files import save_document
+from storage.records.messages import Person
+from storage.records.runs import Run, RunKind
 from tests.support.essay_replies import ESSAY, synthesis
 
 
@@ -159,3 +161,22 @@ def test_the_essays_to_mark_span_the_class_in_no_telling_order(size, expected):
     reviews = {n: reviewed(n / 2) for n in sorted(range(size), key=lambda n: n * 7 % 20)}
     chosen = spanning({**reviews, **({"odd": reviewed(5, suspicion="Odd")} if size > 5 else {})}, 5)
     assert chosen == [n for n in reviews if n in expected]
+
+
+def test_an_anchor_has_no_name_and_is_never_an_essay_that_raised_a_concern(db, session, model_server):
+    assign(db)
+    db.add(Person(id="S0", owner="S0", name="Oskar Brandt", email=""))
+    db.add(Run(id="R1", owner="S1", kind=RunKind.ESSAY, draft_id="A1-1", result={"concern": [{"quote": "…"}]}))
+    essays = (
+        "Student ID 20481177\n\nThe river is clean, or my name is not Oskar.",
+        "The heron has come back to the weir.",  # its review raised one
+        "The otter knows why I keep away from the house.",  # it came in a sheet, and the model finds one
+    )
+    model_server.on("Disclosures", lambda prompt: {"sentences": [1] * ("otter" in prompt), "may_be_fiction": False})
+    for n, text in enumerate(essays):
+        about = {"teacher": "T1", "assignment_id": "A1", "rubric": IDEAS, "marks": {"Ideas": 5 - n}}
+        learn(db, example_id=f"A1-{n}", owner=f"S{n}", document_id=save_document(db, f"S{n}", from_text(text)), **about)
+
+    assert anchors(session, IDEAS, "A1") == [
+        "Student ID [number]\n\nThe river is clean, or my name is not [name].\nThe teacher's marks: Ideas: 5"
+    ]

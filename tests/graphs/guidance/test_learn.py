@@ -21,7 +21,7 @@ def test_the_model_sees_each_kind_of_edit_and_can_choose_only_comments_that_are_
 
     [prompt] = model_server.prompts("ProposedGuidance")
     assert "Reworded: summary\n  Assistant: You write with care.\n  Teacher (comment 1): So what?" in prompt
-    assert "Added: margin comment, on “He is patient.”\n  Teacher: Lovely, Ines." in prompt
+    assert "Added: margin comment, on “He is patient.”\n  Teacher: Lovely, [name]." in prompt
     assert "Dropped: margin comment, on “clocks”\n  Assistant: Add a comma." in prompt
     assert learned.comments == {"So what? Tell me why it matters.": "d1"}
 
