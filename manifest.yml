@@ -54,6 +54,8 @@ settings:
     bot_events:
       - app_home_opened
       - app_mention
+      - member_joined_channel
+      - member_left_channel
       - message.channels
       - message.groups
       - message.im

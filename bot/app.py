@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from slack_bolt import App, BoltRequest, BoltResponse
 
 from bot.features import wiring
+from bot.features.courses.class_lists import keep_fresh
 from bot.features.home.jobs import publish_home
 from bot.features.housekeeping.ids import HousekeepingJob
 from bot.features.intake.catching_up import CatchUp
@@ -22,9 +23,9 @@ from bot.jobs.runner import log_failure, perform
 from bot.services import StandIn, connect
 from bot.settings import Settings
 from bot.slack.acks import RightOfWay
-from bot.slack.api import SlackRefused, failures_sorted
 from bot.slack.connection import WatchedApp
 from bot.slack.context import Bot
+from bot.slack.failures import SlackRefused, failures_sorted
 from bot.slack.router import Router
 from bot.waiting import once_reachable
 from graphs.language import warm_up
@@ -63,6 +64,7 @@ def running(settings: Settings, wait: bool = False, stand_in: StandIn | None = N
         stack.callback(bot.stopped.set)
         catch_up.begin()
         threading.Thread(target=keep_watch, args=(bot, jobs, publish_home), name="outages", daemon=True).start()
+        threading.Thread(target=keep_fresh, args=(bot,), name="class lists", daemon=True).start()
         threading.Thread(target=_every_hour, args=(bot, jobs, catch_up), name="housekeeping", daemon=True).start()
         yield app
 

@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     slack_app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")
     slack_signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")
     slack_api_url: str = Field("https://slack.com/api/", validation_alias="SLACK_API_URL")
+    command_prefix: str = Field("", pattern=r"^[a-z0-9_-]{0,20}$")
     slack_timeout: PositiveInt = 30
     teachers: Annotated[tuple[str, ...], NoDecode] = ()
     teachers_channel: str | None = None

@@ -11,8 +11,8 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_bolt.adapter.wsgi.http_request import WsgiHttpRequest
 from waitress import create_server
 
-from bot.slack.api import SlackRefused, failures_sorted
 from bot.slack.connection import health, watch
+from bot.slack.failures import SlackRefused, failures_sorted
 from bot.waiting import once_reachable
 from storage.errors import Refused
 

@@ -26,6 +26,8 @@ class Service(StrEnum):
     SLACK = "Slack"  # all of it
     CHANNEL = "Slack channel"
     SCOPES = "Slack scopes"
+    POSTS = "Slack posts"
+    UPLOADS = "Slack uploads"
 
 
 class RubricateError(Exception):

@@ -17,8 +17,10 @@ def manifest(
 
     from bot.manifest import manifest as shipped
     from bot.manifest import over_http
+    from bot.settings import load_settings
 
     if url is not None and not url.startswith("https://"):
         raise Refused("--url must start with https://, since Slack posts to no other kind of address.")
-    app = over_http(url.rstrip("/").removesuffix(EVENTS) + EVENTS) if url else shipped()
+    prefix = load_settings().command_prefix
+    app = over_http(url.rstrip("/").removesuffix(EVENTS) + EVENTS, prefix) if url else shipped(prefix)
     print(yaml.safe_dump(app, sort_keys=False, width=120), end="")

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 
+from sqlalchemy import select
+
 from bot.budget import probe_budget
 from bot.classroom.courses import Courses
 from bot.classroom.failed_reviews import failed_reviews
 from bot.doctor.finding import Finding
 from bot.services import open_records
 from bot.settings import Settings
-from bot.slack.api import Api, ChannelLost, web_client
+from bot.slack.api import Api, web_client
+from bot.slack.failures import ChannelLost
 from bot.slack.markup import count
-from storage.errors import RubricateError
+from storage.errors import RubricateError, Service
 from storage.records import Database
+from storage.records.outages import Outage
 from storage.records.spending import spent_today
+
+_SEEN_ONLY_IN_USE = (Service.POSTS, Service.UPLOADS, Service.CHANNEL)  # since this posts nothing
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
@@ -24,6 +30,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
         courses = Courses(db, settings.teachers, settings.teachers_channel)
         yield from _channels(courses, settings) if settings.slack_bot_token else ()
         yield from _budget(db, settings.daily_tokens) if settings.daily_tokens else _no_budget(settings)
+        for outage in db.all(select(Outage).where(Outage.service.in_(_SEEN_ONLY_IN_USE))):
+            yield Finding(outage.service, "failed", f"The running app found that {outage.cause}.", outage.cure)
         if runs := failed_reviews(db, [course.id for course in courses.running()]):
             detail = f"{count(len(runs), 'review was', 'reviews were')} made while a service was failing."
             yield Finding("reviews", "warning", detail, "Once it works, press Run the reviews again, on the Home tab.")

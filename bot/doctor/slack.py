@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from bot import manifest
 from bot.doctor.finding import Finding
 from bot.settings import Settings
-from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, TokenRefused, web_client
+from bot.slack.api import Api, web_client
+from bot.slack.failures import NOT_A_MEMBER, SlackRefused, TokenRefused
 from storage.downloads import BadCertificate, Unreachable
 
 PATIENCE = 10  # seconds behind a rate limit

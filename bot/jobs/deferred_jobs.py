@@ -7,9 +7,9 @@ from sqlalchemy import select
 from bot.jobs import views
 from bot.jobs.names import Job, Jobs, Queue, job_named
 from bot.outages import outage_id
-from bot.slack.api import passed_over
 from bot.slack.blocks import Message
 from bot.slack.context import Bot, place_of
+from bot.slack.failures import passed_over
 from bot.slack.model_sessions import is_awaited
 from bot.slack.posting import Place
 from storage.errors import NeedsPerson, Service
@@ -18,7 +18,7 @@ from storage.records.messages import Request
 from storage.records.outages import DeferredJob
 from storage.records.runs import Run
 
-_WORTH_WAITING_FOR = (Service.MODEL, Service.BUDGET, Service.EMBEDDINGS, Service.SCOPES)
+_WORTH_WAITING_FOR = (Service.MODEL, Service.BUDGET, Service.EMBEDDINGS, Service.SCOPES, Service.POSTS)
 
 
 def can_wait_for(fault: NeedsPerson) -> bool:

@@ -10,11 +10,11 @@ from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
 from bot.actions.runs import mark_failed
-from bot.jobs import deferred_jobs, views
+from bot.jobs import deferred_jobs, unanswered, views
 from bot.jobs.names import Job, JobName, TellFailure
-from bot.slack.api import TokenRefused, passed_over
 from bot.slack.blocks import Message, notice
 from bot.slack.context import Bot, JobHandler, place_of
+from bot.slack.failures import TokenRefused, UploadsRefused, passed_over
 from bot.slack.posting import Place
 from bot.slack.which_course import WhichCourse
 from storage import clock
@@ -40,7 +40,9 @@ def perform(handlers: Mapping[JobName, JobHandler], bot: Bot, job: Job) -> list[
     tries = 0
     while True:
         try:
-            return handlers[job.name](bot, job)
+            following = handlers[job.name](bot, job)
+            unanswered.note_success(bot.db, job)
+            return following
         except Exception as error:
             fault = needs_person(error)
             if fault and deferred_jobs.can_wait_for(fault):
@@ -48,12 +50,16 @@ def perform(handlers: Mapping[JobName, JobHandler], bot: Bot, job: Job) -> list[
             if isinstance(error, WhichCourse):
                 return _give_up(bot, job, views.which_course(error.courses, error.request_id, job))
             if isinstance(error, Refused):
+                _see_through(bot, job, partial(unanswered.note_success, bot.db, job))  # a refusal is an answer
                 return _give_up(bot, job, notice(str(error)))
+            if isinstance(error, UploadsRefused):
+                return _give_up(bot, job, notice(views.NO_UPLOADS))
             log_failure(job.key, error)
             if _sat_out_an_outage(bot, error):
                 continue
             if (tries := tries + 1) >= (len(BACK_OFF) + 1 if isinstance(error, PASSING) else TRIES_ON_A_FAULT):
                 cause = fault.advice if fault else str(error) if isinstance(error, RubricateError) else ""
+                _see_through(bot, job, partial(unanswered.note_failure, bot.db, job, cause or views.OUR_FAULT))
                 return _give_up(bot, job, views.failed(cause, job))
             _pause(bot, BACK_OFF[tries - 1])
 

@@ -7,6 +7,9 @@ from bot.slack.blocks import Message, button, notice
 from bot.slack.ids import SharedAction
 from storage.records.courses import Course
 
+OUR_FAULT = "Something went wrong on my side."
+NO_UPLOADS = "This workspace does not let me share files, so I cannot attach one here. The teachers are being told."
+
 
 def which_course(courses: Sequence[Course], request_id: str, job: Job) -> Message:
     stored = (job.name, job.id, job.lane, job.tag)
@@ -16,7 +19,7 @@ def which_course(courses: Sequence[Course], request_id: str, job: Job) -> Messag
 
 def failed(cause: str, job: Job) -> Message:
     stored = (job.name, job.id, job.lane, job.tag)
-    text = f"I could not finish this. {cause or 'Something went wrong on my side.'} Nothing that you sent is lost."
+    text = f"I could not finish this. {cause or OUR_FAULT} Nothing that you sent is lost."
     return notice(text, button("Try again", SharedAction.RETRY_JOB, *stored))
 
 

@@ -154,13 +154,12 @@ class Actor:
         self._workspace.delivery.send_event(event | view | {"event_ts": self._workspace.next_ts()})
 
     def _invite(self, name: str, channel: Channel) -> Message:
-        """Runs Slack's own /invite, which the app never hears."""
+        """Runs Slack's own /invite."""
         workspace = self._workspace
         guest = workspace.named.get(name.strip(), "")
         if guest not in workspace.users or channel.kind == "im":
             raise SlackError("cant_invite")
-        with workspace.lock:
-            channel.members.add(guest)
+        workspace.set_member(channel.id, guest, is_in=True)
         return workspace.post(Message(channel.id, self.user.id, f"Added <@{guest}>.", only_for=self.user.id))
 
     def _clicked(self, message: Message) -> Json:

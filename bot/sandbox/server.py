@@ -17,6 +17,14 @@ from bot.sandbox.workspace import Workspace
 from storage import clock
 
 Fault = Callable[[str, Json], str | None]
+FAULTS = ("429", "500", "silence", "hang_up_after")
+# Errors that Slack's docs give for posts and uploads, and that no state of the sandbox leads to.
+REFUSALS = (
+    *("message_limit_exceeded", "messages_tab_disabled", "rate_limited", "team_added_to_org", "org_login_required"),
+    *("restricted_action", "restricted_action_read_only_channel", "restricted_action_thread_only_channel"),
+    *("restricted_action_non_threadable_channel", "restricted_action_thread_locked", "ekm_access_denied"),
+    *("file_uploads_disabled", "file_uploads_except_images_disabled", "file_type_not_allowed"),
+)
 SIGN_IN_PAGE = "<!DOCTYPE html><html><head><title>Slack</title></head><body><h1>Sign in to Sandbox</h1></body></html>"
 
 
@@ -120,6 +128,9 @@ class Server:
         call = Call(name, args, clock.now())
         self.calls.append(call)
         call.error = fault = self._fault(name, args)
+        if fault and fault not in (*FAULTS, *REFUSALS):
+            self._workspace.violations.append(f"unknown fault: {fault}")
+            raise web.HTTPNotImplemented(text=f"The sandbox has no fault called {fault}.")
         if fault == "500":
             return web.json_response({"ok": False, "error": "internal_error"}, status=500)
         if fault == "silence":
@@ -127,6 +138,8 @@ class Server:
         try:
             if fault == "429":
                 raise SlackError("ratelimited", retry_after=1)
+            if fault in REFUSALS:
+                raise SlackError(fault)
             with self._workspace.lock:
                 response = answer()
         except SlackError as error:

@@ -94,6 +94,14 @@ class Workspace:
             self.channels[channel.id], self.named[f"#{name}"] = channel, channel.id
         return channel.id
 
+    def set_member(self, channel_id: str, user: str, *, is_in: bool) -> None:
+        """Have someone join or leave a channel, and tell the app if it is there."""
+        channel = self.channels[channel_id]
+        with self.lock:
+            channel.members.add(user) if is_in else channel.members.discard(user)
+            event = {"type": f"member_{'joined' if is_in else 'left'}_channel", "user": user, "ts": self.next_ts()}
+            self._raise(channel, event, "channels:read" if channel.kind == "channel" else "groups:read")
+
     def add_file(self, user: str, name: str, data: bytes) -> File:
         file = File(new_id("F"), user, name, data, self.url)
         self.files[file.id] = file

@@ -10,12 +10,13 @@ from bot.jobs.names import Job, JobName
 from bot.outages import Outages
 from bot.payloads import OnAssignment
 from bot.services import Services
-from bot.slack.api import Api, ChannelLost, web_client
+from bot.slack.api import Api, web_client
 from bot.slack.blocks import Block, notice
+from bot.slack.failures import ChannelLost
+from bot.slack.naming import named
 from bot.slack.people import People
 from bot.slack.posting import Place, Poster
 from bot.slack.progress import Progress
-from bot.slack.student_names import named
 from storage.errors import NeedsPerson, RubricateError
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
@@ -27,7 +28,9 @@ class Bot:
         self.db, self.settings = services.db, services.settings
         self.outages = Outages(self.db, self.settings.worker if self.settings.database_url else "")
         self.stopped = threading.Event()
-        self.api = Api(web_client(services.settings), self._on_failure, partial(named, self.db))
+        self.api = Api(
+            web_client(services.settings), self._on_failure, partial(named, self.db, self.settings.command_prefix)
+        )
         self.poster = Poster(self.api, self.db)
         self.progress = Progress(self.poster)
         self.people = People(self.api, self.db, services.settings.teachers, services.settings.teachers_channel)

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from bot.slack.api import Api, ScopeMissing, SlackRefused
+from bot.slack.api import Api
+from bot.slack.failures import ScopeMissing, SlackRefused
 from storage.documents import ESSAY, Limits
 from storage.documents.limits import MB
 from storage.downloads import Denied, download, same_site

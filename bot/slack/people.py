@@ -1,7 +1,9 @@
 """Who is who: a course's staff, and the members of its channels."""
 
+import math
 import re
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from itertools import islice
@@ -12,13 +14,14 @@ from sqlalchemy import select
 
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.courses import Courses, sections_of
-from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused
+from bot.slack.api import Api
+from bot.slack.failures import NOT_A_MEMBER, SlackRefused
 from storage import clock
 from storage.downloads import Unreachable
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.classwork import Assignment, Work
-from storage.records.courses import Course, Role, in_slack
+from storage.records.courses import Course, Enrolment, Role, in_slack
 from storage.records.messages import Person
 
 FRESH, STALE = 5, 300  # seconds for which a list of members is trusted: about a stranger, and about a member
@@ -34,8 +37,9 @@ class People:
         self.courses = Courses(db, teachers, cases_channel)
         self._members: dict[str, tuple[float, frozenset[str]]] = {}
         self._last_listed: dict[str, frozenset[str]] = {}
-        self._lock = threading.Lock()
         self._profile = ttl_cache(1024, STALE)(lambda user: _person(api.call("users.info", user=user)["user"]))
+        self._listing: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)  # by channel
+        self._classes: dict[str, frozenset[str]] = {}  # by course: who was last listed in its channels
 
     def teaches(self, user: str, assignment: Assignment | None = None) -> bool:
         """Whether they are on the assignment's staff or, with none, a teacher of any course."""
@@ -69,7 +73,7 @@ class People:
         courses = self.courses.running()
         if len(self.courses.all()) > 1:  # an archived course's people do not fall into the one that is left
             roles = self.courses.roles(user)
-            courses = [course for course in courses if course.id in roles or self._studies(user, course)]
+            courses = [c for c in self.likely_courses(user) if c.id in roles or self._studies(user, c)]
         if not courses:
             raise Refused("You are in no course that is running. Ask your teacher to add you to the class's channel.")
         return self.courses.meeting_in(channel, courses)
@@ -78,15 +82,54 @@ class People:
         """The running courses that they take, and could mean from that channel, or else those that they once took."""
         roles = self.courses.roles(user)
         others = [course for course in self.courses.all() if course.id not in roles]
-        taken = [course for course in others if not course.archived and self._studies(user, course)]
+        taken = [c for c in self.likely_courses(user) if c.id not in roles and self._studies(user, c)]
         once = (c for c in reversed(others) if user in sections_of(self._db, c.id) or self._studies(user, c))
         return self.courses.meeting_in(channel, taken) or list(once)
 
+    def likely_courses(self, user: str) -> list[Course]:
+        """Return the running courses that someone is known to be in or, if they are in none of those, all of them.
+
+        So other courses' channels are listed only for a stranger.
+        """
+        running, roles = self.courses.running(), self.courses.roles(user)
+        if len(running) < 2:
+            return running
+        enrolled = {*roles, *self._db.all(select(Enrolment.course_id).filter_by(owner=user))}
+        known = [course for course in running if course.id in enrolled or user in self._classes.get(course.id, ())]
+        return known if any(course.id in roles or self._studies(user, course) for course in known) else running
+
+    def set_for(self, student: str, among: Iterable[Assignment]) -> list[Assignment]:
+        """Return those of these assignments that this student may hand work in to."""
+        own = {course.id for course in self.likely_courses(student)}
+        theirs = (assignment for assignment in among if assignment.course_id in own)
+        return [a for a in theirs if self.may_hand_in(student, a) and self.in_class(student, a)]
+
     def members(self, channel: str, within: float = FRESH) -> frozenset[str]:
-        with self._lock:
-            if channel not in self._members or clock.monotonic() - self._members[channel][0] > within:
-                self._members[channel] = (clock.monotonic(), self._fetch_members(channel))
-            return self._members[channel][1]
+        """Return a channel's members, by a list that is at most so many seconds old."""
+        if not self._is_listed(channel, within):
+            with self._listing[channel]:
+                if not self._is_listed(channel, within):
+                    listed = self._fetch_members(channel)
+                    self._members[channel] = (clock.monotonic(), listed)
+        return self._members[channel][1]
+
+    def list_again(self, course: Course) -> None:
+        """List a course's channels before their lists go stale, so that nobody who writes has to wait for that."""
+        lists = (self.members(channel, STALE / 2) for channel in self.courses.channels(course))
+        self._classes[course.id] = frozenset[str]().union(*lists)
+
+    def note_change(self, channel: str) -> None:
+        """Stop trusting a channel's list, since someone has joined or left it."""
+        if channel in self._members:
+            self._members[channel] = (-math.inf, self._members[channel][1])
+
+    def enrol_newcomer(self, user: str, channel: str) -> None:
+        """Store that someone who has joined a course's channel is in that course, for every process to see."""
+        for course in self.courses.running():
+            is_a_student = user not in self.courses.staff(course.id) and not self.teaches(user)
+            if is_a_student and channel in self.courses.channels(course) and self.humans([user]):
+                section = channel if channel in course.sections else sections_of(self._db, course.id).get(user, "")
+                self.courses.enrol(course.id, {user: section})
 
     def is_in(self, user: str, channels: Iterable[str]) -> bool:
         """Say whether someone is in any of these channels.
@@ -147,6 +190,9 @@ class People:
         self.courses.enrol(course.id, {student: sections.get(student, "") for student in students})
         imported = (student for student in self._db.get(Assignment, assignment.id).roster if not in_slack(student))
         self._db.change(assignment, roster=sorted({*students, *imported}))
+
+    def _is_listed(self, channel: str, within: float) -> bool:
+        return channel in self._members and clock.monotonic() - self._members[channel][0] <= within
 
     def _studies(self, user: str, course: Course) -> bool:
         channels = self.courses.channels(course)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from bot.slack.api import NOT_A_MEMBER, Api, SlackRefused, passed_over
+from bot.slack.api import Api
 from bot.slack.blocks import Message, notice
+from bot.slack.failures import ChannelLost, SlackRefused, passed_over
 from storage.records import Database, digest
 from storage.records.courses import in_slack
 from storage.records.messages import Post
@@ -72,11 +73,8 @@ class Poster:
     def start_thread(self, key: str, place: Place, message: Message) -> Place:
         """Post a thread's first message where a command was typed or, if the bot is not there, by DM."""
         if self.find(f"{key}:invite") is None:
-            try:
+            with suppress(ChannelLost):
                 return self.post(key, Place(place.owner, place.channel), message).thread(place.owner)
-            except SlackRefused as error:
-                if error.code not in NOT_A_MEMBER:
-                    raise
         self.post(f"{key}:invite", Place(place.owner), notice(INVITE))
         return self.post(f"{key}:dm", Place(place.owner), message).thread(place.owner)
 

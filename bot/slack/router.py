@@ -11,6 +11,7 @@ from slack_bolt import Ack, App, Respond
 
 from bot.actions.field_error import FieldError
 from bot.jobs.names import Job, JobName, Jobs, SharedJob, lane_of
+from bot.manifest import prefixed
 from bot.payloads import Payload
 from bot.slack.blocks import Block, Message, modal, notice, section
 from bot.slack.context import Bot
@@ -122,7 +123,7 @@ class Router:
 
         self.commands.append(name)
         self._handlers[name] = handler
-        self.app.command(name)(listener)
+        self.app.command(prefixed(name, self.bot.settings.command_prefix))(listener)
 
     def as_command(self, act: Act) -> Message | None:
         """Run the command whose name and text a button holds."""

@@ -1,8 +1,8 @@
 """Reaches a course's staff, out of the class's sight."""
 
-from bot.slack.api import NOT_A_MEMBER, SlackRefused
 from bot.slack.blocks import Message
 from bot.slack.context import Bot
+from bot.slack.failures import ChannelLost
 from bot.slack.posting import Place, Posted
 
 
@@ -13,9 +13,8 @@ def tell_teachers(
     places = _places(bot, owner, course_id, assistant)
     try:
         return [bot.poster.post(f"{key}:{place.channel}", place, said) for place in places]
-    except SlackRefused as error:
-        if error.code not in NOT_A_MEMBER:
-            raise
+    except ChannelLost:
+        pass
     staff = dict.fromkeys(filter(None, [*bot.people.courses.staff(course_id), assistant]))
     return [bot.poster.post(f"{key}:{dm}", Place(owner, dm), said) for dm in map(bot.poster.dm, staff)]
 

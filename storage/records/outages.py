@@ -1,4 +1,4 @@
-"""What a person has to mend, and the jobs that wait for that. No row here names a person."""
+"""What a person has to mend, the jobs that wait for that, and those that failed."""
 
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -25,6 +25,19 @@ class DeferredJob(Dated, Row):
     __tablename__ = "parked_jobs"
 
     trouble_id: Mapped[str]
+    job: Mapped[str]
+    record_id: Mapped[str]
+    lane: Mapped[str]
+    tag: Mapped[str]
+
+
+class Unanswered(Dated, Row):
+    """A job on its owner's hand-in or message that was given up. It waits on their teachers' Home."""
+
+    __tablename__ = "unanswered"
+
+    course_id: Mapped[str]  # empty if it failed before its course was known
+    cause: Mapped[str]
     job: Mapped[str]
     record_id: Mapped[str]
     lane: Mapped[str]

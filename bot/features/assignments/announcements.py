@@ -4,8 +4,8 @@ from sqlalchemy import select
 
 from bot.classroom.assignment_settings import settings_of
 from bot.features.assignments import views
-from bot.slack.api import NOT_A_MEMBER, SlackRefused
 from bot.slack.context import Bot
+from bot.slack.failures import NOT_A_MEMBER, SlackRefused
 from bot.slack.markup import channel, escape, md
 from bot.slack.posting import Place, Posted
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, AssignmentState

@@ -4,9 +4,9 @@ import logging
 
 from bot.actions.raise_concern import Raised
 from bot.features.concerns import views
-from bot.slack.api import SlackRefused, TokenRefused
 from bot.slack.blocks import Message
 from bot.slack.context import Bot
+from bot.slack.failures import SlackRefused, TokenRefused
 from bot.slack.posting import Place, Posted
 from storage.records import digest
 from storage.records.concerns import Concern, open_concerns

@@ -14,5 +14,6 @@ class CourseForm(Form):
 
 
 class CourseJob(JobName):
+    JOINED = "joined"
     SAVE_COURSE = "save_course"
     ARCHIVE_COURSE = "archive_course"

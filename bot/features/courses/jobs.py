@@ -9,8 +9,8 @@ from bot.features.courses.payloads import CourseFields
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnCourse
-from bot.slack.api import SlackRefused
 from bot.slack.context import Bot, Handlers
+from bot.slack.failures import SlackRefused
 from bot.slack.markup import bold, channel, joined, lines, md, person
 from bot.slack.posting import Place
 from storage.records.classwork import AssignmentState, assignments

@@ -179,13 +179,8 @@ def _growth(bot: Bot, progress: Sequence[views.Progress]) -> list[Block | None]:
 def _progress(bot: Bot, student: str) -> list[views.Progress]:
     rows = bot.db.all(select(Work).filter_by(owner=student).order_by(Work.created.desc()).limit(2 * views.MOST_WORKS))
     begun = {row.assignment_id for row in rows}
-    progress = [
-        views.Progress(assignment, [])
-        for assignment in assignments(bot.db, state=AssignmentState.OPEN)
-        if assignment.id not in begun
-        and bot.people.may_hand_in(student, assignment)
-        and bot.people.in_class(student, assignment)
-    ]
+    still_open = bot.people.set_for(student, assignments(bot.db, state=AssignmentState.OPEN))
+    progress = [views.Progress(assignment, []) for assignment in still_open if assignment.id not in begun]
     for work in (StudentWork.of(bot.db, row) for row in rows):
         if work.drafts:
             run = bot.db.get(Run, work.drafts[-1].draft.run_id)

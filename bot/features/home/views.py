@@ -18,6 +18,7 @@ from bot.features.marking.blind_views import asking
 from bot.features.marking.ids import MarkingAction
 from bot.features.marking.student_views import own_settings
 from bot.features.marking.views import KINDS, draft_line
+from bot.features.reviews.ids import ReviewAction
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
 from bot.slack.ids import SEPARATOR, SharedAction
@@ -25,10 +26,12 @@ from bot.slack.markup import Markup, bold, bullets, count, joined, lines, md, pe
 from storage import clock
 from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import Course
+from storage.records.messages import DAY
 
 MOST_CASES, MOST_WORKS, MOST_FAULTS = 20, 20, 5
 MOST_NAMES = 330
 BAR = 16
+_SLACK_MAY_HIDE_AFTER = 89 * DAY  # on its free plan
 _NOTHING_WAITS = "Nothing is waiting for you"
 _PAGE = 20  # of the other assignments
 _COMMANDS = (
@@ -129,13 +132,19 @@ def _progress(work: Progress) -> Block | None:
         draft_line(s, s.shows_marks) + (" (counts)" if s is counting and not s.held else "") for s in drafts[-10:]
     ]
     if assignment is None:
-        return section(lines(bold(drafts[-1].draft.title), bullets(history)), link_button("Open", work.url))
+        return section(lines(bold(drafts[-1].draft.title), bullets(history)), _to_the_review(work))
     closed = work.work.closed_at(clock.now()) if work.work else assignment.state != AssignmentState.OPEN
     about = "Closed" if closed else facts(settings_of(assignment), rubric_of(assignment))
     control = None if closed else button("Submit", SharedAction.SUBMIT, assignment.id, style="primary")
     own = work.work and own_settings(work.work)
     text = lines(bold(assignment.name), about, own, bullets(history) or md("_Not handed in yet._"))
-    return section(text, link_button("Open", work.url) if work.url else control)
+    return section(text, _to_the_review(work) if work.url else control)
+
+
+def _to_the_review(work: Progress) -> Block | None:
+    if work.drafts[-1].draft.created < clock.now() - _SLACK_MAY_HIDE_AFTER:
+        return button("Send my review again", ReviewAction.SEND_AGAIN, work.drafts[-1].draft.id)
+    return link_button("Open", work.url)
 
 
 def _case(case: Waiting) -> Block | None:

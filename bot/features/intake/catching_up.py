@@ -4,6 +4,7 @@ A missed message becomes the same request and the same job as a delivered one, s
 """
 
 import logging
+import random
 import threading
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -19,6 +20,7 @@ from bot.jobs.runner import log_failure
 from bot.slack.connection import IsConnected
 from bot.slack.context import Bot
 from bot.slack.markup import count
+from graphs.clients.pacing import Allowance
 from storage import clock
 from storage.records.gaps import Bookmark, Hearing, HeldJob, close_gap, drop_bookmarks, move_bookmark
 from storage.records.messages import DAY, Request
@@ -27,7 +29,10 @@ log = logging.getLogger("rubricate.catching_up")
 
 _LOOK = 0.2  # seconds between looks at the connection
 _RETRIES = 7 * 60  # Slack may still have been trying to deliver a message this old when the gap began
-_SHORTEST_HOLD, _LONGEST_HOLD = 10, 600
+_COVERED_BY_RETRIES = 4 * 60  # after a shorter gap, Slack's last try is still to come
+_FEWEST_READ = 50  # people, after such a gap
+_LONGEST_HOLD = 10  # seconds
+_TURNS_A_MINUTE, _TURNS_AT_ONCE = 8, 8  # for reading a person's history as soon as they write
 LONGEST_PAUSE = 15
 _UNREAD = (IntakeJob.MESSAGE, IntakeJob.ESSAY_FORM, IntakeJob.EDITED)
 
@@ -46,7 +51,9 @@ class CatchUp:
     def __init__(self, bot: Bot, jobs: _RememberedJobs) -> None:
         self._bot, self._db, self._jobs = bot, bot.db, jobs
         self._gaps, self._history = ConnectionGaps(bot.db), History(bot)
-        self._is_watching, self._wake = False, threading.Event()
+        self._is_watching, self._gap_ended, self._someone_waits = False, threading.Event(), threading.Event()
+        self._turns = Allowance(_TURNS_A_MINUTE, saved_up=(_TURNS_AT_ONCE - 1) * 60 / _TURNS_A_MINUTE)
+        self._read_early: set[str] = set()  # the lanes that have had such a turn since the gap
         self._unread: dict[str, str] = {}  # people, by lane
         self._listed_at = 0.0  # the gap's end, when they were listed
         self._found = 0
@@ -60,11 +67,13 @@ class CatchUp:
 
         def listen() -> None:
             if self._gaps.check(is_connected):
-                self._wake.set()
+                self._read_early.clear()
+                self._gap_ended.set()
+                self._someone_waits.set()
             clock.wait(self._bot.stopped, _LOOK)
 
         self._is_watching = True
-        for step in (listen, self._read_next, self._release_overdue):
+        for step in (listen, self._read_next, self._read_for_a_writer, self._release_overdue):
             threading.Thread(target=self._repeat, args=(step,), name="catching up", daemon=True).start()
 
     def enqueue(self, job: Job) -> None:
@@ -73,8 +82,8 @@ class CatchUp:
             move_bookmark(self._db, job.lane, forgotten=request.created)
             self._only_check_held(job.lane)
         if self._is_watching and job.queue == Queue.INTAKE and self._must_wait(job.lane):
-            self._db.add(_held(job, until=clock.now() + self._longest_hold()))
-            self._wake.set()
+            self._db.add(_held(job, until=clock.now() + _LONGEST_HOLD))
+            self._someone_waits.set()
         else:
             self._jobs.enqueue(job)
 
@@ -83,52 +92,67 @@ class CatchUp:
         return _start_of_gap(self._gaps.hearing) - _RETRIES
 
     def _must_wait(self, lane: str) -> bool:
-        return self._gaps.in_a_gap or self._is_behind(lane, self._gaps.hearing) or bool(self._held_in(lane))
+        """Say whether to read a writer's history first. If Slack has no room for that now, their message goes ahead."""
+        if self._held_in(lane):
+            return True
+        is_unread = lane not in self._read_early and self._is_behind(lane, self._gaps.hearing)
+        if not (self._gaps.in_a_gap or is_unread) or self._turns.seconds_to_wait():
+            return False
+        self._turns.spend()
+        return True
 
     def _is_behind(self, lane: str, hearing: Hearing) -> bool:
         return hearing.gap_start is not None and self._bookmark(lane).read_until < hearing.gap_end
 
-    def _longest_hold(self) -> float:
-        """Return how long a job may be held: as long as the gap, so that a quick restart cannot hold up a burst."""
-        in_a_gap, hearing = self._gaps.in_a_gap, self._gaps.hearing
-        length = (clock.now() if in_a_gap else hearing.gap_end) - _start_of_gap(hearing)
-        return min(max(length, _SHORTEST_HOLD), _LONGEST_HOLD)
+    def _read_for_a_writer(self) -> None:
+        """Read the missed messages of one person whose new message is held back, and queue them all in order."""
+        self._someone_waits.clear()
+        in_a_gap, hearing, waiting = self._gaps.in_a_gap, self._gaps.hearing, self._db.all(select(HeldJob))
+        if in_a_gap or not waiting:
+            clock.wait(self._someone_waits, _LONGEST_HOLD)
+            return
+        held = random.choice(waiting)  # so that one DM that fails does not keep the others waiting
+        request = self._db.find(Request, held.request_id)
+        is_behind = request and self._is_behind(held.lane, hearing)
+        self._release(held.lane, self._missed(request.owner, hearing, at_once=True) if request and is_behind else ())
+        self._read_early.add(held.lane)
 
     def _read_next(self) -> None:
-        """Read one person's missed messages. Those with a job held back go first."""
-        self._wake.clear()
+        """Read one more person's missed messages, or close the gap once all have been read."""
+        self._gap_ended.clear()
         in_a_gap, hearing = self._gaps.in_a_gap, self._gaps.hearing
-        waiting = self._db.all(select(HeldJob.lane).order_by(HeldJob.id).limit(1))
-        if in_a_gap or (hearing.gap_start is None and not waiting):
-            clock.wait(self._wake, _SHORTEST_HOLD)
-        elif hearing.gap_start is not None and self._listed_at != hearing.gap_end:
-            people = self._history.people()
-            mentioning = self._history.people_who_mentioned_the_bot(self._read_from(hearing, 0))
-            self._unread = {lane_of(person): person for person in (*mentioning, *people)}
+        if in_a_gap or hearing.gap_start is None:
+            clock.wait(self._gap_ended, _LONGEST_HOLD)
+        elif self._listed_at != hearing.gap_end:
+            self._unread = {lane_of(person): person for person in self._worth_reading(hearing)}
             self._listed_at = hearing.gap_end
-        elif lane := next(iter(waiting or self._unread), None):
-            self._bring_up_to_date(lane, hearing)
-        else:
+        elif lane := next(iter(self._unread), None):
+            # It goes last, so that one DM that fails does not keep the others unread.
+            person = self._unread[lane] = self._unread.pop(lane)
+            if self._is_behind(lane, hearing):
+                self._release(lane, self._missed(person, hearing))
+                move_bookmark(self._db, lane, read_until=hearing.gap_end)
+            del self._unread[lane]
+        elif not self._db.all(select(HeldJob.id).limit(1)):
             close_gap(self._db, hearing.gap_end)
             drop_bookmarks(self._db, before=self.horizon())
             log.info("Caught up with Slack, and found %s.", count(self._found, "missed message"))
             self._found = 0
-
-    def _bring_up_to_date(self, lane: str, hearing: Hearing) -> None:
-        if not self._is_behind(lane, hearing):
-            self._release(lane)
         else:
-            if person := self._unread.pop(lane, None):
-                self._unread[lane] = person  # last, so that one DM that fails does not keep the others unread
-            self._release(lane, self._missed(person, hearing) if person else ())
-            move_bookmark(self._db, lane, read_until=hearing.gap_end)
-        self._unread.pop(lane, None)
+            clock.wait(self._bot.stopped, _LOOK)
 
-    def _missed(self, person: str, hearing: Hearing) -> list[Job]:
+    def _worth_reading(self, hearing: Hearing) -> list[str]:
+        """Return whose history to read, in order. A gap that Slack's retries cover gets one person for each second."""
+        people, length = self._history.people(), int(hearing.gap_end - _start_of_gap(hearing))
+        mentioning = self._history.people_who_mentioned_the_bot(self._read_from(hearing, 0))
+        return [*mentioning, *(people[: max(length, _FEWEST_READ)] if length < _COVERED_BY_RETRIES else people)]
+
+    def _missed(self, person: str, hearing: Hearing, *, at_once: bool = False) -> list[Job]:
         """Store what a person sent in the gap that no job has had, and return the jobs for it."""
         since = self._read_from(hearing, self._bookmark(lane_of(person)).read_until)
+        sent = self._history.sent_by(person, since, at_once=at_once)
         # The jobs tell what has been handled, since a request goes when its sender's work is deleted.
-        unread = [found for found in self._history.sent_by(person, since) if not self._jobs.knows(found.request.id)]
+        unread = [found for found in sent if not self._jobs.knows(found.request.id)]
         forgotten = self._bookmark(lane_of(person)).forgotten  # they may have asked while Slack was answering
         jobs = []
         for request, job in unread:  # all are stored before any job runs, so that a paste's pieces find each other
@@ -174,7 +198,7 @@ class CatchUp:
     def _release_overdue(self) -> None:
         """Queue the jobs held for too long. If history is slow or fails, an answer out of order is better than none."""
         overdue = self._db.all(select(HeldJob.lane).where(HeldJob.release_at < clock.now()).distinct())
-        if overdue and clock.now() - self._gaps.started > self._longest_hold():  # time spent stopped does not count
+        if overdue and clock.now() - self._gaps.started > _LONGEST_HOLD:  # time spent stopped does not count
             for lane in overdue:
                 self._release(lane)
         clock.wait(self._bot.stopped, 1)

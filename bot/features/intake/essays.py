@@ -132,5 +132,7 @@ def _only_practice(bot: Bot, request: Request) -> str:
     """Return what to say of practice that its writer may have meant to hand in."""
     if assignments_open_to(bot, request.owner, request.sent_at):
         return views.ONLY_PRACTICE
-    theirs = (a for a in open_to(bot.db, request.owner, request.sent_at) if bot.people.may_hand_in(request.owner, a))
+    own = {course.id for course in bot.people.likely_courses(request.owner)}
+    taking = open_to(bot.db, request.owner, request.sent_at)
+    theirs = (a for a in taking if a.course_id in own and bot.people.may_hand_in(request.owner, a))
     return views.CLASS_UNSEEN if any(bot.people.lost(settings_of(a).channels) for a in theirs) else ""

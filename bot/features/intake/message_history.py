@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
@@ -11,11 +12,11 @@ from bot.features.intake.events import FOLLOWS_WITHIN, edit_from, job_of, job_of
 from bot.features.intake.split_pastes import CUT
 from bot.jobs.names import Job
 from bot.payloads import Sent
-from bot.slack.api import NOT_A_MEMBER, SlackRefused
 from bot.slack.context import Bot
+from bot.slack.failures import NOT_A_MEMBER, SlackRefused
 from graphs.clients.pacing import Allowance
 from storage import clock
-from storage.records.classwork import Thread
+from storage.records.classwork import AssignmentState, Thread, assignments
 from storage.records.messages import DAY, Request
 from storage.records.runs import Run, RunKind
 
@@ -46,12 +47,17 @@ class History:
         self._allowances: defaultdict[str, Allowance] = defaultdict(lambda: Allowance(A_MINUTE, _SAVED_UP))
         self._dms: dict[str, str] = {}  # by person
         self._mentions: dict[str, list[SlackMessage]] = {}  # by person
-        self._bot_user = ""
+
+    @cached_property
+    def _bot_user(self) -> str:
+        return str(self._bot.api.call("auth.test")["user_id"])
 
     def people(self) -> list[str]:
-        """Return everyone with a DM or a thread, the likeliest writers first: newcomers, then whoever wrote last."""
+        """Return everyone with a DM or a thread, the likeliest writers first.
+
+        Those are newcomers and students with open work, and within each group whoever wrote last.
+        """
         db = self._bot.db
-        self._bot_user = self._bot.api.call("auth.test")["user_id"]
         with db.read() as session:
             latest = select(Request.owner, func.max(Request.created)).group_by(Request.owner)
             wrote = {owner: at for owner, at in session.execute(latest)}  # noqa: C416
@@ -59,7 +65,8 @@ class History:
             self._dms = {owner: channel for owner, channel in places if channel.startswith("D")}
         self._dms |= {dm["user"]: dm["id"] for dm in self._conversations("im", "im:read", "a newcomer's first message")}
         everyone = {*self._dms, *db.all(select(Thread.owner)), *db.all(select(Run.owner).filter_by(kind=RunKind.PAPER))}
-        return sorted(everyone, key=lambda person: -wrote.get(person, float("inf")))
+        at_work = {student for each in assignments(db, state=AssignmentState.OPEN) for student in each.roster}
+        return sorted(everyone, key=lambda person: (person in wrote and person not in at_work, -wrote.get(person, 0)))
 
     def people_who_mentioned_the_bot(self, since: float) -> list[str]:
         """Read the bot's channels, after `people`, and return who has mentioned it there. Other talk is not kept."""
@@ -71,20 +78,24 @@ class History:
                     self._mentions[message["user"]].append(message)
         return list(self._mentions)
 
-    def sent_by(self, person: str, since: float) -> list[Found]:
-        """Return a person's messages and edits in their DM, their threads and their mentions, oldest first."""
+    def sent_by(self, person: str, since: float, *, at_once: bool = False) -> list[Found]:
+        """Return a person's messages and edits in their DM, their threads and their mentions, oldest first.
+
+        With `at_once` it waits neither for `people` nor for its turn.
+        """
+        read = partial(self._messages, is_paced=not at_once)
         messages = {(m["channel"], m["ts"]): m for m in self._mentions.get(person, [])}
         threads = {(t.channel, t.ts) for t in self._bot.db.all(select(Thread).filter_by(owner=person))}
         papers = self._bot.db.all(select(Run).filter_by(owner=person, kind=RunKind.PAPER).where(Run.thread_ts != ""))
         threads |= {(paper.channel, paper.thread_ts) for paper in papers}
-        if dm := self._dms.get(person):
+        if dm := self._dms.get(person) or (self._bot.poster.dm(person) if at_once else ""):
             # All of it, since history leaves replies out: only its first message shows that an old thread has new ones.
-            roots = self._messages("conversations.history", dm)
+            roots = read("conversations.history", dm)
             threads = {thread for thread in threads if thread[0] != dm}
             threads |= {(dm, root["ts"]) for root in roots if _last_reply(root) > since - _THREADS_BACK}
             messages |= {(dm, root["ts"]): root for root in roots}
         for channel, ts in sorted(threads):
-            replies = self._messages("conversations.replies", channel, ts=ts, oldest=f"{since - _THREADS_BACK:.6f}")
+            replies = read("conversations.replies", channel, ts=ts, oldest=f"{since - _THREADS_BACK:.6f}")
             messages |= {(channel, reply["ts"]): reply for reply in replies}
         found = (each for m in messages.values() if m.get("user") == person for each in self._news_in(m, since))
         return sorted(found, key=lambda each: each.request.sent_at)
@@ -131,9 +142,10 @@ class History:
             log.warning("Without the scope %s, %s that was missed is not found. Reinstall the app.", scope, missed)
             return []
 
-    def _messages(self, method: str, channel: str, **arguments: str) -> list[SlackMessage]:
+    def _messages(self, method: str, channel: str, *, is_paced: bool = True, **arguments: str) -> list[SlackMessage]:
+        pages = self._pages if is_paced else self._bot.api.pages
         try:
-            listed = self._pages(method, "messages", channel=channel, **arguments)
+            listed = pages(method, "messages", channel=channel, **arguments)
             return [message | {"channel": channel} for message in listed]
         except SlackRefused as error:
             if error.code not in GONE:

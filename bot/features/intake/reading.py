@@ -78,8 +78,7 @@ def read_request(bot: Bot, request: Request, *, is_words: bool = False) -> Recei
 
 def assignments_open_to(bot: Bot, student: str, moment: float) -> list[Assignment]:
     """Return the assignments to which a student could hand work in at that moment."""
-    taking = open_to(bot.db, student, moment)
-    return [a for a in taking if bot.people.may_hand_in(student, a) and bot.people.in_class(student, a)]
+    return bot.people.set_for(student, open_to(bot.db, student, moment))
 
 
 def _with_its_context(bot: Bot, request: Request) -> Received:

@@ -27,9 +27,9 @@ from bot.lms.csv_style import SHEET
 from bot.lms.identity import Identity
 from bot.lms.report import Report
 from bot.lms.sheet import Sheet, read_sheet
-from bot.slack.api import passed_over
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers
+from bot.slack.failures import passed_over
 from bot.slack.files import fetch
 from bot.slack.posting import Place
 from storage import clock

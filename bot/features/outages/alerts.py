@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from bot.classroom.failed_reviews import failed_reviews
 from bot.features.outages import views
+from bot.jobs.unanswered import unanswered_in
 from bot.outages import outage_id
 from bot.slack.blocks import Block
 from bot.slack.context import Bot
@@ -29,7 +30,8 @@ def running_courses_of(bot: Bot, user: str) -> list[str]:
 
 def for_home(bot: Bot, user: str) -> list[Block | None]:
     own = running_courses_of(bot, user)
-    return list(views.on_home(outages_of(bot, own), len(failed_reviews(bot.db, own))))
+    outages, failed = outages_of(bot, own), len(failed_reviews(bot.db, own))
+    return list(views.on_home(outages, failed, unanswered_in(bot.db, own)))
 
 
 def tell(bot: Bot, outage: Outage) -> None:
@@ -37,7 +39,7 @@ def tell(bot: Bot, outage: Outage) -> None:
     if outage.service == Service.DISK:  # a post is recorded before it is made, and now nothing can be
         for teacher in staff_of(bot, outage):
             bot.api.call("chat.postMessage", channel=teacher, text=said.text, blocks=said.blocks)
-    elif outage.service != Service.SLACK:
+    elif outage.service not in (Service.SLACK, Service.POSTS):
         for course in concerned(bot, outage):
             tell_teachers(bot, _key(outage), said, "", course.id)
     bot.outages.note(outage, told=True)
@@ -71,7 +73,22 @@ def _probe(bot: Bot, outage: Outage) -> RubricateError | None:
             return bot.api.probe(outage.about) if concerned(bot, outage) else None
         case Service.SCOPES:
             return bot.api.probe_scopes(outage.about)
+        case Service.UPLOADS:
+            return bot.api.may_not_upload
+        case Service.POSTS:
+            return _try_a_post(bot, outage)
     return bot.services.probe(outage.service)
+
+
+def _try_a_post(bot: Bot, outage: Outage) -> RubricateError | None:
+    """Return what stops a post. Only posting shows that, so the post tells a teacher that the outage has ended."""
+    said = views.posts_work_again(outage)
+    try:
+        for teacher in staff_of(bot, outage)[:1]:
+            bot.api.call("chat.postMessage", channel=teacher, text=said.text, blocks=said.blocks)
+    except RubricateError as error:
+        return error
+    return None
 
 
 def _is_another(fault: RubricateError, outage: Outage) -> bool:

@@ -6,6 +6,8 @@ from bot.slack.ids import Action
 
 class OutageAction(Action):
     RETRY_FAILED = "mend"
+    RETRY_UNANSWERED = "retry_unanswered"
+    DISMISS_UNANSWERED = "dismiss_unanswered"
 
 
 class OutageJob(JobName):

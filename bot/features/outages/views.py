@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from bot.features.outages.ids import OutageAction
 from bot.slack.blocks import DIVIDER, Block, Message, actions, button, context, header, message, notice, section
-from bot.slack.markup import Markup, channel, count, escape, lines, md
+from bot.slack.markup import Markup, bullets, channel, count, escape, lines, md, person, waited
 from storage.errors import Service
-from storage.records.outages import Outage
+from storage.records.outages import Outage, Unanswered
 
+_MOST_LISTED = 10
 _NEEDED_BY_REVIEWS = (Service.MODEL, Service.WEB, Service.EMBEDDINGS)
 _MEANWHILE: dict[str, str] = {
     Service.MODEL: "essays are reviewed by measures alone, and use up no draft",
@@ -17,6 +18,8 @@ _MEANWHILE: dict[str, str] = {
     Service.DISK: "work under way waits, and new messages are answered afterwards",
     Service.CHANNEL: "I go by my last list of the class, and send cases by direct message",
     Service.SCOPES: "the work that needs it waits",
+    Service.POSTS: "all work waits, and nothing becomes late",
+    Service.UPLOADS: "students get their letters with no Word file, and sheets can be exported only in a terminal",
 }
 _BACK: dict[str, str] = {
     Service.MODEL: "The model works again.",
@@ -43,14 +46,31 @@ def ended(outage: Outage, failed: int) -> Message:
     return notice(f"{_BACK[outage.service]} {_failed_count(failed)}", _again())
 
 
-def on_home(outages: Sequence[Outage], failed: int) -> Iterator[Block | None]:
-    if outages:
+def posts_work_again(outage: Outage) -> Message:
+    return notice(f"I could post nothing for a while, because {outage.cause}. The work that waited now carries on.")
+
+
+def on_home(outages: Sequence[Outage], failed: int, unanswered: Sequence[Unanswered]) -> Iterator[Block | None]:
+    if outages or unanswered:
         yield header("Something needs mending")
     yield from (section(_explained(outage)) for outage in outages)
+    if unanswered:
+        yield from _unanswered(unanswered)
     if failed:
         yield section(_failed_count(failed), _again())
-    if outages or failed:
+    if outages or failed or unanswered:
         yield DIVIDER
+
+
+def _unanswered(rows: Sequence[Unanswered]) -> Iterator[Block | None]:
+    each = [md("{}, {} ago: {}", person(row.owner), waited(row.created), row.cause) for row in rows[:_MOST_LISTED]]
+    what = count(len(rows), "hand-in or message", "hand-ins or messages")
+    yield section(lines(f"I could not finish answering {what}.", bullets(each)))
+    up_to = str(rows[-1].created)
+    yield actions(
+        button("Run again", OutageAction.RETRY_UNANSWERED, up_to, style="primary"),
+        button("Dismiss", OutageAction.DISMISS_UNANSWERED, up_to),
+    )
 
 
 def running_again(started: int, left: int, causes: Sequence[str]) -> Markup:

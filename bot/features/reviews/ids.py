@@ -5,6 +5,7 @@ from bot.slack.ids import Action, Form
 
 
 class ReviewAction(Action):
+    SEND_AGAIN = "send_review_again"
     WITHDRAW = "withdraw"
     ASK_TEACHER = "ask_teacher"
 
@@ -21,3 +22,4 @@ class ReviewJob(JobName):
     ASK_TEACHER = "ask_teacher"
     WITHDRAW = "withdraw"
     RERUN = "rerun"
+    SEND_AGAIN = "send_review_again", Queue.FILES

@@ -5,8 +5,8 @@ from bot.actions.runs import work_of
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.views import looked_up
 from bot.jobs.names import Job
-from bot.slack.api import passed_over
 from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.failures import passed_over
 from graphs.review import Review
 from storage.records.files import load_document
 from storage.records.runs import Run

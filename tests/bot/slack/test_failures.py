@@ -8,8 +8,9 @@ from bot.sandbox.actor import Actor
 from bot.sandbox.slack_objects import BOT_USER, SlackError
 from bot.settings import Settings
 from bot.slack import files
-from bot.slack.api import Api, SlackRefused, web_client
+from bot.slack.api import Api, web_client
 from bot.slack.blocks import notice
+from bot.slack.failures import SlackRefused
 from bot.slack.posting import Posted, Poster
 from storage import downloads
 from storage.errors import Refused, RubricateError

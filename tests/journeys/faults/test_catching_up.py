@@ -229,6 +229,30 @@ def test_a_live_request_goes_behind_its_senders_missed_ones_and_ahead_of_the_res
     assert len(desk.queued) < len(students)
 
 
+def test_no_live_request_waits_once_slack_has_no_room_to_read_its_senders_history(desk, people, sandbox, clock):
+    clock.hurry(1)
+    sandbox.fault = lambda method, args: "500" if method == "conversations.history" else None
+    students = [people.add_student(f"Student {number}") for number in range(12)]
+    desk.start()
+    for student in students:
+        desk.live(student, student.name)
+
+    assert desk.queued == [student.name for student in students[8:]]
+
+
+@pytest.mark.parametrize("stopped_for", [10, 600])
+def test_only_a_stop_that_outlasts_slacks_retries_has_everyone_read(desk, people, clock, stopped_for):
+    students = [people.add_student(f"Student {number}") for number in range(59)]
+    for student in students:
+        student.dm("Missed")
+    clock.skip(stopped_for)
+    clock.hurry(1000)
+    desk.start().finish()
+
+    assert len(desk.queued) >= 45
+    assert (len(desk.queued) == len(students)) == (stopped_for == 600)
+
+
 def test_the_pace_stays_within_slacks_limit(desk, still_clock):
     calls, buckets, reader = [], Buckets(), message_history.History(Bot(desk.services))
     for _ in range(60):

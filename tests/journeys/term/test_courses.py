@@ -15,6 +15,7 @@ from bot.features.lms.ids import LmsAction
 from bot.features.marking.ids import MarkingAction
 from bot.features.outages.ids import OutageAction
 from bot.features.papers.ids import PaperAction
+from bot.features.reviews.ids import ReviewAction
 from bot.sandbox.slack_objects import View as RawView
 from bot.sandbox.slack_objects import controls
 from bot.slack.blocks import actions, button
@@ -42,7 +43,8 @@ OF_NO_COURSE |= {
     PaperAction.PAPER_FILES,
     PaperAction.PAPER_TO_LIBRARY,
     IntakeAction.COMMAND,
-    OutageAction.RETRY_FAILED,
+    *OutageAction,
+    ReviewAction.SEND_AGAIN,
     HomeAction.FEEDBACK_LANGUAGE,
     MarkingAction.SAVE_COPIES,
 }
