@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,12 @@ from storage.errors import Refused, RubricateError
 if TYPE_CHECKING:  # the rest is imported on use, so that importing this costs nothing
     from bot.services import Services
     from graphs.brief.result import Brief
+    from graphs.matrix.result import Row
     from graphs.paper.questions import Answer
     from graphs.paper.result import Paper
     from graphs.review import Review
 
-__all__ = ["Refused", "RubricateError", "ask", "brief", "connect", "paper", "review"]
+__all__ = ["Refused", "RubricateError", "ask", "brief", "connect", "matrix", "paper", "review"]
 
 _Path = str | os.PathLike[str]
 
@@ -73,6 +75,15 @@ def ask(source: _Path, *questions: str, services: "Services | None" = None) -> l
 
     with _opened(services) as opened:
         return list(answers_from(opened, os.fspath(source), questions))
+
+
+def matrix(*sources: _Path, ask: str | Sequence[str] = (), services: "Services | None" = None) -> list["Row"]:
+    """Return a row of a literature matrix for each paper. One that cannot be read has an `error`, and no cells."""
+    from bot.actions.fill_matrix import fill_matrix, listed
+
+    with _opened(services) as opened:
+        papers = listed(opened, [os.fspath(source) for source in sources])
+        return list(fill_matrix(opened, papers, [ask] if isinstance(ask, str) else ask))
 
 
 def brief(question: str, *, course: str | None = None, services: "Services | None" = None) -> "Brief":

@@ -27,6 +27,7 @@ FUNCTIONS = {  # each with its parameters, and the fields of its result
     ),
     "paper": ("source services", "status title digest entities relationships quality notes rounds"),
     "ask": ("source questions services", "question answered passages answer sentences left_open notes"),
+    "matrix": ("sources ask services", "file title authors year doi cells notes error"),
     "brief": ("question course services", "status text answered left_open sentences sources notes rounds"),
 }
 COMMANDS = {
@@ -44,6 +45,7 @@ COMMANDS = {
     "overlap": "--question --json --course",
     "paper": "--json --debug --out",
     "ask": "--json",
+    "matrix": "--ask --out --json",
     "brief": "--json --course",
     "grades": "--out --course --fill --provisional --column",
     "stats": "--json",
@@ -81,12 +83,13 @@ JSON_KEYS_WITH_NO_MODEL = {
     ("paper", "paper.txt"): {
         "": "file status title digest quality notes rounds",
         "entities": "id name type aliases description mentions",
-        "relationships": "source target type evidence start end page",
+        "relationships": "source target type evidence start end page origin",
     },
     ("ask", "paper.txt", "Which dataset is Kestrel evaluated on?"): {
         "": "question answered answer sentences left_open notes",
         "passages": "start end page text sentence",
     },
+    ("matrix", "paper.txt"): {"": "file title authors year doi notes", "cells": "column question answer passages"},
     ("brief", "How much sleep do teenagers need?"): {
         "": "status text answered left_open sentences sources notes rounds"
     },
@@ -126,6 +129,7 @@ def test_the_api_has_its_functions_parameters_and_fields(class_files):
             "review": api.review("essay.txt", services=services),
             "paper": api.paper("paper.txt", services=services),
             "ask": api.ask("paper.txt", "What is Kestrel?", services=services)[0],
+            "matrix": api.matrix("paper.txt", ask=["What is Kestrel?"], services=services)[0],
             "brief": api.brief("How much sleep do teenagers need?", services=services),
         }
 

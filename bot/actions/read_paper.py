@@ -1,6 +1,7 @@
 """Gets a paper's text, from a file or from arXiv."""
 
 import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bot.local_files import file_bytes
@@ -17,6 +18,14 @@ def read_paper(name: str, data: bytes) -> Document:
     document = read(name, data, PAPER)
     assert isinstance(document, Document)  # PAPER refuses scans
     return document
+
+
+def papers_in(sources: Sequence[str]) -> Iterator[str]:
+    """Yield each source, with a folder's papers in its place. One with none stays, to be refused in its turn."""
+    for source in sources:
+        inside = sorted(Path(source).rglob("*")) if os.path.isdir(source) else []  # noqa: PTH112 (never raises)
+        papers = [file for file in inside if file.suffix.lower() in SUFFIXES and not file.name.startswith((".", "~$"))]
+        yield from [str(file) for file in papers if file.is_file()] or [source]
 
 
 def open_paper(services: Services, source: str) -> tuple[Document, str]:

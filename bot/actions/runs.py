@@ -88,7 +88,7 @@ def advance_run(
         try:
             result, outcome = workflow.advance(graph_for(run.kind, services.saver), run.checkpoint, decision, on_node)
         finally:
-            _stop_if_forgotten(services, run)
+            stop_if_forgotten(services, run)
         ended = RunState.REJECTED if decision and decision.action == "reject" else RunState.DONE
         state = RunState.PAUSED if outcome.paused else ended
         services.db.change(run, state=state, result=result.model_dump(mode="json"), loop=outcome.state.get("loop", 0))
@@ -118,7 +118,7 @@ def _note_failure(services: Services, run: Run, error: RubricateError) -> None:
     note_setback(services.db, run, error)
 
 
-def _stop_if_forgotten(services: Services, run: Run) -> None:
+def stop_if_forgotten(services: Services, run: Run) -> None:
     """Refuse a run that was deleted while its graph ran, and delete what the graph has written since."""
     if services.db.find(Run, run.id) is None:
         services.saver.delete_thread(run.checkpoint)

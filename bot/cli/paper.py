@@ -1,15 +1,15 @@
 """`rubricate paper`."""
 
 import json
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.console import AsJson, each, open_services, print_json, warn
+from bot.cli.matrix import write_matrix
 from bot.local_files import write_files
 from storage.documents import Document
 
@@ -29,19 +29,19 @@ def paper(
     ] = None,
 ) -> None:
     """Give what research papers asked and found, and knowledge graphs that can be checked against their pages."""
+    from bot.actions.fill_matrix import fill_matrix, listed
     from bot.actions.map_paper import map_paper
-    from bot.actions.read_paper import open_paper
-    from bot.reports.graph_files import comparison_xlsx
+    from bot.actions.read_paper import open_paper, papers_in
 
     for folder in filter(None, (debug, out)):
         write_files(folder, {})  # so that a folder which cannot be made is refused before the work is paid for
-    done: dict[str, Paper] = {}
+    done: dict[str, str] = {}  # each source, by the name of its files
     with open_services() as services:
 
         def work(source: str) -> None:
             stem = _free_stem(source, done)
             document, name = open_paper(services, source)
-            result = done[stem] = map_paper(services, document, name)
+            result, done[stem] = map_paper(services, document, name), source
             if as_json:
                 print_json({"file": source, **result.model_dump(mode="json")})
             else:
@@ -51,23 +51,18 @@ def paper(
             if debug:
                 write_files(debug, _attempts(services, stem, result))
 
-        try:
-            each(list(_expanded(sources)), work, as_json)
-        finally:
+        def compare() -> None:
             if out and len(done) > 1:
-                write_files(out, {"comparison.xlsx": comparison_xlsx(list(done.values()))})
+                write_matrix(out / "matrix.xlsx", list(fill_matrix(services, listed(services, [*done.values()]), [])))
             if out and done:
                 warn(f"The files are in {out}.")
 
-
-def _expanded(sources: Sequence[str]) -> Iterator[str]:
-    """Yield each source, with a folder's papers in its place. One with none stays, to be refused in its turn."""
-    from bot.actions.read_paper import SUFFIXES
-
-    for source in sources:
-        inside = sorted(Path(source).rglob("*")) if os.path.isdir(source) else []  # noqa: PTH112 (never raises)
-        papers = [file for file in inside if file.suffix.lower() in SUFFIXES and not file.name.startswith((".", "~$"))]
-        yield from [str(file) for file in papers if file.is_file()] or [source]
+        try:
+            each(list(papers_in(sources)), work, as_json)
+        except typer.Exit:  # one was refused, and the others were read
+            compare()
+            raise
+        compare()
 
 
 def _summary(source: str, result: "Paper") -> Iterator[str]:
@@ -122,7 +117,7 @@ def _attempts(services: "Services", stem: str, result: "Paper") -> dict[str, byt
     return files
 
 
-def _free_stem(source: str, taken: dict[str, "Paper"]) -> str:
+def _free_stem(source: str, taken: Collection[str]) -> str:
     """Return a name for a paper's files, such that two papers called `main.pdf` do not write over each other."""
     from bot.actions.read_paper import SUFFIXES
 

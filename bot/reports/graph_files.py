@@ -1,15 +1,12 @@
-"""A paper's graph as files, and the sheet that compares several papers."""
+"""A paper's graph as files."""
 
 import io
-from collections.abc import Sequence
 from itertools import groupby
 
-from bot.reports.digests import ROLES, with_page
-from bot.reports.sheets import csv_bytes, xlsx_bytes
+from bot.reports.sheets import csv_bytes
 from graphs.paper.result import EMPIRICAL_TYPES, Entity, EntityType, Paper
 from storage.documents import printable
 
-COMPARED = 10  # entities of each type, for each paper
 _HEADINGS: dict[EntityType, str] = {
     kind: "Interventions or exposures" if kind == "Intervention" else f"{kind}s"
     for kind in (*EMPIRICAL_TYPES, "Method", "Dataset", "Task", "Metric", "Concept")
@@ -75,26 +72,3 @@ def relationships_csv(paper: Paper) -> bytes:
         for r in paper.relationships
     ]
     return csv_bytes([("source", "type", "target", "page", "evidence", "source_id", "target_id", "origin"), *rows])
-
-
-def comparison_xlsx(papers: Sequence[Paper]) -> bytes:
-    """A row for each paper, with its most central entities first. New columns go last, for programs that count them."""
-    mains = [main_entities(paper, COMPARED) for paper in papers]
-    usual = ["Methods", "Datasets", "Tasks", "Metrics"]
-    others = [*(_HEADINGS[kind] for kind in EMPIRICAL_TYPES), "Key terms"]
-    others = [heading for heading in others if any(heading in main for main in mains)]
-
-    def cells(main: dict[str, list[Entity]], headings: list[str]) -> list[str]:
-        return ["\n".join(map(with_pages, main.get(heading, []))) for heading in headings]
-
-    rows = [
-        [
-            paper.title or f"Untitled paper {number}",
-            *cells(main, usual),
-            " ".join(paper.notes),
-            *("\n\n".join(with_page(point) for point in paper.digest if point.role == role) for role in ROLES),
-            *cells(main, others),
-        ]
-        for number, (paper, main) in enumerate(zip(papers, mains, strict=True), 1)
-    ]
-    return xlsx_bytes([["Title", *usual, "Notes", *ROLES.values(), *others], *rows], "Papers")

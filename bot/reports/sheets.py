@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from storage.documents import printable
 
@@ -24,11 +25,20 @@ def csv_bytes(rows: Rows) -> bytes:
 def xlsx_bytes(rows: Rows, title: str) -> bytes:
     """One sheet, whose first row is a header that stays in view and filters."""
     from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
 
     book = Workbook()
     sheet = book.active
     sheet.title = " ".join(re.sub(r"[\\/*?:\[\]']", " ", printable(title)).split())[:31] or "Sheet"  # Excel's rules
+    write_rows(sheet, rows)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
+
+
+def write_rows(sheet: Any, rows: Rows) -> None:
+    """Fill an empty sheet of a workbook. No text becomes a formula."""
+    from openpyxl.styles import Alignment, Font
+
     for r, row in enumerate(rows, 1):
         for c, value in enumerate(row, 1):
             cell = sheet.cell(r, c, printable(value) if isinstance(value, str) else value)
@@ -42,9 +52,6 @@ def xlsx_bytes(rows: Rows, title: str) -> bytes:
         for cell in column if width > WIDEST_COLUMN else ():
             cell.alignment = wrapped
     sheet.freeze_panes, sheet.auto_filter.ref = "A2", sheet.dimensions
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
 
 
 def for_csv(cell: Cell) -> Cell:

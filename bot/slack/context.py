@@ -35,7 +35,7 @@ class Bot:
         self.progress = Progress(self.poster)
         self.people = People(self.api, self.db, services.settings.teachers, services.settings.teachers_channel)
         self.services = replace(services, on_failure=self._on_failure, look_up=self.people.look_up)
-        for kind in RunKind:  # now, so that no student waits for it
+        for kind in (RunKind.ESSAY, RunKind.PAPER, RunKind.BRIEF):  # now, so that no student waits for it
             graph_for(kind, services.saver)
 
     def request(self, job: Job) -> Request:

@@ -1,4 +1,4 @@
-"""Papers' graphs: each attempt's, which would swell every checkpoint, and the finished ones."""
+"""What was worked out about papers: each attempt's graph, the finished ones, and the cells of matrices."""
 
 import json
 from typing import Any

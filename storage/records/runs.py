@@ -17,6 +17,10 @@ class RunKind(StrEnum):
     ESSAY = "essay"
     PAPER = "paper"
     BRIEF = "brief"
+    MATRIX = "matrix"  # of several papers. It has no graph to run
+
+
+OF_PAPERS = (RunKind.PAPER, RunKind.MATRIX)  # a reply in their threads is a question
 
 
 class RunState(StrEnum):
@@ -63,7 +67,7 @@ class CardPlace(BaseModel, frozen=True):
 
 
 class Run(Dated, Row):
-    """One review, paper or brief."""
+    """One review, paper, brief or matrix."""
 
     __tablename__ = "runs"
 
@@ -110,7 +114,8 @@ def reviews_ahead_of(db: Database, run: Run) -> int:
 
 
 def paper_in_thread(db: Database, channel: str, thread_ts: str, **filters: str) -> Run | None:
-    papers = select(Run).filter_by(kind=RunKind.PAPER, channel=channel, thread_ts=thread_ts, **filters)
+    """Returns the latest paper, or matrix of papers, whose results went to a thread."""
+    papers = select(Run).filter_by(channel=channel, thread_ts=thread_ts, **filters).where(Run.kind.in_(OF_PAPERS))
     return next(iter(db.all(papers.order_by(Run.created.desc()).limit(1))), None) if thread_ts else None
 
 

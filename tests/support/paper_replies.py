@@ -102,7 +102,21 @@ def all_stated(prompt):
     return {"checks": [{"number": int(n), "stated": True} for n in re.findall(r"^\[(\d+)\]", prompt, re.MULTILINE)]}
 
 
+def cell_answers(prompt):
+    """Each question is answered with the first sentence that has its last word, and the standard ones with any."""
+    sentences = re.findall(r"^\[(\d+)\] (.*)", prompt, re.MULTILINE)
+    cells = []
+    for number, question in re.findall(r"^Q(\d+)\. (.*)\?$", prompt, re.MULTILINE):
+        word = "." if "study" in question else question.split()[-1]
+        found = [(int(n), text) for n, text in sentences if word in text][:1]
+        cells.append(
+            {"number": int(number), "sentences": [n for n, _ in found], "answer": found[0][1] if found else ""}
+        )
+    return {"cells": cells}
+
+
 def script_paper(model_server):
+    model_server.on("CellAnswers", cell_answers)
     model_server.on("EffectChecks", all_stated)
     model_server.on("SameThings", {"groups": []})
     model_server.on("DigestChoice", digest_choice)

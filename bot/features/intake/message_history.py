@@ -18,7 +18,7 @@ from graphs.clients.pacing import Allowance
 from storage import clock
 from storage.records.classwork import AssignmentState, Thread, assignments
 from storage.records.messages import DAY, Request
-from storage.records.runs import Run, RunKind
+from storage.records.runs import OF_PAPERS, Run, RunKind
 
 log = logging.getLogger("rubricate.catching_up")
 
@@ -86,7 +86,9 @@ class History:
         read = partial(self._messages, is_paced=not at_once)
         messages = {(m["channel"], m["ts"]): m for m in self._mentions.get(person, [])}
         threads = {(t.channel, t.ts) for t in self._bot.db.all(select(Thread).filter_by(owner=person))}
-        papers = self._bot.db.all(select(Run).filter_by(owner=person, kind=RunKind.PAPER).where(Run.thread_ts != ""))
+        papers = self._bot.db.all(
+            select(Run).filter_by(owner=person).where(Run.kind.in_(OF_PAPERS), Run.thread_ts != "")
+        )
         threads |= {(paper.channel, paper.thread_ts) for paper in papers}
         if dm := self._dms.get(person) or (self._bot.poster.dm(person) if at_once else ""):
             # All of it, since history leaves replies out: only its first message shows that an old thread has new ones.

@@ -10,6 +10,7 @@ from bot.features.intake.essays import ask_sender, take_essay
 from bot.features.intake.ids import Choice
 from bot.features.intake.reading import Received
 from bot.features.papers import questions
+from bot.features.papers.jobs import in_thread
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.withdrawal import how_to_withdraw
 from bot.jobs.names import Job
@@ -28,6 +29,9 @@ _OFFER = Question("If you meant this as an essay, I can review it.", {Choice.REV
 def sort_message(bot: Bot, received: Received, *, is_addressed: bool) -> list[Job]:
     """Deal with a message as what it is. One that is not addressed to the bot is in its sender's own thread."""
     request, work = received.request, received.work
+    if request.files and received.is_for_a_matrix:
+        charge_allowance(bot.services, request)
+        return in_thread(bot, request)
     if (received.is_paste or request.files) and (is_addressed or work):
         is_long = len(request.text.split()) >= SURELY_AN_ESSAY
         if received.calls_for_help and not request.files and (is_long or not work):  # or taking it in asks

@@ -24,7 +24,7 @@ from storage.errors import Refused, RubricateError
 from storage.records.classwork import Assignment, Draft, Work, drafts_of, work_in_thread
 from storage.records.files import load_document
 from storage.records.messages import Request
-from storage.records.runs import Run, paper_in_thread
+from storage.records.runs import Run, RunKind, paper_in_thread
 
 _NAMED_AS_A_RUBRIC = re.compile(r"rubric|criteri|\.(csv|tsv|xlsx)$", re.IGNORECASE)
 _PHOTO = re.compile(r"\.(jpe?g|png|heic|webp)$", re.IGNORECASE)
@@ -54,6 +54,11 @@ class Received:
         """Whether it can be for no assignment."""
         return not (self.assignment or self.candidates)
 
+    @property
+    def is_for_a_matrix(self) -> bool:
+        """Whether it is in the thread of its sender's matrix, where a file is a paper and is read as one later."""
+        return self.paper is not None and (self.paper.kind, self.paper.owner) == (RunKind.MATRIX, self.request.owner)
+
     def require_essay(self) -> Essay:
         """Return the essay, or raise the reason why there is none."""
         if self.essay is None:
@@ -68,7 +73,7 @@ def read_request(bot: Bot, request: Request, *, is_words: bool = False) -> Recei
     if draft := bot.db.find(Draft, request.id):  # an earlier job has handed it in
         received.is_from_files = bool(draft.file_ids)
         received.essay = Essay(draft.title, load_document(bot.db, draft.document_id), files=[])
-    elif request.files or received.is_paste:
+    elif (request.files and not received.is_for_a_matrix) or received.is_paste:
         is_too_much_practice = received.is_practice and practice.is_used_up(bot.services, request.owner)
         received.is_past_a_limit = is_too_much_practice or not has_allowance(bot.services, request)
         _download(bot, received)

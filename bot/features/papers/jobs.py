@@ -19,6 +19,7 @@ from bot.features.library.views import added
 from bot.features.papers import views
 from bot.features.papers.digest_views import digest_message
 from bot.features.papers.ids import PaperJob
+from bot.features.papers.matrix import matrix_in, with_papers
 from bot.features.papers.payloads import OnRuns, PaperInputs
 from bot.jobs.names import Job, SharedJob, lane_of
 from bot.jobs.run_jobs import job_for, post_cards
@@ -53,21 +54,9 @@ def ask(bot: Bot, job: Job) -> list[Job]:
         PaperInputs(file=_shared_with(bot, request.owner, f)) if (f := linked_file(ref)) else PaperInputs(reference=ref)
         for ref in request.text.split()
     ]
-    runs = []
-    for number, source in enumerate([PaperInputs(file=file) for file in request.files] + linked):
-        root = notice(
-            md(
-                "{} sent {}. Its digest and knowledge graph will appear in this thread.",
-                person(request.owner),
-                bold(_name(source)),
-            )
-        )
-        run_id = f"{request.id}-{number:02}"
-        place = bot.poster.start_thread(f"{run_id}:root", Place(request.owner, request.channel), root)
-        request.channel = place.channel  # once it has had to answer by DM, it stays there
-        runs.append(_add_run(bot, run_id, place, source))
+    runs = _in_own_threads(bot, request, [PaperInputs(file=file) for file in request.files] + linked)
     bot.db.change(request, channel=request.channel, fields=OnRuns(runs=[run.id for run in runs]).stored())
-    # The comparison's key sorts after theirs, so in the sender's lane it runs last.
+    # The matrix's key sorts after theirs, so in the sender's lane it runs last.
     return [
         *map(job_for, runs),
         *([Job(PaperJob.COMPARE_PAPERS, request.id, lane_of(request.owner))] if len(runs) > 1 else []),
@@ -75,6 +64,10 @@ def ask(bot: Bot, job: Job) -> list[Job]:
 
 
 def in_thread(bot: Bot, request: Request) -> list[Job]:
+    """Map the papers of a message in its own thread or, if that is a matrix's, add them to it."""
+    if matrix := matrix_in(bot, request):
+        runs = _in_own_threads(bot, request, [PaperInputs(file=file) for file in request.files])
+        return [*map(job_for, runs), with_papers(bot, request, matrix, runs)]
     ids = (f"{request.id}-{number:02}" if number else request.id for number in count())
     return [job_for(_add_run(bot, next(ids), place_of(request), PaperInputs(file=file))) for file in request.files]
 
@@ -121,17 +114,6 @@ def map_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
         f"{run.id}:files:{run.loop}{accepted}", place, drawing | {"graph.json": partial(graph_files.graph_json, result)}
     )
     return [post_cards(run, open_pause_case(bot.db, run))] if run.state == RunState.PAUSED else []
-
-
-def compare(bot: Bot, job: Job) -> list[Job]:
-    request = bot.request(job)
-    runs = [bot.db.get(Run, run_id) for run_id in OnRuns.of(request).runs]
-    if papers := [_result(run) for run in runs if run.result]:
-        sheet = {"comparison.xlsx": partial(graph_files.comparison_xlsx, papers)}
-        bot.poster.upload(
-            job.key, Place(request.owner, request.channel), sheet, f"{len(papers)} of {len(runs)} papers, compared."
-        )
-    return []
 
 
 def files(bot: Bot, job: Job) -> list[Job]:
@@ -183,6 +165,18 @@ def _post_digest(bot: Bot, run: Run, points: Sequence[Point]) -> None:
 
 def _name(source: PaperInputs) -> str:
     return name_of(source.file) if source.file else source.reference
+
+
+def _in_own_threads(bot: Bot, request: Request, sources: Sequence[PaperInputs]) -> list[Run]:
+    runs = []
+    for number, source in enumerate(sources):
+        sent = md("{} sent {}.", person(request.owner), bold(_name(source)))
+        root = notice(md("{} Its digest and knowledge graph will appear in this thread.", sent))
+        run_id = f"{request.id}-{number:02}"
+        place = bot.poster.start_thread(f"{run_id}:root", Place(request.owner, request.channel), root)
+        request.channel = place.channel  # once it has had to answer by DM, it stays there
+        runs.append(_add_run(bot, run_id, place, source))
+    return runs
 
 
 def _add_run(bot: Bot, run_id: str, place: Place, source: PaperInputs) -> Run:
@@ -253,7 +247,6 @@ def _in_library(library: Library, name: str) -> Sequence[views.Hit]:
 HANDLERS: Handlers = {
     PaperJob.ASK_PAPERS: ask,
     SharedJob.PAPER: paper,
-    PaperJob.COMPARE_PAPERS: compare,
     PaperJob.PAPER_EXPLORER: explore,
     PaperJob.PAPER_FILES: files,
     PaperJob.PAPER_TO_LIBRARY: to_library,

@@ -8,6 +8,7 @@ from bot.actions.allowance import charge_allowance
 from bot.actions.ask_paper import ask_paper
 from bot.features.papers.digest_views import HOW_TO_ASK, answer_message
 from bot.features.papers.ids import PaperJob
+from bot.features.papers.matrix_views import HOW_TO_ADD
 from bot.jobs.names import Job, lane_of
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
@@ -22,12 +23,13 @@ from graphs.paper.result import Point
 from storage.errors import Refused, RubricateError
 from storage.records.files import load_document
 from storage.records.messages import Request
-from storage.records.runs import Run, RunState, paper_in_thread
+from storage.records.runs import Run, RunKind, RunState, paper_in_thread
 
 _CHAT = re.compile(
     r"(?:\W|:\w+:|thanks?|you|so much|a lot|ok(?:ay)?|great|cool|nice|got it|hi|hello|help|yes|no)*+", re.IGNORECASE
 )
 _NOT_YOURS = "Only whoever sent this paper can ask about it. To ask about a copy of your own, send it with /paper."
+_NOT_YOUR_MATRIX = "Only whoever sent these papers can add to their matrix. Make your own with /paper."
 _TOO_LONG = (
     f"That is over {LONGEST_QUESTION:,} characters, which is too long for a question about this paper. Ask it more "
     "briefly. If it is an essay, send it to me in a new direct message: it has used no draft."
@@ -40,17 +42,19 @@ def queue_answer(bot: Bot, request: Request, paper: Run, addressed: bool) -> lis
 
     A teacher's paper is for everyone in its thread. A student's stays theirs.
     """
-    own = request.owner == paper.owner
+    own, is_matrix = request.owner == paper.owner, paper.kind == RunKind.MATRIX
     if _CHAT.fullmatch(request.text):
         if addressed:
-            bot.say(request, HOW_TO_ASK)
-    elif own or (addressed and bot.people.teaches(paper.owner)):
+            bot.say(request, HOW_TO_ADD if is_matrix else HOW_TO_ASK)
+    elif own or (addressed and not is_matrix and bot.people.teaches(paper.owner)):
         if len(request.text) > LONGEST_QUESTION:
             raise Refused(_TOO_LONG)
         charge_allowance(bot.services, request)
-        return [Job(PaperJob.PAPER_QUESTION, request.id, lane_of(request.owner))]
+        return [
+            Job(PaperJob.EXTEND_MATRIX if is_matrix else PaperJob.PAPER_QUESTION, request.id, lane_of(request.owner))
+        ]
     elif addressed:
-        bot.whisper(request, _NOT_YOURS)
+        bot.whisper(request, _NOT_YOUR_MATRIX if is_matrix else _NOT_YOURS)
     return []
 
 

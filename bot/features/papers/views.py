@@ -25,7 +25,7 @@ class Hit(NamedTuple):
 
 
 def papers_form() -> Block:
-    hint = f"Up to ten, of at most {PAPER.pages} pages each. Each gets its own thread."
+    hint = f"Up to ten, of at most {PAPER.pages} pages each. Each gets a thread, and several get a matrix."
     return inputs.form(
         PaperForm.PAPERS, "Map papers", "Extract", inputs.field("papers", "Papers", inputs.files(), hint, required=True)
     )

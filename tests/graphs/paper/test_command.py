@@ -39,7 +39,7 @@ def test_a_folder_gives_a_line_for_each_paper_and_a_refusal_stops_nothing():
     assert "holds no papers" in empty["error"]
     text, first = rubricate("read", paper["file"]).stdout, paper["entities"][0]
     assert {text[mention["start"] : mention["end"]] for mention in first["mentions"]} == {"Kestrel"}
-    assert {"main.png", "main-2.html", "main.graphml", "main.html", "comparison.xlsx"} <= {
+    assert {"main.png", "main-2.html", "main.graphml", "main.html", "matrix.xlsx"} <= {
         file.name for file in Path("out").iterdir()
     }
     assert len(list(Path("debug").glob("main-2.*-extraction.json"))) == 1

@@ -1,13 +1,9 @@
-import io
 import re
 
-import openpyxl
 import pytest
 
-from bot.reports.graph_files import comparison_xlsx
 from graphs.paper.digest import digest_of
 from graphs.paper.paper_text import PaperText
-from graphs.paper.result import Paper
 from storage.documents import PAPER, from_text, read
 from tests.support import files
 from tests.support.paper_replies import THIN_TEXT, script_paper
@@ -105,11 +101,3 @@ def test_when_the_model_fails_the_wording_chooses_and_the_reader_is_told(run, se
     assert [(point.role, point.text) for point in paper.digest] == OF_THE_TRIAL
     assert paper.can_retry
     assert any("digest was chosen by the paper's wording" in note for note in paper.notes)
-
-
-def test_the_sheet_sets_digests_side_by_side():
-    papers = [Paper(status="passed", digest=digest_of(PaperText(from_text(text)))[0]) for text in (TRIAL, HISTORY)]
-    head, *rows = openpyxl.load_workbook(io.BytesIO(comparison_xlsx(papers))).active.values
-    trial, history = (dict(zip(head, row, strict=True)) for row in rows)
-    assert trial["Findings"] == f"{OF_THE_TRIAL[3][1]} (p. 1)\n\n{OF_THE_TRIAL[4][1]} (p. 1)"
-    assert ("salt" in history["Findings"], history["Limitations"]) == (True, None)

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, pairwise
 
 import networkx
-import openpyxl
 import pytest
 from PIL import Image
 
@@ -62,11 +61,3 @@ def test_the_files_hold_the_whole_graph_as_text():
     )
     assert (entities[0]["name"], entities[0]["pages"]) == ("'=SUM(A1)", "1–3, 7")
     assert (len(edges), edges[0]["target"]) == (15, AWKWARD[1])
-
-
-def test_the_comparison_has_a_row_for_each_paper():
-    papers = [made_up(["Kestrel", "search", "BirdQA", "F1"], "One"), made_up([], "")]
-    header, one, other = openpyxl.load_workbook(io.BytesIO(graph_files.comparison_xlsx(papers))).active.values
-    assert header[:5] == ("Title", "Methods", "Datasets", "Tasks", "Metrics")
-    assert one[:3] == ("One", "Kestrel (pp. 1–3, 7)", "BirdQA (pp. 1–3, 7)")
-    assert other[0] == "Untitled paper 2"

@@ -50,14 +50,14 @@ def test_a_paper_seen_before_costs_no_call(reader, model):
     assert len(model.calls) == calls > 0
 
 
-def test_several_papers_end_with_a_comparison_and_a_bad_one_fails_alone(unaided):
+def test_several_papers_end_with_a_matrix_and_a_bad_one_fails_alone(unaided):
     first, broken, last = send(unaided.student, PAPER, ("broken.pdf", b"%PDF-1.4 nothing"), OTHER)
-    [sheet] = unaided.student.wait_for("2 of 3 papers, compared").files
+    sheet = unaided.student.wait_for("matrix of 2 of 3 papers").thread.wait_for_file("matrix.xlsx")
 
     broken.wait_for("broken.pdf")
     assert GRAPH in first.text and GRAPH in last.text and GRAPH not in broken.text
     rows = list(openpyxl.load_workbook(io.BytesIO(sheet.data)).active.values)
-    assert [row[0].split(":")[0] for row in rows[1:]] == ["Kestrel", "Merlin"]
+    assert [row[0].split(":")[0] for row in rows[1:]] == ["Kestrel", "broken.pdf", "Merlin"]
 
 
 def test_an_arxiv_id_is_fetched_and_a_wrong_one_is_named(app, people):

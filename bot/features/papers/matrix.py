@@ -1,0 +1,69 @@
+"""The literature matrix of several papers, in a thread of its own. A reply adds a column, and a file adds a row."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.actions.fill_matrix import MatrixInputs, add_papers, add_questions, open_matrix, stored_rows
+from bot.features.papers import matrix_views as views
+from bot.features.papers.ids import PaperJob
+from bot.features.papers.payloads import OnRuns
+from bot.jobs.names import Job, lane_of
+from bot.reports.matrix_files import matrix_files
+from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.model_sessions import session_on
+from bot.slack.posting import Place, Posted
+from storage.errors import Refused
+from storage.records.messages import Request
+from storage.records.runs import Run, RunKind, paper_in_thread
+
+
+def start(bot: Bot, job: Job) -> list[Job]:
+    """Start the matrix of the papers that one request sent, once each has had its turn."""
+    request = bot.request(job)
+    papers = [bot.db.get(Run, run_id) for run_id in OnRuns.of(request).runs]
+    if not any(paper.document_id for paper in papers):
+        return []  # each thread has said why
+    root = bot.poster.post(f"{job.key}:root", Place(request.owner, request.channel), views.reading(0, len(papers)))
+    _fill(bot, job, open_matrix(bot.db, f"{request.id}-matrix", papers, (root.channel, root.ts)), root, [])
+    return []
+
+
+def extend(bot: Bot, job: Job) -> list[Job]:
+    """Add a column for each line of a reply or, if it brought files, fill their rows."""
+    request = bot.request(job)
+    if not (matrix := matrix_in(bot, request)):
+        raise Refused("There is no matrix here any more. Send the papers again with /paper.")
+    asked = [] if request.files else add_questions(bot.db, matrix, request.text)
+    begun = views.reading(0, len(MatrixInputs.of(matrix).papers))
+    _fill(bot, job, matrix, bot.poster.post(job.key, place_of(matrix), begun), asked)
+    return []
+
+
+def with_papers(bot: Bot, request: Request, matrix: Run, papers: Sequence[Run]) -> Job:
+    """Add papers to a matrix, and return the job that fills their rows. In their lane it runs after them."""
+    add_papers(bot.db, matrix, papers)
+    return Job(PaperJob.EXTEND_MATRIX, request.id, lane_of(request.owner))
+
+
+def matrix_in(bot: Bot, request: Request) -> Run | None:
+    """Return the sender's own matrix, if the request is in its thread."""
+    return paper_in_thread(bot.db, request.channel, request.thread_ts, owner=request.owner, kind=RunKind.MATRIX)
+
+
+def _fill(bot: Bot, job: Job, matrix: Run, posted: Posted, asked: Sequence[str]) -> None:
+    """Fill the matrix, counting the papers in a posted message, which then gives way to the result."""
+    rows, total = [], len(MatrixInputs.of(matrix).papers)
+    for row in stored_rows(bot.services, matrix, partial(session_on, bot, bot.request(job))):
+        rows.append(row)
+        bot.progress.show(posted, views.reading(len(rows), total))
+    result = views.filled(rows, asked)
+    if not bot.progress.finish(posted, result):
+        bot.poster.edit(posted, result)
+    files = matrix_files(rows)
+    bot.poster.upload(f"{job.key}:files", place_of(matrix), {"matrix.xlsx": files["matrix.xlsx"]} if asked else files)
+
+
+HANDLERS: Handlers = {
+    PaperJob.COMPARE_PAPERS: start,
+    PaperJob.EXTEND_MATRIX: extend,
+}

@@ -1,0 +1,1 @@
+"""A literature matrix: the same questions put to several papers, with each answer checked against its quotation."""
