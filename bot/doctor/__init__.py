@@ -1,4 +1,4 @@
-"""What `rubricate doctor` checks. Nothing here posts to Slack."""
+"""What `rubricate doctor` checks. Only `live` posts to Slack."""
 
 from collections.abc import Iterator
 

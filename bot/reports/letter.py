@@ -12,6 +12,7 @@ from storage.documents import Document, Span
 MOST_FINDINGS = 3
 TEACHERS_SIGN = "✎"
 _LONGEST_QUOTE = 400  # characters, since a learner's sentence can run on for a page
+_LONGEST_CRITERION = 50  # characters, since some rubrics name each with a whole sentence
 _AROUND = 45  # characters quoted on each side of a faulted word
 
 
@@ -39,7 +40,8 @@ def sections_of(review: Review, essay: Document, *, with_marks: bool) -> list[Se
         shown = (point for point in points if with_marks or not _tells_a_mark(point, review))
         told = [replace(entry_of(point, essay), text=attributed(point.text, review)) for point in shown]
         # Where there is one criterion, naming it says nothing.
-        return [replace(e, aside="") if [e.aside] == [mark.name for mark in review.marks] else e for e in told]
+        criteria = [mark.name for mark in review.marks]
+        return [replace(e, aside="" if [e.aside] == criteria else excerpt(e.aside, _LONGEST_CRITERION)) for e in told]
 
     sections = [
         Section(in_its_language(Heading.KEEP, review), entries(review.strengths)),
@@ -103,7 +105,7 @@ def _findable(place: Span, essay: Document) -> str:
     sentence = essay.sentence_at(place.start)
     if place.end - place.start > _AROUND or place.end > sentence.end:
         return essay.quote(place)
-    if sentence.end - sentence.start <= 3 * _AROUND:
+    if sentence.end - sentence.start <= 5 * _AROUND:
         return essay.quote(sentence)
     start, end = max(sentence.start, place.start - _AROUND), min(sentence.end, place.end + _AROUND)
     before, after = essay.text[start : place.start], essay.text[place.end : end]

@@ -106,7 +106,7 @@ def _against(entry: Entry, works: list[Work]) -> Iterator[tuple[Topic, str]]:
     for work in works:
         if work.retracted and (entry.doi or _is_surely(entry, work)) and not re.search(r"(?i)\bretract", entry.text):
             notice = f" (https://doi.org/{work.notice})" if work.notice else ""
-            yield Topic.RETRACTED, f"Crossref lists a retraction of this work{notice}. Read it before you rely on it."
+            yield Topic.RETRACTED, f"Crossref lists this work as retracted or withdrawn{notice}. Find out why first."
     expected = not entry.doi and (entry.year or 0) >= _WELL_COVERED_SINCE and not re.search(r"http|www\.", entry.text)
     if expected and not any(_has_the_title(entry, work) or _by_the_same(entry, work) for work in works):
         advice = "Check its title, authors and year against the article itself."

@@ -22,6 +22,7 @@ _PATIENCE = 60  # seconds behind a rate limit
 _PUBLIC_SEARCH_GAP, _POLITE_SEARCH_GAP = 1.0, 1 / 3  # stricter than what the headers say
 _FIELDS = "DOI,title,author,issued,updated-by"
 
+_TAKEN_BACK = ("retraction", "withdrawal", "removal")
 _Shape = TypeVar("_Shape", bound=BaseModel)
 
 
@@ -47,7 +48,7 @@ class _Record(BaseModel):
     @property
     def work(self) -> Work:
         first, dates = next(iter(self.author), {}), self.issued.get("date-parts") or [[]]
-        notices = [update for update in self.updates if update.get("type") == "retraction"]
+        notices = [update for update in self.updates if update.get("type") in _TAKEN_BACK]
         return Work(
             title=one_line(html.unescape(re.sub(r"<[^<>]*>", "", next(iter(self.title), "")))),
             author=first.get("family") or first.get("name") or "",

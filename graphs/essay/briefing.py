@@ -33,7 +33,7 @@ def essay_briefing(state: EssayState, context: EssayContext, *, with_readings: b
     parts = [
         _describe_send_back(state.get("guidance", "")),
         essay_material(essay),
-        f"The essay has {essay.words:,} words.",
+        _describe_length(essay),
         describe_which_draft(submission),
         describe_revision(context.earlier, essay) if context.earlier else "",
         _describe_last_faults(submission.last_faults),
@@ -154,6 +154,12 @@ def describe_doubts(claims: Sequence[Claim]) -> str:
             lines.append(f"claim {number} (sentence {claim.sentence}, {claim.verdict}): {claim.claim}")
             lines += [f"  evidence from {item.source}: “{item.quote}”" for item in claim.evidence]
     return "\n".join(lines)
+
+
+def _describe_length(essay: Document) -> str:
+    """Return the essay's length and its paragraphs', which do not show when each sentence has its own line."""
+    lengths = sorted((len(text.split()) for text in longest_paragraphs(essay)), reverse=True)
+    return f"The essay has {essay.words:,} words. Its longest paragraphs have {', '.join(map(str, lengths[:3]))}."
 
 
 def _describe_send_back(note: str) -> str:

@@ -63,8 +63,8 @@ class Synthesis(BaseModel):
     summary: str
     keep: list[Strength]
     changes: list[Change]
+    also: str = ""
     proofreading: list[Pattern] = []
-    reminder: str = ""
     closing: str
     dropped: list[int] = []
     marks: list[ProposedMark]
@@ -144,7 +144,7 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
         strengths=[_point(kept, kept.text, essay) for kept in reply.keep[:MOST_KEPT]],
         next_steps=[_change(change, essay, rubric, draft.claims) for change in reply.changes[:MOST_CHANGES]],
         proofreading=patterns,
-        closing=f"{reply.reminder.strip()}\n\n{reply.closing.strip()}".strip(),
+        closing=f"{reply.also.strip()}\n\n{reply.closing.strip()}".strip(),
         headings=dict(zip(Heading, headings, strict=True)) if len(headings) == len(Heading) else {},
         marks=list({mark.criterion: mark for mark in reply.marks if not submission.feedback_only}.values()),
         comments=draft.comments,

@@ -1,9 +1,11 @@
 """Where the sentences and words of one draft are in the next."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import nlargest
 
 from storage.documents import Document, Sentence, Span
@@ -13,6 +15,8 @@ SAME_SENTENCE = 0.5  # the likeness from which an edited sentence is still that 
 _HELD_WITHIN = 0.75  # or, for one that was split or joined, the share of the shorter's words that the longer has
 _SHORTEST_PIECE = 4  # words
 _TOKEN = re.compile(r"[\u3040-\u9fff]|\w+(?:['’]\w+)*|\S")
+_Token = re.Match[str]
+_Step = tuple[str, int, int, int, int]
 
 
 class Revision:
@@ -24,6 +28,8 @@ class Revision:
         self._unchanged = {
             s.number: places[text].popleft() for s in before.sentences if places[text := before.quote(s)]
         }
+        # A text with no full stops is one sentence, which every one of its comments asks about.
+        self._successors, self._alignment = cache(self._find_successors), cache(self._align)
 
     @cached_property
     def changed(self) -> list[Sentence]:
@@ -50,21 +56,25 @@ class Revision:
     def _vocabularies(self) -> dict[Sentence, set[str]]:
         return {sentence: set(_words(self.after, sentence)) for sentence in self.changed}
 
-    def _successors(self, old: Sentence) -> list[Sentence]:
+    def _find_successors(self, old: Sentence) -> list[Sentence]:
         """The edited sentence, or the two that it was split into."""
         words, others = _words(self.before, old), self._vocabularies
         own = set(words)
         nearest = nlargest(2, others, key=lambda s: len(own & others[s]) / (len(own | others[s]) or 1))
         return [sentence for sentence in nearest if _alike(words, _words(self.after, sentence))]
 
-    def _aligned(self, span: Span, old: Sentence, new: Sentence) -> Span:
+    def _align(self, old: Sentence, new: Sentence) -> tuple[list[_Token], list[_Token], Sequence[_Step]]:
+        """The tokens of both sentences, and the steps that turn the old one's into the new one's."""
         was, now = _tokens(self.before, old), _tokens(self.after, new)
-        at = [n for n, token in enumerate(was) if token.start() < span.end and token.end() > span.start]
-        matcher = SequenceMatcher(None, [t[0].casefold() for t in was], [t[0].casefold() for t in now], autojunk=False)
+        return was, now, SequenceMatcher(None, *([t[0].casefold() for t in each] for each in (was, now))).get_opcodes()
+
+    def _aligned(self, span: Span, old: Sentence, new: Sentence) -> Span:
+        was, now, steps = self._alignment(old, new)
+        at = range(bisect_right(was, span.start, key=re.Match.end), bisect_left(was, span.end, key=re.Match.start))
         found: list[int] = []
         gap = 0
-        for tag, i1, i2, j1, j2 in matcher.get_opcodes():
-            if hit := [n for n in at if i1 <= n < i2]:
+        for tag, i1, i2, j1, j2 in steps:
+            if hit := range(max(at.start, i1), min(at.stop, i2)):
                 found += [n - i1 + j1 for n in hit] if i2 - i1 == j2 - j1 else range(j1, j2)
                 gap = j1 if tag == "delete" else gap
         if found:
@@ -72,7 +82,7 @@ class Revision:
         return Span(start=(point := now[min(gap, len(now) - 1)].start()), end=point)
 
 
-def _tokens(document: Document, sentence: Sentence) -> list[re.Match[str]]:
+def _tokens(document: Document, sentence: Sentence) -> list[_Token]:
     return list(_TOKEN.finditer(document.text, sentence.start, sentence.end))
 
 
@@ -81,6 +91,6 @@ def _words(document: Document, sentence: Sentence) -> list[str]:
 
 
 def _alike(one: list[str], other: list[str]) -> bool:
-    matcher, shorter = SequenceMatcher(None, one, other, autojunk=False), min(len(one), len(other))
+    matcher, shorter = SequenceMatcher(None, one, other), min(len(one), len(other))
     shared = sum(block.size for block in matcher.get_matching_blocks())
     return shared > 0 and (matcher.ratio() >= SAME_SENTENCE or shared >= max(_HELD_WITHIN * shorter, _SHORTEST_PIECE))

@@ -17,7 +17,6 @@ EXPORT = "Save or export it as Word (.docx) or PDF, and send that."
 FROM_GOOGLE = "In Google Docs, choose File > Download > Microsoft Word (.docx), and send that file."
 _AS_SHEET = "Save or export it as Excel (.xlsx) or CSV, and send that."
 _SLIDES = f"a slide show. {EXPORT}"
-_HEIC = "a HEIC photo. Export it as JPEG (on an iPhone: Settings > Camera > Formats > Most Compatible), and send that."
 _UNREAD = {
     ".doc": f"in Word's old .doc format. {EXPORT}",
     ".pages": "an Apple Pages file. In Pages, choose File > Export To > Word or PDF, and send that.",
@@ -28,12 +27,12 @@ _UNREAD = {
     ".numbers": f"an Apple Numbers file. {_AS_SHEET}",
     ".zip": "a zip archive. Unpack it, and send the files themselves.",
     **dict.fromkeys([".ppt", ".pptx", ".odp", ".key"], _SLIDES),
-    **dict.fromkeys([".heic", ".heif"], _HEIC),
 }
 _BY_SUFFIX: dict[str, Kind] = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}
-_NEVER_TEXT = {".pdf", ".docx", ".odt", ".xlsx", ".jpg", ".jpeg", ".png"}
+_NEVER_TEXT = {".pdf", ".docx", ".odt", ".xlsx", ".jpg", ".jpeg", ".png", ".heic", ".heif"}
 _IMAGE = re.compile(
-    rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftypavif", re.DOTALL
+    rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftyp(?:avif|hei[cxms]|mif1)",
+    re.DOTALL,
 )
 _HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
 _ENCODINGS = [  # those that Windows, Excel and macOS save in

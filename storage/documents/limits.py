@@ -39,7 +39,7 @@ class Limits:
     def check_length(self, text: str, left_out: str = "") -> None:
         """Raises `TooLong` if the text is over the limit. What was `left_out` of it does not count."""
         if (words := len(text.split())) > self.words:
-            raise self.too_long(words, self.words, "words", text, left_out)
+            raise self.too_long(words, self.words, "words, counting any references and notes", text, left_out)
         if len(text) > self.words * 15:  # some scripts put no spaces between words
             raise self.too_long(len(text), self.words * 15, "characters", text, left_out)
 

@@ -25,7 +25,7 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
         CourseForm.COURSE,
         "Set up a course" if new else "Edit the course",
         "Save",
-        field("name", "Name", inputs.text(course.name, limit=60), "Such as: English 10, spring", required=True),
+        field("name", "Name", inputs.text(course.name, limit=60), "Such as: Academic Writing, spring", required=True),
         field("channels", "Class channels", inputs.channels(course.channels), "Their members are its students."),
         field("teachers", "Teachers", inputs.users(teachers), required=True),
         DIVIDER,

@@ -3,11 +3,14 @@
 import io
 
 from PIL import Image, ImageOps, ImageSequence
+from pillow_heif import register_heif_opener
 
 from storage.documents.document import Scan
 from storage.documents.limits import Limits
 
 LONGEST_SIDE = 2000
+
+register_heif_opener()  # for the HEIC photos that iPhones take
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Scan:

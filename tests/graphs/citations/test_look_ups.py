@@ -152,3 +152,11 @@ def test_the_command_asks_only_when_turned_on_and_outlives_an_outage(crossref, r
     assert failed["notes"] == [*plain["notes"], "Not every source was looked up, because Crossref did not answer."]
 
     assert "Sources looked up\n  “Pryce" in rubricate("review", "a.txt")[1]
+
+
+@pytest.mark.parametrize(("update", "retracted"), [("withdrawal", True), ("removal", True), ("addendum", False)])
+def test_a_work_that_was_withdrawn_or_removed_counts_as_retracted(update, retracted):
+    with CrossrefServer(record("10.5555/moth", "Moths and lamps", "Ward", 2020, update)) as server:
+        [work] = Registry(server.url, server.url).by_doi("10.5555/moth").works
+
+    assert work.retracted == retracted

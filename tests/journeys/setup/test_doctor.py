@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from bot.cli.commands import app
 from bot.sandbox.slack_objects import BOT_USER
 from tests.support.app import environment
+from tests.support.essay_replies import script_essay
 from tests.support.model_server import Failure, Raw
 from tests.support.web_servers import Answer, TavilyServer, WebServer
 
@@ -40,15 +41,20 @@ def closed_port():
 @pytest.fixture
 def good(sandbox, model_server, tavily, tmp_path):
     model_server.on("Probe", attentive)
-    keys = {"OPENAI_API_KEY": "sk-test", "TAVILY_API_KEY": tavily.key, "RUBRICATE_TAVILY_URL": tavily.url}
+    keys = {
+        "OPENAI_API_KEY": "sk-test",
+        "RUBRICATE_DAILY_TOKENS": "5000000",
+        "TAVILY_API_KEY": tavily.key,
+        "RUBRICATE_TAVILY_URL": tavily.url,
+    }
     return environment(sandbox, tmp_path / "data", model_server, **keys)
 
 
 @pytest.fixture
 def doctor(good):
-    def run(**changes):
+    def run(*options, **changes):
         env = good | changes
-        result = CliRunner().invoke(app, ["doctor", "--json"], env=env, catch_exceptions=False)
+        result = CliRunner().invoke(app, ["doctor", "--json", *options], env=env, catch_exceptions=False)
         findings = {finding["check"]: finding for finding in map(json.loads, result.stdout.splitlines())}
         faults = {check: found for check, found in findings.items() if found["status"] in ("failed", "warning")}
         assert all(fault["fix"] for fault in faults.values())
@@ -234,3 +240,31 @@ def test_a_chroma_server_that_answers(doctor):
     with WebServer() as server:
         server.pages["/api/v2/heartbeat"] = Answer({"nanosecond heartbeat": 1})
         assert doctor(RUBRICATE_CHROMA_URL=server.url).findings["Chroma"]["status"] == "ok"
+
+
+def test_a_paid_model_with_no_budget_is_a_warning(doctor):
+    assert_only_fault(doctor(RUBRICATE_DAILY_TOKENS=None), "budget", "warning", "RUBRICATE_DAILY_TOKENS")
+
+
+def test_live_posts_edits_and_uploads_a_review_in_the_operators_own_dm_and_nowhere_else(doctor, sandbox, model_server):
+    script_essay(model_server)
+    report = doctor("--live", "--user", "UTEACHER2")
+    [thread] = sandbox.threads(sandbox.users["UTEACHER2"].dm_channel)
+
+    assert {
+        check for check, found in report.findings.items() if check.startswith("live") and found["status"] == "ok"
+    } == {f"live: {step}" for step in ("post", "edit", "Home", "review", "letter", "upload")}
+    assert "✓" in thread[0].text and "Change next" in sandbox.transcript(thread[0])
+    assert [file.name for file in thread[-1].files] == ["example - review.docx"]
+    assert list(sandbox.homes) == ["UTEACHER2"]
+    assert sum(bool(sandbox.threads(channel)) for channel in sandbox.channels) == 1
+
+
+def test_live_says_which_step_failed_and_how_to_mend_it(doctor, sandbox, model_server):
+    script_essay(model_server)
+    model_server.on("Synthesis", Raw("Nonsense"))
+    sandbox.fault = lambda method, args: "file_uploads_disabled" if method.startswith("files.") else None
+    report = doctor("--live", "--user", "UTEACHER1")
+
+    assert (report.code, set(report.faults)) == (1, {"live: review", "live: upload"})
+    assert "allow uploads" in report.faults["live: upload"]["fix"]

@@ -6,6 +6,7 @@ from docx import Document as WordFile
 from docx.oxml import parse_xml
 from docx.shared import Pt, RGBColor
 from PIL import Image
+from pillow_heif import register_heif_opener
 
 from storage.documents import ESSAY, PAPER, Scan, read
 from storage.errors import Refused
@@ -155,12 +156,12 @@ REFUSALS = {
     "mine.pages": (zipped({"Index/Document.iwa": "x"}), "Export To"),
     "mine.gdoc": (b'{"doc_id": "1"}', "File > Download"),
     "link.txt": (b"https://docs.google.com/document/d/1/edit\n", "File > Download"),
-    "phone.heic": (b"\0\0\0\x18ftypheic", "JPEG"),
+    "phone.heic": (b"\0\0\0\x18ftypheic", "damaged"),
     "cut.docx": (docx(TEXT)[:900], "damaged"),
     "cut.pdf": (pdf(TEXT)[:60], "damaged"),
     "sign-in.pdf": (b"<!DOCTYPE html><p>Sign in", "not really a .pdf"),
     "song.mp3": (bytes(range(256)) * 8, "not a kind of file"),
-    "long.txt": (b"word " * 20_001, "20,001 words, over the limit of 20,000"),
+    "long.txt": (b"word " * 20_001, "20,001 words, counting any references and notes, over the limit of 20,000"),
     "unspaced.txt": ("字".encode() * 300_001, "characters, over the limit"),
 }
 
@@ -179,6 +180,13 @@ def test_each_limit_is_held():
         read("a.docx", zipped({"word/document.xml": " " * 2**21}), replace(ESSAY, unpacked_megabytes=1))
     with pytest.raises(Refused, match="301 pages, over the limit of 300"):
         read("a.pdf", pdf("\f".join(["A page."] * 301)), PAPER)
+
+
+def test_an_iphones_heic_photo_is_read_whatever_it_is_called():
+    register_heif_opener()
+    for name in ("IMG_0042.HEIC", "page.jpg"):
+        [page] = read(name, photo(kind="HEIF")).pages
+        assert (Image.open(io.BytesIO(page)).format, Image.open(io.BytesIO(page)).size) == ("JPEG", (600, 800))
 
 
 def test_a_photo_comes_upright_and_no_larger_than_a_model_needs():
