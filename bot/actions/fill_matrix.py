@@ -78,9 +78,10 @@ def add_papers(db: Database, matrix: Run, papers: Sequence[Run]) -> None:
 
 def add_questions(db: Database, matrix: Run, text: str) -> list[str]:
     """Add each line of a text to a stored matrix's questions, and return those lines."""
-    asked = [line for raw in text.splitlines() if (line := _BULLET.sub("", raw).strip())]
+    *leading, last = [line for raw in text.splitlines() if (line := _BULLET.sub("", raw).strip())] or [""]
+    asked = [*(line for line in leading if not line.endswith((":", ","))), last]  # but not "Please add these:"
     questions = list(dict.fromkeys([*matrix.result.get("questions", []), *asked]))
-    columns_for(questions)  # which refuses too many
+    columns_for(questions)  # which refuses an empty one, or too many
     db.change(matrix, result={"questions": questions})
     return asked
 

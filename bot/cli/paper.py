@@ -85,7 +85,8 @@ def _summary(source: str, result: "Paper") -> Iterator[str]:
         yield f"  {heading}: {'; '.join(map(with_pages, entities))}"
     for closed in result.rounds:
         attempt = Attempt.of(closed)
-        yield f"  {closed.number}. {closed.stage} ({attempt.strategy}): {closed.score:.2f}, bar {closed.bar:.2f}"
+        bar = f"bar {closed.bar:.2f}" if closed.bar else "no bar"
+        yield f"  {closed.number}. {closed.stage} ({attempt.strategy}): {closed.score:.2f}, {bar}"
         yield from (f"    {issue.message}" for issue in closed.issues)
     yield from result.notes
 

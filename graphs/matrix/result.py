@@ -27,4 +27,5 @@ class Row(Publication, frozen=True):
     file: str
     cells: list[Cell] = []
     notes: list[str] = []
+    can_retry: bool = False  # the model failed, so another try could fill more
     error: str | None = None

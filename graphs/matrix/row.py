@@ -21,7 +21,8 @@ def fill_row(session: ModelSession, document: Document, file: str, columns: Sequ
     source = Source(document)
     if not source.sentences:
         raise Refused("There is no text in this paper. Send a copy in which the text can be selected.")
-    answered, cause = _answered(session, source, columns)
+    answered, failure = _answered(session, source, columns)
+    cause = failure or "the model's answer was not borne out by what it quoted"
     cells = [
         answered.get(c.question) or Cell(column=c.heading, question=c.question, passages=source.nearest(c))
         for c in columns
@@ -30,11 +31,17 @@ def fill_row(session: ModelSession, document: Document, file: str, columns: Sequ
     if not session.model:
         notes = ["No language model is set up, so each cell holds the nearest passage, which may not answer."]
     publication = publication_of(document).model_dump()
-    return Row(**{**publication, "title": publication["title"] or file}, file=file, cells=cells, notes=notes)
+    return Row(
+        **{**publication, "title": publication["title"] or file},
+        file=file,
+        cells=cells,
+        notes=notes,
+        can_retry=bool(failure),
+    )
 
 
 def _answered(session: ModelSession, source: Source, columns: Sequence[Column]) -> tuple[dict[str, Cell], str]:
-    """Returns the model's cells by question, stored or new, and why any others are missing."""
+    """Returns the model's cells by question, stored or new, and how it failed, if it did."""
     if not (model := session.model):
         return {}, ""
     db = session.db
@@ -47,4 +54,4 @@ def _answered(session: ModelSession, source: Source, columns: Sequence[Column]) 
             cells[cell.question] = cell
     except ModelError as error:
         return cells, str(error)
-    return cells, "the model's answer was not borne out by what it quoted"
+    return cells, ""

@@ -24,7 +24,7 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
     """
     context, earlier = runtime.context, rounds_in(state, DEFINITION)
     settings, analysis, extraction = context.settings, context.analysis(state), best_attempt(state, EXTRACTION)
-    extracted = context.kept(extraction.graph_id)
+    extracted, policy = context.kept(extraction.graph_id), context.policy(DEFINITION)
 
     def judge(strategy: str, entities: list[Entity], dropped: int, errors: list[str]) -> tuple[Trial, KnowledgeGraph]:
         graph = KnowledgeGraph(entities=entities, relationships=extracted.relationships)
@@ -54,7 +54,7 @@ def define(state: PaperState, runtime: Runtime[PaperContext]) -> GateState:
     attempt = Attempt.among(winner, [trial for trial, _ in candidates], hints, context.keep(graph))
     return close_round(
         state,
-        context.policy(DEFINITION),
+        policy.model_copy(update={"bar": 0}) if extraction.strategy == KEY_TERMS else policy,
         context.session.lap(),
         draft=attempt.model_dump(mode="json"),
         score=spread,

@@ -20,10 +20,11 @@ def origins(paper: PaperText) -> dict[int, Origin]:
 
 
 def _origin(text: str, part: Part) -> Origin:
-    if _AUTHORS.search(text):
+    speaks = _AUTHORS.search(text)
+    if _CITES.search(text):  # beside "we", or in a method, a citation is as often for a tool that the authors used
+        return "cited" if not speaks and part in ("introduction", "others", "discussion") else "unknown"
+    if speaks:
         return "own"
-    if _CITES.search(text):  # in a method, a citation is as often for a tool that the authors used
-        return "cited" if part in ("introduction", "others", "discussion") else "unknown"
     if part == "others":
         return "cited"
     return "own" if part in ("results", "conclusion") else "unknown"

@@ -71,7 +71,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
         notes.insert(0, _BELOW_THE_BAR.get(action, "This graph is below the bar: it is the best of the attempts made."))
         if spent and not action:
             notes.append(spent)
-    if not kept[-1].passed and kept[-1].stage == DEFINITION and graph.entities and not only_settings:
+    if not kept[-1].passed and kept[-1].stage == DEFINITION and graph.entities:
         notes.append(_type_note(graph))
     paper = Paper(
         entities=graph.entities,

@@ -5,6 +5,7 @@ from bot.slack.ids import Action, Form
 
 
 class PaperAction(Action):
+    MATRIX_AGAIN = "matrix_again"
     PAPER_EXPLORER = "paper_explorer"
     PAPER_FILES = "paper_files"
     PAPER_TO_LIBRARY = "paper_to_library"
@@ -17,6 +18,7 @@ class PaperForm(Form):
 class PaperJob(JobName):
     ASK_PAPERS = "ask_papers", Queue.INTAKE
     COMPARE_PAPERS = "compare_papers", Queue.PAPERS
+    MATRIX_AGAIN = "matrix_again", Queue.PAPERS
     EXTEND_MATRIX = "extend_matrix", Queue.PAPERS, TellFailure.IN_THREAD
     PAPER_EXPLORER = "paper_explorer"
     PAPER_FILES = "paper_files"

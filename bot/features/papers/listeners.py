@@ -7,6 +7,7 @@ from bot.slack.blocks import Message, notice
 from bot.slack.files import linked_file
 from bot.slack.router import Act, Router
 from graphs.clients.arxiv_wikipedia import arxiv_id
+from storage.errors import Refused
 from storage.records.runs import Run
 
 MOST_PAPERS = 10
@@ -22,6 +23,7 @@ def register(router: Router) -> None:
     router.click(PaperAction.PAPER_EXPLORER, explore)
     router.click(PaperAction.PAPER_FILES, files)
     router.click(PaperAction.PAPER_TO_LIBRARY, to_library)
+    router.click(PaperAction.MATRIX_AGAIN, matrix_again)
 
 
 def paper(act: Act) -> Message | None:
@@ -47,6 +49,12 @@ def explore(act: Act) -> None:
 
 def files(act: Act) -> None:
     act.enqueue(PaperJob.PAPER_FILES, OnRun(run=act.values[0]))
+
+
+def matrix_again(act: Act) -> None:
+    if act.bot.db.get(Run, act.values[0]).owner != act.user:
+        raise Refused("Only whoever sent these papers can try their matrix again.")
+    act.enqueue(PaperJob.MATRIX_AGAIN, OnRun(run=act.values[0]))
 
 
 def to_library(act: Act) -> None:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
+from bot.actions.allowance import charge_allowance
 from bot.actions.fill_matrix import MatrixInputs, add_papers, add_questions, open_matrix, stored_rows
 from bot.features.papers import matrix_views as views
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.payloads import OnRuns
 from bot.jobs.names import Job, lane_of
+from bot.payloads import OnRun
 from bot.reports.matrix_files import matrix_files
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.model_sessions import session_on
@@ -34,8 +36,16 @@ def extend(bot: Bot, job: Job) -> list[Job]:
     if not (matrix := matrix_in(bot, request)):
         raise Refused("There is no matrix here any more. Send the papers again with /paper.")
     asked = [] if request.files else add_questions(bot.db, matrix, request.text)
-    begun = views.reading(0, len(MatrixInputs.of(matrix).papers))
-    _fill(bot, job, matrix, bot.poster.post(job.key, place_of(matrix), begun), asked)
+    _fill_in_thread(bot, job, matrix, asked)
+    return []
+
+
+def try_again(bot: Bot, job: Job) -> list[Job]:
+    """Fill the cells that the model left when it failed."""
+    request = bot.request(job)
+    charge_allowance(bot.services, request)
+    bot.try_the_model_again()
+    _fill_in_thread(bot, job, bot.db.get(Run, OnRun.of(request).run), [])
     return []
 
 
@@ -50,13 +60,18 @@ def matrix_in(bot: Bot, request: Request) -> Run | None:
     return paper_in_thread(bot.db, request.channel, request.thread_ts, owner=request.owner, kind=RunKind.MATRIX)
 
 
+def _fill_in_thread(bot: Bot, job: Job, matrix: Run, asked: Sequence[str]) -> None:
+    begun = views.reading(0, len(MatrixInputs.of(matrix).papers))
+    _fill(bot, job, matrix, bot.poster.post(job.key, place_of(matrix), begun), asked)
+
+
 def _fill(bot: Bot, job: Job, matrix: Run, posted: Posted, asked: Sequence[str]) -> None:
     """Fill the matrix, counting the papers in a posted message, which then gives way to the result."""
     rows, total = [], len(MatrixInputs.of(matrix).papers)
     for row in stored_rows(bot.services, matrix, partial(session_on, bot, bot.request(job))):
         rows.append(row)
         bot.progress.show(posted, views.reading(len(rows), total))
-    result = views.filled(rows, asked)
+    result = views.filled(rows, asked, matrix.id)
     if not bot.progress.finish(posted, result):
         bot.poster.edit(posted, result)
     files = matrix_files(rows)
@@ -66,4 +81,5 @@ def _fill(bot: Bot, job: Job, matrix: Run, posted: Posted, asked: Sequence[str])
 HANDLERS: Handlers = {
     PaperJob.COMPARE_PAPERS: start,
     PaperJob.EXTEND_MATRIX: extend,
+    PaperJob.MATRIX_AGAIN: try_again,
 }

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.features.papers.ids import PaperAction
 from bot.reports.matrix_files import headline
-from bot.slack.blocks import Block, Message, context, message, notice, section, sections
+from bot.slack.blocks import Block, Message, actions, button, context, message, notice, section, sections
 from bot.slack.markup import bold, count, lines, md, short
 from graphs.matrix.result import Row
 
@@ -14,7 +15,7 @@ def reading(done: int, total: int) -> Message:
     return notice(f"Filling the literature matrix: {done} of {count(total, 'paper')} read…")
 
 
-def filled(rows: Sequence[Row], asked: Sequence[str]) -> Message:
+def filled(rows: Sequence[Row], asked: Sequence[str], run_id: str) -> Message:
     """The matrix's size or, after a reply, each paper's answer to what was asked."""
     read = [row for row in rows if not row.error]
     size = count(len(rows), "paper") if len(read) == len(rows) else f"{len(read)} of {len(rows)} papers"
@@ -26,6 +27,7 @@ def filled(rows: Sequence[Row], asked: Sequence[str]) -> Message:
         section(md("{} The sheet in this thread has each cell's quotation.", bold(title))),
         *(block for question in asked for block in _column(read, question)),
         context(lines(*unread, *notes, not asked and HOW_TO_ADD)),
+        actions(button("Try again", PaperAction.MATRIX_AGAIN, run_id) if any(row.can_retry for row in rows) else None),
     )
 
 

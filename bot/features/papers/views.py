@@ -10,7 +10,7 @@ from bot.slack.blocks import Block, Message, actions, button, context, header, m
 from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, count, lines, md, quoted, short
 from graphs.gate import Round
-from graphs.paper.result import KEY_TERMS, Attempt, Entity, EntityType, Paper
+from graphs.paper.result import Attempt, Entity, EntityType, Paper
 from storage.documents import PAPER
 
 MAIN: dict[EntityType, str] = {"Method": "Methods", "Dataset": "Datasets", "Task": "Tasks", "Metric": "Metrics"}
@@ -94,7 +94,7 @@ def _attempts(rounds: Sequence[Round]) -> list[object]:
 def _attempt(closed: Round) -> Markup:
     attempt = Attempt.of(closed)
     quality, outcome = attempt.quality, "passed" if closed.passed else "did not pass"
-    bar = " (key terms have no bar)" if attempt.strategy == KEY_TERMS else f" (bar {closed.bar:.2f}), {outcome}"
+    bar = f" (bar {closed.bar:.2f}), {outcome}" if closed.bar else " (no bar)"
     head = f"Attempt {closed.number}, {closed.stage}: {closed.score:.2f}{bar}"
     scores = (
         f"entity count {quality.entity_count:.2f}, specificity {quality.entity_specificity:.2f}, "

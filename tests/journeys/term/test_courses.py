@@ -39,6 +39,7 @@ OF_NO_COURSE = {
     SharedAction.RETRY_JOB,
 }
 OF_NO_COURSE |= {
+    PaperAction.MATRIX_AGAIN,
     PaperAction.PAPER_EXPLORER,
     PaperAction.PAPER_FILES,
     PaperAction.PAPER_TO_LIBRARY,

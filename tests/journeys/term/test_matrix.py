@@ -4,7 +4,8 @@ import io
 
 import openpyxl
 
-from tests.support.paper_replies import PAPER_TEXT, script_paper
+from tests.support.model_server import Failure
+from tests.support.paper_replies import PAPER_TEXT, cell_answers, script_paper
 from tests.support.studies import HISTORY, TRIAL
 
 
@@ -23,7 +24,7 @@ def test_a_reply_adds_a_column_and_a_file_adds_a_row_and_each_pays_only_for_that
 
     school.classmate.reply(thread, "Is it about birds?")
     student.reply(thread, "Thanks!")
-    student.reply(thread, "Was there an actigraph?")
+    student.reply(thread, "Please add this:\n- Was there an actigraph?")
     added = school.model.prompts("CellAnswers")[2:]
     assert len(added) == 2 and all("Q1. Was there an actigraph?\n</questions>" in prompt for prompt in added)
     assert "Sleep was recorded with a wrist actigraph" in thread.text and ": not reported" in thread.text
@@ -32,3 +33,19 @@ def test_a_reply_adds_a_column_and_a_file_adds_a_row_and_each_pays_only_for_that
     student.reply(thread, files=[("salt.txt", HISTORY.encode())])
     assert len(school.model.prompts("CellAnswers")) == 5
     assert latest_sheet(thread)[3][0::6] == ("Salt and Credit in a Northern Port", "not reported")
+
+
+def test_a_row_that_the_model_failed_says_so_and_can_be_tried_again(school):
+    script_paper(school.model)
+    school.model.on("CellAnswers", lambda prompt: Failure(400) if "Salt" in prompt else cell_answers(prompt))
+    school.student.command("/paper", channel="CCLASS")
+    school.student.submit({"Papers": [("walks.txt", TRIAL.encode()), ("salt.txt", HISTORY.encode())]})
+    result = school.student.wait_for("hold only the nearest passage", "CCLASS")
+    assert latest_sheet(result.thread)[2][1].startswith("Nearest passage (p. 1)")
+
+    school.model.on("CellAnswers", cell_answers)
+    school.classmate.click(result, "Try again")
+    assert len(school.model.prompts("CellAnswers")) == 2
+    school.student.click(result, "Try again")
+    assert len(school.model.prompts("CellAnswers")) == 3
+    assert "Nearest" not in str(latest_sheet(result.thread))
