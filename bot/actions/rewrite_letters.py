@@ -17,15 +17,18 @@ from storage.records.runs import Run, RunState
 
 def letters_to_rewrite(db: Database, book: Gradebook) -> list[DraftGrade]:
     """Return the drafts whose held letters were written under other guidance, and are not being rewritten already."""
-    held = [
-        each
-        for drafts in book.drafts.values()
-        for each in drafts
-        if may_be_rewritten(each) and not each.summary.waiting
-    ]
+    held = list(filter(may_be_rewritten, book.held_feedback))
     version = guidance_for(db, book.assignment, "").version if held else ""
     stale = (each for each in held if each.provisional and each.provisional.gist.guidance_version != version)
     return [each for each in stale if db.find(Run, _id_of_rewrite(db, each, version)) is None]
+
+
+def count_under_way(db: Database, book: Gradebook) -> int:
+    """Return how many of the class's held letters are being rewritten."""
+    if not (held := {each.draft.id for each in book.held_feedback}):
+        return 0
+    queued = db.all(select(Run).filter_by(state=RunState.QUEUED, course_id=book.assignment.course_id))
+    return sum(run.draft_id in held and bool(EssayInputs.of(run).rewrites) for run in queued)
 
 
 def start_rewrites(db: Database, book: Gradebook, request: Request) -> list[Run]:

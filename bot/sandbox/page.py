@@ -140,11 +140,11 @@ class Page:
 def _block_of(place: Message | View, act: Json) -> str:
     """Returns the id of the block that was acted on.
 
-    Home's blocks get new ids each time it is published, so a button is known by its action and value.
+    Home's blocks get new ids each time it is published, so a button or a menu is known by its action and value.
     """
-    pressed = (act["action_id"], act.get("value"))
-    same = (b["block_id"] for b, e in controls(place.blocks) if (e["action_id"], e.get("value", "")) == pressed)
-    return str(next(same, act["block_id"]))
+    pressed = (act["action_id"], act.get("value") or "")
+    same = [b["block_id"] for b, e in controls(place.blocks) if (e["action_id"], e.get("value", "")) == pressed]
+    return str(same[0] if same and act["block_id"] not in same else act["block_id"])
 
 
 def _download(name: str, data: bytes) -> web.Response:

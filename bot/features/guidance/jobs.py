@@ -1,5 +1,7 @@
 """Saving guidance, proposing it from a teacher's edits, and rewriting held letters by it."""
 
+from contextlib import suppress
+
 from bot.actions.learn_guidance import ALREADY_DECIDED, accept_guidance, is_waiting, propose_guidance
 from bot.actions.rewrite_letters import count_rewritten, is_still_wanted, letters_to_rewrite, start_rewrites
 from bot.actions.runs import set_aside
@@ -18,7 +20,7 @@ from bot.slack.posting import Place
 from storage.errors import Refused
 from storage.records.guidance import GuidanceProposal, voice_comments
 from storage.records.messages import Request
-from storage.records.runs import Run
+from storage.records.runs import Run, RunState
 
 
 def save(bot: Bot, job: Job) -> list[Job]:
@@ -77,9 +79,9 @@ def rewrite_letter(bot: Bot, job: Job) -> list[Job]:
     """
     request, jobs = bot.request(job), list[Job]()
     if run := bot.db.find(Run, job.tag):
-        if is_still_wanted(bot.db, run):
-            jobs = review_and_post(bot, run, None)
-        else:
+        with suppress(Refused):  # it is then counted among those that were left
+            jobs = review_and_post(bot, run, None) if is_still_wanted(bot.db, run) else []
+        if run.state == RunState.QUEUED:
             set_aside(bot.services, run)
     if counts := count_rewritten(bot.db, request):
         bot.poster.post(f"{request.id}:done", Place(request.owner), views.rewritten(bot.assignment(request), *counts))

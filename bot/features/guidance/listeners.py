@@ -59,7 +59,7 @@ def _save_guidance(act: Act) -> None:
 
 def _learn(act: Act) -> Message:
     _ask_the_model(act, GuidanceJob.LEARN_GUIDANCE)
-    return notice("I am reading your edits, and will send you what I propose by direct message.")
+    return notice("I am reading your edits, and what I propose will be on Home and in your messages.")
 
 
 def _ask_the_model(act: Act, job_name: GuidanceJob) -> None:

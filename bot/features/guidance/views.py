@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from bot.classroom.guidance import GUIDANCE_HINT, NEEDS_A_MODEL
 from bot.features.guidance.ids import GuidanceAction, GuidanceForm
 from bot.slack import inputs
-from bot.slack.blocks import Block, Message, actions, button, context, message, notice, section, sections
+from bot.slack.blocks import Block, Message, actions, button, message, notice, section, sections
 from bot.slack.markup import Markup, bold, bullets, count, lines, md, quoted
 from graphs.essay.state import Guidance
-from graphs.guidance.learn import LONGEST_COMMENT, LONGEST_LINE
+from graphs.guidance.learn import LONGEST_LINE
 from storage.records.classwork import Assignment
 from storage.records.guidance import GuidanceProposal, VoiceComment
 
 LINE = "line {}"
-_VOICE = "The writer of other students' letters sees those that are ticked, and copies their tone and not their points."
+_VOICE = "Your own comments, with no student's words or name. I take their tone for other letters, never their points."
+_LONGEST_LABEL = 75
 
 
 def guidance_button(assignment: Assignment) -> Block:
@@ -47,7 +48,7 @@ def offer(assignment: Assignment, edited: int) -> Message:
 
 def proposed(assignment: Assignment, proposal: GuidanceProposal, comments: int) -> Message:
     lead = md("From your edits to {}, I propose this. None of it is used until you accept it.", bold(assignment.name))
-    voice = comments and f"Also {count(comments, 'comment')} of your own, to show the writer how you sound."
+    voice = comments and f"Also {count(comments, 'comment')} of your own, to show me how you sound."
     return message(lead, section(lead), *sections([bullets(proposal.lines), voice]), actions(proposal_button(proposal)))
 
 
@@ -98,9 +99,10 @@ def rewritten(assignment: Assignment, done: int, left: int) -> Message:
 
 
 def _voice(comments: Sequence[VoiceComment]) -> Iterator[Block | None]:
-    """Yield the comments in full, and then a box to tick for each, since a box's label holds only a few words."""
+    """Yield a box to tick for each comment, under the whole of them if one is too long for its box's label."""
     if comments:
         options = {comment.id: f"{n}. {comment.text}" for n, comment in enumerate(comments, 1)}
-        yield from sections([bold("Your own comments"), *(quoted(t, LONGEST_COMMENT + 9) for t in options.values())])
+        if max(map(len, options.values())) > _LONGEST_LABEL:
+            whole = (quoted(text, len(text)) for text in options.values())
+            yield from sections([bold("Your own comments"), *whole])
         yield inputs.field("voice", "Sound like these", inputs.choices(options, options, "checkboxes"), _VOICE)
-        yield context("I chose them from those with no student's words or name.")

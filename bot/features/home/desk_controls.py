@@ -14,16 +14,16 @@ from bot.slack.blocks import Block, actions, button, menu
 from bot.slack.markup import count
 
 
-def desk_controls(book: Gradebook, section: str, *, blind: bool) -> Block | None:
+def desk_controls(book: Gradebook, section: str, *, led: bool) -> Block | None:
     """Return the row under an assignment.
 
-    A step that asks for confirmation stays a button, since an option in a menu cannot ask. While the teacher is
-    invited to mark `blind`, that invitation is the one that stands out.
+    A step that asks for confirmation stays a button, since an option in a menu cannot ask. When the desk is
+    `led` by an invitation, to mark blind or to do with guidance, that is the one that stands out.
     """
     steps = [step for step in (*_next_steps(book), _what_to_reteach(book, section)) if step]
     shown = [step for step in steps if step is steps[0] or "confirm" in step]
     rest = [step for step in steps if step not in shown]
-    if shown and not blind:
+    if shown and not led:
         shown[0] = shown[0] | {"style": "primary"}
     return actions(*shown, menu("More…", HomeAction.MORE, *rest, *_at_any_time(book)))
 
@@ -31,7 +31,8 @@ def desk_controls(book: Gradebook, section: str, *, blind: bool) -> Block | None
 def _next_steps(book: Gradebook) -> list[Block | None]:
     """Return a button for each thing that waits for the teacher, the most pressing first."""
     assignment = book.assignment
-    look = "Read the next review" if settings_of(assignment).feedback_only else "Check the next mark"
+    is_for_reading = settings_of(assignment).feedback_only or any(each.feedback_held for each in book.to_mark[:1])
+    look = "Read the next review" if is_for_reading else "Check the next mark"
     return [
         button(look, MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
         release_button(book),

@@ -171,6 +171,8 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     )
     yield asking(assignment, desk.ask) if desk.ask else None
     blind = desk.ask is not None and not desk.ask.check  # the bot's totals would sway the teacher's
+    yield desk.guidance
+    yield desk_controls(book, desk.section, led=blind or desk.guidance is not None)
     yield _sections(assignment, course, desk) if course and course.sections else None
     faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]
     yield section(
@@ -181,11 +183,9 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
         )
     )
     yield desk.overlap
-    yield desk.guidance
     yield from _names("Not handed in:", book.missing)
     yield from _names("Handed in:", list(book.counting))
     yield context(lines(desk.agreement, *(_tokens(t) for t in desk.tallies if t.assignment.id == assignment.id)))
-    yield desk_controls(book, desk.section, blind=blind)
 
 
 def _tokens(tally: Tally) -> str:

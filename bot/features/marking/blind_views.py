@@ -25,7 +25,7 @@ def asking(assignment: Assignment, ask: Ask) -> Block | None:
         "I have chosen essays that span the class. You will not see my marks until yours are saved.",
         ask.partly and "I can mark only some of this rubric's criteria, so the others are left to you.",
         settings.until_calibrated
-        and not settings.hold
+        and not (settings.hold or settings.hold_feedback)
         and "Students have their feedback, and get their marks after that.",
     )
     return section(text, button(f"Mark {some} blind", MarkingAction.MARK_BLIND, assignment.id, style="primary"))

@@ -74,8 +74,9 @@ function drawControl(element, data, source) {
 }
 
 async function use(element, { block_id }, source, node) {
-  if (element.confirm && !(await confirmed(element.confirm))) return;
   const others = source.view ? await entries(node.closest(".scroll")) : {};
+  // Only now, since Home can be drawn again, without this node, while the question is open.
+  if (element.confirm && !(await confirmed(element.confirm))) return;
   if (element.url) follow(element.url);
   const { action_id, value } = element;
   await act({ kind: "use", ...source, block_id, action_id, value, entry: await node.read?.(), entries: others });

@@ -110,7 +110,7 @@ def test_nothing_is_learned_until_the_teacher_accepts_it_in_their_own_words(scho
     school.hand_in(school.student, draft(6))
 
     [asked] = school.model.prompts("ProposedGuidance")
-    assert all(words in asked for words in OWN) and f"Assistant: {SUMMARY}" in asked
+    assert OWN[0] in asked and OWN[2] in asked and f"Assistant: {SUMMARY}" in asked and "Ines" not in asked
     assert not any("guidance" in prompt or "Okapis" in prompt for prompt in last_prompts(school))
 
     school.press("Accept or change")
