@@ -114,7 +114,7 @@ def test_nothing_is_learned_until_the_teacher_accepts_it_in_their_own_words(scho
     assert not any("guidance" in prompt or "Okapis" in prompt for prompt in last_prompts(school))
 
     school.press("Accept or change")
-    assert OWN[0] in teacher.form.text and OWN[2] in teacher.form.text and "Ines" not in teacher.form.text
+    assert [words in str(teacher.form.blocks) for words in OWN] == [True, False, True]
     teacher.submit({"Line 1": "Ask what each number proves.", "Line 2": "", "Sound like these": [f"2. {OWN[0]}"]})
     school.hand_in(school.classmate, draft(7))
 
@@ -126,7 +126,7 @@ def test_nothing_is_learned_until_the_teacher_accepts_it_in_their_own_words(scho
     assert "has been answered" in teacher.last_private_notice()
 
     school.press("Guidance")
-    assert OWN[0] in teacher.form.text
+    assert OWN[0] in str(teacher.form.blocks)
     teacher.submit({"Guidance": "", "Sound like these": []})
     school.hand_in(school.classmate, draft(8))
     assert not any("guidance" in prompt or "Okapis" in prompt for prompt in last_prompts(school))
