@@ -11,14 +11,6 @@ from graphs.paper.questions import Inquiry
 from storage.documents import Document, Span, one_line
 from storage.text.stems import stems
 
-ELSEWHERE = [
-    "What is the boiling point of ethanol?",
-    "How many mice were in each cage?",
-    "Which side effects did the patients report?",
-    "When did the Roman empire fall?",
-    "How was the soil sampled?",
-]
-
 
 def evidence_in(document: Document, paragraphs: list[str]) -> list[Span]:
     starts = {text: document.text.find(text[:200]) for text in map(one_line, paragraphs)}
@@ -32,28 +24,26 @@ def by_keywords(document: Document, spans: list[Span], question: str) -> list[Sp
 
 def main() -> None:
     answerable: Counter[str] = Counter()
-    told: dict[str, list[bool]] = {"answerable": [], "unanswerable": [], "from another field": []}
+    total = 0
     for row in half(held_out="--tuning" not in sys.argv):
         document = document_of(row)
         inquiry, cut = Inquiry(document), [Span(start=s.start, end=s.end) for s in passage_spans(PaperText(document))]
         for asked in row["questions"]:
             question, evidence = asked["question"], evidence_in(document, asked["evidence"])
-            answer = inquiry.answer(question)
-            told["answerable" if asked["evidence"] else "unanswerable"].append(not answer.answered)
+            if not asked["evidence"]:
+                continue
+            total += 1
+            passages = inquiry.search(question)
             tops = {
-                "top three": answer.passages,
-                "first": answer.passages[:1],
+                "top three": passages,
+                "first": passages[:1],
                 "top three, BM25 on the same passages": by_keywords(document, cut, question),
                 "top three, BM25 on paragraphs": by_keywords(document, document.paragraphs, question),
             }
             for name, top in tops.items():
                 answerable[name] += any(span.overlaps(paragraph) for span in top for paragraph in evidence)
-        told["from another field"] += [not inquiry.answer(question).answered for question in ELSEWHERE]
-    total = len(told["answerable"])
     for name, hits in answerable.items():
         print(f"{name}: {hits} of {total} ({hits / total:.0%})")
-    for name, said in told.items():
-        print(f"told that the paper does not answer, {name}: {sum(said)} of {len(said)}")
 
 
 if __name__ == "__main__":

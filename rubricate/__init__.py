@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # the rest is imported on use, so that importing this costs n
     from bot.services import Services
     from graphs.brief.result import Brief
     from graphs.matrix.result import Row
-    from graphs.paper.questions import Answer
+    from graphs.paper.answers import Answer
     from graphs.paper.result import Paper
     from graphs.review import Review
 

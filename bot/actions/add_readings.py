@@ -1,9 +1,11 @@
 """Adds readings to a course's library, and removes them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from bot.services import Services
+from storage.documents import one_line
 from storage.errors import Refused
 from storage.library import Library, Passage, Source
 
@@ -36,8 +38,14 @@ def add_link(services: Services, shelf: Library, link: str, owner: str, track: T
 
 
 def remove_reading(library: Library, name: str) -> Source:
-    """Remove and return the one reading that has this id or title. Raises `WhichReading`."""
-    matches = [source for source in library.sources() if name.casefold() in (source.id, source.title.casefold())]
+    """Remove and return the one reading that has this id or title, whole or as a list shortens it.
+
+    Raises `WhichReading`.
+    """
+    sources, wanted = library.sources(), one_line(name).casefold()
+    matches = [source for source in sources if wanted in (source.id, one_line(source.title).casefold())]
+    if not matches and (shortened := re.fullmatch(r"(.+?) ?(?:…|\.\.\.)", wanted)):
+        matches = [source for source in sources if one_line(source.title).casefold().startswith(shortened[1])]
     if len(matches) != 1:
         raise WhichReading(name, len(matches))
     library.remove(matches[0].id)

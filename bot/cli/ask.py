@@ -16,6 +16,7 @@ def ask(
 ) -> None:
     """Find the passages of a paper that answer each question, best first."""
     from bot.actions.ask_paper import answers_from
+    from bot.reports.digests import NEAREST
 
     if all(len(question.split()) == 1 for question in questions) and not any(q.endswith("?") for q in questions[:-1]):
         questions = [" ".join(questions)]  # one question, typed without quotation marks
@@ -24,6 +25,7 @@ def ask(
             if as_json:
                 print_json(answer.model_dump(mode="json"))
             else:
-                said = [textwrap.fill(line, 100) for line in (answer.question, answer.answer, answer.left_open) if line]
-                passages = [cited(n, p.text, "", p.page, "") for n, p in enumerate(answer.passages, 1)]
+                lead = (answer.question, answer.answer or NEAREST, answer.left_open)
+                said = [textwrap.fill(line, 100) for line in lead if line]
+                passages = [cited(n, p.whole, "", p.page, "") for n, p in enumerate(answer.passages, 1)]
                 print("\n\n".join([*said, *passages, *answer.notes]), end="\n\n", flush=True)

@@ -13,6 +13,7 @@ from rich.progress import track
 from bot.cli.console import AsJson, InCourse, each, open_services, print_json, warn
 from bot.local_files import file_bytes
 from storage.documents import PAPER
+from storage.documents.document import CELL_BREAK
 from storage.errors import Refused
 
 if TYPE_CHECKING:
@@ -106,7 +107,9 @@ def remove(
 def cited(number: int, text: str, source: str, page: int | None, url: str) -> str:
     """A passage under its number and origin."""
     origin = ", ".join(filter(None, (source, f"page {page}" if page else "", url)))
-    return f"[{number}] {origin}\n" + textwrap.indent(textwrap.fill(" ".join(text.split()), 96), "    ")
+    lines = text.splitlines() if CELL_BREAK in text else [text]  # a table keeps its rows
+    filled = "\n".join(textwrap.fill(" ".join(line.split()), 96) for line in lines if line)
+    return f"[{number}] {origin}\n" + textwrap.indent(filled, "    ")
 
 
 def _files_in(path: str) -> list[str]:
@@ -142,4 +145,4 @@ def _add(services: "Services", shelf: "Library", name: str, own_bar: bool) -> "A
 
 def _line(source: "Source") -> str:
     size = "1 passage" if source.passages == 1 else f"{source.passages:,} passages"
-    return f"{source.id}  {source.title} ({size}) {source.url}".strip()
+    return f"{source.id}  {source.title} ({'; '.join(filter(None, [source.short, size]))}) {source.url}".strip()

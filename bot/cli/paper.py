@@ -11,7 +11,7 @@ import typer
 from bot.cli.console import AsJson, each, open_services, print_json, warn
 from bot.cli.matrix import write_matrix
 from bot.local_files import write_files
-from storage.documents import Document
+from storage.documents import Document, Publication
 
 if TYPE_CHECKING:
     from bot.services import Services
@@ -72,6 +72,7 @@ def _summary(source: str, result: "Paper") -> Iterator[str]:
 
     quality = result.quality
     yield f"{result.title} ({source})"
+    yield from filter(None, [Publication.model_validate(result, from_attributes=True).byline])
     yield from digest_lines(result.digest)
     size = f"{len(result.entities)} entities, {len(result.relationships)} relationships"
     if cited := sum(edge.origin == "cited" for edge in result.relationships):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from graphs.paper.result import Point, Role
 
+NEAREST = "These passages come nearest, the best first."
 ROLES: dict[Role, str] = {
     "question": "Question",
     "method": "Method",
@@ -19,7 +20,11 @@ def with_page(point: Point) -> str:
 
 
 def by_role(digest: Sequence[Point]) -> Iterator[tuple[str, list[Point]]]:
-    """Without the roles that the paper lacks."""
+    """Yield the digest under its headings. A whole abstract stays in its order, whatever its sentences' roles."""
+    if any(point.role == "abstract" for point in digest):
+        end = max(at for at, point in enumerate(digest, 1) if point.role != "limitation")
+        yield "Abstract", list(digest[:end])
+        digest = digest[end:]
     for role, label in ROLES.items():
         if points := [point for point in digest if point.role == role]:
             yield label, points

@@ -3,9 +3,10 @@
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from graphs.brief.evidence import gather_evidence
 from graphs.brief.red_team import red_team
 from graphs.brief.state import BriefContext, BriefInput, BriefState
-from graphs.brief.writer import gather_evidence, write
+from graphs.brief.writer import write
 from graphs.gate import Step, await_teacher
 from storage.checkpoints import Saver
 

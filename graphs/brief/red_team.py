@@ -48,18 +48,18 @@ def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
     if not sentences:
         issues.append(Issue(kind="empty", message="The draft has no sentences.", blocking=True))
     score, missing = 1 - len(issues) / max(len(sentences), 1), audit.missing.strip()[:LONGEST_REMARK]
-    answers = audit.answers_question and not state.get("off_subject")
-    if not answers:
+    if not audit.answers_question:
         score = 0
         issues.append(Issue(kind=UNANSWERED, message=f"It holds none of the answer. {missing}".strip(), blocking=True))
     elif missing:
         score = max(score - INCOMPLETE, 0)
         issues.append(Issue(kind="incomplete", message=f"Part of the answer is missing. {missing}"))
     # Neither a revision nor a teacher can get out of the passages what is not in them.
-    hopeless = state.get("off_subject", False) or (not answers and not missing and bool(audit.left_open.strip()))
+    hopeless = not audit.answers_question and not missing and bool(audit.left_open.strip())
     policy = runtime.context.policy.model_copy(update={"teacher": False} if hopeless else {})
     draft = state["draft"] | {
         "left_open": _as_the_question_words_it(state["question"], audit.left_open),
+        "in_part": bool(audit.left_open.strip()),
         "hopeless": hopeless,
     }
     return close_round(state, policy, session.lap(), draft=draft, score=score, issues=issues, can_differ=not hopeless)

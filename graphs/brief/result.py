@@ -1,10 +1,9 @@
 """A run's state as the brief that a reader sees."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from graphs.brief.finder import either
 from graphs.brief.state import UNANSWERED, BriefDraft, BriefSentence, BriefState, part, passages_of
 from graphs.facts import Evidence
 from graphs.gate import Issue, Round, best, rounds_of
@@ -25,7 +24,7 @@ class Brief(BaseModel, frozen=True):
     sentences: list[BriefSentence] = []
     sources: list[Evidence] = []
     status: Status
-    answered: bool = True  # false when the sources hold none of the answer
+    answered: bool | None = True  # false when the sources hold none of the answer, and None if no model judged that
     left_open: str = ""  # what they do not answer; the text opens with it
     quoted: bool = False  # each sentence is a whole passage, in quotation marks
     rounds: list[Round] = []
@@ -63,8 +62,8 @@ def brief_of(state: BriefState) -> Brief:
     if state.get("stop") == "guard":
         notes.append("This run has reached its limit of attempts, time or tokens, so it cannot be revised again.")
     sentences, sources = _renumbered(sentences, passages)
-    answered = not (kept and kept.draft.get("hopeless"))
-    left_open = _left_open(answered, kept.draft.get("left_open", "") if kept else "", state.get("absent", []))
+    answered = False if kept and kept.draft.get("hopeless") else None if quoted else True
+    left_open = _left_open(kept.draft) if kept and answered is not None else ""
     body = ("\n\n" if quoted else " ").join(f"{s.text} {''.join(f'[{n}]' for n in s.sources)}" for s in sentences)
     return Brief(
         question=state["question"],
@@ -83,11 +82,12 @@ def brief_of(state: BriefState) -> Brief:
     )
 
 
-def _left_open(answered: bool, asked: str, absent: list[str]) -> str:
-    lacking = f"The passages found never mention {either(absent)}." if absent else ""
-    if not answered:
-        return " ".join(filter(None, ["The sources do not answer this question.", lacking, "This is the nearest."]))
-    return f"The sources leave this part open: “{asked}”." if asked else lacking
+def _left_open(draft: dict[str, Any]) -> str:
+    if draft.get("hopeless"):
+        return "The sources do not answer this question. This is the nearest."
+    if asked := draft.get("left_open"):
+        return f"This is a part answer. It leaves open: “{asked}”."
+    return "This is a part answer." if draft.get("in_part") else ""
 
 
 def _status(state: BriefState) -> Status:

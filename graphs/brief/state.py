@@ -31,8 +31,8 @@ class BriefState(GateState, total=False):
     draft: dict[str, Any]
     failure: str  # why the model could not be used
     search_failure: str
-    absent: list[str]  # words of the question that no passage has
-    off_subject: bool  # the passages are only partly relevant, and lack every name in the question
+    absent: list[str]  # these two are no longer read, but stored runs have them
+    off_subject: bool
 
 
 class BriefSentence(BaseModel, frozen=True):

@@ -1,50 +1,20 @@
-"""Gathering a brief's evidence, and writing it."""
+"""Writing a brief from its evidence, and revising it."""
 
 import re
-from collections.abc import Sequence
 
 from langgraph.runtime import Runtime
 
-from graphs.brief.finder import Entry, Finder, Match, names_in
 from graphs.brief.state import BriefContext, BriefDraft, BriefSentence, BriefState, passages_of
-from graphs.clients.model_errors import ModelError, NoModel
-from graphs.facts.research import Found, Research, graded, listed, retrieve, with_web
+from graphs.clients.model_errors import ModelError
+from graphs.facts.research import listed
 from graphs.gate import best, exhausted, rounds_of
 from graphs.prompts import prompt, tagged
 from storage.errors import Refused
-from storage.library import Passage
-from storage.library.library import UNRELATED
 
-PASSAGES = 8
 LONGEST_QUESTION = 1000
 MOST_SENTENCES = 12
 
 _CITATION = re.compile(r"\s*\[(\d{1,3}(?:\s*,\s*\d{1,3})*)\]")
-
-
-def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
-    question, research, given = checked_question(state["question"]), runtime.context.research, runtime.context.passages
-    if given is not None:
-        return {"passages": [passage.model_dump() for passage in given], "step": "revise" if given else "finish"}
-    near, bearing = _search_library(question, research)
-    try:
-        if research.session.model is None:
-            raise NoModel("no language model is set up")
-        found, can_write, failure = graded(question, near, research), True, ""
-    except ModelError as error:
-        found = bearing if bearing.passages else with_web(bearing, question, research)
-        can_write, failure = False, error.failure
-    absent, names = _finder([*near.passages, *found.passages]).absent(question), names_in(question)
-    if can_write:  # a model knows another word for a thing when it sees one
-        absent = [name for name in names if name in absent and found.only_partly]
-    return {
-        "passages": [passage.model_dump() for passage in found.passages],
-        "failure": failure,
-        "search_failure": found.failure,
-        "absent": absent,
-        "off_subject": can_write and bool(names) and absent == names,
-        "step": "revise" if found.passages and can_write else "finish",
-    }
 
 
 def checked_question(question: str) -> str:
@@ -81,25 +51,6 @@ def write(state: BriefState, runtime: Runtime[BriefContext]) -> BriefState:
 def model_failed(error: ModelError) -> BriefState:
     """Ends the run with the best checked draft, if there is one. An unchecked draft is never shown."""
     return {"step": "finish", "failure": error.failure}
-
-
-def _search_library(question: str, research: Research) -> tuple[Found, Found]:
-    """Returns the passages that are worth a model's grading, and those that bear on the question without one."""
-    found = retrieve(question, research, 2 * PASSAGES, least=-1)
-    matches = _finder(found.passages).find(question, len(found.passages))
-    matches = [match for match in matches if match.bears or found.passages[match.place].similarity >= UNRELATED]
-    matches.sort(key=lambda match: match.place >= found.preferred)
-
-    def only(kept: Sequence[Match]) -> Found:
-        preferred = sum(match.place < found.preferred for match in kept)
-        return Found([found.passages[match.place] for match in kept], preferred, found.failures)
-
-    return only(matches[:PASSAGES]), only([match for match in matches if match.bears][:PASSAGES])
-
-
-def _finder(passages: Sequence[Passage]) -> Finder:
-    # A passage often says "it" for what its title names.
-    return Finder([Entry(f"{passage.source}\n{passage.text}", similarity=passage.similarity) for passage in passages])
 
 
 def _revision(state: BriefState) -> str:

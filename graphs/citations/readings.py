@@ -57,10 +57,9 @@ class Readings:
         return [source for source in self.sources if self._is(source, entry)]
 
     def _is(self, source: Source, entry: Entry) -> bool:
-        """Returns whether the reading is the entry's work.
-
-        A reading names no author, so it is known by its address, its title or how it opens.
-        """
+        """Returns whether the reading is the entry's work, by its DOI, its address, its title or how it opens."""
+        if source.doi and source.doi.casefold() == entry.doi.casefold():
+            return True
         called, title, author = name_words(source.title), name_words(entry.title), name_words(entry.author)[-1:]
         if source.url and source.url.partition("://")[2] in entry.text.replace("/ ", "/").split("://")[-1].rstrip(". "):
             return True
@@ -69,7 +68,7 @@ class Readings:
         if not title:
             return False
         opening = self._openings[source.id]
-        signed = bool(author) and f" {author[0]} " in opening
+        signed = bool(author) and (f" {author[0]} " in opening or author[0] in name_words(source.short))
         shorter = min(len(called), len(title))
         if called[:shorter] == title[:shorter] and shorter:
             return signed or (called == title and shorter >= _OWN_TITLE) or shorter > _OWN_TITLE

@@ -13,6 +13,7 @@ from graphs.clients.web import Web, WebError
 from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
 from graphs.facts.web_cache import search_web, web_passages
 from graphs.prompts import prompt, tagged
+from storage.documents.document import CELL_BREAK
 from storage.errors import RubricateError
 from storage.library import Library, Passage
 from storage.library.library import UNRELATED
@@ -61,7 +62,6 @@ class Found:
     preferred: int = 0  # how many at the front are from the preferred sources
     failures: list[str] = field(default_factory=list)
     set_aside: list[Passage] = field(default_factory=list)  # the library's that the grader did not choose
-    only_partly: bool = False  # the grader found none of the library's wholly relevant
 
     @property
     def failure(self) -> str:
@@ -148,7 +148,11 @@ def _search(query: str, library: Library, limit: int | None, within: Sequence[st
 
 
 def _lines(passages: Iterable[tuple[int, Passage]]) -> Iterator[str]:
-    return (f"[{number}] From “{p.source}”: {' '.join(p.text.split())}" for number, p in passages)
+    """Each passage on a line, and a table's rows set in below it."""
+    for number, passage in passages:
+        lines = passage.text.splitlines() if CELL_BREAK in passage.text else [passage.text]
+        text = "\n  ".join(" ".join(line.split()) for line in lines if line.strip())
+        yield f"[{number}] From “{passage.source}”: {text}"
 
 
 def _corrected(query: str, found: Found, numbers: Sequence[int], grades: PassageGrades, research: Research) -> Found:
@@ -157,7 +161,7 @@ def _corrected(query: str, found: Found, numbers: Sequence[int], grades: Passage
     useful = relevant | ({*numbers} & {*grades.partly_relevant})
     preferred = useful.intersection(numbers[: found.preferred])
     chosen = preferred if preferred & relevant else useful
-    kept = Found(preferred=len(preferred), failures=found.failures, only_partly=not relevant)
+    kept = Found(preferred=len(preferred), failures=found.failures)
     for number, passage in zip(numbers, found.passages, strict=True):
         (kept.passages if number in chosen else kept.set_aside).append(passage)
     return kept if relevant else with_web(kept, query, research)

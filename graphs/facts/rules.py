@@ -55,7 +55,7 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
     text = _statement(claim.claim)
     found = retrieve(text, research, limit=3)
     failure = failure or found.failure
-    why_not = f"It was not checked, because {failure}." if failure else "Nothing in the readings is close to it."
+    why_not = f"It was not checked, because {failure or 'I could not match it to a sentence in the readings'}."
     claim = claim.unverified(why_not, failure)
     near = near_sentences(text, found.passages)
     if not near:

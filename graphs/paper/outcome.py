@@ -60,7 +60,7 @@ def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     status: Status = "degraded" if errors or only_settings or not all(closed.passed for closed in kept) else "passed"
     notes = _source_notes(state, context, errors)
     if failure := state.get("digest_failure"):
-        notes.append(f"The digest was chosen by the paper's wording, since the model failed: {failure}.")
+        notes.append(f"The digest was made without the model, which failed: {failure}.")
     if unjoined := state.get("joining_failure"):
         notes.append(f"One thing may stand under several names, since the model failed: {unjoined}.")
     can_retry = bool(errors or failure or unjoined)

@@ -1,30 +1,26 @@
-"""Questions about one paper: the passages that answer them and, with a model, a short answer that cites those."""
+"""Searching one paper for the passages that are nearest to a question, with no language model."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from pydantic import BaseModel
-
-from graphs.brief.finder import Entry, Finder, Match, either, key_words
-from graphs.brief.result import Brief
-from graphs.brief.state import BriefSentence
+from graphs.brief.finder import Entry, Finder, key_words, nearest_sentence
 from graphs.paper.cues import OWN
 from graphs.paper.digest import digest_of
 from graphs.paper.paper_text import PaperText
-from graphs.paper.passages import PassageSpan, passage_spans
+from graphs.paper.passages import passage_spans
 from graphs.paper.result import Mention, Point, Role
 from graphs.paper.sections import placed_sentences
 from graphs.paper.study_details import sentences_answering
+from graphs.paper.tables import tables_named
 from storage.documents import Document
-from storage.library import Passage
+from storage.documents.document import CELL_BREAK
 
-_SHOWN = 3
-_READ = 6  # passages that a model is given
-_UNANSWERED = "The paper does not seem to answer this."
+SHOWN = 3
 # The digest has given the best of the abstract, and the body has the details.
 _PRIORS: Mapping[str, float] = {"abstract": -1.5, "others": -0.8, "back": -0.8}
+_OWN_WORK = 0.7  # what a table gains, and prose in the first person
 # A question with no other key words asks for a part of the digest.
 _ROLES: Mapping[Role, set[str]] = {
     "limitation": key_words("limitations weaknesses caveats shortcomings drawbacks flaws biggest"),
@@ -41,140 +37,104 @@ _ABOUT = re.compile(r"\b(?:about|do|did|say|work)\W*$", re.IGNORECASE)
 
 
 class PaperPassage(Mention, frozen=True):
+    """A paragraph or a table. Its `page` is that of its `sentence`."""
+
     text: str  # exactly the span
-    sentence: str  # the one in it that is nearest to the question
-    table_heading: str = ""  # the caption and header of a long table, where this part of it lacks them
+    sentence: str  # the one in it, or the row, that is nearest to the question
+    table_heading: str = ""  # of a table: its caption and header, a line each
 
     @property
     def whole(self) -> str:
-        """Returns the text as a reader or a model needs it."""
-        return f"{self.table_heading}\n{self.text}".lstrip()
-
-
-class Answer(BaseModel, frozen=True):
-    """A paper's answer. `[n]` in it, and n in a sentence's sources, is `passages[n - 1]`."""
-
-    question: str
-    answered: bool
-    answer: str | None = None  # a model's, once checked; or that the paper has none
-    sentences: list[BriefSentence] = []
-    passages: list[PaperPassage] = []
-    left_open: str = ""
-    notes: list[str] = []
+        """Returns the text, below the caption and header that a later part of a long table lacks."""
+        held = " ".join(self.text.split())
+        return "\n".join([*(line for line in self.table_heading.splitlines() if line not in held), self.text])
 
 
 class Inquiry:
     """One paper, ready for any number of questions."""
 
     def __init__(self, document: Document, digest: Sequence[Point] = ()) -> None:
+        self.document = document
         self._given = digest
         self._paper = PaperText(document)
         self._spans = passage_spans(self._paper)
         self._finder = Finder([self._entry(place) for place in range(len(self._spans))])
 
-    def search(self, question: str, limit: int = _SHOWN) -> list[PaperPassage]:
-        """Returns the passages nearest to a question, the best first. A table is one, with its caption."""
-        return self._passages(self._find(question, limit))
+    def search(self, question: str, limit: int = SHOWN) -> list[PaperPassage]:
+        """Returns the passages nearest to a question, the best first. Prose that names a table brings it along."""
+        found: dict[int, str] = {}
+        for place, sentence in self._nearest(question, limit):
+            found.setdefault(place, sentence)
+            if not self._spans[place].table and (tables := self._tables_named_in(place, sentence)):
+                best = self._finder.find(question, 1, among=tables)[0]
+                found.setdefault(best.place, best.sentence)
+        return [self._passage(place, sentence) for place, sentence in list(found.items())[:limit]]
 
-    def evidence(self, question: str) -> list[Passage]:
-        """Returns the passages that a model writes from. It judges for itself whether they answer."""
-        document = self._paper.document
-        title = document.title or "the paper"
-        return [
-            Passage(id=str(match.place), text=document.passage(*self._spans[match.place][:2]), source=title)
-            for match in self._find(question, _READ)
-        ]
+    def passages(self) -> list[PaperPassage]:
+        """Returns the whole paper in order, without its references."""
+        return [self._passage(place, "") for place in range(len(self._spans))]
 
-    def answer(self, question: str, brief: Brief | None = None) -> Answer:
-        """Returns the paper's answer. `brief` is what was written from `evidence`, if a model was asked."""
-        matches = self._find(question, _READ)
-        absent = [] if self._known_places(question) else self._finder.absent(question)
-        lacking = f"The paper never uses the word {either(absent)}." if absent else ""
-        if brief and not brief.answered:
-            return Answer(question=question, answered=False, answer=_UNANSWERED, left_open=lacking)
-        if brief and not brief.quoted:
-            by_place = {match.place: match for match in matches}
-            cited = [by_place[int(source.id)] for source in brief.sources]
-            others = [match for match in matches if match.bears and match not in cited]
-            return Answer(
-                question=question,
-                answered=True,
-                answer=brief.text.removeprefix(brief.left_open).strip(),
-                sentences=brief.sentences,
-                passages=self._passages([*cited, *others][: max(len(cited), _SHOWN)]),
-                left_open=brief.left_open,
-                notes=brief.notes,
-            )
-        answered = any(match.bears for match in matches)
-        return Answer(
-            question=question,
-            answered=answered,
-            answer=None if answered else _UNANSWERED,
-            passages=self._passages(matches[:_SHOWN] if answered else []),
-            left_open=lacking,
-            notes=[*brief.notes[: brief.can_retry], "No checked answer could be written."] if brief else [],
-        )
+    def pointing_at(self, passage: PaperPassage, words: str) -> PaperPassage:
+        """Returns the passage with the sentence, and so the page, that is nearest to these words."""
+        return self._passage(self._place_at(passage.start), nearest_sentence(passage.text, words))
 
     @cached_property
     def _digest(self) -> Sequence[Point]:
         return self._given or digest_of(self._paper)[0]
 
-    def _find(self, question: str, limit: int) -> list[Match]:
-        pointed: dict[int, Match] = {}
-        for start, text in self._known_places(question):
-            place = bisect_right(self._spans, start, key=lambda span: span.start) - 1
-            pointed.setdefault(place, Match(place, text, bears=True))
-        found = self._finder.find(question, limit)
-        return [*pointed.values(), *(match for match in found if match.place not in pointed)][:limit]
+    def _nearest(self, question: str, limit: int) -> Iterator[tuple[int, str]]:
+        yield from ((self._place_at(start), text) for start, text in self._known_places(question))
+        for place, sentence, _ in self._finder.find(question, limit + 1):
+            if self._text(place) != self.document.title:
+                yield place, sentence
 
     def _known_places(self, question: str) -> list[tuple[int, str]]:
         """Returns the offsets and sentences that answer what is asked of any paper, whatever this one's words."""
         if _WHO_WROTE.search(question) and self._spans:
-            title = self._paper.document.title
-            return [(max(self._paper.text.find(title), self._spans[0].start), "")]
+            return [(max(self._paper.text.find(self.document.title), self._spans[0].start), "")]
         if told := sentences_answering(question, placed_sentences(self._paper)):
             return [(each.sentence.start, each.text) for each in told]
-        role = _role_of(question)
+        if not (role := role_asked_for(question)):
+            return []
         # What a paper is about is told by the rest of its digest too.
-        return [(p.start, p.text) for p in (self._digest if role else ()) if role in (p.role, "question")]
+        points = sorted(self._digest, key=lambda point: point.role != role)
+        return [(point.start, point.text) for point in points if role in (point.role, "question")]
+
+    def _tables_named_in(self, place: int, sentence: str) -> list[int]:
+        named = tables_named(sentence) or tables_named(self._text(place))
+        return [at for at, span in enumerate(self._spans) if span.table and span.table.number in named]
 
     def _entry(self, place: int) -> Entry:
         span, text = self._spans[place], self._text(place)
+        if table := span.table:
+            rows = [line for line in text.splitlines() if CELL_BREAK in line and line not in table.header]
+            return Entry(self._passage(place, "").whole, table.caption, _OWN_WORK, rows=rows)
         opens = place == 0 or self._spans[place - 1].heading != span.heading
-        if span.table:
-            return Entry(f"{self._table_heading(place)}\n{text}", span.table.caption)
-        prior = _PRIORS.get(span.part, 0) + 0.7 * bool(OWN.search(text)) + 0.4 * opens - _is_aside(span)
+        is_aside = not span.is_prose or len(text) <= 150  # a caption, or the title block
+        prior = _PRIORS.get(span.part, 0) + _OWN_WORK * bool(OWN.search(text)) + 0.4 * opens - is_aside
         return Entry(text, span.heading, prior)
 
-    def _table_heading(self, place: int) -> str:
-        table = self._spans[place].table
-        lines = [table.caption, *table.header.splitlines()] if table else []
-        return "\n".join(line for line in lines if line not in " ".join(self._text(place).split()))
+    def _place_at(self, offset: int) -> int:
+        return bisect_right(self._spans, offset, key=lambda span: span.start) - 1
 
     def _text(self, place: int) -> str:
         return self._paper.text[self._spans[place].start : self._spans[place].end]
 
-    def _passages(self, matches: Sequence[Match]) -> list[PaperPassage]:
-        page_at = self._paper.document.page_at
-        return [
-            PaperPassage(
-                start=(start := self._spans[place].start),
-                end=self._spans[place].end,
-                page=page_at(start),
-                text=self._text(place),
-                sentence=sentence or self._text(place).partition("\n")[0],
-                table_heading=self._table_heading(place),
-            )
-            for place, sentence, _ in matches
-        ]
+    def _passage(self, place: int, sentence: str) -> PaperPassage:
+        span, text = self._spans[place], self._text(place)
+        return PaperPassage(
+            start=span.start,
+            end=span.end,
+            page=self.document.page_at(span.start + max(text.find(sentence), 0)),
+            text=text,
+            sentence=sentence or text.partition("\n")[0],
+            table_heading=f"{span.table.caption}\n{span.table.header}".strip() if span.table else "",
+        )
 
 
-def _is_aside(span: PassageSpan) -> bool:
-    """Says whether a passage is a table, a caption or the title block."""
-    return not (span.is_prose and span.end - span.start > 150)
-
-
-def _role_of(question: str) -> Role | None:
+def role_asked_for(question: str) -> Role | None:
+    """Returns the part of the digest that a question such as "What did they find?" asks for."""
     if words := key_words(question):
-        return next((role for role, asking in _ROLES.items() if words <= asking), None)
+        is_where = re.match(r"\W*(?:where|when)\b", question, re.IGNORECASE)
+        return None if is_where else next((role for role, asking in _ROLES.items() if words <= asking), None)
     return ("method" if question.lower().startswith("how") else "question") if _ABOUT.search(question) else None

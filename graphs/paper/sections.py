@@ -34,11 +34,13 @@ _NUMBER = re.compile(r"(?:(?P<top>\d{1,2}|[IVX]+)\.?|\d{1,2}(?:\.\d+)+\.?) +")
 _LABEL = re.compile(
     r"(?:(?P<abstract>abstract)|(?P<introduction>background|context|importance|introduction)"
     r"|(?P<aim>aims?|objectives?|purpose|research questions?)|(?P<results>(?:main )?(?:results?|findings))"
-    r"|(?P<method>(?:materials and )?method(?:s|ology)?(?: and findings)?|design[\w/, ]{0,30})"
+    r"|(?P<mixed>methods?(?: and |/)(?:principal )?(?:findings|results)|trial registration|funding)"
+    r"|(?P<method>(?:materials and )?method(?:s|ology)?|design[\w/, ]{0,30})"
     r"|(?P<limitations>limitations?)"
     r"|(?P<conclusion>conclusions?(?: and \w+)?|interpretation))(?: ?[:—]\s*|\.\s*| [–-] )",
     re.IGNORECASE,
 )
+_AFTER_ABSTRACT = re.compile(r"(?:key ?words|index terms)\b", re.IGNORECASE)
 _CAPTION = re.compile(r"(?:Table|Fig(?:ure|\.)?) ?\d+(?:[:.]| [A-Z])")
 _APART = (BlockKind.TABLE, BlockKind.CAPTION, BlockKind.CODE, BlockKind.NOTE)
 
@@ -84,6 +86,8 @@ def outline(paper: PaperText) -> Iterator[Paragraph]:
             is_apart = document.kind_at(sentences[0].start) in _APART or _CAPTION.match(text)
             is_prose = not is_apart and any(sentence.number in prose for sentence in sentences)
             labelled = _LABEL.match(text)
+            if part == "abstract" and abstract and _AFTER_ABSTRACT.match(text):
+                part, label, section = "body", "", ""
             if is_prose and not part and text.endswith(".") and (len(text) >= _SHORTEST_ABSTRACT or labelled):
                 part = "abstract"
             elif part == "abstract" and abstract > (_LONGEST_ABSTRACT if label or labelled else _LONG_ABSTRACT):

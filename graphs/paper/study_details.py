@@ -53,6 +53,14 @@ _DETAILS = [
         r"were (?:excluded|(?:in)?eligible)|we excluded|(?:exclusion|inclusion|eligibility) criteria (?:were|included)",
     ),
     _Detail(
+        r"\bwhere\b|\bsetting\b|(?:which|what) country",
+        "place carried out conducted run held located location setting site country trial experiment fieldwork",
+        r"(?:took place|(?:was|were) (?:conducted|carried out|performed|undertaken|set|recruited)"
+        r"|we (?:conducted|carried out|ran|worked|studied)[\w -]{0,60}?) "
+        r"(?:[^.]{0,60}? )?(?:in|at|on|near|from|across) "
+        r"(?:[\w-]+ ){0,4}(?!Janu|Febr|March|April|May|June|July|Aug|Sept|Octo|Nove|Dece)(?-i:[A-Z][a-z])",
+    ),
+    _Detail(
         r"how long|duration",
         "last duration trial experiment intervention follow up period run",
         rf"(?:randomi[sz]ed|assigned|followed|lasted|ran)\b.{{0,100}}?(?:for|over|(?<=lasted)) {_COUNT} {_PERIOD}",

@@ -54,6 +54,11 @@ class Publication(BaseModel, frozen=True):
         who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
         return f"{who} {self.year}" if who and self.year else who
 
+    @property
+    def byline(self) -> str:
+        """What stands under its title, such as "Cruz et al. 2021, doi:10.1000/182"."""
+        return ", ".join(filter(None, [self.short or str(self.year or ""), self.doi and f"doi:{self.doi}"]))
+
 
 def publication_of(document: Document) -> Publication:
     """The document's title, authors, year and DOI."""

@@ -5,10 +5,11 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path, PurePath
+from typing import Any
 
 from sqlalchemy import Select, select
 
-from storage.documents import PAPER, Document, one_line, read
+from storage.documents import PAPER, Document, one_line, publication_of, read
 from storage.documents.kinds import decode
 from storage.errors import Refused
 from storage.library.embeddings import Vectors, embed
@@ -58,7 +59,8 @@ class Library:
             Passage(id=f"{_source_id(self._own(key))}:{number}", text=text, source=title, page=page, url=url)
             for number, (text, page) in enumerate(cut(document), 1)
         ]
-        return self.add_passages(passages, title=title, owner=owner, key=key, url=url, track=track)
+        about = publication_of(document).model_dump(exclude={"title"}, exclude_none=True)
+        return self.add_passages(passages, title=title, owner=owner, key=key, url=url, track=track, publication=about)
 
     def add_file(
         self, name: str, data: bytes, *, owner: str, key: str = "", title: str = "", url: str = "", track: Track = iter
@@ -74,7 +76,15 @@ class Library:
         return self.add(document, title=title or document.title or stem, owner=owner, key=key, url=url, track=track)
 
     def add_passages(
-        self, passages: Sequence[Passage], *, title: str, owner: str, key: str, url: str = "", track: Track = iter
+        self,
+        passages: Sequence[Passage],
+        *,
+        title: str,
+        owner: str,
+        key: str,
+        url: str = "",
+        track: Track = iter,
+        publication: dict[str, Any] | None = None,
     ) -> Source:
         """Add a reading that is already cut up. Its passages keep their ids. A copy gives the one that is there."""
         if not passages:
@@ -84,13 +94,16 @@ class Library:
         revision = digest(key, title, url, *(passage.model_dump_json() for passage in passages))
         reading = Reading(id=source_id, owner=owner, title=title, url=url, passages=len(passages), revision=revision)
         reading.course_id, reading.assignment_id = self._course, self._assignment
+        reading.publication = publication or {}
         known = self._db.find(Reading, source_id)
         if not known and (original := self._original_of(reading, passages)):
             reading = original
         elif not known or known.revision != revision:
             rows = [_stored(passage, number, reading) for number, passage in enumerate(track(passages))]
             replace_reading(self._db, reading, rows)
-        return Source.model_validate(reading, from_attributes=True)
+        elif known.publication != reading.publication:
+            self._db.change(known, publication=reading.publication)
+        return _source(reading)
 
     def outcome_of(self, adding: Callable[[], Source]) -> Addition:
         """Run one of the ways to add a reading, and say what it did to the library."""
@@ -107,11 +120,18 @@ class Library:
             return None
         rows = self._db.all(select(StoredPassage).filter_by(reading=source_id).order_by(StoredPassage.id))
         passages, key = [_passage(row) for row in rows], f"copy:{source_id}"
-        return self.add_passages(passages, title=reading.title, owner=reading.owner, key=key, url=reading.url)
+        return self.add_passages(
+            passages,
+            title=reading.title,
+            owner=reading.owner,
+            key=key,
+            url=reading.url,
+            publication=reading.publication,
+        )
 
     def sources(self) -> list[Source]:
         readings = self._db.all(self._readings.order_by(Reading.added, Reading.id))
-        return [Source.model_validate(reading, from_attributes=True) for reading in readings]
+        return [_source(reading) for reading in readings]
 
     def remove(self, source_id: str) -> bool:
         return source_id in self._db.all(self._ids) and delete_reading(self._db, source_id)
@@ -124,6 +144,15 @@ class Library:
         """Returns the passages with this id. Two `.jsonl` files can use the same one, and a long row is several."""
         named = select(StoredPassage).filter_by(name=passage_id).where(StoredPassage.reading.in_(self._ids))
         return [_passage(row) for row in self._db.all(named.order_by(StoredPassage.id))]
+
+    def around(self, passage: Passage, before: int, after: int) -> list[Passage]:
+        """Returns the passages on each side of one in its reading."""
+        reading, _, number = passage.id.rpartition(":")
+        if not reading or not number.isdecimal():
+            return []
+        names = [f"{reading}:{int(number) + step}" for step in range(-before, after + 1) if step]
+        rows = select(StoredPassage).where(StoredPassage.name.in_(names), StoredPassage.reading.in_(self._ids))
+        return [_passage(row) for row in self._db.all(rows.filter_by(title=passage.source).order_by(StoredPassage.id))]
 
     def search(self, query: str, limit: int = 5, within: Collection[str] = ()) -> list[Passage]:
         """Returns the best passages by meaning and by keywords together, from all sources or just those `within`."""
@@ -148,14 +177,14 @@ class Library:
             best.setdefault((rows[n].title, rows[n].text), n)
         return [_passage(rows[n], float(similarities[n])) for n in list(best.values())[:limit]]
 
-    def look_up(self, query: str, limit: int = 5) -> list[Passage]:
+    def look_up(self, query: str, limit: int = 5, within: Collection[str] = ()) -> list[Passage]:
         """Searches for a person to read: it leaves out what is far in meaning, unless that has most of the query's
         words.
         """
         words = set(stems(query[:LONGEST_QUERY]))
         return [
             passage
-            for passage in self.search(query, limit)
+            for passage in self.search(query, limit, within)
             if passage.similarity >= UNRELATED
             or 2 * len(words.intersection(stems(f"{passage.source} {passage.text}"))) > len(words)
         ]
@@ -232,6 +261,10 @@ class Library:
 def vector_of(text: str) -> Vectors:
     vector: Vectors = embed([text])[0]
     return vector
+
+
+def _source(reading: Reading) -> Source:
+    return Source(id=reading.id, title=reading.title, url=reading.url, passages=reading.passages, **reading.publication)
 
 
 def _source_id(key: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from storage.documents import Document, Span, from_text, one_line
+from storage.documents import Document, Publication, Span, from_text, one_line
 from storage.errors import Refused
 from storage.text.sentences import sentence_bounds
 
@@ -15,9 +15,8 @@ LENGTH = 600  # characters: about a hundred words, which the embedder reads whol
 SHORT = 150  # a heading or a line this short is kept with what follows it
 
 
-class Source(BaseModel, frozen=True):
+class Source(Publication, frozen=True):
     id: str
-    title: str
     url: str = ""
     passages: int
 

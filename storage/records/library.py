@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from sqlalchemy import Select, delete, insert, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
@@ -23,6 +24,7 @@ class Reading(Row):
     added: Mapped[float] = mapped_column(default_factory=clock.now)
     course_id: Mapped[str] = mapped_column(default=FIRST)
     assignment_id: Mapped[str] = mapped_column(default="")  # none for a reading of the whole course
+    publication: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # its authors, year and DOI
 
 
 class StoredPassage(Row):

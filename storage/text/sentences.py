@@ -12,6 +12,7 @@ _STOP = re.compile(
 _LAST_WORD = re.compile(r"[\w.’'/@:-]*$")
 _NEXT_WORD = re.compile(r" ?[\"“‘'(\[¿¡«]*(\w*)")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]|[A-Z]")
+_SPECIES = re.compile(r"\b[A-Z]\. [a-z]$")  # as in "B. t. audax"
 _NUMBERING = re.compile(r"\d{1,2}(?:\.\d+)*|[IVX]+|[a-zA-Z]")
 _CITATION = re.compile(r" \([^()]{1,80}\)[.,;]")
 _REACH = 40  # how far back a word is looked for, which keeps the work linear
@@ -63,6 +64,8 @@ def _ends_sentence(text: str, stop: re.Match[str], start: int) -> bool:
     if word in _NEVER_LAST or (word in _BEFORE_NUMBERS and any(c.isdigit() for c in after)):
         return False
     if stop.start() - len(before) == start and _NUMBERING.fullmatch(before):
+        return False
+    if after.islower() and _SPECIES.search(text, max(start, stop.start() - _REACH), stop.start()):
         return False
     if word in _MAYBE_LAST or _INITIALS.fullmatch(before):
         return after in _OPENERS and not (len(after) == 1 and text.startswith(".", stop.end() + 2))

@@ -14,6 +14,7 @@ def script_facts(server):
 
 def script_brief(server):
     server.on("PassageGrades", passage_grades)
+    server.on("FurtherSearches", {"searches": []})
     server.on("BriefDraft", brief_draft)
     server.on("BriefAudit", brief_audit)
 

@@ -7,7 +7,7 @@ from bot.features.library.ids import LibraryAction, LibraryForm
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, message, section, sections
 from bot.slack.ids import SharedAction
-from bot.slack.markup import Markup, bold, count, lines, link, md, quoted, short
+from bot.slack.markup import Markup, bold, count, joined, lines, link, md, quoted, short
 from bot.slack.rounds import open_issues, rounds
 from graphs.brief.result import Brief
 from graphs.claims import Evidence
@@ -48,7 +48,11 @@ def readings(sources: Sequence[Source], can_remove: bool, page: int = 1) -> Mess
     end = len(sources) - (page - 1) * MOST_LISTED
     rows = [
         section(
-            md("{} ({})", link(source.url, source.title), count(source.passages, "passage")),
+            md(
+                "{} ({})",
+                link(source.url, source.title),
+                joined("; ", [source.short, count(source.passages, "passage")]),
+            ),
             button("Remove", LibraryAction.REMOVE_READING, source.id, confirm=f"Remove {source.title}?")
             if can_remove
             else None,

@@ -1,7 +1,9 @@
 """Turning papers into knowledge graphs, each in its own thread."""
 
 import re
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from typing import Any
@@ -36,8 +38,9 @@ from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
 from graphs.gate import Decision
 from graphs.paper.result import Paper, Point
-from storage.documents import PAPER, TooLong
-from storage.errors import Refused
+from storage import clock
+from storage.documents import PAPER, TooLong, publication_of
+from storage.errors import Refused, RubricateError
 from storage.library import Library
 from storage.records import digest
 from storage.records.files import load_document
@@ -45,6 +48,8 @@ from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, RunState
 
 MOST_SAID = 2
+SLOW_DOWNLOAD = 10  # seconds
+STILL_FETCHING = "The download is slow. I will keep trying for a few minutes. If you have the PDF, send it with /paper."
 
 
 def ask(bot: Bot, job: Job) -> list[Job]:
@@ -143,8 +148,8 @@ def to_library(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     run = bot.db.get(Run, OnRun.of(request).run)
     document, origin, shelf = load_document(bot.db, run.document_id), PaperInputs.of(run), shelf_to_add_to(bot, request)
-    source = shelf.add(document, title=run.title, owner=request.owner, key=origin.key, url=origin.url)
-    bot.say(run, added(source), key="in the library")
+    adding = partial(shelf.add, document, title=run.title, owner=request.owner, key=origin.key, url=origin.url)
+    bot.say(run, added(*shelf.outcome_of(adding)), key=f"in the library:{request.id}")
     return []
 
 
@@ -160,7 +165,8 @@ def find(bot: Bot, job: Job) -> list[Job]:
 
 
 def _post_digest(bot: Bot, run: Run, points: Sequence[Point]) -> None:
-    bot.poster.post(f"{run.id}:digest", place_of(run), digest_message(run.title, points))
+    publication = publication_of(load_document(bot.db, run.document_id))
+    bot.poster.post(f"{run.id}:digest", place_of(run), digest_message(run.title, publication, points))
 
 
 def _name(source: PaperInputs) -> str:
@@ -212,9 +218,27 @@ def _load(bot: Bot, run: Run) -> None:
         name, data = fetch(bot.api, source.file, PAPER)
         origin = {"key": f"paper:{digest(data)}", "url": ""}
     else:
-        fetched = bot.services.sources.fetch(source.reference)
+        with _saying_if_slow(bot, run):
+            fetched = bot.services.sources.fetch(source.reference)
         name, data, origin = fetched.name, fetched.data, {"key": fetched.key, "url": fetched.url}
     attach_paper(bot.db, run, name, data, source.stored(**origin))
+
+
+@contextmanager
+def _saying_if_slow(bot: Bot, run: Run) -> Iterator[None]:
+    """Say in the thread if a download is slow, since it can be minutes before it is given up."""
+    done = threading.Event()
+
+    def watch() -> None:
+        if not clock.wait(done, SLOW_DOWNLOAD):
+            with suppress(RubricateError):
+                bot.say(run, STILL_FETCHING, key="slow")
+
+    threading.Thread(target=watch, name="slow download", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def _result(run: Run) -> Paper:

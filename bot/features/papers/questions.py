@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from sqlalchemy import select
+
 from bot.actions.allowance import charge_allowance
 from bot.actions.ask_paper import ask_paper
 from bot.features.papers.digest_views import HOW_TO_ASK, answer_message
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.matrix_views import HOW_TO_ADD
+from bot.features.papers.payloads import Asked
 from bot.jobs.names import Job, lane_of
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
@@ -18,6 +21,7 @@ from bot.slack.posting import Place
 from bot.slack.telling_teachers import tell_teachers
 from graphs.brief.writer import LONGEST_QUESTION
 from graphs.clients.model_errors import ModelDeclined
+from graphs.paper.follow_ups import Turn
 from graphs.paper.questions import Inquiry
 from graphs.paper.result import Point
 from storage.errors import Refused, RubricateError
@@ -66,13 +70,20 @@ def answer(bot: Bot, job: Job) -> list[Job]:
         inquiry = Inquiry(load_document(bot.db, paper.document_id), digest)
         session = session_on(bot, request)
         session.on_failure = partial(_on_failure, bot, request, paper, session.on_failure)
-        found = ask_paper(bot.services, inquiry, request.text, session)
+        found, turn = ask_paper(bot.services, inquiry, request.text, session, _earlier_turns(bot, request))
+        bot.db.change(request, fields=request.fields | Asked(turn=turn).stored())
         bot.poster.post(job.key, place_of(request), answer_message(found))
     elif paper and paper.state == RunState.QUEUED:
         bot.say(request, "I have not read this paper yet. Ask again once its digest is here.")
     else:
         bot.say(request, "There is no paper here to answer from. Send it with /paper.")
     return []
+
+
+def _earlier_turns(bot: Bot, request: Request) -> list[Turn]:
+    thread = bot.db.all(select(Request).filter_by(channel=request.channel, thread_ts=request.thread_ts))
+    earlier = sorted((each for each in thread if each.sent_at < request.sent_at), key=lambda each: each.sent_at)
+    return [turn for each in earlier if (turn := Asked.of(each).turn)]
 
 
 def _on_failure(

@@ -68,3 +68,12 @@ def test_a_copy_is_kept_once_a_replacement_is_named_and_nonsense_finds_nothing(r
 
     said = run("library", "search", "knitting patterns for socks", "qqwk", "wrought").stdout
     assert (said.count("The library has nothing on"), said.count("Eiffel")) == (2, 1)
+
+
+def test_a_reading_is_listed_with_its_authors_and_removed_by_its_shortened_title(rubricate, tmp_path):
+    text = "Tides and the timing of seal births\n\nAna Cruz and Tom Roy\n\n© 2021 The Authors\n\nSeals pup in autumn."
+    (tmp_path / "seals.txt").write_text(text, "utf-8")
+    rubricate("library", "add", tmp_path / "seals.txt")
+    assert "(Cruz and Roy 2021; 1 passage)" in rubricate("library", "list")[1]
+    assert rubricate("library", "remove", "Tides and the")[0] != 0
+    assert rubricate("library", "remove", "Tides and the…")[0] == 0

@@ -1,3 +1,4 @@
+import re
 from functools import partial
 
 import pytest
@@ -9,12 +10,13 @@ from graphs.brief.state import BriefContext
 from graphs.facts import Research
 from graphs.gate import PROFILES, Decision, Policy, drive
 from storage.errors import Refused
-from tests.support.fact_replies import brief_audit, script_brief
+from tests.support.fact_replies import brief_audit, lines, script_brief
 from tests.support.model_server import Failure
-from tests.support.readings import BEES, TOWER
+from tests.support.readings import BEES, TOWER, shelve
 
 QUESTION = "When was the Eiffel Tower completed?"
 DATE, IRON = "The Eiffel Tower was completed in 1889.", "It is made of wrought iron."
+TRAPS = "We set forty baited traps along the bank."
 
 
 def draft(*sentences):
@@ -157,23 +159,59 @@ def test_with_no_model_a_passage_with_the_key_words_is_quoted_however_far_in_mea
     assert question.split()[-1][:-1] in ask(question, session=no_model).sources[0].quote
 
 
-def test_with_no_model_the_words_that_no_passage_has_are_named(ask, no_model):
-    brief = ask("How long does a worker honey bee live in Peru?", session=no_model)
-    assert brief.text == f"The passages found never mention “Peru”.\n\n“{BEES}” [1]"
+def test_with_no_model_other_words_find_the_passage_and_nothing_is_claimed(ask, no_model, stocked):
+    lock = "The lock was rebuilt in stone after the flood. Each sluice takes 25 minutes to lower."
+    shelve(stocked, "Canals", lock)
+    brief = ask("How long does it take to drop a paddle?", session=no_model)
+    assert (brief.text, brief.answered, brief.left_open) == (f"“{lock}” [1]", None, "")
 
 
-def test_a_brief_about_something_else_says_so_even_if_the_red_team_misses_it(ask, model_server):
+def test_no_rule_speaks_over_a_red_team_that_finds_an_answer(ask, model_server):
     model_server.on("PassageGrades", {"relevant": [], "partly_relevant": [1]})
-    brief = ask("How long does a worker honey bee live in Peru?")
-    assert (ask.paused, brief.status, brief.answered, len(brief.rounds)) == (False, "degraded", False, 1)
-    assert brief.text.startswith("The sources do not answer this question. The passages found never mention “Peru”.")
+    brief = ask("How long does a worker honey bee live, according to Frisch?")
+    assert (brief.status, brief.answered, brief.text) == ("passed", True, f"{BEES.split('. ')[0]}. [1]")
+
+
+@pytest.fixture
+def studies(stocked):
+    """One reading that crowds the search, and one that puts its method in other words."""
+    crowding = (f"The methods of the otter study were revised in season {n}. " * 4 for n in range(1, 12))
+    shelve(stocked, "Otters", "\n\n".join(crowding))
+    shelve(stocked, "Voles", f"{'Water voles are in decline. ' * 7}\n\n{TRAPS}")
+
+
+def test_each_reading_is_searched_for_a_comparison(ask, studies, model_server):
+    def searches(prompt):
+        return {"searches": [{"words": "We set traps.", "reading": int(re.search(r"(\d+)\. “Voles", prompt)[1])}]}
+
+    model_server.on("FurtherSearches", searches)
+    model_server.on("PassageGrades", lambda p: {"relevant": list(lines(p, "passages")), "partly_relevant": []})
+    ask("Compare the methods of the two studies.")
+    assert TRAPS not in model_server.prompts("FurtherSearches")[0].partition("</passages>")[0]
+    assert TRAPS in model_server.prompts("BriefDraft")[0]
+
+
+def test_with_no_model_a_comparison_quotes_each_reading(ask, studies, no_model):
+    brief = ask("Compare the methods of the otter and vole studies.", session=no_model)
+    assert {source.source for source in brief.sources[:2]} == {"Otters", "Voles"}
+
+
+def test_the_writer_reads_on_from_a_good_passage(ask, stocked, model_server):
+    first, then = (
+        "The harbour silted up for two reasons, and a new breakwater was the first. " * 3,
+        "Ploughing did the rest.",
+    )
+    shelve(stocked, "Harbours", f"{first}\n\n{then}")
+    model_server.on("PassageGrades", {"relevant": [1], "partly_relevant": []})
+    model_server.on("BriefDraft", draft((then, [2])))
+    assert [source.quote for source in ask("Why did the harbour silt up?").sources] == [then]
 
 
 @pytest.mark.parametrize(
     ("audit", "outcome"),
     [
-        ({}, ("escalated", True, True)),
-        ({"missing": "The year."}, ("escalated", True, True)),
+        ({}, ("escalated", True, None)),
+        ({"missing": "The year."}, ("escalated", True, None)),
         ({"left_open": "completed"}, ("degraded", False, False)),
     ],
 )
@@ -189,4 +227,9 @@ def test_the_part_that_is_left_open_is_named_in_the_questions_own_words(ask, mod
     model_server.on("BriefAudit", lambda p: brief_audit(p) | {"left_open": "its building costs (about 8 million)"})
     brief = ask("When was the Eiffel Tower completed, and what did building it cost?")
     assert brief.status == "passed"
-    assert brief.text == f"The sources leave this part open: “building it cost”.\n\n{DATE} [1]"
+    assert brief.text == f"This is a part answer. It leaves open: “building it cost”.\n\n{DATE} [1]"
+
+
+def test_a_part_answer_is_called_one_even_if_the_red_team_uses_other_words(ask, model_server):
+    model_server.on("BriefAudit", lambda p: brief_audit(p) | {"left_open": "the price"})
+    assert ask("When was the Eiffel Tower completed, and at what cost?").left_open == "This is a part answer."

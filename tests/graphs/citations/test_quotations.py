@@ -122,3 +122,14 @@ def test_words_that_are_given_to_the_source_are_missed(sentence, faults):
     [(topic, quote)] = faults(f"Hedges\n\n{sentence.format(BATS)}\n\nReferences\n\n{OAKES}")
 
     assert (topic, quote.rstrip(".,")) == ("Quotation not found", BATS)
+
+
+def test_a_reading_is_known_by_its_doi(shelf, comments):
+    signed = HEDGES.replace("Rhiannon Oakes, 2018", "doi:10.5555/hedge.12")
+    shelf.of("doi").add_file("scan.txt", signed.encode(), owner="T1", title="Week 3")
+    entry = "Oakes, R. (2018). On field edges. Field Studies, 12(3), 40–52."
+    made_up = "every farmer should be paid to plant willow beside the road"
+
+    assert comments(citing(made_up, entry), course="doi") == []
+    [comment] = comments(citing(made_up, f"{entry} https://doi.org/10.5555/hedge.12"), course="doi")
+    assert "could not find these words" in comment.message

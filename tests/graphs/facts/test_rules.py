@@ -107,3 +107,9 @@ def test_a_reading_that_says_the_same_is_said_to(no_model, library, claim, reaso
 def test_a_figure_may_be_respelled_but_not_invented():
     assert invented("It has 2.1 million, or “nearly all.”", "Nearly all of its 2,100,000 people") == []
     assert invented("It has 3 million, or “most”.", "Nearly all of its 2,100,000 people") == ["3 million", "“most”"]
+
+
+def test_a_claim_with_no_match_is_not_said_to_be_far_from_the_readings(no_model, library):
+    shelve(library, "Piers", "The pier opened in 1901. It cost £40,000.")
+    [claim] = check("The pier cost £90,000 when it was new.", Research(no_model, library)).claims
+    assert claim.reason.startswith("It was not checked, because I could not match it")

@@ -2,17 +2,20 @@ import re
 
 import pytest
 
+from bot.reports.digests import by_role
 from graphs.paper.digest import digest_of
 from graphs.paper.paper_text import PaperText
 from storage.documents import PAPER, from_text, read
 from tests.support import files
-from tests.support.paper_replies import THIN_TEXT, script_paper
+from tests.support.model_server import Failure
+from tests.support.paper_replies import THIN_TEXT, digest_choice, script_paper
 from tests.support.studies import HISTORY, TRIAL
 
 OF_THE_TRIAL = [
+    ("abstract", "Poor sleep is common in later life."),
+    ("abstract", "Exercise improves sleep in 60% of younger adults."),
     ("question", "We aimed to learn whether an evening walk helps older people sleep."),
     ("method", "We randomised 212 adults aged over 70 to a daily walk or to usual care."),
-    ("method", "Volunteers were recruited through 14 general practices in Fife, and 212 were enrolled."),
     ("finding", "Walkers slept 24 minutes longer than controls (95% CI 11 to 37)."),
     ("finding", "Falls did not differ between the groups."),
     ("limitation", "The walkers knew their group, so we cannot rule out an effect of expectation."),
@@ -37,7 +40,7 @@ def said(text, session=None):
     ],
     ids=["labels", "labels on their own lines", "one paragraph", "capitals", "no heading"],
 )
-def test_a_trial_gives_its_own_results_however_its_abstract_is_set(text):
+def test_a_trial_gives_its_abstract_in_order_however_it_is_set(text):
     assert said(text) == OF_THE_TRIAL
 
 
@@ -76,28 +79,46 @@ def test_each_sentence_has_its_page():
     assert points[0].page == 1 < points[-1].page
 
 
-def test_a_model_points_and_cannot_pass_off_another_papers_result(session, model_server):
-    document = from_text(TRIAL.replace("Poor sleep is common", "Moss et al. (2020) found poor sleep in 40%"))
-    number = {document.quote(sentence).split()[0]: sentence.number for sentence in document.sentences}
-    findings = [number["Background:"], 999, number["Falls"], number["Falls"]]
-    model_server.on("DigestChoice", {"question": [], "method": [-1], "finding": findings, "limitation": []})
-    assert said(document, session) == [OF_THE_TRIAL[4]]
-    assert "Moss et al." in model_server.prompts("DigestChoice")[0]
+def test_the_abstract_is_shown_in_order_with_its_names_whole():
+    sentences = ["Queens of B. t. audax fly early.", "We found that this was so in Kent.", "We should sow more clover."]
+    points, _ = digest_of(
+        PaperText(from_text(f"Bees\n\nAbstract\n\n{' '.join(sentences)}\n\nKeywords: bees and clover."))
+    )
+    assert [point.role for point in points] == ["abstract", "finding", "abstract"]
+    assert [(label, [point.text for point in shown]) for label, shown in by_role(points)] == [("Abstract", sentences)]
 
 
-def test_a_model_is_sent_a_short_list_of_a_long_paper(session, model_server):
-    script_paper(model_server)
-    more = "\n\n".join(f"We found that group {n} slept {n}.5% longer than the rest." for n in range(1000))
-    said(TRIAL.replace("Discussion", f"Results\n\n{more}\n\nDiscussion"), session)
-    [prompt] = model_server.prompts("DigestChoice")
-    assert len(prompt) < 6500
-    assert all(text in prompt for _, text in OF_THE_TRIAL)
+def test_with_no_abstract_only_sentences_that_stand_alone_are_given():
+    text = "Bees\n\nResults\n\nQueens might drift. We found no sign that this was so. We found that clover fed bees."
+    assert said(text) == [("finding", "We found that clover fed bees.")]
 
 
-def test_when_the_model_fails_the_wording_chooses_and_the_reader_is_told(run, session, model_server):
+def test_a_model_can_only_point_at_sentences_and_each_once(session, model_server):
+    document = from_text(TRIAL)
+    [falls] = [sentence.number for sentence in document.sentences if document.quote(sentence).startswith("Falls")]
+    model_server.on(
+        "DigestChoice", {"question": [], "method": [-1], "finding": [999, falls, falls], "limitation": [falls]}
+    )
+    assert said(document, session) == [("finding", "Falls did not differ between the groups.")]
+
+
+@pytest.mark.parametrize(("context", "results"), [(100_000, 300), (6000, 30)])
+def test_a_model_sees_the_abstract_and_as_much_of_the_results_as_it_can_hold(session, model_server, context, results):
+    model_server.on("DigestChoice", lambda p: Failure(400, "context size") if len(p) > context else digest_choice(p))
+    rows = [f"The people of street {n} kept to the usual hours." for n in range(300)]
+    opening = "\n\n".join(f"Sleep has been studied in town {n} for years." for n in range(1000))
+    text = TRIAL.replace("Methods\n", f"{opening}\n\nMethods\n").replace(
+        "Discussion", "\n\n".join(["Results", *rows, "Discussion"])
+    )
+    assert OF_THE_TRIAL[4] in said(text, session)
+    prompt = model_server.prompts("DigestChoice")[-1]
+    assert all(text in prompt for text in [*(text for _, text in OF_THE_TRIAL), *rows[:results]])
+
+
+def test_when_the_model_fails_the_abstract_stands_in_and_the_reader_is_told(run, session, model_server):
     script_paper(model_server)
     model_server.on("DigestChoice", "not JSON")
     paper = run(TRIAL, session).paper
     assert [(point.role, point.text) for point in paper.digest] == OF_THE_TRIAL
     assert paper.can_retry
-    assert any("digest was chosen by the paper's wording" in note for note in paper.notes)
+    assert any("digest was made without the model" in note for note in paper.notes)
