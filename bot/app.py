@@ -45,6 +45,7 @@ def running(settings: Settings, wait: bool = False, stand_in: StandIn | None = N
 
     With `wait`, it starts once Slack and the database answer.
     """
+    settings.deletions.require_after_a_restore()
     with ExitStack() as stack:
         if settings.database_url and wait:
             from storage import workers  # here, so that a SQLite install never loads the driver

@@ -106,6 +106,7 @@ def connect(settings: Settings) -> Iterator[Services]:
         open_library(settings, db) as library,
         tracing(settings),
     ):
+        settings.deletions.catch_up(db, saver)
         sources = Sources(settings.arxiv_url, settings.wikipedia_url, contact=settings.contact)
         registry = Registry(settings.crossref_url, settings.doi_url, settings.contact)
         yield Services(

@@ -4,7 +4,7 @@ import os
 import socket
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from dotenv import dotenv_values
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
@@ -15,6 +15,9 @@ from sqlalchemy.exc import ArgumentError
 
 from graphs.paper.settings import PaperSettings
 from storage.errors import Refused
+
+if TYPE_CHECKING:
+    from storage.deletion_list import DeletionList
 
 PREFIX = "RUBRICATE_"
 ENV_FILE = ".env"
@@ -81,6 +84,7 @@ class Settings(BaseSettings):
     trace_text: bool = False
 
     data_dir: Path = Path("data")
+    deletions_file: Path | None = None
     database_url: SecretStr | None = None
     chroma_url: str | None = None
     worker: str = Field(default_factory=socket.gethostname)
@@ -138,6 +142,14 @@ class Settings(BaseSettings):
     @classmethod
     def _end_with_slash(cls, value: str) -> str:
         return value.rstrip("/") + "/"
+
+    @property
+    def deletions(self) -> "DeletionList":
+        """The list of deletions, which by default lies beside the data folder."""
+        from storage.deletion_list import DeletionList  # on use, since it brings every table with it
+
+        file = self.deletions_file or Path(f"{os.path.normpath(self.data_dir.absolute())}.deletions")
+        return DeletionList(file.expanduser().absolute(), self.data_dir)
 
     def url_of(self, name: str) -> str:
         """The SQLAlchemy address of one store: its own SQLite file, or the shared PostgreSQL database."""

@@ -1,9 +1,16 @@
-"""Deleting what people handed in: on request, or by age."""
+"""Deleting what people handed in: on request, or by age.
 
-from collections.abc import Collection
+Rows are found by their owner, so one person's deletion costs what their own data costs. They go a few at a time, so no
+other write waits long, and in an order that can be cut short and begun again.
+"""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, false, select, text, update
+from sqlalchemy import delete, select, union, update
 from sqlalchemy.orm import Session
 
 from storage.checkpoints import Saver, scrub
@@ -19,115 +26,237 @@ from storage.records.classwork import (
 )
 from storage.records.concerns import Concern
 from storage.records.courses import Enrolment, Role, in_slack
-from storage.records.database import Database
+from storage.records.database import BUSY_SECONDS, Database
+from storage.records.deletions import DeletionRequest, Part, Scope
 from storage.records.files import File, StoredDocument
 from storage.records.grades import Adjustment, Grade
 from storage.records.guidance import VoiceComment
 from storage.records.messages import Person, Post, Request
+from storage.records.outages import Unanswered
 from storage.records.overlaps import Indexed
 from storage.records.papers import PaperGraph
 from storage.records.preferences import Preferences
 from storage.records.replies import Reply
-from storage.records.runs import Case, Run
+from storage.records.runs import Case, Run, RunState, checkpoint_of
 
-BATCH = 500
+PEOPLE_AT_ONCE, ROWS_AT_ONCE, FILES_AT_ONCE = 20, 100, 10
+_PERSONAL = (Request, Reply, PaperGraph)  # these go by their date alone
+_WITH_ALL = (MarkedEssay, Unanswered, DeletionRequest)  # and these too, unless assessed work is to stay
+_DATED = (*_PERSONAL, *_WITH_ALL, Draft, Run, Work, Thread, Concern, StoredDocument, File, Post)
+_UNFINISHED = (RunState.QUEUED, RunState.PAUSED, RunState.FAILED)
 
 
-def erase(
-    db: Database,
-    saver: Saver,
-    *,
-    before: float,
-    owner: str | None = None,
-    keep_assessed: bool = False,
-    but_in: str | None = None,
-) -> None:
-    """Delete one person's work, or everyone's, from before a time. Assignments and the library stay.
+def erase(db: Database, saver: Saver, person: str, scope: Scope) -> None:
+    """Delete one person's data. Assignments and the library stay, and so does a concern until it is followed up.
 
-    So does a concern, until it has been followed up.
-    With `keep_assessed`, work on assignments stays too, with all that it needs, `but_in` one course.
+    The bytes can still be in a log until `overwrite` is called.
     """
+    _erase(db, saver, [person], scope)
+    _delete(db, Reply, _ids(db, Reply, [person]))  # one that was cached since may be about what has now gone
+    if scope.part == Part.COURSE:
+        _leave(db, [person], Enrolment.course_id == scope.of)
+    elif scope.part == Part.ALL:
+        is_name_needed = not in_slack(person) and _ids(db, Concern, [person])  # by whoever is to follow it up
+        _leave(db, [person]) if is_name_needed else _forget_people(db, [person])
 
-    def due(table: Any) -> list[ColumnElement[bool]]:
-        return [table.created < before, *([table.owner == owner] if owner else [])]
 
-    kept = select(Assignment.id).where(Assignment.course_id != (but_in or "") if keep_assessed else false())
-    kept_drafts = select(Draft.id).where(Draft.assignment_id.in_(kept))
-    doomed_drafts = select(Draft.id).where(*due(Draft), Draft.assignment_id.not_in(kept))
-    doomed_runs = select(Run).where(
-        Run.draft_id.in_(doomed_drafts) | Run.id.in_(select(Run.id).where(*due(Run), Run.draft_id.not_in(kept_drafts)))
-    )
-    doomed_works = select(Work.id).where(
-        *due(Work), Work.assignment_id.not_in(kept), Work.id.not_in(select(Draft.work_id))
-    )
-    # Checkpoints go first: once a run's row is gone, nothing says where they are.
-    for run in db.all(doomed_runs):
-        saver.delete_thread(run.checkpoint)
-    with db.write() as session:
-        run_ids = doomed_runs.with_only_columns(Run.id)
-        session.execute(delete(Request).where(Request.about.in_(run_ids)))
-        classes = select(OF_A_CLASS + Draft.assignment_id).where(Draft.id.in_(doomed_drafts))
-        session.execute(delete(Request).where(Request.about.in_(classes)))
-        session.execute(delete(Reply).where(Reply.owner.in_(classes)))
-        session.execute(delete(Case).where(Case.run_id.in_(run_ids)))
-        session.execute(delete(Run).where(Run.id.in_(run_ids)))
-        session.execute(delete(MarkedEssay).where(MarkedEssay.id.in_(doomed_drafts)))
-        session.execute(delete(Grade).where(Grade.draft_id.in_(doomed_drafts)))
-        session.execute(delete(VoiceComment).where(VoiceComment.draft_id.in_(doomed_drafts)))
-        session.execute(delete(Indexed).where(Indexed.id.in_(doomed_drafts)))
-        session.execute(delete(Draft).where(Draft.id.in_(doomed_drafts)))
-        if owner is None:
-            session.execute(delete(MarkedEssay).where(*due(MarkedEssay)))
-        session.execute(delete(Request).where(Request.about.in_(doomed_works)))
-        session.execute(delete(Adjustment).where(Adjustment.work_id.in_(doomed_works)))
-        session.execute(delete(Work).where(Work.id.in_(doomed_works)))
-        session.execute(delete(Thread).where(*due(Thread), Thread.work_id.not_in(select(Work.id))))
-        session.execute(delete(Concern).where(*due(Concern), Concern.followed_up_by != ""))
-        session.execute(update(Concern).where(*due(Concern)).values(forgotten=True))
-        for table in (Request, Reply, PaperGraph):
-            session.execute(delete(table).where(*due(table)))
-        if owner:  # a reply that was cached since may be about what has now gone
-            session.execute(delete(Reply).filter_by(owner=owner))
-        if not keep_assessed:
-            session.execute(delete(Post).where(*due(Post), ~Post.owner.startswith(OF_AN_ASSIGNMENT)))
-        in_use = select(Draft.document_id).union(select(Run.document_id), select(MarkedEssay.document_id))
-        session.execute(delete(StoredDocument).where(*due(StoredDocument), StoredDocument.id.not_in(in_use)))
-        files_in_use = {file for ids in session.scalars(select(Draft.file_ids)) for file in ids}
-        files_in_use.update(session.scalars(select(Work.rubric_file)))
-        _delete_by(session, File.id, set(session.scalars(select(File.id).where(*due(File)))) - files_in_use)
-        if not keep_assessed:
-            _delete_people(session, {owner} if owner else _unneeded_people(session))
-    if db.engine.dialect.name == "sqlite":
-        with db.read() as session:  # the write-ahead log still holds the old pages
-            session.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))
-    scrub(saver)
+def erase_older(db: Database, saver: Saver, before: float) -> None:
+    """Delete everyone's data from before a time, and then the names that nothing needs."""
+    owners = db.all(select(union(*(select(table.owner).where(table.created < before) for table in _DATED)).subquery()))
+    for some in _batches(owners, PEOPLE_AT_ONCE):
+        _erase(db, saver, some, Scope(before))
+    for some in _batches(_unneeded_people(db), PEOPLE_AT_ONCE):
+        _forget_people(db, some)
+    overwrite(db, saver)
 
 
 def erase_leftovers(db: Database, owner: str, since: float) -> None:
-    """Deletes what a job cached for someone after they were forgotten."""
+    """Delete what a job cached for someone after they were forgotten."""
     with db.write() as session:
         for table in (Reply, PaperGraph):
             session.execute(delete(table).where(table.owner == owner, table.created >= since))
 
 
-def _unneeded_people(session: Session) -> set[str]:
-    """Returns the people whom no kept work, open assignment or concern names."""
-    rosters = session.scalars(select(Assignment.roster).filter_by(state=AssignmentState.OPEN))
-    named = session.scalars(select(Work.owner).union(select(Grade.by), select(Adjustment.by), select(Concern.owner)))
-    known = session.scalars(select(Person.id).where(Person.human).union(select(Enrolment.owner)))
-    return set(known).difference(named, *rosters)
+def overwrite(db: Database, saver: Saver) -> None:
+    """Empty SQLite's write-ahead logs, which still hold the deleted pages."""
+    scrub(saver)
+    if db.engine.dialect.name != "sqlite":
+        return
+    # This holds writers off while it waits for readers, such as a backup. So it waits briefly, and often.
+    with closing(db.engine.raw_connection()) as pooled, closing(pooled.cursor()) as cursor:
+        pooled.detach()
+        cursor.execute("PRAGMA busy_timeout=200")
+        give_up = time.monotonic() + BUSY_SECONDS
+        while time.monotonic() < give_up:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not cursor.fetchall()[0][0]:
+                return
+            time.sleep(0.2)
 
 
-def _delete_people(session: Session, people: Collection[str]) -> None:
-    _delete_by(session, Person.id, people)
-    _delete_by(session, Preferences.id, people)
-    _delete_by(session, Enrolment.owner, people, Enrolment.role == Role.STUDENT)
-    if nameless := {person for person in people if not in_slack(person)}:  # only Slack can name someone again
-        for assignment in session.scalars(select(Assignment)).all():
+def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
+    with db.read() as session:
+        drafts = session.execute(
+            select(Draft.id, Draft.created, Draft.assignment_id, Draft.days_late, Work.course_id)
+            .outerjoin(Work, Work.id == Draft.work_id)
+            .where(Draft.owner.in_(owners))
+        ).all()
+        columns = (Run.id, Run.created, Run.course_id, Run.draft_id, Run.channel, Run.thread_ts)
+        runs = session.execute(select(*columns).where(Run.owner.in_(owners))).all()
+    goes = {
+        d.id: scope.holds(d.created, d.course_id, d.assignment_id, imported=d.days_late is not None) for d in drafts
+    }
+    doomed = [run for run in runs if goes.get(run.draft_id, scope.holds(run.created, run.course_id))]
+    for run in doomed:  # first, since once a run's row is gone nothing says where its checkpoints are
+        saver.delete_thread(checkpoint_of(run.channel, run.thread_ts, run.id))
+    if not scope.is_personal:
+        _delete_messages_in(db, owners, {(run.channel, run.thread_ts) for run in doomed if run.channel}, scope.before)
+    for some in _batches((draft for draft, is_doomed in goes.items() if is_doomed), ROWS_AT_ONCE):
+        with db.write() as session:
+            _delete_drafts(session, some)
+    for some in _batches((run.id for run in doomed if run.draft_id not in goes), ROWS_AT_ONCE):
+        with db.write() as session:
+            _delete_runs(session, some)
+    with db.write() as session:
+        _delete_empty_works(session, owners, scope)
+        _release_concerns(session, owners, scope)
+    _delete_loose_rows(db, owners, scope)
+    screened = _copies_in_use(db, saver, owners)
+    _delete_unused(db, StoredDocument, partial(_documents_in_use, screened), owners, scope.before, ROWS_AT_ONCE)
+    _delete_unused(db, File, _files_in_use, owners, scope.before, FILES_AT_ONCE)
+
+
+def _delete_drafts(session: Session, ids: list[str]) -> None:
+    """Delete some drafts with their reviews and grades, and whatever was drawn from their whole class."""
+    classes = {OF_A_CLASS + each for each in session.scalars(select(Draft.assignment_id).where(Draft.id.in_(ids)))}
+    _delete_in(session, classes, Request.about, Reply.owner)
+    _delete_runs(session, session.scalars(select(Run.id).where(Run.draft_id.in_(ids))).all())
+    _delete_in(session, ids, MarkedEssay.id, Grade.draft_id, VoiceComment.draft_id, Indexed.id, Draft.id)
+
+
+def _delete_runs(session: Session, ids: Collection[str]) -> None:
+    _delete_in(session, ids, Request.id, Request.about, Case.run_id, Run.id)
+
+
+def _delete_messages_in(db: Database, owners: list[str], threads: set[tuple[str, str]], before: float) -> None:
+    theirs = db.all(select(Request).where(Request.owner.in_(owners), Request.created < before))
+    _delete(db, Request, (sent.id for sent in theirs if (sent.channel, sent.thread_ts or sent.ts) in threads))
+
+
+def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> None:
+    has_drafts = select(Draft.id).where(Draft.work_id == Work.id).exists()
+    empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts))
+    ids = [work.id for work in empty if scope.holds(work.created, work.course_id, work.assignment_id)]
+    _delete_in(session, ids, Request.about, Adjustment.work_id, Thread.work_id, Work.id)
+    has_work = select(Work.id).where(Work.id == Thread.work_id).exists()
+    session.execute(delete(Thread).where(Thread.owner.in_(owners), Thread.created < scope.before, ~has_work))
+
+
+def _release_concerns(session: Session, owners: list[str], scope: Scope) -> None:
+    """Delete the concerns that have been followed up, and mark the others to go when they are."""
+    theirs = session.scalars(select(Concern).where(Concern.owner.in_(owners)))
+    due = Concern.id.in_([concern.id for concern in theirs if scope.holds(concern.created, concern.course_id)])
+    session.execute(delete(Concern).where(due, Concern.followed_up_by != ""))
+    session.execute(update(Concern).where(due).values(forgotten=True))
+
+
+def _delete_loose_rows(db: Database, owners: list[str], scope: Scope) -> None:
+    """Delete what hangs on no draft or run, such as messages, cached replies and essays from a sheet of marks."""
+
+    def older(table: Any, *more: Any) -> None:
+        _delete(db, table, _ids(db, table, owners, table.created < scope.before, *more))
+
+    for table in _PERSONAL if scope.is_personal else ():
+        older(table)
+    if scope.part == Part.ALL:
+        for assessed in _WITH_ALL:
+            older(assessed)
+        older(Post, ~Post.owner.startswith(OF_AN_ASSIGNMENT))
+    elif scope.part == Part.COURSE:
+        for of_a_course in (Request, Unanswered, DeletionRequest):
+            older(of_a_course, of_a_course.course_id == scope.of)
+
+
+def _delete_unused(
+    db: Database,
+    table: Any,
+    in_use: Callable[[Session, list[str]], set[str]],
+    owners: list[str],
+    before: float,
+    most: int,
+) -> None:
+    """Delete old files or documents. Each batch looks again at which are used, as the same one may be sent again."""
+    with db.read() as session:
+        unused = set(_ids(db, table, owners, table.created < before)) - in_use(session, owners)
+    for some in _batches(unused, most):
+        with db.write() as session:
+            _delete_in(session, set(some) - in_use(session, owners), table.id)
+
+
+def _documents_in_use(also: set[str], session: Session, owners: list[str]) -> set[str]:
+    holders = (select(table.document_id).where(table.owner.in_(owners)) for table in (Draft, Run, MarkedEssay))
+    return also.union(session.scalars(union(*holders)))
+
+
+def _files_in_use(session: Session, owners: list[str]) -> set[str]:
+    sent = session.scalars(select(Draft.file_ids).where(Draft.owner.in_(owners)))
+    return set(session.scalars(select(Work.rubric_file).where(Work.owner.in_(owners)))).union(*sent)
+
+
+def _copies_in_use(db: Database, saver: Saver, owners: list[str]) -> set[str]:
+    """Return the ids of the screened copies of essays that unfinished reviews will read again."""
+    runs = db.all(
+        select(Run).where(Run.id.in_(select(Run.id).where(Run.owner.in_(owners))), Run.state.in_(_UNFINISHED))
+    )
+    saved = filter(None, (saver.get({"configurable": {"thread_id": run.checkpoint}}) for run in runs))
+    return {each["channel_values"].get(key, "") for each in saved for key in ("screened_id", "searchable_id")}
+
+
+def _unneeded_people(db: Database) -> set[str]:
+    """Return the people whom no kept work, open assignment or concern names."""
+    with db.read() as session:
+        rosters = session.scalars(select(Assignment.roster).filter_by(state=AssignmentState.OPEN))
+        named = session.scalars(
+            union(select(Work.owner), select(Grade.by), select(Adjustment.by), select(Concern.owner))
+        )
+        known = session.scalars(union(select(Person.id).where(Person.human), select(Enrolment.owner)))
+        return set(known).difference(named, *rosters)
+
+
+def _forget_people(db: Database, people: list[str]) -> None:
+    _leave(db, people)
+    with db.write() as session:
+        _delete_in(session, people, Person.id, Preferences.id)
+
+
+def _leave(db: Database, people: list[str], *which: Any) -> None:
+    """Take students out of their courses. One from an LMS leaves each roster too, as only Slack can name one again."""
+    with db.write() as session:
+        theirs = session.scalars(select(Enrolment).where(Enrolment.owner.in_(people), *which))
+        places = [place for place in theirs if place.role == Role.STUDENT]
+        nameless = {place.owner: place.course_id for place in places if not in_slack(place.owner)}
+        for assignment in session.scalars(select(Assignment).where(Assignment.course_id.in_(nameless.values()))).all():
             assignment.roster = [student for student in assignment.roster if student not in nameless]
+        _delete_in(session, [place.id for place in places], Enrolment.id)
 
 
-def _delete_by(session: Session, column: Any, values: Collection[str], *more: ColumnElement[bool]) -> None:
+def _ids(db: Database, table: Any, owners: list[str], *which: Any) -> list[str]:
+    return db.all(select(table.id).where(table.owner.in_(owners), *which))
+
+
+def _delete(db: Database, table: Any, ids: Iterable[str]) -> None:
+    for some in _batches(ids, ROWS_AT_ONCE):
+        with db.write() as session:
+            _delete_in(session, some, table.id)
+
+
+def _delete_in(session: Session, values: Iterable[str], *columns: Any) -> None:
+    """Delete the rows that have one of the values in these columns, a table at a time."""
+    for some in _batches(values, 5 * ROWS_AT_ONCE):
+        for column in columns:
+            session.execute(delete(column.class_).where(column.in_(some)).execution_options(synchronize_session=False))
+
+
+def _batches(values: Iterable[str], size: int) -> Iterator[list[str]]:
     ordered = sorted(values)
-    for start in range(0, len(ordered), BATCH):
-        session.execute(delete(column.class_).where(column.in_(ordered[start : start + BATCH]), *more))
+    return (ordered[start : start + size] for start in range(0, len(ordered), size))

@@ -1,17 +1,19 @@
-"""Deleting a student's work at their request. What they handed in for an assignment goes only if a teacher agrees."""
+"""Deleting a student's work. What they handed in for an assignment goes only if a teacher of its course agrees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import select, union
 
 from bot.actions.cases import close_every_case
 from bot.services import Services
-from storage.erasure import erase, erase_leftovers
-from storage.records import Database
+from storage.erasure import erase_leftovers
+from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft, Work, drafts_of
-from storage.records.concerns import concerns_of
-from storage.records.runs import Case, Run, open_cases
+from storage.records.concerns import Concern, concerns_of
+from storage.records.courses import Enrolment
+from storage.records.deletions import DeletionRequest, Part, Scope
+from storage.records.runs import Case, CaseState, Run
 
 # Called with the cases that a deletion closes, while their runs can still be read.
 OnClosed = Callable[[Sequence[Case]], None]
@@ -28,7 +30,8 @@ class Kept:
 
 def forget_student(services: Services, student: str, asked_at: float, cause: str, on_closed: OnClosed) -> Kept:
     """Delete all that a student sent before they asked, but for assessed work, and return what stays."""
-    _erase(services, student, asked_at, cause, on_closed, keep_assessed=bool(_assessed(services.db, student)))
+    part = Part.UNASSESSED if assessed_work(services.db, student) else Part.ALL
+    delete_data(services, {student: Scope(asked_at, part)}, cause, on_closed)
     return kept_of(services.db, student, asked_at)
 
 
@@ -36,8 +39,50 @@ def forget_assessed_work(
     services: Services, student: str, course_id: str, asked_at: float, cause: str, on_closed: OnClosed
 ) -> None:
     """Delete a student's assessed work in a course whose teacher has agreed. Each course decides on its own marks."""
-    has_more = bool(_assessed(services.db, student).keys() - {course_id})
-    _erase(services, student, asked_at, cause, on_closed, keep_assessed=has_more, but_in=course_id)
+    has_more = assessed_work(services.db, student).keys() - {course_id}
+    scope = Scope(asked_at, Part.COURSE, course_id) if has_more else Scope(asked_at)
+    delete_data(services, {student: scope}, cause, on_closed)
+
+
+def scope_for_staff(db: Database, student: str, course_id: str, before: float) -> Scope:
+    """Return what a course's teachers may export or delete: its own part, or all if the student is in no other.
+
+    With no course, it is all.
+    """
+    is_elsewhere_too = course_id and courses_holding(db, student) - {course_id}
+    return Scope(before, Part.COURSE, course_id) if is_elsewhere_too else Scope(before)
+
+
+def courses_holding(db: Database, student: str) -> set[str]:
+    """Return the ids of the courses that a student is enrolled in, or has anything in."""
+    each = (select(table.course_id).filter_by(owner=student) for table in (Enrolment, Work, Run, Concern))
+    return set(db.all(select(union(*each).subquery())))
+
+
+def delete_data(
+    services: Services, scopes: Mapping[str, Scope], cause: str, on_closed: OnClosed = lambda cases: None
+) -> None:
+    """Delete some of each person's data for good, once the cases about it are closed."""
+    db = services.db
+    for person, scope in scopes.items():
+        drafts = {draft.id: draft for draft in drafts_of(db, owner=person)}
+        waiting = {case.run_id for case in db.all(select(Case).filter_by(owner=person)) if case.state == CaseState.OPEN}
+        for run in (db.get(Run, run_id) for run_id in sorted(waiting)):
+            if _goes(run, drafts.get(run.draft_id), scope):
+                on_closed(close_every_case(services, run.id, cause))
+    services.settings.deletions.carry_out(db, services.saver, scopes)
+
+
+def ask_for_deletion(db: Database, student: str, course_id: str, asked_at: float) -> None:
+    """Store a request about assessed work, which waits for a teacher as a case does."""
+    key = digest(student, course_id, repr(asked_at))
+    db.add(DeletionRequest(id=key, owner=student, course_id=course_id, created=asked_at))
+
+
+def requests_from(db: Database, student: str, course_id: str, until: float) -> list[DeletionRequest]:
+    """Return the waiting requests that an answer to the one made at this time settles, oldest first."""
+    theirs = select(DeletionRequest).filter_by(owner=student, course_id=course_id)
+    return db.all(theirs.where(DeletionRequest.created <= until).order_by(DeletionRequest.created))
 
 
 def forget_what_a_check_left(db: Database, student: str, since: float) -> None:
@@ -52,15 +97,15 @@ def kept_of(db: Database, student: str, asked_at: float) -> Kept:
     """Return what is still stored of a student who asked to be forgotten."""
     first_runs = select(Run.id).where(Run.owner == student, Run.draft_id.in_((Run.id, "")))
     return Kept(
-        _assessed(db, student),
+        assessed_work(db, student),
         later_work=bool(db.all(first_runs.where(Run.created >= asked_at))),
         concern=any(concern.forgotten for concern in concerns_of(db, student)),
     )
 
 
-def _assessed(db: Database, student: str) -> dict[str, list[str]]:
+def assessed_work(db: Database, student: str) -> dict[str, list[str]]:
     """Return, by course, the assignments on which a student has a draft or a teacher's decision."""
-    has_record = Work.id.in_(select(Draft.work_id)) | Work.excused | Work.extension.is_not(None)
+    has_record = select(Draft.id).where(Draft.work_id == Work.id).exists() | Work.excused | Work.extension.is_not(None)
     query = select(Assignment).join(Work, Work.assignment_id == Assignment.id).where(Work.owner == student, has_record)
     names: dict[str, list[str]] = {}
     for assignment in db.all(query.order_by(Assignment.name)):
@@ -68,19 +113,7 @@ def _assessed(db: Database, student: str) -> dict[str, list[str]]:
     return names
 
 
-def _erase(
-    services: Services,
-    student: str,
-    before: float,
-    cause: str,
-    on_closed: OnClosed,
-    *,
-    keep_assessed: bool,
-    but_in: str = "",
-) -> None:
-    db = services.db
-    assessed = {draft.id for draft in drafts_of(db, owner=student) if draft.assignment_id and keep_assessed}
-    for run in (db.get(Run, case.run_id) for case in open_cases(db) if case.owner == student):
-        if (run.draft_id not in assessed or run.course_id == but_in) and run.created < before:
-            on_closed(close_every_case(services, run.id, cause))
-    erase(db, services.saver, before=before, owner=student, keep_assessed=keep_assessed, but_in=but_in)
+def _goes(run: Run, draft: Draft | None, scope: Scope) -> bool:
+    if draft is None:
+        return scope.holds(run.created, run.course_id)
+    return scope.holds(draft.created, run.course_id, draft.assignment_id, imported=draft.imported)

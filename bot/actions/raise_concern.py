@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import select
+
 from bot.services import Services
 from graphs.review import Disclosure
 from storage.documents import Document, from_text
 from storage.records import Database, digest
 from storage.records.classwork import Assignment
 from storage.records.concerns import Concern, concerns_of
+from storage.records.courses import Enrolment, in_slack
+from storage.records.messages import Person
 
 MOST_CHARACTERS = 300_000  # of any one text that are checked, which is the most that an essay may have
 
@@ -66,6 +70,9 @@ def delete_if_forgotten(db: Database, concern: Concern) -> None:
     """Delete a concern that was kept, past its owner's deletion, only until it had been followed up."""
     if concern.forgotten and concern.followed_up_by:
         db.delete(Concern, concern.id)
+        is_enrolled = db.all(select(Enrolment.id).filter_by(owner=concern.owner))
+        if not (in_slack(concern.owner) or is_enrolled or concerns_of(db, concern.owner)):
+            db.delete(Person, concern.owner)  # whose name was kept for the concern alone
 
 
 def _still_counting(services: Services, source: Source) -> list[Concern]:

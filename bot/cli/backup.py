@@ -32,6 +32,7 @@ def backup(
         # It takes its name only once it is whole, so a backup that was cut short never looks like a good one.
         with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder.parent) as unfinished:
             copy_at_one_instant(stores, Path(unfinished))
+            settings.deletions.note_in(Path(unfinished))
             Path(unfinished).rename(folder)
     except (OSError, sqlite3.Error) as error:
         raise Refused(f"The backup to {folder} failed: {getattr(error, 'strerror', None) or error}.") from None

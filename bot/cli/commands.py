@@ -23,6 +23,7 @@ from bot.cli import (
     rubric,
     serve,
     stats,
+    student,
     submissions,
     transfer,
 )
@@ -57,5 +58,5 @@ for command in (
     app.command()(command)
 
 app.command("courses")(assignment.list_courses)
-for name, group in {"assignment": assignment, "marks": marks, "submissions": submissions, "library": library}.items():
-    app.add_typer(group.app, name=name)
+for group in (assignment, marks, submissions, library, student):
+    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])

@@ -21,6 +21,7 @@ _T = TypeVar("_T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 AssignmentName = Annotated[str, typer.Argument(metavar="NAME", help="The assignment's title.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 InCourse = Annotated[str | None, typer.Option("--course", metavar="NAME", help="Which course, when there are several.")]
 
 
@@ -40,6 +41,12 @@ def print_json(value: dict[str, Any]) -> None:
 
 def warn(message: object) -> None:
     print(message, file=sys.stderr)
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Ask a person at a terminal before something that cannot be undone, and stop unless they agree."""
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f"{question} It cannot be undone.", abort=True, err=True)
 
 
 def each(inputs: Sequence[str], work: Callable[[str], None], as_json: bool = False) -> None:

@@ -43,6 +43,7 @@ def demo(port: Annotated[int, typer.Option(help="The page's port; 0 picks a free
             "teachers": tuple(sandbox.teacher_ids),
             "teachers_channel": TEACHERS_CHANNEL,
             "data_dir": folder,
+            "deletions_file": folder / "deletions",
             "database_url": None,
             "chroma_url": None,
         }

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from bot.cli.console import AsJson, AssignmentName, InCourse, open_services, print_json, with_progress
+from bot.cli.console import AsJson, AssignmentName, InCourse, Yes, confirm, open_services, print_json, with_progress
 from bot.local_files import file_bytes
 
 app = typer.Typer(help="A teacher's earlier marks, to calibrate by.", no_args_is_help=True)
@@ -40,3 +40,16 @@ def learn_from_marks(
         if moved := recalibrate(services, assignment, new_id(assignment.id)).moved:
             report += f" Provisional grades moved to your scale: {len(moved)}. Students see theirs on Home."
     print_json({"file": str(file), "message": report}) if as_json else print(report)
+
+
+@app.command()
+def delete(name: AssignmentName, yes: Yes = False, course: InCourse = None) -> None:
+    """Delete the marked essays that were imported for an assignment."""
+    from bot.actions.delete_imports import delete_marked_essays
+    from storage import clock
+    from storage.records.classwork import assignment_named
+
+    with open_services() as services:
+        assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
+        confirm(f"Delete the marked essays that were imported for “{assignment.name}”?", yes)
+        print(f"Marked essays deleted: {delete_marked_essays(services, assignment, clock.now())}.")

@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import AsJson, AssignmentName, InCourse, open_services, print_json, warn, with_progress
+from bot.cli.console import (
+    AsJson,
+    AssignmentName,
+    InCourse,
+    Yes,
+    confirm,
+    open_services,
+    print_json,
+    warn,
+    with_progress,
+)
 from bot.local_files import file_bytes, write_files
 from storage.documents import one_line
 from storage.errors import Refused
@@ -87,6 +97,20 @@ def feedback(
     if made.count:
         write_files(file.parent, {file.name: made.data})
     print(made.report)
+
+
+@app.command()
+def delete(name: AssignmentName, yes: Yes = False, course: InCourse = None) -> None:
+    """Delete the work that was imported for an assignment, with its grades."""
+    from bot.actions.delete_imports import delete_submissions
+    from storage import clock
+    from storage.records import new_id
+    from storage.records.classwork import assignment_named
+
+    with open_services() as services:
+        assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
+        confirm(f"Delete the work that was imported for “{assignment.name}”, with its grades?", yes)
+        print(f"Imported drafts deleted: {delete_submissions(services, assignment, clock.now(), new_id(name))}.")
 
 
 def sheet_in(file: Path) -> "Sheet":

@@ -89,7 +89,7 @@ def _copy_of(source: "Settings") -> Iterator["Settings"]:
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", None) or error
             raise Refused(f"A working copy could not be made in {source.data_dir}: {cause}.") from None
-        yield source.model_copy(update={"data_dir": folder})
+        yield source.model_copy(update={"data_dir": folder, "deletions_file": source.deletions.file})
 
 
 def _shown(rows: Iterable[Any], table: str, count: int) -> Iterable[Any]:

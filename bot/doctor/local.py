@@ -1,6 +1,7 @@
 """This machine: the settings' names, the data folder, the stores and the embedding model."""
 
 import difflib
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -26,6 +27,11 @@ def examine(settings: Settings) -> Iterator[Finding]:
     yield (folder := _folder(settings.data_dir.resolve()))
     if folder.status != "failed":
         yield _records(settings)
+        if not os.access(file if (file := settings.deletions.file).exists() else file.parent, os.W_OK):
+            fix = "Set RUBRICATE_DELETIONS_FILE to a file outside the data folder that this account can write to."
+            yield Finding(
+                "deletions", "failed", f"{file} cannot be written to, so a restore would undo deletions.", fix
+            )
     if settings.chroma_url:
         yield _chroma(settings.chroma_url)
     yield _embeddings()

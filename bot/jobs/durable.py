@@ -16,6 +16,7 @@ from bot.settings import Settings
 APPLICATION_VERSION = "1"
 WORKERS = {Queue.QUICK: 16, Queue.INTAKE: 16, Queue.REVIEWS: 24, Queue.PAPERS: 3, Queue.FILES: 4}
 POLL_SECONDS = 0.5  # for jobs that another machine queued; our own wake the queue
+FORGOTTEN_AT_ONCE = 500  # jobs; one statement takes only so many ids, and holds off every other write
 BUSY = 4  # jobs running in one queue
 MOST_RESTARTS = 1000  # being killed is no fault of a job's
 
@@ -102,8 +103,8 @@ class DurableJobs:
 
     def forget_before(self, seconds: float) -> None:
         """Drop the finished jobs' rows. They only serve to recognise a message that comes again."""
-        finished = _list(status="SUCCESS", end_time=_date(seconds))
-        DBOS.delete_workflows([job.workflow_id for job in finished])
+        while finished := _list(status="SUCCESS", end_time=_date(seconds), limit=FORGOTTEN_AT_ONCE):
+            DBOS.delete_workflows([job.workflow_id for job in finished])
 
     def _counted(self, perform: Perform, job: Job) -> Sequence[Job]:
         self._running[job.queue].add(job)

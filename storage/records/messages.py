@@ -24,7 +24,7 @@ class Request(Dated, Row):
     fields: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
     charged: Mapped[bool] = mapped_column(default=False)  # against the daily allowance
     course_id: Mapped[str] = mapped_column(default="")  # once it is known
-    about: Mapped[str] = mapped_column(default="")  # a student's run or work, with which this is deleted
+    about: Mapped[str] = mapped_column(default="", index=True)  # a student's run or work, with which this is deleted
 
     @property
     def sent_at(self) -> float:

@@ -87,7 +87,7 @@ class Run(Dated, Row):
 
     @property
     def checkpoint(self) -> str:
-        return f"{self.channel}:{self.thread_ts}:{self.id}"
+        return checkpoint_of(self.channel, self.thread_ts, self.id)
 
 
 class Case(Dated, Row):
@@ -106,6 +106,10 @@ class Case(Dated, Row):
     @property
     def places(self) -> list[CardPlace]:
         return [CardPlace.model_validate(card) for card in self.cards]
+
+
+def checkpoint_of(channel: str, thread_ts: str, run_id: str) -> str:
+    return f"{channel}:{thread_ts}:{run_id}"
 
 
 def reviews_ahead_of(db: Database, run: Run) -> int:

@@ -10,6 +10,7 @@ from bot.features.insights.ids import InsightsAction
 from bot.features.marking.held_feedback import release_button
 from bot.features.marking.ids import MarkingAction
 from bot.features.marking.word_views import class_button
+from bot.features.privacy.ids import PrivacyAction
 from bot.slack.blocks import Block, actions, button, menu
 from bot.slack.markup import count
 
@@ -58,6 +59,7 @@ def _at_any_time(book: Gradebook) -> list[Block | None]:
         class_button(book),
         guidance_button(assignment),
         *controls(assignment),
+        button("Delete imported essays", PrivacyAction.DELETE_IMPORTS, assignment.id),
     ]
 
 

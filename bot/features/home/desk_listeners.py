@@ -13,6 +13,7 @@ from bot.features.marking import student_views, views
 from bot.features.marking.cards import body_of, card_of
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.pressed_case import Pressed
+from bot.features.privacy.views import data_button
 from bot.jobs.names import SharedJob
 from bot.slack.blocks import Block, Message
 from bot.slack.people import ONLY_A_TEACHER
@@ -20,7 +21,7 @@ from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records import new_id
 from storage.records.classwork import Draft
-from storage.records.courses import Desk
+from storage.records.courses import Desk, Role
 from storage.records.files import load_document
 from storage.records.runs import Run
 
@@ -52,7 +53,11 @@ def _find_student(act: Act) -> Block:
     if not work.drafts and not (in_class and act.bot.people.may_hand_in(student, assignment)):
         raise FieldError("student", "They are not a student of this class.")
     shown = next((s for s in (work.counting, *reversed(work.live)) if s and s.reviewed), None)
-    return _sheet(act, work, shown.draft.id) if shown else student_views.without_a_review(work, _growth(act, work))
+    return (
+        _sheet(act, work, shown.draft.id)
+        if shown
+        else student_views.without_a_review(work, _about_the_student(act, work))
+    )
 
 
 def _turn_to(act: Act) -> None:
@@ -80,13 +85,17 @@ def _sheet(act: Act, work: StudentWork, draft_id: str) -> Block:
         *student_views.controls(work, pressed.draft_grade),
         shared_wording_listeners.on_a_sheet(act, pressed.draft_grade.draft),
         *asides,
-        *_growth(act, work),
+        *_about_the_student(act, work),
     ]
     return views.sheet(card, body_of(bot.db, run), load_document(bot.db, run.document_id), more)
 
 
-def _growth(act: Act, work: StudentWork) -> list[Block | None]:
-    """Return the student's marks across this course. An assignment's own assistant sees no other assignment's."""
-    if work.assignment is None or act.user not in act.bot.people.courses.staff(work.assignment.course_id):
-        return []
-    return across_the_term(growth_in(works_in(act.bot.db, work.work.owner, work.assignment.course_id)))
+def _about_the_student(act: Act, work: StudentWork) -> list[Block | None]:
+    """Return their marks across this course and, for its teacher, the way to their data.
+
+    An assignment's own assistant sees no other assignment's marks.
+    """
+    student, course_id = work.work.owner, work.work.course_id
+    role = act.bot.people.courses.staff(course_id).get(act.user)
+    growth = growth_in(works_in(act.bot.db, student, course_id)) if role and work.assignment else None
+    return [*across_the_term(growth), data_button(course_id, student) if role == Role.TEACHER else None]

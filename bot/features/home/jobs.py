@@ -27,7 +27,8 @@ from storage import clock
 from storage.errors import Refused, RubricateError
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
 from storage.records.concerns import open_concerns
-from storage.records.courses import Desk
+from storage.records.courses import Desk, Role
+from storage.records.deletions import DeletionRequest
 from storage.records.messages import Request
 from storage.records.preferences import feedback_language_of
 from storage.records.runs import Case, CaseState, Run
@@ -144,7 +145,21 @@ def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
             waiting.append(
                 views.Waiting(case.kind, case.owner, names.get(assignment_id, title), case.created, draft_id, url)
             )
-    return waiting
+    return sorted([*waiting, *_deletions_waiting(bot, user)], key=lambda each: each.since)
+
+
+def _deletions_waiting(bot: Bot, user: str) -> list[views.Waiting]:
+    """The requests to be forgotten in this teacher's courses. A student's latest stands for any before it."""
+    courses = bot.people.courses
+    led = [course_id for course_id, role in courses.roles(user).items() if role == Role.TEACHER]
+    asked = select(DeletionRequest).where(DeletionRequest.course_id.in_(led)).order_by(DeletionRequest.created)
+    waiting: dict[tuple[str, str], views.Waiting] = {}
+    for request in bot.db.all(asked):
+        whose = request.owner, request.course_id
+        since = waiting[whose].since if whose in waiting else request.created
+        title = courses.get(request.course_id).name or "Their assignments"
+        waiting[whose] = views.Waiting(views.DELETION, request.owner, title, since, request.id, "")
+    return list(waiting.values())
 
 
 def _taught(bot: Bot, user: str) -> list[Assignment]:

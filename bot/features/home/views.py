@@ -18,6 +18,8 @@ from bot.features.marking.blind_views import asking
 from bot.features.marking.ids import MarkingAction
 from bot.features.marking.student_views import own_settings
 from bot.features.marking.views import KINDS, draft_line
+from bot.features.privacy.ids import PrivacyAction
+from bot.features.privacy.views import A_REQUEST
 from bot.features.reviews.ids import ReviewAction
 from bot.slack import inputs
 from bot.slack.blocks import DIVIDER, Block, actions, button, context, header, home, link_button, section, sections
@@ -31,6 +33,7 @@ from storage.records.messages import DAY
 MOST_CASES, MOST_WORKS, MOST_FAULTS = 20, 20, 5
 MOST_NAMES = 330
 BAR = 16
+DELETION = "deletion"  # the kind of case that a request to be forgotten is
 _SLACK_MAY_HIDE_AFTER = 89 * DAY  # on its free plan
 _NOTHING_WAITS = "Nothing is waiting for you"
 _PAGE = 20  # of the other assignments
@@ -46,7 +49,7 @@ class Waiting:
     student: str
     title: str
     since: float
-    draft_id: str
+    subject: str  # the id of its draft, or of a request to be forgotten
     url: str  # of its card; none for a case that only gathers here
 
 
@@ -148,13 +151,12 @@ def _to_the_review(work: Progress) -> Block | None:
 
 
 def _case(case: Waiting) -> Block | None:
-    text = md(
-        "{} · {}\n{} · waiting {}", person(case.student), bold(case.title, 80), KINDS[case.kind], waited(case.since)
+    is_deletion = case.kind == DELETION
+    kind, action = (
+        (A_REQUEST, PrivacyAction.OPEN_REQUEST) if is_deletion else (KINDS[case.kind], MarkingAction.OPEN_DRAFT)
     )
-    return section(
-        text,
-        link_button("Open thread", case.url) if case.url else button("Open", MarkingAction.OPEN_DRAFT, case.draft_id),
-    )
+    text = md("{} · {}\n{} · waiting {}", person(case.student), bold(case.title, 80), kind, waited(case.since))
+    return section(text, link_button("Open thread", case.url) if case.url else button("Open", action, case.subject))
 
 
 def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:

@@ -10,7 +10,7 @@ from bot.slack.context import Bot, Handlers
 from bot.slack.markup import count
 from bot.slack.posting import Place
 from storage import clock
-from storage.erasure import erase
+from storage.erasure import erase_older
 from storage.records.classwork import AssignmentState, assignments
 from storage.records.messages import DAY
 from storage.records.spending import drop_old_practice
@@ -22,7 +22,7 @@ def housekeeping(bot: Bot, job: Job) -> list[Job]:
     remind_contacts(bot, now)
     drop_old_practice(bot.db)
     if days := bot.settings.retention_days:
-        erase(bot.db, bot.services.saver, before=now - days * DAY)
+        erase_older(bot.db, bot.services.saver, before=now - days * DAY)
     assistants = (settings_of(a).assistant for a in assignments(bot.db, state=AssignmentState.OPEN))
     staff = (user for course in bot.people.courses.running() for user in bot.people.courses.staff(course.id))
     for teacher in filter(None, dict.fromkeys([*staff, *assistants])):

@@ -22,6 +22,7 @@ from bot.slack.context import Bot
 from bot.slack.markup import count
 from graphs.clients.pacing import Allowance
 from storage import clock
+from storage.records.deletions import Part, deletions_covering
 from storage.records.gaps import Bookmark, Hearing, HeldJob, close_gap, drop_bookmarks, move_bookmark
 from storage.records.messages import DAY, Request
 
@@ -159,7 +160,10 @@ class CatchUp:
             message = self._db.find(Request, job.tag) if job.name == IntakeJob.EDITED else None
             if message and message.text == request.text:
                 continue  # the message was missed too, so it was read as edited
-            if request.sent_at <= forgotten:
+            deletions = deletions_covering(self._db, person, request.sent_at)
+            if any(deletion.repeated for deletion in deletions):
+                continue  # it was dealt with, and then deleted, after the backup that has been restored
+            if request.sent_at <= forgotten or any(deletion.part == Part.ALL for deletion in deletions):
                 self._only_check(request)
             else:
                 request.created = request.sent_at

@@ -10,6 +10,7 @@ _USUAL = {
     "Send an essay": ("/essay", ""),
     "Map a paper": ("/paper", ""),
     "List the readings": ("/library", "list"),
+    "Get my data": ("/essay", "export"),
     "Delete my work": ("/essay", "forget"),
 }
 

@@ -3,6 +3,7 @@
 from bot.features.intake import views
 from bot.features.intake.ids import IntakeAction, IntakeForm, IntakeJob
 from bot.features.intake.stated_intent import ASKS_TO_BE_FORGOTTEN
+from bot.features.privacy.listeners import ask_for_own_data
 from bot.features.privacy.views import forget_form
 from bot.jobs.names import Job, lane_of
 from bot.payloads import Sent
@@ -25,6 +26,8 @@ def register(router: Router) -> None:
 def _open_essay_form(act: Act) -> Message | None:
     if act.text.lower() == "help":
         return views.how_to()
+    if act.text.lower() == "export":
+        return ask_for_own_data(act)
     act.open(forget_form() if ASKS_TO_BE_FORGOTTEN.fullmatch(act.text) else views.essay_form(act.text))
     return None
 

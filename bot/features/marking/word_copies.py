@@ -31,7 +31,7 @@ from bot.slack.router import Act, Router
 from storage.documents import ESSAY
 from storage.errors import Refused
 from storage.records import digest
-from storage.records.classwork import Draft
+from storage.records.classwork import OF_A_CLASS, Draft
 from storage.records.messages import Request
 
 _COMING = "I am sending it to you by direct message."
@@ -80,7 +80,9 @@ def preview_copies(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     copies, place = _read(bot, request), place_of(request)
     if bot.poster.find(f"{request.id}:preview") is None:
-        bot.db.change(request, fields=Previewed(cases={m.case_id: m.name for m in copies.marked}).stored())
+        previewed = Previewed(cases={m.case_id: m.name for m in copies.marked})
+        classes = (OF_A_CLASS + bot.db.get(Draft, m.run.draft_id).assignment_id for m in copies.marked)
+        bot.db.change(request, fields=previewed.stored(), about=next(classes, ""))  # its files' names are students'
     posted = bot.poster.post(f"{request.id}:preview", place, word_views.preview(copies, request.id))
     if word_views.is_long(copies):
         whole = Place(request.owner, posted.channel, place.thread_ts)

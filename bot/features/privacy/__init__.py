@@ -1,1 +1,1 @@
-"""Deleting a student's work when they ask."""
+"""A student's own data: exporting it and deleting it, at their request or their teacher's."""

@@ -1,6 +1,6 @@
 """What this feature's jobs carry. These are stored as JSON, so a new field needs a default."""
 
-from bot.payloads import Payload
+from bot.payloads import OnAssignment, Payload
 from storage.records.courses import FIRST
 
 
@@ -10,3 +10,13 @@ class Consenting(Payload, frozen=True):
     asked_at: float
     agreed: bool
     card: str
+
+
+class OnStudent(Payload, frozen=True):
+    course: str
+    student: str
+
+
+class DeletingImports(OnAssignment, frozen=True):
+    marked: bool = False  # the essays from sheets of marks
+    submissions: bool = False  # the drafts from an LMS

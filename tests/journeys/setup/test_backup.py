@@ -41,7 +41,7 @@ def test_a_backup_of_a_working_bot_is_restored_and_its_work_is_finished(sandbox,
     drafts = len(model.prompts("Synthesis"))
 
     with Serve(sandbox, tmp_path / "after", model) as restored:
-        assert sorted(file.name for file in restored.data_dir.iterdir()) == [
+        assert sorted(file.name for file in restored.data_dir.glob("*.*")) == [
             f"{store}.sqlite" for store in ("checkpoints", "jobs", "records")
         ]
         assert restored.data_dir.stat().st_mode & 0o077 == 0

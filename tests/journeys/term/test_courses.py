@@ -92,6 +92,7 @@ def everything_of_biologys(school, biology):
     for number in (2, 3):
         school.hand_in(student, draft(number))
     keep(school.open(student))
+    keep(school.open(student, "Export or delete their data"))
     school.title = f"{SECRET} essay"
     school.reword()
     school.announce(f"{SECRET} report", channel=biology.channel, **HOLD)
@@ -104,6 +105,7 @@ def everything_of_biologys(school, biology):
     student.dm(f"My uncle {SECRET} hits me every night, and I am scared to go home.")
     student.command("/essay", "forget")
     student.submit()
+    keep(teacher.open_home())
     for command in ("/assignment", "/course", "/library"):
         teacher.command(command, "list")
         keep(teacher.last_private_message())

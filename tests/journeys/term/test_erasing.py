@@ -4,7 +4,7 @@ import time
 
 from sqlalchemy import select
 
-from storage.erasure import erase
+from storage.erasure import erase_older
 from storage.records.classwork import drafts_of
 from storage.records.messages import Person
 from tests.journeys.term.test_concerns import SAID
@@ -21,9 +21,9 @@ def test_retention_takes_names_with_the_work_and_leaves_the_announcement(school)
     school.export()
     assert school.student.name in school.db.all(select(Person.name))
 
-    erase(school.db, school.bot.services.saver, before=time.time())
+    erase_older(school.db, school.bot.services.saver, before=time.time())
     school.press("Close")
-    erase(school.db, school.bot.services.saver, before=time.time())
+    erase_older(school.db, school.bot.services.saver, before=time.time())
 
     assert school.db.all(select(Person).filter_by(human=True)) == []
     assert [message for message in school.student.messages("CCLASS") if not message.raw.only_for] == [announcement]
@@ -73,7 +73,7 @@ def test_retention_keeps_only_the_name_that_an_open_concern_needs(unaided):
     send(unaided, essays, canvas.gradebook())
     unaided.press("Close")
 
-    erase(unaided.db, unaided.bot.services.saver, before=time.time())
+    erase_older(unaided.db, unaided.bot.services.saver, before=time.time())
 
     card = unaided.teacher.wait_for(SAID)
     unaided.teacher.click(card, "I have followed this up")

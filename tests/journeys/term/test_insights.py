@@ -13,6 +13,7 @@ from storage.erasure import erase
 from storage.errors import Refused
 from storage.records.classwork import assignment_named
 from storage.records.database import schema
+from storage.records.deletions import Scope
 from tests.journeys.term.test_courses import set_up
 from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY, change, synthesis
@@ -152,7 +153,7 @@ def test_deleting_a_students_work_removes_their_words_from_all_that_is_stored(ma
 
 def test_a_reply_that_arrives_after_a_deletion_is_not_kept(marked):
     def reply(prompt):
-        erase(marked.db, marked.bot.services.saver, before=clock.now(), owner=marked.student.id)
+        erase(marked.db, marked.bot.services.saver, marked.student.id, Scope(clock.now()))
         return {"themes": [{"title": "Opens on a tired heron", "findings": [1], "examples": [], "advice": ADVICE}]}
 
     marked.model.on("ClassThemes", reply)

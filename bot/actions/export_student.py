@@ -1,0 +1,181 @@
+"""Gathering all that is stored about one student."""
+
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Table, select
+
+from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.work import StudentWork
+from bot.reports.student_data import StudentData
+from graphs.review import Letter
+from storage.records import Database
+from storage.records.classwork import Work
+from storage.records.concerns import Concern, concerns_of
+from storage.records.database import schema
+from storage.records.deletions import Part, Scope
+from storage.records.files import File, load_document
+from storage.records.messages import Person, Request
+from storage.records.preferences import feedback_language_of
+from storage.records.runs import CaseKind, Run, RunKind, RunState, cases_on
+
+WITHHELD = (
+    "This leaves out any mark or feedback that a teacher has not released, and the working records behind a review. "
+    "A teacher can export those."
+)
+_POINTS_TO = ("id", "work_id", "draft_id", "run_id", "about")  # the columns by which a row belongs to a course's work
+_SHOWN_ALREADY = ("files", "documents", "concerns")
+
+Json = dict[str, Any]
+
+
+def own_data(db: Database, student: str, now: float) -> StudentData:
+    """Return a student's copy: all that they sent, and all that they have been shown."""
+    data = _Gathering(db, student, Scope(now), for_staff=False).readable()
+    data.contents["withheld"] = WITHHELD
+    return data
+
+
+def data_for_staff(db: Database, student: str, scope: Scope, reader: str = "") -> StudentData:
+    """Return the staff's copy, which also has what is held, and every stored row.
+
+    A `reader` gets only the concerns that they were told of. With none, it is for whoever runs the app.
+    """
+    gathering = _Gathering(db, student, scope, for_staff=True, may_see=lambda each: not reader or reader in each.cards)
+    data = gathering.readable()
+    data.contents["records"] = gathering.rows()
+    return data
+
+
+class _Gathering:
+    def __init__(
+        self, db: Database, student: str, scope: Scope, *, for_staff: bool, may_see: Callable[[Concern], bool] = bool
+    ) -> None:
+        self._db, self._student, self._scope, self._for_staff = db, student, scope, for_staff
+        works, self._runs = self._theirs(Work), self._theirs(Run)
+        self._works = [StudentWork.of(db, work) for work in works]
+        self._ids = {student, *(row.id for row in (*works, *self._runs))}
+        self._ids |= {each.draft.id for work in self._works for each in work.drafts}
+        self._concerns = [concern for concern in self._theirs(Concern) if may_see(concern)]
+        self._has_unseen_concerns = len(self._concerns) < len(concerns_of(db, student))
+        self._files: dict[str, bytes] = {}
+
+    def readable(self) -> StudentData:
+        db, person = self._db, self._db.find(Person, self._student)
+        contents = {
+            "id": self._student,
+            "name": person and person.name,
+            "email": person and person.email,
+            "feedback_language": feedback_language_of(db, self._student),
+            "work": [self._work(work) for work in self._works],
+            "papers_and_briefs": [self._research(run) for run in self._runs if run.kind != RunKind.ESSAY],
+            "messages": [
+                {"sent": _date(request.sent_at), "text": request.text, "answer": request.fields.get("answer")}
+                for request in self._messages()
+                if request.text
+            ],
+            "concerns": [
+                {"raised": _date(each.created), "sentences": each.sentences, "followed_up": bool(each.followed_up_by)}
+                for each in self._concerns
+            ],
+        }
+        return StudentData(person.name if person else self._student, contents, self._files)
+
+    def rows(self) -> dict[str, list[Json]]:
+        """Return their rows of every table, so that a table that is added later is exported too."""
+        tables = (table for table in schema().sorted_tables if table.name not in _SHOWN_ALREADY)
+        return {table.name: rows for table in tables if (rows := list(self._rows_of(table)))}
+
+    def _rows_of(self, table: Table) -> Iterator[Json]:
+        with self._db.read() as session:
+            rows = session.execute(select(table).where(table.c.owner == self._student)).mappings().all()
+        for row in map(dict, rows):
+            if self._is_meant(row) and (table.name != Request.__tablename__ or self._is_safe(row)):
+                yield {column: value for column, value in row.items() if not isinstance(value, bytes)}
+
+    def _theirs(self, table: Any) -> list[Any]:
+        rows = self._db.all(select(table).filter_by(owner=self._student).order_by(table.created))
+        return [row for row in rows if self._scope.holds(row.created, row.course_id)]
+
+    def _messages(self) -> list[Request]:
+        requests = self._db.all(select(Request).filter_by(owner=self._student).order_by(Request.created))
+        return [request for request in requests if self._is_meant(vars(request)) and self._is_safe(vars(request))]
+
+    def _is_meant(self, row: Json) -> bool:
+        return self._scope.part == Part.ALL or row.get("course_id") == self._scope.of or self._is_about_work(row)
+
+    def _is_about_work(self, row: Json) -> bool:
+        return any(row.get(column) in self._ids for column in _POINTS_TO)
+
+    def _is_safe(self, request: Json) -> bool:
+        """Say whether a message may go to this reader. Any but a hand-in could be a disclosure that is not for them."""
+        return not self._has_unseen_concerns or request["id"] in self._ids
+
+    def _work(self, work: StudentWork) -> Json:
+        return {
+            "assignment": work.assignment.name if work.assignment else "Practice",
+            "question": work.work.question or work.settings.question,
+            "own_rubric": self._attach(work.work.rubric_file) if work.work.rubric_file else None,
+            "extension": work.work.extension and _date(work.work.extension),
+            "excused": work.work.excused,
+            "drafts": [self._draft(each) for each in work.drafts],
+        }
+
+    def _draft(self, draft_grade: DraftGrade) -> Json:
+        db, draft = self._db, draft_grade.draft
+        essay, run = load_document(db, draft.document_id), db.get(Run, draft.run_id)
+        was_sent = run.state == RunState.DONE and run.channel and not draft_grade.feedback_held
+        has_feedback = draft_grade.reviewed and run.result and (self._for_staff or was_sent)
+        questions = (case for case in cases_on(db, draft.id) if case.kind == CaseKind.QUESTION)
+        return {
+            "number": draft.number,
+            "title": draft.title,
+            "sent": _date(draft.sent_at),
+            "withdrawn": draft.withdrawn,
+            "files": [self._attach(file_id) for file_id in draft.file_ids],
+            "text": essay.text,
+            "other_text_in_the_file": "\n".join(filter(None, (essay.hidden_text, essay.left_out))),
+            "feedback": _feedback(draft_grade, run) if has_feedback else None,
+            "marks": _marks(draft_grade) if draft_grade.shows_marks or (self._for_staff and has_feedback) else None,
+            "questions_to_a_teacher": [
+                {"question": case.reason, "reply": case.decision.get("note") if _is_reply(case.decision) else None}
+                for case in questions
+            ],
+        }
+
+    def _research(self, run: Run) -> Json:
+        text = load_document(self._db, run.document_id).text if run.document_id else None
+        result = run.result if self._for_staff or run.state == RunState.DONE else None
+        return {"kind": run.kind, "title": run.title, "sent": _date(run.created), "text": text, "result": result}
+
+    def _attach(self, file_id: str) -> str:
+        file = self._db.get(File, file_id)
+        name = StudentData.file_name(len(self._files) + 1, file.name)
+        self._files[name] = file.data
+        return name
+
+
+def _feedback(draft_grade: DraftGrade, run: Run) -> Json:
+    review = draft_grade.review(run)
+    letter = review.model_dump(mode="json", include=set(Letter.model_fields), exclude_defaults=True)
+    comments = [{"on": comment.quote, "comment": comment.message} for comment in review.all_comments]
+    return letter | {"comments": comments, "teachers_comment": draft_grade.comment}
+
+
+def _marks(draft_grade: DraftGrade) -> Json:
+    return {
+        "criteria": [{"name": mark.name, "score": mark.score, "max": mark.max} for mark in draft_grade.marks],
+        "total": draft_grade.final,
+        "max": draft_grade.summary.max,
+        "late_penalty": draft_grade.penalty,
+        "approved": bool(draft_grade.approved_by),
+    }
+
+
+def _is_reply(decision: Json) -> bool:
+    return decision.get("action") == "reply"
+
+
+def _date(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

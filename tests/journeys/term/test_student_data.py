@@ -1,0 +1,142 @@
+"""Exporting and deleting one student's data and an assignment's imports, in Slack and in a terminal."""
+
+import io
+import json
+import zipfile
+
+import pytest
+from sqlalchemy import select
+
+from bot.features.housekeeping.ids import HousekeepingJob
+from bot.jobs.names import Job
+from storage.records.classwork import Draft, MarkedEssay
+from storage.records.messages import DAY
+from tests.journeys.term.test_concerns import SAID
+from tests.journeys.term.test_courses import set_up
+from tests.journeys.term.test_lms import open_work, send
+from tests.support.essay_replies import ACTION, ESSAY, GOOD_ESSAY
+from tests.support.school import HOLD, TITLE
+from tests.support.terminal import objects
+
+DATA = "Export or delete their data"
+
+
+def on_disk(school, word):
+    return any(word.encode() in file.read_bytes() for file in school.bot.settings.data_dir.rglob("*.sqlite*"))
+
+
+def last_export(person):
+    return zipfile.ZipFile(io.BytesIO(person.messages()[-1].files[0].data)).read("data.json").decode()
+
+
+@pytest.fixture
+def terminal(rubricate, tmp_path, monkeypatch):
+    monkeypatch.setenv("RUBRICATE_DATA_DIR", str(tmp_path / "data"))
+    return rubricate
+
+
+def test_a_students_own_export_has_nothing_that_is_held(school):
+    def own_draft():
+        school.student.click(school.student.open_home(), "Get my data")
+        return json.loads(last_export(school.student))["work"][0]["drafts"][0]
+
+    school.announce(**HOLD)
+    school.hand_in(school.student)
+    assert own_draft()["marks"] is None and ACTION in last_export(school.student)
+    assert "score" not in last_export(school.student)
+
+    school.press("Release held marks")
+    assert own_draft()["marks"]["total"] == 13
+
+    school.db.change(school.work(school.student).counting.draft, feedback_held=True)
+    assert own_draft()["feedback"] is own_draft()["marks"] is None and ACTION not in last_export(school.student)
+
+
+def test_a_teacher_exports_and_deletes_only_their_own_courses_part(school):
+    student, teacher = school.student, school.teacher
+    for leader, name, animal in ((teacher, "Biology", "heron"), (school.other_teacher, "History", "badger")):
+        school.announce(name, leader, set_up(school, leader, name, [student]).channel, **HOLD)
+        thread = school.hand_in(student, f"{ESSAY} A {animal} agrees.")
+        student.reply(thread, f"Does the {animal} cub need a source?")
+
+    school.open(student, DATA, "Export it")
+    exported = last_export(teacher)
+    school.open(student, DATA, "Delete it")
+
+    assert "A heron agrees" in exported and "heron cub" in exported and "badger" not in exported
+    assert json.loads(exported)["work"][0]["drafts"][0]["marks"]["total"] == 13
+    assert not on_disk(school, "heron") and on_disk(school, "A badger agrees") and on_disk(school, "badger cub")
+    assert "has deleted your work in Biology" in student.messages()[-1].text
+    assert "History" in student.open_home().text
+
+
+def test_an_export_holds_a_disclosure_only_for_someone_who_was_told_of_it(school):
+    contact = school.add_student("School Counsellor")
+    channel = set_up(school, school.teacher, "Biology", [school.student], contacts=[contact.id]).channel
+    school.announce(TITLE, school.teacher, channel)
+    school.hand_in(school.student)
+    school.student.dm(SAID)
+
+    school.open(school.student, DATA, "Export it")
+    school.student.command("/essay", "export")
+
+    assert SAID not in last_export(school.teacher) and SAID in last_export(school.student)
+
+
+def test_a_request_to_be_forgotten_waits_on_home_with_reminders_until_it_is_answered(unaided, clock):
+    student, teacher = unaided.student, unaided.teacher
+    unaided.announce()
+    unaided.hand_in(student)
+    for _ in range(2):
+        student.command("/essay", "forget")
+        student.submit()
+    cards = [message for message in teacher.messages("CTEACHERS") if "Delete it" in message.buttons]
+
+    clock.skip(2 * DAY)
+    unaided.enqueue(Job(HousekeepingJob.HOUSEKEEPING, "1", ""))
+    assert teacher.wait_for("1 case is waiting for you")
+    assert "Asks to have their work deleted · waiting 2 days" in teacher.open_home().text
+
+    teacher.click(teacher.open_home(), "Open")
+    teacher.click(teacher.form, "Keep the marks")
+
+    assert student.wait_for("has kept your assignments") and [card.buttons for card in cards] == [[], []]
+    assert "Nothing is waiting for you" in teacher.open_home().text
+
+
+def test_a_student_who_is_only_in_an_lms_is_exported_and_deleted(unaided, terminal, tmp_path):
+    unaided.announce()
+    send(unaided, {"ashrowan_301_1_a.txt": f"{ESSAY} A heron agrees.", "elmholly_302_2_b.txt": GOOD_ESSAY})
+
+    assert [each["lms_ids"] for each in objects(terminal("student", "list", "--json")[1])][:2] == [["301"], ["302"]]
+    assert "A heron agrees" in terminal("student", "export", "301")[1]
+    terminal("student", "export", "ashrowan", "--out", "rowan")
+    assert (tmp_path / "rowan/1 ashrowan_301_1_a.txt").read_text().endswith("A heron agrees.")
+
+    assert terminal("student", "delete", "301")[:2] == (0, "Deleted what was stored about ashrowan.\n")
+    assert not on_disk(unaided, "heron") and not on_disk(unaided, "ashrowan") and on_disk(unaided, "elmholly")
+    code, _, said = terminal("student", "delete", "301")
+    assert code == 2 and "Nothing is stored about “301”" in said
+
+    open_work(unaided, "elmholly (302)", DATA, "Delete it")
+    assert "deleted the data of elmholly" in unaided.teacher.messages()[-1].text
+    assert not on_disk(unaided, "elmholly") and not on_disk(unaided, "bookkeeping")
+
+
+def test_an_assignments_imports_are_deleted_and_what_came_through_slack_stays(unaided, terminal, tmp_path):
+    announcement = unaided.announce()
+    unaided.hand_in(unaided.student)
+    send(unaided, {"ashrowan_301_1_a.txt": f"{ESSAY} A heron agrees."})
+    (tmp_path / "marks.csv").write_text(f'text,total\n"{GOOD_ESSAY} An otter agrees.",12\n')
+    terminal("marks", "import", TITLE, "marks.csv")
+
+    unaided.press("Delete imported essays")
+    assert unaided.teacher.submit({"What to delete": ["submissions"]}) == {}
+    assert not on_disk(unaided, "heron") and not on_disk(unaided, "ashrowan") and on_disk(unaided, "An otter")
+
+    assert terminal("marks", "delete", TITLE)[1] == "Marked essays deleted: 1.\n"
+    assert terminal("submissions", "delete", TITLE)[1] == "Imported drafts deleted: 0.\n"
+    assert not on_disk(unaided, "An otter") and unaided.db.all(select(MarkedEssay)) == []
+    assert unaided.db.all(select(Draft.owner)) == [unaided.student.id]
+    unaided.press("Close")
+    assert announcement.buttons == []
