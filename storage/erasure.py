@@ -205,10 +205,10 @@ def _files_in_use(session: Session, owners: list[str]) -> set[str]:
 
 def _copies_in_use(db: Database, saver: Saver, owners: list[str]) -> set[str]:
     """Return the ids of the screened copies of essays that unfinished reviews will read again."""
-    runs = db.all(
-        select(Run).where(Run.id.in_(select(Run.id).where(Run.owner.in_(owners))), Run.state.in_(_UNFINISHED))
-    )
-    saved = filter(None, (saver.get({"configurable": {"thread_id": run.checkpoint}}) for run in runs))
+    with db.read() as session:
+        theirs = session.execute(select(Run.channel, Run.thread_ts, Run.id, Run.state).where(Run.owner.in_(owners)))
+        threads = [checkpoint_of(run.channel, run.thread_ts, run.id) for run in theirs if run.state in _UNFINISHED]
+    saved = filter(None, (saver.get({"configurable": {"thread_id": thread}}) for thread in threads))
     return {each["channel_values"].get(key, "") for each in saved for key in ("screened_id", "searchable_id")}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from pydantic_core import to_jsonable_python
 from sqlalchemy import Table, select
 
 from bot.classroom.draft_grade import DraftGrade
@@ -25,7 +26,7 @@ WITHHELD = (
     "A teacher can export those."
 )
 _POINTS_TO = ("id", "work_id", "draft_id", "run_id", "about")  # the columns by which a row belongs to a course's work
-_SHOWN_ALREADY = ("files", "documents", "concerns")
+_SHOWN_ALREADY = ("files", "documents")
 
 Json = dict[str, Any]
 
@@ -91,8 +92,10 @@ class _Gathering:
         with self._db.read() as session:
             rows = session.execute(select(table).where(table.c.owner == self._student)).mappings().all()
         for row in map(dict, rows):
-            if self._is_meant(row) and (table.name != Request.__tablename__ or self._is_safe(row)):
-                yield {column: value for column, value in row.items() if not isinstance(value, bytes)}
+            if self._is_meant(row) and self._may_be_read(table, row):
+                yield {
+                    column: to_jsonable_python(value) for column, value in row.items() if not isinstance(value, bytes)
+                }
 
     def _theirs(self, table: Any) -> list[Any]:
         rows = self._db.all(select(table).filter_by(owner=self._student).order_by(table.created))
@@ -104,6 +107,11 @@ class _Gathering:
 
     def _is_meant(self, row: Json) -> bool:
         return self._scope.part == Part.ALL or row.get("course_id") == self._scope.of or self._is_about_work(row)
+
+    def _may_be_read(self, table: Table, row: Json) -> bool:
+        if table.name == Concern.__tablename__:
+            return any(concern.id == row["id"] for concern in self._concerns)
+        return table.name != Request.__tablename__ or self._is_safe(row)
 
     def _is_about_work(self, row: Json) -> bool:
         return any(row.get(column) in self._ids for column in _POINTS_TO)

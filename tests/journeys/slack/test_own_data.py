@@ -34,7 +34,7 @@ def test_marker_words_reach_the_export_and_neither_the_model_nor_a_restored_disk
 
     student.command("/essay", "export")
     exported = zipfile.ZipFile(io.BytesIO(student.wait_for("This is what you have sent me").files[0].data))
-    sent = repr(model.requests)
+    sent = " ".join(call.prompt for call in model.calls)
 
     assert all(word in sent for word in WORDS) and [word for word in WHO if word in sent] == []
     assert [word for word in (*WHO, *WORDS) if word not in exported.read("data.json").decode()] == []
