@@ -73,7 +73,7 @@ def school(students: int, text: str, *, reviewed: bool) -> Iterator[Services]:
                 services.db.add(Assignment(id=f"{course}-{number}", owner="teacher", name=str(number), **about))
             for number in range(first, min(first + IN_A_COURSE, students)):
                 for row in rows_of(f"U{number}", course, text, essay.model_dump(), review):
-                    by_table[type(row)].append({name: getattr(row, name) for name in row.__table__.columns.keys()})
+                    by_table[type(row)].append({each.key: getattr(row, each.key) for each in row.__table__.columns})
             with services.db.write() as session:
                 for table, rows in by_table.items():
                     session.execute(insert(table), rows)
@@ -93,12 +93,8 @@ def retention(students: int) -> None:
             logs.append(Path(f"{file}-wal").stat().st_size)
             time.sleep(BETWEEN_MESSAGES)
         took, left = time.monotonic() - began, db.all(select(func.count(Draft.id)))[0]
-    print(
-        f"Retention of {due:,} drafts ({size / 1e6:.0f} MB): {took:.0f} s, {left} left, log up to {max(logs) / 1e6:.0f} MB"
-    )
-    print(
-        f"  {len(waits)} writes meanwhile waited a median {statistics.median(waits):.3f} s, and at most {max(waits):.2f} s"
-    )
+    print(f"Retention of {due:,} drafts ({size / 1e6:.0f} MB): {took:.0f} s, {left} left, log {max(logs) / 1e6:.0f} MB")
+    print(f"  {len(waits)} writes waited a median {statistics.median(waits):.3f} s, and at most {max(waits):.2f} s")
 
 
 def forgetting(students: int) -> None:

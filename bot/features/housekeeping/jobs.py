@@ -1,5 +1,7 @@
 """The job that runs every hour."""
 
+from sqlalchemy import select
+
 from bot.classroom.assignment_settings import settings_of
 from bot.features.concerns.delivery import remind_contacts
 from bot.features.home.jobs import waiting_for
@@ -12,6 +14,7 @@ from bot.slack.posting import Place
 from storage import clock
 from storage.erasure import erase_older
 from storage.records.classwork import AssignmentState, assignments
+from storage.records.deletions import DeletionRequest
 from storage.records.messages import DAY
 from storage.records.spending import drop_old_practice
 
@@ -25,7 +28,9 @@ def housekeeping(bot: Bot, job: Job) -> list[Job]:
         erase_older(bot.db, bot.services.saver, before=now - days * DAY)
     assistants = (settings_of(a).assistant for a in assignments(bot.db, state=AssignmentState.OPEN))
     staff = (user for course in bot.people.courses.running() for user in bot.people.courses.staff(course.id))
-    for teacher in filter(None, dict.fromkeys([*staff, *assistants])):
+    asked_to_delete = set(bot.db.all(select(DeletionRequest.course_id)))  # even in a course that is archived
+    deciding = (user for course_id in sorted(asked_to_delete) for user in bot.people.courses.teachers(course_id))
+    for teacher in filter(None, dict.fromkeys([*staff, *assistants, *deciding])):
         waiting = waiting_for(bot, teacher)
         if waiting and now - waiting[0].since >= DAY:
             text = (

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from bot.features.housekeeping.ids import HousekeepingJob
 from bot.jobs.names import Job
 from storage.records.classwork import Draft, MarkedEssay
+from storage.records.courses import FIRST
 from storage.records.messages import DAY
 from tests.journeys.term.test_concerns import SAID
 from tests.journeys.term.test_courses import set_up
@@ -92,6 +93,8 @@ def test_a_request_to_be_forgotten_waits_on_home_with_reminders_until_it_is_answ
         student.submit()
     cards = [message for message in teacher.messages("CTEACHERS") if "Delete it" in message.buttons]
 
+    courses = unaided.bot.people.courses
+    courses.archive(courses.get(FIRST), True)
     clock.skip(2 * DAY)
     unaided.enqueue(Job(HousekeepingJob.HOUSEKEEPING, "1", ""))
     assert teacher.wait_for("1 case is waiting for you")
