@@ -6,7 +6,7 @@ other write waits long, and in an order that can be cut short and begun again.
 
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
@@ -40,6 +40,7 @@ from storage.records.replies import Reply
 from storage.records.runs import Case, Run, RunState, checkpoint_of
 
 PEOPLE_AT_ONCE, ROWS_AT_ONCE, FILES_AT_ONCE = 20, 100, 10
+_STAND_ASIDE = 0.01  # seconds
 _PERSONAL = (Request, Reply, PaperGraph)  # these go by their date alone
 _WITH_ALL = (MarkedEssay, Unanswered, DeletionRequest)  # and these too, unless assessed work is to stay
 _DATED = (*_PERSONAL, *_WITH_ALL, Draft, Run, Work, Thread, Concern, StoredDocument, File, Post)
@@ -112,12 +113,12 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
     if not scope.is_personal:
         _delete_messages_in(db, owners, {(run.channel, run.thread_ts) for run in doomed if run.channel}, scope.before)
     for some in _batches((draft for draft, is_doomed in goes.items() if is_doomed), ROWS_AT_ONCE):
-        with db.write() as session:
+        with _in_turn(db) as session:
             _delete_drafts(session, some)
     for some in _batches((run.id for run in doomed if run.draft_id not in goes), ROWS_AT_ONCE):
-        with db.write() as session:
+        with _in_turn(db) as session:
             _delete_runs(session, some)
-    with db.write() as session:
+    with _in_turn(db) as session:
         _delete_empty_works(session, owners, scope)
         _release_concerns(session, owners, scope)
     _delete_loose_rows(db, owners, scope)
@@ -189,7 +190,7 @@ def _delete_unused(
     with db.read() as session:
         unused = set(_ids(db, table, owners, table.created < before)) - in_use(session, owners)
     for some in _batches(unused, most):
-        with db.write() as session:
+        with _in_turn(db) as session:
             _delete_in(session, set(some) - in_use(session, owners), table.id)
 
 
@@ -225,13 +226,13 @@ def _unneeded_people(db: Database) -> set[str]:
 
 def _forget_people(db: Database, people: list[str]) -> None:
     _leave(db, people)
-    with db.write() as session:
+    with _in_turn(db) as session:
         _delete_in(session, people, Person.id, Preferences.id)
 
 
 def _leave(db: Database, people: list[str], *which: Any) -> None:
     """Take students out of their courses. One from an LMS leaves each roster too, as only Slack can name one again."""
-    with db.write() as session:
+    with _in_turn(db) as session:
         theirs = session.scalars(select(Enrolment).where(Enrolment.owner.in_(people), *which))
         places = [place for place in theirs if place.role == Role.STUDENT]
         nameless = {place.owner: place.course_id for place in places if not in_slack(place.owner)}
@@ -240,13 +241,21 @@ def _leave(db: Database, people: list[str], *which: Any) -> None:
         _delete_in(session, [place.id for place in places], Enrolment.id)
 
 
+@contextmanager
+def _in_turn(db: Database) -> Iterator[Session]:
+    """Write one batch, and then stand aside. The lock is not fair, so the next batch could go ahead of those waiting."""
+    with db.write() as session:
+        yield session
+    time.sleep(_STAND_ASIDE)
+
+
 def _ids(db: Database, table: Any, owners: list[str], *which: Any) -> list[str]:
     return db.all(select(table.id).where(table.owner.in_(owners), *which))
 
 
 def _delete(db: Database, table: Any, ids: Iterable[str]) -> None:
     for some in _batches(ids, ROWS_AT_ONCE):
-        with db.write() as session:
+        with _in_turn(db) as session:
             _delete_in(session, some, table.id)
 
 

@@ -70,7 +70,7 @@ def class_page(insights: Insights) -> bytes:
     for number, theme in enumerate(insights.grouping.themes, 1):
         page.add(f"{number}. {theme.title}", "Feedback Heading")
         for words in theme.excerpts:
-            page.add(words, "Feedback Example")
+            page.add(f"“{words}”", "Feedback Example")
     if insights.averages and all(average.students >= FEWEST_MARKS_SHOWN for average in insights.averages):
         page.add_picture(chart(insights), "; ".join(f"{each.name}: {_figure(each)}" for each in insights.averages))
     page.add("Grouped by AI, from the feedback on each essay." * insights.grouping.by_model, "Feedback Aside")

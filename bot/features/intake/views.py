@@ -35,7 +35,8 @@ HOW_TO = md(
     "or use `/essay`, which also takes a rubric.\n"
     "• In the review's thread, ask me about it or send your next draft.\n"
     "• You can mention me in a channel too, but classmates there will see your essay and its review.\n"
-    "`/paper` maps a research paper, `/library` searches the readings, and `/essay forget` deletes your work.",
+    "`/paper` maps a research paper, `/library` searches the readings, `/essay export` sends you your data, "
+    "and `/essay forget` deletes it.",
     f"{ESSAY.words:,}",
 )
 
