@@ -13,7 +13,7 @@ features:
   slash_commands:
     - command: /essay
       description: Have an essay reviewed, or delete your work
-      usage_hint: "[forget]"
+      usage_hint: "[export | forget]"
     - command: /assignment
       description: Set, list, edit, copy or close an assignment (teachers)
       usage_hint: "[list | edit TITLE | copy TITLE | close TITLE]"

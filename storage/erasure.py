@@ -243,7 +243,7 @@ def _leave(db: Database, people: list[str], *which: Any) -> None:
 
 @contextmanager
 def _in_turn(db: Database) -> Iterator[Session]:
-    """Write one batch, and then stand aside. The lock is not fair, so the next batch could go ahead of those waiting."""
+    """Write one batch, and then stand aside. The lock is not fair, so the next could go ahead of those waiting."""
     with db.write() as session:
         yield session
     time.sleep(_STAND_ASIDE)
