@@ -1,6 +1,7 @@
 """A matrix of 40 results that trials give in tables, with the configured model: `python -m benchmarks.matrix`.
 
-They are from the odd rows of the data, on which nothing was tuned. `--show` prints the cells that are wrong.
+The search was tuned on the even rows of the data, and the prompt on the odd ones before `FIRST`. These results are from
+the odd rows after it. `--show` prints the cells that lack the labelled figures.
 """
 
 import json
@@ -17,17 +18,19 @@ from bot.settings import load_settings
 from graphs.matrix.result import NOT_REPORTED, Cell
 from tests.support.shared import DATA
 
-RESULTS, OF_ONE_TRIAL = 40, 4
+RESULTS, OF_ONE_TRIAL, FIRST = 40, 6, 25
 QUESTION = "What was the {outcome} with {intervention} compared with {comparator}?"
 
 Trial = tuple[str, dict[str, dict[str, Any]]]  # its HTML, and its results by their questions
 
 
 def trials() -> list[Trial]:
-    """Returns the first results in the data's order, a few from each trial."""
+    """Returns the first results in the data's order, a few from each trial, whose labelled figures it prints."""
     chosen, left = [], RESULTS
-    for row in map(json.loads, (DATA / "trials.jsonl").read_text("utf-8").splitlines()[1::2]):
-        asked = {QUESTION.format(**r): r for r in row["results"] if r["in_table"] and figures_of(r)}
+    for row in map(json.loads, (DATA / "trials.jsonl").read_text("utf-8").splitlines()[FIRST::2]):
+        printed = Counter(numbers_in(read_paper("trial.html", row["html"].encode()).text))
+        in_tables = (result for result in row["results"] if result["in_table"] and figures_of(result))
+        asked = {QUESTION.format(**result): result for result in in_tables if figures_of(result) <= printed}
         if taken := dict([*asked.items()][: min(OF_ONE_TRIAL, left)]):
             chosen.append((row["html"], taken))
             left -= len(taken)

@@ -6,7 +6,7 @@ import random
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, product
-from textwrap import fill, shorten
+from textwrap import fill, shorten, wrap
 from typing import TYPE_CHECKING, Any
 
 from bot.reports.drawing import INK, LINE, drawable, drawing
@@ -151,7 +151,7 @@ def _box(entity: Entity) -> dict[str, Any]:
 
 
 def _draw_entity(axes: "Axes", entity: Entity, cell: Cell) -> "Text":
-    name = entity.name if len(entity.name) <= 45 else min(entity.names, key=len)
+    name = entity.name if len(wrap(entity.name, 17)) <= 3 else min(entity.names, key=len)
     box = _box(entity)
     width = max([17, *(len(word) for word in name.split() if len(word) <= 24)])  # a long word shrinks, unbroken
     text = fill(drawable(name), width, max_lines=3, placeholder=" …")

@@ -13,7 +13,7 @@ from storage.errors import Refused
 from storage.records import digest
 from storage.records.papers import latest_graph, save_graph
 
-EDITION = "1"  # raise it when the same paper would give other cells, so that stored ones are not used again
+EDITION = "2"  # raise it when the same paper would give other cells, so that stored ones are not used again
 
 
 def fill_row(session: ModelSession, document: Document, file: str, columns: Sequence[Column]) -> Row:

@@ -47,11 +47,12 @@ def check_effects(session: ModelSession, paper: PaperText, proposal: Extraction)
         if 1 <= check.number <= len(batch)
     }
     dropped = {link for link in effects if not stated.get(link)}
+    confirmed = {worded(link) for link in stated if stated[link]}  # by any of its sentences
     unchecked = len(effects) - len(stated)
     cause = "; ".join(answers.errors) or "the model passed over them"
     return Checked(
         Extraction(entities=proposal.entities, relationships=[r for r in proposal.relationships if r not in dropped]),
-        refuted=[link for link in stated if not stated[link]],
+        refuted=[link for link in stated if worded(link) not in confirmed],
         errors=[f"effects were left out unchecked ({unchecked}), since {cause}"] if unchecked else [],
     )
 
