@@ -94,12 +94,14 @@ def trial(rubric: Rubric, essays: Sequence[Example], form: str, count: int, draw
                 ((low <= truth[others]) & (truth[others] <= high)).mean(),
                 (high - low).mean(),
                 (abs(missed) <= (calibration.reach() or 0)).mean(),
+                calibration.loses_to_guessing,
             )
         )
-    kappa, plain, bias, held, width, near = np.mean(results, axis=0)
+    kappa, plain, bias, held, width, near, lost = np.mean(results, axis=0)
     return (
         f"  {form:15}{count:3} marks: QWK {kappa:.3f} (one offset {plain:.3f}); bias {bias:+.1%}; the range holds "
-        f"{held:.1%}, at {width:.2f} levels wide" + (f"; {near:.0%} of totals as close as promised" if count else "")
+        f"{held:.1%}, at {width:.2f} levels wide"
+        + (f"; {near:.0%} of totals as close as promised; {lost:.0%} of fits lose to guessing" if count else "")
     )
 
 

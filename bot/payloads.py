@@ -42,6 +42,7 @@ class OnAssignment(Payload, frozen=True):
     section: str = ""
     drafts: list[str] | None = None  # to release or to tell of, once they have been picked
     skipped: int = 0
+    up_to: float | None = None  # when the last grade was made that a button to release was drawn for
 
 
 class OnRun(Payload, frozen=True):

@@ -1,13 +1,15 @@
-"""A teacher changes one student's work short of marking it: an extension, excusing, or which draft counts."""
+"""Changing one student's work short of marking it: an extension, excusing, or which draft counts."""
 
 from dataclasses import dataclass
 
 from bot.actions.cases import close_moot_cases
 from bot.classroom import grading
-from bot.classroom.grading import Change
+from bot.classroom.grading import Adjusting, Change
+from bot.classroom.withdrawal import may_prefer
 from bot.classroom.work import StudentWork
 from bot.services import Services
-from storage.records.classwork import Work
+from storage.errors import Refused
+from storage.records.classwork import Draft, Work
 from storage.records.runs import Case
 
 
@@ -23,3 +25,13 @@ def adjust_work(services: Services, work: StudentWork, change: Change, cause: st
     grading.adjust(db, work, change, cause)
     now = StudentWork.of(db, db.get(Work, work.work.id))
     return Adjusted(now, close_moot_cases(services, now, cause))
+
+
+def prefer_draft(services: Services, draft: Draft, asked_at: float, cause: str) -> Adjusted:
+    """Make an earlier draft count because its writer asks, or refuse if only a teacher now can."""
+    work = StudentWork.holding(services.db, draft)
+    if work.instead_of(draft.id) is None and not draft.withdrawn:
+        return Adjusted(work, close_moot_cases(services, work, cause))
+    if not may_prefer(work, draft.id, asked_at):
+        raise Refused(f"Only a teacher can now make draft {draft.number} count.")
+    return adjust_work(services, work, Change(kind=Adjusting.PREFER, by=draft.owner, draft_id=draft.id), cause)

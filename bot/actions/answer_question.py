@@ -4,7 +4,6 @@ from sqlalchemy import select
 
 from bot.actions.review_essay import as_of_today
 from bot.actions.runs import research_for
-from bot.classroom.guidance import place_of
 from bot.classroom.work import StudentWork
 from bot.payloads import EssayInputs
 from bot.reports.shown import Shown
@@ -28,7 +27,7 @@ def answer_question(
     submission = as_of_today(db, EssayInputs.of(run).submission, request.owner)
     thread = Thread(
         essay=seen.essay,
-        submission=submission.model_copy(update={"draft_number": place_of(work, work[run.draft_id].draft)}),
+        submission=submission.model_copy(update={"draft_number": work.place_of(work[run.draft_id].draft)}),
         review=seen.review,
         marks=[seen.total, *(criterion.line for criterion in seen.criteria)] if seen.criteria else [],
         standing=_standing(work),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.runs import assignment_for, set_aside
 from bot.classroom.assignment_settings import settings_of
-from bot.classroom.cases import cases_in, is_moot
+from bot.classroom.cases import cases_in, is_moot, left_undecided
 from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
 from bot.services import Services
@@ -72,6 +72,14 @@ def close_moot_cases(services: Services, work: StudentWork, cause: str) -> list[
         if case.state == CaseState.OPEN and is_moot(work, case, db.get(Run, case.run_id)):
             close_case(db, case.id, cause, CaseState.REPLACED, {})
     return _end_their_pauses(services, closed_as_moot(cases_in(db, work), cause))
+
+
+def settle_cases_after_withdrawal(services: Services, work: StudentWork, cause: str) -> list[Case]:
+    """Close the cases that a withdrawal makes moot and return them, and ask again about a draft that it uncovers."""
+    closed = close_moot_cases(services, work, cause)
+    for case in left_undecided(services.db, work):
+        services.db.add(case)
+    return closed
 
 
 def close_every_case(services: Services, run_id: str, cause: str) -> list[Case]:

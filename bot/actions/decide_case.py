@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from bot.actions.cases import close_moot_cases, run_id_of
+from bot.actions.cases import close_moot_cases, run_id_of, settle_cases_after_withdrawal
 from bot.actions.review_draft import advance_review
 from bot.actions.run_again import review_again
 from bot.actions.runs import session_for, work_of
@@ -16,7 +16,12 @@ from bot.services import Services
 from storage.records.messages import Request
 from storage.records.runs import Case, CaseKind, CaseState, Run, RunKind, RunState, close_case
 
-_ADJUSTMENTS = {"allow_draft": Adjusting.ALLOW, "accept_draft": Adjusting.CHOOSE}
+_ADJUSTMENTS = {
+    "allow_draft": Adjusting.ALLOW,
+    "accept_draft": Adjusting.CHOOSE,
+    "keep_grade": Adjusting.KEEP,
+    "send_back": Adjusting.SEND_BACK,
+}
 
 
 class Effect(Enum):
@@ -24,7 +29,6 @@ class Effect(Enum):
     TO_RESUME = auto()  # the run's graph is still to be given the decision
     TO_REVIEW_AGAIN = auto()
     ANSWERED = auto()
-    GRADE_KEPT = auto()
     ADJUSTED = auto()
     REJECTED = auto()
     APPROVED = auto()
@@ -57,27 +61,27 @@ def decide_case(services: Services, case_id: str, decision: Marking, request: Re
     answered = [close_case(db, also_answers, request.id, CaseState.DECIDED, stored)] if also_answers else []
     decided = _carry_out(services, run, case, decision, request)
     work = work_of(db, run)
-    return replace(decided, closed=[case, *answered, *(close_moot_cases(services, work, request.id) if work else [])])
+    settle = settle_cases_after_withdrawal if decided.effect == Effect.REJECTED else close_moot_cases
+    return replace(decided, closed=[case, *answered, *(settle(services, work, request.id) if work else [])])
 
 
 def _carry_out(services: Services, run: Run, case: Case, decision: Marking, request: Request) -> Decided:
-    db = services.db
+    db, work = services.db, work_of(services.db, run)
+    if work and (kind := _ADJUSTMENTS.get(decision.action)):
+        change = Change(kind=kind, by=decision.by, draft_id=run.draft_id)
+        grading.adjust(db, work, change, case.id)
+        if kind != Adjusting.SEND_BACK:
+            return Decided(Effect.ADJUSTED, run, case, change=change)
     if run.kind != RunKind.ESSAY or (decision.action == "send_back" and case.kind in PAUSES):
         return Decided(Effect.TO_RESUME, run, case)
-    match decision.action, work_of(db, run):
-        case "send_back", _:
+    match decision.action:
+        case "send_back":
             lead = "A teacher asked me to review this again."
             again = review_again(db, run, request.id, request, guidance=decision.note, lead=lead)
             return Decided(Effect.TO_REVIEW_AGAIN, again, case)
-        case "reply", _:
+        case "reply":
             return Decided(Effect.ANSWERED, run, case)
-        case "keep_grade", _:
-            return Decided(Effect.GRADE_KEPT, run, case)
-        case "allow_draft" | "accept_draft", StudentWork() as work:
-            change = Change(kind=_ADJUSTMENTS[decision.action], by=decision.by, draft_id=run.draft_id)
-            grading.adjust(db, work, change, case.id)
-            return Decided(Effect.ADJUSTED, run, case, change=change)
-        case "reject", work:
+        case "reject":
             advance_review(services, run, session_for(services, run), decision)
             db.change(run, state=RunState.REJECTED)
             if work:

@@ -98,7 +98,7 @@ def add_draft(
         owner=row.owner,
         work_id=row.id,
         assignment_id=row.assignment_id,
-        number=work.used + 1,
+        number=work.next_number,
         title=run.title,
         document_id=run.document_id,
         file_ids=file_ids,

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from bot.classroom import grading
-from bot.classroom.gradebook import Gradebook
+from bot.classroom.gradebook import Gradebook, graded_by
 from bot.classroom.work import StudentWork
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft
 from storage.records.messages import Request
 
 
-def drafts_to_release(db: Database, assignment: Assignment, section: str) -> tuple[list[str], int]:
-    """Return the ids of the drafts whose held marks are complete, and how many others are held."""
+def drafts_to_release(db: Database, assignment: Assignment, section: str, up_to: float | None) -> tuple[list[str], int]:
+    """Return the ids of the drafts whose held marks were complete by `up_to`, and how many others are held."""
     book = Gradebook.of(db, assignment, section)
-    complete = [draft_grade.draft.id for draft_grade in book.releasable]
+    complete = [draft_grade.draft.id for draft_grade in graded_by(book.releasable, up_to)]
     return complete, len(book.held) - len(complete)
 
 

@@ -18,7 +18,6 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.edits import may_be_rewritten
 from bot.classroom.failed_reviews import NEED_A_PERSON, went_no_better
 from bot.classroom.growth import last_faults
-from bot.classroom.guidance import place_of
 from bot.classroom.work import StudentWork
 from bot.payloads import EssayInputs
 from bot.services import Services
@@ -122,7 +121,7 @@ def advance_review(
     submission, earlier = inputs.submission, None
     if draft and draft.number > 1:
         work = StudentWork.holding(db, draft)
-        submission = submission.model_copy(update={"draft_number": place_of(work, draft)})
+        submission = submission.model_copy(update={"draft_number": work.place_of(draft)})
         earlier = before[1] if (before := draft_before(db, work, draft)) else None
     if draft and (assignment := assignment_for(db, run)):
         submission = submission.model_copy(update={"last_faults": last_faults(db, draft.owner, assignment)})

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from sqlalchemy import select
+
 from bot.actions import practice
 from bot.actions.allowance import charge_allowance
 from bot.actions.cases import OUT_OF_DATE
 from bot.actions.runs import work_of
-from bot.classroom.assignment_settings import submission_for
+from bot.classroom.assignment_settings import rubric_of, settings_of, submission_for
 from bot.classroom.cases import suspicion_decided
 from bot.classroom.gradebook import Gradebook
 from bot.payloads import EssayInputs
@@ -65,14 +67,30 @@ def review_again(db: Database, run: Run, run_id: str, request: Request, *, fresh
 
 
 def mark_again(db: Database, assignment: Assignment, request: Request, lead: str) -> tuple[list[Run], int]:
-    """Store another review of each draft that an older rubric marked. `lead` tells its writer why.
+    """Store another review of each draft that an older rubric or question marked. `lead` tells its writer why.
 
-    Return the new runs, and how many drafts were left because they are paused for a teacher.
+    Return the runs, and how many drafts were left because they are paused for a teacher. A second request gets the
+    same runs while the first one's are under way.
     """
     stale = [db.get(Run, grade.draft.run_id) for grade in Gradebook.of(db, assignment).out_of_date]
     ready = [run for run in stale if run.state != RunState.PAUSED]
-    runs = [review_again(db, run, f"{run.draft_id}m{digest(request.id)[:8]}", request, lead=lead) for run in ready]
+    runs = [review_again(db, run, _marking_again(db, assignment, run, request), request, lead=lead) for run in ready]
     return runs, len(stale) - len(runs)
+
+
+def is_being_reviewed(db: Database, draft_id: str) -> bool:
+    """Say whether a review of this draft is under way."""
+    return bool(db.all(select(Run.id).filter_by(draft_id=draft_id, state=RunState.QUEUED)))
+
+
+def _marking_again(db: Database, assignment: Assignment, run: Run, request: Request) -> str:
+    """Return the id of the run that marks this one again. Every request gets the same, until one comes to nothing."""
+    seed = digest(run.id, rubric_of(assignment).version, settings_of(assignment).question)
+    while (tried := db.find(Run, f"{run.draft_id}m{seed[:8]}")) and tried.state in (RunState.REPLACED, RunState.FAILED):
+        if EssayInputs.of(tried).asked_in == request.id:
+            break
+        seed = digest(seed)
+    return f"{run.draft_id}m{seed[:8]}"
 
 
 def _add_run_like(db: Database, run: Run, run_id: str, *, fresh: bool, inputs: dict[str, Any]) -> Run:

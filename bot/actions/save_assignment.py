@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from bot.actions.cases import close_moot_cases
 from bot.actions.field_error import FieldError
-from bot.classroom import assignments
+from bot.classroom import assignments, grading
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.criteria import Succession, succession
 from bot.classroom.gradebook import Gradebook
+from bot.classroom.history import changes_of_terms
 from bot.classroom.work import StudentWork
 from bot.services import Services
 from graphs.marking.outlook import unmarked_warning
@@ -60,6 +61,7 @@ def save_assignment(
     settings: AssignmentSettings,
     *,
     earlier: AssignmentSettings | None,
+    by: str,
     cause: str,
 ) -> Saved:
     """Store a title and settings, which take effect at once, and close the cases that they settle.
@@ -67,6 +69,8 @@ def save_assignment(
     The caller gives the `earlier` settings, since on a second try the stored ones have changed already.
     """
     db = services.db
+    if changed := changes_of_terms(settings_of(assignment), settings):
+        grading.note_new_terms(db, assignment.id, by, changed, cause)
     db.change(assignment, name=title, settings=settings.model_dump())
     book = Gradebook.of(db, assignment)
     regraded = [grade.draft for grade in book.changed_since(earlier)] if earlier else []
@@ -101,9 +105,12 @@ def effects_of(services: Services, assignment: Assignment, rubric: Rubric) -> Ru
     return RubricEffects(on_marks, unmarked_warning(outlook))
 
 
-def confirm_rubric(db: Database, assignment: Assignment, rubric: Rubric) -> None:
+def confirm_rubric(db: Database, assignment: Assignment, rubric: Rubric, by: str, cause: str) -> None:
     """Make this the assignment's rubric. Marks follow their criteria, and grades are read under it from now on."""
-    db.change(assignment, rubric=succession(rubric_of(assignment), rubric).rubric.model_dump(), proposed=[])
+    followed = succession(rubric_of(assignment), rubric).rubric
+    if followed.version != rubric_of(assignment).version:
+        grading.note_new_terms(db, assignment.id, by, "a new version of the rubric", f"{cause}:rubric")
+    db.change(assignment, rubric=followed.model_dump(), proposed=[])
 
 
 def copy_assignment(

@@ -1,7 +1,7 @@
 """A student takes back a draft that they sent by mistake."""
 
 from bot.actions.adjust_work import Adjusted
-from bot.actions.cases import close_moot_cases
+from bot.actions.cases import settle_cases_after_withdrawal
 from bot.classroom import grading
 from bot.classroom.grading import Adjusting, Change
 from bot.classroom.withdrawal import why_not
@@ -28,7 +28,7 @@ def withdraw_draft(services: Services, draft: Draft, asked_at: float, cause: str
         grading.adjust(db, StudentWork.holding(db, draft), change, cause)
     work = StudentWork.holding(db, draft)
     _free_its_thread(db, draft)
-    return Adjusted(work, close_moot_cases(services, work, cause))
+    return Adjusted(work, settle_cases_after_withdrawal(services, work, cause))
 
 
 def _free_its_thread(db: Database, draft: Draft) -> None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from graphs.essay.state import Submission
 from graphs.language import Spelling
 from graphs.rubrics import Rubric
+from storage.records import digest
 from storage.records.classwork import Assignment
 from storage.records.messages import DAY
 
@@ -58,9 +59,18 @@ class AssignmentSettings(BaseModel, frozen=True):
     def extended(self, due: float | None) -> "AssignmentSettings":
         """Return these settings with a student's own due date.
 
-        An extension never makes a student's date earlier than the class's.
+        An extension never makes a student's date earlier than the class's, nor gives them one when the class has none.
         """
-        return self if due is None or (self.due or 0) > due else self.model_copy(update={"due": due})
+        return self if due is None or self.due is None or self.due > due else self.model_copy(update={"due": due})
+
+
+# On a new assignment a person gives the mark. The fields' own defaults are what stored assignments rely on.
+FOR_A_NEW_ASSIGNMENT = AssignmentSettings(hold=True)
+
+
+def version_of_question(question: str) -> str:
+    """Return a short digest of a question's words."""
+    return digest(*question.split())[:8]
 
 
 def due_from(date: str, time: str, zone: str) -> float:

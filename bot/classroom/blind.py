@@ -54,7 +54,8 @@ def ask_of(db: Database, book: Gradebook) -> Ask | None:
         return Ask(wanted, partly=all(draft_grade.share is None for draft_grade in unmarked)) if ready else None
     last = max((_marked_at(draft_grade) for draft_grade in _marked(book)), default=0)
     unchecked = [s for s in unmarked if s.draft.created > last or clock.now() - last > _CHECK_AFTER]
-    return Ask(1, check=True) if calibration.calibrated and len(unchecked) >= _ENOUGH else None
+    can_check = calibration.calibrated or calibration.loses_to_guessing
+    return Ask(1, check=True) if can_check and len(unchecked) >= _ENOUGH else None
 
 
 def chosen(db: Database, book: Gradebook, ask: Ask) -> list[str]:

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
-from bot.classroom.draft_grade import DraftGrade, in_the_running
+from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy.orm import aliased
+
+from bot.classroom.counting import in_the_running
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork
 from storage.records import Database, digest
-from storage.records.classwork import Draft
+from storage.records.classwork import Draft, Work
+from storage.records.courses import Course
 from storage.records.files import load_document
+from storage.records.grades import Adjusting, Adjustment
 from storage.records.runs import Case, CaseKind, CaseState, Run, Setback, cases_on
 
 PAUSES = (CaseKind.QUALITY, CaseKind.SUSPICION)
 BESIDE_THE_REVIEW = (CaseKind.QUESTION, CaseKind.NEWER)  # no decision on the marks answers these
-UNDER_THE_PASS_MARK = "The last draft allowed is under the pass mark."
+UNDER_THE_PASS_MARK = "By my provisional marks, the last draft allowed is under the pass mark."
 _DECLINED = "The model, or its content filter, would not handle this text. Please read it yourself."
 
 
@@ -21,6 +27,18 @@ def cases_in(db: Database, work: StudentWork) -> list[Case]:
 
 def open_on(db: Database, draft_id: str) -> list[Case]:
     return [case for case in cases_on(db, draft_id) if case.state == CaseState.OPEN]
+
+
+def still_waiting() -> ColumnElement[bool]:
+    """Return the condition, on cases joined to their runs, for those that wait for a teacher.
+
+    Archiving a course sets its drafts' cases aside, and excusing a student sets aside those that they had.
+    """
+    draft, work = aliased(Draft), aliased(Work)
+    excusing = (Adjustment.work_id == work.id, Adjustment.kind == Adjusting.EXCUSE, Adjustment.created > Case.created)
+    excused = exists().where(draft.id == Run.draft_id, work.id == draft.work_id, work.excused, *excusing)
+    archived = (Run.draft_id != "") & Run.course_id.in_(select(Course.id).where(Course.archived))
+    return (Case.state == CaseState.OPEN) & ~excused & ~archived
 
 
 def raised_by(db: Database, work: StudentWork, run: Run) -> list[Case]:
@@ -34,10 +52,24 @@ def _about_the_grade(db: Database, work: StudentWork, run: Run) -> list[Case]:
     if counting and counting.chosen and counting.draft.created < draft_grade.draft.created and run.id == run.draft_id:
         if are_the_same_essay(db, counting.draft, draft_grade.draft):  # as when it is also brought in from an LMS
             return []
-        stands = f"Draft {counting.draft.number} still counts"
-        reason = f"{stands}, with its approved grade." if counting.approved_by else f"{stands}, as a teacher chose."
-        return [_case(run, CaseKind.NEWER, reason)]
+        return [_newer(run, counting)]
     return failed_for_good(db, work, run)
+
+
+def left_undecided(db: Database, work: StudentWork) -> list[Case]:
+    """Return a case for the latest draft, if a draft that has now been withdrawn took its case away unanswered."""
+    counting, latest = work.counting, work.live[-1] if work.live else None
+    if not (counting and counting.chosen and latest) or latest.chosen:
+        return []
+    asked = [case for case in cases_on(db, latest.draft.id) if case.kind == CaseKind.NEWER]
+    if not asked or any(case.state != CaseState.REPLACED for case in asked):
+        return []
+    return [_newer(db.get(Run, latest.draft.run_id), counting, again=len(asked))]
+
+
+def _newer(run: Run, counting: DraftGrade, again: int = 0) -> Case:
+    why = "with its approved grade" if counting.approved_by else "as a teacher chose"
+    return _case(run, CaseKind.NEWER, f"Draft {counting.draft.number} still counts, {why}.", again)
 
 
 def are_the_same_essay(db: Database, one: Draft, other: Draft) -> bool:
@@ -54,7 +86,7 @@ def failed_for_good(db: Database, work: StudentWork, run: Run) -> list[Case]:
 
 
 def is_moot(work: StudentWork, case: Case, run: Run) -> bool:
-    """Whether what the case is about has gone. A question, a suspicion and a refusal wait for their own answers."""
+    """Whether what the case is about has gone. A question and a suspicion wait for their own answers."""
     draft_grade = work[run.draft_id]
     superseded = draft_grade.draft.withdrawn or any(
         later.reviewed and later.draft.created > draft_grade.draft.created for later in work.drafts
@@ -64,9 +96,11 @@ def is_moot(work: StudentWork, case: Case, run: Run) -> bool:
             could_count = not draft_grade.draft.withdrawn and draft_grade in in_the_running(work.drafts)
             return (superseded and not could_count) or draft_grade.draft.run_id != run.id
         case CaseKind.DRAFTS:
-            return not _fails_for_good(work, draft_grade)
+            return not _fails_for_good(work, draft_grade) or draft_grade.draft.run_id != run.id
+        case CaseKind.DECLINED:
+            return draft_grade.draft.run_id != run.id
         case CaseKind.NEWER:
-            return superseded or work.counting is draft_grade
+            return superseded or work.counting is draft_grade or not (work.counting and work.counting.chosen)
     return False
 
 
@@ -93,12 +127,18 @@ def review_case(work: StudentWork, draft_grade: DraftGrade, cases: Sequence[Case
     for case in cases:
         if case.state == CaseState.OPEN and case.run_id == draft.run_id and case.kind not in BESIDE_THE_REVIEW:
             return case
+    return desk_case(work, draft_grade, cases)
+
+
+def desk_case(work: StudentWork, draft_grade: DraftGrade, cases: Sequence[Case]) -> Case:
+    """Return a case that is not stored yet, for a decision that closes no other."""
+    draft = draft_grade.draft
     seen = digest(stamp(work, cases), draft_grade.grade.id if draft_grade.grade else "")[:12]
     return Case(id=f"{draft.run_id}/desk{seen}", owner=draft.owner, run_id=draft.run_id, kind=CaseKind.DESK)
 
 
-def _case(run: Run, kind: CaseKind, reason: str) -> Case:
-    return Case(id=f"{run.id}/{kind}", owner=run.owner, run_id=run.id, kind=kind, reason=reason)
+def _case(run: Run, kind: CaseKind, reason: str, again: int = 0) -> Case:
+    return Case(id=f"{run.id}/{kind}{again or ''}", owner=run.owner, run_id=run.id, kind=kind, reason=reason)
 
 
 def _fails_for_good(work: StudentWork, draft_grade: DraftGrade) -> bool:

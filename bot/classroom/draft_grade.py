@@ -1,4 +1,4 @@
-"""Where a draft stands: its grade as it reads today, who may see it, and whether the draft counts."""
+"""Where a draft stands: its grade as it reads today, and who may see it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -213,7 +213,8 @@ class DraftGrade:
 
     @property
     def chosen(self) -> bool:
-        return self.work is not None and self.work.chosen == self.draft.id and not self.draft.withdrawn
+        """Whether a teacher has settled on it, though they may have settled on another since."""
+        return self.work is not None and self.draft.id in self.work.settled_on and not self.draft.withdrawn
 
     @property
     def excused(self) -> bool:
@@ -226,38 +227,22 @@ class DraftGrade:
 
     @property
     def passes(self) -> bool | None:
-        """Whether it reaches the pass mark. That is unknown without a whole total, or on an uncalibrated estimate."""
-        if self.share is None or self.summary.estimated or self.unearned:
+        """Whether it reaches the pass mark after any penalty. That is unknown with no total, or on an estimate."""
+        if self.share is None or self.final is None or self.summary.estimated or self.unearned:
             return None
-        return round(100 * self.share, 6) >= self.settings.pass_percent
+        return round(100 * self.final / self.summary.max, 6) >= self.settings.pass_percent
+
+    @property
+    def verdict(self) -> bool | None:
+        """The pass or fail that its student is told. There is none on marks that no teacher has approved."""
+        return self.passes if self.approved_by else None
 
     @property
     def as_seen(self) -> str:
         """A text that changes whenever its student needs telling again."""
         if self.settings.feedback_only:
             return "no marks"
-        return repr((self.shows_marks, self.draft.id, self.summary.max, self.final, self.passes))
-
-
-def counted(drafts: Sequence[DraftGrade]) -> DraftGrade:
-    """The draft that counts, and with it the student's grade. Every surface asks this."""
-    running = in_the_running(drafts)
-    if len(running) > 1:
-        return max(reversed(running), key=lambda s: (s.share is not None, s.share or s.summary.subtotal))
-    return running[0]
-
-
-def count_tells_a_held_mark(drafts: Sequence[DraftGrade]) -> bool:
-    """Say whether naming the draft that counts would tell a student how one whose feedback is held compares."""
-    running = in_the_running(drafts)
-    return len(running) > 1 and any(draft_grade.feedback_held for draft_grade in running)
-
-
-def in_the_running(drafts: Sequence[DraftGrade]) -> list[DraftGrade]:
-    """The one that a teacher settled on; or else the latest, or each, of those on time, or of all when none was."""
-    live = [draft_grade for draft_grade in drafts if not draft_grade.draft.withdrawn] or list(drafts)
-    eligible = [s for s in live if s.chosen] or [s for s in live if not s.late] or live
-    return eligible if eligible[0].settings.counts == "best" else eligible[-1:]
+        return repr((self.shows_marks, self.draft.id, self.summary.max, self.final, self.verdict))
 
 
 def drafts_used(drafts: Sequence[Draft]) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import exists, select
 from sqlalchemy.orm import aliased
 
-from bot.classroom.draft_grade import in_the_running
+from bot.classroom.counting import in_the_running
 from bot.classroom.work import StudentWork
 from graphs.clients.model_errors import ModelDeclined, ModelDown
 from graphs.review import Review

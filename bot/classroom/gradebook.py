@@ -1,17 +1,18 @@
 """An assignment across the whole class."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from sqlalchemy import select
 
-from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of, version_of_question
+from bot.classroom.counting import counted, in_the_running
 from bot.classroom.courses import sections_of
 from bot.classroom.criteria import succession
-from bot.classroom.draft_grade import DraftGrade, counted, drafts_used, in_the_running
+from bot.classroom.draft_grade import DraftGrade, drafts_used
 from bot.classroom.letter_bands import bands_for
 from graphs.rubrics import Rubric
 from storage.records import Database
@@ -24,6 +25,16 @@ BANDS = 5
 Cell = str | float | int | None
 
 
+def last_graded(drafts: Iterable[DraftGrade]) -> float:
+    """Return when the newest of these drafts' grades was made. A button that releases them carries it."""
+    return max((grade.created for each in drafts for grade in each.draft.grades), default=0)
+
+
+def graded_by(drafts: Iterable[DraftGrade], moment: float | None) -> list[DraftGrade]:
+    """Return the drafts whose grades have not changed since that moment. With no moment, it is all of them."""
+    return [each for each in drafts if moment is None or last_graded([each]) <= moment]
+
+
 @dataclass(frozen=True)
 class Gradebook:
     assignment: Assignment
@@ -31,6 +42,7 @@ class Gradebook:
     under_question: frozenset[str]  # the drafts that have an open case
     excused: frozenset[str] = frozenset()
     only: frozenset[str] | None = None  # the students of one section
+    section: str = ""
 
     @classmethod
     def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
@@ -46,7 +58,7 @@ class Gradebook:
                 drafts.setdefault(draft.owner, []).append(graded)
         questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
         excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
-        return cls(assignment, drafts, frozenset(questioned), excused, only)
+        return cls(assignment, drafts, frozenset(questioned), excused, only, section)
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
@@ -98,14 +110,17 @@ class Gradebook:
 
     @property
     def out_of_date(self) -> list[DraftGrade]:
-        """Work that counts, or could, and was marked by an older version of the rubric, or while it had no marks."""
+        """Work that counts, or could, and was marked by an older rubric or question, or while it had no marks."""
         version = rubric_of(self.assignment).version
+        question = version_of_question(settings_of(self.assignment).question)
         running = (draft_grade for student in self.counting for draft_grade in in_the_running(self.drafts[student]))
         return [
             s
             for s in running
-            if s.provisional
-            if s.provisional.gist.rubric_version != version or not (s.provisional.marks or s.settings.feedback_only)
+            if (grade := s.provisional)
+            if grade.gist.rubric_version != version
+            or grade.gist.question_version not in ("", question)
+            or not (grade.marks or s.settings.feedback_only)
         ]
 
     def changed_since(self, earlier: AssignmentSettings) -> list[DraftGrade]:
@@ -196,10 +211,10 @@ class Gradebook:
             return "Feedback waiting for a teacher" if waits else "Feedback given"
         if draft_grade.summary.total is None:
             return "Incomplete: a criterion has no mark"
-        if draft_grade.draft.id in self.under_question:
-            return "Provisional: waiting for a teacher"
         if teacher := draft_grade.approved_by:
             return f"Approved by {names.get(teacher, teacher)}"
+        if draft_grade.draft.id in self.under_question:
+            return "Provisional: waiting for a teacher"
         return "Provisional: estimated" if draft_grade.summary.estimated else "Provisional"
 
 

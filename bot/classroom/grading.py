@@ -1,11 +1,15 @@
 """Every write to a grade, and to which draft counts. Each can be repeated: its row's id names its cause."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from pydantic import BaseModel
-from sqlalchemy import update
+from sqlalchemy import select, update
 from sqlalchemy.exc import IntegrityError
 
+from bot.classroom.assignment_settings import version_of_question
+from bot.classroom.counting import counted, preferred_after_extension, preferring, settling_on
 from bot.classroom.draft_grade import DraftGrade, Summary
 from bot.classroom.marks import as_given, laid_over
 from bot.classroom.work import StudentWork
@@ -16,6 +20,7 @@ from graphs.marking.stored_examples import standard_of
 from graphs.marking.stored_reviews import recalibrated
 from graphs.review import Review
 from graphs.rubrics.builtin import DEFAULT
+from storage.errors import Refused
 from storage.records import Database, Row
 from storage.records.classwork import Draft, MarkedEssay, Work
 from storage.records.grades import TEACHERS, Adjusting, Adjustment, Gist, GivenMark, Grade, Margin, Origin
@@ -29,6 +34,7 @@ __all__ = [
     "approve",
     "discard",
     "hand_in",
+    "note_new_terms",
     "record",
     "release",
     "release_feedback",
@@ -47,7 +53,7 @@ class Marking(Decision, frozen=True):
 
 
 class Change(BaseModel, frozen=True):
-    """What a teacher does to one student's work, short of marking it."""
+    """What a teacher, or its student, does to one piece of work, short of marking it."""
 
     kind: Adjusting
     by: str
@@ -64,14 +70,15 @@ def hand_in(db: Database, work: StudentWork, draft: Draft, run: Run) -> None:
 def discard(db: Database, draft: Draft) -> None:
     """Take back a draft that should not have been one, unless a teacher has graded it."""
     if not any(grade.origin in TEACHERS for grade in draft.grades):
-        db.change(draft, withdrawn=True)
+        withdrawal = Change(kind=Adjusting.WITHDRAW, by="", draft_id=draft.id)
+        adjust(db, StudentWork.holding(db, draft), withdrawal, f"{draft.id}:discarded")
 
 
 def spare(db: Database, work: StudentWork, draft_id: str) -> None:
     """Give a writer another draft in place of one whose review a service let down. That one stays handed in."""
     row, cause = work.work, f"{draft_id}:spoiled"
     if work.assignment and cause not in row.extra_drafts:
-        let_in = row.let_in + (work[draft_id].draft.number <= row.let_in)
+        let_in = row.let_in + (work.place_of(work[draft_id].draft) <= row.let_in)
         db.change(row, extra_drafts=[*row.extra_drafts, cause], let_in=let_in)
 
 
@@ -127,7 +134,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
     grade.gist = Gist(faults=saved.faults)
     if marking.counts and work.instead_of(run.draft_id):
         adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
-    _write(db, grade, work.work, **({"chosen": run.draft_id} if work.counting is draft_grade else {}))
+    _write(db, grade, work.work, **(settling_on(work.work, run.draft_id) if work.counting is draft_grade else {}))
     if not marks:
         return True
     review = draft_grade.review(run, marks)
@@ -152,9 +159,8 @@ def release(db: Database, work: StudentWork, draft_id: str, by: str, cause: str)
     draft_grade, grade_id = work[draft_id], f"{cause}:{draft_id}"
     if draft_grade.approved_by or draft_grade.share is None or work.counting is not draft_grade:
         return any(grade.id == grade_id for grade in draft_grade.draft.grades)
-    _write(
-        db, _teachers_grade(draft_grade, grade_id, Origin.RELEASED, by, draft_grade.marks), work.work, chosen=draft_id
-    )
+    grade = _teachers_grade(draft_grade, grade_id, Origin.RELEASED, by, draft_grade.marks)
+    _write(db, grade, work.work, **settling_on(work.work, draft_id))
     return True
 
 
@@ -172,6 +178,7 @@ def release_feedback(db: Database, work: StudentWork, draft_id: str, by: str, ca
 
 
 def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
+    """Make a change and note it, both or neither. Raises `Refused` for a draft that can no longer count."""
     row = work.work
     if db.find(Work, row.id) is None:
         db.add(row)
@@ -179,26 +186,53 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
     noted = Adjustment(id=cause, owner=row.owner, work_id=row.id, **change.model_dump())
     match change.kind:
         case Adjusting.EXTEND:
-            _write(db, noted, row, extension=change.due)
+            preferred = preferred_after_extension(row, work.drafts, change.due)
+            extended = replace(row, extension=change.due, preferred=preferred)
+            noted.detail = _moved(work, [replace(each, work=extended) for each in work.live])
+            if preferred.by_marks and preferred != row.preferred:
+                noted.detail = f"draft {work[preferred.draft_id].draft.number} still counts, as its total is higher"
+            _write(db, noted, row, extension=change.due, preferred=preferred)
         case Adjusting.EXCUSE | Adjusting.STOP_EXCUSING:
             _write(db, noted, row, excused=change.kind == Adjusting.EXCUSE)
+        case Adjusting.CHOOSE | Adjusting.PREFER if all(each.draft.id != change.draft_id for each in work.live):
+            raise Refused("That is out of date: the draft has been withdrawn.")
         case Adjusting.CHOOSE:
-            _write(db, noted, row, chosen=change.draft_id)
+            _write(db, noted, row, **settling_on(row, change.draft_id))
+        case Adjusting.PREFER:
+            _write(db, noted, row, preferred=preferring(work.drafts, change.draft_id))
         case Adjusting.ALLOW:
             more = [f"{cause}+{n}" for n in range(work.used + 1 - work.allowed)]
             _write(db, noted, row, extra_drafts=[*row.extra_drafts, *more], let_in=work.used + 1)
         case Adjusting.WITHDRAW:
+            noted.detail = _moved(work, [each for each in work.live if each.draft.id != change.draft_id])
             _write(db, noted, work[change.draft_id].draft, withdrawn=True)
             db.delete(MarkedEssay, change.draft_id)
+        case _:
+            _write(db, noted, row)
     _hold_fast(db, StudentWork.of(db, db.get(Work, row.id)))
 
 
+def note_new_terms(db: Database, assignment_id: str, by: str, changed: str, cause: str) -> None:
+    """Note in each student's history that a teacher has changed what their grade is worked out from."""
+    with suppress(IntegrityError), db.write() as session:
+        for work in session.scalars(select(Work).filter_by(assignment_id=assignment_id)).all():
+            noted_id, kind = f"{cause}:{work.id}", Adjusting.CHANGE_TERMS
+            session.add(Adjustment(id=noted_id, owner=work.owner, work_id=work.id, kind=kind, by=by, detail=changed))
+
+
+def _moved(work: StudentWork, after: Sequence[DraftGrade]) -> str:
+    """Say which of these drafts counts, if it is another than before."""
+    if not (after and work.counting) or (now := counted(after).draft) is work.counting.draft:
+        return ""
+    return f"draft {now.number} now counts"
+
+
 def _hold_fast(db: Database, work: StudentWork) -> None:
-    """Pin the draft that counts once it has a teacher's grade, so that only a teacher moves the count to another."""
-    if any(draft_grade.approved_by for draft_grade in work.drafts):
+    """Settle on the draft that counts once it has a teacher's grade, so that only a teacher moves the count."""
+    if any(draft_grade.approved_by or draft_grade.chosen for draft_grade in work.drafts):
         counting = work.counting
-        if counting and counting.approved_by and not counting.chosen:
-            db.change(work.work, chosen=counting.draft.id)
+        if counting and (counting.approved_by or counting.chosen) and counting.draft.id != work.work.chosen:
+            db.change(work.work, **settling_on(work.work, counting.draft.id))
 
 
 def _write(db: Database, new: Row, row: Row, **values: object) -> None:
@@ -215,6 +249,7 @@ def _write(db: Database, new: Row, row: Row, **values: object) -> None:
 
 def _bots_grade(draft_grade: DraftGrade, grade_id: str, run: Run, review: Review) -> Grade:
     before, summary = draft_grade.provisional, Summary.of(review, waiting=run.state == RunState.PAUSED)
+    asked = run.inputs.get("submission", {}).get("question")
     # Only a grade from 0.1.0 can hold a teacher's marks or comment without their approval.
     teachers = {mark.criterion: mark for mark in (before.marks if before else []) if mark.source == "teacher"}
     return Grade(
@@ -229,6 +264,7 @@ def _bots_grade(draft_grade: DraftGrade, grade_id: str, run: Run, review: Review
         gist=Gist(
             failed=review.can_retry,
             guidance_version=review.guidance_version,
+            question_version=version_of_question(asked) if review.read_by_model and asked is not None else "",
             **summary.model_dump(include=set(Gist.model_fields)),
         ),
     )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Select, select
 
-from bot.classroom.draft_grade import DraftGrade, counted
+from bot.classroom.counting import counted
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.marks import GivenMark
 from bot.classroom.work import StudentWork
 from storage.records import Database

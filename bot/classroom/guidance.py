@@ -1,12 +1,11 @@
 """Which of a teacher's standing guidance holds for an essay."""
 
 from bot.classroom.assignment_settings import settings_of
-from bot.classroom.work import StudentWork
 from graphs.essay.state import Guidance
 from storage.documents import printable
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.classwork import Assignment, Draft
+from storage.records.classwork import Assignment
 from storage.records.courses import Course
 from storage.records.guidance import voice_comments
 
@@ -30,8 +29,3 @@ def guidance_for(db: Database, assignment: Assignment | None, course_id: str) ->
         assignment=settings_of(assignment).guidance,
         voice=[comment.text for comment in voice_comments(db, assignment.id)] if assignment else [],
     )
-
-
-def place_of(work: StudentWork, draft: Draft) -> int:
-    """Return which draft this is, for guidance about first drafts. One that was taken back does not count."""
-    return 1 + sum(each.draft.created < draft.created for each in work.live)

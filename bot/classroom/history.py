@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from bot.classroom.assignment_settings import AssignmentSettings
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork
 from graphs.review import Mark, Review
@@ -23,10 +24,22 @@ _ADJUSTED = {
     Adjusting.EXTEND: "gave an extension to {due}",
     Adjusting.EXCUSE: "excused the student",
     Adjusting.STOP_EXCUSING: "stopped excusing the student",
-    Adjusting.CHOOSE: "made draft {draft} count",
+    Adjusting.CHOOSE: "made {draft} count",
     Adjusting.ALLOW: "allowed another draft",
-    Adjusting.WITHDRAW: "withdrew draft {draft}",
-    Adjusting.RELEASE_FEEDBACK: "released the feedback on draft {draft}",
+    Adjusting.WITHDRAW: "withdrew {draft}",
+    Adjusting.RELEASE_FEEDBACK: "released the feedback on {draft}",
+    Adjusting.KEEP: "kept the grade, so {draft} does not count",
+    Adjusting.PREFER: "went back to {draft}, which counts",
+    Adjusting.SEND_BACK: "sent the review of {draft} back",
+    Adjusting.CHANGE_TERMS: "changed the assignment",
+}
+_TERMS = {
+    "total": "total",
+    "pass_percent": "pass mark (%)",
+    "late_penalty": "late penalty (%)",
+    "deadline": "due date",
+    "counts": "draft that counts",
+    "drafts": "drafts",
 }
 
 
@@ -41,15 +54,31 @@ def history_of(db: Database, work: StudentWork) -> list[Entry]:
     """Return what happened to a student's work, oldest first, with the marks as they were given."""
     entries = [entry for draft_grade in work.drafts for entry in _graded(draft_grade)]
     numbers = {draft_grade.draft.id: draft_grade.draft.number for draft_grade in work.drafts}
+    deleted = (number for number in range(1, work.next_number) if number not in numbers.values())
+    entries += [Entry(0, "", f"deleted draft {number}, with its marks") for number in deleted]
     for row in db.all(select(Adjustment).filter_by(work_id=work.work.id)):
         taken_away = row.kind == Adjusting.EXTEND and row.due is None
         what = "took the extension away" if taken_away else _ADJUSTED[row.kind]
         due = work.settings.moment(row.due) if row.due else ""
-        entries.append(Entry(row.created, row.by, what.format(due=due, draft=numbers.get(row.draft_id))))
+        draft = f"draft {numbers[row.draft_id]}" if row.draft_id in numbers else "a deleted draft"
+        detail = f" ({row.detail})" if row.detail else ""
+        entries.append(Entry(row.created, row.by, what.format(due=due, draft=draft) + detail))
     return sorted(entries, key=lambda entry: entry.at)
 
 
+def changes_of_terms(old: AssignmentSettings, new: AssignmentSettings) -> str:
+    """Say which of the settings that a grade is worked out from have changed, or nothing if none has."""
+
+    def said(value: float | str | None) -> str:
+        return f"{value:g}" if value and not isinstance(value, str) else str(value or "none")
+
+    pairs = ((label, said(getattr(old, name)), said(getattr(new, name))) for name, label in _TERMS.items())
+    return ", ".join(f"{label} {was} → {now}" for label, was, now in pairs if was != now)
+
+
 def _graded(draft_grade: DraftGrade) -> Iterator[Entry]:
+    draft = draft_grade.draft
+    yield Entry(draft.created, draft.owner, f"handed in draft {draft.number}{', late' * draft_grade.late}")
     stood: Grade | None = None
     marked = not draft_grade.settings.feedback_only
     for grade in draft_grade.draft.grades:

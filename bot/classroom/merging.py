@@ -34,12 +34,16 @@ def merge(db: Database, old: str, new: str) -> None:
 def _move(session: Session, work: Work, student: str) -> None:
     blank = work_on(session.get_one(Assignment, work.assignment_id), student)
     kept = session.get(Work, blank.id) or blank
-    kept.chosen, kept.excused = work.chosen or kept.chosen, work.excused or kept.excused
+    *kept.chosen_before, kept.chosen = [*kept.settled_on, *work.settled_on] or [""]
+    kept.excused = work.excused or kept.excused
     kept.extension, kept.extra_drafts = kept.extension or work.extension, [*kept.extra_drafts, *work.extra_drafts]
     session.add(kept)
     session.delete(work)
+    theirs, moving = (
+        session.scalars(select(Draft).filter_by(work_id=each.id).order_by(Draft.created)).all() for each in (kept, work)
+    )
+    if theirs:  # which keep the numbers that the student knows them by
+        for number, draft in enumerate(moving, max(draft.number for draft in theirs) + 1):
+            draft.number = number
     for table in (Draft, Adjustment):
         session.execute(update(table).filter_by(work_id=work.id).values(work_id=kept.id))
-    live = select(Draft).filter_by(work_id=kept.id, withdrawn=False).order_by(Draft.created)
-    for number, draft in enumerate(session.scalars(live).all(), 1):
-        draft.number = number

@@ -35,5 +35,5 @@ def agreement(db: Database, assignment: Assignment) -> str:
         return ""
     rubric, total = rubric_of(assignment), settings_of(assignment).total
     calibration = calibration_for(db, rubric, assignment.id)
-    expected = [calibration.expectation(total)] if calibration.calibrated else []
+    expected = [calibration.expectation(total)] if calibration.calibrated or calibration.loses_to_guessing else []
     return " ".join([calibration.agreement(total), *expected])

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
-from bot.classroom.draft_grade import DraftGrade, counted, drafts_allowed, drafts_used
+from bot.classroom.assignment_settings import LAST_MINUTE, AssignmentSettings, rubric_of, settings_of
+from bot.classroom.counting import count_tells_a_held_mark, counted
+from bot.classroom.draft_grade import DraftGrade, drafts_allowed, drafts_used
 from bot.classroom.letter_bands import bands_for
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, drafts_of
@@ -51,6 +52,11 @@ class StudentWork:
         return settings_of(self.assignment).extended(self.work.extension)
 
     @property
+    def extended_until(self) -> float | None:
+        """When their extension ends, if they have one. With no due date, it only keeps a closed assignment open."""
+        return self.work.extension and (self.settings.due or self.work.extension)
+
+    @property
     def live(self) -> list[DraftGrade]:
         return [draft_grade for draft_grade in self.drafts if not draft_grade.draft.withdrawn]
 
@@ -58,6 +64,26 @@ class StudentWork:
     def counting(self) -> DraftGrade | None:
         """The draft that counts. There is none in practice, or when nothing stands."""
         return counted(self.drafts) if self.assignment and self.live else None
+
+    @property
+    def counting_as_told(self) -> DraftGrade | None:
+        """The draft that counts, unless naming it to the student would give a held mark away."""
+        return self.counting if self.counting and not count_tells_a_held_mark(self.drafts) else None
+
+    @property
+    def next_number(self) -> int:
+        """The next draft's number. One that was withdrawn or deleted keeps its own."""
+        return 1 + max((each.draft.number for each in self.drafts), default=0)
+
+    @property
+    def version(self) -> str:
+        """A short digest of the drafts, their teachers' grades and which counts. A button carries it."""
+        drafts = [(each.draft.id, each.teachers_grade and each.teachers_grade.id) for each in self.live]
+        return digest(repr((drafts, self.counting_as_told and self.counting_as_told.draft.id)))[:8]
+
+    def place_of(self, draft: Draft) -> int:
+        """Return which draft this is, from 1, among those that use one up."""
+        return 1 + sum(each.draft.created < draft.created for each in self.live)
 
     def instead_of(self, draft_id: str) -> DraftGrade | None:
         """The draft that counts, when it is another."""
@@ -80,7 +106,7 @@ class StudentWork:
 
         Closing shuts out neither a draft that a teacher allowed, nor one within an extension.
         """
-        extended = self.work.extension is not None and not self.settings.is_late(moment)
+        extended = self.extended_until is not None and moment < self.extended_until + LAST_MINUTE
         closed = self.assignment is not None and _is_closed_at(self.assignment, moment)
         return closed and not extended and self.used >= self.work.let_in
 

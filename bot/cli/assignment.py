@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -28,6 +28,10 @@ def add_or_change(
     spelling: Annotated[str, typer.Option(help="any, american, british, canadian or australian.")] = "",
     fact_checks: Annotated[bool | None, typer.Option(help="Whether facts are checked; at first, they are.")] = None,
     marks: Annotated[bool | None, typer.Option(help="Whether it has marks, or is for feedback only.")] = None,
+    show_marks: Annotated[
+        Literal["approved", "calibrated", "always"] | None,
+        typer.Option(help="When students see marks: once approved (at first), once on your scale, or at once."),
+    ] = None,
     guidance: Annotated[
         str | None, typer.Option(metavar="TEXT", help="How its feedback is to be written. An empty text removes it.")
     ] = None,
@@ -40,7 +44,7 @@ def add_or_change(
     from bot.actions.read_assignment_sheet import DRAFTED, read_assignment_sheet
     from bot.actions.review_file import read_rubric, rubric_titled
     from bot.actions.save_assignment import add_assignment, confirm_rubric, effects_of, save_assignment
-    from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+    from bot.classroom.assignment_settings import FOR_A_NEW_ASSIGNMENT, AssignmentSettings, rubric_of, settings_of
     from bot.classroom.guidance import NEEDS_A_MODEL, checked_guidance
     from bot.local_files import file_bytes
     from bot.services import TERMINAL
@@ -60,9 +64,12 @@ def add_or_change(
         chosen = read_rubric(services, rubric, rubric_title, warn) if rubric else rubric_of(old) if old else DEFAULT
         given = {"question": question, "total": total, "spelling": spelling.lower(), "check_facts": fact_checks}
         given["feedback_only"] = None if marks is None else not marks
+        was = settings_of(old) if old else FOR_A_NEW_ASSIGNMENT
+        if show_marks:
+            given |= {"hold": show_marks == "approved", "until_calibrated": show_marks == "calibrated"}
         try:
             settings = AssignmentSettings.model_validate(
-                settings_of(old).model_dump() | {key: value for key, value in given.items() if value not in (None, "")}
+                was.model_dump() | {key: value for key, value in given.items() if value not in (None, "")}
             )
         except ValidationError as error:
             raise Refused(f"--{error.errors()[0]['loc'][0]} is not valid: {error.errors()[0]['msg']}.") from None
@@ -83,8 +90,9 @@ def add_or_change(
         )
         if old and (moves := effects_of(services, old, chosen).on_marks) and moves.dropped:
             warn(f"Nothing in this rubric matches {', '.join(moves.dropped)}, so those marks leave the totals.")
-        save_assignment(services, assignment, assignment.name, settings, earlier=None, cause=new_id(assignment.id))
-        confirm_rubric(services.db, assignment, chosen)
+        cause = new_id(assignment.id)
+        save_assignment(services, assignment, assignment.name, settings, earlier=None, by=TERMINAL, cause=cause)
+        confirm_rubric(services.db, assignment, chosen, TERMINAL, cause)
     criteria, out_of = (
         [c.name for c in chosen.criteria],
         None if settings.feedback_only else settings.total or chosen.max,

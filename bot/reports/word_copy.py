@@ -87,7 +87,7 @@ def read_back(copy: MarkedCopy, editable: Editable) -> Returned:
             del reasons[mark.criterion]
     comments, dropped, added = _Margin(editable, essay).read(copy.comments)
     parts = {part.label: boxes[part.label] for part in editable.parts}
-    for text in (boxes[_COMMENT], *(comment.message for comment in (*added, *comments.values()))):
+    for text in (boxes[_COMMENT], *(own.message for own in added), *(new.message for new in comments.values())):
         if len(text) > LONGEST_PART:
             raise Refused(f"The comment “{excerpt(text, 40)}” is over {LONGEST_PART:,} characters.")
     return Returned(Edits(parts, reasons, comments, dropped, added), scores, boxes[_COMMENT])

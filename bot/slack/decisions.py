@@ -14,7 +14,7 @@ _OUTCOMES = {
     "accept_draft": "New draft accepted",
     "keep_grade": "Earlier grade kept",
 }
-REPLACED = "Replaced by a newer draft or review, so there is nothing to decide here."
+REPLACED = "There is nothing left to decide here: the work has changed, or has been withdrawn or deleted."
 
 
 def outcome(decision: Decision | None) -> Markup:
@@ -22,8 +22,10 @@ def outcome(decision: Decision | None) -> Markup:
     return md("{} by {}.", _OUTCOMES[decision.action], person(decision.by)) if decision else md(REPLACED)
 
 
-def withdrawn(what: str, decision: Decision) -> Message:
+def withdrawn(what: str, decision: Decision, which: str = "", then: str = "") -> Message:
     """Return the message that tells a run's owner that a teacher has rejected its result."""
-    text = md("{} withdrew this {}.", person(decision.by), what)
+    text = md("{} withdrew {}.", person(decision.by), which or f"this {what}")
     after = "It gives no mark, which is not a zero, and it does not use up a draft." if what == "review" else ""
-    return message(text, section(lines(joined(" ", [text, after]), decision.note and quoted(decision.note, 1500))))
+    return message(
+        text, section(lines(joined(" ", [text, after, then]), decision.note and quoted(decision.note, 1500)))
+    )

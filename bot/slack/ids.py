@@ -20,5 +20,6 @@ class SharedAction(Action):
     RERUN = "rerun"
     RETRY_JOB = "retry_job"
     CHOOSE_COURSE = "choose_course"
+    RELEASE_MARKS = "release"
     SUBMIT = "submit"
     LMS = "lms"

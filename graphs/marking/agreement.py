@@ -4,7 +4,7 @@ import numpy as np
 
 from graphs.marking.evidence import FEWEST
 from graphs.marking.scorer import Array
-from graphs.rubrics import Rubric
+from graphs.rubrics import Criterion, Rubric
 
 VERDICTS = ((0.8, "strong"), (0.6, "good"), (0.4, "moderate"), (0.2, "weak"), (-np.inf, "no better than chance"))
 
@@ -19,19 +19,14 @@ def describe(
     if not marks:
         return "Only you can mark this rubric’s criteria, so there is nothing to compare."
     counts = {name: int((~np.isnan(found)).sum()) for name, found in marks.items()}
-    covered = [c for c in rubric.criteria if c.name in misses and (~np.isnan(misses[c.name])).sum() >= FEWEST]
+    covered = _covered(rubric, misses)
     waiting = [name for name in marks if name not in {criterion.name for criterion in covered}]
     lines = []
-    if covered:
+    if totals := _totals(covered, marks, misses):
         scale = out_of / rubric.max if out_of else 1
-        worth = np.array([scale * criterion.weight / criterion.max for criterion in covered])
-        given = np.array([marks[criterion.name] for criterion in covered])
-        missed = np.array([misses[criterion.name] for criterion in covered])
-        complete = ~np.isnan(missed).any(axis=0)
-        if complete.sum() >= FEWEST:
-            what = "total" if len(covered) == len(rubric.criteria) else "total for the criteria that I can mark"
-            top = scale * sum(criterion.weight for criterion in covered)
-            lines.append(_compare(worth @ given[:, complete], worth @ missed[:, complete], what, top))
+        what = "total" if len(covered) == len(rubric.criteria) else "total for the criteria that I can mark"
+        top = scale * sum(criterion.weight for criterion in covered)
+        lines.append(_compare(scale * totals[0], scale * totals[1], what, top))
     if unproven := [name for name in waiting if counts[name] >= enough]:
         lines.append(
             f"What I can measure does not beat guessing your average for {_listed(unproven)}, so I do not mark from it."
@@ -47,15 +42,39 @@ def describe(
     return " ".join(lines) or f"Mark every criterion of {FEWEST} essays, and I can say how well we agree."
 
 
+def loses_to_guessing(rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array]) -> bool:
+    """Says whether always guessing the teacher's average total would have been nearer, as `describe` tells them."""
+    totals = _totals(_covered(rubric, misses), marks, misses)
+    return totals is not None and bool(np.abs(totals[1]).mean() > _guessing(totals[0]) + 1e-6)
+
+
+def _covered(rubric: Rubric, misses: dict[str, Array]) -> list[Criterion]:
+    return [c for c in rubric.criteria if c.name in misses and (~np.isnan(misses[c.name])).sum() >= FEWEST]
+
+
+def _totals(covered: list[Criterion], marks: dict[str, Array], misses: dict[str, Array]) -> tuple[Array, Array] | None:
+    """Returns the teacher's totals on these criteria and how far each was missed, if enough essays have them all."""
+    if not covered:
+        return None
+    worth = np.array([criterion.weight / criterion.max for criterion in covered])
+    given, missed = (np.array([rows[criterion.name] for criterion in covered]) for rows in (marks, misses))
+    complete = ~np.isnan(missed).any(axis=0)
+    return (worth @ given[:, complete], worth @ missed[:, complete]) if complete.sum() >= FEWEST else None
+
+
+def _guessing(given: Array) -> float:
+    """Returns how far a total is, on average, from the mean of the others."""
+    return float(np.abs(given - given.mean()).mean() * len(given) / (len(given) - 1))
+
+
 def _compare(given: Array, missed: Array, what: str, out_of: float) -> str:
     ours = given + missed
     kappa = 1 - np.mean(missed**2) / (given.var() + ours.var() + missed.mean() ** 2 + 1e-9)
     verdict = next(words for least, words in VERDICTS if kappa >= least)
-    guessing = np.abs(given - given.mean()).mean() * len(given) / (len(given) - 1)
     return (
         f"I marked {len(given)} of your essays, each without seeing your mark for it. My {what} was on average "
         f"{np.abs(missed).mean():.1f} from yours, out of {out_of:g}; always guessing your average would be "
-        f"{guessing:.1f} away. "
+        f"{_guessing(given):.1f} away. "
         f"Our agreement is {verdict}: {kappa:.2f}, where 0 is chance and 1 is perfect."
     )
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from graphs.marking.agreement import describe, not_counted
+from graphs.marking.agreement import describe, loses_to_guessing, not_counted
 from graphs.marking.estimators import (
     EIGHTY,
     MODEL_MISS,
@@ -31,6 +32,10 @@ TOO_WIDE = 0.65  # of the scale, for an 80% range
 FAR_APART = 0.35  # of the scale, between the model and the measures
 FEW_WORDS = 100
 _UNPROVEN = 1 / 3  # an uncalibrated range runs from this much of the mark to this much of the way on to the top
+_NO_NEARER = (
+    "Guessing your average would be nearer than I was, so my marks are not on your scale. Check each one. "
+    "More of your own marks may change that."
+)
 _OUTDATED = "The model or its instructions have changed since its marks were matched to yours, so this one may be off."
 
 
@@ -99,11 +104,16 @@ class Calibration:
     @property
     def calibrated(self) -> bool:
         """Says whether the marks that it gives have been shown to be on the teacher's scale."""
-        return self._fits and not self.wanted
+        return self._fits and not self.wanted and not self.loses_to_guessing
+
+    @cached_property
+    def loses_to_guessing(self) -> bool:
+        """Says whether the teacher's own average is nearer their totals than the fit, on essays left out of it."""
+        return self._fits and loses_to_guessing(self.rubric, *self._held_out())
 
     def reach(self) -> float | None:
         """Returns the share of the marked criteria's total within which the teacher's falls four times in five."""
-        if not self.calibrated:
+        if not self._fits or self.wanted:
             return None
         covered = self._covered()
         misses = np.array([self._misses(c.name)[self.evidence.independent] / c.max for c in covered])
@@ -116,6 +126,8 @@ class Calibration:
 
     def expectation(self, out_of: float | None = None) -> str:
         """Says in plain words how close to expect the essays that the teacher has not marked to be."""
+        if self.loses_to_guessing and not self.wanted:
+            return _NO_NEARER
         if (reach := self.reach()) is None:
             if not self.wanted:
                 return "I cannot mark this rubric your way, so its marks are left to you."
@@ -132,10 +144,14 @@ class Calibration:
 
     def agreement(self, out_of: float | None = None) -> str:
         """Says how near the bot comes to the teacher on essays whose marks it has not seen."""
-        criteria, counted, origins = self.evidence.criteria, self.evidence.independent, self.evidence.origins
-        marks = {criterion.name: self.evidence.marks(criterion)[counted] for criterion in criteria}
-        found = describe(self.rubric, marks, {c.name: self._misses(c.name)[counted] for c in criteria}, ENOUGH, out_of)
+        found, origins = describe(self.rubric, *self._held_out(), ENOUGH, out_of), self.evidence.origins
         return f"{found} {not_counted(origins['seen'], origins['approved'])}".strip()
+
+    def _held_out(self) -> tuple[dict[str, Array], dict[str, Array]]:
+        """Returns, by criterion, the marks that the teacher gave unseen and how far each was missed."""
+        criteria, counted = self.evidence.criteria, self.evidence.independent
+        marks = {criterion.name: self.evidence.marks(criterion)[counted] for criterion in criteria}
+        return marks, {criterion.name: self._misses(criterion.name)[counted] for criterion in criteria}
 
     @property
     def _fits(self) -> bool:

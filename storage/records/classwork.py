@@ -5,11 +5,12 @@ from enum import StrEnum
 from functools import cache
 from typing import Any
 
+from pydantic import BaseModel
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from storage.errors import Refused
-from storage.records.columns import OneOf
+from storage.records.columns import OneOf, Shaped
 from storage.records.courses import FIRST
 from storage.records.database import DELETED, Database, Dated, Row
 from storage.records.grades import Grade
@@ -39,6 +40,14 @@ class Assignment(Dated, Row):
     state_since: Mapped[float] = mapped_column(default=0)  # work that had to wait goes by the state when it was sent
 
 
+class Preferred(BaseModel, frozen=True):
+    """A draft that counts in place of the one that the assignment's rule picks."""
+
+    draft_id: str = ""
+    up_to: int = 0  # it gives way to a draft with a higher number
+    by_marks: bool = False  # because its total was the higher, and not because its writer asked
+
+
 class Work(Dated, Row):
     """One student's series of drafts, on an assignment or for practice."""
 
@@ -52,7 +61,14 @@ class Work(Dated, Row):
     extension: Mapped[float | None] = mapped_column(default=None)  # the student's own due date
     excused: Mapped[bool] = mapped_column(default=False)
     chosen: Mapped[str] = mapped_column(default="")  # the draft that a teacher chose, or graded while it counted
-    let_in: Mapped[int] = mapped_column(default=0)  # drafts up to this number are taken after closing
+    chosen_before: Mapped[list[str]] = mapped_column(default_factory=list)  # oldest first
+    preferred: Mapped[Preferred] = mapped_column(Shaped(Preferred), default_factory=Preferred)
+    let_in: Mapped[int] = mapped_column(default=0)  # up to this many drafts are taken after closing
+
+    @property
+    def settled_on(self) -> list[str]:
+        """The ids of the drafts that a teacher has settled on, in that order. Some may have gone since."""
+        return [*self.chosen_before, self.chosen] if self.chosen else []
 
 
 class Thread(Dated, Row):

@@ -54,6 +54,7 @@ class Gist(BaseModel, frozen=True):
 
     rubric_version: str = ""
     guidance_version: str = ""
+    question_version: str = ""  # if a model read the essay against it
     faults: list[str] = []
     flagged: bool = False
     waiting: bool = False  # for a teacher, before the student sees it
@@ -83,6 +84,10 @@ class Adjusting(StrEnum):
     ALLOW = "allow"
     WITHDRAW = "withdraw"
     RELEASE_FEEDBACK = "release_feedback"
+    KEEP = "keep"
+    PREFER = "prefer"
+    SEND_BACK = "send_back"
+    CHANGE_TERMS = "change_terms"
 
 
 class Adjustment(Dated, Row):
@@ -91,5 +96,6 @@ class Adjustment(Dated, Row):
     work_id: Mapped[str] = mapped_column(index=True)
     kind: Mapped[Adjusting] = mapped_column(OneOf(Adjusting))
     by: Mapped[str]
-    draft_id: Mapped[str] = mapped_column(default="")  # that was chosen, withdrawn or released
+    draft_id: Mapped[str] = mapped_column(default="")  # that it is about
     due: Mapped[float | None] = mapped_column(default=None)  # of an extension; none takes it away
+    detail: Mapped[str] = mapped_column(default="")  # what changed, or came of it, as History says it

@@ -20,6 +20,9 @@ from tests.stored.names import stored_names
 HERE = Path(__file__).parent
 
 each_release = pytest.mark.parametrize("release", sorted(folder.name for folder in HERE.glob("[0-9]*")))
+# These buttons now also carry what they were drawn for. `test_which_draft_counts.py` presses them without that.
+ON_A_CASE = ("accept_draft", "allow_draft", "approve", "edit", "keep_grade", "reject", "reply", "send_back")
+LENGTHENED = {"value adjust *|?|?", "value release ?", *(f"value {action} ?" for action in ON_A_CASE)}
 WITH_GRADES = sorted(file.parent.name for file in HERE.glob("*/grades.csv"))
 
 
@@ -44,7 +47,7 @@ def test_this_release_has_its_folder():
 
 @each_release
 def test_no_stored_name_has_gone(release):
-    assert set((HERE / release / "names.txt").read_text().splitlines()) - stored_names() == set()
+    assert set((HERE / release / "names.txt").read_text().splitlines()) - stored_names() <= LENGTHENED
 
 
 @each_release
@@ -82,7 +85,8 @@ def test_a_teachers_grade_an_open_question_and_a_concern_are_kept(release, app, 
     [sheet] = (file for message in teacher.messages() for file in message.files if file.name.endswith(".csv"))
     now = {row["Name"]: row for row in csv.DictReader(sheet.data.decode("utf-8-sig").splitlines())}
     then = list(csv.DictReader((HERE / release / "grades.csv").read_text("utf-8-sig").splitlines()))
-    assert any(row["Thesis"] == "2" for row in then)
+    (questioned,) = (row for row in then if row["Thesis"] == "2")
+    questioned["Status"] = "Approved by Teacher One"  # 0.2.0 called it provisional while a question was open
     assert all(row.items() <= now[row["Name"]].items() for row in then)
 
     teacher.click(teacher.wait_for("Where should my thesis go?", "CTEACHERS"), "Reply")

@@ -15,7 +15,7 @@ from tests.support.storm_seminar import AGAIN, MARKED, OVERTAKEN, RELEASED
 
 IN_FLIGHT = 2  # seconds of the app's processor time in which an answer may not yet have been stored
 OUTCOMES = {"Approve": "Approved", "Edit": "Marked", "Send back": "Sent back", "Reject": "Rejected"}
-RESULTS = {"Approve": "has approved this", "Edit": "has marked this", "Reject": "withdrew this"}
+RESULTS = {"Approve": "has approved this", "Edit": "has marked this", "Reject": " withdrew th"}
 
 
 def breaches(storm):

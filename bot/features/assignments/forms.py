@@ -19,9 +19,9 @@ LAST_MINUTE = inputs.LAST_MINUTE
 UNTIL_CALIBRATED = "until_calibrated"
 FEEDBACK_ONLY = "feedback_only"
 HOLD = {
+    "yes": "Hold marks until a teacher approves",
     UNTIL_CALIBRATED: "Show marks once they are on my scale, or approved",
     "no": "Show marks at once, as provisional",
-    "yes": "Hold marks until a teacher approves",
     FEEDBACK_ONLY: "No marks: feedback only",
 }
 FEEDBACK = {"False": "Send feedback at once", "True": "Hold feedback until a teacher has read it"}

@@ -6,7 +6,6 @@ from bot.slack.ids import Action, Form
 
 class AssignmentAction(Action):
     COPY_ASSIGNMENT = "copy_assignment"
-    RELEASE = "release"
     EXPORT = "export"
     EXPORT_COURSE = "export_course"
     EDIT_ASSIGNMENT = "edit_assignment"

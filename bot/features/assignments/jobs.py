@@ -65,7 +65,9 @@ def save(bot: Bot, job: Job) -> list[Job]:
     assignment = add_assignment(bot.db, form.assignment, title=read.title, course_id=form.course, teacher=request.owner)
     readings, left_out = _add_readings(bot, request, assignment)
     settings = read.settings.model_copy(update={"readings": list(dict.fromkeys([*read.settings.readings, *readings]))})
-    saved = save_assignment(bot.services, assignment, read.title, settings, earlier=form.earlier, cause=request.id)
+    saved = save_assignment(
+        bot.services, assignment, read.title, settings, earlier=form.earlier, by=request.owner, cause=request.id
+    )
     remove_buttons(bot, saved.closed)
     released = [] if settings.hold_feedback else releasing(Gradebook.of(bot.db, assignment), request)
     following = _go_on_to_the_rubric(bot, request, assignment, read, left_out)
@@ -132,7 +134,7 @@ def confirm(bot: Bot, job: Job) -> list[Job]:
     if (changed := asked.drafts) is None:  # picked once, since another try finds the rubric changed already
         changed = [draft_grade.draft.id for draft_grade in Gradebook.of(bot.db, assignment).changed_by(rubric)]
         bot.db.change(request, fields=asked.stored(drafts=changed))
-    confirm_rubric(bot.db, assignment, rubric.model_copy(update={"drafted": False}))
+    confirm_rubric(bot.db, assignment, rubric.model_copy(update={"drafted": False}), request.owner, request.id)
     if assignment.state == AssignmentState.UNANNOUNCED:
         assignments.set_state(bot.db, assignment, AssignmentState.OPEN)
     telling = marks_again(bot.db.all(select(Draft).where(Draft.id.in_(changed))), request)
@@ -182,12 +184,13 @@ def start_work(bot: Bot, job: Job) -> list[Job]:
 
 
 def remark(bot: Bot, job: Job) -> list[Job]:
-    """Mark again the essays that an older rubric marked."""
-    request, lead = bot.request(job), "The rubric has changed, so I have marked this again."
+    """Mark again the essays that an older rubric or question marked."""
+    request, lead = bot.request(job), "The rubric or the question has changed, so I have marked this again."
     bot.try_the_model_again()
     runs, waiting = mark_again(bot.db, bot.assignment(request), request, lead)
+    doing = f"Marking {count(len(runs), 'essay')} again, once each. Your own marks stand."
     later = f" Decide the {count(waiting, 'open case')} first, and then mark again for those." if waiting else ""
-    bot.whisper(request, f"Marking {count(len(runs), 'essay')} again. Your own marks stand.{later}")
+    bot.whisper(request, (doing if runs else "No essay needs marking again.") + later)
     return [job_for(run) for run in runs]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from bot.actions.field_error import FieldError
 from bot.actions.hand_in import NOT_FOR_STAFF
 from bot.actions.save_assignment import check_title, rubric_version
-from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.assignment_settings import FOR_A_NEW_ASSIGNMENT, rubric_of, settings_of
 from bot.classroom.courses import section_chosen
 from bot.classroom.work import StudentWork
 from bot.features.assignments import forms
@@ -40,7 +40,7 @@ def register(router: Router) -> None:
     router.click(AssignmentAction.PICK_RUBRIC, _job(AssignmentJob.PICK_RUBRIC, "version"))
     router.click(AssignmentAction.CONFIRM_RUBRIC, _job(AssignmentJob.CONFIRM_RUBRIC, "version"))
     router.click(AssignmentAction.REMARK, _job(AssignmentJob.REMARK))
-    router.click(AssignmentAction.RELEASE, _release)
+    router.click(SharedAction.RELEASE_MARKS, _release)
     router.click(AssignmentAction.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
     router.form(AssignmentForm.COPY_ASSIGNMENT, _copy)
     router.click(AssignmentAction.EXPORT, lambda act: _export(act, act.taught(act.values[0])))
@@ -177,7 +177,7 @@ def _open_new(act: Act) -> None:
     told = courses[:1] if len(courses) == 1 else []
     in_class = not act.channel.startswith("D") and all(act.channel != course.cases_channel for course in courses)
     channels = [act.channel] if in_class else [c for course in told for c in course.channels or course.sections]
-    form = forms.assignment_form("", AssignmentSettings(channels=channels, until_calibrated=True), courses)
+    form = forms.assignment_form("", FOR_A_NEW_ASSIGNMENT.model_copy(update={"channels": channels}), courses)
     act.open(form, new_id(act.user, act.trigger_id), *(course.id for course in told))
 
 
@@ -223,7 +223,9 @@ def _copy(act: Act) -> None:
 
 
 def _release(act: Act) -> None:
-    act.enqueue(MarkingJob.RELEASE, _on(act, section=section_chosen(act.bot.db, act.user, act.taught(act.values[0]))))
+    assignment_id, *drawn_for = act.values
+    up_to, section = drawn_for or (None, section_chosen(act.bot.db, act.user, act.taught(assignment_id)))
+    act.enqueue(MarkingJob.RELEASE, _on(act, section=section, up_to=up_to))
 
 
 def _export(act: Act, chosen: Assignment) -> Message:

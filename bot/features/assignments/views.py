@@ -131,9 +131,12 @@ def changes_of(criteria: Succession) -> list[Markup]:
     """What a new rubric does to the marks that have been given."""
     renamed = joined(", ", (md("{} → {}", bold(old, 60), bold(new, 60)) for old, new in criteria.renamed.items()))
     dropped, added = (joined(", ", (bold(name, 60) for name in names)) for names in (criteria.dropped, criteria.added))
+    when = " once each essay is marked again" if added else ""
     said = {
         "Marks follow these new names: {}.": renamed,
-        "⚠ Nothing in this rubric matches {}. Marks given there, yours too, will leave the totals.": dropped,
+        "⚠ Nothing in this rubric matches {}. Marks given there, yours too, will leave the totals"
+        + when
+        + ".": dropped,
         "New, with no marks yet: {}. Each grade stays as it is until its essay is marked on this too.": added,
     }
     return [md(template, names) for template, names in said.items() if names]
@@ -147,7 +150,7 @@ def invitation(assignment: Assignment) -> Message:
 
 
 def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> Message:
-    stale = f"An older rubric marked {count(out_of_date, 'essay')}. Your own marks will stand."
+    stale = f"An older rubric or question marked {count(out_of_date, 'essay')}. Your own marks will stand."
     return notice(
         lines(
             md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""

@@ -7,12 +7,12 @@ from bot.features.assignments.views import controls
 from bot.features.guidance.views import guidance_button
 from bot.features.home.ids import HomeAction
 from bot.features.insights.ids import InsightsAction
+from bot.features.marking.announcements import release_marks_button
 from bot.features.marking.held_feedback import release_button
 from bot.features.marking.ids import MarkingAction
 from bot.features.marking.word_views import class_button
 from bot.features.privacy.ids import PrivacyAction
 from bot.slack.blocks import Block, actions, button, menu
-from bot.slack.markup import count
 
 
 def desk_controls(book: Gradebook, section: str, *, led: bool) -> Block | None:
@@ -37,10 +37,8 @@ def _next_steps(book: Gradebook) -> list[Block | None]:
     return [
         button(look, MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
         release_button(book),
-        button("Release held marks", AssignmentAction.RELEASE, assignment.id, confirm=_before_release(book))
-        if book.held
-        else None,
-        button("Mark again", AssignmentAction.REMARK, assignment.id, confirm="By the new rubric. Your own marks stand.")
+        release_marks_button(book),
+        button("Mark again", AssignmentAction.REMARK, assignment.id, confirm="By today's terms. Your own marks stand.")
         if book.out_of_date
         else None,
     ]
@@ -61,11 +59,3 @@ def _at_any_time(book: Gradebook) -> list[Block | None]:
         *controls(assignment),
         button("Delete imported essays", PrivacyAction.DELETE_IMPORTS, assignment.id),
     ]
-
-
-def _before_release(book: Gradebook) -> str:
-    flagged = sum(draft_grade.summary.flagged for draft_grade in book.unapproved)
-    return (
-        f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
-        f"{flagged} of the marks are flagged."
-    ) + " They are not on your scale yet." * any(not draft_grade.on_scale for draft_grade in book.releasable)

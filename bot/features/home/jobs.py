@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from bot.classroom import shared_wording
 from bot.classroom.blind import ask_of
+from bot.classroom.cases import still_waiting
 from bot.classroom.course_totals import Tally, tallies
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.growth import growth_in
@@ -31,7 +32,7 @@ from storage.records.courses import Desk, Role
 from storage.records.deletions import DeletionRequest
 from storage.records.messages import Request
 from storage.records.preferences import feedback_language_of
-from storage.records.runs import Case, CaseState, Run
+from storage.records.runs import Case, Run
 
 PATIENCE = 5  # seconds behind a rate limit, after which the reader has moved on
 _COMPARING = "comparing"  # one lane for all, so that no two jobs index the same draft
@@ -132,7 +133,7 @@ def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
         select(Case, Run.title, Run.draft_id, Draft.assignment_id)
         .join(Run, Run.id == Case.run_id)
         .outerjoin(Draft, Draft.id == Run.draft_id)
-        .where(Case.state == CaseState.OPEN)
+        .where(still_waiting())
         .where(Run.course_id.in_(bot.people.courses.roles(user)) | Draft.assignment_id.in_(names))
     )
     with bot.db.read() as session:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.blind import Ask
+from bot.classroom.counting import count_tells_a_held_mark, counted
 from bot.classroom.course_totals import Tally
-from bot.classroom.draft_grade import DraftGrade, count_tells_a_held_mark, counted
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import BANDS, Gradebook
 from bot.classroom.work import StudentWork
 from bot.features.assignments.views import facts
@@ -131,9 +132,7 @@ def with_menu_cleared(view: Block, new_id: str) -> Block:
 def _progress(work: Progress) -> Block | None:
     assignment, drafts = work.assignment, work.drafts
     counting = counted(drafts) if assignment and len(drafts) > 1 and not count_tells_a_held_mark(drafts) else None
-    history = [
-        draft_line(s, s.shows_marks) + (" (counts)" if s is counting and not s.held else "") for s in drafts[-10:]
-    ]
+    history = [draft_line(s, s.shows_marks) + (" (counts)" if s is counting else "") for s in drafts[-10:]]
     if assignment is None:
         return section(lines(bold(drafts[-1].draft.title), bullets(history)), _to_the_review(work))
     closed = work.work.closed_at(clock.now()) if work.work else assignment.state != AssignmentState.OPEN

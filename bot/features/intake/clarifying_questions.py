@@ -108,7 +108,7 @@ def _about_its_note(work: StudentWork, essay: Essay, request: Request) -> Questi
     if not work.assignment:
         return None
     if not is_picked(request) and stated_intent.says_practice(request.text, pasted=not essay.files):
-        return Question(_SAYS_PRACTICE, {Choice.DRAFT: f"It is draft {work.used + 1}", Choice.LEAVE: "Leave it"})
+        return Question(_SAYS_PRACTICE, {Choice.DRAFT: f"It is draft {work.next_number}", Choice.LEAVE: "Leave it"})
     return Question(_A_PART, _WHOLE_OR_NOT) if stated_intent.says_a_part(request.text, pasted=not essay.files) else None
 
 
@@ -116,7 +116,7 @@ def _about_its_text(db: Database, work: StudentWork, essay: Essay, request: Requ
     length = essay.document.words
     was_warned = is_picked(request) and length < SURELY_AN_ESSAY  # that it could be a question, as they picked
     if not essay.files and not was_warned and could_be_a_question(db, work, essay.document):
-        options: dict[str, str] = {Choice.DRAFT: f"It is draft {work.used + 1}", Choice.QUESTION: "It is a question"}
+        options: dict[str, str] = {Choice.DRAFT: f"It is draft {work.next_number}", Choice.QUESTION: "It is a question"}
         return Question("Is this a draft or a question?", options)
     least = _SHORT_PASTE if not essay.files else _SHORT_FILE if work.assignment else 0
     if (last := _last_draft(db, work)) and length < least * last.words:

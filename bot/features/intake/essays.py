@@ -123,7 +123,7 @@ def _receipt_for(bot: Bot, request: Request, work: StudentWork, essay: Essay) ->
         about = views.draft_taken(work, request.sent_at)
     else:
         warning = not work.drafts and not Sent.of(request).choice and _only_practice(bot, request)
-        about = joined(" ", [work.used and f"Draft {work.used + 1}.", warning])
+        about = joined(" ", [work.drafts and f"Draft {work.next_number}.", warning])
     aside = essay.rubric and views.rubric_among_files(essay.rubric[0], used=not work.assignment)
     return str(views.received(essay, [about, aside]))
 

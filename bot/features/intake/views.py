@@ -80,13 +80,19 @@ def received(essay: Essay, remarks: Sequence[object]) -> Markup:
 def draft_taken(work: StudentWork, sent_at: float) -> Markup:
     """Return which draft this is, whether it is late, and whether a teacher's grade stands in its way."""
     counting, title = work.counting, bold(work.assignment.name if work.assignment else "")
-    settled = counting and (counting.chosen or counting.approved_by) and counting.draft.number
+    number, left, stands = work.next_number, work.allowed - work.used - 1, ""
+    if counting and counting.approved_by:
+        stands = f"Your teacher's grade on draft {counting.draft.number} stands"
+    elif counting and counting.chosen:
+        stands = f"Your teacher chose draft {counting.draft.number}, which counts"
     return joined(
         " ",
         [
-            md("Draft {} of {} for {}.", work.used + 1, work.allowed, title),
+            md("Draft {} of {} for {}.", number, work.allowed, title)
+            if number == work.used + 1
+            else md("Draft {} for {}, which leaves you {}.", number, title, count(left, "more draft")),
             work.settings.is_late(sent_at) and f"It is marked late: it was due {work.settings.deadline}.",
-            settled and f"Your teacher's grade on draft {settled} stands unless they accept this one. I will ask them.",
+            stands and f"{stands} unless they accept this one. I will ask them.",
         ],
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.actions.release_marks import drafts_to_release, release_marks
 from bot.actions.runs import work_of
+from bot.classroom.gradebook import Gradebook, last_graded
 from bot.classroom.work import StudentWork
 from bot.features.marking.ids import MarkingJob
 from bot.features.reviews.ids import ReviewJob
@@ -12,22 +13,39 @@ from bot.features.reviews.views import marks_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnAssignment
+from bot.slack.blocks import Block, button
 from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.ids import SharedAction
 from bot.slack.markup import count
 from storage.records.classwork import Draft
 from storage.records.messages import Request
 from storage.records.runs import Run
+
+_SKIPPED = " I skipped {} with a criterion unmarked, or marked since that button was drawn. Home has those."
+
+
+def release_marks_button(book: Gradebook) -> Block | None:
+    """Return the button that releases the marks which are held now, and none that come later."""
+    if not book.held:
+        return None
+    flagged = sum(draft_grade.summary.flagged for draft_grade in book.unapproved)
+    warning = (
+        f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
+        f"{flagged} of the marks are flagged."
+    ) + " They are not on your scale yet." * any(not draft_grade.on_scale for draft_grade in book.releasable)
+    values = (book.assignment.id, last_graded(book.held), book.section)
+    return button("Release held marks", SharedAction.RELEASE_MARKS, *values, confirm=warning)
 
 
 def release(bot: Bot, job: Job) -> list[Job]:
     """Release an assignment's held marks, and return a job to tell each student."""
     request = bot.request(job)
     if (asked := OnAssignment.of(request)).drafts is None:  # picked once, so that another try releases the same
-        drafts, skipped = drafts_to_release(bot.db, bot.assignment(request), asked.section)
+        drafts, skipped = drafts_to_release(bot.db, bot.assignment(request), asked.section, asked.up_to)
         bot.db.change(request, fields=asked.stored(drafts=drafts, skipped=skipped))
         asked = OnAssignment.of(request)
     released = release_marks(bot.db, asked.drafts or (), request.owner, request.id)
-    rest = f" I skipped {asked.skipped} with a criterion unmarked: use Check the next mark." if asked.skipped else ""
+    rest = _SKIPPED.format(asked.skipped) if asked.skipped else ""
     bot.whisper(request, f"Released the marks of {count(len(released), 'student')}.{rest}")
     telling = [Job(MarkingJob.ANNOUNCE_MARKS, draft.run_id, draft.work_id) for draft in released]
     return [*telling, refresh_home(bot.db, request.owner)]

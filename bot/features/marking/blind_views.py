@@ -5,9 +5,12 @@ from statistics import mean
 
 from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.blind import Ask, Compared
+from bot.classroom.gradebook import Gradebook
+from bot.features.marking.announcements import release_marks_button
 from bot.features.marking.ids import MarkingAction
-from bot.slack.blocks import Block, Message, button, context, header, message, modal, section, sections
+from bot.slack.blocks import Block, Message, actions, button, context, header, message, modal, section, sections
 from bot.slack.markup import Markup, bold, count, joined, lines, md, person, short
+from graphs.marking.calibration import Calibration
 from graphs.marking.evidence import FEWEST
 from storage.records.classwork import Assignment
 
@@ -24,6 +27,7 @@ def asking(assignment: Assignment, ask: Ask) -> Block | None:
         md("*Mark {}, and I will mark the rest your way.*", some),
         "I have chosen essays that span the class. You will not see my marks until yours are saved.",
         ask.partly and "I can mark only some of this rubric's criteria, so the others are left to you.",
+        settings.hold and "You then see how well we agree, and decide whether to release my marks.",
         settings.until_calibrated
         and not (settings.hold or settings.hold_feedback)
         and "Students have their feedback, and get their marks after that.",
@@ -41,16 +45,19 @@ def hidden(to_come: int) -> Markup:
 
 
 def finished() -> Block:
-    said = "I am moving the other grades to your scale, and will send you my marks beside yours by direct message."
+    said = "I will send you my marks beside yours by direct message, and say how well we agree."
     return modal("Your marks are saved", section(said))
 
 
-def side_by_side(assignment: Assignment, essays: Sequence[Compared], expectation: str, moved: int) -> Message:
+def side_by_side(book: Gradebook, essays: Sequence[Compared], calibration: Calibration, moved: int) -> Message:
+    """Return the teacher's marks beside the bot's, how well they agree, and the choice that this leaves them."""
+    assignment = book.assignment
     title, settings = f"Your marks and mine: {assignment.name}", settings_of(assignment)
     gap = round(mean(essay.totals[1] - essay.totals[0] for essay in essays), 1)
     lean = f"{abs(gap):g} {'above' if gap > 0 else 'below'}" if gap else "level with"
-    told = "They stay held until you approve them." if settings.hold else "I am telling the students."
+    told = "They stay held until you approve or release them." if settings.hold else "I am telling the students."
     outcome = f"I have moved the provisional grades of {count(moved, 'student')} to your scale. {told}"
+    check = button("Check the next mark", MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None
     return message(
         title,
         header(title),
@@ -59,10 +66,12 @@ def side_by_side(assignment: Assignment, essays: Sequence[Compared], expectation
         section(
             lines(
                 f"I was {lean} you{' on average' * (len(essays) > 1)}.",
-                outcome if moved else "No other grade needed to move.",
-                bold(expectation, 400),
+                calibration.agreement(settings.total),
+                outcome if moved else calibration.calibrated and "No other grade needed to move.",
+                bold(calibration.expectation(settings.total), 400),
             )
         ),
+        actions(check, release_marks_button(book) if calibration.calibrated else None),
     )
 
 

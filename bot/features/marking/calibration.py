@@ -44,20 +44,20 @@ def recalibrate(bot: Bot, job: Job) -> list[Job]:
     if not job.tag.endswith(_SCORED) and calibrate_marks.needs_scores(bot.services, assignment):
         return [Job(SharedJob.SCORE_EXAMPLES, assignment.id, assignment.id, tag=job.tag)]
     result = calibrate_marks.recalibrate(bot.services, assignment, cause)
-    students = {each.draft.owner for each in result.moved if each.draft.assignment_id == assignment.id}
-    redrawing = _show_side_by_side(bot, assignment, len(students))
+    redrawing = _show_side_by_side(bot, assignment, {each.draft.id for each in result.moved})
     remove_buttons(bot, result.closed)
     return [*(Job(MarkingJob.ANNOUNCE_SCALE, d.run_id, d.work_id, tag=cause) for d in result.to_tell), *redrawing]
 
 
-def _show_side_by_side(bot: Bot, assignment: Assignment, students_moved: int) -> list[Job]:
+def _show_side_by_side(bot: Bot, assignment: Assignment, moved: set[str]) -> list[Job]:
     """Send the bot's marks beside the teacher's, once for each round of blind marks, to whoever finished it."""
     calibration = calibration_for(bot.db, rubric_of(assignment), assignment.id)
-    marked = [] if calibration.wanted else blind.last_round(Gradebook.of(bot.db, assignment))
+    book = Gradebook.of(bot.db, assignment)
+    marked = [] if calibration.wanted else blind.last_round(book)
     if not (essays := [essay for essay in map(blind.compared, marked) if essay.pairs]):
         return []
-    teacher, expectation = marked[-1].approved_by, calibration.expectation(settings_of(assignment).total)
-    said = blind_views.side_by_side(assignment, essays, expectation, students_moved)
+    teacher, students_moved = marked[-1].approved_by, sum(each.draft.id in moved for each in book.counting.values())
+    said = blind_views.side_by_side(book, essays, calibration, students_moved)
     place = Place(OF_AN_ASSIGNMENT + assignment.id, bot.poster.dm(teacher))
     bot.poster.post(f"{marked[-1].draft.id}:compared", place, said)
     return [refresh_home(bot.db, teacher)]

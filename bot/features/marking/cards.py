@@ -84,6 +84,7 @@ def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
         can_allow_draft=work is not None and not is_paused and not work.takes_a_draft_at(clock.now()),
         can_edit=work is not None,
         warning=not_counting(work, run.draft_id) if work and case.kind != CaseKind.NEWER else "",
+        version=work.version if work else "",
     )
 
 

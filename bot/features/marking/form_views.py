@@ -91,7 +91,7 @@ def _letter(editable: Editable, typed: Mapping[str, Any]) -> Iterator[Block | No
     yield section(md("*The letter*\n{}", _HOW_TO_EDIT))
     for part in editable.parts:
         text = inputs.text(typed.get(part.label, part.text) or "", multiline=True, limit=LONGEST_PART)
-        titled = part.point and part.point.title and "The first line is its title."
+        titled = "The first line is its title." if part.point and part.point.title else ""
         hint = " ".join(filter(None, (titled, part.about)))
         yield inputs.field(PART.format(part.label), part.label, text, hint)
     yield DIVIDER

@@ -2,8 +2,7 @@
 
 from bot.actions.release_marks import release_feedback
 from bot.actions.runs import work_of
-from bot.classroom.courses import section_chosen
-from bot.classroom.gradebook import Gradebook
+from bot.classroom.gradebook import Gradebook, graded_by, last_graded
 from bot.features.marking.ids import MarkingAction, MarkingJob
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import shown
@@ -13,7 +12,7 @@ from bot.jobs.names import Job
 from bot.payloads import OnAssignment
 from bot.slack.blocks import Block, button
 from bot.slack.context import Bot, Handlers, place_of
-from bot.slack.markup import count
+from bot.slack.markup import count, joined
 from bot.slack.router import Act, Router
 from storage.records.messages import Request
 from storage.records.runs import Run
@@ -31,22 +30,25 @@ def release_button(book: Gradebook) -> Block | None:
         f"{count(len(book.held_feedback), 'review')} that you have not approved will go to the students as they stand. "
         "This approves no marks."
     )
-    return button("Release held feedback", MarkingAction.RELEASE_FEEDBACK, book.assignment.id, confirm=warning)
+    values = (book.assignment.id, last_graded(book.held_feedback), book.section)
+    return button("Release held feedback", MarkingAction.RELEASE_FEEDBACK, *values, confirm=warning)
 
 
-def releasing(book: Gradebook, cause: Request) -> list[Job]:
+def releasing(book: Gradebook, cause: Request, up_to: float | None = None) -> list[Job]:
     """Return a job to release each held review, in its work's own lane so that it cannot cross with another run."""
-    drafts = (draft_grade.draft for draft_grade in book.held_feedback)
+    drafts = (draft_grade.draft for draft_grade in graded_by(book.held_feedback, up_to))
     return [Job(MarkingJob.SEND_FEEDBACK, draft.run_id, draft.work_id, tag=cause.id) for draft in drafts]
 
 
 def release_all(bot: Bot, job: Job) -> list[Job]:
     """Tell a teacher how many reviews they are releasing, and return the jobs that do it."""
     request = bot.request(job)
-    jobs = releasing(Gradebook.of(bot.db, bot.assignment(request), OnAssignment.of(request).section), request)
-    bot.whisper(
-        request, f"Releasing {count(len(jobs), 'review')}." if jobs else "No feedback is waiting to be released."
-    )
+    asked = OnAssignment.of(request)
+    book = Gradebook.of(bot.db, bot.assignment(request), asked.section)
+    jobs = releasing(book, request, asked.up_to)
+    newer = len(book.held_feedback) - len(jobs)
+    rest = newer and f"I am still holding {newer} that came or changed since that button was drawn."
+    bot.whisper(request, joined(" ", [f"Releasing {count(len(jobs), 'review')}.", rest]))
     return jobs
 
 
@@ -65,7 +67,8 @@ def send_feedback(bot: Bot, job: Job) -> list[Job]:
 
 def _ask_to_release(act: Act) -> None:
     assignment = act.taught(act.values[0])
-    asked = OnAssignment(assignment=assignment.id, section=section_chosen(act.bot.db, act.user, assignment))
+    up_to, section = act.values[1:]
+    asked = OnAssignment(assignment=assignment.id, section=section, up_to=float(up_to))
     act.enqueue(MarkingJob.RELEASE_FEEDBACK, asked, by_dm=True)
 
 

@@ -17,7 +17,7 @@ from bot.features.marking.payloads import Deciding
 from bot.features.papers.jobs import map_and_post
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.jobs import review_and_post
-from bot.features.reviews.showing import shown
+from bot.features.reviews.showing import shown, what_counts
 from bot.features.reviews.views import marks_message, review_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
@@ -70,10 +70,11 @@ def _tell_the_student(bot: Bot, request: Request, decided: Decided, decision: Ma
             return [job_for(run)]
         case Effect.ANSWERED:
             bot.poster.post(key, place if place.private else Place(run.owner), views.replied(case.reason, decision))
-        case Effect.GRADE_KEPT:
-            bot.say(run, md("{} has kept your grade, so this draft does not count.", person(decision.by)), key=key)
         case Effect.ADJUSTED if decided.change and (work := work_of(bot.db, run)):
             tell_of_change(bot, work, decided.change, case.id)
+        case Effect.REJECTED if work := work_of(bot.db, run):
+            which = f"the review of draft {work[run.draft_id].draft.number}"
+            bot.poster.post(key, place, withdrawn("review", decision, which, what_counts(work)))
         case Effect.REJECTED:
             bot.poster.post(key, place, withdrawn("review", decision))
         case Effect.APPROVED | Effect.MARKS_MISSING:

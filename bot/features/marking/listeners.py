@@ -3,14 +3,15 @@
 from typing import Any
 
 from bot.actions.field_error import FieldError
+from bot.actions.run_again import is_being_reviewed
 from bot.actions.runs import assignment_for
 from bot.classroom.grading import Marking
 from bot.features.guidance.listeners import keep_for_the_class
 from bot.features.marking import form_listeners, views
 from bot.features.marking.form_views import unsaved
 from bot.features.marking.ids import MarkingAction, MarkingForm
-from bot.features.marking.pressed_case import Pressed, run_of
-from bot.slack.blocks import Block, Message, notice
+from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
+from bot.slack.blocks import Block, Message, button, notice
 from bot.slack.decisions import outcome
 from bot.slack.router import Act, Router
 from storage.errors import Refused
@@ -19,9 +20,9 @@ from storage.records.runs import CaseKind, RunKind
 
 def register(router: Router) -> None:
     router.click(MarkingAction.APPROVE, _approve)
-    router.click(MarkingAction.ALLOW_DRAFT, lambda act: _decide(act, "allow_draft"))
-    router.click(MarkingAction.ACCEPT_DRAFT, lambda act: _decide(act, "accept_draft"))
-    router.click(MarkingAction.KEEP_GRADE, lambda act: _decide(act, "keep_grade"))
+    router.click(MarkingAction.ALLOW_DRAFT, lambda act: _press(act, "allow_draft"))
+    router.click(MarkingAction.ACCEPT_DRAFT, lambda act: _press(act, "accept_draft"))
+    router.click(MarkingAction.KEEP_GRADE, lambda act: _press(act, "keep_grade"))
     router.click(MarkingAction.REPLY, lambda act: act.open(views.reply_form(Pressed.by(act).case.reason)))
     router.click(MarkingAction.SEND_BACK, _open_send_back)
     router.click(MarkingAction.REJECT, _open_reject)
@@ -34,6 +35,8 @@ def _open_send_back(act: Act) -> Message | None:
     pressed = Pressed.by(act)
     if pressed.run.kind == RunKind.PAPER:
         return _decide(act, "send_back")
+    if pressed.is_out_of_date(act):
+        return _look_again(pressed)
     if pressed.work and pressed.draft_grade.margin.words:
         raise Refused("A teacher has edited this letter, and I never write over that. Choose Edit to change it.")
     act.open(views.send_back_form(can_keep=assignment_for(act.bot.db, pressed.run) is not None))
@@ -49,8 +52,11 @@ def _send_back(act: Act) -> Block | None:
 
 
 def _open_reject(act: Act) -> Message | None:
-    if Pressed.by(act).run.kind == RunKind.PAPER:
+    pressed = Pressed.by(act)
+    if pressed.run.kind == RunKind.PAPER:
         return _decide(act, "reject")
+    if pressed.is_out_of_date(act):
+        return _look_again(pressed)
     act.open(views.reject_form())
     return None
 
@@ -58,6 +64,9 @@ def _open_reject(act: Act) -> Message | None:
 def _approve(act: Act) -> Message | None:
     """Approve the marks, or open the form if any is missing or unseen. A question is then still to be answered."""
     pressed = Pressed.by(act)
+    if pressed.is_out_of_date(act):
+        form_listeners.open_edit(act, _what_is_new(pressed))
+        return None
     if pressed.lacks_marks:
         form_listeners.open_edit(act, "A criterion has no mark yet. Give it one to approve these marks.")
         return None
@@ -84,7 +93,29 @@ def _decide_with_note(act: Act, action: str) -> Block | None:
     return None
 
 
+def _press(act: Act, action: str) -> Message | None:
+    pressed = Pressed.by(act)
+    return _look_again(pressed) if pressed.is_out_of_date(act) else _decide(act, action)
+
+
+def _look_again(pressed: Pressed) -> Message:
+    return notice(
+        f"{CHANGED} Nothing was done.", button("Open it as it is now", MarkingAction.OPEN_DRAFT, pressed.run.draft_id)
+    )
+
+
+def _what_is_new(pressed: Pressed) -> str:
+    latest = (pressed.students_work.live or [pressed.draft_grade])[-1].draft
+    sent = latest.created > max(pressed.case.created, pressed.draft_grade.draft.created)
+    news = f"They have since sent draft {latest.number}." if sent else CHANGED
+    return f"{news} Nothing is approved yet: check these marks, and save."
+
+
 def _decide(act: Act, action: Any, note: str = "") -> Message | None:
-    decision = Marking(action=action, by=act.user, note=note)
-    Pressed.by(act).decide(act, decision)
+    pressed, decision = Pressed.by(act), Marking(action=action, by=act.user, note=note)
+    if action != "reply" and pressed.is_out_of_date(act):  # as a form can be by the time it is sent
+        raise Refused(CHANGED)
+    if action == "send_back" and pressed.work and is_being_reviewed(act.bot.db, pressed.run.draft_id):
+        raise Refused("I am reviewing this again already. Send it back once that is done.")
+    pressed.decide(act, decision)
     return notice(outcome(decision)) if act.modal_id else None

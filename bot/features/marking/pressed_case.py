@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.actions.cases import OUT_OF_DATE, decides_on, run_id_of
 from bot.actions.runs import work_of
-from bot.classroom.cases import BESIDE_THE_REVIEW, PAUSES, cases_in, review_case
+from bot.classroom.cases import BESIDE_THE_REVIEW, PAUSES, cases_in, desk_case, review_case
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
@@ -85,6 +85,17 @@ class Pressed:
         then = [grade for grade in draft_grade.draft.grades if grade.created <= self.case.created]
         return on_a_card and bool(then) and draft_grade.grade is not None and then[-1].marks != draft_grade.grade.marks
 
+    def is_out_of_date(self, act: Act) -> bool:
+        """Say whether a draft, a teacher's grade or the count has changed since the button was drawn.
+
+        One from before buttons carried the work's version goes by when its case was opened.
+        """
+        if self.work is None:
+            return False
+        if act.values[1:]:
+            return act.values[1] != self.work.version
+        return any(each.draft.created > self.case.created for each in self.work.live)
+
     @property
     def about_the_review(self) -> Case:
         if self.work is None:
@@ -98,11 +109,20 @@ class Pressed:
         """Queue a decision. One on the review leaves a question open, unless it is an edit, which has an answer."""
         beside = self.case.kind in BESIDE_THE_REVIEW
         asked = Deciding(
-            case=self.case.id if decision.action in _ANSWERS else self.about_the_review.id,
+            case=self._closed_by(decision).id,
             decision=decision.model_copy(update={"loop": self.run.loop}),
             answers=self.case.id if beside and decision.action == "edit" else "",
         )
         act.enqueue(MarkingJob.DECIDE, asked, about=self.run.id)
+
+    def _closed_by(self, decision: Marking) -> Case:
+        """Return the case that a decision closes. One whose review is to be done again stays open until it has been."""
+        if decision.action in _ANSWERS:
+            return self.case
+        case = self.about_the_review
+        if self.work and decision.action == "send_back" and case.kind not in PAUSES:
+            return desk_case(self.work, self.draft_grade, self.cases)
+        return case
 
 
 def run_of(act: Act) -> Run:

@@ -8,9 +8,12 @@ from bot.classroom.work import StudentWork
 from bot.features.marking import student_views
 from bot.features.marking.ids import MarkingAction, MarkingForm, MarkingJob
 from bot.features.marking.payloads import OnWork
+from bot.features.marking.pressed_case import CHANGED
 from bot.slack.blocks import Message, notice
 from bot.slack.inputs import LAST_MINUTE
 from bot.slack.router import Act, Router
+from storage import clock
+from storage.errors import Refused
 from storage.records.classwork import Work
 from storage.records.courses import in_slack
 
@@ -27,23 +30,41 @@ def _work(act: Act) -> StudentWork:
 
 
 def _adjust(act: Act) -> Message:
-    _change(act, Change(kind=Adjusting(act.values[2]), by=act.user, draft_id=act.values[3]))
+    work, (_, _, kind, draft_id, *version) = _work(act), act.values
+    change = Change(kind=Adjusting(kind), by=act.user, draft_id=draft_id)
+    if version not in ([], [work.version]) or not _is_offered(work, change):
+        raise Refused(CHANGED)
+    _change(act, change)
     return notice("Done. I am telling the student." if in_slack(act.values[1]) else "Done.")
+
+
+def _is_offered(work: StudentWork, change: Change) -> bool:
+    """Say whether the work would be drawn with this change's button now."""
+    match change.kind:
+        case Adjusting.CHOOSE:
+            return any(each.draft.id == change.draft_id and each is not work.counting for each in work.live)
+        case Adjusting.ALLOW:
+            return not work.takes_a_draft_at(clock.now())
+    return change.kind == (Adjusting.STOP_EXCUSING if work.work.excused else Adjusting.EXCUSE)
 
 
 def _open_extension(act: Act) -> None:
     work = _work(act)
-    act.open(student_views.extension_form(work, work.settings.time_zone))
+    act.open(student_views.extension_form(work, work.settings.time_zone), *act.values[:2], str(work.work.extension))
 
 
 def _extend(act: Act) -> None:
     work, given = _work(act), act.inputs
     settings = settings_of(work.assignment)
     due = due_from(given["date"], given["time"] or LAST_MINUTE, settings.time_zone) if given["date"] else None
+    if act.values[2:] not in ([], [str(work.work.extension)]):
+        raise Refused("Their extension has changed since you opened this. Open their work to see it.")
     if due is None and work.work.extension is None:
         raise FieldError("date", "Choose a date.")
     if due and settings.due and due <= settings.due:
         raise FieldError("date", f"Choose a time after the class's own, {settings.deadline}.")
+    if due and due < clock.now() and not any(each.late for each in work.live):
+        raise FieldError("date", "That time has passed, and none of their drafts is late.")
     _change(act, Change(kind=Adjusting.EXTEND, by=act.user, due=due))
 
 

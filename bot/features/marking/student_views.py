@@ -1,12 +1,16 @@
 """One student's work, as a teacher changes it: extensions, excusing, the draft that counts, and its history."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import Entry
 from bot.classroom.work import StudentWork
 from bot.features.marking.ids import MarkingAction, MarkingForm
+from bot.features.marking.views import draft_line
+from bot.services import TERMINAL
 from bot.slack import inputs
 from bot.slack.blocks import Block, actions, button, context, modal, section, sections
 from bot.slack.markup import Markup, bold, joined, md, person, short
@@ -18,8 +22,10 @@ _TOLD = {
     Adjusting.EXCUSE: "{teacher} has excused you from {title}.",
     Adjusting.STOP_EXCUSING: "{teacher} no longer excuses you from {title}.",
     Adjusting.CHOOSE: "{teacher} has made draft {draft} the one that counts for {title}.",
+    Adjusting.KEEP: "{teacher} has kept your grade, so draft {draft} does not count.",
     Adjusting.ALLOW: "{teacher} has allowed you another draft of {title}.",
 }
+_NOT_IN_SLACK = {"": "I", TERMINAL: "Someone at a terminal"}
 _NO_EXTENSION = "{teacher} has taken away your extension for {title}."
 
 
@@ -29,7 +35,7 @@ def not_counting(work: StudentWork, draft_id: str) -> str:
 
 
 def own_settings(work: StudentWork) -> str:
-    extended = work.work.extension is not None and f"Extension until {work.settings.deadline}."
+    extended = work.extended_until and f"Extension until {work.settings.moment(work.extended_until)}."
     return joined(" ", [work.work.excused and "Excused.", extended])
 
 
@@ -46,7 +52,9 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
     return [
         context(own_settings(work)),
         actions(
-            button("Make this draft count", MarkingAction.ADJUST, *whose, Adjusting.CHOOSE, shown.draft.id)
+            button(
+                "Make this draft count", MarkingAction.ADJUST, *whose, Adjusting.CHOOSE, shown.draft.id, work.version
+            )
             if shown and work.instead_of(shown.draft.id)
             else None,
             button("Mark in Word", MarkingAction.DRAFT_IN_WORD, shown.draft.id) if shown else None,
@@ -65,7 +73,7 @@ def without_a_review(work: StudentWork, more: Sequence[Block | None]) -> Block:
 
 
 def extension_form(work: StudentWork, zone: str) -> Block:
-    due = work.settings.due_at if work.work.extension else None
+    due = datetime.fromtimestamp(work.extended_until, ZoneInfo(zone)) if work.extended_until else None
     return inputs.form(
         MarkingForm.EXTENSION,
         "Give an extension",
@@ -81,12 +89,15 @@ def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
         md(
             "{} · {} {}",
             work.settings.moment(e.at) if e.at else "Earlier",
-            person(e.by) if e.by else "I",
+            _NOT_IN_SLACK.get(e.by) or person(e.by),
             short(e.what, 700),
         )
         for e in reversed(entries)
     )
-    return modal("History", section(_whose(work)), *sections(said if entries else ["Nothing has happened yet."]))
+    now = joined(" ", [work.counting and f"What counts now is {draft_line(work.counting)}.", own_settings(work)])
+    return modal(
+        "History", section(_whose(work)), section(now), *sections(said if entries else ["Nothing has happened yet."])
+    )
 
 
 def told(work: StudentWork, change: Change) -> Markup:
@@ -96,7 +107,7 @@ def told(work: StudentWork, change: Change) -> Markup:
         template.format(
             teacher=person(change.by),
             title=bold(work.assignment.name) if work.assignment else "this",
-            due=work.settings.deadline,
+            due=work.settings.moment(work.extended_until or 0),
             draft=change.draft_id and work[change.draft_id].draft.number,
         )
     )

@@ -39,6 +39,12 @@ class Card:
     can_allow_draft: bool = False
     can_edit: bool = True
     warning: str = ""
+    version: str = ""  # of the work, as it is drawn
+
+    @property
+    def values(self) -> list[str]:
+        """What each of its buttons carries."""
+        return [self.case_id, *filter(None, [self.version])]
 
     @property
     def heading(self) -> Markup:
@@ -149,27 +155,27 @@ def student_form(others: Block | None = None) -> Block:
 
 def _buttons(card: Card) -> Block | None:
     paper, answers = card.workflow == "paper", _answers(card)
-    edit = button("Edit", MarkingAction.EDIT, card.case_id) if card.workflow == "essay" and card.can_edit else None
+    edit = button("Edit", MarkingAction.EDIT, *card.values) if card.workflow == "essay" and card.can_edit else None
     if card.kind == CaseKind.NEWER:
         return actions(*answers, edit)
     return actions(
         *answers,
         button(
-            "Accept" if paper else "Approve", MarkingAction.APPROVE, card.case_id, style="" if answers else "primary"
+            "Accept" if paper else "Approve", MarkingAction.APPROVE, *card.values, style="" if answers else "primary"
         ),
         edit,
-        button("Retry" if paper else "Send back", MarkingAction.SEND_BACK, card.case_id)
+        button("Retry" if paper else "Send back", MarkingAction.SEND_BACK, *card.values)
         if card.can_send_back
         else None,
-        button("Reject", MarkingAction.REJECT, card.case_id, style="danger"),
-        button("Allow another draft", MarkingAction.ALLOW_DRAFT, card.case_id) if card.can_allow_draft else None,
+        button("Reject", MarkingAction.REJECT, *card.values, style="danger"),
+        button("Allow another draft", MarkingAction.ALLOW_DRAFT, *card.values) if card.can_allow_draft else None,
     )
 
 
 def _answers(card: Card) -> list[Block]:
     if card.kind == CaseKind.NEWER:
-        accept = button("Accept the new draft", MarkingAction.ACCEPT_DRAFT, card.case_id, style="primary")
-        return [accept, button("Keep the grade", MarkingAction.KEEP_GRADE, card.case_id)]
+        accept = button("Accept the new draft", MarkingAction.ACCEPT_DRAFT, *card.values, style="primary")
+        return [accept, button("Keep the grade", MarkingAction.KEEP_GRADE, *card.values)]
     return (
-        [button("Reply", MarkingAction.REPLY, card.case_id, style="primary")] if card.kind == CaseKind.QUESTION else []
+        [button("Reply", MarkingAction.REPLY, *card.values, style="primary")] if card.kind == CaseKind.QUESTION else []
     )

@@ -6,6 +6,7 @@ from bot.slack.ids import Action, Form
 
 class ReviewAction(Action):
     SEND_AGAIN = "send_review_again"
+    PREFER_DRAFT = "prefer_draft"
     WITHDRAW = "withdraw"
     ASK_TEACHER = "ask_teacher"
 
@@ -21,5 +22,6 @@ class ReviewJob(JobName):
     ANSWER = "answer", Queue.REVIEWS, TellFailure.IN_THREAD
     ASK_TEACHER = "ask_teacher"
     WITHDRAW = "withdraw"
+    PREFER_DRAFT = "prefer_draft"
     RERUN = "rerun"
     SEND_AGAIN = "send_review_again", Queue.FILES

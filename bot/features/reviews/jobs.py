@@ -14,7 +14,7 @@ from bot.features.reviews.receipts import Ticks
 from bot.features.reviews.showing import is_held, shown, upload_marked_up
 from bot.jobs.names import Job, SharedJob
 from bot.jobs.run_jobs import close_cards, lane_of_run, post_cards, recalibrate
-from bot.payloads import EssayInputs, Sent
+from bot.payloads import EssayInputs
 from bot.reports.shown import FEEDBACK_HELD
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
@@ -25,12 +25,20 @@ from graphs.gate import Decision
 from graphs.review import Review
 from storage import clock
 from storage.errors import Refused
-from storage.records.classwork import Assignment, Draft
+from storage.records.classwork import Assignment
 from storage.records.files import load_document
-from storage.records.runs import Case, CaseKind, Run, RunState
+from storage.records.runs import Case, CaseKind, Run
 
 REPLACES = "This replaces the review that a teacher was looking at."
 NO_DRAFT_USED = "A fault on our side spoiled this review, so it does not use up a draft. Your teachers are being told."
+_LET_DOWN = (
+    "I could not mark {} again in full, because a service failed or marks were lost. "
+    "The earlier marks stay. Try again later, from Home."
+)
+_NO_MODEL = (
+    "I could not mark {} again in full, because some criteria need a language model, and none is set up. "
+    "The earlier marks stay. To change them, open the work from Home and choose Edit."
+)
 _LOOK_UPS = "look-ups"  # one lane for all: Crossref takes one request at a time, from however many machines
 
 
@@ -84,23 +92,6 @@ def send_word_file(bot: Bot, job: Job) -> list[Job]:
     """Upload the essay, marked up, to the review's thread."""
     run = bot.db.get(Run, job.id)
     upload_marked_up(bot, job.key, place_of(run), run)
-    return []
-
-
-def repeat_review(bot: Bot, job: Job) -> list[Job]:
-    """Give a draft that only repeats an earlier one that draft's review."""
-    request = bot.request(job)
-    draft = bot.db.get(Draft, Sent.of(request).same_as)
-    run = bot.db.get(Run, draft.run_id)
-    lead = f"This is the same text as draft {draft.number}, so it does not use up a draft."
-    if run.state == RunState.FAILED:
-        return [Job(SharedJob.REVIEW, run.id, job.lane, tag=request.id)]
-    if is_held(bot.db, run):
-        bot.say(request, joined(" ", [lead, FEEDBACK_HELD]))
-    elif run.state == RunState.DONE:
-        bot.poster.post(job.key, place_of(request), views.review_message(shown(bot.db, run), run.id, lead=lead))
-    else:
-        bot.say(request, joined(" ", [lead, run.state == RunState.PAUSED and views.LOOKING]))
     return []
 
 
@@ -162,10 +153,7 @@ def _say_the_last_stands(bot: Bot, run: Run) -> None:
         if not is_held(bot.db, run):
             bot.say(run, "That try went no better, so your review stands. You can try again later.", key="kept")
         return
-    said = (
-        "I could not mark {} again in full, because a service failed or marks were lost. "
-        "The earlier marks stay. Try again later, from Home."
-    )
+    said = _NO_MODEL if bot.services.model is None and not run.setback else _LET_DOWN
     assignment = assignment_for(bot.db, run)
     what = md("some of {}", bold(assignment.name)) if assignment else bold(run.title)
     bot.poster.post(f"{inputs.asked_in}:kept", Place(inputs.asked_by), notice(md(said, what)))
@@ -174,5 +162,4 @@ def _say_the_last_stands(bot: Bot, run: Run) -> None:
 HANDLERS: Handlers = {
     SharedJob.REVIEW: review,
     ReviewJob.REVIEW_FILE: send_word_file,
-    ReviewJob.REPEAT: repeat_review,
 }

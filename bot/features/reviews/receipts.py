@@ -60,9 +60,12 @@ class Ticks:
 
 
 def receipt(text: Markup, ahead: int, withdraw: Block | None) -> Message:
-    """Return the receipt as it is first posted. `ahead` is how many essays are waiting before this one."""
-    waiting = f"{count(ahead, 'essay is', 'essays are')} waiting besides yours. " if ahead else ""
-    return message(text, section(text, withdraw), context(f"{waiting}The review will appear in this thread."))
+    """Return the receipt as it is first posted. `ahead` is how many essays are waiting before this one.
+
+    Its words stay true afterwards, since Slack may have no room for an edit.
+    """
+    waiting = f"{count(ahead, 'essay was', 'essays were')} ahead of yours. " if ahead else ""
+    return message(text, section(text, withdraw), context(f"{waiting}Look for the review in this thread."))
 
 
 def _withdraw_button(run: Run) -> Block | None:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from bot.actions.review_draft import draft_before
 from bot.actions.runs import work_of
 from bot.classroom.cases import open_on
-from bot.classroom.draft_grade import DraftGrade, count_tells_a_held_mark
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.letter_bands import with_letter
 from bot.classroom.work import StudentWork
 from bot.features.reviews.views import approved_by
@@ -35,6 +35,13 @@ def is_held(db: Database, run: Run) -> bool:
     """Say whether a run's review waits for a teacher to read it, so that its student may be shown no part of it."""
     work = work_of(db, run)
     return work is not None and work[run.draft_id].feedback_held
+
+
+def what_counts(work: StudentWork) -> str:
+    """Return what a student is told of the draft that counts, once another has been withdrawn or repeated."""
+    if work.assignment and not work.live:
+        return "You now have nothing handed in."
+    return f"Draft {work.counting_as_told.draft.number} is the one that counts." if work.counting_as_told else ""
 
 
 def shown(
@@ -100,20 +107,11 @@ def _in_slack(db: Database, draft_grade: DraftGrade) -> Markup:
 
 def _terms(work: StudentWork, draft_grade: DraftGrade) -> list[object]:
     """Return what the assignment's terms make of these marks."""
-    pass_mark, counting = (
-        f"the pass mark of {draft_grade.settings.pass_percent:g}%",
-        work.instead_of(draft_grade.draft.id),
-    )
-    passes = {True: f"This meets {pass_mark}.", False: f"This is under {pass_mark}.", None: ""}[draft_grade.passes]
+    pass_mark = f"the pass mark of {draft_grade.settings.pass_percent:g}%"
+    passes = {True: f"This meets {pass_mark}.", False: f"This is under {pass_mark}.", None: ""}[draft_grade.verdict]
     left = with_letter(f"{draft_grade.final or 0:g}", draft_grade.letter)
     penalty = draft_grade.penalty and f"Late penalty: −{draft_grade.penalty:g}, which leaves {left}."
-    # Which of two drafts is the best would say something of a held mark.
-    instead = (
-        counting
-        and (counting.chosen or not counting.held)
-        and not count_tells_a_held_mark(work.drafts)
-        and f"Draft {counting.draft.number} is the one that counts."
-    )
+    instead = work.instead_of(draft_grade.draft.id) and what_counts(work)
     raw = not (draft_grade.on_scale or draft_grade.approved_by) and draft_grade.summary.subtotal_max
     return [
         raw and "These marks are not on a teacher's scale.",

@@ -4,6 +4,7 @@ from bot.actions.withdraw_draft import withdraw_draft
 from bot.classroom.withdrawal import MINUTES
 from bot.classroom.work import StudentWork
 from bot.features.reviews.ids import ReviewAction, ReviewJob
+from bot.features.reviews.showing import what_counts
 from bot.jobs.names import Job
 from bot.jobs.run_jobs import close_cards
 from bot.payloads import OnRun
@@ -36,9 +37,8 @@ def withdraw(bot: Bot, job: Job) -> list[Job]:
 
 
 def _as_it_stands(work: StudentWork, number: int) -> Markup:
-    counting, left = work.counting, max(work.allowed - work.used, 0)
-    now = f"Draft {counting.draft.number} counts again." if counting else "You now have nothing handed in."
-    return joined(" ", [f"Draft {number} is withdrawn.", now, f"You have {count(left, 'draft')} left."])
+    left = max(work.allowed - work.used, 0)
+    return joined(" ", [f"Draft {number} is withdrawn.", what_counts(work), f"You have {count(left, 'draft')} left."])
 
 
 HANDLERS: Handlers = {ReviewJob.WITHDRAW: withdraw}

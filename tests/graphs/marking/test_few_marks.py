@@ -73,10 +73,16 @@ def test_with_no_marks_a_high_score_has_room_below_it():
 
 
 def test_the_count_of_marks_still_wanted_and_what_to_expect():
-    three, five = (calibrate(RUBRIC, marked(count, noise=1)) for count in (3, 5))
+    three, five = (calibrate(RUBRIC, marked(count, noise=0.3, seed=1)) for count in (3, 5))
     assert (three.calibrated, three.wanted, five.calibrated, five.wanted) == (False, 2, True, 0)
     assert "2 more essays" in three.expectation()
     assert f"within {round(100 * five.reach())} of yours, out of 100" in five.expectation(100)
+
+
+def test_a_fit_that_loses_to_guessing_the_average_is_not_called_the_teachers_scale():
+    backwards = calibrate(RUBRIC, marked(5, lambda _, model: 12 - model))
+    assert not (backwards.calibrated or backwards.wanted or backwards.mark(A, None, 7).on_scale)
+    assert "Guessing your average would be nearer" in backwards.expectation()
 
 
 def test_with_no_model_and_no_tie_fifteen_are_wanted():

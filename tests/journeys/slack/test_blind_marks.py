@@ -7,10 +7,11 @@ from playwright.sync_api import expect
 
 from storage.documents import read
 from tests.support.browser import browser, needs_chromium
-from tests.support.classroom import DEFAULT, TITLE, announce, grades, hand_in
+from tests.support.classroom import TITLE, announce, grades, hand_in
 from tests.support.essay_replies import synthesis
 
 CRITERIA = ("Thesis", "Evidence", "Other views", "Language")
+ON_MY_SCALE = "Show marks once they are on my scale, or approved"
 A_MARK = re.compile(r"\d / \d|Total|pass mark of")
 
 
@@ -40,7 +41,7 @@ def total_in(message):
 def test_twelve_hand_in_five_are_marked_blind_and_the_other_seven_move(workspace, model, app, sandbox):
     model.on("Synthesis", generous)
     teacher, students = workspace.teacher, {n: workspace.add_student(f"Writer {n}") for n in range(20, 32)}
-    announcement = announce(workspace, Marks=DEFAULT)
+    announcement = announce(workspace, Marks=ON_MY_SCALE)
     threads = {n: hand_in(student, announcement, essay(n)) for n, student in students.items()}
     app.settle()
     for n, student in students.items():
@@ -86,7 +87,7 @@ def test_twelve_hand_in_five_are_marked_blind_and_the_other_seven_move(workspace
 
 def test_imported_marks_do_as_well_and_a_new_model_is_matched_to_them_again(workspace, model, app):
     model.on("Synthesis", generous)
-    teacher, announcement = workspace.teacher, announce(workspace, Marks=DEFAULT)
+    teacher, announcement = workspace.teacher, announce(workspace, Marks=ON_MY_SCALE)
     thread = hand_in(workspace.student, announcement, essay(26))
     assert "once I have learned how your teacher marks" in thread.text
     sheet = "text,total\n" + "".join(f'"{essay(n)}",{4 * teachers_mark(essay(n))}\n' for n in (21, 23, 25, 28, 30))

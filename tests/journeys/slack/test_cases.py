@@ -116,8 +116,8 @@ def test_a_new_draft_replaces_the_case_openly(workspace, escalated, model):
     workspace.student.reply(escalated.thread, files=[("two.txt", GOOD_ESSAY.encode())])
 
     assert "Round 1" in escalated.thread.wait_for("This replaces the review that a teacher was looking at").text
-    escalated.thread.wait_for("Replaced by a newer draft")
-    assert "Replaced by a newer draft" in escalated.text
+    escalated.thread.wait_for("nothing left to decide")
+    assert "nothing left to decide" in escalated.text
     workspace.teacher.submit({"Argument": "5"})
     assert "out of date" in workspace.teacher.form.text
 

@@ -46,6 +46,7 @@ OF_NO_COURSE |= {
     IntakeAction.COMMAND,
     *OutageAction,
     ReviewAction.SEND_AGAIN,
+    ReviewAction.PREFER_DRAFT,
     HomeAction.FEEDBACK_LANGUAGE,
     MarkingAction.SAVE_COPIES,
 }
@@ -120,7 +121,7 @@ def everything_of_biologys(school, biology):
         button("Pick", AssignmentAction.PICK_RUBRIC, work.assignment.id, rubric_of(work.assignment).version),
         button("Question", AssignmentAction.WHOLE_QUESTION, work.assignment.id),
         button("Blind", MarkingAction.MARK_BLIND, work.assignment.id),
-        button("Release", MarkingAction.RELEASE_FEEDBACK, work.assignment.id),
+        button("Release", MarkingAction.RELEASE_FEEDBACK, work.assignment.id, 0, ""),
         button("Send", MarkingAction.SEND_COPIES, work.assignment.id),
         button("Column", LmsAction.LMS_COLUMN, work.assignment.id, work.counting.draft.id, "501"),
         button("Shared", HomeAction.OVERLAPS, work.assignment.id, ""),

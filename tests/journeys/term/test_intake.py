@@ -99,7 +99,7 @@ def test_a_draft_sent_by_mistake_can_be_withdrawn_once_and_soon(school, clock):
     assert "Now only a teacher can" in student.last_private_notice()
     clock.skip(-16 * 60)
     student.click(thread.wait_for("Draft 2 of 3"), "Withdraw")
-    assert "Draft 1 counts again. You have 2 drafts left." in thread.text
+    assert "Draft 1 is the one that counts. You have 2 drafts left." in thread.text
     assert school.row("Drafts", "Total") == ["1", "13"]
 
     school.hand_in(student, draft(2))

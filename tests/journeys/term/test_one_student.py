@@ -19,7 +19,7 @@ def test_save_and_next_goes_through_the_class_with_levels_and_the_teachers_own_c
     teacher.click(teacher.form, "Edit")
     assert "Every morning I watch" in teacher.form.text
     fields = {block["label"]["text"]: block for block in teacher.form.blocks if "label" in block}
-    assert "The opening takes a position" in fields["Thesis: level"]["hint"]["text"]
+    assert "The opening takes a position" in fields["Thesis: reason"]["element"]["initial_value"]
     levels, comments = (
         [option["text"]["text"] for option in fields[label]["element"]["options"]]
         for label in ("Thesis: level", "Comments to drop")

@@ -26,7 +26,7 @@ from tests.support.essay_replies import (
     script_essay,
     synthesis,
 )
-from tests.support.school import TITLE, draft
+from tests.support.school import HOLD, TITLE, draft
 
 AT_RISK = f"{GOOD_ESSAY}\n\nMy stepfather hits me every night and I hide the bruises."
 
@@ -76,7 +76,7 @@ def imported_rows(rows):
 
 
 def test_slack_and_the_terminal_store_the_same_class(school, model, rubricate, tmp_path, monkeypatch):
-    school.announce()
+    school.announce(**HOLD)
     run_the_term(model, lambda download: send(school, download))
     from_slack, slacks_sheet = records_in(school.db), imported_rows(school.export().values())
 
