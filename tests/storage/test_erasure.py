@@ -1,5 +1,7 @@
 """Deleting in batches, by the owner's index, and again after a restore."""
 
+from contextlib import closing
+
 import pytest
 from sqlalchemy import event, select
 
@@ -8,6 +10,7 @@ from storage.checkpoints import sqlite_saver
 from storage.deletion_list import DeletionList
 from storage.documents import from_text
 from storage.errors import Refused
+from storage.records import Database, digest
 from storage.records.classwork import Draft, Work
 from storage.records.database import schema
 from storage.records.deletions import Deletion, Part, Scope, deletions_covering
@@ -106,3 +109,15 @@ def test_a_backup_is_not_served_until_its_list_is_found_or_given_up(tmp_path):
         restored.require_after_a_restore()
     restored.file.touch()
     restored.require_after_a_restore()
+
+
+def test_deleting_on_either_database(new_url, saver, tmp_path):
+    with closing(Database(new_url())) as db:
+        for student in ("U1", "U2", "U3"):
+            hand_in(db, student, student)
+        listed = DeletionList(tmp_path / "list", tmp_path)
+        listed.carry_out(db, saver, {"U1": Scope(LATER), "U2": Scope(LATER, Part.COURSE, "first")})
+        assert db.all(select(Draft.owner)) == ["U3"]
+
+        erasure.erase_older(db, saver, LATER)
+        assert owners(db) == {digest("U1"), digest("U2")}
