@@ -114,10 +114,10 @@ def order(folder: Path) -> None:
     from graphs.essay.briefing import describe_letter
     from graphs.essay.writer import Synthesis
 
-    drafts, ask, main_faults = drafts_in("held-out", 2)[1:11], ModelSession.ask, {}
+    drafts, ask, main_faults = drafts_in("held-out", 3)[1:11], ModelSession.ask, {}
 
-    def spoiling(session, schema, task, material="", images=()):
-        reply = ask(session, schema, task, material, images)
+    def spoiling(session, schema, task, material="", **more):
+        reply = ask(session, schema, task, material, **more)
         if schema is not Synthesis or "A check found" in task:
             return reply
         number = max(range(len(drafts)), key=lambda n: share_in(material, drafts[n]))

@@ -30,21 +30,21 @@ class Tally:
 def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     """Count what waits in each assignment. The database counts, since a term's gradebooks take seconds to open."""
     graded, asked, later = aliased(Draft), aliased(Draft), aliased(Draft)
-    excused = select(Work.id).where(Work.excused)
-    settled = (
-        select(Work.id)
-        .join(graded, graded.id == Work.chosen)
-        .where(~graded.withdrawn, exists().where(Grade.draft_id == graded.id, Grade.origin.in_(TEACHERS)))
+    ids = [assignment.id for assignment in taught]
+    works = select(Work.id).where(Work.assignment_id.in_(ids))
+    excused = works.where(Work.excused)
+    settled = works.join(graded, graded.id == Work.chosen).where(
+        ~graded.withdrawn, exists().where(Grade.draft_id == graded.id, Grade.origin.in_(TEACHERS))
     )
     with_a_case = (
         select(asked.work_id)
         .join(Run, Run.draft_id == asked.id)
         .join(Case, Case.run_id == Run.id)
-        .where(Case.state == CaseState.OPEN)
+        .where(Case.state == CaseState.OPEN, asked.assignment_id.in_(ids))
     )
     students = (
         select(Draft.assignment_id, func.count(distinct(Draft.owner)))
-        .where(~Draft.withdrawn, Draft.work_id.not_in(excused))
+        .where(Draft.assignment_id.in_(ids), ~Draft.withdrawn, Draft.work_id.not_in(excused))
         .group_by(Draft.assignment_id)
     )
     is_latest = ~exists().where(later.work_id == Draft.work_id, later.created > Draft.created, ~later.withdrawn)
@@ -62,11 +62,8 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
         ~Draft.feedback_held,
     )
     with db.read() as session:
-        handed_in, held, letters = (
-            dict(session.execute(query).all())
-            for query in (students.where(Draft.assignment_id.in_([a.id for a in taught])), waiting, unread)
-        )
-    tokens = spent_on(db, [a.id for a in taught])
+        handed_in, held, letters = (dict(session.execute(query).all()) for query in (students, waiting, unread))
+    tokens = spent_on(db, ids)
     return [
         Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0), tokens.get(a.id, 0), letters.get(a.id, 0)) for a in taught
     ]

@@ -70,8 +70,8 @@ class Courses:
 
     def taught_by(self, user: str) -> list[Assignment]:
         """Return the assignments that this person teaches or assists, newest first."""
-        roles = self.roles(user)
-        return [a for a in assignments(self._db) if a.course_id in roles or settings_of(a).assistant == user]
+        theirs = Assignment.course_id.in_(self.roles(user)) | (Assignment.settings["assistant"].as_string() == user)
+        return self._db.all(select(Assignment).where(theirs).order_by(Assignment.created.desc()))
 
     def channels(self, course: Course) -> list[str]:
         """Return the channels whose members are the course's students."""

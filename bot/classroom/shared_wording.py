@@ -6,7 +6,7 @@ from functools import cache, lru_cache, partial
 from typing import TypeVarTuple
 
 import numpy as np
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import Select, select, update
 
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.gradebook import Gradebook
@@ -78,11 +78,11 @@ def compare(db: Database, library: Library, assignment: Assignment) -> None:
     found = {h.id: comparison.of(h, question) for h in hand_ins if h.assignment == assignment.id}
     results = [{"id": id, "against": against, "flagged": o.flagged, "found": o.model_dump()} for id, o in found.items()]
     with db.write() as session:
-        still_there = set(session.scalars(select(Indexed.id))).union(new)
-        session.add_all(Indexed(id=row.id, owner=row.owner, phrases=new[row.id]) for row in rows if row.id in new)
+        still_there = set(session.scalars(_in_course(assignment, select(Draft.id))))  # some may have been deleted
+        to_index = (row for row in rows if row.id in new and row.id in still_there)
+        session.add_all(Indexed(id=row.id, owner=row.owner, phrases=new[row.id]) for row in to_index)
         session.flush()
         session.execute(update(Indexed), [result for result in results if result["id"] in still_there])
-        session.execute(delete(Indexed).where(Indexed.id.not_in(select(Draft.id))))  # forgotten meanwhile
 
 
 def evidence(db: Database, draft: Draft, whole_course: bool = True) -> Evidence | None:
