@@ -75,7 +75,8 @@ def material(draft: Draft) -> str:
 
 
 def in_the_thread(stored: str, text: str) -> str:
-    """The review's message, and the margin of the Word file under it, less the line that says whose they are."""
+    """Any message about a concern, the review's, and the margin of its Word file, less the line that says whose they are."""
+    from bot.features.concerns.views import USUAL_HELP, to_the_student
     from bot.features.reviews.views import body
     from bot.reports.shown import Shown
     from bot.sandbox import Sandbox
@@ -84,7 +85,8 @@ def in_the_thread(stored: str, text: str) -> str:
     from storage.documents import from_text
 
     shown = Shown(Review.model_validate_json(stored), from_text(text))
-    message = "\n\n".join(blocks_text(Sandbox(), [block]) for block in body(shown) if block)
+    help_given = to_the_student(["UTEACHER1"], USUAL_HELP).blocks if shown.review.concern else []
+    message = "\n\n".join(blocks_text(Sandbox(), [block]) for block in (*help_given, *body(shown)) if block)
     margin = "\n".join(f"- At “{c.excerpt(60)}” {c.topic}: {c.message}" for c in shown.comments)
     return f"{message.replace(Heading.BY_AI, '')}\n\n[Attached: the draft as a Word file. Its margin has:]\n{margin}"
 
