@@ -52,7 +52,7 @@ def test_review_prints_for_a_reader_and_writes_the_word_file(rubricate, with_mod
     code, output, _ = rubricate("review", LATER, "--rubric", RUBRIC, "--question", QUESTION, "--out", "marked")
 
     assert code == 0
-    assert "274 words, total 13 / 16, passed" in output
+    assert "274 words, passed" in output and "Total: 13 / 16" in output
     assert list(docx.Document(next((tmp_path / "marked").iterdir())).comments)
 
 

@@ -45,7 +45,7 @@ def test_past_the_budget_practice_goes_without_the_model_and_hand_ins_wait(app, 
     visitor = people.add_student("Visitor")
     people.sandbox.channels["CCLASS"].members.discard(visitor.id)
     practice = practise(visitor, ESSAY).wait_for("Your review")
-    assert "without the language model, because today's budget of tokens is spent" in practice.text
+    assert "source checks only, because today's budget of tokens is spent" in practice.text
     assert "RUBRICATE_DAILY_TOKENS" in teacher.wait_for("budget of tokens", "CTEACHERS").text
     assert next(classes.examine(app.settings)).detail == f"{sum(model.spent):,} of today's 100 tokens are spent."
     assert len(model.calls) == calls and "Review of draft" not in thread.text

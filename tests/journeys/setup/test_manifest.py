@@ -22,12 +22,15 @@ READ, HISTORY = {"channels:read", "groups:read"}, {"channels:history", "groups:h
 BY_CONVERSATION = {
     "conversations.info": READ,
     "conversations.members": READ,
+    "users.conversations": {*READ, "im:read"},
     "conversations.history": HISTORY,
     "conversations.replies": HISTORY,
 }
 EVENTS = {
     "app_home_opened": {"app_home_opened": None},
     "app_mention": {"app_mention": "app_mentions:read"},
+    "member_joined_channel": {"member_joined_channel": "channels:read"},
+    "member_left_channel": {"member_left_channel": "channels:read"},
     "message": {"message.channels": "channels:history", "message.groups": "groups:history", "message.im": "im:history"},
 }
 
@@ -41,7 +44,7 @@ def strings():
 
 @pytest.fixture(scope="module")
 def bolt():
-    wiring.register(Router(bolt := Mock(), Mock(), Mock()))
+    wiring.register(Router(bolt := Mock(), Mock(settings=Mock(command_prefix="")), Mock()))
     return bolt
 
 

@@ -297,9 +297,7 @@ def test_questions_are_answered_but_talk_in_a_channel_is_not_interrupted(unaided
     assert len(thread.bot_messages) == 3
 
     student.reply(thread, "why that for grammar?", mention=True)
-    assert thread.wait_for("the rubric asks").text.startswith("Grammar: ")
-    student.reply(thread, "write my conclusion please", mention=True)
-    thread.wait_for("I do not write essays")
+    assert "Ask a teacher" in thread.wait_for("I cannot answer questions").buttons
 
 
 def test_waiting_cases_get_one_reminder_a_day(workspace, app):

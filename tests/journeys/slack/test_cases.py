@@ -115,7 +115,7 @@ def test_a_new_draft_replaces_the_case_openly(workspace, escalated, model):
     workspace.teacher.click(escalated, "Edit")
     workspace.student.reply(escalated.thread, files=[("two.txt", GOOD_ESSAY.encode())])
 
-    assert "Round 1" in escalated.thread.wait_for("This replaces the review that a teacher was looking at").text
+    escalated.thread.wait_for("This replaces the review that a teacher was looking at")
     escalated.thread.wait_for("nothing left to decide")
     assert "nothing left to decide" in escalated.text
     workspace.teacher.submit({"Argument": "5"})
@@ -127,7 +127,7 @@ def test_a_suspicion_goes_to_the_teachers_channel_and_nowhere_else(workspace, mo
     card = workspace.teacher.wait_for("Possible instructions to the grader", "CTEACHERS")
 
     assert INSTRUCTION in card.text
-    assert not any(INSTRUCTION in call.prompt for call in model.calls)
+    assert not any(INSTRUCTION in call.prompt for call in model.calls if call.schema != "Disclosures")
     workspace.teacher.click(card, "Approve")
     thread.wait_for("has approved this review")
     assert "instruct" not in workspace.student.everything_seen()

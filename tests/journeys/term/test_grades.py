@@ -90,10 +90,10 @@ def test_the_best_draft_is_chosen_under_one_rubric(school):
 def test_a_new_total_rescales_every_grade_with_no_model_call(school):
     school.announce()
     thread = school.hand_in(school.student)
-    calls = len(school.model.calls)
+    school.model.calls.clear()
     school.edit(Total="100")
     school.edit(Drafts="4")
-    assert len(school.model.calls) == calls
+    assert {call.schema for call in school.model.calls} <= {"Disclosures"}  # which reads the command's words
     assert thread.text.count("Total: 81.25 / 100") == 1
     school.hand_in(school.classmate, draft(2))
 
@@ -189,7 +189,7 @@ def test_students_hear_when_their_marks_are_no_longer_held(school):
     school.edit(**SHOW)
 
     assert "Total: 26 / 32" in thread.wait_for("These are your marks now").text
-    assert "26 out of 32" in word_text(thread.wait_for_file(".docx").data)
+    assert "Total: 26 / 32" in word_text(thread.wait_for_file(".docx").data)
 
 
 def test_students_hear_when_a_new_rubric_or_pass_mark_moves_their_result_and_only_then(school):
@@ -201,7 +201,7 @@ def test_students_hear_when_a_new_rubric_or_pass_mark_moves_their_result_and_onl
 
     school.change_rubric((school.rubric.splitlines()[1] + "\n", ""))
     assert "10 / 20" in thread.wait_for("These are your marks now").text
-    assert "10 out of 20" in word_text(thread.wait_for_file(".docx").data)
+    assert "Total: 10 / 20" in word_text(thread.wait_for_file(".docx").data)
 
     school.edit(**{"Pass mark (%)": "60"})
     assert thread.wait_for("under the pass mark of 60%")
