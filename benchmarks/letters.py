@@ -75,7 +75,7 @@ def material(draft: Draft) -> str:
 
 
 def in_the_thread(stored: str, text: str) -> str:
-    """Any message about a concern, the review's, and the margin of its Word file, less the line that says whose they are."""
+    """Any message about a concern, the review, and its Word file's margin, less the line that says whose they are."""
     from bot.features.concerns.views import USUAL_HELP, to_the_student
     from bot.features.reviews.views import body
     from bot.reports.shown import Shown

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import func, select, update
+from sqlalchemy import Index, func, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from storage.errors import Service
@@ -70,9 +70,10 @@ class Run(Dated, Row):
     """One review, paper, brief or matrix."""
 
     __tablename__ = "runs"
+    __table_args__ = (Index("ix_runs_state_setback", "state", "setback"),)
 
     kind: Mapped[RunKind] = mapped_column(OneOf(RunKind))
-    state: Mapped[RunState] = mapped_column(OneOf(RunState), default=RunState.QUEUED, index=True)
+    state: Mapped[RunState] = mapped_column(OneOf(RunState), default=RunState.QUEUED)
     channel: Mapped[str] = mapped_column(default="")
     thread_ts: Mapped[str] = mapped_column(default="")
     title: Mapped[str] = mapped_column(default="")
@@ -83,7 +84,7 @@ class Run(Dated, Row):
     loop: Mapped[int] = mapped_column(default=0)
     result: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)
     course_id: Mapped[str] = mapped_column(default=FIRST)
-    setback: Mapped[Setback] = mapped_column(OneOf(Setback), default=Setback.NONE, index=True)
+    setback: Mapped[Setback] = mapped_column(OneOf(Setback), default=Setback.NONE)
 
     @property
     def checkpoint(self) -> str:

@@ -16,7 +16,7 @@ from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import Block
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.posting import Place, Posted
-from bot.slack.rounds import rounds
+from bot.slack.rounds import rounds, still_open
 from bot.slack.telling_teachers import tell_teachers
 from graphs.brief.result import Brief
 from graphs.gate import exhausted
@@ -98,6 +98,7 @@ def body_of(db: Database, run: Run, *, public: bool = False) -> Iterable[Block |
     return [
         views.history(work.drafts) if work else None,
         None if public else rounds(seen.review.rounds, "feedback"),
+        still_open(seen.open_issues),
         *body(seen),
     ]
 

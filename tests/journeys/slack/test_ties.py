@@ -16,4 +16,8 @@ def test_the_preview_shows_each_tie_and_the_teacher_changes_one(unaided):
 
     teacher.click(preview, "Confirm and announce")
     review = hand_in(unaided.student, teacher.wait_for("Marked on", "CCLASS"), ESSAY).text
-    assert "on 1 of 3 criteria" in review and "Mechanics no mark" in " ".join(review.split()) and "measured as" not in review
+    assert (
+        "on 1 of 3 criteria" in review
+        and "Mechanics no mark" in " ".join(review.split())
+        and "measured as" not in review
+    )
