@@ -91,7 +91,8 @@ def _unaided(paper: PaperText, sentences: Sequence[PlacedSentence]) -> list[Poin
     """
     abstract = [_point(paper, s, role_of(s) or "abstract") for s in sentences if s.part == "abstract"]
     is_headed = abstract and re.search(r"abstract|summary", paper.text[: abstract[0].start][-80:], re.IGNORECASE)
-    if not is_headed and all(point.role == "abstract" for point in abstract):
+    is_a_study = any(sentence.part in ("method", "results") for sentence in sentences)
+    if not is_headed and not is_a_study and all(point.role == "abstract" for point in abstract):
         abstract = []  # it was only the opening paragraph
     plain = [(s, role_of(s)) for s in sentences if s.part not in ("abstract", "others", "back") and _is_quotable(s)]
     points = abstract.copy()

@@ -98,7 +98,10 @@ class Inquiry:
             return []
         # What a paper is about is told by the rest of its digest too.
         points = sorted(self._digest, key=lambda point: point.role != role)
-        return [(point.start, point.text) for point in points if role in (point.role, "question")]
+        told_by = [point for point in points if role in (point.role, "question")]
+        if not told_by and role == "finding":  # an abstract ends with them
+            told_by = [point for point in self._digest if point.role == "abstract"][-2:]
+        return [(point.start, point.text) for point in told_by]
 
     def _tables_named_in(self, place: int, sentence: str) -> list[int]:
         named = tables_named(sentence) or tables_named(self._text(place))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate, groupby, takewhile
 from typing import Literal, NamedTuple
 
 from graphs.paper.paper_text import PaperText
@@ -32,15 +32,16 @@ _HEADINGS: dict[Part, str] = {
 }
 _NUMBER = re.compile(r"(?:(?P<top>\d{1,2}|[IVX]+)\.?|\d{1,2}(?:\.\d+)+\.?) +")
 _LABEL = re.compile(
-    r"(?:(?P<abstract>abstract)|(?P<introduction>background|context|importance|introduction)"
+    r"(?:(?P<abstract>abstract)|(?P<introduction>(?:background|context|importance|introduction)(?:(?: and |/)\w+)?)"
     r"|(?P<aim>aims?|objectives?|purpose|research questions?)|(?P<results>(?:main )?(?:results?|findings))"
-    r"|(?P<mixed>methods?(?: and |/)(?:principal )?(?:findings|results)|trial registration|funding)"
-    r"|(?P<method>(?:materials and )?method(?:s|ology)?|design[\w/, ]{0,30})"
+    r"|(?P<mixed>method\w*(?: and |/)(?:principal )?(?:findings|results)|results and \w+|trial registration|funding)"
+    r"|(?P<method>(?:(?:\w+ ){0,2}(?:and|&) |\w+/)methods?|method(?:s|ology)?(?: and \w+)?"
+    r"|(?:study )?design[\w/, ]{0,30}|participants|procedures?)"
     r"|(?P<limitations>limitations?)"
-    r"|(?P<conclusion>conclusions?(?: and \w+)?|interpretation))(?: ?[:—]\s*|\.\s*| [–-] )",
+    r"|(?P<conclusion>conclusions?(?:(?: and |/)\w+)?|interpretation))(?: ?[:—]\s*|\.\s*| [–-] )",
     re.IGNORECASE,
 )
-_AFTER_ABSTRACT = re.compile(r"(?:key ?words|index terms)\b", re.IGNORECASE)
+_AFTER_ABSTRACT = re.compile(r"(?:key ?words|index terms|trial registration)\b", re.IGNORECASE)
 _CAPTION = re.compile(r"(?:Table|Fig(?:ure|\.)?) ?\d+(?:[:.]| [A-Z])")
 _APART = (BlockKind.TABLE, BlockKind.CAPTION, BlockKind.CODE, BlockKind.NOTE)
 
@@ -69,14 +70,18 @@ def outline(paper: PaperText) -> Iterator[Paragraph]:
     label = section = subsection = ""
     abstract, introduced = 0, False
     for at, (sentences, text) in enumerate(zip(paragraphs, texts, strict=True)):
-        heads = text != document.title and _is_heading(text, texts[at + 1 : at + 4])
+        heads = (text != document.title or bool(_label_of(text))) and _is_heading(text, texts[at + 1 : at + 4])
         opened = _part_opened_by(text) if heads else None
         if document.references_end and sentences[0].start >= document.references_end:
             part, section, opened = "back", "", None
-        # A structured abstract's labels can have a line each. It ends where they start again.
-        said = _LABEL.fullmatch(f"{text.rstrip(':')}:") if heads and part == "abstract" else None
-        if said and (not abstract or (label and said.lastgroup != "introduction")):
-            label = said.lastgroup or ""
+        # A structured abstract's labels can have a line each. It ends after its conclusion, or where they start again.
+        said = _label_of(text) if heads else ""
+        if not part and heads and (text.lower() == "summary" or _opens_a_structured_abstract(texts[at:])):
+            part, label = "abstract", said
+        elif heads and part == "abstract" and _is_still_a_label(said, label, abstract, opened):
+            label = said or "other"
+        elif heads and part == "abstract" and label == "conclusion" and not opened:
+            part, label, section = "body", "", text
         elif opened and (part or opened != "back"):  # a title block names the authors too
             part = "introduction" if opened == "others" and not introduced else opened  # as "Background" often is
             label, section, subsection, introduced = "", text, "", introduced or part != "abstract"
@@ -107,6 +112,26 @@ def placed_sentences(paper: PaperText) -> Iterator[PlacedSentence]:
             if sentence.number in prose and start < sentence.end:
                 trimmed = sentence.model_copy(update={"start": start})
                 yield PlacedSentence(trimmed, paper.document.quote(trimmed), part, label)
+
+
+def _label_of(heading: str) -> str:
+    said = _LABEL.fullmatch(f"{heading.rstrip(':')}:")
+    return said.lastgroup or "" if said else ""
+
+
+def _opens_a_structured_abstract(texts: list[str]) -> bool:
+    """Says whether these paragraphs go from a background or an aim to a conclusion in the space of an abstract."""
+    lengths = accumulate(map(len, texts))
+    within = takewhile(lambda entry: entry[1] <= _LONGEST_ABSTRACT, zip(texts, lengths, strict=True))
+    return _label_of(texts[0]) in ("introduction", "aim") and any(_label_of(text) == "conclusion" for text, _ in within)
+
+
+def _is_still_a_label(said: str, last: str, length: int, opened: Part | None) -> bool:
+    """Says whether a heading belongs to the abstract, which has so many characters and was last labelled `last`."""
+    if not length:
+        return bool(said)
+    starts_again = said == "introduction" and last != "aim"
+    return last not in ("", "conclusion") and not starts_again and bool(said or not opened)
 
 
 def _is_heading(text: str, following: list[str]) -> bool:

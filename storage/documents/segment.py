@@ -133,4 +133,7 @@ def _sentences(paragraphs: Sequence[Span], lines: Sequence[str], kinds: Sequence
 
 def _first_line_as_title(text: str) -> str:
     first, more, _ = text.partition("\n")
-    return first if more and len(first.split()) <= 20 and not first.endswith((".", ",", ":")) else ""
+    is_a_section = re.fullmatch(r"(?i)abstract|background|objectives?", first)
+    return (
+        first if more and len(first.split()) <= 20 and not first.endswith((".", ",", ":")) and not is_a_section else ""
+    )

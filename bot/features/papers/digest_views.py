@@ -51,7 +51,7 @@ def _excerpt(passage: PaperPassage, around: int) -> Markup:
         heading = passage.table_heading.splitlines()
         shown = [*heading, *(row for row in rows if row not in " ".join(heading))]
         if sum(map(len, shown)) > _WHOLE_TABLE:
-            shown = [*heading, passage.sentence]
+            shown = [*heading, passage.sentence] if passage.sentence not in passage.table_heading else heading
         return lines(*(quoted(bold(line, 600) if line == passage.sentence else line, 600) for line in shown))
     before, sentence, after = (" ".join(part.split()) for part in passage.text.partition(passage.sentence))
     if len(before) > around:

@@ -44,6 +44,20 @@ def test_a_trial_gives_its_abstract_in_order_however_it_is_set(text):
     assert said(text) == OF_THE_TRIAL
 
 
+@pytest.mark.parametrize("opening", ["Bees\n\n", "", "Bees\n\nSummary\n\n"])
+def test_an_abstract_is_known_by_its_labels_whatever_heads_it(opening):
+    parts = {
+        "Aims": ("question", "To learn what feeds bees."),
+        "Background/context": ("abstract", "Clover is sown less than it was."),
+        "Study setting": ("abstract", "The farms lay in Kent."),
+        "ANIMALS/METHODS": ("method", "Bees were counted in ten fields."),
+        "Results": ("finding", "Clover fields held twice as many bees."),
+        "Conclusions": ("abstract", "Farmers should sow it."),
+    }
+    abstract = "".join(f"{label}\n\n{text}\n\n" for label, (_, text) in parts.items())
+    assert said(f"{opening}{abstract}Results\n\nIt rained on most days.") == list(parts.values())
+
+
 def test_a_history_has_an_argument_and_no_limitations():
     assert [(role, text[:16]) for role, text in said(HISTORY)] == [
         ("question", "This article exa"),
