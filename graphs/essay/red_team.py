@@ -45,6 +45,7 @@ class Objection(BaseModel):
 
 class Critique(BaseModel):
     main_fault: str = ""  # asked for first, so that the critic forms its own view
+    step: int = 1  # the letter's change that answers it, or 0
     objections: list[Objection]
 
 
@@ -159,12 +160,24 @@ def _grounds(state: EssayState, context: EssayContext, draft: Draft, material: s
     )
 
 
+def _buried_main_fault(critique: Critique, draft: Draft) -> Iterator[Objection]:
+    """Objects if the critic's own main fault is in no change, or only in the third.
+
+    A critic often sees that, and then lets it pass as a matter of taste.
+    """
+    has_objected = any(objection.kind.strip().lower() in _CHOICE_KINDS for objection in critique.objections)
+    if critique.main_fault and draft.next_steps and critique.step not in (1, 2) and not has_objected:
+        said = f"Lead with this fault, if it is indeed the greatest: {critique.main_fault}"
+        yield Objection(part="letter", kind="order" if critique.step else "missing", message=said, blocking=False)
+
+
 def _objections(state: EssayState, context: EssayContext, draft: Draft, material: str) -> Iterator[Issue]:
     """Has the model read the letter as the student will. Raises `ModelError`."""
     rubric, guided = rubric_of(state), submission_of(state).guidance.has_orders
     instructions = [prompt("graphs.essay", name) for name in ("critique", *["critique_guided"] * guided)]
     shared = class_briefing(state, context, *instructions)
-    objections = context.session.ask(Critique, describe_draft(draft, rubric), material, shared=shared).objections
+    critique = context.session.ask(Critique, describe_draft(draft, rubric), material, shared=shared)
+    objections = [*critique.objections, *_buried_main_fault(critique, draft)]
     for objection in sorted(objections, key=lambda o: not o.blocking)[:MOST_OBJECTIONS]:
         part, kind = label_in(objection.part, draft, rubric), objection.kind.strip().lower()
         if kind in _CHOICE_KINDS:

@@ -194,3 +194,12 @@ def test_what_no_model_checked_has_no_score_and_does_not_pass(review_with, model
 
     assert ([(r.score, r.passed) for r in result.rounds], result.status) == ([(None, False)], "degraded")
     assert result.total and UNCHECKED in thread(result) and "quality" not in thread(result)
+
+
+@pytest.mark.parametrize(("step", "kinds"), [(0, ["missing"]), (1, []), (2, []), (3, ["order"])])
+def test_a_main_fault_that_the_critic_finds_in_no_early_change_is_an_objection(review, model, step, kinds):
+    model.on("Critique", {"main_fault": "Nobody is shown to need the ferry.", "step": step, "objections": []}, APPROVAL)
+    result = review(FERRY, NO_TEACHER)
+
+    assert [issue.kind for issue in result.rounds[0].issues] == kinds
+    assert ("Nobody is shown to need the ferry." in model.prompts("Synthesis")[-1]) == bool(kinds)
