@@ -1,27 +1,41 @@
 """The LMS's own sheet, with an assignment's marks in it. A row or column that has none is left out."""
 
+import html
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import PurePath
 
+from bot.actions.adjust_work import adjust_work
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
-from bot.lms.columns import LeftOut, columns_of
-from bot.lms.identity import Scheme
-from bot.lms.last_import import LastImport, how_late
+from bot.classroom.grading import Adjusting, Change
+from bot.classroom.lateness import how_late
+from bot.classroom.work import StudentWork
+from bot.lms.columns import EXCUSED_THERE, Columns, LeftOut, columns_of, may_have_a_comment
+from bot.lms.groups import groups_in, save_groups, without_work
+from bot.lms.identity import Scheme, folded
+from bot.lms.questions import NO_ANSWERS, Answers, Questions
 from bot.lms.report import Report
 from bot.lms.scale_warning import off_scale
 from bot.lms.sheet import Kind, Sheet, SheetRow, figure
 from bot.lms.students import Students
+from bot.services import Services
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.classwork import Assignment
+from storage.records.classwork import Assignment, Draft
+from storage.records.runs import Case
 
-_FILLED = "Filled in"
-_ANONYMOUS = "anonymous, so no row is theirs. Post the grades in Canvas to lift that, and import its new zip"
-_PENALISED = "Late penalties have been taken off. If the LMS has a late policy too, it takes its own off as well."
+_FILLED, _PENALISED = "Filled in", "Late penalty taken off. An LMS with a late policy takes its own off as well"
+_UNPENALISED = "Sent without their late penalty"
 _REPLACED, _ANOTHER = "Replaces a mark that the LMS has", "Marked on other work than the LMS has"
-_LATER = "Moodle shows lateness that was never imported, and so cost nothing. Import the zip with this worksheet"
+_REWORDED, _ZERO = "Replaces a comment that Moodle has", "A zero, which some Moodles skip. Check it after the upload"
+_LATER = "Moodle shows a later upload, which was never imported. Import the zip with this worksheet"
+_ANONYMOUS = "anonymous, so no row is theirs. Post the grades in Canvas to lift that, and import its new zip"
+_MARKERS = "This worksheet has a column for each marker. I left those as they were: check the grades after the upload."
+_TWO_FILES = "Upload both files. The second has no column for comments, so that Moodle keeps those that it has."
+_MARKER = re.compile(r"marker\d+")
 
 
 @dataclass(frozen=True)
@@ -29,55 +43,194 @@ class Filled:
     data: bytes
     count: int
     report: Report
+    marks_only: bytes = b""  # a second file, for the rows whose comments in the LMS must stay as they are
+    questions: Questions = field(default_factory=Questions)
+
+    def files_for(self, sheet: str) -> dict[str, bytes]:
+        """Return the files to upload, named after the sheet that they were made from."""
+        stem = PurePath(sheet).stem
+        second = {f"{stem} - filled, marks only.csv": self.marks_only} if self.marks_only else {}
+        return {f"{stem} - filled.csv": self.data, **second}
 
 
-def fill_sheet(db: Database, assignment: Assignment, sheet: Sheet, *, provisional: bool, column: str) -> Filled:
-    """Return the sheet with the marks in it. Raises `WhichColumn` when it is in doubt where they go."""
+@dataclass
+class Answered:
+    """What a teacher's answers did to the work."""
+
+    regraded: list[Draft] = field(default_factory=list)  # whose writers now see another grade
+    closed: list[Case] = field(default_factory=list)
+
+
+def save_answers(
+    services: Services, assignment: Assignment, sheet: Sheet, answers: Answers, *, by: str, cause: str
+) -> Answered:
+    """Store what a teacher said of a sheet's rows: who is in each group, and how late work was. Raises `Refused`."""
+    db, students, answered = services.db, Students(services.db, assignment), Answered()
+    book, lines = Gradebook.of(db, assignment), [line for line in sheet.lines if line.real]
+    counting = {line.who.number: book.counting.get(students.of_row(line) or "") for line in lines}
+    late = {number: each.draft for number, each in counting.items() if each and each.draft.imported}
+    if unknown := [number for number in answers.days_late if number not in late]:
+        raise Refused(f"No row of “{sheet.name}” has the number {unknown[0]} and imported work.")
+    save_groups(db, book, students, lines, answers.groups)
+    for number, days in answers.days_late.items():
+        change = Change(kind=Adjusting.DAYS_LATE, by=by, draft_id=late[number].id, days=days)
+        adjusted = adjust_work(services, StudentWork.holding(db, late[number]), change, f"{cause}:{number}")
+        answered.closed += adjusted.closed
+        answered.regraded += [now.draft] if (now := adjusted.work.counting) and now.shows_marks else []
+    return answered
+
+
+def fill_sheet(
+    db: Database,
+    assignment: Assignment,
+    sheet: Sheet,
+    *,
+    provisional: bool,
+    column: str,
+    answers: Answers = NO_ANSWERS,
+) -> Filled:
+    """Return the sheet with the marks in it, less the rows that wait for an answer to one of its `questions`.
+
+    Raises `WhichColumn` when it is in doubt where the marks go.
+    """
     if settings_of(assignment).feedback_only:
         raise Refused(f"“{assignment.name}” is for feedback only, so it has no marks to fill in.")
     if not sheet.lines:
         raise Refused(f"There is no student in “{sheet.name}”. Export it again, with no filter.")
     columns, students = columns_of(db, sheet, assignment, column), Students(db, assignment)
     linked = students.learn(sheet)
-    book, rows, sent = Gradebook.of(db, db.get(Assignment, assignment.id)), [], []
-    report = Report(groups={heading: [] for heading in (_FILLED, _REPLACED, _ANOTHER, _LATER)})
-    lines = [line for line in sheet.lines if line.real]
-    owners = [students.of_row(line) for line in lines]
-    for line, student in zip(lines, owners, strict=True):
-        try:
-            draft_grade = None if student in book.excused else marked(book, student, provisional)
-            cells = columns.cells(line, draft_grade)
-        except LeftOut as why:
-            report.add(f"Left out: {why}", str(line.who))
-            continue
-        rows.append([cells.get(n, cell) for n, cell in enumerate(line.cells)])
+    if sheet.kind == Kind.GRADEBOOK:
+        students.note_excused(sheet.lines, columns.marks)
+    book = Gradebook.of(db, db.get(Assignment, assignment.id))
+    filled = _Filling(db, book, students, sheet, columns, provisional, answers.without_penalty).filled()
+    filled.report.notes += [f"Linked to their Slack accounts by email: {linked}."] * bool(linked)
+    return filled
+
+
+@dataclass
+class _Filling:
+    db: Database
+    book: Gradebook
+    students: Students
+    sheet: Sheet
+    columns: Columns
+    provisional: bool
+    without_penalty: bool
+    report: Report = field(default_factory=lambda: Report(groups={_FILLED: []}))
+    questions: Questions = field(default_factory=Questions)
+    _asked: set[str] = field(default_factory=set)  # the drafts, since one of a group's has several rows
+
+    def filled(self) -> Filled:
+        lines, report, rows, sent = [line for line in self.sheet.lines if line.real], self.report, [], []
+        self._ask_about_groups(lines)
+        for line in lines:
+            try:
+                draft_grade = self._grade_for(line)
+                cells = self.columns.cells(line, draft_grade)
+                if draft_grade:
+                    self._require_the_penalty(line, draft_grade)
+                    sent.append(draft_grade)
+            except LeftOut as why:
+                report.add(f"Left out: {why}", str(line.who))
+                continue
+            rows.append((line, cells))
+            self._report(line, cells, draft_grade)
+        self._report_those_with_no_row(lines)
+        report.groups = {heading: entries for heading, entries in report.groups.items() if entries}
+        where = f"{self.sheet.kind.value}: {self.columns.where}"
+        report.headline = f"Filled in {len(rows)} of the {len(lines)} rows of {where}."
+        first, *second = self._files(rows)
+        report.notes += [*off_scale(sent), *[_TWO_FILES] * len(second)]
+        report.notes += [_MARKERS] * any(_MARKER.match(folded(heading)) for heading in self.sheet.header)
+        return Filled(first, len(rows), report, b"".join(second), self.questions)
+
+    def _ask_about_groups(self, lines: Sequence[SheetRow]) -> None:
+        if groups := groups_in(self.db, self.book, self.students, lines):
+            others = without_work(self.book, self.students, lines)
+            self.questions.groups = groups
+            self.questions.without_work = {number: str(line.who) for number, line in others.items()}
+
+    def _grade_for(self, line: SheetRow) -> DraftGrade | None:
+        """Return the grade that a row is to get, or None for a student whom the teacher has excused."""
+        if (student := self.students.of_row(line)) in self.book.excused:
+            return None
+        if self.sheet.kind == Kind.RUBRIC and self.students.is_excused_there(student or ""):
+            raise LeftOut(EXCUSED_THERE)
+        return marked(self.book, student, self.provisional)
+
+    def _require_the_penalty(self, line: SheetRow, draft_grade: DraftGrade) -> None:
+        """Leave a row out, and ask, unless its mark will have the late penalty that is due."""
+        draft, number = draft_grade.draft, line.who.number
+        if not draft_grade.settings.late_penalty:
+            return
+        if self.sheet.kind == Kind.RUBRIC:
+            if draft_grade.days_late != 0 and not self.without_penalty:
+                self.questions.penalised[number] = str(line.who)
+                raise LeftOut("late, and a rubric's points have no place for the penalty")
+            return
+        if is_undated := self._is_undated(draft_grade):
+            self.sheet.require_lateness()
+        if draft_grade.days_late is None or (is_undated and line.late and line.late.days):
+            if draft.id not in self._asked:
+                self.questions.days_late[number] = f"{line.who}{f', {line.late} in Moodle' if line.late else ''}"
+            self._asked.add(draft.id)
+            raise LeftOut("late, and I need to be told by how many days")
+
+    def _is_undated(self, draft_grade: DraftGrade) -> bool:
+        """Say whether work came from Moodle with no worksheet, and no teacher has said when."""
+        draft = draft_grade.draft
+        held = self.students.held(draft.owner, self.book.drafts[draft.owner])
+        return draft.imported and draft.lateness.given is None and held is not None and held.days_late is None
+
+    def _report(self, line: SheetRow, cells: dict[int, str], draft_grade: DraftGrade | None) -> None:
+        report, columns, row = self.report, self.columns, _laid_over(line, cells)
         aside = " (excused)" if draft_grade is None else "" if draft_grade.approved_by else " (provisional)"
         report.add(_FILLED, f"{line.who}{aside}")
-        was, now = _marks(line.cells, columns.marks), _marks(rows[-1], columns.marks)
+        was, now = _marks(line.cells, columns.marks), _marks(row, columns.marks)
         if was and was != now:
             report.add(_REPLACED, f"{line.who}: {was} → {now}")
-        if draft_grade:
-            sent.append(draft_grade)
-            held = students.held(draft_grade.draft.owner, book.drafts[draft_grade.draft.owner])
-            if held and (unlike := held.unlike(db, draft_grade.draft)):
-                report.add(_ANOTHER, f"{line.who}: {unlike}")
-            if days := _unknown_lateness(line, draft_grade, held):
-                report.add(_LATER, f"{line.who}: {how_late(days)}")
-    for student in sorted({*book.counting, *book.excused}.difference(owners), key=students.name):
-        hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
-        report.add(f"Left out: {_ANONYMOUS if hidden else 'no row has their id or email'}", students.name(student))
-    report.groups = {heading: entries for heading, entries in report.groups.items() if entries}
-    report.headline = f"Filled in {len(rows)} of the {len(lines)} rows of {sheet.kind.value}: {columns.where}."
-    report.notes += off_scale(sent)
-    report.notes += [_PENALISED] * (sheet.kind != Kind.RUBRIC and any(draft_grade.penalty for draft_grade in sent))
-    report.notes += [f"Linked to their Slack accounts by email: {linked}."] * bool(linked)
-    table = ([row[n] for n in columns.kept] for row in (sheet.header, *columns.above, *rows))
-    return Filled(columns.style.written(table), len(rows), report)
+        if self.sheet.kind == Kind.WORKSHEET and now == "0":
+            report.add(_ZERO, str(line.who))
+        if (n := columns.comment) in cells and folded(line.cells[n]) not in ("", _words_in(cells[n])):
+            report.add(_REWORDED, str(line.who))
+        if draft_grade is None:
+            return
+        draft = draft_grade.draft
+        if draft_grade.penalty or draft_grade.final is None:
+            heading = _UNPENALISED if self.sheet.kind == Kind.RUBRIC else _PENALISED
+            report.add(heading, f"{line.who}: {how_late(draft_grade.days_late)}")
+        held = self.students.held(draft.owner, self.book.drafts[draft.owner])
+        if held and (unlike := held.unlike(self.db, draft)):
+            report.add(_ANOTHER, f"{line.who}: {unlike}")
+        known = max(draft_grade.days_late or 0, draft.days_late or 0, (held and held.days_late) or 0)
+        if draft_grade.settings.late_penalty and line.late and line.late.days > known and draft.lateness.given is None:
+            report.add(_LATER, f"{line.who}: {line.late}")
+
+    def _report_those_with_no_row(self, lines: Sequence[SheetRow]) -> None:
+        students, theirs = self.students, {*self.book.counting, *self.book.excused}
+        for student in sorted(theirs.difference(map(students.of_row, lines)), key=students.name):
+            hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
+            why = _ANONYMOUS if hidden else "no row has their id or email"
+            self.report.add(f"Left out: {why}", students.name(student))
+
+    def _files(self, rows: Sequence[tuple[SheetRow, dict[int, str]]]) -> list[bytes]:
+        """Return one file, or two if some rows get a comment and others must keep the one that Moodle has."""
+        columns, comment = self.columns, self.columns.comment
+
+        def file(own: Sequence[tuple[SheetRow, dict[int, str]]]) -> bytes:
+            kept = [n for n in columns.kept if n != comment or any(n in cells for _, cells in own)]
+            table = (self.sheet.header, *columns.above, *(_laid_over(*each) for each in own))
+            return columns.style.written([row[n] for n in kept] for row in table)
+
+        if comment is None or not any(comment in cells for _, cells in rows):
+            return [file(rows)]
+        keeping = [row for row in rows if comment not in row[1] and may_have_a_comment(self.sheet, row[0], comment)]
+        return [file(own) for own in ([row for row in rows if row not in keeping], keeping) if own]
 
 
 def marked(book: Gradebook, student: str | None, provisional: bool) -> DraftGrade:
     """Their draft that counts, if its mark may leave. Raises `LeftOut`."""
-    if (draft_grade := book.counting.get(student or "")) is None:
+    if (draft_grade := book.grade_of(student or "")) is None:
         raise LeftOut("their review was withdrawn" if student in book.drafts else "I have no work of theirs")
     if not draft_grade.reviewed:
         raise LeftOut("not reviewed yet")
@@ -105,8 +258,10 @@ def _marks(cells: Sequence[str], columns: Sequence[int]) -> str:
     return " + ".join(cell.upper() if (mark := figure(cell)) is None else f"{mark:g}" for cell in given)
 
 
-def _unknown_lateness(line: SheetRow, draft_grade: DraftGrade, held: LastImport | None) -> int:
-    """The worksheet's days, if they would cost marks and no import has seen them."""
-    known = max(draft_grade.days_late, (held and held.days_late) or 0)
-    costs = draft_grade.settings.late_penalty and not (draft_grade.work and draft_grade.work.extension is not None)
-    return line.days_late if costs and line.days_late and line.days_late > known else 0
+def _laid_over(line: SheetRow, cells: dict[int, str]) -> list[str]:
+    return [cells.get(n, cell) for n, cell in enumerate(line.cells)]
+
+
+def _words_in(comment: str) -> str:
+    """Return the letters of a comment that was written as HTML, as Moodle's export would leave them."""
+    return folded(html.unescape(re.sub("<[^>]*>", "", comment)))

@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -15,13 +16,17 @@ from bot.actions.raise_concern import Source, an_essay_for, raise_concern, text_
 from bot.classroom import assignments
 from bot.classroom.assignment_settings import settings_of, submission_for
 from bot.classroom.draft_grade import draft_grade_of
+from bot.classroom.lateness import how_late
 from bot.classroom.work import StudentWork
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
+from bot.lms.columns import gradebook_columns
 from bot.lms.duplicate_files import copies_among
 from bot.lms.identity import Identity, Scheme
-from bot.lms.last_import import LastImport, how_late, members_of
+from bot.lms.last_import import LATE, ON_TIME, LastImport, Reported, members_of
+from bot.lms.namesakes import settle_namesakes
+from bot.lms.questions import NO_ANSWERS, Answers
 from bot.lms.report import Report
-from bot.lms.sheet import Sheet, SheetRow
+from bot.lms.sheet import Kind, Sheet, SheetRow
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
 from bot.services import Services
@@ -37,12 +42,15 @@ from storage.records import Database, digest, new_id
 from storage.records.classwork import Assignment, AssignmentState, Draft, drafts_of
 from storage.records.courses import NOT_IN_SLACK, in_slack
 from storage.records.files import File, has_same_text, save_document, save_file
+from storage.records.locks import alone
 from storage.records.runs import Run, RunKind, RunState
 
 _NEW, _UNCHANGED, UNREAD = "new", "unchanged", "unread"
 _HEADING = re.compile(rb"<h1[^>]*>(.{0,1000}?)</h1>", re.DOTALL | re.IGNORECASE)
 _STRAY = "Its name does not say whose it is."
-_LATE = "Canvas does not say how late work is, so the late penalty is that of one day. An extension lifts it."
+_HOW_LATE = "These files do not say how late some work is. I will ask for the days when you fill in the grade sheet."
+_UNDATED = "Moodle's zip does not say who was late, so no penalty is in these totals yet. Import it with the worksheet."
+_ONE_NAME = "Shares a name with others, so I could not tell who is who. Both assignments' worksheets would show it"
 _CHANGED, _SENT_AGAIN = "Lateness has changed", "Late in the LMS, but I had the same text earlier, and go by that"
 _TEST_STUDENT = "studenttest"
 
@@ -65,12 +73,13 @@ class Import:
     services: Services
     assignment: Assignment
     cause: str  # the same when an import that was cut short goes on
-    by: str = ""
+    by: str = ""  # the teacher in Slack, whose app will do the reviews
+    answers: Answers = NO_ANSWERS
     outcomes: list[Outcome] = field(default_factory=list)
     strays: list[str] = field(default_factory=list)
     strays_at_risk: list[str] = field(default_factory=list)  # those that raised a concern
     notes: list[str] = field(default_factory=list)
-    _lateness: Report = field(default_factory=Report, init=False)  # of the drafts that were here already
+    _listed: Report = field(default_factory=Report, init=False)  # namesakes, and lateness that has changed
 
     @property
     def db(self) -> Database:
@@ -84,6 +93,10 @@ class Import:
         """Enrol everyone in the zip and the sheet, and store each submission that is new."""
         lines, students = sheet.lines if sheet else [], self.students
         download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
+        if sheet and settings_of(self.assignment).late_penalty:
+            sheet.require_lateness()
+        for who in settle_namesakes(students, list(download.submissions), lines, self.answers):
+            self._listed.add(_ONE_NAME, str(who))
         self._open_the_desk()
         self._leave_out_the_test_student(download, lines)
         self.strays, anonymous = download.strays, self._anonymous_files()
@@ -94,11 +107,14 @@ class Import:
                     students.unite(hidden, student)
         if sheet:
             self._enrol(sheet, {students.enrol(who) for who in download.submissions})
-        late = {students.of_row(line): line.days_late for line in lines}
+        late = {students.of_row(line): line.late for line in lines}
         for who in track(list(download.submissions)):
             student, members = students.enrol(who), download.submissions[who]
-            days = late.get(student) if who.scheme == Scheme.MOODLE else int(any(m.late for m in members))
-            self.outcomes.append(self._import_one(Outcome(student), download, members, days))
+            in_its_name = LATE if any(member.late for member in members) else ON_TIME
+            said = late.get(student) if who.scheme == Scheme.MOODLE else in_its_name
+            self.outcomes.append(self._import_one(Outcome(student), download, members, said))
+        undated = any(self.students.is_undated(outcome.student) for outcome in self.outcomes)
+        self.notes += [_UNDATED] * bool(undated and settings_of(self.assignment).late_penalty)
         self._add_to_roster(outcome.student for outcome in self.outcomes)
         self.strays_at_risk = [path for path in self.strays if self._check_stray(download, path)]
 
@@ -107,6 +123,21 @@ class Import:
         """The reviews still to do, with any that an earlier import left."""
         runs = (self.db.get(Run, t.draft.run_id) for t in self.outcomes if t.draft and not t.draft.withdrawn)
         return [run for run in runs if run.state in (RunState.QUEUED, RunState.FAILED) or self._unrecorded(run)]
+
+    def take_reviews(self) -> list[Run]:
+        """Return the reviews that the caller is to do. A terminal leaves those that the Slack app has queued."""
+        runs = self.waiting
+        if self.by:
+            for run in runs:
+                state = RunState.QUEUED if run.state == RunState.FAILED else run.state
+                self.db.change(run, state=state, inputs=run.inputs | {"asked_by": self.by})
+        else:
+            free = [run for run in runs if run.state == RunState.FAILED or not EssayInputs.of(run).asked_by]
+            self.notes += [f"Left for the Slack app, which is reviewing them: {len(runs) - len(free)}."] * (
+                free != runs
+            )
+            runs = free
+        return runs
 
     @property
     def report(self) -> Report:
@@ -121,10 +152,10 @@ class Import:
         for outcome in self.outcomes:
             if outcome.status == _NEW and outcome.draft and outcome.draft.days_late:
                 report.add("Late", self.students.name(outcome.student))
-        report.groups |= self._lateness.groups
-        from_canvas = any(self.students.identity(t.student, Scheme.MOODLE) is None for t in self.outcomes)
-        if "Late" in report.groups and from_canvas and settings_of(self.assignment).late_penalty:
-            report.notes.append(_LATE)
+        report.groups |= self._listed.groups
+        known = (outcome.draft.lateness for outcome in self.outcomes if outcome.draft)
+        if settings_of(self.assignment).late_penalty and any(each.unknown and each.given is None for each in known):
+            report.notes.append(_HOW_LATE)
         return report
 
     def _open_the_desk(self) -> None:
@@ -150,6 +181,8 @@ class Import:
             return
         if linked := self.students.learn(sheet, everyone=True):
             self.notes.append(f"Linked to their Slack accounts by email: {linked}.")
+        if sheet.kind == Kind.GRADEBOOK:
+            self.students.note_excused(sheet.lines, gradebook_columns(sheet, self.assignment.name))
         self._add_to_roster(filter(None, (self.students.of_row(line) for line in sheet.lines if line.real)))
 
     def _add_to_roster(self, students: Iterable[str]) -> None:
@@ -163,9 +196,9 @@ class Import:
         return {m.file_id: draft.owner for draft in hidden for m in members_of(self.db, draft) if m.file_id}
 
     def _import_one(
-        self, outcome: Outcome, download: Download, members: Sequence[Member], days_late: int | None
+        self, outcome: Outcome, download: Download, members: Sequence[Member], said: Reported | None
     ) -> Outcome:
-        files = self._files(outcome, download, members)
+        files, days_late = self._files(outcome, download, members), said.days if said else None
         work = StudentWork.on(self.db, self.assignment, outcome.student)
         earlier = [draft_grade.draft for draft_grade in reversed(work.drafts) if draft_grade.draft.imported]
         ids = [digest(outcome.student, member.path, data) for member, data in files.items()]
@@ -183,11 +216,11 @@ class Import:
                 same_files = set(self.db.all(select(File.data).where(File.id.in_(draft.file_ids)))) <= {*files.values()}
                 self.db.change(draft, file_ids=ids)  # Canvas returns feedback by the id of today's file
             else:
-                draft = self._hand_in(work, essay, list(files), ids, days_late or 0)
+                draft = self._hand_in(work, essay, list(files), ids, said or ON_TIME)
         held = held if held and held.draft is draft else None
-        if days_late is not None and days_late != draft.days_late:
+        if said and (said.days != draft.days_late or said.laid_over(draft.lateness) != draft.lateness):
             undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
-            self._update_lateness(draft, days_late, may_rise=undated and same_files)
+            self._update_lateness(draft, said, may_rise=undated and same_files)
         self.students.hold(
             outcome.student, LastImport(draft, held.days_late if held and days_late is None else days_late)
         )
@@ -195,17 +228,18 @@ class Import:
         outcome.draft, outcome.status = draft, _NEW if ours else _UNCHANGED
         return outcome
 
-    def _update_lateness(self, draft: Draft, days: int, may_rise: bool) -> None:
+    def _update_lateness(self, draft: Draft, said: Reported, may_rise: bool) -> None:
         """An LMS dates the latest upload. So a text gets later only when a worksheet first says when it came."""
         name, before = self.students.name(draft.owner), draft_grade_of(self.db, draft)
-        was, mark = draft.days_late or 0, before.final
-        if days > was and not may_rise:
-            self._lateness.add(_SENT_AGAIN, name)
+        was, mark = before.days_late, before.final
+        if said.days > (draft.days_late or 0) and not (may_rise or draft.lateness.unknown):
+            self._listed.add(_SENT_AGAIN, name)
             return
-        self.db.change(draft, days_late=days)
-        now = draft_grade_of(self.db, draft).final
-        moved = f", so {mark:g} → {now:g}" if mark != now else ""
-        self._lateness.add(_CHANGED, f"{name}: {how_late(was)} → {how_late(days)}{moved}")
+        self.db.change(draft, days_late=said.days, lateness=said.laid_over(draft.lateness))
+        after = draft_grade_of(self.db, draft)
+        moved = f", so {mark:g} → {after.final:g}" if None not in (mark, after.final) and mark != after.final else ""
+        if was != after.days_late:
+            self._listed.add(_CHANGED, f"{name}: {how_late(was)} → {how_late(after.days_late)}{moved}")
 
     def _files(self, outcome: Outcome, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:
         files: dict[Member, bytes] = {}
@@ -277,7 +311,9 @@ class Import:
             self.students.call(student, name)
         return data[: heading.start()] + data[heading.end() :]
 
-    def _hand_in(self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: int) -> Draft:
+    def _hand_in(
+        self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: Reported
+    ) -> Draft:
         """Store a draft and its run. The LMS has taken it, so no limit on drafts and no closing date turns it away."""
         db, row, draft_id = self.db, work.work, new_id(work.work.id, self.cause)
         title = one_line(members[0].name) + (f" and {len(members) - 1} more" if len(members) > 1 else "")
@@ -286,13 +322,17 @@ class Import:
         inputs = EssayInputs(submission=submission, lane=row.id, asked_by=self.by, asked_in=self.cause).stored()
         run = Run(id=draft_id, owner=row.owner, kind=RunKind.ESSAY, title=title, document_id=document_id, inputs=inputs)
         db.add(row)
-        return add_draft(db, work, run, ids, clock.now(), late)
+        draft = add_draft(db, work, run, ids, clock.now(), late.days)
+        if late.days:  # if this is cut short, the next try finds the difference
+            db.change(draft, lateness=late.laid_over(draft.lateness))
+        return draft
 
     def _unrecorded(self, run: Run) -> bool:
         """Say whether a run was cut short between its review and its grade."""
         return run.state in (RunState.DONE, RunState.PAUSED) and not self.db.get(Draft, run.draft_id).grades
 
 
+@contextmanager
 def import_submissions(
     services: Services,
     assignment: Assignment,
@@ -301,12 +341,18 @@ def import_submissions(
     *,
     cause: str,
     by: str = "",
+    answers: Answers = NO_ANSWERS,
     track: Track,
-) -> Import:
-    """Store the work in an LMS's zip, given as its name and bytes. The result says what is left to review."""
-    imported = Import(services, assignment, cause, by)
-    imported.read_download(*download, sheet, track)
-    return imported
+) -> Iterator[Import]:
+    """Store the work in an LMS's zip, given as its name and bytes, and yield what came of it. Raises `NeedsAnswers`.
+
+    Until the block ends, no other process can import to this assignment.
+    """
+    busy = f"“{assignment.name}” is being imported already, from Slack or a terminal. Try again when that has ended."
+    with alone(services.db, f"import {assignment.id}", busy):
+        imported = Import(services, services.db.get(Assignment, assignment.id), cause, by, answers)
+        imported.read_download(*download, sheet, track)
+        yield imported
 
 
 def _joined(parts: Sequence[Document]) -> Document:

@@ -54,7 +54,7 @@ class AssignmentSettings(BaseModel, frozen=True):
         return self.days_late(sent_at) > 0
 
     def days_late(self, sent_at: float) -> int:
-        return 0 if self.due is None else max(int((sent_at - self.due - LAST_MINUTE) // DAY) + 1, 0)
+        return 0 if self.due is None else days_begun(sent_at - self.due - LAST_MINUTE)
 
     def extended(self, due: float | None) -> "AssignmentSettings":
         """Return these settings with a student's own due date.
@@ -71,6 +71,11 @@ FOR_A_NEW_ASSIGNMENT = AssignmentSettings(hold=True)
 def version_of_question(question: str) -> str:
     """Return a short digest of a question's words."""
     return digest(*question.split())[:8]
+
+
+def days_begun(seconds: float) -> int:
+    """Return the days, or parts of one, that are so many seconds past a deadline."""
+    return max(int(seconds // DAY) + 1, 0)
 
 
 def due_from(date: str, time: str, zone: str) -> float:

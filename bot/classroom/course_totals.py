@@ -87,7 +87,7 @@ def course_rows(db: Database, course: Course) -> list[list[Cell]]:
     ]
     rows: list[list[Cell]] = []
     for student in dict.fromkeys(student for book in books for student in book.students):
-        standings = [book.counting.get(student) for book in books]
+        standings = [book.grade_of(student) for book in books]
         provisional = [b.assignment.name for b, s in zip(books, standings, strict=True) if s and not s.approved_by]
         person = people.get(student)
         rows.append(
@@ -100,7 +100,7 @@ def course_rows(db: Database, course: Course) -> list[list[Cell]]:
                     for b, s in zip(books, standings, strict=True)
                 ),
                 "; ".join(provisional),
-                *(book.counting[student].letter if student in book.counting else "" for book in lettered),
+                *(s.letter if s else "" for s in standings if lettered),
             ]
         )
     return [

@@ -7,6 +7,7 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.lateness import days_late
 from bot.classroom.letter_bands import NO_BANDS, LetterBands, bands_for
 from bot.classroom.marks import as_given, laid_over, under
 from graphs.review import Mark, Review
@@ -147,30 +148,31 @@ class DraftGrade:
         """The assignment's settings, with the student's extension."""
         return self.settings.extended(self.work.extension if self.work else None)
 
-    @property
-    def days_late(self) -> int:
-        """The days by which it was late.
-
-        Imported work has no time to hold against an extension, so any extension covers it.
-        """
-        if self.draft.days_late is None:
-            return self.own_settings.days_late(self.draft.sent_at)
-        return 0 if self.work and self.work.extension is not None else self.draft.days_late
+    @cached_property
+    def days_late(self) -> int | None:
+        """The days by which it was late, or None until a teacher says."""
+        return days_late(self.draft, self.settings, self.work.extension if self.work else None)
 
     @property
     def late(self) -> bool:
-        return self.days_late > 0
+        """Whether it was late. An extension has the benefit of any doubt."""
+        return self.days_late > 0 if self.days_late is not None else not (self.work and self.work.extension)
+
+    @property
+    def awaits_days(self) -> bool:
+        """Whether its penalty cannot be worked out until a teacher says how late it was."""
+        return self.days_late is None and bool(self.settings.late_penalty) and not self.settings.feedback_only
 
     @property
     def penalty(self) -> float:
         """The points lost for lateness. They come off the total, and off no mark."""
-        lost = self.out_of * self.settings.late_penalty * self.days_late / 100
+        lost = self.out_of * self.settings.late_penalty * (self.days_late or 0) / 100
         return round(min(lost, self.summary.total or 0), 2)
 
     @property
     def final(self) -> float | None:
         total = self.summary.total
-        return None if total is None else round(total - self.penalty, 2)
+        return None if total is None or self.awaits_days else round(total - self.penalty, 2)
 
     @property
     def letter(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -42,6 +42,7 @@ class Gradebook:
     under_question: frozenset[str]  # the drafts that have an open case
     excused: frozenset[str] = frozenset()
     only: frozenset[str] | None = None  # the students of one section
+    groups: Mapping[str, str] = field(default_factory=dict)  # for each member of one, the student who has its work
     section: str = ""
 
     @classmethod
@@ -58,7 +59,8 @@ class Gradebook:
                 drafts.setdefault(draft.owner, []).append(graded)
         questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
         excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
-        return cls(assignment, drafts, frozenset(questioned), excused, only, section)
+        groups = {s: w.group_of for s, w in works.items() if w.group_of in drafts and (only is None or s in only)}
+        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section)
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
@@ -66,11 +68,18 @@ class Gradebook:
         every = ((student, counted(drafts)) for student, drafts in self.drafts.items() if student not in self.excused)
         return {student: draft_grade for student, draft_grade in every if not draft_grade.draft.withdrawn}
 
+    def grade_of(self, student: str) -> DraftGrade | None:
+        """Return the draft that counts for a student: their own or, if they handed nothing in, their group's."""
+        if student in self.drafts or student in self.excused or student not in self.groups:
+            return self.counting.get(student)
+        shared = counted(self.drafts[self.groups[student]])
+        return None if shared.draft.withdrawn else shared
+
     @property
     def missing(self) -> list[str]:
-        everyone = dict.fromkeys([*self.assignment.roster, *self.drafts])
+        everyone = dict.fromkeys([*self.assignment.roster, *self.drafts, *self.groups])
         due = (s for s in everyone if s not in self.excused and (self.only is None or s in self.only))
-        return [student for student in due if student not in self.counting]
+        return [student for student in due if self.grade_of(student) is None]
 
     @cached_property
     def to_mark(self) -> list[DraftGrade]:
@@ -169,7 +178,7 @@ class Gradebook:
         ]
         rows[0] += ["Late penalty", "After penalty"] * penalised + ["Letter"] * lettered + ["Edited feedback"] * edited
         for student in sorted(self.students, key=lambda s: (names.get(s) or s).casefold()):
-            draft_grade = self.counting.get(student)
+            draft_grade = self.grade_of(student)
             marks: list[Cell] = [None] * (len(criteria) + 2)
             if draft_grade and draft_grade.reviewed:
                 marks = [
@@ -177,7 +186,7 @@ class Gradebook:
                     draft_grade.summary.total,
                     draft_grade.summary.max,
                 ]
-            whole = draft_grade and draft_grade.share is not None
+            whole = draft_grade and draft_grade.share is not None and not draft_grade.awaits_days
             penalty = [draft_grade.penalty, draft_grade.final] if draft_grade and whole else [None, None]
             rows.append(
                 [
@@ -197,12 +206,13 @@ class Gradebook:
 
     @property
     def students(self) -> list[str]:
-        return [*self.counting, *self.missing, *sorted(self.excused)]
+        members = (student for student in self.groups if student not in self.counting and self.grade_of(student))
+        return [*self.counting, *members, *self.missing, *sorted(self.excused)]
 
     def status(self, student: str, names: dict[str, str]) -> str:
         if student in self.excused:
             return "Excused"
-        if (draft_grade := self.counting.get(student)) is None:
+        if (draft_grade := self.grade_of(student)) is None:
             return "Review withdrawn" if student in self.drafts else "Not handed in"
         if not draft_grade.reviewed:
             return "Being reviewed"
@@ -211,6 +221,8 @@ class Gradebook:
             return "Feedback waiting for a teacher" if waits else "Feedback given"
         if draft_grade.summary.total is None:
             return "Incomplete: a criterion has no mark"
+        if draft_grade.awaits_days:
+            return "Incomplete: the days late are not known"
         if teacher := draft_grade.approved_by:
             return f"Approved by {names.get(teacher, teacher)}"
         if draft_grade.draft.id in self.under_question:

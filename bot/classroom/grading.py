@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from bot.classroom.assignment_settings import version_of_question
 from bot.classroom.counting import counted, preferred_after_extension, preferring, settling_on
 from bot.classroom.draft_grade import DraftGrade, Summary
+from bot.classroom.lateness import how_late
 from bot.classroom.marks import as_given, laid_over
 from bot.classroom.work import StudentWork
 from graphs.gate import Decision
@@ -59,6 +60,7 @@ class Change(BaseModel, frozen=True):
     by: str
     draft_id: str = ""
     due: float | None = None
+    days: int = 0  # by which the draft was late, after any extension
 
 
 def hand_in(db: Database, work: StudentWork, draft: Draft, run: Run) -> None:
@@ -183,7 +185,7 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
     if db.find(Work, row.id) is None:
         db.add(row)
     _hold_fast(db, work)
-    noted = Adjustment(id=cause, owner=row.owner, work_id=row.id, **change.model_dump())
+    noted = Adjustment(id=cause, owner=row.owner, work_id=row.id, **change.model_dump(exclude={"days"}))
     match change.kind:
         case Adjusting.EXTEND:
             preferred = preferred_after_extension(row, work.drafts, change.due)
@@ -200,6 +202,10 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
             _write(db, noted, row, **settling_on(row, change.draft_id))
         case Adjusting.PREFER:
             _write(db, noted, row, preferred=preferring(work.drafts, change.draft_id))
+        case Adjusting.DAYS_LATE:
+            draft, noted.detail = work[change.draft_id].draft, how_late(change.days)
+            given = {"given": change.days, "given_under": row.extension}
+            _write(db, noted, draft, lateness=draft.lateness.model_copy(update=given))
         case Adjusting.ALLOW:
             more = [f"{cause}+{n}" for n in range(work.used + 1 - work.allowed)]
             _write(db, noted, row, extra_drafts=[*row.extra_drafts, *more], let_in=work.used + 1)

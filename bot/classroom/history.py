@@ -25,6 +25,7 @@ _ADJUSTED = {
     Adjusting.EXCUSE: "excused the student",
     Adjusting.STOP_EXCUSING: "stopped excusing the student",
     Adjusting.CHOOSE: "made {draft} count",
+    Adjusting.DAYS_LATE: "said when {draft} came",
     Adjusting.ALLOW: "allowed another draft",
     Adjusting.WITHDRAW: "withdrew {draft}",
     Adjusting.RELEASE_FEEDBACK: "released the feedback on {draft}",

@@ -25,6 +25,7 @@ def merge(db: Database, old: str, new: str) -> None:
         session.flush()
         for table in (Person, Enrolment):
             session.execute(delete(table).filter_by(owner=old))
+        session.execute(update(Work).filter_by(group_of=old).values(group_of=new))
         # So that they are compared again: nobody shares wording with themselves.
         session.execute(update(Indexed).where(Indexed.owner.in_((old, new))).values(against=""))
         for each in tables:
@@ -35,7 +36,7 @@ def _move(session: Session, work: Work, student: str) -> None:
     blank = work_on(session.get_one(Assignment, work.assignment_id), student)
     kept = session.get(Work, blank.id) or blank
     *kept.chosen_before, kept.chosen = [*kept.settled_on, *work.settled_on] or [""]
-    kept.excused = work.excused or kept.excused
+    kept.excused, kept.group_of = work.excused or kept.excused, work.group_of or kept.group_of
     kept.extension, kept.extra_drafts = kept.extension or work.extension, [*kept.extra_drafts, *work.extra_drafts]
     session.add(kept)
     session.delete(work)

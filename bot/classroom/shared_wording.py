@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from typing import TypeVarTuple
+from typing import Any, TypeVarTuple
 
 import numpy as np
 from sqlalchemy import Select, select, update
@@ -15,8 +15,10 @@ from storage.documents import Document
 from storage.library import Library
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft
+from storage.records.courses import in_slack
 from storage.records.files import load_document
 from storage.records.library import Reading, library_version
+from storage.records.messages import Person
 from storage.records.overlaps import Indexed
 
 _Columns = TypeVarTuple("_Columns")
@@ -69,6 +71,7 @@ def compare(db: Database, library: Library, assignment: Assignment) -> None:
     def load(draft_id: str) -> Document:
         return load_document(db, documents[draft_id])
 
+    rows = _less_namesakes(db, assignment, rows)
     new = {row.id: phrases_of(load(row.id)).tobytes() for row in rows if row.phrases is None}
     hand_ins = [
         HandIn(row.id, row.owner, np.frombuffer(new.get(row.id, row.phrases), np.uint32), row.assignment_id)
@@ -83,6 +86,16 @@ def compare(db: Database, library: Library, assignment: Assignment) -> None:
         session.add_all(Indexed(id=row.id, owner=row.owner, phrases=new[row.id]) for row in to_index)
         session.flush()
         session.execute(update(Indexed), [result for result in results if result["id"] in still_there])
+
+
+def _less_namesakes(db: Database, assignment: Assignment, rows: Sequence[Any]) -> list[Any]:
+    """Leave out other assignments' work by someone who, as far as Moodle has said, may be a student of this one."""
+    here = {row.owner for row in rows if row.assignment_id == assignment.id}
+    people = db.all(select(Person).where(Person.id.in_({row.owner for row in rows if not in_slack(row.owner)})))
+    names = {person.name for person in people if person.id in here}
+    with_no_email = {person.name for person in people if person.id in here and not person.email}
+    alike = {p.id for p in people if p.id not in here and p.name in (with_no_email if p.email else names)}
+    return [row for row in rows if row.owner not in alike]
 
 
 def evidence(db: Database, draft: Draft, whole_course: bool = True) -> Evidence | None:

@@ -39,15 +39,24 @@ def import_zip(
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Its gradebook or worksheet, for names, emails and lateness.")
     ] = None,
+    same_people: Annotated[
+        bool,
+        typer.Option("--same-people", help="Moodle's students are those of the same names in earlier assignments."),
+    ] = False,
+    new_person: Annotated[
+        list[str] | None, typer.Option(metavar="NUMBER", help="But this one is not. It can be repeated.")
+    ] = None,
     as_json: AsJson = False,
     course: InCourse = None,
 ) -> None:
     """Take in an LMS's zip of submissions, and review each. Run again, it does only what is left or has changed."""
     from bot.actions.import_submissions import import_submissions
+    from bot.actions.likely_cost import likely_cost
     from bot.actions.review_draft import review_while_waiting
     from bot.actions.workflow import side_by_side
     from bot.classroom.work import StudentWork
     from bot.lms.archive import ZIP
+    from bot.lms.questions import Answers
     from bot.lms.scale_warning import off_scale
     from storage.records import new_id
     from storage.records.classwork import assignment_named
@@ -55,12 +64,20 @@ def import_zip(
     with open_services() as services:
         assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
         download, names = (file.name, file_bytes(file, ZIP)), sheet_in(sheet) if sheet else None
-        imported = import_submissions(
-            services, assignment, download, names, cause=new_id(assignment.id), track=partial(with_progress, "Reading")
+        answers, track = (
+            Answers(same_people=same_people, new_people=new_person or []),
+            partial(with_progress, "Reading"),
         )
-        runs = imported.waiting
-        reviewed = side_by_side(services, partial(review_while_waiting, services), runs)
-        at_risk = {run.owner for run in with_progress("Reviewing", reviewed, len(runs)) if run.result.get("concern")}
+        with import_submissions(
+            services, assignment, download, names, cause=new_id(assignment.id), answers=answers, track=track
+        ) as imported:
+            runs = imported.take_reviews()
+            if cost := likely_cost(services, assignment, len(runs)):
+                warn(cost)
+            reviewed = with_progress(
+                "Reviewing", side_by_side(services, partial(review_while_waiting, services), runs), len(runs)
+            )
+            at_risk = {run.owner for run in reviewed if run.result.get("concern")}
         report, shown = imported.report, []
         for outcome in imported.outcomes:
             outcome.concern |= outcome.student in at_risk

@@ -53,6 +53,7 @@ class SharedJob(JobName):
     ASK_FOR_MARKS = "ask_for_marks"
     SCORE_EXAMPLES = "score_examples", Queue.PAPERS
     RECALIBRATE = "recalibrate"
+    OFFER_IMPORT = "offer_import"
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _TITLED = re.compile(r"(?s)\s*(.*?)\s*\((\d+)\)\s*")
 _IDENTITY = {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount"}
 _NO = {"no", "nein", "non", "nao", "nee", "nej", "nie"}
 _COMMENTS = re.compile("feedback|[ck]omment|comentari|retroaliment")
+EXCUSED_THERE = "Canvas's gradebook has them as excused (EX). To send their mark, fill it in with that cell cleared"
 
 
 class WhichColumn(Refused):
@@ -41,9 +42,22 @@ class Columns(Protocol):
     marks: Sequence[int]  # the columns that hold one
     above: Sequence[Sequence[str]]  # the rows between the header and the students
     where: str  # the marks went, for the summary
+    comment: int | None  # the column for one, where any cell that is sent replaces what the LMS has
 
     def cells(self, line: SheetRow, draft_grade: DraftGrade | None) -> dict[int, str]:
         """The new cells of a row. With no standing, the student is excused. Raises `LeftOut`."""
+
+
+def gradebook_columns(sheet: Sheet, title: str) -> list[int]:
+    """Return the columns of a gradebook that may be this assignment's: that of its title, or else all of them."""
+    titled = {n: found[1] for n, heading in enumerate(sheet.header) if (found := _TITLED.fullmatch(heading))}
+    return [n for n, name in titled.items() if plain_title(name) == plain_title(title)] or list(titled)
+
+
+def may_have_a_comment(sheet: Sheet, line: SheetRow, comment: int) -> bool:
+    """Say whether Moodle may hold a comment for this row. One that is only a picture is exported as nothing."""
+    graded = line.cells[sheet.column("lastmodifiedgrade") or comment - 1]
+    return bool(line.cells[comment].strip()) or any(map(str.isdigit, graded))
 
 
 def columns_of(db: Database, sheet: Sheet, assignment: Assignment, column: str) -> Columns:
@@ -53,6 +67,8 @@ def columns_of(db: Database, sheet: Sheet, assignment: Assignment, column: str) 
 
 
 class _Gradebook:
+    comment: int | None = None
+
     def __init__(self, sheet: Sheet, title: str, column: str) -> None:
         above = [row for row in sheet.rows[1:] if not sheet.cell(row, "id")]
         self._mark = mark = self._find(sheet, title, column)
@@ -73,7 +89,7 @@ class _Gradebook:
         if (held := line.cells[self._mark].strip().upper()) == "N/A":
             raise LeftOut("Canvas takes no mark for them (N/A): it is not assigned to them, or is still anonymous")
         if held == "EX" and draft_grade:
-            raise LeftOut("Canvas has them as excused (EX). To send their mark, clear that cell")
+            raise LeftOut(EXCUSED_THERE)
         return {self._mark: self._scale.mark(draft_grade) if draft_grade else "EX"}
 
     @staticmethod
@@ -99,12 +115,12 @@ class _Worksheet:
         self._scale = _Scale(sheet, sheet.header[self._mark], sheet.lines[0].cells[top])
         self._open = sheet.column("gradecanbechanged") or min(top + 1, len(sheet.header) - 1)
         named = (n for n, heading in enumerate(sheet.header) if n > top and _COMMENTS.search(folded(heading)))
-        self._comment = sheet.column("feedbackcomments") or max(named, default=None)
+        self.comment = sheet.column("feedbackcomments") or max(named, default=None)
         self.kept: Sequence[int] = range(len(sheet.header))
         self.above: Sequence[Sequence[str]] = []
         self.marks: Sequence[int] = [self._mark]
         self.style, self.where = sheet.style, f"“{sheet.header[self._mark].strip()}”, out of {self._scale.top:g}"
-        self.where += "" if self._comment else " (it has no column for your comments)"
+        self.where += "" if self.comment else " (it has no column for your comments)"
 
     def cells(self, line: SheetRow, draft_grade: DraftGrade | None) -> dict[int, str]:
         if draft_grade is None:
@@ -113,8 +129,8 @@ class _Worksheet:
             raise LeftOut("Moodle has locked their grade")
         cells = {self._mark: self._scale.mark(draft_grade)}
         said = "\n\n".join([draft_grade.comment, edited_feedback(self._db, draft_grade)])
-        if self._comment and (comment := printable(said).strip()):
-            cells[self._comment] = "<p>{}</p>".format("<br>".join(html.escape(comment).splitlines()))
+        if self.comment and (comment := printable(said).strip()):
+            cells[self.comment] = "<p>{}</p>".format("<br>".join(html.escape(comment).splitlines()))
         return cells
 
     @staticmethod
@@ -129,6 +145,8 @@ class _Worksheet:
 
 class _Rubric:
     """Canvas reads this sheet only with commas and decimal points, however it was saved since."""
+
+    comment: int | None = None
 
     def __init__(self, db: Database, sheet: Sheet, assignment: Assignment) -> None:
         self._db, self._criteria = db, {plain_title(c.name): c for c in rubric_of(assignment).criteria}

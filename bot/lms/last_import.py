@@ -5,12 +5,40 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from bot.classroom.assignment_settings import days_begun
 from bot.classroom.cases import are_the_same_essay
 from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.lateness import how_late
 from bot.lms.archive import Member, readings_of
 from storage.records import Database
-from storage.records.classwork import Draft
+from storage.records.classwork import Draft, Lateness
 from storage.records.files import File
+
+
+@dataclass(frozen=True)
+class Reported:
+    """What an LMS's file says of when work came."""
+
+    days: int  # the fewest by which it can be late
+    seconds: float | None = None  # after the LMS's deadline, if it says
+
+    @classmethod
+    def by(cls, seconds: float) -> "Reported":
+        return cls(days_begun(seconds), seconds)
+
+    @property
+    def unknown(self) -> bool:
+        return bool(self.days) and self.seconds is None
+
+    def laid_over(self, known: Lateness) -> Lateness:
+        """Return what is stored of a draft's lateness with this in it. What a teacher said stays."""
+        return known.model_copy(update={"seconds": self.seconds, "unknown": self.unknown})
+
+    def __str__(self) -> str:
+        return how_late(None if self.unknown else self.days)
+
+
+ON_TIME, LATE = Reported(0), Reported(1)
 
 
 @dataclass(frozen=True)
@@ -39,10 +67,6 @@ class LastImport:
             return f"{ours}, and I could not read the LMS's"
         same = self.draft.id == draft.id or are_the_same_essay(db, self.draft, draft)
         return "" if same else f"{ours}, and the LMS has draft {self.draft.number}"
-
-
-def how_late(days: int) -> str:
-    return f"{days} day{'s' * (days > 1)} late" if days else "on time"
 
 
 def members_of(db: Database, draft: Draft) -> list[Member]:

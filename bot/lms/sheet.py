@@ -8,12 +8,17 @@ from functools import cached_property
 
 from bot.lms.csv_style import Style, read_grid
 from bot.lms.identity import Identity, Scheme, folded
+from bot.lms.last_import import LATE, ON_TIME, Reported
 from storage.documents import one_line
+from storage.errors import Refused
+from storage.records.messages import DAY
 
 _PARTICIPANT = re.compile(r"\s*(\D+?)\s*(\d+)\s*")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _FIGURE = re.compile(r"\d+(?:[.,' \u00a0\u202f]\d{3})*(?:[.,]\d+)?")
-_LATE = re.compile(r"(?:^| - )(?:(\d+) days?)?[^-]*\blate\b", re.IGNORECASE)
+_LATE = re.compile(r"(?:^| - )([^-]*)\blate\b", re.IGNORECASE)
+_SECONDS = {"year": 365 * DAY, "day": DAY, "hour": 3600, "min": 60, "sec": 1}
+_SPAN = re.compile(rf"(\d+) ({'|'.join(_SECONDS)})")
 _TEST_STUDENT = re.compile("[0-9a-f]{40}")  # Canvas's login for it
 _GROUP = ("group", "gruppe", "groupe", "grupo", "gruppo", "groep")
 
@@ -33,7 +38,7 @@ class SheetRow:
     email: str = ""
     group: str = ""
     alias: str = ""  # what Moodle calls them, in the teacher's language, under anonymous marking
-    days_late: int | None = None
+    late: Reported | None = None  # none where the sheet does not say
     real: bool = True
 
 
@@ -60,6 +65,19 @@ class Sheet:
         read = self._moodles if self.kind == Kind.WORKSHEET else self._canvases
         return list(filter(None, map(read, self.rows[1:])))
 
+    @property
+    def tells_lateness(self) -> bool:
+        """Whether it is a worksheet whose statuses can be read, which takes English."""
+        return {"identifier", "grade", "status"} <= set(self._headings)
+
+    def require_lateness(self) -> None:
+        """Refuse a worksheet that would let late work pass for work on time."""
+        if self.kind == Kind.WORKSHEET and not self.tells_lateness:
+            raise Refused(
+                f"This assignment has a late penalty, and I cannot read from “{self.name}” who was late. "
+                "Set Moodle to English, and download the worksheet again, with its Status column."
+            )
+
     @cached_property
     def _headings(self) -> list[str]:
         return list(map(folded, self.header))
@@ -82,9 +100,8 @@ class Sheet:
             return None
         email = _address(row if english is None else [self.cell(row, "emailaddress")])
         name = self.cell(row, "fullname") if english is not None else one_line(row[1]) if email else ""
-        late = _LATE.search(status := self.cell(row, "status"))
-        days = int(late[1] or 0) + 1 if late else 0 if status.casefold().startswith("submitted") else None
-        return SheetRow(row, Identity(Scheme.MOODLE, found[2], name), email, self.cell(row, *_GROUP), found[1], days)
+        late = _lateness(self.cell(row, "status").casefold()) if self.tells_lateness else None
+        return SheetRow(row, Identity(Scheme.MOODLE, found[2], name), email, self.cell(row, *_GROUP), found[1], late)
 
 
 def read_sheet(name: str, data: bytes) -> Sheet:
@@ -101,6 +118,13 @@ def figure(cell: str) -> float | None:
         return None
     whole, decimals = re.split(r"[.,](?=\d+$)", cell) if re.search(r"[.,]\d+$", cell) else (cell, "0")
     return float(re.sub(r"\D", "", whole) + "." + decimals)
+
+
+def _lateness(status: str) -> Reported | None:
+    if late := _LATE.search(status):
+        spans = [int(number) * _SECONDS[unit] for number, unit in _SPAN.findall(late[1])]
+        return Reported.by(sum(spans)) if spans else LATE
+    return LATE if "overdue" in status else ON_TIME if status.startswith("submitted") else None
 
 
 def _kind_of(rows: Sequence[Sequence[str]]) -> Kind | None:

@@ -29,6 +29,7 @@ class Students:
 
     def __init__(self, db: Database, assignment: Assignment) -> None:
         self._db, self._assignment, self._held = db, assignment, f"held:{assignment.id}"
+        self._excused_there = f"excused:{assignment.id}"
         enrolled = select(Enrolment).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
         self._enrolled = {row.owner: row for row in db.all(enrolled)}
         people = select(Person).where(Person.id.in_(enrolled.with_only_columns(Enrolment.owner)))
@@ -82,7 +83,7 @@ class Students:
         if (student := self.find(who)) is None:
             student = NOT_IN_SLACK + digest(self._assignment.course_id, self._key(who.scheme), str(who))
             self._db.put(self._people.setdefault(student, Person(id=student, owner=student, name=who.label, email="")))
-            self._identify(student, who)
+            self.identify(student, who)
         elif who.scheme == Scheme.CANVAS and (person := self._people.get(student)) and _gives_way(person.name, who):
             self.call(student, who.name)
         return student
@@ -97,9 +98,43 @@ class Students:
             self._enrolled[student].lms_ids.get(self._held) if student in self._enrolled else None, drafts
         )
 
+    def is_undated(self, student: str) -> bool:
+        """Say whether their latest import came from Moodle with no worksheet to say when it was handed in."""
+        return self._enrolled[student].lms_ids.get(self._held, ("", 0))[1] is None
+
     def hold(self, student: str, held: LastImport) -> None:
         if (row := self._enrolled[student]).lms_ids.get(self._held) != held.stored():
             self._db.change(row, lms_ids=row.lms_ids | {self._held: held.stored()})
+
+    def is_excused_there(self, student: str) -> bool:
+        """Say whether the last of Canvas's gradebooks that was given had them as excused."""
+        return student in self._enrolled and bool(self._enrolled[student].lms_ids.get(self._excused_there))
+
+    def note_excused(self, lines: Sequence[SheetRow], columns: Sequence[int]) -> None:
+        """Remember who has EX in any of these columns of a gradebook, since Canvas's other sheet does not show it."""
+        for line in lines:
+            excused = any(line.cells[n].strip().upper() == "EX" for n in columns)
+            if (student := self._own(line)) and excused != self.is_excused_there(student):
+                row = self._enrolled[student]
+                self._db.change(row, lms_ids=row.lms_ids | {self._excused_there: excused})
+
+    def namesakes(self, everyone: Sequence[Identity], lines: Sequence[SheetRow]) -> dict[Identity, list[str]]:
+        """Return those in Moodle's zip who are new here, each with the students of other assignments of that name.
+
+        Where both have an email, that settles it.
+        """
+        emails, earlier = {line.who.number: line.email.casefold() for line in lines}, dict[str, set[str]]()
+        for student, row in self._enrolled.items():
+            if self.identity(student, Scheme.MOODLE) is None:
+                for name in (held[1] for key, held in row.lms_ids.items() if key.startswith(f"{Scheme.MOODLE}:")):
+                    earlier.setdefault(folded(name), set()).add(student)
+        found = {}
+        for who in everyone:
+            email = emails.get(who.number)
+            if who.scheme == Scheme.MOODLE and who.name and not self.find(who) and email not in self._by_email:
+                alike = sorted(earlier.get(folded(who.name), ()))
+                found[who] = [s for s in alike if not (email and s in self._people and self._people[s].email)]
+        return {who: alike for who, alike in found.items() if alike}
 
     def unite(self, old: str, new: str) -> None:
         for who in filter(None, (self.identity(old, scheme) for scheme in Scheme)):
@@ -122,7 +157,7 @@ class Students:
             same = [other for other in same if other not in with_a_row and self._may_take(other, line.who)]
             same = list(filter(in_slack, same)) or same
             if len(same) == 1 and not (student and in_slack(student)):
-                self.unite(student, same[0]) if student else self._identify(same[0], line.who)
+                self.unite(student, same[0]) if student else self.identify(same[0], line.who)
                 student, linked = same[0], linked + in_slack(same[0])
             if student is None and everyone and not line.group:
                 student = self.enrol(line.who)
@@ -166,7 +201,8 @@ class Students:
         named = [student for holders in moodles for student, name in holders.items() if folded(name) == group]
         return named[0] if len(named) == 1 else None
 
-    def _identify(self, student: str, who: Identity) -> None:
+    def identify(self, student: str, who: Identity) -> None:
+        """Give a student this id in the LMS."""
         course = self._assignment.course_id
         new = Enrolment(id=digest(course, student), owner=student, course_id=course, role=Role.STUDENT)
         row = self._enrolled.setdefault(student, new)

@@ -24,9 +24,9 @@ class Progress:
         threading.Thread(target=self._work, name="progress", daemon=True).start()
 
     def show(self, posted: Posted, message: Message, *, last: bool = False) -> None:
-        """Queues an edit of a posted message, in place of any that is waiting, if there is room."""
+        """Queues an edit of a posted message, in place of any that is waiting. Only its `last` is sure of room."""
         with self._changed:
-            if self._has_room_for(posted):
+            if last or self._has_room_for(posted):
                 self._pending[posted] = message
                 self._begun.add(posted)
                 self._changed.notify()

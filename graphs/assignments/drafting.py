@@ -5,7 +5,6 @@ from pydantic import BaseModel
 from graphs.clients.model import ModelSession
 from graphs.prompts import prompt, tagged
 from graphs.rubrics import Criterion, Level, Rubric, build
-from graphs.rubrics.ties import tied
 from storage.documents import one_line
 
 
@@ -30,7 +29,7 @@ def draft_rubric(sheet: str, session: ModelSession) -> Rubric:
     whole = sum(criterion.share for criterion in drafted)
     weights = [round(100 * criterion.share / whole) for criterion in drafted[1:]]
     criteria = list(map(_criterion, drafted, [100 - sum(weights), *weights]))
-    return tied(build.rubric("", criteria)).model_copy(update={"drafted": True})
+    return build.rubric("", criteria).model_copy(update={"drafted": True})
 
 
 def _criterion(drafted: DraftedCriterion, weight: int) -> Criterion:

@@ -42,12 +42,11 @@ def _exact_counts(text: str, start: int, end: int) -> set[int]:
     """
     if "word" not in text[max(start - 20, 0) : end + 10].casefold():
         return set()
-    figures = (
-        figure
-        for match in _FIGURES.finditer(text)
-        if match.start() < end and start < match.end()
-        if not (match["rough"] or match["loose"] or _OTHER_UNIT.search(match["unit"]))
-        for figure in match.group("first", "last")
-        if figure
-    )
+    figures, rough_until = list[str](), -1
+    for match in _FIGURES.finditer(text):
+        restates_a_rough_one = rough_until >= 0 and text[rough_until : match.start()].strip() == "("
+        if match["rough"] or match["loose"] or restates_a_rough_one:  # as in "roughly 2 pages (600 words)"
+            rough_until = match.end()
+        elif match.start() < end and start < match.end() and not _OTHER_UNIT.search(match["unit"]):
+            figures += filter(None, match.group("first", "last"))
     return {count for figure in figures if 0 < (count := int(re.sub(r"\D", "", figure)[:9])) <= ESSAY.words}

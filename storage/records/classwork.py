@@ -48,6 +48,15 @@ class Preferred(BaseModel, frozen=True):
     by_marks: bool = False  # because its total was the higher, and not because its writer asked
 
 
+class Lateness(BaseModel, frozen=True):
+    """What more is known of how late an imported draft was than its `days_late`."""
+
+    seconds: float | None = None  # after the LMS's deadline
+    unknown: bool = False  # the LMS says only that it was late
+    given: int | None = None  # the days, as a teacher gave them
+    given_under: float | None = None  # the extension that those were counted from
+
+
 class Work(Dated, Row):
     """One student's series of drafts, on an assignment or for practice."""
 
@@ -64,6 +73,7 @@ class Work(Dated, Row):
     chosen_before: Mapped[list[str]] = mapped_column(default_factory=list)  # oldest first
     preferred: Mapped[Preferred] = mapped_column(Shaped(Preferred), default_factory=Preferred)
     let_in: Mapped[int] = mapped_column(default=0)  # up to this many drafts are taken after closing
+    group_of: Mapped[str] = mapped_column(default="")  # the student, who may be its owner, who has its group's work
 
     @property
     def settled_on(self) -> list[str]:
@@ -94,6 +104,7 @@ class Draft(Dated, Row):
     run_id: Mapped[str]  # its latest review
     withdrawn: Mapped[bool] = mapped_column(default=False)
     days_late: Mapped[int | None] = mapped_column(default=None)  # as its LMS says, if it came from one
+    lateness: Mapped[Lateness] = mapped_column(Shaped(Lateness), default_factory=Lateness)
     feedback_held: Mapped[bool] = mapped_column(default=False)  # from its first review until a teacher releases it
     grades: Mapped[list[Grade]] = relationship(
         primaryjoin="Draft.id == foreign(Grade.draft_id)",

@@ -84,6 +84,7 @@ class Adjusting(StrEnum):
     ALLOW = "allow"
     WITHDRAW = "withdraw"
     RELEASE_FEEDBACK = "release_feedback"
+    DAYS_LATE = "days_late"
     KEEP = "keep"
     PREFER = "prefer"
     SEND_BACK = "send_back"

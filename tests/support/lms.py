@@ -80,7 +80,7 @@ class Moodle:
         for n, (name, email) in self.participants.items():
             status, can = self.status.get(n, "Submitted for grading"), "No" if n in self.locked else "Yes"
             row = [f"Participant {n}", name, email, status, self.groups.get(n, ""), "", f"{self.top:.2f}", can, "-"]
-            rows.append([*row, self.comments.get(n, "")])
+            rows.append([*row, re.sub("<[^>]*>", "", self.comments.get(n, ""))])
         return table(rows, encoding="utf-8-sig")
 
     def changes(self, data):
@@ -92,7 +92,7 @@ class Moodle:
             assert row["Last modified (grade)"] == "-" and n in self.participants
             if row["Grade"] and n not in self.locked and 0 <= float(row["Grade"]) <= self.top:
                 changes[n, "grade"] = float(row["Grade"])
-            if row["Feedback comments"] != self.comments.get(n, ""):
+            if row.get("Feedback comments", held := self.comments.get(n, "")) != held:
                 changes[n, "comment"] = row["Feedback comments"]
         return changes
 

@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from bot.actions.add_readings import add_file
 from bot.actions.import_marks import import_marks
+from bot.actions.likely_cost import likely_cost
 from bot.actions.read_assignment_sheet import FromSheet, read_assignment_sheet, title_for
 from bot.actions.run_again import mark_again
 from bot.actions.save_assignment import (
@@ -278,7 +279,8 @@ def _warnings(bot: Bot, assignment: Assignment, rubric: Rubric | None = None) ->
 
 def _report_saved(bot: Bot, request: Request, assignment: Assignment, notes: Sequence[object]) -> list[Job]:
     stale, notes = len(Gradebook.of(bot.db, assignment).out_of_date), [*notes, *_warnings(bot, assignment)]
-    bot.poster.post(f"{request.id}:saved", Place(request.owner), views.saved(assignment, stale, notes))
+    said = views.saved(assignment, stale, likely_cost(bot.services, assignment, stale), notes)
+    bot.poster.post(f"{request.id}:saved", Place(request.owner), said)
     bot.people.update_roster(assignment)
     return []
 

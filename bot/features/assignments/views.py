@@ -149,8 +149,8 @@ def invitation(assignment: Assignment) -> Message:
     return message(text, section(text), _question(assignment, 1500), private, *_rubric(rubric, settings))
 
 
-def saved(assignment: Assignment, out_of_date: int, notes: Sequence[object]) -> Message:
-    stale = f"An older rubric or question marked {count(out_of_date, 'essay')}. Your own marks will stand."
+def saved(assignment: Assignment, out_of_date: int, cost: str, notes: Sequence[object]) -> Message:
+    stale = f"An older rubric or question marked {count(out_of_date, 'essay')}. Your own marks will stand. {cost}"
     return notice(
         lines(
             md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""

@@ -15,13 +15,13 @@ from bot.features.privacy.ids import PrivacyAction
 from bot.slack.blocks import Block, actions, button, menu
 
 
-def desk_controls(book: Gradebook, section: str, *, led: bool) -> Block | None:
+def desk_controls(book: Gradebook, section: str, *, led: bool, cost_again: str) -> Block | None:
     """Return the row under an assignment.
 
     A step that asks for confirmation stays a button, since an option in a menu cannot ask. When the desk is
     `led` by an invitation, to mark blind or to do with guidance, that is the one that stands out.
     """
-    steps = [step for step in (*_next_steps(book), _what_to_reteach(book, section)) if step]
+    steps = [step for step in (*_next_steps(book, cost_again), _what_to_reteach(book, section)) if step]
     shown = [step for step in steps if step is steps[0] or "confirm" in step]
     rest = [step for step in steps if step not in shown]
     if shown and not led:
@@ -29,18 +29,17 @@ def desk_controls(book: Gradebook, section: str, *, led: bool) -> Block | None:
     return actions(*shown, menu("More…", HomeAction.MORE, *rest, *_at_any_time(book)))
 
 
-def _next_steps(book: Gradebook) -> list[Block | None]:
+def _next_steps(book: Gradebook, cost_again: str) -> list[Block | None]:
     """Return a button for each thing that waits for the teacher, the most pressing first."""
     assignment = book.assignment
     is_for_reading = settings_of(assignment).feedback_only or any(each.feedback_held for each in book.to_mark[:1])
     look = "Read the next review" if is_for_reading else "Check the next mark"
+    again = f"By today's terms. Your own marks stand. {cost_again}"
     return [
         button(look, MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
         release_button(book),
         release_marks_button(book),
-        button("Mark again", AssignmentAction.REMARK, assignment.id, confirm="By today's terms. Your own marks stand.")
-        if book.out_of_date
-        else None,
+        button("Mark again", AssignmentAction.REMARK, assignment.id, confirm=again) if book.out_of_date else None,
     ]
 
 

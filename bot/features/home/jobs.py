@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
+from bot.actions.likely_cost import likely_cost
 from bot.classroom import shared_wording
 from bot.classroom.blind import ask_of
 from bot.classroom.cases import still_waiting
@@ -117,6 +118,7 @@ def _desk(bot: Bot, user: str, taught: Sequence[Assignment]) -> views.TeachersDe
         tallies=counted,
         courses=courses,
         book=book,
+        cost_again=likely_cost(bot.services, shown, len(book.out_of_date)),
         agreement=agreement(bot.db, shown),
         section=section,
         page=chosen.page,

@@ -69,6 +69,7 @@ class TeachersDesk:
     tallies: Sequence[Tally]
     courses: Mapping[str, Course]
     book: Gradebook  # of the one that is shown
+    cost_again: str  # of marking again what is out of date
     agreement: str  # of the bot's marks on it with the teacher's
     section: str
     page: int  # of the other assignments
@@ -173,7 +174,7 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     yield asking(assignment, desk.ask) if desk.ask else None
     blind = desk.ask is not None and not desk.ask.check  # the bot's totals would sway the teacher's
     yield desk.guidance
-    yield desk_controls(book, desk.section, led=blind or desk.guidance is not None)
+    yield desk_controls(book, desk.section, led=blind or desk.guidance is not None, cost_again=desk.cost_again)
     yield _sections(assignment, course, desk) if course and course.sections else None
     faults = [f"{short(topic, 40)}: {count(n, 'student')}" for topic, n in book.faults.most_common(MOST_FAULTS)]
     yield section(

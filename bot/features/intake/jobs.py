@@ -7,6 +7,7 @@ from bot.features.intake import pasted_text, views
 from bot.features.intake.clarifying_questions import SHORTEST_PASTE
 from bot.features.intake.essays import take_essay
 from bot.features.intake.ids import Choice, IntakeJob
+from bot.features.intake.lms_downloads import brings_a_class
 from bot.features.intake.messages import sort_message
 from bot.features.intake.pipeline import check_again, check_late, check_notes, take_in
 from bot.features.intake.reading import Received
@@ -38,6 +39,8 @@ def take_message(bot: Bot, job: Job) -> list[Job]:
     is_addressed = place_of(request).private or any(Sent.of(piece).mention for piece in pieces)
     if not is_addressed and not _is_in_their_thread(bot, request):
         return []
+    if brings_a_class(bot, request):
+        return [Job(SharedJob.OFFER_IMPORT, request.id, job.lane)]
     if returns_copies(bot, request):
         return [Job(MarkingJob.PREVIEW_COPIES, request.id, job.lane)]
     return take_in(bot, request, partial(sort_message, is_addressed=is_addressed))

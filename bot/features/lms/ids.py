@@ -6,9 +6,12 @@ from bot.slack.ids import Action, Form
 
 class LmsAction(Action):
     LMS_COLUMN = "lms_column"
+    LMS_IMPORT = "lms_import"
+    LMS_ANSWER = "lms_answer"
 
 
 class LmsForm(Form):
+    LMS_ANSWERS = "lms_answers"
     LMS = "lms"
 
 

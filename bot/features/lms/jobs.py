@@ -1,14 +1,14 @@
 """An LMS's files, from Home: work in, and grades out."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import PurePath
 
 from sqlalchemy import func, select
 
-from bot.actions.fill_sheet import Filled, fill_sheet
+from bot.actions.fill_sheet import Filled, fill_sheet, save_answers
 from bot.actions.import_submissions import import_submissions
+from bot.actions.likely_cost import likely_cost
 from bot.actions.return_feedback import feedback_zip
 from bot.actions.runs import give_thread
 from bot.classroom.work import work_on
@@ -16,21 +16,25 @@ from bot.features.concerns.delivery import remind_contacts
 from bot.features.lms import views
 from bot.features.lms.ids import LmsJob
 from bot.features.lms.payloads import FromLms
+from bot.features.lms.questions import asking
 from bot.features.marking.adjustments import thread_of
+from bot.features.marking.announcements import marks_again
+from bot.features.marking.cards import remove_buttons
 from bot.features.reviews.showing import marked_up
 from bot.jobs import deferred_jobs
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job, SharedJob
-from bot.lms.archive import ZIP
+from bot.lms.archive import ZIP, open_download
 from bot.lms.columns import WhichColumn
 from bot.lms.csv_style import SHEET
 from bot.lms.identity import Identity
+from bot.lms.questions import NeedsAnswers, Questions
 from bot.lms.report import Report
 from bot.lms.sheet import Sheet, read_sheet
 from bot.slack.blocks import notice
-from bot.slack.context import Bot, Handlers
+from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.failures import passed_over
-from bot.slack.files import fetch
+from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
 from storage import clock
 from storage.records.classwork import Assignment, bind_thread
@@ -51,6 +55,18 @@ def begin(bot: Bot, job: Job) -> list[Job]:
     return [Job(name, job.id, asked.assignment) for name, wanted in jobs.items() if wanted]
 
 
+def offer_import(bot: Bot, job: Job) -> list[Job]:
+    """Ask a teacher which assignment the zip in their message is for."""
+    request = bot.request(job)
+    zipped = next(file for file in request.files if name_of(file).casefold().endswith(".zip"))
+    essays, courses = len(open_download(*fetch(bot.api, zipped, ZIP)).submissions), bot.people.courses
+    running = {course.id: course.title for course in courses.running()}
+    taught = [each for each in courses.taught_by(request.owner) if each.course_id in running]
+    cost = likely_cost(bot.services, taught[0], essays) if taught else ""
+    bot.poster.post(job.key, place_of(request), views.which_assignment(taught, running, essays, cost, request.id))
+    return []
+
+
 def read_submissions(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked, assignment = FromLms.of(request), bot.assignment(request)
@@ -64,17 +80,28 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
             if done % (5 * _STEP) == 0 or done == len(everyone):
                 bot.progress.show(posted, shown(done), last=done == len(everyone))
 
-    download = fetch(bot.api, asked.zip or {}, ZIP)
+    download, runs = fetch(bot.api, asked.zip or {}, ZIP), asked.runs
     try:
-        importing = import_submissions(
-            bot.services, assignment, download, sheet, cause=request.id, by=request.owner, track=track
-        )
+        with import_submissions(
+            bot.services,
+            assignment,
+            download,
+            sheet,
+            cause=request.id,
+            by=request.owner,
+            answers=asked.answers,
+            track=track,
+        ) as importing:
+            if runs is None:  # picked once, so that another try counts the same
+                runs = [run.id for run in importing.take_reviews()]
+                bot.db.change(request, fields=asked.stored(runs=runs))
+    except NeedsAnswers as doubt:
+        _ask(bot, job, request, doubt.questions)
+        return []
     finally:
         remind_contacts(bot, clock.now())  # which delivers the new ones
+    importing.notes += filter(None, [likely_cost(bot.services, assignment, len(runs))])
     _tell(bot, job, request, importing.report)
-    if (runs := asked.runs) is None:  # picked once, so that another try counts the same
-        runs = [run.id for run in importing.waiting]
-        bot.db.change(request, fields=asked.stored(runs=runs))
     for run in bot.db.all(select(Run).where(Run.id.in_(runs))):
         _open_thread(bot, assignment, run)
     if runs:
@@ -113,21 +140,27 @@ def track_import(bot: Bot, job: Job) -> list[Job]:
 def send_filled_sheet(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked, assignment, sheet = FromLms.of(request), bot.assignment(request), _sheet(bot, request)
+    answered = save_answers(bot.services, assignment, sheet, asked.answers, by=request.owner, cause=request.id)
+    remove_buttons(bot, answered.closed)
     try:
-        filled = fill_sheet(bot.db, assignment, sheet, provisional=asked.provisional, column=asked.column)
+        filled = fill_sheet(
+            bot.db, assignment, sheet, provisional=asked.provisional, column=asked.column, answers=asked.answers
+        )
     except WhichColumn as doubt:
         question = views.which_column(doubt.question, doubt.headings, assignment.id, request.id)
         bot.poster.post(job.key, Place(request.owner), question)
         return []
-    _send(bot, job, request, filled, f"{PurePath(sheet.name).stem} - filled.csv")
-    return []
+    _send(bot, job, request, filled, filled.files_for(sheet.name))
+    if filled.questions or filled.questions.groups:
+        _ask(bot, job, request, filled.questions)
+    return marks_again(answered.regraded, request)
 
 
 def return_feedback(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     assignment, provisional = bot.assignment(request), FromLms.of(request).provisional
     made = feedback_zip(bot.db, assignment, partial(marked_up, bot.db), provisional=provisional)
-    _send(bot, job, request, made, f"{assignment.name.replace('/', '-')} - feedback.zip")
+    _send(bot, job, request, made, {f"{assignment.name.replace('/', '-')} - feedback.zip": made.data})
     return []
 
 
@@ -168,10 +201,18 @@ def _reviews(request: Request, assignment: Assignment, runs: Sequence[str], lane
     return following
 
 
-def _send(bot: Bot, job: Job, request: Request, made: Filled, name: str) -> None:
+def _send(bot: Bot, job: Job, request: Request, made: Filled, files: Mapping[str, bytes]) -> None:
     _tell(bot, job, request, made.report)
     if made.count:
-        bot.poster.upload(f"{job.key}:file", Place(request.owner), {name: lambda: made.data}, "Ready to upload.")
+        contents = {name: partial(bytes, data) for name, data in files.items()}
+        bot.poster.upload(f"{job.key}:file", Place(request.owner), contents, "Ready to upload.")
+
+
+def _ask(bot: Bot, job: Job, request: Request, questions: Questions) -> None:
+    """Keep the questions for the form that answers them, and post them."""
+    asked = FromLms.of(request)
+    bot.db.change(request, fields=asked.stored() | {"questions": questions.model_dump()})
+    bot.poster.post(f"{job.key}:questions", Place(request.owner), asking(questions, asked.assignment, request.id))
 
 
 def _tell(bot: Bot, job: Job, request: Request, report: Report) -> None:
@@ -182,6 +223,7 @@ def _tell(bot: Bot, job: Job, request: Request, report: Report) -> None:
 
 HANDLERS: Handlers = {
     LmsJob.LMS: begin,
+    SharedJob.OFFER_IMPORT: offer_import,
     LmsJob.IMPORT_SUBMISSIONS: read_submissions,
     LmsJob.TRACK_IMPORT: track_import,
     LmsJob.FILL_SHEET: send_filled_sheet,

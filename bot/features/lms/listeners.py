@@ -1,21 +1,31 @@
 """The one button for Canvas and Moodle."""
 
 from bot.actions.field_error import FieldError
+from bot.actions.likely_cost import likely_cost
 from bot.features.lms import views
 from bot.features.lms.ids import LmsAction, LmsForm, LmsJob
 from bot.features.lms.payloads import FromLms
+from bot.features.lms.questions import answers_form, answers_in
 from bot.lms.students import Students
 from bot.slack.blocks import Block
+from bot.slack.files import name_of
 from bot.slack.ids import SharedAction
+from bot.slack.people import NOT_YOURS
 from bot.slack.router import Act, Router
+from storage.errors import Refused
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
+
+_A_CLASS = 30  # essays, where the class is not known yet
 
 
 def register(router: Router) -> None:
     router.click(SharedAction.LMS, _open)
     router.form(LmsForm.LMS, _send)
     router.click(LmsAction.LMS_COLUMN, _choose_column)
+    router.click(LmsAction.LMS_IMPORT, _import_what_was_sent)
+    router.click(LmsAction.LMS_ANSWER, lambda act: act.open(answers_form(_asked(act).questions)))
+    router.form(LmsForm.LMS_ANSWERS, _answer)
 
 
 def menu_of_students(act: Act, assignment: Assignment) -> Block | None:
@@ -40,7 +50,8 @@ def student_chosen(act: Act, assignment: Assignment) -> str:
 
 
 def _open(act: Act) -> None:
-    act.open(views.form(act.taught(act.values[0])))
+    assignment = act.taught(act.values[0])
+    act.open(views.form(assignment, likely_cost(act.bot.services, assignment, len(assignment.roster) or _A_CLASS)))
 
 
 def _send(act: Act) -> None:
@@ -59,8 +70,28 @@ def _send(act: Act) -> None:
     act.enqueue(LmsJob.LMS, asked, by_dm=True)
 
 
+def _asked(act: Act) -> FromLms:
+    """Return what was sent in the request that a question is about."""
+    act.taught(act.values[0])
+    return FromLms.of(act.bot.db.get(Request, act.values[1]))
+
+
 def _choose_column(act: Act) -> None:
-    assignment, request, column = act.values
-    act.taught(assignment)
-    asked = FromLms.of(act.bot.db.get(Request, request))
-    act.enqueue(LmsJob.LMS, asked.model_copy(update={"column": column, "feedback": False}), by_dm=True)
+    act.enqueue(LmsJob.LMS, _asked(act).model_copy(update={"column": act.values[2], "feedback": False}), by_dm=True)
+
+
+def _answer(act: Act) -> None:
+    asked = _asked(act)
+    answers = answers_in(act.inputs, asked.questions, asked.answers)
+    act.enqueue(LmsJob.LMS, asked.model_copy(update={"answers": answers, "feedback": False}), by_dm=True)
+
+
+def _import_what_was_sent(act: Act) -> None:
+    assignment, message = act.taught(act.values[0]), act.bot.db.get(Request, act.values[1])
+    if message.owner != act.user:
+        raise Refused(NOT_YOURS)
+    zipped, sheet = (
+        next((file for file in message.files if name_of(file).casefold().endswith(suffix)), None)
+        for suffix in (".zip", ".csv")
+    )
+    act.enqueue(LmsJob.LMS, FromLms(assignment=assignment.id, zip=zipped, sheet=sheet), by_dm=True)

@@ -1,5 +1,6 @@
 """What this feature's jobs carry. These are stored as JSON, so a new field needs a default."""
 
+from bot.lms.questions import NO_ANSWERS, Answers, Questions
 from bot.payloads import OnAssignment, SlackFile
 
 
@@ -9,4 +10,6 @@ class FromLms(OnAssignment, frozen=True):
     provisional: bool = False
     feedback: bool = False
     column: str = ""  # Canvas's id of it, once the teacher has been asked
+    questions: Questions = Questions()  # that its files left open
+    answers: Answers = NO_ANSWERS
     runs: list[str] | None = None  # that the import left to review

@@ -1,21 +1,22 @@
 """Canvas and Moodle: the form that takes their files, and what comes of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.features.lms.ids import LmsAction, LmsForm
 from bot.lms.report import Report
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, actions, button, context, message, notice, section, sections
-from bot.slack.markup import bold, joined, md, short
+from bot.slack.markup import bold, count, joined, md, short
 from storage.records.classwork import Assignment
 
 PROVISIONAL, FEEDBACK = "provisional", "feedback"
+_THE_ZIP = "As the LMS downloads it. Send one of over 100 MB to me in a direct message."
 MOST_LISTED = 30  # under one heading. The whole report then comes as a file.
 _MOST_TO_CHOOSE_FROM = 1000  # a longer menu would not fit in a form
 _IN_A_ROW, _MOST_COLUMNS, _IN_A_GROUP = 25, 200, 100
 
 
-def form(assignment: Assignment) -> Block:
+def form(assignment: Assignment, cost: str) -> Block:
     options = {FEEDBACK: "Send me the marked-up Word files too", PROVISIONAL: "Include marks that are not approved"}
     return inputs.form(
         LmsForm.LMS,
@@ -24,7 +25,7 @@ def form(assignment: Assignment) -> Block:
         section(
             md("{}: give the zip to bring work in, or the sheet alone to get it filled in.", bold(assignment.name))
         ),
-        inputs.field("zip", "Zip of submissions", inputs.files(1), "As the LMS downloads it."),
+        inputs.field("zip", "Zip of submissions", inputs.files(1), f"{_THE_ZIP} {cost}".strip()),
         inputs.field(
             "sheet",
             "Grade sheet",
@@ -61,6 +62,20 @@ def brought_in(assignment: Assignment) -> Message:
     return notice(
         md("Your teacher has brought in what you handed in for {}. I will review it here.", bold(assignment.name))
     )
+
+
+def which_assignment(
+    taught: Sequence[Assignment], courses: Mapping[str, str], essays: int, cost: str, request_id: str
+) -> Message:
+    """Ask which of the latest assignments a zip is for. Their courses are named if there are several."""
+    if not taught:
+        return notice("That zip is from Canvas or Moodle. Set its assignment with /assignment, and send it again.")
+    several = len({assignment.course_id for assignment in taught}) > 1
+    choices = (
+        button(each.name + f" · {courses[each.course_id]}" * several, LmsAction.LMS_IMPORT, each.id, request_id)
+        for each in taught[:_IN_A_ROW]
+    )
+    return notice(f"That zip has {count(essays, 'submission')}. Which assignment is it for? {cost}".strip(), *choices)
 
 
 def which_column(question: str, headings: Mapping[str, str], *values: str) -> Message:

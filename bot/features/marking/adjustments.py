@@ -33,7 +33,8 @@ def adjust(bot: Bot, job: Job) -> list[Job]:
     adjusted = adjust_work(bot.services, before, asked.change, request.id)
     tell_of_change(bot, adjusted.work, asked.change, request.id)
     remove_buttons(bot, adjusted.closed)
-    now = adjusted.work.counting if asked.change.kind == Adjusting.EXTEND else None  # which can lift a penalty
+    moves_a_penalty = asked.change.kind in (Adjusting.EXTEND, Adjusting.DAYS_LATE)
+    now = adjusted.work.counting if moves_a_penalty else None
     moved = [now.draft] if now and now.shows_marks and now.as_seen != seen else []
     return [*marks_again(moved, request), refresh_home(bot.db, request.owner)]
 

@@ -14,6 +14,7 @@ class MarkingAction(Action):
     ACCEPT_DRAFT = "accept_draft"
     KEEP_GRADE = "keep_grade"
     ADJUST = "adjust"
+    DAYS_LATE = "days_late"
     EXTEND = "extend"
     HISTORY = "history"
     OPEN_DRAFT = "open_draft"
@@ -32,6 +33,7 @@ class MarkingForm(Form):
     REJECT = "reject"
     FIND_STUDENT = "find_student"
     REPLY = "reply"
+    DAYS_LATE = "days_late"
     EXTENSION = "extension"
     SEND_COPIES = "send_copies"
 

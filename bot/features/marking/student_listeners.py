@@ -2,6 +2,7 @@
 
 from bot.actions.field_error import FieldError
 from bot.classroom.assignment_settings import due_from, settings_of
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import history_of
 from bot.classroom.work import StudentWork
@@ -22,6 +23,8 @@ def register(router: Router) -> None:
     router.click(MarkingAction.ADJUST, _adjust)
     router.click(MarkingAction.EXTEND, _open_extension)
     router.form(MarkingForm.EXTENSION, _extend)
+    router.click(MarkingAction.DAYS_LATE, _open_days_late)
+    router.form(MarkingForm.DAYS_LATE, _give_days_late)
     router.click(MarkingAction.HISTORY, _open_history)
 
 
@@ -66,6 +69,21 @@ def _extend(act: Act) -> None:
     if due and due < clock.now() and not any(each.late for each in work.live):
         raise FieldError("date", "That time has passed, and none of their drafts is late.")
     _change(act, Change(kind=Adjusting.EXTEND, by=act.user, due=due))
+
+
+def _open_days_late(act: Act) -> None:
+    act.open(student_views.days_late_form(work := _work(act), _still_there(work, act.values[2])))
+
+
+def _give_days_late(act: Act) -> None:
+    draft = _still_there(_work(act), act.values[2]).draft
+    _change(act, Change(kind=Adjusting.DAYS_LATE, by=act.user, draft_id=draft.id, days=int(act.inputs["days"])))
+
+
+def _still_there(work: StudentWork, draft_id: str) -> DraftGrade:
+    if all(each.draft.id != draft_id for each in work.live):
+        raise Refused(CHANGED)
+    return work[draft_id]
 
 
 def _change(act: Act, change: Change) -> None:

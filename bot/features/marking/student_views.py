@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import Entry
+from bot.classroom.lateness import HOW_TO_COUNT, MOST_DAYS, how_late
 from bot.classroom.work import StudentWork
 from bot.features.marking.ids import MarkingAction, MarkingForm
 from bot.features.marking.views import draft_line
@@ -23,6 +24,7 @@ _TOLD = {
     Adjusting.STOP_EXCUSING: "{teacher} no longer excuses you from {title}.",
     Adjusting.CHOOSE: "{teacher} has made draft {draft} the one that counts for {title}.",
     Adjusting.KEEP: "{teacher} has kept your grade, so draft {draft} does not count.",
+    Adjusting.DAYS_LATE: "{teacher} has recorded draft {draft} of {title} as {late}.",
     Adjusting.ALLOW: "{teacher} has allowed you another draft of {title}.",
 }
 _NOT_IN_SLACK = {"": "I", TERMINAL: "Someone at a terminal"}
@@ -59,6 +61,9 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
             else None,
             button("Mark in Word", MarkingAction.DRAFT_IN_WORD, shown.draft.id) if shown else None,
             button("Give an extension", MarkingAction.EXTEND, *whose),
+            button("Days late", MarkingAction.DAYS_LATE, *whose, shown.draft.id)
+            if shown and shown.draft.imported
+            else None,
             button(excusing[0], MarkingAction.ADJUST, *whose, excusing[1], ""),
             button("Allow a draft", MarkingAction.ADJUST, *whose, Adjusting.ALLOW, "") if shut_out else None,
             button("History", MarkingAction.HISTORY, *whose),
@@ -80,8 +85,15 @@ def extension_form(work: StudentWork, zone: str) -> Block:
         "Save",
         section(_whose(work)),
         *inputs.deadline(due, zone),
-        context("Until then their drafts are on time, even if the assignment is closed. No date takes it away."),
+        context("Until then their drafts are on time, even if the assignment is closed."),
+        context(due and "To take the extension away, clear the date."),
     )
+
+
+def days_late_form(work: StudentWork, draft_grade: DraftGrade) -> Block:
+    days = inputs.number(draft_grade.days_late, 0, MOST_DAYS, whole=True)
+    asked = inputs.field("days", f"Days late, for draft {draft_grade.draft.number}", days, HOW_TO_COUNT, required=True)
+    return inputs.form(MarkingForm.DAYS_LATE, "Days late", "Save", section(_whose(work)), asked)
 
 
 def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
@@ -106,6 +118,7 @@ def told(work: StudentWork, change: Change) -> Markup:
     return Markup(
         template.format(
             teacher=person(change.by),
+            late=how_late(change.days),
             title=bold(work.assignment.name) if work.assignment else "this",
             due=work.settings.moment(work.extended_until or 0),
             draft=change.draft_id and work[change.draft_id].draft.number,

@@ -118,5 +118,6 @@ def _terms(work: StudentWork, draft_grade: DraftGrade) -> list[object]:
         work.assignment and passes,
         draft_grade.late and "Handed in late.",
         penalty,
+        draft_grade.awaits_days and "Any late penalty is still to come off: a teacher has to give the days.",
         instead,
     ]

@@ -66,7 +66,7 @@ def test_a_canvas_class_from_its_zip_to_its_gradebook(school):
         "leesam_101_901_My essay.docx": files.docx(f"{ESSAY}\n\n{PASSAGE}"),
         "leesam_101_902_data.xls": b"\xd0\xcf\x11\xe0 no essay",
         "leesam_LATE_102_903_essay_2.txt": f"{GOOD_ESSAY}\n\n{PASSAGE}",
-        "núñezzoë_103_text.html": f"<html><h1>Essay one: Zoë Núñez</h1><p>{draft(2)}</p></html>",
+        "núñezzoëhere_103_text.html": f"<html><h1>Essay one: Zoë Núñez</h1><p>{draft(2)}</p></html>",
         "roeann_104_904_essay.txt": draft(3),
         "poeal_105_905_essay.pdf": b"%PDF-1.4 cut short",
         "coevi_108_link.html": "<html><a href='https://example.org'>Here</a></html>",
@@ -100,7 +100,9 @@ def test_a_canvas_class_from_its_zip_to_its_gradebook(school):
     assert canvas.returned(feedback := file_in(asked, ".zip"), originals) == {"101"} and len(names_in(feedback)) == 3
 
     download["leesam_101_911_My essay.docx"] = download.pop("leesam_101_901_My essay.docx")
-    assert "1 new, 3 unchanged" in text_of(send(school, download | {"núñezzoë_103_text.html": f"<p>{draft(4)}</p>"}))
+    assert "1 new, 3 unchanged" in text_of(
+        send(school, download | {"núñezzoëhere_103_text.html": f"<p>{draft(4)}</p>"})
+    )
     assert "leesam_101_911_review.docx" in names_in(file_in(send(school, None, None, "feedback"), ".zip"))
     assert school.export()["Doe, Jo"]["Status"] == "Not handed in"
     nothing_went_astray(school)
@@ -132,16 +134,18 @@ def test_a_moodle_class_whose_sheet_comes_last_and_links_it_to_slack(school):
     school.mark(school.classmate, **FULL | {"Thesis": 1})
     filled = send(school, None, moodle.worksheet(), "feedback")
 
-    assert moodle.changes(file_in(filled, ".csv")) == {
-        **{("71", "grade"): 100, ("72", "grade"): 87.5, ("73", "grade"): 100, ("76", "grade"): 81.25},
+    assert moodle.changes(file_in(filled, "filled.csv")) == {
+        **{("71", "grade"): 100, ("76", "grade"): 81.25},
         ("71", "comment"): "<p>=1 &lt; 2 &amp; so<br>on</p>",
     }
+    assert moodle.changes(file_in(filled, "marks only.csv")) == {("72", "grade"): 87.5}
+    assert "Zoë Núñez (73), 2 days late in Moodle" in text_of(filled)
     assert "locked" in text_of(filled) and moodle.returned(file_in(filled, ".zip")) == {"71", "72", "73", "77"}
     assert [standing.draft.number for standing in school.work(school.student).drafts] == [1, 2]
     assert "14" in school.student.open_home().text
 
     assert "0 new, 4 unchanged" in text_of(send(school, download, moodle.worksheet()))
-    assert moodle.changes(file_in(send(school, None, moodle.worksheet()), ".csv"))["73", "grade"] == 80
+    assert moodle.changes(file_in(send(school, None, moodle.worksheet()), "filled.csv"))["73", "grade"] == 80
     nothing_went_astray(school)
 
 

@@ -173,19 +173,20 @@ def test_the_same_text_uploaded_again_is_never_later_in_canvas(school):
 
     said = text_of(send(school, {"leesam_LATE_101_911_a.txt": ESSAY, "poeal_102_902_a.txt": draft(2)}))
 
-    assert "go by that (1)\nleesam (101)" in said and "poeal (102): 1 day late → on time, so 11.4 → 13" in said
+    assert "go by that (1)\nleesam (101)" in said and "poeal (102): late → on time" in said
     assert filled(school, canvas, "provisional")[0] == {("101", "7"): 26, ("102", "7"): 26}
 
 
-def test_moodles_lateness_is_warned_of_and_then_taken_once(school):
+def test_moodles_lateness_is_asked_about_and_then_taken_once(school):
     people = {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", ""), "43": ("Vi Coe", "")}
     moodle = Moodle(people, 16, dict.fromkeys(("41", "43"), "Submitted for grading - 1 day 3 hours late"))
     download = {f"{name}_{n}_assignsubmission_file/a.txt": draft(int(n) - 40) for n, (name, _) in people.items()}
     school.announce(**PENALTY)
-    send(school, download)
+    assert "does not say who was late" in text_of(send(school, download))
     for n, (name, _) in people.items():
         mark(school, f"{name} ({n})")
-    assert "with this worksheet (2)\nAnn Roe (41): 2 days late" in filled(school, moodle)[1]
+    changes, said, _ = filled(school, moodle)
+    assert changes == {("42", "grade"): 16} and "Ann Roe (41), 2 days late in Moodle" in said
 
     download["Vi Coe_43_assignsubmission_file/a.txt"] += "\n"  # so the worksheet's date is that of another upload
     said = text_of(send(school, download, moodle.worksheet()))
