@@ -111,6 +111,12 @@ def _why_no_criterion(row: list[str], rows: Rows) -> str:
     return no_points if sum(rest) and (is_a_length or own > max(MOST_POINTS, 5 * sum(rest))) else ""
 
 
+def _names_first(rows: Rows) -> Rows:
+    """Returns the table with the column of criteria in front, wherever its header has that."""
+    at = _column(rows[0], NAME) or 0
+    return [[row[at], *row[:at], *row[at + 1 :]] for row in rows]
+
+
 def _states_a_quantity(name: str, worth: str, row: list[str], rows: Rows) -> bool:
     """Returns whether the row says how much to write, as "Page limit, 5" does. One that the total counts does not."""
     if not (_COUNTED.fullmatch(worth) or (QUANTITY.search(name) and _FIGURES.fullmatch(worth))) or _filled(row) > 3:
@@ -127,7 +133,8 @@ def _rows_left_out(rows: Rows, criteria: list[Criterion]) -> list[str]:
     """Returns a note for each row that is no criterion, and each row of one cell, which may be one never filled in."""
     read = " ".join(f"{c.name} {c.description} {' '.join(level.description for level in c.levels)}" for c in criteria)
     lone = [one_line(next(filter(None, row))) for row in rows if _filled(row) == 1]
-    return [build.left_out(row[0], why) for row in rows if (why := _why_no_criterion(row, rows))] + [
+    named = _names_first(rows)
+    return [build.left_out(row[0], why) for row in named if (why := _why_no_criterion(row, named))] + [
         build.left_out(cell, "its row has nothing else in it")
         for cell in lone
         if split_weight(cell)[0] not in read and not TOTAL.fullmatch(cell) and not UNUSED.fullmatch(cell)
@@ -157,7 +164,8 @@ def _parts(rows: Rows) -> Iterator[tuple[str, Rows]]:
 
 def _either_way(rows: Rows) -> list[Criterion]:
     """Returns the criteria of a table whose levels run across, run down or have a row each."""
-    rows = [row for row in rows if not TOTAL.fullmatch(next(filter(None, row))) and not _why_no_criterion(row, rows)]
+    named = _names_first(rows)
+    rows = [row for row in named if not TOTAL.fullmatch(next(filter(None, row))) and not _why_no_criterion(row, named)]
     columns = [list(column) for column in zip(*rows, strict=True) if any(column)]
     if len(columns) < 2 or len(rows) < 2:
         return []

@@ -1,11 +1,12 @@
 """A lock that every process on the same records shares, and that ends with the process that holds it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from sqlalchemy import func, select
+from sqlalchemy.exc import DBAPIError
 
 from storage.errors import Refused
 from storage.records.database import Database, digest
@@ -22,10 +23,12 @@ def alone(db: Database, name: str, refusal: str) -> Iterator[None]:
         with held:
             yield
         return
+    key = func.hashtext("alone"), func.hashtext(name)
     with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        if not connection.scalar(select(func.pg_try_advisory_lock(func.hashtext("alone"), func.hashtext(name)))):
+        if not connection.scalar(select(func.pg_try_advisory_lock(*key))):
             raise Refused(refusal)
         try:
             yield
         finally:
-            connection.invalidate()  # which closes it, and so lets go even if the server has restarted
+            with suppress(DBAPIError):  # a connection that was lost has let go already
+                connection.execute(select(func.pg_advisory_unlock(*key)))

@@ -239,6 +239,12 @@ def test_a_number_that_is_no_points_is_left_out_with_a_note(row, pasted):
     assert "does not look like points" in rubric.notes[0] and row.partition("|")[0] in rubric.notes[0]
 
 
+def test_a_limit_is_left_out_when_the_points_come_first(pasted):
+    [rubric] = pasted("Points|Criterion", "30|Voice", "5|Page limit", "20|Sources")
+
+    assert rubric.max == 50 and "Page limit" in rubric.notes[0]
+
+
 def test_a_word_limit_is_left_out_beside_a_column_of_descriptions(pasted):
     [rubric] = pasted("Criterion|Description|Points", "Voice|Sure|100", "Sources|Apt|50", "Word limit|At most|800")
 
