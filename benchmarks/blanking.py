@@ -1,7 +1,8 @@
 """How well a writer is blanked, and what else is: `python -m benchmarks.blanking`.
 
 The drafts are SEFORA's and ELLIPSE's, which have had their writers' names taken out. So whatever is blanked in one as
-it stands is blanked wrongly. The names and the headings that are then put on them are made up here.
+it stands is blanked wrongly. The names and the headings that are then put on them are made up here. The rules were
+tuned with SEFORA and ELLIPSE's first 1,400 in view, so the rest of ELLIPSE is held out.
 """
 
 import json
@@ -42,7 +43,7 @@ def drafts() -> dict[str, list[str]]:
     )
     return {
         "SEFORA": ["\n\n".join(row["paragraphs"]) for row in sefora],
-        "ELLIPSE": [row["text"] for row in ellipse[400:1400]],
+        "ELLIPSE": [row["text"] for row in ellipse[1400:]],
     }
 
 

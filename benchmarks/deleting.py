@@ -83,18 +83,21 @@ def school(students: int, text: str, *, reviewed: bool) -> Iterator[Services]:
 def retention(students: int) -> None:
     with school(students, read("ellipse")[0]["text"], reviewed=True) as services:
         db, file, waits, logs = services.db, services.settings.data_dir / "records.sqlite", [], [0]
+        worked = []  # processor time in each wait, which other programs do not stretch
         erase_older(db, services.saver, 0)  # which empties the log that filling it left
         due, size, began = db.all(select(func.count(Draft.id)))[0], file.stat().st_size, time.monotonic()
         (erasing := threading.Thread(target=erase_older, args=(db, services.saver, clock.now()))).start()
         while erasing.is_alive():
-            sent = time.monotonic()
+            sent, used = time.monotonic(), time.process_time()
             db.add(Request(id=f"new{len(waits)}", owner="UWRITER", text="When is it due?"))
             waits.append(time.monotonic() - sent)
+            worked.append(time.process_time() - used)
             logs.append(Path(f"{file}-wal").stat().st_size)
             time.sleep(BETWEEN_MESSAGES)
         took, left = time.monotonic() - began, db.all(select(func.count(Draft.id)))[0]
     print(f"Retention of {due:,} drafts ({size / 1e6:.0f} MB): {took:.0f} s, {left} left, log {max(logs) / 1e6:.0f} MB")
     print(f"  {len(waits)} writes waited a median {statistics.median(waits):.3f} s, and at most {max(waits):.2f} s")
+    print(f"  In one wait, the process used at most {max(worked):.2f} s of processor time")
 
 
 def forgetting(students: int) -> None:

@@ -62,11 +62,18 @@ def _is_above_the_text(line: str) -> bool:
 
 
 def _unlabelled_names(lines: list[str], body: str, question: str) -> list[str]:
-    """Return what reads as a name. Beside a date, a class or a teacher, the first that could be one does."""
+    """Return what reads as a name.
+
+    One of everyday words does if it comes first, and has a date or a class beside it or nothing to do with the essay.
+    """
     possible = [name for line in lines for name in _pieces(line) if _could_be_a_name(name) and name not in question]
-    plain = [name for name in possible if not _is_everyday(name, body)]
-    names = [name for name in plain if not _is_the_subject(name, body)]
-    return list(dict.fromkeys([*names, *possible[:1]])) if any(map(_OF_A_FORM.search, lines)) else names
+    unrelated = [name for name in possible if _mentions(name, body) < _MENTIONS_OF_A_SUBJECT]
+    names = [name for name in unrelated if not _is_everyday(name, body)]
+    if any(map(_OF_A_FORM.search, lines)):
+        first = [name for name in possible[:1] if name in unrelated or not names or _is_everyday(name, body)]
+    else:
+        first = [name for name in possible[:1] if not _mentions(name, body)]
+    return list(dict.fromkeys([*names, *first]))
 
 
 def _pieces(line: str) -> Iterator[str]:
@@ -97,6 +104,7 @@ def _is_everyday(name: str, body: str) -> bool:
     return all(is_ordinary(word) or f" {word.lower()} " in body for word in WORD.findall(name))
 
 
-def _is_the_subject(name: str, body: str) -> bool:
-    telling = (word for word in WORD.findall(name) if len(word) > 2)
-    return any(len(re.findall(rf"(?i)\b{re.escape(word)}\b", body)) >= _MENTIONS_OF_A_SUBJECT for word in telling)
+def _mentions(name: str, body: str) -> int:
+    """Return how often the essay uses the word of a name that it uses most."""
+    telling = (word for word in WORD.findall(name) if len(word) > 2 and fold(word) not in FUNCTION_WORDS)
+    return max((len(re.findall(rf"(?i)\b{re.escape(word)}", body)) for word in telling), default=0)

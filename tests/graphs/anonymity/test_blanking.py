@@ -27,7 +27,8 @@ def sent(essay, *on_record, question=""):
         ("Grace King\nDr Hale\nLincoln High School\nSalt Circle", ["Grace King"]),
         ("José de la Peña and Siobhán O'Neill-Li", ["José de la Peña", "Siobhán O'Neill-Li"]),
         ("姓名：李小明", ["李小明"]),
-        ("Salt Circle", []),
+        ("Grace King", ["Grace King"]),
+        ("Walking Home", []),
         ("Haunted by Memories", []),
         ("Why 10,000 Steps Are Too Many", []),
     ],
@@ -38,6 +39,10 @@ def test_a_heading_loses_its_name_number_and_email_and_keeps_the_rest(heading, h
 
 def test_a_name_that_the_essay_is_about_is_its_title():
     assert not sent("Harriet Tubman\n\nTubman was born a slave. Tubman escaped, and Tubman went back.").hidden
+    headed = sent(
+        "Harriet Tubman\nWanjiru Kamau\nMs Hale\n\nTubman was born a slave. Tubman fled, and Tubman went back."
+    )
+    assert list(headed.hidden.values()) == ["Wanjiru Kamau"]
     assert not sent(f"Jane Eyre\n\n{BODY}", question="What does Jane Eyre want?").hidden
 
 
