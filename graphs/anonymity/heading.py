@@ -13,8 +13,8 @@ _MOST_LINES, _LONGEST_LINE, _LONGEST_NAME = 20, 24, 5  # the last two are in wor
 _MENTIONS_OF_A_SUBJECT = 3
 _PARTICLES = word_set("al bin binti da de del della der di dos du el ibn la le ten ter van von y")
 _NOT_A_PERSON = word_set("""
-    academy assignment class college composition course department draft essay faculty institute paper school seminar
-    title university
+    academy assignment class college composition course dear department draft essay faculty institute paper school
+    seminar title university
 """)
 _TEACHER = r"\b(?:(?:Mr|Mrs|Ms|Mx|Miss|Dr|Prof|Professor)\b|(?i:teacher|instructor|tutor|lecturer|supervisor) ?:)"
 _WHO = r"name|student|pupil|author|candidate|nombre|nome?|姓名"
