@@ -62,8 +62,8 @@ class Services:
         return Courses(self.db, self.settings.teachers, self.settings.teachers_channel)
 
     def within(self, course: str | None) -> "Services":
-        """Return these services with only the readings of the named course, if one is given."""
-        return replace(self, library=self.library.of(self.courses.named(course).id)) if course else self
+        """Return these services with only one course's readings. Among several, it must be named."""
+        return replace(self, library=self.library.of(self.courses.named(course).id))
 
     def session(self, owner: str = TERMINAL, fresh_since: float = 0, assignment_id: str = "") -> ModelSession:
         session = ModelSession(

@@ -49,8 +49,7 @@ def review(
 
     if (file is None) == (text is None):
         raise TypeError("review() takes either a file or text=.")
-    with _opened(services) as everything:
-        opened = everything.within(course)
+    with _opened(services) as opened:
         terms = terms_from_options(opened, os.fspath(rubric or ""), rubric_title, question, assignment, course, _warn)
         if file is not None:
             essay, result = review_file(opened, os.fspath(file), terms, _warn)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.actions.runs import assignment_for, set_aside
-from bot.classroom.assignment_settings import settings_of
 from bot.classroom.cases import cases_in, is_moot, left_undecided
 from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
@@ -27,8 +26,7 @@ def decision_of(case: Case) -> Decision | None:
 
 def decides_on(services: Services, user: str, run: Run) -> bool:
     """Say whether this person is on the staff that a run's cases go to."""
-    assistant = settings_of(assignment_for(services.db, run)).assistant
-    return user in services.courses.staff(run.course_id) or user == assistant
+    return user in services.courses.readers(run.course_id, assignment_for(services.db, run))
 
 
 def rounds_of(run: Run) -> list[Round]:

@@ -1,6 +1,6 @@
 """The grades of an assignment, or of a whole course, as a sheet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -36,5 +36,5 @@ def assignment_grades(db: Database, assignment: Assignment) -> GradeSheet:
     return GradeSheet(assignment.name, book.rows(db, feedback), off_scale(book.counting.values()))
 
 
-def course_grades(db: Database, course: Course) -> GradeSheet:
-    return GradeSheet(course.title, course_rows(db, course))
+def course_grades(db: Database, course: Course, without: Collection[str] = ()) -> GradeSheet:
+    return GradeSheet(course.title, course_rows(db, course, without))

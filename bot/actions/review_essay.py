@@ -15,6 +15,7 @@ from graphs.revisions.changes import Earlier
 from storage.documents import Document
 from storage.records import Database, new_id
 from storage.records.classwork import Assignment
+from storage.records.courses import FIRST
 from storage.records.files import save_document
 from storage.records.preferences import feedback_language_of
 from storage.records.runs import Run, RunKind, RunState
@@ -24,14 +25,11 @@ def review_workflow(
     services: Services,
     submission: Submission,
     session: ModelSession,
-    course_id: str | None = None,
+    course_id: str = FIRST,
     earlier: Earlier | None = None,
     guidance: str = "",
 ) -> Workflow[Review]:
-    """Return a review, ready to run. Every review is put together here, wherever it was asked for.
-
-    With no assignment and no `course_id`, it may consult all the readings that `services` holds.
-    """
+    """Return a review, ready to run. Every review is put together here, wherever it was asked for."""
     assignment = services.db.find(Assignment, submission.assignment_id) if submission.assignment_id else None
     research = research_for(services, session, course_id, assignment)
     context = EssayContext(research, services.policy, earlier, looks_up=services.registry is not None)
@@ -42,13 +40,13 @@ def review_workflow(
 def as_of_today(db: Database, submission: Submission, student: str) -> Submission:
     """Return a submission with today's guidance from its teacher, and the language that its student reads."""
     assignment = db.find(Assignment, submission.assignment_id) if submission.assignment_id else None
-    guidance = guidance_for(db, assignment, "" if submission.course_unknown else submission.course_id)
+    guidance = guidance_for(db, assignment, submission.course_id)
     return submission.model_copy(update={"guidance": guidance, "feedback_language": feedback_language_of(db, student)})
 
 
 def review_unattended(services: Services, submission: Submission, session: ModelSession) -> Review:
     """Return the review of a stored document. Nobody will come back to a pause, so it leaves no checkpoint."""
-    return review_workflow(services, submission, session).run_once()
+    return review_workflow(services, submission, session, submission.course_id).run_once()
 
 
 def review_essay(services: Services, essay: Document, terms: Submission, session: ModelSession) -> Review:

@@ -35,11 +35,8 @@ def terms_from_options(
     own = read_rubric(services, rubric, rubric_title, warn) if rubric else None
     chosen = assignment_named(services.db, assignment, services.courses.assignments_in(course)) if assignment else None
     terms = submission_for(chosen, "", own) if chosen else Submission(document_id="", rubric=own)
-    if course:  # practice is marked on its own course's scale
-        terms = terms.model_copy(update={"course_id": services.courses.named(course).id})
-    elif not chosen and len(services.courses.all()) > 1:
-        terms = terms.model_copy(update={"course_unknown": True})
-    return terms.model_copy(update={"question": question or terms.question})
+    course_id = chosen.course_id if chosen else services.courses.named(course).id
+    return terms.model_copy(update={"question": question or terms.question, "course_id": course_id})
 
 
 def read_rubric(services: Services, source: str, title: str | None, warn: Warn) -> Rubric:

@@ -1,6 +1,6 @@
 """Many assignments at once: what waits in each, and a whole course's grades."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import and_, distinct, exists, func, select
@@ -74,12 +74,14 @@ def announced_in(db: Database, course: Course) -> list[Assignment]:
     return [a for a in reversed(assignments(db, course_id=course.id)) if a.state != AssignmentState.UNANNOUNCED]
 
 
-def course_rows(db: Database, course: Course) -> list[list[Cell]]:
+def course_rows(db: Database, course: Course, without: Collection[str] = ()) -> list[list[Cell]]:
     """A row for each student, and a column for each assignment with its total after any late penalty.
 
-    A course with letters gets a column of those for each, after all the others.
+    A course with letters gets a column of those for each, after all the others. `without` holds the ids of
+    assignments to leave out.
     """
-    books = [Gradebook.of(db, a) for a in announced_in(db, course) if not settings_of(a).feedback_only]
+    marked = (a for a in announced_in(db, course) if not settings_of(a).feedback_only)
+    books = [Gradebook.of(db, assignment) for assignment in marked if assignment.id not in without]
     lettered = books if course.letter_bands else []
     people, sections = {person.id: person for person in db.all(select(Person))}, sections_of(db, course.id)
     titles = [

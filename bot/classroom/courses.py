@@ -8,11 +8,15 @@ from bot.classroom.assignment_settings import settings_of
 from bot.classroom.assignments import set_state
 from storage.errors import Refused
 from storage.records import Database, digest
-from storage.records.classwork import Assignment, AssignmentState, assignments, plain_title
+from storage.records.classwork import Assignment, AssignmentState, Draft, assignments, plain_title
 from storage.records.courses import FIRST, Course, Desk, Enrolment, Role
 
 _STAFF = (Role.TEACHER, Role.ASSISTANT)
 _ALL_STAFF = select(Enrolment).where(or_(*(Enrolment.role == role for role in _STAFF))).order_by(Enrolment.owner)
+# The first release let teachers hand in to try an assignment, which must not shut them out of one that they set.
+_HANDED_IN = select(Draft.owner).where(
+    Draft.assignment_id == Assignment.id, Draft.owner != Assignment.owner, ~Draft.withdrawn
+)
 
 
 class Courses:
@@ -69,9 +73,29 @@ class Courses:
         return {*self._teachers, *named}
 
     def taught_by(self, user: str) -> list[Assignment]:
-        """Return the assignments that this person teaches or assists, newest first."""
-        theirs = Assignment.course_id.in_(self.roles(user)) | (Assignment.settings["assistant"].as_string() == user)
-        return self._db.all(select(Assignment).where(theirs).order_by(Assignment.created.desc()))
+        """Return the assignments of which this person is a marker, newest first."""
+        staffed = Assignment.course_id.in_(self.roles(user)) | (Assignment.settings["assistant"].as_string() == user)
+        theirs = self._db.all(select(Assignment).where(staffed).order_by(Assignment.created.desc()))
+        own = self.handed_in_to(user) if theirs else ()
+        return [assignment for assignment in theirs if assignment.id not in own]
+
+    def staff_on(self, assignment: Assignment) -> list[str]:
+        """Return its course's staff, and its own assistant."""
+        return list(dict.fromkeys(filter(None, [*self.staff(assignment.course_id), settings_of(assignment).assistant])))
+
+    def markers(self, assignment: Assignment) -> list[str]:
+        """Return who may see its class's work, and mark it: its staff, less any who handed in to it as a student."""
+        staff = self.staff_on(assignment)
+        students = self._db.all(_HANDED_IN.where(Assignment.id == assignment.id, Draft.owner.in_(staff)))
+        return [user for user in staff if user not in students]
+
+    def readers(self, course_id: str, assignment: Assignment | None) -> list[str]:
+        """Return who may read a case of this course, which may be about work on an assignment."""
+        return self.markers(assignment) if assignment else list(self.staff(course_id))
+
+    def handed_in_to(self, user: str) -> set[str]:
+        """Return the ids of the assignments that someone has work on."""
+        return set(self._db.all(_HANDED_IN.with_only_columns(Draft.assignment_id).where(Draft.owner == user)))
 
     def channels(self, course: Course) -> list[str]:
         """Return the channels whose members are the course's students."""

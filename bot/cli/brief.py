@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.console import AsJson, InCourse, open_services, print_json, warn
+from bot.cli.console import AsJson, InCourse, open_course, print_json, warn
 from bot.cli.library import cited
 
 
@@ -17,7 +17,7 @@ def brief(
     """Answer a question from the library and the web, with a source for every sentence."""
     from bot.actions.write_brief import write_brief
 
-    with open_services(course) as services:
+    with open_course(course) as services:
         result = write_brief(services, " ".join(question))
     if as_json:
         print_json(result.model_dump(mode="json", exclude={"rounds": {"__all__": {"draft"}}}))

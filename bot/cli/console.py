@@ -26,12 +26,19 @@ InCourse = Annotated[str | None, typer.Option("--course", metavar="NAME", help="
 
 
 @contextmanager
-def open_services(course: str | None = None) -> Iterator["Services"]:
+def open_services() -> Iterator["Services"]:
     # Imported on use, here and in the commands, so that `--help` and `read` start quickly.
     from bot.services import connect
     from bot.settings import load_settings
 
     with connect(load_settings()) as services:
+        yield services
+
+
+@contextmanager
+def open_course(course: str | None) -> Iterator["Services"]:
+    """Open the services with one course's readings."""
+    with open_services() as services:
         yield services.within(course)
 
 

@@ -10,7 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bot.cli.console import AsJson, InCourse, each, open_services, print_json, warn
+from bot.cli.console import AsJson, InCourse, each, open_course, open_services, print_json, warn
 from bot.local_files import file_bytes
 from storage.documents import PAPER
 from storage.documents.document import CELL_BREAK
@@ -53,7 +53,7 @@ def add(
 @app.command("list")
 def list_sources(as_json: AsJson = False, course: InCourse = None) -> None:
     """List the readings, with their ids."""
-    with open_services(course) as services:
+    with open_course(course) as services:
         sources = services.library.sources()
     if not sources:
         warn(EMPTY)
@@ -72,7 +72,7 @@ def search(
     course: InCourse = None,
 ) -> None:
     """Find the passages that best match each query."""
-    with open_services(course) as services:
+    with open_course(course) as services:
         if not services.library.version():
             warn(EMPTY)
         for query in queries:
@@ -93,7 +93,7 @@ def remove(
     """Remove readings."""
     from bot.actions.add_readings import WhichReading, remove_reading
 
-    with open_services(course) as services:
+    with open_course(course) as services:
 
         def work(name: str) -> None:
             try:

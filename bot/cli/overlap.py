@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.console import AsJson, InCourse, each, open_services, print_json
+from bot.cli.console import AsJson, InCourse, each, open_course, print_json
 from bot.local_files import file_bytes
 from storage.documents import Document
 from storage.errors import RubricateError
@@ -27,7 +27,7 @@ def overlap(
     from graphs.citations.overlap import Comparison, HandIn, phrases_of
     from graphs.transcription.transcribe import read_essay
 
-    with open_services(course) as services:
+    with open_course(course) as services:
         essays: dict[str, Document] = {}
         refusals: dict[str, RubricateError] = {}
         for file in files:

@@ -39,7 +39,7 @@ def review(
     from bot.actions.review_file import review_file, terms_from_options
     from bot.services import TERMINAL
 
-    with open_services(course) as services:
+    with open_services() as services:
         terms = terms_from_options(services, rubric, rubric_title, question, assignment, course, warn)
 
         def work(file: str) -> None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bot.services import StandIn
     from bot.settings import Settings
 
+LOOPBACK = "127.0.0.1"  # its HTTP is plain, and is meant to sit behind a proxy
 FIRST_STEPS = """\
 {missing} not set. To connect Rubricate to Slack:
   1. At https://api.slack.com/apps, create an app from what `rubricate manifest` prints, and install it.
@@ -45,7 +46,7 @@ class Stop:
 
 def serve(
     http: Annotated[int | None, typer.Option(metavar="PORT", help="Take events over HTTP, not Socket Mode.")] = None,
-    host: Annotated[str, typer.Option(help="The address that --http listens on.")] = "0.0.0.0",
+    host: Annotated[str, typer.Option(help="The address that --http listens on.")] = LOOPBACK,
 ) -> None:
     """Run the Slack app."""
     from bot.settings import load_settings
@@ -57,7 +58,7 @@ def serve(
 
 @contextmanager
 def serving(
-    settings: "Settings", port: int | None = None, host: str = "", stand_in: "StandIn | None" = None
+    settings: "Settings", port: int | None = None, host: str = LOOPBACK, stand_in: "StandIn | None" = None
 ) -> Iterator[Stop]:
     """Run the app until the block ends, and then end the process."""
     name, secret = (

@@ -1,7 +1,9 @@
 """How a teacher's decision on a review, a paper's graph or a brief is put into words."""
 
 from bot.slack.blocks import Message, message, section
+from bot.slack.context import Bot
 from bot.slack.markup import Markup, joined, lines, md, person, quoted
+from bot.slack.posting import Place
 from graphs.gate import Decision
 
 _OUTCOMES = {
@@ -22,8 +24,17 @@ def outcome(decision: Decision | None) -> Markup:
     return md("{} by {}.", _OUTCOMES[decision.action], person(decision.by)) if decision else md(REPLACED)
 
 
-def withdrawn(what: str, decision: Decision, which: str = "", then: str = "") -> Message:
-    """Return the message that tells a run's owner that a teacher has rejected its result."""
+def post_withdrawal(
+    bot: Bot, key: str, place: Place, what: str, decision: Decision, which: str = "", then: str = ""
+) -> None:
+    """Tell a run's owner that a teacher has rejected its result. A channel is not told why."""
+    if decision.note and not place.private:
+        bot.poster.post(f"{key}:why", Place(place.owner), _withdrawn(what, decision, which, then))
+        decision = decision.model_copy(update={"note": ""})
+    bot.poster.post(key, place, _withdrawn(what, decision, which, then))
+
+
+def _withdrawn(what: str, decision: Decision, which: str, then: str) -> Message:
     text = md("{} withdrew {}.", person(decision.by), which or f"this {what}")
     after = "It gives no mark, which is not a zero, and it does not use up a draft." if what == "review" else ""
     return message(

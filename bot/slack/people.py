@@ -28,6 +28,8 @@ FRESH, STALE = 5, 300  # seconds for which a list of members is trusted: about a
 NOT_YOURS = "Only the person who sent this can do that."
 ONLY_A_TEACHER = "Only a teacher can do that."
 _A_USER = re.compile(r"[UW][A-Z0-9]+")
+NO_LONGER_YOURS = "This has gone to others, since your part in its course has changed."
+OWN_WORK = "You have work of your own on that assignment, so its marking is for the rest of the staff."
 _LISTED_IN_A_LOOK_UP = 20  # Slack lists this many of its directory in half the time that it allows for one person
 
 
@@ -42,14 +44,21 @@ class People:
         self._classes: dict[str, frozenset[str]] = {}  # by course: who was last listed in its channels
 
     def teaches(self, user: str, assignment: Assignment | None = None) -> bool:
-        """Whether they are on the assignment's staff or, with none, a teacher of any course."""
+        """Whether they are one of the assignment's markers or, with none, a teacher of any course."""
         if assignment is None:
             return user in self.courses.every_teacher()
-        return user == settings_of(assignment).assistant or user in self.courses.staff(assignment.course_id)
+        return user in self.courses.markers(assignment)
 
     def require_teacher(self, user: str, assignment: Assignment | None = None) -> None:
         if not self.teaches(user, assignment):
-            raise Refused(ONLY_A_TEACHER)
+            is_their_own = assignment is not None and user in self.courses.staff_on(assignment)
+            raise Refused(OWN_WORK if is_their_own else ONLY_A_TEACHER)
+
+    def require_setter(self, user: str, assignment: Assignment) -> None:
+        """Refuse all but those who may change an assignment: its course's teachers, and its own assistant."""
+        self.require_teacher(user, assignment)
+        if user != settings_of(assignment).assistant:
+            self.course_led_by(user, assignment.course_id)
 
     def course_led_by(self, user: str, course_id: str) -> Course:
         """The course, if they are its teacher. An assistant is not."""
@@ -66,7 +75,7 @@ class People:
         return self.courses.meeting_in(channel, courses)
 
     def may_hand_in(self, user: str, assignment: Assignment) -> bool:
-        return not self.teaches(user) and not self.teaches(user, assignment)
+        return not self.teaches(user) and user not in self.courses.staff_on(assignment)
 
     def courses_of(self, user: str, channel: str) -> list[Course]:
         """The running courses that they could mean, from that channel. With one course, everybody is in it."""

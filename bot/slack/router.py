@@ -98,6 +98,12 @@ class Act:
         self.bot.people.require_teacher(self.user, assignment)
         return assignment
 
+    def led(self, assignment_id: str) -> Assignment:
+        """The assignment, if this person may change it. A course's assistant only marks."""
+        assignment = self.bot.db.get(Assignment, assignment_id)
+        self.bot.people.require_setter(self.user, assignment)
+        return assignment
+
 
 class Router:
     """A handler may return something to show its sender in private. So is any refusal that it raises."""

@@ -1,28 +1,35 @@
-"""Reaches a course's staff, out of the class's sight."""
+"""Reaches a course's staff, out of anyone else's sight."""
+
+from collections.abc import Collection
+from contextlib import suppress
 
 from bot.slack.blocks import Message
 from bot.slack.context import Bot
 from bot.slack.failures import ChannelLost
 from bot.slack.posting import Place, Posted
+from storage.records.classwork import Assignment
 
 
 def tell_teachers(
-    bot: Bot, key: str, said: Message, owner: str, course_id: str, assistant: str | None = None
+    bot: Bot, key: str, said: Message, owner: str, course_id: str, assignment: Assignment | None = None
 ) -> list[Posted]:
-    """Post a message about `owner` in the staff's channel or, if that takes no posts, to each of them by DM."""
-    places = _places(bot, owner, course_id, assistant)
-    try:
-        return [bot.poster.post(f"{key}:{place.channel}", place, said) for place in places]
-    except ChannelLost:
-        pass
-    staff = dict.fromkeys(filter(None, [*bot.people.courses.staff(course_id), assistant]))
-    return [bot.poster.post(f"{key}:{dm}", Place(owner, dm), said) for dm in map(bot.poster.dm, staff)]
+    """Post a message about `owner` in the staff's channel or, if that will not do, to each of them by DM.
+
+    It will not while it takes no posts, or while anyone is in it who may not read this.
+    """
+    courses = bot.people.courses
+    readers, channel = courses.readers(course_id, assignment), courses.get(course_id).cases_channel
+
+    def post(*channels: str) -> list[Posted]:
+        return [bot.poster.post(f"{key}:{where}", Place(owner, where), said) for where in channels]
+
+    if channel and (members := bot.people.members(channel)) and not _has_a_person(bot, members.difference(readers)):
+        apart = (user for user in readers if user not in members and user not in courses.staff(course_id))
+        with suppress(ChannelLost):
+            return post(channel, *map(bot.poster.dm, apart))
+    return post(*map(bot.poster.dm, readers))
 
 
-def _places(bot: Bot, owner: str, course_id: str, assistant: str | None) -> list[Place]:
-    channel = bot.people.courses.get(course_id).cases_channel
-    shared = channel if channel and bot.people.members(channel) else None
-    alone = [] if shared else list(bot.people.courses.staff(course_id))
-    if assistant and assistant not in alone and not (shared and bot.people.is_in(assistant, [shared])):
-        alone.append(assistant)
-    return [Place(owner, where) for where in (shared, *map(bot.poster.dm, alone)) if where]
+def _has_a_person(bot: Bot, users: Collection[str]) -> bool:
+    """Say whether any of these is no app. They are looked up one by one, since a whole school may be among them."""
+    return any(bot.people.humans([user]) for user in users)

@@ -53,7 +53,6 @@ class Submission(BaseModel, frozen=True):
     max_words: int | None = None
     cleared: bool = False  # a teacher has already decided on a suspicion about this text
     course_id: str = FIRST  # of practice
-    course_unknown: bool = False  # a terminal named none of several, so no course's guidance is for it
     check_facts: bool = True
     feedback_only: bool = False  # so no marks are asked for
     feedback_language: str = ""  # the one that the student chose, by its English name

@@ -50,16 +50,18 @@ def test_a_course_chooses_the_readings_and_the_marks_that_calibrate():
         for course_id, name in (("first", "Biology"), ("second", "History")):
             services.courses.save(Course(id=course_id, owner="", name=name), {})
         services.library.of("second").add_file("sleep.md", (EXAMPLES / "reading.md").read_bytes(), owner="T")
-        reviews = [
-            rubricate.review(text=ESSAY, course=name, services=services) for name in ("Biology", "history", None)
-        ]
+        reviews = [rubricate.review(text=ESSAY, course=name, services=services) for name in ("Biology", "history")]
 
-        assert [len(review.doubts) for review in reviews] == [0, 1, 1]
+        assert [len(review.doubts) for review in reviews] == [0, 1]
         assert terms_from_options(services, None, None, "", None, "History", print).standard == standard_of(
             None, "second"
         )
         with pytest.raises(rubricate.Refused, match="“Biology”, “History”"):
             rubricate.brief("Why sleep?", course="Art", services=services)
+        with pytest.raises(rubricate.Refused, match="Name the course"):
+            rubricate.review(text=ESSAY, services=services)
+        with pytest.raises(rubricate.Refused, match="Name the course"):
+            rubricate.brief("Why sleep?", services=services)
 
 
 def test_importing_it_loads_nothing_heavy():

@@ -22,7 +22,7 @@ def export_course(bot: Bot, job: Job) -> list[Job]:
     course = bot.people.courses.get(OnCourse.of(request).course)
     for assignment in announced_in(bot.db, course):
         bot.people.update_roster(assignment, names=True)
-    _send(bot, job, request.owner, course_grades(bot.db, course))
+    _send(bot, job, request.owner, course_grades(bot.db, course, bot.people.courses.handed_in_to(request.owner)))
     return []
 
 

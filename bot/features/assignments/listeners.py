@@ -39,7 +39,7 @@ def register(router: Router) -> None:
     router.click(AssignmentAction.CLOSE_ASSIGNMENT, _job(AssignmentJob.CLOSE_ASSIGNMENT, "state"))
     router.click(AssignmentAction.PICK_RUBRIC, _job(AssignmentJob.PICK_RUBRIC, "version"))
     router.click(AssignmentAction.CONFIRM_RUBRIC, _job(AssignmentJob.CONFIRM_RUBRIC, "version"))
-    router.click(AssignmentAction.REMARK, _job(AssignmentJob.REMARK))
+    router.click(AssignmentAction.REMARK, lambda act: act.enqueue(AssignmentJob.REMARK, _on(act)))
     router.click(SharedAction.RELEASE_MARKS, _release)
     router.click(AssignmentAction.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
     router.form(AssignmentForm.COPY_ASSIGNMENT, _copy)
@@ -48,7 +48,7 @@ def register(router: Router) -> None:
     router.click(AssignmentAction.CORRECT_RUBRIC, open_correction)
     router.form(AssignmentForm.CORRECT_RUBRIC, correct)
     router.click(
-        AssignmentAction.TIES, lambda act: act.open(ties_form(rubric_version(act.taught(act.values[0]), act.values[1])))
+        AssignmentAction.TIES, lambda act: act.open(ties_form(rubric_version(act.led(act.values[0]), act.values[1])))
     )
     router.form(AssignmentForm.TIES, _tie)
     router.click(AssignmentAction.TRY_SAMPLE, open_sample)
@@ -89,7 +89,7 @@ def save(act: Act) -> None:
     question, reworded = forms.question_in(act.inputs), any(name.startswith("question") for name in act.touched)
     typed = [name for name, value in (act.touched | {"question": reworded and question}).items() if value]
     if edited := act.bot.db.find(Assignment, assignment_id):
-        course_id, given["earlier"] = act.taught(assignment_id).course_id, settings_of(edited)
+        course_id, given["earlier"] = act.led(assignment_id).course_id, settings_of(edited)
         # A colleague may have edited it too, so only what this teacher touched is taken from their form.
         given |= {name: initial_of(element) for name, element in elements_of(_form_of(edited)).items()} | act.touched
         question = question if reworded else settings_of(edited).question
@@ -117,11 +117,12 @@ def save(act: Act) -> None:
 
 
 def open_correction(act: Act) -> None:
-    act.open(forms.correction_form(as_text(rubric_version(act.taught(act.values[0]), act.values[1]))))
+    act.open(forms.correction_form(as_text(rubric_version(act.led(act.values[0]), act.values[1]))))
 
 
 def correct(act: Act) -> None:
     parts = (act.inputs[f"part {number}"] or "" for number in range(1, len(act.inputs) + 1))
+    act.led(act.values[0])
     act.enqueue(AssignmentJob.CORRECT_RUBRIC, _on(act), text="\n".join(parts), by_dm=True)
 
 
@@ -158,16 +159,17 @@ def _on(act: Act, **more: object) -> OnAssignment:
 
 
 def _job(job_name: JobName, *names: str) -> Callable[[Act], None]:
-    """A teacher's button whose value is an assignment's id and then the named parts."""
+    """A button that changes an assignment. Its value is the assignment's id and then the named parts."""
 
     def handler(act: Act) -> None:
+        act.led(act.values[0])
         act.enqueue(job_name, _on(act, **dict(zip(names, act.values[1:], strict=True))))
 
     return handler
 
 
 def _tie(act: Act) -> None:
-    chosen = act.taught(act.values[0])
+    chosen = act.led(act.values[0])
     rubric = as_tied(rubric_version(chosen, act.values[1]), act.inputs)
     act.enqueue(AssignmentJob.TIE_RUBRIC, Tying(assignment=chosen.id, rubric=rubric), by_dm=True)
 
@@ -188,7 +190,7 @@ def _course_chosen(act: Act, told: Sequence[str]) -> str:
 
 
 def _edit(act: Act, chosen: Assignment) -> None:
-    act.open(_form_of(chosen), chosen.id)
+    act.open(_form_of(act.led(chosen.id)), chosen.id)
 
 
 def _form_of(chosen: Assignment) -> Block:
@@ -205,6 +207,7 @@ def _open_question(act: Act) -> None:
 
 
 def _close(act: Act, chosen: Assignment) -> None:
+    act.led(chosen.id)
     act.enqueue(AssignmentJob.CLOSE_ASSIGNMENT, OnAssignment(assignment=chosen.id, state=AssignmentState.CLOSED))
 
 

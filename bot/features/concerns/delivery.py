@@ -4,9 +4,10 @@ import logging
 
 from bot.actions.raise_concern import Raised
 from bot.features.concerns import views
-from bot.slack.blocks import Message
+from bot.slack.blocks import Message, notice
 from bot.slack.context import Bot
 from bot.slack.failures import SlackRefused, TokenRefused
+from bot.slack.people import NO_LONGER_YOURS
 from bot.slack.posting import Place, Posted
 from storage.records import digest
 from storage.records.concerns import Concern, open_concerns
@@ -38,9 +39,23 @@ def remind_contacts(bot: Bot, now: float) -> None:
         if concern.cards and not told_before:
             _tell_the_student(bot, concern, Place(concern.owner), occasion="")
         if (late := now - concern.created - _FIRST_REMINDER) >= 0:
-            for user, (channel, ts) in told_before.items():
+            for user in told_before.keys() & concern.cards.keys():
+                channel, ts = concern.cards[user]
                 key = f"{concern.id}:reminder:{user}:{late // DAY}"
                 _send_dm(bot, key, user, views.reminder(bot.link(channel, ts)))
+
+
+def hand_over(bot: Bot, course_id: str) -> None:
+    """Bring a course's open concerns to those who are its contacts now, and take them from any who have left."""
+    for concern in open_concerns(bot.db):
+        if concern.course_id == course_id:
+            _send_cards(bot, concern)
+
+
+def may_read(bot: Bot, concern: Concern, user: str) -> bool:
+    """Say whether someone is a contact or a teacher of a concern's course today."""
+    courses = bot.people.courses
+    return user in (*courses.get(concern.course_id).contacts, *courses.teachers(concern.course_id))
 
 
 def update_cards(bot: Bot, concern: Concern) -> None:
@@ -50,13 +65,20 @@ def update_cards(bot: Bot, concern: Concern) -> None:
 
 
 def _send_cards(bot: Bot, concern: Concern) -> None:
-    """Send a card to each contact or, failing them, each teacher. Even the staff's channel may have others in it."""
+    """Send a card to each contact or, failing them, each teacher. Even the staff's channel may have others in it.
+
+    Whoever holds a card and has since left loses it, once it is with someone else.
+    """
     courses, cards = bot.people.courses, dict(concern.cards)
     for group in (courses.get(concern.course_id).contacts, courses.teachers(concern.course_id), bot.people.teachers):
         for user in (user for user in group if user not in (concern.owner, *cards)):
             if posted := _send_dm(bot, f"{concern.id}:card:{user}", user, _card(bot, concern)):
                 cards[user] = [posted.channel, posted.ts]
+                if concern.cards:  # they may have had it before, and lost it
+                    bot.poster.edit(posted, _card(bot, concern))
         if cards.keys() & set(group):
+            for user in [user for user in cards if user not in group and not may_read(bot, concern, user)]:
+                bot.poster.edit(Posted(*cards.pop(user)), notice(NO_LONGER_YOURS))
             break
     if not cards:
         log.error("Concern %s has reached nobody: its course has no contact or teacher who takes messages.", concern.id)

@@ -1,5 +1,6 @@
 """Saying that a concern has been followed up."""
 
+from bot.features.concerns.delivery import may_read
 from bot.features.concerns.ids import ConcernAction, ConcernJob
 from bot.features.concerns.payloads import OnConcern
 from bot.slack.markup import md, person
@@ -14,7 +15,8 @@ def register(router: Router) -> None:
 
 def _follow_up(act: Act) -> None:
     concern = act.bot.db.get(Concern, act.values[0])
-    if act.user not in concern.cards and not act.bot.poster.find(f"{concern.id}:card:{act.user}"):
+    is_just_told = may_read(act.bot, concern, act.user) and act.bot.poster.find(f"{concern.id}:card:{act.user}")
+    if act.user not in concern.cards and not is_just_told:
         raise Refused("Only someone who was told of this can do that.")
     if concern.followed_up_by:
         raise Refused(md("{} has already followed this up.", person(concern.followed_up_by)))

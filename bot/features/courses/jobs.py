@@ -3,9 +3,11 @@
 from bot.actions.save_course import archive_course, save_course
 from bot.classroom.guidance import NEEDS_A_MODEL
 from bot.features.assignments import announcements
+from bot.features.concerns.delivery import hand_over
 from bot.features.courses import views
 from bot.features.courses.ids import CourseJob
 from bot.features.courses.payloads import CourseFields
+from bot.features.marking.cards import take_back_cards
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnCourse
@@ -21,11 +23,14 @@ _MOST_NAMED = 10
 def save(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     form = CourseFields.of(request)
+    before = {*bot.people.courses.staff(form.course), *_contacts(bot, form.course)}
     course = save_course(bot.services, form, request.owner, {where: _name_of(bot, where) for where in form.sections})
     bot.poster.post(job.key, Place(request.owner), views.saved(course, form.staff, _warnings(bot, form)))
     for assignment in assignments(bot.db, course_id=course.id, state=AssignmentState.OPEN):
         bot.people.update_roster(assignment)
-    return []
+    hand_over(bot, course.id)
+    take_back_cards(bot, course.id)
+    return [refresh_home(bot.db, user) for user in sorted(before.difference(form.staff, form.contacts))]
 
 
 def archive(bot: Bot, job: Job) -> list[Job]:
@@ -36,6 +41,10 @@ def archive(bot: Bot, job: Job) -> list[Job]:
     now = "archived. Its grades can still be read and exported" if asked.archived else "running again"
     bot.whisper(request, lines(md("{} is {}.", bold(course.title), now), *dict.fromkeys(notes)))
     return [refresh_home(bot.db, request.owner)]
+
+
+def _contacts(bot: Bot, course_id: str) -> list[str]:
+    return [user for course in bot.people.courses.all() if course.id == course_id for user in course.contacts]
 
 
 def _name_of(bot: Bot, where: str) -> str:
@@ -54,12 +63,16 @@ def _warnings(bot: Bot, form: CourseFields) -> list[object]:
     ]
     members = bot.people.members(form.cases_channel) if form.cases_channel else ()
     if others := sorted(bot.people.humans(sorted(set(members) - form.staff.keys())[:_MOST_NAMED])):
-        said = "⚠ Not on this course's staff, but in {} and so able to read its cases: {}"
+        said = "⚠ Not on this course's staff, but in {}, so cases go by direct message until they leave it: {}"
         notes.append(md(said, channel(form.cases_channel), joined(" ", map(person, others))))
     in_class = (user for user in form.contacts if bot.people.is_in(user, [*form.channels, *form.sections]))
     if doubtful := [user for user in in_class if user not in form.staff and not bot.people.teaches(user)]:
         said = "⚠ In the class and not on its staff, but named to read concerns about its students: {}"
         notes.append(md(said, joined(" ", map(person, doubtful))))
+    work = {assignment.id for assignment in assignments(bot.db, course_id=form.course)}
+    if students := [user for user in form.staff if work & bot.people.courses.handed_in_to(user)]:
+        said = "⚠ On the staff, but with no desk for an assignment that they have handed in to: {}"
+        notes.append(md(said, joined(" ", map(person, students))))
     if form.guidance and not bot.services.model:
         notes.append(f"⚠ {NEEDS_A_MODEL}")
     return notes

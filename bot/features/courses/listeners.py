@@ -6,7 +6,7 @@ from bot.features.courses.ids import CourseAction, CourseForm, CourseJob
 from bot.features.courses.payloads import CourseFields
 from bot.jobs.names import Job, job_named
 from bot.payloads import OnCourse
-from bot.slack.blocks import Message, notice
+from bot.slack.blocks import Block, Message, notice
 from bot.slack.ids import SharedAction
 from bot.slack.people import NOT_YOURS
 from bot.slack.router import Act, Router
@@ -46,7 +46,7 @@ def _open_edit(act: Act) -> None:
     act.open(views.course_form(course, courses.staff(course.id), new=False), course.id)
 
 
-def _save(act: Act) -> None:
+def _save(act: Act) -> Block | None:
     given, people, course_id = act.inputs, act.bot.people, act.values[0]
     people.require_teacher(act.user)
     if course_id in [course.id for course in people.courses.all()]:
@@ -59,7 +59,14 @@ def _save(act: Act) -> None:
         **{name: given.get(name) or "" for name in ("guidance", "letter_bands")},
     )
     checked = checked_course(act.bot.services, details, act.user)
+    staff = people.courses.staff(checked.course)
+    if leaving := [user for user in checked.contacts if user in staff and user not in checked.staff]:
+        if not given.get(views.KEEP_CONTACT):
+            return act.holding(views.still_the_contact(details, leaving))
+        if given[views.KEEP_CONTACT] == "no":
+            checked = checked.model_copy(update={"contacts": [u for u in checked.contacts if u not in leaving]})
     act.enqueue(CourseJob.SAVE_COURSE, CourseFields(**checked.model_dump()), by_dm=True)
+    return None
 
 
 def _archive(act: Act) -> None:

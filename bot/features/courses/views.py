@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.actions.save_course import CourseDetails
 from bot.classroom.guidance import GUIDANCE_HINT
 from bot.classroom.letter_bands import EXAMPLE
 from bot.features.assignments.views import export_button
@@ -12,6 +13,7 @@ from bot.slack.inputs import field
 from bot.slack.markup import Markup, bold, channel, joined, lines, md, person
 from storage.records.courses import Course, Role
 
+KEEP_CONTACT = "keep_contact"
 _MOST_LISTED = 15
 
 
@@ -38,6 +40,16 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
         field("contacts", "Contact for concerns", inputs.users(course.contacts), contacts),
         field("help_text", "Help text", inputs.text(course.help_text, multiline=True, limit=1000), help_text),
     )
+
+
+def still_the_contact(details: CourseDetails, leaving: Sequence[str]) -> Block:
+    """Return the form as it was filled in, under a question about contacts who are leaving the staff."""
+    typed = details.model_dump(exclude={"course", "staff"}) | {"sections": dict.fromkeys(details.sections, "")}
+    form = course_form(Course(id=details.course, owner="", **typed), details.staff, new=False)
+    who = md("Leaving the staff, but also named as the contact for concerns: {}", joined(" ", map(person, leaving)))
+    answers = {"no": "No, they should hear of no more concerns", "yes": "Yes, go on telling them"}
+    keep = field(KEEP_CONTACT, "Keep them as the contact?", inputs.choice(answers), required=True)
+    return form | {"blocks": [section(who), keep, DIVIDER, *form["blocks"]]}
 
 
 def saved(course: Course, staff: Mapping[str, Role], notes: Sequence[object]) -> Message:

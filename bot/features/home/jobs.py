@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from bot.actions.likely_cost import likely_cost
 from bot.classroom import shared_wording
@@ -137,6 +137,7 @@ def waiting_for(bot: Bot, user: str) -> list[views.Waiting]:
         .outerjoin(Draft, Draft.id == Run.draft_id)
         .where(still_waiting())
         .where(Run.course_id.in_(bot.people.courses.roles(user)) | Draft.assignment_id.in_(names))
+        .where(func.coalesce(Draft.assignment_id, "").not_in(bot.people.courses.handed_in_to(user)))
     )
     with bot.db.read() as session:
         rows = session.execute(query.order_by(Case.created)).all()

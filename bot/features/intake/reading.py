@@ -179,5 +179,6 @@ def _essay_in_files(bot: Bot, received: Received, files: list[NamedFile]) -> Ess
 def _pasted_essay(request: Request) -> Essay:
     question, text = pasted_text.split(request.text)
     ESSAY.check_length(text)
-    opening = short(text.partition("\n")[0], 40)
+    # In a channel, the bot repeats none of it, since its first words may be a disclosure.
+    opening = short(text.partition("\n")[0], 40) if place_of(request).private else "your essay"
     return Essay(f"“{opening}”", from_text(text), files=[], question=Sent.of(request).question or question)

@@ -34,7 +34,7 @@ HOW_TO = md(
     "• To give the question, start your message with a line such as `Question: Should school start later?`, "
     "or use `/essay`, which also takes a rubric.\n"
     "• In the review's thread, ask me about it or send your next draft.\n"
-    "• You can mention me in a channel too, but classmates there will see your essay and its review.\n"
+    "• You can mention me in a channel too, but classmates there will see your essay and its letter.\n"
     "`/paper` maps a research paper, `/library` searches the readings, `/essay export` sends you your data, "
     "and `/essay forget` deletes it.",
     f"{ESSAY.words:,}",

@@ -11,7 +11,7 @@ from bot.jobs.names import Job, SharedJob
 from bot.jobs.run_jobs import job_for, post_cards
 from bot.slack.blocks import message, notice, section
 from bot.slack.context import Bot, Handlers, place_of
-from bot.slack.decisions import outcome, withdrawn
+from bot.slack.decisions import outcome, post_withdrawal
 from bot.slack.markup import md, person, quoted, short
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place
@@ -57,7 +57,7 @@ def write_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
             bot.poster.post(key, place, notice("A teacher is looking at this brief. I will tell you here."))
         return [post_cards(run, open_pause_case(bot.db, run))]
     if decision and run.state == RunState.REJECTED:
-        bot.poster.post(key, place, withdrawn("brief", decision))
+        post_withdrawal(bot, key, place, "brief", decision)
     else:
         bot.poster.post(
             key, place, brief_message(Brief.model_validate(run.result), run.id, decision and outcome(decision))

@@ -7,6 +7,7 @@ from bot.actions.runs import work_of
 from bot.classroom.gradebook import Gradebook, last_graded
 from bot.classroom.work import StudentWork
 from bot.features.marking.ids import MarkingJob
+from bot.features.reviews.delivery import private_place
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import is_held, shown
 from bot.features.reviews.views import marks_message
@@ -14,7 +15,7 @@ from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnAssignment
 from bot.slack.blocks import Block, button
-from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.context import Bot, Handlers
 from bot.slack.ids import SharedAction
 from bot.slack.markup import count
 from storage.records.classwork import Draft
@@ -81,7 +82,7 @@ def _announce(bot: Bot, job: Job, lead: str) -> list[Job]:
     run = bot.db.get(Run, job.id)
     if is_held(bot.db, run):
         return []
-    bot.poster.post(job.key, place_of(run), marks_message(shown(bot.db, run), run.id, lead))
+    bot.poster.post(job.key, private_place(bot, run), marks_message(shown(bot.db, run), run.id, lead))
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]
 
 

@@ -2,7 +2,7 @@
 
 from bot.actions import calibrate_marks
 from bot.classroom import blind
-from bot.classroom.assignment_settings import rubric_of, settings_of
+from bot.classroom.assignment_settings import rubric_of
 from bot.classroom.gradebook import Gradebook
 from bot.features.marking import blind_views
 from bot.features.marking.cards import remove_buttons
@@ -25,8 +25,7 @@ def ask_for_marks(bot: Bot, job: Job) -> list[Job]:
     ask = None if assignment.asked_for_marks else blind.ask_of(bot.db, Gradebook.of(bot.db, assignment))
     if ask and not ask.check:
         said, owner = blind_views.invitation(assignment, ask), OF_AN_ASSIGNMENT + assignment.id
-        assistant = settings_of(assignment).assistant
-        tell_teachers(bot, f"{assignment.id}:blind", said, owner, assignment.course_id, assistant)
+        tell_teachers(bot, f"{assignment.id}:blind", said, owner, assignment.course_id, assignment)
         bot.db.change(assignment, asked_for_marks=True)
     return []
 

@@ -1,20 +1,19 @@
 """A case's cards: posting them where the teachers can see them, and taking their buttons away again."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from bot.actions.cases import decides_on, decision_of, note_cards, rounds_of
 from bot.actions.runs import assignment_for, work_of
-from bot.classroom.assignment_settings import settings_of
 from bot.features.library.views import brief_body
 from bot.features.marking import views
 from bot.features.marking.ids import MarkingJob
 from bot.features.marking.student_views import not_counting
-from bot.features.reviews.showing import is_held, shown, upload_marked_up
+from bot.features.reviews.showing import shown, upload_marked_up
 from bot.features.reviews.views import body
 from bot.jobs.names import Job, SharedJob
-from bot.slack.blocks import Block
+from bot.slack.blocks import Block, notice
 from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.people import NO_LONGER_YOURS
 from bot.slack.posting import Place, Posted
 from bot.slack.rounds import rounds, still_open
 from bot.slack.telling_teachers import tell_teachers
@@ -22,7 +21,7 @@ from graphs.brief.result import Brief
 from graphs.gate import exhausted
 from storage import clock
 from storage.records import Database
-from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunKind, RunState
+from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunKind, RunState, open_cases
 
 NO_TEACHERS = "No teacher is set up to decide on this yet. Whoever runs this app needs to set RUBRICATE_TEACHERS."
 
@@ -66,6 +65,19 @@ def remove_buttons(bot: Bot, cases: Iterable[Case]) -> None:
                 bot.poster.edit(Posted(card.channel, card.ts), closed)
 
 
+def take_back_cards(bot: Bot, course_id: str) -> None:
+    """Empty each open case's card in the DM of someone who may no longer decide it."""
+    for case in open_cases(bot.db):
+        if (run := bot.db.get(Run, case.run_id)).course_id != course_id:
+            continue
+        dms = {bot.poster.dm(user) for user in bot.people.courses.readers(course_id, assignment_for(bot.db, run))}
+        in_dms = [card for card in case.places if card.channel[0] == "D" and card.thread_ts != run.thread_ts]
+        if lost := [card for card in in_dms if card.channel not in dms]:
+            for card in lost:
+                bot.poster.edit(Posted(card.channel, card.ts), notice(NO_LONGER_YOURS))
+            note_cards(bot.db, case, [card for card in case.places if card not in lost])
+
+
 def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
     """Return a case's heading, and what a teacher may do about it."""
     work, is_paused, is_paper = work_of(bot.db, run), run.state == RunState.PAUSED, run.kind == RunKind.PAPER
@@ -89,15 +101,15 @@ def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
 
 
 def body_of(db: Database, run: Run, *, public: bool = False) -> Iterable[Block | None]:
-    """Return what a card shows of a run's result. A `public` one leaves out what is only for teachers."""
+    """Return what a card shows of a run's result. A `public` one, of a brief, leaves out what is only for teachers."""
     if run.kind == RunKind.BRIEF:
         return brief_body(Brief.model_validate(run.result), for_teacher=not public)
-    if run.kind == RunKind.PAPER or (public and run.state != RunState.PAUSED):  # the result is just above
+    if run.kind != RunKind.ESSAY:  # a paper's result is just above, and a question has none
         return []
-    seen, work = replace(shown(db, run, for_teacher=True), public=public), work_of(db, run)
+    seen, work = shown(db, run, for_teacher=True), work_of(db, run)
     return [
         views.history(work.drafts) if work else None,
-        None if public else rounds(seen.review.rounds, "feedback"),
+        rounds(seen.review.rounds, "feedback"),
         still_open(seen.open_issues),
         *body(seen),
     ]
@@ -110,18 +122,18 @@ def _post_to_the_teachers(bot: Bot, run: Run, case: Case) -> list[CardPlace]:
         said = views.card_message(card, body_of(bot.db, run, public=not own.private), call)
         posted = bot.poster.post(f"{key}:{own.channel}", own, said)
         return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=own.thread_ts)]
-    said, assistant = views.card_message(card, body_of(bot.db, run)), settings_of(assignment_for(bot.db, run)).assistant
-    posts = tell_teachers(bot, key, said, run.owner, run.course_id, assistant)
+    said = views.card_message(card, body_of(bot.db, run))
+    posts = tell_teachers(bot, key, said, run.owner, run.course_id, assignment_for(bot.db, run))
     return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=posted.ts) for posted in posts]
 
 
 def _goes_in_its_own_thread(bot: Bot, run: Run, case: Case) -> bool:
     """Say whether a card is posted under its run.
 
-    Teachers cannot see a student's DM, and the class must see no suspicion, question or held review.
+    Teachers cannot see a student's DM, and the class must see nothing of an essay's case.
     """
     if not place_of(run).private:
-        return case.kind == CaseKind.QUALITY and not run.result.get("suspicion") and not is_held(bot.db, run)
+        return run.kind != RunKind.ESSAY and case.kind == CaseKind.QUALITY and not run.result.get("suspicion")
     return run.kind == RunKind.PAPER or (not run.draft_id and decides_on(bot.services, run.owner, run))
 
 

@@ -21,7 +21,6 @@ from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
 from bot.features.marking.typed_edits import margin_from
 from bot.reports.editing import Editable
 from bot.slack.blocks import Block
-from bot.slack.context import place_of
 from bot.slack.markup import bold, joined, lines, md, person, short
 from bot.slack.router import Act, Router
 from storage.errors import Refused
@@ -109,7 +108,6 @@ def _form(
 ) -> tuple[Block, list[str]]:
     draft_grade, run, work, case = pressed.draft_grade, pressed.run, pressed.students_work, pressed.case
     suspicion = pressed.about_the_review.kind == CaseKind.SUSPICION and f"⚑ {pressed.about_the_review.reason}"
-    in_public = not place_of(run).private and "This review is in a class channel, so classmates will see your marks."
     card = card_of(act.bot, run, case)
     title = joined(" · ", [person(run.owner), bold(card.title, 80), draft_grade.late and "late"])
     hidden = to_come is not None and not draft_grade.approved_by
@@ -117,9 +115,7 @@ def _form(
     marker = form_views.Marker(
         _editable(act, pressed),
         draft_grade.comment,
-        heading=lines(
-            lead, title, card.warning, held, suspicion, in_public, hidden and blind_views.hidden(len(to_come or ()))
-        ),
+        heading=lines(lead, title, card.warning, held, suspicion, hidden and blind_views.hidden(len(to_come or ()))),
         question=case.reason if case.kind == CaseKind.QUESTION else "",
         can_count=work.instead_of(run.draft_id) is not None,
         counts=case.kind == CaseKind.NEWER,

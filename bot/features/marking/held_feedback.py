@@ -4,14 +4,14 @@ from bot.actions.release_marks import release_feedback
 from bot.actions.runs import work_of
 from bot.classroom.gradebook import Gradebook, graded_by, last_graded
 from bot.features.marking.ids import MarkingAction, MarkingJob
+from bot.features.reviews.delivery import post_review
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import shown
-from bot.features.reviews.views import review_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnAssignment
 from bot.slack.blocks import Block, button
-from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.context import Bot, Handlers
 from bot.slack.markup import count, joined
 from bot.slack.router import Act, Router
 from storage.records.messages import Request
@@ -61,7 +61,7 @@ def send_feedback(bot: Bot, job: Job) -> list[Job]:
         return []
     run = bot.db.get(Run, work[asked.draft_id].draft.run_id)
     lead = "Your teacher has released your feedback."
-    bot.poster.post(job.key, place_of(run), review_message(shown(bot.db, run), run.id, lead=lead, with_rounds=True))
+    post_review(bot, job.key, run, shown(bot.db, run), lead, with_rounds=True)
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag), refresh_home(bot.db, request.owner)]
 
 

@@ -15,6 +15,7 @@ from bot.features.marking.cards import remove_buttons
 from bot.features.marking.ids import MarkingJob
 from bot.features.marking.payloads import Deciding
 from bot.features.papers.jobs import map_and_post
+from bot.features.reviews.delivery import private_place
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.jobs import review_and_post
 from bot.features.reviews.showing import shown, what_counts
@@ -24,7 +25,7 @@ from bot.jobs.names import Job
 from bot.jobs.run_jobs import job_for, lane_of_run, recalibrate
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
-from bot.slack.decisions import withdrawn
+from bot.slack.decisions import post_withdrawal
 from bot.slack.markup import bold, md, person
 from bot.slack.posting import Place
 from storage.records.messages import Request
@@ -60,7 +61,7 @@ def send_back(bot: Bot, job: Job) -> list[Job]:
 def _tell_the_student(bot: Bot, request: Request, decided: Decided, decision: Marking) -> list[Job]:
     """Post what a decision means for the run's owner, and return the jobs that are still to do."""
     run, case = decided.run, decided.case
-    key, place = f"{case.id}:decision", place_of(run)
+    key = f"{case.id}:decision"
     match decided.effect:
         case Effect.TO_RESUME if decision.action == "send_back":  # which takes the model, and so its own job
             return [Job(MarkingJob.SEND_BACK, run.id, lane_of_run(run), tag=case.id)]
@@ -69,14 +70,14 @@ def _tell_the_student(bot: Bot, request: Request, decided: Decided, decision: Ma
         case Effect.TO_REVIEW_AGAIN:
             return [job_for(run)]
         case Effect.ANSWERED:
-            bot.poster.post(key, place if place.private else Place(run.owner), views.replied(case.reason, decision))
+            bot.poster.post(key, private_place(bot, run), views.replied(case.reason, decision))
         case Effect.ADJUSTED if decided.change and (work := work_of(bot.db, run)):
             tell_of_change(bot, work, decided.change, case.id)
         case Effect.REJECTED if work := work_of(bot.db, run):
             which = f"the review of draft {work[run.draft_id].draft.number}"
-            bot.poster.post(key, place, withdrawn("review", decision, which, what_counts(work)))
+            post_withdrawal(bot, key, place_of(run), "review", decision, which, what_counts(work))
         case Effect.REJECTED:
-            bot.poster.post(key, place, withdrawn("review", decision))
+            post_withdrawal(bot, key, place_of(run), "review", decision)
         case Effect.APPROVED | Effect.MARKS_MISSING:
             return _post_marks(bot, request, decided, decision)
     return []
@@ -114,7 +115,7 @@ def _post_marks(bot: Bot, request: Request, decided: Decided, decision: Marking)
         said = marks_message(shown(bot.db, run, work=work), run.id, lead)
     else:
         return []
-    bot.poster.post(f"{case.id}:decision", place_of(run), said)
+    bot.poster.post(f"{case.id}:decision", private_place(bot, run), said)
     return [*moving, Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=case.id)]
 
 

@@ -31,7 +31,7 @@ from bot.reports.explorer import explorer
 from bot.reports.graph_picture import has_picture, picture
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
-from bot.slack.decisions import withdrawn
+from bot.slack.decisions import post_withdrawal
 from bot.slack.files import describe, essentials, fetch, linked_file, name_of
 from bot.slack.markup import bold, md, person
 from bot.slack.model_sessions import session_on
@@ -104,7 +104,7 @@ def map_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
     advance_run(bot.services, run, workflow, decision, on_node)
     place, result = place_of(run), _result(run)
     if decision and decision.action == "reject":
-        bot.poster.post(f"{run.id}:rejected", place, withdrawn("graph", decision))
+        post_withdrawal(bot, f"{run.id}:rejected", place, "graph", decision)
         return []
     if not decision:
         _post_digest(bot, run, result.digest)

@@ -9,6 +9,7 @@ from bot.classroom.cases import PAUSES
 from bot.features.concerns.checks import Writing, check_for_concern
 from bot.features.concerns.delivery import announce_concern
 from bot.features.reviews import views
+from bot.features.reviews.delivery import is_personal, place_for_words, post_review, private_place
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.receipts import Ticks
 from bot.features.reviews.showing import is_held, shown, upload_marked_up
@@ -78,7 +79,7 @@ def review_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
             _say_it_is_held(bot, run, reviewed)
         case Ending.PAUSED if not run.loop and not decision_of(reviewed.opened[0]):
             said = views.with_a_teacher(shown(bot.db, run).review, _lead(run, reviewed))
-            bot.poster.post(f"{run.id}:review:0", place_of(run), said)
+            bot.poster.post(f"{run.id}:review:0", place_for_words(bot, run, place_of(run)), said)
         case Ending.NO_BETTER:
             _say_the_last_stands(bot, run)
     return [
@@ -89,9 +90,9 @@ def review_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
 
 
 def send_word_file(bot: Bot, job: Job) -> list[Job]:
-    """Upload the essay, marked up, to the review's thread."""
+    """Upload the essay, marked up. It has the marks, so no channel gets it."""
     run = bot.db.get(Run, job.id)
-    upload_marked_up(bot, job.key, place_of(run), run)
+    upload_marked_up(bot, job.key, private_place(bot, run), run)
     return []
 
 
@@ -99,9 +100,9 @@ def _post_review(bot: Bot, run: Run, reviewed: Reviewed, ticks: Ticks) -> Job:
     """Post a finished review, and return the job that uploads its Word file."""
     work, loop = reviewed.work, str(run.loop)
     seen = shown(bot.db, run, work=work)
-    lead, on_the_receipt = _lead(run, reviewed), ticks.finish(*views.quality_loop(seen))
-    said = views.review_message(seen, run.id, lead=lead, can_ask=work is not None, with_rounds=not on_the_receipt)
-    bot.poster.post(f"{run.id}:review:{loop}", place_of(run), said)
+    rounds = views.quality_loop(seen) if place_of(run).private or not is_personal(bot.db, run) else []
+    on_the_receipt = ticks.finish(*rounds) and bool(rounds)
+    post_review(bot, f"{run.id}:review:{loop}", run, seen, _lead(run, reviewed), with_rounds=not on_the_receipt)
     return Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=loop)
 
 

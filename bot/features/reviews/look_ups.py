@@ -2,6 +2,7 @@
 
 from bot.actions.look_up_sources import look_up_sources, store_look_ups
 from bot.actions.runs import work_of
+from bot.features.reviews.delivery import place_for_words
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.views import looked_up
 from bot.jobs.names import Job
@@ -22,7 +23,8 @@ def post_look_ups(bot: Bot, job: Job) -> list[Job]:
     new = [comment for comment in after.comments if comment not in before]
     if new and _is_news_to_the_student(bot, run):
         with passed_over():
-            bot.poster.post(job.key, place_of(run), looked_up(new, load_document(bot.db, run.document_id)))
+            place = place_for_words(bot, run, place_of(run))
+            bot.poster.post(job.key, place, looked_up(new, load_document(bot.db, run.document_id)))
     store_look_ups(bot.services, run, after)
     return []
 

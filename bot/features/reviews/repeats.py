@@ -4,6 +4,7 @@ from bot.actions.adjust_work import prefer_draft
 from bot.classroom.withdrawal import may_prefer
 from bot.classroom.work import StudentWork
 from bot.features.reviews import views
+from bot.features.reviews.delivery import post_review
 from bot.features.reviews.ids import ReviewAction, ReviewJob
 from bot.features.reviews.showing import is_held, shown, what_counts
 from bot.jobs.names import Job, SharedJob
@@ -35,7 +36,7 @@ def repeat_review(bot: Bot, job: Job) -> list[Job]:
     if is_held(bot.db, run):
         bot.say(request, joined(" ", [lead, FEEDBACK_HELD]))
     elif run.state == RunState.DONE:
-        bot.poster.post(job.key, place_of(request), views.review_message(shown(bot.db, run), run.id, lead=lead))
+        post_review(bot, job.key, run, shown(bot.db, run), lead, place=place_of(request))
     else:
         bot.say(request, joined(" ", [lead, run.state == RunState.PAUSED and views.LOOKING]))
     work = StudentWork.holding(bot.db, draft)

@@ -150,3 +150,7 @@ def test_with_two_courses_a_command_is_told_which_and_keeps_to_it(rubricate, db,
     assert "Thesis" not in rubricate("grades", "Sleep", "--course", "Biology")[1]
     listed = [objects(rubricate("library", "list", "--json", "--course", name)[1]) for name in ("Biology", "History")]
     assert list(map(len, listed)) == [0, 1]
+    essay = EXAMPLES / "later-start.txt"
+    for command in (("review", essay), ("overlap", essay), ("brief", "Why?"), ("library", "search", "sleep")):
+        code, output, errors = rubricate(*command)
+        assert (code, output, "Name the course" in errors) == (2, "", True)

@@ -191,7 +191,7 @@ def test_nothing_crosses_to_another_course_or_outlives_its_students_work(school,
     school.hand_in(school.classmate, draft(7))
     for name, value in environment(school.sandbox, school.bot.settings.data_dir, school.model).items():
         monkeypatch.setenv(name, value)
-    assert rubricate("review", EXAMPLES / "city-trees.txt")[0] == 0
+    assert rubricate("review", EXAMPLES / "city-trees.txt", "--course", "History")[0] == 0
 
     later = school.model.prompts("Synthesis")[so_far:]
     assert len(later) == 3 and not any("guidance" in prompt or "gecko" in prompt for prompt in later)

@@ -1,0 +1,131 @@
+"""Who sees what follows a person's role now, and a channel gets no mark and no word of a teacher's."""
+
+import pytest
+
+from bot.sandbox.slack_objects import View as RawView
+from bot.slack.people import NO_LONGER_YOURS, ONLY_A_TEACHER, OWN_WORK
+from tests.journeys.term.test_concerns import housekeeping
+from tests.support.essay_replies import ESSAY, SUMMARY, script_escalation
+from tests.support.people import View
+from tests.support.school import HOLD, TITLE, draft
+
+HARM = "My stepdad hits me every night and I am scared to go home."
+TEACHERS = {"Teachers": ["UTEACHER1", "UTEACHER2"]}
+PRIVATE = "Your support plan allows you extra time."
+
+
+def set_course(school, **form):
+    school.teacher.command("/course", channel="CCLASS")
+    assert school.teacher.submit({"Name": "English", **TEACHERS, **form}) == {}
+
+
+def edit_course(school, **form):
+    school.teacher.click(school.teacher.wait_for("English is saved"), "Edit")
+    assert school.teacher.submit(form) == {}
+
+
+def press_as(school, person, shown, label):
+    """Press a button of someone else's screen, and return the answer."""
+    person.click(View(school, RawView(person.id, {"type": "home", "blocks": shown.blocks})), label)
+    answer = person.form.text
+    person.cancel()
+    return answer
+
+
+def said_to(person, channel=None):
+    return "\n".join(f"{each.text} {[file.name for file in each.files]}" for each in person.messages(channel))
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_removing_a_teacher_who_is_the_contact_asks_whether_they_stay_it(school, keep):
+    set_course(school, **{"Contact for concerns": ["UTEACHER2"]})
+    edit_course(school, Teachers=["UTEACHER1"])
+    assert "Teacher Two" in school.teacher.form.text
+    answer = "Yes, go on telling them" if keep else "No, they should hear of no more concerns"
+    assert school.teacher.submit({"Keep them as the contact?": answer}) == {}
+    school.student.dm(HARM)
+
+    assert school.bot.people.courses.teachers("first") == ["UTEACHER1"]
+    assert [HARM in said_to(each) for each in (school.teacher, school.other_teacher)] == [not keep, keep]
+
+
+def test_a_removed_teacher_loses_the_open_concerns_and_cases(school, clock):
+    removed = school.other_teacher
+    set_course(school)
+    school.ask(school.student, school.student.dm(files=[("a.txt", ESSAY.encode())]).wait_for(SUMMARY), "Why quokkas?")
+    school.student.dm(HARM)
+    assert HARM in said_to(removed) and "quokkas" in said_to(removed)
+    edit_course(school, Teachers=["UTEACHER1"])
+    housekeeping(school, clock, 3 * 60 * 60)
+
+    assert said_to(removed).count(NO_LONGER_YOURS) == 2 and "concern" not in removed.open_home().text
+    assert not any(words in said_to(removed) for words in (HARM, "quokkas", "Nobody has said yet"))
+    assert all(words in said_to(school.teacher) for words in (HARM, "quokkas", "Nobody has said yet"))
+
+    edit_course(school, **TEACHERS)
+    assert HARM in said_to(removed)
+
+
+def test_cases_go_by_dm_while_someone_who_is_not_staff_is_in_their_channel(school):
+    set_course(school, Teachers=["UTEACHER1"], **{"Channel for cases": "CTEACHERS"})
+    school.ask(school.student, school.student.dm(files=[("a.txt", ESSAY.encode())]).wait_for(SUMMARY), "Why quokkas?")
+
+    assert "quokkas" in said_to(school.teacher) and "quokkas" not in school.other_teacher.everything_seen()
+
+
+def test_a_channel_gets_the_letter_and_the_student_alone_gets_marks_and_a_teachers_words(school):
+    student, teacher = school.student, school.teacher
+    thread = student.say("CCLASS", files=[("essay.txt", ESSAY.encode())], mention=True)
+    student.reply(thread, "Why this mark?", mention=True)
+    school.ask(student, thread.wait_for(SUMMARY), "Can I have longer?")
+    teacher.click(teacher.wait_for("Can I have longer?", "CTEACHERS"), "Edit")
+    assert teacher.submit({"Comment": PRIVATE, "Summary": "Quokka words."}) == {}
+    student.reply(thread, "What did my teacher mean?", mention=True)
+
+    private = ("Total:", PRIVATE, "Quokka", "review.docx", "Approved by")
+    assert [words for words in private if words in said_to(school.classmate, "CCLASS")] == []
+    assert [words for words in private if words not in said_to(student)] == []
+    assert ["Total:" in prompt for prompt in school.model.prompts("ReviewAnswer")] == [False, True]
+    assert [said_to(student, where).count("Your main claims have support") for where in ("CCLASS", None)] == [1, 1]
+
+
+def test_a_channel_gets_nothing_of_an_essay_that_raised_a_concern_or_of_its_case(school):
+    school.student.say("CCLASS", f"{HARM} {ESSAY}", mention=True)
+    assert SUMMARY in said_to(school.student)
+    script_escalation(school.model)
+    school.classmate.say("CCLASS", files=[("essay.txt", draft(2).encode())], mention=True)
+    school.teacher.click(school.teacher.wait_for("No round passed", "CTEACHERS"), "Reject")
+    school.teacher.submit({"note": PRIVATE})
+
+    assert not any(words in said_to(school.teacher, "CCLASS") for words in ("stepdad", SUMMARY, "Total:", PRIVATE))
+    assert PRIVATE in said_to(school.classmate)
+
+
+def test_a_student_who_joins_the_staff_neither_sees_nor_marks_their_own_work(school):
+    promoted = school.student
+    school.announce(**HOLD)
+    school.ask(promoted, school.hand_in(promoted).wait_for(SUMMARY), "Why quokkas?")
+    desk, sheet = school.teacher.open_home(), school.open(promoted)
+    set_course(school, Assistants=[promoted.id])
+    assert "no desk for an assignment" in school.teacher.wait_for("English is saved").text
+
+    home = promoted.open_home().text
+    assert "marks held" in home and "13 / 16" not in home and "Nothing is waiting" in home
+    for shown, label, refusal in ((desk, "Release held marks", OWN_WORK), (sheet, "Approve", ONLY_A_TEACHER)):
+        assert refusal in press_as(school, promoted, shown, label)
+    assert TITLE not in str(school.export("course", promoted))
+    assert not school.work(promoted).counting.approved_by
+
+
+def test_an_assistant_changes_no_assignment(school):
+    assistant = school.add_student("Ada Helper")
+    set_course(school, Assistants=[assistant.id])
+    preview = school.propose()
+
+    assert ONLY_A_TEACHER in press_as(school, assistant, preview, "Confirm and announce")
+    assert ONLY_A_TEACHER in press_as(school, assistant, preview, "Correct the rubric")
+    assert [assistant.command("/assignment", f"{verb} {TITLE}") for verb in ("edit", "close")] == [ONLY_A_TEACHER] * 2
+
+
+def test_http_listens_on_loopback_unless_told_otherwise(rubricate):
+    assert "127.0.0.1" in rubricate("serve", "--help")[1]
