@@ -31,6 +31,7 @@ class Sent(Payload, frozen=True):
     choice: str = ""  # the answer to what the bot asked about it
     label: str = ""  # on the button that gave that answer
     card: str = ""  # the message that asked
+    unplaced: bool = False  # its sender was asked which assignment it is for, and one of them may call for fiction
     same_as: str = ""  # the draft that has the same text
 
 

@@ -9,7 +9,8 @@ from bot.classroom.work import StudentWork
 from bot.services import Services
 from graphs.gate import Decision, Round
 from storage.records import Database
-from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunState, cases_of, close_case
+from storage.records.messages import Request
+from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunKind, RunState, cases_of, close_case
 
 OUT_OF_DATE = "That is out of date: a newer draft or review has replaced it."
 
@@ -56,6 +57,14 @@ def open_question(db: Database, run: Run, case_id: str, question: str) -> Case:
     """Store a student's question about a review for the teachers, and return its case."""
     db.add(case := Case(id=case_id, owner=run.owner, run_id=run.id, kind=CaseKind.QUESTION, reason=question))
     return case
+
+
+def open_question_alone(db: Database, request: Request, course_id: str, title: str) -> tuple[Run, Case]:
+    """Store a question that is about no review. Return its case, and the run that says where it was asked."""
+    run = Run(id=request.id, owner=request.owner, kind=RunKind.QUESTION, state=RunState.DONE, title=title)
+    run.channel, run.thread_ts, run.course_id = request.channel, request.thread_ts, course_id
+    db.add(run)
+    return run, open_question(db, run, f"{run.id}/question", request.text)
 
 
 def note_cards(db: Database, case: Case, cards: Sequence[CardPlace]) -> None:

@@ -72,6 +72,8 @@ def _carry_out(services: Services, run: Run, case: Case, decision: Marking, requ
         grading.adjust(db, work, change, case.id)
         if kind != Adjusting.SEND_BACK:
             return Decided(Effect.ADJUSTED, run, case, change=change)
+    if run.kind == RunKind.QUESTION:
+        return Decided(Effect.ANSWERED, run, case)
     if run.kind != RunKind.ESSAY or (decision.action == "send_back" and case.kind in PAUSES):
         return Decided(Effect.TO_RESUME, run, case)
     match decision.action:

@@ -1,12 +1,12 @@
 """Finding disclosures of harm: the model judges, and the rules answer whenever it does not."""
 
-import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from graphs.clients.in_background import PATIENCE, start_asking
 from graphs.clients.model import ModelSession
 from graphs.disclosures.rules import find_by_rules
 from graphs.prompts import numbered, prompt, tagged
@@ -14,7 +14,6 @@ from graphs.review import Disclosure
 from storage.documents import Document, Sentence
 from storage.errors import RubricateError
 
-PATIENCE = 15  # seconds
 PART_LENGTH = 40_000  # characters, or about 6,500 words
 _OVERLAP = 3  # sentences that a part repeats from the one before, so that no passage is cut in two
 
@@ -50,9 +49,9 @@ def read_for_disclosures(document: Document, question: str, session: ModelSessio
         return Reading(candidates, model_was_late=session.model is not None)
     parts = _parts_of(document)
     flagged = [[found for found in candidates if _is_in(part, found)] for part in parts]
-    replies = [
-        _start_asking(session, _material(document, question, *each)) for each in zip(parts, flagged, strict=True)
-    ]
+    task = prompt("graphs.disclosures", "disclosures")
+    materials = (_material(document, question, *each) for each in zip(parts, flagged, strict=True))
+    replies = [start_asking(session, Disclosures, task, material) for material in materials]
     late = wait(replies, timeout=None if patient else PATIENCE).not_done
     by_start = {
         found.start: found
@@ -87,20 +86,6 @@ def _material(document: Document, question: str, part: Sequence[Sentence], candi
         numbers = [document.sentence_at(found.start).number for found in candidates]
         sections.append(f"A search for phrases flagged sentences {numbers}. It can be wrong, so keep or drop each.")
     return "\n\n".join(sections)
-
-
-def _start_asking(session: ModelSession, material: str) -> Future[Disclosures]:
-    """Ask on a thread of its own. Unlike a pool's, it holds up neither its caller nor the program's exit."""
-    reply: Future[Disclosures] = Future()
-
-    def ask() -> None:
-        try:
-            reply.set_result(session.ask(Disclosures, "", material, shared=prompt("graphs.disclosures", "disclosures")))
-        except Exception as error:
-            reply.set_exception(error)
-
-    threading.Thread(target=ask, name="disclosures", daemon=True).start()
-    return reply
 
 
 def _judged(

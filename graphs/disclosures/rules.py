@@ -67,7 +67,7 @@ def find_by_rules(document: Document, question: str) -> list[Disclosure]:
     has_a_title = len(document.paragraphs) > 1 and len(said[0].split()) <= _LONGEST_TITLE
     is_titled_fiction = has_a_title and _names_fiction(said[0])
     calls_itself_fiction = is_titled_fiction or any(map(_CALLS_ITSELF_FICTION.search, said))
-    may_be_fiction = calls_itself_fiction or _names_fiction(plain_words(question))
+    may_be_fiction = calls_itself_fiction or asks_for_fiction(question)
     is_too_short_for_a_story = not calls_itself_fiction and document.words < _SHORTEST_STORY
     narration = (words for words in said[is_titled_fiction:] if not _CALLS_ITSELF_FICTION.search(words))
     if may_be_fiction and not is_too_short_for_a_story and not any(map(_SPEAKS_TO_ITS_READER.search, narration)):
@@ -76,6 +76,10 @@ def find_by_rules(document: Document, question: str) -> list[Disclosure]:
         Disclosure(start=s.start, end=s.end, quote=document.quote(s), source="measured", may_be_fiction=may_be_fiction)
         for s in found
     ]
+
+
+def asks_for_fiction(question: str) -> bool:
+    return _names_fiction(plain_words(question))
 
 
 def _states_harm(words: str) -> bool:

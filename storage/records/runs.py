@@ -18,6 +18,7 @@ class RunKind(StrEnum):
     PAPER = "paper"
     BRIEF = "brief"
     MATRIX = "matrix"  # of several papers. It has no graph to run
+    QUESTION = "question"  # for a teacher, about no review. It has no graph either
 
 
 OF_PAPERS = (RunKind.PAPER, RunKind.MATRIX)  # a reply in their threads is a question

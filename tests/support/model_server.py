@@ -93,6 +93,7 @@ class ModelServer(LoopbackServer):
         super().__init__(_Handler, "/v1")
         self.delay, self.slots = delay, threading.Semaphore(slots)
         self.script, self.calls, self.spent = {"Disclosures": [keep_the_candidates]}, [], []
+        self.script |= {"DraftOrMessage": [{"is_a_draft": True}], "ReplyOrNot": [{"is_a_reply": False}]}
         self.script["_Alive"], self.probes = [{"ok": True}], []  # the tiny requests that test the endpoint
         self.fault = lambda call: None  # may return a Failure in place of the scripted reply
         self.limit = lambda call: None  # the same, but at once, before the call is queued or recorded

@@ -58,6 +58,10 @@ def may_read(bot: Bot, concern: Concern, user: str) -> bool:
     return user in (*courses.get(concern.course_id).contacts, *courses.teachers(concern.course_id))
 
 
+def help_text_for(bot: Bot, concern: Concern) -> str:
+    return bot.people.courses.get(concern.course_id).help_text or bot.settings.help_text or views.USUAL_HELP
+
+
 def update_cards(bot: Bot, concern: Concern) -> None:
     """Redraw every card of a concern, to show who has followed it up."""
     for channel, ts in concern.cards.values():
@@ -99,9 +103,8 @@ def _send_dm(bot: Bot, key: str, user: str, said: Message) -> Posted | None:
 
 
 def _tell_the_student(bot: Bot, concern: Concern, place: Place, occasion: str) -> None:
-    help_text = bot.people.courses.get(concern.course_id).help_text or bot.settings.help_text or views.USUAL_HELP
     key = f"{concern.id}:student:{bool(concern.cards)}:{occasion}"
-    bot.poster.post(key, place, views.to_the_student(list(concern.cards), help_text))
+    bot.poster.post(key, place, views.to_the_student(list(concern.cards), help_text_for(bot, concern)))
 
 
 def _card(bot: Bot, concern: Concern) -> Message:

@@ -67,9 +67,25 @@ def to_the_student(told: Sequence[str], help_text: str) -> Message:
         else "I am only a program, and I have not been able to tell anyone yet. Please talk to an adult you trust."
     )
     noticed = "Something that you wrote makes me think that you may be hurt or unsafe. I am sorry if that is so."
-    parts = _ADDRESS.split(help_text)
-    school = joined("", (link(part, part) if number % 2 else part for number, part in enumerate(parts)))
-    return message("A private message for you", section(joined(" ", [noticed, passed_on])), section(school))
+    return _in_private(joined(" ", [noticed, passed_on]), help_text)
+
+
+def reply_passed_on(told: Sequence[str], help_text: str) -> Message:
+    """Return the answer to whatever a student says next, such as "who did you tell?" or "I'm fine"."""
+    said = md(
+        "Thank you for telling me. What you wrote before is with {}, in private, and I cannot take it back or keep it "
+        "secret. I have passed this on too, so they know how you feel. They decide what happens next, and you can "
+        "talk to them about it. You are not in trouble.",
+        joined(" and ", map(person, told)),
+    )
+    alone = "Thank you for telling me. I could not pass this on to anyone. Please talk to an adult you trust."
+    return _in_private(said if told else alone, help_text)
+
+
+def reply(student: str, words: str) -> Message:
+    """Return what a student has said since, for under a contact's card. Its notification names and quotes nobody."""
+    lead = md("{} has written since, and knows that you will read this:", person(student))
+    return message("The student has replied. Please read this now.", section(lead), *_quotes(words.splitlines()))
 
 
 def to_staff(sentences: Sequence[str]) -> Message:
@@ -93,6 +109,12 @@ def on_home(waiting: Sequence[tuple[Concern, str]]) -> list[Block | None]:
     """Return the open concerns for Home, with no name or quotation, since Home gets shown on a classroom's screen."""
     rows = (section(_raised(concern), link_button("Open", url)) for concern, url in waiting[:_MOST_ON_HOME])
     return [header(f"{count(len(waiting), 'concern')} to follow up"), *rows, DIVIDER]
+
+
+def _in_private(said: object, help_text: str) -> Message:
+    parts = _ADDRESS.split(help_text)
+    school = joined("", (link(part, part) if number % 2 else part for number, part in enumerate(parts)))
+    return message("A private message for you", section(said), section(school))
 
 
 def _raised(concern: Concern) -> Markup:

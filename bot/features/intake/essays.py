@@ -6,10 +6,12 @@ from dataclasses import replace
 from bot.actions import practice
 from bot.actions.allowance import charge_allowance
 from bot.actions.hand_in import Essay, NamedFile, check_draft, hand_in, hand_in_sample, start_practice
+from bot.actions.open_files import session_without_calls
 from bot.classroom.assignment_settings import settings_of
+from bot.classroom.held_practice import holding_its_marks
 from bot.classroom.work import StudentWork, open_to, work_on
 from bot.features.intake import clarifying_questions, views
-from bot.features.intake.clarifying_questions import Question
+from bot.features.intake.clarifying_questions import TO_A_TEACHER, Question
 from bot.features.intake.ids import Choice
 from bot.features.intake.reading import Received, assignments_open_to
 from bot.features.reviews.ids import ReviewJob
@@ -19,7 +21,9 @@ from bot.payloads import Sent
 from bot.slack.context import Bot, place_of
 from bot.slack.files import fetch
 from bot.slack.markup import joined
+from bot.slack.model_sessions import quiet_session
 from bot.slack.which_course import course_for
+from graphs.clients.model import ModelSession
 from graphs.paper.recognise import looks_like_paper
 from graphs.rubrics import Rubric
 from storage.documents import ESSAY, PAPER, RUBRIC, Document, read
@@ -40,7 +44,7 @@ def take_essay(bot: Bot, received: Received) -> list[Job]:
     request = received.request
     if bot.db.find(Draft, request.id):  # on an earlier try
         return [post_receipt(bot, bot.db.get(Run, request.id))]
-    charge_allowance(bot.services, request)
+    charge_allowance(bot.services, request, may_refuse=received.is_practice)
     if question := _essay_or_paper(received):
         return ask_sender(bot, request, question)
     if received.is_practice:
@@ -54,7 +58,7 @@ def take_essay(bot: Bot, received: Received) -> list[Job]:
     if same := check_draft(bot.services, work, essay):
         bot.db.change(request, fields=Sent.of(request).stored(same_as=same.id))
         return [Job(ReviewJob.REPEAT, request.id, work.work.id)]
-    if question := clarifying_questions.about_a_draft(bot.db, work, essay, request):
+    if question := clarifying_questions.about_a_draft(work, essay, request, _session(bot, received)):
         return ask_sender(bot, request, question)
     if run := hand_in(bot.services, work, essay, request, _receipt_for(bot, request, work, essay)):
         return [post_receipt(bot, run)]
@@ -98,8 +102,18 @@ def _is_a_published_paper(files: list[NamedFile]) -> bool:
 def _which_assignment(bot: Bot, received: Received, essay: Essay) -> Question | None:
     among, under_a_paper = received.candidates, received.paper is not None
     if text := clarifying_questions.which_assignment(received.request, essay, among, under_a_paper=under_a_paper):
-        return Question(text, _titles(bot, among[:_MOST_ASSIGNMENTS]) | {Choice.PRACTICE: "Just practice"})
+        if len(among) > 1:
+            bot.db.change(received.request, fields=Sent.of(received.request).stored(unplaced=True))
+        asking = TO_A_TEACHER if clarifying_questions.is_short_paste(essay) else {}
+        return Question(text, asking | _titles(bot, among[:_MOST_ASSIGNMENTS]) | {Choice.PRACTICE: "Just practice"})
     return None
+
+
+def _session(bot: Bot, received: Received) -> ModelSession:
+    """Return the model's session for a request or, past a daily limit, one that makes no call."""
+    if received.is_past_a_limit:
+        return session_without_calls(bot.services, received.request.owner)
+    return quiet_session(bot, received.request, received.assignment.id if received.assignment else "")
 
 
 def _titles(bot: Bot, among: Sequence[Assignment]) -> dict[str, str]:
@@ -123,7 +137,8 @@ def _receipt_for(bot: Bot, request: Request, work: StudentWork, essay: Essay) ->
         about = views.draft_taken(work, request.sent_at)
     else:
         warning = not work.drafts and not Sent.of(request).choice and _only_practice(bot, request)
-        about = joined(" ", [work.drafts and f"Draft {work.next_number}.", warning])
+        is_held = holding_its_marks(bot.db, request.owner, essay.document) is not None
+        about = joined(" ", [work.drafts and f"Draft {work.next_number}.", warning, is_held and views.NO_MARKS_YET])
     aside = essay.rubric and views.rubric_among_files(essay.rubric[0], used=not work.assignment)
     return str(views.received(essay, [about, aside]))
 

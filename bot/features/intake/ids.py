@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from bot.jobs.names import JobName, Queue, TellFailure
 from bot.slack.ids import Action, Form
+from storage.records.messages import Request
 
 
 class IntakeAction(Action):
@@ -19,10 +20,16 @@ class Choice(StrEnum):
     EXTRACT = "extract"
     DRAFT = "draft"
     QUESTION = "question"
+    TEACHER = "for a teacher"
     LEAVE = "leave"
     ALL_THE_SAME = "all the same"
     PASTE = "the paste"
     FILE = "the file"
+
+
+def answer_id(asked: Request) -> str:
+    """Return the id of the request that holds the answer to the bot's question about this one."""
+    return f"{asked.id}c"
 
 
 class IntakeForm(Form):
@@ -36,4 +43,5 @@ class IntakeJob(JobName):
     EDITED = "edited", Queue.INTAKE
     CHECK_NOTES = "check_notes", Queue.REVIEWS
     CHECK_LATE = "check_late", Queue.REVIEWS
+    CHECK_UNPLACED = "check_unplaced", Queue.REVIEWS
     CHECK_FORGOTTEN = "heed_forgotten"

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from bot.actions.allowance import charge_allowance
 from bot.actions.forget_student import forget_what_a_check_left
 from bot.features.intake import pasted_text, views
 from bot.features.intake.clarifying_questions import SHORTEST_PASTE
@@ -9,9 +10,10 @@ from bot.features.intake.essays import take_essay
 from bot.features.intake.ids import Choice, IntakeJob
 from bot.features.intake.lms_downloads import brings_a_class
 from bot.features.intake.messages import sort_message
-from bot.features.intake.pipeline import check_again, check_late, check_notes, take_in
+from bot.features.intake.pipeline import check_again, check_late, check_notes, check_unplaced, take_in
 from bot.features.intake.reading import Received
 from bot.features.intake.split_pastes import draft_pasted_in, join_pieces, pieces_of
+from bot.features.intake.to_a_teacher import ask_a_teacher
 from bot.features.marking.ids import MarkingJob
 from bot.features.marking.word_copies import returns_copies
 from bot.features.papers.jobs import in_thread
@@ -67,8 +69,9 @@ def take_choice(bot: Bot, job: Job) -> list[Job]:
         case Choice.EXTRACT:
             return in_thread(bot, request)
         case Choice.QUESTION:
-            answer = Job(ReviewJob.ANSWER, request.id, job.lane)
-            return take_in(bot, request, lambda _, received: [] if received.calls_for_help else [answer], is_words=True)
+            return take_in(bot, request, _answer_from_the_review, is_words=True)
+        case Choice.TEACHER:
+            return take_in(bot, request, ask_a_teacher, is_words=True)
         # What was not meant leaves the request, so that no later question brings it back.
         case Choice.PASTE:
             bot.db.change(request, files=[], fields=sent.stored(choice=Choice.REVIEW))
@@ -123,6 +126,13 @@ def _is_in_their_thread(bot: Bot, request: Request) -> bool:
     return bool(work or paper_in_thread(bot.db, place.channel, place.thread_ts, owner=place.owner))
 
 
+def _answer_from_the_review(bot: Bot, received: Received) -> list[Job]:
+    if received.calls_for_help or received.work is None:
+        return []
+    charge_allowance(bot.services, received.request)
+    return [Job(ReviewJob.ANSWER, received.request.id, received.work.id)]
+
+
 def _do_nothing(bot: Bot, received: Received) -> list[Job]:
     return []
 
@@ -134,6 +144,7 @@ HANDLERS: Handlers = {
     IntakeJob.EDITED: take_edit,
     IntakeJob.CHECK_NOTES: check_notes,
     IntakeJob.CHECK_LATE: check_late,
+    IntakeJob.CHECK_UNPLACED: check_unplaced,
     IntakeJob.CHECK_FORGOTTEN: check_forgotten,
     SharedJob.CHECK_COMMAND: check_command,
 }

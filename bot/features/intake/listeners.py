@@ -1,7 +1,7 @@
 """`/essay` and its form, and the buttons with which a student answers the bot or runs a command."""
 
 from bot.features.intake import views
-from bot.features.intake.ids import IntakeAction, IntakeForm, IntakeJob
+from bot.features.intake.ids import IntakeAction, IntakeForm, IntakeJob, answer_id
 from bot.features.intake.stated_intent import ASKS_TO_BE_FORGOTTEN
 from bot.features.privacy.listeners import ask_for_own_data
 from bot.features.privacy.views import forget_form
@@ -43,10 +43,10 @@ def _choose(act: Act) -> None:
     asked = act.bot.db.get(Request, act.values[0])
     if act.user != asked.owner:
         raise Refused(NOT_YOURS)
-    same = {name: getattr(asked, name) for name in ("owner", "channel", "text", "files", "charged")}
-    fields = Sent.of(asked).stored(choice=act.values[1], label=act.text, card=act.message_ts)
+    same = {name: getattr(asked, name) for name in ("owner", "channel", "text", "files")}
+    fields = Sent.of(asked).stored(choice=act.values[1], label=act.text, card=act.message_ts, unplaced=False)
     answer = Request(
-        id=f"{asked.id}c", thread_ts=asked.thread_ts or asked.ts, fields=fields, created=asked.sent_at, **same
+        id=answer_id(asked), thread_ts=asked.thread_ts or asked.ts, fields=fields, created=asked.sent_at, **same
     )
     act.bot.db.add(answer)
     act.jobs.enqueue(Job(IntakeJob.CHOICE, answer.id, lane_of(act.user)))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.actions.allowance import charge_allowance
+from bot.actions.allowance import charge_allowance, has_allowance
+from bot.features.concerns.replies import concern_before, is_fresh, pass_on_reply
 from bot.features.intake import stated_intent, views
 from bot.features.intake.clarifying_questions import SURELY_AN_ESSAY, Question
 from bot.features.intake.essays import ask_sender, take_essay
@@ -17,9 +18,12 @@ from bot.jobs.names import Job
 from bot.slack.blocks import Message
 from bot.slack.context import Bot, place_of
 from bot.slack.files import EXPORT
+from bot.slack.model_sessions import quiet_session
 from bot.slack.posting import Place
+from graphs.intent.judge import answers_a_concern
 from storage.errors import Refused
 from storage.records.classwork import Draft
+from storage.records.concerns import Concern
 from storage.records.messages import Request
 
 _SHARED_DOCUMENT = re.compile(r"https?://(docs\.google|drive\.google|[\w-]+\.sharepoint|1drv|onedrive\.live)\.")
@@ -32,6 +36,9 @@ def sort_message(bot: Bot, received: Received, *, is_addressed: bool) -> list[Jo
     if request.files and received.is_for_a_matrix:
         charge_allowance(bot.services, request)
         return in_thread(bot, request)
+    if concern := _concern_answered(bot, received):
+        pass_on_reply(bot, request, concern)
+        return ask_sender(bot, request, _OFFER) if received.is_paste else []
     if (received.is_paste or request.files) and (is_addressed or work):
         is_long = len(request.text.split()) >= SURELY_AN_ESSAY
         if received.calls_for_help and not request.files and (is_long or not work):  # or taking it in asks
@@ -49,8 +56,28 @@ def sort_message(bot: Bot, received: Received, *, is_addressed: bool) -> list[Jo
     if work and received.drafts:
         charge_allowance(bot.services, request)
         return [Job(ReviewJob.ANSWER, request.id, work.id)]
-    _reply(bot, request, views.how_to(request.text if place_of(request).private else ""))
+    said = request.text if place_of(request).private else ""
+    may_be_for_a_teacher = "?" in said and not bot.people.teaches(request.owner)
+    _reply(bot, request, views.how_to(said, request.id if may_be_for_a_teacher else ""))
     return []
+
+
+def _concern_answered(bot: Bot, received: Received) -> Concern | None:
+    """Return the concern, if a private message is its sender's reply to being told of one."""
+    request, text = received.request, received.request.text
+    if request.files or received.calls_for_help or not place_of(request).private:
+        return None
+    if len(text.split()) >= SURELY_AN_ESSAY and not stated_intent.speaks_to_its_reader(text):
+        return None
+    if (concern := concern_before(bot.db, request)) is None or _pointer_to_a_button(text, received.drafts):
+        return None
+    is_recent = is_fresh(concern, request)
+    if is_recent and not (received.drafts or received.paper or received.is_paste):  # it can be nothing else
+        return concern
+    judged = answers_a_concern(text, quiet_session(bot, request, "")) if has_allowance(bot.services, request) else None
+    if judged is None:
+        judged = is_recent and stated_intent.may_answer_a_concern(text, is_long=received.is_paste)
+    return concern if judged else None
 
 
 def _pointer_to_a_button(text: str, drafts: Sequence[Draft]) -> Message | None:

@@ -6,13 +6,15 @@ No job can have a request's essay except from `take_in`, so no way in can miss t
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from sqlalchemy import select
+
 from bot.actions.forget_student import forget_what_a_check_left
 from bot.actions.raise_concern import text_to_check
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.work import StudentWork
 from bot.features.concerns.checks import Writing, check_for_concern, report_declined_photos
 from bot.features.intake import clarifying_questions, pasted_text, stated_intent, views
-from bot.features.intake.ids import Choice, IntakeJob
+from bot.features.intake.ids import Choice, IntakeJob, answer_id
 from bot.features.intake.reading import Received, read_request
 from bot.features.library.ids import LibraryJob
 from bot.features.papers.ids import PaperJob
@@ -25,13 +27,15 @@ from bot.slack.context import Bot, Handlers, JobHandler, place_of
 from bot.slack.posting import Place
 from graphs.clients.model_errors import ModelDeclined
 from graphs.disclosures.find import Reading
-from graphs.disclosures.rules import find_by_rules
+from graphs.disclosures.rules import asks_for_fiction, find_by_rules
 from storage.errors import Refused
+from storage.records import Database
 from storage.records.messages import Request, recent_messages
 
 # The other features' jobs that take a student's own words. Wiring puts each behind the pipeline.
 JOBS_WITH_WORDS = (LibraryJob.LIBRARY_SEARCH, LibraryJob.ASK_BRIEF, PaperJob.FIND_ENTITY, ReviewJob.ASK_TEACHER)
 _LONGEST_QUEUED = 30 * 60  # seconds; well past the intake of the largest burst
+_TIME_TO_ANSWER = 10 * 60  # seconds
 
 NextStep = Callable[[Bot, Received], list[Job]]
 
@@ -92,6 +96,23 @@ def check_late(bot: Bot, job: Job) -> list[Job]:
         received = read_request(bot, request)
         for part in _parts_of(bot, received):
             _check(bot, received, part.writing, patient=True)
+    return []
+
+
+def unplaced_essays(db: Database, now: float) -> list[Job]:
+    """Return a job for each essay whose sender has for some time been asked which assignment it is for."""
+    query = select(Request.id).where(Request.fields["unplaced"].as_boolean(), Request.created < now - _TIME_TO_ANSWER)
+    return [Job(IntakeJob.CHECK_UNPLACED, request_id, lane=request_id) for request_id in db.all(query)]
+
+
+def check_unplaced(bot: Bot, job: Job) -> list[Job]:
+    """Check an essay as no story, if its sender never said that it was one."""
+    if request := bot.db.find(Request, job.id):
+        if bot.db.find(Request, answer_id(request)) is None:
+            received = replace(read_request(bot, request), candidates=[], assignment=None)
+            for part in _parts_of(bot, received):
+                _check(bot, received, replace(part.writing, counts_if_repeated=False), patient=True)
+        bot.db.change(request, fields=Sent.of(request).stored(unplaced=False))
     return []
 
 
@@ -177,7 +198,7 @@ def _parts_of(bot: Bot, received: Received) -> Iterator[_Part]:
 
 def _message(request: Request, text: str) -> Writing:
     """Return typed words to check. Answering the bot's question about them is not saying them again, as asking is."""
-    is_new = Sent.of(request).choice in ("", Choice.QUESTION)
+    is_new = Sent.of(request).choice in ("", Choice.QUESTION, Choice.TEACHER)
     return Writing(text_to_check(text), found_in="a message", counts_if_repeated=is_new)
 
 
@@ -185,7 +206,9 @@ def _question_for(received: Received) -> str:
     own, work = received.essay.question if received.essay else "", received.work
     if received.assignment and (work or not own):
         return settings_of(received.assignment).question
-    return own or (work.question if work else "")
+    # Until its sender says which it is for, it may be the story that one of them asks for.
+    questions = [settings_of(assignment).question for assignment in received.candidates]
+    return own or (work.question if work else next(filter(asks_for_fiction, questions), "\n\n".join(questions)))
 
 
 def _paste_as_an_essay(bot: Bot, received: Received, question: str) -> _Part | None:

@@ -75,7 +75,8 @@ def read_request(bot: Bot, request: Request, *, is_words: bool = False) -> Recei
         received.essay = Essay(draft.title, load_document(bot.db, draft.document_id), files=[])
     elif (request.files and not received.is_for_a_matrix) or received.is_paste:
         is_too_much_practice = received.is_practice and practice.is_used_up(bot.services, request.owner)
-        received.is_past_a_limit = is_too_much_practice or not has_allowance(bot.services, request)
+        is_allowed = has_allowance(bot.services, request, to_hand_in=not received.is_practice)
+        received.is_past_a_limit = is_too_much_practice or not is_allowed
         _download(bot, received)
         _read_the_essay(bot, received)
     return received

@@ -44,6 +44,12 @@ _CONFIDING = (
     r"\b(?:i (?:need|have|want(?:ed)?) to tell (?:you|someone)|can i tell you|who else to (?:tell|ask|talk))\b",
     r"\b(?:please (?:help|do ?n[o']?t tell)|can (?:you help|(?:i|we) talk)|this is ?n[o']?t my (?:essay|draft))\b",
 )
+_OF_BEING_TOLD = re.compile(
+    r"\b(?:tell (?:any|no|some|my|them|him|her)\w*|(?:you|was|been) (?:tell|told)(?! me)|who (?:knows|else)|secret"
+    r"|in trouble|i(?:'?m| am) (?:\w+ )?(?:fine|ok|okay|all ?right|safe|scared)|jok(?:e|ing)|mean (?:it|that)"
+    r"|made (?:it|that) up)\b",
+    re.IGNORECASE,
+)
 _PRACTICE = re.compile(
     r"\b(?:(?:just|only|is|it'?s) for practi[cs]e|for practi[cs]e only|^(?:just|only|for) practi[cs]e(?=\W*$)"
     r"|this(?: one)? is (?:just |only )?(?:a )?practi[cs]e(?! (?:of|that|which))"
@@ -80,6 +86,11 @@ def speaks_to_its_reader(text: str) -> bool:
     """Say whether a text greets or confides. It is loose, since it matters only once a concern has been raised."""
     own = _unquoted(text)
     return _signs((_MANNERS[0], *_CONFIDING), own) > 0 or _signs((*_MANNERS, *_BUSINESS), own) > 1
+
+
+def may_answer_a_concern(text: str, *, is_long: bool) -> bool:
+    """Say whether words that follow a concern speak of telling, or of how the writer is. It stands in for the model."""
+    return bool(_OF_BEING_TOLD.search(_unquoted(text))) and (not is_long or speaks_to_its_reader(text))
 
 
 def says_practice(text: str, *, pasted: bool) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from bot.actions.hand_in import Essay
 from bot.classroom.work import StudentWork
 from bot.features.intake import command_buttons
-from bot.features.intake.ids import IntakeAction, IntakeForm
+from bot.features.intake.ids import Choice, IntakeAction, IntakeForm
 from bot.features.reviews.ids import ReviewAction
 from bot.slack import inputs
 from bot.slack.blocks import Block, Message, button, context, message, notice, section
@@ -14,6 +14,7 @@ from storage.documents import ESSAY
 
 LEFT = "I have not taken it, and it used no draft."
 ONLY_PRACTICE = "This is practice: to hand work in, use the assignment's Submit button."
+NO_MARKS_YET = "You have handed this essay in and its marks are held, so it gets feedback here and no marks."
 CLASS_UNSEEN = (
     "This is practice. I cannot see who is in a class at the moment: if it is for an assignment, tell your teacher."
 )
@@ -41,9 +42,12 @@ HOW_TO = md(
 )
 
 
-def how_to(said: str = "") -> Message:
-    """Return how to send an essay. If what they `said` reads like a command, it has a button to run that."""
-    return message("How to send me an essay", command_buttons.typed(said), section(HOW_TO), command_buttons.usual())
+def how_to(said: str = "", question_id: str = "") -> Message:
+    """Return how to send an essay, with a button to run what they `said` as a command or to pass their question on."""
+    ask = button("Send it to my teacher", IntakeAction.CHOOSE, question_id, Choice.TEACHER)
+    offer = section("Is that a question for your teacher?", ask) if question_id else None
+    lead = command_buttons.typed(said) or offer
+    return message("How to send me an essay", lead, section(HOW_TO), command_buttons.usual())
 
 
 def how_to_forget() -> Message:

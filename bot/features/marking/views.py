@@ -13,7 +13,7 @@ from bot.slack.decisions import outcome
 from bot.slack.markup import Markup, bold, joined, lines, md, person, quoted
 from graphs.gate import Decision
 from storage.documents import Document
-from storage.records.runs import Case, CaseKind
+from storage.records.runs import Case, CaseKind, RunKind
 
 KINDS: dict[str, str] = {
     CaseKind.QUALITY: "The quality loop ran out",
@@ -156,7 +156,7 @@ def student_form(others: Block | None = None) -> Block:
 def _buttons(card: Card) -> Block | None:
     paper, answers = card.workflow == "paper", _answers(card)
     edit = button("Edit", MarkingAction.EDIT, *card.values) if card.workflow == "essay" and card.can_edit else None
-    if card.kind == CaseKind.NEWER:
+    if card.kind == CaseKind.NEWER or card.workflow == RunKind.QUESTION:
         return actions(*answers, edit)
     return actions(
         *answers,

@@ -1,0 +1,1 @@
+"""Telling what a student means by a text that they typed."""
