@@ -23,8 +23,7 @@ def answer_question(
     db = services.db
     db.change(request, about=run.id)
     runs = [each.draft.run_id for each in work.drafts]
-    before = select(Request).where(Request.about.in_(runs), Request.id != request.id).order_by(Request.created)
-    asked = db.all(before.filter_by(channel=request.channel))  # what was said in a DM is not for a channel
+    asked = db.all(select(Request).where(Request.about.in_(runs), Request.id != request.id).order_by(Request.created))
     submission = as_of_today(db, EssayInputs.of(run).submission, request.owner)
     thread = Thread(
         essay=seen.essay,

@@ -13,13 +13,13 @@ from storage.records import Database
 from storage.records.classwork import bind_thread
 from storage.records.runs import Run
 
-_THE_REST = "Your marks and the Word file are in your direct messages from me."
+_THE_REST = "The Word file, and any marks, are in your direct messages from me."
 _ALL_OF_IT = "Your review is in your direct messages from me."
 
 
-def private_place(bot: Bot, run: Run) -> Place:
-    """Return a run's own thread or, if that is in a channel, the thread in its owner's DM that goes with it."""
-    if (own := place_of(run)).private:
+def private_place(bot: Bot, run: Run, place: Place | None = None) -> Place:
+    """Return a run's thread, or another `place`. For one in a channel, return the DM's thread that goes with it."""
+    if (own := place or place_of(run)).private:
         return own
     said = notice(md("This thread is for what you sent in {}, and only you see it.", channel(own.channel)))
     root = bot.poster.post(f"{own.channel}:{own.thread_ts}:{own.owner}:private", Place(own.owner), said)
@@ -34,15 +34,9 @@ def is_personal(db: Database, run: Run) -> bool:
     return bool(run.result.get("concern") or (work and any(each.teachers_grade for each in work.drafts)))
 
 
-def place_for_words(bot: Bot, run: Run, asked_in: Place) -> Place:
+def place_for_words(bot: Bot, run: Run) -> Place:
     """Return where to say something of a review that holds no mark."""
-    return private_place(bot, run) if not asked_in.private and is_personal(bot.db, run) else asked_in
-
-
-def without_marks(seen: Shown) -> Shown:
-    """Return a review as a channel may see it."""
-    changes = seen.changes and seen.changes.model_copy(update={"movement": []})
-    return replace(seen, marks=False, held=_THE_REST, changes=changes)
+    return place_of(run) if place_of(run).private or not is_personal(bot.db, run) else private_place(bot, run)
 
 
 def post_review(
@@ -57,6 +51,7 @@ def post_review(
         bot.poster.post(key, private_place(bot, run), whole)
         bot.poster.post(f"{run.draft_id}:sent by DM", place, notice(_ALL_OF_IT))
     else:
-        letter = views.review_message(without_marks(seen), run.id, lead=lead, can_ask=can_ask, with_rounds=with_rounds)
+        unmarked = replace(seen, marks=False, held=_THE_REST)
+        letter = views.review_message(unmarked, run.id, lead=lead, can_ask=can_ask, with_rounds=with_rounds)
         bot.poster.post(key, place, letter)
         bot.poster.post(f"{key}:marks", private_place(bot, run), views.marks_message(seen, run.id, seen.title))

@@ -79,7 +79,7 @@ def review_and_post(bot: Bot, run: Run, decision: Decision | None) -> list[Job]:
             _say_it_is_held(bot, run, reviewed)
         case Ending.PAUSED if not run.loop and not decision_of(reviewed.opened[0]):
             said = views.with_a_teacher(shown(bot.db, run).review, _lead(run, reviewed))
-            bot.poster.post(f"{run.id}:review:0", place_for_words(bot, run, place_of(run)), said)
+            bot.poster.post(f"{run.id}:review:0", place_for_words(bot, run), said)
         case Ending.NO_BETTER:
             _say_the_last_stands(bot, run)
     return [

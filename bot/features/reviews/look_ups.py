@@ -6,7 +6,7 @@ from bot.features.reviews.delivery import place_for_words
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.views import looked_up
 from bot.jobs.names import Job
-from bot.slack.context import Bot, Handlers, place_of
+from bot.slack.context import Bot, Handlers
 from bot.slack.failures import passed_over
 from graphs.review import Review
 from storage.records.files import load_document
@@ -23,7 +23,7 @@ def post_look_ups(bot: Bot, job: Job) -> list[Job]:
     new = [comment for comment in after.comments if comment not in before]
     if new and _is_news_to_the_student(bot, run):
         with passed_over():
-            place = place_for_words(bot, run, place_of(run))
+            place = place_for_words(bot, run)
             bot.poster.post(job.key, place, looked_up(new, load_document(bot.db, run.document_id)))
     store_look_ups(bot.services, run, after)
     return []

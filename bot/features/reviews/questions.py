@@ -4,7 +4,7 @@ from bot.actions.answer_question import answer_question
 from bot.actions.cases import open_question, run_id_of
 from bot.classroom.work import StudentWork
 from bot.features.reviews import views
-from bot.features.reviews.delivery import place_for_words, without_marks
+from bot.features.reviews.delivery import private_place
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.payloads import Asking
 from bot.features.reviews.showing import is_held, shown
@@ -34,11 +34,12 @@ def answer(bot: Bot, job: Job) -> list[Job]:
         bot.say(request, views.LOOKING if run and run.state == RunState.PAUSED else _NO_REVIEW)
         return []
     session, theirs = session_on(bot, request, drafts[-1].assignment_id), StudentWork.holding(bot.db, drafts[-1])
-    seen, place = shown(bot.db, run, work=theirs), place_for_words(bot, run, place)
-    reply = answer_question(bot.services, request, run, theirs, seen if place.private else without_marks(seen), session)
+    reply = answer_question(bot.services, request, run, theirs, shown(bot.db, run, work=theirs), session)
     if reply.declined:
         return _put_to_a_teacher(bot, run, f"{run.id}/question-{request.id}", request.text)
-    bot.poster.post(job.key, place, views.answer(reply, run.id))
+    bot.poster.post(job.key, place if place.private else private_place(bot, run, place), views.answer(reply, run.id))
+    if not place.private:
+        bot.whisper(request, "An answer can hold marks, so it is in your direct messages from me.")
     return []
 
 

@@ -290,14 +290,14 @@ def test_imported_marks_become_anchors_that_are_never_quoted(workspace, model):
 def test_questions_are_answered_but_talk_in_a_channel_is_not_interrupted(unaided, app):
     student = unaided.student
     thread = student.say("CCLASS", files=[("essay.txt", ESSAY.encode())], mention=True)
-    thread.wait_for_file(".docx")
+    thread.wait_for("Your review")
     unaided.teacher.reply(thread, ESSAY)
     student.reply(thread, "thanks, what did you think of my grammar?")
     app.settle()
-    assert len(thread.bot_messages) == 3
+    assert len(thread.bot_messages) == 2
 
     student.reply(thread, "why that for grammar?", mention=True)
-    assert "Ask a teacher" in thread.wait_for("I cannot answer questions").buttons
+    assert "Ask a teacher" in student.wait_for("I cannot answer questions").buttons
 
 
 def test_waiting_cases_get_one_reminder_a_day(workspace, app):

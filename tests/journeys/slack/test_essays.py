@@ -143,7 +143,7 @@ def test_a_mention_with_its_twin_and_retries_is_one_review_of_the_file(unaided, 
     sandbox.send_event({key: value for key, value in event.items() if key != "files"} | {"type": "app_mention"})
     for retry in (1, 2):
         sandbox.send_event(event, retry)
-    thread.wait_for_file(".docx")
+    thread.wait_for("Your review")
     app.settle()
 
     assert len(reviews(thread)) == 1

@@ -87,7 +87,7 @@ def test_a_classmate_in_the_thread_reaches_nothing_of_the_students(workspace, mo
     thread.wait_for("Your review")
     workspace.classmate.reply(thread, "why that mark for evidence?", mention=True)
     workspace.classmate.reply(thread, files=[("mine.txt", GOOD_ESSAY.encode())], mention=True)
-    thread.wait_for_file("mine - review.docx")
+    workspace.classmate.wait_for("Total:").thread.wait_for_file("mine - review.docx")
 
     assert model.prompts("ReviewAnswer") == []
     assert PROGRESS not in thread.text

@@ -49,9 +49,9 @@ def test_a_class_channel_sees_neither_the_critics_words_nor_a_students_question(
     school.ask(school.classmate, review.wait_for("Your review"), "I was ill last week. Does that matter?")
     script_escalation(school.model)
     school.model.on("Critique", objection(message="This flatters a sloppy, idle writer."))
-    card = school.student.say("CCLASS", files=[("essay.txt", ESSAY.encode())], mention=True).wait_for("loop ran out")
+    school.student.say("CCLASS", files=[("essay.txt", ESSAY.encode())], mention=True)
 
-    assert "too vague" in card.text
+    assert "idle writer" in school.teacher.wait_for("loop ran out", "CTEACHERS").text
     assert "idle writer" not in school.classmate.everything_seen()
     assert "I was ill" not in school.student.everything_seen()
     school.teacher.wait_for("I was ill", "CTEACHERS")

@@ -76,17 +76,14 @@ def test_cases_go_by_dm_while_someone_who_is_not_staff_is_in_their_channel(schoo
 def test_a_channel_gets_the_letter_and_the_student_alone_gets_marks_and_a_teachers_words(school):
     student, teacher = school.student, school.teacher
     thread = student.say("CCLASS", files=[("essay.txt", ESSAY.encode())], mention=True)
-    student.reply(thread, "Why this mark?", mention=True)
     school.ask(student, thread.wait_for(SUMMARY), "Can I have longer?")
     teacher.click(teacher.wait_for("Can I have longer?", "CTEACHERS"), "Edit")
     assert teacher.submit({"Comment": PRIVATE, "Summary": "Quokka words."}) == {}
     student.reply(thread, "What did my teacher mean?", mention=True)
 
-    private = ("Total:", PRIVATE, "Quokka", "review.docx", "Approved by")
+    private = ("Total:", PRIVATE, "Quokka", "review.docx", "Approved by", "Your main claims have support")
     assert [words for words in private if words in said_to(school.classmate, "CCLASS")] == []
     assert [words for words in private if words not in said_to(student)] == []
-    assert ["Total:" in prompt for prompt in school.model.prompts("ReviewAnswer")] == [False, True]
-    assert [said_to(student, where).count("Your main claims have support") for where in ("CCLASS", None)] == [1, 1]
 
 
 def test_a_channel_gets_nothing_of_an_essay_that_raised_a_concern_or_of_its_case(school):
