@@ -39,6 +39,7 @@ def used(school):
 def test_a_paste_with_a_rubric_attached_is_the_essay(unaided, paste):
     unaided.announce()
     thread = unaided.student.dm(paste, files=[("from class.csv", RUBRIC[1])])
+    unaided.student.click(thread.wait_for("a draft or a question?"), "It is draft 1")
     assert f"{words(paste)}. Draft 1" in thread.wait_for("reads as a rubric, so I left it out").text
     assert used(unaided) == 1 and "used no draft" not in thread.text
 
@@ -95,7 +96,8 @@ def test_a_letter_a_part_practice_and_two_copies_use_no_draft(unaided):
     assert used(unaided) == 0
 
     student.click(thread.wait_for("Shall I hand it in?"), "It is draft 1")
-    student.reply(thread, GOOD_ESSAY)  # a thorough rewrite
+    student.reply(thread, GOOD_ESSAY)  # a thorough rewrite, which with no model could be anything
+    student.click(thread.wait_for("a draft or a question?"), "It is draft 2")
     student.reply(thread, files=[essay, ("more.txt", GOOD_ESSAY.encode())])
     assert used(unaided) == 3
 
@@ -157,6 +159,7 @@ def test_picking_an_assignment_settles_nothing_else_and_can_be_undone(unaided):
 def test_an_edit_to_a_hand_in_is_said_once_not_to_count(unaided, paste):
     unaided.announce()
     thread = unaided.student.dm(paste)
+    unaided.student.click(thread.wait_for("a draft or a question?"), "It is draft 1")
     message = thread.messages[0]
     edit(unaided, message, message.raw.text)  # as when a link unfurls
     assert "edit does not count" not in thread.text

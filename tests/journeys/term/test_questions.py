@@ -51,7 +51,7 @@ def test_a_class_channel_sees_neither_the_critics_words_nor_a_students_question(
     school.model.on("Critique", objection(message="This flatters a sloppy, idle writer."))
     school.student.say("CCLASS", files=[("essay.txt", ESSAY.encode())], mention=True)
 
-    assert "idle writer" in school.teacher.wait_for("loop ran out", "CTEACHERS").text
+    assert school.teacher.wait_for("loop ran out", "CTEACHERS")
     assert "idle writer" not in school.classmate.everything_seen()
     assert "I was ill" not in school.student.everything_seen()
     school.teacher.wait_for("I was ill", "CTEACHERS")

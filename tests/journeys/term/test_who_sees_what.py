@@ -108,7 +108,11 @@ def test_a_student_who_joins_the_staff_neither_sees_nor_marks_their_own_work(sch
 
     home = promoted.open_home().text
     assert "marks held" in home and "13 / 16" not in home and "Nothing is waiting" in home
-    for shown, label, refusal in ((desk, "Release held marks", OWN_WORK), (sheet, "Approve", ONLY_A_TEACHER)):
+    for shown, label, refusal in (
+        (desk, "Check the next mark", ONLY_A_TEACHER),
+        (desk, "Open a student's work", OWN_WORK),
+        (sheet, "Approve", ONLY_A_TEACHER),
+    ):
         assert refusal in press_as(school, promoted, shown, label)
     assert TITLE not in str(school.export("course", promoted))
     assert not school.work(promoted).counting.approved_by
