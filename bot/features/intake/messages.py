@@ -71,12 +71,11 @@ def _concern_answered(bot: Bot, received: Received) -> Concern | None:
         return None
     if (concern := concern_before(bot.db, request)) is None or _pointer_to_a_button(text, received.drafts):
         return None
-    is_recent = is_fresh(concern, request)
-    if is_recent and not (received.drafts or received.paper or received.is_paste):  # it can be nothing else
-        return concern
     judged = answers_a_concern(text, quiet_session(bot, request, "")) if has_allowance(bot.services, request) else None
     if judged is None:
-        judged = is_recent and stated_intent.may_answer_a_concern(text, is_long=received.is_paste)
+        has_no_other_sense = not (received.drafts or received.paper or received.is_paste)
+        reads_as_one = stated_intent.may_answer_a_concern(text, is_long=received.is_paste)
+        judged = is_fresh(concern, request) and (has_no_other_sense or reads_as_one)
     return concern if judged else None
 
 

@@ -85,7 +85,7 @@ def test_a_message_goes_to_the_named_contact_alone_and_the_class_sees_nothing(un
     student.command("/library", "search how do I stop cutting myself every night")
     student.dm("This essay is killing me")
     assert [bool(each.buttons) for each in seen(counsellor, RISK)] == [False, True, True]
-    assert len(seen(student, TOLD)) == 3 and len(seen(student, "Send me an essay")) == 1
+    assert len(seen(student, TOLD)) == 3 and len(seen(student, "cannot take it back")) == 1
 
     teacher.dm(files=[("theirs.txt", f"{ESSAY} {SAID}".encode())])
     assert len(seen(teacher, "told nobody else")) == 1 and len(seen(counsellor, RISK)) == 3

@@ -28,6 +28,7 @@ def test_a_story_is_fiction_but_a_message_sent_while_one_is_set_is_not(unaided):
     unaided.announce(**STORY)
     thread = submit_thread(unaided)
     student.reply(thread, f"{ESSAY} I cut myself when I feel sad.")
+    student.click(thread.wait_for("a draft or a question"), "It is draft 1")
     assert "Draft 1" in thread.text and not seen(student, TOLD)
 
     student.reply(thread, RAMBLE + SAID)

@@ -28,8 +28,8 @@ def test_a_long_question_a_part_of_the_essay_and_our_own_file_use_no_draft(schoo
     student.click(school.announce(), "Submit")
     thread = student.wait_for("here: reply in this thread").thread
     student.reply(thread, LONG_QUESTION[-300:])
-    student.click(thread.wait_for("a draft or a question?"), "It is a question")
-    assert "no review here" in thread.text
+    student.click(thread.wait_for("a draft or a question?"), "It is a question for my teacher")
+    assert "I have passed on your question" in thread.text
 
     student.reply(thread, ESSAY)
     student.reply(thread, files=[("essay - review.docx", thread.wait_for_file(".docx").data)])
