@@ -39,7 +39,7 @@ def register(router: Router) -> None:
     router.click(AssignmentAction.CLOSE_ASSIGNMENT, _job(AssignmentJob.CLOSE_ASSIGNMENT, "state"))
     router.click(AssignmentAction.PICK_RUBRIC, _job(AssignmentJob.PICK_RUBRIC, "version"))
     router.click(AssignmentAction.CONFIRM_RUBRIC, _job(AssignmentJob.CONFIRM_RUBRIC, "version"))
-    router.click(AssignmentAction.REMARK, lambda act: act.enqueue(AssignmentJob.REMARK, _on(act)))
+    router.click(AssignmentAction.REMARK, _mark_again)
     router.click(SharedAction.RELEASE_MARKS, _release)
     router.click(AssignmentAction.COPY_ASSIGNMENT, lambda act: _open_copy(act, act.taught(act.values[0])))
     router.form(AssignmentForm.COPY_ASSIGNMENT, _copy)
@@ -166,6 +166,10 @@ def _job(job_name: JobName, *names: str) -> Callable[[Act], None]:
         act.enqueue(job_name, _on(act, **dict(zip(names, act.values[1:], strict=True))))
 
     return handler
+
+
+def _mark_again(act: Act) -> None:
+    act.enqueue(AssignmentJob.REMARK, _on(act))
 
 
 def _tie(act: Act) -> None:

@@ -44,7 +44,8 @@ def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Bloc
 
 def still_the_contact(details: CourseDetails, leaving: Sequence[str]) -> Block:
     """Return the form as it was filled in, under a question about contacts who are leaving the staff."""
-    typed = details.model_dump(exclude={"course", "staff"}) | {"sections": dict.fromkeys(details.sections, "")}
+    typed = details.model_dump(exclude={"course", "staff"})
+    typed["sections"] = dict.fromkeys(details.sections, "")
     form = course_form(Course(id=details.course, owner="", **typed), details.staff, new=False)
     who = md("Leaving the staff, but also named as the contact for concerns: {}", joined(" ", map(person, leaving)))
     answers = {"no": "No, they should hear of no more concerns", "yes": "Yes, go on telling them"}
