@@ -37,7 +37,7 @@ from bot.slack.failures import passed_over
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
 from storage import clock
-from storage.records.classwork import Assignment, bind_thread
+from storage.records.classwork import OF_A_CLASS, Assignment, bind_thread
 from storage.records.courses import in_slack
 from storage.records.messages import Request
 from storage.records.runs import Run, RunState
@@ -209,9 +209,10 @@ def _send(bot: Bot, job: Job, request: Request, made: Filled, files: Mapping[str
 
 
 def _ask(bot: Bot, job: Job, request: Request, questions: Questions) -> None:
-    """Keep the questions for the form that answers them, and post them."""
+    """Keep the questions for the form that answers them, and post them. They name students, so go when one does."""
     asked = FromLms.of(request)
-    bot.db.change(request, fields=asked.stored() | {"questions": questions.model_dump()})
+    fields = asked.stored() | {"questions": questions.model_dump()}
+    bot.db.change(request, fields=fields, about=OF_A_CLASS + asked.assignment)
     bot.poster.post(f"{job.key}:questions", Place(request.owner), asking(questions, asked.assignment, request.id))
 
 

@@ -6,6 +6,7 @@ from bot.features.lms import views
 from bot.features.lms.ids import LmsAction, LmsForm, LmsJob
 from bot.features.lms.payloads import FromLms
 from bot.features.lms.questions import answers_form, answers_in
+from bot.lms.questions import Questions
 from bot.lms.students import Students
 from bot.slack.blocks import Block
 from bot.slack.files import name_of
@@ -83,7 +84,8 @@ def _choose_column(act: Act) -> None:
 def _answer(act: Act) -> None:
     asked = _asked(act)
     answers = answers_in(act.inputs, asked.questions, asked.answers)
-    act.enqueue(LmsJob.LMS, asked.model_copy(update={"answers": answers, "feedback": False}), by_dm=True)
+    again = asked.model_copy(update={"answers": answers, "questions": Questions(), "feedback": False})
+    act.enqueue(LmsJob.LMS, again, by_dm=True)
 
 
 def _import_what_was_sent(act: Act) -> None:

@@ -1,12 +1,14 @@
 """What an LMS's files leave open is asked, and a filled sheet changes only what the teacher decided."""
 
 import pytest
+from sqlalchemy import select
 
 from bot.actions.import_submissions import import_submissions
 from bot.slack.blocks import notice
 from bot.slack.progress import A_MINUTE
 from storage.errors import Refused
-from storage.records.classwork import assignment_named
+from storage.records.classwork import OF_A_CLASS, assignment_named
+from storage.records.messages import Request
 from tests.graphs.citations.test_overlap import PASSAGE
 from tests.journeys.term.test_lms import FULL, file_in, mark, nothing_went_astray, open_work, send, text_of
 from tests.journeys.term.test_lms_changes import COLUMN, PENALTY, filled, from_the_lms
@@ -50,6 +52,8 @@ def test_canvas_is_asked_for_the_days_late_and_who_is_in_a_group(school):
     assert filled(school, canvas)[0] == {("101", "7"): 28.8, ("102", "7"): 32, ("103", "7"): 32}
     assert "3 days late" in open_work(school, "Lee, Sam (101)", "History").text
     nothing_went_astray(school)
+    naming = [request for request in school.db.all(select(Request)) if "Lee, Sam" in str(request.fields)]
+    assert naming and all(request.about.startswith(OF_A_CLASS) for request in naming)  # so a deletion takes them
 
 
 def test_a_rubrics_sheet_leaves_out_the_excused_and_asks_before_it_drops_a_penalty(school):
