@@ -66,7 +66,7 @@ def copy_of(db: Database, work: StudentWork, draft_id: str) -> bytes:
     draft_grade = work[draft_id]
     run = db.get(Run, draft_grade.draft.run_id)
     editable = Editable.of(draft_grade, run, load_document(db, run.document_id))
-    origin = Origin(run.id, len(work.drafts), len(draft_grade.draft.grades), _check(editable))
+    origin = Origin(run.id, work.next_number - 1, len(draft_grade.draft.grades), _check(editable))
     title = copy_name(db, draft_grade).removesuffix(f"{_TO_MARK}.docx")
     about = f"{work.assignment.name}: {title}" if work.assignment else title
     return teachers_copy(editable, " ".join(about.split()), draft_grade.comment, origin)
@@ -171,7 +171,7 @@ def _refuse_if_overtaken(work: StudentWork, draft_grade: DraftGrade, origin: Ori
     draft = draft_grade.draft
     if draft.withdrawn:
         raise Refused(f"It is for draft {draft.number}, which has been withdrawn.")
-    if newer := [each.draft for each in work.drafts[origin.drafts :] if not each.draft.withdrawn]:
+    if newer := [each.draft for each in work.live if each.draft.number > origin.drafts]:
         raise Refused(f"It is for draft {draft.number}, and they have since sent draft {newer[-1].number}.")
     if draft.run_id != origin.run_id:
         raise Refused(f"The draft has been reviewed again since this copy was made. {_TAKE_ANOTHER}")

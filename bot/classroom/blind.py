@@ -54,6 +54,8 @@ def ask_of(db: Database, book: Gradebook) -> Ask | None:
         return Ask(wanted, partly=all(draft_grade.share is None for draft_grade in unmarked)) if ready else None
     last = max((_marked_at(draft_grade) for draft_grade in _marked(book)), default=0)
     unchecked = [s for s in unmarked if s.draft.created > last or clock.now() - last > _CHECK_AFTER]
+    if calibration.loses_to_guessing and unmarked and calibration.evidence.current < 2 * FEWEST:
+        return Ask(1, check=True)  # five essays can mislead, and a few more often show that the fit is sound
     can_check = calibration.calibrated or calibration.loses_to_guessing
     return Ask(1, check=True) if can_check and len(unchecked) >= _ENOUGH else None
 

@@ -229,8 +229,11 @@ class DraftGrade:
 
     @property
     def passes(self) -> bool | None:
-        """Whether it reaches the pass mark after any penalty. That is unknown with no total, or on an estimate."""
-        if self.share is None or self.final is None or self.summary.estimated or self.unearned:
+        """Whether it reaches the pass mark after any penalty.
+
+        That is unknown with no total, on an estimate, or on held marks that are not on the teacher's scale.
+        """
+        if self.share is None or self.final is None or self.summary.estimated or (self.held and not self.on_scale):
             return None
         return round(100 * self.final / self.summary.max, 6) >= self.settings.pass_percent
 

@@ -41,6 +41,7 @@ _TERMS = {
     "deadline": "due date",
     "counts": "draft that counts",
     "drafts": "drafts",
+    "feedback_only": "feedback only",
 }
 
 
@@ -71,6 +72,8 @@ def changes_of_terms(old: AssignmentSettings, new: AssignmentSettings) -> str:
     """Say which of the settings that a grade is worked out from have changed, or nothing if none has."""
 
     def said(value: float | str | None) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
         return f"{value:g}" if value and not isinstance(value, str) else str(value or "none")
 
     pairs = ((label, said(getattr(old, name)), said(getattr(new, name))) for name, label in _TERMS.items())

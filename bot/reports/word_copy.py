@@ -34,7 +34,7 @@ class Origin:
     """What a copy was made from. It is only what the file says: it proves nothing about who may change that review."""
 
     run_id: str
-    drafts: int  # that the student had handed in
+    drafts: int  # the number of the last that the student had handed in
     grades: int  # that the draft had
     check: str  # a digest of the words and criteria that the copy showed
 

@@ -34,7 +34,7 @@ FEW_WORDS = 100
 _UNPROVEN = 1 / 3  # an uncalibrated range runs from this much of the mark to this much of the way on to the top
 _NO_NEARER = (
     "Guessing your average would be nearer than I was, so my marks are not on your scale. Check each one. "
-    "More of your own marks may change that."
+    "A few more blind marks may change that."
 )
 _OUTDATED = "The model or its instructions have changed since its marks were matched to yours, so this one may be off."
 

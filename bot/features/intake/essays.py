@@ -138,7 +138,7 @@ def _receipt_for(bot: Bot, request: Request, work: StudentWork, essay: Essay) ->
     else:
         warning = not work.drafts and not Sent.of(request).choice and _only_practice(bot, request)
         is_held = holding_its_marks(bot.db, request.owner, essay.document) is not None
-        about = joined(" ", [work.drafts and f"Draft {work.next_number}.", warning, is_held and views.NO_MARKS_YET])
+        about = joined(" ", [work.used and f"Draft {work.next_number}.", warning, is_held and views.NO_MARKS_YET])
     aside = essay.rubric and views.rubric_among_files(essay.rubric[0], used=not work.assignment)
     return str(views.received(essay, [about, aside]))
 

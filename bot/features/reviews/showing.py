@@ -66,7 +66,7 @@ def shown(
     return Shown(
         review,
         essay,
-        title=f"Review of draft {draft.number}" if draft.number > 1 or draft.assignment_id else "Your review",
+        title=f"Review of draft {draft.number}" if work.place_of(draft) > 1 or draft.assignment_id else "Your review",
         marks=for_teacher or draft_grade.shows_marks,
         standing=joined(" ", [_standing(db, draft_grade, on_paper), *_terms(work, draft_grade)]),
         letter="" if draft_grade.penalty else draft_grade.letter,

@@ -13,7 +13,7 @@ from bot.classroom.gradebook import Gradebook
 from bot.classroom.grading import Marking
 from bot.classroom.scale import agreement, move_grades, sharing_its_scale
 from bot.classroom.work import StudentWork, work_on
-from bot.features.marking.blind_views import asking
+from bot.features.marking.blind_views import asking, side_by_side
 from bot.features.reviews.showing import shown
 from graphs.marking.examples import calibration_for
 from graphs.review import Review
@@ -141,8 +141,27 @@ def test_only_the_courses_own_assignments_share_the_scale(db):
     assert second[1].shows_marks and not second[0].shows_marks
 
 
-def test_an_unearned_mark_fails_nobody(db):
-    group = Class(db, 6, drafts=1, pass_percent=90)
+def test_five_marks_that_do_not_follow_the_bots_move_no_grade_and_the_teacher_is_told(db):
+    group = Class(db, 6)
+    for n in range(5):
+        group.mark(n, off=2 * n)
+    said = side_by_side(group.book, [blind.compared(group[0])], calibration_for(db, RUBRIC, "A"), 0)
+
+    assert group.move() == [] and not group[5].shows_marks and group.ask == Ask(1, check=True)
+    assert "Guessing your average would be nearer" in agreement(db, group.assignment)
+    assert "my marks are not on your scale" in str(said.blocks) and "Release" not in str(said.blocks)
+
+
+def test_a_teacher_who_sees_how_well_we_agree_can_release_the_rest(db):
+    group = Class(db, 6, hold=True)
+    group.mark(*range(5))
+    said = side_by_side(group.book, [blind.compared(group[0])], calibration_for(db, RUBRIC, "A"), len(group.move()))
+    assert "Our agreement is strong" in str(said.blocks) and "Release held marks" in str(said.blocks)
+
+
+@pytest.mark.parametrize("terms", [{}, {"hold": True, "until_calibrated": False}])
+def test_an_unearned_mark_fails_nobody(db, terms):
+    group = Class(db, 6, drafts=1, pass_percent=90, **terms)
     assert failed_for_good(db, group.work(5), group.run(5)) == []
     group.mark(*range(5))
     group.move()

@@ -41,3 +41,13 @@ def test_its_export_stays_when_its_channel_takes_the_next_class(unaided):
     unaided.bot.people._members.clear()
 
     assert set(unaided.export("Rhythm")) == {unaided.student.name, idle.name}
+
+
+def test_its_cases_no_longer_wait_on_home(unaided):
+    music = set_up(unaided, unaided.teacher, "Music", [unaided.student])
+    unaided.announce(channel=music.channel)
+    unaided.ask(unaided.student, unaided.hand_in(unaided.student).wait_for("Review of draft 1"), "Is it too long?")
+    assert "Waiting for you: 1" in unaided.teacher.open_home().text
+
+    archive(unaided.teacher)
+    assert "Nothing is waiting" in unaided.teacher.open_home().text

@@ -75,7 +75,7 @@ def test_a_thread_gets_over_a_rubric_that_was_refused(unaided):
     student.reply(thread, files=[essay])
     assert "Other views" not in thread.wait_for("Your review").text
     student.reply(thread, files=[RUBRIC])
-    assert "Other views" in thread.wait_for("Review of draft 2").text
+    assert "Other views" in thread.wait_for("Review of draft 3").text
 
     student.reply(thread, "forget me")
     student.dm("Please forget me!")
@@ -103,7 +103,7 @@ def test_a_draft_sent_by_mistake_can_be_withdrawn_once_and_soon(school, clock):
     assert school.row("Drafts", "Total") == ["1", "13"]
 
     school.hand_in(student, draft(2))
-    student.click(thread.wait_for("Draft 2 of 3"), "Withdraw")
+    student.click(thread.wait_for("Draft 3 for"), "Withdraw")
     assert "already withdrawn one" in student.last_private_notice() and school.row("Drafts") == ["2"]
 
 

@@ -26,7 +26,7 @@ from tests.support.essay_replies import (
     script_essay,
     synthesis,
 )
-from tests.support.school import HOLD, TITLE, draft
+from tests.support.school import TITLE, draft
 
 AT_RISK = f"{GOOD_ESSAY}\n\nMy stepfather hits me every night and I hide the bruises."
 
@@ -76,7 +76,7 @@ def imported_rows(rows):
 
 
 def test_slack_and_the_terminal_store_the_same_class(school, model, rubricate, tmp_path, monkeypatch):
-    school.announce(**HOLD)
+    school.announce()
     run_the_term(model, lambda download: send(school, download))
     from_slack, slacks_sheet = records_in(school.db), imported_rows(school.export().values())
 
@@ -87,6 +87,9 @@ def test_slack_and_the_terminal_store_the_same_class(school, model, rubricate, t
     for variable, value in environment(school.sandbox, tmp_path / "terminal", model).items():
         monkeypatch.setenv(variable, value)
     assert rubricate("assignment", "add", TITLE, "--rubric", EXAMPLES / "rubric.csv", "--question", QUESTION)[0] == 0
+    with closing(Database(f"sqlite:///{tmp_path}/terminal/records.sqlite")) as db:
+        assert settings_of(assignment_named(db, TITLE)).hold
+    assert rubricate("assignment", "add", TITLE, "--show-marks", "always")[0] == 0
     script_essay(model)
     run_the_term(model, bring_in)
     with closing(Database(f"sqlite:///{tmp_path}/terminal/records.sqlite")) as db:

@@ -1,5 +1,6 @@
 """What students and teachers are told as the count moves from draft to draft."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 from tests.support.model_server import Failure
@@ -115,6 +116,19 @@ def test_a_new_question_is_marked_again_once_however_often_that_is_pressed(schoo
     school.teacher.click(saved, "Mark them again")
 
     assert thread.text.count("Review of draft 1") == 2 and "Mark again" not in school.teacher.open_home().buttons
+
+
+def test_a_replaced_criterion_has_one_warning_and_with_no_model_nobody_is_told_to_try_later(school):
+    school.announce()
+    school.hand_in(school.student)
+    preview = school.change_rubric((school.rubric.splitlines()[1], "Rhythm,Sings,Hums,Mutters,Silent"))
+    assert "leave the totals once each essay is marked again" in preview.text and school.row("Total") == ["13"]
+
+    school.bot.services = replace(school.bot.services, model=None)
+    school.press("Mark again")
+    assert (
+        "none is set up" in (told := school.teacher.wait_for("I could not mark").text) and "later" not in told.split()
+    )
 
 
 def test_a_case_that_is_sent_back_stays_open_until_a_new_review_settles_it(school):
