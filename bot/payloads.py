@@ -32,6 +32,7 @@ class Sent(Payload, frozen=True):
     label: str = ""  # on the button that gave that answer
     card: str = ""  # the message that asked
     unplaced: bool = False  # its sender was asked which assignment it is for, and one of them may call for fiction
+    unjudged: bool = False  # the model failed as it was checked for a concern
     same_as: str = ""  # the draft that has the same text
 
 

@@ -8,11 +8,12 @@ from pydantic import BaseModel
 
 from graphs.clients.in_background import PATIENCE, start_asking
 from graphs.clients.model import ModelSession
+from graphs.clients.model_errors import ModelDown
 from graphs.disclosures.rules import find_by_rules
 from graphs.prompts import numbered, prompt, tagged
 from graphs.review import Disclosure
 from storage.documents import Document, Sentence
-from storage.errors import RubricateError
+from storage.errors import NeedsPerson, RubricateError
 
 PART_LENGTH = 40_000  # characters, or about 6,500 words
 _OVERLAP = 3  # sentences that a part repeats from the one before, so that no passage is cut in two
@@ -28,6 +29,7 @@ class Disclosures(BaseModel):
 class Reading(NamedTuple):
     disclosures: list[Disclosure]
     model_was_late: bool  # so a patient caller may yet find more
+    model_failed: bool = False  # for a cause that can pass, so another try may find more
 
 
 def find_disclosures(
@@ -58,7 +60,9 @@ def read_for_disclosures(document: Document, question: str, session: ModelSessio
         for part, in_part, reply in zip(parts, flagged, replies, strict=True)
         for found in _judged(document, part, in_part, reply)
     }
-    return Reading([by_start[start] for start in sorted(by_start)], model_was_late=bool(late))
+    errors = [error for reply in replies if reply.done() and (error := reply.exception())]
+    failed = any(isinstance(error, ModelDown | NeedsPerson) for error in errors)
+    return Reading([by_start[start] for start in sorted(by_start)], model_was_late=bool(late), model_failed=failed)
 
 
 def _parts_of(document: Document) -> list[list[Sentence]]:

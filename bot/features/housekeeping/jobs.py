@@ -6,7 +6,7 @@ from bot.classroom.assignment_settings import settings_of
 from bot.features.concerns.delivery import remind_contacts
 from bot.features.home.jobs import waiting_for
 from bot.features.housekeeping.ids import HousekeepingJob
-from bot.features.intake.pipeline import unplaced_essays
+from bot.features.intake.pipeline import checks_still_owed
 from bot.jobs.names import Job
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers
@@ -38,7 +38,7 @@ def housekeeping(bot: Bot, job: Job) -> list[Job]:
                 f"{count(len(waiting), 'case is', 'cases are')} waiting for you. They are in my Home tab, oldest first."
             )
             bot.poster.post(f"reminder:{teacher}:{now // DAY}", Place(teacher), notice(text))
-    return unplaced_essays(bot.db, now)
+    return checks_still_owed(bot.db, now)
 
 
 HANDLERS: Handlers = {HousekeepingJob.HOUSEKEEPING: housekeeping}

@@ -43,5 +43,5 @@ class IntakeJob(JobName):
     EDITED = "edited", Queue.INTAKE
     CHECK_NOTES = "check_notes", Queue.REVIEWS
     CHECK_LATE = "check_late", Queue.REVIEWS
-    CHECK_UNPLACED = "check_unplaced", Queue.REVIEWS
+    CHECK_OWED = "check_owed", Queue.REVIEWS
     CHECK_FORGOTTEN = "heed_forgotten"

@@ -10,7 +10,7 @@ from bot.features.intake.essays import take_essay
 from bot.features.intake.ids import Choice, IntakeJob
 from bot.features.intake.lms_downloads import brings_a_class
 from bot.features.intake.messages import sort_message
-from bot.features.intake.pipeline import check_again, check_late, check_notes, check_unplaced, take_in
+from bot.features.intake.pipeline import check_again, check_late, check_notes, check_owed, take_in
 from bot.features.intake.reading import Received
 from bot.features.intake.split_pastes import draft_pasted_in, join_pieces, pieces_of
 from bot.features.intake.to_a_teacher import ask_a_teacher
@@ -144,7 +144,7 @@ HANDLERS: Handlers = {
     IntakeJob.EDITED: take_edit,
     IntakeJob.CHECK_NOTES: check_notes,
     IntakeJob.CHECK_LATE: check_late,
-    IntakeJob.CHECK_UNPLACED: check_unplaced,
+    IntakeJob.CHECK_OWED: check_owed,
     IntakeJob.CHECK_FORGOTTEN: check_forgotten,
     SharedJob.CHECK_COMMAND: check_command,
 }

@@ -30,12 +30,13 @@ from graphs.disclosures.find import Reading
 from graphs.disclosures.rules import asks_for_fiction, find_by_rules
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.messages import Request, recent_messages
+from storage.records.messages import DAY, Request, recent_messages
 
 # The other features' jobs that take a student's own words. Wiring puts each behind the pipeline.
 JOBS_WITH_WORDS = (LibraryJob.LIBRARY_SEARCH, LibraryJob.ASK_BRIEF, PaperJob.FIND_ENTITY, ReviewJob.ASK_TEACHER)
 _LONGEST_QUEUED = 30 * 60  # seconds; well past the intake of the largest burst
 _TIME_TO_ANSWER = 10 * 60  # seconds
+_OWED_FOR = 14 * DAY
 
 NextStep = Callable[[Bot, Received], list[Job]]
 
@@ -99,20 +100,24 @@ def check_late(bot: Bot, job: Job) -> list[Job]:
     return []
 
 
-def unplaced_essays(db: Database, now: float) -> list[Job]:
-    """Return a job for each essay whose sender has for some time been asked which assignment it is for."""
-    query = select(Request.id).where(Request.fields["unplaced"].as_boolean(), Request.created < now - _TIME_TO_ANSWER)
-    return [Job(IntakeJob.CHECK_UNPLACED, request_id, lane=request_id) for request_id in db.all(query)]
+def checks_still_owed(db: Database, now: float) -> list[Job]:
+    """Return a job for each request that the model could not check, or that may have been taken for a story."""
+    owed = Request.fields["unplaced"].as_boolean() | Request.fields["unjudged"].as_boolean()
+    query = select(Request.id).where(owed, Request.created.between(now - _OWED_FOR, now - _TIME_TO_ANSWER))
+    return [Job(IntakeJob.CHECK_OWED, request_id, lane=request_id, tag=str(now)) for request_id in db.all(query)]
 
 
-def check_unplaced(bot: Bot, job: Job) -> list[Job]:
-    """Check an essay as no story, if its sender never said that it was one."""
+def check_owed(bot: Bot, job: Job) -> list[Job]:
+    """Check a request again. An essay whose sender never said which assignment it is for is checked as no story."""
     if request := bot.db.find(Request, job.id):
-        if bot.db.find(Request, answer_id(request)) is None:
-            received = replace(read_request(bot, request), candidates=[], assignment=None)
-            for part in _parts_of(bot, received):
-                _check(bot, received, replace(part.writing, counts_if_repeated=False), patient=True)
-        bot.db.change(request, fields=Sent.of(request).stored(unplaced=False))
+        readings = []
+        if bot.db.find(Request, answer_id(request)) is None:  # an answer has its own check
+            received = read_request(bot, request)
+            received = replace(received, candidates=[], assignment=None) if Sent.of(request).unplaced else received
+            writings = (replace(part.writing, counts_if_repeated=False) for part in _parts_of(bot, received))
+            readings = [_check(bot, received, writing, patient=True) for writing in writings]
+        if not any(reading.model_failed for reading in readings):
+            bot.db.change(request, fields=request.fields | {"unplaced": False, "unjudged": False})
     return []
 
 
@@ -162,7 +167,11 @@ def _after_checking_the_queue(forget: JobHandler) -> JobHandler:
 
 
 def _check(bot: Bot, received: Received, writing: Writing, *, patient: bool) -> Reading:
-    return check_for_concern(bot, received.request, writing, received.assignment, patient=patient)
+    request = received.request
+    reading = check_for_concern(bot, request, writing, received.assignment, patient=patient)
+    if reading.model_failed and (stored := bot.db.find(Request, request.id)):
+        bot.db.change(request, fields=stored.fields | {"unjudged": True})
+    return reading
 
 
 def _raise_unless_refused(received: Received) -> None:

@@ -118,3 +118,16 @@ def test_the_model_tells_a_reply_to_a_concern_from_a_question_about_the_review(s
 
     assert "my mum" in said_to(school.teacher) and "my ending" not in said_to(school.teacher)
     assert len(school.model.prompts("ReviewAnswer")) == 1
+
+
+def test_a_hint_that_came_while_the_model_was_down_is_read_once_it_is_back(school, clock):
+    school.model.fault = lambda call: Failure(401)
+    school.student.dm("I have been giving my things away, since I will not need them.")
+    housekeeping(school, clock, 60 * 60)
+    assert open_concerns(school.db) == []
+
+    school.model.fault = lambda call: None
+    school.model.on("Disclosures", {"sentences": [1], "may_be_fiction": False})
+    school.bot.try_the_model_again()
+    housekeeping(school, clock, 60 * 60)
+    assert "giving my things away" in said_to(school.teacher)
