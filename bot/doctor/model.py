@@ -92,8 +92,6 @@ def _context(new_session: Callable[[], ModelSession], can_recall: bool) -> Findi
         except ModelError as error:
             fix = error.cure if isinstance(error, NeedsPerson | ModelOverLimit) else f"{CONTEXT} {SLOW}"
             return Finding("context size", status, f"It failed on {prompt}: {error}.", fix)
-        if (read := session.tokens // session.calls) < tokens:
-            return Finding("context size", status, f"The server read only about {read:,} of {prompt}.", CONTEXT)
         if can_recall and not recalled:  # a weak model does this too, however much it is given
             fix = f"{CONTEXT} If it has that already, use a larger model."
             return Finding("context size", "warning", f"The model lost the start of {prompt}.", fix)

@@ -80,6 +80,7 @@ def test_a_good_setup_passes_and_nothing_is_posted(doctor, sandbox):
     assert list(report.findings) == [
         *("data folder", "records", "embedding model", "bot token", "app token", "scopes", "teachers"),
         *("teachers' channel", "model", "context size", "web search"),
+        "budget",
     ]
     assert report.findings["teachers"]["detail"] == "Teacher One, Teacher Two."
     assert not [call for call in sandbox.calls if call.method.startswith(("chat.", "views."))]
@@ -203,7 +204,7 @@ def test_a_server_that_keeps_the_start_but_counts_too_few_tokens(doctor):
 
     with WebServer() as server:
         server.fault = cut_short
-        assert_only_fault(doctor(OPENAI_BASE_URL=server.url), "context size", "failed", "only about 4,100")
+        assert_only_fault(doctor(OPENAI_BASE_URL=server.url), "context size", "failed", "context is too small")
 
 
 def test_a_data_folder_that_cannot_be_made(doctor, tmp_path):

@@ -119,7 +119,7 @@ def test_a_receipt_does_not_wait_for_the_model(school):
 
 def test_every_job_that_is_given_words_or_files_is_behind_the_pipeline():
     """A new one fails here until it is in `JOBS_WITH_WORDS`, or is shown below to hold no student's own words."""
-    only_from_staff = {"LIBRARY_ADD", "SAMPLE", "IMPORT_MARKS", "CORRECT_RUBRIC"}
+    only_from_staff = {"PREVIEW_COPIES", "LIBRARY_ADD", "SAMPLE", "IMPORT_MARKS", "CORRECT_RUBRIC"}
     checked_as_they_are_opened = {"ASK_PAPERS"}  # its text is links
     given = {
         call.args[0].attr
