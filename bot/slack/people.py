@@ -28,7 +28,6 @@ FRESH, STALE = 5, 300  # seconds for which a list of members is trusted: about a
 NOT_YOURS = "Only the person who sent this can do that."
 ONLY_A_TEACHER = "Only a teacher can do that."
 _A_USER = re.compile(r"[UW][A-Z0-9]+")
-NO_LONGER_YOURS = "This has gone to others, since your part in its course has changed."
 OWN_WORK = "You have work of your own on that assignment, so its marking is for the rest of the staff."
 _LISTED_IN_A_LOOK_UP = 20  # Slack lists this many of its directory in half the time that it allows for one person
 

@@ -4,10 +4,9 @@ import logging
 
 from bot.actions.raise_concern import Raised
 from bot.features.concerns import views
-from bot.slack.blocks import Message, notice
+from bot.slack.blocks import Message
 from bot.slack.context import Bot
 from bot.slack.failures import SlackRefused, TokenRefused
-from bot.slack.people import NO_LONGER_YOURS
 from bot.slack.posting import Place, Posted
 from storage.records import digest
 from storage.records.concerns import Concern, open_concerns
@@ -82,7 +81,7 @@ def _send_cards(bot: Bot, concern: Concern) -> None:
                     bot.poster.edit(posted, _card(bot, concern))
         if cards.keys() & set(group):
             for user in [user for user in cards if user not in group and not may_read(bot, concern, user)]:
-                bot.poster.edit(Posted(*cards.pop(user)), notice(NO_LONGER_YOURS))
+                bot.poster.edit(Posted(*cards.pop(user)), views.handed_over())
             break
     if not cards:
         log.error("Concern %s has reached nobody: its course has no contact or teacher who takes messages.", concern.id)

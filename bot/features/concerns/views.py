@@ -99,6 +99,10 @@ def declined_photos(student: str) -> Message:
     return notice(md(said, person(student)))
 
 
+def handed_over() -> Message:
+    return notice("This has gone to others, since your part in its course has changed.")
+
+
 def reminder(url: str) -> Message:
     return notice(
         "Nobody has said yet that they have followed up a concern about a student.", link_button("Open it", url)

@@ -7,7 +7,7 @@ from bot.features.concerns.delivery import hand_over
 from bot.features.courses import views
 from bot.features.courses.ids import CourseJob
 from bot.features.courses.payloads import CourseFields
-from bot.features.marking.cards import take_back_cards
+from bot.features.marking.cards import move_cards
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnCourse
@@ -29,7 +29,7 @@ def save(bot: Bot, job: Job) -> list[Job]:
     for assignment in assignments(bot.db, course_id=course.id, state=AssignmentState.OPEN):
         bot.people.update_roster(assignment)
     hand_over(bot, course.id)
-    take_back_cards(bot, course.id)
+    move_cards(bot, course.id)
     return [refresh_home(bot.db, user) for user in sorted(before.difference(form.staff, form.contacts))]
 
 

@@ -13,7 +13,6 @@ from bot.features.reviews.views import body
 from bot.jobs.names import Job, SharedJob
 from bot.slack.blocks import Block, notice
 from bot.slack.context import Bot, Handlers, place_of
-from bot.slack.people import NO_LONGER_YOURS
 from bot.slack.posting import Place, Posted
 from bot.slack.rounds import rounds, still_open
 from bot.slack.telling_teachers import tell_teachers
@@ -23,6 +22,7 @@ from storage import clock
 from storage.records import Database
 from storage.records.runs import CardPlace, Case, CaseKind, CaseState, Run, RunKind, RunState, open_cases
 
+_MOVED = "This case has moved, since the course's staff or its channel has changed. Its staff have it on Home."
 NO_TEACHERS = "No teacher is set up to decide on this yet. Whoever runs this app needs to set RUBRICATE_TEACHERS."
 
 
@@ -65,17 +65,15 @@ def remove_buttons(bot: Bot, cases: Iterable[Case]) -> None:
                 bot.poster.edit(Posted(card.channel, card.ts), closed)
 
 
-def take_back_cards(bot: Bot, course_id: str) -> None:
-    """Empty each open case's card in the DM of someone who may no longer decide it."""
+def move_cards(bot: Bot, course_id: str) -> None:
+    """Show a course's open cases where today's staff read them, and empty their cards everywhere else."""
     for case in open_cases(bot.db):
-        if (run := bot.db.get(Run, case.run_id)).course_id != course_id:
-            continue
-        dms = {bot.poster.dm(user) for user in bot.people.courses.readers(course_id, assignment_for(bot.db, run))}
-        in_dms = [card for card in case.places if card.channel[0] == "D" and card.thread_ts != run.thread_ts]
-        if lost := [card for card in in_dms if card.channel not in dms]:
-            for card in lost:
-                bot.poster.edit(Posted(card.channel, card.ts), notice(NO_LONGER_YOURS))
-            note_cards(bot.db, case, [card for card in case.places if card not in lost])
+        run = bot.db.get(Run, case.run_id)
+        if case.cards and run.course_id == course_id and (cards := _post_to_the_teachers(bot, run, case)):
+            for card in (card for card in case.places if card not in cards):
+                bot.poster.edit(Posted(card.channel, card.ts), notice(_MOVED))
+            note_cards(bot.db, case, cards)
+            remove_buttons(bot, [bot.db.get(Case, case.id)])  # it may have been decided meanwhile
 
 
 def card_of(bot: Bot, run: Run, case: Case) -> views.Card:
@@ -124,6 +122,9 @@ def _post_to_the_teachers(bot: Bot, run: Run, case: Case) -> list[CardPlace]:
         return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=own.thread_ts)]
     said = views.card_message(card, body_of(bot.db, run))
     posts = tell_teachers(bot, key, said, run.owner, run.course_id, assignment_for(bot.db, run))
+    for posted in posts:
+        if case.cards and posted.ts not in [card.ts for card in case.places]:  # it may have been emptied there before
+            bot.poster.edit(posted, said)
     return [CardPlace(channel=posted.channel, ts=posted.ts, thread_ts=posted.ts) for posted in posts]
 
 

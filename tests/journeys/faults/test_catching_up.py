@@ -341,6 +341,8 @@ def test_a_stop_after_an_upgrade_and_over_a_deadline(unaided, sandbox, app, capl
     again = newcomer.dm(files=[("essay.txt", ESSAY.encode())])
     app.start()
     sandbox.wait_until(lambda: "Caught up with Slack" in caplog.text)
+    paster.click(pasted.wait_for("a draft or a question?"), "It is draft 1")  # it is still dated when it was pasted
+    pasted.wait_for("Got ")
     app.settle()
 
     drafts = {draft.owner: draft for draft in app.db.all(select(Draft).order_by(Draft.number))}

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.sandbox.slack_objects import View as RawView
-from bot.slack.people import NO_LONGER_YOURS, ONLY_A_TEACHER, OWN_WORK
+from bot.slack.people import ONLY_A_TEACHER, OWN_WORK
 from tests.journeys.term.test_concerns import housekeeping
 from tests.support.essay_replies import ESSAY, SUMMARY, script_escalation
 from tests.support.people import View
@@ -58,19 +58,25 @@ def test_a_removed_teacher_loses_the_open_concerns_and_cases(school, clock):
     edit_course(school, Teachers=["UTEACHER1"])
     housekeeping(school, clock, 3 * 60 * 60)
 
-    assert said_to(removed).count(NO_LONGER_YOURS) == 2 and "concern" not in removed.open_home().text
+    assert "gone to others" in said_to(removed) and "concern" not in removed.open_home().text
     assert not any(words in said_to(removed) for words in (HARM, "quokkas", "Nobody has said yet"))
     assert all(words in said_to(school.teacher) for words in (HARM, "quokkas", "Nobody has said yet"))
 
     edit_course(school, **TEACHERS)
-    assert HARM in said_to(removed)
+    assert HARM in said_to(removed) and "quokkas" in said_to(removed)
 
 
 def test_cases_go_by_dm_while_someone_who_is_not_staff_is_in_their_channel(school):
-    set_course(school, Teachers=["UTEACHER1"], **{"Channel for cases": "CTEACHERS"})
-    school.ask(school.student, school.student.dm(files=[("a.txt", ESSAY.encode())]).wait_for(SUMMARY), "Why quokkas?")
+    def ask(student, question):
+        school.ask(student, student.dm(files=[("a.txt", ESSAY.encode())]).wait_for(SUMMARY), question)
 
-    assert "quokkas" in said_to(school.teacher) and "quokkas" not in school.other_teacher.everything_seen()
+    set_course(school, **{"Channel for cases": "CTEACHERS"})
+    ask(school.student, "Why quokkas?")
+    assert "quokkas" in said_to(school.other_teacher, "CTEACHERS")
+    edit_course(school, Teachers=["UTEACHER1"])
+    ask(school.classmate, "Why not more quokkas?")
+
+    assert said_to(school.teacher).count("quokkas") == 2 and "quokkas" not in school.other_teacher.everything_seen()
 
 
 def test_a_channel_gets_the_letter_and_the_student_alone_gets_marks_and_a_teachers_words(school):
