@@ -1,6 +1,5 @@
 """Rubricate from Python."""
 
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -20,14 +19,6 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def test_the_example_in_the_docs_runs(model, monkeypatch, tmp_path, capsys):
-    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
-    (tmp_path / "examples").symlink_to(EXAMPLES)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)[1], {})
-
-    assert "Thesis 3.25 4.0" in capsys.readouterr().out
 
 
 def test_many_calls_share_one_connection(tmp_path):

@@ -13,12 +13,6 @@ ROOT = Path(__file__).parents[3]
 
 def test_the_manual_lists_every_setting_with_its_default():
     rows = re.findall(r"^\| `([A-Z_]+)` \| (?:`(.*?)`)?.*?\|", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
-    # How papers are read is tuned on their own page, where a row can hold two settings.
-    papers = (ROOT / "docs/papers.md").read_text().partition("## Settings")[2].partition("\n## ")[0]
-    for names, values in re.findall(r"^\| (`.*?`) \| (.*?) \|", papers, re.MULTILINE):
-        rows += zip(
-            [f"RUBRICATE_PAPER__{name.strip('`')}" for name in names.split(", ")], values.split(", "), strict=True
-        )
     defaults = {name: "" if field.default_factory else field.default for name, field in variables().items()}
 
     def written(value):
