@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
 PAGES = [README, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+RUN_UNTIL_STOPPED = ("demo", "serve")  # these have journeys of their own
 
 
 def parsed(page):
@@ -71,6 +72,7 @@ def test_the_readme_links_to_every_page():
 def test_the_commands_in_the_examples_run(page, rubricate, beside_the_examples):
     lines = [shlex.split(line, comments=True) for block in examples(ROOT / page, "sh") for line in block.splitlines()]
     commands = [words[1:] for words in lines if words and Path(words[0]).name == "rubricate"]
+    commands = [command for command in commands if command[0] not in RUN_UNTIL_STOPPED]
     targets = {words[1] for words in lines if words[:1] == ["make"]}
 
     assert targets <= set(re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
