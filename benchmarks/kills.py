@@ -29,6 +29,7 @@ def report(weather: Storm) -> None:
     print(f"second drafts that the third overtook: {sum(pupil.times_told(OVERTAKEN) for pupil in pupils)}")
     print(f"grades: {dict(weather.serve.query('records', grades))}")
     print(f"acknowledged: {dict(sent)}, and decisions on {decided} cards before the last start")
+    print(f"exports: {sum((p.exports for p in pupils), Counter())}; what to reteach: {weather.seminar.reteachings}")
     print(f"model calls answered: {answers}, of which again after a kill: {answers - len(weather.model.answered)}")
     print(f"jobs that failed for good and were retried: {len(weather.retried)}")
 

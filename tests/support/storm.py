@@ -17,11 +17,13 @@ import psutil
 from bot.sandbox import Sandbox
 from tests.support import files
 from tests.support.essay_replies import APPROVAL, ESSAY, ever_changing, objection, script_essay
+from tests.support.insights_replies import script_insights
 from tests.support.model_server import NO_CREDIT, Failure, ModelServer, rate_limit
-from tests.support.paper_replies import PAPER_TEXT, script_paper
+from tests.support.paper_replies import PAPER_TEXT, cell_answers, script_paper
 from tests.support.people import Person, Workspace
 from tests.support.processes import Serve
 from tests.support.storm_seminar import Seminar
+from tests.support.studies import HISTORY, TRIAL
 from tests.support.web_servers import TavilyServer
 
 SIGNALS = (signal.SIGKILL, signal.SIGINT, signal.SIGTERM)
@@ -37,12 +39,13 @@ PATIENCE = 1800  # seconds: catching up reads 40 DMs a minute
 MODEL_KEY = "sk-never-in-a-log"
 DIFFICULT = "No review of this essay is ever good enough."
 FORMS = {"Approve": None, "Edit": "Comment", "Send back": "Guidance", "Reject": "Reason"}
+STUDIES = {"walks": TRIAL, "salt": HISTORY}
 FAILED = "I could not finish this"
 
 
 @dataclass
 class Sent:
-    """An essay or a paper. Each has a student of its own, so all that is in their DM is about it."""
+    """An essay, a paper or a matrix. Each has a student of its own, so all that is in their DM is about it."""
 
     kind: str
     student: Person
@@ -63,6 +66,8 @@ class WatchedModel(ModelServer):
         self.life, self.clock, self.answered = 0, lambda: 0, defaultdict(list)
         script_essay(self)
         script_paper(self)
+        script_insights(self, Objections="objection")
+        self.on("CellAnswers", cell_answers)
         self.on("Synthesis", ever_changing())
         self.on("Critique", lambda prompt: objection() if DIFFICULT in prompt else APPROVAL)
 
@@ -183,6 +188,15 @@ class Storm:
             student.submit({"Papers": [("kestrel.pdf", files.pdf(text))]})
             sent.acknowledged = True
 
+    def send_matrix(self):
+        student, number = self._new_student()
+        self.sent.append(sent := Sent("matrix", student, acknowledged=False))
+        student.command("/paper")
+        if student.has_form:
+            papers = [(f"{name}.txt", f"{text}\n\nIt is report {number}.".encode()) for name, text in STUDIES.items()]
+            student.submit({"Papers": papers})
+            sent.acknowledged = True
+
     def decide(self):
         """Both teachers may act on one card, and not agree."""
         if cards := [card for card in self.cards() if card.buttons]:
@@ -216,7 +230,8 @@ class Storm:
     def _habits(self):
         seminar = self.seminar
         sending = {self.send_essay: 3, self.send_paper: 1, seminar.hand_in: 1.5, seminar.hand_in_again: 0.5}
-        teaching = {self.decide: 5, seminar.mark: 2, seminar.release: 0.5, seminar.mend: 0.5}
+        sending |= {self.send_matrix: 0.4, seminar.ask_for_data: 0.4}
+        teaching = {self.decide: 5, seminar.mark: 2, seminar.release: 0.5, seminar.mend: 0.5, seminar.reteach: 0.2}
         room = len(self.serve.jobs("ENQUEUED", "PENDING")) < BACKLOG
         return {**(sending if room else {}), **teaching, self.retry: 0.5, self.drop_socket: 0.3}
 

@@ -89,6 +89,21 @@ def teachers_grades_stand(storm):
             yield f"{name} has no total, although the model is back: {row}."
 
 
+def errands_done_once(storm):
+    """One that was tried and not acknowledged may or may not have been done."""
+    seminar = storm.seminar
+    told = sum(
+        "reteach" in message.text.partition("\n")[0] for message in seminar.teacher.messages() if not message.files
+    )
+    errands = [("what to reteach", told, seminar.reteachings)]
+    for pupil in seminar.pupils:
+        sent = sum(file.name == "My data.zip" for message in pupil.person.messages() for file in message.files)
+        errands.append((f"the data of {pupil.person.name}", sent, pupil.exports))
+    for what, done, asked in errands:
+        if not asked["acknowledged"] <= done <= asked["tried"]:
+            yield f"{done} of {what} arrived, after {dict(asked)}."
+
+
 def finished_calls_not_repeated(storm):
     """Only a call that a kill caught between its answer and the store may be made again."""
     for (schema, _), answers in storm.model.answered.items():
@@ -133,6 +148,7 @@ CHECKS = (
     decisions_applied_once,
     drafts_taken_once_and_in_order,
     teachers_grades_stand,
+    errands_done_once,
     finished_calls_not_repeated,
     nothing_left_behind,
     stopped_cleanly,
@@ -147,6 +163,8 @@ def _counts(storm, sent, messages):
     def holding(*phrases):
         return sum(any(phrase in text for phrase in phrases) for text in texts)
 
+    if sent.kind == "matrix":
+        return {"the matrix": (holding("Literature matrix of 2 papers"), 1), "its sheet": (names["xlsx"], 1)}
     if sent.kind == "paper":
         return {
             "the paper's thread": (holding("sent kestrel.pdf"), 1),

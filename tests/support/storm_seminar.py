@@ -1,5 +1,6 @@
 """An assignment with held marks, which is handed in, marked, released and handed in again during a storm."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from bot.sandbox.actor import Actor
@@ -20,6 +21,7 @@ class Pupil:
     tried: dict = field(default_factory=dict)  # the mark for Thesis that went with each comment
     marked: bool = False  # one of those was acknowledged
     released: bool = False  # so was a release, once their review was there
+    exports: Counter = field(default_factory=Counter)  # of their own data: tried, and acknowledged
 
     def times_told(self, *phrases):
         said = [message.text for message in self.thread.bot_messages] if self.thread else []
@@ -32,6 +34,7 @@ class Seminar:
     def __init__(self, people, essays, choices):
         self.people, self.teacher, self._choices = people, people.teacher, choices
         self.pupils = [Pupil(people.add_student(f"Pupil {number}"), essay) for number, essay in enumerate(essays)]
+        self.reteachings = Counter()  # tried, and acknowledged
         members = [*people.sandbox.teacher_ids, *(pupil.person.id for pupil in self.pupils)]
         people.sandbox.add_channel("seminar", members, private=True, id=CHANNEL)
 
@@ -72,6 +75,18 @@ class Seminar:
 
     def mend(self):
         self.teacher.click(self._home(), "Run the reviews again")
+
+    def ask_for_data(self):
+        if pupil := self._one(lambda p: p.drafts):
+            pupil.exports["tried"] += 1
+            pupil.person.command("/essay", "export")
+            pupil.exports["acknowledged"] += 1
+
+    def reteach(self):
+        home = self._home()
+        self.reteachings["tried"] += 1
+        self.teacher.click(home, "What to reteach")
+        self.reteachings["acknowledged"] += 1
 
     def _home(self):
         """As it was last drawn, since a new one may never come."""
