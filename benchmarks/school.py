@@ -28,6 +28,7 @@ from tests.support.people import Person, View, Workspace
 from tests.support.processes import ROOT, Serve
 
 STUDENTS, ASSIGNMENTS, DRAFTS = 150, 12, 3  # in each course
+REPEATS = 9
 PATIENCE = 900  # seconds
 # The columns that name one of a student's own rows, and so differ in each copy of those.
 OWN_IDS = ("id", "draft_id", "run_id", "document_id", "chosen", "ts", "thread_ts")
@@ -129,31 +130,38 @@ def restart(code: Path) -> None:
 
 
 def year(code: Path) -> None:
+    """Both schools run at once and take turns, so that anything else on the machine slows them alike."""
     essay = next(texts())
-    for number in (2, 20):
-        with school(code, number, STUDENTS, limits=False) as (serve, classes):
-            teacher, (template, *students) = classes[0].teacher, classes[0].students
-            for draft in range(1, DRAFTS + 1):
-                hand_in(template, essay + " That is all." * draft, f"Review of draft {draft}")
-            serve.settle()
-            serve.stop()
-            copy_for_the_year(serve.data_dir / "records.sqlite", template)
-            serve.start().settle(PATIENCE)
-            teacher.open_home()
-            hand_in(students[-1], essay, "Review of draft")
-            acts = {
-                "Home": lambda student, teacher=teacher: teacher.open_home(),
-                "Approve": partial(approve, teacher),
-                "a hand-in": partial(hand_in, essay=essay, wait_for="Review of draft"),
-                "forgetting": partial(forget, teacher),
-            }
-            spent = {
-                name: statistics.median(cpu_for(serve, partial(act, s)) for s in students[turn * 7 : turn * 7 + 7])
-                for turn, (name, act) in enumerate(acts.items())
-            }
-            [[drafts]] = serve.query("records", "SELECT count(*) FROM drafts")
-        figures = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in spent.items())
-        print(f"{drafts:,} drafts, in processor time: {figures}", flush=True)
+    acts = {
+        "Home": lambda teacher, student: teacher.open_home(),
+        "Approve": approve,
+        "A hand-in": lambda teacher, student: hand_in(student, essay, "Review of draft"),
+        "Forgetting": forget,
+    }
+    with school(code, 2, STUDENTS, limits=False) as small, school(code, 20, STUDENTS, limits=False) as large:
+        schools = [(serve, classes[0]) for serve, classes in (small, large)]
+        for serve, first in schools:
+            live_a_year(serve, first, essay)
+        print("Drafts:", *(serve.query("records", "SELECT count(*) FROM drafts")[0][0] for serve, _ in schools))
+        for turn, (name, act) in enumerate(acts.items()):
+            pairs = [
+                [cpu_for(serve, partial(act, first.teacher, first.students[seat])) for serve, first in schools]
+                for seat in range(1 + turn * REPEATS, 1 + (turn + 1) * REPEATS)
+            ]
+            less, more = map(statistics.median, zip(*pairs, strict=True))
+            print(f"{name}: {less:.2f} s and {more:.2f} s of processor time, or {more / less:.2f} times", flush=True)
+
+
+def live_a_year(serve: Serve, first: Class, essay: str) -> None:
+    """One student hands in every draft, and then everyone is given a copy of that. The app is left warm."""
+    for draft in range(1, DRAFTS + 1):
+        hand_in(first.students[0], essay + " That is all." * draft, f"Review of draft {draft}")
+    serve.settle()
+    serve.stop()
+    copy_for_the_year(serve.data_dir / "records.sqlite", first.students[0])
+    serve.start().settle(PATIENCE)
+    first.teacher.open_home()
+    hand_in(first.students[-1], essay, "Review of draft")
 
 
 def copy_for_the_year(path: Path, template: Person) -> None:

@@ -92,9 +92,7 @@ def teachers_grades_stand(storm):
 def errands_done_once(storm):
     """One that was tried and not acknowledged may or may not have been done."""
     seminar = storm.seminar
-    told = sum(
-        "reteach" in message.text.partition("\n")[0] for message in seminar.teacher.messages() if not message.files
-    )
+    told = sum(message.text.startswith("What to reteach:") for message in seminar.teacher.messages())
     errands = [("what to reteach", told, seminar.reteachings)]
     for pupil in seminar.pupils:
         sent = sum(file.name == "My data.zip" for message in pupil.person.messages() for file in message.files)
