@@ -17,6 +17,9 @@ _WITHIN_A_NAME = re.compile(r",?[ ._'’-]{1,2}(?:[A-Z]\.? |[A-Z]['’])*")
 _INSIDE_A_SENTENCE = re.compile(r"[^\W_],? $")
 _NAME_BEFORE = re.compile(r"[^\W_],? [A-Z][a-z]+ $")
 _NAME_OR_CITATION_AFTER = re.compile(r" [A-Z][a-z]| et al|,? \(?(?:1[5-9]|20)\d\d\b")
+_SENTENCE_STARTS = re.compile(r"(?:^|[.!?…\]“\"‘\n])[\s”\"’]*$")
+_SENTENCE_GOES_ON = re.compile(r",? (?:[a-z]|I\b)|['’][a-z]")
+_A_DATE = re.compile(r"(?:April|May|June|August) \d")
 _LOOK_BACK = 40  # characters
 
 Place = tuple[int, int, str]  # its start, its end, and the kind of marker that it gets
@@ -87,13 +90,15 @@ def _names(text: str, parts: set[str], question: str) -> Iterator[tuple[int, int
         if len({fold(word[0]) for word in run}) > 1 and not all(_is_everyday(word[0]) for word in run):
             yield run[0].start(), run[-1].end()
         else:
-            alone += run
+            alone += [word for word in run if not _A_DATE.match(text, word.start())]
     asked = {fold(word) for word in _WORD.findall(question) if not word.islower()}
     for part, group in groupby(sorted(alone, key=lambda word: fold(word[0])), key=lambda word: fold(word[0])):
         words = list(group)
         # Adam Smith stays in an essay by Adam Okafor. A rare name would tell who wrote it, whoever bears it.
         if part in asked or (rank(part) < RARE and any(_names_another(text, word) for word in words)):
             continue
+        if is_ordinary(part) and all(_opens_a_sentence(text, word) for word in words):
+            continue  # "Will we go back?" has its capital whoever wrote it
         is_used_as_a_word = any(_is_everyday(word[0]) for word in words)
         for word in words:
             if not _is_everyday(word[0]) and (not is_used_as_a_word or _INSIDE_A_SENTENCE.search(_before(text, word))):
@@ -113,6 +118,10 @@ def _runs(text: str, words: list[re.Match[str]]) -> list[list[re.Match[str]]]:
 
 def _is_everyday(word: str) -> bool:
     return word.islower() and (len(word) <= 3 or is_ordinary(word))
+
+
+def _opens_a_sentence(text: str, word: re.Match[str]) -> bool:
+    return bool(_SENTENCE_STARTS.search(_before(text, word)) and _SENTENCE_GOES_ON.match(text, word.end()))
 
 
 def _names_another(text: str, word: re.Match[str]) -> bool:

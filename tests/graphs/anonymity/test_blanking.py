@@ -55,6 +55,8 @@ def test_a_name_that_the_essay_is_about_is_its_title():
             "Mum calls, “[name]!” I am [name], or [name].",
         ),
         ("Will Hope", "Will it rain? I hope it will, said Will.", "Will it rain? I hope it will, said [name]."),
+        ("Joy So", "Joy\n\nIt rained. So I ran. “So, what?”", "[name]\n\nIt rained. So I ran. “So, what?”"),
+        ("May Kamau", "It opened on May 3. Mum said, “Run, May!”", "It opened on May 3. Mum said, “Run, [name]!”"),
         ("Adam Kamau", "Adam Smith met my aunt, Njeri Kamau.", "Adam Smith met my aunt, Njeri [name]."),
         ("Mei Chen", "Sleep helps (Chen, 2020). Thanks, Mei Chen", "Sleep helps (Chen, 2020). Thanks, [name]"),
         ("李 小明", "我是李小明。", "我是[name]。"),
