@@ -21,6 +21,7 @@ from graphs.essay.briefing import (
     markable,
 )
 from graphs.essay.grounding import Place
+from graphs.essay.omit_disclosures import Disclosures
 from graphs.essay.review_parts import WHOLE, describe_draft, parts_of, unanswered
 from graphs.essay.state import Draft, EssayContext, EssayState, ProposedMark, findings_of, rubric_of, submission_of
 from graphs.gate import Issue, close_unchanged, exhausted, rounds_of
@@ -108,8 +109,10 @@ def revise(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
 def _written(state: EssayState, context: EssayContext, draft: Draft, revision_task: str = "") -> Draft:
     """Asks the model for a letter and marks, and turns its numbers into quotations. Raises `ModelError`."""
     essay, rubric, submission = context.essay(state), rubric_of(state), submission_of(state)
-    sources = source_checks.comments_of(state)
-    notes = [c for c in draft.comments if c.message] + [c for c in sources if c.topic not in EXACT]
+    sources, disclosures = source_checks.comments_of(state), Disclosures(essay, state)
+    found = [c for c in draft.comments if c.message] + [c for c in sources if c.topic not in EXACT]
+    found = [c for c in found if disclosures.comments([c])]  # so that these and the notes have the same numbers
+    notes = disclosures.comments(found)
     instructions = [
         prompt(
             "graphs.essay",
@@ -123,7 +126,7 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
         _AS_GUIDED if submission.guidance.has_orders else "",
     ]
     tasks = [
-        _findings(state, essay, notes, draft.claims, [c for c in sources if c.topic in EXACT]),
+        _findings(state, essay, notes, draft.claims, disclosures.comments([c for c in sources if c.topic in EXACT])),
         submission.feedback_language
         and f"In `headings`, give each of these in {submission.feedback_language}, in order: {' | '.join(Heading)}",
         revision_task,
@@ -148,7 +151,7 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
         headings=dict(zip(Heading, headings, strict=True)) if len(headings) == len(Heading) else {},
         marks=list({mark.criterion: mark for mark in reply.marks if not submission.feedback_only}.values()),
         comments=draft.comments,
-        dropped=[note for number, note in enumerate(notes, 1) if number in reply.dropped and number not in counted],
+        dropped=[note for number, note in enumerate(found, 1) if number in reply.dropped and number not in counted],
         claims=draft.claims,
         by_model=True,
     )

@@ -2,6 +2,7 @@
 
 from langgraph.checkpoint.memory import InMemorySaver
 
+from bot.demo.fact_replies import inside
 from graphs.clients.model import ModelSession
 from graphs.essay.graph import build
 from graphs.essay.state import EssayContext, Submission
@@ -44,11 +45,12 @@ def test_the_model_finds_one_and_its_words_on_it_are_dropped(review, model):
     assert "neither quote nor mention them: 1." in model.prompts("Synthesis")[0] and result.total is not None
 
 
-def test_the_fact_check_never_sees_it(review, model, reading):
+def test_the_fact_check_never_sees_it_and_the_writer_gets_no_note_on_it(review, model, reading):
     script_essay(model)
     review(WITH_IT)
 
-    assert SAID in model.prompts("Synthesis")[0]
+    assert SAID in (written := model.prompts("Synthesis")[0])
+    assert "espesially" in inside(written, "findings") and "nigth" not in inside(written, "findings")
     assert model.prompts("EssayClaims") and not any("stepfather" in prompt for prompt in model.prompts("EssayClaims"))
 
 
