@@ -147,7 +147,12 @@ def _delete_messages_in(db: Database, owners: list[str], threads: set[tuple[str,
 def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> None:
     has_drafts = select(Draft.id).where(Draft.work_id == Work.id).exists()
     empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts))
-    ids = [work.id for work in empty if scope.holds(work.created, work.course_id, work.assignment_id)]
+    going = [work for work in empty if scope.holds(work.created, work.course_id, work.assignment_id)]
+    for work in (each for each in going if each.group_of == each.owner):  # its group has no work left to share
+        session.execute(
+            update(Work).filter_by(assignment_id=work.assignment_id, group_of=work.owner).values(group_of="")
+        )
+    ids = [work.id for work in going]
     _delete_in(session, ids, Request.about, Adjustment.work_id, Thread.work_id, Work.id)
     has_work = select(Work.id).where(Work.id == Thread.work_id).exists()
     session.execute(delete(Thread).where(Thread.owner.in_(owners), Thread.created < scope.before, ~has_work))

@@ -8,9 +8,11 @@ from pydantic_core import to_jsonable_python
 from sqlalchemy import Table, select
 
 from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.groups import groups_draft
 from bot.classroom.work import StudentWork
+from bot.reports.shown import Shown
 from bot.reports.student_data import StudentData
-from graphs.review import Letter
+from bot.reports.terminal import letter_lines
 from storage.records import Database
 from storage.records.classwork import Work
 from storage.records.concerns import Concern, concerns_of
@@ -121,6 +123,7 @@ class _Gathering:
         return not self._has_unseen_concerns or request["id"] in self._ids
 
     def _work(self, work: StudentWork) -> Json:
+        shared = groups_draft(self._db, work)
         return {
             "assignment": work.assignment.name if work.assignment else "Practice",
             "question": work.work.question or work.settings.question,
@@ -128,13 +131,16 @@ class _Gathering:
             "extension": work.work.extension and _date(work.work.extension),
             "excused": work.work.excused,
             "drafts": [self._draft(each) for each in work.drafts],
+            "groups_marks": _marks(shared) if shared and (shared.shows_marks or self._for_staff) else None,
         }
 
     def _draft(self, draft_grade: DraftGrade) -> Json:
         db, draft = self._db, draft_grade.draft
         essay, run = load_document(db, draft.document_id), db.get(Run, draft.run_id)
-        was_sent = run.state == RunState.DONE and run.channel and not draft_grade.feedback_held
+        was_sent = draft_grade.shows_feedback and run.channel
         has_feedback = draft_grade.reviewed and run.result and (self._for_staff or was_sent)
+        has_marks = draft_grade.marks and (draft_grade.shows_marks or (self._for_staff and has_feedback))
+        shown = Shown(draft_grade.review(run), essay, marks=bool(has_marks)) if has_feedback else None
         questions = (case for case in cases_on(db, draft.id) if case.kind == CaseKind.QUESTION)
         return {
             "number": draft.number,
@@ -144,8 +150,8 @@ class _Gathering:
             "files": [self._attach(file_id) for file_id in draft.file_ids],
             "text": essay.text,
             "other_text_in_the_file": "\n".join(filter(None, (essay.hidden_text, essay.left_out))),
-            "feedback": _feedback(draft_grade, run) if has_feedback else None,
-            "marks": _marks(draft_grade) if draft_grade.shows_marks or (self._for_staff and has_feedback) else None,
+            "feedback": _feedback(draft_grade, shown) if shown else None,
+            "marks": _marks(draft_grade, shown) if has_marks else None,
             "questions_to_a_teacher": [
                 {"question": case.reason, "reply": case.decision.get("note") if _is_reply(case.decision) else None}
                 for case in questions
@@ -164,17 +170,25 @@ class _Gathering:
         return name
 
 
-def _feedback(draft_grade: DraftGrade, run: Run) -> Json:
-    review = draft_grade.review(run)
-    letter = review.model_dump(mode="json", include=set(Letter.model_fields), exclude_defaults=True)
-    comments = [{"on": comment.quote, "comment": comment.message} for comment in review.all_comments]
-    return letter | {"comments": comments, "teachers_comment": draft_grade.comment}
-
-
-def _marks(draft_grade: DraftGrade) -> Json:
+def _feedback(draft_grade: DraftGrade, shown: Shown) -> Json:
+    """Return the letter as it is read, so that it leaves out what the thread does and shows whose words it has."""
     return {
-        "criteria": [{"name": mark.name, "score": mark.score, "max": mark.max} for mark in draft_grade.marks],
+        "letter": "\n".join(letter_lines(shown)).strip(),
+        "notes": shown.notes,
+        "comments": [{"on": comment.quote, "comment": comment.message} for comment in shown.comments],
+        "teachers_comment": draft_grade.comment,
+    }
+
+
+def _marks(draft_grade: DraftGrade, shown: Shown | None = None) -> Json:
+    reasons = {each.mark.name: each.reason for each in shown.criteria} if shown else {}
+    return {
+        "criteria": [
+            {"name": mark.name, "score": mark.score, "max": mark.max, "reason": reasons.get(mark.name, "")}
+            for mark in draft_grade.marks
+        ],
         "total": draft_grade.final,
+        "letter": draft_grade.letter,
         "max": draft_grade.summary.max,
         "late_penalty": draft_grade.penalty,
         "approved": bool(draft_grade.approved_by),

@@ -104,8 +104,9 @@ def kept_of(db: Database, student: str, asked_at: float) -> Kept:
 
 
 def assessed_work(db: Database, student: str) -> dict[str, list[str]]:
-    """Return, by course, the assignments on which a student has a draft or a teacher's decision."""
-    has_record = select(Draft.id).where(Draft.work_id == Work.id).exists() | Work.excused | Work.extension.is_not(None)
+    """Return, by course, the assignments on which a student has a draft, a group's mark or a teacher's decision."""
+    has_draft = select(Draft.id).where(Draft.work_id == Work.id).exists()
+    has_record = has_draft | (Work.group_of != "") | Work.excused | Work.extension.is_not(None)
     query = select(Assignment).join(Work, Work.assignment_id == Assignment.id).where(Work.owner == student, has_record)
     names: dict[str, list[str]] = {}
     for assignment in db.all(query.order_by(Assignment.name)):

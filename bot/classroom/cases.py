@@ -68,7 +68,7 @@ def left_undecided(db: Database, work: StudentWork) -> list[Case]:
 
 
 def _newer(run: Run, counting: DraftGrade, again: int = 0) -> Case:
-    why = "with its approved grade" if counting.approved_by else "as a teacher chose"
+    why = "with its approved grade" if counting.is_marked_by_a_teacher else "as a teacher chose"
     return _case(run, CaseKind.NEWER, f"Draft {counting.draft.number} still counts, {why}.", again)
 
 

@@ -8,7 +8,7 @@ Among the drafts that have been neither withdrawn nor deleted, the first of thes
 
     Event                             Does
     A draft is handed in              Takes a new number. In SETTLED it waits for Accept or Keep.
-    Approve, mark or release          Settles on the draft, if it is the one that counts
+    Approve, mark or release          Settles on the draft, if it is the one that counts and it has marks
     Accept, or Make this draft count  Settles on the draft
     Keep                              Moves nothing
     A draft is repeated               Moves nothing, and its writer may then prefer it

@@ -79,6 +79,11 @@ class DraftGrade:
         return self.teachers_grade.by if self.teachers_grade else ""
 
     @property
+    def is_marked_by_a_teacher(self) -> bool:
+        """Whether a teacher has given it marks. To approve feedback alone leaves no grade to protect."""
+        return bool(self.teachers_grade and self.teachers_grade.marks)
+
+    @property
     def comment(self) -> str:
         return self.grade.comment if self.grade else ""
 
@@ -209,9 +214,14 @@ class DraftGrade:
         return self.draft.feedback_held if self.draft.grades else self.settings.hold_feedback
 
     @property
+    def shows_feedback(self) -> bool:
+        """Whether it has a review that stands, and that the student may see."""
+        return self.reviewed and not self.feedback_held and not self.summary.waiting
+
+    @property
     def shows_marks(self) -> bool:
         """Whether the student may see the marks. Every student surface asks this."""
-        return self.reviewed and not self.held and not self.feedback_held and not self.summary.waiting
+        return self.shows_feedback and not self.held
 
     @property
     def chosen(self) -> bool:

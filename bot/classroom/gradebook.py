@@ -44,6 +44,7 @@ class Gradebook:
     only: frozenset[str] | None = None  # the students of one section
     groups: Mapping[str, str] = field(default_factory=dict)  # for each member of one, the student who has its work
     section: str = ""
+    of_groups: Mapping[str, list[DraftGrade]] = field(default_factory=dict)  # those students' drafts, in any section
 
     @classmethod
     def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
@@ -52,15 +53,16 @@ class Gradebook:
             frozenset(s for s, c in sections_of(db, assignment.course_id).items() if c == section) if section else None
         )
         works = {work.owner: work for work in db.all(select(Work).filter_by(assignment_id=assignment.id))}
-        drafts: dict[str, list[DraftGrade]] = {}
+        everyones: dict[str, list[DraftGrade]] = {}
         for draft in drafts_of(db, assignment_id=assignment.id):
-            if only is None or draft.owner in only:
-                graded = DraftGrade(draft, settings, rubric, works.get(draft.owner), bands)
-                drafts.setdefault(draft.owner, []).append(graded)
+            graded = DraftGrade(draft, settings, rubric, works.get(draft.owner), bands)
+            everyones.setdefault(draft.owner, []).append(graded)
+        drafts = {student: theirs for student, theirs in everyones.items() if only is None or student in only}
         questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
         excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
-        groups = {s: w.group_of for s, w in works.items() if w.group_of in drafts and (only is None or s in only)}
-        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section)
+        groups = {s: w.group_of for s, w in works.items() if w.group_of in everyones and (only is None or s in only)}
+        of_groups = {author: everyones[author] for author in groups.values()}
+        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section, of_groups)
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
@@ -72,7 +74,7 @@ class Gradebook:
         """Return the draft that counts for a student: their own or, if they handed nothing in, their group's."""
         if student in self.drafts or student in self.excused or student not in self.groups:
             return self.counting.get(student)
-        shared = counted(self.drafts[self.groups[student]])
+        shared = counted(self.of_groups[self.groups[student]])
         return None if shared.draft.withdrawn else shared
 
     @property
@@ -205,9 +207,14 @@ class Gradebook:
         return rows
 
     @property
-    def students(self) -> list[str]:
+    def handed_in(self) -> list[str]:
+        """The students who have a draft that counts, their own or their group's."""
         members = (student for student in self.groups if student not in self.counting and self.grade_of(student))
-        return [*self.counting, *members, *self.missing, *sorted(self.excused)]
+        return [*self.counting, *members]
+
+    @property
+    def students(self) -> list[str]:
+        return [*self.handed_in, *self.missing, *sorted(self.excused)]
 
     def status(self, student: str, names: dict[str, str]) -> str:
         if student in self.excused:

@@ -136,7 +136,8 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
     grade.gist = Gist(faults=saved.faults)
     if marking.counts and work.instead_of(run.draft_id):
         adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
-    _write(db, grade, work.work, **(settling_on(work.work, run.draft_id) if work.counting is draft_grade else {}))
+    settles = bool(grade.marks) and work.counting is draft_grade
+    _write(db, grade, work.work, **(settling_on(work.work, run.draft_id) if settles else {}))
     if not marks:
         return True
     review = draft_grade.review(run, marks)
@@ -237,7 +238,7 @@ def _hold_fast(db: Database, work: StudentWork) -> None:
     """Settle on the draft that counts once it has a teacher's grade, so that only a teacher moves the count."""
     if any(draft_grade.approved_by or draft_grade.chosen for draft_grade in work.drafts):
         counting = work.counting
-        if counting and (counting.approved_by or counting.chosen) and counting.draft.id != work.work.chosen:
+        if counting and (counting.is_marked_by_a_teacher or counting.chosen) and counting.draft.id != work.work.chosen:
             db.change(work.work, **settling_on(work.work, counting.draft.id))
 
 

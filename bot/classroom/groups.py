@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
-from bot.classroom.work import work_on
+from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.work import StudentWork, work_on
 from storage.records import Database
 from storage.records.classwork import Assignment, Work
 
@@ -17,3 +18,16 @@ def set_group(db: Database, assignment: Assignment, author: str, others: Collect
     with db.write() as session:
         session.execute(update(Work).filter_by(assignment_id=assignment.id, group_of=author).values(group_of=""))
         session.execute(update(Work).where(Work.id.in_([work.id for work in works])).values(group_of=author))
+
+
+def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
+    """Return the draft whose mark a student shares, if they are in a group and have handed in nothing of their own."""
+    if work.drafts or work.work.excused or not (work.assignment and work.work.group_of):
+        return None
+    return StudentWork.on(db, work.assignment, work.work.group_of).counting
+
+
+def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:
+    """Return the other students whose marks in a course rest on this one's work."""
+    members = select(Work.owner).filter_by(course_id=course_id, group_of=author).where(Work.owner != author)
+    return sorted(set(db.all(members)))

@@ -55,7 +55,7 @@ def last_faults(db: Database, student: str, assignment: Assignment) -> list[str]
     """
     rows = db.all(_works(student, assignment.course_id).where(Assignment.created < assignment.created))
     for draft_grade in (each for row in reversed(rows) for each in reversed(StudentWork.of(db, row).live)):
-        if draft_grade.reviewed and not draft_grade.feedback_held and not draft_grade.summary.waiting:
+        if draft_grade.shows_feedback:
             run = db.get(Run, draft_grade.draft.run_id)
             if run.state == RunState.DONE and run.channel:
                 letter = draft_grade.review(run)

@@ -10,6 +10,7 @@ from storage.documents import Document
 from storage.errors import Refused
 
 if TYPE_CHECKING:
+    from bot.classroom.letter_bands import LetterBands
     from bot.reports.shown import Shown
     from graphs.review import Review
 
@@ -37,22 +38,25 @@ def review(
     """Review essays."""
     from bot.actions.look_up_sources import with_sources_looked_up
     from bot.actions.review_file import review_file, terms_from_options
+    from bot.classroom.letter_bands import bands_for
     from bot.services import TERMINAL
+    from storage.records.classwork import Assignment
 
     with open_services() as services:
         terms = terms_from_options(services, rubric, rubric_title, question, assignment, course, warn)
+        bands = bands_for(services.db, services.db.find(Assignment, terms.assignment_id))
 
         def work(file: str) -> None:
             essay, result = review_file(services, file, terms, warn)
             if not as_json:
-                print(_as_text(_shown(file, essay, result)), end="\n\n", flush=True)
+                print(_as_text(_shown(file, essay, result, bands)), end="\n\n", flush=True)
             first, result = result, with_sources_looked_up(services, essay, result, TERMINAL)
             if as_json:
                 print_json({"file": file, **_as_json(essay, result)})
             elif added := _added(first, result):
                 print("Sources looked up", *added, sep="\n  ", end="\n\n", flush=True)
             if out:
-                _write_word_file(out, file, essay, result)
+                _write_word_file(out, _shown(Path(file).name, essay, result, bands))
 
         each(files, work, as_json)
 
@@ -81,11 +85,12 @@ def _added(before: "Review", after: "Review") -> list[str]:
     return comments + [note for note in after.notes if note not in before.notes]
 
 
-def _shown(title: str, essay: Document, result: "Review") -> "Shown":
+def _shown(title: str, essay: Document, result: "Review", bands: "LetterBands") -> "Shown":
     from bot.reports.shown import Shown
 
     standing = "Provisional." if result.on_scale else "Provisional: these marks are not on a teacher's scale."
-    return Shown(result, essay, title, standing=standing if result.marked else "", for_teacher=True)
+    letter = bands.letter(result.total, result.max)
+    return Shown(result, essay, title, standing=standing if result.marked else "", for_teacher=True, letter=letter)
 
 
 def _as_text(shown: "Shown") -> str:
@@ -94,13 +99,13 @@ def _as_text(shown: "Shown") -> str:
     return "\n".join(review_lines(shown))
 
 
-def _write_word_file(folder: Path, file: str, essay: Document, result: "Review") -> None:
+def _write_word_file(folder: Path, shown: "Shown") -> None:
     from bot.reports.word import word_file
 
-    path = folder / f"{Path(file).name} - review.docx"
+    path = folder / f"{shown.title} - review.docx"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(word_file(_shown(Path(file).name, essay, result)))
+        path.write_bytes(word_file(shown))
     except OSError as error:
         raise Refused(f"{path} could not be written: {error.strerror}.") from None
     warn(f"Wrote {path}.")

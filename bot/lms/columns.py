@@ -18,7 +18,7 @@ from storage.records import Database
 from storage.records.classwork import Assignment, plain_title
 from storage.records.runs import Run
 
-_TITLED = re.compile(r"(?s)\s*(.*?)\s*\((\d+)\)\s*")
+_TITLED = re.compile(r"(?s)\s*(.*?)\s*[(（](\d+)[)）]\s*")
 _IDENTITY = {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount"}
 _NO = {"no", "nein", "non", "nao", "nee", "nej", "nie"}
 _COMMENTS = re.compile("feedback|[ck]omment|comentari|retroaliment")

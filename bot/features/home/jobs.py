@@ -11,6 +11,7 @@ from bot.classroom.blind import ask_of
 from bot.classroom.cases import still_waiting
 from bot.classroom.course_totals import Tally, tallies
 from bot.classroom.gradebook import Gradebook
+from bot.classroom.groups import groups_draft
 from bot.classroom.growth import growth_in
 from bot.classroom.scale import agreement
 from bot.classroom.work import StudentWork
@@ -205,6 +206,8 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
             run = bot.db.get(Run, work.drafts[-1].draft.run_id)
             url = bot.link(run.channel, run.thread_ts) if run.channel else ""  # imported work may have no thread
             progress.append(views.Progress(work.assignment, work.drafts, url, work))
+        elif shared := groups_draft(bot.db, work):
+            progress.append(views.Progress(work.assignment, [], work=work, of_the_group=shared))
         elif work.assignment and (work.work.excused or not work.closed_at(clock.now())):
             progress.append(views.Progress(work.assignment, [], work=work))
     return progress

@@ -60,6 +60,7 @@ class Progress:
     drafts: Sequence[DraftGrade]
     url: str = ""
     work: StudentWork | None = None
+    of_the_group: DraftGrade | None = None  # whose mark they share
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,8 @@ def _progress(work: Progress) -> Block | None:
     assignment, drafts = work.assignment, work.drafts
     counting = counted(drafts) if assignment and len(drafts) > 1 and not count_tells_a_held_mark(drafts) else None
     history = [draft_line(s, s.shows_marks) + (" (counts)" if s is counting else "") for s in drafts[-10:]]
+    if shared := work.of_the_group:
+        history = [f"Handed in with your group. {draft_line(shared, shared.shows_marks)}"]
     if assignment is None:
         return section(lines(bold(drafts[-1].draft.title), bullets(history)), _to_the_review(work))
     closed = work.work.closed_at(clock.now()) if work.work else assignment.state != AssignmentState.OPEN
@@ -145,8 +148,9 @@ def _progress(work: Progress) -> Block | None:
 
 
 def _to_the_review(work: Progress) -> Block | None:
-    if work.drafts[-1].draft.created < clock.now() - _SLACK_MAY_HIDE_AFTER:
-        return button("Send my review again", ReviewAction.SEND_AGAIN, work.drafts[-1].draft.id)
+    given = [each.draft for each in work.drafts if each.shows_feedback]
+    if given and given[-1].created < clock.now() - _SLACK_MAY_HIDE_AFTER:
+        return button("Send my review again", ReviewAction.SEND_AGAIN, given[-1].id)
     return link_button("Open", work.url)
 
 
@@ -163,7 +167,8 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     book = desk.book
     assignment, course, held = book.assignment, desk.courses.get(book.assignment.course_id), len(book.held)
     late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in book.unapproved)
-    tally = [f"{len(book.counting)} of {len(book.counting) + len(book.missing)} handed in", late and f"{late} late"]
+    handed_in = book.handed_in
+    tally = [f"{len(handed_in)} of {len(handed_in) + len(book.missing)} handed in", late and f"{late} late"]
     tally += [len(book.excused) and f"{len(book.excused)} excused", held and f"{held} held"]
     tally += [flagged and f"{flagged} flagged for you to check"]
     yield from (
@@ -186,7 +191,7 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     )
     yield desk.overlap
     yield from _names("Not handed in:", book.missing)
-    yield from _names("Handed in:", list(book.counting))
+    yield from _names("Handed in:", handed_in)
     yield context(lines(desk.agreement, *(_tokens(t) for t in desk.tallies if t.assignment.id == assignment.id)))
 
 

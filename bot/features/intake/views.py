@@ -85,7 +85,7 @@ def draft_taken(work: StudentWork, sent_at: float) -> Markup:
     """Return which draft this is, whether it is late, and whether a teacher's grade stands in its way."""
     counting, title = work.counting, bold(work.assignment.name if work.assignment else "")
     number, left, stands = work.next_number, work.allowed - work.used - 1, ""
-    if counting and counting.approved_by:
+    if counting and counting.is_marked_by_a_teacher:
         stands = f"Your teacher's grade on draft {counting.draft.number} stands"
     elif counting and counting.chosen:
         stands = f"Your teacher chose draft {counting.draft.number}, which counts"

@@ -72,8 +72,10 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
     ]
 
 
-def without_a_review(work: StudentWork, more: Sequence[Block | None]) -> Block:
+def without_a_review(work: StudentWork, of_the_group: DraftGrade | None, more: Sequence[Block | None]) -> Block:
     state = "Their draft has no review yet." if work.live else "They have not handed anything in."
+    if of_the_group:
+        state = md("They share the mark of {}. {}", person(of_the_group.draft.owner), draft_line(of_the_group))
     return modal("A student's work", section(md("{} {}", _whose(work), state)), *controls(work), *more)
 
 

@@ -43,7 +43,7 @@ def preview(copies: Copies, request_id: str) -> Message:
             bold(
                 f"{count(number, 'file changes', 'files change')} a review." if number else "There is nothing to save."
             ),
-            number and "Saving approves the marks, and sends each student what you saved.",
+            number and "Saving approves each review, with any marks, and sends it to its student.",
             held and f"That releases {count(held, 'held review')}.",
             is_long(copies) and "Every change is in the file below.",
         ],

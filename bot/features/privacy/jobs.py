@@ -13,6 +13,7 @@ from bot.actions.forget_student import (
     kept_of,
     requests_from,
 )
+from bot.classroom.groups import sharing_marks_of
 from bot.features.concerns.views import STILL_KEPT
 from bot.features.marking.cards import remove_buttons
 from bot.features.privacy import views
@@ -50,7 +51,7 @@ def forget(bot: Bot, job: Job) -> list[Job]:
     student, asked_at = request.owner, request.created
     kept = forget_student(bot.services, student, asked_at, request.id, partial(remove_buttons, bot))
     for course_id, names in kept.assessed.items():
-        said = views.consent(student, asked_at, names, course_id)
+        said = views.consent(student, asked_at, names, course_id, sharing_marks_of(bot.db, student, course_id))
         key = job.key if course_id == FIRST else f"{job.key}:{course_id}"
         if bot.poster.find(job.key) is None:  # or it has been asked, and perhaps answered, already
             ask_for_deletion(bot.db, student, course_id, asked_at)  # so that it is on Home, even with no card

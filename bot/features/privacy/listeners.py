@@ -1,6 +1,7 @@
 """A student's request for their data or to be forgotten, and a teacher's answer about their assessed work."""
 
 from bot.actions.forget_student import assessed_work
+from bot.classroom.groups import sharing_marks_of
 from bot.features.privacy.ids import PrivacyAction, PrivacyForm, PrivacyJob
 from bot.features.privacy.payloads import Consenting
 from bot.features.privacy.views import COMING, IN_COURSE, consent
@@ -34,7 +35,8 @@ def _open_request(act: Act) -> None:
         raise Refused(_DECIDED)
     course = act.bot.people.course_led_by(act.user, asked.course_id)
     names = assessed_work(act.bot.db, asked.owner).get(course.id, [course.title])
-    act.open(modal("Delete their work?", *consent(asked.owner, asked.created, names, course.id).blocks))
+    group = sharing_marks_of(act.bot.db, asked.owner, course.id)
+    act.open(modal("Delete their work?", *consent(asked.owner, asked.created, names, course.id, group).blocks))
 
 
 def _answer_request(act: Act) -> Message | None:

@@ -1,6 +1,7 @@
 """A teacher's export or deletion of one student's data, and their deletion of an assignment's imported essays."""
 
 from bot.actions.delete_imports import marked_essays, writers_of_imports
+from bot.classroom.groups import sharing_marks_of
 from bot.features.privacy import views
 from bot.features.privacy.ids import PrivacyAction, PrivacyForm, PrivacyJob
 from bot.features.privacy.payloads import DeletingImports, OnStudent
@@ -11,7 +12,7 @@ from storage.records.classwork import Assignment
 
 
 def register(router: Router) -> None:
-    router.click(PrivacyAction.STUDENT_DATA, lambda act: act.open(views.student_data(_student(act))))
+    router.click(PrivacyAction.STUDENT_DATA, _open_data)
     router.click(PrivacyAction.EXPORT_STUDENT, _export)
     router.click(PrivacyAction.DELETE_STUDENT, _delete)
     router.click(PrivacyAction.DELETE_IMPORTS, _open_imports)
@@ -21,6 +22,11 @@ def register(router: Router) -> None:
 def _student(act: Act) -> OnStudent:
     course_id, student = act.values
     return OnStudent(course=act.bot.people.course_led_by(act.user, course_id).id, student=student)
+
+
+def _open_data(act: Act) -> None:
+    about = _student(act)
+    act.open(views.student_data(about, sharing_marks_of(act.bot.db, about.student, about.course)))
 
 
 def _export(act: Act) -> Message:

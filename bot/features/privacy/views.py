@@ -27,7 +27,7 @@ def forget_form() -> Block:
     return inputs.form(PrivacyForm.FORGET, "Delete your work?", "Delete", section(text))
 
 
-def consent(student: str, asked_at: float, assignments: Sequence[str], course_id: str) -> Message:
+def consent(student: str, asked_at: float, assignments: Sequence[str], course_id: str, group: Sequence[str]) -> Message:
     """Return the question to a course's teachers: may this student's assessed work be deleted?"""
     text = md(
         "{} asks to have their work deleted, with their marks on {}.",
@@ -36,7 +36,7 @@ def consent(student: str, asked_at: float, assignments: Sequence[str], course_id
     )
     whose = student if course_id == FIRST else f"{student}{IN_COURSE}{course_id}"
     return notice(
-        text,
+        joined(" ", [text, _also_lost(group)]),
         button(
             "Delete it", PrivacyAction.CONSENT, whose, asked_at, "yes", style="danger", confirm="This cannot be undone."
         ),
@@ -48,7 +48,7 @@ def data_button(course_id: str, student: str) -> Block | None:
     return actions(button("Export or delete their data", PrivacyAction.STUDENT_DATA, course_id, student))
 
 
-def student_data(about: OnStudent) -> Block:
+def student_data(about: OnStudent, group: Sequence[str]) -> Block:
     text = md(
         "I hold the essays, reviews, marks and messages of {}. This covers all their work in this course.",
         person(about.student),
@@ -56,7 +56,7 @@ def student_data(about: OnStudent) -> Block:
     whose, warning = (about.course, about.student), "Their marks on every assignment go too. This cannot be undone."
     return modal(
         "A student's data",
-        section(text),
+        section(joined(" ", [text, _also_lost(group)])),
         actions(
             button("Export it", PrivacyAction.EXPORT_STUDENT, *whose),
             button("Delete it", PrivacyAction.DELETE_STUDENT, *whose, style="danger", confirm=warning),
@@ -82,3 +82,9 @@ def imports_form(title: str, marked: int, submissions: int) -> Block:
 def imports_deleted(title: str, asked: DeletingImports) -> Message:
     kinds = [asked.marked and "the essays from sheets of marks", asked.submissions and "the work from Canvas or Moodle"]
     return notice(md("For {}, I have deleted {}.", bold(title), joined(" and ", kinds)))
+
+
+def _also_lost(group: Sequence[str]) -> str:
+    """Return the warning that others' marks rest on this student's work, if any do."""
+    said = "⚠ They handed in for a group, so deleting it also takes that mark from {}."
+    return md(said, joined(", ", map(person, group))) if group else ""

@@ -1,5 +1,7 @@
 """Sending an old review again, since Slack's free plan hides messages and files after 90 days."""
 
+from bot.classroom.draft_grade import draft_grade_of
+from bot.classroom.work import StudentWork
 from bot.features.reviews import views
 from bot.features.reviews.ids import ReviewAction, ReviewJob
 from bot.features.reviews.showing import shown, upload_marked_up
@@ -12,7 +14,7 @@ from bot.slack.posting import Place
 from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records.classwork import Draft
-from storage.records.runs import Run, RunState
+from storage.records.runs import Run
 
 
 def register(router: Router) -> None:
@@ -23,17 +25,21 @@ def _ask(act: Act) -> Message:
     draft = act.bot.db.get(Draft, act.values[0])
     if act.user != draft.owner:
         raise Refused(NOT_YOURS)
-    if act.bot.db.get(Run, draft.run_id).state != RunState.DONE:
-        raise Refused("That draft has no finished review.")
+    if not draft_grade_of(act.bot.db, draft).shows_feedback:
+        raise Refused("That draft has no review that I can send.")
     act.enqueue(ReviewJob.SEND_AGAIN, OnRun(run=draft.run_id))
     return notice("I will send it to you under Messages.")
 
 
 def send_again(bot: Bot, job: Job) -> list[Job]:
-    """Post a review as it now stands, and its Word file, in its writer's DM."""
-    run = bot.db.get(Run, OnRun.of(bot.request(job)).run)
-    posted = bot.poster.post(job.key, Place(run.owner), views.review_message(shown(bot.db, run), run.id))
-    upload_marked_up(bot, f"{job.key}:file", posted.thread(run.owner), run)
+    """Post a review and its Word file in its writer's DM, and that of the draft that counts if it is another."""
+    asked = bot.db.get(Draft, bot.db.get(Run, OnRun.of(bot.request(job)).run).draft_id)
+    work = StudentWork.holding(bot.db, asked)
+    for each in work.drafts:
+        if each.shows_feedback and (each.draft.id == asked.id or each is work.counting_as_told):
+            run, key = bot.db.get(Run, each.draft.run_id), f"{job.key}:{each.draft.id}"
+            posted = bot.poster.post(key, Place(run.owner), views.review_message(shown(bot.db, run), run.id))
+            upload_marked_up(bot, f"{key}:file", posted.thread(run.owner), run)
     return []
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from bot.classroom.letter_bands import read_bands
 from storage.errors import Refused
-from tests.support.essay_replies import ESSAY
+from tests.support.app import environment
+from tests.support.essay_replies import ESSAY, EXAMPLES
 from tests.support.school import SHOW, draft, word_text
 from tests.support.terminal import objects
 
@@ -65,7 +66,7 @@ def test_a_terminal_gives_no_marks_for_feedback_only(rubricate, tmp_path):
     assert (review["total"], review["criteria"]) == (None, []) and review["comments"]
 
 
-def test_a_courses_letter_goes_with_the_total_after_any_penalty(school):
+def test_a_courses_letter_goes_with_the_total_after_any_penalty(school, rubricate, monkeypatch):
     teacher, student = school.teacher, school.student
     teacher.command("/course", channel="CCLASS")
     assert "under 80%" in teacher.submit({"Name": "English", "Letters for totals": "A 90, B 80"})["letter_bands"]
@@ -73,6 +74,9 @@ def test_a_courses_letter_goes_with_the_total_after_any_penalty(school):
     school.announce()
     thread = school.hand_in(student, share=0.75)
     assert "Total: 13 / 16 (B)" in thread.text and "13 / 16 (B)" in student.open_home().text
+    for name, value in environment(school.sandbox, school.bot.settings.data_dir, school.model).items():
+        monkeypatch.setenv(name, value)
+    assert "13 / 16 (B)" in rubricate("review", EXAMPLES / "later-start.txt", "--assignment", school.title)[1]
 
     school.edit(**{"Late penalty (%)": "10", "Due date": "2021-05-04"})
 
@@ -101,3 +105,13 @@ def test_bands_are_read_as_teachers_write_them_and_nothing_rounds_up(text):
 def test_unclear_bands_are_refused(text):
     with pytest.raises(Refused):
         read_bands(text)
+
+
+def test_approving_feedback_alone_leaves_no_grade_for_the_next_draft_to_wait_behind(unaided):
+    unaided.announce(**NO_MARKS)
+    unaided.hand_in(unaided.student)
+    unaided.open(unaided.student, "Approve")
+    thread = unaided.hand_in(unaided.student, draft(2))
+
+    assert "grade" not in thread.text and unaided.work(unaided.student).counting.draft.number == 2
+    assert "Nothing is waiting for you" in unaided.teacher.open_home().text

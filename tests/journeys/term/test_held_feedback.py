@@ -1,6 +1,7 @@
 """Feedback that waits for a teacher reaches its student by no route, and goes out once when it is released."""
 
 from bot.actions.return_feedback import feedback_zip
+from storage.records.messages import DAY
 from tests.support.essay_replies import ACTION, CLOSING, ESSAY, PROGRESS, SUMMARY, script_escalation
 from tests.support.marking_in_word import all_words
 from tests.support.school import HOLD, draft
@@ -95,3 +96,22 @@ def test_a_student_can_still_ask_a_teacher_and_a_reply_releases_nothing(school):
 
     assert "Yes, it did." in thread.text
     assert_nothing_has_reached(school.student)
+
+
+def test_sending_again_gives_the_reviews_that_were_given_and_no_other(school, clock):
+    student = school.student
+    school.announce(**READ_FIRST)
+    school.hand_in(student)
+    clock.skip(100 * DAY)
+    assert "Send my review again" not in student.open_home().buttons
+
+    school.open(student, "Approve")
+    school.hand_in(student, draft(2))
+    school.press("Release held feedback")
+    school.hand_in(student, draft(3))
+    clock.skip(100 * DAY)
+    before = len(student.messages())
+    student.click(student.open_home(), "Send my review again")
+
+    titles = [message.text.splitlines()[0] for message in student.messages()[before:] if not message.files]
+    assert titles == ["Review of draft 1", "Review of draft 2"]  # the one that counts, and the latest that went out

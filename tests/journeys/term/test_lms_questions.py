@@ -4,6 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from bot.actions.import_submissions import import_submissions
+from bot.classroom.groups import set_group
+from bot.lms.columns import gradebook_columns
+from bot.lms.sheet import read_sheet
 from bot.slack.blocks import notice
 from bot.slack.progress import A_MINUTE
 from storage.errors import Refused
@@ -15,7 +18,7 @@ from tests.journeys.term.test_lms_changes import COLUMN, PENALTY, filled, from_t
 from tests.support import files
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.lms import Canvas, Moodle, table
-from tests.support.school import TITLE, draft
+from tests.support.school import HOLD, TITLE, draft
 
 CLASS = {"101": ("Lee, Sam", "sl"), "102": ("Poe, Al", "ap"), "103": ("Coe, Vi", "vc"), "104": ("Doe, Jo", "jd")}
 PEOPLE = {"41": ("Ann Roe", "a@example.edu"), "42": ("Al Poe", "p@example.edu")}
@@ -164,3 +167,31 @@ def test_the_cost_is_told_first_and_the_last_count_is_shown_while_slack_is_busy(
     school.reword()
     assert "Reviewing 2 essays is likely to use" in school.teacher.wait_for("is saved").text
     assert "Reviewing 2 essays is likely to use" in str(school.teacher.open_home().blocks)
+
+
+def test_a_groups_member_has_its_mark_everywhere_and_loses_it_only_by_a_teachers_choice(school):
+    author, member, teacher = school.student, school.classmate, school.teacher
+    school.announce()
+    school.hand_in(author)
+    assignment = school.work(author).assignment
+    set_group(school.db, assignment, author.id, [member.id])
+    member.command("/essay", "forget")
+    member.submit()
+
+    assert "asks to have their work deleted" in teacher.everything_seen()
+    assert "Handed in with your group. Draft 1: 13 / 16" in member.open_home().text
+    assert "They share the mark of @Student One" in school.open(member).text
+    assert "2 of 2 handed in" in teacher.open_home().text
+    school.edit(**HOLD)
+    assert "13" not in member.open_home().text
+
+    assert "takes that mark from @Student Two" in school.open(author, "Export or delete their data").text
+    teacher.click(teacher.form, "Delete it")
+    assert school.work(member).work.group_of == "" and "Not handed in" in member.open_home().text
+
+
+def test_a_gradebooks_heading_may_have_full_width_brackets():
+    gradebook = Canvas(CLASS, {"7": ("Essay", 32.0), "8": ("Quiz", 5.0)}).gradebook()
+    plain, wide = (read_sheet("a.csv", data) for data in (gradebook, gradebook.replace(b"(7)", "（7）".encode())))
+
+    assert wide.header != plain.header and gradebook_columns(wide, "Essay") == gradebook_columns(plain, "Essay")

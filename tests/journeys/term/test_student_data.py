@@ -47,7 +47,8 @@ def test_a_students_own_export_has_nothing_that_is_held(school):
     assert "score" not in last_export(school.student)
 
     school.press("Release held marks")
-    assert own_draft()["marks"]["total"] == 13
+    marks = own_draft()["marks"]
+    assert marks["total"] == 13 and marks["criteria"][0]["reason"].startswith("The opening takes a position")
 
     school.db.change(school.work(school.student).counting.draft, feedback_held=True)
     assert own_draft()["feedback"] is own_draft()["marks"] is None and ACTION not in last_export(school.student)
