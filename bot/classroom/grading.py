@@ -67,6 +67,7 @@ def hand_in(db: Database, work: StudentWork, draft: Draft, run: Run) -> None:
     _hold_fast(db, work)
     with db.write() as session:
         session.add_all([draft, run])
+        session.execute(update(Work).filter_by(id=draft.work_id).values(last_number=draft.number))
 
 
 def discard(db: Database, draft: Draft) -> None:

@@ -40,11 +40,10 @@ def _move(session: Session, work: Work, student: str) -> None:
     kept.extension, kept.extra_drafts = kept.extension or work.extension, [*kept.extra_drafts, *work.extra_drafts]
     session.add(kept)
     session.delete(work)
-    theirs, moving = (
-        session.scalars(select(Draft).filter_by(work_id=each.id).order_by(Draft.created)).all() for each in (kept, work)
-    )
-    if theirs:  # which keep the numbers that the student knows them by
-        for number, draft in enumerate(moving, max(draft.number for draft in theirs) + 1):
+    moving = session.scalars(select(Draft).filter_by(work_id=work.id).order_by(Draft.created)).all()
+    if kept.last_number:  # the student's own drafts keep the numbers that they know them by
+        for number, draft in enumerate(moving, kept.last_number + 1):
             draft.number = number
+    kept.last_number = max([kept.last_number, *(draft.number for draft in moving)])
     for table in (Draft, Adjustment):
         session.execute(update(table).filter_by(work_id=work.id).values(work_id=kept.id))

@@ -73,7 +73,7 @@ class StudentWork:
     @property
     def next_number(self) -> int:
         """The next draft's number. One that was withdrawn or deleted keeps its own."""
-        return 1 + max((each.draft.number for each in self.drafts), default=0)
+        return 1 + max([self.work.last_number, *(each.draft.number for each in self.drafts)])
 
     @property
     def version(self) -> str:

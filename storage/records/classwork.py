@@ -70,6 +70,7 @@ class Work(Dated, Row):
     extension: Mapped[float | None] = mapped_column(default=None)  # the student's own due date
     excused: Mapped[bool] = mapped_column(default=False)
     chosen: Mapped[str] = mapped_column(default="")  # the draft that a teacher chose, or graded while it counted
+    last_number: Mapped[int] = mapped_column(default=0)  # of a draft, which may have been deleted since
     chosen_before: Mapped[list[str]] = mapped_column(default_factory=list)  # oldest first
     preferred: Mapped[Preferred] = mapped_column(Shaped(Preferred), default_factory=Preferred)
     let_in: Mapped[int] = mapped_column(default=0)  # up to this many drafts are taken after closing

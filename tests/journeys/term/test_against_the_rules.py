@@ -45,6 +45,7 @@ from storage.errors import Refused
 from storage.records import new_id
 from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import Course, Enrolment, Role
+from storage.records.deletions import Part, Scope
 from storage.records.files import save_document
 from storage.records.messages import DAY, Request
 from storage.records.runs import Run, RunKind, RunState
@@ -164,9 +165,15 @@ class Term:
             self.noted.append((self.student, f"withdrew draft {draft.number}"))
 
     def delete(self):
+        """Delete the oldest draft by its age, or the newest as one that came from an LMS."""
         if len(self.rules.live) > 1:
-            gone, kept = self.rules.live.pop(0), self.db.get(Run, self.rules.live[0].id)
-            erase(self.db, self.services.saver, before=kept.created, owner=self.student)
+            gone = self.rules.live.pop(self.dice.choice([0, -1]))
+            if gone.number < self.rules.live[0].number:
+                scope = Scope(self.db.get(Run, self.rules.live[0].id).created)
+            else:
+                self.db.change(self.work[gone.id].draft, days_late=0)
+                scope = Scope(clock.now(), Part.IMPORTED, self.assignment.id)
+            erase(self.db, self.services.saver, self.student, scope)
             self.noted = [(by, what) for by, what in self.noted if "draft" not in what]
             self.noted.append(("", f"deleted draft {gone.number}"))
 
