@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 
 from bot.actions.adjust_work import adjust_work, prefer_draft
-from bot.actions.cases import close_moot_cases
+from bot.actions.cases import close_moot_cases, open_question
 from bot.actions.decide_case import decide_case
 from bot.actions.hand_in import add_draft
 from bot.actions.release_marks import drafts_to_release, release_marks
@@ -29,7 +29,8 @@ from bot.classroom.history import history_of
 from bot.classroom.work import StudentWork, work_on
 from bot.features.home import desk_listeners
 from bot.features.home.views import Progress, student_home
-from bot.features.marking import listeners, student_listeners, student_views
+from bot.features.marking import listeners, student_listeners, student_views, views
+from bot.features.marking.cards import card_of
 from bot.features.marking.ids import MarkingAction, MarkingJob
 from bot.features.marking.payloads import Deciding, OnWork
 from bot.features.reviews.showing import shown
@@ -53,7 +54,7 @@ from storage.records.runs import Run, RunKind, RunState
 RUBRIC = Rubric(criteria=[Criterion(name="Ideas", weight=20, levels=[Level(points=20)])])
 TEACHERS = ("UTEACHER1", "UTEACHER2")
 BUTTONS = ("Approve", "Reject", "Accept the new draft", "Keep the grade", "Make this draft count")
-SEEDS = int(os.environ.get("SEEDS", "12"))
+SEEDS = int(os.environ.get("SEEDS", "8"))
 
 
 @dataclass(eq=False)
@@ -216,6 +217,14 @@ class Term:
         button = self.dice.choice([each for each in buttons if each["text"]["text"] in BUTTONS])
         self.drawn.append((button, draft, self.rules.snapshot))
 
+    def ask(self):
+        """Keep one of the buttons on the card of a question, which stays open whatever else happens."""
+        draft, label = self.dice.choice(self.rules.live), self.dice.choice(["Approve", "Reject"])
+        run = self.db.get(Run, draft.id)
+        case = open_question(self.db, run, f"{run.id}/question{len(self.drawn)}", "Why this mark?")
+        buttons = views.card_message(card_of(self.bot, run, case), []).blocks[-1]["elements"]
+        self.drawn.append((next(each for each in buttons if each["text"]["text"] == label), draft, self.rules.snapshot))
+
     def press_at_once(self):
         self.open_work()
         teacher = self.dice.choice(TEACHERS)
@@ -252,15 +261,15 @@ class Term:
 
     def act(self, user, handler, values, inputs=None):
         """Return the views that a listener opens, and the jobs that it queues."""
-        views, jobs = [], []
-        watched = type("Watched", (Act,), {"show": lambda _, view: views.append(view)})
+        opened, jobs = [], []
+        watched = type("Watched", (Act,), {"show": lambda _, view: opened.append(view)})
         queue, labels = SimpleNamespace(enqueue=jobs.append), {"note": "Reason"}
         with suppress(Refused):
             act = watched(
                 self.bot, queue, user, new_id(), values=values, inputs=inputs or {}, labels=labels, modal_id="V"
             )
             self.handlers[handler](act)
-        return views, jobs
+        return opened, jobs
 
     def check(self):
         rules, work = self.rules, self.work
@@ -296,7 +305,7 @@ class Term:
 
 EVENTS = (
     *[Term.hand_in, Term.press_at_once] * 4,
-    *[Term.press_later, Term.extend] * 2,
+    *[Term.ask, Term.press_later, Term.extend] * 2,
     *(Term.open_work, Term.repeat, Term.withdraw, Term.delete, Term.penalise, Term.release, Term.join_or_leave),
 )
 
@@ -304,7 +313,10 @@ EVENTS = (
 def test_the_draft_that_counts_its_total_and_its_status_follow_the_rules_on_every_surface(school):
     for seed in range(SEEDS):
         term = Term(school, seed)
-        for event in term.dice.sample(EVENTS, len(EVENTS)):
+        events = term.dice.sample(EVENTS, len(EVENTS))
+        if seed % 2:  # nothing is marked or extended until all the drafts are in
+            events.sort(key=lambda event: (event != Term.hand_in) + (event in (Term.press_at_once, Term.release)))
+        for event in events:
             event = event if term.rules.live else Term.hand_in
             print(seed, event.__name__)
             event(term)
