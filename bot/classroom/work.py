@@ -79,7 +79,8 @@ class StudentWork:
     def version(self) -> str:
         """A short digest of the drafts, their teachers' grades and which counts. A button carries it."""
         drafts = [(each.draft.id, each.teachers_grade and each.teachers_grade.id) for each in self.live]
-        return digest(repr((drafts, self.counting_as_told and self.counting_as_told.draft.id)))[:8]
+        counting = self.counting_as_told
+        return digest(repr((drafts, counting and (counting.draft.id, counting.chosen))))[:8]
 
     def place_of(self, draft: Draft) -> int:
         """Return which draft this is, from 1, among those that use one up."""
