@@ -12,7 +12,7 @@ from storage.documents import Document, Span
 MOST_FINDINGS = 3
 TEACHERS_SIGN = "✎"
 _LONGEST_QUOTE = 400  # characters, since a learner's sentence can run on for a page
-_LONGEST_CRITERION = 50  # characters, since some rubrics name each with a whole sentence
+_LONGEST_CRITERION = 60  # characters
 _AROUND = 45  # characters quoted on each side of a faulted word
 
 
@@ -39,9 +39,9 @@ def sections_of(review: Review, essay: Document, *, with_marks: bool) -> list[Se
     def entries(points: Sequence[Point]) -> list[Entry]:
         shown = (point for point in points if with_marks or not _tells_a_mark(point, review))
         told = [replace(entry_of(point, essay), text=attributed(point.text, review)) for point in shown]
-        # Where there is one criterion, naming it says nothing.
+        # Naming the only criterion says nothing, and one whose name is a whole sentence would bury the title.
         criteria = [mark.name for mark in review.marks]
-        return [replace(e, aside="" if [e.aside] == criteria else excerpt(e.aside, _LONGEST_CRITERION)) for e in told]
+        return [replace(e, aside="") if [e.aside] == criteria or len(e.aside) > _LONGEST_CRITERION else e for e in told]
 
     sections = [
         Section(in_its_language(Heading.KEEP, review), entries(review.strengths)),
