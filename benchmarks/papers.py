@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 from benchmarks.papers_scier import DEV, TRAIN, Labelled, papers
@@ -13,6 +14,7 @@ from bot.services import connect
 from bot.settings import load_settings
 from graphs.paper.result import Attempt, Paper
 from graphs.paper.tagger import fitted
+from graphs.paper.vocabulary import NAMED_WITH
 from storage.documents import from_text
 
 LABELS = {
@@ -55,6 +57,19 @@ def count_relationships(paper: Paper, labelled: Sequence[Labelled]) -> Counter[s
             found.add(frozenset(triple(a, label, b) for a in names[source] for b in names[target]))
     right = sum(not wordings.isdisjoint(gold) for wordings in found)
     return Counter(found=len(found), right=right, gold=len(gold), recalled=len(gold & set().union(*found)))
+
+
+def count_named_together(paper: Paper, labelled: Sequence[Labelled]) -> Counter[str]:
+    """Counts the links that claim no relation, those whose sentence names both ends, and those that SciER relates."""
+    gold = {frozenset((plain(source), plain(target))) for s in labelled for source, _, target in s.relations}
+    names = {entity.id: [plain(name) for name in entity.names] for entity in paper.entities}
+    counts = Counter[str]()
+    for edge in (edge for edge in paper.relationships if edge.type == NAMED_WITH):
+        ends = names[edge.source], names[edge.target]
+        counts["links"] += 1
+        counts["both named"] += all(any(name in plain(edge.evidence) for name in end) for end in ends)
+        counts["related"] += any(frozenset(pair) in gold for pair in product(*ends))
+    return counts
 
 
 def f1(counts: Counter[str]) -> str:
@@ -100,6 +115,7 @@ def main() -> None:
     ]:
         print(f"{title}: {f1(sum((count_names(*pair, kinds) for pair in both), Counter()))}")
     print(f"relationships: {f1(sum((count_relationships(*pair) for pair in both), Counter()))}")
+    print("named with:", dict(sum((count_named_together(*pair) for pair in both), Counter())))
     print("status:", dict(Counter(paper.status for paper in results)))
     print("strategy:", dict(Counter(Attempt.of(paper.rounds[0]).strategy for paper in results)))
     print(retries(results, "extraction"), retries(results, "definition"), sep="\n")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from bot.reports.drawing import INK, LINE, drawable, drawing
 from graphs.paper.names import is_generic
 from graphs.paper.result import ENTITY_TYPES, Entity, Paper, Relationship
-from graphs.paper.vocabulary import EFFECTS
+from graphs.paper.vocabulary import EFFECTS, NAMED_WITH
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -166,7 +166,8 @@ def _draw_edge(axes: "Axes", kind: str, source: "Text", target: "Text") -> None:
 
     (x1, y1), (x2, y2) = source.get_position(), target.get_position()
     ends: dict[str, Any] = {"patchA": source.get_bbox_patch(), "patchB": target.get_bbox_patch()}
-    axes.add_patch(FancyArrowPatch((x1, y1), (x2, y2), arrowstyle="-|>", mutation_scale=18, color=LINE, **ends))
+    style = "-" if kind == NAMED_WITH else "-|>"
+    axes.add_patch(FancyArrowPatch((x1, y1), (x2, y2), arrowstyle=style, mutation_scale=18, color=LINE, **ends))
     taken = [text.get_window_extent().padded(9 if text.zorder == 3 else 3) for text in axes.texts]
     backing = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none"}
     text = fill(kind, 10, break_long_words=False)

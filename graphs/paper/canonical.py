@@ -8,7 +8,7 @@ from graphs.paper.ground import CATEGORY
 from graphs.paper.names import key_of
 from graphs.paper.paper_text import PaperText
 from graphs.paper.result import Entity, KnowledgeGraph, Relationship
-from graphs.paper.vocabulary import relation_of
+from graphs.paper.vocabulary import NAMED_WITH, relation_of
 
 
 def canonical(graph: KnowledgeGraph, paper: PaperText, same: Sequence[Sequence[str]] = ()) -> KnowledgeGraph:
@@ -42,6 +42,14 @@ def canonical(graph: KnowledgeGraph, paper: PaperText, same: Sequence[Sequence[s
             for edge in sorted(merged.relationships, key=lambda edge: edge.start)
         ],
     )
+
+
+def only_named_together(graph: KnowledgeGraph) -> KnowledgeGraph:
+    """Returns the graph with one edge for each pair, which claims only that its sentence names both."""
+    edges: dict[frozenset[str], Relationship] = {}
+    for edge in sorted(graph.relationships, key=lambda edge: edge.origin != "own"):
+        edges.setdefault(frozenset((edge.source, edge.target)), edge.model_copy(update={"type": NAMED_WITH}))
+    return graph.model_copy(update={"relationships": sorted(edges.values(), key=lambda edge: edge.start)})
 
 
 def _merge_targets(graph: KnowledgeGraph, paper: PaperText) -> dict[str, str]:

@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 
 from graphs.clients.model_errors import ModelError
 from graphs.gate import exhausted, rounds_of
-from graphs.paper.canonical import canonical
+from graphs.paper.canonical import canonical, only_named_together
 from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, KnowledgeGraph, Paper, Point, Status
 from graphs.paper.state import (
     DEFINITION,
@@ -23,7 +23,7 @@ from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.papers import latest_graph, load_graph
 
-EDITION = "4"  # raise it when the same paper would give another graph, so that older results are not used again
+EDITION = "5"  # raise it when the same paper would give another graph, so that older results are not used again
 
 
 def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
@@ -46,7 +46,8 @@ def canonicalize(state: PaperState, runtime: Runtime[PaperContext]) -> PaperStat
             same = synonyms(context.session, graph, analysis.document.title)
         except ModelError as error:
             failure = error.failure
-    return {"graph_id": context.keep(canonical(graph, analysis, same)), "joining_failure": failure}
+    graph = canonical(graph, analysis, same)
+    return {"graph_id": context.keep(graph if by_model else only_named_together(graph)), "joining_failure": failure}
 
 
 def save(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
@@ -144,7 +145,9 @@ def _source_notes(state: PaperState, context: PaperContext, errors: list[str]) -
         notes.append(f"{outcome} the model failed: {'; '.join(errors)}.")
     elif attempt.strategy == TAGGER:
         notes.append("The language model's graph fell short, so the built-in tagger's is used.")
-    if TAGGER in attempt.strategy and attempt.relationships:
+    if attempt.strategy == TAGGER and attempt.relationships:
+        notes.append("A link shows only that one sentence names both. Read the sentence to see how they are related.")
+    elif TAGGER in attempt.strategy and attempt.relationships:
         notes.append(
             "The tagger's names are all in the paper, but it often misjudges a relationship: read the sentence."
         )

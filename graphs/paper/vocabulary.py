@@ -4,6 +4,7 @@ import re
 
 FALLBACK = "related to"
 NO_EFFECT = "no effect on"
+NAMED_WITH = "named with"  # in one sentence, which is all that the tagger can be sure of
 # What a study found. Only a model draws these, and each is checked against its sentence.
 EFFECTS = ("increases", "decreases", "associated with", NO_EFFECT, "improves on")
 

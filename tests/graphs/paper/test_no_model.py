@@ -21,7 +21,9 @@ def test_a_paper_passes_with_no_model(run, no_model):
     done.assert_grounded()
     assert (done.paper.status, done.paused, done.paper.can_retry) == ("passed", False, False)
     assert [done.paper.main(kind, 1)[0].name for kind in ("Method", "Dataset")] == ["Kestrel", "BirdQA"]
-    assert {("Kestrel", "compared with", "BM25"), ("Kestrel", "uses", "Dense Passage Retrieval")} <= done.edges
+    pairs = [{source, target} for source, _, target in done.edges]
+    assert pairs.count({"Kestrel", "BM25"}) == pairs.count({"Kestrel", "Dense Passage Retrieval"}) == 1
+    assert {kind for _, kind, _ in done.edges} == {"named with"}
     assert done.paper.find("Kestrel")[0].description.startswith("We propose Kestrel, a neural retriever")
     assert "No language model" in done.paper.notes[0]
     assert Paper.model_validate_json(done.paper.model_dump_json()) == done.paper
