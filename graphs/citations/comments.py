@@ -8,6 +8,7 @@ from storage.documents import Document, Span
 
 class Topic(StrEnum):
     NO_ENTRY = "Citation with no entry"
+    NOT_LISTED = "Name and year not in the list"
     NO_LIST = "No list of sources"
     NEVER_CITED = "Entry never cited"
     YEAR = "Year differs"

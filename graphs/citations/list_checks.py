@@ -11,7 +11,7 @@ from graphs.citations.comments import Topic, comment
 from graphs.citations.entries import NAME, Entry, read_entry, years_in
 from graphs.citations.in_text import Citation, Form
 from graphs.citations.source_map import SourceMap
-from graphs.citations.unlisted_names import author_in, is_meant
+from graphs.citations.unlisted_names import author_in, is_meant, may_be_no_source
 from graphs.citations.words import name_words
 from graphs.review import Comment
 from storage.documents import Span
@@ -49,7 +49,8 @@ def _without_a_list(source_map: SourceMap) -> Iterator[Fault]:
     after = set(name_words(text[source_map.essay.sentence_at(formal[-1].span.start).end :]))
     if not any(after.issuperset([c.names[0], str(c.years[0])]) for c in formal):
         message = (
-            "You cite sources, but I found no list of them. Add one at the end, under a heading such as References."
+            "I found no list of sources. If these names and years are sources, "
+            "list them at the end, under a heading such as References."
         )
         yield from ((Topic.NO_LIST, message, citation.span) for citation in formal)
 
@@ -134,8 +135,11 @@ class _Check:
                 self.answered.add(entry)
                 yield Topic.NAME, f"Your list spells this name {entry.author}. Check which is right.", citation.span
                 return
-        if meant:
-            who = author_in(citation)
+        who = author_in(citation)
+        if meant and citation.years and may_be_no_source(self.source_map.body, citation):
+            message = f"“{who}, {citation.years[0]}” is not in your list. If it is a source, add an entry for it."
+            yield Topic.NOT_LISTED, message, citation.span
+        elif meant:
             yield Topic.NO_ENTRY, _add_it(f"{who} ({citation.years[0]})" if citation.years else who), citation.span
 
     def _by_number(self, citation: Citation) -> Iterator[Fault]:

@@ -27,6 +27,15 @@ def is_meant(body: str, citation: Citation) -> bool:
     return citation.has_page and (closes_a_quotation or ends_a_clause)
 
 
+def may_be_no_source(body: str, citation: Citation) -> bool:
+    """Returns whether this is only a name and a year in brackets, as a place and a date are too: "(Paris, 2015)"."""
+    if citation.form != Form.DATED or citation.has_page:
+        return False
+    span = citation.span
+    is_quoted = body[max(span.start - 2, 0) : span.start] in ('" ', "” ")
+    return not (is_quoted or re.search(r"et al| & |cited in", body[span.start : span.end]))
+
+
 def author_in(citation: Citation) -> str:
     """Returns the cited name without the word that opens its sentence, whose capital made it look like a name."""
     return _OPENER.sub("", citation.who)

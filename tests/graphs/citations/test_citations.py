@@ -61,6 +61,7 @@ Achebe, Tom. Runoff on Slopes. York: Ouse Books, 2020.
 Oakes, Rhiannon. What the Hedges Hold. Leeds: Tarn Press, 2018.
 """
 NO_ENTRY, NEVER_CITED, YEAR = "Citation with no entry", "Entry never cited", "Year differs"
+NOT_LISTED = "Name and year not in the list"
 
 
 @pytest.mark.parametrize(
@@ -139,12 +140,12 @@ def test_sound_citing_and_no_citing_get_no_comment(essay, faults):
 @pytest.mark.parametrize(
     ("essay", "topic", "quote"),
     [
-        (APA.format(f"{SOUND} Bats follow them (Pryce, 2009)."), NO_ENTRY, "(Pryce, 2009)"),
+        (APA.format(f"{SOUND} Bats follow them (Pryce, 2009)."), NOT_LISTED, "(Pryce, 2009)"),
         (APA.format(f"{SOUND} Pryce and Day (2009) found bats."), NO_ENTRY, "Pryce and Day (2009)"),
         (APA.format(f"{SOUND} Johnson (2019) argues so."), NO_ENTRY, "Johnson (2019)"),
         (APA.format(f"{SOUND} According to Johnson (2019), it is so."), NO_ENTRY, "Johnson (2019)"),
         (APA.format(f"{SOUND} Day (1990) found bats (as cited in Pryce, 2009)."), NO_ENTRY, "(as cited in Pryce"),
-        (APA.format(f"{SOUND} Owls are rare (RSPB, 2017)."), NO_ENTRY, "(RSPB, 2017)"),
+        (APA.format(f"{SOUND} Owls are rare (RSPB, 2017)."), NOT_LISTED, "(RSPB, 2017)"),
         (APA.format(SOUND.replace("(2018)", "(2016)")), YEAR, "Oakes (2016)"),
         (APA.format(SOUND.replace("Oakes", "Oaks")), "Name differs", "Oaks (2018)"),
         (APA.format(SOUND.partition(". ")[2]), NEVER_CITED, "Oakes, R. (2018)"),
@@ -220,8 +221,15 @@ def test_a_list_that_opens_a_page_keeps_its_first_entry(faults):
     assert [entry.number for entry in read_entries(essay)] == [1, 2, 3] and faults(essay) == []
 
 
+def test_a_place_and_a_year_are_not_called_a_citation(comments):
+    [comment] = comments(APA.format(f"{SOUND} Hedges are named in the treaty (Lisbon, 2007)."))
+
+    assert comment.topic == NOT_LISTED
+    assert comment.message == "“Lisbon, 2007” is not in your list. If it is a source, add an entry for it."
+
+
 def test_a_fault_that_recurs_is_one_comment(comments):
-    [comment] = comments(APA.format(f"{SOUND} Bats follow them (Pryce, 2009). Owls too (Pryce, 2009, p. 4)."))
+    [comment] = comments(APA.format(f"{SOUND} Bats follow them (Pryce, 2009, p. 2). Owls too (Pryce, 2009, p. 4)."))
 
     assert comment.message.startswith("Your list has no entry for Pryce (2009).") and len(comment.repeats) == 1
 
