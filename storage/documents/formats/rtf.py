@@ -68,8 +68,9 @@ class _Reader:
         self.groups = [_Group(self.body)]
         self.asides: list[tuple[str | None, int]] = []  # the words before a note (none for a box), and its first part
         self.shades = _colour_table(rtf)
-        page = re.search(r"\\ansicpg(874|9\d\d|125\d)", rtf)
+        page = re.search(r"\\ansicpg(874|9\d\d|125\d|65001)", rtf)
         self.encoding = self.groups[0].encoding = f"cp{page[1]}" if page else "cp1252"
+        self.is_utf8 = _is_utf8(rtf)
         fonts = re.findall(r"\\f(\d+)[^;]*?\\fcharset(\d+)", font_table_group(rtf))
         self.encodings = {int(font): charset_map.get(int(charset)) for font, charset in fonts if int(charset) > 2}
         self.fonts = _names(r"\\f(\d+)", font_table_group(rtf))
@@ -99,6 +100,10 @@ class _Reader:
             group.skipped = True
         elif token["symbol"]:
             self._write(_CHARACTERS.get(token["symbol"], ""))
+        elif token["text"] and self.is_utf8 and not group.skipped:
+            text = token["text"].encode("latin-1").decode(errors="ignore")
+            self._write(text[self.to_skip :])
+            self.to_skip = max(self.to_skip - len(text), 0)
         elif not group.skipped:
             raw = token["text"].encode("latin-1") if token["text"] else bytes.fromhex(token[0].replace("\\'", ""))
             self._write(raw[self.to_skip :].decode(group.encoding, "ignore"))
@@ -204,6 +209,14 @@ class _Reader:
             body.grids[-1].starts.append(self.first_part)
             body.grids[-1].end = len(body.parts)
             self.cells, self.row_end, self.row_start = [], len(body.parts), len(body.layout)
+
+
+def _is_utf8(rtf: str) -> bool:
+    """Whether the file holds raw UTF-8, as some programs write whatever code page they name."""
+    try:
+        return not rtf.encode("latin-1").decode().isascii()
+    except UnicodeDecodeError:
+        return False
 
 
 def _inserted(field: re.Match[str]) -> str:

@@ -213,3 +213,16 @@ def test_every_public_sample_is_read_or_refused_by_name():
     causes = {".doc": "old .doc", ".pages": "Apple Pages", ".docx": "is empty", ".pdf": "password"}
     assert refused.keys() == causes.keys()
     assert all(cause in refused[suffix] for suffix, cause in causes.items())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "{\\rtf1\\ansi\\ansicpg1252 Zoë’s café.}".encode(),
+        "{\\rtf1\\ansi\\ansicpg1252 Zoë’s café.}".encode("cp1252"),
+        "{\\rtf1\\ansi Zo\\u235ë’s caf\\'e9.}".encode(),
+        rb"{\rtf1\ansi\ansicpg65001 Zo\'c3\'ab\'e2\'80\'99s caf\'c3\'a9.}",
+    ],
+)
+def test_rtf_is_read_in_raw_utf8_as_in_its_code_page(data):
+    assert read("a.rtf", data).text == "Zoë’s café."

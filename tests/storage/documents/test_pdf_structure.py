@@ -112,6 +112,20 @@ def test_text_that_shows_on_or_in_a_shape_is_read(drawn):
     assert (document.text.endswith(SECRET), document.hidden_text) == (True, "")
 
 
+@pytest.mark.parametrize("cover", ["q 1 g 66 590 300 30 re f Q\n", PICTURE], ids=["a box", "a picture"])
+@pytest.mark.parametrize(("x", "y"), [(72, 600), (75, 602), (68, 600)])
+def test_text_on_a_cover_is_read_and_text_under_it_is_hidden(cover, x, y):
+    shown = "Shade brings more people to the shops each day."
+    document = read("a.pdf", pdf_pages(OPENING + pdf_line(SECRET, 72, 600) + cover + pdf_line(shown, x, y)))
+    assert (document.text.split(), document.hidden_text) == (" ".join([*PROSE, shown]).split(), SECRET)
+
+
+def test_text_that_is_printed_again_on_its_cover_is_read_once():
+    line = pdf_line(SECRET, 72, 600)
+    document = read("a.pdf", pdf_pages(OPENING + line + "q 1 g 66 590 300 30 re f Q\n" + line))
+    assert document.text.count(SECRET) == 1
+
+
 def test_a_scans_recognised_text_may_lie_under_its_picture():
     scan = PICTURE.replace("300 0 0 30 66 590", "612 0 0 792 0 0")
     assert read("a.pdf", pdf_pages(OPENING + scan)).text == " ".join(PROSE)

@@ -2,7 +2,8 @@
 
 import ctypes
 import math
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ _THICKEST_RULE = 3.5  # points
 _LONGEST_SIDE = 1400  # pixels
 _LEAST_CHANGE = 20  # of 255, in the pixel that a word changes most
 _MOST_SHAPES = 200  # past this, any word among them is looked at
+_MOST_COVERS = 10  # with text on them. Each costs a drawing of the page.
 _NO_COVER = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT)
 
 
@@ -31,6 +33,18 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left < x < self.right and self.bottom < y < self.top
 
+    def meets(self, other: "Box") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and self.bottom < other.top and other.bottom < self.top
+        )
+
+
+class Ink(NamedTuple):
+    """Where a word's letters are, and the address of the text object that draws them."""
+
+    box: Box
+    drawn: bytes
+
 
 class _Shape(NamedTuple):
     box: Box
@@ -44,6 +58,7 @@ class Drawing:
         self.rules: list[Box] = []
         self.pictures: list[Box] = []
         self._shapes: list[_Shape] = []
+        self._layers: list[tuple[int, Box]] = []  # each shape, after the number of texts drawn before it
         self._texts: dict[bytes, tuple[int, Any]] = {}  # each text object's order and handle, by its address
         for number in range(raw.FPDFPage_CountObjects(page.raw)):
             self._take(raw.FPDFPage_GetObject(page.raw, number), pdfium.PdfMatrix())
@@ -66,11 +81,13 @@ class Drawing:
             edges = [ctypes.c_float() for _ in range(4)]
             raw.FPDFPageObj_GetBounds(drawn, *edges)
             box = Box(*to_page.on_rect(*(edge.value for edge in edges)))
+            shapes = len(self._shapes)
             if kind == raw.FPDF_PAGEOBJ_PATH:
                 self._take_path(drawn, box)
             else:
                 self._shapes.append(_Shape(box))
                 self.pictures += [box] * (kind == raw.FPDF_PAGEOBJ_IMAGE)
+            self._layers += [(len(self._texts), shape.box) for shape in self._shapes[shapes:] if self._texts]
 
     def _take_path(self, drawn: Any, box: Box) -> None:
         if min(box.right - box.left, box.top - box.bottom) <= _THICKEST_RULE:
@@ -91,7 +108,7 @@ class Drawing:
         x, y = (box.left + box.right) / 2, (box.bottom + box.top) / 2
         if not self._shapes or not self._extent.holds(x, y):
             return False
-        order = self._texts[drawn][0] if drawn in self._texts else -1
+        order = self._order(drawn)
         return len(self._shapes) > _MOST_SHAPES or any(
             shape.box.holds(x, y) and (order < shape.order or abs(shape.shade - ink) < 2 * LEAST_CONTRAST)
             for shape in self._shapes
@@ -102,17 +119,42 @@ class Drawing:
         lefts, bottoms, rights, tops = zip(*(shape.box for shape in self._shapes), strict=True)
         return Box(min(lefts), min(bottoms), max(rights), max(tops))
 
-    def unseen(self, boxes: Iterable[Box]) -> set[Box]:
-        """The boxes that look the same whether or not the text is drawn, whatever it is that hides it."""
+    def unseen(self, suspects: Sequence[Ink], words: Sequence[Ink]) -> set[Ink]:
+        """The suspects that look the same whether or not they are drawn, whatever it is that hides them.
+
+        Where other `words` are printed on a suspect's cover, those stay drawn, so that they do not pass for it.
+        """
         scale = min(_LONGEST_SIDE / max(*self.page.get_size(), 1), 1.5)
-        with_text = self.picture(scale)
-        modes = [(drawn, raw.FPDFTextObj_GetTextRenderMode(drawn)) for _, drawn in self._texts.values()]
+        whole = self.picture(scale)
+        unseen = self._unchanged(suspects, len(self._texts), whole, scale)
+        covers = self._overprinted([ink for ink in suspects if ink not in unseen], words)
+        for order in sorted(covers, key=lambda order: -len(covers[order]))[:_MOST_COVERS]:
+            unseen |= self._unchanged(covers[order], order, whole, scale)
+        return unseen
+
+    def _overprinted(self, suspects: Sequence[Ink], words: Sequence[Ink]) -> dict[int, list[Ink]]:
+        """The suspects that lie under a shape with a later word on top, by the number of texts under that shape."""
+        covers, left = defaultdict(list), set(suspects)
+        for order, box in self._layers:
+            if under := [ink for ink in left if box.meets(ink.box) and self._order(ink.drawn) < order]:
+                over = [ink.box for ink in words if box.meets(ink.box) and self._order(ink.drawn) >= order]
+                for ink in (ink for ink in under if any(map(ink.box.meets, over))):
+                    covers[order].append(ink)
+                    left.remove(ink)
+        return covers
+
+    def _order(self, drawn: bytes) -> int:
+        return self._texts[drawn][0] if drawn in self._texts else -1
+
+    def _unchanged(self, inks: Iterable[Ink], first: int, with_text: Image.Image, scale: float) -> set[Ink]:
+        """Those that look the same when the page's `first` few text objects are not drawn."""
+        modes = [(drawn, raw.FPDFTextObj_GetTextRenderMode(drawn)) for n, drawn in self._texts.values() if n < first]
         for drawn, _ in modes:
             raw.FPDFTextObj_SetTextRenderMode(drawn, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
         change = ImageChops.difference(with_text, self.picture(scale))
         for drawn, mode in modes:
             raw.FPDFTextObj_SetTextRenderMode(drawn, mode)
-        return {box for box in boxes if _brightest(self.crop(change, box, scale)) < _LEAST_CHANGE}
+        return {ink for ink in inks if _brightest(self.crop(change, ink.box, scale)) < _LEAST_CHANGE}
 
     def picture(self, scale: float) -> Image.Image:
         """The page as it is drawn, before it is turned."""

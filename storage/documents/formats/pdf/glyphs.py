@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from storage.documents.formats.look import SMALLEST_SIZE, TYPEWRITER, Look, shade
 from storage.documents.formats.pdf.accents import GONE, with_accents
-from storage.documents.formats.pdf.drawing import Box, Drawing
+from storage.documents.formats.pdf.drawing import Box, Drawing, Ink
 from storage.documents.formats.pdf.word import Word
 from storage.documents.formats.symbols import unmoved
 
@@ -63,27 +63,29 @@ class Glyphs:
         covered = self._covered([one for one in found if one.seen])
         seen: list[Word] = []
         hidden, after_hidden = [], False
-        for word, shows, box, _ in found:
-            if not shows or box in covered:
+        for one in found:
+            word, is_hidden = one.word, not one.seen or one in covered
+            if is_hidden:
                 hidden.append(word)
             elif after_hidden and seen:
                 seen.append(word._replace(glued=abs(word.left - seen[-1].right) < 0.1 * word.size))
             else:
                 seen.append(word)
-            after_hidden = not shows or box in covered
+            after_hidden = is_hidden
         return seen, hidden
 
     def _all_words(self, thorough: bool) -> list[_Found]:
         return [part for match in _WORD.finditer(self.text) for part in self._parts(*match.span(), thorough)]
 
-    def _covered(self, found: list[_Found]) -> set[Box]:
-        """The boxes of the words that a shape or a picture hides. The page is drawn only if there could be any."""
+    def _covered(self, found: list[_Found]) -> set[_Found]:
+        """The words that a shape or a picture hides. The page is drawn only if there could be any."""
         inks = ((one, self.styles[one.drawn].ink) for one in found)
         suspects = [one for one, ink in inks if ink >= _PALE or self.drawing.could_hide(one.box, one.drawn, ink)]
         if not suspects:
             return set()
-        inked = {_ink_box(one): one.box for one in suspects if not self.styles[one.drawn].undrawn}
-        covered = {inked[box] for box in self.drawing.unseen(inked)}
+        inked = {Ink(_ink_box(one), one.drawn): one for one in suspects if not self.styles[one.drawn].undrawn}
+        words = [Ink(one.box, one.drawn) for one in found]
+        covered = {inked[ink] for ink in self.drawing.unseen(list(inked), words)}
         # Some scanners put the recognised text under the page's picture, and not over it.
         return set() if self._pictured_share > 0.8 and len(covered) > 0.9 * len(found) else covered
 
