@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from bot.services import Services
 from graphs.clients.model import ModelSession
 from graphs.clients.model_errors import NoModel
+from graphs.rubrics.reading import open_file
 from graphs.transcription.transcribe import read_essay
+from storage.documents import RUBRIC
 from storage.documents.limits import TooLong
 from storage.errors import Refused
 
@@ -20,8 +22,18 @@ def texts_in(files: Iterable[tuple[str, bytes]], session: ModelSession) -> list[
         except TooLong as refusal:
             texts.append(refusal.text)
         except Refused:
-            continue
+            texts.append(text_of_rubric(file, session) if file[0].lower().endswith(".xlsx") else "")
     return [text for text in texts if text]
+
+
+def text_of_rubric(file: tuple[str, bytes], session: ModelSession) -> str:
+    """Return all that a review would open of a file that is given as a rubric, which may be a spreadsheet."""
+    try:
+        return open_file(*file, session, RUBRIC).text
+    except TooLong as refusal:
+        return refusal.text
+    except Refused:
+        return ""
 
 
 def session_without_calls(services: Services, owner: str) -> ModelSession:

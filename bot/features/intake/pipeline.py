@@ -82,7 +82,7 @@ def take_in(bot: Bot, request: Request, next_step: NextStep, *, is_words: bool =
 
 
 def check_notes(bot: Bot, job: Job) -> list[Job]:
-    """Check what came with an essay that is being reviewed: the words typed beside it, and its margin's comments."""
+    """Check what came with an essay that is being reviewed: its rubric, its margin's comments and any typed words."""
     if request := bot.db.find(Request, job.id):
         received = read_request(bot, request)
         for part in _parts_of(bot, received):
@@ -192,6 +192,9 @@ def _parts_of(bot: Bot, received: Received) -> Iterator[_Part]:
         yield _Part(Writing(essay.document, question), can_follow_the_receipt=True)
         if comments := essay.document.left_out:
             yield _Part(Writing(text_to_check(comments)), can_follow_the_receipt=True)
+    if received.rubric_text:
+        rubric = Writing(text_to_check(received.rubric_text), found_in="a file sent as a rubric")
+        yield _Part(rubric, can_follow_the_receipt=True)
     for text in received.set_aside:
         yield _Part(Writing(text_to_check(text), question))
     if paste := _paste_as_an_essay(bot, received, question):

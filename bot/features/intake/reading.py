@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from bot.actions import practice
 from bot.actions.allowance import has_allowance
 from bot.actions.hand_in import Essay, NamedFile
-from bot.actions.open_files import session_without_calls, texts_in
+from bot.actions.open_files import session_without_calls, text_of_rubric, texts_in
 from bot.classroom.work import open_to
 from bot.features.intake import clarifying_questions, pasted_text, views
 from bot.features.intake.clarifying_questions import SHORTEST_PASTE, SURELY_AN_ESSAY
@@ -17,9 +17,10 @@ from bot.slack.context import Bot, place_of
 from bot.slack.files import fetch
 from bot.slack.markup import short
 from bot.slack.model_sessions import session_on
+from graphs.clients.model import ModelSession
 from graphs.rubrics.reading import reads_as_rubric
 from graphs.transcription.transcribe import read_essay
-from storage.documents import ESSAY, from_text
+from storage.documents import ESSAY, RUBRIC, from_text
 from storage.errors import Refused, RubricateError
 from storage.records.classwork import Assignment, Draft, Work, drafts_of, work_in_thread
 from storage.records.files import load_document
@@ -46,6 +47,7 @@ class Received:
     essay: Essay | None = None
     is_from_files: bool = False  # the essay is, and so the text is not
     set_aside: list[str] = field(default_factory=list)  # what was opened of the files that are no part of an essay
+    rubric_text: str = ""  # of the file that the form gave as a rubric
     failure: RubricateError | None = None  # why there is no essay; it is raised only once the rest has been checked
     calls_for_help: bool = False  # its words raised a concern, and are to a reader
 
@@ -79,6 +81,7 @@ def read_request(bot: Bot, request: Request, *, is_words: bool = False) -> Recei
         received.is_past_a_limit = is_too_much_practice or not is_allowed
         _download(bot, received)
         _read_the_essay(bot, received)
+    _read_the_rubric(bot, received)
     return received
 
 
@@ -147,6 +150,24 @@ def _read_the_essay(bot: Bot, received: Received) -> None:
     received.set_aside = texts_in(left_out, session_without_calls(bot.services, received.request.owner))
 
 
+def _read_the_rubric(bot: Bot, received: Received) -> None:
+    """Set the text of the form's rubric. One that cannot be fetched is refused later, when it is needed."""
+    for file in Sent.of(received.request).rubric[:1]:
+        try:
+            received.rubric_text = text_of_rubric(fetch(bot.api, file, RUBRIC), _session_for_photos(bot, received))
+        except Refused:
+            return
+        except RubricateError as error:
+            received.failure = error
+
+
+def _session_for_photos(bot: Bot, received: Received) -> ModelSession:
+    """Return the model's session. If a daily limit will turn the essay away, photos are not worth the model's cost."""
+    if received.is_past_a_limit:
+        return session_without_calls(bot.services, received.request.owner)
+    return session_on(bot, received.request)
+
+
 def _essay_apart_from_rubrics(bot: Bot, received: Received) -> Essay:
     """Return the essay. A rubric among the files is no part of it. Alone, in practice, it is for the last draft."""
     request, files = received.request, received.files
@@ -166,12 +187,9 @@ def _essay_apart_from_rubrics(bot: Bot, received: Received) -> Essay:
 
 
 def _essay_in_files(bot: Bot, received: Received, files: list[NamedFile]) -> Essay:
-    """Return the files as one essay. If a daily limit will turn it away, photos are not worth the model's cost."""
+    """Return the files as one essay."""
     request = received.request
-    session = session_on(bot, request)
-    if received.is_past_a_limit:
-        session = session_without_calls(bot.services, request.owner)
-    document, transcribed = read_essay(files, session)
+    document, transcribed = read_essay(files, _session_for_photos(bot, received))
     title = files[0][0] + (f" and {len(files) - 1} more" if len(files) > 1 else "")
     question = Sent.of(request).question or pasted_text.question_line(request.text)
     return Essay(title, document, files, transcribed, question)

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from bot.features.intake.ids import IntakeJob
 from bot.jobs.names import Job, lane_of
+from bot.reports.sheets import xlsx_bytes
 from storage.records.concerns import concerns_of
 from storage.records.messages import Request
 from tests.journeys.term.test_asking_a_paper import send
@@ -134,3 +135,11 @@ def test_a_message_that_is_still_queued_is_heard_before_it_is_forgotten(unaided,
     student.submit()
 
     assert seen(unaided.teacher, SAID) and "One thing stays" in student.wait_for("deleted all of your work").text
+
+
+@pytest.mark.parametrize("name", ["rubric.txt", "rubric.xlsx"])
+def test_the_forms_rubric_is_heard_once(unaided, name):
+    data = SAID.encode() if name.endswith(".txt") else xlsx_bytes([["Criterion", "Points"], [SAID, 4]], "Rubric")
+    unaided.student.command("/essay")
+    unaided.student.submit({"Essay": [("essay.txt", ESSAY.encode())], "Rubric": [(name, data)]})
+    assert len(seen(unaided.teacher, SAID)) == len(seen(unaided.student, TOLD)) == 1
