@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot.classroom.course_totals import course_rows
+from bot.classroom.blind import note_export
+from bot.classroom.course_totals import announced_in, course_rows
 from bot.classroom.gradebook import Cell, Gradebook
 from bot.lms.scale_warning import off_scale
 from bot.reports.sheets import csv_bytes, xlsx_bytes
@@ -32,9 +33,14 @@ class GradeSheet:
 
 def assignment_grades(db: Database, assignment: Assignment) -> GradeSheet:
     book = Gradebook.of(db, assignment)
+    note_export(db, assignment)
     feedback = {student: edited_feedback(db, draft_grade) for student, draft_grade in book.counting.items()}
     return GradeSheet(assignment.name, book.rows(db, feedback), off_scale(book.counting.values()))
 
 
 def course_grades(db: Database, course: Course, without: Collection[str] = ()) -> GradeSheet:
-    return GradeSheet(course.title, course_rows(db, course, without))
+    rows = course_rows(db, course, without)
+    for assignment in announced_in(db, course):
+        if assignment.id not in without:
+            note_export(db, assignment)
+    return GradeSheet(course.title, rows)

@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from bot.actions.adjust_work import adjust_work
 from bot.classroom.assignment_settings import settings_of
+from bot.classroom.blind import note_export
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.grading import Adjusting, Change
@@ -24,7 +25,7 @@ from bot.lms.students import Students
 from bot.services import Services
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.classwork import Assignment, Draft
+from storage.records.classwork import Assignment, Draft, drafts_of
 from storage.records.runs import Case
 
 _FILLED, _PENALISED = "Filled in", "Late penalty taken off. An LMS with a late policy takes its own off as well"
@@ -101,10 +102,21 @@ def fill_sheet(
     linked = students.learn(sheet)
     if sheet.kind == Kind.GRADEBOOK:
         students.note_excused(sheet.lines, columns.marks)
+    _date_those_on_time(db, assignment, students, sheet)
+    if provisional:
+        note_export(db, assignment)
     book = Gradebook.of(db, db.get(Assignment, assignment.id))
     filled = _Filling(db, book, students, sheet, columns, provisional, answers.without_penalty).filled()
     filled.report.notes += [f"Linked to their Slack accounts by email: {linked}."] * bool(linked)
     return filled
+
+
+def _date_those_on_time(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
+    """Store that undated work was on time, where the worksheet says so of its student's latest upload."""
+    on_time = {students.of_row(line): line.late for line in sheet.lines if line.late and not line.late.days}
+    for draft in drafts_of(db, assignment_id=assignment.id):
+        if draft.lateness.undated and (said := on_time.get(draft.owner)):
+            db.change(draft, lateness=said.laid_over(draft.lateness))
 
 
 @dataclass
@@ -170,7 +182,7 @@ class _Filling:
             return
         if is_undated := self._is_undated(draft_grade):
             self.sheet.require_lateness()
-        if draft_grade.days_late is None or (is_undated and line.late and line.late.days):
+        if draft_grade.awaits_days or (is_undated and line.late and line.late.days):
             if draft.id not in self._asked:
                 self.questions.days_late[number] = f"{line.who}{f', {line.late} in Moodle' if line.late else ''}"
             self._asked.add(draft.id)

@@ -1,7 +1,6 @@
 """Each submission in an LMS's download to a draft that waits for its review. Doing it again adds only what changed."""
 
 import html
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,11 +17,12 @@ from bot.classroom.assignment_settings import settings_of, submission_for
 from bot.classroom.draft_grade import draft_grade_of
 from bot.classroom.lateness import how_late
 from bot.classroom.work import StudentWork
+from bot.lms.anonymous import HEADING, now_named
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
 from bot.lms.columns import gradebook_columns
 from bot.lms.duplicate_files import copies_among
 from bot.lms.identity import Identity, Scheme
-from bot.lms.last_import import LATE, ON_TIME, LastImport, Reported, members_of
+from bot.lms.last_import import LATE, ON_TIME, LastImport, Reported
 from bot.lms.namesakes import settle_namesakes
 from bot.lms.questions import NO_ANSWERS, Answers
 from bot.lms.report import Report
@@ -39,17 +39,16 @@ from storage.documents import ESSAY, Document, TooLong, join, one_line
 from storage.documents.limits import MB
 from storage.errors import Refused
 from storage.records import Database, digest, new_id
-from storage.records.classwork import Assignment, AssignmentState, Draft, drafts_of
+from storage.records.classwork import Assignment, AssignmentState, Draft, Lateness
 from storage.records.courses import NOT_IN_SLACK, in_slack
 from storage.records.files import File, has_same_text, save_document, save_file
 from storage.records.locks import alone
 from storage.records.runs import Run, RunKind, RunState
 
 _NEW, _UNCHANGED, UNREAD = "new", "unchanged", "unread"
-_HEADING = re.compile(rb"<h1[^>]*>(.{0,1000}?)</h1>", re.DOTALL | re.IGNORECASE)
 _STRAY = "Its name does not say whose it is."
 _HOW_LATE = "These files do not say how late some work is. I will ask for the days when you fill in the grade sheet."
-_UNDATED = "Moodle's zip does not say who was late, so no penalty is in these totals yet. Import it with the worksheet."
+_UNDATED = "Moodle's zip does not say who was late, so no total is final yet. Import it with the worksheet."
 _ONE_NAME = "Shares a name with others, so I could not tell who is who. Both assignments' worksheets would show it"
 _CHANGED, _SENT_AGAIN = "Lateness has changed", "Late in the LMS, but I had the same text earlier, and go by that"
 _TEST_STUDENT = "studenttest"
@@ -99,12 +98,11 @@ class Import:
             self._listed.add(_ONE_NAME, str(who))
         self._open_the_desk()
         self._leave_out_the_test_student(download, lines)
-        self.strays, anonymous = download.strays, self._anonymous_files()
-        for who, members in download.submissions.items():
-            student = students.enrol(who)
-            if who.scheme == Scheme.CANVAS:  # once it has given their names, a file's id shows whose it was
-                for hidden in {anonymous.pop(m.file_id) for m in members if m.file_id in anonymous} - {student}:
-                    students.unite(hidden, student)
+        self.strays = download.strays
+        enrolled = {who: students.enrol(who) for who in download.submissions}
+        for hidden, who in now_named(self.db, self.assignment, students, download).items():
+            if hidden != enrolled[who] and not students.identity(hidden, Scheme.CANVAS):
+                students.unite(hidden, enrolled[who])
         if sheet:
             self._enrol(sheet, {students.enrol(who) for who in download.submissions})
         late = {students.of_row(line): line.late for line in lines}
@@ -189,12 +187,6 @@ class Import:
         roster = self.db.get(Assignment, self.assignment.id).roster
         self.db.change(self.assignment, roster=sorted({*roster, *(s for s in students if not in_slack(s))}))
 
-    def _anonymous_files(self) -> dict[str, str]:
-        """The student of each, by Canvas's id of the file."""
-        drafts = drafts_of(self.db, assignment_id=self.assignment.id)
-        hidden = (d for d in drafts if self.students.identity(d.owner, Scheme.ANONYMOUS) and not in_slack(d.owner))
-        return {m.file_id: draft.owner for draft in hidden for m in members_of(self.db, draft) if m.file_id}
-
     def _import_one(
         self, outcome: Outcome, download: Download, members: Sequence[Member], said: Reported | None
     ) -> Outcome:
@@ -216,7 +208,7 @@ class Import:
                 same_files = set(self.db.all(select(File.data).where(File.id.in_(draft.file_ids)))) <= {*files.values()}
                 self.db.change(draft, file_ids=ids)  # Canvas returns feedback by the id of today's file
             else:
-                draft = self._hand_in(work, essay, list(files), ids, said or ON_TIME)
+                draft = self._hand_in(work, essay, list(files), ids, said)
         held = held if held and held.draft is draft else None
         if said and (said.days != draft.days_late or said.laid_over(draft.lateness) != draft.lateness):
             undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
@@ -231,7 +223,7 @@ class Import:
     def _update_lateness(self, draft: Draft, said: Reported, may_rise: bool) -> None:
         """An LMS dates the latest upload. So a text gets later only when a worksheet first says when it came."""
         name, before = self.students.name(draft.owner), draft_grade_of(self.db, draft)
-        was, mark = before.days_late, before.final
+        was, mark = before.days_late, before.summary.total if before.undated else before.final
         if said.days > (draft.days_late or 0) and not (may_rise or draft.lateness.unknown):
             self._listed.add(_SENT_AGAIN, name)
             return
@@ -304,7 +296,7 @@ class Import:
 
     def _own_words(self, student: str, member: Member, data: bytes) -> bytes:
         """Return a file without the title and the student's name, with which Canvas heads a text entry."""
-        if member.page != "text" or not (heading := _HEADING.search(data)):
+        if member.page != "text" or not (heading := HEADING.search(data)):
             return data
         _, named, name = one_line(html.unescape(heading[1].decode(errors="replace"))).rpartition(": ")
         if named and member.who.scheme == Scheme.CANVAS and self.students.name(student) == str(member.who):
@@ -312,7 +304,7 @@ class Import:
         return data[: heading.start()] + data[heading.end() :]
 
     def _hand_in(
-        self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: Reported
+        self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: Reported | None
     ) -> Draft:
         """Store a draft and its run. The LMS has taken it, so no limit on drafts and no closing date turns it away."""
         db, row, draft_id = self.db, work.work, new_id(work.work.id, self.cause)
@@ -322,8 +314,10 @@ class Import:
         inputs = EssayInputs(submission=submission, lane=row.id, asked_by=self.by, asked_in=self.cause).stored()
         run = Run(id=draft_id, owner=row.owner, kind=RunKind.ESSAY, title=title, document_id=document_id, inputs=inputs)
         db.add(row)
-        draft = add_draft(db, work, run, ids, clock.now(), late.days)
-        if late.days:  # if this is cut short, the next try finds the difference
+        draft = add_draft(db, work, run, ids, clock.now(), late.days if late else 0)
+        if late is None:
+            db.change(draft, lateness=Lateness(undated=True))
+        elif late.days:  # if this is cut short, the next try finds the difference
             db.change(draft, lateness=late.laid_over(draft.lateness))
         return draft
 

@@ -12,7 +12,7 @@ from graphs.marking.stored_reviews import spanning
 from graphs.review import Review
 from storage import clock
 from storage.records import Database, digest
-from storage.records.classwork import AssignmentState
+from storage.records.classwork import Assignment, AssignmentState
 from storage.records.messages import DAY
 from storage.records.runs import Run, cases_on
 
@@ -70,6 +70,16 @@ def chosen(db: Database, book: Gradebook, ask: Ask) -> list[str]:
     done = _marked(book)
     reviews = {s.draft.id: Review.model_validate(db.get(Run, s.draft.run_id).result) for s in (*pool, *done)}
     return spanning(reviews, ask.count + len(done), [draft_grade.draft.id for draft_grade in done])
+
+
+def note_export(db: Database, assignment: Assignment) -> None:
+    """Remember that the bot's marks so far have left in a sheet, where a teacher may read them."""
+    db.change(assignment, marks_exported=clock.now())
+
+
+def was_exported(draft_grade: DraftGrade, assignment: Assignment | None) -> bool:
+    """Say whether the bot's marks on a draft have been in a sheet, so that only its marker knows if they are blind."""
+    return assignment is not None and any(g.created <= assignment.marks_exported for g in draft_grade.draft.grades)
 
 
 def last_round(book: Gradebook) -> list[DraftGrade]:

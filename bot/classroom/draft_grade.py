@@ -164,9 +164,15 @@ class DraftGrade:
         return self.days_late > 0 if self.days_late is not None else not (self.work and self.work.extension)
 
     @property
+    def undated(self) -> bool:
+        """Whether neither its LMS nor a teacher has said if it was late."""
+        return self.draft.lateness.undated and self.draft.lateness.given is None
+
+    @property
     def awaits_days(self) -> bool:
         """Whether its penalty cannot be worked out until a teacher says how late it was."""
-        return self.days_late is None and bool(self.settings.late_penalty) and not self.settings.feedback_only
+        is_unknown = self.days_late is None or self.undated
+        return is_unknown and bool(self.settings.late_penalty) and not self.settings.feedback_only
 
     @property
     def penalty(self) -> float:

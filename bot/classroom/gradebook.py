@@ -196,7 +196,7 @@ class Gradebook:
                     people[student].email if student in people else "",
                     *marks * marked,
                     drafts_used([each.draft for each in self.drafts.get(student, [])]),
-                    ("yes" if draft_grade.late else "no") if draft_grade else "",
+                    ("yes" if draft_grade.late else "no") if draft_grade and not draft_grade.undated else "",
                     self.status(student, names),
                     draft_grade.comment if draft_grade else "",
                     *penalty * penalised,

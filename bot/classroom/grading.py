@@ -51,6 +51,7 @@ class Marking(Decision, frozen=True):
     margin: Margin | None = None
     counts: bool = False  # make this the draft that counts
     blind: bool = False  # the bot's marks were hidden
+    read_before: bool = False  # but the teacher had read them in an export
 
 
 class Change(BaseModel, frozen=True):
@@ -130,7 +131,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
         return False
     grade = _teachers_grade(draft_grade, cause, Origin.EDITED if edited else Origin.APPROVED, marking.by, marks)
     grade.comment, grade.margin = marking.note if edited else grade.comment, marking.margin or grade.margin
-    grade.blind = marking.blind
+    grade.blind = marking.blind and not marking.read_before
     if not marks and draft_grade.teachers_grade:  # kept, in case the assignment has marks again
         grade.marks = draft_grade.teachers_grade.marks
     saved = laid_over(Review.model_validate(run.result), marks, grade.margin, grade.out_of, None)
@@ -151,7 +152,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
         rubric=review.rubric or DEFAULT,
         document_id=draft_grade.draft.document_id,
         marks={mark.name: mark.score for mark in marks if mark.score is not None},
-        origin="unseen" if marking.blind else _how_set(draft_grade, marks),
+        origin="unseen" if grade.blind else _how_set(draft_grade, marks),
         marker=review.marker,
         model_marks={mark.name: mark.model_score for mark in review.marks if mark.model_score is not None},
     )

@@ -32,7 +32,7 @@ class Reported:
 
     def laid_over(self, known: Lateness) -> Lateness:
         """Return what is stored of a draft's lateness with this in it. What a teacher said stays."""
-        return known.model_copy(update={"seconds": self.seconds, "unknown": self.unknown})
+        return known.model_copy(update={"seconds": self.seconds, "unknown": self.unknown, "undated": False})
 
     def __str__(self) -> str:
         return how_late(None if self.unknown else self.days)

@@ -37,6 +37,7 @@ class Assignment(Dated, Row):
     roster: Mapped[list[str]] = mapped_column(default_factory=list)
     course_id: Mapped[str] = mapped_column(default=FIRST)
     asked_for_marks: Mapped[bool] = mapped_column(default=False)  # its teachers have been asked to mark blind
+    marks_exported: Mapped[float] = mapped_column(default=0)  # when the bot's marks last left in a sheet
     state_since: Mapped[float] = mapped_column(default=0)  # work that had to wait goes by the state when it was sent
 
 
@@ -53,6 +54,7 @@ class Lateness(BaseModel, frozen=True):
 
     seconds: float | None = None  # after the LMS's deadline
     unknown: bool = False  # the LMS says only that it was late
+    undated: bool = False  # the LMS's files do not say whether it was late
     given: int | None = None  # the days, as a teacher gave them
     given_under: float | None = None  # the extension that those were counted from
 

@@ -45,7 +45,7 @@ def hidden(to_come: int) -> Markup:
 
 
 def finished() -> Block:
-    said = "I will send you my marks beside yours by direct message, and say how well we agree."
+    said = "Once enough are marked blind, I will send my marks beside yours by direct message, with how we agree."
     return modal("Your marks are saved", section(said))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.actions.field_error import FieldError
 from bot.actions.runs import work_of
-from bot.classroom.blind import ask_of, chosen
+from bot.classroom.blind import ask_of, chosen, was_exported
 from bot.classroom.cases import BESIDE_THE_REVIEW, stamp
 from bot.classroom.courses import section_chosen
 from bot.classroom.gradebook import Gradebook
@@ -121,6 +121,7 @@ def _form(
         counts=case.kind == CaseKind.NEWER,
         has_next=bool(to_come) or (saved is not None and _next_to_mark(act, work, [*saved, run.draft_id]) is not None),
         blind=hidden,
+        exported=hidden and was_exported(draft_grade, work.assignment),
     )
     seen = _stamp(pressed, blind=to_come is not None)
     how = [_BLIND, *to_come] if to_come is not None else [_ALONE] if saved is None else [_IN_TURN, *saved]
@@ -191,6 +192,7 @@ def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
         margin=None if margin == draft_grade.margin else margin,
         counts=bool(given.get("counts")),
         blind=blind,
+        read_before=given.get(form_views.READ_BEFORE) == "yes",
     )
 
 

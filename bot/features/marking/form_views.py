@@ -21,6 +21,7 @@ from storage.records import digest
 
 MARK, LEVEL, REASON = "mark {}", "level {}", "reason {}"  # a criterion's fields, by its place in the rubric
 PART = "letter {}"  # by its label
+READ_BEFORE = "read before"
 _MOST_LISTED = 100  # comments, which is as many as a menu takes
 _BLOCKS_FOR_MARKS = 66  # of a form's hundred
 _FEWEST_IN_A_BLOCK = 1400  # characters of an essay
@@ -39,6 +40,7 @@ class Marker:
     counts: bool = False
     has_next: bool = False
     blind: bool = False  # nothing of the bot's marks, letter or comments is shown
+    exported: bool = False  # but the teacher may have read the marks in a sheet
 
 
 def marking_form(marker: Marker, typed: Mapping[str, Any] | None = None, version: str = "") -> Block:
@@ -50,6 +52,7 @@ def marking_form(marker: Marker, typed: Mapping[str, Any] | None = None, version
     typed, marks = typed or {}, range(len(marker.editable.marks))
     fields = [
         DIVIDER,
+        _read_before() if marker.exported else None,
         *([] if marker.blind else _letter(marker.editable, typed)),
         *(block for number in marks for block in _criterion(marker, number, typed)),
         *_comments(marker, typed),
@@ -84,6 +87,12 @@ def as_typed(typed: Mapping[str, Any]) -> list[str]:
 
 def option_of(comment: Comment) -> str:
     return digest(comment_key(comment))[:12]
+
+
+def _read_before() -> Block:
+    hint = "They were in an export. If you have, your marks stand, but do not count as blind."
+    answers = inputs.choice({"no": "No", "yes": "Yes"})
+    return inputs.field(READ_BEFORE, "Have you read my marks for this essay?", answers, hint, required=True)
 
 
 def _letter(editable: Editable, typed: Mapping[str, Any]) -> Iterator[Block | None]:

@@ -140,3 +140,14 @@ def test_marks_that_leave_uncalibrated_say_so(terminal, rubricate):
 def test_a_total_is_a_number(rubricate, total):
     code, _, said = rubricate("assignment", "add", "Essay", "--total", total)
     assert code == 2 and "--total" in said
+
+
+def test_an_anonymous_text_entry_is_known_by_its_words_unless_two_share_them(terminal):
+    def entry(name, text):
+        return f"<html><head><title>Essay: {name}</title></head><body><h1>Essay: {name}</h1><p>{text}</p></body></html>"
+
+    terminal({"anon_aa1bb_text.html": entry("Student", ESSAY), "anon_cc2dd_text.html": entry("Student", draft(2))})
+    named = {"leesam_101": ("Sam Lee", ESSAY), "poeal_102": ("Al Poe", draft(2)), "coevi_103": ("Vi Coe", draft(2))}
+    out = terminal({f"{who}_text.html": entry(*page) for who, page in named.items()}, "--json")[1]
+    statuses = {line["student"]: line["status"] for line in map(json.loads, out.splitlines())}
+    assert statuses == {"Sam Lee (101)": "unchanged", "Al Poe (102)": "new", "Vi Coe (103)": "new"}

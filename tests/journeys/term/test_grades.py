@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from storage.records.classwork import MarkedEssay
 from storage.records.runs import Case, CaseState
+from tests.journeys.term.test_lms import FULL, send
 from tests.support.essay_replies import ESSAY, synthesis
 from tests.support.model_server import Failure
 from tests.support.school import HOLD, SHOW, draft, word_text
@@ -215,3 +216,15 @@ def test_more_drafts_for_all_settle_the_case_of_a_last_draft(school):
     school.edit(Drafts="2")
 
     assert open_cases(school) == []
+
+
+def test_marks_that_were_read_in_an_export_are_not_blind(school):
+    school.announce(**{"Due date": "2021-05-04"})
+    send(school, {f"writer_{100 + n}_{900 + n}_a.txt": draft(n) for n in range(1, 8)})
+    teacher, question = school.teacher, "Have you read my marks for this essay?"
+    school.export()
+    teacher.click(teacher.open_home(), "Mark five blind")
+    for answer in ("Yes", "No"):
+        assert teacher.submit(FULL | {question: answer}) == {}
+    assert sorted(row.example["origin"] for row in school.db.all(select(MarkedEssay))) == ["seen", "unseen"]
+    assert "Mark 4 more blind" in teacher.open_home().buttons

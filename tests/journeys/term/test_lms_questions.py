@@ -195,3 +195,19 @@ def test_a_gradebooks_heading_may_have_full_width_brackets():
     plain, wide = (read_sheet("a.csv", data) for data in (gradebook, gradebook.replace(b"(7)", "（7）".encode())))
 
     assert wide.header != plain.header and gradebook_columns(wide, "Essay") == gradebook_columns(plain, "Essay")
+
+
+def test_no_total_is_final_until_moodles_worksheet_says_who_was_late(school):
+    moodle = Moodle(PEOPLE, 100, {"41": "Submitted for grading - 1 day 3 hours late"})
+    school.announce(**PENALTY)
+    send(school, FROM_MOODLE)
+    mark(school, "Al Poe (42)")
+    row = school.export()["Al Poe"]
+    assert (row["Late"], row["After penalty"], row["Status"]) == ("", "", "Incomplete: the days late are not known")
+
+    assert filled(school, moodle)[0] == {("42", "grade"): 100}
+    rows = school.export()
+    assert [(rows[name]["Late"], rows[name]["After penalty"]) for name in ("Al Poe", "Ann Roe")] == [
+        ("no", "16"),
+        ("", ""),
+    ]
