@@ -29,6 +29,7 @@ WITHHELD = (
 )
 _POINTS_TO = ("id", "work_id", "draft_id", "run_id", "about")  # the columns by which a row belongs to a course's work
 _SHOWN_ALREADY = ("files", "documents")
+_MAY_TELL_OF_A_CONCERN = ("requests", "replies")  # a student's messages, and what the model found in them
 
 Json = dict[str, Any]
 
@@ -95,6 +96,8 @@ class _Gathering:
             rows = session.execute(select(table).where(table.c.owner == self._student)).mappings().all()
         for row in map(dict, rows):
             if self._is_meant(row) and self._may_be_read(table, row):
+                if self._has_unseen_concerns and table.name == Run.__tablename__ and "concern" in row["result"]:
+                    row["result"] = row["result"] | {"concern": []}
                 yield {
                     column: to_jsonable_python(value) for column, value in row.items() if not isinstance(value, bytes)
                 }
@@ -104,8 +107,9 @@ class _Gathering:
         return [row for row in rows if self._scope.holds(row.created, row.course_id)]
 
     def _messages(self) -> list[Request]:
+        """Return their messages, or none if one could be a disclosure that is not for this reader."""
         requests = self._db.all(select(Request).filter_by(owner=self._student).order_by(Request.created))
-        return [request for request in requests if self._is_meant(vars(request)) and self._is_safe(vars(request))]
+        return [] if self._has_unseen_concerns else [each for each in requests if self._is_meant(vars(each))]
 
     def _is_meant(self, row: Json) -> bool:
         return self._scope.part == Part.ALL or row.get("course_id") == self._scope.of or self._is_about_work(row)
@@ -113,14 +117,10 @@ class _Gathering:
     def _may_be_read(self, table: Table, row: Json) -> bool:
         if table.name == Concern.__tablename__:
             return any(concern.id == row["id"] for concern in self._concerns)
-        return table.name != Request.__tablename__ or self._is_safe(row)
+        return not (self._has_unseen_concerns and table.name in _MAY_TELL_OF_A_CONCERN)
 
     def _is_about_work(self, row: Json) -> bool:
         return any(row.get(column) in self._ids for column in _POINTS_TO)
-
-    def _is_safe(self, request: Json) -> bool:
-        """Say whether a message may go to this reader. Any but a hand-in could be a disclosure that is not for them."""
-        return not self._has_unseen_concerns or request["id"] in self._ids
 
     def _work(self, work: StudentWork) -> Json:
         shared = groups_draft(self._db, work)

@@ -71,8 +71,8 @@ class Gradebook:
         return {student: draft_grade for student, draft_grade in every if not draft_grade.draft.withdrawn}
 
     def grade_of(self, student: str) -> DraftGrade | None:
-        """Return the draft that counts for a student: their own or, if they handed nothing in, their group's."""
-        if student in self.drafts or student in self.excused or student not in self.groups:
+        """Return the draft that counts for a student: their own or, if none of those stands, their group's."""
+        if student in self.counting or student in self.excused or student not in self.groups:
             return self.counting.get(student)
         shared = counted(self.of_groups[self.groups[student]])
         return None if shared.draft.withdrawn else shared

@@ -61,6 +61,11 @@ class StudentWork:
         return [draft_grade for draft_grade in self.drafts if not draft_grade.draft.withdrawn]
 
     @property
+    def joins_a_group(self) -> bool:
+        """Whether another student's work counts for them while they have none of their own."""
+        return self.work.group_of not in ("", self.work.owner)
+
+    @property
     def counting(self) -> DraftGrade | None:
         """The draft that counts. There is none in practice, or when nothing stands."""
         return counted(self.drafts) if self.assignment and self.live else None

@@ -24,5 +24,5 @@ def across_the_term(growth: Growth | None, course: str = "") -> list[Block | Non
 
 def _line(name: str, marks: Sequence[GivenMark | None]) -> Markup:
     bars = "".join(_HEIGHTS[round((len(_HEIGHTS) - 1) * (m.score or 0) / m.max)] if m else "·" for m in marks)
-    figures = " → ".join(f"{round(m.score or 0, 1):g}/{m.max:g}" if m else "–" for m in marks)
+    figures = " → ".join(f"{round(m.score or 0, 2):g}/{m.max:g}" if m else "–" for m in marks)
     return md("`{}` {}: {}", bars, short(name, 50), figures)

@@ -202,14 +202,13 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
     still_open = bot.people.set_for(student, assignments(bot.db, state=AssignmentState.OPEN))
     progress = [views.Progress(assignment, []) for assignment in still_open if assignment.id not in begun]
     for work in (StudentWork.of(bot.db, row) for row in rows):
+        shared = groups_draft(bot.db, work)
         if work.drafts:
             run = bot.db.get(Run, work.drafts[-1].draft.run_id)
             url = bot.link(run.channel, run.thread_ts) if run.channel else ""  # imported work may have no thread
-            progress.append(views.Progress(work.assignment, work.drafts, url, work))
-        elif shared := groups_draft(bot.db, work):
+            progress.append(views.Progress(work.assignment, work.drafts, url, work, shared))
+        elif work.assignment and (shared or work.work.excused or not work.closed_at(clock.now())):
             progress.append(views.Progress(work.assignment, [], work=work, of_the_group=shared))
-        elif work.assignment and (work.work.excused or not work.closed_at(clock.now())):
-            progress.append(views.Progress(work.assignment, [], work=work))
     return progress
 
 

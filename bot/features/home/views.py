@@ -136,7 +136,7 @@ def _progress(work: Progress) -> Block | None:
     counting = counted(drafts) if assignment and len(drafts) > 1 and not count_tells_a_held_mark(drafts) else None
     history = [draft_line(s, s.shows_marks) + (" (counts)" if s is counting else "") for s in drafts[-10:]]
     if shared := work.of_the_group:
-        history = [f"Handed in with your group. {draft_line(shared, shared.shows_marks)}"]
+        history += [f"Handed in with your group. {draft_line(shared, shared.shows_marks)}"]
     if assignment is None:
         return section(lines(bold(drafts[-1].draft.title), bullets(history)), _to_the_review(work))
     closed = work.work.closed_at(clock.now()) if work.work else assignment.state != AssignmentState.OPEN

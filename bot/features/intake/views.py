@@ -96,6 +96,7 @@ def draft_taken(work: StudentWork, sent_at: float) -> Markup:
             if number == work.used + 1
             else md("Draft {} for {}, which leaves you {}.", number, title, count(left, "more draft")),
             work.settings.is_late(sent_at) and f"It is marked late: it was due {work.settings.deadline}.",
+            work.joins_a_group and "It counts in place of your group's work.",
             stands and f"{stands} unless they accept this one. I will ask them.",
         ],
     )

@@ -53,7 +53,7 @@ def release(bot: Bot, job: Job) -> list[Job]:
 
 
 def marks_again(drafts: Iterable[Draft], cause: Request) -> list[Job]:
-    """Return the jobs that tell the writers of these drafts their marks, which a change of settings has moved."""
+    """Return the jobs that tell the writers of these drafts their marks, which new settings or a new lateness moved."""
     return [Job(MarkingJob.ANNOUNCE_TERMS, draft.run_id, draft.work_id, tag=cause.id) for draft in drafts]
 
 
@@ -63,8 +63,9 @@ def announce_release(bot: Bot, job: Job) -> list[Job]:
 
 def announce_new_settings(bot: Bot, job: Job) -> list[Job]:
     work = work_of(bot.db, bot.db.get(Run, job.id))
-    now = "It now has no marks." if work and work.settings.feedback_only else "These are your marks now."
-    return _announce(bot, job, f"Your teacher has changed the assignment's settings. {now}")
+    no_marks = work and work.settings.feedback_only
+    now = "This assignment now has no marks." if no_marks else "These are your marks now."
+    return _announce(bot, job, f"Your teacher has made a change. {now}")
 
 
 def announce_new_scale(bot: Bot, job: Job) -> list[Job]:

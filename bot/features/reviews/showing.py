@@ -40,7 +40,7 @@ def is_held(db: Database, run: Run) -> bool:
 def what_counts(work: StudentWork) -> str:
     """Return what a student is told of the draft that counts, once another has been withdrawn or repeated."""
     if work.assignment and not work.live:
-        return "You now have nothing handed in."
+        return "Your group's work counts for you." if work.joins_a_group else "You now have nothing handed in."
     return f"Draft {work.counting_as_told.draft.number} is the one that counts." if work.counting_as_told else ""
 
 

@@ -182,12 +182,15 @@ def test_a_groups_member_has_its_mark_everywhere_and_loses_it_only_by_a_teachers
     assert "Handed in with your group. Draft 1: 13 / 16" in member.open_home().text
     assert "They share the mark of @Student One" in school.open(member).text
     assert "2 of 2 handed in" in teacher.open_home().text
+    own = school.hand_in(member, draft(2))
+    member.click(own.wait_for("in place of your group's work"), "Withdraw")
+    assert "Your group's work counts" in own.text and school.row("Total", student=member) == ["13"]
     school.edit(**HOLD)
     assert "13" not in member.open_home().text
 
     assert "takes that mark from @Student Two" in school.open(author, "Export or delete their data").text
     teacher.click(teacher.form, "Delete it")
-    assert school.work(member).work.group_of == "" and "Not handed in" in member.open_home().text
+    assert school.work(member).work.group_of == "" and "your group" not in member.open_home().text
 
 
 def test_a_gradebooks_heading_may_have_full_width_brackets():

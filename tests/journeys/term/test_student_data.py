@@ -20,6 +20,7 @@ from tests.support.school import HOLD, TITLE
 from tests.support.terminal import objects
 
 DATA = "Export or delete their data"
+IN_AN_ESSAY = "My uncle hits me every night, and I am scared to go home."
 
 
 def on_disk(school, word):
@@ -76,13 +77,15 @@ def test_an_export_holds_a_disclosure_only_for_someone_who_was_told_of_it(school
     contact = school.add_student("School Counsellor")
     channel = set_up(school, school.teacher, "Biology", [school.student], contacts=[contact.id]).channel
     school.announce(TITLE, school.teacher, channel)
-    school.hand_in(school.student)
+    thread = school.hand_in(school.student)
     school.student.dm(SAID)
+    school.student.reply(thread, SAID, files=[("essay.txt", f"{GOOD_ESSAY}\n\n{IN_AN_ESSAY}".encode())])
 
     school.open(school.student, DATA, "Export it")
     school.student.command("/essay", "export")
 
     assert SAID not in last_export(school.teacher) and SAID in last_export(school.student)
+    assert IN_AN_ESSAY in last_export(school.teacher) and "may_be_fiction" not in last_export(school.teacher)
 
 
 def test_a_request_to_be_forgotten_waits_on_home_with_reminders_until_it_is_answered(unaided, clock):
