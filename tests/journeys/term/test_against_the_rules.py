@@ -10,6 +10,7 @@ import random
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 
 from bot.actions.adjust_work import adjust_work, prefer_draft
@@ -100,7 +101,7 @@ class Rules:
 class Term:
     def __init__(self, school, seed):
         self.bot, self.db, self.services, self.dice = school.bot, school.db, school.bot.services, random.Random(seed)
-        self.student, self.rules = f"USEED{seed}", Rules(self.dice.choice(["latest", "latest", "best"]))
+        self.student, self.rules = f"USEED{seed}", Rules("best" if seed % 3 == 1 else "latest")
         self.day, self.numbers, self.drawn, self.noted = -1, [], [], []
         self.course, self.staff = Course(id=f"course{seed}", owner="", name=f"Course {seed}"), set()
         terms = {"due": clock.now() + DAY, "drafts": 20, "hold": self.dice.random() < 0.5, "counts": self.rules.counts}
@@ -128,10 +129,10 @@ class Term:
     def now(self):
         return self.settings.due + (self.day - 0.5) * DAY
 
-    def hand_in(self):
+    def hand_in(self, mark=None, days=None):
         self.db.add(work_on(self.assignment, self.student))
-        self.day += self.dice.random() < 0.5
-        mark, key = self.dice.randint(4, 20), new_id(self.student)
+        self.day += days or self.dice.random() < 0.5
+        mark, key = mark or self.dice.randint(4, 20), new_id(self.student)
         document = save_document(self.db, self.student, from_text(f"El río {key} está más limpio."))
         marks = [Mark(name="Ideas", score=mark, max=20, weight=20, source="model")]
         run = Run(id=key, owner=self.student, kind=RunKind.ESSAY, state=RunState.DONE, document_id=document)
@@ -209,12 +210,12 @@ class Term:
         self.db.delete(Enrolment, row.id) if teacher in self.staff else self.db.add(row)
         self.staff ^= {teacher}
 
-    def open_work(self):
-        """Keep one of the buttons on a draft's sheet."""
-        draft = self.dice.choice([*self.rules.live, self.rules.live[-1]])
+    def open_work(self, label=None):
+        """Keep one of the buttons on a draft's sheet: by chance, or the one with this label on the latest draft's."""
+        draft = self.rules.live[-1] if label else self.dice.choice([*self.rules.live, self.rules.live[-1]])
         (sheet,), _ = self.act(TEACHERS[0], MarkingAction.OPEN_DRAFT, [draft.id])
         buttons = [e for b in sheet["blocks"] if b["type"] == "actions" for e in b["elements"]]
-        button = self.dice.choice([each for each in buttons if each["text"]["text"] in BUTTONS])
+        button = self.dice.choice([each for each in buttons if each["text"]["text"] in ([label] if label else BUTTONS)])
         self.drawn.append((button, draft, self.rules.snapshot))
 
     def ask(self):
@@ -225,9 +226,9 @@ class Term:
         buttons = views.card_message(card_of(self.bot, run, case), []).blocks[-1]["elements"]
         self.drawn.append((next(each for each in buttons if each["text"]["text"] == label), draft, self.rules.snapshot))
 
-    def press_at_once(self):
-        self.open_work()
-        teacher = self.dice.choice(TEACHERS)
+    def press_at_once(self, label=None):
+        self.open_work(label)
+        teacher = TEACHERS[0] if label else self.dice.choice(TEACHERS)
         assert self.press(teacher, *self.drawn[-1]) == (teacher in self.staff)
 
     def press_later(self):
@@ -309,15 +310,21 @@ EVENTS = (
     *(Term.open_work, Term.repeat, Term.withdraw, Term.delete, Term.penalise, Term.release, Term.join_or_leave),
 )
 
+APPROVE, REJECT, ACCEPT, KEEP = (partial(Term.press_at_once, label=label) for label in BUTTONS[:4])
+# Chance alone seldom reaches these states, so terms start from each in turn.
+OPENINGS = (
+    (),
+    (Term.hand_in, APPROVE, Term.hand_in, KEEP, Term.hand_in, ACCEPT, REJECT),
+    (partial(Term.hand_in, mark=18, days=1), partial(Term.hand_in, mark=6, days=1), Term.extend),
+    (Term.hand_in, Term.ask, Term.hand_in, Term.press_later),
+)
+
 
 def test_the_draft_that_counts_its_total_and_its_status_follow_the_rules_on_every_surface(school):
     for seed in range(SEEDS):
         term = Term(school, seed)
-        events = term.dice.sample(EVENTS, len(EVENTS))
-        if seed % 2:  # nothing is marked or extended until all the drafts are in
-            events.sort(key=lambda event: (event != Term.hand_in) + (event in (Term.press_at_once, Term.release)))
-        for event in events:
+        for event in (*OPENINGS[seed % len(OPENINGS)], *term.dice.sample(EVENTS, len(EVENTS))):
             event = event if term.rules.live else Term.hand_in
-            print(seed, event.__name__)
+            print(seed, getattr(event, "__name__", event))
             event(term)
             term.check()
