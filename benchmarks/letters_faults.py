@@ -114,7 +114,7 @@ def order(folder: Path) -> None:
     from graphs.essay.briefing import describe_letter
     from graphs.essay.writer import Synthesis
 
-    drafts, ask, main_faults = drafts_in("held-out", 4)[1:11], ModelSession.ask, {}
+    drafts, ask, main_faults = drafts_in("held-out", 5)[1:11], ModelSession.ask, {}
 
     def spoiling(session, schema, task, material="", **more):
         reply = ask(session, schema, task, material, **more)
