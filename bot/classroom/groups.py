@@ -21,7 +21,7 @@ def set_group(db: Database, assignment: Assignment, author: str, others: Collect
 
 
 def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
-    """Return the draft whose mark a student shares, if they are in a group and have no draft of their own that stands."""
+    """Return the draft whose mark a student shares, if they are in a group and no draft of their own stands."""
     if work.live or work.work.excused or not (work.assignment and work.joins_a_group):
         return None
     return StudentWork.on(db, work.assignment, work.work.group_of).counting
