@@ -44,7 +44,7 @@ def review(
 
     with open_services() as services:
         terms = terms_from_options(services, rubric, rubric_title, question, assignment, course, warn)
-        bands = bands_for(services.db, services.db.find(Assignment, terms.assignment_id))
+        bands = bands_for(services.db, services.db.find(Assignment, terms.assignment_id or ""))
 
         def work(file: str) -> None:
             essay, result = review_file(services, file, terms, warn)

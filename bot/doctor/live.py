@@ -43,8 +43,9 @@ def _steps(bot: Bot, user: str, key: str) -> Iterator[Finding]:
     yield _tried("live: post", "Posted in your DM.", partial(bot.poster.post, key, Place(user), notice(_HELLO)))
     if not (posted := bot.poster.find(key)):
         return
-    edited = {"channel": posted.channel, "ts": posted.ts, "text": f"{_HELLO} ✓", "blocks": notice(f"{_HELLO} ✓").blocks}
-    yield _tried("live: edit", "Edited that message.", partial(bot.api.call, "chat.update", **edited))
+    ticked = f"{_HELLO} ✓"
+    edit = partial(bot.api.call, "chat.update", channel=posted.channel, ts=posted.ts)
+    yield _tried("live: edit", "Edited that message.", partial(edit, text=ticked, blocks=notice(ticked).blocks))
     home = partial(bot.api.call, "views.publish", user_id=user)
     yield _tried("live: Home", "Drew your Home tab.", lambda: home(view=view_for(bot, user)))
     finding, shown = _review(bot)

@@ -21,8 +21,17 @@ def note_failure(db: Database, job: Job, cause: str) -> None:
     else:
         about = db.find(Request, job.id) if _takes_work_in(job) else None
     if about:
-        names = {"job": str(job.name), "record_id": job.id, "lane": job.lane, "tag": job.tag}
-        db.put(Unanswered(id=_id_of(job), owner=about.owner, course_id=about.course_id, cause=cause, **names))
+        failure = Unanswered(
+            id=_id_of(job),
+            owner=about.owner,
+            course_id=about.course_id,
+            cause=cause,
+            job=str(job.name),
+            record_id=job.id,
+            lane=job.lane,
+            tag=job.tag,
+        )
+        db.put(failure)
 
 
 def note_success(db: Database, job: Job) -> None:

@@ -66,7 +66,8 @@ class Revision:
     def _align(self, old: Sentence, new: Sentence) -> tuple[list[_Token], list[_Token], Sequence[_Step]]:
         """The tokens of both sentences, and the steps that turn the old one's into the new one's."""
         was, now = _tokens(self.before, old), _tokens(self.after, new)
-        return was, now, SequenceMatcher(None, *([t[0].casefold() for t in each] for each in (was, now))).get_opcodes()
+        old_words, new_words = ([token[0].casefold() for token in tokens] for tokens in (was, now))
+        return was, now, SequenceMatcher(None, old_words, new_words).get_opcodes()
 
     def _aligned(self, span: Span, old: Sentence, new: Sentence) -> Span:
         was, now, steps = self._alignment(old, new)
