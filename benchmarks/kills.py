@@ -10,7 +10,8 @@ from pathlib import Path
 
 from tests.support.storm import TROUBLES, Storm, storm
 from tests.support.storm_checks import breaches
-from tests.support.storm_seminar import OVERTAKEN
+from tests.support.storm_seminar import MARKED, OVERTAKEN
+from tests.support.storm_workshop import LET_GO
 
 STARTING = 7  # one kill in this many comes while the app starts
 TROUBLED = 5  # one start in this many meets a failure that needs a person
@@ -30,6 +31,9 @@ def report(weather: Storm) -> None:
     print(f"grades: {dict(weather.serve.query('records', grades))}")
     print(f"acknowledged: {dict(sent)}, and decisions on {decided} cards before the last start")
     print(f"exports: {sum((p.exports for p in pupils), Counter())}; what to reteach: {weather.seminar.reteachings}")
+    writers = [writer for writer in weather.workshop.writers if writer.drafts]
+    released, in_word = (sum(writer.times_told(words) for writer in writers) for words in (LET_GO, MARKED))
+    print(f"drafts with held feedback: {len(writers)}; released: {released}; marked in Word: {in_word}")
     print(f"model calls answered: {answers}, of which again after a kill: {answers - len(weather.model.answered)}")
     print(f"jobs that failed for good and were retried: {len(weather.retried)}")
 

@@ -16,6 +16,7 @@ import psutil
 
 from bot.sandbox import Sandbox
 from tests.support import files
+from tests.support.classroom import TITLE
 from tests.support.essay_replies import APPROVAL, ESSAY, ever_changing, objection, script_essay
 from tests.support.insights_replies import script_insights
 from tests.support.model_server import NO_CREDIT, Failure, ModelServer, rate_limit
@@ -23,6 +24,7 @@ from tests.support.paper_replies import PAPER_TEXT, cell_answers, script_paper
 from tests.support.people import Person, Workspace
 from tests.support.processes import Serve
 from tests.support.storm_seminar import Seminar
+from tests.support.storm_workshop import WORKSHOP, Workshop
 from tests.support.studies import HISTORY, TRIAL
 from tests.support.web_servers import TavilyServer
 
@@ -74,7 +76,7 @@ class WatchedModel(ModelServer):
     def reply_to(self, call):
         life, clock, reply = self.life, self.clock, super().reply_to(call)
         time.sleep(0.1)
-        if not isinstance(reply, Failure):
+        if not isinstance(reply, Failure) and call.schema != "_Alive":  # a probe is meant to be sent again
             self.answered[call.schema, call.prompt].append((life, clock()))
         return reply
 
@@ -103,19 +105,28 @@ class Storm:
         self._moments, self._choices, self._dice = (random.Random(f"{seed} {use}") for use in range(3))
         essays = [_with_own_figures(ESSAY, 5000 + number) for number in range(pupils)]
         self.seminar = Seminar(self.people, essays, self._choices)
+        essays = [_with_own_figures(ESSAY, 8000 + number) for number in range(pupils)]
+        self.workshop = Workshop(self.people, essays, self._choices)
         self._signals, self._rough = cycle(SIGNALS), False
         self.sandbox.fault = lambda method, args: self._fault("Slack", SLACK_FAULTS)
         model.fault = lambda call: NO_CREDIT if self._trouble == "no credit" else self._fault("the model", HTTP_FAULTS)
         web.fault = lambda request: self._fault("Tavily", HTTP_FAULTS)
 
     def open_a_case(self):
-        """And set an assignment, so that teachers have something to decide and to mark from the first moment."""
+        """And set two assignments, so that teachers have something to decide and to mark from the first moment."""
         self._start()
         self.send_essay(difficult=True)
         self.seminar.announce()
         self.seminar.hand_in()
+        self.workshop.announce()
+        self.workshop.hand_in()
         self.serve.settle()
+        self._turn_desk(self.seminar.teacher, TITLE)
+        self._turn_desk(self.workshop.teacher, WORKSHOP)
         self.seminar.mark()
+        for _step in ("ask for a copy", "send it back", "save it"):
+            self.workshop.mark_in_word()
+            self.serve.settle()
 
     def live_and_die(self, trouble=None):
         """One start of the app, used until it is killed."""
@@ -205,7 +216,8 @@ class Storm:
                 self._press(card, self._choices.choice(card.buttons or ["Approve"]), teacher)
 
     def retry(self):
-        students = [*(sent.student for sent in self.sent), *(pupil.person for pupil in self.seminar.pupils)]
+        pupils = (*self.seminar.pupils, *self.workshop.writers)
+        students = [*(sent.student for sent in self.sent), *(pupil.person for pupil in pupils)]
         notices = [(p, m) for p in (*students, self.people.teacher, self.people.other_teacher) for m in p.messages()]
         failures = [(person, m) for person, m in notices if m not in self.retried and FAILED in m.text]
         for person, failure in failures:
@@ -228,12 +240,22 @@ class Storm:
         return set(map(tuple, self.serve.query("records", "SELECT * FROM grades")))
 
     def _habits(self):
-        seminar = self.seminar
+        seminar, workshop = self.seminar, self.workshop
         sending = {self.send_essay: 3, self.send_paper: 1, seminar.hand_in: 1.5, seminar.hand_in_again: 0.5}
-        sending |= {self.send_matrix: 0.4, seminar.ask_for_data: 0.4}
+        sending |= {self.send_matrix: 0.4, seminar.ask_for_data: 0.4, workshop.hand_in: 1}
         teaching = {self.decide: 5, seminar.mark: 2, seminar.release: 0.5, seminar.mend: 0.5, seminar.reteach: 0.2}
+        teaching |= {workshop.mark_in_word: 1.5, workshop.release: 0.3}
         room = len(self.serve.jobs("ENQUEUED", "PENDING")) < BACKLOG
         return {**(sending if room else {}), **teaching, self.retry: 0.5, self.drop_socket: 0.3}
+
+    def _turn_desk(self, teacher, title):
+        """Choose one of the two assignments, so that the desk stays on it. The button opens the other one."""
+        for _ in range(2):
+            teacher.click(teacher.open_home(), "Open desk")
+            self.serve.settle()
+            if title in teacher.open_home().text.partition("No due date")[0].splitlines()[-1:]:
+                return
+        raise self.people.failure(f"The desk does not turn to {title}.", lambda: teacher.open_home().text)
 
     def _messages_sent(self):
         return len(self.sent) + sum(pupil.drafts for pupil in self.seminar.pupils)

@@ -11,7 +11,8 @@ from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY
 from tests.support.paper_replies import PAPER_TEXT
 from tests.support.storm import MODEL_KEY
-from tests.support.storm_seminar import AGAIN, MARKED, OVERTAKEN, RELEASED
+from tests.support.storm_seminar import AGAIN, MARKED, OVERTAKEN, RELEASED, WHOLE
+from tests.support.storm_workshop import HELD, LET_GO
 
 IN_FLIGHT = 2  # seconds of the app's processor time in which an answer may not yet have been stored
 OUTCOMES = {"Approve": "Approved", "Edit": "Marked", "Send back": "Sent back", "Reject": "Rejected"}
@@ -89,6 +90,29 @@ def teachers_grades_stand(storm):
             yield f"{name} has no total, although the model is back: {row}."
 
 
+def held_feedback_sent_once(storm):
+    """It goes out when a teacher releases it or saves their copy, and not before."""
+    workshop = storm.workshop
+    for writer in (writer for writer in workshop.writers if writer.drafts):
+        name, released, marked = (
+            writer.person.name,
+            writer.times_told(LET_GO),
+            writer.times_told(MARKED, writer.summary),
+        )
+        [(graded,)] = storm.serve.query(
+            "records", f"SELECT max(created) FROM grades WHERE owner = '{writer.person.id}'"
+        )
+        if writer.times_told("Got ", "first.txt") != 1 or not writer.times_told(HELD):
+            yield f"{name} was not told that their essay came and that its feedback is held."
+        if released > workshop.release_tried or (writer.times_told(WHOLE) and not (released or marked)):
+            yield f"The feedback of {name} went out twice, or by itself."
+        if graded <= workshop.released_up_to and not (released or marked):
+            yield f"The feedback of {name} was released, and never came."
+        overtaken = writer.returned is not None and "Not saved" in writer.returned.text
+        if not (writer.marked and not overtaken) <= marked <= bool(writer.preview):
+            yield f"{name} got {marked} of the letter that their teacher marked in Word."
+
+
 def errands_done_once(storm):
     """One that was tried and not acknowledged may or may not have been done."""
     seminar = storm.seminar
@@ -146,6 +170,7 @@ CHECKS = (
     decisions_applied_once,
     drafts_taken_once_and_in_order,
     teachers_grades_stand,
+    held_feedback_sent_once,
     errands_done_once,
     finished_calls_not_repeated,
     nothing_left_behind,

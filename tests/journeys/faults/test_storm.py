@@ -69,6 +69,13 @@ def test_an_overwritten_grade_or_a_lost_draft_would_be_noticed(weather, monkeypa
     assert len(list(checks.drafts_taken_once_and_in_order(weather))) == 1
 
 
+def test_a_lost_letter_from_word_would_be_noticed(weather, monkeypatch):
+    writer = weather.workshop.writers[0]
+    monkeypatch.setattr(next(m.raw for m in writer.thread.messages if writer.summary in m.text), "deleted", True)
+
+    assert any("marked in Word" in breach for breach in checks.held_feedback_sent_once(weather))
+
+
 def test_a_repeated_call_would_be_noticed(weather, monkeypatch):
     long_before_the_kill = weather.killed_at[0] - 2 * checks.IN_FLIGHT
     monkeypatch.setitem(weather.model.answered, ("Early", ""), [(0, long_before_the_kill), (1, 0)])
