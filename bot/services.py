@@ -33,7 +33,8 @@ if TYPE_CHECKING:
     from bot.classroom.courses import Courses
 
 TERMINAL = "terminal"  # the owner of whatever comes from the command line
-StandIn = Callable[[Database, Run], Model | None]  # a model that takes some runs in place of the usual one, or of none
+# Gives a model to use in place of the usual one, or of none: for a run or, with no run, for work on a whole class.
+StandIn = Callable[[Database, Run | None], Model | None]
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,10 @@ class Services:
         from bot.classroom.courses import Courses  # on use, since it brings the essay's graph with it
 
         return Courses(self.db, self.settings.teachers, self.settings.teachers_channel)
+
+    def model_for(self, run: Run | None = None) -> Model | None:
+        """Return the model for a run or, with no run, for work on a whole class."""
+        return (self.stand_in(self.db, run) if self.stand_in else None) or self.model
 
     def within(self, course: str | None) -> "Services":
         """Return these services with only one course's readings. Among several, it must be named."""

@@ -42,7 +42,7 @@ def find_insights(services: Services, assignment: Assignment, section: str = "")
     ]
     names = Names(_names_in_class(services, assignment), (reviewed.essay for reviewed in essays))
     session = services.session(OF_A_CLASS + assignment.id, assignment_id=assignment.id)
-    session.before_call = services.require_budget
+    session.model, session.before_call = services.model_for(), services.require_budget
     grouping = group_findings([findings_in(each, names) for each in essays], settings_of(assignment).question, session)
     if _some_are_deleted(db, assignment, {reviewed.id for reviewed in essays}):
         erase_leftovers(db, session.owner, started)

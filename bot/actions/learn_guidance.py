@@ -99,7 +99,7 @@ def _learn(services: Services, book: Gradebook, reviews: Sequence[EditedReview],
     names = [person.name for person in db.all(select(Person)) if person.id in students]
     today = guidance_for(db, assignment, assignment.course_id)
     session = services.session(proposal_id, assignment_id=assignment.id)
-    session.before_call = services.require_budget
+    session.model, session.before_call = services.model_for(), services.require_budget
     standing = f"{today.course}\n{today.assignment}".strip()
     try:
         learned = learn_guidance(reviews, settings_of(assignment).question, standing, names, session)

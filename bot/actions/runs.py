@@ -59,8 +59,7 @@ def session_for(services: Services, run: Run) -> ModelSession:
     session.on_failure = partial(_note_failure, services, run)
     if not (assignment and run.draft_id):
         session.before_call = services.require_budget
-    if services.stand_in:
-        session.model = services.stand_in(services.db, run) or session.model
+    session.model = services.model_for(run)
     return session
 
 

@@ -101,7 +101,7 @@ def effects_of(services: Services, assignment: Assignment, rubric: Rubric) -> Ru
     if settings_of(assignment).feedback_only:
         return RubricEffects(None, "")
     on_marks = succession(rubric_of(assignment), rubric) if assignments.has_marks(services.db, assignment) else None
-    outlook = assignments.outlook_of(services.db, assignment, rubric, bool(services.model))
+    outlook = assignments.outlook_of(services.db, assignment, rubric, bool(services.model_for()))
     return RubricEffects(on_marks, unmarked_warning(outlook))
 
 

@@ -92,7 +92,7 @@ def rewrite_letter(bot: Bot, job: Job) -> list[Job]:
 def _say_saved(bot: Bot, request: Request, what: Markup) -> list[Job]:
     assignment = bot.assignment(request)
     to_rewrite = len(letters_to_rewrite(bot.db, Gradebook.of(bot.db, assignment)))
-    said = views.saved(assignment, what, to_rewrite, aided=bool(bot.services.model))
+    said = views.saved(assignment, what, to_rewrite, aided=bool(bot.services.model_for()))
     bot.poster.post(f"{request.id}:saved", Place(request.owner), said)
     return [refresh_home(bot.db, request.owner)]
 

@@ -43,7 +43,7 @@ def keep_for_the_class(act: Act, assignment: Assignment, note: str) -> None:
 def _open_guidance(act: Act) -> None:
     db, assignment = act.bot.db, act.taught(act.values[0])
     guidance, comments = guidance_for(db, assignment, assignment.course_id), voice_comments(db, assignment.id)
-    act.open(views.guidance_form(assignment, guidance, comments, aided=bool(act.bot.services.model)))
+    act.open(views.guidance_form(assignment, guidance, comments, aided=bool(act.bot.services.model_for())))
 
 
 def _save_guidance(act: Act) -> None:
@@ -64,7 +64,7 @@ def _learn(act: Act) -> Message:
 
 def _ask_the_model(act: Act, job_name: GuidanceJob) -> None:
     assignment = act.taught(act.values[0])
-    if not act.bot.services.model:
+    if not act.bot.services.model_for():
         raise Refused(NEEDS_A_MODEL)
     act.enqueue(job_name, OnAssignment(assignment=assignment.id), by_dm=True)
 

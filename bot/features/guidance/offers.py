@@ -15,7 +15,7 @@ from storage.records.guidance import proposals_for
 def guidance_on_the_desk(bot: Bot, book: Gradebook) -> Block | None:
     """Return the one step with guidance that comes next for a whole class, while there are letters to write."""
     db, assignment = bot.db, book.assignment
-    if not bot.services.model or not (assignment.state == AssignmentState.OPEN or book.held_feedback):
+    if not bot.services.model_for() or not (assignment.state == AssignmentState.OPEN or book.held_feedback):
         return None
     for proposal in proposals_for(db, assignment.id)[-1:]:
         if is_waiting(db, proposal):
@@ -31,7 +31,7 @@ def guidance_on_the_desk(bot: Bot, book: Gradebook) -> Block | None:
 
 def offer_to_learn(bot: Bot, assignment: Assignment, teacher: str) -> None:
     """Offer a teacher to learn from their edits, once there are enough. Later offers are only on the desk."""
-    if bot.services.model and (edited := newly_edited(bot.db, Gradebook.of(bot.db, assignment))):
+    if bot.services.model_for() and (edited := newly_edited(bot.db, Gradebook.of(bot.db, assignment))):
         bot.poster.post(f"{assignment.id}:offer to learn:{teacher}", Place(teacher), views.offer(assignment, edited))
 
 

@@ -14,6 +14,7 @@ from bot.reports.matrix_files import matrix_files
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.model_sessions import session_on
 from bot.slack.posting import Place, Posted
+from graphs.clients.model import ModelSession
 from storage.errors import Refused
 from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, paper_in_thread
@@ -68,7 +69,7 @@ def _fill_in_thread(bot: Bot, job: Job, matrix: Run, asked: Sequence[str]) -> No
 def _fill(bot: Bot, job: Job, matrix: Run, posted: Posted, asked: Sequence[str]) -> None:
     """Fill the matrix, counting the papers in a posted message, which then gives way to the result."""
     rows, total = [], len(MatrixInputs.of(matrix).papers)
-    for row in stored_rows(bot.services, matrix, partial(session_on, bot, bot.request(job))):
+    for row in stored_rows(bot.services, matrix, partial(_session, bot, bot.request(job), matrix)):
         rows.append(row)
         bot.progress.show(posted, views.reading(len(rows), total))
     result = views.filled(rows, asked, matrix.id)
@@ -76,6 +77,13 @@ def _fill(bot: Bot, job: Job, matrix: Run, posted: Posted, asked: Sequence[str])
         bot.poster.edit(posted, result)
     files = matrix_files(rows)
     bot.poster.upload(f"{job.key}:files", place_of(matrix), {"matrix.xlsx": files["matrix.xlsx"]} if asked else files)
+
+
+def _session(bot: Bot, request: Request, matrix: Run) -> ModelSession:
+    """Return the request's session, so that each request is told of its own wait, with the matrix's model."""
+    session = session_on(bot, request)
+    session.model = bot.services.model_for(matrix)
+    return session
 
 
 HANDLERS: Handlers = {
