@@ -1,69 +1,112 @@
 """Records the demo's replies from the model that the settings name: `.venv/bin/python -m docs.record_demo`.
 
-The model answers the real prompts of the analysts, the writer and the red team. The fact checks are by the demo's rule.
+It follows the guide, and asks only for what has no recording. To record everything again, leave `{}` in replies.json.
 """
 
 import json
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.actions.add_readings import add_file
-from bot.actions.review_essay import review_workflow
-from bot.cli.demo import QUESTION
-from bot.demo.example_essays import ESSAYS, REPLIES, labels_in, renumbered, upload
-from bot.demo.fact_replies import FACT_REPLIES
-from bot.services import connect
+from bot import app, transports
+from bot.demo.examples import COLUMN, CORRECTION, NEXT_ESSAY, PAPERS, SECOND_DRAFT, TO_CORRECT, upload
+from bot.demo.playback import Playback
+from bot.demo.recording import REPLIES, key_of, with_labels
+from bot.demo.term import Term
+from bot.sandbox import Sandbox
+from bot.services import model_of
 from bot.settings import Settings
-from graphs.clients.model import ModelSession
-from graphs.essay.state import Submission
-from graphs.revisions.changes import Earlier
-from graphs.rubrics import read_rubrics
-from storage.documents import from_text
-from storage.records.files import save_document
+from graphs.clients.replies import parse_reply
+from graphs.clients.timing import RunTimer
+from tests.support.people import Workspace
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-recorded = defaultdict(dict)
+PATIENCE = 3600
 
 
-class Recording(ModelSession):
-    """Its owner is the essay's file. Of a reply that is revised, the last is kept."""
+class Recorder(Playback):
+    """Asks the real model for whatever was not recorded by the last `save`. Of a letter's rounds, the last is kept."""
 
-    def ask(self, schema, task, material="", images=()):
-        prompt, name = f"{material}\n\n{task}", schema.__name__
-        if name in FACT_REPLIES:
-            return schema.model_validate(FACT_REPLIES[name](prompt))
-        if name == "Disclosures":
-            return schema(sentences=[], may_be_fiction=False)
-        reply, (notes, claims) = super().ask(schema, task, material, images), labels_in(prompt)
-        recorded[self.owner][name] = renumbered(reply.model_dump(), notes.get, claims.get)
-        return reply
+    def __init__(self):
+        super().__init__()
+        self._model, self._new = model_of(Settings()), {}
 
+    def recorded(self, schema, messages):
+        prompt = messages[1].text
+        if (key := key_of(schema.__name__, prompt)) in self.replies:
+            return self.replies[key]
+        reply = parse_reply(schema, self._model.call(messages, schema, lambda: None, RunTimer()).text)
+        self._new[key] = with_labels(reply.model_dump(), prompt)
+        return self._new[key]
 
-def review_in_turn(services, rubric, drafts):
-    earlier = None
-    for draft in drafts:
-        essay, session = from_text(draft.text), Recording(services.model, services.db, draft.file, max_seconds=3600)
-        document_id = save_document(services.db, draft.file, essay)
-        submission = Submission(document_id=document_id, question=QUESTION.removeprefix("Question: "), rubric=rubric)
-        earlier = Earlier(essay, review_workflow(services, submission, session, earlier=earlier).run_once())
+    def save(self):
+        self.replies |= self._new
+        (EXAMPLES / REPLIES).write_text(json.dumps(self.replies, indent=1, sort_keys=True, ensure_ascii=False) + "\n")
 
 
-def main():
-    students = defaultdict(list)
-    for essay in ESSAYS:
-        students[essay.student].append(essay)
-    with TemporaryDirectory() as folder, connect(Settings(data_dir=folder)) as services:
-        services = replace(services, web=None)
-        add_file(services.library, "Sleep and the school day.md", upload("reading.md")[1], "teacher")
-        [rubric] = read_rubrics(*upload("rubric.csv"), ModelSession(None, services.db, "teacher"))
-        with ThreadPoolExecutor(len(students)) as pool:
-            list(pool.map(lambda drafts: review_in_turn(services, rubric, drafts), students.values()))
-    in_order = {essay.file: dict(sorted(recorded[essay.file].items())) for essay in ESSAYS}
-    (EXAMPLES / REPLIES).write_text(json.dumps(in_order, indent=1, ensure_ascii=False) + "\n")
+def second_draft(term, teacher):
+    term.hand_in({"Student One": SECOND_DRAFT})
+
+
+def correct_and_learn(term, teacher):
+    term.correct(TO_CORRECT, CORRECTION)
+    teacher.click(teacher.wait_for("You have edited the feedback"), "Learn from my edits")
+    teacher.click(teacher.wait_for("I propose this", timeout=PATIENCE), "Accept or change")
+    teacher.submit()
+    teacher.wait_for("New reviews follow it")
+
+
+def next_essay(term, teacher):
+    term.hand_in({"Student Two": NEXT_ESSAY})
+
+
+def reteach(term, teacher):
+    def reports():
+        return sum("What to reteach:" in message.text for message in teacher.messages())
+
+    before = reports()
+    teacher.click(teacher.open_home(), "What to reteach")
+    teacher.workspace.wait_until(lambda: reports() > before, PATIENCE)
+
+
+def compare_papers(term, teacher):
+    teacher.command("/paper")
+    teacher.submit({"Papers": [upload(path) for path in PAPERS]})
+    thread = teacher.wait_for("Literature matrix of", timeout=PATIENCE).thread
+    teacher.reply(thread, COLUMN)
+    thread.wait_for("Added to the matrix", PATIENCE)
+
+
+# The guide's own order, and then that of a visitor who puts the second draft off.
+ROUTES = [
+    [reteach, second_draft, reteach, correct_and_learn, next_essay, reteach, compare_papers],
+    [correct_and_learn, next_essay, reteach, second_draft, reteach],
+]
+
+
+@contextmanager
+def running(playback):
+    """The app in this process with no model but `playback`, as its sandbox and a term that is yet to be set up."""
+    with TemporaryDirectory() as folder, Sandbox(port=0) as sandbox:
+        term = Term(sandbox, PATIENCE)
+        settings = term.settings(Settings(openai_api_key=None, openai_base_url=None), Path(folder))
+        with (
+            app.running(settings, stand_in=playback.model_for) as bolt,
+            transports.socket_mode(bolt, sandbox.app_token),
+        ):
+            yield sandbox, term
+
+
+def record(route, recorder):
+    with running(recorder) as (sandbox, term):
+        term.set_up()
+        recorder.save()
+        for step in route:
+            step(term, Workspace(sandbox).teacher)
+            recorder.save()
+            print(f"Recorded: {step.__name__}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    for route in ROUTES:
+        record(route, Recorder())

@@ -1,18 +1,25 @@
 """Setting the example class up, by doing in the workspace what its teacher and students would."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
+from pathlib import Path
 from typing import TypeVar
 
-from bot.demo.example_essays import ESSAYS, load, upload
+from pydantic import SecretStr
+
+from bot import manifest
+from bot.demo.examples import CORRECTED, HANDED_IN, QUESTION, upload
+from bot.features.marking.form_views import PART
 from bot.sandbox import Sandbox
 from bot.sandbox.actor import Actor
-from bot.sandbox.slack_objects import Json, Message, controls
+from bot.sandbox.limits import options_of
+from bot.sandbox.slack_objects import Json, Message, View, controls
+from bot.settings import Settings
 from storage.errors import Refused
 
 _T = TypeVar("_T")
-_TEACHER, _CLASS = "UTEACHER1", "CCLASS"
+_TEACHER, _CLASS, _CASES = "UTEACHER1", "CCLASS", "CTEACHERS"
 _LABEL = "An example, written by a model."
-_PATIENCE = 300  # seconds for one step: the first run downloads the embedding model
 
 
 class Stopped(Exception):
@@ -20,58 +27,88 @@ class Stopped(Exception):
 
 
 class Term:
-    def __init__(self, sandbox: Sandbox, stopped: Callable[[], bool]) -> None:
-        self._sandbox, self._stopped, self._teacher = sandbox, stopped, Actor(sandbox, _TEACHER)
-        self.threads: dict[str, Message] = {}  # each student's first message, by their id
-        for name in dict.fromkeys(essay.student for essay in ESSAYS if essay.student):
+    def __init__(self, sandbox: Sandbox, patience: float = 300) -> None:
+        """`patience` is the seconds that one step may take. The first run downloads the embedding model."""
+        self._sandbox, self._patience, self._teacher = sandbox, patience, Actor(sandbox, _TEACHER)
+        self.is_stopped: Callable[[], bool] = lambda: False
+        self.threads: dict[str, Message] = {}  # each student's first message, by their name
+        sandbox.commands = manifest.commands()
+        for name in HANDED_IN:
             if f"@{name}" not in sandbox.named:
                 sandbox.add_user(name)
 
-    def set_work(self, question: str, cases_channel: str) -> None:
-        course = {"name": "Example class", "teachers": self._sandbox.teacher_ids, "cases_channel": cases_channel}
-        self._fill("/course", course)
+    def settings(self, usual: Settings, folder: Path) -> Settings:
+        """Return settings for an app in this workspace, whose records must not mix with a real one's."""
+        return usual.model_copy(
+            update={
+                "slack_api_url": self._sandbox.api_url,
+                "slack_bot_token": SecretStr(self._sandbox.bot_token),
+                "slack_app_token": SecretStr(self._sandbox.app_token),
+                "teachers": tuple(self._sandbox.teacher_ids),
+                "teachers_channel": _CASES,
+                "data_dir": folder,
+                "deletions_file": folder / "deletions",
+                "database_url": None,
+                "chroma_url": None,
+            }
+        )
+
+    def set_up(self) -> None:
+        """Set the assignment, have its essays reviewed, and make the teacher's first corrections."""
+        self.set_work()
+        self.hand_in(HANDED_IN)
+        for student, summary in CORRECTED.items():
+            self.correct(student, summary)
+
+    def hand_in(self, essays: dict[str, str]) -> None:
+        """Have each student send a file, in their thread if they have one, and wait for the reviews."""
+        sent = []
+        for name, file in essays.items():
+            first, student = self.threads.get(name), Actor(self._sandbox, self._sandbox.named[f"@{name}"])
+            sent.append(student.send(_LABEL, [upload(file)], thread_ts=first.ts if first else None))
+            self.threads.setdefault(name, sent[-1])
+        self._wait(lambda: all(map(self._has_word_file, sent)))
+
+    def correct(self, student: str, summary: str) -> None:
+        """Have the teacher rewrite the summary of a student's letter."""
+        self._teacher.open_tab("home")
+        self._press("Open a student's work", lambda: [self._sandbox.homes.get(_TEACHER)])
+        self._submit({"student": self._sandbox.named[f"@{student}"]})
+        self._press("Edit", lambda: [self._teacher.modal])
+        self._submit({PART.format("Summary"): summary})
+        self._wait(lambda: any(summary in str(each.blocks) for each in self._thread(self.threads[student])))
+        while self._teacher.modal:
+            self._teacher.close_modal()
+
+    def set_work(self) -> None:
+        """Have the teacher make the course and announce its assignment."""
+        self._sandbox.wait_connected()
+        self._teacher.command("/course", channel=_CLASS)
+        staff = {"teachers": self._sandbox.teacher_ids, "cases_channel": _CASES}
+        self._submit({"name": "Example class", "channels": [_CLASS], **staff})
         self._wait(lambda: _button([*self._dm(), *self._messages(_CLASS)], "Edit"))
+        self._teacher.command("/assignment", channel=_CLASS)
         reading = ("Sleep and the school day.md", upload("reading.md")[1])
-        assignment = {"title": "A later start", "question": question, "hold": "no"}
-        self._fill("/assignment", assignment | {"rubric_file": [upload("rubric.csv")], "readings": [reading]})
-        preview, block, button = self._wait(lambda: _button(self._dm(), "Confirm and announce"))
-        self._teacher.act(preview, block["block_id"], button["action_id"])
+        assignment = {"title": "A later start", "question": QUESTION, "hold": "no", "channels": [_CLASS]}
+        self._submit(assignment | {"rubric_file": [upload("rubric.csv")], "readings": [reading]})
+        self._press("Confirm and announce", self._dm)
         self._wait(lambda: _button(self._messages(_CLASS), "Submit"))
 
-    def hand_in(self) -> None:
-        """Returns once every essay has its review, or is with a teacher."""
-        sent = []
-        for essay in (essay for essay in ESSAYS if essay.student):
-            id = self._sandbox.named[f"@{essay.student}"]
-            first = self.threads.get(id)
-            if first:
-                self._wait_for_review(first)
-            student = Actor(self._sandbox, id)
-            sent.append(student.send(_LABEL, [upload(essay.file)], thread_ts=first.ts if first else None))
-            self.threads.setdefault(id, sent[-1])
-        for message in sent:
-            self._wait_for_review(message)
+    def _press(self, label: str, places: Callable[[], Iterable[Message | View | None]]) -> None:
+        place, block, button = self._wait(lambda: _button(map(copy, places()), label))  # as seen, since Home changes
+        self._teacher.act(place, block["block_id"], button["action_id"], label)
 
-    def show_guide(self, own_model: bool) -> None:
-        guide = load("class/guide.yml")
-        for step in (step for step in guide["steps"] if "file" in step):
-            step["file"], self._sandbox.handouts[step["file"]] = upload(step["file"])
-        about = [guide["about"], guide["with_a_model" if own_model else "without_a_model"]]
-        self._sandbox.guide = {"about": " ".join(about), "steps": guide["steps"]}
-
-    def _fill(self, command: str, entries: Json) -> None:
-        self._teacher.command(command, channel=_CLASS)
+    def _submit(self, entries: Json) -> None:
         self._wait(lambda: (form := self._teacher.modal) and "submit" in form.body)
-        if errors := self._teacher.submit({"channels": [_CLASS], **entries}):
+        if errors := self._teacher.submit(entries):
             raise Refused(f"The example class could not be set up: {' '.join(errors.values())}")
 
-    def _wait_for_review(self, sent: Message) -> None:
-        """The first reply is the receipt."""
-        self._wait(lambda: len(self._replies(sent)) > 1)
+    def _has_word_file(self, sent: Message) -> bool:
+        """Say whether a review has ended, which it does with the marked-up essay."""
+        return any(each.from_bot and each.files and each.ts > sent.ts for each in self._thread(sent))
 
-    def _replies(self, sent: Message) -> list[Message]:
-        thread = self._sandbox.thread(sent.channel, sent.root_ts)
-        return [message for message in thread if message.from_bot and message.ts > sent.ts and not message.files]
+    def _thread(self, sent: Message) -> list[Message]:
+        return self._sandbox.thread(sent.channel, sent.root_ts)
 
     def _dm(self) -> list[Message]:
         return self._messages(self._teacher.user.dm_channel)
@@ -81,13 +118,18 @@ class Term:
 
     def _wait(self, condition: Callable[[], _T | None]) -> _T:
         def unless_stopped() -> _T | None:
-            if self._stopped():
+            if self.is_stopped():
                 raise Stopped
             return condition()
 
-        return self._sandbox.wait_until(unless_stopped, _PATIENCE)
+        return self._sandbox.wait_until(unless_stopped, self._patience)
 
 
-def _button(messages: Iterable[Message], label: str) -> tuple[Message, Json, Json] | None:
-    found = ((message, block, element) for message in messages for block, element in controls(message.blocks))
-    return next((one for one in found if one[2]["type"] == "button" and one[2]["text"]["text"] == label), None)
+def _button(places: Iterable[Message | View | None], label: str) -> tuple[Message | View, Json, Json] | None:
+    """Return the first button with this label, or menu that offers it, with where it is."""
+    found = ((place, block, element) for place in places if place for block, element in controls(place.blocks))
+    return next((one for one in found if label in _labels(one[2])), None)
+
+
+def _labels(control: Json) -> list[str]:
+    return [each["text"]["text"] for each in ([control] if control["type"] == "button" else options_of(control))]

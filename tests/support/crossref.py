@@ -5,8 +5,8 @@ import re
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from bot.demo.loopback import LoopbackServer
 from storage import clock
+from tests.support.loopback import LoopbackServer
 
 
 def record(doi, title, family, year, *updates):

@@ -9,10 +9,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.support.browser import press
+from tests.support.browser import send
 from tests.support.processes import ROOT
 
-CRITERIA = ("Thesis", "Evidence", "Other views", "Language")
 # As `unhurried`: Slack's three seconds are for the benchmarks to judge.
 _MAIN = """
 from bot.cli import main
@@ -39,13 +38,14 @@ def demo_in(folder):
 
 
 def begin(page, title):
-    """Go where a step of the guide leads. Returns the file that it offers, if any."""
+    """Go where a step of the guide leads. Returns the files that it offers, and the words that it gives to copy."""
     step = page.locator("#guide-steps details", has=page.get_by_text(title, exact=True))
     if step.get_attribute("open") is None:
         step.locator("summary").click()
     with page.expect_response(lambda response: "/page/state" in response.url):
         step.get_by_role("button").click()
-    return saved(page, step.get_by_role("link")) if step.get_by_role("link").count() else None
+    files = [saved(page, link) for link in step.get_by_role("link").all()]
+    return files, "".join(step.locator("pre").all_inner_texts())
 
 
 def saved(page, link):
@@ -55,16 +55,14 @@ def saved(page, link):
     return {"name": name, "mimeType": "text/plain", "buffer": data}
 
 
-def mark(page, points):
-    for criterion in CRITERIA:
-        page.locator("#modal").get_by_label(criterion, exact=True).fill(str(points))
-    page.locator("#modal-submit").click()
+def hand_in(page, title, composer):
+    files, _ = begin(page, title)
+    page.locator(f"{composer} input[type=file]").set_input_files(files)
+    send(page, composer, "")
 
 
-def mark_five(page):
-    press(page, "#home", "Mark five blind")
-    for points, to_come in zip((2, 3, 2, 3, 2), (" 4 more", " 3 more", " 2 more", " 1 more", ""), strict=True):
-        expect(page.locator("#modal")).to_contain_text(re.compile(rf"my marks are hidden\.{to_come}(?! \d)"))
-        mark(page, points)
-    expect(page.locator("#modal-title")).to_have_text("Your marks are saved")
-    page.locator("#modal-close").click()
+def close_forms(page):
+    while page.locator("#modal").is_visible():
+        shown = page.locator("#modal").text_content()
+        page.locator("#modal-close").click()
+        expect(page.locator("#modal[open]", has_text=shown)).to_have_count(0)

@@ -7,10 +7,10 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from bot.demo.chat_server import ChatHandler, Raw
-from bot.demo.loopback import LoopbackServer
 from graphs.clients.model import Model
 from graphs.clients.model_config import ModelConfig
+from tests.support.chat_server import ChatHandler, Raw
+from tests.support.loopback import LoopbackServer
 
 
 @dataclass

@@ -11,9 +11,9 @@ from email.message import Message
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 
-from bot.demo.loopback import LoopbackServer
 from storage import clock
 from storage.text.stems import stems
+from tests.support.loopback import LoopbackServer
 from tests.support.model_server import Failure
 
 

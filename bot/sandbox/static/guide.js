@@ -1,4 +1,4 @@
-// The demo's guide: steps, each with a way to its place and the file that it needs.
+// The demo's guide: steps, each with a way to its place and the files that it needs.
 
 import { $, el, sync } from "./dom.js";
 import { go } from "./session.js";
@@ -8,7 +8,7 @@ export function showGuide({ guide, users }) {
   $("#guide").hidden = !guide;
   if (!guide) return;
   $("#guide-about").textContent = guide.about;
-  sync($("#guide-steps"), guide.steps, ({ title, text, place, file }) => {
+  sync($("#guide-steps"), guide.steps, ({ title, text, place, files }) => {
     const onclick = () => go({ thread: null, tab: null, ...place });
     return el(
       "details",
@@ -16,7 +16,7 @@ export function showGuide({ guide, users }) {
       el("summary", {}, title),
       el("button.button", { onclick }, `Go there as ${users[place.as].name}`),
       el("div", {}, mrkdwn(text)),
-      file && el("a", { href: `/page/handouts/${encodeURIComponent(file)}`, download: file }, file),
+      ...files.map((file) => el("a", { href: `/page/handouts/${encodeURIComponent(file)}`, download: file }, file)),
     );
   });
 }

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.demo.chat_server import Raw
 from graphs.clients.model import ModelSession
 from graphs.disclosures import find
 from graphs.disclosures.find import find_disclosures
 from storage.documents import from_text
+from tests.support.chat_server import Raw
 from tests.support.model_server import NO_CREDIT, Failure, rate_limit
 
 PLAIN, HINT = "My mother hits me when she is angry.", "I have given my guitar away, as I shall not need it."

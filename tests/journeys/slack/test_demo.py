@@ -1,11 +1,9 @@
 """`rubricate demo` with no key: every step of its guide, in a browser."""
 
-import csv
-
 from playwright.sync_api import expect
 
 from tests.support.browser import browser, needs_chromium, press, send
-from tests.support.demo import begin, demo_in, mark, mark_five, saved
+from tests.support.demo import begin, close_forms, demo_in, hand_in
 from tests.support.essay_replies import GOOD_ESSAY
 
 
@@ -14,53 +12,51 @@ def test_every_step_of_the_guide(tmp_path):
     with demo_in(tmp_path) as address, browser(address) as page:
         thread, messages, form = (page.locator(part) for part in ("#thread", "#messages", "#modal"))
         page.goto("")
-        expect(page.locator("#guide")).to_contain_text("A scripted server plays the model for these examples alone")
-        expect(page.locator("#guide-steps details")).to_have_count(5)
-        for shown in ("An example, written by a model", "8 and 10 hours", "Review of draft 2"):
+        expect(page.locator("#guide")).to_contain_text("Recorded replies play the model, for these steps alone")
+        expect(page.locator("#guide-steps details")).to_have_count(7)
+
+        begin(page, "Read a letter")
+        for shown in ("An example, written by a model", "8 and 10 hours"):
             expect(thread).to_contain_text(shown)
-        page.get_by_role("button", name="Student Three", exact=True).click()
-        expect(thread).to_contain_text("some families")
 
-        essay = begin(page, "Be a student")
-        expect(messages).to_be_empty()
-        page.locator("#composer input[type=file]").set_input_files(essay)
-        send(page, "#composer", "")
-        expect(thread).to_contain_text("Total: 13.5")
+        hand_in(page, "Send a better draft", "#thread-composer")
+        expect(thread).to_contain_text("This draft is much easier to trust")
 
-        begin(page, "Mark five")
-        press(page, "#home", "See shared wording")
-        expect(form).to_contain_text("shared with @Student Five")
-        page.locator("#modal-close").click()
-        mark_five(page)
+        _, words = begin(page, "Correct a letter")
+        press(page, "#home", "Open a student's work")
+        form.get_by_label("Student").select_option(label="Student Six")
+        page.locator("#modal-submit").click()
+        press(page, "#modal", "Edit")
+        form.get_by_label("Summary").fill(words)
+        page.locator("#modal-submit").click()
+        expect(form).to_contain_text("Saved @Student Six")
+        close_forms(page)
+
+        begin(page, "Learn from the edits")
+        press(page, "#messages", "Learn from my edits")
+        press(page, "#messages", "Accept or change")
+        page.locator("#modal-submit").click()
+        expect(messages).to_contain_text("New reviews follow it")
+
+        hand_in(page, "See the next letter follow", "#composer")
+        expect(thread).to_contain_text("What shows that students would learn more at nine?")
+
+        begin(page, "See what to reteach")
+        press(page, "#home", "What to reteach")
+        expect(form).to_contain_text("I am reading the class's reviews")
+        close_forms(page)
         page.locator("#tab-messages").click()
-        expect(messages).to_contain_text("I have moved the provisional grades")
+        expect(messages).to_contain_text("From 6 reviews, one for each student, with your edits. Grouped by AI.")
+        expect(messages).not_to_contain_text("No language model")
 
-        begin(page, "Decide a case")
-        expect(messages).to_contain_text("The quality loop ran out")
-        press(page, "#messages", "Edit")
-        mark(page, 4)
-        expect(messages).to_contain_text("Marked by")
-
-        paper = begin(page, "Ask about a paper")
-        expect(thread).to_contain_text("Total")
+        papers, question = begin(page, "Compare papers")
         send(page, "#composer", "/paper")
-        form.get_by_label("Papers").set_input_files(paper)
+        form.get_by_label("Papers").set_input_files(papers)
         page.locator("#modal-submit").click()
-        expect(thread).to_contain_text("29 minutes longer")
-        expect(thread.locator("img.preview")).to_have_js_property("complete", True)
-        thread.evaluate("list => list.scrollTop = 0")
-        send(page, "#thread-composer", "How was sleep measured?")
-        expect(thread.locator("article").last).to_contain_text("wrist actigraph")
-        expect(thread.locator("article").last).to_be_in_viewport()
-
-        gradebook = begin(page, "Fill a gradebook")
-        press(page, "#home", "Canvas or Moodle")
-        form.get_by_label("Grade sheet").set_input_files(gradebook)
-        page.locator("#modal-submit").click()
-        page.locator("#tab-messages").click()
-        sheet = saved(page, page.locator(".message a[download$='.csv']").last)["buffer"].decode("utf-8-sig")
-        marks = {row[0]: float(row[-1]) for row in csv.reader(sheet.splitlines()) if row[1].isdigit()}
-        assert marks.pop("Six, Student") == 100 and sorted(marks.values()) == [50, 50, 50, 75, 75]
+        expect(thread).to_contain_text("Literature matrix of")
+        send(page, "#thread-composer", question)
+        expect(thread).to_contain_text("A regional education fund")
+        expect(thread).to_contain_text("An Invented Survey: not reported")
 
         page.goto("/?as=USTUDENT1")
         send(page, "#thread-composer", "", GOOD_ESSAY)
