@@ -19,7 +19,7 @@ MARK = re.compile(r"\b\d+(?:\.\d+)?\s*(?:/|out of)\s*\d+\b|\b(?:mark|score|grade
 RAW = re.compile(r'```|\{\s*"')
 LONGEST_TEXT = 900  # characters; anything longer is a passage, not a comment
 LONGEST_FIX = 4  # words that advice may offer in place of the student's
-LONGEST_FRAME = 8  # words between two blanks of a frame
+LONGEST_FRAME = 10  # words between two blanks of a frame
 BORROWED_RUN = 6  # words in a row that count as quoting another student
 REWRITE_LIKENESS = 0.7
 
