@@ -15,6 +15,7 @@ from bot.slack.failures import ChannelLost
 from bot.slack.markup import count
 from storage.errors import RubricateError, Service
 from storage.records import Database
+from storage.records.courses import Course
 from storage.records.outages import Outage
 from storage.records.spending import spent_today
 
@@ -28,21 +29,23 @@ def examine(settings: Settings) -> Iterator[Finding]:
         return
     with records as db:
         courses = Courses(db, settings.teachers, settings.teachers_channel)
-        yield from _channels(courses, settings) if settings.slack_bot_token else ()
+        lost = _lost_channels(courses, settings) if settings.slack_bot_token else []
+        for course, fault in lost:
+            if fault.channel != settings.teachers_channel:  # which has a check of its own
+                yield Finding("course's channel", "failed", f"{course.title}: {fault.cause}.", fault.cure)
         yield from _budget(db, settings.daily_tokens) if settings.daily_tokens else _no_budget(settings)
         for outage in db.all(select(Outage).where(Outage.service.in_(_SEEN_ONLY_IN_USE))):
-            yield Finding(outage.service, "failed", f"The running app found that {outage.cause}.", outage.cure)
+            if all(outage.about != fault.channel for _, fault in lost):
+                yield Finding(outage.service, "failed", f"The running app found that {outage.cause}.", outage.cure)
         if runs := failed_reviews(db, [course.id for course in courses.running()]):
             detail = f"{count(len(runs), 'review was', 'reviews were')} made while a service was failing."
             yield Finding("reviews", "warning", detail, "Once it works, press Run the reviews again, on the Home tab.")
 
 
-def _channels(courses: Courses, settings: Settings) -> Iterator[Finding]:
+def _lost_channels(courses: Courses, settings: Settings) -> list[tuple[Course, ChannelLost]]:
     api = Api(web_client(settings))
-    for course in courses.running():
-        for channel in courses.relied_on(course):
-            if channel != settings.teachers_channel and isinstance(lost := api.probe(channel), ChannelLost):
-                yield Finding("course's channel", "failed", f"{course.title}: {lost.cause}.", lost.cure)
+    probed = ((course, api.probe(channel)) for course in courses.running() for channel in courses.relied_on(course))
+    return [(course, fault) for course, fault in probed if isinstance(fault, ChannelLost)]
 
 
 def _budget(db: Database, tokens: int) -> Iterator[Finding]:
