@@ -51,6 +51,7 @@ _HOW_LATE = "These files do not say how late some work is. I will ask for the da
 _UNDATED = "Moodle's zip does not say who was late, so no total is final yet. Import it with the worksheet."
 _ONE_NAME = "Shares a name with others, so I could not tell who is who. Both assignments' worksheets would show it"
 _CHANGED, _SENT_AGAIN = "Lateness has changed", "Late in the LMS, but I had the same text earlier, and go by that"
+_SENT_UNDATED = "Late in the LMS, but I had the same text earlier, and cannot tell if that was late"
 _TEST_STUDENT = "studenttest"
 
 Track = Callable[[Sequence[Identity]], Iterable[Identity]]
@@ -225,7 +226,7 @@ class Import:
         name, before = self.students.name(draft.owner), draft_grade_of(self.db, draft)
         was, mark = before.days_late, before.summary.total if before.undated else before.final
         if said.days > (draft.days_late or 0) and not (may_rise or draft.lateness.unknown):
-            self._listed.add(_SENT_AGAIN, name)
+            self._listed.add(_SENT_UNDATED if before.undated else _SENT_AGAIN, name)
             return
         self.db.change(draft, days_late=said.days, lateness=said.laid_over(draft.lateness))
         after = draft_grade_of(self.db, draft)

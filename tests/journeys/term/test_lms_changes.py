@@ -190,11 +190,17 @@ def test_moodles_lateness_is_asked_about_and_then_taken_once(school):
 
     download["Vi Coe_43_assignsubmission_file/a.txt"] += "\n"  # so the worksheet's date is that of another upload
     said = text_of(send(school, download, moodle.worksheet()))
-    assert "(41): on time → 2 days late, so 16 → 12.8" in said and "go by that (1)\nVi Coe" in said
+    assert "(41): on time → 2 days late, so 16 → 12.8" in said and "if that was late (1)\nVi Coe" in said
 
     moodle.status["42"] = "Submitted for grading - 5 mins late"
     send(school, download)
-    assert "has changed" not in text_of(send(school, download, moodle.worksheet()))
+    said = text_of(send(school, download, moodle.worksheet()))
+    assert "has changed" not in said and "go by that (1)\nAl Poe" in said
+    changes, said, messages = filled(school, moodle)
+    assert changes == {("41", "grade"): 12.8, ("42", "grade"): 16} and "Vi Coe (43), 2 days late in Moodle" in said
+
+    school.teacher.click(next(message for message in messages if "Answer" in message.buttons), "Answer")
+    assert school.teacher.submit({"days 43": "0"}) == {}
     changes, said, _ = filled(school, moodle)
     assert changes == {("41", "grade"): 12.8, ("42", "grade"): 16, ("43", "grade"): 16} and "never imported" not in said
 
