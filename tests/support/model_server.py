@@ -144,5 +144,6 @@ class _Handler(ChatHandler):
         raw = Raw("", "length") if reasoned == cap else raw
         read, written = len(call.prompt) // 4, len(raw.text) // 4 + reasoned
         read = min(read, self.server.reads_at_most)
-        self.server.spent.append(read + written)
+        if call.schema != "_Alive":  # a probe is no part of anyone's work
+            self.server.spent.append(read + written)
         self.complete(raw, read, written)

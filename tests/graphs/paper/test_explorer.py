@@ -25,7 +25,8 @@ def test_search_filter_and_click_through_to_sentences_that_stay_text(run, no_mod
         expect(panel.get_by_role("button")).to_have_text(["BM25"])
         page.locator("#graph").click(position=page.evaluate("graph.$('[label = \"BM25\"]').renderedPosition()"))
         expect(panel).to_contain_text("BM25 is a ranking method that counts the words of each passage. (p. 1)")
-        page.locator("#graph").click(position=page.evaluate("graph.$('[type = \"compared with\"]').renderedMidpoint()"))
-        expect(panel.locator("h2")).to_have_text("Kestrel → compared with → BM25")
+        link = "graph.$('[label = \"Kestrel\"]').edgesWith('[label = \"BM25\"]')"
+        page.locator("#graph").click(position=page.evaluate(f"{link}[0].renderedMidpoint()"))
+        expect(panel.locator("h2")).to_have_text("Kestrel → named with → BM25")
         expect(panel.locator("blockquote")).to_contain_text(MARKUP)
         assert (faults, requests, page.locator("img").count()) == ([], [file.as_uri()], 0)

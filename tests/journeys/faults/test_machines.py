@@ -135,7 +135,8 @@ def test_a_review_paused_by_one_is_approved_through_the_other(site):
 
 @pytest.mark.parametrize("mend", ["restart", "recover"])
 def test_a_dead_workers_review_is_finished_with_no_call_repeated(site, mend):
-    student, thread, name, go_on = site.hold_a_review()
+    letters_before = len(site.model.prompts("Synthesis"))
+    _, thread, name, go_on = site.hold_a_review()
     dead, other = site.workers[name], site.workers["west" if name == "east" else "east"]
     if mend == "recover":
         assert "is still running" in other.run("recover", name).stderr
@@ -149,7 +150,7 @@ def test_a_dead_workers_review_is_finished_with_no_call_repeated(site, mend):
     site.settle()
 
     assert thread.text.count("Your review") == 1
-    assert sum(f"{student.name}." in prompt for prompt in site.model.prompts("Synthesis")) == 1
+    assert len(site.model.prompts("Synthesis")) == letters_before + 1
 
 
 def test_a_review_outlasts_a_restart_of_the_database(site):

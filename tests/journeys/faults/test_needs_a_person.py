@@ -186,7 +186,9 @@ def test_files_that_cannot_be_read_wait_unless_their_writer_has_handed_in_anothe
     file = classmate.dm(files=FILE)
     file.wait_for("This has to wait, because the app lacks the scope files:read")
     assert "reinstall" in workspace.teacher.wait_for("files:read", "CTEACHERS").text
-    classmate.dm(GOOD_ESSAY).wait_for("Review of draft 1")
+    paste = classmate.dm(GOOD_ESSAY)
+    classmate.click(paste.wait_for("Is this a draft or a question?"), "It is draft 1")  # no model is there to say
+    paste.wait_for("Review of draft 1")
     sandbox.scopes.add("files:read")
     model.fault = lambda call: None
 

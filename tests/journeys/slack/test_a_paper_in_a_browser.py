@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from graphs.paper.answers import UNANSWERED
 from tests.support import files
 from tests.support.browser import browser, needs_chromium, press, send
 from tests.support.studies import TRIAL
@@ -24,7 +25,8 @@ def test_send_a_paper_ask_about_it_and_explore_it(unaided, sandbox, tmp_path):
         send(page, "#thread-composer", "How was sleep recorded?")
         expect(thread).to_contain_text("Sleep was recorded with a wrist actigraph")
         send(page, "#thread-composer", "What dose of melatonin was given?")
-        expect(thread).to_contain_text("The paper does not seem to answer this.")
+        expect(thread.get_by_text("These passages come nearest")).to_have_count(2)
+        expect(thread).not_to_contain_text(UNANSWERED)  # which only a model can judge
 
         expect(thread).to_contain_text("Key terms")
         press(page, "#thread", "Explore")

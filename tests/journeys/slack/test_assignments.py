@@ -88,7 +88,7 @@ def test_a_dm_joins_the_one_open_assignment_or_is_asked_which(workspace):
 def test_a_long_message_by_dm_is_not_handed_in_unasked(workspace, app):
     announce(workspace)
     thread = workspace.student.dm(" ".join(ESSAY.split()[:60]))
-    question = thread.wait_for("It is short for an essay")
+    question = thread.wait_for("This is short for an essay")
     assert app.db.all(select(Draft)) == []
 
     workspace.student.click(question, TITLE)
@@ -242,8 +242,8 @@ def test_after_a_change_of_rubric_work_is_marked_again_and_the_teachers_marks_st
     teacher.command("/assignment", f"edit {TITLE}")
     teacher.submit({"Rubric file": [("new.csv", RUBRIC[1].replace(b"Other views", b"Rebuttal"))]})
     teacher.click(teacher.wait_for("Rebuttal (4)"), "Use this rubric")
-    teacher.click(teacher.wait_for("An older rubric marked 1 essay"), "Mark them again")
-    review = thread.wait_for("The rubric has changed").text
+    teacher.click(teacher.wait_for("An older rubric or question marked 1 essay"), "Mark them again")
+    review = thread.wait_for("The rubric or the question has changed").text
 
     assert "Thesis\n1 / 4" in review
     assert "Rebuttal\n3.25 / 4" in review

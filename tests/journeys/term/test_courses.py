@@ -164,7 +164,9 @@ def test_one_courses_teacher_gets_nothing_of_anothers_by_any_button_or_command(s
     files = [file.data for message in outsider.messages() for file in message.files if file.name.endswith(".csv")]
     assert files and not any(school.student.name.encode() in data for data in files)
     assert not any(SECRET in text or school.student.name in text for text in seen)
-    assert records(school.db)["assignments"] == before["assignments"]
+    was, now = ({row.name: row._asdict() for row in each["assignments"]} for each in (before, records(school.db)))
+    assert now["Sources"].pop("marks_exported") > was["Sources"].pop("marks_exported")  # their own
+    assert now == was
     assert "There is no assignment" in outsider.command("/grades", f"{SECRET} essay")
 
     outsider.command("/course", channel=history.channel)
