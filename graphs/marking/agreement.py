@@ -72,9 +72,9 @@ def _compare(given: Array, missed: Array, what: str, out_of: float) -> str:
     kappa = 1 - np.mean(missed**2) / (given.var() + ours.var() + missed.mean() ** 2 + 1e-9)
     verdict = next(words for least, words in VERDICTS if kappa >= least)
     return (
-        f"I marked {len(given)} of your essays, each without seeing your mark for it. My {what} was on average "
-        f"{np.abs(missed).mean():.1f} from yours, out of {out_of:g}; always guessing your average would be "
-        f"{_guessing(given):.1f} away. "
+        f"I marked {len(given)} of your essays, each without seeing your mark for it. "
+        f"After learning from your other marks, my {what} was on average {np.abs(missed).mean():.1f} from yours, "
+        f"out of {out_of:g}; always guessing your average would be {_guessing(given):.1f} away. "
         f"Our agreement is {verdict}: {kappa:.2f}, where 0 is chance and 1 is perfect."
     )
 
