@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.actions import practice
 from bot.classroom import grading
 from bot.classroom.assignment_settings import settings_of, submission_for
-from bot.classroom.held_practice import holding_its_marks
+from bot.classroom.held_practice import marks_are_held
 from bot.classroom.work import StudentWork
 from bot.payloads import EssayInputs
 from bot.services import Services
@@ -81,7 +81,7 @@ def hand_in(services: Services, work: StudentWork, essay: Essay, request: Reques
             question=row.question,
             rubric_file=row.rubric_file or None,
             course_id=row.course_id,
-            feedback_only=holding_its_marks(db, row.owner, essay.document) is not None,
+            feedback_only=marks_are_held(db, row.owner, essay.document),
         )
     inputs = EssayInputs(submission=submission, receipt=receipt, transcribed=essay.transcribed, lane=row.id)
     run = _run_for(request, essay, inputs)

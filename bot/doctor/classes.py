@@ -57,4 +57,4 @@ def _budget(db: Database, tokens: int) -> Iterator[Finding]:
 def _no_budget(settings: Settings) -> Iterator[Finding]:
     if settings.openai_api_key:  # a server of one's own needs no key, and sends no bill
         detail = "Nothing limits what the model may cost in a day."
-        yield Finding("budget", "warning", detail, "Set RUBRICATE_DAILY_TOKENS. A review uses about 25,000.")
+        yield Finding("budget", "warning", detail, "Set RUBRICATE_DAILY_TOKENS. A review uses about 30,000.")

@@ -8,7 +8,7 @@ from bot.actions.allowance import charge_allowance
 from bot.actions.hand_in import Essay, NamedFile, check_draft, hand_in, hand_in_sample, start_practice
 from bot.actions.open_files import session_without_calls
 from bot.classroom.assignment_settings import settings_of
-from bot.classroom.held_practice import holding_its_marks
+from bot.classroom.held_practice import feedback_is_held, marks_are_held
 from bot.classroom.work import StudentWork, open_to, work_on
 from bot.features.intake import clarifying_questions, views
 from bot.features.intake.clarifying_questions import TO_A_TEACHER, Question
@@ -55,6 +55,8 @@ def take_essay(bot: Bot, received: Received) -> list[Job]:
     if question := clarifying_questions.paste_or_file(request, essay) or _which_assignment(bot, received, essay):
         return ask_sender(bot, request, question)
     work = StudentWork.of(bot.db, received.work or _start_work(bot, received, essay))
+    if not work.assignment and feedback_is_held(bot.db, request.owner, essay.document):
+        raise Refused(views.NO_FEEDBACK_YET)
     if same := check_draft(bot.services, work, essay):
         bot.db.change(request, fields=Sent.of(request).stored(same_as=same.id))
         return [Job(ReviewJob.REPEAT, request.id, work.work.id)]
@@ -137,7 +139,7 @@ def _receipt_for(bot: Bot, request: Request, work: StudentWork, essay: Essay) ->
         about = views.draft_taken(work, request.sent_at)
     else:
         warning = not work.drafts and not Sent.of(request).choice and _only_practice(bot, request)
-        is_held = holding_its_marks(bot.db, request.owner, essay.document) is not None
+        is_held = marks_are_held(bot.db, request.owner, essay.document)
         about = joined(" ", [work.used and f"Draft {work.next_number}.", warning, is_held and views.NO_MARKS_YET])
     aside = essay.rubric and views.rubric_among_files(essay.rubric[0], used=not work.assignment)
     return str(views.received(essay, [about, aside]))

@@ -15,6 +15,7 @@ from storage.documents import ESSAY
 LEFT = "I have not taken it, and it used no draft."
 ONLY_PRACTICE = "This is practice: to hand work in, use the assignment's Submit button."
 NO_MARKS_YET = "You have handed this essay in and its marks are held, so it gets feedback here and no marks."
+NO_FEEDBACK_YET = "Your teacher reads the feedback on this essay first, so I cannot review it as practice until then."
 CLASS_UNSEEN = (
     "This is practice. I cannot see who is in a class at the moment: if it is for an assignment, tell your teacher."
 )

@@ -41,6 +41,20 @@ def test_a_held_review_reaches_its_student_by_no_route(school):
     assert thread.text.count(SUMMARY) == 1 and "Review of draft 2" in thread.text and PROGRESS not in thread.text
 
 
+def test_practice_is_no_way_round_the_hold(school):
+    def practise():
+        return school.student.say("CCLASS", files=[("essay.txt", ESSAY.encode())], mention=True)
+
+    school.announce(**READ_FIRST)
+    school.hand_in(school.student)
+    practise()
+    assert "cannot review it as practice" in school.student.everything_seen()
+    assert_nothing_has_reached(school.student)
+
+    school.press("Release held feedback")
+    assert SUMMARY in practise().text
+
+
 def test_a_review_that_fails_its_check_is_held_with_its_rounds(school):
     script_escalation(school.model)
     school.announce(**READ_FIRST)
