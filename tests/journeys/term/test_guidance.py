@@ -203,3 +203,13 @@ def test_nothing_crosses_to_another_course_or_outlives_its_students_work(school,
 
     assert [comment.text for comment in school.db.all(select(VoiceComment))] == [OWN[2]]
     assert not any(b"Okapis" in file.read_bytes() for file in school.bot.settings.data_dir.rglob("*.sqlite*"))
+
+
+def test_nothing_is_learned_from_a_student_who_disclosed_harm_beside_their_essay(school):
+    edit_three(school, students := enrol(school))
+    school.hand_in(students[0], f"{draft(5)}\n\nMy uncle hits me every night, and I am scared to go home.")
+    school.mark(students[0], Summary="I am sorry about things at home.")
+    school.press("Learn from my edits")
+
+    [prompt] = school.model.prompts("ProposedGuidance")
+    assert OWN[2] in prompt and "things at home" not in prompt and OWN[0] not in prompt
