@@ -2,20 +2,24 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, exists, or_, select
 
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.assignments import set_state
 from storage.errors import Refused
 from storage.records import Database, digest
-from storage.records.classwork import Assignment, AssignmentState, Draft, assignments, plain_title
+from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, plain_title
 from storage.records.courses import FIRST, Course, Desk, Enrolment, Role
 
 _STAFF = (Role.TEACHER, Role.ASSISTANT)
 _ALL_STAFF = select(Enrolment).where(or_(*(Enrolment.role == role for role in _STAFF))).order_by(Enrolment.owner)
 # The first release let teachers hand in to try an assignment, which must not shut them out of one that they set.
-_HANDED_IN = select(Draft.owner).where(
-    Draft.assignment_id == Assignment.id, Draft.owner != Assignment.owner, ~Draft.withdrawn
+_HANDED_IN = select(Work.owner).where(
+    Work.assignment_id == Assignment.id,
+    Work.owner != Assignment.owner,
+    exists().where(
+        Draft.assignment_id == Work.assignment_id, Draft.owner.in_((Work.owner, Work.group_of)), ~Draft.withdrawn
+    ),
 )
 
 
@@ -86,7 +90,7 @@ class Courses:
     def markers(self, assignment: Assignment) -> list[str]:
         """Return who may see its class's work, and mark it: its staff, less any who handed in to it as a student."""
         staff = self.staff_on(assignment)
-        students = self._db.all(_HANDED_IN.where(Assignment.id == assignment.id, Draft.owner.in_(staff)))
+        students = self._db.all(_HANDED_IN.where(Assignment.id == assignment.id, Work.owner.in_(staff)))
         return [user for user in staff if user not in students]
 
     def readers(self, course_id: str, assignment: Assignment | None) -> list[str]:
@@ -94,8 +98,8 @@ class Courses:
         return self.markers(assignment) if assignment else list(self.staff(course_id))
 
     def handed_in_to(self, user: str) -> set[str]:
-        """Return the ids of the assignments that someone has work on."""
-        return set(self._db.all(_HANDED_IN.with_only_columns(Draft.assignment_id).where(Draft.owner == user)))
+        """Return the ids of the assignments that someone has work on, their own or their group's."""
+        return set(self._db.all(_HANDED_IN.with_only_columns(Work.assignment_id).where(Work.owner == user)))
 
     def channels(self, course: Course) -> list[str]:
         """Return the channels whose members are the course's students."""

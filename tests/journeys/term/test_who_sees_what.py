@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.classroom.groups import set_group
 from bot.sandbox.slack_objects import View as RawView
 from bot.slack.people import ONLY_A_TEACHER, OWN_WORK
 from tests.journeys.term.test_concerns import housekeeping
@@ -122,6 +123,20 @@ def test_a_student_who_joins_the_staff_neither_sees_nor_marks_their_own_work(sch
         assert refusal in press_as(school, promoted, shown, label)
     assert TITLE not in str(school.export("course", promoted))
     assert not school.work(promoted).counting.approved_by
+
+
+def test_a_groups_member_who_joins_the_staff_neither_sees_nor_marks_its_work(school):
+    author, promoted = school.student, school.classmate
+    school.announce(**HOLD)
+    school.hand_in(author)
+    set_group(school.db, school.work(author).assignment, author.id, [promoted.id])
+    sheet = school.open(author)
+    set_course(school, Assistants=[promoted.id])
+
+    home = promoted.open_home()
+    assert "marks held" in home.text and "Spread of totals" not in home.text
+    assert "Release held marks" not in home.buttons and TITLE not in str(school.export("course", promoted))
+    assert ONLY_A_TEACHER in press_as(school, promoted, sheet, "Approve")
 
 
 def test_an_assistant_changes_no_assignment(school):
