@@ -137,9 +137,11 @@ class _Gathering:
     def _draft(self, draft_grade: DraftGrade) -> Json:
         db, draft = self._db, draft_grade.draft
         essay, run = load_document(db, draft.document_id), db.get(Run, draft.run_id)
-        was_sent = draft_grade.shows_feedback and run.channel
-        has_feedback = draft_grade.reviewed and run.result and (self._for_staff or was_sent)
-        has_marks = draft_grade.marks and (draft_grade.shows_marks or (self._for_staff and has_feedback))
+        # A review that a teacher rejected is gone. One whose draft its writer withdrew was still given to them.
+        has_review = draft_grade.reviewed or (draft.grades and run.state == RunState.DONE)
+        is_released = has_review and not (draft_grade.feedback_held or draft_grade.summary.waiting)
+        has_feedback = has_review and run.result and (self._for_staff or (is_released and run.channel))
+        has_marks = draft_grade.marks and ((is_released and not draft_grade.held) or (self._for_staff and has_feedback))
         shown = Shown(draft_grade.review(run), essay, marks=bool(has_marks)) if has_feedback else None
         questions = (case for case in cases_on(db, draft.id) if case.kind == CaseKind.QUESTION)
         return {

@@ -55,6 +55,16 @@ def test_a_students_own_export_has_nothing_that_is_held(school):
     assert own_draft()["feedback"] is own_draft()["marks"] is None and ACTION not in last_export(school.student)
 
 
+@pytest.mark.parametrize("is_held", [False, True])
+def test_an_export_keeps_what_was_given_on_a_draft_that_its_writer_withdrew(school, is_held):
+    school.announce(**{"Feedback": "Hold feedback until a teacher has read it"} if is_held else {})
+    school.student.click(school.hand_in(school.student).wait_for("Got essay.txt"), "Withdraw")
+    school.student.click(school.student.open_home(), "Get my data")
+
+    [draft] = json.loads(last_export(school.student))["work"][0]["drafts"]
+    assert draft["withdrawn"] and (ACTION in str(draft["feedback"]), bool(draft["marks"])) == (not is_held,) * 2
+
+
 def test_a_teacher_exports_and_deletes_only_their_own_courses_part(school):
     student, teacher = school.student, school.teacher
     for leader, name, animal in ((teacher, "Biology", "heron"), (school.other_teacher, "History", "badger")):
