@@ -34,8 +34,8 @@ class GradeSheet:
 def assignment_grades(db: Database, assignment: Assignment) -> GradeSheet:
     book = Gradebook.of(db, assignment)
     note_export(db, assignment)
-    feedback = {student: edited_feedback(db, draft_grade) for student, draft_grade in book.counting.items()}
-    return GradeSheet(assignment.name, book.rows(db, feedback), off_scale(book.counting.values()))
+    feedback = {student: edited_feedback(db, each) for student in book.handed_in if (each := book.grade_of(student))}
+    return GradeSheet(assignment.name, book.rows(db, feedback), off_scale(book.counting_for_anyone.values()))
 
 
 def course_grades(db: Database, course: Course, without: Collection[str] = ()) -> GradeSheet:

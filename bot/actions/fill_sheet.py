@@ -244,6 +244,11 @@ def marked(book: Gradebook, student: str | None, provisional: bool) -> DraftGrad
     """Their draft that counts, if its mark may leave. Raises `LeftOut`."""
     if (draft_grade := book.grade_of(student or "")) is None:
         raise LeftOut("their review was withdrawn" if student in book.drafts else "I have no work of theirs")
+    return ready_to_leave(book, draft_grade, provisional)
+
+
+def ready_to_leave(book: Gradebook, draft_grade: DraftGrade, provisional: bool) -> DraftGrade:
+    """Return a draft that counts, if its mark and its feedback may leave. Raises `LeftOut`."""
     if not draft_grade.reviewed:
         raise LeftOut("not reviewed yet")
     if draft_grade.feedback_held:

@@ -32,7 +32,11 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     graded, asked, later = aliased(Draft), aliased(Draft), aliased(Draft)
     ids = [assignment.id for assignment in taught]
     works = select(Work.id).where(Work.assignment_id.in_(ids))
-    excused = works.where(Work.excused)
+    member = aliased(Work)
+    counts_for_a_group = exists().where(
+        member.assignment_id == Work.assignment_id, member.group_of == Work.owner, ~member.excused
+    )
+    excused = works.where(Work.excused, ~counts_for_a_group)
     settled = works.join(graded, graded.id == Work.chosen).where(
         ~graded.withdrawn, exists().where(Grade.draft_id == graded.id, Grade.origin.in_(TEACHERS))
     )

@@ -77,6 +77,12 @@ class Gradebook:
         shared = counted(self.of_groups[self.groups[student]])
         return None if shared.draft.withdrawn else shared
 
+    @cached_property
+    def counting_for_anyone(self) -> dict[str, DraftGrade]:
+        """Each draft that counts, by who has it. An excused student's still counts for the rest of their group."""
+        shared = filter(None, map(self.grade_of, self.groups))
+        return self.counting | {each.draft.owner: each for each in shared if each.excused}
+
     @property
     def missing(self) -> list[str]:
         everyone = dict.fromkeys([*self.assignment.roster, *self.drafts, *self.groups])
@@ -86,7 +92,7 @@ class Gradebook:
     @cached_property
     def to_mark(self) -> list[DraftGrade]:
         """What counts, and still wants a teacher's mark on some criterion or to be read. The flagged come first."""
-        reviewed = (s for s in self.counting.values() if s.reviewed)
+        reviewed = (s for s in self.counting_for_anyone.values() if s.reviewed)
         wanting = (s for s in reviewed if s.feedback_held or _wants_a_teacher(s))
         return sorted(wanting, key=lambda s: not s.summary.flagged)
 
@@ -124,7 +130,8 @@ class Gradebook:
         """Work that counts, or could, and was marked by an older rubric or question, or while it had no marks."""
         version = rubric_of(self.assignment).version
         question = version_of_question(settings_of(self.assignment).question)
-        running = (draft_grade for student in self.counting for draft_grade in in_the_running(self.drafts[student]))
+        drafts = {**self.of_groups, **self.drafts}
+        running = (each for student in self.counting_for_anyone for each in in_the_running(drafts[student]))
         return [
             s
             for s in running
@@ -172,7 +179,8 @@ class Gradebook:
         names = {person.id: person.name for person in people.values()}
         marked = not settings_of(self.assignment).feedback_only
         current = [criterion.name for criterion in rubric_of(self.assignment).criteria if marked]
-        criteria = list(dict.fromkeys([*current, *(name for s in self.counting.values() for name in s.summary.scores)]))
+        given = (name for each in self.counting_for_anyone.values() for name in each.summary.scores)
+        criteria = list(dict.fromkeys([*current, *given]))
         penalised = marked and bool(settings_of(self.assignment).late_penalty)
         lettered = marked and bool(bands_for(db, self.assignment))
         rows: list[list[Cell]] = [

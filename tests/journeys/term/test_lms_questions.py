@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.actions.import_submissions import import_submissions
+from bot.actions.return_feedback import feedback_zip
 from bot.classroom.groups import set_group
 from bot.lms.columns import gradebook_columns
 from bot.lms.sheet import read_sheet
@@ -191,6 +192,25 @@ def test_a_groups_member_has_its_mark_everywhere_and_loses_it_only_by_a_teachers
     assert "takes that mark from @Student Two" in school.open(author, "Export or delete their data").text
     teacher.click(teacher.form, "Delete it")
     assert school.work(member).work.group_of == "" and "your group" not in member.open_home().text
+
+
+def test_a_groups_work_is_still_marked_and_returned_when_the_member_who_has_it_is_excused(school):
+    canvas = Canvas(CLASS, COLUMN)
+    school.announce(**HOLD)
+    send(school, {"owls_102_902_a.txt": ESSAY}, canvas.gradebook())
+    filled(school, canvas)
+    answer(school, {"group 102": ["103"]})
+    open_work(school, "Poe, Al (102)", "Excuse")
+
+    home = school.teacher.open_home()
+    assert "1 held mark" in home.text and {"Check the next mark", "Mark the class in Word"} <= set(home.buttons)
+    school.press("Release held marks")
+    assert filled(school, canvas)[0] == {("102", "7"): "EX", ("103", "7"): 26}
+
+    mark(school, "Poe, Al (102)", Summary="You wander like yaks.")
+    sheet = school.export()
+    assert "like yaks" in sheet["Coe, Vi"]["Edited feedback"] and sheet["Poe, Al"]["Edited feedback"] == ""
+    assert feedback_zip(school.db, assignment_named(school.db, TITLE), lambda run: b"", provisional=False).count == 1
 
 
 def test_a_gradebooks_heading_may_have_full_width_brackets():
