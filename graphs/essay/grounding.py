@@ -70,8 +70,8 @@ class Grounds:
             return Fault("quotation", "This gives a link that is in none of the material.")
         for quotation in map("".join, QUOTED.findall(text)):
             allowed = 1 if not advice else LONGEST_FRAME if BLANK.search(quotation) else LONGEST_FIX
-            pieces = (folded_words(piece) for piece in GAP.split(BLANK.sub("…", quotation)))
-            if any(len(words) > allowed and not self._has(words) for words in pieces):
+            pieces = GAP.split(BLANK.sub("…", quotation))
+            if any(_length(piece) > allowed and not self._has(folded_words(piece)) for piece in pieces):
                 said = "This puts words in quotation marks that are not in the material. Quote exactly, or not at all."
                 return Fault("rewrite" if advice else "quotation", said)
         if advice and any(map(self._rewrites, re.split(r"(?<=[.!?:])\s+", QUOTED.sub(" ", text)))):
@@ -102,6 +102,11 @@ class Grounds:
 def _marks_in(text: str) -> set[tuple[str, ...]]:
     """The numbers of each mark that the text states, so that "4 out of 5" and "4/5" are the same."""
     return {tuple(re.findall(r"[\d.]+", mark)) for mark in MARK.findall(text)}
+
+
+def _length(text: str) -> int:
+    """Count words as a writer does, to whom a hyphenated word is one."""
+    return len(folded_words(text.replace("-", "")))
 
 
 def _runs(words: list[str]) -> set[tuple[str, ...]]:

@@ -148,6 +148,7 @@ def test_the_red_team_reads_the_letter_and_can_object_to_what_leads_it(review, m
         ("Try the frame “Although some people say that ___, we should ___ because ___”.", True),
         ("Use this shape: Some say that the boat is ___, but a refit is cheaper than ___.", True),
         ("Fill in “On the night ferry, the noise always makes me feel ___”.", True),
+        ("Add the verb: “it is a well-known”.", True),
         ("Write “Although the boat is old, we should keep it because it is cheap”.", False),
         ("Write “Although the boat is old and slow and leaks whenever it rains hard, we should ___”.", False),
     ],
