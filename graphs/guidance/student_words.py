@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from graphs.anonymity.blanking import without_people
 from graphs.language.lexicon import forms
 from storage.documents import Document
 from storage.text.words import FUNCTION_WORDS, fold, folded_words
@@ -21,7 +22,8 @@ class StudentWords:
         self._question, self._essays = _spaced(question), _spaced("\n".join(texts))
         self._runs = {run for text in texts for run in _runs(text)} - set(_runs(question))
         in_essays = _names_in(texts) - set(folded_words(question)) - FUNCTION_WORDS
-        self._names = in_essays | {fold(part) for name in names for part in _LETTERS.findall(name)}
+        self._whole_names = set(names)
+        self._names = in_essays | {fold(part) for name in self._whole_names for part in _LETTERS.findall(name)}
 
     def appear_in(self, text: str) -> bool:
         """Say whether the text quotes an essay, repeats a run of its words, or names someone."""
@@ -30,6 +32,7 @@ class StudentWords:
             any(words in self._essays and words not in self._question for words in quotations if words.strip())
             or not self._runs.isdisjoint(_runs(text))
             or any(fold(word) in self._names and _may_be_a_name(word) for word in _LETTERS.findall(text))
+            or without_people(text, self._whole_names) != text  # as in a script with no spaces
         )
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
+from graphs.anonymity.blanking import without_people
+from graphs.anonymity.heading import EMAIL
 from storage.documents import WRITING, Document, Span
 from storage.text.words import FUNCTION_WORDS, fold
 
@@ -18,7 +20,9 @@ class Names:
     """The names of the people in a class: those on record, and those at the head of their essays."""
 
     def __init__(self, on_record: Iterable[str], essays: Iterable[Document]) -> None:
-        self._on_record = {fold(part) for name in on_record for part in _LETTERS.findall(name)}
+        names = set(on_record)
+        self._on_record = {fold(part) for name in names for part in _LETTERS.findall(name)}
+        self._in_other_scripts = {name for name in names if not name.isascii()}
         in_headings = {fold(part) for essay in essays for part in _names_at_the_head(essay)}
         self._all = self._on_record | (in_headings - FUNCTION_WORDS)
 
@@ -32,6 +36,9 @@ class Names:
         )
 
     def removed_from(self, text: str) -> str:
+        """Return the text without their names, however those are written, and without any email."""
+        parts = (word for word in _LETTERS.findall(text) if fold(word) in self._on_record)
+        text = without_people(text, {*parts, *self._in_other_scripts, *EMAIL.findall(text)})
         return _LETTERS.sub(lambda word: "[name]" if self._is_capitalised(word[0]) else word[0], text)
 
     def _is_capitalised(self, word: str) -> bool:

@@ -43,3 +43,9 @@ def test_a_students_name_or_words_are_found(comment):
 )
 def test_ordinary_words_and_the_questions_are_nobodys(comment):
     assert not WORDS.appear_in(comment)
+
+
+def test_a_name_is_found_in_a_script_with_no_spaces():
+    words = StudentWords([], ["王小明"], QUESTION)
+
+    assert words.appear_in("王小明同学，请再想想。") and not words.appear_in("请再想想。")

@@ -55,3 +55,15 @@ def test_an_excerpt_is_whole_sentences_that_name_nobody_in_the_class(words, expe
     place = Span(start=(start := document.text.index(words)), end=start + len(words))
 
     assert excerpt_at(document, place, Names(["Oskar Brandt"], [document])) == expected
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("王小明同学，请再想想。", "[name]同学，请再想想。"),
+        ("Cut this, priya. There is hope.", "Cut this, [name]. There is hope."),
+        ("Cut pr88@example.org from the top.", "Cut [email] from the top."),
+    ],
+)
+def test_a_teachers_note_loses_a_name_however_it_is_written(note, expected):
+    assert Names(["王小明", "Priya Raman", "Hope Ng"], []).removed_from(note) == expected
