@@ -94,7 +94,9 @@ def course_rows(db: Database, course: Course, without: Collection[str] = ()) -> 
     rows: list[list[Cell]] = []
     for student in dict.fromkeys(student for book in books for student in book.students):
         standings = [book.grade_of(student) for book in books]
-        provisional = [b.assignment.name for b, s in zip(books, standings, strict=True) if s and not s.approved_by]
+        provisional = [
+            b.assignment.name for b, s in zip(books, standings, strict=True) if s and not s.is_marked_by_a_teacher
+        ]
         person = people.get(student)
         rows.append(
             [

@@ -115,3 +115,17 @@ def test_approving_feedback_alone_leaves_no_grade_for_the_next_draft_to_wait_beh
 
     assert "grade" not in thread.text and unaided.work(unaided.student).counting.draft.number == 2
     assert "Nothing is waiting for you" in unaided.teacher.open_home().text
+
+
+def test_feedback_that_was_approved_alone_is_not_called_approved_once_there_are_marks(school):
+    school.announce(**NO_MARKS)
+    thread = school.hand_in(school.student)
+    school.open(school.student, "Approve")
+    before = len(thread.text)
+    school.edit(**SHOW)
+    school.press("Mark again")
+
+    assert "still to give the marks" in thread.text[before:] and "Approved by" not in thread.text[before:]
+    assert school.export("course")[school.student.name]["Not yet approved"] == school.title
+    school.open(school.student, "Approve")
+    assert "13 / 16" in thread.text and school.export("course")[school.student.name]["Not yet approved"] == ""
