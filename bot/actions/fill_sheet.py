@@ -214,6 +214,8 @@ class _Filling:
         held = self.students.held(draft.owner, self.book.drafts[draft.owner])
         if held and (unlike := held.unlike(self.db, draft)):
             report.add(_ANOTHER, f"{line.who}: {unlike}")
+        elif self.students.group_in(line) not in (None, draft.owner):
+            report.add(_ANOTHER, f"{line.who}: their own, in place of their group's")
         known = max(draft_grade.days_late or 0, draft.days_late or 0, (held and held.days_late) or 0)
         if draft_grade.settings.late_penalty and line.late and line.late.days > known and draft.lateness.given is None:
             report.add(_LATER, f"{line.who}: {line.late}")

@@ -1,6 +1,6 @@
 """Students who share the mark of one piece of work, which an LMS gave under one member's id."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from sqlalchemy import select, update
 
@@ -18,6 +18,16 @@ def set_group(db: Database, assignment: Assignment, author: str, others: Collect
     with db.write() as session:
         session.execute(update(Work).filter_by(assignment_id=assignment.id, group_of=author).values(group_of=""))
         session.execute(update(Work).where(Work.id.in_([work.id for work in works])).values(group_of=author))
+
+
+def move_to_groups(db: Database, assignment: Assignment, authors: Mapping[str, str]) -> None:
+    """Put each of these students in the group whose work that author has, or with "" in none. Others stay put."""
+    authors = {**authors, **{author: author for author in authors.values() if author}}
+    for student in filter(authors.get, authors):
+        db.add(work_on(assignment, student))
+    with db.write() as session:
+        for student, author in authors.items():
+            session.execute(update(Work).filter_by(assignment_id=assignment.id, owner=student).values(group_of=author))
 
 
 def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 from sqlalchemy import select
 
 from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.groups import move_to_groups
 from bot.classroom.merging import merge
 from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.last_import import LastImport
@@ -74,10 +75,18 @@ class Students:
         return None
 
     def of_row(self, line: SheetRow) -> str | None:
-        """Return whose work gives this row its mark: their group's, unless they are excused, or their own."""
-        if (group := self._group(line)) is None:
+        """Return whose work gives this row its mark: their group's, unless they are excused or have their own."""
+        if (group := self.group_in(line)) is None:
             return self._own(line)
-        return next((member for member in (self._own(line), *self._with_email(line)) if member in self._excused), group)
+        return next((member for member in (self._own(line), *self._with_email(line)) if member in self._apart), group)
+
+    def group_in(self, line: SheetRow) -> str | None:
+        """Return who has the work of this row's group, if Moodle's zip had one folder for it."""
+        if not (group := folded(line.group)):
+            return None
+        moodles = (holders for (scheme, _), holders in self._numbered.items() if scheme == Scheme.MOODLE)
+        named = [student for holders in moodles for student, name in holders.items() if folded(name) == group]
+        return named[0] if len(named) == 1 else None
 
     def enrol(self, who: Identity) -> str:
         if (student := self.find(who)) is None:
@@ -148,7 +157,7 @@ class Students:
 
     def learn(self, sheet: Sheet, *, everyone: bool = False) -> int:
         """Take names and emails from a sheet and, with `everyone`, its other students. Says how many it linked."""
-        lines = [line for line in sheet.lines if line.real and not self._group(line)]
+        lines = [line for line in sheet.lines if line.real and not self.group_in(line)]
         shared = Counter(email for email, _ in {(line.email.casefold(), line.who.number) for line in lines})
         with_a_row, linked = set(map(self._own, lines)), 0
         for line in lines:
@@ -165,7 +174,19 @@ class Students:
                 self.call(student, "" if "?" in line.who.name else line.who.name)
                 if email and self._people[student].email != line.email:
                     self._db.change(self._people[student], email=line.email)
+        self._note_groups(sheet.lines)
         return linked
+
+    def _note_groups(self, lines: Sequence[SheetRow]) -> None:
+        """Store which group Moodle's worksheet has each known student in. Those whom it leaves out stay in theirs."""
+        shared = Counter(email for email, _ in {(line.email.casefold(), line.who.number) for line in lines})
+        authors, groups = {}, set(map(self.group_in, lines))
+        for line in (line for line in lines if line.real and line.group):
+            same = self._with_email(line) if shared[line.email.casefold()] == 1 else []
+            same = list(filter(in_slack, same)) or same
+            if (member := same[0] if len(same) == 1 else self._own(line)) and member not in groups:
+                authors[member] = self.group_in(line) or ""
+        move_to_groups(self._db, self._assignment, authors)
 
     def _own(self, line: SheetRow) -> str | None:
         """Return the student whose own row this is.
@@ -191,15 +212,11 @@ class Students:
         return who.scheme == Scheme.MOODLE and not any(draft.imported for draft in self._db.all(drafts))
 
     @cached_property
-    def _excused(self) -> set[str]:
-        return set(self._db.all(select(Work.owner).filter_by(assignment_id=self._assignment.id, excused=True)))
-
-    def _group(self, line: SheetRow) -> str | None:
-        if not (group := folded(line.group)):
-            return None
-        moodles = (holders for (scheme, _), holders in self._numbered.items() if scheme == Scheme.MOODLE)
-        named = [student for holders in moodles for student, name in holders.items() if folded(name) == group]
-        return named[0] if len(named) == 1 else None
+    def _apart(self) -> set[str]:
+        """Those who do not share their group's mark: they are excused, or have handed in through Slack."""
+        has_own = select(Draft.id).where(Draft.work_id == Work.id, ~Draft.withdrawn, Draft.days_late.is_(None)).exists()
+        works = select(Work.owner).filter_by(assignment_id=self._assignment.id)
+        return set(self._db.all(works.where(Work.excused | has_own)))
 
     def identify(self, student: str, who: Identity) -> None:
         """Give a student this id in the LMS."""

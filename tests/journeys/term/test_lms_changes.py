@@ -103,6 +103,38 @@ def test_an_excused_member_does_not_get_the_groups_mark(school):
     assert changes == {("42", "grade"): 16} and "Left out: excused" in said and "no row has" not in said
 
 
+@pytest.mark.parametrize("with_the_zip", [True, False])
+def test_the_members_of_a_moodle_group_have_handed_in(school, with_the_zip):
+    people = {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", email_of(school, school.classmate))}
+    moodle = Moodle(people, 16, groups={"41": "Owls", "42": "Owls"})
+    school.announce()
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet() if with_the_zip else None)
+    mark(school, "Owls (41)")
+    if not with_the_zip:
+        filled(school, moodle)
+    assert school.row("Total") == school.row("Total", student=school.classmate) == ["16"]
+    assert "16 / 16" in school.student.open_home().text
+
+    filled(school, Moodle({"42": people["42"]}, 16, groups={"42": "Larks"}))
+    assert school.row("Total") == ["16"] and school.row("Status", student=school.classmate) == ["Not handed in"]
+
+
+def test_a_moodle_members_own_draft_counts_in_the_worksheet_as_on_home(school):
+    people = {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", email_of(school, school.classmate))}
+    moodle = Moodle(people, 16, groups={"41": "Owls", "42": "Owls"})
+    school.announce()
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    mark(school, "Owls (41)")
+    school.hand_in(school.student, draft(2)).wait_for("in place of your group's work")
+    school.open(school.student, "Approve")
+
+    changes, said, _ = filled(school, moodle)
+
+    own = float(school.row("Total")[0])
+    assert own < 16 and changes == {("41", "grade"): own, ("42", "grade"): 16}
+    assert "their own, in place of their group's" in said
+
+
 def test_a_resubmission_waits_for_the_teacher_and_then_is_pointed_out(school):
     canvas = Canvas({"101": ("Lee, Sam", "sl"), "102": ("Poe, Al", "ap")}, COLUMN)
     school.announce()
