@@ -97,6 +97,16 @@ class Courses:
         """Return who may read a case of this course, which may be about work on an assignment."""
         return self.markers(assignment) if assignment else list(self.staff(course_id))
 
+    def deciders(self, course_id: str, student: str) -> list[str]:
+        """Return who may answer someone's request to be forgotten. Only a course's sole teacher answers their own."""
+        teachers = self.teachers(course_id)
+        return [teacher for teacher in teachers if teacher != student] or teachers
+
+    def were_classmates(self, user: str, student: str, course_id: str) -> bool:
+        """Say whether a student has a record on an assignment of this course that this person handed in to."""
+        theirs = select(Work.assignment_id).filter_by(owner=student, course_id=course_id)
+        return not self.handed_in_to(user).isdisjoint(self._db.all(theirs))
+
     def handed_in_to(self, user: str) -> set[str]:
         """Return the ids of the assignments that someone has work on, their own or their group's."""
         return set(self._db.all(_HANDED_IN.with_only_columns(Work.assignment_id).where(Work.owner == user)))

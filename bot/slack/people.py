@@ -29,6 +29,11 @@ NOT_YOURS = "Only the person who sent this can do that."
 ONLY_A_TEACHER = "Only a teacher can do that."
 _A_USER = re.compile(r"[UW][A-Z0-9]+")
 OWN_WORK = "You have work of your own on that assignment, so its marking is for the rest of the staff."
+OWN_REQUEST = "This is your own request, so another teacher of the course decides it."
+OWN_CLASS = (
+    "Their data covers an assignment on which you have work of your own. "
+    "Another teacher of the course can export or delete it, and so can whoever runs the app."
+)
 _LISTED_IN_A_LOOK_UP = 20  # Slack lists this many of its directory in half the time that it allows for one person
 
 
@@ -64,6 +69,20 @@ class People:
         if self.courses.staff(course_id).get(user) != Role.TEACHER:
             raise Refused(ONLY_A_TEACHER)
         return self.courses.get(course_id)
+
+    def course_to_decide_in(self, user: str, course_id: str, student: str) -> Course:
+        """The course, if they may answer this student's request to be forgotten in it."""
+        course = self.course_led_by(user, course_id)
+        if user not in self.courses.deciders(course_id, student):
+            raise Refused(OWN_REQUEST)
+        return course
+
+    def course_with_data_of(self, user: str, course_id: str, student: str) -> Course:
+        """The course, if they may export or delete all that it holds of this student."""
+        course = self.course_led_by(user, course_id)
+        if self.courses.were_classmates(user, student, course_id):
+            raise Refused(OWN_CLASS)
+        return course
 
     def led_by(self, user: str, channel: str = "") -> list[Course]:
         """The running courses that they teach, and could mean from that channel."""

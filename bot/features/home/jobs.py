@@ -160,6 +160,8 @@ def _deletions_waiting(bot: Bot, user: str) -> list[views.Waiting]:
     asked = select(DeletionRequest).where(DeletionRequest.course_id.in_(led)).order_by(DeletionRequest.created)
     waiting: dict[tuple[str, str], views.Waiting] = {}
     for request in bot.db.all(asked):
+        if user not in courses.deciders(request.course_id, request.owner):
+            continue
         whose = request.owner, request.course_id
         since = waiting[whose].since if whose in waiting else request.created
         title = courses.get(request.course_id).name or "Their assignments"

@@ -33,7 +33,7 @@ def _ask_to_be_forgotten(act: Act) -> None:
 def _open_request(act: Act) -> None:
     if (asked := act.bot.db.find(DeletionRequest, act.values[0])) is None:
         raise Refused(_DECIDED)
-    course = act.bot.people.course_led_by(act.user, asked.course_id)
+    course = act.bot.people.course_to_decide_in(act.user, asked.course_id, asked.owner)
     names = assessed_work(act.bot.db, asked.owner).get(course.id, [course.title])
     group = sharing_marks_of(act.bot.db, asked.owner, course.id)
     act.open(modal("Delete their work?", *consent(asked.owner, asked.created, names, course.id, group).blocks))
@@ -43,7 +43,7 @@ def _answer_request(act: Act) -> Message | None:
     """Store a teacher's yes or no. Every teacher's answer has the same id, so only the first counts."""
     whose, asked_at, answer = act.values
     student, _, course_id = whose.partition(IN_COURSE)
-    course = act.bot.people.course_led_by(act.user, course_id or FIRST)
+    course = act.bot.people.course_to_decide_in(act.user, course_id or FIRST, student)
     asked = Consenting(
         student=student, course=course.id, asked_at=float(asked_at), agreed=answer == "yes", card=act.message_ts
     )

@@ -23,7 +23,7 @@ from storage.records.messages import Request, known_as
 def export_student(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked, teacher = OnStudent.of(request), request.owner
-    bot.people.course_led_by(teacher, asked.course)
+    bot.people.course_with_data_of(teacher, asked.course, asked.student)
     scope = scope_for_staff(bot.db, asked.student, asked.course, request.created)
     data = data_for_staff(bot.db, asked.student, scope, reader=teacher)
     bot.poster.upload(job.key, Place(teacher), {data.zip_name: data.zipped}, views.ABOUT_THE_STAFFS_COPY)
@@ -35,7 +35,7 @@ def delete_student(bot: Bot, job: Job) -> list[Job]:
     """Delete a student's data in one course, and tell them both."""
     request = bot.request(job)
     asked, teacher = OnStudent.of(request), request.owner
-    student, course = asked.student, bot.people.course_led_by(teacher, asked.course)
+    student, course = asked.student, bot.people.course_with_data_of(teacher, asked.course, asked.student)
     who = person(student) if in_slack(student) else bold([*known_as(bot.db, student), "that student"][0])
     done = md("{} deleted the data of {} in {}.", person(teacher), who, bold(course.title))
     waiting = requests_from(bot.db, student, course.id, request.created)

@@ -21,7 +21,7 @@ def register(router: Router) -> None:
 
 def _student(act: Act) -> OnStudent:
     course_id, student = act.values
-    return OnStudent(course=act.bot.people.course_led_by(act.user, course_id).id, student=student)
+    return OnStudent(course=act.bot.people.course_with_data_of(act.user, course_id, student).id, student=student)
 
 
 def _open_data(act: Act) -> None:

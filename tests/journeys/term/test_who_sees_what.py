@@ -4,7 +4,8 @@ import pytest
 
 from bot.classroom.groups import set_group
 from bot.sandbox.slack_objects import View as RawView
-from bot.slack.people import ONLY_A_TEACHER, OWN_WORK
+from bot.slack.people import ONLY_A_TEACHER, OWN_CLASS, OWN_REQUEST, OWN_WORK
+from storage.records.courses import FIRST, Role
 from tests.journeys.term.test_concerns import housekeeping
 from tests.support.essay_replies import ESSAY, SUMMARY, script_escalation
 from tests.support.people import View
@@ -123,6 +124,43 @@ def test_a_student_who_joins_the_staff_neither_sees_nor_marks_their_own_work(sch
         assert refusal in press_as(school, promoted, shown, label)
     assert TITLE not in str(school.export("course", promoted))
     assert not school.work(promoted).counting.approved_by
+
+
+def test_a_student_who_becomes_a_teacher_decides_their_own_request_only_if_alone(school):
+    promoted, asks = school.student, "Asks to have their work deleted"
+    school.announce()
+    school.hand_in(promoted)
+    promoted.command("/essay", "forget")
+    promoted.submit({})
+    card = school.teacher.wait_for("asks to have their work deleted", "CTEACHERS")
+    set_course(school, Teachers=[school.teacher.id, promoted.id])
+
+    assert asks in school.teacher.open_home().text and asks not in promoted.open_home().text
+    assert OWN_REQUEST in press_as(school, promoted, card, "Delete it")
+    assert school.work(promoted).drafts
+
+    courses = school.bot.people.courses
+    courses.save(courses.get(FIRST), {promoted.id: Role.TEACHER})
+    assert asks in promoted.open_home().text
+
+
+def test_a_student_who_becomes_a_teacher_cannot_export_or_delete_a_classmates_data(school):
+    promoted, newcomer = school.student, school.add_student("Noor")
+    school.announce(**HOLD)
+    school.hand_in(promoted)
+    school.hand_in(school.classmate, draft(2))
+    set_course(school, Teachers=[school.teacher.id, promoted.id])
+    school.announce("Second essay")
+    school.hand_in(school.classmate, draft(3))
+    school.hand_in(newcomer, draft(4))
+
+    form = school.open(school.classmate, "Export or delete their data")
+    for label in ("Export it", "Delete it"):
+        assert OWN_CLASS in press_as(school, promoted, form, label)
+    assert school.work(school.classmate).drafts
+
+    school.open(newcomer, "Export or delete their data", "Export it", teacher=promoted)
+    assert promoted.messages()[-1].files
 
 
 def test_a_groups_member_who_joins_the_staff_neither_sees_nor_marks_its_work(school):
