@@ -50,7 +50,8 @@ def read_assignment_sheet(
     notes = [*_on_the_reading(sheet, typed), *([_on_the_length(sheet)] if takes_length else [])]
     if wants_rubric and not sheet.rubrics:
         kept = "the present one stays" if old and present != DEFAULT else "a built-in one stands in"
-        notes.append(f"No rubric was read from the sheet, so {kept}. {sheet.no_rubric}".strip())
+        why = sheet.no_rubric or ("If it has one, give that part by itself as the rubric." if sheet.no_model else "")
+        notes.append(f"No rubric was read from the sheet, so {kept}. {why}".strip())
     return FromSheet(settings.model_copy(update=read), sheet.title, sheet.rubrics if wants_rubric else [], notes)
 
 

@@ -316,7 +316,8 @@ def _origin(review: Review) -> Origin:
 def _how_set(draft_grade: DraftGrade, marks: Sequence[GivenMark]) -> HowSet:
     """Return how a teacher's marks were set.
 
-    Blind marks stay blind until one is changed. The bot's own, let stand, say nothing of how the teacher marks.
+    Blind marks stay blind until one is changed, and any are blind where the bot gave none to see. The bot's own, let
+    stand, say nothing of how the teacher marks.
     """
 
     def same(grade: Grade) -> list[bool]:
@@ -324,7 +325,9 @@ def _how_set(draft_grade: DraftGrade, marks: Sequence[GivenMark]) -> HowSet:
         known = (m for m in marks if m.criterion in shares and m.score is not None and m.max)
         return [abs((m.score or 0) / m.max - shares[m.criterion]) < 1e-3 for m in known]
 
-    if any(all(same(grade)) for grade in draft_grade.draft.grades if grade.blind):
+    grades = draft_grade.draft.grades
+    had_marks = any(m.score is not None and m.source != "teacher" for grade in grades for m in grade.marks)
+    if not had_marks or any(all(same(grade)) for grade in grades if grade.blind):
         return "unseen"
     unchanged = same(draft_grade.provisional) if draft_grade.provisional else []
     return "approved" if sum(unchanged) == sum(bool(m.score is not None and m.max) for m in marks) else "seen"

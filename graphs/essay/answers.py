@@ -98,4 +98,4 @@ def _review(thread: Thread) -> str:
 
 
 def _unanswered(why: str, thread: Thread) -> Answer:
-    return Answer(text=f"{why} {thread.standing} Every comment is in the Word file.", answered=False)
+    return Answer(text=f"{why} {thread.standing}".strip(), answered=False)

@@ -52,7 +52,6 @@ def unmarked_warning(outlooks: list[Outlook]) -> str:
     names = [f"“{found.criterion.name}”" for found in outlooks if found.by == "nobody"]
     if not names:
         return ""
-    return (
-        f"No language model is set up, so {', '.join(names)} will get no mark from me, and there will be no total "
-        "until you mark the essay."
-    )
+    which = "every criterion is left to you" if len(names) == len(outlooks) > 1 else ""
+    which = which or f"{', '.join(names)} will get no mark from me"
+    return f"No language model is set up, so {which}, and there will be no total until you mark the essay."

@@ -98,7 +98,7 @@ def announcement(assignment: Assignment) -> Message:
         rubric_of(assignment),
         assignment.state == AssignmentState.CLOSED,
     )
-    names = ", ".join(short(criterion.name, 60) for criterion in rubric.criteria)
+    names = " · ".join(short(criterion.name, 60) for criterion in rubric.criteria)
     return message(
         f"Assignment: {assignment.name}",
         header(assignment.name),
@@ -234,5 +234,7 @@ def _criterion(criterion: Criterion, room: int, ties: bool) -> Markup:
         f"• {'' if level.min_points is None else f'{level.min_points:g}–'}{level.points:g}  "
         + short(": ".join(filter(None, (level.name, level.description))), max(room - 8, 8))
         for level in criterion.levels
+        if len(criterion.levels) > 1 or level.name or level.description or criterion.weight != criterion.max
     ]
-    return lines(md("{} ({}{}) {}", bold(criterion.name, 80), worth, own, short(criterion.description, room)), *levels)
+    name = bold(criterion.name, max(80, room - len(criterion.description)))
+    return lines(md("{} ({}{}) {}", name, worth, own, short(criterion.description, room)), *levels)

@@ -97,7 +97,7 @@ def teacher_home(
     unread = sum(tally.unread for tally in desk.tallies) if desk else 0
     kinds = [
         cases and count(len(cases), "case"),
-        held and count(held, "held mark"),
+        held and f"{count(held, 'essay')} to mark or approve",
         unread and count(unread, "held review"),
     ]
     later = len(cases) > MOST_CASES and f"{len(cases) - MOST_CASES} more will show as you decide these."

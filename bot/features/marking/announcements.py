@@ -27,7 +27,7 @@ _SKIPPED = " I skipped {} with a criterion unmarked, or marked since that button
 
 def release_marks_button(book: Gradebook) -> Block | None:
     """Return the button that releases the marks which are held now, and none that come later."""
-    if not book.held:
+    if not book.releasable:
         return None
     flagged = sum(draft_grade.summary.flagged for draft_grade in book.unapproved)
     warning = (

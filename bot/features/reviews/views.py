@@ -104,6 +104,8 @@ def marks(shown: Shown) -> Iterator[Block | None]:
             (lines(bold(c.mark.name), short(c.score, 90)), "" if c.by_teacher else short(c.reason, 300))
             for c in shown.criteria
         ]
+        if not any(reason for _, reason in rows):
+            rows = [(bold(c.mark.name), short(c.score, 90)) for c in shown.criteria]
         yield from table(bold(shown.total), rows)
         yield from sections(md("{}: {}", bold(c.mark.name, 60), c.reason) for c in shown.criteria if c.by_teacher)
     estimated = any(criterion.mark.source == "measured" for criterion in shown.criteria)
@@ -158,7 +160,7 @@ def _mark_for_a_teacher(criterion: ShownMark, room: int) -> Markup:
     spread = ", likely {:g}–{:g}".format(*criterion.range) if criterion.range else ""
     source = mark.score is not None and md("_({})_", f"{SOURCES[mark.source or 'model']}{spread}")
     flag = criterion.flag and f"⚑ {short(criterion.flag, room)}"
-    head = md("• {}: {}", bold(mark.name, 60), short(criterion.score, 90))
+    head = md("• {}: {}{}", bold(mark.name, 60), short(criterion.score, 90), "." if mark.score is None else "")
     return joined(" ", [head, source, short(criterion.reason, room), flag])
 
 
