@@ -134,7 +134,11 @@ def with_menu_cleared(view: Block, new_id: str) -> Block:
 def _progress(work: Progress) -> Block | None:
     assignment, drafts = work.assignment, work.drafts
     counting = counted(drafts) if assignment and len(drafts) > 1 and not count_tells_a_held_mark(drafts) else None
-    history = [draft_line(s, s.shows_marks) + (" (counts)" if s is counting else "") for s in drafts[-10:]]
+    approved = counting.draft.number if counting and counting.approved_by else 0
+    history = [
+        draft_line(s, s.shows_marks, overtaken=s.draft.number < approved) + (" (counts)" if s is counting else "")
+        for s in drafts[-10:]
+    ]
     if shared := work.of_the_group:
         history += [f"Handed in with your group. {draft_line(shared, shared.shows_marks)}"]
     if assignment is None:

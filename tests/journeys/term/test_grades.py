@@ -141,9 +141,8 @@ def test_incomplete_marks_are_asked_for_and_never_released(unaided):
 
     assert "A criterion has no mark yet" in school.open(school.student, "Approve").text
     assert len(teacher.submit({"Argument": "3"})) == 1
-    school.press("Release held marks")
 
-    assert "I skipped 2" in teacher.messages()[-1].text
+    assert "Release held marks" not in teacher.open_home().buttons
     assert not any("Approved by" in thread.text for thread in threads)
     assert "Check the next mark" in teacher.open_home().buttons
 
@@ -228,3 +227,13 @@ def test_marks_that_were_read_in_an_export_are_not_blind(school):
         assert teacher.submit(FULL | {question: answer}) == {}
     assert sorted(row.example["origin"] for row in school.db.all(select(MarkedEssay))) == ["seen", "unseen"]
     assert "Mark 4 more blind" in teacher.open_home().buttons
+
+
+def test_a_student_waits_for_no_marks_on_a_draft_before_the_approved_one(school):
+    school.announce(**HOLD)
+    school.hand_in(school.student)
+    school.hand_in(school.student, draft(2))
+    assert "Draft 1: marks held" in school.student.open_home().text
+
+    school.open(school.student, "Approve")
+    assert "Draft 1: reviewed" in school.student.open_home().text
