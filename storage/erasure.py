@@ -148,7 +148,7 @@ def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> No
     has_drafts = select(Draft.id).where(Draft.work_id == Work.id).exists()
     empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts))
     going = [work for work in empty if scope.holds(work.created, work.course_id, work.assignment_id)]
-    for work in (each for each in going if each.group_of == each.owner):  # its group has no work left to share
+    for work in (each for each in going if each.assignment_id):  # any group of its has no work left to share
         session.execute(
             update(Work).filter_by(assignment_id=work.assignment_id, group_of=work.owner).values(group_of="")
         )

@@ -53,6 +53,9 @@ class Gradebook:
             frozenset(s for s, c in sections_of(db, assignment.course_id).items() if c == section) if section else None
         )
         works = {work.owner: work for work in db.all(select(Work).filter_by(assignment_id=assignment.id))}
+        if only is not None:  # a group's own name is in no section, so its work goes with its members'
+            authors = {work.group_of for student, work in works.items() if student in only}
+            only |= {author for author in authors if author in works and not works[author].group_of}
         everyones: dict[str, list[DraftGrade]] = {}
         for draft in drafts_of(db, assignment_id=assignment.id):
             graded = DraftGrade(draft, settings, rubric, works.get(draft.owner), bands)
@@ -219,6 +222,11 @@ class Gradebook:
         """The students who have a draft that counts, their own or their group's."""
         members = (student for student in self.groups if student not in self.counting and self.grade_of(student))
         return [*self.counting, *members]
+
+    @property
+    def group_names(self) -> set[str]:
+        """Those who have a group's work and are none of its members, as with a group's folder in Moodle's zip."""
+        return set(self.groups.values()).difference(self.groups)
 
     @property
     def students(self) -> list[str]:

@@ -21,8 +21,10 @@ def set_group(db: Database, assignment: Assignment, author: str, others: Collect
 
 
 def move_to_groups(db: Database, assignment: Assignment, authors: Mapping[str, str]) -> None:
-    """Put each of these students in the group whose work that author has, or with "" in none. Others stay put."""
-    authors = {**authors, **{author: author for author in authors.values() if author}}
+    """Put each of these students in the group whose work that author has, or with "" in none. Others stay put.
+
+    Such an author is the group's own name in Moodle, and so is no member of it.
+    """
     for student in filter(authors.get, authors):
         db.add(work_on(assignment, student))
     with db.write() as session:

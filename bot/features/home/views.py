@@ -171,8 +171,9 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     book = desk.book
     assignment, course, held = book.assignment, desk.courses.get(book.assignment.course_id), len(book.held)
     late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in book.unapproved)
-    handed_in = book.handed_in
-    tally = [f"{len(handed_in)} of {len(handed_in) + len(book.missing)} handed in", late and f"{late} late"]
+    groups = book.group_names
+    handed_in, missing = ([s for s in some if s not in groups] for some in (book.handed_in, book.missing))
+    tally = [f"{len(handed_in)} of {len(handed_in) + len(missing)} handed in", late and f"{late} late"]
     tally += [len(book.excused) and f"{len(book.excused)} excused", held and f"{held} held"]
     tally += [flagged and f"{flagged} flagged for you to check"]
     yield from (
@@ -194,7 +195,7 @@ def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
         )
     )
     yield desk.overlap
-    yield from _names("Not handed in:", book.missing)
+    yield from _names("Not handed in:", missing)
     yield from _names("Handed in:", handed_in)
     yield context(lines(desk.agreement, *(_tokens(t) for t in desk.tallies if t.assignment.id == assignment.id)))
 

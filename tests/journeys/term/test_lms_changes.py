@@ -9,7 +9,7 @@ from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, nothing_
 from tests.support import files
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.lms import Canvas, Moodle, names_in, table
-from tests.support.school import TITLE, draft
+from tests.support.school import HOLD, TITLE, draft
 
 PENALTY = {"Late penalty (%)": "10"}
 COLUMN = {"7": (TITLE, 32.0)}
@@ -117,6 +117,28 @@ def test_the_members_of_a_moodle_group_have_handed_in(school, with_the_zip):
 
     filled(school, Moodle({"42": people["42"]}, 16, groups={"42": "Larks"}))
     assert school.row("Total") == ["16"] and school.row("Status", student=school.classmate) == ["Not handed in"]
+
+
+def test_a_moodle_group_is_no_student_and_its_work_is_on_its_members_sections_desk(school, sandbox):
+    teacher, classes = school.teacher, {"monday": school.student, "friday": school.classmate}
+    sections = [sandbox.add_channel(name, [student.id]) for name, student in classes.items()]
+    teacher.command("/course", channel="CCLASS")
+    assert teacher.submit({"Name": "English", "Sections": sections}) == {}
+    school.announce(**HOLD)
+    moodle = Moodle({"41": ("Ann Roe", email_of(school, school.student))}, 16, groups={"41": "Owls"})
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    assert "1 of 2 handed in · 1 held" in teacher.open_home().text
+
+    teacher.choose(teacher.open_home(), "friday")
+    assert "0 of 1 handed in" in teacher.open_home().text and "1 of 1" not in teacher.open_home().text
+    teacher.choose(teacher.open_home(), "monday")
+    assert "1 of 1 handed in · 1 held" in teacher.open_home().text
+    school.press("Release held marks")
+    assert school.row("Status") == ["Approved by Teacher One"]
+
+    school.press("Delete imported essays")
+    assert teacher.submit({"kinds": ["submissions"]}) == {}
+    assert not school.work(school.student).joins_a_group
 
 
 def test_a_moodle_members_own_draft_counts_in_the_worksheet_as_on_home(school):
