@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from bot.actions.runs import work_of
+from bot.actions.runs import give_thread, work_of
 from bot.features.reviews import views
 from bot.reports.shown import Shown
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, place_of
-from bot.slack.markup import channel, md
+from bot.slack.markup import bold, channel, md
 from bot.slack.posting import Place
 from storage.records import Database
 from storage.records.classwork import bind_thread
-from storage.records.runs import Run
+from storage.records.runs import Run, RunState
 
 _THE_REST = "The Word file, and any marks, are in your direct messages from me."
 _ALL_OF_IT = "Your review is in your direct messages from me."
@@ -19,7 +19,7 @@ _ALL_OF_IT = "Your review is in your direct messages from me."
 
 def private_place(bot: Bot, run: Run, place: Place | None = None) -> Place:
     """Return a run's thread, or another `place`. For one in a channel, return the DM's thread that goes with it."""
-    if (own := place or place_of(run)).private:
+    if (own := place or _thread_of(bot, run)).private:
         return own
     said = notice(md("This thread is for what you sent in {}, and only you see it.", channel(own.channel)))
     root = bot.poster.post(f"{own.channel}:{own.thread_ts}:{own.owner}:private", Place(own.owner), said)
@@ -43,7 +43,7 @@ def post_review(
     bot: Bot, key: str, run: Run, seen: Shown, lead: object, *, with_rounds: bool = False, place: Place | None = None
 ) -> None:
     """Post a review in its run's thread, or in another `place`, with whatever is private sent by DM."""
-    place, can_ask = place or place_of(run), bool(run.draft_id)
+    place, can_ask = place or _thread_of(bot, run), bool(run.draft_id)
     whole = views.review_message(seen, run.id, lead=lead, can_ask=can_ask, with_rounds=with_rounds)
     if place.private:
         bot.poster.post(key, place, whole)
@@ -55,3 +55,17 @@ def post_review(
         letter = views.review_message(unmarked, run.id, lead=lead, can_ask=can_ask, with_rounds=with_rounds)
         bot.poster.post(key, place, letter)
         bot.poster.post(f"{key}:marks", private_place(bot, run), views.marks_message(seen, run.id, seen.title))
+
+
+def _thread_of(bot: Bot, run: Run) -> Place:
+    """Return a run's thread. Work that was imported in a terminal gets one when its student first hears of it."""
+    place = place_of(run)
+    if place.channel or not place.exists or run.state != RunState.DONE:  # a paused run is found by its place
+        return place
+    if not ((work := work_of(bot.db, run)) and work.assignment):
+        return place
+    said = md("Your teacher has brought in what you handed in for {}. This is its thread.", bold(work.assignment.name))
+    root = bot.poster.post(f"{run.draft_id}:thread", place, notice(said))
+    bind_thread(bot.db, root.channel, root.ts, work.work)
+    give_thread(bot.db, run, root.channel, root.ts)
+    return root.thread(run.owner)

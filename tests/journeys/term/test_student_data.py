@@ -14,8 +14,10 @@ from storage.records.courses import FIRST
 from storage.records.messages import DAY
 from tests.journeys.term.test_concerns import SAID
 from tests.journeys.term.test_courses import set_up
-from tests.journeys.term.test_lms import open_work, send
+from tests.journeys.term.test_lms import FULL, email_of, open_work, send
 from tests.support.essay_replies import ACTION, ESSAY, GOOD_ESSAY
+from tests.support.files import zipped
+from tests.support.lms import Canvas
 from tests.support.school import HOLD, TITLE
 from tests.support.terminal import objects
 
@@ -63,6 +65,25 @@ def test_an_export_keeps_what_was_given_on_a_draft_that_its_writer_withdrew(scho
 
     [draft] = json.loads(last_export(school.student))["work"][0]["drafts"]
     assert draft["withdrawn"] and (ACTION in str(draft["feedback"]), bool(draft["marks"])) == (not is_held,) * 2
+
+
+@pytest.mark.parametrize("way", ["Release held feedback", "Edit"])
+def test_a_review_from_a_terminal_gets_a_thread_when_it_is_sent_and_is_then_exported(school, terminal, tmp_path, way):
+    student = school.student
+    school.announce(Feedback="Hold feedback until a teacher has read it")
+    canvas = Canvas({"101": ("Roe, Ann", email_of(school, student))}, {"7": (TITLE, 16.0)})
+    (tmp_path / "all.zip").write_bytes(zipped({"roeann_101_901_a.txt": ESSAY}))
+    (tmp_path / "sheet.csv").write_bytes(canvas.gradebook())
+    terminal("submissions", "import", TITLE, str(tmp_path / "all.zip"), "--sheet", str(tmp_path / "sheet.csv"))
+    school.mark(student, **FULL) if way == "Edit" else school.press(way)
+
+    thread = student.wait_for("This is its thread").thread
+    thread.wait_for("Review of draft 1")
+    student.click(student.open_home(), "Get my data")
+    assert json.loads(last_export(student))["work"][0]["drafts"][0]["feedback"]
+
+    student.reply(thread, files=[("essay.txt", GOOD_ESSAY.encode())])
+    assert len(school.work(student).drafts) == 2
 
 
 def test_a_teacher_exports_and_deletes_only_their_own_courses_part(school):
