@@ -122,7 +122,9 @@ def report(night: Night, serve: Serve, model: ModelServer, limits: bool) -> dict
     reviewed = [float(m.ts) - night.started for thread in results for m in thread]
     received = [float(thread[0][0].ts) - night.started for thread in said]
     uploaded = [float(m.ts) - night.started for thread in said for m, _ in thread if m.files]
-    told = sum(bool(re.search("essays? (is|are) waiting", str(c.args))) for c in sandbox.calls if not c.error)
+    told = sum(
+        bool(re.search("essays? (is|are) waiting|ahead of yours", str(c.args))) for c in sandbox.calls if not c.error
+    )
     acks = sorted(ack.seconds for ack in sandbox.acks)
     theirs = sorted(ack.seconds for ack in sandbox.acks if not ack.payload["event"].get("bot_id"))
     most = max(each[len(each) * 99 // 100] for each in (acks, theirs))
