@@ -1,13 +1,17 @@
 """The literature matrix of several papers, in a thread of its own. A reply adds a column, and a file adds a row."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+
+from sqlalchemy import select
 
 from bot.actions.allowance import charge_allowance
 from bot.actions.fill_matrix import MatrixInputs, add_papers, add_questions, open_matrix, stored_rows
 from bot.features.papers import matrix_views as views
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.payloads import OnRuns
+from bot.jobs.deferred_jobs import defer_behind
 from bot.jobs.names import Job, lane_of
 from bot.payloads import OnRun
 from bot.reports.matrix_files import matrix_files
@@ -17,13 +21,17 @@ from bot.slack.posting import Place, Posted
 from graphs.clients.model import ModelSession
 from storage.errors import Refused
 from storage.records.messages import Request
-from storage.records.runs import Run, RunKind, paper_in_thread
+from storage.records.runs import Run, RunKind, RunState, paper_in_thread
+
+_AGAIN = "+"
 
 
 def start(bot: Bot, job: Job) -> list[Job]:
     """Start the matrix of the papers that one request sent, once each has had its turn."""
     request = bot.request(job)
     papers = [bot.db.get(Run, run_id) for run_id in OnRuns.of(request).runs]
+    if (later := _behind(bot, job, papers)) is not None:
+        return later
     if not any(paper.document_id for paper in papers):
         return []  # each thread has said why
     root = bot.poster.post(f"{job.key}:root", Place(request.owner, request.channel), views.reading(0, len(papers)))
@@ -36,6 +44,9 @@ def extend(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     if not (matrix := matrix_in(bot, request)):
         raise Refused("There is no matrix here any more. Send the papers again with /paper.")
+    papers = bot.db.all(select(Run).where(Run.id.in_(MatrixInputs.of(matrix).papers)))
+    if request.files and (later := _behind(bot, job, papers)) is not None:
+        return later
     asked = [] if request.files else add_questions(bot.db, matrix, request.text)
     _fill_in_thread(bot, job, matrix, asked)
     return []
@@ -59,6 +70,17 @@ def with_papers(bot: Bot, request: Request, matrix: Run, papers: Sequence[Run]) 
 def matrix_in(bot: Bot, request: Request) -> Run | None:
     """Return the sender's own matrix, if the request is in its thread."""
     return paper_in_thread(bot.db, request.channel, request.thread_ts, owner=request.owner, kind=RunKind.MATRIX)
+
+
+def _behind(bot: Bot, job: Job, papers: Sequence[Run]) -> list[Job] | None:
+    """Put a job off until the papers that an outage held up are read, and return what follows. With none, return None.
+
+    Such a paper is either still deferred, or has been queued again behind this job.
+    """
+    unread = [paper.id for paper in papers if paper.state == RunState.QUEUED and not paper.document_id]
+    if defer_behind(bot, job, unread):
+        return []
+    return [replace(job, retry=job.retry + _AGAIN)] if unread and not job.retry.endswith(_AGAIN) else None
 
 
 def _fill_in_thread(bot: Bot, job: Job, matrix: Run, asked: Sequence[str]) -> None:

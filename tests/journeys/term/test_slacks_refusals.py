@@ -9,7 +9,9 @@ from bot.manifest import manifest
 from storage.downloads import Unreachable
 from storage.records.messages import DAY
 from tests.support.essay_replies import script_escalation
+from tests.support.paper_replies import script_paper
 from tests.support.school import draft, school_in
+from tests.support.studies import HISTORY, TRIAL
 
 
 def refusing(code, *methods, channel=None):
@@ -141,3 +143,25 @@ def test_the_sandbox_rejects_a_fault_that_it_does_not_know(school, sandbox):
         school.bot.api.call("chat.postMessage", channel="CCLASS", text="Hello")
 
     assert sandbox.violations.pop() == "unknown fault: no_such_error"
+
+
+@pytest.mark.parametrize("mended_at_once", [False, True])
+def test_a_matrix_waits_for_the_papers_that_could_not_be_fetched(school, sandbox, monkeypatch, mended_at_once):
+    def mend():
+        sandbox.scopes.add("files:read")
+        school.bot.outages.store()
+        for outage in school.bot.outages.read():
+            alerts.lasts(school.bot, outage)
+        deferred_jobs.resume(school.bot, school)
+
+    if mended_at_once:  # so that the first paper is queued again, behind the matrix
+        defer = deferred_jobs.defer
+        monkeypatch.setattr(deferred_jobs, "defer", lambda *what: (defer(*what), mend()))
+    script_paper(school.model)
+    school.student.command("/paper")
+    sandbox.scopes.remove("files:read")
+    school.student.submit({"Papers": [("walks.txt", TRIAL.encode()), ("salt.txt", HISTORY.encode())]})
+    mend()
+
+    assert school.student.wait_for("Literature matrix of 2 papers").thread.wait_for_file("matrix.xlsx")
+    assert school.student.everything_seen().count("Literature matrix") == 1
