@@ -4,9 +4,11 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import docx
+from docx.document import Document as WordFile
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import OxmlElement
 from docx.shared import Inches, Pt, RGBColor
@@ -84,11 +86,31 @@ class Box:
     text: str
 
 
+@cache
+def _blank() -> tuple[bytes, dict[str, str]]:
+    """Return an empty file with our styles, and their ids by name. Adding them is half the work of a short file."""
+    file = docx.Document()
+    file.core_properties.author, file.core_properties.comments = "Rubricate", ""
+    style_ids = {name: _add_style(file, name, look) for name, look in _STYLES.items()}
+    file.save(saved := io.BytesIO())
+    return saved.getvalue(), style_ids
+
+
+def _add_style(file: WordFile, name: str, look: _Look) -> str:
+    style = file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+    font, layout = style.font, style.paragraph_format
+    font.name, font.size, font.bold, font.color.rgb = look.font, Pt(look.size), look.bold, look.colour
+    layout.space_before, layout.space_after, layout.left_indent = Pt(look.before), Pt(look.after), Pt(look.indent)
+    layout.line_spacing, layout.keep_with_next = look.spacing, look.bold
+    if name in _ESSAY_STYLES.values():  # so that what a student types after it is prose
+        style.next_paragraph_style = file.styles["Essay"]
+    return str(style.style_id)
+
+
 class WordDocument:
     def __init__(self) -> None:
-        self._file = docx.Document()
-        self._file.core_properties.author, self._file.core_properties.comments = "Rubricate", ""
-        self._style_ids = {name: self._add_style(name, look) for name, look in _STYLES.items()}
+        blank, self._style_ids = _blank()
+        self._file = docx.Document(io.BytesIO(blank))
 
     def add(self, text: str, style: str = "Feedback") -> None:
         """Adds a paragraph, unless there is no text."""
@@ -131,16 +153,6 @@ class WordDocument:
     def saved(self) -> bytes:
         self._file.save(out := io.BytesIO())
         return out.getvalue()
-
-    def _add_style(self, name: str, look: _Look) -> str:
-        style = self._file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        font, layout = style.font, style.paragraph_format
-        font.name, font.size, font.bold, font.color.rgb = look.font, Pt(look.size), look.bold, look.colour
-        layout.space_before, layout.space_after, layout.left_indent = Pt(look.before), Pt(look.after), Pt(look.indent)
-        layout.line_spacing, layout.keep_with_next = look.spacing, look.bold
-        if name in _ESSAY_STYLES.values():  # so that what a student types after it is prose
-            style.next_paragraph_style = self._file.styles["Essay"]
-        return str(style.style_id)
 
     def _paragraph(self, text: str, style: str) -> Paragraph:
         return self._styled(self._file.add_paragraph(), text, style)

@@ -1,12 +1,12 @@
 """Finding plain statements of harm with no model, where "I" is the writer and they mean it."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from graphs.disclosures.phrases import either
 from graphs.disclosures.signs import STATEMENTS_WITH_SIGNS
 from graphs.disclosures.statements import STATEMENTS
-from graphs.disclosures.wording import plain_words
+from graphs.disclosures.wording import RECENT_SENTENCES, plain_words
 from graphs.language.text import QUOTED
 from graphs.review import Disclosure
 from storage.documents import Document
@@ -82,6 +82,7 @@ def asks_for_fiction(question: str) -> bool:
     return _names_fiction(plain_words(question))
 
 
+@lru_cache(maxsize=RECENT_SENTENCES)
 def _states_harm(words: str) -> bool:
     """Say whether one sentence holds a plain statement that is meant."""
     if not _OF_THE_WRITER.search(words):

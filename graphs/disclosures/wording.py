@@ -8,6 +8,7 @@ from functools import lru_cache
 from graphs.language.lexicon import RARE, forms, rank
 from storage.text.words import WORD_OR_NUMBER, word_set
 
+RECENT_SENTENCES = 10_000  # whose results are kept, as an essay is read at intake and again for its review
 _COMMON = RARE // 3  # the rarer part of the list holds names and scraps, such as "wen" and "hom"
 _TOKEN = re.compile(rf"{WORD_OR_NUMBER.pattern}|[,;:.!?()—]")
 # Each pattern, as whole words, and what it is read as. Apostrophes have gone by then.
@@ -46,6 +47,7 @@ _KEY_WORDS = word_set("""
 """)
 
 
+@lru_cache(maxsize=RECENT_SENTENCES)
 def plain_words(sentence: str) -> str:
     """Return the words with one space between them, and a comma for each mark of punctuation."""
     text = unicodedata.normalize("NFKC", sentence).lower()
