@@ -130,7 +130,7 @@ def test_a_held_mark_is_on_no_student_surface_until_it_is_released(workspace, mo
 
     workspace.teacher.click(workspace.teacher.open_home(), "Release held marks")
     assert "Total: 13 / 16" in thread.wait_for("Your marks have been released").text
-    assert "Draft 1: marks held" in student.open_home().text
+    assert "Draft 1: reviewed" in student.open_home().text
     assert "Draft 2: 13 / 16, approved" in student.open_home().text
     assert app.db.all(select(MarkedEssay)) == []
 

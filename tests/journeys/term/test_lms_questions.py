@@ -203,7 +203,7 @@ def test_a_groups_work_is_still_marked_and_returned_when_the_member_who_has_it_i
     open_work(school, "Poe, Al (102)", "Excuse")
 
     home = school.teacher.open_home()
-    assert "1 held mark" in home.text and {"Check the next mark", "Mark the class in Word"} <= set(home.buttons)
+    assert "1 essay to mark" in home.text and {"Check the next mark", "Mark the class in Word"} <= set(home.buttons)
     school.press("Release held marks")
     assert filled(school, canvas)[0] == {("102", "7"): "EX", ("103", "7"): 26}
 
