@@ -1,5 +1,7 @@
 """A teacher corrects five reviews and the rest follow, on the sandbox's page."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.journeys.term.test_from_a_sheet import AIMS, DRAFT, LAYOUT, sheet
@@ -61,7 +63,7 @@ def test_set_from_a_sheet_hold_edit_five_accept_rewrite_release_and_reteach(work
         press(page, "#home", "Rewrite 2 held letters")
         page.locator("#confirm-yes").click()
         workspace.teacher.wait_for("I have rewritten 2 held letters")
-        expect(home).not_to_contain_text("I am rewriting")
+        expect(home).not_to_contain_text(re.compile("I am rewriting|older than your guidance"))
         assert not any(SUMMARY in thread.text or REWRITTEN in thread.text for thread in threads)
         press(page, "#home", "Release held feedback")
         page.locator("#confirm-yes").click()

@@ -114,13 +114,11 @@ def test_the_model_adds_what_it_reads_and_what_it_refuses_goes_to_a_teacher(scho
 
 def test_a_hint_that_the_model_is_slow_to_read_is_still_heard(school, monkeypatch):
     monkeypatch.setattr(find, "PATIENCE", 0.01)
-    asked_again, hint = threading.Event(), "I have given my guitar away, as I shall not need it."
-    school.model.on(
-        "Disclosures",
-        lambda prompt: asked_again.wait(60) and Failure(400),
-        lambda prompt: asked_again.set() or {"sentences": [1], "may_be_fiction": False},
-    )
+    answered, hint = threading.Event(), "I have given my guitar away, as I shall not need it."
+    school.model.on("Disclosures", lambda prompt: answered.wait(60) and {"sentences": [1], "may_be_fiction": False})
     school.student.dm(hint)
+    school.student.workspace.wait_until(school.student.messages)
+    answered.set()
     assert school.teacher.wait_for(hint) and school.student.wait_for(TOLD)
 
 
