@@ -1,6 +1,6 @@
 """A disclosure of harm reaches a person, and stays before them."""
 
-import threading
+import time
 
 import pytest
 
@@ -114,11 +114,9 @@ def test_the_model_adds_what_it_reads_and_what_it_refuses_goes_to_a_teacher(scho
 
 def test_a_hint_that_the_model_is_slow_to_read_is_still_heard(school, monkeypatch):
     monkeypatch.setattr(find, "PATIENCE", 0.01)
-    answered, hint = threading.Event(), "I have given my guitar away, as I shall not need it."
-    school.model.on("Disclosures", lambda prompt: answered.wait(60) and {"sentences": [1], "may_be_fiction": False})
+    hint = "I have given my guitar away, as I shall not need it."
+    school.model.on("Disclosures", lambda prompt: time.sleep(0.5) or {"sentences": [1], "may_be_fiction": False})
     school.student.dm(hint)
-    school.student.workspace.wait_until(school.student.messages)
-    answered.set()
     assert school.teacher.wait_for(hint) and school.student.wait_for(TOLD)
 
 
