@@ -11,6 +11,8 @@ from graphs.facts import nodes
 from graphs.facts.research import Research
 from graphs.facts.state import FactInput, FactOutput, FactState
 
+_BATCHES_AT_ONCE = 8
+
 
 @cache
 def build() -> CompiledStateGraph[FactState, Research, FactInput, FactOutput]:
@@ -29,9 +31,6 @@ def check_facts(document_id: str, research: Research, earlier: FactReport | None
     """Check a stored essay's claims. `earlier` is the report on its last draft. Failures are reported, not raised."""
     inputs = FactInput(document_id=document_id, earlier=(earlier or FactReport()).model_dump())
     # Its own thread id keeps it from inheriting the calling graph's checkpoint settings, which would crash it.
-    config: RunnableConfig = {
-        "configurable": {"thread_id": "facts"},
-        "max_concurrency": research.parallel // research.batch,
-    }
+    config: RunnableConfig = {"configurable": {"thread_id": "facts"}, "max_concurrency": _BATCHES_AT_ONCE}
     output = build().invoke(inputs, config, context=research)
     return FactReport.model_validate(output["report"])

@@ -19,6 +19,7 @@ from storage.documents import Document, Sentence
 from storage.records.files import load_document
 
 NO_SOURCES = "There are no readings to check it against, and web search is off."
+_BATCH = 4  # the most claims in one call
 
 
 def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
@@ -49,7 +50,6 @@ def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
     return {
         "report": report.model_dump(),
         "with_model": with_model,
-        "batch": research.batch,
         "pending": [claim.model_dump() for claim in unsettled[:room]],
         "checked": [claim.model_dump() for claim in settled],
     }
@@ -65,7 +65,7 @@ def _listed(document: Document, sentences: Sequence[Sentence], research: Researc
 def each_claim(state: FactState) -> list[Send] | str:
     """Batches of even size, since the slowest sets the pace."""
     shared, pending = {"with_model": state["with_model"], "failure": state["report"]["failure"]}, state["pending"]
-    count = math.ceil(len(pending) / state.get("batch", 1))
+    count = math.ceil(len(pending) / _BATCH)
     batches = (pending[first::count] for first in range(count))
     return [Send("check_claim", {"claim": c, "others": others, **shared}) for c, *others in batches] or "write_report"
 

@@ -25,7 +25,6 @@ log = logging.getLogger("rubricate.facts")
 PASSAGES = 12
 _SHORT_PASSAGES = 16  # as many as this, while they fit in `_ROOM`
 _ROOM = PASSAGES * LENGTH // 2  # characters
-_BATCH = 4  # claims in one call
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,6 @@ class Research:
     web: Web | None = None
     prefer: tuple[str, ...] = ()  # ids of the sources to consult first
     max_claims: int = 20
-    parallel: int = 32  # claims checked at once
-
-    @property
-    def batch(self) -> int:
-        return min(_BATCH, self.parallel)
 
     @property
     def basis(self) -> str:

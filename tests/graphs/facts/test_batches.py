@@ -57,17 +57,6 @@ def test_no_batch_waits_for_another(research, model_server):
     assert (outcome.state["verdicts"].count("refuted"), waited) == (7, [True])
 
 
-def test_claims_can_be_checked_one_after_another(research, model_server):
-    check(f"{FALSE} {TRUE}", replace(research, parallel=1))
-
-    assert [
-        (FALSE in call.prompt, TRUE in call.prompt.partition("</claim>")[0]) for call in model_server.calls[1:]
-    ] == [
-        *[(True, False)] * 3,
-        *[(False, True)] * 2,
-    ]
-
-
 def spoiling(server, schema, spoil, once=False):
     """Spoils the answer about the false claim."""
     [sound] = server.script[schema]
