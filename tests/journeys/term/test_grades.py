@@ -237,3 +237,14 @@ def test_a_student_waits_for_no_marks_on_a_draft_before_the_approved_one(school)
 
     school.open(school.student, "Approve")
     assert "Draft 1: reviewed" in school.student.open_home().text
+
+
+def test_a_release_leaves_out_marks_that_came_after_its_button_and_says_so(school):
+    school.announce(**HOLD)
+    school.hand_in(school.student)
+    home = school.teacher.open_home()
+    later = school.hand_in(school.classmate, draft(2))
+    school.teacher.click(home, "Release held marks")
+
+    assert "I skipped 1" in school.teacher.wait_for("Released the marks of 1 student").text
+    assert "13 / 16" not in later.text
