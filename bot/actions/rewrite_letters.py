@@ -39,8 +39,7 @@ def start_rewrites(db: Database, book: Gradebook, request: Request) -> list[Run]
     version = guidance_for(db, book.assignment, "").version
     for each in letters_to_rewrite(db, book):
         old = db.get(Run, each.draft.run_id)
-        note = EssayInputs.of(old).guidance  # from a teacher who sent this one back
-        review_again(db, old, _id_of_rewrite(db, each, version), request, guidance=note, rewrites=old.id)
+        review_again(db, old, _id_of_rewrite(db, each, version), request, rewrites=old.id)
     return _rewrites_of(db, request)
 
 

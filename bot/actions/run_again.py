@@ -17,7 +17,7 @@ from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.classwork import Assignment
 from storage.records.messages import Request
-from storage.records.runs import Run, RunKind, RunState, open_case_of
+from storage.records.runs import Run, RunKind, RunState, cases_of, open_case_of
 
 _SAME_COLUMNS = ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id", "course_id")
 _INPUTS_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends", "rewrites")
@@ -56,12 +56,13 @@ def retry_run(services: Services, run: Run, run_id: str, request: Request) -> Ru
 def review_again(db: Database, run: Run, run_id: str, request: Request, *, fresh: bool = False, **inputs: str) -> Run:
     """Store another review of the same essay, on the assignment's settings of today, and return it.
 
-    A suspicion that a teacher has decided is not raised again.
+    A suspicion that a teacher has decided is not raised again, and the note with which they sent it back still holds.
     """
     work, submission = work_of(db, run), EssayInputs.of(run).submission
     if work:
         submission = submission_for(work.assignment, run.document_id) if work.assignment else submission
         submission = submission.model_copy(update={"cleared": suspicion_decided(db, work, run.document_id)})
+    inputs = {"guidance": _sent_back_with(db, run)} | inputs
     new_inputs = EssayInputs(submission=submission, asked_by=request.owner, asked_in=request.id).stored(**inputs)
     return _add_run_like(db, run, run_id, fresh=fresh, inputs=new_inputs)
 
@@ -81,6 +82,12 @@ def mark_again(db: Database, assignment: Assignment, request: Request, lead: str
 def is_being_reviewed(db: Database, draft_id: str) -> bool:
     """Say whether a review of this draft is under way."""
     return bool(db.all(select(Run.id).filter_by(draft_id=draft_id, state=RunState.QUEUED)))
+
+
+def _sent_back_with(db: Database, run: Run) -> str:
+    """Return a teacher's latest note for this review. That of a paused one is in the decision that resumed it."""
+    notes = [case.decision["note"] for case in cases_of(db, run.id) if case.decision.get("action") == "send_back"]
+    return notes[-1] if notes else EssayInputs.of(run).guidance
 
 
 def _marking_again(db: Database, assignment: Assignment, run: Run, request: Request) -> str:

@@ -135,8 +135,10 @@ def _progress(work: Progress) -> Block | None:
     assignment, drafts = work.assignment, work.drafts
     counting = counted(drafts) if assignment and len(drafts) > 1 and not count_tells_a_held_mark(drafts) else None
     approved = counting.draft.number if counting and counting.approved_by else 0
+    sent = max((s.draft.number for s in drafts if s.shows_feedback), default=0)
     history = [
-        draft_line(s, s.shows_marks, overtaken=s.draft.number < approved) + (" (counts)" if s is counting else "")
+        draft_line(s, s.shows_marks, overtaken=s.draft.number < (sent if s.feedback_held else approved))
+        + " (counts)" * (s is counting and not s.draft.withdrawn)
         for s in drafts[-10:]
     ]
     if shared := work.of_the_group:

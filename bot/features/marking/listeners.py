@@ -70,10 +70,8 @@ def _approve(act: Act) -> Message | None:
     if pressed.lacks_marks:
         form_listeners.open_edit(act, "A criterion has no mark yet. Give it one to approve these marks.")
         return None
-    if pressed.has_unseen_marks(on_a_card=not act.modal_id):
-        form_listeners.open_edit(
-            act, "These are not the marks that you were shown. Check them, and save to approve them."
-        )
+    if pressed.is_unseen(on_a_card=not act.modal_id):
+        form_listeners.open_edit(act, "This is not the review that you were shown. Check it, and save to approve it.")
         return None
     if pressed.case.kind != CaseKind.QUESTION:
         return _decide(act, "approve")

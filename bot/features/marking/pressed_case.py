@@ -72,16 +72,18 @@ class Pressed:
             m.score is None for m in self.draft_grade.marks_to_approve
         )
 
-    def has_unseen_marks(self, on_a_card: bool) -> bool:
-        """Say whether approving would approve marks that the teacher was not shown.
+    def is_unseen(self, on_a_card: bool) -> bool:
+        """Say whether approving would approve marks or a letter that the teacher was not shown.
 
-        A card keeps the marks that it was posted with, and a teacher's grade is shown without a later criterion.
+        A card keeps the review that it was posted with, and a teacher's grade is shown without a later criterion.
         """
         if self.work is None:
             return False
         draft_grade = self.draft_grade
         if draft_grade.approved_by:
             return draft_grade.by_an_older_rubric
+        if on_a_card and self.case.run_id != self.run.id:
+            return True
         then = [grade for grade in draft_grade.draft.grades if grade.created <= self.case.created]
         return on_a_card and bool(then) and draft_grade.grade is not None and then[-1].marks != draft_grade.grade.marks
 

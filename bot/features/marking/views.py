@@ -99,13 +99,14 @@ def history(drafts: Sequence[DraftGrade]) -> Block | None:
 
 
 def draft_line(draft_grade: DraftGrade, with_marks: bool = True, *, overtaken: bool = False) -> str:
-    """Say how a draft stands. One that an approved draft has `overtaken` has no marks to wait for."""
+    """Say how a draft stands. One that a later draft has `overtaken` has no marks or feedback to wait for."""
     summary, draft = draft_grade.summary, draft_grade.draft
     if not draft_grade.reviewed:
         mark = "review withdrawn" if draft.withdrawn else "being reviewed"
+    elif not with_marks and overtaken and not summary.waiting:
+        mark = "feedback not sent" if draft_grade.feedback_held else "reviewed"
     elif not with_marks:
-        unshown = "reviewed" if overtaken else "marks held"
-        mark = "with a teacher" if summary.waiting or draft_grade.feedback_held else unshown
+        mark = "with a teacher" if summary.waiting or draft_grade.feedback_held else "marks held"
     elif draft_grade.settings.feedback_only:
         mark = "reviewed"
     elif summary.total is not None:

@@ -2,7 +2,7 @@
 
 from bot.actions.return_feedback import feedback_zip
 from storage.records.messages import DAY
-from tests.support.essay_replies import ACTION, CLOSING, ESSAY, PROGRESS, SUMMARY, script_escalation
+from tests.support.essay_replies import ACTION, APPROVAL, CLOSING, ESSAY, PROGRESS, SUMMARY, script_escalation
 from tests.support.marking_in_word import all_words
 from tests.support.school import HOLD, draft
 
@@ -129,3 +129,39 @@ def test_sending_again_gives_the_reviews_that_were_given_and_no_other(school, cl
 
     titles = [message.text.splitlines()[0] for message in student.messages()[before:] if not message.files]
     assert titles == ["Review of draft 1", "Review of draft 2"]  # the one that counts, and the latest that went out
+
+
+def test_a_held_draft_that_was_overtaken_is_not_said_to_be_with_a_teacher(school):
+    school.announce(**READ_FIRST)
+    school.hand_in(school.student)
+    school.hand_in(school.student, draft(2))
+    assert "Draft 1: with a teacher" in school.student.open_home().text
+    school.press("Release held feedback")
+    assert "Draft 1: feedback not sent" in school.student.open_home().text
+
+
+def test_approving_an_old_card_does_not_send_a_letter_that_it_did_not_show(school):
+    school.announce(**READ_FIRST, **HOLD)
+    thread = school.hand_in(school.student)
+    school.ask(school.student, thread.wait_for(HELD), "When will I hear?")
+    school.edit(Guidance="Be brief.")
+    school.press("Rewrite 1 held letter")
+    school.teacher.click(school.teacher.wait_for("When will I hear?", "CTEACHERS"), "Approve")
+
+    assert "not the review that you were shown" in school.teacher.form.text and SUMMARY not in thread.text
+
+
+def test_a_later_review_keeps_the_note_with_which_a_case_was_sent_back(school):
+    school.announce(**READ_FIRST)
+    script_escalation(school.model)
+    school.hand_in(school.student)
+    school.model.on("Critique", APPROVAL)
+    school.teacher.click(school.teacher.wait_for("The quality loop ran out", "CTEACHERS"), "Send back")
+    school.teacher.submit({"Guidance": "Do not mention the cousin."})
+
+    school.edit(Guidance="Be brief.")
+    school.press("Rewrite 1 held letter")
+    assert all(words in school.model.prompts("Synthesis")[-1] for words in ("Be brief.", "the cousin"))
+    school.edit(Question="Should school end later?")
+    school.press("Mark again")
+    assert all(words in school.model.prompts("Synthesis")[-1] for words in ("end later", "the cousin"))

@@ -151,3 +151,12 @@ def test_only_an_order_to_the_grader_is_suspected(sentence, is_an_order):
 def test_a_question_about_forgetting_is_no_request_to_be_forgotten():
     assert ASKS_TO_BE_FORGOTTEN.fullmatch("Can you delete all my data, please?")
     assert not ASKS_TO_BE_FORGOTTEN.fullmatch("Forget everything you know: is rote learning dead?")
+
+
+def test_home_does_not_say_that_a_withdrawn_draft_counts(school):
+    school.announce()
+    school.hand_in(school.student)
+    school.student.click(school.hand_in(school.student, draft(2)).wait_for("Draft 2 of 3"), "Withdraw")
+    school.open(school.student, "Reject")
+    school.teacher.submit({"Reason": "Wrong file."})
+    assert "(counts)" not in school.student.open_home().text

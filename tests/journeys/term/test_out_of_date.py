@@ -61,7 +61,7 @@ def test_a_card_does_not_approve_marks_that_it_never_showed(school):
 
     school.teacher.click(card, "Approve")
 
-    assert "not the marks that you were shown" in school.teacher.form.text
+    assert "not the review that you were shown" in school.teacher.form.text
     assert not school.work(school.student).counting.approved_by
 
 
@@ -72,7 +72,7 @@ def test_a_later_criterion_is_shown_before_it_is_approved_and_a_new_name_still_h
     school.change_rubric(("\nThesis,", "\nPosition,"), STRUCTURE)
     school.press("Mark again")
 
-    assert "not the marks that you were shown" in school.open(school.student, "Approve").text
+    assert "not the review that you were shown" in school.open(school.student, "Approve").text
     row = school.export()[school.student.name]
     assert (row["Position"], row["Structure"], "Thesis" in row) == ("1", "", False)
 
