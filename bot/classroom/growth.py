@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
-from sqlalchemy import Select, select
+from sqlalchemy import select
 
 from bot.classroom.counting import counted
 from bot.classroom.draft_grade import DraftGrade
@@ -18,14 +19,16 @@ from storage.records.runs import Run, RunState
 class Growth:
     """One student's marks in one course, on the criteria that they have been marked on more than once."""
 
-    assignments: Sequence[str]  # their titles, the oldest first
+    assignments: Sequence[str]  # their titles, in the order in which the student began them
     criteria: dict[str, list[GivenMark | None]]  # by name, with a place for each assignment
     provisional: bool  # some of the marks have no teacher's approval
 
 
 def works_in(db: Database, student: str, course_id: str) -> list[StudentWork]:
-    """Return a student's work on each of a course's assignments, in the order in which they were set."""
-    return [StudentWork.of(db, row) for row in db.all(_works(student, course_id))]
+    """Return a student's work on each of a course's assignments to which they have handed in."""
+    query = select(Work).filter_by(owner=student).join(Assignment, Assignment.id == Work.assignment_id)
+    works = (StudentWork.of(db, row) for row in db.all(query.where(Assignment.course_id == course_id)))
+    return _in_order(works)
 
 
 def growth_in(works: Iterable[StudentWork]) -> Growth | None:
@@ -33,8 +36,7 @@ def growth_in(works: Iterable[StudentWork]) -> Growth | None:
 
     Criteria of different assignments are the same one if they have the same name.
     """
-    seen = [(work.assignment, shown) for work in works if work.assignment and (shown := _marks_shown(work))]
-    seen.sort(key=lambda pair: pair[0].created)
+    seen = [(work.assignment, shown) for work in _in_order(works) if work.assignment and (shown := _marks_shown(work))]
     by_name = [{m.name.casefold(): m for m in shown.marks if m.score is not None and m.max} for _, shown in seen]
     names = {key: mark.name for marks in by_name for key, mark in marks.items()}
     repeated = [key for key in names if sum(key in marks for marks in by_name) > 1]
@@ -53,8 +55,9 @@ def last_faults(db: Database, student: str, assignment: Assignment) -> list[str]
 
     Only a letter that reached them in Slack counts, as the teacher saved it.
     """
-    rows = db.all(_works(student, assignment.course_id).where(Assignment.created < assignment.created))
-    for draft_grade in (each for row in reversed(rows) for each in reversed(StudentWork.of(db, row).live)):
+    works = works_in(db, student, assignment.course_id)
+    earlier = list(takewhile(lambda work: work.work.assignment_id != assignment.id, works))
+    for draft_grade in (each for work in reversed(earlier) for each in reversed(work.live)):
         if draft_grade.shows_feedback:
             run = db.get(Run, draft_grade.draft.run_id)
             if run.state == RunState.DONE and run.channel:
@@ -63,9 +66,9 @@ def last_faults(db: Database, student: str, assignment: Assignment) -> list[str]
     return []
 
 
-def _works(student: str, course_id: str) -> Select[Work]:
-    query = select(Work).filter_by(owner=student).join(Assignment, Assignment.id == Work.assignment_id)
-    return query.where(Assignment.course_id == course_id).order_by(Assignment.created)
+def _in_order(works: Iterable[StudentWork]) -> list[StudentWork]:
+    """Order works by their first draft, since a teacher can prepare a term's assignments in any order."""
+    return sorted((work for work in works if work.drafts), key=lambda work: work.drafts[0].draft.created)
 
 
 def _marks_shown(work: StudentWork) -> DraftGrade | None:

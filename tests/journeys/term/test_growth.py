@@ -77,3 +77,15 @@ def test_the_writer_knows_the_faults_of_the_last_letter_that_the_student_was_sho
     school.hand_in(school.student, draft(4))
 
     assert ACTION in (third := school.model.prompts("Synthesis")[-1]) and "Cut the long opening" not in third
+
+
+def test_growth_follows_the_term_and_not_the_order_in_which_assignments_were_prepared(school):
+    final = school.propose("Final essay")
+    school.announce("Week 1")
+    school.hand_in(school.student, draft(1), share=0)
+    school.teacher.click(final, "Confirm and announce")
+    school.announcement = school.teacher.wait_for("Final essay", "CCLASS")
+    school.hand_in(school.student, draft(2), share=1)
+
+    assert lines_on("Evidence", school.student.open_home()) == ["▃█ Evidence: 1/4 → 4/4"]
+    assert EARLIER in school.model.prompts("Synthesis")[-1]
