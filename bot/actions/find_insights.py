@@ -54,7 +54,7 @@ def find_insights(services: Services, assignment: Assignment, section: str = "")
         essays=len(essays),
         grouping=grouping,
         averages=averages(graded),
-        provisional=not all(draft_grade.approved_by for draft_grade in graded),
+        provisional=any(each.by_an_older_rubric or not each.is_marked_by_a_teacher for each in graded),
     )
 
 

@@ -66,7 +66,8 @@ def class_page(insights: Insights) -> bytes:
     """Return a Word file with each theme and its excerpts. The counts and the advice are for the teacher alone."""
     page = WordDocument()
     page.add(f"What to work on: {insights.title}", "Feedback Title")
-    page.add("Several of us do each of these. The examples are from this class's own writing.", "Feedback Aside")
+    shared = "Several of us do each of these. " * (insights.essays > 1)
+    page.add(f"{shared}The examples are from this class's own writing.", "Feedback Aside")
     for number, theme in enumerate(insights.grouping.themes, 1):
         page.add(f"{number}. {theme.title}", "Feedback Heading")
         for words in theme.excerpts:

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.actions.find_insights import find_insights
 from bot.features.insights.ids import InsightsAction
+from bot.reports.insights import class_page
 from storage import clock
 from storage.erasure import erase
 from storage.errors import Refused
@@ -19,7 +20,7 @@ from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY, change, synthesis
 from tests.support.insights_replies import ADVICE, insights_prompts, script_insights
 from tests.support.model_server import Failure
-from tests.support.school import word_text
+from tests.support.school import HOLD, word_text
 
 THEME = "Never meets a reader who disagrees"
 BODY = ESSAY.split("\n\n", 1)[1]
@@ -161,3 +162,24 @@ def test_a_reply_that_arrives_after_a_deletion_is_not_kept(marked):
     with pytest.raises(Refused, match="deleted while"):
         find_insights(marked.bot.services, assignment_named(marked.db, TITLE))
     assert "heron" not in all_stored(marked.db)
+
+
+def test_averages_are_provisional_where_a_teacher_approved_only_the_feedback(school):
+    script_insights(school.model, **{THEME: "Face the other side"})
+    school.announce(Marks="No marks: feedback only")
+    hand_in(school, school.student, opening("heron"))
+    school.open(school.student, "Approve")
+    school.edit(**HOLD)
+    school.press("Mark again")
+
+    insights = find_insights(school.bot.services, assignment_named(school.db, TITLE))
+    assert insights.averages and insights.provisional
+
+
+def test_the_page_does_not_say_several_of_one_student(school):
+    script_insights(school.model, **{THEME: "Face the other side"})
+    school.announce()
+    hand_in(school, school.student, opening("heron"))
+
+    page = word_text(class_page(find_insights(school.bot.services, assignment_named(school.db, TITLE))))
+    assert THEME in page and "Several" not in page
