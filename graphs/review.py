@@ -14,6 +14,7 @@ from storage.documents import Document, Span
 Source = Literal["model", "measured", "calibrated", "teacher"]
 Status = Literal["passed", "degraded", "escalated"]
 
+TEACHERS_SIGN = "✎"
 UNJUDGED = "Nobody has judged your argument."  # ends a stored note, and is untrue once a teacher has marked the work
 MOST_KEPT, MOST_CHANGES, MOST_PATTERNS = 2, 3, 2  # in a letter
 
@@ -26,7 +27,9 @@ class Heading(StrEnum):
     SOURCES = "Check your sources"
     PROOFREAD = "When you proofread"
     IN_THE_FILE = "Every comment is in the Word file."
-    BY_AI = "Written by AI. Your teacher gives the marks."
+    BY_AI = "Written by AI."
+    WHO_MARKS = "Your teacher gives the marks."
+    WITH_A_TEACHER = f"Written by AI, except where {TEACHERS_SIGN} shows what your teacher wrote or reworded."
 
 
 def excerpt(text: str, length: int) -> str:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from graphs.citations.comments import EXACT
 from graphs.claims import Evidence
 from graphs.marking.levels import names_a_level
-from graphs.review import Comment, Heading, Point, Review, excerpt
+from graphs.review import TEACHERS_SIGN, Comment, Heading, Point, Review, excerpt
 from storage.documents import Document, Span
 
 MOST_FINDINGS = 3
-TEACHERS_SIGN = "✎"
 _LONGEST_QUOTE = 400  # characters, since a learner's sentence can run on for a page
 _LONGEST_CRITERION = 60  # characters
 _AROUND = 45  # characters quoted on each side of a faulted word

@@ -1,12 +1,11 @@
 """What a review shows to whom. The thread, the terminal and the Word file only format this."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from bot.classroom.letter_bands import with_letter
 from bot.reports.issues import issue_lines
-from bot.reports.letter import TEACHERS_SIGN, Section, attributed, in_its_language, sections_of
+from bot.reports.letter import Section, attributed, in_its_language, sections_of
 from graphs.claims import Claim
 from graphs.marking.levels import has_moved, level_name, next_level
 from graphs.review import UNJUDGED, Comment, Heading, Mark, Review
@@ -16,8 +15,6 @@ from storage.documents import Document
 HELD = "Your marks are held until a teacher approves them. The comments are yours to use now."
 OFF_THE_QUESTION = "This essay may be about something other than the question. No model read it, so please look."
 FEEDBACK_HELD = "Your teacher reads the feedback on this assignment before it goes out. It will come in this thread."
-_WITH_A_TEACHERS_WORDS = f"Written by AI, except where {TEACHERS_SIGN} shows what your teacher wrote or reworded."
-_SENTENCE_END = re.compile(r"(?<=[.。।۔])")
 _NOTHING_FOUND = "Those checks found nothing to correct."
 
 
@@ -96,9 +93,9 @@ class Shown:
     def signature(self) -> str:
         """The line that says who wrote the letter."""
         if self.review.teachers_words:
-            return _WITH_A_TEACHERS_WORDS
-        said = in_its_language(Heading.BY_AI, self.review)
-        return said if self.review.marks else _SENTENCE_END.split(said)[0]  # its second sentence is about the marks
+            return in_its_language(Heading.WITH_A_TEACHER, self.review)
+        said = [Heading.BY_AI, Heading.WHO_MARKS] if self.review.marks else [Heading.BY_AI]
+        return " ".join(in_its_language(sentence, self.review) for sentence in said)
 
     @cached_property
     def criteria(self) -> list[ShownMark]:

@@ -181,6 +181,8 @@ def test_feedback_comes_in_the_students_language_with_its_headings(review, model
         "Al corregir",
         "Todo está en el archivo.",
         "Escrito por IA.",
+        "Tu docente califica.",
+        "Escrito por IA, salvo donde hay ✎.",
     ]
     model.on("TranslatedSynthesis", synthesis(headings=headings))
     result = review(FERRY, feedback_language="Spanish")

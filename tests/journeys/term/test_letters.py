@@ -6,7 +6,8 @@ from tests.support.essay_replies import ESSAY, EXAMPLES, QUESTION, synthesis
 from tests.support.school import draft, word_text
 
 READING = [("Sleep.md", (EXAMPLES / "reading.md").read_bytes())]
-IN_SPANISH = ["Conserva", "Cambia", "Revisa tus fuentes", "Al corregir", "Todo está en el archivo.", "Escrito por IA."]
+IN_SPANISH = ["Conserva", "Cambia", "Revisa tus fuentes", "Al corregir", "Todo está en el archivo."]
+IN_SPANISH += ["Escrito por IA", "Tu docente califica.", "Escrito por IA, salvo donde hay ✎."]
 
 
 def test_a_student_chooses_the_language_of_their_own_feedback_on_home(school):
@@ -18,7 +19,7 @@ def test_a_student_chooses_the_language_of_their_own_feedback_on_home(school):
     student.reply(thread, "¿Qué cambio primero?")
 
     for said in (thread.text, word_text(thread.wait_for_file("review.docx").data)):
-        assert "Escrito por IA." in said and Heading.CHANGE not in said
+        assert "Escrito por IA Tu docente califica." in said and Heading.CHANGE not in said
     assert Heading.CHANGE in classmates.text and "is in Spanish" in school.model.prompts("ReviewAnswer")[0]
 
     student.choose(student.open_home(), "English")
@@ -65,3 +66,11 @@ def test_a_false_figure_that_a_teacher_drops_leaves_the_letter(school):
 
     assert "8 and 10" in thread.wait_for("Provisional").text
     assert "8 and 10" not in thread.wait_for("has marked this review").text
+
+
+def test_a_translated_letter_for_feedback_only_promises_no_marks_though_its_language_has_no_full_stop(school):
+    school.model.on("TranslatedSynthesis", synthesis(headings=IN_SPANISH))
+    school.announce(Marks="No marks: feedback only")
+    school.student.choose(school.student.open_home(), "Español")
+    said = school.hand_in(school.student).text
+    assert "Escrito por IA" in said and "califica" not in said
