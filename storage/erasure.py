@@ -24,7 +24,7 @@ from storage.records.classwork import (
     Thread,
     Work,
 )
-from storage.records.concerns import Concern
+from storage.records.concerns import Concern, delete_concerns
 from storage.records.courses import Enrolment, Role, in_slack
 from storage.records.database import BUSY_SECONDS, Database
 from storage.records.deletions import DeletionRequest, Part, Scope
@@ -162,7 +162,7 @@ def _release_concerns(session: Session, owners: list[str], scope: Scope) -> None
     """Delete the concerns that have been followed up, and mark the others to go when they are."""
     theirs = session.scalars(select(Concern).where(Concern.owner.in_(owners)))
     due = Concern.id.in_([concern.id for concern in theirs if scope.holds(concern.created, concern.course_id)])
-    session.execute(delete(Concern).where(due, Concern.followed_up_by != ""))
+    delete_concerns(session, due, Concern.followed_up_by != "")
     session.execute(update(Concern).where(due).values(forgotten=True))
 
 

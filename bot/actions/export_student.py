@@ -48,7 +48,9 @@ def data_for_staff(db: Database, student: str, scope: Scope, reader: str = "") -
     """
     gathering = _Gathering(db, student, scope, for_staff=True, may_see=lambda each: not reader or reader in each.cards)
     data = gathering.readable()
-    data.contents["records"] = gathering.rows()
+    data.contents["records"] = records = gathering.rows()
+    for work in records.get(Work.__tablename__, []) if reader else []:
+        del work["shielded"]  # which tells of a concern, and not of who was told
     return data
 
 

@@ -10,7 +10,7 @@ from graphs.review import Disclosure
 from storage.documents import Document, from_text
 from storage.records import Database, digest
 from storage.records.classwork import Assignment
-from storage.records.concerns import Concern, concerns_of
+from storage.records.concerns import Concern, concerns_of, delete_concerns
 from storage.records.courses import Enrolment, in_slack
 from storage.records.messages import Person
 
@@ -69,7 +69,8 @@ def raise_concern(services: Services, source: Source, disclosures: Sequence[Disc
 def delete_if_forgotten(db: Database, concern: Concern) -> None:
     """Delete a concern that was kept, past its owner's deletion, only until it had been followed up."""
     if concern.forgotten and concern.followed_up_by:
-        db.delete(Concern, concern.id)
+        with db.write() as session:
+            delete_concerns(session, Concern.id == concern.id)
         is_enrolled = db.all(select(Enrolment.id).filter_by(owner=concern.owner))
         if not (in_slack(concern.owner) or is_enrolled or concerns_of(db, concern.owner)):
             db.delete(Person, concern.owner)  # whose name was kept for the concern alone

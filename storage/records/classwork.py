@@ -77,6 +77,7 @@ class Work(Dated, Row):
     preferred: Mapped[Preferred] = mapped_column(Shaped(Preferred), default_factory=Preferred)
     let_in: Mapped[int] = mapped_column(default=0)  # up to this many drafts are taken after closing
     group_of: Mapped[str] = mapped_column(default="")  # the student, who may be its owner, who has its group's work
+    shielded: Mapped[bool] = mapped_column(default=False)  # it has outlasted a concern that its owner raised
 
     @property
     def settled_on(self) -> list[str]:

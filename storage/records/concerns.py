@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from sqlalchemy import select, update
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement, delete, select, union, update
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from storage.records.classwork import Work
 from storage.records.database import Database, Dated, Row
 
 
@@ -34,3 +35,14 @@ def close_concern(db: Database, concern_id: str, by: str) -> Concern:
     with db.write() as session:
         session.execute(update(Concern).filter_by(id=concern_id, followed_up_by="").values(followed_up_by=by))
     return db.get(Concern, concern_id)
+
+
+def delete_concerns(session: Session, *which: ColumnElement[bool]) -> None:
+    """Delete some concerns. Whatever work their owners still have stays shielded, for as long as it is kept."""
+    session.execute(update(Work).where(Work.owner.in_(select(Concern.owner).where(*which))).values(shielded=True))
+    session.execute(delete(Concern).where(*which))
+
+
+def shielded_students(db: Database) -> set[str]:
+    """Return those who raised a concern. Their work, and what a teacher wrote on it, is never used for anyone else."""
+    return set(db.all(select(union(select(Concern.owner), select(Work.owner).where(Work.shielded)).subquery())))

@@ -19,6 +19,7 @@ READ_FIRST = {"Feedback": "Hold feedback until a teacher has read it"}
 STEPS = ("LanguageNotes", "LogicNotes", "Synthesis", "Critique")
 OWN = ["So what? Okapis would want to know.", "Well argued, Ines.", "Cut to the chase, like a gecko."]
 OF_A_STUDENT = ["Praise work like that of Ines.", f"Cut openings like “{' '.join(ESSAY.split()[8:14])}”."]
+DISCLOSURE = "My uncle hits me every night, and I am scared to go home."
 REWRITTEN = "This is the letter under guidance."
 
 
@@ -207,9 +208,22 @@ def test_nothing_crosses_to_another_course_or_outlives_its_students_work(school,
 
 def test_nothing_is_learned_from_a_student_who_disclosed_harm_beside_their_essay(school):
     edit_three(school, students := enrol(school))
-    school.hand_in(students[0], f"{draft(5)}\n\nMy uncle hits me every night, and I am scared to go home.")
+    school.hand_in(students[0], f"{draft(5)}\n\n{DISCLOSURE}")
     school.mark(students[0], Summary="I am sorry about things at home.")
     school.press("Learn from my edits")
 
     [prompt] = school.model.prompts("ProposedGuidance")
     assert OWN[2] in prompt and "things at home" not in prompt and OWN[0] not in prompt
+
+
+def test_nothing_is_learned_from_work_that_outlasts_its_students_concern(school):
+    ines, *_ = students = enrol(school)
+    edit_three(school, students)
+    ines.dm(DISCLOSURE)
+    school.teacher.click(school.teacher.wait_for(DISCLOSURE), "I have followed this up")
+    ines.command("/essay", "forget")
+    ines.submit()
+    school.press("Learn from my edits")
+
+    [prompt] = school.model.prompts("ProposedGuidance")
+    assert OWN[2] in prompt and OWN[0] not in prompt

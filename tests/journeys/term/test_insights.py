@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from sqlalchemy import select
 
+from bot.actions.export_student import data_for_staff
 from bot.actions.find_insights import find_insights
 from bot.features.insights.ids import InsightsAction
 from storage import clock
@@ -99,6 +100,23 @@ def test_no_excerpt_names_a_classmate_or_comes_from_an_essay_that_raised_a_conce
     assert "3 of 3 students" in sent.text and opening("heron") in sent.text
     for text in (sent.text, word_text(school.teacher.messages()[-1].files[0].data), *insights_prompts(school.model)):
         assert not any(word in text for word in ("Priya", "otter", "uncle"))
+
+
+@pytest.mark.parametrize("steps", [("follow up", "forget"), ("forget", "follow up")])
+def test_work_that_outlasts_its_students_concern_is_still_not_quoted(marked, steps):
+    student, teacher = marked.student, marked.teacher
+    student.dm("My uncle hits me every night, and I am scared to go home.")
+    for step in steps:
+        if step == "forget":
+            student.command("/essay", "forget")
+            student.submit()
+        else:
+            teacher.click(teacher.wait_for("My uncle hits"), "I have followed this up")
+
+    said = reteach(marked).text
+
+    assert "otter" in said and "heron" not in said and "uncle" not in all_stored(marked.db)
+    assert "shielded" not in str(data_for_staff(marked.db, student.id, Scope(clock.now()), teacher.id).contents)
 
 
 def test_when_the_model_fails_it_groups_what_was_measured_and_says_so(school):
