@@ -17,7 +17,8 @@ from graphs.guidance.learn import EditedReview, Learned, learn_guidance
 from storage.erasure import erase_leftovers
 from storage.errors import Refused
 from storage.records import Database, digest
-from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft
+from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, drafts_of
+from storage.records.files import load_document
 from storage.records.guidance import GuidanceProposal, VoiceComment, proposals_for, voice_comments
 from storage.records.messages import Person
 
@@ -97,12 +98,15 @@ def _learn(services: Services, book: Gradebook, reviews: Sequence[EditedReview],
     db, assignment = services.db, book.assignment
     students = {*assignment.roster, *book.drafts, *sections_of(db, assignment.course_id)}
     names = [person.name for person in db.all(select(Person)) if person.id in students]
+    shown = {review.draft_id for review in reviews}
+    drafts = drafts_of(db, assignment_id=assignment.id)
+    others = [load_document(db, draft.document_id) for draft in drafts if draft.id not in shown]
     today = guidance_for(db, assignment, assignment.course_id)
     session = services.session(proposal_id, assignment_id=assignment.id)
     session.model, session.before_call = services.model_for(), services.require_budget
     standing = f"{today.course}\n{today.assignment}".strip()
     try:
-        learned = learn_guidance(reviews, settings_of(assignment).question, standing, names, session)
+        learned = learn_guidance(reviews, settings_of(assignment).question, standing, names, session, others)
     except ModelError as error:
         raise Refused(f"I could not learn from your edits, because {error}. Nothing has changed.") from None
     return Learned(learned.lines, {text: draft for text, draft in learned.comments.items() if text not in today.voice})

@@ -51,14 +51,20 @@ class ProposedGuidance(BaseModel):
 
 
 def learn_guidance(
-    reviews: Sequence[EditedReview], question: str, standing: str, names: Sequence[str], session: ModelSession
+    reviews: Sequence[EditedReview],
+    question: str,
+    standing: str,
+    names: Sequence[str],
+    session: ModelSession,
+    other_drafts: Sequence[Document] = (),
 ) -> Learned:
     """Return lines of guidance that explain the edits, and comments that show the teacher's voice.
 
     Both will be shown to the model with other students' essays, so neither may hold a student's words or one of the
-    class's `names`. `standing` is the guidance that there is already. Raises `ModelError`.
+    class's `names`. A teacher may also quote the class's `other_drafts`, which the model is not shown. `standing` is
+    the guidance that there is already. Raises `ModelError`.
     """
-    private = StudentWords([review.essay for review in reviews], names, question)
+    private = StudentWords([*(review.essay for review in reviews), *other_drafts], names, question)
     shareable = {
         edit.after: review.draft_id
         for review in reviews

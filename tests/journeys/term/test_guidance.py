@@ -227,3 +227,14 @@ def test_nothing_is_learned_from_work_that_outlasts_its_students_concern(school)
 
     [prompt] = school.model.prompts("ProposedGuidance")
     assert OWN[2] in prompt and OWN[0] not in prompt
+
+
+def test_a_comment_that_quotes_a_draft_that_was_not_edited_is_not_proposed(school):
+    ines, *_ = students = enrol(school)
+    edit_three(school, students)
+    school.hand_in(school.student, f"{draft(4)}\n\nThe barn owls on our farm hunt long after midnight.")
+    school.mark(ines, Summary="Try a line like “the barn owls on our farm”.")
+    school.press("Learn from my edits")
+    school.press("Accept or change")
+
+    assert OWN[2] in str(school.teacher.form.blocks) and "barn owls" not in str(school.teacher.form.blocks)
