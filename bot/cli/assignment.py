@@ -61,7 +61,7 @@ def add_or_change(
     with open_services() as services:
         among = services.courses.assignments_in(course)
         old = assignment_named(services.db, name, among) if titled(among, name) else None
-        chosen = read_rubric(services, rubric, rubric_title, warn) if rubric else rubric_of(old) if old else DEFAULT
+        new_rubric = read_rubric(services, rubric, rubric_title, warn) if rubric else None if old else DEFAULT
         given = {"question": question, "total": total, "spelling": spelling.lower(), "check_facts": fact_checks}
         given["feedback_only"] = None if marks is None else not marks
         was = settings_of(old) if old else FOR_A_NEW_ASSIGNMENT
@@ -78,7 +78,7 @@ def add_or_change(
             data = file_bytes(sheet, SHEET)
             read = read_assignment_sheet(sheet.name, data, services.session(), settings, typed=typed, old=old)
             settings = read.settings
-            chosen = rubric_titled(read.rubrics, str(sheet), rubric_title, warn) if read.rubrics else chosen
+            new_rubric = rubric_titled(read.rubrics, str(sheet), rubric_title, warn) if read.rubrics else new_rubric
             for note in read.notes:
                 warn(note)
         if guidance is not None:
@@ -88,11 +88,13 @@ def add_or_change(
         assignment = old or add_assignment(
             services.db, new_id(name), title=name.strip(), course_id=services.courses.named(course).id, teacher=TERMINAL
         )
+        chosen = new_rubric or rubric_of(assignment)
         if old and (moves := effects_of(services, old, chosen).on_marks) and moves.dropped:
             warn(f"Nothing in this rubric matches {', '.join(moves.dropped)}, so those marks leave the totals.")
         cause = new_id(assignment.id)
         save_assignment(services, assignment, assignment.name, settings, earlier=None, by=TERMINAL, cause=cause)
-        confirm_rubric(services.db, assignment, chosen, TERMINAL, cause)
+        if new_rubric:
+            confirm_rubric(services.db, assignment, new_rubric, TERMINAL, cause)
     criteria, out_of = (
         [c.name for c in chosen.criteria],
         None if settings.feedback_only else settings.total or chosen.max,

@@ -85,6 +85,17 @@ def test_guidance_reaches_a_sample_an_import_a_copy_and_the_terminal(school, rub
     assert "the most is 3,000" in rubricate("assignment", "add", "Long", "--guidance", "a" * 3001)[2]
 
 
+def test_guidance_from_a_terminal_leaves_a_rubric_that_waits_in_slack(school, rubricate, monkeypatch):
+    preview = school.propose()
+    for name, value in environment(school.sandbox, school.bot.settings.data_dir, school.model).items():
+        monkeypatch.setenv(name, value)
+
+    assert rubricate("assignment", "add", TITLE, "--guidance", BLUNT)[0] == 0
+    assert assignment_named(school.db, TITLE).proposed
+    school.teacher.click(preview, "Confirm and announce")
+    assert school.teacher.wait_for(TITLE, "CCLASS")
+
+
 def test_with_no_model_a_teacher_is_told_that_guidance_needs_one(unaided, rubricate):
     assert "Guidance needs a language model" in unaided.propose(Guidance=BLUNT).text
     set_course_guidance(unaided, BLUNT)
