@@ -21,6 +21,15 @@ def checked_guidance(text: str) -> str:
     return text
 
 
+def merged_guidance(shown: str, typed: str, stored: str) -> str:
+    """Return what a teacher typed over what they were shown, with the lines that others have added or dropped since."""
+    if typed == shown:
+        return stored
+    before, own, now = shown.splitlines(), typed.splitlines(), stored.splitlines()
+    kept = [line for line in own if line in now or line not in before]
+    return checked_guidance("\n".join([*kept, *(line for line in now if line not in before and line not in own)]))
+
+
 def guidance_for(db: Database, assignment: Assignment | None, course_id: str) -> Guidance:
     """Return today's guidance for an assignment or, with none, for practice in a course."""
     course = db.find(Course, assignment.course_id if assignment else course_id)

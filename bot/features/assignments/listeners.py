@@ -13,6 +13,7 @@ from bot.features.assignments.ids import AssignmentAction, AssignmentForm, Assig
 from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.assignments.ties_form import as_tied, ties_form
 from bot.features.assignments.views import listing, whole_question
+from bot.features.guidance.listeners import guidance_in_form
 from bot.features.marking.ids import MarkingJob
 from bot.jobs.names import JobName
 from bot.payloads import OnAssignment, OnCourse
@@ -92,6 +93,7 @@ def save(act: Act) -> None:
         course_id, given["earlier"] = act.led(assignment_id).course_id, settings_of(edited)
         # A colleague may have edited it too, so only what this teacher touched is taken from their form.
         given |= {name: initial_of(element) for name, element in elements_of(_form_of(edited)).items()} | act.touched
+        given["guidance"] = guidance_in_form(act, settings_of(edited).guidance)
         question = question if reworded else settings_of(edited).question
     else:
         course_id = _course_chosen(act, course_told)

@@ -4,6 +4,7 @@ from bot.actions.save_course import CourseDetails, checked_course
 from bot.features.courses import views
 from bot.features.courses.ids import CourseAction, CourseForm, CourseJob
 from bot.features.courses.payloads import CourseFields
+from bot.features.guidance.listeners import guidance_in_form
 from bot.jobs.names import Job, job_named
 from bot.payloads import OnCourse
 from bot.slack.blocks import Block, Message, notice
@@ -47,10 +48,12 @@ def _open_edit(act: Act) -> None:
 
 
 def _save(act: Act) -> Block | None:
-    given, people, course_id = act.inputs, act.bot.people, act.values[0]
+    given, people, course_id = dict(act.inputs), act.bot.people, act.values[0]
     people.require_teacher(act.user)
     if course_id in [course.id for course in people.courses.all()]:
-        people.course_led_by(act.user, course_id)
+        course = people.course_led_by(act.user, course_id)
+        if views.KEEP_CONTACT not in given:  # that second form came filled in with what was merged from the first
+            given["guidance"] = guidance_in_form(act, course.guidance)
     details = CourseDetails(
         course=course_id,
         staff=dict.fromkeys(given["assistants"], Role.ASSISTANT) | dict.fromkeys(given["teachers"], Role.TEACHER),

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from bot.actions.field_error import FieldError
 from bot.actions.learn_guidance import ALREADY_DECIDED
 from bot.actions.save_guidance import with_lines
-from bot.classroom.guidance import NEEDS_A_MODEL, guidance_for
+from bot.classroom.assignment_settings import settings_of
+from bot.classroom.guidance import NEEDS_A_MODEL, guidance_for, merged_guidance
 from bot.features.guidance import views
 from bot.features.guidance.ids import GuidanceAction, GuidanceForm, GuidanceJob
 from bot.features.guidance.payloads import Accepting, GuidanceChange
 from bot.payloads import OnAssignment
 from bot.slack.blocks import Message, notice
+from bot.slack.form_values import initial_of
 from bot.slack.router import Act, Router
 from storage.errors import Refused
 from storage.records.classwork import Assignment
@@ -34,6 +36,15 @@ def _require_room(assignment: Assignment, lines: Sequence[str], field_name: str)
         raise FieldError(field_name, f"{refusal} Shorten this, or the guidance that is there.") from None
 
 
+def guidance_in_form(act: Act, stored: str) -> str:
+    """Return the guidance to save from a form, without undoing what a colleague changed while that was open."""
+    shown = initial_of(act.elements["guidance"]) if "guidance" in act.elements else None
+    try:
+        return merged_guidance(shown or "", act.inputs.get("guidance") or "", stored)
+    except Refused as refusal:
+        raise FieldError("guidance", f"A colleague has added to this meanwhile. {refusal}") from None
+
+
 def keep_for_the_class(act: Act, assignment: Assignment, note: str) -> None:
     """Queue the adding of a note on one essay to its assignment's guidance."""
     _require_room(assignment, [note], "note")
@@ -49,9 +60,10 @@ def _open_guidance(act: Act) -> None:
 def _save_guidance(act: Act) -> None:
     """Queue only what this teacher changed, since a colleague may have changed the rest meanwhile."""
     shown = [option["value"] for option in act.elements.get("voice", {}).get("options", ())]
+    assignment = act.taught(act.values[0])
     change = GuidanceChange(
-        assignment=act.taught(act.values[0]).id,
-        guidance=(act.inputs["guidance"] or "") if "guidance" in act.touched else None,
+        assignment=assignment.id,
+        guidance=guidance_in_form(act, settings_of(assignment).guidance) if "guidance" in act.touched else None,
         dropped_comments=[comment_id for comment_id in shown if comment_id not in act.inputs["voice"]],
     )
     act.enqueue(GuidanceJob.SAVE_GUIDANCE, change, by_dm=True)

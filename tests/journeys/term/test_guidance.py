@@ -249,3 +249,28 @@ def test_a_comment_that_quotes_a_draft_that_was_not_edited_is_not_proposed(schoo
     school.press("Accept or change")
 
     assert OWN[2] in str(school.teacher.form.blocks) and "barn owls" not in str(school.teacher.form.blocks)
+
+
+@pytest.mark.parametrize("form", ["Guidance", "the assignment's"])
+def test_lines_that_a_colleague_accepts_survive_a_form_that_was_open(school, form):
+    edit_three(school, enrol(school), Guidance="Be kind.")
+    other = school.other_teacher
+    other.click(other.open_home(), form) if form == "Guidance" else other.command("/assignment", f"edit {TITLE}")
+    learn(school)
+
+    assert other.submit({"Guidance": "Be brief."}) == {}
+    assert school.work(school.student).settings.guidance.splitlines() == ["Be brief.", *PROPOSED]
+
+
+def test_a_colleagues_change_to_a_courses_guidance_survives_a_form_that_was_open(school):
+    both = school.teacher, school.other_teacher
+    school.teacher.command("/course", channel="CCLASS")
+    school.teacher.submit({"Name": "English", "Teachers": [each.id for each in both], "Guidance": "Be kind.\nBe slow."})
+    for teacher in both:
+        teacher.command("/course", "list")
+        teacher.click(teacher.wait_for("English"), "Edit")
+    for teacher, text in zip(both, ["Be kind.\nBe bold.", "Be kind.\nBe slow.\nBe brief."], strict=True):
+        assert teacher.submit({"Guidance": text}) == {}
+
+    [course] = school.bot.services.courses.all()
+    assert course.guidance == "Be kind.\nBe brief.\nBe bold."
