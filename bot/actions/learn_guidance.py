@@ -109,4 +109,5 @@ def _learn(services: Services, book: Gradebook, reviews: Sequence[EditedReview],
         learned = learn_guidance(reviews, settings_of(assignment).question, standing, names, session, others)
     except ModelError as error:
         raise Refused(f"I could not learn from your edits, because {error}. Nothing has changed.") from None
-    return Learned(learned.lines, {text: draft for text, draft in learned.comments.items() if text not in today.voice})
+    known = {comment.text for comment in voice_comments(db, assignment.id)}
+    return Learned(learned.lines, {text: draft for text, draft in learned.comments.items() if text not in known})

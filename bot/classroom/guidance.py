@@ -36,5 +36,5 @@ def guidance_for(db: Database, assignment: Assignment | None, course_id: str) ->
     return Guidance(
         course=course.guidance if course else "",
         assignment=settings_of(assignment).guidance,
-        voice=[comment.text for comment in voice_comments(db, assignment.id)] if assignment else [],
+        voice_ids=[comment.id for comment in voice_comments(db, assignment.id)] if assignment else [],
     )

@@ -98,9 +98,9 @@ def describe_which_draft(submission: Submission) -> str:
     return f"This is the student's draft {submission.draft_number}." if submission.guidance.has_orders else ""
 
 
-def describe_voice(guidance: Guidance) -> str:
+def describe_voice(voice: Sequence[str]) -> str:
     """Return the teacher's own comments for the writer to sound like, or nothing if they have accepted none."""
-    comments = "\n".join(f"- {' '.join(comment.split())}" for comment in guidance.voice)
+    comments = "\n".join(f"- {' '.join(comment.split())}" for comment in voice)
     return comments and prompt("graphs.essay", "voice", comments=tagged("teachers_comments", comments))
 
 

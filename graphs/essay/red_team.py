@@ -155,7 +155,7 @@ def _grounds(state: EssayState, context: EssayContext, draft: Draft, material: s
         class_briefing(state, context),
         material,
         *evidence,
-        *submission.guidance.voice,
+        *context.voice(state),
         others=examples,
     )
 

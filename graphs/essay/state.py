@@ -20,6 +20,7 @@ from storage.errors import Refused
 from storage.records import digest
 from storage.records.courses import FIRST
 from storage.records.files import File, load_document
+from storage.records.guidance import voice_comments
 
 
 class Guidance(BaseModel, frozen=True):
@@ -27,7 +28,7 @@ class Guidance(BaseModel, frozen=True):
 
     course: str = ""
     assignment: str = ""
-    voice: list[str] = []  # some comments of theirs, for the writer to sound like
+    voice_ids: list[str] = []  # of comments to sound like, whose words must go with the work that they were written on
 
     @property
     def has_orders(self) -> bool:
@@ -36,7 +37,8 @@ class Guidance(BaseModel, frozen=True):
     @property
     def version(self) -> str:
         """A text that changes with the guidance, and is empty when there is none."""
-        return digest(self.course, self.assignment, *self.voice)[:12] if self.has_orders or self.voice else ""
+        parts = self.course, self.assignment, *self.voice_ids
+        return digest(*parts)[:12] if any(parts) else ""
 
 
 class Submission(BaseModel, frozen=True):
@@ -131,6 +133,13 @@ class EssayContext:
 
     def essay(self, state: EssayState) -> Document:
         return load_document(self.session.db, state["screened_id"])
+
+    def voice(self, state: EssayState) -> list[str]:
+        """The teacher's comments that this review began with, less any that may no longer be used."""
+        submission = submission_of(state)
+        ids = submission.guidance.voice_ids
+        usable = voice_comments(self.session.db, submission.assignment_id or "") if ids else []
+        return [comment.text for comment in usable if comment.id in ids]
 
     def rubric(self, state: EssayState) -> Rubric:
         """For the analysts. In a run that 0.2.0 began, `screen` has not put it in the state."""

@@ -122,7 +122,7 @@ def _written(state: EssayState, context: EssayContext, draft: Draft, revision_ta
             if submission.feedback_only
             else marking_task(anchors(context.session, rubric, submission.standard)),
         ),
-        describe_voice(submission.guidance),
+        describe_voice(context.voice(state)),
         _AS_GUIDED if submission.guidance.has_orders else "",
     ]
     tasks = [

@@ -3,14 +3,24 @@
 import pytest
 
 from graphs.essay.state import Guidance
+from graphs.rubrics.builtin import DEFAULT
+from storage.records.classwork import Assignment
+from storage.records.guidance import VoiceComment
 from tests.support.essay_replies import objection, synthesis
 
 STEPS = ("LanguageNotes", "LogicNotes", "Synthesis", "Critique")
-GUIDANCE = Guidance(course="Be blunt.", assignment="No grammar on first drafts.", voice=["Find your “quote burger”."])
+GUIDANCE = Guidance(course="Be blunt.", assignment="No grammar on first drafts.", voice_ids=["c1"])
+GUIDED = {"guidance": GUIDANCE, "assignment_id": "a1"}
+
+
+@pytest.fixture(autouse=True)
+def comment(db):
+    db.add(Assignment(id="a1", owner="T1", name="Sleep", settings={}, rubric=DEFAULT.model_dump()))
+    db.add(VoiceComment(id="c1", owner="U2", assignment_id="a1", draft_id="d1", text="Find your “quote burger”."))
 
 
 def test_every_step_has_the_guidance_and_the_drafts_number_and_only_the_writer_has_the_voice(review, model):
-    review(guidance=GUIDANCE, draft_number=2)
+    review(**GUIDED, draft_number=2)
 
     for step in STEPS:
         [prompt] = model.prompts(step)
@@ -29,7 +39,7 @@ def test_an_unguided_review_is_told_nothing_of_guidance(review, model):
 def test_the_writer_may_quote_the_teachers_own_term(review, model):
     model.on("Synthesis", synthesis(closing="Start with your “quote burger”."))
 
-    assert "quote burger" in review(guidance=GUIDANCE).closing
+    assert "quote burger" in review(**GUIDED).closing
     assert review().closing == ""
 
 

@@ -11,7 +11,7 @@ from storage.records.guidance import VoiceComment
 from tests.journeys.term.test_courses import set_up
 from tests.journeys.term.test_lms import send
 from tests.support.app import environment
-from tests.support.essay_replies import ESSAY, EXAMPLES, PROPOSED, SUMMARY, synthesis
+from tests.support.essay_replies import APPROVAL, ESSAY, EXAMPLES, PROPOSED, SUMMARY, script_escalation, synthesis
 from tests.support.school import TITLE, draft
 
 BLUNT = "Be blunt. No grammar on first drafts."
@@ -274,3 +274,19 @@ def test_a_colleagues_change_to_a_courses_guidance_survives_a_form_that_was_open
 
     [course] = school.bot.services.courses.all()
     assert course.guidance == "Be kind.\nBe brief.\nBe bold."
+
+
+def test_a_comment_on_deleted_work_is_gone_from_a_classmates_paused_review(school):
+    edit_three(school, students := enrol(school))
+    learn(school)
+    script_escalation(school.model)
+    school.hand_in(school.classmate, draft(9))
+    school.open(students[0], "Export or delete their data", "Delete it")
+    assert not any(b"Okapis" in file.read_bytes() for file in school.bot.settings.data_dir.rglob("*.sqlite*"))
+
+    school.model.on("Critique", APPROVAL)
+    school.teacher.click(school.teacher.wait_for("The quality loop ran out", "CTEACHERS"), "Send back")
+    school.teacher.submit({"Guidance": BLUNT})
+
+    written = last_prompts(school)[2]
+    assert BLUNT in written and inside(written, "teachers_comments") == f"- {OWN[2]}"
