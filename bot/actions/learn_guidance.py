@@ -85,9 +85,9 @@ def accept_guidance(
     if db.get(GuidanceProposal, proposal.id).decided_in != cause:
         raise Refused(ALREADY_DECIDED)
     set_guidance(db, assignment, text)
+    chosen = [comment.id for comment in voice_comments(db, assignment.id, proposal.id) if comment.id in comment_ids]
     with db.write() as session:
-        chosen = update(VoiceComment).filter_by(proposal_id=proposal.id).where(VoiceComment.id.in_(comment_ids))
-        session.execute(chosen.values(proposal_id=""))
+        session.execute(update(VoiceComment).where(VoiceComment.id.in_(chosen)).values(proposal_id=""))
         session.execute(delete(VoiceComment).filter_by(proposal_id=proposal.id))
     for oldest in voice_comments(db, assignment.id)[:-MOST_VOICE_COMMENTS]:
         db.delete(VoiceComment, oldest.id)

@@ -3,6 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Mapped, mapped_column
 
+from storage.records.concerns import shielded_students
 from storage.records.database import Database, Dated, Row
 
 
@@ -29,9 +30,14 @@ class VoiceComment(Dated, Row):
 
 
 def voice_comments(db: Database, assignment_id: str, proposal_id: str = "") -> list[VoiceComment]:
-    """Return the comments that a teacher has accepted for an assignment, or those that wait in a proposal."""
+    """Return the comments that a teacher has accepted for an assignment, or those that wait in a proposal.
+
+    One is left out once its student has raised a concern, since it may have been written with that in mind.
+    """
     query = select(VoiceComment).filter_by(assignment_id=assignment_id, proposal_id=proposal_id)
-    return db.all(query.order_by(VoiceComment.created, VoiceComment.id))
+    comments = db.all(query.order_by(VoiceComment.created, VoiceComment.id))
+    shielded = shielded_students(db) if comments else set()
+    return [comment for comment in comments if comment.owner not in shielded]
 
 
 def proposals_for(db: Database, assignment_id: str) -> list[GuidanceProposal]:

@@ -290,3 +290,16 @@ def test_a_comment_on_deleted_work_is_gone_from_a_classmates_paused_review(schoo
 
     written = last_prompts(school)[2]
     assert BLUNT in written and inside(written, "teachers_comments") == f"- {OWN[2]}"
+
+
+@pytest.mark.parametrize("is_accepted_first", [True, False])
+def test_a_comment_is_not_used_once_its_student_has_raised_a_concern(school, is_accepted_first):
+    edit_three(school, students := enrol(school))
+    school.press("Learn from my edits")
+    school.press("Accept or change")
+    steps = [lambda: students[0].dm(DISCLOSURE), lambda: school.teacher.submit({})]
+    for step in reversed(steps) if is_accepted_first else steps:
+        step()
+    school.hand_in(school.classmate, draft(9))
+
+    assert inside(last_prompts(school)[2], "teachers_comments") == f"- {OWN[2]}"
