@@ -10,12 +10,12 @@ from bot.features.guidance.listeners import keep_for_the_class
 from bot.features.marking import form_listeners, views
 from bot.features.marking.form_views import unsaved
 from bot.features.marking.ids import MarkingAction, MarkingForm
-from bot.features.marking.pressed_case import CHANGED, Pressed, run_of
+from bot.features.marking.pressed_case import CHANGED, Pressed
 from bot.slack.blocks import Block, Message, button, notice
 from bot.slack.decisions import outcome
 from bot.slack.router import Act, Router
 from storage.errors import Refused
-from storage.records.runs import CaseKind, RunKind
+from storage.records.runs import CaseKind, Run, RunKind
 
 
 def register(router: Router) -> None:
@@ -27,7 +27,7 @@ def register(router: Router) -> None:
     router.click(MarkingAction.SEND_BACK, _open_send_back)
     router.click(MarkingAction.REJECT, _open_reject)
     router.form(MarkingForm.REPLY, lambda act: _decide_with_note(act, "reply"))
-    router.form(MarkingForm.SEND_BACK, _send_back)
+    router.form(MarkingForm.SEND_BACK, lambda act: _decide_with_note(act, "send_back"))
     router.form(MarkingForm.REJECT, lambda act: _decide_with_note(act, "reject"))
 
 
@@ -41,14 +41,6 @@ def _open_send_back(act: Act) -> Message | None:
         raise Refused("A teacher has edited this letter, and I never write over that. Choose Edit to change it.")
     act.open(views.send_back_form(can_keep=assignment_for(act.bot.db, pressed.run) is not None))
     return None
-
-
-def _send_back(act: Act) -> Block | None:
-    """Send a result back with a note, and keep that for the whole class if they asked."""
-    note = act.inputs.get("note")
-    if note and act.inputs.get("keep") and (assignment := assignment_for(act.bot.db, run_of(act))):
-        keep_for_the_class(act, assignment, note)
-    return _decide_with_note(act, "send_back")
 
 
 def _open_reject(act: Act) -> Message | None:
@@ -117,5 +109,14 @@ def _decide(act: Act, action: Any, note: str = "") -> Message | None:
         raise Refused(CHANGED)
     if action == "send_back" and pressed.work and is_being_reviewed(act.bot.db, pressed.run.draft_id):
         raise Refused("I am reviewing this again already. Send it back once that is done.")
+    if act.inputs.get("keep"):
+        _keep_note(act, pressed, note)
     pressed.decide(act, decision)
     return notice(outcome(decision)) if act.modal_id else None
+
+
+def _keep_note(act: Act, pressed: Pressed, note: str) -> None:
+    """Keep a note for the whole class, ahead of the decision so that the new review is written under it."""
+    case = pressed.about_the_review  # which refuses whatever the decision would
+    if assignment := assignment_for(act.bot.db, act.bot.db.get(Run, case.run_id)):
+        keep_for_the_class(act, assignment, note)

@@ -114,6 +114,16 @@ def test_send_back_keeps_its_guidance_for_the_class_only_if_asked(school, keep):
     assert inside(last_prompts(school)[2], "assignment_guidance") == "Be kind." + f"\n{BLUNT}" * keep
 
 
+def test_a_send_back_that_is_refused_keeps_no_guidance(school):
+    school.announce()
+    school.hand_in(school.student)
+    school.open(school.student, "Send back")
+    school.hand_in(school.student, draft(2))
+    school.teacher.submit({"Guidance": BLUNT, "Other essays": ["Keep this guidance for the whole class"]})
+
+    assert school.teacher.form.title == "Nothing was saved" and school.work(school.student).settings.guidance == ""
+
+
 def test_nothing_is_learned_until_the_teacher_accepts_it_in_their_own_words(school):
     teacher = school.teacher
     edit_three(school, enrol(school))
