@@ -5,7 +5,7 @@ from itertools import islice
 
 from sqlalchemy import delete, select, update
 
-from bot.actions.save_guidance import set_guidance, with_lines
+from bot.actions.save_guidance import lines_lacking, set_guidance, with_lines
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.courses import sections_of
 from bot.classroom.edits import edited_drafts, edits_to
@@ -76,13 +76,17 @@ def is_waiting(db: Database, proposal: GuidanceProposal) -> bool:
 
 def accept_guidance(
     db: Database, proposal: GuidanceProposal, lines: Sequence[str], comment_ids: Collection[str], cause: str
-) -> None:
-    """Add the lines, as the teacher worded them, and keep the comments that they chose. The first answer stands."""
+) -> tuple[int, int]:
+    """Add the lines, as the teacher worded them, and the comments that they chose, and return how many of each.
+
+    A line may be there already, and a comment may have gone since it was shown. The first answer stands.
+    """
     assignment = db.get(Assignment, proposal.assignment_id)
     text = with_lines(assignment, lines)
     with db.write() as session:
-        session.execute(update(GuidanceProposal).filter_by(id=proposal.id, decided_in="").values(decided_in=cause))
-    if db.get(GuidanceProposal, proposal.id).decided_in != cause:
+        undecided = update(GuidanceProposal).filter_by(id=proposal.id, decided_in="")
+        session.execute(undecided.values(decided_in=cause, lines=lines_lacking(assignment, lines)))
+    if (decided := db.get(GuidanceProposal, proposal.id)).decided_in != cause:
         raise Refused(ALREADY_DECIDED)
     set_guidance(db, assignment, text)
     chosen = [comment.id for comment in voice_comments(db, assignment.id, proposal.id) if comment.id in comment_ids]
@@ -91,6 +95,7 @@ def accept_guidance(
         session.execute(delete(VoiceComment).filter_by(proposal_id=proposal.id))
     for oldest in voice_comments(db, assignment.id)[:-MOST_VOICE_COMMENTS]:
         db.delete(VoiceComment, oldest.id)
+    return len(decided.lines), sum(comment.id in comment_ids for comment in voice_comments(db, assignment.id))
 
 
 def _learn(services: Services, book: Gradebook, reviews: Sequence[EditedReview], proposal_id: str) -> Learned:

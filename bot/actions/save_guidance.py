@@ -11,10 +11,13 @@ from storage.records.guidance import VoiceComment, voice_comments
 
 def with_lines(assignment: Assignment, lines: Sequence[str]) -> str:
     """Return the assignment's guidance with those of these lines that it lacks, or refuse if that is too long."""
+    return checked_guidance("\n".join([settings_of(assignment).guidance, *lines_lacking(assignment, lines)]))
+
+
+def lines_lacking(assignment: Assignment, lines: Sequence[str]) -> list[str]:
+    """Return those of these lines that the assignment's guidance does not have, each once."""
     text = settings_of(assignment).guidance
-    for line in lines:
-        text += "" if f"\n{line}\n" in f"\n{text}\n" else f"\n{line}"
-    return checked_guidance(text)
+    return [line for line in dict.fromkeys(lines) if f"\n{line}\n" not in f"\n{text}\n"]
 
 
 def set_guidance(db: Database, assignment: Assignment, text: str) -> None:

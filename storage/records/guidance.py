@@ -13,7 +13,7 @@ class GuidanceProposal(Dated, Row):
     __tablename__ = "guidance_proposals"
 
     assignment_id: Mapped[str] = mapped_column(index=True)
-    lines: Mapped[list[str]]
+    lines: Mapped[list[str]]  # once it is decided, those that it added
     draft_ids: Mapped[list[str]]  # whose edits had been made by then
     decided_in: Mapped[str] = mapped_column(default="")  # the request in which a teacher accepted or dropped them
 

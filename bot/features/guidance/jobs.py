@@ -52,12 +52,12 @@ def accept(bot: Bot, job: Job) -> list[Job]:
     """Keep what a teacher accepted of a proposal."""
     request = bot.request(job)
     answer, name = Accepting.of(request), bold(bot.assignment(request).name)
-    accept_guidance(bot.db, bot.db.get(GuidanceProposal, answer.proposal), answer.lines, answer.comments, request.id)
-    if not (answer.lines or answer.comments):
-        bot.say(request, md("You dropped all that I proposed, so the guidance for {} is as it was.", name))
+    proposal = bot.db.get(GuidanceProposal, answer.proposal)
+    lines, comments = accept_guidance(bot.db, proposal, answer.lines, answer.comments, request.id)
+    if not (lines or comments):
+        bot.say(request, md("That left nothing to add, so the guidance for {} is as it was.", name))
         return [refresh_home(bot.db, request.owner)]
-    kept = {"line": answer.lines, "comment": answer.comments}
-    added = " and ".join(count(len(things), noun) for noun, things in kept.items() if things)
+    added = " and ".join(count(number, noun) for number, noun in ((lines, "line"), (comments, "comment")) if number)
     return _say_saved(bot, request, md("I have added {} to the guidance for {}.", added, name))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.field_error import FieldError
-from bot.actions.learn_guidance import ALREADY_DECIDED
+from bot.actions.learn_guidance import ALREADY_DECIDED, is_waiting
 from bot.actions.save_guidance import with_lines
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.guidance import NEEDS_A_MODEL, guidance_for, merged_guidance
@@ -83,6 +83,8 @@ def _ask_the_model(act: Act, job_name: GuidanceJob) -> None:
 
 def _open_proposal(act: Act) -> None:
     proposal, assignment = _undecided(act)
+    if not is_waiting(act.bot.db, proposal):
+        raise Refused("Nothing is left of that proposal. Edit a few more reviews, and I can make another.")
     act.open(views.proposal_form(proposal, voice_comments(act.bot.db, assignment.id, proposal.id)))
 
 

@@ -313,3 +313,23 @@ def test_a_comment_is_not_used_once_its_student_has_raised_a_concern(school, is_
     school.hand_in(school.classmate, draft(9))
 
     assert inside(last_prompts(school)[2], "teachers_comments") == f"- {OWN[2]}"
+
+
+def test_a_teacher_is_told_what_was_added_and_not_what_they_ticked(school):
+    edit_three(school, students := enrol(school), Guidance="Be kind.")
+    school.press("Learn from my edits")
+    school.press("Accept or change")
+    school.open(students[0], "Export or delete their data", "Delete it", teacher=school.other_teacher)
+    school.teacher.submit({"Line 1": "Be kind."})
+
+    assert school.teacher.wait_for("I have added 1 line and 1 comment to")
+
+
+def test_a_proposal_with_nothing_left_in_it_opens_no_form(school):
+    edit_three(school, students := enrol(school))
+    school.model.on("ProposedGuidance", {"lines": [], "voice": [2]})
+    school.press("Learn from my edits")
+    school.open(students[0], "Export or delete their data", "Delete it", teacher=school.other_teacher)
+    school.teacher.click(school.teacher.wait_for("I propose this"), "Accept or change")
+
+    assert not school.teacher.has_form and "Nothing is left" in school.teacher.last_private_notice()
