@@ -5,7 +5,7 @@ from itertools import islice
 
 from sqlalchemy import delete, select, update
 
-from bot.actions.save_guidance import set_guidance, with_lines
+from bot.actions.save_guidance import lines_lacking, set_guidance, with_lines
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.courses import sections_of
 from bot.classroom.edits import edited_drafts, edits_to
@@ -17,7 +17,8 @@ from graphs.guidance.learn import EditedReview, Learned, learn_guidance
 from storage.erasure import erase_leftovers
 from storage.errors import Refused
 from storage.records import Database, digest
-from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft
+from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, drafts_of
+from storage.records.files import load_document
 from storage.records.guidance import GuidanceProposal, VoiceComment, proposals_for, voice_comments
 from storage.records.messages import Person
 
@@ -75,21 +76,26 @@ def is_waiting(db: Database, proposal: GuidanceProposal) -> bool:
 
 def accept_guidance(
     db: Database, proposal: GuidanceProposal, lines: Sequence[str], comment_ids: Collection[str], cause: str
-) -> None:
-    """Add the lines, as the teacher worded them, and keep the comments that they chose. The first answer stands."""
+) -> tuple[int, int]:
+    """Add the lines, as the teacher worded them, and the comments that they chose, and return how many of each.
+
+    A line may be there already, and a comment may have gone since it was shown. The first answer stands.
+    """
     assignment = db.get(Assignment, proposal.assignment_id)
     text = with_lines(assignment, lines)
     with db.write() as session:
-        session.execute(update(GuidanceProposal).filter_by(id=proposal.id, decided_in="").values(decided_in=cause))
-    if db.get(GuidanceProposal, proposal.id).decided_in != cause:
+        undecided = update(GuidanceProposal).filter_by(id=proposal.id, decided_in="")
+        session.execute(undecided.values(decided_in=cause, lines=lines_lacking(assignment, lines)))
+    if (decided := db.get(GuidanceProposal, proposal.id)).decided_in != cause:
         raise Refused(ALREADY_DECIDED)
     set_guidance(db, assignment, text)
+    chosen = [comment.id for comment in voice_comments(db, assignment.id, proposal.id) if comment.id in comment_ids]
     with db.write() as session:
-        chosen = update(VoiceComment).filter_by(proposal_id=proposal.id).where(VoiceComment.id.in_(comment_ids))
-        session.execute(chosen.values(proposal_id=""))
+        session.execute(update(VoiceComment).where(VoiceComment.id.in_(chosen)).values(proposal_id=""))
         session.execute(delete(VoiceComment).filter_by(proposal_id=proposal.id))
     for oldest in voice_comments(db, assignment.id)[:-MOST_VOICE_COMMENTS]:
         db.delete(VoiceComment, oldest.id)
+    return len(decided.lines), sum(comment.id in comment_ids for comment in voice_comments(db, assignment.id))
 
 
 def _learn(services: Services, book: Gradebook, reviews: Sequence[EditedReview], proposal_id: str) -> Learned:
@@ -97,12 +103,16 @@ def _learn(services: Services, book: Gradebook, reviews: Sequence[EditedReview],
     db, assignment = services.db, book.assignment
     students = {*assignment.roster, *book.drafts, *sections_of(db, assignment.course_id)}
     names = [person.name for person in db.all(select(Person)) if person.id in students]
+    shown = {review.draft_id for review in reviews}
+    drafts = drafts_of(db, assignment_id=assignment.id)
+    others = [load_document(db, draft.document_id) for draft in drafts if draft.id not in shown]
     today = guidance_for(db, assignment, assignment.course_id)
     session = services.session(proposal_id, assignment_id=assignment.id)
     session.model, session.before_call = services.model_for(), services.require_budget
     standing = f"{today.course}\n{today.assignment}".strip()
     try:
-        learned = learn_guidance(reviews, settings_of(assignment).question, standing, names, session)
+        learned = learn_guidance(reviews, settings_of(assignment).question, standing, names, session, others)
     except ModelError as error:
         raise Refused(f"I could not learn from your edits, because {error}. Nothing has changed.") from None
-    return Learned(learned.lines, {text: draft for text, draft in learned.comments.items() if text not in today.voice})
+    known = {comment.text for comment in voice_comments(db, assignment.id)}
+    return Learned(learned.lines, {text: draft for text, draft in learned.comments.items() if text not in known})

@@ -11,7 +11,7 @@ from storage.records.guidance import VoiceComment
 from tests.journeys.term.test_courses import set_up
 from tests.journeys.term.test_lms import send
 from tests.support.app import environment
-from tests.support.essay_replies import ESSAY, EXAMPLES, PROPOSED, SUMMARY, synthesis
+from tests.support.essay_replies import APPROVAL, ESSAY, EXAMPLES, PROPOSED, SUMMARY, script_escalation, synthesis
 from tests.support.school import TITLE, draft
 
 BLUNT = "Be blunt. No grammar on first drafts."
@@ -19,6 +19,7 @@ READ_FIRST = {"Feedback": "Hold feedback until a teacher has read it"}
 STEPS = ("LanguageNotes", "LogicNotes", "Synthesis", "Critique")
 OWN = ["So what? Okapis would want to know.", "Well argued, Ines.", "Cut to the chase, like a gecko."]
 OF_A_STUDENT = ["Praise work like that of Ines.", f"Cut openings like “{' '.join(ESSAY.split()[8:14])}”."]
+DISCLOSURE = "My uncle hits me every night, and I am scared to go home."
 REWRITTEN = "This is the letter under guidance."
 
 
@@ -84,6 +85,17 @@ def test_guidance_reaches_a_sample_an_import_a_copy_and_the_terminal(school, rub
     assert "the most is 3,000" in rubricate("assignment", "add", "Long", "--guidance", "a" * 3001)[2]
 
 
+def test_guidance_from_a_terminal_leaves_a_rubric_that_waits_in_slack(school, rubricate, monkeypatch):
+    preview = school.propose()
+    for name, value in environment(school.sandbox, school.bot.settings.data_dir, school.model).items():
+        monkeypatch.setenv(name, value)
+
+    assert rubricate("assignment", "add", TITLE, "--guidance", BLUNT)[0] == 0
+    assert assignment_named(school.db, TITLE).proposed
+    school.teacher.click(preview, "Confirm and announce")
+    assert school.teacher.wait_for(TITLE, "CCLASS")
+
+
 def test_with_no_model_a_teacher_is_told_that_guidance_needs_one(unaided, rubricate):
     assert "Guidance needs a language model" in unaided.propose(Guidance=BLUNT).text
     set_course_guidance(unaided, BLUNT)
@@ -100,6 +112,16 @@ def test_send_back_keeps_its_guidance_for_the_class_only_if_asked(school, keep):
     school.hand_in(school.classmate, draft(2))
 
     assert inside(last_prompts(school)[2], "assignment_guidance") == "Be kind." + f"\n{BLUNT}" * keep
+
+
+def test_a_send_back_that_is_refused_keeps_no_guidance(school):
+    school.announce()
+    school.hand_in(school.student)
+    school.open(school.student, "Send back")
+    school.hand_in(school.student, draft(2))
+    school.teacher.submit({"Guidance": BLUNT, "Other essays": ["Keep this guidance for the whole class"]})
+
+    assert school.teacher.form.title == "Nothing was saved" and school.work(school.student).settings.guidance == ""
 
 
 def test_nothing_is_learned_until_the_teacher_accepts_it_in_their_own_words(school):
@@ -207,9 +229,107 @@ def test_nothing_crosses_to_another_course_or_outlives_its_students_work(school,
 
 def test_nothing_is_learned_from_a_student_who_disclosed_harm_beside_their_essay(school):
     edit_three(school, students := enrol(school))
-    school.hand_in(students[0], f"{draft(5)}\n\nMy uncle hits me every night, and I am scared to go home.")
+    school.hand_in(students[0], f"{draft(5)}\n\n{DISCLOSURE}")
     school.mark(students[0], Summary="I am sorry about things at home.")
     school.press("Learn from my edits")
 
     [prompt] = school.model.prompts("ProposedGuidance")
     assert OWN[2] in prompt and "things at home" not in prompt and OWN[0] not in prompt
+
+
+def test_nothing_is_learned_from_work_that_outlasts_its_students_concern(school):
+    ines, *_ = students = enrol(school)
+    edit_three(school, students)
+    ines.dm(DISCLOSURE)
+    school.teacher.click(school.teacher.wait_for(DISCLOSURE), "I have followed this up")
+    ines.command("/essay", "forget")
+    ines.submit()
+    school.press("Learn from my edits")
+
+    [prompt] = school.model.prompts("ProposedGuidance")
+    assert OWN[2] in prompt and OWN[0] not in prompt
+
+
+def test_a_comment_that_quotes_a_draft_that_was_not_edited_is_not_proposed(school):
+    ines, *_ = students = enrol(school)
+    edit_three(school, students)
+    school.hand_in(school.student, f"{draft(4)}\n\nThe barn owls on our farm hunt long after midnight.")
+    school.mark(ines, Summary="Try a line like “the barn owls on our farm”.")
+    school.press("Learn from my edits")
+    school.press("Accept or change")
+
+    assert OWN[2] in str(school.teacher.form.blocks) and "barn owls" not in str(school.teacher.form.blocks)
+
+
+@pytest.mark.parametrize("form", ["Guidance", "the assignment's"])
+def test_lines_that_a_colleague_accepts_survive_a_form_that_was_open(school, form):
+    edit_three(school, enrol(school), Guidance="Be kind.")
+    other = school.other_teacher
+    other.click(other.open_home(), form) if form == "Guidance" else other.command("/assignment", f"edit {TITLE}")
+    learn(school)
+
+    assert other.submit({"Guidance": "Be brief."}) == {}
+    assert school.work(school.student).settings.guidance.splitlines() == ["Be brief.", *PROPOSED]
+
+
+def test_a_colleagues_change_to_a_courses_guidance_survives_a_form_that_was_open(school):
+    both = school.teacher, school.other_teacher
+    school.teacher.command("/course", channel="CCLASS")
+    school.teacher.submit({"Name": "English", "Teachers": [each.id for each in both], "Guidance": "Be kind.\nBe slow."})
+    for teacher in both:
+        teacher.command("/course", "list")
+        teacher.click(teacher.wait_for("English"), "Edit")
+    for teacher, text in zip(both, ["Be kind.\nBe bold.", "Be kind.\nBe slow.\nBe brief."], strict=True):
+        assert teacher.submit({"Guidance": text}) == {}
+
+    [course] = school.bot.services.courses.all()
+    assert course.guidance == "Be kind.\nBe brief.\nBe bold."
+
+
+def test_a_comment_on_deleted_work_is_gone_from_a_classmates_paused_review(school):
+    edit_three(school, students := enrol(school))
+    learn(school)
+    script_escalation(school.model)
+    school.hand_in(school.classmate, draft(9))
+    school.open(students[0], "Export or delete their data", "Delete it")
+    assert not any(b"Okapis" in file.read_bytes() for file in school.bot.settings.data_dir.rglob("*.sqlite*"))
+
+    school.model.on("Critique", APPROVAL)
+    school.teacher.click(school.teacher.wait_for("The quality loop ran out", "CTEACHERS"), "Send back")
+    school.teacher.submit({"Guidance": BLUNT})
+
+    written = last_prompts(school)[2]
+    assert BLUNT in written and inside(written, "teachers_comments") == f"- {OWN[2]}"
+
+
+@pytest.mark.parametrize("is_accepted_first", [True, False])
+def test_a_comment_is_not_used_once_its_student_has_raised_a_concern(school, is_accepted_first):
+    edit_three(school, students := enrol(school))
+    school.press("Learn from my edits")
+    school.press("Accept or change")
+    steps = [lambda: students[0].dm(DISCLOSURE), lambda: school.teacher.submit({})]
+    for step in reversed(steps) if is_accepted_first else steps:
+        step()
+    school.hand_in(school.classmate, draft(9))
+
+    assert inside(last_prompts(school)[2], "teachers_comments") == f"- {OWN[2]}"
+
+
+def test_a_teacher_is_told_what_was_added_and_not_what_they_ticked(school):
+    edit_three(school, students := enrol(school), Guidance="Be kind.")
+    school.press("Learn from my edits")
+    school.press("Accept or change")
+    school.open(students[0], "Export or delete their data", "Delete it", teacher=school.other_teacher)
+    school.teacher.submit({"Line 1": "Be kind."})
+
+    assert school.teacher.wait_for("I have added 1 line and 1 comment to")
+
+
+def test_a_proposal_with_nothing_left_in_it_opens_no_form(school):
+    edit_three(school, students := enrol(school))
+    school.model.on("ProposedGuidance", {"lines": [], "voice": [2]})
+    school.press("Learn from my edits")
+    school.open(students[0], "Export or delete their data", "Delete it", teacher=school.other_teacher)
+    school.teacher.click(school.teacher.wait_for("I propose this"), "Accept or change")
+
+    assert not school.teacher.has_form and "Nothing is left" in school.teacher.last_private_notice()
