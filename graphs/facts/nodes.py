@@ -50,6 +50,7 @@ def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
     return {
         "report": report.model_dump(),
         "with_model": with_model,
+        "batch": _BATCH,
         "pending": [claim.model_dump() for claim in unsettled[:room]],
         "checked": [claim.model_dump() for claim in settled],
     }
@@ -65,7 +66,7 @@ def _listed(document: Document, sentences: Sequence[Sentence], research: Researc
 def each_claim(state: FactState) -> list[Send] | str:
     """Batches of even size, since the slowest sets the pace."""
     shared, pending = {"with_model": state["with_model"], "failure": state["report"]["failure"]}, state["pending"]
-    count = math.ceil(len(pending) / _BATCH)
+    count = math.ceil(len(pending) / state.get("batch", 1))
     batches = (pending[first::count] for first in range(count))
     return [Send("check_claim", {"claim": c, "others": others, **shared}) for c, *others in batches] or "write_report"
 

@@ -17,6 +17,7 @@ class FactOutput(TypedDict):
 
 class FactState(FactInput, FactOutput):
     pending: list[Json]
+    batch: NotRequired[int]  # the most claims in one
     with_model: bool
     checked: Annotated[list[Json], operator.add]
 
