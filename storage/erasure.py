@@ -129,10 +129,14 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
 
 def _delete_drafts(session: Session, ids: list[str]) -> None:
     """Delete some drafts with their reviews and grades, and whatever was drawn from their whole class."""
-    classes = {OF_A_CLASS + each for each in session.scalars(select(Draft.assignment_id).where(Draft.id.in_(ids)))}
-    _delete_in(session, classes, Request.about, Reply.owner)
+    _delete_class_wide(session, session.scalars(select(Draft.assignment_id).where(Draft.id.in_(ids))))
     _delete_runs(session, session.scalars(select(Run.id).where(Run.draft_id.in_(ids))).all())
     _delete_in(session, ids, MarkedEssay.id, Grade.draft_id, VoiceComment.draft_id, Indexed.id, Draft.id)
+
+
+def _delete_class_wide(session: Session, assignment_ids: Iterable[str]) -> None:
+    """Delete what was drawn from these assignments' whole classes, which can name or quote any student."""
+    _delete_in(session, {OF_A_CLASS + each for each in assignment_ids}, Request.about, Reply.owner)
 
 
 def _delete_runs(session: Session, ids: Collection[str]) -> None:
@@ -152,6 +156,7 @@ def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> No
         session.execute(
             update(Work).filter_by(assignment_id=work.assignment_id, group_of=work.owner).values(group_of="")
         )
+    _delete_class_wide(session, (work.assignment_id for work in going))
     ids = [work.id for work in going]
     _delete_in(session, ids, Request.about, Adjustment.work_id, Thread.work_id, Work.id)
     has_work = select(Work.id).where(Work.id == Thread.work_id).exists()
@@ -241,7 +246,9 @@ def _leave(db: Database, people: list[str], *which: Any) -> None:
         theirs = session.scalars(select(Enrolment).where(Enrolment.owner.in_(people), *which))
         places = [place for place in theirs if place.role == Role.STUDENT]
         nameless = {place.owner: place.course_id for place in places if not in_slack(place.owner)}
-        for assignment in session.scalars(select(Assignment).where(Assignment.course_id.in_(nameless.values()))).all():
+        assignments = session.scalars(select(Assignment).where(Assignment.course_id.in_(nameless.values()))).all()
+        _delete_class_wide(session, (assignment.id for assignment in assignments))
+        for assignment in assignments:
             assignment.roster = [student for student in assignment.roster if student not in nameless]
         _delete_in(session, [place.id for place in places], Enrolment.id)
 

@@ -14,7 +14,9 @@ from storage.records.courses import FIRST
 from storage.records.messages import DAY
 from tests.journeys.term.test_concerns import SAID
 from tests.journeys.term.test_courses import set_up
-from tests.journeys.term.test_lms import FULL, email_of, open_work, send
+from tests.journeys.term.test_lms import FULL, email_of, mark, open_work, send
+from tests.journeys.term.test_lms_changes import COLUMN, filled
+from tests.journeys.term.test_lms_questions import answer
 from tests.support.essay_replies import ACTION, ESSAY, GOOD_ESSAY
 from tests.support.files import zipped
 from tests.support.lms import Canvas
@@ -178,3 +180,16 @@ def test_an_assignments_imports_are_deleted_and_what_came_through_slack_stays(un
     assert unaided.db.all(select(Draft.owner)) == [unaided.student.id]
     unaided.press("Close")
     assert announcement.buttons == []
+
+
+def test_a_deleted_member_of_a_group_is_not_left_in_the_questions_about_it(school, terminal):
+    canvas = Canvas({"201": ("Abara, Chidi", "ca"), "202": ("Marsh, Tilda", "tm")}, COLUMN)
+    school.announce()
+    send(school, {"kestrels_202_901_a.txt": ESSAY}, canvas.gradebook())
+    mark(school, "Marsh, Tilda (202)")
+    filled(school, canvas)
+    answer(school, {"group 202": ["201"]})
+    assert on_disk(school, "Abara")
+
+    terminal("student", "delete", "201")
+    assert not on_disk(school, "Abara") and school.export()["Marsh, Tilda"]["Total"] == "16"
