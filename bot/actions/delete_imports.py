@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from bot.actions.forget_student import OnClosed, delete_data
+from bot.actions.forget_student import OnClosed, assessed_on, delete_data
 from bot.services import Services
 from storage.records import Database
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, MarkedEssay
@@ -32,14 +32,12 @@ def delete_submissions(
 ) -> int:
     """Delete the drafts that came from an LMS, with their grades, and count them.
 
-    A student who is known only from the LMS, and has no other work, goes too.
+    A student who is known only from the LMS, and is assessed on nothing else, goes too.
     """
     db, writers = services.db, writers_of_imports(services.db, assignment)
 
     def scope(student: str) -> Scope:
-        has_more = in_slack(student) or set(db.all(select(Draft.assignment_id).filter_by(owner=student))) - {
-            assignment.id
-        }
+        has_more = in_slack(student) or any(other.id != assignment.id for other in assessed_on(db, student))
         return Scope(before, Part.IMPORTED, assignment.id) if has_more else Scope(before)
 
     delete_data(services, {student: scope(student) for student in writers}, cause, on_closed)

@@ -104,14 +104,21 @@ def kept_of(db: Database, student: str, asked_at: float) -> Kept:
 
 
 def assessed_work(db: Database, student: str) -> dict[str, list[str]]:
-    """Return, by course, the assignments on which a student has a draft, a group's mark or a teacher's decision."""
-    has_draft = select(Draft.id).where(Draft.work_id == Work.id).exists()
-    has_record = has_draft | (Work.group_of != "") | Work.excused | Work.extension.is_not(None)
-    query = select(Assignment).join(Work, Work.assignment_id == Assignment.id).where(Work.owner == student, has_record)
+    """Return, by course, the names of the assignments that a student is assessed on."""
     names: dict[str, list[str]] = {}
-    for assignment in db.all(query.order_by(Assignment.name)):
+    for assignment in assessed_on(db, student):
         names.setdefault(assignment.course_id, []).append(assignment.name)
     return names
+
+
+def assessed_on(db: Database, student: str) -> list[Assignment]:
+    """Return the assignments on which a student has a draft, a group's mark or a teacher's decision."""
+    drafts = select(Draft.id).where(
+        Draft.assignment_id == Work.assignment_id, Draft.owner.in_((student, Work.group_of))
+    )
+    has_record = drafts.exists() | Work.excused | Work.extension.is_not(None)
+    query = select(Assignment).join(Work, Work.assignment_id == Assignment.id).where(Work.owner == student, has_record)
+    return db.all(query.order_by(Assignment.name))
 
 
 def _goes(run: Run, draft: Draft | None, scope: Scope) -> bool:

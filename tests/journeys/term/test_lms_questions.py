@@ -34,6 +34,15 @@ def answer(school, entries, label="Answer"):
     return school.teacher.messages()[before:]
 
 
+def canvas_group(school, sender="102", members=("101",), late=""):
+    """Imports and marks a group's work. Returns Canvas, and what is said once its members are named."""
+    canvas = Canvas(CLASS, COLUMN)
+    send(school, {f"owls_{late}{sender}_901_a.txt": ESSAY}, canvas.gradebook())
+    mark(school, f"{CLASS[sender][0]} ({sender})")
+    filled(school, canvas)
+    return canvas, text_of(answer(school, {f"group {sender}": list(members)}))
+
+
 def test_canvas_is_asked_for_the_days_late_and_who_is_in_a_group(school):
     canvas = Canvas(CLASS, COLUMN)
     school.announce(**PENALTY)

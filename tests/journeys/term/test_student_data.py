@@ -15,6 +15,8 @@ from storage.records.messages import DAY
 from tests.journeys.term.test_concerns import SAID
 from tests.journeys.term.test_courses import set_up
 from tests.journeys.term.test_lms import FULL, email_of, open_work, send
+from tests.journeys.term.test_lms_changes import COLUMN
+from tests.journeys.term.test_lms_questions import CLASS, canvas_group
 from tests.support.essay_replies import ACTION, ESSAY, GOOD_ESSAY
 from tests.support.files import zipped
 from tests.support.lms import Canvas
@@ -178,3 +180,17 @@ def test_an_assignments_imports_are_deleted_and_what_came_through_slack_stays(un
     assert unaided.db.all(select(Draft.owner)) == [unaided.student.id]
     unaided.press("Close")
     assert announcement.buttons == []
+
+
+def test_deleting_one_assignments_imports_leaves_a_groups_mark_and_an_excusal_on_another(school, terminal):
+    school.announce("Warm-up")
+    send(school, {"leesam_101_801_a.txt": ESSAY, "coevi_103_803_a.txt": GOOD_ESSAY}, Canvas(CLASS, COLUMN).gradebook())
+    school.announce()
+    school.press("Open desk")
+    canvas_group(school)
+    open_work(school, "Coe, Vi (103)", "Excuse")
+
+    assert terminal("submissions", "delete", "Warm-up", "--yes")[1] == "Imported drafts deleted: 2.\n"
+
+    rows = school.export()
+    assert (rows["Lee, Sam"]["Total"], rows["Coe, Vi"]["Status"]) == ("16", "Excused")
