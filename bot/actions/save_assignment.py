@@ -68,8 +68,10 @@ def save_assignment(
 
     The caller gives the `earlier` settings, since on a second try the stored ones have changed already.
     """
-    db = services.db
-    if changed := changes_of_terms(settings_of(assignment), settings):
+    db, stored = services.db, settings_of(assignment)
+    if stored.due and stored.due != settings.due:
+        grading.keep_due_date(db, assignment.id, stored.due)
+    if changed := changes_of_terms(stored, settings):
         grading.note_new_terms(db, assignment.id, by, changed, cause)
     db.change(assignment, name=title, settings=settings.model_dump())
     book = Gradebook.of(db, assignment)

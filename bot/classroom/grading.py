@@ -35,6 +35,7 @@ __all__ = [
     "approve",
     "discard",
     "hand_in",
+    "keep_due_date",
     "note_new_terms",
     "record",
     "release",
@@ -207,7 +208,7 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
             _write(db, noted, row, preferred=preferring(work.drafts, change.draft_id))
         case Adjusting.DAYS_LATE:
             draft, noted.detail = work[change.draft_id].draft, how_late(change.days)
-            given = {"given": change.days, "given_under": row.extension}
+            given = {"given": change.days, "given_due": None, "given_under": row.extension}
             _write(db, noted, draft, lateness=draft.lateness.model_copy(update=given))
         case Adjusting.ALLOW:
             more = [f"{cause}+{n}" for n in range(work.used + 1 - work.allowed)]
@@ -227,6 +228,15 @@ def note_new_terms(db: Database, assignment_id: str, by: str, changed: str, caus
         for work in session.scalars(select(Work).filter_by(assignment_id=assignment_id)).all():
             noted_id, kind = f"{cause}:{work.id}", Adjusting.CHANGE_TERMS
             session.add(Adjustment(id=noted_id, owner=work.owner, work_id=work.id, kind=kind, by=by, detail=changed))
+
+
+def keep_due_date(db: Database, assignment_id: str, due: float) -> None:
+    """Store a due date that is about to change with the imported drafts whose lateness was counted from it."""
+    imported = select(Draft).filter_by(assignment_id=assignment_id).where(Draft.days_late.is_not(None))
+    with db.write() as session:
+        for draft in session.scalars(imported):
+            known = draft.lateness
+            draft.lateness = known.model_copy(update={"due": known.due or due, "given_due": known.given_due or due})
 
 
 def _moved(work: StudentWork, after: Sequence[DraftGrade]) -> str:

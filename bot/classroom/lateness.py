@@ -18,12 +18,15 @@ def days_late(draft: Draft, settings: AssignmentSettings, extension: float | Non
     """
     if draft.days_late is None:
         return settings.extended(extension).days_late(draft.sent_at)
-    known = draft.lateness
-    if known.given is not None and (moved := _moved(settings, known.given_under, extension)) is not None:
-        return days_begun(_at_least(known.given) - moved)
+    known, deadline = draft.lateness, _deadline(settings.due, extension)
+    is_cut_short = deadline < _deadline(settings.due, known.given_under)
+    if known.given is not None and not is_cut_short:
+        then = _deadline(known.given_due or settings.due, known.given_under)
+        if (moved := _moved(then, deadline, settings)) is not None:
+            return known.given and days_begun(_at_least(known.given) - moved)
     if not draft.days_late:
         return None if known.given else 0
-    if known.unknown or (moved := _moved(settings, None, extension)) is None:
+    if known.unknown or (moved := _moved(known.due or settings.due or 0, deadline, settings)) is None:
         return None
     return days_begun((_at_least(draft.days_late) if known.seconds is None else known.seconds) - moved)
 
@@ -37,15 +40,21 @@ def _at_least(days: int) -> float:
     return (days - 1) * DAY
 
 
-def _moved(settings: AssignmentSettings, before: float | None, now: float | None) -> float | None:
-    """Return how much later one extension puts the deadline than another, or None if that is unknown or is earlier.
+def _deadline(due: float | None, extension: float | None) -> float:
+    """Return a student's own deadline, or 0 if they have none."""
+    return max(due or 0, extension or 0)
+
+
+def _moved(old: float, new: float, settings: AssignmentSettings) -> float | None:
+    """Return how much later one deadline is than another, or None if there was none to count from.
 
     It goes by the class's clock, so that a day is a day when the clocks change.
     """
-    if before == now:
+    if old == new:
         return 0
-    old, new = (max(each or 0, settings.due or 0) for each in (before, now))
-    if not old or new < old:
+    if not old:
         return None
+    if not new:  # with the deadline taken away, nothing is late
+        return MOST_DAYS * DAY
     zone = ZoneInfo(settings.time_zone)
     return (datetime.fromtimestamp(new, zone) - datetime.fromtimestamp(old, zone)).total_seconds()

@@ -31,8 +31,12 @@ class Reported:
         return bool(self.days) and self.seconds is None
 
     def laid_over(self, known: Lateness) -> Lateness:
-        """Return what is stored of a draft's lateness with this in it. What a teacher said stays."""
-        return known.model_copy(update={"seconds": self.seconds, "unknown": self.unknown, "undated": False})
+        """Return what is stored of a draft's lateness with this in it. What a teacher said stays.
+
+        A new figure is counted from today's due date, and one that is only repeated from the same date as before.
+        """
+        said = known.model_copy(update={"seconds": self.seconds, "unknown": self.unknown, "undated": False})
+        return known if said == known else said.model_copy(update={"due": None})
 
     def __str__(self) -> str:
         return how_late(None if self.unknown else self.days)

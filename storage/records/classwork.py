@@ -50,12 +50,17 @@ class Preferred(BaseModel, frozen=True):
 
 
 class Lateness(BaseModel, frozen=True):
-    """What more is known of how late an imported draft was than its `days_late`."""
+    """What more is known of how late an imported draft was than its `days_late`.
+
+    Each figure is counted from the class's due date when it was stored. That date is kept here once it changes.
+    """
 
     seconds: float | None = None  # after the LMS's deadline
     unknown: bool = False  # the LMS says only that it was late
     undated: bool = False  # the LMS's files do not say whether it was late
+    due: float | None = None  # when the LMS said so
     given: int | None = None  # the days, as a teacher gave them
+    given_due: float | None = None  # when they did
     given_under: float | None = None  # the extension that those were counted from
 
 

@@ -30,6 +30,14 @@ DUE, NEXT_NOON, NEXT_DAY, A_WEEK_ON = (
         (1, {"unknown": True, "given": 4}, None, NEXT_DAY, None),
         (1, {"unknown": True, "given": 2, "given_under": NEXT_DAY}, None, NEXT_DAY, 2),
         (1, {"unknown": True, "given": 0, "given_under": NEXT_DAY}, DUE, None, None),
+        (3, {"seconds": 51 * HOUR, "due": DUE}, NEXT_DAY, None, 2),  # the class's date has moved since
+        (3, {"seconds": 51 * HOUR, "due": NEXT_DAY}, DUE, None, 4),
+        (3, {"seconds": 51 * HOUR, "due": DUE}, A_WEEK_ON, NEXT_DAY, 0),
+        (3, {"seconds": 51 * HOUR, "due": DUE}, None, None, 0),
+        (0, {"due": A_WEEK_ON}, DUE, None, 0),
+        (1, {"unknown": True, "given": 4, "given_due": DUE}, NEXT_DAY, None, 3),
+        (1, {"unknown": True, "given": 4, "given_due": NEXT_DAY}, DUE, None, 5),
+        (1, {"unknown": True, "given": 0, "given_due": A_WEEK_ON}, DUE, None, 0),
     ],
 )
 def test_an_extension_comes_off_the_days_and_what_is_unknown_stays_so(days, known, due, extension, expected):

@@ -5,13 +5,14 @@ import pytest
 from storage.records.classwork import drafts_of
 from storage.records.files import load_document
 from tests.graphs.citations.test_overlap import PASSAGE
-from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, nothing_went_astray, send, text_of
+from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, nothing_went_astray, open_work, send, text_of
 from tests.support import files
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.lms import Canvas, Moodle, names_in, table
 from tests.support.school import HOLD, TITLE, draft
 
 PENALTY = {"Late penalty (%)": "10"}
+DUE = {"Due date": "2021-05-04"}
 COLUMN = {"7": (TITLE, 32.0)}
 
 
@@ -282,3 +283,22 @@ def test_a_disclosure_in_the_copy_that_is_dropped_is_not_lost(school):
     copy = f"{ESSAY}\n\n{PASSAGE} I want to kill myself."
     said = text_of(send(school, {"a_101_901_a.docx": files.docx(f"{ESSAY}\n\n{PASSAGE}"), "a_101_902_a.txt": copy}))
     assert "repeats “a.docx”" in said and "wrote this in an essay" in said
+
+
+def test_a_new_due_date_applies_to_imported_work_once(school):
+    moodle = Moodle({"41": ("Ann Roe", "a@example.edu")}, 100, {"41": "Submitted for grading - 4 days 2 hours late"})
+    essays = {"Ann Roe_41_assignsubmission_file/a.txt": ESSAY}
+    school.announce(**PENALTY, **DUE)
+    send(school, essays, moodle.worksheet())
+    mark(school, "Ann Roe (41)")
+
+    school.edit(**{"Due date": "2021-05-05"})
+    for late in ("4 days 2 hours", "3 days 2 hours"):  # before and after it moves in Moodle too
+        moodle.status["41"] = f"Submitted for grading - {late} late"
+        send(school, essays, moodle.worksheet())
+        assert filled(school, moodle)[0] == {("41", "grade"): 60}
+
+    open_work(school, "Ann Roe (41)", "Give an extension")
+    assert school.teacher.submit({"Due date": "2021-05-09"}) == {}
+    school.edit(**{"Due date": "2021-05-10"})
+    assert filled(school, moodle)[0] == {("41", "grade"): 100}
