@@ -113,7 +113,7 @@ def fill_sheet(
 
 def _date_those_on_time(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
     """Store that undated work was on time, where the worksheet says so of its student's latest upload."""
-    on_time = {students.of_row(line): line.late for line in sheet.lines if line.late and not line.late.days}
+    on_time = {students.sender_of(line): line.late for line in sheet.lines if line.late and not line.late.days}
     for draft in drafts_of(db, assignment_id=assignment.id):
         if draft.lateness.undated and (said := on_time.get(draft.owner)):
             db.change(draft, lateness=said.laid_over(draft.lateness))
@@ -222,7 +222,9 @@ class _Filling:
 
     def _report_those_with_no_row(self, lines: Sequence[SheetRow]) -> None:
         students, theirs = self.students, {*self.book.counting, *self.book.excused}
-        for student in sorted(theirs.difference(map(students.of_row, lines)), key=students.name):
+        for student in sorted(
+            theirs.difference(map(students.of_row, lines), map(students.sender_of, lines)), key=students.name
+        ):
             hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
             why = _ANONYMOUS if hidden else "no row has their id or email"
             self.report.add(f"Left out: {why}", students.name(student))

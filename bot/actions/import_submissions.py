@@ -106,7 +106,7 @@ class Import:
                 students.unite(hidden, enrolled[who])
         if sheet:
             self._enrol(sheet, {students.enrol(who) for who in download.submissions})
-        late = {students.group_in(line) or students.of_row(line): line.late for line in lines}
+        late = {students.sender_of(line): line.late for line in lines}
         for who in track(list(download.submissions)):
             student, members = students.enrol(who), download.submissions[who]
             in_its_name = LATE if any(member.late for member in members) else ON_TIME
@@ -175,7 +175,7 @@ class Import:
                 self.notes.append("I left out Canvas's Test Student.")
 
     def _enrol(self, sheet: Sheet, handed_in: set[str]) -> None:
-        if handed_in.isdisjoint(self.students.group_in(line) or self.students.of_row(line) for line in sheet.lines):
+        if handed_in.isdisjoint(map(self.students.sender_of, sheet.lines)):
             self.notes.append(f"Nobody in the zip is in “{sheet.name}”, so I took no names from that.")
             return
         if linked := self.students.learn(sheet, everyone=True):

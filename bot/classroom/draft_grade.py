@@ -1,7 +1,7 @@
 """Where a draft stands: its grade as it reads today, and who may see it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pydantic import BaseModel
@@ -148,10 +148,12 @@ class DraftGrade:
         marks = under(self.rubric, as_given(review)) if self.rubric else as_given(review)
         return laid_over(review, [] if self.settings.feedback_only else marks, Margin(), self.out_of, self.rubric)
 
-    @property
-    def own_settings(self) -> AssignmentSettings:
-        """The assignment's settings, with the student's extension."""
-        return self.settings.extended(self.work.extension if self.work else None)
+    def for_member(self, extension: float | None) -> "DraftGrade":
+        """Return a group's grade as it stands for a member, whose own extension comes off any days that are known."""
+        if not (self.work and extension and extension > (self.work.extension or 0)):
+            return self
+        theirs = replace(self, work=replace(self.work, extension=extension))
+        return self if theirs.days_late is None else theirs
 
     @cached_property
     def days_late(self) -> int | None:

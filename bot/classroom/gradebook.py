@@ -45,6 +45,7 @@ class Gradebook:
     groups: Mapping[str, str] = field(default_factory=dict)  # for each member of one, the student who has its work
     section: str = ""
     of_groups: Mapping[str, list[DraftGrade]] = field(default_factory=dict)  # those students' drafts, in any section
+    extensions: Mapping[str, float | None] = field(default_factory=dict)  # of the groups' members
 
     @classmethod
     def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
@@ -65,7 +66,8 @@ class Gradebook:
         excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
         groups = {s: w.group_of for s, w in works.items() if w.group_of in everyones and (only is None or s in only)}
         of_groups = {author: everyones[author] for author in groups.values()}
-        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section, of_groups)
+        extensions = {member: works[member].extension for member in groups}
+        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section, of_groups, extensions)
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
@@ -78,13 +80,13 @@ class Gradebook:
         if student in self.counting or student in self.excused or student not in self.groups:
             return self.counting.get(student)
         shared = counted(self.of_groups[self.groups[student]])
-        return None if shared.draft.withdrawn else shared
+        return None if shared.draft.withdrawn else shared.for_member(self.extensions[student])
 
     @cached_property
     def counting_for_anyone(self) -> dict[str, DraftGrade]:
         """Each draft that counts, by who has it. An excused student's still counts for the rest of their group."""
-        shared = filter(None, map(self.grade_of, self.groups))
-        return self.counting | {each.draft.owner: each for each in shared if each.excused}
+        authors = (each.draft.owner for each in map(self.grade_of, self.groups) if each and each.excused)
+        return self.counting | {author: counted(self.of_groups[author]) for author in authors}
 
     @property
     def missing(self) -> list[str]:

@@ -36,7 +36,8 @@ def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
     """Return the draft whose mark a student shares, if they are in a group and no draft of their own stands."""
     if work.live or work.work.excused or not (work.assignment and work.joins_a_group):
         return None
-    return StudentWork.on(db, work.assignment, work.work.group_of).counting
+    shared = StudentWork.on(db, work.assignment, work.work.group_of).counting
+    return shared.for_member(work.work.extension) if shared else None
 
 
 def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:

@@ -75,10 +75,14 @@ class Students:
         return None
 
     def of_row(self, line: SheetRow) -> str | None:
-        """Return whose work gives this row its mark: their group's, unless they are excused or have their own."""
+        """Return whose grade this row gets: their group's, unless their own may differ from it."""
         if (group := self.group_in(line)) is None:
             return self._own(line)
         return next((member for member in (self._own(line), *self._with_email(line)) if member in self._apart), group)
+
+    def sender_of(self, line: SheetRow) -> str | None:
+        """Return who has the upload that this row tells of."""
+        return self.group_in(line) or self._own(line)
 
     def group_in(self, line: SheetRow) -> str | None:
         """Return who has the work of this row's group, if Moodle's zip had one folder for it."""
@@ -213,10 +217,11 @@ class Students:
 
     @cached_property
     def _apart(self) -> set[str]:
-        """Those who do not share their group's mark: they are excused, or have handed in through Slack."""
+        """Those whose grade may not be their group's: they are excused, handed in through Slack or have longer."""
         has_own = select(Draft.id).where(Draft.work_id == Work.id, ~Draft.withdrawn, Draft.days_late.is_(None)).exists()
         works = select(Work.owner).filter_by(assignment_id=self._assignment.id)
-        return set(self._db.all(works.where(Work.excused | has_own)))
+        has_longer = Work.extension.is_not(None) & (Work.group_of != "")
+        return set(self._db.all(works.where(Work.excused | has_own | has_longer)))
 
     def identify(self, student: str, who: Identity) -> None:
         """Give a student this id in the LMS."""

@@ -4,6 +4,7 @@ from bot.actions.field_error import FieldError
 from bot.classroom.assignment_settings import due_from, settings_of
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Adjusting, Change
+from bot.classroom.groups import groups_draft
 from bot.classroom.history import history_of
 from bot.classroom.work import StudentWork
 from bot.features.marking import student_views
@@ -66,7 +67,12 @@ def _extend(act: Act) -> None:
         raise FieldError("date", "Choose a date.")
     if due and settings.due and due <= settings.due:
         raise FieldError("date", f"Choose a time after the class's own, {settings.deadline}.")
-    if due and due < clock.now() and not any(each.late for each in work.live):
+    shared = groups_draft(act.bot.db, work)
+    if due and shared and shared.late and not settings.due:
+        raise FieldError(
+            "date", "There is no due date to count from. Set one, or give Days late on their group's work."
+        )
+    if due and due < clock.now() and not any(each.late for each in ([shared] if shared else work.live)):
         raise FieldError("date", "That time has passed, and none of their drafts is late.")
     _change(act, Change(kind=Adjusting.EXTEND, by=act.user, due=due))
 

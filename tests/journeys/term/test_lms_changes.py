@@ -23,6 +23,15 @@ def filled(school, lms, *options):
     return ({} if "Filled in 0" in said else lms.changes(file_in(messages, ".csv"))), said, messages
 
 
+def late_moodle_group(school):
+    """Imports the work of a group of the two students in Slack, which is two days late."""
+    people = {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", email_of(school, school.classmate))}
+    status = dict.fromkeys(people, "Submitted for grading - 1 day 2 hours late")
+    moodle = Moodle(people, 16, status, groups=dict.fromkeys(people, "Owls"))
+    send(school, {"Owls_9_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    return moodle
+
+
 def from_the_lms(school):
     return [name for name in school.export() if name not in (school.student.name, school.classmate.name)]
 
@@ -302,3 +311,18 @@ def test_a_new_due_date_applies_to_imported_work_once(school):
     assert school.teacher.submit({"Due date": "2021-05-09"}) == {}
     school.edit(**{"Due date": "2021-05-10"})
     assert filled(school, moodle)[0] == {("41", "grade"): 100}
+
+
+def test_an_extension_for_a_groups_member_lifts_their_penalty_alone(school):
+    school.announce(**PENALTY)
+    moodle = late_moodle_group(school)
+    mark(school, "Owls (9)")
+    school.open(school.student, "Give an extension")
+    assert "no due date to count from" in str(school.teacher.submit({"Due date": "2021-05-20"}))
+    school.edit(**DUE)
+
+    school.open(school.student, "Give an extension")
+    assert school.teacher.submit({"Due date": "2021-05-20"}) == {}
+
+    assert filled(school, moodle)[0] == {("41", "grade"): 16, ("42", "grade"): 12.8}
+    assert school.row("Late", "After penalty") == ["no", "16"] and "late (" not in school.student.open_home().text
