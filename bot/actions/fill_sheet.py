@@ -68,7 +68,7 @@ def save_answers(
     """Store what a teacher said of a sheet's rows: who is in each group, and how late work was. Raises `Refused`."""
     db, students, answered = services.db, Students(services.db, assignment), Answered()
     book, lines = Gradebook.of(db, assignment), [line for line in sheet.lines if line.real]
-    counting = {line.who.number: book.counting.get(students.of_row(line) or "") for line in lines}
+    counting = {line.who.number: book.grade_of(students.of_row(line) or "") for line in lines}
     late = {number: each.draft for number, each in counting.items() if each and each.draft.imported}
     if unknown := [number for number in answers.days_late if number not in late]:
         raise Refused(f"No row of “{sheet.name}” has the number {unknown[0]} and imported work.")
@@ -184,7 +184,8 @@ class _Filling:
             self.sheet.require_lateness()
         if draft_grade.awaits_days or (is_undated and line.late and line.late.days):
             if draft.id not in self._asked:
-                self.questions.days_late[number] = f"{line.who}{f', {line.late} in Moodle' if line.late else ''}"
+                whose = line.who if self.students.of_row(line) == draft.owner else f"The group of {line.who}"
+                self.questions.days_late[number] = f"{whose}{f', {line.late} in Moodle' if line.late else ''}"
             self._asked.add(draft.id)
             raise LeftOut("late, and I need to be told by how many days")
 

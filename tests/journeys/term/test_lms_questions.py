@@ -243,3 +243,18 @@ def test_no_total_is_final_until_moodles_worksheet_says_who_was_late(school):
         ("no", "16"),
         ("", ""),
     ]
+
+
+@pytest.mark.parametrize("sender_is_excused", [False, True])
+def test_a_canvas_groups_days_late_are_taken_from_the_row_that_was_asked_about(school, sender_is_excused):
+    school.announce(**PENALTY)
+    canvas, asked = canvas_group(school, late="LATE_")
+    if sender_is_excused:
+        open_work(school, "Poe, Al (102)", "Excuse")
+        asked = filled(school, canvas)[1]
+    assert "The group of Lee, Sam (101)" in asked
+
+    answer(school, {"days 101": "2"})
+
+    assert school.export()["Lee, Sam"]["After penalty"] == "12.8"
+    assert "No row" not in text_of(answer(school, {"group 102": ["103"]}, "Change the groups"))
