@@ -41,6 +41,6 @@ def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
 
 
 def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:
-    """Return the other students whose marks in a course rest on this one's work."""
-    members = select(Work.owner).filter_by(course_id=course_id, group_of=author).where(Work.owner != author)
-    return sorted(set(db.all(members)))
+    """Return the other students whose marks rest on this one's work, in a course or, with none, in any."""
+    members = select(Work.owner).filter_by(group_of=author).where(Work.owner != author)
+    return sorted(set(db.all(members.filter_by(course_id=course_id) if course_id else members)))

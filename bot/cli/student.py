@@ -63,6 +63,7 @@ def delete(who: Who, yes: Yes = False, as_json: AsJson = False, course: InCourse
     """Delete all that is stored about a student, marks included."""
     from bot.actions.find_student import student_known_by
     from bot.actions.forget_student import delete_data, kept_of, scope_for_staff
+    from bot.classroom.groups import sharing_marks_of
     from storage.documents import printable
     from storage.records import new_id
     from storage.records.deletions import Part
@@ -73,6 +74,8 @@ def delete(who: Who, yes: Yes = False, as_json: AsJson = False, course: InCourse
         student = student_known_by(db, who, course_id)
         scope = scope_for_staff(db, student, course_id, clock.now())
         whose = printable(f"{[*known_as(db, student), student][0]}{'' if scope.part == Part.ALL else f' in {course}'}")
+        if group := [[*known_as(db, member), member][0] for member in sharing_marks_of(db, student, course_id)]:
+            warn(printable(f"They handed in for a group, so deleting it also takes that mark from {'; '.join(group)}."))
         confirm(f"Delete all that is stored about {whose}, marks included?", yes)
         delete_data(services, {student: scope}, new_id(student))
         concern = kept_of(db, student, scope.before).concern

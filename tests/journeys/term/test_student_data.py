@@ -194,3 +194,11 @@ def test_deleting_one_assignments_imports_leaves_a_groups_mark_and_an_excusal_on
 
     rows = school.export()
     assert (rows["Lee, Sam"]["Total"], rows["Coe, Vi"]["Status"]) == ("16", "Excused")
+
+
+def test_a_terminal_warns_before_it_takes_a_groups_mark(school, terminal):
+    school.announce()
+    canvas_group(school, members=("101", "103"))
+
+    assert "group" not in terminal("student", "delete", "103")[2]
+    assert "also takes that mark from Lee, Sam." in terminal("student", "delete", "102")[2]
