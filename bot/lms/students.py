@@ -179,6 +179,7 @@ class Students:
                 if email and self._people[student].email != line.email:
                     self._db.change(self._people[student], email=line.email)
         self._note_groups(sheet.lines)
+        self._note_names([line for line in sheet.lines if line.group and (everyone or self.group_in(line))])
         return linked
 
     def _note_groups(self, lines: Sequence[SheetRow]) -> None:
@@ -191,6 +192,23 @@ class Students:
             if (member := same[0] if len(same) == 1 else self._own(line)) and member not in groups:
                 authors[member] = self.group_in(line) or ""
         move_to_groups(self._db, self._assignment, authors)
+
+    def _note_names(self, lines: Sequence[SheetRow]) -> None:
+        """Enrol by name alone those whom no record names, so that what is shown to the class can leave them out."""
+        course, known = self._assignment.course_id, {folded(person.name) for person in self._people.values()}
+        for line in lines:
+            if (
+                (name := folded(line.who.name))
+                and name not in known
+                and not (self._own(line) or self._with_email(line))
+            ):
+                student = NOT_IN_SLACK + digest(course, name)
+                self._db.add(Person(id=student, owner=student, name=line.who.name, email=""))
+                self._db.add(self._enrolment(student))
+
+    def _enrolment(self, student: str) -> Enrolment:
+        course = self._assignment.course_id
+        return Enrolment(id=digest(course, student), owner=student, course_id=course, role=Role.STUDENT)
 
     def _own(self, line: SheetRow) -> str | None:
         """Return the student whose own row this is.
@@ -225,9 +243,7 @@ class Students:
 
     def identify(self, student: str, who: Identity) -> None:
         """Give a student this id in the LMS."""
-        course = self._assignment.course_id
-        new = Enrolment(id=digest(course, student), owner=student, course_id=course, role=Role.STUDENT)
-        row = self._enrolled.setdefault(student, new)
+        row = self._enrolled.setdefault(student, self._enrolment(student))
         self._number(student, who)
         row.lms_ids = row.lms_ids | {self._key(who.scheme): [who.number, who.name]}
         self._db.put(row)

@@ -15,9 +15,12 @@ from storage.records.classwork import assignment_named
 from storage.records.database import schema
 from storage.records.deletions import Scope
 from tests.journeys.term.test_courses import set_up
+from tests.journeys.term.test_lms import open_work, send
+from tests.journeys.term.test_lms_questions import canvas_group
 from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY, change, synthesis
 from tests.support.insights_replies import ADVICE, insights_prompts, script_insights
+from tests.support.lms import Moodle
 from tests.support.model_server import Failure
 from tests.support.school import word_text
 
@@ -161,3 +164,23 @@ def test_a_reply_that_arrives_after_a_deletion_is_not_kept(marked):
     with pytest.raises(Refused, match="deleted while"):
         find_insights(marked.bot.services, assignment_named(marked.db, TITLE))
     assert "heron" not in all_stored(marked.db)
+
+
+@pytest.mark.parametrize("lms", ["Moodle", "Canvas"])
+def test_an_excerpt_names_nobody_who_is_known_only_from_a_group_or_a_files_name(school, lms):
+    script_insights(school.model, **{THEME: "Face the other side"})
+    school.model.on("Synthesis", synthesis(changes=[change(sentence=1)]))
+    naming, plain = f"Last week Tilda fell asleep in our first lesson. {BODY}", f"{opening('otter')} {BODY}"
+    school.announce()
+    if lms == "Moodle":
+        people = {"41": ("Tilda Marsh", "t@example.edu"), "42": ("Wen Zhou", "w@example.edu")}
+        sheet = Moodle(people, 16, groups={"41": "Owls", "42": "Larks"}).worksheet()
+        send(
+            school, {"Owls_8_assignsubmission_file/a.txt": plain, "Larks_9_assignsubmission_file/a.txt": naming}, sheet
+        )
+    else:
+        send(school, {"zhouwen_203_901_a.txt": naming, "marshtilda_202_902_a.txt": plain})
+
+    found = repr(find_insights(school.bot.services, assignment_named(school.db, TITLE)))
+
+    assert "otter" in found and "Tilda" not in found
