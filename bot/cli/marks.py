@@ -38,7 +38,7 @@ def learn_from_marks(
         )
         report = import_marks(services, assignment, file.name, file_bytes(file), open_essay, measuring, scoring)
         if moved := recalibrate(services, assignment, new_id(assignment.id)).moved:
-            report += f" Provisional grades moved to your scale: {len(moved)}. Students see theirs on Home."
+            report += f" Provisional grades moved to your scale: {len(moved)}. Students see any that are not held."
     print_json({"file": str(file), "message": report}) if as_json else print(report)
 
 

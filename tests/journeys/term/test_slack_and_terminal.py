@@ -26,7 +26,8 @@ from tests.support.essay_replies import (
     script_essay,
     synthesis,
 )
-from tests.support.school import TITLE, draft
+from tests.support.lms import table
+from tests.support.school import HOLD, TITLE, draft
 
 AT_RISK = f"{GOOD_ESSAY}\n\nMy stepfather hits me every night and I hide the bruises."
 
@@ -100,3 +101,16 @@ def test_slack_and_the_terminal_store_the_same_class(school, model, rubricate, t
     assert imported_rows(csv.DictReader(io.StringIO(rubricate("grades", TITLE)[1]))) == slacks_sheet
     assert len(slacks_sheet) == 3 and len(from_slack["drafts"]) == 6 and len(from_slack["concerns"]) == 1
     assert {("leesam", 1, "quality", "replaced"), ("roeann", 3, "drafts", "open")} <= set(from_slack["cases"])
+
+
+def test_marks_import_does_not_say_that_students_see_held_marks(school, rubricate, tmp_path, monkeypatch):
+    for name, value in environment(school.sandbox, school.bot.settings.data_dir, school.model).items():
+        monkeypatch.setenv(name, value)
+    school.announce(**HOLD)
+    school.hand_in(school.student)
+    rows = ([f"{GOOD_ESSAY} A{' very' * n} old otter agrees.", 8 + n % 2] for n in range(6))
+    (tmp_path / "marks.csv").write_bytes(table([["text", "total"], *rows]))
+
+    said = rubricate("marks", "import", TITLE, "marks.csv")[1]
+
+    assert "scale: 1. Students see any that are not held." in said and "marks held" in school.student.open_home().text
