@@ -1,7 +1,7 @@
 """An assignment across the whole class."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -88,6 +88,20 @@ class Gradebook:
         authors = (each.draft.owner for each in map(self.grade_of, self.groups) if each and each.excused)
         return self.counting | {author: counted(self.of_groups[author]) for author in authors}
 
+    def drafts_by(self, student: str) -> list[DraftGrade]:
+        """Return the drafts of someone in `counting_for_anyone`, who may be in another section than their group."""
+        return self.drafts.get(student) or self.of_groups[student]
+
+    @cached_property
+    def grades(self) -> dict[str, DraftGrade]:
+        """Each student's grade, their group's included. A group's own name gives way to its members."""
+        groups = self.group_names
+        return {s: grade for s in self.handed_in if s not in groups and (grade := self.grade_of(s))}
+
+    def students_with(self, draft_ids: Collection[str]) -> int:
+        """Count the students whose grade is that of one of these drafts."""
+        return sum(each.draft.id in draft_ids for each in self.grades.values())
+
     @property
     def missing(self) -> list[str]:
         everyone = dict.fromkeys([*self.assignment.roster, *self.drafts, *self.groups])
@@ -135,8 +149,7 @@ class Gradebook:
         """Work that counts, or could, and was marked by an older rubric or question, or while it had no marks."""
         version = rubric_of(self.assignment).version
         question = version_of_question(settings_of(self.assignment).question)
-        drafts = {**self.of_groups, **self.drafts}
-        running = (each for student in self.counting_for_anyone for each in in_the_running(drafts[student]))
+        running = (each for student in self.counting_for_anyone for each in in_the_running(self.drafts_by(student)))
         return [
             s
             for s in running
@@ -164,14 +177,14 @@ class Gradebook:
     @property
     def spread(self) -> list[int]:
         """How many whole totals fall in each fifth of the scale."""
-        shares = (s.share for s in self.counting.values() if s.share is not None)
+        shares = (s.share for s in self.grades.values() if s.share is not None)
         bands = Counter(min(int(round(share * BANDS, 6)), BANDS - 1) for share in shares)
         return [bands[band] for band in range(BANDS)]
 
     @property
     def faults(self) -> Counter[str]:
         """How many students have each fault."""
-        return Counter(topic for draft_grade in self.counting.values() for topic in draft_grade.summary.faults)
+        return Counter(topic for draft_grade in self.grades.values() for topic in draft_grade.summary.faults)
 
     def rows(self, db: Database, feedback: Mapping[str, str] | None = None) -> list[list[Cell]]:
         """Return the exported sheet. A total is left empty unless every criterion has a mark.

@@ -55,7 +55,7 @@ def _show_side_by_side(bot: Bot, assignment: Assignment, moved: set[str]) -> lis
     marked = [] if calibration.wanted else blind.last_round(book)
     if not (essays := [essay for essay in map(blind.compared, marked) if essay.pairs]):
         return []
-    teacher, students_moved = marked[-1].approved_by, sum(each.draft.id in moved for each in book.counting.values())
+    teacher, students_moved = marked[-1].approved_by, book.students_with(moved)
     said = blind_views.side_by_side(book, essays, calibration, students_moved)
     place = Place(OF_AN_ASSIGNMENT + assignment.id, bot.poster.dm(teacher))
     bot.poster.post(f"{marked[-1].draft.id}:compared", place, said)

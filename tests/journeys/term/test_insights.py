@@ -184,3 +184,12 @@ def test_an_excerpt_names_nobody_who_is_known_only_from_a_group_or_a_files_name(
     found = repr(find_insights(school.bot.services, assignment_named(school.db, TITLE)))
 
     assert "otter" in found and "Tilda" not in found
+
+
+def test_a_groups_work_is_read_when_its_sender_is_excused(school):
+    script_insights(school.model, **{THEME: "Face the other side"})
+    school.announce()
+    canvas_group(school)
+    open_work(school, "Poe, Al (102)", "Excuse")
+
+    assert reteach(school)
