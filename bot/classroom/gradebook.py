@@ -1,7 +1,7 @@
 """An assignment across the whole class."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -168,11 +168,15 @@ class Gradebook:
         followed = succession(rubric_of(self.assignment), rubric).rubric
         return [then for _, then in self._differing(rubric=followed) if then.shows_marks]
 
-    def _differing(self, **otherwise: Any) -> Iterator[tuple[DraftGrade, DraftGrade]]:
-        for student, now in self.counting.items():
-            other = counted([replace(draft, **otherwise) for draft in self.drafts[student]])
-            if other.as_seen != now.as_seen:
-                yield now, other
+    def _differing(self, **otherwise: Any) -> Iterable[tuple[DraftGrade, DraftGrade]]:
+        """Return, once for each draft, a grade that some student would see differently, and what they would see."""
+
+        def changed(drafts: Mapping[str, list[DraftGrade]]) -> dict[str, list[DraftGrade]]:
+            return {student: [replace(each, **otherwise) for each in theirs] for student, theirs in drafts.items()}
+
+        book = replace(self, drafts=changed(self.drafts), of_groups=changed(self.of_groups))
+        pairs = ((now, book.grades[student]) for student, now in self.grades.items())
+        return {now.draft.id: (now, other) for now, other in pairs if other.as_seen != now.as_seen}.values()
 
     @property
     def spread(self) -> list[int]:

@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork, work_on
 from storage.records import Database
-from storage.records.classwork import Assignment, Work
+from storage.records.classwork import Assignment, Draft, Work
 
 
 def set_group(db: Database, assignment: Assignment, author: str, others: Collection[str]) -> None:
@@ -38,6 +38,13 @@ def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
         return None
     shared = StudentWork.on(db, work.assignment, work.work.group_of).counting
     return shared.for_member(work.work.extension) if shared else None
+
+
+def members_sharing(db: Database, draft: Draft) -> dict[str, DraftGrade]:
+    """Return the other students whose grade is this draft's, each with that grade as it stands for them."""
+    rows = db.all(select(Work).filter_by(assignment_id=draft.assignment_id, group_of=draft.owner))
+    grades = {row.owner: groups_draft(db, StudentWork.of(db, row)) for row in rows}
+    return {member: grade for member, grade in grades.items() if grade and grade.draft.id == draft.id}
 
 
 def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:

@@ -4,8 +4,9 @@ from sqlalchemy import select
 
 from bot.actions.adjust_work import adjust_work
 from bot.classroom.grading import Adjusting, Change
+from bot.classroom.groups import groups_draft
 from bot.classroom.work import StudentWork
-from bot.features.marking.announcements import marks_again
+from bot.features.marking.announcements import marks_again, tell_a_member, tell_the_group
 from bot.features.marking.cards import remove_buttons
 from bot.features.marking.ids import MarkingJob
 from bot.features.marking.payloads import OnWork
@@ -20,6 +21,9 @@ from bot.slack.posting import Place
 from storage import clock
 from storage.records import Database
 from storage.records.classwork import Thread, Work
+from storage.records.runs import Run
+
+_NOW = "These are your marks now."
 
 
 def adjust(bot: Bot, job: Job) -> list[Job]:
@@ -28,15 +32,20 @@ def adjust(bot: Bot, job: Job) -> list[Job]:
     asked = OnWork.of(request)
     before = StudentWork.on(bot.db, bot.assignment(request), asked.student)
     if (seen := asked.seen) is None:  # noted once, since another try finds the change made already
-        seen = before.counting.as_seen if before.counting else ""
+        seen = grade.as_seen if (grade := before.counting or groups_draft(bot.db, before)) else ""
         bot.db.change(request, fields=asked.stored(seen=seen))
     adjusted = adjust_work(bot.services, before, asked.change, request.id)
     tell_of_change(bot, adjusted.work, asked.change, request.id)
     remove_buttons(bot, adjusted.closed)
-    moves_a_penalty = asked.change.kind in (Adjusting.EXTEND, Adjusting.DAYS_LATE)
-    now = adjusted.work.counting if moves_a_penalty else None
-    moved = [now.draft] if now and now.shows_marks and now.as_seen != seen else []
-    return [*marks_again(moved, request), refresh_home(bot.db, request.owner)]
+    now, telling = adjusted.work.counting or groups_draft(bot.db, adjusted.work), []
+    if now and now.shows_marks and now.as_seen != seen:
+        if now.draft.owner != asked.student:
+            tell_a_member(bot, job.key, asked.student, now, _NOW)
+        elif asked.change.kind in (Adjusting.EXTEND, Adjusting.DAYS_LATE):
+            telling = marks_again([now.draft], request)
+        else:
+            tell_the_group(bot, job.key, bot.db.get(Run, now.draft.run_id), _NOW)
+    return [*telling, refresh_home(bot.db, request.owner)]
 
 
 def tell_of_change(bot: Bot, work: StudentWork, change: Change, cause: str) -> None:

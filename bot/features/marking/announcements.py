@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 from bot.actions.release_marks import drafts_to_release, release_marks
 from bot.actions.runs import work_of
+from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook, last_graded
+from bot.classroom.groups import members_sharing
 from bot.classroom.work import StudentWork
 from bot.features.marking.ids import MarkingJob
+from bot.features.marking.views import draft_line
 from bot.features.reviews.delivery import private_place
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import is_held, shown
@@ -14,11 +17,12 @@ from bot.features.reviews.views import marks_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnAssignment
-from bot.slack.blocks import Block, button
+from bot.slack.blocks import Block, button, notice
 from bot.slack.context import Bot, Handlers
 from bot.slack.ids import SharedAction
-from bot.slack.markup import count
-from storage.records.classwork import Draft
+from bot.slack.markup import bold, count, md
+from bot.slack.posting import Place
+from storage.records.classwork import Assignment, Draft
 from storage.records.messages import Request
 from storage.records.runs import Run
 
@@ -30,9 +34,9 @@ def release_marks_button(book: Gradebook) -> Block | None:
     if not book.releasable:
         return None
     flagged = sum(draft_grade.summary.flagged for draft_grade in book.unapproved)
+    students = book.students_with({draft_grade.draft.id for draft_grade in book.releasable})
     warning = (
-        f"{count(len(book.releasable), 'student')} will see their marks, approved by you. "
-        f"{flagged} of the marks are flagged."
+        f"{count(students, 'student')} will see their marks, approved by you. {flagged} of the marks are flagged."
     ) + " They are not on your scale yet." * any(not draft_grade.on_scale for draft_grade in book.releasable)
     values = (book.assignment.id, last_graded(book.held), book.section)
     return button("Release held marks", SharedAction.RELEASE_MARKS, *values, confirm=warning)
@@ -47,7 +51,8 @@ def release(bot: Bot, job: Job) -> list[Job]:
         asked = OnAssignment.of(request)
     released = release_marks(bot.db, asked.drafts or (), request.owner, request.id)
     rest = _SKIPPED.format(asked.skipped) if asked.skipped else ""
-    bot.whisper(request, f"Released the marks of {count(len(released), 'student')}.{rest}")
+    students = Gradebook.of(bot.db, bot.assignment(request)).students_with({draft.id for draft in released})
+    bot.whisper(request, f"Released the marks of {count(students, 'student')}.{rest}")
     telling = [Job(MarkingJob.ANNOUNCE_MARKS, draft.run_id, draft.work_id) for draft in released]
     return [*telling, refresh_home(bot.db, request.owner)]
 
@@ -78,10 +83,28 @@ def announce_new_scale(bot: Bot, job: Job) -> list[Job]:
     return _announce(bot, job, lead)
 
 
+def tell_the_group(bot: Bot, key: str, run: Run, lead: object) -> None:
+    """Tell the others who share a run's marks, if there are any, how those now stand."""
+    if draft := bot.db.find(Draft, run.draft_id):
+        for member, shared in members_sharing(bot.db, draft).items():
+            tell_a_member(bot, key, member, shared, lead)
+
+
+def tell_a_member(bot: Bot, key: str, member: str, shared: DraftGrade, lead: object) -> None:
+    """Tell a student what their Home shows of their group's marks, unless those are held."""
+    if shared.shows_marks:
+        title = bold(bot.db.get(Assignment, shared.draft.assignment_id).name)
+        said = md("{}\n{}, handed in with your group. {}", lead, title, draft_line(shared))
+        bot.poster.post(f"{key}:{member}", Place(member), notice(said))
+
+
 def _announce(bot: Bot, job: Job, lead: str) -> list[Job]:
-    """Tell a student their marks as they now stand, and return the job for a Word file that agrees."""
+    """Tell those whose marks these are how they now stand, and return the job for a Word file that agrees."""
     run = bot.db.get(Run, job.id)
     if is_held(bot.db, run):
+        return []
+    tell_the_group(bot, job.key, run, lead)
+    if (work := work_of(bot.db, run)) and work.work.excused:
         return []
     bot.poster.post(job.key, private_place(bot, run), marks_message(shown(bot.db, run), run.id, lead))
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]

@@ -3,6 +3,7 @@
 from bot.actions.release_marks import release_feedback
 from bot.actions.runs import work_of
 from bot.classroom.gradebook import Gradebook, graded_by, last_graded
+from bot.features.marking.announcements import tell_the_group
 from bot.features.marking.ids import MarkingAction, MarkingJob
 from bot.features.reviews.delivery import post_review
 from bot.features.reviews.ids import ReviewJob
@@ -62,6 +63,7 @@ def send_feedback(bot: Bot, job: Job) -> list[Job]:
     run = bot.db.get(Run, work[asked.draft_id].draft.run_id)
     lead = "Your teacher has released your feedback."
     post_review(bot, job.key, run, shown(bot.db, run), lead, with_rounds=True)
+    tell_the_group(bot, job.key, run, "Your marks have been released.")
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag), refresh_home(bot.db, request.owner)]
 
 

@@ -11,6 +11,7 @@ from bot.features.guidance.offers import offer_to_learn
 from bot.features.library.briefs import write_and_post
 from bot.features.marking import views
 from bot.features.marking.adjustments import tell_of_change
+from bot.features.marking.announcements import tell_the_group
 from bot.features.marking.cards import remove_buttons
 from bot.features.marking.ids import MarkingJob
 from bot.features.marking.payloads import Deciding
@@ -46,6 +47,8 @@ def decide(bot: Bot, job: Job) -> list[Job]:
     jobs = _tell_the_student(bot, request, decided, asked.decision)
     if decided.effect == Effect.APPROVED:
         _tell_a_colleague(bot, decided)
+    if decided.effect in (Effect.APPROVED, Effect.TO_RESUME) and asked.decision.action in ("approve", "edit"):
+        tell_the_group(bot, job.key, decided.run, md("{} has given your marks.", person(asked.decision.by)))
     remove_buttons(bot, decided.closed)
     if asked.decision.action == "edit" and (assignment := assignment_for(bot.db, decided.run)):
         offer_to_learn(bot, assignment, request.owner)

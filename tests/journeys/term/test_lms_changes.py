@@ -324,5 +324,22 @@ def test_an_extension_for_a_groups_member_lifts_their_penalty_alone(school):
     school.open(school.student, "Give an extension")
     assert school.teacher.submit({"Due date": "2021-05-20"}) == {}
 
+    assert "with your group. Draft 1: 16 / 16" in school.student.messages()[-1].text
     assert filled(school, moodle)[0] == {("41", "grade"): 16, ("42", "grade"): 12.8}
     assert school.row("Late", "After penalty") == ["no", "16"] and "late (" not in school.student.open_home().text
+
+
+def test_a_groups_members_are_counted_and_told_whenever_their_result_changes(school):
+    def both_are_told(words):
+        return all(words in each.messages()[-1].text for each in (school.student, school.classmate))
+
+    school.announce(**HOLD, **DUE)
+    late_moodle_group(school)
+    assert "2 students will see their marks" in str(school.teacher.open_home().blocks)
+
+    school.press("Release held marks")
+    assert school.teacher.wait_for("Released the marks of 2 students") and both_are_told("13 / 16")
+    mark(school, "Owls (9)")
+    assert both_are_told("16 / 16")
+    school.edit(**PENALTY)
+    assert both_are_told("so 12.8")
