@@ -213,10 +213,11 @@ class _Filling:
             heading = _UNPENALISED if self.sheet.kind == Kind.RUBRIC else _PENALISED
             report.add(heading, f"{line.who}: {how_late(draft_grade.days_late)}")
         held = self.students.held(draft.owner, self.book.drafts[draft.owner])
+        if self.students.group_in(line) not in (None, draft.owner):
+            report.add(_ANOTHER, f"{line.who}: their own, in place of their group's")
+            return  # the row dates the group's upload, which is not what was marked
         if held and (unlike := held.unlike(self.db, draft)):
             report.add(_ANOTHER, f"{line.who}: {unlike}")
-        elif self.students.group_in(line) not in (None, draft.owner):
-            report.add(_ANOTHER, f"{line.who}: their own, in place of their group's")
         known = max(draft_grade.days_late or 0, draft.days_late or 0, (held and held.days_late) or 0)
         if draft_grade.settings.late_penalty and line.late and line.late.days > known and draft.lateness.given is None:
             report.add(_LATER, f"{line.who}: {line.late}")

@@ -343,3 +343,14 @@ def test_a_groups_members_are_counted_and_told_whenever_their_result_changes(sch
     assert both_are_told("16 / 16")
     school.edit(**PENALTY)
     assert both_are_told("so 12.8")
+
+
+def test_a_groups_late_upload_is_no_later_one_of_a_member_who_has_their_own_draft(school):
+    school.announce(**PENALTY)
+    moodle = late_moodle_group(school)
+    school.hand_in(school.student, draft(2))
+    school.open(school.student, "Approve")
+
+    said = filled(school, moodle)[1]
+
+    assert "in place of their group's" in said and "never imported" not in said
