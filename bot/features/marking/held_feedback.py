@@ -63,7 +63,7 @@ def send_feedback(bot: Bot, job: Job) -> list[Job]:
     run = bot.db.get(Run, work[asked.draft_id].draft.run_id)
     lead = "Your teacher has released your feedback."
     post_review(bot, job.key, run, shown(bot.db, run), lead, with_rounds=True)
-    tell_the_group(bot, job.key, run, "Your marks have been released.")
+    tell_the_group(bot, job.key, run, "Your group's work has been reviewed.")
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag), refresh_home(bot.db, request.owner)]
 
 

@@ -48,7 +48,7 @@ def decide(bot: Bot, job: Job) -> list[Job]:
     if decided.effect == Effect.APPROVED:
         _tell_a_colleague(bot, decided)
     if decided.effect in (Effect.APPROVED, Effect.TO_RESUME) and asked.decision.action in ("approve", "edit"):
-        tell_the_group(bot, job.key, decided.run, md("{} has given your marks.", person(asked.decision.by)))
+        tell_the_group(bot, job.key, decided.run, md("{} has checked your group's work.", person(asked.decision.by)))
     remove_buttons(bot, decided.closed)
     if asked.decision.action == "edit" and (assignment := assignment_for(bot.db, decided.run)):
         offer_to_learn(bot, assignment, request.owner)
