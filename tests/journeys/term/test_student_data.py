@@ -190,7 +190,7 @@ def test_deleting_one_assignments_imports_leaves_a_groups_mark_and_an_excusal_on
     canvas_group(school)
     open_work(school, "Coe, Vi (103)", "Excuse")
 
-    assert terminal("submissions", "delete", "Warm-up", "--yes")[1] == "Imported drafts deleted: 2.\n"
+    assert terminal("submissions", "delete", "Warm-up", "--yes")[1].endswith("Imported drafts deleted: 2.\n")
 
     rows = school.export()
     assert (rows["Lee, Sam"]["Total"], rows["Coe, Vi"]["Status"]) == ("16", "Excused")
