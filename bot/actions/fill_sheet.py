@@ -68,7 +68,7 @@ def save_answers(
     """Store what a teacher said of a sheet's rows: who is in each group, and how late work was. Raises `Refused`."""
     db, students, answered = services.db, Students(services.db, assignment), Answered()
     book, lines = Gradebook.of(db, assignment), [line for line in sheet.lines if line.real]
-    counting = {line.who.number: book.counting.get(students.of_row(line) or "") for line in lines}
+    counting = {line.who.number: book.grade_of(students.of_row(line) or "") for line in lines}
     late = {number: each.draft for number, each in counting.items() if each and each.draft.imported}
     if unknown := [number for number in answers.days_late if number not in late]:
         raise Refused(f"No row of “{sheet.name}” has the number {unknown[0]} and imported work.")
@@ -113,7 +113,7 @@ def fill_sheet(
 
 def _date_those_on_time(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
     """Store that undated work was on time, where the worksheet says so of its student's latest upload."""
-    on_time = {students.of_row(line): line.late for line in sheet.lines if line.late and not line.late.days}
+    on_time = {students.sender_of(line): line.late for line in sheet.lines if line.late and not line.late.days}
     for draft in drafts_of(db, assignment_id=assignment.id):
         if draft.lateness.undated and (said := on_time.get(draft.owner)):
             db.change(draft, lateness=said.laid_over(draft.lateness))
@@ -184,7 +184,8 @@ class _Filling:
             self.sheet.require_lateness()
         if draft_grade.awaits_days or (is_undated and line.late and line.late.days):
             if draft.id not in self._asked:
-                self.questions.days_late[number] = f"{line.who}{f', {line.late} in Moodle' if line.late else ''}"
+                whose = line.who if self.students.of_row(line) == draft.owner else f"The group of {line.who}"
+                self.questions.days_late[number] = f"{whose}{f', {line.late} in Moodle' if line.late else ''}"
             self._asked.add(draft.id)
             raise LeftOut("late, and I need to be told by how many days")
 
@@ -212,17 +213,20 @@ class _Filling:
             heading = _UNPENALISED if self.sheet.kind == Kind.RUBRIC else _PENALISED
             report.add(heading, f"{line.who}: {how_late(draft_grade.days_late)}")
         held = self.students.held(draft.owner, self.book.drafts[draft.owner])
+        if self.students.group_in(line) not in (None, draft.owner):
+            report.add(_ANOTHER, f"{line.who}: their own, in place of their group's")
+            return  # the row dates the group's upload, which is not what was marked
         if held and (unlike := held.unlike(self.db, draft)):
             report.add(_ANOTHER, f"{line.who}: {unlike}")
-        elif self.students.group_in(line) not in (None, draft.owner):
-            report.add(_ANOTHER, f"{line.who}: their own, in place of their group's")
         known = max(draft_grade.days_late or 0, draft.days_late or 0, (held and held.days_late) or 0)
         if draft_grade.settings.late_penalty and line.late and line.late.days > known and draft.lateness.given is None:
             report.add(_LATER, f"{line.who}: {line.late}")
 
     def _report_those_with_no_row(self, lines: Sequence[SheetRow]) -> None:
         students, theirs = self.students, {*self.book.counting, *self.book.excused}
-        for student in sorted(theirs.difference(map(students.of_row, lines)), key=students.name):
+        for student in sorted(
+            theirs.difference(map(students.of_row, lines), map(students.sender_of, lines)), key=students.name
+        ):
             hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
             why = _ANONYMOUS if hidden else "no row has their id or email"
             self.report.add(f"Left out: {why}", students.name(student))

@@ -1,7 +1,7 @@
 """An assignment across the whole class."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -45,6 +45,7 @@ class Gradebook:
     groups: Mapping[str, str] = field(default_factory=dict)  # for each member of one, the student who has its work
     section: str = ""
     of_groups: Mapping[str, list[DraftGrade]] = field(default_factory=dict)  # those students' drafts, in any section
+    extensions: Mapping[str, float | None] = field(default_factory=dict)  # of the groups' members
 
     @classmethod
     def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
@@ -65,7 +66,8 @@ class Gradebook:
         excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
         groups = {s: w.group_of for s, w in works.items() if w.group_of in everyones and (only is None or s in only)}
         of_groups = {author: everyones[author] for author in groups.values()}
-        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section, of_groups)
+        extensions = {member: works[member].extension for member in groups}
+        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section, of_groups, extensions)
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
@@ -78,13 +80,27 @@ class Gradebook:
         if student in self.counting or student in self.excused or student not in self.groups:
             return self.counting.get(student)
         shared = counted(self.of_groups[self.groups[student]])
-        return None if shared.draft.withdrawn else shared
+        return None if shared.draft.withdrawn else shared.for_member(self.extensions[student])
 
     @cached_property
     def counting_for_anyone(self) -> dict[str, DraftGrade]:
         """Each draft that counts, by who has it. An excused student's still counts for the rest of their group."""
-        shared = filter(None, map(self.grade_of, self.groups))
-        return self.counting | {each.draft.owner: each for each in shared if each.excused}
+        authors = (each.draft.owner for each in map(self.grade_of, self.groups) if each and each.excused)
+        return self.counting | {author: counted(self.of_groups[author]) for author in authors}
+
+    def drafts_by(self, student: str) -> list[DraftGrade]:
+        """Return the drafts of someone in `counting_for_anyone`, who may be in another section than their group."""
+        return self.drafts.get(student) or self.of_groups[student]
+
+    @cached_property
+    def grades(self) -> dict[str, DraftGrade]:
+        """Each student's grade, their group's included. A group's own name gives way to its members."""
+        groups = self.group_names
+        return {s: grade for s in self.handed_in if s not in groups and (grade := self.grade_of(s))}
+
+    def students_with(self, draft_ids: Collection[str]) -> int:
+        """Count the students whose grade is that of one of these drafts."""
+        return sum(each.draft.id in draft_ids for each in self.grades.values())
 
     @property
     def missing(self) -> list[str]:
@@ -133,8 +149,7 @@ class Gradebook:
         """Work that counts, or could, and was marked by an older rubric or question, or while it had no marks."""
         version = rubric_of(self.assignment).version
         question = version_of_question(settings_of(self.assignment).question)
-        drafts = {**self.of_groups, **self.drafts}
-        running = (each for student in self.counting_for_anyone for each in in_the_running(drafts[student]))
+        running = (each for student in self.counting_for_anyone for each in in_the_running(self.drafts_by(student)))
         return [
             s
             for s in running
@@ -153,23 +168,27 @@ class Gradebook:
         followed = succession(rubric_of(self.assignment), rubric).rubric
         return [then for _, then in self._differing(rubric=followed) if then.shows_marks]
 
-    def _differing(self, **otherwise: Any) -> Iterator[tuple[DraftGrade, DraftGrade]]:
-        for student, now in self.counting.items():
-            other = counted([replace(draft, **otherwise) for draft in self.drafts[student]])
-            if other.as_seen != now.as_seen:
-                yield now, other
+    def _differing(self, **otherwise: Any) -> Iterable[tuple[DraftGrade, DraftGrade]]:
+        """Return, once for each draft, a grade that some student would see differently, and what they would see."""
+
+        def changed(drafts: Mapping[str, list[DraftGrade]]) -> dict[str, list[DraftGrade]]:
+            return {student: [replace(each, **otherwise) for each in theirs] for student, theirs in drafts.items()}
+
+        book = replace(self, drafts=changed(self.drafts), of_groups=changed(self.of_groups))
+        pairs = ((now, book.grades[student]) for student, now in self.grades.items())
+        return {now.draft.id: (now, other) for now, other in pairs if other.as_seen != now.as_seen}.values()
 
     @property
     def spread(self) -> list[int]:
         """How many whole totals fall in each fifth of the scale."""
-        shares = (s.share for s in self.counting.values() if s.share is not None)
+        shares = (s.share for s in self.grades.values() if s.share is not None)
         bands = Counter(min(int(round(share * BANDS, 6)), BANDS - 1) for share in shares)
         return [bands[band] for band in range(BANDS)]
 
     @property
     def faults(self) -> Counter[str]:
         """How many students have each fault."""
-        return Counter(topic for draft_grade in self.counting.values() for topic in draft_grade.summary.faults)
+        return Counter(topic for draft_grade in self.grades.values() for topic in draft_grade.summary.faults)
 
     def rows(self, db: Database, feedback: Mapping[str, str] | None = None) -> list[list[Cell]]:
         """Return the exported sheet. A total is left empty unless every criterion has a mark.

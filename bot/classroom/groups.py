@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork, work_on
 from storage.records import Database
-from storage.records.classwork import Assignment, Work
+from storage.records.classwork import Assignment, Draft, Work
 
 
 def set_group(db: Database, assignment: Assignment, author: str, others: Collection[str]) -> None:
@@ -36,10 +36,18 @@ def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
     """Return the draft whose mark a student shares, if they are in a group and no draft of their own stands."""
     if work.live or work.work.excused or not (work.assignment and work.joins_a_group):
         return None
-    return StudentWork.on(db, work.assignment, work.work.group_of).counting
+    shared = StudentWork.on(db, work.assignment, work.work.group_of).counting
+    return shared.for_member(work.work.extension) if shared else None
+
+
+def members_sharing(db: Database, draft: Draft) -> dict[str, DraftGrade]:
+    """Return the other students whose grade is this draft's, each with that grade as it stands for them."""
+    rows = db.all(select(Work).filter_by(assignment_id=draft.assignment_id, group_of=draft.owner))
+    grades = {row.owner: groups_draft(db, StudentWork.of(db, row)) for row in rows}
+    return {member: grade for member, grade in grades.items() if grade and grade.draft.id == draft.id}
 
 
 def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:
-    """Return the other students whose marks in a course rest on this one's work."""
-    members = select(Work.owner).filter_by(course_id=course_id, group_of=author).where(Work.owner != author)
-    return sorted(set(db.all(members)))
+    """Return the other students whose marks rest on this one's work, in a course or, with none, in any."""
+    members = select(Work.owner).filter_by(group_of=author).where(Work.owner != author)
+    return sorted(set(db.all(members.filter_by(course_id=course_id) if course_id else members)))

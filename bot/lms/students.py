@@ -75,10 +75,14 @@ class Students:
         return None
 
     def of_row(self, line: SheetRow) -> str | None:
-        """Return whose work gives this row its mark: their group's, unless they are excused or have their own."""
+        """Return whose grade this row gets: their group's, unless their own may differ from it."""
         if (group := self.group_in(line)) is None:
             return self._own(line)
         return next((member for member in (self._own(line), *self._with_email(line)) if member in self._apart), group)
+
+    def sender_of(self, line: SheetRow) -> str | None:
+        """Return who has the upload that this row tells of."""
+        return self.group_in(line) or self._own(line)
 
     def group_in(self, line: SheetRow) -> str | None:
         """Return who has the work of this row's group, if Moodle's zip had one folder for it."""
@@ -175,6 +179,7 @@ class Students:
                 if email and self._people[student].email != line.email:
                     self._db.change(self._people[student], email=line.email)
         self._note_groups(sheet.lines)
+        self._note_names([line for line in sheet.lines if line.group and (everyone or self.group_in(line))])
         return linked
 
     def _note_groups(self, lines: Sequence[SheetRow]) -> None:
@@ -187,6 +192,23 @@ class Students:
             if (member := same[0] if len(same) == 1 else self._own(line)) and member not in groups:
                 authors[member] = self.group_in(line) or ""
         move_to_groups(self._db, self._assignment, authors)
+
+    def _note_names(self, lines: Sequence[SheetRow]) -> None:
+        """Enrol by name alone those whom no record names, so that what is shown to the class can leave them out."""
+        course, known = self._assignment.course_id, {folded(person.name) for person in self._people.values()}
+        for line in lines:
+            if (
+                (name := folded(line.who.name))
+                and name not in known
+                and not (self._own(line) or self._with_email(line))
+            ):
+                student = NOT_IN_SLACK + digest(course, name)
+                self._db.add(Person(id=student, owner=student, name=line.who.name, email=""))
+                self._db.add(self._enrolment(student))
+
+    def _enrolment(self, student: str) -> Enrolment:
+        course = self._assignment.course_id
+        return Enrolment(id=digest(course, student), owner=student, course_id=course, role=Role.STUDENT)
 
     def _own(self, line: SheetRow) -> str | None:
         """Return the student whose own row this is.
@@ -213,16 +235,15 @@ class Students:
 
     @cached_property
     def _apart(self) -> set[str]:
-        """Those who do not share their group's mark: they are excused, or have handed in through Slack."""
+        """Those whose grade may not be their group's: they are excused, handed in through Slack or have longer."""
         has_own = select(Draft.id).where(Draft.work_id == Work.id, ~Draft.withdrawn, Draft.days_late.is_(None)).exists()
         works = select(Work.owner).filter_by(assignment_id=self._assignment.id)
-        return set(self._db.all(works.where(Work.excused | has_own)))
+        has_longer = Work.extension.is_not(None) & (Work.group_of != "")
+        return set(self._db.all(works.where(Work.excused | has_own | has_longer)))
 
     def identify(self, student: str, who: Identity) -> None:
         """Give a student this id in the LMS."""
-        course = self._assignment.course_id
-        new = Enrolment(id=digest(course, student), owner=student, course_id=course, role=Role.STUDENT)
-        row = self._enrolled.setdefault(student, new)
+        row = self._enrolled.setdefault(student, self._enrolment(student))
         self._number(student, who)
         row.lms_ids = row.lms_ids | {self._key(who.scheme): [who.number, who.name]}
         self._db.put(row)

@@ -17,9 +17,12 @@ from storage.records.classwork import assignment_named
 from storage.records.database import schema
 from storage.records.deletions import Scope
 from tests.journeys.term.test_courses import set_up
+from tests.journeys.term.test_lms import open_work, send
+from tests.journeys.term.test_lms_questions import canvas_group
 from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY, change, synthesis
 from tests.support.insights_replies import ADVICE, insights_prompts, script_insights
+from tests.support.lms import Moodle
 from tests.support.model_server import Failure
 from tests.support.school import HOLD, word_text
 
@@ -201,3 +204,32 @@ def test_the_page_does_not_say_several_of_one_student(school):
 
     page = word_text(class_page(find_insights(school.bot.services, assignment_named(school.db, TITLE))))
     assert THEME in page and "Several" not in page
+
+
+@pytest.mark.parametrize("lms", ["Moodle", "Canvas"])
+def test_an_excerpt_names_nobody_who_is_known_only_from_a_group_or_a_files_name(school, lms):
+    script_insights(school.model, **{THEME: "Face the other side"})
+    school.model.on("Synthesis", synthesis(changes=[change(sentence=1)]))
+    naming, plain = f"Last week Tilda fell asleep in our first lesson. {BODY}", f"{opening('otter')} {BODY}"
+    school.announce()
+    if lms == "Moodle":
+        people = {"41": ("Tilda Marsh", "t@example.edu"), "42": ("Wen Zhou", "w@example.edu")}
+        sheet = Moodle(people, 16, groups={"41": "Owls", "42": "Larks"}).worksheet()
+        send(
+            school, {"Owls_8_assignsubmission_file/a.txt": plain, "Larks_9_assignsubmission_file/a.txt": naming}, sheet
+        )
+    else:
+        send(school, {"zhouwen_203_901_a.txt": naming, "marshtilda_202_902_a.txt": plain})
+
+    found = repr(find_insights(school.bot.services, assignment_named(school.db, TITLE)))
+
+    assert "otter" in found and "Tilda" not in found
+
+
+def test_a_groups_work_is_read_when_its_sender_is_excused(school):
+    script_insights(school.model, **{THEME: "Face the other side"})
+    school.announce()
+    canvas_group(school)
+    open_work(school, "Poe, Al (102)", "Excuse")
+
+    assert reteach(school)

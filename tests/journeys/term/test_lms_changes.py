@@ -5,13 +5,14 @@ import pytest
 from storage.records.classwork import drafts_of
 from storage.records.files import load_document
 from tests.graphs.citations.test_overlap import PASSAGE
-from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, nothing_went_astray, send, text_of
+from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, nothing_went_astray, open_work, send, text_of
 from tests.support import files
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.lms import Canvas, Moodle, names_in, table
 from tests.support.school import HOLD, TITLE, draft
 
 PENALTY = {"Late penalty (%)": "10"}
+DUE = {"Due date": "2021-05-04"}
 COLUMN = {"7": (TITLE, 32.0)}
 
 
@@ -20,6 +21,15 @@ def filled(school, lms, *options):
     messages = send(school, None, lms.gradebook() if isinstance(lms, Canvas) else lms.worksheet(), *options)
     said = text_of(messages)
     return ({} if "Filled in 0" in said else lms.changes(file_in(messages, ".csv"))), said, messages
+
+
+def late_moodle_group(school):
+    """Imports the work of a group of the two students in Slack, which is two days late."""
+    people = {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", email_of(school, school.classmate))}
+    status = dict.fromkeys(people, "Submitted for grading - 1 day 2 hours late")
+    moodle = Moodle(people, 16, status, groups=dict.fromkeys(people, "Owls"))
+    send(school, {"Owls_9_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    return moodle
 
 
 def from_the_lms(school):
@@ -282,3 +292,65 @@ def test_a_disclosure_in_the_copy_that_is_dropped_is_not_lost(school):
     copy = f"{ESSAY}\n\n{PASSAGE} I want to kill myself."
     said = text_of(send(school, {"a_101_901_a.docx": files.docx(f"{ESSAY}\n\n{PASSAGE}"), "a_101_902_a.txt": copy}))
     assert "repeats “a.docx”" in said and "wrote this in an essay" in said
+
+
+def test_a_new_due_date_applies_to_imported_work_once(school):
+    moodle = Moodle({"41": ("Ann Roe", "a@example.edu")}, 100, {"41": "Submitted for grading - 4 days 2 hours late"})
+    essays = {"Ann Roe_41_assignsubmission_file/a.txt": ESSAY}
+    school.announce(**PENALTY, **DUE)
+    send(school, essays, moodle.worksheet())
+    mark(school, "Ann Roe (41)")
+
+    school.edit(**{"Due date": "2021-05-05"})
+    for late in ("4 days 2 hours", "3 days 2 hours"):  # before and after it moves in Moodle too
+        moodle.status["41"] = f"Submitted for grading - {late} late"
+        send(school, essays, moodle.worksheet())
+        assert filled(school, moodle)[0] == {("41", "grade"): 60}
+
+    open_work(school, "Ann Roe (41)", "Give an extension")
+    assert school.teacher.submit({"Due date": "2021-05-09"}) == {}
+    school.edit(**{"Due date": "2021-05-10"})
+    assert filled(school, moodle)[0] == {("41", "grade"): 100}
+
+
+def test_an_extension_for_a_groups_member_lifts_their_penalty_alone(school):
+    school.announce(**PENALTY)
+    moodle = late_moodle_group(school)
+    mark(school, "Owls (9)")
+    school.open(school.student, "Give an extension")
+    assert "no due date to count from" in str(school.teacher.submit({"Due date": "2021-05-20"}))
+    school.edit(**DUE)
+
+    school.open(school.student, "Give an extension")
+    assert school.teacher.submit({"Due date": "2021-05-20"}) == {}
+
+    assert "with your group. Draft 1: 16 / 16" in school.student.messages()[-1].text
+    assert filled(school, moodle)[0] == {("41", "grade"): 16, ("42", "grade"): 12.8}
+    assert school.row("Late", "After penalty") == ["no", "16"] and "late (" not in school.student.open_home().text
+
+
+def test_a_groups_members_are_counted_and_told_whenever_their_result_changes(school):
+    def both_are_told(words):
+        return all(words in each.messages()[-1].text for each in (school.student, school.classmate))
+
+    school.announce(**HOLD, **DUE)
+    late_moodle_group(school)
+    assert "2 students will see their marks" in str(school.teacher.open_home().blocks)
+
+    school.press("Release held marks")
+    assert school.teacher.wait_for("Released the marks of 2 students") and both_are_told("13 / 16")
+    mark(school, "Owls (9)")
+    assert both_are_told("16 / 16")
+    school.edit(**PENALTY)
+    assert both_are_told("so 12.8")
+
+
+def test_a_groups_late_upload_is_no_later_one_of_a_member_who_has_their_own_draft(school):
+    school.announce(**PENALTY)
+    moodle = late_moodle_group(school)
+    school.hand_in(school.student, draft(2))
+    school.open(school.student, "Approve")
+
+    said = filled(school, moodle)[1]
+
+    assert "in place of their group's" in said and "never imported" not in said

@@ -34,6 +34,15 @@ def answer(school, entries, label="Answer"):
     return school.teacher.messages()[before:]
 
 
+def canvas_group(school, sender="102", members=("101",), late=""):
+    """Imports and marks a group's work. Returns Canvas, and what is said once its members are named."""
+    canvas = Canvas(CLASS, COLUMN)
+    send(school, {f"owls_{late}{sender}_901_a.txt": ESSAY}, canvas.gradebook())
+    mark(school, f"{CLASS[sender][0]} ({sender})")
+    filled(school, canvas)
+    return canvas, text_of(answer(school, {f"group {sender}": list(members)}))
+
+
 def test_canvas_is_asked_for_the_days_late_and_who_is_in_a_group(school):
     canvas = Canvas(CLASS, COLUMN)
     school.announce(**PENALTY)
@@ -234,3 +243,18 @@ def test_no_total_is_final_until_moodles_worksheet_says_who_was_late(school):
         ("no", "16"),
         ("", ""),
     ]
+
+
+@pytest.mark.parametrize("sender_is_excused", [False, True])
+def test_a_canvas_groups_days_late_are_taken_from_the_row_that_was_asked_about(school, sender_is_excused):
+    school.announce(**PENALTY)
+    canvas, asked = canvas_group(school, late="LATE_")
+    if sender_is_excused:
+        open_work(school, "Poe, Al (102)", "Excuse")
+        asked = filled(school, canvas)[1]
+    assert "The group of Lee, Sam (101)" in asked
+
+    answer(school, {"days 101": "2"})
+
+    assert school.export()["Lee, Sam"]["After penalty"] == "12.8"
+    assert "No row" not in text_of(answer(school, {"group 102": ["103"]}, "Change the groups"))

@@ -16,7 +16,7 @@ from tests.journeys.term.test_concerns import SAID
 from tests.journeys.term.test_courses import set_up
 from tests.journeys.term.test_lms import FULL, email_of, mark, open_work, send
 from tests.journeys.term.test_lms_changes import COLUMN, filled
-from tests.journeys.term.test_lms_questions import answer
+from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
 from tests.support.essay_replies import ACTION, ESSAY, GOOD_ESSAY
 from tests.support.files import zipped
 from tests.support.lms import Canvas
@@ -193,3 +193,25 @@ def test_a_deleted_member_of_a_group_is_not_left_in_the_questions_about_it(schoo
 
     terminal("student", "delete", "201")
     assert not on_disk(school, "Abara") and school.export()["Marsh, Tilda"]["Total"] == "16"
+
+
+def test_deleting_one_assignments_imports_leaves_a_groups_mark_and_an_excusal_on_another(school, terminal):
+    school.announce("Warm-up")
+    send(school, {"leesam_101_801_a.txt": ESSAY, "coevi_103_803_a.txt": GOOD_ESSAY}, Canvas(CLASS, COLUMN).gradebook())
+    school.announce()
+    school.press("Open desk")
+    canvas_group(school)
+    open_work(school, "Coe, Vi (103)", "Excuse")
+
+    assert terminal("submissions", "delete", "Warm-up", "--yes")[1].endswith("Imported drafts deleted: 2.\n")
+
+    rows = school.export()
+    assert (rows["Lee, Sam"]["Total"], rows["Coe, Vi"]["Status"]) == ("16", "Excused")
+
+
+def test_a_terminal_warns_before_it_takes_a_groups_mark(school, terminal):
+    school.announce()
+    canvas_group(school, members=("101", "103"))
+
+    assert "group" not in terminal("student", "delete", "103")[2]
+    assert "also takes that mark from Lee, Sam." in terminal("student", "delete", "102")[2]
