@@ -97,7 +97,7 @@ def record(db: Database, work: StudentWork, run: Run) -> bool:
     _hold_fast(db, work)
     grade = _bots_grade(draft_grade, f"{run.id}:{run.loop}:{run.state}", run, review)
     hold = draft_grade.settings.hold_feedback
-    holding = {} if before and hold else {"feedback_held": hold}  # what has gone out cannot be held again
+    holding = {"feedback_held": hold} if first_of_its_run or not hold else {}  # each new letter is held afresh
     _write(db, grade, draft_grade.draft, run_id=run.id, **holding)
     return True
 

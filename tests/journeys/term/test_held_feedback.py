@@ -2,7 +2,16 @@
 
 from bot.actions.return_feedback import feedback_zip
 from storage.records.messages import DAY
-from tests.support.essay_replies import ACTION, APPROVAL, CLOSING, ESSAY, PROGRESS, SUMMARY, script_escalation
+from tests.support.essay_replies import (
+    ACTION,
+    APPROVAL,
+    CLOSING,
+    ESSAY,
+    PROGRESS,
+    SUMMARY,
+    script_escalation,
+    synthesis,
+)
 from tests.support.marking_in_word import all_words
 from tests.support.school import HOLD, draft
 
@@ -165,3 +174,32 @@ def test_a_later_review_keeps_the_note_with_which_a_case_was_sent_back(school):
     school.edit(Question="Should school end later?")
     school.press("Mark again")
     assert all(words in school.model.prompts("Synthesis")[-1] for words in ("end later", "the cousin"))
+
+
+def test_a_new_letter_on_a_released_draft_is_held_too(school):
+    school.announce(**READ_FIRST, **HOLD)
+    thread = school.hand_in(school.student)
+    school.open(school.student, "Approve")
+    school.model.on("Synthesis", synthesis(closing="Nobody has read this."))
+    school.reword()
+    school.press("Mark again")
+    assert "Nobody has read this." not in thread.text
+
+    school.press("Read the next review")
+    school.teacher.click(school.teacher.form, "Approve")
+    assert "Nobody has read this." in thread.text and school.row("Total") == ["13"]
+
+
+def test_a_letter_that_fails_its_loop_waits_though_an_earlier_one_was_approved(school):
+    school.announce(**HOLD)
+    thread = school.hand_in(school.student)
+    school.open(school.student, "Approve")
+    files = sum(len(message.files) for message in thread.bot_messages)
+    script_escalation(school.model)
+    school.reword()
+    school.press("Mark again")
+    school.edit(**{"Pass mark (%)": "90"})
+
+    assert sum(len(message.files) for message in thread.bot_messages) == files
+    assert "Draft 1: with a teacher" in school.student.open_home().text
+    assert school.row("Total") == ["13"]
