@@ -37,7 +37,7 @@ from storage.records.overlaps import Indexed
 from storage.records.papers import PaperGraph
 from storage.records.preferences import Preferences
 from storage.records.replies import Reply
-from storage.records.runs import Case, Run, RunState, checkpoint_of
+from storage.records.runs import Case, Run, RunState, checkpoint_of, course_holding
 
 PEOPLE_AT_ONCE, ROWS_AT_ONCE, FILES_AT_ONCE = 20, 100, 10
 _STAND_ASIDE = 0.01  # seconds
@@ -102,12 +102,13 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
             .outerjoin(Work, Work.id == Draft.work_id)
             .where(Draft.owner.in_(owners))
         ).all()
-        columns = (Run.id, Run.created, Run.course_id, Run.draft_id, Run.channel, Run.thread_ts)
+        columns = (Run.id, Run.kind, Run.created, Run.course_id, Run.draft_id, Run.channel, Run.thread_ts)
         runs = session.execute(select(*columns).where(Run.owner.in_(owners))).all()
     goes = {
         d.id: scope.holds(d.created, d.course_id, d.assignment_id, imported=d.days_late is not None) for d in drafts
     }
-    doomed = [run for run in runs if goes.get(run.draft_id, scope.holds(run.created, run.course_id))]
+    held = {run.id: scope.holds(run.created, course_holding(run.kind, run.channel, run.course_id)) for run in runs}
+    doomed = [run for run in runs if goes.get(run.draft_id, held[run.id])]
     for run in doomed:  # first, since once a run's row is gone nothing says where its checkpoints are
         saver.delete_thread(checkpoint_of(run.channel, run.thread_ts, run.id))
     if not scope.is_personal:

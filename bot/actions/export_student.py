@@ -21,11 +21,11 @@ from storage.records.deletions import Part, Scope
 from storage.records.files import File, load_document
 from storage.records.messages import Person, Request
 from storage.records.preferences import feedback_language_of
-from storage.records.runs import CaseKind, Run, RunKind, RunState, cases_on
+from storage.records.runs import CaseKind, Run, RunKind, RunState, cases_on, course_holding
 
 WITHHELD = (
-    "This leaves out any mark or feedback that a teacher has not released, and the working records behind a review. "
-    "A teacher can export those."
+    "This leaves out any review that is waiting for a teacher, any mark that they have not released, earlier reviews "
+    "of the same draft, and the working records behind a review. A teacher can export those."
 )
 _POINTS_TO = ("id", "work_id", "draft_id", "run_id", "about")  # the columns by which a row belongs to a course's work
 _SHOWN_ALREADY = ("files", "documents")
@@ -59,7 +59,10 @@ class _Gathering:
         self, db: Database, student: str, scope: Scope, *, for_staff: bool, may_see: Callable[[Concern], bool] = bool
     ) -> None:
         self._db, self._student, self._scope, self._for_staff = db, student, scope, for_staff
-        works, self._runs = self._theirs(Work), self._theirs(Run)
+        works, runs = self._theirs(Work), db.all(select(Run).filter_by(owner=student).order_by(Run.created))
+        self._runs = [
+            run for run in runs if scope.holds(run.created, course_holding(run.kind, run.channel, run.course_id))
+        ]
         self._works = [StudentWork.of(db, work) for work in works]
         self._ids = {student, *(row.id for row in (*works, *self._runs))}
         self._ids |= {each.draft.id for work in self._works for each in work.drafts}
@@ -119,6 +122,10 @@ class _Gathering:
     def _may_be_read(self, table: Table, row: Json) -> bool:
         if table.name == Concern.__tablename__:
             return any(concern.id == row["id"] for concern in self._concerns)
+        if table.name == Request.__tablename__ and row["about"] not in ("", *self._ids):
+            return False  # they made it as staff, and it holds someone else's work
+        if table.name == Run.__tablename__:
+            return row["id"] in self._ids
         return not (self._has_unseen_concerns and table.name in _MAY_TELL_OF_A_CONCERN)
 
     def _is_about_work(self, row: Json) -> bool:
@@ -200,7 +207,7 @@ def _marks(draft_grade: DraftGrade, shown: Shown | None = None) -> Json:
 
 
 def _is_reply(decision: Json) -> bool:
-    return decision.get("action") == "reply"
+    return decision.get("action") in ("reply", "edit")
 
 
 def _date(seconds: float) -> str:

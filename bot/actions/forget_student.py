@@ -13,7 +13,7 @@ from storage.records.classwork import Assignment, Draft, Work, drafts_of
 from storage.records.concerns import Concern, concerns_of
 from storage.records.courses import Enrolment
 from storage.records.deletions import DeletionRequest, Part, Scope
-from storage.records.runs import Case, CaseState, Run
+from storage.records.runs import Case, CaseState, Run, course_holding
 
 # Called with the cases that a deletion closes, while their runs can still be read.
 OnClosed = Callable[[Sequence[Case]], None]
@@ -123,5 +123,5 @@ def assessed_on(db: Database, student: str) -> list[Assignment]:
 
 def _goes(run: Run, draft: Draft | None, scope: Scope) -> bool:
     if draft is None:
-        return scope.holds(run.created, run.course_id)
+        return scope.holds(run.created, course_holding(run.kind, run.channel, run.course_id))
     return scope.holds(draft.created, run.course_id, draft.assignment_id, imported=draft.imported)

@@ -110,6 +110,11 @@ class Case(Dated, Row):
         return [CardPlace.model_validate(card) for card in self.cards]
 
 
+def course_holding(kind: RunKind, channel: str, course_id: str) -> str:
+    """Return the course whose teachers may export or delete a run. A paper sent by direct message is no course's."""
+    return "" if kind in OF_PAPERS and channel.startswith("D") else course_id
+
+
 def checkpoint_of(channel: str, thread_ts: str, run_id: str) -> str:
     return f"{channel}:{thread_ts}:{run_id}"
 

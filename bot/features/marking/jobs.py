@@ -87,12 +87,13 @@ def _tell_the_student(bot: Bot, request: Request, decided: Decided, decision: Ma
 
 
 def _tell_a_colleague(bot: Bot, decided: Decided) -> None:
-    """Tell a teacher whose marks this decision has replaced with others."""
+    """Tell a teacher whose marks this decision has replaced with others, if they may still see the work."""
     if (work := work_of(bot.db, decided.run)) is None:
         return
     now = work[decided.run.draft_id]
     before = replace(now, as_of=[grade.id for grade in now.draft.grades].index(decided.case.id))
-    if before.approved_by not in ("", now.approved_by) and before.summary.scores != now.summary.scores:
+    colleagues = set(bot.people.courses.readers(work.work.course_id, work.assignment)) - {now.approved_by}
+    if before.approved_by in colleagues and before.summary.scores != now.summary.scores:
         gave, gives = (f"{each.summary.subtotal:g} / {each.summary.subtotal_max:g}" for each in (before, now))
         whose, title = person(now.draft.owner), bold(work.assignment.name if work.assignment else now.draft.title)
         said = "{} has changed your marks for {} on {}. You gave {}, and it is now {}."

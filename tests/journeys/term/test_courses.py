@@ -226,3 +226,17 @@ def test_an_assignment_is_copied_to_the_next_term_and_the_last_is_archived(schoo
     assert [row["Status"] for row in school.export().values()] == ["Not handed in"]
     assert SECRET in school.classmate.command("/library", "list")
     assert school.export("English, autumn")["Student One"]["Later start (out of 16)"] == "13"
+
+
+def test_a_removed_assistant_is_not_told_that_their_marks_were_changed(school):
+    asha = school.add_student("Asha Rao")
+    biology = set_up(school, school.teacher, "Biology", [school.student], Assistants=[asha.id])
+    school.announce(channel=biology.channel)
+    school.hand_in(school.student)
+    school.open(school.student, "Approve", teacher=asha)
+    school.teacher.command("/course", "list")
+    school.teacher.click(school.teacher.last_private_message(), "Edit")
+    school.teacher.submit({"Assistants": []})
+    school.mark(school.student, Thesis=1)
+
+    assert "has changed your marks" not in asha.everything_seen()

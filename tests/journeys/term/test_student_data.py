@@ -20,6 +20,7 @@ from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
 from tests.support.essay_replies import ACTION, ESSAY, GOOD_ESSAY
 from tests.support.files import zipped
 from tests.support.lms import Canvas
+from tests.support.paper_replies import PAPER_TEXT, script_paper
 from tests.support.school import HOLD, TITLE
 from tests.support.terminal import objects
 
@@ -86,6 +87,45 @@ def test_a_review_from_a_terminal_gets_a_thread_when_it_is_sent_and_is_then_expo
 
     student.reply(thread, files=[("essay.txt", GOOD_ESSAY.encode())])
     assert len(school.work(student).drafts) == 2
+
+
+def test_an_export_has_the_answer_that_a_teacher_gave_by_editing(school):
+    school.announce()
+    school.ask(school.student, school.hand_in(school.student).wait_for("Review of draft 1"), "Why 3?")
+    school.teacher.click(school.teacher.wait_for("Why 3?", "CTEACHERS"), "Edit")
+    school.teacher.submit({"Comment": "Your thesis comes too late."})
+    school.student.command("/essay", "export")
+    assert '"reply": "Your thesis comes too late."' in last_export(school.student)
+
+
+def test_an_export_holds_none_of_the_marking_that_its_student_did_as_an_assistant(school):
+    asha = school.add_student("Asha Rao")
+    school.announce(channel=set_up(school, school.teacher, "Biology", [school.student]).channel, Assistant=asha.id)
+    school.hand_in(school.student)
+    school.open(school.student, "Edit", teacher=asha)
+    asha.submit({"Comment": "This essay is thin."})
+    school.announce("Sources", school.other_teacher, set_up(school, school.other_teacher, "History", [asha]).channel)
+    school.hand_in(asha, GOOD_ESSAY)
+
+    school.open(asha, DATA, "Export it", teacher=school.other_teacher)
+    assert "This essay is thin." not in last_export(school.other_teacher)
+
+
+def test_a_paper_sent_by_direct_message_is_not_one_courses_to_export_or_delete(school):
+    student, words = school.student, PAPER_TEXT.splitlines()[0]
+    for teacher, course in ((school.other_teacher, "History"), (school.teacher, "Biology")):
+        school.announce(course, teacher, set_up(school, teacher, course, [student]).channel)
+        school.hand_in(student)
+    script_paper(school.model)
+    student.command("/paper")
+    student.submit({"Papers": [("paper.txt", PAPER_TEXT.encode())]})
+
+    for teacher in (school.teacher, school.other_teacher):
+        school.open(student, DATA, "Export it", teacher=teacher)
+        assert words not in last_export(teacher)
+    school.open(student, DATA, "Delete it")
+    student.command("/essay", "export")
+    assert words in last_export(student)
 
 
 def test_a_teacher_exports_and_deletes_only_their_own_courses_part(school):
