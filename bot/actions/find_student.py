@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import select, union
 
 from bot.actions.forget_student import courses_holding
-from bot.lms.identity import Scheme
+from bot.lms.students import numbers_of
 from storage.errors import Refused
 from storage.records import Database
 from storage.records.classwork import Work
@@ -33,8 +33,7 @@ def students_in(db: Database, course_id: str = "") -> list[Student]:
     where = {"course_id": course_id} if course_id else {}
     students = {owner: Student(owner) for owner in db.all(select(Work.owner).filter_by(**where).distinct())}
     for place in db.all(select(Enrolment).filter_by(role=Role.STUDENT, **where)):
-        numbers = (known[0] for key, known in place.lms_ids.items() if key.partition(":")[0] in tuple(Scheme))
-        students.setdefault(place.owner, Student(place.owner)).lms_ids.update(numbers)
+        students.setdefault(place.owner, Student(place.owner)).lms_ids.update(numbers_of(place))
     for person in db.all(select(Person)):
         if student := students.get(person.id):
             student.name, student.email = person.name, person.email

@@ -95,7 +95,8 @@ class Import:
         download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
         if sheet and settings_of(self.assignment).late_penalty:
             sheet.require_lateness()
-        for who in settle_namesakes(students, list(download.submissions), lines, self.answers):
+        named = [*download.submissions, *(line.who for line in lines if line.group)]
+        for who in settle_namesakes(students, list(dict.fromkeys(named)), lines, self.answers):
             self._listed.add(_ONE_NAME, str(who))
         self._open_the_desk()
         self._leave_out_the_test_student(download, lines)

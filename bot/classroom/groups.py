@@ -8,6 +8,7 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.work import StudentWork, work_on
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft, Work
+from storage.records.courses import in_slack
 
 
 def set_group(db: Database, assignment: Assignment, author: str, others: Collection[str]) -> None:
@@ -28,6 +29,8 @@ def move_to_groups(db: Database, assignment: Assignment, authors: Mapping[str, s
     for student in filter(authors.get, authors):
         db.add(work_on(assignment, student))
     with db.write() as session:
+        stored = session.get_one(Assignment, assignment.id)
+        stored.roster = sorted({*stored.roster, *(s for s, author in authors.items() if author and not in_slack(s))})
         for student, author in authors.items():
             session.execute(update(Work).filter_by(assignment_id=assignment.id, owner=student).values(group_of=author))
 

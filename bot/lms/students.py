@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from sqlalchemy import select
 
@@ -15,22 +14,23 @@ from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.last_import import LastImport
 from bot.lms.sheet import Sheet, SheetRow
 from storage.records import Database, digest
-from storage.records.classwork import Assignment, Draft, Work
+from storage.records.classwork import Assignment, Draft
 from storage.records.courses import NOT_IN_SLACK, Enrolment, Role, in_slack
 from storage.records.messages import Person
 
 _A_GROUPS = re.compile(r"\d|group|team")
+_GROUP, _MEMBER = "group", "member"
 
 
 class Students:
     """An enrolment's `lms_ids` holds a number and a name under each scheme, by assignment but for Canvas's own id.
 
-    It also has what the LMS holds of theirs for each assignment.
+    It also has what the LMS holds of theirs for each assignment, and whether Moodle's number is a group's or a member's.
     """
 
     def __init__(self, db: Database, assignment: Assignment) -> None:
         self._db, self._assignment, self._held = db, assignment, f"held:{assignment.id}"
-        self._excused_there = f"excused:{assignment.id}"
+        self._excused_there, self._grouped = f"excused:{assignment.id}", f"grouped:{self._key(Scheme.MOODLE)}"
         enrolled = select(Enrolment).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
         self._enrolled = {row.owner: row for row in db.all(enrolled)}
         people = select(Person).where(Person.id.in_(enrolled.with_only_columns(Enrolment.owner)))
@@ -70,15 +70,14 @@ class Students:
         In Moodle a group's id can be a participant's number, so the names must not differ either.
         """
         for student, name in self._numbered.get((who.scheme, who.number), {}).items():
-            if who.scheme != Scheme.MOODLE or _alike(who.name, name) or folded(name) == folded(alias):
+            is_alike = _alike(who.name, name, in_full=bool(self._grouped_as(student)))
+            if who.scheme != Scheme.MOODLE or is_alike or folded(name) == folded(alias):
                 return student
         return None
 
     def of_row(self, line: SheetRow) -> str | None:
-        """Return whose grade this row gets: their group's, unless their own may differ from it."""
-        if (group := self.group_in(line)) is None:
-            return self._own(line)
-        return next((member for member in (self._own(line), *self._with_email(line)) if member in self._apart), group)
+        """Return whose grade this row gets. A member whom the worksheet does not name has their group's."""
+        return self._own(line) or self.group_in(line)
 
     def sender_of(self, line: SheetRow) -> str | None:
         """Return who has the upload that this row tells of."""
@@ -90,6 +89,7 @@ class Students:
             return None
         moodles = (holders for (scheme, _), holders in self._numbered.items() if scheme == Scheme.MOODLE)
         named = [student for holders in moodles for student, name in holders.items() if folded(name) == group]
+        named = [student for student in named if self._grouped_as(student) != _MEMBER]
         return named[0] if len(named) == 1 else None
 
     def enrol(self, who: Identity) -> str:
@@ -161,7 +161,10 @@ class Students:
 
     def learn(self, sheet: Sheet, *, everyone: bool = False) -> int:
         """Take names and emails from a sheet and, with `everyone`, its other students. Says how many it linked."""
-        lines = [line for line in sheet.lines if line.real and not self.group_in(line)]
+        groups = set(filter(None, map(self.group_in, sheet.lines)))
+        for group in groups:
+            self._note_grouped(group, _GROUP)
+        lines = [line for line in sheet.lines if line.real and self._own(line) not in groups]
         shared = Counter(email for email, _ in {(line.email.casefold(), line.who.number) for line in lines})
         with_a_row, linked = set(map(self._own, lines)), 0
         for line in lines:
@@ -172,39 +175,26 @@ class Students:
             if len(same) == 1 and not (student and in_slack(student)):
                 self.unite(student, same[0]) if student else self.identify(same[0], line.who)
                 student, linked = same[0], linked + in_slack(same[0])
-            if student is None and everyone and not line.group:
+            if student is None and (everyone or self.group_in(line)) and (line.who.name or not line.group):
                 student = self.enrol(line.who)
+            if student and line.group:
+                self._note_grouped(student, _MEMBER)
             if student and not in_slack(student):
                 self.call(student, "" if "?" in line.who.name else line.who.name)
                 if email and self._people[student].email != line.email:
                     self._db.change(self._people[student], email=line.email)
-        self._note_groups(sheet.lines)
-        self._note_names([line for line in sheet.lines if line.group and (everyone or self.group_in(line))])
+        authors = {member: self.group_in(line) or "" for line in lines if line.group and (member := self._own(line))}
+        move_to_groups(self._db, self._assignment, authors)
         return linked
 
-    def _note_groups(self, lines: Sequence[SheetRow]) -> None:
-        """Store which group Moodle's worksheet has each known student in. Those whom it leaves out stay in theirs."""
-        shared = Counter(email for email, _ in {(line.email.casefold(), line.who.number) for line in lines})
-        authors, groups = {}, set(map(self.group_in, lines))
-        for line in (line for line in lines if line.real and line.group):
-            same = self._with_email(line) if shared[line.email.casefold()] == 1 else []
-            same = list(filter(in_slack, same)) or same
-            if (member := same[0] if len(same) == 1 else self._own(line)) and member not in groups:
-                authors[member] = self.group_in(line) or ""
-        move_to_groups(self._db, self._assignment, authors)
+    def _grouped_as(self, student: str) -> str:
+        """Say whether Moodle's worksheet has shown this record to be a group, or a member of one, or neither."""
+        return str(self._enrolled[student].lms_ids.get(self._grouped, ""))
 
-    def _note_names(self, lines: Sequence[SheetRow]) -> None:
-        """Enrol by name alone those whom no record names, so that what is shown to the class can leave them out."""
-        course, known = self._assignment.course_id, {folded(person.name) for person in self._people.values()}
-        for line in lines:
-            if (
-                (name := folded(line.who.name))
-                and name not in known
-                and not (self._own(line) or self._with_email(line))
-            ):
-                student = NOT_IN_SLACK + digest(course, name)
-                self._db.add(Person(id=student, owner=student, name=line.who.name, email=""))
-                self._db.add(self._enrolment(student))
+    def _note_grouped(self, student: str, what: str) -> None:
+        if self._grouped_as(student) != what:
+            row = self._enrolled[student]
+            self._db.change(row, lms_ids=row.lms_ids | {self._grouped: what})
 
     def _enrolment(self, student: str) -> Enrolment:
         course = self._assignment.course_id
@@ -233,14 +223,6 @@ class Students:
         drafts = select(Draft).filter_by(assignment_id=self._assignment.id, owner=student)
         return who.scheme == Scheme.MOODLE and not any(draft.imported for draft in self._db.all(drafts))
 
-    @cached_property
-    def _apart(self) -> set[str]:
-        """Those whose grade may not be their group's: they are excused, handed in through Slack or have longer."""
-        has_own = select(Draft.id).where(Draft.work_id == Work.id, ~Draft.withdrawn, Draft.days_late.is_(None)).exists()
-        works = select(Work.owner).filter_by(assignment_id=self._assignment.id)
-        has_longer = Work.extension.is_not(None) & (Work.group_of != "")
-        return set(self._db.all(works.where(Work.excused | has_own | has_longer)))
-
     def identify(self, student: str, who: Identity) -> None:
         """Give a student this id in the LMS."""
         row = self._enrolled.setdefault(student, self._enrolment(student))
@@ -257,14 +239,23 @@ class Students:
         return str(scheme) if scheme == Scheme.CANVAS else f"{scheme}:{self._assignment.id}"
 
 
-def _alike(one: str, other: str) -> bool:
-    """Say whether two names may be the same.
+def numbers_of(place: Enrolment) -> set[str]:
+    """Return a student's numbers in any LMS. A Moodle group's id is none, since it may be a participant's number."""
+    return {
+        known[0]
+        for key, known in place.lms_ids.items()
+        if key.partition(":")[0] in tuple(Scheme) and place.lms_ids.get(f"grouped:{key}") != _GROUP
+    }
+
+
+def _alike(one: str, other: str, *, in_full: bool) -> bool:
+    """Say whether two names may be the same. Unless they are to match `in_full`, one may be a part of the other.
 
     Saving a sheet in Windows's encoding turns each letter that it lacks into a question mark.
     """
     if "?" in one + other and one and other:
         return one.encode("cp1252", "replace") == other.encode("cp1252", "replace")
-    return folded(one) in folded(other) or folded(other) in folded(one)
+    return folded(one) == folded(other) if in_full else folded(one) in folded(other) or folded(other) in folded(one)
 
 
 def _gives_way(name: str, latest: Identity) -> bool:
