@@ -5,7 +5,7 @@ from sqlalchemy import select
 from bot.actions.forget_student import OnClosed, assessed_on, delete_data
 from bot.services import Services
 from storage.records import Database
-from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, MarkedEssay
+from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, MarkedEssay, assignments
 from storage.records.courses import in_slack
 from storage.records.deletions import Part, Scope
 
@@ -32,13 +32,16 @@ def delete_submissions(
 ) -> int:
     """Delete the drafts that came from an LMS, with their grades, and count them.
 
-    A student who is known only from the LMS, and is assessed on nothing else, goes too.
+    Those who are known only from the LMS leave its roster, and go altogether unless another assignment has them.
     """
     db, writers = services.db, writers_of_imports(services.db, assignment)
-
-    def scope(student: str) -> Scope:
-        has_more = in_slack(student) or any(other.id != assignment.id for other in assessed_on(db, student))
-        return Scope(before, Part.IMPORTED, assignment.id) if has_more else Scope(before)
-
-    delete_data(services, {student: scope(student) for student in writers}, cause, on_closed)
+    listed = {each.id: each.roster for each in assignments(db)}
+    from_the_lms = {student for student in (*writers, *listed.pop(assignment.id)) if not in_slack(student)}
+    scopes = dict.fromkeys(writers, Scope(before, Part.IMPORTED, assignment.id))
+    for student in sorted(from_the_lms.difference(*listed.values())):
+        if all(other.id == assignment.id for other in assessed_on(db, student)):
+            scopes[student] = Scope(before)
+    delete_data(services, scopes, cause, on_closed)
+    stored = db.get(Assignment, assignment.id)
+    db.change(stored, roster=[student for student in stored.roster if student not in from_the_lms])
     return len(writers)
