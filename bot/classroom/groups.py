@@ -35,12 +35,16 @@ def move_to_groups(db: Database, assignment: Assignment, authors: Mapping[str, s
             session.execute(update(Work).filter_by(assignment_id=assignment.id, owner=student).values(group_of=author))
 
 
+def groups_work(db: Database, work: StudentWork) -> StudentWork | None:
+    """Return the work of the group that a student is in, if another has it."""
+    return StudentWork.on(db, work.assignment, work.work.group_of) if work.assignment and work.joins_a_group else None
+
+
 def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
     """Return the draft whose mark a student shares, if they are in a group and no draft of their own stands."""
-    if work.live or work.work.excused or not (work.assignment and work.joins_a_group):
+    if work.live or work.work.excused or not (group := groups_work(db, work)):
         return None
-    shared = StudentWork.on(db, work.assignment, work.work.group_of).counting
-    return shared.for_member(work.work.extension) if shared else None
+    return group.counting.for_member(work.work.extension) if group.counting else None
 
 
 def members_sharing(db: Database, draft: Draft) -> dict[str, DraftGrade]:
