@@ -116,7 +116,7 @@ def _date_those_on_time(db: Database, assignment: Assignment, students: Students
     on_time = {students.sender_of(line): line.late for line in sheet.lines if line.late and not line.late.days}
     for draft in drafts_of(db, assignment_id=assignment.id):
         if draft.lateness.undated and (said := on_time.get(draft.owner)):
-            db.change(draft, lateness=said.laid_over(draft.lateness))
+            db.change(draft, lateness=said.laid_over(draft.lateness, settings_of(assignment)))
 
 
 @dataclass

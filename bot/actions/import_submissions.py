@@ -13,7 +13,7 @@ from bot.actions.hand_in import add_draft
 from bot.actions.open_files import session_without_calls, texts_in
 from bot.actions.raise_concern import Source, an_essay_for, raise_concern, text_to_check
 from bot.classroom import assignments
-from bot.classroom.assignment_settings import settings_of, submission_for
+from bot.classroom.assignment_settings import AssignmentSettings, settings_of, submission_for
 from bot.classroom.draft_grade import draft_grade_of
 from bot.classroom.lateness import how_late
 from bot.classroom.work import StudentWork
@@ -86,6 +86,10 @@ class Import:
         return self.services.db
 
     @cached_property
+    def settings(self) -> AssignmentSettings:
+        return settings_of(self.assignment)
+
+    @cached_property
     def students(self) -> Students:
         return Students(self.db, self.assignment)
 
@@ -93,7 +97,7 @@ class Import:
         """Enrol everyone in the zip and the sheet, and store each submission that is new."""
         lines, students = sheet.lines if sheet else [], self.students
         download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
-        if sheet and settings_of(self.assignment).late_penalty:
+        if sheet and self.settings.late_penalty:
             sheet.require_lateness()
         named = [*download.submissions, *(line.who for line in lines if line.group)]
         for who in settle_namesakes(students, list(dict.fromkeys(named)), lines, self.answers):
@@ -114,7 +118,7 @@ class Import:
             said = late.get(student) if who.scheme == Scheme.MOODLE else in_its_name
             self.outcomes.append(self._import_one(Outcome(student), download, members, said))
         undated = any(self.students.is_undated(outcome.student) for outcome in self.outcomes)
-        self.notes += [_UNDATED] * bool(undated and settings_of(self.assignment).late_penalty)
+        self.notes += [_UNDATED] * bool(undated and self.settings.late_penalty)
         self._add_to_roster(outcome.student for outcome in self.outcomes)
         self.strays_at_risk = [path for path in self.strays if self._check_stray(download, path)]
 
@@ -154,7 +158,7 @@ class Import:
                 report.add("Late", self.students.name(outcome.student))
         report.groups |= self._listed.groups
         known = (outcome.draft.lateness for outcome in self.outcomes if outcome.draft)
-        if settings_of(self.assignment).late_penalty and any(each.unknown and each.given is None for each in known):
+        if self.settings.late_penalty and any(each.unknown and each.given is None for each in known):
             report.notes.append(_HOW_LATE)
         return report
 
@@ -212,7 +216,7 @@ class Import:
             else:
                 draft = self._hand_in(work, essay, list(files), ids, said)
         held = held if held and held.draft is draft else None
-        if said and (said.days != draft.days_late or said.laid_over(draft.lateness) != draft.lateness):
+        if said and (said.days != draft.days_late or said.laid_over(draft.lateness, self.settings) != draft.lateness):
             undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
             self._update_lateness(draft, said, may_rise=undated and same_files)
         self.students.hold(
@@ -229,7 +233,7 @@ class Import:
         if said.days > (draft.days_late or 0) and not (may_rise or draft.lateness.unknown):
             self._listed.add(_SENT_UNDATED if before.undated else _SENT_AGAIN, name)
             return
-        self.db.change(draft, days_late=said.days, lateness=said.laid_over(draft.lateness))
+        self.db.change(draft, days_late=said.days, lateness=said.laid_over(draft.lateness, self.settings))
         after = draft_grade_of(self.db, draft)
         moved = f", so {mark:g} → {after.final:g}" if None not in (mark, after.final) and mark != after.final else ""
         if was != after.days_late:
@@ -267,7 +271,7 @@ class Import:
             outcome.concern |= self._check(outcome.student, text_to_check(text), an_essay_for(self.assignment))
         if not parts:
             raise Refused
-        essay, question, is_taken = _joined(list(parts.values())), settings_of(self.assignment).question, False
+        essay, question, is_taken = _joined(list(parts.values())), self.settings.question, False
         try:
             ESSAY.check(essay)
             require_essay(essay, question)
@@ -292,7 +296,7 @@ class Import:
         """Store any disclosure of harm, which the Slack app then takes to a person, and say whether there is one."""
         session = self.services.session(student, assignment_id=self.assignment.id)
         session.before_call = self.services.require_budget
-        if disclosures := find_disclosures(document, settings_of(self.assignment).question, session):
+        if disclosures := find_disclosures(document, self.settings.question, session):
             raise_concern(self.services, Source(self.cause, student, self.assignment.course_id, found_in), disclosures)
         return bool(disclosures)
 
@@ -320,7 +324,7 @@ class Import:
         if late is None:
             db.change(draft, lateness=Lateness(undated=True))
         elif late.days:  # if this is cut short, the next try finds the difference
-            db.change(draft, lateness=late.laid_over(draft.lateness))
+            db.change(draft, lateness=late.laid_over(draft.lateness, self.settings))
         return draft
 
     def _unrecorded(self, run: Run) -> bool:

@@ -26,7 +26,10 @@ def days_late(draft: Draft, settings: AssignmentSettings, extension: float | Non
             return known.given and days_begun(_at_least(known.given) - moved)
     if not draft.days_late:
         return None if known.given else 0
-    if known.unknown or (moved := _moved(known.due or settings.due or 0, deadline, settings)) is None:
+    then = known.due or settings.due or 0
+    if known.moved_to and (deadline or not then):  # the LMS has taken its own share off already
+        then, deadline = known.moved_to, max(known.moved_to, deadline)
+    if known.unknown or (moved := _moved(then, deadline, settings)) is None:
         return None
     return days_begun((_at_least(draft.days_late) if known.seconds is None else known.seconds) - moved)
 

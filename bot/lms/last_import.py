@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 
-from bot.classroom.assignment_settings import days_begun
+from bot.classroom.assignment_settings import AssignmentSettings, days_begun
 from bot.classroom.cases import are_the_same_essay
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.lateness import how_late
@@ -21,22 +23,31 @@ class Reported:
 
     days: int  # the fewest by which it can be late
     seconds: float | None = None  # after the LMS's deadline, if it says
+    extension: datetime | None = None  # that deadline, by the class's clock, if it is the student's own
 
     @classmethod
-    def by(cls, seconds: float) -> "Reported":
-        return cls(days_begun(seconds), seconds)
+    def by(cls, seconds: float, extension: datetime | None = None) -> "Reported":
+        return cls(days_begun(seconds), seconds, extension)
 
     @property
     def unknown(self) -> bool:
         return bool(self.days) and self.seconds is None
 
-    def laid_over(self, known: Lateness) -> Lateness:
+    def laid_over(self, known: Lateness, settings: AssignmentSettings) -> Lateness:
         """Return what is stored of a draft's lateness with this in it. What a teacher said stays.
 
-        A new figure is counted from today's due date, and one that is only repeated from the same date as before.
+        A first figure is counted from today's due date. Work does not come any sooner, so a smaller one after it
+        means that the LMS's deadline has moved by the difference.
         """
-        said = known.model_copy(update={"seconds": self.seconds, "unknown": self.unknown, "undated": False})
-        return known if said == known else said.model_copy(update={"due": None})
+        due, moved_to = known.due, known.moved_to
+        if self.seconds is None or known.seconds is None:
+            due = moved_to = None
+        elif self.seconds < known.seconds and (then := moved_to or due or settings.due):
+            moved_to = then + known.seconds - self.seconds
+        if self.extension:
+            moved_to = self.extension.replace(tzinfo=ZoneInfo(settings.time_zone)).timestamp()
+        said = {"seconds": self.seconds, "unknown": self.unknown, "undated": False, "due": due, "moved_to": moved_to}
+        return known.model_copy(update=said)
 
     def __str__(self) -> str:
         return how_late(None if self.unknown else self.days)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from enum import Enum
 from functools import cached_property
 
@@ -19,6 +21,8 @@ _FIGURE = re.compile(r"\d+(?:[.,' \u00a0\u202f]\d{3})*(?:[.,]\d+)?")
 _LATE = re.compile(r"(?:^| - )([^-]*)\blate\b", re.IGNORECASE)
 _SECONDS = {"year": 365 * DAY, "day": DAY, "hour": 3600, "min": 60, "sec": 1}
 _SPAN = re.compile(rf"(\d+) ({'|'.join(_SECONDS)})")
+_EXTENDED = "extension granted until:"  # Moodle then counts lateness from that date
+_DATES = [f"%A {day} %Y {time}" for day in ("%d %B", "%B %d") for time in ("%I:%M %p", "%H:%M")]
 _TEST_STUDENT = re.compile("[0-9a-f]{40}")  # Canvas's login for it
 _GROUP = ("group", "gruppe", "groupe", "grupo", "gruppo", "groep")
 
@@ -123,8 +127,18 @@ def figure(cell: str) -> float | None:
 def _lateness(status: str) -> Reported | None:
     if late := _LATE.search(status):
         spans = [int(number) * _SECONDS[unit] for number, unit in _SPAN.findall(late[1])]
-        return Reported.by(sum(spans)) if spans else LATE
+        _, is_extended, until = status.partition(_EXTENDED)
+        extension = _moment(until)
+        return Reported.by(sum(spans), extension) if spans and (extension or not is_extended) else LATE
     return LATE if "overdue" in status else ON_TIME if status.startswith("submitted") else None
+
+
+def _moment(text: str) -> datetime | None:
+    """Read a date as Moodle writes it in English, such as “Thursday, 6 May 2021, 11:59 PM”."""
+    for form in _DATES:
+        with suppress(ValueError):
+            return datetime.strptime(text.replace(",", "").strip(), form)
+    return None
 
 
 def _kind_of(rows: Sequence[Sequence[str]]) -> Kind | None:

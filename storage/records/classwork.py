@@ -59,6 +59,7 @@ class Lateness(BaseModel, frozen=True):
     unknown: bool = False  # the LMS says only that it was late
     undated: bool = False  # the LMS's files do not say whether it was late
     due: float | None = None  # when the LMS said so
+    moved_to: float | None = None  # the LMS's deadline, if an extension or a move there has made it a later one
     given: int | None = None  # the days, as a teacher gave them
     given_due: float | None = None  # when they did
     given_under: float | None = None  # the extension that those were counted from
