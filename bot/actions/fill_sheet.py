@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 
 from bot.actions.adjust_work import adjust_work
@@ -17,6 +18,7 @@ from bot.classroom.work import StudentWork
 from bot.lms.columns import EXCUSED_THERE, Columns, LeftOut, columns_of, may_have_a_comment
 from bot.lms.groups import groups_in, save_groups, without_work
 from bot.lms.identity import Scheme, folded
+from bot.lms.last_import import Reported
 from bot.lms.questions import NO_ANSWERS, Answers, Questions
 from bot.lms.report import Report
 from bot.lms.scale_warning import off_scale
@@ -33,6 +35,7 @@ _UNPENALISED = "Sent without their late penalty"
 _REPLACED, _ANOTHER = "Replaces a mark that the LMS has", "Marked on other work than the LMS has"
 _REWORDED, _ZERO = "Replaces a comment that Moodle has", "A zero, which some Moodles skip. Check it after the upload"
 _LATER = "Moodle shows a later upload, which was never imported. Import the zip with this worksheet"
+_LESS_LATE = "Moodle gives them longer than their group. Give them that extension here too"
 _ANONYMOUS = "anonymous, so no row is theirs. Post the grades in Canvas to lift that, and import its new zip"
 _MARKERS = "This worksheet has a column for each marker. I left those as they were: check the grades after the upload."
 _TWO_FILES = "Upload both files. The second has no column for comments, so that Moodle keeps those that it has."
@@ -113,9 +116,9 @@ def fill_sheet(
 
 def _date_those_on_time(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
     """Store that undated work was on time, where the worksheet says so of its student's latest upload."""
-    on_time = {students.sender_of(line): line.late for line in sheet.lines if line.late and not line.late.days}
+    late = students.lateness_in(sheet.lines)
     for draft in drafts_of(db, assignment_id=assignment.id):
-        if draft.lateness.undated and (said := on_time.get(draft.owner)):
+        if draft.lateness.undated and (said := late.get(draft.owner)) and not said.days:
             db.change(draft, lateness=said.laid_over(draft.lateness, settings_of(assignment)))
 
 
@@ -182,12 +185,21 @@ class _Filling:
             return
         if is_undated := self._is_undated(draft_grade):
             self.sheet.require_lateness()
-        if draft_grade.awaits_days or (is_undated and line.late and line.late.days):
+        late = self._lateness.get(self.students.sender_of(line) or "")
+        if draft_grade.awaits_days or (is_undated and late and late.days):
             if draft.id not in self._asked:
                 whose = line.who if self.students.of_row(line) == draft.owner else f"The group of {line.who}"
-                self.questions.days_late[number] = f"{whose}{f', {line.late} in Moodle' if line.late else ''}"
+                self.questions.days_late[number] = f"{whose}{f', {late} in Moodle' if late else ''}"
             self._asked.add(draft.id)
             raise LeftOut("late, and I need to be told by how many days")
+        if late and line.late and line.late.days < min(late.days, draft_grade.days_late or 0):
+            has_longer = self.book.extensions.get(self.students.of_row(line) or "")
+            if draft.owner == self.students.group_in(line) and draft.lateness.given is None and not has_longer:
+                raise LeftOut(_LESS_LATE)
+
+    @cached_property
+    def _lateness(self) -> dict[str, Reported]:
+        return self.students.lateness_in(self.sheet.lines)
 
     def _is_undated(self, draft_grade: DraftGrade) -> bool:
         """Say whether work came from Moodle with no worksheet, and no teacher has said when."""

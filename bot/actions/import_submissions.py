@@ -111,7 +111,7 @@ class Import:
                 students.unite(hidden, enrolled[who])
         if sheet:
             self._enrol(sheet, {students.enrol(who) for who in download.submissions})
-        late = {students.sender_of(line): line.late for line in lines}
+        late = students.lateness_in(lines)
         for who in track(list(download.submissions)):
             student, members = students.enrol(who), download.submissions[who]
             in_its_name = LATE if any(member.late for member in members) else ON_TIME

@@ -11,7 +11,7 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.groups import move_to_groups
 from bot.classroom.merging import merge
 from bot.lms.identity import Identity, Scheme, folded
-from bot.lms.last_import import LastImport
+from bot.lms.last_import import LastImport, Reported
 from bot.lms.sheet import Sheet, SheetRow
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft
@@ -82,6 +82,11 @@ class Students:
     def sender_of(self, line: SheetRow) -> str | None:
         """Return who has the upload that this row tells of."""
         return self.group_in(line) or self._own(line)
+
+    def lateness_in(self, lines: Sequence[SheetRow]) -> dict[str, Reported]:
+        """Return how late each upload is, by who has it. A group's goes by its members who have no more time."""
+        said = ((sender, line.late) for line in lines if line.late and (sender := self.sender_of(line)))
+        return dict(sorted(said, key=lambda each: (each[1].days, each[1].seconds or 0)))
 
     def group_in(self, line: SheetRow) -> str | None:
         """Return who has the work of this row's group, if Moodle's zip had one folder for it."""
