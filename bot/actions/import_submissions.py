@@ -21,6 +21,7 @@ from bot.lms.anonymous import HEADING, now_named
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
 from bot.lms.columns import gradebook_columns
 from bot.lms.duplicate_files import copies_among
+from bot.lms.groups import authors_of
 from bot.lms.identity import Identity, Scheme
 from bot.lms.last_import import LATE, ON_TIME, LastImport, Reported
 from bot.lms.namesakes import settle_namesakes
@@ -111,9 +112,12 @@ class Import:
                 students.unite(hidden, enrolled[who])
         if sheet:
             self._enrol(sheet, {students.enrol(who) for who in download.submissions})
-        late = students.lateness_in(lines)
+        late, authors = (
+            students.lateness_in(lines),
+            authors_of(self.db, self.assignment, students, download.submissions),
+        )
         for who in track(list(download.submissions)):
-            student, members = students.enrol(who), download.submissions[who]
+            student, members = authors[who], download.submissions[who]
             in_its_name = LATE if any(member.late for member in members) else ON_TIME
             said = late.get(student) if who.scheme == Scheme.MOODLE else in_its_name
             self.outcomes.append(self._import_one(Outcome(student), download, members, said))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from bot.actions.fill_sheet import Filled, ready_to_leave
 from bot.classroom.gradebook import Gradebook
 from bot.lms.columns import LeftOut
+from bot.lms.groups import is_sent_for
 from bot.lms.identity import Scheme, folded
 from bot.lms.last_import import LastImport, members_of
 from bot.lms.report import Report
@@ -37,7 +38,7 @@ def feedback_zip(
                 continue
             if unlike := held.unlike(db, draft_grade.draft):
                 report.add(_ANOTHER, f"{students.name(student)}: {unlike}")
-            if not (path := _path(db, students, student, held)):
+            if not (path := _path(db, book, students, student, held)):
                 report.add(_BY_HAND + _ONLY_WORD * bool(held.draft), students.name(student))
                 path = f"by hand/{folded(students.name(student))[:80]}-{number}.docx"
             archive.writestr(path, word_file(db.get(Run, draft_grade.draft.run_id)))
@@ -46,11 +47,10 @@ def feedback_zip(
     return Filled(out.getvalue(), count, report)
 
 
-def _path(db: Database, students: Students, student: str, held: LastImport) -> str:
+def _path(db: Database, book: Gradebook, students: Students, student: str, held: LastImport) -> str:
     """Return the name that the LMS gives a file back by, or nothing where Canvas would drop it or change its type."""
     for member in members_of(db, held.draft) if held.draft else []:
-        known = students.identity(student, member.who.scheme)
         returns = member.who.scheme == Scheme.MOODLE or member.name.casefold().endswith(".docx")
-        if returns and known and known.number == member.who.number:
+        if returns and is_sent_for(book, students, member.who, student):
             return member.prefix + _NAME
     return ""

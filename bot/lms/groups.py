@@ -1,16 +1,17 @@
 """Canvas's groups. Its zip has a group's name and one member's id, and none of its files lists the others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.groups import set_group
-from bot.lms.identity import Scheme, folded
+from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.last_import import members_of
 from bot.lms.questions import Group
 from bot.lms.sheet import SheetRow
 from bot.lms.students import Students
 from storage.errors import Refused
 from storage.records import Database
+from storage.records.classwork import Assignment
 
 
 def without_work(book: Gradebook, students: Students, lines: Sequence[SheetRow]) -> dict[str, SheetRow]:
@@ -27,7 +28,8 @@ def groups_in(db: Database, book: Gradebook, students: Students, lines: Sequence
     groups = {}
     for line in lines:
         author = students.of_row(line) or ""
-        if line.who.scheme == Scheme.CANVAS and author in book.drafts and (name := _other_name(db, book, author, line)):
+        has_work = line.who.scheme == Scheme.CANVAS and author in book.drafts
+        if has_work and (name := _other_name(db, book, students, author, line)):
             members = [number for number in others if author_of[number] == author] if author in book.groups else None
             groups[line.who.number] = Group(label=f"“{name}”, from {line.who}", members=members)
     return groups
@@ -50,9 +52,33 @@ def save_groups(
         set_group(db, book.assignment, authors[number], [students.enrol(others[member].who) for member in members])
 
 
-def _other_name(db: Database, book: Gradebook, author: str, line: SheetRow) -> str:
+def authors_of(
+    db: Database, assignment: Assignment, students: Students, zipped: Iterable[Identity]
+) -> dict[Identity, str]:
+    """Return whose work each submission is. Canvas may give a group's under another member's id than it did before."""
+    book, authors = Gradebook.of(db, assignment), {who: students.enrol(who) for who in zipped}
+    for who, sender in authors.items():
+        author = book.groups.get(sender) if who.scheme == Scheme.CANVAS else None
+        if author and author not in authors.values() and who.name == _name_in_zip(db, book, students, author) != "":
+            authors[who] = author
+    return authors
+
+
+def is_sent_for(book: Gradebook, students: Students, who: Identity, author: str) -> bool:
+    """Say whether this id is that of a student, or of a member of the Canvas group whose work they have."""
+    if (known := students.identity(author, who.scheme)) and known.number == who.number:
+        return True
+    return who.scheme == Scheme.CANVAS and book.groups.get(students.find(who) or "") == author
+
+
+def _other_name(db: Database, book: Gradebook, students: Students, author: str, line: SheetRow) -> str:
     """Return the name that the zip gave this work, unless it has the letters of the row's own, in any order."""
-    imported = [draft_grade.draft for draft_grade in book.drafts[author] if draft_grade.draft.imported]
-    names = (m.who.name for draft in imported[-1:] for m in members_of(db, draft) if m.who.number == line.who.number)
-    name = next(names, "")
+    name = _name_in_zip(db, book, students, author)
     return "" if "?" in line.who.name or sorted(folded(name)) == sorted(folded(line.who.name)) else name
+
+
+def _name_in_zip(db: Database, book: Gradebook, students: Students, author: str) -> str:
+    """Return the name that Canvas's zip gave a student's latest imported work."""
+    imported = [draft_grade.draft for draft_grade in book.drafts[author] if draft_grade.draft.imported]
+    senders = (member.who for draft in imported[-1:] for member in members_of(db, draft))
+    return next((w.name for w in senders if w.scheme == Scheme.CANVAS and is_sent_for(book, students, w, author)), "")
