@@ -261,7 +261,7 @@ class _Filling:
 def marked(book: Gradebook, student: str | None, provisional: bool) -> DraftGrade:
     """Their draft that counts, if its mark may leave. Raises `LeftOut`."""
     if (draft_grade := book.grade_of(student or "")) is None:
-        raise LeftOut("their review was withdrawn" if student in book.drafts else "I have no work of theirs")
+        raise LeftOut("their review was withdrawn" if book.has_drafts(student or "") else "I have no work of theirs")
     return ready_to_leave(book, draft_grade, provisional)
 
 

@@ -88,6 +88,10 @@ class Gradebook:
         authors = (each.draft.owner for each in map(self.grade_of, self.groups) if each and each.excused)
         return self.counting | {author: counted(self.of_groups[author]) for author in authors}
 
+    def has_drafts(self, student: str) -> bool:
+        """Say whether a student or their group has handed anything in, though it may have been withdrawn."""
+        return student in self.drafts or student in self.groups
+
     def drafts_by(self, student: str) -> list[DraftGrade]:
         """Return the drafts of someone in `counting_for_anyone`, who may be in another section than their group."""
         return self.drafts.get(student) or self.of_groups[student]
@@ -255,7 +259,7 @@ class Gradebook:
         if student in self.excused:
             return "Excused"
         if (draft_grade := self.grade_of(student)) is None:
-            return "Review withdrawn" if student in self.drafts else "Not handed in"
+            return "Review withdrawn" if self.has_drafts(student) else "Not handed in"
         if not draft_grade.reviewed:
             return "Being reviewed"
         if draft_grade.settings.feedback_only:

@@ -42,15 +42,26 @@ def groups_work(db: Database, work: StudentWork) -> StudentWork | None:
 
 def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
     """Return the draft whose mark a student shares, if they are in a group and no draft of their own stands."""
-    if work.live or work.work.excused or not (group := groups_work(db, work)):
-        return None
-    return group.counting.for_member(work.work.extension) if group.counting else None
+    group = _work_shared_by(db, work)
+    return group.counting.for_member(work.work.extension) if group and group.counting else None
+
+
+def groups_draft_to_show(db: Database, work: StudentWork) -> DraftGrade | None:
+    """Return the draft whose mark a student shares or, if their group's have all been rejected, the last of those."""
+    if (group := _work_shared_by(db, work)) and group.drafts and not group.live:
+        return group.drafts[-1]
+    return groups_draft(db, work)
+
+
+def members_relying_on(db: Database, draft: Draft) -> list[StudentWork]:
+    """Return the work of the other students who have this draft's group's work in place of their own."""
+    rows = db.all(select(Work).filter_by(assignment_id=draft.assignment_id, group_of=draft.owner))
+    return [work for work in (StudentWork.of(db, row) for row in rows) if _work_shared_by(db, work)]
 
 
 def members_sharing(db: Database, draft: Draft) -> dict[str, DraftGrade]:
     """Return the other students whose grade is this draft's, each with that grade as it stands for them."""
-    rows = db.all(select(Work).filter_by(assignment_id=draft.assignment_id, group_of=draft.owner))
-    grades = {row.owner: groups_draft(db, StudentWork.of(db, row)) for row in rows}
+    grades = {work.work.owner: groups_draft(db, work) for work in members_relying_on(db, draft)}
     return {member: grade for member, grade in grades.items() if grade and grade.draft.id == draft.id}
 
 
@@ -58,3 +69,7 @@ def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:
     """Return the other students whose marks rest on this one's work, in a course or, with none, in any."""
     members = select(Work.owner).filter_by(group_of=author).where(Work.owner != author)
     return sorted(set(db.all(members.filter_by(course_id=course_id) if course_id else members)))
+
+
+def _work_shared_by(db: Database, work: StudentWork) -> StudentWork | None:
+    return None if work.live or work.work.excused else groups_work(db, work)

@@ -3,7 +3,7 @@
 from bot.actions.cases import decides_on
 from bot.actions.field_error import FieldError
 from bot.classroom.cases import BESIDE_THE_REVIEW, open_on
-from bot.classroom.groups import groups_draft
+from bot.classroom.groups import groups_draft_to_show
 from bot.classroom.growth import growth_in, works_in
 from bot.classroom.work import StudentWork
 from bot.features.home import shared_wording_listeners
@@ -57,7 +57,7 @@ def _find_student(act: Act) -> Block:
     return (
         _sheet(act, work, shown.draft.id)
         if shown
-        else student_views.without_a_review(work, groups_draft(act.bot.db, work), _about_the_student(act, work))
+        else student_views.without_a_review(work, groups_draft_to_show(act.bot.db, work), _about_the_student(act, work))
     )
 
 

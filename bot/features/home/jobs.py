@@ -11,7 +11,7 @@ from bot.classroom.blind import ask_of
 from bot.classroom.cases import still_waiting
 from bot.classroom.course_totals import Tally, tallies
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.groups import groups_draft
+from bot.classroom.groups import groups_draft_to_show
 from bot.classroom.growth import growth_in
 from bot.classroom.scale import agreement
 from bot.classroom.work import StudentWork
@@ -204,7 +204,7 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
     still_open = bot.people.set_for(student, assignments(bot.db, state=AssignmentState.OPEN))
     progress = [views.Progress(assignment, []) for assignment in still_open if assignment.id not in begun]
     for work in (StudentWork.of(bot.db, row) for row in rows):
-        shared = groups_draft(bot.db, work)
+        shared = groups_draft_to_show(bot.db, work)
         if work.drafts:
             run = bot.db.get(Run, work.drafts[-1].draft.run_id)
             url = bot.link(run.channel, run.thread_ts) if run.channel else ""  # imported work may have no thread

@@ -7,6 +7,8 @@ from bot.actions.decide_case import Decided, Effect, decide_case
 from bot.actions.runs import assignment_for, work_of
 from bot.classroom.cases import PAUSES
 from bot.classroom.grading import Marking
+from bot.classroom.groups import members_relying_on
+from bot.classroom.work import StudentWork
 from bot.features.guidance.offers import offer_to_learn
 from bot.features.library.briefs import write_and_post
 from bot.features.marking import views
@@ -79,11 +81,20 @@ def _tell_the_student(bot: Bot, request: Request, decided: Decided, decision: Ma
         case Effect.REJECTED if work := work_of(bot.db, run):
             which = f"the review of draft {work[run.draft_id].draft.number}"
             post_withdrawal(bot, key, place_of(run), "review", decision, which, what_counts(work))
+            _tell_of_rejection(bot, key, work, run, decision)
         case Effect.REJECTED:
             post_withdrawal(bot, key, place_of(run), "review", decision)
         case Effect.APPROVED | Effect.MARKS_MISSING:
             return _post_marks(bot, request, decided, decision)
     return []
+
+
+def _tell_of_rejection(bot: Bot, key: str, work: StudentWork, run: Run, decision: Marking) -> None:
+    """Tell the rest of a group that its draft has been rejected, and what counts for them now."""
+    draft, title = work[run.draft_id].draft, bold(work.assignment.name if work.assignment else run.title)
+    which = md("the review of your group's draft {} of {}", draft.number, title)
+    for member in (each.work.owner for each in members_relying_on(bot.db, draft)):
+        post_withdrawal(bot, f"{key}:{member}", Place(member), "review", decision, which, what_counts(work))
 
 
 def _tell_a_colleague(bot: Bot, decided: Decided) -> None:
