@@ -131,7 +131,7 @@ class _Gathering:
             "question": work.work.question or work.settings.question,
             "own_rubric": self._attach(work.work.rubric_file) if work.work.rubric_file else None,
             "extension": work.work.extension and _date(work.work.extension),
-            "excused": work.work.excused,
+            "excused": work.excused,
             "drafts": [self._draft(each) for each in work.drafts],
             "groups_marks": _marks(shared) if shared and (shared.shows_marks or self._for_staff) else None,
         }

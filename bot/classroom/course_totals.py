@@ -36,7 +36,7 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     counts_for_a_group = exists().where(
         member.assignment_id == Work.assignment_id, member.group_of == Work.owner, ~member.excused
     )
-    excused = works.where(Work.excused, ~counts_for_a_group)
+    excused = works.where(Work.excused, (Work.group_of == "") | ~counts_for_a_group)
     settled = works.join(graded, graded.id == Work.chosen).where(
         ~graded.withdrawn, exists().where(Grade.draft_id == graded.id, Grade.origin.in_(TEACHERS))
     )

@@ -46,28 +46,46 @@ class Gradebook:
     section: str = ""
     of_groups: Mapping[str, list[DraftGrade]] = field(default_factory=dict)  # those students' drafts, in any section
     extensions: Mapping[str, float | None] = field(default_factory=dict)  # of the groups' members
+    whole_class: "Gradebook | None" = None  # if this is one section's
 
     @classmethod
     def of(cls, db: Database, assignment: Assignment, section: str = "") -> "Gradebook":
         settings, rubric, bands = settings_of(assignment), rubric_of(assignment), bands_for(db, assignment)
-        only = (
-            frozenset(s for s, c in sections_of(db, assignment.course_id).items() if c == section) if section else None
-        )
         works = {work.owner: work for work in db.all(select(Work).filter_by(assignment_id=assignment.id))}
-        if only is not None:  # a group's own name is in no section, so its work goes with its members'
-            authors = {work.group_of for student, work in works.items() if student in only}
-            only |= {author for author in authors if author in works and not works[author].group_of}
-        everyones: dict[str, list[DraftGrade]] = {}
+        drafts: dict[str, list[DraftGrade]] = {}
         for draft in drafts_of(db, assignment_id=assignment.id):
             graded = DraftGrade(draft, settings, rubric, works.get(draft.owner), bands)
-            everyones.setdefault(draft.owner, []).append(graded)
-        drafts = {student: theirs for student, theirs in everyones.items() if only is None or student in only}
+            drafts.setdefault(draft.owner, []).append(graded)
         questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
-        excused = frozenset(s for s, work in works.items() if work.excused and (only is None or s in only))
-        groups = {s: w.group_of for s, w in works.items() if w.group_of in everyones and (only is None or s in only)}
-        of_groups = {author: everyones[author] for author in groups.values()}
-        extensions = {member: works[member].extension for member in groups}
-        return cls(assignment, drafts, frozenset(questioned), excused, only, groups, section, of_groups, extensions)
+        groups = {student: work.group_of for student, work in works.items() if work.group_of in drafts}
+        relying = (member for member in groups if all(each.draft.withdrawn for each in drafts.get(member, ())))
+        excused = {student for student, work in works.items() if work.excused}
+        excused |= {member for member in relying if works[groups[member]].excuses_its_group}
+        book = cls(
+            assignment,
+            drafts,
+            frozenset(questioned),
+            frozenset(excused),
+            groups=groups,
+            of_groups={author: drafts[author] for author in groups.values()},
+            extensions={member: works[member].extension for member in groups},
+        )
+        return book._narrowed(section, sections_of(db, assignment.course_id)) if section else book
+
+    def _narrowed(self, section: str, sections: Mapping[str, str]) -> "Gradebook":
+        """Return one section's part. A group's own name is in no section, so its work goes with its members'."""
+        only = {student for student, theirs in sections.items() if theirs == section}
+        groups = {member: author for member, author in self.groups.items() if member in only}
+        only |= self.group_names.intersection(groups.values())
+        return replace(
+            self,
+            drafts={student: theirs for student, theirs in self.drafts.items() if student in only},
+            excused=self.excused & only,
+            only=frozenset(only),
+            groups=groups,
+            section=section,
+            whole_class=self,
+        )
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
@@ -99,18 +117,18 @@ class Gradebook:
     @cached_property
     def grades(self) -> dict[str, DraftGrade]:
         """Each student's grade, their group's included. A group's own name gives way to its members."""
-        groups = self.group_names
-        return {s: grade for s in self.handed_in if s not in groups and (grade := self.grade_of(s))}
+        everyone = (student for student in (*self.counting, *self.groups) if student not in self.group_names)
+        return {student: grade for student in everyone if (grade := self.grade_of(student))}
 
     def students_with(self, draft_ids: Collection[str]) -> int:
-        """Count the students whose grade is that of one of these drafts."""
-        return sum(each.draft.id in draft_ids for each in self.grades.values())
+        """Count the students, in any section, whose grade is that of one of these drafts."""
+        return sum(each.draft.id in draft_ids for each in (self.whole_class or self).grades.values())
 
     @property
     def missing(self) -> list[str]:
         everyone = dict.fromkeys([*self.assignment.roster, *self.drafts, *self.groups])
         due = (s for s in everyone if s not in self.excused and (self.only is None or s in self.only))
-        return [student for student in due if self.grade_of(student) is None]
+        return [student for student in due if student not in self.group_names and self.grade_of(student) is None]
 
     @cached_property
     def to_mark(self) -> list[DraftGrade]:
@@ -243,17 +261,17 @@ class Gradebook:
     @property
     def handed_in(self) -> list[str]:
         """The students who have a draft that counts, their own or their group's."""
-        members = (student for student in self.groups if student not in self.counting and self.grade_of(student))
-        return [*self.counting, *members]
+        return list(self.grades)
 
-    @property
+    @cached_property
     def group_names(self) -> set[str]:
         """Those who have a group's work and are none of its members, as with a group's folder in Moodle's zip."""
-        return set(self.groups.values()).difference(self.groups)
+        groups = (self.whole_class or self).groups
+        return set(groups.values()).difference(groups)
 
     @property
     def students(self) -> list[str]:
-        return [*self.handed_in, *self.missing, *sorted(self.excused)]
+        return [*self.handed_in, *self.missing, *sorted(self.excused - self.group_names)]
 
     def status(self, student: str, names: dict[str, str]) -> str:
         if student in self.excused:

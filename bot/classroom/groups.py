@@ -55,8 +55,14 @@ def groups_draft_to_show(db: Database, work: StudentWork) -> DraftGrade | None:
 
 def members_relying_on(db: Database, draft: Draft) -> list[StudentWork]:
     """Return the work of the other students who have this draft's group's work in place of their own."""
-    rows = db.all(select(Work).filter_by(assignment_id=draft.assignment_id, group_of=draft.owner))
-    return [work for work in (StudentWork.of(db, row) for row in rows) if _work_shared_by(db, work)]
+    members = _members(db, assignment_id=draft.assignment_id, group_of=draft.owner)
+    return [work for work in members if _work_shared_by(db, work)]
+
+
+def members_excused_with(db: Database, group: Work) -> list[StudentWork]:
+    """Return the work of those for whom this work's excusal decides. That takes a group's own name in Moodle."""
+    members = [] if group.group_of else _members(db, assignment_id=group.assignment_id, group_of=group.owner)
+    return [work for work in members if not (work.live or work.work.excused)]
 
 
 def members_sharing(db: Database, draft: Draft) -> dict[str, DraftGrade]:
@@ -71,5 +77,9 @@ def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:
     return sorted(set(db.all(members.filter_by(course_id=course_id) if course_id else members)))
 
 
+def _members(db: Database, **columns: str) -> list[StudentWork]:
+    return [StudentWork.of(db, row) for row in db.all(select(Work).filter_by(**columns))]
+
+
 def _work_shared_by(db: Database, work: StudentWork) -> StudentWork | None:
-    return None if work.live or work.work.excused else groups_work(db, work)
+    return None if work.live or work.excused else groups_work(db, work)

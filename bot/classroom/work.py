@@ -26,13 +26,16 @@ class StudentWork:
     assignment: Assignment | None
     work: Work
     drafts: Sequence[DraftGrade]
+    group_is_excused: bool = False
 
     @classmethod
     def of(cls, db: Database, work: Work) -> "StudentWork":
         assignment = db.get(Assignment, work.assignment_id) if work.assignment_id else None
         settings, rubric = settings_of(assignment), rubric_of(assignment) if assignment else None
         bands, drafts = bands_for(db, assignment), drafts_of(db, work_id=work.id)
-        return cls(assignment, work, [DraftGrade(draft, settings, rubric, work, bands) for draft in drafts])
+        group = db.find(Work, work_on(assignment, work.group_of).id) if assignment and work.group_of else None
+        graded = [DraftGrade(draft, settings, rubric, work, bands) for draft in drafts]
+        return cls(assignment, work, graded, group is not None and group.excuses_its_group)
 
     @classmethod
     def holding(cls, db: Database, draft: Draft) -> "StudentWork":
@@ -59,6 +62,11 @@ class StudentWork:
     @property
     def live(self) -> list[DraftGrade]:
         return [draft_grade for draft_grade in self.drafts if not draft_grade.draft.withdrawn]
+
+    @property
+    def excused(self) -> bool:
+        """Whether they are excused, themselves or with the group whose work would count for them."""
+        return self.work.excused or (self.group_is_excused and not self.live)
 
     @property
     def joins_a_group(self) -> bool:

@@ -86,6 +86,11 @@ class Work(Dated, Row):
     shielded: Mapped[bool] = mapped_column(default=False)  # it has outlasted a concern that its owner raised
 
     @property
+    def excuses_its_group(self) -> bool:
+        """Whether its excusal is for all who share it, since its owner is a group's own name and no member."""
+        return self.excused and not self.group_of
+
+    @property
     def settled_on(self) -> list[str]:
         """The ids of the drafts that a teacher has settled on, in that order. Some may have gone since."""
         return [*self.chosen_before, self.chosen] if self.chosen else []

@@ -209,7 +209,7 @@ def _progress(bot: Bot, student: str) -> list[views.Progress]:
             run = bot.db.get(Run, work.drafts[-1].draft.run_id)
             url = bot.link(run.channel, run.thread_ts) if run.channel else ""  # imported work may have no thread
             progress.append(views.Progress(work.assignment, work.drafts, url, work, shared))
-        elif work.assignment and (shared or work.work.excused or not work.closed_at(clock.now())):
+        elif work.assignment and (shared or work.excused or not work.closed_at(clock.now())):
             progress.append(views.Progress(work.assignment, [], work=work, of_the_group=shared))
     return progress
 

@@ -172,11 +172,10 @@ def _case(case: Waiting) -> Block | None:
 def _assignment(desk: TeachersDesk) -> Iterator[Block | None]:
     book = desk.book
     assignment, course, held = book.assignment, desk.courses.get(book.assignment.course_id), len(book.held)
-    late, flagged = sum(s.late for s in book.counting.values()), sum(s.summary.flagged for s in book.unapproved)
-    groups = book.group_names
-    handed_in, missing = ([s for s in some if s not in groups] for some in (book.handed_in, book.missing))
+    late, flagged = sum(s.late for s in book.grades.values()), sum(s.summary.flagged for s in book.unapproved)
+    handed_in, missing, excused = book.handed_in, book.missing, len(book.excused - book.group_names)
     tally = [f"{len(handed_in)} of {len(handed_in) + len(missing)} handed in", late and f"{late} late"]
-    tally += [len(book.excused) and f"{len(book.excused)} excused", held and f"{held} held"]
+    tally += [excused and f"{excused} excused", held and f"{held} held"]
     tally += [flagged and f"{flagged} flagged for you to check"]
     yield from (
         DIVIDER,

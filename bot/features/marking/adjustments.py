@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from bot.actions.adjust_work import adjust_work
 from bot.classroom.grading import Adjusting, Change
-from bot.classroom.groups import groups_draft
+from bot.classroom.groups import groups_draft, members_excused_with
 from bot.classroom.work import StudentWork
 from bot.features.marking.announcements import marks_again, tell_a_member, tell_the_group
 from bot.features.marking.cards import remove_buttons
@@ -36,6 +36,9 @@ def adjust(bot: Bot, job: Job) -> list[Job]:
         bot.db.change(request, fields=asked.stored(seen=seen))
     adjusted = adjust_work(bot.services, before, asked.change, request.id)
     tell_of_change(bot, adjusted.work, asked.change, request.id)
+    if asked.change.kind in (Adjusting.EXCUSE, Adjusting.STOP_EXCUSING):
+        for member in members_excused_with(bot.db, adjusted.work.work):
+            tell_of_change(bot, member, asked.change, f"{request.id}:{member.work.owner}")
     remove_buttons(bot, adjusted.closed)
     now, telling = adjusted.work.counting or groups_draft(bot.db, adjusted.work), []
     if now and now.shows_marks and now.as_seen != seen:

@@ -38,7 +38,8 @@ def not_counting(work: StudentWork, draft_id: str) -> str:
 
 def own_settings(work: StudentWork) -> str:
     extended = work.extended_until and f"Extension until {work.settings.moment(work.extended_until)}."
-    return joined(" ", [work.work.excused and "Excused.", extended])
+    excused = work.excused and ("Excused." if work.work.excused else "Excused with the whole group.")
+    return joined(" ", [excused, extended])
 
 
 def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block | None]:
