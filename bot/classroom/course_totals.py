@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import and_, distinct, exists, func, select
+from sqlalchemy import Select, and_, distinct, exists, func, select
 from sqlalchemy.orm import aliased
 
 from bot.classroom.assignment_settings import rubric_of, settings_of
@@ -66,11 +66,30 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
         ~Draft.feedback_held,
     )
     with db.read() as session:
-        handed_in, held, letters = (dict(session.execute(query).all()) for query in (students, waiting, unread))
+        handed_in, held, letters = (dict(session.execute(query).all()) for query in (_handed_in(ids), waiting, unread))
     tokens = spent_on(db, ids)
     return [
         Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0), tokens.get(a.id, 0), letters.get(a.id, 0)) for a in taught
     ]
+
+
+def _handed_in(assignment_ids: Sequence[str]) -> Select[str, int]:
+    """Return the query for how many students have a draft that counts on each assignment, as `Gradebook` finds them."""
+    author, member = aliased(Work), aliased(Work)
+    standing = select(Draft.work_id).where(Draft.assignment_id.in_(assignment_ids), ~Draft.withdrawn)
+    shared = (
+        select(member.id)
+        .join(author, and_(author.assignment_id == member.assignment_id, author.owner == member.group_of))
+        .where(member.group_of != "", author.id.in_(standing))
+    )
+    sharing = shared.where(~author.excused | (author.group_of != ""))
+    group_names = shared.with_only_columns(author.id, maintain_column_froms=True).where(author.group_of == "")
+    return (
+        select(Work.assignment_id, func.count())
+        .where(Work.assignment_id.in_(assignment_ids), ~Work.excused, Work.id.not_in(group_names))
+        .where(Work.id.in_(standing) | Work.id.in_(sharing))
+        .group_by(Work.assignment_id)
+    )
 
 
 def announced_in(db: Database, course: Course) -> list[Assignment]:

@@ -73,8 +73,8 @@ def members_sharing(db: Database, draft: Draft) -> dict[str, DraftGrade]:
 
 def sharing_marks_of(db: Database, author: str, course_id: str) -> list[str]:
     """Return the other students whose marks rest on this one's work, in a course or, with none, in any."""
-    members = select(Work.owner).filter_by(group_of=author).where(Work.owner != author)
-    return sorted(set(db.all(members.filter_by(course_id=course_id) if course_id else members)))
+    members = _members(db, group_of=author, **({"course_id": course_id} if course_id else {}))
+    return sorted({work.work.owner for work in members if groups_draft(db, work)})
 
 
 def _members(db: Database, **columns: str) -> list[StudentWork]:

@@ -1,12 +1,13 @@
 """Who changed what in one student's work, and when."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from sqlalchemy import select
 
 from bot.classroom.assignment_settings import AssignmentSettings
 from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.groups import groups_work
 from bot.classroom.work import StudentWork
 from graphs.review import Mark, Review
 from storage.records import Database
@@ -34,6 +35,7 @@ _ADJUSTED = {
     Adjusting.SEND_BACK: "sent the review of {draft} back",
     Adjusting.CHANGE_TERMS: "changed the assignment",
 }
+_EXCUSING = (Adjusting.EXCUSE, Adjusting.STOP_EXCUSING)
 _TERMS = {
     "total": "total",
     "pass_percent": "pass mark (%)",
@@ -53,19 +55,27 @@ class Entry:
 
 
 def history_of(db: Database, work: StudentWork) -> list[Entry]:
-    """Return what happened to a student's work, oldest first, with the marks as they were given."""
+    """Return what happened to a student's work and their group's, oldest first, with the marks as they were given."""
+    entries = _entries(db, work)
+    if group := groups_work(db, work):
+        personal = _EXCUSING if group.work.group_of else ()  # a member's excusal is theirs alone
+        entries += [replace(each, what=f"{each.what} (the group's work)") for each in _entries(db, group, personal)]
+    return sorted(entries, key=lambda entry: entry.at)
+
+
+def _entries(db: Database, work: StudentWork, without: Sequence[Adjusting] = ()) -> list[Entry]:
     entries = [entry for draft_grade in work.drafts for entry in _graded(draft_grade)]
     numbers = {draft_grade.draft.id: draft_grade.draft.number for draft_grade in work.drafts}
     deleted = (number for number in range(1, work.next_number) if number not in numbers.values())
     entries += [Entry(0, "", f"deleted draft {number}, with its marks") for number in deleted]
-    for row in db.all(select(Adjustment).filter_by(work_id=work.work.id)):
+    for row in db.all(select(Adjustment).filter_by(work_id=work.work.id).where(Adjustment.kind.not_in(without))):
         taken_away = row.kind == Adjusting.EXTEND and row.due is None
         what = "took the extension away" if taken_away else _ADJUSTED[row.kind]
         due = work.settings.moment(row.due) if row.due else ""
         draft = f"draft {numbers[row.draft_id]}" if row.draft_id in numbers else "a deleted draft"
         detail = f" ({row.detail})" if row.detail else ""
         entries.append(Entry(row.created, row.by, what.format(due=due, draft=draft) + detail))
-    return sorted(entries, key=lambda entry: entry.at)
+    return entries
 
 
 def changes_of_terms(old: AssignmentSettings, new: AssignmentSettings) -> str:

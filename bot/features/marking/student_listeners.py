@@ -101,4 +101,5 @@ def _change(act: Act, change: Change) -> None:
 
 def _open_history(act: Act) -> None:
     work = _work(act)
-    act.open(student_views.history(work, history_of(act.bot.db, work)))
+    counting = work.counting or groups_draft(act.bot.db, work)
+    act.open(student_views.history(work, counting, history_of(act.bot.db, work)))

@@ -99,7 +99,7 @@ def days_late_form(work: StudentWork, draft_grade: DraftGrade) -> Block:
     return inputs.form(MarkingForm.DAYS_LATE, "Days late", "Save", section(_whose(work)), asked)
 
 
-def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
+def history(work: StudentWork, counting: DraftGrade | None, entries: Sequence[Entry]) -> Block:
     said = (
         md(
             "{} · {} {}",
@@ -109,7 +109,7 @@ def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
         )
         for e in reversed(entries)
     )
-    now = joined(" ", [work.counting and f"What counts now is {draft_line(work.counting)}.", own_settings(work)])
+    now = joined(" ", [counting and f"What counts now is {draft_line(counting)}.", own_settings(work)])
     return modal(
         "History", section(_whose(work)), section(now), *sections(said if entries else ["Nothing has happened yet."])
     )
