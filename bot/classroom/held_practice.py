@@ -20,7 +20,7 @@ def marks_are_held(db: Database, student: str, essay: Document) -> bool:
 
 
 def feedback_is_held(db: Database, student: str, essay: Document) -> bool:
-    """Say whether a student's or their group's latest draft is much the same essay, and its review waits for a teacher."""
+    """Say whether their or their group's latest draft is much the same essay, and its review waits for a teacher."""
     return _handed_in(db, student, essay, lambda work: [each for each in work.live[-1:] if each.feedback_held])
 
 

@@ -25,7 +25,7 @@ _GROUP, _MEMBER = "group", "member"
 class Students:
     """An enrolment's `lms_ids` holds a number and a name under each scheme, by assignment but for Canvas's own id.
 
-    It also has what the LMS holds of theirs for each assignment, and whether Moodle's number is a group's or a member's.
+    It also has what the LMS holds of theirs for each assignment, and whether they are a Moodle group or in one.
     """
 
     def __init__(self, db: Database, assignment: Assignment) -> None:

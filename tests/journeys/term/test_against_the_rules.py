@@ -290,7 +290,7 @@ class Term:
         history, home = (
             json.dumps(view, ensure_ascii=False)
             for view in (
-                student_views.history(work, entries),
+                student_views.history(work, work.counting, entries),
                 student_home([Progress(self.assignment, work.drafts, work=work)], [], None),
             )
         )

@@ -313,6 +313,31 @@ def test_a_new_due_date_applies_to_imported_work_once(school):
     assert filled(school, moodle)[0] == {("41", "grade"): 100}
 
 
+@pytest.mark.parametrize(
+    ("statuses", "here"),
+    [
+        (["4 days 2 hours late", "2 days 2 hours late"], "due date"),
+        (["4 days 2 hours late", "2 days 2 hours late"], "extension"),
+        (["2 days 2 hours late - Extension granted until: Thursday, 6 May 2021, 11:59 PM"], "extension"),
+    ],
+)
+def test_time_that_is_given_in_moodle_and_then_here_comes_off_once(school, statuses, here):
+    moodle = Moodle({"41": ("Ann Roe", "a@example.edu")}, 100)
+    school.announce(**PENALTY, **DUE)
+    for status in statuses:
+        moodle.status["41"] = f"Submitted for grading - {status}"
+        send(school, {"Ann Roe_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    mark(school, "Ann Roe (41)")
+
+    for day, grade in (("05", 70), ("06", 70), ("07", 80)):
+        if here == "due date":
+            school.edit(**{"Due date": f"2021-05-{day}"})
+        else:
+            open_work(school, "Ann Roe (41)", "Give an extension")
+            assert school.teacher.submit({"Due date": f"2021-05-{day}"}) == {}
+        assert filled(school, moodle)[0] == {("41", "grade"): grade}
+
+
 def test_an_extension_for_a_groups_member_lifts_their_penalty_alone(school):
     school.announce(**PENALTY)
     moodle = late_moodle_group(school)

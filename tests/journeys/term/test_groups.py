@@ -1,0 +1,217 @@
+"""A group's members are students like any other, and the group itself is none."""
+
+import pytest
+
+from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, open_work, send, text_of
+from tests.journeys.term.test_lms_changes import COLUMN, DUE, PENALTY, filled, from_the_lms, late_moodle_group
+from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
+from tests.support import files
+from tests.support.app import environment
+from tests.support.essay_replies import ESSAY, GOOD_ESSAY
+from tests.support.lms import Canvas, Moodle, names_in
+from tests.support.school import HOLD, draft
+
+OWLS = {"Owls_9_assignsubmission_file/a.txt": ESSAY}
+TWO_ZIPPED = {"Owls_7_assignsubmission_file/a.txt": ESSAY, "A_8_assignsubmission_file/a.txt": GOOD_ESSAY}
+TWO_GROUPS = Moodle({"7": ("Ann Roe", "a@example.edu"), "8": ("Al Poe", "")}, 16, groups={"7": "A", "8": "Owls"})
+
+
+@pytest.fixture
+def terminal(school, rubricate, monkeypatch):
+    for name, value in environment(school.sandbox, school.bot.settings.data_dir, school.model).items():
+        monkeypatch.setenv(name, value)
+    return rubricate
+
+
+def in_moodle(school):
+    return {"41": ("Ann Roe", email_of(school, school.student)), "42": ("Al Poe", email_of(school, school.classmate))}
+
+
+def canvas_group_in_slack(school):
+    emails = [email_of(school, each) for each in (school.student, school.classmate)]
+    canvas = Canvas({"101": ("Roe, Ann", emails[0]), "102": ("Poe, Al", emails[1])}, COLUMN)
+    send(school, {"owls_101_901_a.txt": ESSAY}, canvas.gradebook())
+    filled(school, canvas)
+    answer(school, {"group 101": ["102"]})
+    return canvas
+
+
+def delete_imports(school):
+    school.press("Delete imported essays")
+    assert school.teacher.submit({"kinds": ["submissions"]}) == {}
+
+
+def test_a_deleted_group_does_not_share_a_later_own_mark(school):
+    school.announce(**HOLD)
+    canvas = canvas_group_in_slack(school)
+    delete_imports(school)
+    send(school, {"roeann_101_905_mine.txt": draft(2)}, canvas.gradebook())
+    school.mark(school.student, **FULL)
+
+    assert school.row("Total", "Status", student=school.classmate) == ["", "Not handed in"]
+
+
+def test_a_moodle_number_is_a_members_and_never_a_groups(school, terminal):
+    school.announce()
+    send(school, TWO_ZIPPED, TWO_GROUPS.worksheet())
+    mark(school, "Owls (7)")
+    mark(school, "A (8)", **dict.fromkeys(FULL, 1))
+    assert {name: school.export()[name]["Total"] for name in from_the_lms(school)} == {"Al Poe": "16", "Ann Roe": "4"}
+
+    assert '"name": "Ann Roe"' in terminal("student", "export", "7")[1]
+    assert "about Ann Roe" in terminal("student", "delete", "7", "--yes")[1]
+    assert filled(school, TWO_GROUPS)[0]["8", "grade"] == 16
+
+    delete_imports(school)
+    assert "lms" not in terminal("student", "list")[1] and from_the_lms(school) == []
+
+
+def test_a_member_with_no_email_whose_name_comes_again_is_asked_about(school):
+    school.announce("First")
+    send(school, TWO_ZIPPED, TWO_GROUPS.worksheet())
+    school.announce()
+    school.press("Open desk")
+    moodle = Moodle({"61": ("Al Poe", "")}, 16, groups={"61": "Larks"})
+
+    said = text_of(send(school, {"Larks_3_assignsubmission_file/a.txt": draft(2)}, moodle.worksheet()))
+
+    assert "in earlier ones? Al Poe (61)" in said
+
+
+def test_members_whom_the_worksheet_does_not_name_get_their_groups_mark(school):
+    moodle = Moodle({"7": ("", ""), "8": ("", "")}, 16, groups=TWO_GROUPS.groups)
+    school.announce()
+    send(school, TWO_ZIPPED, moodle.worksheet())
+    mark(school, "Owls (7)")
+
+    assert filled(school, moodle)[0] == {("8", "grade"): 16}
+
+
+@pytest.mark.parametrize("held", [HOLD, {"Feedback": "Hold feedback until a teacher has read it"}])
+def test_a_members_practice_does_not_give_away_what_is_held(school, held):
+    school.announce(**held)
+    late_moodle_group(school)
+    school.student.say("CCLASS", ESSAY, mention=True)
+
+    seen = school.student.everything_seen()
+    assert "Every morning" in seen and "Total: 32 / 40" not in seen
+
+
+@pytest.mark.parametrize(("extended", "late"), [("41", "42"), ("42", "41")])
+def test_one_members_extension_in_moodle_is_not_the_groups(school, extended, late):
+    status = {
+        late: "Submitted for grading - 1 day 2 hours late",
+        extended: "Submitted for grading - Extension granted until: Thursday, 20 May 2021, 11:59 PM",
+    }
+    moodle = Moodle(in_moodle(school), 16, status, groups=dict.fromkeys(status, "Owls"))
+    school.announce(**PENALTY, **DUE)
+    send(school, OWLS, moodle.worksheet())
+    mark(school, "Owls (9)")
+
+    changes, said, _ = filled(school, moodle)
+    assert changes == {(late, "grade"): 12.8} and "Give them that extension here too" in said
+
+    school.open(school.student if extended == "41" else school.classmate, "Give an extension")
+    assert school.teacher.submit({"Due date": "2021-05-20"}) == {}
+    assert filled(school, moodle)[0] == {(late, "grade"): 12.8, (extended, "grade"): 16}
+
+
+def test_a_canvas_groups_upload_under_another_member_is_its_new_draft(school):
+    school.announce()
+    canvas, _ = canvas_group(school, "101", ("102", "103"))
+    send(school, {"owls_102_911_b.docx": files.docx(GOOD_ESSAY)}, canvas.gradebook())
+    assert "their new draft is waiting for you (3)" in filled(school, canvas)[1]
+
+    school.teacher.click(school.teacher.wait_for("A new draft after your grade", "CTEACHERS"), "Accept the new draft")
+    mark(school, "Lee, Sam (101)", **dict.fromkeys(FULL, 1))
+    changes, said, messages = filled(school, canvas, "feedback")
+
+    assert changes == {(number, "7"): 8 for number in ("101", "102", "103")} and "Each group's members" in said
+    assert names_in(file_in(messages, ".zip")) == ["owls_102_911_review.docx"]
+
+
+def test_a_members_own_imported_draft_counts_alike_everywhere(school):
+    people = in_moodle(school)
+    school.announce()
+    send(school, {"Ann Roe_41_assignsubmission_file/a.txt": draft(2)}, Moodle(people, 16).worksheet())
+    school.mark(school.student, **dict.fromkeys(FULL, 1))
+    moodle = late_moodle_group(school)
+    mark(school, "Owls (9)")
+
+    assert filled(school, moodle)[0] == {("41", "grade"): 4, ("42", "grade"): 16} and school.row("Total") == ["4"]
+
+
+def test_deleting_imports_keeps_another_assignments_class(school, terminal):
+    canvas = Canvas(dict(list(CLASS.items())[:2]), COLUMN)
+    school.announce("First")
+    send(school, {"leesam_101_901_a.txt": ESSAY}, canvas.gradebook())
+    school.announce()
+    school.press("Open desk")
+    send(school, {"poeal_102_902_a.txt": draft(2)}, canvas.gradebook())
+
+    delete_imports(school)
+    assert school.export("First")["Poe, Al"]["Status"] == "Not handed in"
+    terminal("submissions", "delete", "First", "--yes")
+    assert "Poe" not in terminal("student", "list")[1]
+
+
+def test_members_of_a_rejected_group_are_told_and_did_hand_in(school):
+    school.announce()
+    moodle = late_moodle_group(school)
+    open_work(school, "Owls (9)", "Reject")
+    assert school.teacher.submit({"Reason": "Wrong file."}) == {}
+
+    told = school.student.messages()[-1].text
+    assert "your group's draft 1" in told and "Wrong file." in told
+    assert "with your group. Draft 1: review withdrawn" in school.student.open_home().text
+    assert school.row("Status") == ["Review withdrawn"] and "review was withdrawn (2)" in filled(school, moodle)[1]
+
+
+def test_excusing_a_moodle_group_excuses_its_members(school):
+    school.announce()
+    moodle = late_moodle_group(school)
+    mark(school, "Owls (9)")
+    school.open(school.classmate, "Excuse")
+    open_work(school, "Owls (9)", "Excuse")
+
+    assert [row["Status"] for row in school.export().values()] == ["Excused"] * 2
+    said = filled(school, moodle)[1]
+    assert "Left out: excused" in said and "no row has" not in said and "2 excused" in school.teacher.open_home().text
+    assert "has excused you" in school.student.messages()[-1].text and "Excused" in school.student.open_home().text
+
+    open_work(school, "Owls (9)", "Stop excusing")
+    assert filled(school, moodle)[0] == {("41", "grade"): 16}
+
+
+def test_a_sections_release_counts_everyone_who_will_see(school, sandbox):
+    teacher, classes = school.teacher, {"monday": school.student, "friday": school.classmate}
+    sections = [sandbox.add_channel(name, [student.id]) for name, student in classes.items()]
+    teacher.command("/course", channel="CCLASS")
+    assert teacher.submit({"Name": "English", "Sections": sections}) == {}
+    school.announce(**HOLD)
+    late_moodle_group(school)
+
+    teacher.choose(teacher.open_home(), "monday")
+
+    assert "2 students will see" in str(teacher.open_home().blocks)
+
+
+def test_the_desk_counts_students_and_a_members_history_has_the_groups(school):
+    school.announce(**PENALTY, **DUE)
+    late_moodle_group(school)
+    mark(school, "Owls (9)")
+    assert "2 of 2 handed in · 2 late" in school.teacher.open_home().text
+    history = school.open(school.student, "History").text
+    assert "What counts now is Draft 1" in history and "marked draft 1: 16 / 16" in history
+
+    school.announce("Second")
+    school.press("Open desk")
+    assert "2 handed in" in school.teacher.open_home().text.split("Other assignments")[1]
+
+
+def test_the_warning_names_only_those_who_lose_a_mark(school):
+    school.announce()
+    canvas_group_in_slack(school)
+    school.hand_in(school.classmate, draft(2))
+
+    assert "takes that mark" not in school.open(school.student, "Export or delete their data").text
