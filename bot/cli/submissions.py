@@ -118,7 +118,7 @@ def feedback(
 
 @app.command()
 def delete(name: AssignmentName, yes: Yes = False, course: InCourse = None) -> None:
-    """Delete the work that was imported for an assignment, with its grades."""
+    """Delete the work that was imported for an assignment, with its grades and class list."""
     from bot.actions.delete_imports import delete_submissions
     from storage import clock
     from storage.records import new_id
@@ -126,7 +126,7 @@ def delete(name: AssignmentName, yes: Yes = False, course: InCourse = None) -> N
 
     with open_services() as services:
         assignment = assignment_named(services.db, name, services.courses.assignments_in(course))
-        confirm(f"Delete the work that was imported for “{assignment.name}”, with its grades?", yes)
+        confirm(f"Delete the work that was imported for “{assignment.name}”, with its grades and class list?", yes)
         print(f"Imported drafts deleted: {delete_submissions(services, assignment, clock.now(), new_id(name))}.")
 
 

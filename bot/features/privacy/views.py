@@ -67,7 +67,8 @@ def student_data(about: OnStudent, group: Sequence[str]) -> Block:
 def imports_form(title: str, marked: int, submissions: int) -> Block:
     kinds = {
         "marked": marked and f"{count(marked, 'essay')} from sheets of marks",
-        "submissions": submissions and f"{count(submissions, 'draft')} from Canvas or Moodle, with their grades",
+        "submissions": submissions
+        and f"{count(submissions, 'draft')} from Canvas or Moodle, with grades and class list",
     }
     choices = inputs.choices({kind: label for kind, label in kinds.items() if label}, kind="checkboxes")
     return inputs.form(
