@@ -59,6 +59,7 @@ class Lateness(BaseModel, frozen=True):
     unknown: bool = False  # the LMS says only that it was late
     undated: bool = False  # the LMS's files do not say whether it was late
     due: float | None = None  # when the LMS said so
+    moved_to: float | None = None  # the LMS's deadline, if an extension or a move there has made it a later one
     given: int | None = None  # the days, as a teacher gave them
     given_due: float | None = None  # when they did
     given_under: float | None = None  # the extension that those were counted from
@@ -83,6 +84,11 @@ class Work(Dated, Row):
     let_in: Mapped[int] = mapped_column(default=0)  # up to this many drafts are taken after closing
     group_of: Mapped[str] = mapped_column(default="")  # the student, who may be its owner, who has its group's work
     shielded: Mapped[bool] = mapped_column(default=False)  # it has outlasted a concern that its owner raised
+
+    @property
+    def excuses_its_group(self) -> bool:
+        """Whether its excusal is for all who share it, since its owner is a group's own name and no member."""
+        return self.excused and not self.group_of
 
     @property
     def settled_on(self) -> list[str]:

@@ -38,7 +38,8 @@ def not_counting(work: StudentWork, draft_id: str) -> str:
 
 def own_settings(work: StudentWork) -> str:
     extended = work.extended_until and f"Extension until {work.settings.moment(work.extended_until)}."
-    return joined(" ", [work.work.excused and "Excused.", extended])
+    excused = work.excused and ("Excused." if work.work.excused else "Excused with the whole group.")
+    return joined(" ", [excused, extended])
 
 
 def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block | None]:
@@ -98,7 +99,7 @@ def days_late_form(work: StudentWork, draft_grade: DraftGrade) -> Block:
     return inputs.form(MarkingForm.DAYS_LATE, "Days late", "Save", section(_whose(work)), asked)
 
 
-def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
+def history(work: StudentWork, counting: DraftGrade | None, entries: Sequence[Entry]) -> Block:
     said = (
         md(
             "{} · {} {}",
@@ -108,7 +109,7 @@ def history(work: StudentWork, entries: Sequence[Entry]) -> Block:
         )
         for e in reversed(entries)
     )
-    now = joined(" ", [work.counting and f"What counts now is {draft_line(work.counting)}.", own_settings(work)])
+    now = joined(" ", [counting and f"What counts now is {draft_line(counting)}.", own_settings(work)])
     return modal(
         "History", section(_whose(work)), section(now), *sections(said if entries else ["Nothing has happened yet."])
     )
