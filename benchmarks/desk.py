@@ -73,7 +73,7 @@ def handed_in(assignment_id: str, student: str, third: int, review: Review) -> I
 def fill(services: Services, rows: list[dict]) -> None:
     students, reviews = [f"U{number:010}" for number in range(STUDENTS)], []
     about = {
-        "terms": AssignmentSettings(hold=True).model_dump(),
+        "settings": AssignmentSettings(hold=True).model_dump(),
         "rubric": RUBRIC.model_dump(),
         "state": AssignmentState.OPEN,
     }

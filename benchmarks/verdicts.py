@@ -17,6 +17,7 @@ from bot.services import connect
 from bot.settings import load_settings
 from graphs.clients.model import ModelSession
 from graphs.facts import Claim, Research, citation_faults
+from graphs.facts.nodes import BATCH
 from graphs.facts.verdicts import check_each
 
 LABELS = {"SUPPORTS": "supported", "REFUTES": "refuted", "DISPUTED": "disputed", "NOT_ENOUGH_INFO": "unverified"}
@@ -64,7 +65,7 @@ def main() -> None:
                 return [(LABELS[row["label"]], claim) for row, claim in zip(batch, checked, strict=True)]
 
             sample = claims[: arguments.claims]
-            batches = [sample[first : first + research.batch] for first in range(0, len(sample), research.batch)]
+            batches = [sample[first : first + BATCH] for first in range(0, len(sample), BATCH)]
             with ThreadPoolExecutor(settings.model_concurrency) as pool:
                 results = [result for batch in pool.map(judged, batches) for result in batch]
             print(f"{settings.model}: {session.calls} calls and {session.tokens:,} tokens for {len(results)} claims")

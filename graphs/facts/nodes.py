@@ -19,7 +19,7 @@ from storage.documents import Document, Sentence
 from storage.records.files import load_document
 
 NO_SOURCES = "There are no readings to check it against, and web search is off."
-_BATCH = 4  # the most claims in one call
+BATCH = 4  # the most claims in one call
 
 
 def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def find_claims(state: FactInput, runtime: Runtime[Research]) -> dict[str, Any]:
     return {
         "report": report.model_dump(),
         "with_model": with_model,
-        "batch": _BATCH,
+        "batch": BATCH,
         "pending": [claim.model_dump() for claim in unsettled[:room]],
         "checked": [claim.model_dump() for claim in settled],
     }
