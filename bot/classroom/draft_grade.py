@@ -129,8 +129,9 @@ class DraftGrade:
         gist = self.provisional.gist if self.provisional else Gist()
         faults = self.grade.gist.faults if self.margin.words else gist.faults
         of_the_review = {"faults": faults, "rubric_version": gist.rubric_version, "flagged": gist.flagged}
-        is_decided = self.teachers_grade is not None and self.teachers_grade.run_id == self.draft.run_id
-        totals = Summary.of(Review(status="passed", marks=marks, max=self.out_of), gist.waiting and not is_decided)
+        totals = Summary.of(
+            Review(status="passed", marks=marks, max=self.out_of), gist.waiting and not self.approved_by
+        )
         return totals.model_copy(update=of_the_review)
 
     def review(self, run: Run, marks: Sequence[GivenMark] | None = None) -> Review:
@@ -216,7 +217,7 @@ class DraftGrade:
     def feedback_held(self) -> bool:
         """Whether the whole review waits for a teacher, so that no part of it has reached the student.
 
-        The assignment's setting decides that as each review is recorded: what was sent cannot be held later.
+        The assignment's setting decides that when the first review is recorded: what was sent cannot be held later.
         """
         return self.draft.feedback_held if self.draft.grades else self.settings.hold_feedback
 

@@ -88,16 +88,21 @@ def spare(db: Database, work: StudentWork, draft_id: str) -> None:
 
 
 def record(db: Database, work: StudentWork, run: Run) -> bool:
-    """The bot's grade from a run. Says no, and changes nothing, if that would leave the draft worse marked."""
+    """The bot's grade from a run. Says no, and changes nothing, if that would leave the draft worse marked.
+
+    A review that a teacher has approved never gives way to one that has failed its checks.
+    """
     draft_grade, review = work[run.draft_id], Review.model_validate(run.result)
     before, marks = draft_grade.provisional, as_given(review)
     first_of_its_run = all(grade.run_id != run.id for grade in draft_grade.draft.grades)
-    if before and first_of_its_run and (_loses_marks(before, marks) or review.can_retry > before.gist.failed):
+    reopens = run.state == RunState.PAUSED and bool(draft_grade.approved_by)
+    is_worse = before and (reopens or _loses_marks(before, marks) or review.can_retry > before.gist.failed)
+    if first_of_its_run and is_worse:
         return False
     _hold_fast(db, work)
     grade = _bots_grade(draft_grade, f"{run.id}:{run.loop}:{run.state}", run, review)
     hold = draft_grade.settings.hold_feedback
-    holding = {"feedback_held": hold} if first_of_its_run or not hold else {}  # each new letter is held afresh
+    holding = {} if before and hold else {"feedback_held": hold}  # what has gone out cannot be held again
     _write(db, grade, draft_grade.draft, run_id=run.id, **holding)
     return True
 

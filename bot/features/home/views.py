@@ -137,7 +137,7 @@ def _progress(work: Progress) -> Block | None:
     approved = counting.draft.number if counting and counting.approved_by else 0
     sent = max((s.draft.number for s in drafts if s.shows_feedback), default=0)
     history = [
-        draft_line(s, s.shows_marks, overtaken=s.draft.number < (sent if s.feedback_held else approved))
+        draft_line(s, s.shows_marks, overtaken=s.draft.number < (approved if s.shows_feedback else sent))
         + " (counts)" * (s is counting and not s.draft.withdrawn)
         for s in drafts[-10:]
     ]

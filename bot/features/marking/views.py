@@ -103,8 +103,8 @@ def draft_line(draft_grade: DraftGrade, with_marks: bool = True, *, overtaken: b
     summary, draft = draft_grade.summary, draft_grade.draft
     if not draft_grade.reviewed:
         mark = "review withdrawn" if draft.withdrawn else "being reviewed"
-    elif not with_marks and overtaken and not summary.waiting:
-        mark = "feedback not sent" if draft_grade.feedback_held else "reviewed"
+    elif not with_marks and overtaken:
+        mark = "reviewed" if draft_grade.shows_feedback else "feedback not sent"
     elif not with_marks:
         mark = "with a teacher" if summary.waiting or draft_grade.feedback_held else "marks held"
     elif draft_grade.settings.feedback_only:

@@ -33,7 +33,7 @@ from storage.records.runs import Case, CaseKind, Run
 REPLACES = "This replaces the review that a teacher was looking at."
 NO_DRAFT_USED = "A fault on our side spoiled this review, so it does not use up a draft. Your teachers are being told."
 _LET_DOWN = (
-    "I could not mark {} again in full, because a service failed or marks were lost. "
+    "I could not mark {} again in full, because a service failed, marks were lost or a new review failed my checks. "
     "The earlier marks stay. Try again later, from Home."
 )
 _NO_MODEL = (

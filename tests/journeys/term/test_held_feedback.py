@@ -10,7 +10,6 @@ from tests.support.essay_replies import (
     PROGRESS,
     SUMMARY,
     script_escalation,
-    synthesis,
 )
 from tests.support.marking_in_word import all_words
 from tests.support.school import HOLD, draft
@@ -176,30 +175,30 @@ def test_a_later_review_keeps_the_note_with_which_a_case_was_sent_back(school):
     assert all(words in school.model.prompts("Synthesis")[-1] for words in ("end later", "the cousin"))
 
 
-def test_a_new_letter_on_a_released_draft_is_held_too(school):
-    school.announce(**READ_FIRST, **HOLD)
-    thread = school.hand_in(school.student)
+def test_a_teacher_is_told_that_marking_again_is_not_held_for_those_who_have_their_feedback(school):
+    school.announce(**READ_FIRST)
+    school.hand_in(school.student)
     school.open(school.student, "Approve")
-    school.model.on("Synthesis", synthesis(closing="Nobody has read this."))
     school.reword()
-    school.press("Mark again")
-    assert "Nobody has read this." not in thread.text
-
-    school.press("Read the next review")
-    school.teacher.click(school.teacher.form, "Approve")
-    assert "Nobody has read this." in thread.text and school.row("Total") == ["13"]
+    assert "get the new letter unread" in str(school.teacher.open_home().blocks)
 
 
-def test_a_letter_that_fails_its_loop_waits_though_an_earlier_one_was_approved(school):
+def test_an_approved_review_stays_when_a_new_one_fails_its_loop(school):
     school.announce(**HOLD)
-    thread = school.hand_in(school.student)
+    school.hand_in(school.student)
     school.open(school.student, "Approve")
-    files = sum(len(message.files) for message in thread.bot_messages)
     script_escalation(school.model)
     school.reword()
     school.press("Mark again")
-    school.edit(**{"Pass mark (%)": "90"})
 
-    assert sum(len(message.files) for message in thread.bot_messages) == files
-    assert "Draft 1: with a teacher" in school.student.open_home().text
-    assert school.row("Total") == ["13"]
+    assert school.teacher.wait_for("failed my checks") and "Nothing is waiting" in school.teacher.open_home().text
+    assert "Draft 1: 13 / 16, approved" in school.student.open_home().text
+
+
+def test_a_draft_that_failed_its_loop_and_was_overtaken_is_not_said_to_be_with_a_teacher(school):
+    school.announce()
+    script_escalation(school.model)
+    school.hand_in(school.student)
+    school.model.on("Critique", APPROVAL)
+    school.hand_in(school.student, draft(2), share=0.75)
+    assert "Draft 1: feedback not sent" in school.student.open_home().text
