@@ -131,18 +131,8 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
 def _delete_drafts(session: Session, ids: list[str]) -> None:
     """Delete some drafts with their reviews and grades, and whatever was drawn from their whole class."""
     _delete_class_wide(session, session.scalars(select(Draft.assignment_id).where(Draft.id.in_(ids))))
-    _end_groups(session, ids)
     _delete_runs(session, session.scalars(select(Run.id).where(Run.draft_id.in_(ids))).all())
     _delete_in(session, ids, MarkedEssay.id, Grade.draft_id, VoiceComment.draft_id, Indexed.id, Draft.id)
-
-
-def _end_groups(session: Session, going: list[str]) -> None:
-    """End each group whose last imported draft is among these, or it would share its author's own work instead."""
-    authors = select(Draft.assignment_id, Draft.owner).where(Draft.id.in_(going), Draft.assignment_id != "").distinct()
-    staying = select(Draft.id).where(Draft.days_late.is_not(None), Draft.id.not_in(going))
-    for assignment_id, author in session.execute(authors).all():
-        if session.scalar(staying.filter_by(assignment_id=assignment_id, owner=author).limit(1)) is None:
-            session.execute(update(Work).filter_by(assignment_id=assignment_id, group_of=author).values(group_of=""))
 
 
 def _delete_class_wide(session: Session, assignment_ids: Iterable[str]) -> None:
@@ -164,6 +154,9 @@ def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> No
     empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts))
     going = [work for work in empty if scope.holds(work.created, work.course_id, work.assignment_id)]
     _delete_class_wide(session, (work.assignment_id for work in going))
+    for group in (work for work in going if work.is_group):
+        members = update(Work).filter_by(assignment_id=group.assignment_id, group_of=group.owner)
+        session.execute(members.values(group_of=""))
     ids = [work.id for work in going]
     _delete_in(session, ids, Request.about, Adjustment.work_id, Thread.work_id, Work.id)
     has_work = select(Work.id).where(Work.id == Thread.work_id).exists()

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from bot.actions.forget_student import OnClosed, assessed_on, delete_data
 from bot.services import Services
 from storage.records import Database
-from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, MarkedEssay, assignments
+from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, MarkedEssay, Work, assignments
 from storage.records.courses import in_slack
 from storage.records.deletions import Part, Scope
 
@@ -37,7 +37,8 @@ def delete_submissions(
     db, writers = services.db, writers_of_imports(services.db, assignment)
     listed = {each.id: each.roster for each in assignments(db)}
     from_the_lms = {student for student in (*writers, *listed.pop(assignment.id)) if not in_slack(student)}
-    scopes = dict.fromkeys(writers, Scope(before, Part.IMPORTED, assignment.id))
+    members = db.all(select(Work.owner).filter_by(assignment_id=assignment.id).where(Work.group_of != ""))
+    scopes = dict.fromkeys((*writers, *members), Scope(before, Part.IMPORTED, assignment.id))
     for student in sorted(from_the_lms.difference(*listed.values())):
         if all(other.id == assignment.id for other in assessed_on(db, student)):
             scopes[student] = Scope(before)

@@ -35,7 +35,7 @@ def assignment_grades(db: Database, assignment: Assignment) -> GradeSheet:
     book = Gradebook.of(db, assignment)
     note_export(db, assignment)
     feedback = {student: edited_feedback(db, each) for student in book.handed_in if (each := book.grade_of(student))}
-    return GradeSheet(assignment.name, book.rows(db, feedback), off_scale(book.counting_for_anyone.values()))
+    return GradeSheet(assignment.name, book.rows(db, feedback), off_scale(book.counting.values()))
 
 
 def course_grades(db: Database, course: Course, without: Collection[str] = ()) -> GradeSheet:

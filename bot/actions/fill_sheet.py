@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from bot.actions.adjust_work import adjust_work
+from bot.actions.save_groups import save_groups
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.blind import note_export
 from bot.classroom.draft_grade import DraftGrade
@@ -16,9 +17,9 @@ from bot.classroom.grading import Adjusting, Change
 from bot.classroom.lateness import how_late
 from bot.classroom.work import StudentWork
 from bot.lms.columns import EXCUSED_THERE, Columns, LeftOut, columns_of, may_have_a_comment
-from bot.lms.groups import groups_in, save_groups, without_work
+from bot.lms.groups import CanvasGroups
 from bot.lms.identity import Scheme, folded
-from bot.lms.last_import import Reported
+from bot.lms.last_import import LastImport, Reported
 from bot.lms.questions import NO_ANSWERS, Answers, Questions
 from bot.lms.report import Report
 from bot.lms.scale_warning import off_scale
@@ -75,10 +76,11 @@ def save_answers(
     late = {number: each.draft for number, each in counting.items() if each and each.draft.imported}
     if unknown := [number for number in answers.days_late if number not in late]:
         raise Refused(f"No row of “{sheet.name}” has the number {unknown[0]} and imported work.")
-    save_groups(db, book, students, lines, answers.groups)
+    answered.closed += save_groups(services, CanvasGroups(db, book, students, lines), answers.groups, cause)
     for number, days in answers.days_late.items():
         change = Change(kind=Adjusting.DAYS_LATE, by=by, draft_id=late[number].id, days=days)
-        adjusted = adjust_work(services, StudentWork.holding(db, late[number]), change, f"{cause}:{number}")
+        work = StudentWork.holding(db, db.get(Draft, change.draft_id))  # which may now be a group's
+        adjusted = adjust_work(services, work, change, f"{cause}:{number}")
         answered.closed += adjusted.closed
         answered.regraded += [now.draft] if (now := adjusted.work.counting) and now.shows_marks else []
     return answered
@@ -160,10 +162,10 @@ class _Filling:
         return Filled(first, len(rows), report, b"".join(second), self.questions)
 
     def _ask_about_groups(self, lines: Sequence[SheetRow]) -> None:
-        if groups := groups_in(self.db, self.book, self.students, lines):
-            others = without_work(self.book, self.students, lines)
+        found = CanvasGroups(self.db, self.book, self.students, lines)
+        if groups := found.questions():
             self.questions.groups = groups
-            self.questions.without_work = {number: str(line.who) for number, line in others.items()}
+            self.questions.without_work = {number: str(line.who) for number, line in found.without_work.items()}
 
     def _grade_for(self, line: SheetRow) -> DraftGrade | None:
         """Return the grade that a row is to get, or None for a student whom the teacher has excused."""
@@ -225,7 +227,7 @@ class _Filling:
             heading = _UNPENALISED if self.sheet.kind == Kind.RUBRIC else _PENALISED
             report.add(heading, f"{line.who}: {how_late(draft_grade.days_late)}")
         held = self.students.held(draft.owner, self.book.drafts[draft.owner])
-        if self.students.group_in(line) not in (None, draft.owner):
+        if self.students.group_in(line) not in (None, draft.owner) or self._sent_later_by_their_group(draft, held):
             report.add(_ANOTHER, f"{line.who}: their own, in place of their group's")
             return  # the row dates the group's upload, which is not what was marked
         if held and (unlike := held.unlike(self.db, draft)):
@@ -234,11 +236,16 @@ class _Filling:
         if draft_grade.settings.late_penalty and line.late and line.late.days > known and draft.lateness.given is None:
             report.add(_LATER, f"{line.who}: {line.late}")
 
+    def _sent_later_by_their_group(self, draft: Draft, held: LastImport | None) -> bool:
+        """Say whether the last that the LMS had for this draft's writer was their group's work."""
+        shared = self.book.drafts.get(self.book.groups.get(draft.owner, ""), [])
+        return any(held is None or (held.draft and held.draft.created < each.draft.created) for each in shared)
+
     def _report_those_with_no_row(self, lines: Sequence[SheetRow]) -> None:
         students, theirs = self.students, {*self.book.counting, *self.book.excused}
-        for student in sorted(
-            theirs.difference(map(students.of_row, lines), map(students.sender_of, lines)), key=students.name
-        ):
+        with_a_row = {*map(students.of_row, lines), *map(students.sender_of, lines)}
+        with_a_row |= {group for member, group in self.book.groups.items() if member in with_a_row}
+        for student in sorted(theirs - with_a_row, key=students.name):
             hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
             why = _ANONYMOUS if hidden else "no row has their id or email"
             self.report.add(f"Left out: {why}", students.name(student))

@@ -28,9 +28,9 @@ def feedback_zip(
     book, students, out = Gradebook.of(db, assignment), Students(db, assignment), io.BytesIO()
     report = Report()
     with zipfile.ZipFile(out, "w") as archive:  # a Word file is compressed already
-        for number, student in enumerate(sorted(book.counting_for_anyone, key=students.name), 1):
+        for number, student in enumerate(sorted(book.counting, key=students.name), 1):
             try:
-                draft_grade = ready_to_leave(book, book.counting_for_anyone[student], provisional)
+                draft_grade = ready_to_leave(book, book.counting[student], provisional)
                 if (held := students.held(student, book.drafts[student])) is None:
                     raise LeftOut("they handed in through Slack, and have their file there")
             except LeftOut as why:

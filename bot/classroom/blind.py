@@ -109,6 +109,6 @@ def _marked_at(draft_grade: DraftGrade) -> float:
 
 
 def _enough_is_in(book: Gradebook) -> bool:
-    assignment, reviewed = book.assignment, sum(each.reviewed for each in book.counting_for_anyone.values())
+    assignment, reviewed = book.assignment, sum(each.reviewed for each in book.counting.values())
     over = assignment.state == AssignmentState.CLOSED or settings_of(assignment).is_late(clock.now())
     return over or bool(_marked(book)) or reviewed >= _ENOUGH or reviewed >= 3 * len(book.missing)

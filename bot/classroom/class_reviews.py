@@ -24,8 +24,8 @@ class Average:
 
 def reviewed_drafts(db: Database, book: Gradebook) -> Iterator[tuple[DraftGrade, Run]]:
     """Yield each student's draft that counts or, until its review is finished, their latest that has one."""
-    for student, counting in book.counting_for_anyone.items():
-        for draft_grade in (counting, *reversed(book.drafts_by(student))):
+    for student, counting in book.counting.items():
+        for draft_grade in (counting, *reversed(book.drafts[student])):
             finished = select(Run).filter_by(id=draft_grade.draft.run_id, state=RunState.DONE)
             if draft_grade.reviewed and (runs := db.all(finished)):
                 yield draft_grade, runs[0]

@@ -32,11 +32,7 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     graded, asked, later = aliased(Draft), aliased(Draft), aliased(Draft)
     ids = [assignment.id for assignment in taught]
     works = select(Work.id).where(Work.assignment_id.in_(ids))
-    member = aliased(Work)
-    counts_for_a_group = exists().where(
-        member.assignment_id == Work.assignment_id, member.group_of == Work.owner, ~member.excused
-    )
-    excused = works.where(Work.excused, (Work.group_of == "") | ~counts_for_a_group)
+    excused = works.where(Work.excused)
     settled = works.join(graded, graded.id == Work.chosen).where(
         ~graded.withdrawn, exists().where(Grade.draft_id == graded.id, Grade.origin.in_(TEACHERS))
     )
@@ -75,18 +71,16 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
 
 def _handed_in(assignment_ids: Sequence[str]) -> Select[str, int]:
     """Return the query for how many students have a draft that counts on each assignment, as `Gradebook` finds them."""
-    author, member = aliased(Work), aliased(Work)
+    group, member = aliased(Work), aliased(Work)
     standing = select(Draft.work_id).where(Draft.assignment_id.in_(assignment_ids), ~Draft.withdrawn)
-    shared = (
+    sharing = (
         select(member.id)
-        .join(author, and_(author.assignment_id == member.assignment_id, author.owner == member.group_of))
-        .where(member.group_of != "", author.id.in_(standing))
+        .join(group, and_(group.assignment_id == member.assignment_id, group.owner == member.group_of))
+        .where(group.id.in_(standing), ~group.excused)
     )
-    sharing = shared.where(~author.excused | (author.group_of != ""))
-    group_names = shared.with_only_columns(author.id, maintain_column_froms=True).where(author.group_of == "")
     return (
         select(Work.assignment_id, func.count())
-        .where(Work.assignment_id.in_(assignment_ids), ~Work.excused, Work.id.not_in(group_names))
+        .where(Work.assignment_id.in_(assignment_ids), ~Work.excused, ~Work.is_group)
         .where(Work.id.in_(standing) | Work.id.in_(sharing))
         .group_by(Work.assignment_id)
     )

@@ -42,9 +42,9 @@ class Gradebook:
     under_question: frozenset[str]  # the drafts that have an open case
     excused: frozenset[str] = frozenset()
     only: frozenset[str] | None = None  # the students of one section
-    groups: Mapping[str, str] = field(default_factory=dict)  # for each member of one, the student who has its work
+    groups: Mapping[str, str] = field(default_factory=dict)  # by member
+    group_names: frozenset[str] = frozenset()  # the groups' own records, which have work and are no students
     section: str = ""
-    of_groups: Mapping[str, list[DraftGrade]] = field(default_factory=dict)  # those students' drafts, in any section
     extensions: Mapping[str, float | None] = field(default_factory=dict)  # of the groups' members
     whole_class: "Gradebook | None" = None  # if this is one section's
 
@@ -57,17 +57,17 @@ class Gradebook:
             graded = DraftGrade(draft, settings, rubric, works.get(draft.owner), bands)
             drafts.setdefault(draft.owner, []).append(graded)
         questioned = db.all(select(Run.draft_id).join(Case, Case.run_id == Run.id).where(Case.state == CaseState.OPEN))
-        groups = {student: work.group_of for student, work in works.items() if work.group_of in drafts}
+        groups = {student: work.group_of for student, work in works.items() if work.group_of}
         relying = (member for member in groups if all(each.draft.withdrawn for each in drafts.get(member, ())))
         excused = {student for student, work in works.items() if work.excused}
-        excused |= {member for member in relying if works[groups[member]].excuses_its_group}
+        excused |= {member for member in relying if groups[member] in excused}
         book = cls(
             assignment,
             drafts,
             frozenset(questioned),
             frozenset(excused),
             groups=groups,
-            of_groups={author: drafts[author] for author in groups.values()},
+            group_names=frozenset(owner for owner, work in works.items() if work.is_group),
             extensions={member: works[member].extension for member in groups},
         )
         return book._narrowed(section, sections_of(db, assignment.course_id)) if section else book
@@ -75,8 +75,8 @@ class Gradebook:
     def _narrowed(self, section: str, sections: Mapping[str, str]) -> "Gradebook":
         """Return one section's part. A group's own name is in no section, so its work goes with its members'."""
         only = {student for student, theirs in sections.items() if theirs == section}
-        groups = {member: author for member, author in self.groups.items() if member in only}
-        only |= self.group_names.intersection(groups.values())
+        groups = {member: group for member, group in self.groups.items() if member in only}
+        only |= set(groups.values())
         return replace(
             self,
             drafts={student: theirs for student, theirs in self.drafts.items() if student in only},
@@ -89,7 +89,7 @@ class Gradebook:
 
     @cached_property
     def counting(self) -> dict[str, DraftGrade]:
-        """The draft that counts, for each student who has handed in and is not excused."""
+        """The draft that counts, for each student or group that has handed in and is not excused."""
         every = ((student, counted(drafts)) for student, drafts in self.drafts.items() if student not in self.excused)
         return {student: draft_grade for student, draft_grade in every if not draft_grade.draft.withdrawn}
 
@@ -97,22 +97,12 @@ class Gradebook:
         """Return the draft that counts for a student: their own or, if none of those stands, their group's."""
         if student in self.counting or student in self.excused or student not in self.groups:
             return self.counting.get(student)
-        shared = counted(self.of_groups[self.groups[student]])
-        return None if shared.draft.withdrawn else shared.for_member(self.extensions[student])
-
-    @cached_property
-    def counting_for_anyone(self) -> dict[str, DraftGrade]:
-        """Each draft that counts, by who has it. An excused student's still counts for the rest of their group."""
-        authors = (each.draft.owner for each in map(self.grade_of, self.groups) if each and each.excused)
-        return self.counting | {author: counted(self.of_groups[author]) for author in authors}
+        shared = self.counting.get(self.groups[student])
+        return shared.for_member(self.extensions[student]) if shared else None
 
     def has_drafts(self, student: str) -> bool:
         """Say whether a student or their group has handed anything in, though it may have been withdrawn."""
-        return student in self.drafts or student in self.groups
-
-    def drafts_by(self, student: str) -> list[DraftGrade]:
-        """Return the drafts of someone in `counting_for_anyone`, who may be in another section than their group."""
-        return self.drafts.get(student) or self.of_groups[student]
+        return student in self.drafts or self.groups.get(student) in self.drafts
 
     @cached_property
     def grades(self) -> dict[str, DraftGrade]:
@@ -133,7 +123,7 @@ class Gradebook:
     @cached_property
     def to_mark(self) -> list[DraftGrade]:
         """What counts, and still wants a teacher's mark on some criterion or to be read. The flagged come first."""
-        reviewed = (s for s in self.counting_for_anyone.values() if s.reviewed)
+        reviewed = (s for s in self.counting.values() if s.reviewed)
         wanting = (s for s in reviewed if s.feedback_held or _wants_a_teacher(s))
         return sorted(wanting, key=lambda s: not s.summary.flagged)
 
@@ -171,7 +161,7 @@ class Gradebook:
         """Work that counts, or could, and was marked by an older rubric or question, or while it had no marks."""
         version = rubric_of(self.assignment).version
         question = version_of_question(settings_of(self.assignment).question)
-        running = (each for student in self.counting_for_anyone for each in in_the_running(self.drafts_by(student)))
+        running = (each for student in self.counting for each in in_the_running(self.drafts[student]))
         return [
             s
             for s in running
@@ -192,11 +182,8 @@ class Gradebook:
 
     def _differing(self, **otherwise: Any) -> Iterable[tuple[DraftGrade, DraftGrade]]:
         """Return, once for each draft, a grade that some student would see differently, and what they would see."""
-
-        def changed(drafts: Mapping[str, list[DraftGrade]]) -> dict[str, list[DraftGrade]]:
-            return {student: [replace(each, **otherwise) for each in theirs] for student, theirs in drafts.items()}
-
-        book = replace(self, drafts=changed(self.drafts), of_groups=changed(self.of_groups))
+        drafts = {student: [replace(each, **otherwise) for each in theirs] for student, theirs in self.drafts.items()}
+        book = replace(self, drafts=drafts)
         pairs = ((now, book.grades[student]) for student, now in self.grades.items())
         return {now.draft.id: (now, other) for now, other in pairs if other.as_seen != now.as_seen}.values()
 
@@ -223,7 +210,7 @@ class Gradebook:
         names = {person.id: person.name for person in people.values()}
         marked = not settings_of(self.assignment).feedback_only
         current = [criterion.name for criterion in rubric_of(self.assignment).criteria if marked]
-        given = (name for each in self.counting_for_anyone.values() for name in each.summary.scores)
+        given = (name for each in self.counting.values() for name in each.summary.scores)
         criteria = list(dict.fromkeys([*current, *given]))
         penalised = marked and bool(settings_of(self.assignment).late_penalty)
         lettered = marked and bool(bands_for(db, self.assignment))
@@ -262,12 +249,6 @@ class Gradebook:
     def handed_in(self) -> list[str]:
         """The students who have a draft that counts, their own or their group's."""
         return list(self.grades)
-
-    @cached_property
-    def group_names(self) -> set[str]:
-        """Those who have a group's work and are none of its members, as with a group's folder in Moodle's zip."""
-        groups = (self.whole_class or self).groups
-        return set(groups.values()).difference(groups)
 
     @property
     def students(self) -> list[str]:

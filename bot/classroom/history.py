@@ -1,6 +1,6 @@
 """Who changed what in one student's work, and when."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sqlalchemy import select
@@ -35,7 +35,6 @@ _ADJUSTED = {
     Adjusting.SEND_BACK: "sent the review of {draft} back",
     Adjusting.CHANGE_TERMS: "changed the assignment",
 }
-_EXCUSING = (Adjusting.EXCUSE, Adjusting.STOP_EXCUSING)
 _TERMS = {
     "total": "total",
     "pass_percent": "pass mark (%)",
@@ -58,17 +57,16 @@ def history_of(db: Database, work: StudentWork) -> list[Entry]:
     """Return what happened to a student's work and their group's, oldest first, with the marks as they were given."""
     entries = _entries(db, work)
     if group := groups_work(db, work):
-        personal = _EXCUSING if group.work.group_of else ()  # a member's excusal is theirs alone
-        entries += [replace(each, what=f"{each.what} (the group's work)") for each in _entries(db, group, personal)]
+        entries += [replace(each, what=f"{each.what} (the group's work)") for each in _entries(db, group)]
     return sorted(entries, key=lambda entry: entry.at)
 
 
-def _entries(db: Database, work: StudentWork, without: Sequence[Adjusting] = ()) -> list[Entry]:
+def _entries(db: Database, work: StudentWork) -> list[Entry]:
     entries = [entry for draft_grade in work.drafts for entry in _graded(draft_grade)]
     numbers = {draft_grade.draft.id: draft_grade.draft.number for draft_grade in work.drafts}
     deleted = (number for number in range(1, work.next_number) if number not in numbers.values())
     entries += [Entry(0, "", f"deleted draft {number}, with its marks") for number in deleted]
-    for row in db.all(select(Adjustment).filter_by(work_id=work.work.id).where(Adjustment.kind.not_in(without))):
+    for row in db.all(select(Adjustment).filter_by(work_id=work.work.id)):
         taken_away = row.kind == Adjusting.EXTEND and row.due is None
         what = "took the extension away" if taken_away else _ADJUSTED[row.kind]
         due = work.settings.moment(row.due) if row.due else ""

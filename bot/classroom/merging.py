@@ -38,7 +38,7 @@ def _move(session: Session, work: Work, student: str) -> None:
     *kept.chosen_before, kept.chosen = [*kept.settled_on, *work.settled_on] or [""]
     kept.excused, kept.group_of = work.excused or kept.excused, work.group_of or kept.group_of
     kept.extension, kept.extra_drafts = kept.extension or work.extension, [*kept.extra_drafts, *work.extra_drafts]
-    kept.shielded = kept.shielded or work.shielded
+    kept.shielded, kept.is_group = kept.shielded or work.shielded, kept.is_group or work.is_group
     session.add(kept)
     session.delete(work)
     moving = session.scalars(select(Draft).filter_by(work_id=work.id).order_by(Draft.created)).all()

@@ -55,7 +55,7 @@ def flagged(db: Database, book: Gradebook) -> list[Draft]:
     """Return the drafts that count and are flagged for shared wording. Those that share most come first."""
     shares = Indexed.found["share"].as_float().desc()
     ids = db.all(_of(book.assignment, select(Draft.id)).where(Indexed.flagged).order_by(shares, Draft.sent_at))
-    counting = {draft_grade.draft.id: draft_grade.draft for draft_grade in book.counting_for_anyone.values()}
+    counting = {draft_grade.draft.id: draft_grade.draft for draft_grade in book.counting.values()}
     return [counting[id] for id in ids if id in counting]
 
 

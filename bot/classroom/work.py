@@ -35,7 +35,7 @@ class StudentWork:
         bands, drafts = bands_for(db, assignment), drafts_of(db, work_id=work.id)
         group = db.find(Work, work_on(assignment, work.group_of).id) if assignment and work.group_of else None
         graded = [DraftGrade(draft, settings, rubric, work, bands) for draft in drafts]
-        return cls(assignment, work, graded, group is not None and group.excuses_its_group)
+        return cls(assignment, work, graded, group is not None and group.excused)
 
     @classmethod
     def holding(cls, db: Database, draft: Draft) -> "StudentWork":
@@ -70,8 +70,8 @@ class StudentWork:
 
     @property
     def joins_a_group(self) -> bool:
-        """Whether another student's work counts for them while they have none of their own."""
-        return self.work.group_of not in ("", self.work.owner)
+        """Whether a group's work counts for them while they have none of their own."""
+        return bool(self.work.group_of)
 
     @property
     def counting(self) -> DraftGrade | None:

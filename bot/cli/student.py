@@ -75,7 +75,7 @@ def delete(who: Who, yes: Yes = False, as_json: AsJson = False, course: InCourse
         scope = scope_for_staff(db, student, course_id, clock.now())
         whose = printable(f"{[*known_as(db, student), student][0]}{'' if scope.part == Part.ALL else f' in {course}'}")
         if group := [[*known_as(db, member), member][0] for member in sharing_marks_of(db, student, course_id)]:
-            warn(printable(f"They handed in for a group, so deleting it also takes that mark from {'; '.join(group)}."))
+            warn(printable(f"This is a group's work, so deleting it also takes that mark from {'; '.join(group)}."))
         confirm(f"Delete all that is stored about {whose}, marks included?", yes)
         delete_data(services, {student: scope}, new_id(student))
         concern = kept_of(db, student, scope.before).concern

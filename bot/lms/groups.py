@@ -1,9 +1,13 @@
-"""Canvas's groups. Its zip has a group's name and one member's id, and none of its files lists the others."""
+"""Canvas's groups. Its zip has a group's name and one member's id, and none of its files lists the others.
+
+Such work is its sender's until a teacher says who else is in the group, which then gets a record of its own.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.groups import set_group
 from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.last_import import members_of
 from bot.lms.questions import Group
@@ -11,74 +15,110 @@ from bot.lms.sheet import SheetRow
 from bot.lms.students import Students
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.classwork import Assignment
+from storage.records.classwork import Assignment, Draft
 
 
-def without_work(book: Gradebook, students: Students, lines: Sequence[SheetRow]) -> dict[str, SheetRow]:
-    """Return Canvas's rows, by number, of those who have handed nothing in themselves."""
-    canvas = (line for line in lines if line.who.scheme == Scheme.CANVAS)
-    return {line.who.number: line for line in canvas if students.of_row(line) not in book.drafts}
+@dataclass(frozen=True)
+class Sent:
+    """Work that Canvas's zip gave under a name that is not its sender's."""
+
+    sender: str
+    name: str
+    group: str = ""  # its record, once it has one
+    drafts: Sequence[Draft] = ()  # which are the sender's until then
 
 
-def groups_in(db: Database, book: Gradebook, students: Students, lines: Sequence[SheetRow]) -> dict[str, Group]:
-    """Return the work that may be a group's, by its row's number. There is none if every row has work of its own."""
-    if not (others := without_work(book, students, lines)):
-        return {}
-    author_of = {number: book.groups.get(students.of_row(line) or "") for number, line in others.items()}
-    groups = {}
-    for line in lines:
-        author = students.of_row(line) or ""
-        has_work = line.who.scheme == Scheme.CANVAS and author in book.drafts
-        if has_work and (name := _other_name(db, book, students, author, line)):
-            members = [number for number in others if author_of[number] == author] if author in book.groups else None
-            groups[line.who.number] = Group(label=f"“{name}”, from {line.who}", members=members)
-    return groups
+@dataclass
+class CanvasGroups:
+    """The groups that one of Canvas's sheets may have in it. Each goes by the number of one member's row."""
 
+    db: Database
+    book: Gradebook
+    students: Students
+    lines: Sequence[SheetRow]
 
-def save_groups(
-    db: Database, book: Gradebook, students: Students, lines: Sequence[SheetRow], groups: Mapping[str, Sequence[str]]
-) -> None:
-    """Store who is in each group, or refuse them all."""
-    authors = {line.who.number: author for line in lines if (author := students.of_row(line) or "") in book.drafts}
-    others, named = without_work(book, students, lines), [number for members in groups.values() for number in members]
-    if unknown := [number for number in groups if number not in authors]:
-        raise Refused(f"No row of this sheet has the number {unknown[0]} and work of its own.")
-    for number in named:
-        if number not in others:
-            raise Refused(f"{number} cannot join a group: they have work of their own, or no row in Canvas's sheet.")
-        if named.count(number) > 1:
-            raise Refused(f"{others[number].who} is named twice. Put them in one group.")
-    for number, members in groups.items():
-        set_group(db, book.assignment, authors[number], [students.enrol(others[member].who) for member in members])
+    @cached_property
+    def sent(self) -> dict[str, Sent]:
+        found = {number: sent for number in self._rows if (sent := self._still_the_senders(number))}
+        for group in sorted(self.book.group_names):
+            free = [number for number in self._members(group) if number not in found]
+            if free and (who := self.students.identity(group, Scheme.CANVAS_GROUP)):
+                number = who.number if who.number in free else free[0]
+                found[number] = Sent(self._student(number), who.name, group)
+        return found
+
+    @cached_property
+    def without_work(self) -> dict[str, SheetRow]:
+        """The rows of those who have handed nothing in, for themselves or for a group."""
+        others = (number for number in self._rows if number not in self.sent)
+        return {number: self._rows[number] for number in others if self._student(number) not in self.book.drafts}
+
+    def questions(self) -> dict[str, Group]:
+        """Return the work that may be a group's. There is none if every row has work of its own."""
+        return {
+            number: Group(label=f"“{sent.name}”, from {self._rows[number].who}", members=self._answer(sent))
+            for number, sent in self.sent.items()
+            if self.without_work
+        }
+
+    def check(self, groups: Mapping[str, Sequence[str]]) -> None:
+        """Refuse a teacher's answers unless every one can be stored."""
+        if unknown := [number for number in groups if number not in self.sent]:
+            raise Refused(f"No row of this sheet has the number {unknown[0]} and work under a group's name.")
+        named = [number for members in groups.values() for number in members]
+        for number in named:
+            if number not in self.without_work:
+                raise Refused(
+                    f"{number} cannot join a group: they have work of their own, or no row in Canvas's sheet."
+                )
+            if named.count(number) > 1:
+                raise Refused(f"{self._rows[number].who} is named twice. Put them in one group.")
+
+    @cached_property
+    def _rows(self) -> dict[str, SheetRow]:
+        return {line.who.number: line for line in self.lines if line.who.scheme == Scheme.CANVAS}
+
+    def _student(self, number: str) -> str:
+        return self.students.of_row(self._rows[number]) or ""
+
+    def _members(self, group: str) -> list[str]:
+        return [number for number in self._rows if self.book.groups.get(self._student(number)) == group]
+
+    def _answer(self, sent: Sent) -> list[str] | None:
+        if sent.group:
+            return [number for number in self._members(sent.group) if number in self.without_work]
+        return [] if self.students.works_alone_as(sent.sender) == sent.name else None
+
+    def _still_the_senders(self, number: str) -> Sent | None:
+        """Return a row's imported work, unless its name in the zip has the letters of the row's own, in any order."""
+        student, own = self._student(number), self._rows[number].who.name
+        imported = [each.draft for each in self.book.drafts.get(student, ()) if each.draft.imported]
+        names = [self._name_in_zip(draft, number) for draft in imported]
+        if not (names and (name := names[-1])) or "?" in own or sorted(folded(name)) == sorted(folded(own)):
+            return None
+        return Sent(student, name, drafts=[d for d, its in zip(imported, names, strict=True) if its in (name, "")])
+
+    def _name_in_zip(self, draft: Draft, number: str) -> str:
+        """Return the name that a draft came under. It had none in anonymous marking."""
+        senders = (member.who for member in members_of(self.db, draft))
+        return next((who.name for who in senders if (who.scheme, who.number) == (Scheme.CANVAS, number)), "")
 
 
 def authors_of(
     db: Database, assignment: Assignment, students: Students, zipped: Iterable[Identity]
 ) -> dict[Identity, str]:
-    """Return whose work each submission is. Canvas may give a group's under another member's id than it did before."""
+    """Return whose work each submission is. It is a group's if it has the group's name and any member's id."""
     book, authors = Gradebook.of(db, assignment), {who: students.enrol(who) for who in zipped}
     for who, sender in authors.items():
-        author = book.groups.get(sender) if who.scheme == Scheme.CANVAS else None
-        if author and author not in authors.values() and who.name == _name_in_zip(db, book, students, author) != "":
-            authors[who] = author
+        group = book.groups.get(sender, "")
+        known = students.identity(group, Scheme.CANVAS_GROUP)
+        if known and (who.scheme, who.name) == (Scheme.CANVAS, known.name) and group not in authors.values():
+            authors[who] = group
     return authors
 
 
 def is_sent_for(book: Gradebook, students: Students, who: Identity, author: str) -> bool:
-    """Say whether this id is that of a student, or of a member of the Canvas group whose work they have."""
+    """Say whether this id is that of a student or a group, or of a member of a Canvas group."""
     if (known := students.identity(author, who.scheme)) and known.number == who.number:
         return True
     return who.scheme == Scheme.CANVAS and book.groups.get(students.find(who) or "") == author
-
-
-def _other_name(db: Database, book: Gradebook, students: Students, author: str, line: SheetRow) -> str:
-    """Return the name that the zip gave this work, unless it has the letters of the row's own, in any order."""
-    name = _name_in_zip(db, book, students, author)
-    return "" if "?" in line.who.name or sorted(folded(name)) == sorted(folded(line.who.name)) else name
-
-
-def _name_in_zip(db: Database, book: Gradebook, students: Students, author: str) -> str:
-    """Return the name that Canvas's zip gave a student's latest imported work."""
-    imported = [draft_grade.draft for draft_grade in book.drafts[author] if draft_grade.draft.imported]
-    senders = (member.who for draft in imported[-1:] for member in members_of(db, draft))
-    return next((w.name for w in senders if w.scheme == Scheme.CANVAS and is_sent_for(book, students, w, author)), "")

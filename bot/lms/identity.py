@@ -8,6 +8,7 @@ from enum import StrEnum
 class Scheme(StrEnum):
     CANVAS = "canvas"  # the user's id, which holds for every assignment
     ANONYMOUS = "canvas-anonymous"
+    CANVAS_GROUP = "canvas-group"  # the id of the member under whom its work first came
     MOODLE = "moodle"  # a participant's number or a group's id, which may well be equal
 
 

@@ -25,12 +25,14 @@ _GROUP, _MEMBER = "group", "member"
 class Students:
     """An enrolment's `lms_ids` holds a number and a name under each scheme, by assignment but for Canvas's own id.
 
-    It also has what the LMS holds of theirs for each assignment, and whether they are a Moodle group or in one.
+    It also has what the LMS holds of theirs for each assignment, whether they are a Moodle group or in one,
+    and any name in Canvas's zip that a teacher has said is no group's.
     """
 
     def __init__(self, db: Database, assignment: Assignment) -> None:
         self._db, self._assignment, self._held = db, assignment, f"held:{assignment.id}"
         self._excused_there, self._grouped = f"excused:{assignment.id}", f"grouped:{self._key(Scheme.MOODLE)}"
+        self._alone = f"alone:{assignment.id}"
         enrolled = select(Enrolment).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
         self._enrolled = {row.owner: row for row in db.all(enrolled)}
         people = select(Person).where(Person.id.in_(enrolled.with_only_columns(Enrolment.owner)))
@@ -67,10 +69,13 @@ class Students:
     def find(self, who: Identity, alias: str = "") -> str | None:
         """Return the student who has this id in the LMS.
 
-        In Moodle a group's id can be a participant's number, so the names must not differ either.
+        In Moodle a group's id can be a participant's number, so the names must not differ either. Nor must those of
+        Canvas's groups, since one student may send for two in turn.
         """
         for student, name in self._numbered.get((who.scheme, who.number), {}).items():
             is_alike = _alike(who.name, name, in_full=bool(self._grouped_as(student)))
+            if who.scheme == Scheme.CANVAS_GROUP and name != who.name:
+                continue
             if who.scheme != Scheme.MOODLE or is_alike or folded(name) == folded(alias):
                 return student
         return None
@@ -123,6 +128,14 @@ class Students:
     def hold(self, student: str, held: LastImport) -> None:
         if (row := self._enrolled[student]).lms_ids.get(self._held) != held.stored():
             self._db.change(row, lms_ids=row.lms_ids | {self._held: held.stored()})
+
+    def works_alone_as(self, student: str) -> str:
+        """Return the name in Canvas's zip, if any, under which a teacher has said that they work alone."""
+        return str(self._enrolled[student].lms_ids.get(self._alone, ""))
+
+    def note_alone(self, student: str, name: str) -> None:
+        row = self._enrolled[student]
+        self._db.change(row, lms_ids=row.lms_ids | {self._alone: name})
 
     def is_excused_there(self, student: str) -> bool:
         """Say whether the last of Canvas's gradebooks that was given had them as excused."""
@@ -188,8 +201,8 @@ class Students:
                 self.call(student, "" if "?" in line.who.name else line.who.name)
                 if email and self._people[student].email != line.email:
                     self._db.change(self._people[student], email=line.email)
-        authors = {member: self.group_in(line) or "" for line in lines if line.group and (member := self._own(line))}
-        move_to_groups(self._db, self._assignment, authors)
+        placed = {member: self.group_in(line) or "" for line in lines if line.group and (member := self._own(line))}
+        move_to_groups(self._db, self._assignment, placed)
         return linked
 
     def _grouped_as(self, student: str) -> str:
@@ -245,11 +258,11 @@ class Students:
 
 
 def numbers_of(place: Enrolment) -> set[str]:
-    """Return a student's numbers in any LMS. A Moodle group's id is none, since it may be a participant's number."""
+    """Return a student's numbers in any LMS. A group's is none, since it may be a student's too."""
     return {
         known[0]
         for key, known in place.lms_ids.items()
-        if key.partition(":")[0] in tuple(Scheme) and place.lms_ids.get(f"grouped:{key}") != _GROUP
+        if key.partition(":")[0] in {*Scheme} - {Scheme.CANVAS_GROUP} and place.lms_ids.get(f"grouped:{key}") != _GROUP
     }
 
 

@@ -82,13 +82,9 @@ class Work(Dated, Row):
     chosen_before: Mapped[list[str]] = mapped_column(default_factory=list)  # oldest first
     preferred: Mapped[Preferred] = mapped_column(Shaped(Preferred), default_factory=Preferred)
     let_in: Mapped[int] = mapped_column(default=0)  # up to this many drafts are taken after closing
-    group_of: Mapped[str] = mapped_column(default="")  # the student, who may be its owner, who has its group's work
+    group_of: Mapped[str] = mapped_column(default="")  # the group that its owner is in
+    is_group: Mapped[bool] = mapped_column(default=False)  # its owner is a group's own record, and no student
     shielded: Mapped[bool] = mapped_column(default=False)  # it has outlasted a concern that its owner raised
-
-    @property
-    def excuses_its_group(self) -> bool:
-        """Whether its excusal is for all who share it, since its owner is a group's own name and no member."""
-        return self.excused and not self.group_of
 
     @property
     def settled_on(self) -> list[str]:

@@ -44,7 +44,7 @@ def _next_steps(book: Gradebook, cost_again: str) -> list[Block | None]:
 
 
 def _what_to_reteach(book: Gradebook, section: str) -> Block | None:
-    reviewed = any(each.reviewed for student in book.counting_for_anyone for each in book.drafts_by(student))
+    reviewed = any(each.reviewed for student in book.counting for each in book.drafts[student])
     return button("What to reteach", InsightsAction.RETEACH, book.assignment.id, section) if reviewed else None
 
 

@@ -75,9 +75,12 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
 
 def without_a_review(work: StudentWork, of_the_group: DraftGrade | None, more: Sequence[Block | None]) -> Block:
     state = "Their draft has no review yet." if work.live else "They have not handed anything in."
+    opening = None
     if of_the_group:
         state = md("They share the mark of {}. {}", person(of_the_group.draft.owner), draft_line(of_the_group))
-    return modal("A student's work", section(md("{} {}", _whose(work), state)), *controls(work), *more)
+        if of_the_group.reviewed:
+            opening = button("Open the group's work", MarkingAction.OPEN_DRAFT, of_the_group.draft.id)
+    return modal("A student's work", section(md("{} {}", _whose(work), state), opening), *controls(work), *more)
 
 
 def extension_form(work: StudentWork, zone: str) -> Block:

@@ -69,7 +69,7 @@ def send_copies(bot: Bot, job: Job) -> list[Job]:
         files = {copy_name(bot.db, work[draft.id]): partial(copy_of, bot.db, work, draft.id)}
     else:
         book = Gradebook.of(bot.db, assignment, asked.section)
-        drafts = [each for each in book.counting_for_anyone.values() if each.reviewed]
+        drafts = [each for each in book.counting.values() if each.reviewed]
         files = {f"{assignment.name.replace('/', '-')} - to mark.zip": partial(zip_of_copies, bot.db, drafts)}
     bot.poster.post(job.key, place, word_views.how_to_mark(assignment.id, several=not asked.drafts))
     bot.poster.upload(f"{job.key}:file", place, files)

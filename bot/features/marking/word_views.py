@@ -18,7 +18,7 @@ _HOW = (
 
 def class_button(book: Gradebook) -> Block | None:
     """Return the desk's button for the copies of the whole class, once there are any."""
-    is_any = any(draft_grade.reviewed for draft_grade in book.counting_for_anyone.values())
+    is_any = any(draft_grade.reviewed for draft_grade in book.counting.values())
     return button("Mark the class in Word", MarkingAction.CLASS_IN_WORD, book.assignment.id) if is_any else None
 
 

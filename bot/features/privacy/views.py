@@ -87,5 +87,5 @@ def imports_deleted(title: str, asked: DeletingImports) -> Message:
 
 def _also_lost(group: Sequence[str]) -> str:
     """Return the warning that others' marks rest on this student's work, if any do."""
-    said = "⚠ They handed in for a group, so deleting it also takes that mark from {}."
+    said = "⚠ This is a group's work, so deleting it also takes that mark from {}."
     return md(said, joined(", ", map(person, group))) if group else ""

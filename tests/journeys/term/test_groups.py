@@ -1,7 +1,9 @@
 """A group's members are students like any other, and the group itself is none."""
 
 import pytest
+from sqlalchemy import select
 
+from storage.records.files import File
 from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, open_work, send, text_of
 from tests.journeys.term.test_lms_changes import COLUMN, DUE, PENALTY, filled, from_the_lms, late_moodle_group
 from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
@@ -123,7 +125,7 @@ def test_a_canvas_groups_upload_under_another_member_is_its_new_draft(school):
     assert "their new draft is waiting for you (3)" in filled(school, canvas)[1]
 
     school.teacher.click(school.teacher.wait_for("A new draft after your grade", "CTEACHERS"), "Accept the new draft")
-    mark(school, "Lee, Sam (101)", **dict.fromkeys(FULL, 1))
+    mark(school, "owls (101)", **dict.fromkeys(FULL, 1))
     changes, said, messages = filled(school, canvas, "feedback")
 
     assert changes == {(number, "7"): 8 for number in ("101", "102", "103")} and "Each group's members" in said
@@ -214,4 +216,41 @@ def test_the_warning_names_only_those_who_lose_a_mark(school):
     canvas_group_in_slack(school)
     school.hand_in(school.classmate, draft(2))
 
-    assert "takes that mark" not in school.open(school.student, "Export or delete their data").text
+    assert "takes that mark from @Student One." in open_work(school, "owls (101)", "Export or delete their data").text
+
+
+def test_a_canvas_group_shares_none_of_its_senders_own_work(school):
+    school.announce(**HOLD)
+    school.hand_in(school.student, GOOD_ESSAY)
+    school.mark(school.student, **dict.fromkeys(FULL, 1))
+    canvas = canvas_group_in_slack(school)
+    assert "4 / 16" not in school.classmate.open_home().text
+    assert "A new draft after your grade" not in school.teacher.open_home().text
+
+    assert "owls" in school.open(school.classmate, "Open the group's work").text
+    mark(school, "owls (101)")
+    changes, said, _ = filled(school, canvas)
+    assert changes == {("101", "7"): 8, ("102", "7"): 32} and "in place of their group's" in said
+
+    again = {"roeann_101_905_mine.txt": draft(2), "owls_102_901_a.txt": ESSAY}
+    assert "1 new, 1 unchanged" in text_of(send(school, again, canvas.gradebook()))
+    assert filled(school, canvas)[0]["102", "7"] == 32
+    delete_imports(school)
+    assert school.db.all(select(File.name).where(File.name.startswith("owls"))) == [] and school.row("Total") == ["4"]
+
+
+def test_a_canvas_name_that_is_no_groups_is_asked_about_once(school):
+    school.announce()
+    canvas, _ = canvas_group(school, "101", ["101"])
+
+    assert "Who else" not in filled(school, canvas)[1] and "owls" not in school.teacher.open_home().text
+
+
+def test_a_group_whose_upload_cannot_be_read_is_no_student_and_can_be_excused(school):
+    moodle = Moodle(in_moodle(school), 16, groups={"41": "Owls", "42": "Owls"})
+    school.announce()
+    send(school, {"Owls_9_assignsubmission_file/a.pages": b"nothing to read"}, moodle.worksheet())
+    assert from_the_lms(school) == [] and school.row("Status") == ["Not handed in"]
+
+    open_work(school, "Owls (9)", "Excuse")
+    assert [row["Status"] for row in school.export().values()] == ["Excused"] * 2

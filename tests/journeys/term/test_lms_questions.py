@@ -5,7 +5,6 @@ from sqlalchemy import select
 
 from bot.actions.import_submissions import import_submissions
 from bot.actions.return_feedback import feedback_zip
-from bot.classroom.groups import set_group
 from bot.lms.columns import gradebook_columns
 from bot.lms.sheet import read_sheet
 from bot.slack.blocks import notice
@@ -15,7 +14,7 @@ from storage.records.classwork import OF_A_CLASS, assignment_named
 from storage.records.messages import Request
 from tests.graphs.citations.test_overlap import PASSAGE
 from tests.journeys.term.test_lms import FULL, file_in, mark, nothing_went_astray, open_work, send, text_of
-from tests.journeys.term.test_lms_changes import COLUMN, PENALTY, filled, from_the_lms
+from tests.journeys.term.test_lms_changes import COLUMN, PENALTY, filled, from_the_lms, late_moodle_group
 from tests.support import files
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.lms import Canvas, Moodle, table
@@ -180,17 +179,15 @@ def test_the_cost_is_told_first_and_the_last_count_is_shown_while_slack_is_busy(
 
 
 def test_a_groups_member_has_its_mark_everywhere_and_loses_it_only_by_a_teachers_choice(school):
-    author, member, teacher = school.student, school.classmate, school.teacher
+    member, teacher = school.classmate, school.teacher
     school.announce()
-    school.hand_in(author)
-    assignment = school.work(author).assignment
-    set_group(school.db, assignment, author.id, [member.id])
+    late_moodle_group(school)
     member.command("/essay", "forget")
     member.submit()
 
     assert "asks to have their work deleted" in teacher.everything_seen()
     assert "Handed in with your group. Draft 1: 13 / 16" in member.open_home().text
-    assert "They share the mark of @Student One" in school.open(member).text
+    assert "They share the mark of Owls" in school.open(member).text
     assert "2 of 2 handed in" in teacher.open_home().text
     own = school.hand_in(member, draft(2))
     member.click(own.wait_for("in place of your group's work"), "Withdraw")
@@ -198,12 +195,12 @@ def test_a_groups_member_has_its_mark_everywhere_and_loses_it_only_by_a_teachers
     school.edit(**HOLD)
     assert "13" not in member.open_home().text
 
-    assert "takes that mark from @Student Two" in school.open(author, "Export or delete their data").text
+    assert "@Student Two" in open_work(school, "Owls (9)", "Export or delete their data").text
     teacher.click(teacher.form, "Delete it")
     assert school.work(member).work.group_of == "" and "your group" not in member.open_home().text
 
 
-def test_a_groups_work_is_still_marked_and_returned_when_the_member_who_has_it_is_excused(school):
+def test_a_groups_work_is_still_marked_and_returned_when_its_sender_is_excused(school):
     canvas = Canvas(CLASS, COLUMN)
     school.announce(**HOLD)
     send(school, {"owls_102_902_a.txt": ESSAY}, canvas.gradebook())
@@ -216,7 +213,7 @@ def test_a_groups_work_is_still_marked_and_returned_when_the_member_who_has_it_i
     school.press("Release held marks")
     assert filled(school, canvas)[0] == {("102", "7"): "EX", ("103", "7"): 26}
 
-    mark(school, "Poe, Al (102)", Summary="You wander like yaks.")
+    mark(school, "owls (102)", Summary="You wander like yaks.")
     sheet = school.export()
     assert "like yaks" in sheet["Coe, Vi"]["Edited feedback"] and sheet["Poe, Al"]["Edited feedback"] == ""
     assert feedback_zip(school.db, assignment_named(school.db, TITLE), lambda run: b"", provisional=False).count == 1

@@ -254,4 +254,5 @@ def test_a_terminal_warns_before_it_takes_a_groups_mark(school, terminal):
     canvas_group(school, members=("101", "103"))
 
     assert "group" not in terminal("student", "delete", "103")[2]
-    assert "also takes that mark from Lee, Sam." in terminal("student", "delete", "102")[2]
+    assert "group" not in terminal("student", "delete", "102")[2]
+    assert "also takes that mark from Lee, Sam." in terminal("student", "delete", "owls")[2]

@@ -1,4 +1,4 @@
-"""Keep which work has outlasted a concern that its owner raised."""
+"""Keep which work has outlasted a concern that its owner raised, and which is a group's."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,3 +9,4 @@ down_revision = "0018"
 
 def upgrade() -> None:
     op.add_column("works", sa.Column("shielded", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("works", sa.Column("is_group", sa.Boolean(), nullable=False, server_default=sa.false()))
