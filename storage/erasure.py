@@ -112,7 +112,10 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
     for run in doomed:  # first, since once a run's row is gone nothing says where its checkpoints are
         saver.delete_thread(checkpoint_of(run.channel, run.thread_ts, run.id))
     if not scope.is_personal:
-        _delete_messages_in(db, owners, {(run.channel, run.thread_ts) for run in doomed if run.channel}, scope.before)
+        going = {run.id for run in doomed}
+        in_use = {(run.channel, run.thread_ts) for run in runs if run.id not in going}
+        emptied = {(run.channel, run.thread_ts) for run in doomed if run.channel} - in_use
+        _delete_messages_in(db, owners, emptied, scope.before)  # elsewhere, a message goes with the run it is about
     for some in _batches((draft for draft, is_doomed in goes.items() if is_doomed), ROWS_AT_ONCE):
         with _in_turn(db) as session:
             _delete_drafts(session, some)

@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from storage.records.files import File
+from storage.records.messages import Request
 from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, open_work, send, text_of
 from tests.journeys.term.test_lms_changes import COLUMN, DUE, PENALTY, filled, from_the_lms, late_moodle_group
 from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
@@ -254,3 +255,16 @@ def test_a_group_whose_upload_cannot_be_read_is_no_student_and_can_be_excused(sc
 
     open_work(school, "Owls (9)", "Excuse")
     assert [row["Status"] for row in school.export().values()] == ["Excused"] * 2
+
+
+def test_deleting_imports_keeps_messages_about_a_students_own_draft(school):
+    school.announce()
+    thread = school.hand_in(school.student)
+    school.student.reply(thread, "What do you mean by the strongest objection?")
+    send(school, {"Ann Roe_41_assignsubmission_file/a.txt": GOOD_ESSAY}, Moodle(in_moodle(school), 16).worksheet())
+    school.student.reply(thread, "What do you mean by my evidence?")
+
+    delete_imports(school)
+
+    said = str(school.db.all(select(Request.text)))
+    assert "strongest objection?" in said and "my evidence?" not in said
