@@ -20,6 +20,7 @@ from bot.classroom.work import StudentWork
 from bot.lms.anonymous import HEADING, now_named
 from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
 from bot.lms.columns import gradebook_columns
+from bot.lms.deadline import lateness_of
 from bot.lms.duplicate_files import copies_among
 from bot.lms.groups import authors_of
 from bot.lms.identity import Identity, Scheme
@@ -40,7 +41,7 @@ from storage.documents import ESSAY, Document, TooLong, join, one_line
 from storage.documents.limits import MB
 from storage.errors import Refused
 from storage.records import Database, digest, new_id
-from storage.records.classwork import Assignment, AssignmentState, Draft, Lateness
+from storage.records.classwork import Assignment, AssignmentState, Draft, Lateness, drafts_of
 from storage.records.courses import NOT_IN_SLACK, in_slack
 from storage.records.files import File, has_same_text, save_document, save_file
 from storage.records.locks import alone
@@ -80,6 +81,8 @@ class Import:
     strays: list[str] = field(default_factory=list)
     strays_at_risk: list[str] = field(default_factory=list)  # those that raised a concern
     notes: list[str] = field(default_factory=list)
+    _said: dict[str, Reported] = field(default_factory=dict, init=False)  # of each draft's lateness, by its id
+    _held: dict[str, LastImport] = field(default_factory=dict, init=False)  # by student
     _listed: Report = field(default_factory=Report, init=False)  # namesakes, and lateness that has changed
 
     @property
@@ -121,6 +124,9 @@ class Import:
             in_its_name = LATE if any(member.late for member in members) else ON_TIME
             said = late.get(student) if who.scheme == Scheme.MOODLE else in_its_name
             self.outcomes.append(self._import_one(Outcome(student), download, members, said))
+        self._store_lateness()
+        for student, held in self._held.items():  # only now, or a second try would take undated work for dated
+            students.hold(student, held)
         undated = any(self.students.is_undated(outcome.student) for outcome in self.outcomes)
         self.notes += [_UNDATED] * bool(undated and self.settings.late_penalty)
         self._add_to_roster(outcome.student for outcome in self.outcomes)
@@ -220,27 +226,37 @@ class Import:
             else:
                 draft = self._hand_in(work, essay, list(files), ids, said)
         held = held if held and held.draft is draft else None
-        if said and (said.days != draft.days_late or said.laid_over(draft.lateness, self.settings) != draft.lateness):
-            undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
-            self._update_lateness(draft, said, may_rise=undated and same_files)
-        self.students.hold(
-            outcome.student, LastImport(draft, held.days_late if held and days_late is None else days_late)
-        )
+        undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
+        if said and self._is_about(draft, said, may_rise=undated and same_files):
+            self._said[draft.id] = said
+        self._held[outcome.student] = LastImport(draft, held.days_late if held and days_late is None else days_late)
         ours = EssayInputs.of(self.db.get(Run, draft.id)).asked_in == self.cause
         outcome.draft, outcome.status = draft, _NEW if ours else _UNCHANGED
         return outcome
 
-    def _update_lateness(self, draft: Draft, said: Reported, may_rise: bool) -> None:
+    def _is_about(self, draft: Draft, said: Reported, may_rise: bool) -> bool:
         """An LMS dates the latest upload. So a text gets later only when a worksheet first says when it came."""
+        if said.days <= (draft.days_late or 0) or may_rise or draft.lateness.unknown:
+            return True
+        why = _SENT_UNDATED if draft_grade_of(self.db, draft).undated else _SENT_AGAIN
+        self._listed.add(why, self.students.name(draft.owner))
+        return False
+
+    def _store_lateness(self) -> None:
+        """Store what the LMS says of each draft. That waits for them all, since one can show another's deadline."""
+        known = lateness_of(self._said, drafts_of(self.db, assignment_id=self.assignment.id), self.settings)
+        for outcome in self.outcomes:
+            draft, said = outcome.draft, self._said.get(outcome.draft.id) if outcome.draft else None
+            if draft and said and (said.days, known[draft.id]) != (draft.days_late, draft.lateness):
+                self._update_lateness(draft, said.days, known[draft.id], is_new=outcome.status == _NEW)
+
+    def _update_lateness(self, draft: Draft, days: int, known: Lateness, is_new: bool) -> None:
         name, before = self.students.name(draft.owner), draft_grade_of(self.db, draft)
         was, mark = before.days_late, before.summary.total if before.undated else before.final
-        if said.days > (draft.days_late or 0) and not (may_rise or draft.lateness.unknown):
-            self._listed.add(_SENT_UNDATED if before.undated else _SENT_AGAIN, name)
-            return
-        self.db.change(draft, days_late=said.days, lateness=said.laid_over(draft.lateness, self.settings))
+        self.db.change(draft, days_late=days, lateness=known)
         after = draft_grade_of(self.db, draft)
         moved = f", so {mark:g} → {after.final:g}" if None not in (mark, after.final) and mark != after.final else ""
-        if was != after.days_late:
+        if was != after.days_late and not is_new:
             self._listed.add(_CHANGED, f"{name}: {how_late(was)} → {how_late(after.days_late)}{moved}")
 
     def _files(self, outcome: Outcome, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:
@@ -325,10 +341,8 @@ class Import:
         run = Run(id=draft_id, owner=row.owner, kind=RunKind.ESSAY, title=title, document_id=document_id, inputs=inputs)
         db.add(row)
         draft = add_draft(db, work, run, ids, clock.now(), late.days if late else 0)
-        if late is None:
-            db.change(draft, lateness=Lateness(undated=True))
-        elif late.days:  # if this is cut short, the next try finds the difference
-            db.change(draft, lateness=late.laid_over(draft.lateness, self.settings))
+        if late is None or late.days:  # the figure comes last, and from the next try if this one is cut short
+            db.change(draft, lateness=Lateness(undated=late is None, unknown=late is not None))
         return draft
 
     def _unrecorded(self, run: Run) -> bool:

@@ -33,21 +33,21 @@ class Reported:
     def unknown(self) -> bool:
         return bool(self.days) and self.seconds is None
 
+    def extended_until(self, settings: AssignmentSettings) -> float | None:
+        return self.extension.replace(tzinfo=ZoneInfo(settings.time_zone)).timestamp() if self.extension else None
+
     def laid_over(self, known: Lateness, settings: AssignmentSettings) -> Lateness:
         """Return what is stored of a draft's lateness with this in it. What a teacher said stays.
 
-        A first figure is counted from today's due date. Work does not come any sooner, so a smaller one after it
-        means that the LMS's deadline has moved by the difference.
+        Work does not come any sooner, so a smaller figure than before means that the LMS's deadline has moved by the
+        difference.
         """
-        due, moved_to = known.due, known.moved_to
-        if self.seconds is None or known.seconds is None:
-            due = moved_to = None
-        elif self.seconds < known.seconds and (then := moved_to or due or settings.due):
+        extension, moved_to = self.extended_until(settings), known.moved_to
+        then = moved_to or known.due or settings.due
+        if then and self.seconds is not None and known.seconds is not None and self.seconds < known.seconds:
             moved_to = then + known.seconds - self.seconds
-        if self.extension:
-            moved_to = self.extension.replace(tzinfo=ZoneInfo(settings.time_zone)).timestamp()
-        said = {"seconds": self.seconds, "unknown": self.unknown, "undated": False, "due": due, "moved_to": moved_to}
-        return known.model_copy(update=said)
+        said = {"seconds": self.seconds, "unknown": self.unknown, "undated": False}
+        return known.model_copy(update=said | {"extension": extension, "moved_to": extension or moved_to})
 
     def __str__(self) -> str:
         return how_late(None if self.unknown else self.days)

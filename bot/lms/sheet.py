@@ -10,7 +10,7 @@ from functools import cached_property
 
 from bot.lms.csv_style import Style, read_grid
 from bot.lms.identity import Identity, Scheme, folded
-from bot.lms.last_import import LATE, ON_TIME, Reported
+from bot.lms.last_import import LATE, Reported
 from storage.documents import one_line
 from storage.errors import Refused
 from storage.records.messages import DAY
@@ -125,12 +125,12 @@ def figure(cell: str) -> float | None:
 
 
 def _lateness(status: str) -> Reported | None:
+    _, is_extended, until = status.partition(_EXTENDED)
+    extension = _moment(until)
     if late := _LATE.search(status):
         spans = [int(number) * _SECONDS[unit] for number, unit in _SPAN.findall(late[1])]
-        _, is_extended, until = status.partition(_EXTENDED)
-        extension = _moment(until)
         return Reported.by(sum(spans), extension) if spans and (extension or not is_extended) else LATE
-    return LATE if "overdue" in status else ON_TIME if status.startswith("submitted") else None
+    return LATE if "overdue" in status else Reported(0, extension=extension) if status.startswith("submitted") else None
 
 
 def _moment(text: str) -> datetime | None:

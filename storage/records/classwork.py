@@ -60,6 +60,7 @@ class Lateness(BaseModel, frozen=True):
     undated: bool = False  # the LMS's files do not say whether it was late
     due: float | None = None  # when the LMS said so
     moved_to: float | None = None  # the LMS's deadline, if an extension or a move there has made it a later one
+    extension: float | None = None  # the student's own deadline in the LMS, if it has shown one
     given: int | None = None  # the days, as a teacher gave them
     given_due: float | None = None  # when they did
     given_under: float | None = None  # the extension that those were counted from

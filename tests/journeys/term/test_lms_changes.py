@@ -379,3 +379,27 @@ def test_a_groups_late_upload_is_no_later_one_of_a_member_who_has_their_own_draf
     said = filled(school, moodle)[1]
 
     assert "in place of their group's" in said and "never imported" not in said
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "due", "expected"),
+    [
+        (" - 3 days 2 hours late", " - 1 day 2 hours late", "06", {"41": 80, "42": 70}),  # it moved in Moodle too
+        (" - 1 day 2 hours late", " - 1 day 2 hours late", "07", {"41": 100, "42": 100}),
+        ("", "", "07", {"41": 100}),  # nothing shows whether it did
+    ],
+)
+def test_work_in_a_second_import_is_counted_from_moodles_deadline(school, first, again, due, expected):
+    moodle = Moodle({"41": ("Ida Fox", "i@x.edu"), "42": ("Ned Orr", "n@x.edu")}, 100, {"41": f"Submitted{first}"})
+    school.announce(**PENALTY, **DUE)
+    send(school, work := {"Ida Fox_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    school.edit(**{"Due date": f"2021-05-{due}"})
+    moodle.status = {"41": f"Submitted{again}", "42": "Submitted - 2 days 5 hours late"}
+    send(school, work | {"Ned Orr_42_assignsubmission_file/a.txt": draft(2)}, moodle.worksheet())
+    mark(school, "Ida Fox (41)")
+    mark(school, "Ned Orr (42)")
+
+    changes, said, _ = filled(school, moodle)
+
+    assert changes == {(number, "grade"): grade for number, grade in expected.items()}
+    assert ("How many days late" in said) == ("42" not in expected)
