@@ -71,6 +71,8 @@ def save_answers(
 ) -> Answered:
     """Store what a teacher said of a sheet's rows: who is in each group, and how late work was. Raises `Refused`."""
     db, students, answered = services.db, Students(services.db, assignment), Answered()
+    if answers.days_late:
+        _note_dates(db, assignment, students, sheet)
     book, lines = Gradebook.of(db, assignment), [line for line in sheet.lines if line.real]
     counting = {line.who.number: book.grade_of(students.of_row(line) or "") for line in lines}
     late = {number: each.draft for number, each in counting.items() if each and each.draft.imported}
@@ -107,7 +109,7 @@ def fill_sheet(
     linked = students.learn(sheet)
     if sheet.kind == Kind.GRADEBOOK:
         students.note_excused(sheet.lines, columns.marks)
-    _date_those_on_time(db, assignment, students, sheet)
+    _note_dates(db, assignment, students, sheet)
     if provisional:
         note_export(db, assignment)
     book = Gradebook.of(db, db.get(Assignment, assignment.id))
@@ -116,12 +118,18 @@ def fill_sheet(
     return filled
 
 
-def _date_those_on_time(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
-    """Store that undated work was on time, where the worksheet says so of its student's latest upload."""
-    late = students.lateness_in(sheet.lines)
+def _note_dates(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
+    """Store that undated work was on time, where the worksheet says so of its student's latest upload.
+
+    Any extension that it shows is stored too, since a teacher gives the days late after that.
+    """
+    late, settings = students.lateness_in(sheet.lines), settings_of(assignment)
     for draft in drafts_of(db, assignment_id=assignment.id):
-        if draft.lateness.undated and (said := late.get(draft.owner)) and not said.days:
-            db.change(draft, lateness=said.laid_over(draft.lateness, settings_of(assignment)))
+        if draft.imported and (said := late.get(draft.owner)):
+            if draft.lateness.undated and not said.days:
+                db.change(draft, lateness=said.laid_over(draft.lateness, settings))
+            elif (extension := said.extended_until(settings)) != draft.lateness.extension:
+                db.change(draft, lateness=draft.lateness.model_copy(update={"extension": extension}))
 
 
 @dataclass

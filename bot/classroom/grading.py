@@ -208,7 +208,13 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
             _write(db, noted, row, preferred=preferring(work.drafts, change.draft_id))
         case Adjusting.DAYS_LATE:
             draft, noted.detail = work[change.draft_id].draft, how_late(change.days)
-            given = {"given": change.days, "given_due": None, "given_under": row.extension}
+            in_the_lms = draft.lateness.extension or draft.lateness.moved_to
+            given = {
+                "given": change.days,
+                "given_due": None,
+                "given_under": row.extension,
+                "given_moved_to": in_the_lms,
+            }
             _write(db, noted, draft, lateness=draft.lateness.model_copy(update=given))
         case Adjusting.ALLOW:
             more = [f"{cause}+{n}" for n in range(work.used + 1 - work.allowed)]

@@ -19,17 +19,16 @@ def days_late(draft: Draft, settings: AssignmentSettings, extension: float | Non
     if draft.days_late is None:
         return settings.extended(extension).days_late(draft.sent_at)
     known, deadline = draft.lateness, _deadline(settings.due, extension)
-    is_cut_short = deadline < _deadline(settings.due, known.given_under)
+    is_cut_short = _deadline(deadline, known.given_moved_to) < _deadline(settings.due, known.given_under)
     if known.given is not None and not is_cut_short:
         then = _deadline(known.given_due or settings.due, known.given_under)
-        if (moved := _moved(then, deadline, settings)) is not None:
+        if (moved := _moved(then, deadline, known.given_moved_to, settings)) is not None:
             return known.given and days_begun(_at_least(known.given) - moved)
     if not draft.days_late:
         return None if known.given else 0
     then = known.due or settings.due or 0
-    if known.moved_to and (deadline or not then):  # the LMS has taken its own share off already
-        then, deadline = known.moved_to, max(known.moved_to, deadline)
-    if known.unknown or (moved := _moved(then, deadline, settings)) is None:
+    then = min(then, known.moved_to or then)  # the LMS counts from its own deadline, even if this one is later
+    if known.unknown or (moved := _moved(then, deadline, known.moved_to, settings)) is None:
         return None
     return days_begun((_at_least(draft.days_late) if known.seconds is None else known.seconds) - moved)
 
@@ -48,11 +47,14 @@ def _deadline(due: float | None, extension: float | None) -> float:
     return max(due or 0, extension or 0)
 
 
-def _moved(old: float, new: float, settings: AssignmentSettings) -> float | None:
+def _moved(old: float, new: float, in_the_lms: float | None, settings: AssignmentSettings) -> float | None:
     """Return how much later one deadline is than another, or None if there was none to count from.
 
-    It goes by the class's clock, so that a day is a day when the clocks change.
+    Time that the LMS has given is off already. It goes by the class's clock, so that a day is a day when the clocks
+    change.
     """
+    if in_the_lms and (new or not old):
+        old, new = max(old, in_the_lms), max(new, in_the_lms)
     if old == new:
         return 0
     if not old:

@@ -64,6 +64,7 @@ class Lateness(BaseModel, frozen=True):
     given: int | None = None  # the days, as a teacher gave them
     given_due: float | None = None  # when they did
     given_under: float | None = None  # the extension that those were counted from
+    given_moved_to: float | None = None  # and the LMS's deadline, if that was a later one
 
 
 class Work(Dated, Row):

@@ -38,6 +38,9 @@ DUE, NEXT_NOON, NEXT_DAY, A_WEEK_ON = (
         (1, {"unknown": True, "given": 4, "given_due": DUE}, NEXT_DAY, None, 3),
         (1, {"unknown": True, "given": 4, "given_due": NEXT_DAY}, DUE, None, 5),
         (1, {"unknown": True, "given": 0, "given_due": A_WEEK_ON}, DUE, None, 0),
+        (0, {"given": 9, "given_moved_to": NEXT_DAY}, DUE, NEXT_DAY, 9),  # the LMS's extension was off already
+        (0, {"given": 9, "given_moved_to": NEXT_DAY}, DUE, A_WEEK_ON, 3),
+        (3, {"seconds": 51 * HOUR, "moved_to": NEXT_NOON}, NEXT_DAY, None, 2),
     ],
 )
 def test_an_extension_comes_off_the_days_and_what_is_unknown_stays_so(days, known, due, extension, expected):

@@ -255,3 +255,18 @@ def test_a_canvas_groups_days_late_are_taken_from_the_row_that_was_asked_about(s
 
     assert school.export()["Lee, Sam"]["After penalty"] == "12.8"
     assert "No row" not in text_of(answer(school, {"group 102": ["103"]}, "Change the groups"))
+
+
+def test_days_that_were_given_after_moodles_extension_do_not_lose_it_again(school):
+    status = "Submitted for grading - 2 days 2 hours late - Extension granted until: Thursday, 6 May 2021, 11:59 PM"
+    moodle = Moodle(PEOPLE, 100, {"41": status})
+    school.announce(**PENALTY, **{"Due date": "2021-05-04"})
+    send(school, {"Ann Roe_41_assignsubmission_file/a.txt": ESSAY})
+    mark(school, "Ann Roe (41)")
+    filled(school, moodle)
+    answer(school, {"days 41": "3"})
+
+    open_work(school, "Ann Roe (41)", "Give an extension")
+    assert school.teacher.submit({"Due date": "2021-05-06"}) == {}
+
+    assert filled(school, moodle)[0] == {("41", "grade"): 70}
