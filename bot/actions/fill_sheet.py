@@ -202,9 +202,9 @@ class _Filling:
                 self.questions.days_late[number] = f"{whose}{f', {late} in Moodle' if late else ''}"
             self._asked.add(draft.id)
             raise LeftOut("late, and I need to be told by how many days")
-        if late and line.late and line.late.days < min(late.days, draft_grade.days_late or 0):
-            has_longer = self.book.extensions.get(self.students.of_row(line) or "")
-            if draft.owner == self.students.group_in(line) and draft.lateness.given is None and not has_longer:
+        if late and line.late and line.late.days < late.days and draft.owner == self.students.group_in(line):
+            added = max(0, (draft.lateness.given or 0) - late.days)  # by a teacher, for the whole group
+            if (draft_grade.days_late or 0) > line.late.days + added:
                 raise LeftOut(_LESS_LATE)
 
     @cached_property

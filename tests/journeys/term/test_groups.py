@@ -114,9 +114,10 @@ def test_one_members_extension_in_moodle_is_not_the_groups(school, extended, lat
     changes, said, _ = filled(school, moodle)
     assert changes == {(late, "grade"): 12.8} and "Give them that extension here too" in said
 
-    school.open(school.student if extended == "41" else school.classmate, "Give an extension")
-    assert school.teacher.submit({"Due date": "2021-05-20"}) == {}
-    assert filled(school, moodle)[0] == {(late, "grade"): 12.8, (extended, "grade"): 16}
+    for day, theirs in (("05", {}), ("20", {(extended, "grade"): 16})):
+        school.open(school.student if extended == "41" else school.classmate, "Give an extension")
+        assert school.teacher.submit({"Due date": f"2021-05-{day}"}) == {}
+        assert filled(school, moodle)[0] == {(late, "grade"): 12.8} | theirs
 
 
 def test_a_canvas_groups_upload_under_another_member_is_its_new_draft(school):
