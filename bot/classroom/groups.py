@@ -37,10 +37,9 @@ def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
 
 
 def groups_draft_to_show(db: Database, work: StudentWork) -> DraftGrade | None:
-    """Return the draft whose mark a student shares or, if their group's have all been rejected, the last of those."""
-    if (group := _work_shared_by(db, work)) and group.drafts and not group.live:
-        return group.drafts[-1]
-    return groups_draft(db, work)
+    """Return the draft that a student handed in with their group, though it may be rejected or they excused."""
+    group = None if work.live else groups_work(db, work)
+    return (group.counting or group.drafts[-1]).for_member(work.work.extension) if group and group.drafts else None
 
 
 def members_relying_on(db: Database, draft: Draft) -> list[StudentWork]:

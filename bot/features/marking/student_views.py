@@ -29,6 +29,7 @@ _TOLD = {
 }
 _NOT_IN_SLACK = {"": "I", TERMINAL: "Someone at a terminal"}
 _NO_EXTENSION = "{teacher} has taken away your extension for {title}."
+_STILL_EXCUSED = "You are still excused from {title}, with your whole group."
 
 
 def not_counting(work: StudentWork, draft_id: str) -> str:
@@ -77,7 +78,8 @@ def without_a_review(work: StudentWork, of_the_group: DraftGrade | None, more: S
     state = "Their draft has no review yet." if work.live else "They have not handed anything in."
     opening = None
     if of_the_group:
-        state = md("They share the mark of {}. {}", person(of_the_group.draft.owner), draft_line(of_the_group))
+        said = "They handed in with {}. {}" if work.excused else "They share the mark of {}. {}"
+        state = md(said, person(of_the_group.draft.owner), draft_line(of_the_group))
         if of_the_group.reviewed:
             opening = button("Open the group's work", MarkingAction.OPEN_DRAFT, of_the_group.draft.id)
     return modal("A student's work", section(md("{} {}", _whose(work), state), opening), *controls(work), *more)
@@ -121,6 +123,8 @@ def history(work: StudentWork, counting: DraftGrade | None, entries: Sequence[En
 def told(work: StudentWork, change: Change) -> Markup:
     """Return what the student is told of a teacher's change."""
     template = _NO_EXTENSION if change.kind == Adjusting.EXTEND and change.due is None else _TOLD[change.kind]
+    if change.kind == Adjusting.STOP_EXCUSING and work.excused:
+        template = _STILL_EXCUSED
     return Markup(
         template.format(
             teacher=person(change.by),

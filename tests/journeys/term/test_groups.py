@@ -182,6 +182,11 @@ def test_excusing_a_moodle_group_excuses_its_members(school):
     said = filled(school, moodle)[1]
     assert "Left out: excused" in said and "no row has" not in said and "2 excused" in school.teacher.open_home().text
     assert "has excused you" in school.student.messages()[-1].text and "Excused" in school.student.open_home().text
+    assert "Handed in with your group" in school.student.open_home().text
+    assert "They handed in with Owls" in school.open(school.student).text
+    school.open(school.classmate, "Stop excusing")
+    assert "still excused" in school.classmate.messages()[-1].text
+    school.open(school.classmate, "Excuse")
 
     open_work(school, "Owls (9)", "Stop excusing")
     assert filled(school, moodle)[0] == {("41", "grade"): 16}
