@@ -155,7 +155,7 @@ def _delete_messages_in(db: Database, owners: list[str], threads: set[tuple[str,
 def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> None:
     has_drafts = select(Draft.id).where(Draft.work_id == Work.id).exists()
     empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts))
-    going = [work for work in empty if scope.holds(work.created, work.course_id, work.assignment_id)]
+    going = [w for w in empty if scope.holds(w.created, w.course_id, w.assignment_id, imported=not in_slack(w.owner))]
     _delete_class_wide(session, (work.assignment_id for work in going))
     for group in (work for work in going if work.is_group):
         members = update(Work).filter_by(assignment_id=group.assignment_id, group_of=group.owner)

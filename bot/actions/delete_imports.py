@@ -32,13 +32,13 @@ def delete_submissions(
 ) -> int:
     """Delete the drafts that came from an LMS, with their grades, and count them.
 
-    Those who are known only from the LMS leave its roster, and go altogether unless another assignment has them.
+    Those who are known only from the LMS leave the assignment, and go altogether unless another assignment has them.
     """
     db, writers = services.db, writers_of_imports(services.db, assignment)
     listed = {each.id: each.roster for each in assignments(db)}
     from_the_lms = {student for student in (*writers, *listed.pop(assignment.id)) if not in_slack(student)}
     members = db.all(select(Work.owner).filter_by(assignment_id=assignment.id).where(Work.group_of != ""))
-    scopes = dict.fromkeys((*writers, *members), Scope(before, Part.IMPORTED, assignment.id))
+    scopes = dict.fromkeys((*writers, *members, *from_the_lms), Scope(before, Part.IMPORTED, assignment.id))
     for student in sorted(from_the_lms.difference(*listed.values())):
         if all(other.id == assignment.id for other in assessed_on(db, student)):
             scopes[student] = Scope(before)

@@ -15,7 +15,7 @@ class Part(StrEnum):
     ALL = "all"
     UNASSESSED = "unassessed"  # all but their work on assignments
     COURSE = "course"  # what belongs to one course
-    IMPORTED = "imported"  # one assignment's drafts from an LMS
+    IMPORTED = "imported"  # one assignment's drafts from an LMS, and all its work by those who are only there
 
 
 @dataclass(frozen=True)

@@ -152,8 +152,10 @@ def test_deleting_imports_keeps_another_assignments_class(school, terminal):
     school.announce()
     school.press("Open desk")
     send(school, {"poeal_102_902_a.txt": draft(2)}, canvas.gradebook())
+    open_work(school, "Lee, Sam (101)", "Excuse")
 
     delete_imports(school)
+    assert from_the_lms(school) == []
     assert school.export("First")["Poe, Al"]["Status"] == "Not handed in"
     terminal("submissions", "delete", "First", "--yes")
     assert "Poe" not in terminal("student", "list")[1]
