@@ -112,7 +112,10 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
     for run in doomed:  # first, since once a run's row is gone nothing says where its checkpoints are
         saver.delete_thread(checkpoint_of(run.channel, run.thread_ts, run.id))
     if not scope.is_personal:
-        _delete_messages_in(db, owners, {(run.channel, run.thread_ts) for run in doomed if run.channel}, scope.before)
+        going = {run.id for run in doomed}
+        in_use = {(run.channel, run.thread_ts) for run in runs if run.id not in going}
+        emptied = {(run.channel, run.thread_ts) for run in doomed if run.channel} - in_use
+        _delete_messages_in(db, owners, emptied, scope.before)  # elsewhere, a message goes with the run it is about
     for some in _batches((draft for draft, is_doomed in goes.items() if is_doomed), ROWS_AT_ONCE):
         with _in_turn(db) as session:
             _delete_drafts(session, some)
@@ -131,18 +134,8 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
 def _delete_drafts(session: Session, ids: list[str]) -> None:
     """Delete some drafts with their reviews and grades, and whatever was drawn from their whole class."""
     _delete_class_wide(session, session.scalars(select(Draft.assignment_id).where(Draft.id.in_(ids))))
-    _end_groups(session, ids)
     _delete_runs(session, session.scalars(select(Run.id).where(Run.draft_id.in_(ids))).all())
     _delete_in(session, ids, MarkedEssay.id, Grade.draft_id, VoiceComment.draft_id, Indexed.id, Draft.id)
-
-
-def _end_groups(session: Session, going: list[str]) -> None:
-    """End each group whose last imported draft is among these, or it would share its author's own work instead."""
-    authors = select(Draft.assignment_id, Draft.owner).where(Draft.id.in_(going), Draft.assignment_id != "").distinct()
-    staying = select(Draft.id).where(Draft.days_late.is_not(None), Draft.id.not_in(going))
-    for assignment_id, author in session.execute(authors).all():
-        if session.scalar(staying.filter_by(assignment_id=assignment_id, owner=author).limit(1)) is None:
-            session.execute(update(Work).filter_by(assignment_id=assignment_id, group_of=author).values(group_of=""))
 
 
 def _delete_class_wide(session: Session, assignment_ids: Iterable[str]) -> None:
@@ -162,8 +155,11 @@ def _delete_messages_in(db: Database, owners: list[str], threads: set[tuple[str,
 def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> None:
     has_drafts = select(Draft.id).where(Draft.work_id == Work.id).exists()
     empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts))
-    going = [work for work in empty if scope.holds(work.created, work.course_id, work.assignment_id)]
+    going = [w for w in empty if scope.holds(w.created, w.course_id, w.assignment_id, imported=not in_slack(w.owner))]
     _delete_class_wide(session, (work.assignment_id for work in going))
+    for group in (work for work in going if work.is_group):
+        members = update(Work).filter_by(assignment_id=group.assignment_id, group_of=group.owner)
+        session.execute(members.values(group_of=""))
     ids = [work.id for work in going]
     _delete_in(session, ids, Request.about, Adjustment.work_id, Thread.work_id, Work.id)
     has_work = select(Work.id).where(Work.id == Thread.work_id).exists()

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from bot.actions.adjust_work import adjust_work
+from bot.actions.save_groups import save_groups
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.blind import note_export
 from bot.classroom.draft_grade import DraftGrade
@@ -16,9 +17,9 @@ from bot.classroom.grading import Adjusting, Change
 from bot.classroom.lateness import how_late
 from bot.classroom.work import StudentWork
 from bot.lms.columns import EXCUSED_THERE, Columns, LeftOut, columns_of, may_have_a_comment
-from bot.lms.groups import groups_in, save_groups, without_work
+from bot.lms.groups import CanvasGroups
 from bot.lms.identity import Scheme, folded
-from bot.lms.last_import import Reported
+from bot.lms.last_import import LastImport, Reported
 from bot.lms.questions import NO_ANSWERS, Answers, Questions
 from bot.lms.report import Report
 from bot.lms.scale_warning import off_scale
@@ -70,15 +71,18 @@ def save_answers(
 ) -> Answered:
     """Store what a teacher said of a sheet's rows: who is in each group, and how late work was. Raises `Refused`."""
     db, students, answered = services.db, Students(services.db, assignment), Answered()
+    if answers.days_late:
+        _note_dates(db, assignment, students, sheet)
     book, lines = Gradebook.of(db, assignment), [line for line in sheet.lines if line.real]
     counting = {line.who.number: book.grade_of(students.of_row(line) or "") for line in lines}
     late = {number: each.draft for number, each in counting.items() if each and each.draft.imported}
     if unknown := [number for number in answers.days_late if number not in late]:
         raise Refused(f"No row of “{sheet.name}” has the number {unknown[0]} and imported work.")
-    save_groups(db, book, students, lines, answers.groups)
+    answered.closed += save_groups(services, CanvasGroups(db, book, students, lines), answers.groups, cause)
     for number, days in answers.days_late.items():
         change = Change(kind=Adjusting.DAYS_LATE, by=by, draft_id=late[number].id, days=days)
-        adjusted = adjust_work(services, StudentWork.holding(db, late[number]), change, f"{cause}:{number}")
+        work = StudentWork.holding(db, db.get(Draft, change.draft_id))  # which may now be a group's
+        adjusted = adjust_work(services, work, change, f"{cause}:{number}")
         answered.closed += adjusted.closed
         answered.regraded += [now.draft] if (now := adjusted.work.counting) and now.shows_marks else []
     return answered
@@ -105,7 +109,7 @@ def fill_sheet(
     linked = students.learn(sheet)
     if sheet.kind == Kind.GRADEBOOK:
         students.note_excused(sheet.lines, columns.marks)
-    _date_those_on_time(db, assignment, students, sheet)
+    _note_dates(db, assignment, students, sheet)
     if provisional:
         note_export(db, assignment)
     book = Gradebook.of(db, db.get(Assignment, assignment.id))
@@ -114,12 +118,18 @@ def fill_sheet(
     return filled
 
 
-def _date_those_on_time(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
-    """Store that undated work was on time, where the worksheet says so of its student's latest upload."""
-    late = students.lateness_in(sheet.lines)
+def _note_dates(db: Database, assignment: Assignment, students: Students, sheet: Sheet) -> None:
+    """Store that undated work was on time, where the worksheet says so of its student's latest upload.
+
+    Any extension that it shows is stored too, since a teacher gives the days late after that.
+    """
+    late, settings = students.lateness_in(sheet.lines), settings_of(assignment)
     for draft in drafts_of(db, assignment_id=assignment.id):
-        if draft.lateness.undated and (said := late.get(draft.owner)) and not said.days:
-            db.change(draft, lateness=said.laid_over(draft.lateness, settings_of(assignment)))
+        if draft.imported and (said := late.get(draft.owner)):
+            if draft.lateness.undated and not said.days:
+                db.change(draft, lateness=said.laid_over(draft.lateness, settings))
+            elif (extension := said.extended_until(settings)) != draft.lateness.extension:
+                db.change(draft, lateness=draft.lateness.model_copy(update={"extension": extension}))
 
 
 @dataclass
@@ -160,10 +170,10 @@ class _Filling:
         return Filled(first, len(rows), report, b"".join(second), self.questions)
 
     def _ask_about_groups(self, lines: Sequence[SheetRow]) -> None:
-        if groups := groups_in(self.db, self.book, self.students, lines):
-            others = without_work(self.book, self.students, lines)
+        found = CanvasGroups(self.db, self.book, self.students, lines)
+        if groups := found.questions():
             self.questions.groups = groups
-            self.questions.without_work = {number: str(line.who) for number, line in others.items()}
+            self.questions.without_work = {number: str(line.who) for number, line in found.without_work.items()}
 
     def _grade_for(self, line: SheetRow) -> DraftGrade | None:
         """Return the grade that a row is to get, or None for a student whom the teacher has excused."""
@@ -192,9 +202,9 @@ class _Filling:
                 self.questions.days_late[number] = f"{whose}{f', {late} in Moodle' if late else ''}"
             self._asked.add(draft.id)
             raise LeftOut("late, and I need to be told by how many days")
-        if late and line.late and line.late.days < min(late.days, draft_grade.days_late or 0):
-            has_longer = self.book.extensions.get(self.students.of_row(line) or "")
-            if draft.owner == self.students.group_in(line) and draft.lateness.given is None and not has_longer:
+        if late and line.late and line.late.days < late.days and draft.owner == self.students.group_in(line):
+            added = max(0, (draft.lateness.given or 0) - late.days)  # by a teacher, for the whole group
+            if (draft_grade.days_late or 0) > line.late.days + added:
                 raise LeftOut(_LESS_LATE)
 
     @cached_property
@@ -225,7 +235,7 @@ class _Filling:
             heading = _UNPENALISED if self.sheet.kind == Kind.RUBRIC else _PENALISED
             report.add(heading, f"{line.who}: {how_late(draft_grade.days_late)}")
         held = self.students.held(draft.owner, self.book.drafts[draft.owner])
-        if self.students.group_in(line) not in (None, draft.owner):
+        if self.students.group_in(line) not in (None, draft.owner) or self._sent_later_by_their_group(draft, held):
             report.add(_ANOTHER, f"{line.who}: their own, in place of their group's")
             return  # the row dates the group's upload, which is not what was marked
         if held and (unlike := held.unlike(self.db, draft)):
@@ -234,11 +244,16 @@ class _Filling:
         if draft_grade.settings.late_penalty and line.late and line.late.days > known and draft.lateness.given is None:
             report.add(_LATER, f"{line.who}: {line.late}")
 
+    def _sent_later_by_their_group(self, draft: Draft, held: LastImport | None) -> bool:
+        """Say whether the last that the LMS had for this draft's writer was their group's work."""
+        shared = self.book.drafts.get(self.book.groups.get(draft.owner, ""), [])
+        return any(held is None or (held.draft and held.draft.created < each.draft.created) for each in shared)
+
     def _report_those_with_no_row(self, lines: Sequence[SheetRow]) -> None:
         students, theirs = self.students, {*self.book.counting, *self.book.excused}
-        for student in sorted(
-            theirs.difference(map(students.of_row, lines), map(students.sender_of, lines)), key=students.name
-        ):
+        with_a_row = {*map(students.of_row, lines), *map(students.sender_of, lines)}
+        with_a_row |= {group for member, group in self.book.groups.items() if member in with_a_row}
+        for student in sorted(theirs - with_a_row, key=students.name):
             hidden = students.identity(student, Scheme.ANONYMOUS) and not students.identity(student, Scheme.CANVAS)
             why = _ANONYMOUS if hidden else "no row has their id or email"
             self.report.add(f"Left out: {why}", students.name(student))
