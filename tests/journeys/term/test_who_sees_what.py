@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.classroom.groups import set_group
 from bot.sandbox.slack_objects import View as RawView
 from bot.slack.people import ONLY_A_TEACHER, OWN_CLASS, OWN_REQUEST, OWN_WORK
 from storage.records.courses import FIRST, Role
 from tests.journeys.term.test_concerns import housekeeping
+from tests.journeys.term.test_groups import canvas_group_in_slack
 from tests.support.essay_replies import ESSAY, SUMMARY, script_escalation
 from tests.support.people import View
 from tests.support.school import HOLD, TITLE, draft
@@ -164,11 +164,10 @@ def test_a_student_who_becomes_a_teacher_cannot_export_or_delete_a_classmates_da
 
 
 def test_a_groups_member_who_joins_the_staff_neither_sees_nor_marks_its_work(school):
-    author, promoted = school.student, school.classmate
+    promoted = school.classmate
     school.announce(**HOLD)
-    school.hand_in(author)
-    set_group(school.db, school.work(author).assignment, author.id, [promoted.id])
-    sheet = school.open(author)
+    canvas_group_in_slack(school)
+    sheet = school.open(school.student, "Open the group's work")
     set_course(school, Assistants=[promoted.id])
 
     home = promoted.open_home()
