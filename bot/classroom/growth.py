@@ -25,10 +25,9 @@ class Growth:
 
 
 def works_in(db: Database, student: str, course_id: str) -> list[StudentWork]:
-    """Return a student's work on each of a course's assignments to which they have handed in."""
+    """Return a student's work on each of a course's assignments."""
     query = select(Work).filter_by(owner=student).join(Assignment, Assignment.id == Work.assignment_id)
-    works = (StudentWork.of(db, row) for row in db.all(query.where(Assignment.course_id == course_id)))
-    return _in_order(works)
+    return [StudentWork.of(db, row) for row in db.all(query.where(Assignment.course_id == course_id))]
 
 
 def growth_in(works: Iterable[StudentWork]) -> Growth | None:
@@ -55,7 +54,7 @@ def last_faults(db: Database, student: str, assignment: Assignment) -> list[str]
 
     Only a letter that reached them in Slack counts, as the teacher saved it.
     """
-    works = works_in(db, student, assignment.course_id)
+    works = _in_order(works_in(db, student, assignment.course_id))
     earlier = list(takewhile(lambda work: work.work.assignment_id != assignment.id, works))
     for draft_grade in (each for work in reversed(earlier) for each in reversed(work.live)):
         if draft_grade.shows_feedback:
