@@ -6,7 +6,15 @@ from sqlalchemy import select
 from storage.records.files import File
 from storage.records.messages import Request
 from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, open_work, send, text_of
-from tests.journeys.term.test_lms_changes import COLUMN, DUE, PENALTY, filled, from_the_lms, late_moodle_group
+from tests.journeys.term.test_lms_changes import (
+    COLUMN,
+    DUE,
+    PENALTY,
+    filled,
+    from_the_lms,
+    in_two_sections,
+    late_moodle_group,
+)
 from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
 from tests.support import files
 from tests.support.app import environment
@@ -195,10 +203,8 @@ def test_excusing_a_moodle_group_excuses_its_members(school):
 
 
 def test_a_sections_release_counts_everyone_who_will_see(school, sandbox):
-    teacher, classes = school.teacher, {"monday": school.student, "friday": school.classmate}
-    sections = [sandbox.add_channel(name, [student.id]) for name, student in classes.items()]
-    teacher.command("/course", channel="CCLASS")
-    assert teacher.submit({"Name": "English", "Sections": sections}) == {}
+    teacher = school.teacher
+    in_two_sections(school, sandbox)
     school.announce(**HOLD)
     late_moodle_group(school)
 

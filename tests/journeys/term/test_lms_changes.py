@@ -129,11 +129,16 @@ def test_the_members_of_a_moodle_group_have_handed_in(school, with_the_zip):
     assert school.row("Total") == ["16"] and school.row("Status", student=school.classmate) == ["Not handed in"]
 
 
-def test_a_moodle_group_is_no_student_and_its_work_is_on_its_members_sections_desk(school, sandbox):
+def in_two_sections(school, sandbox):
     teacher, classes = school.teacher, {"monday": school.student, "friday": school.classmate}
     sections = [sandbox.add_channel(name, [student.id]) for name, student in classes.items()]
     teacher.command("/course", channel="CCLASS")
     assert teacher.submit({"Name": "English", "Sections": sections}) == {}
+
+
+def test_a_moodle_group_is_no_student_and_its_work_is_on_its_members_sections_desk(school, sandbox):
+    teacher = school.teacher
+    in_two_sections(school, sandbox)
     school.announce(**HOLD)
     moodle = Moodle({"41": ("Ann Roe", email_of(school, school.student))}, 16, groups={"41": "Owls"})
     send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
