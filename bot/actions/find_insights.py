@@ -18,7 +18,7 @@ from storage.erasure import erase_leftovers
 from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.classwork import OF_A_CLASS, Assignment, Draft
-from storage.records.concerns import shielded_students
+from storage.records.concerns import shielded_among
 from storage.records.files import load_document
 from storage.records.messages import Person
 
@@ -35,7 +35,7 @@ def find_insights(services: Services, assignment: Assignment, section: str = "")
     )
     if not drafts:
         raise Refused(f"No work that was handed in or imported for “{assignment.name}” has been reviewed yet.")
-    with_a_concern = shielded_students(db)
+    with_a_concern = shielded_among(db, {s.draft.owner for s, _ in drafts})
     essays = [
         Reviewed(s.draft.id, load_document(db, run.document_id), s.review(run), s.draft.owner in with_a_concern)
         for s, run in drafts

@@ -8,7 +8,7 @@ from bot.classroom.gradebook import Gradebook
 from graphs.guidance.learn import Edit, EditedReview
 from graphs.review import Review
 from storage.records import Database
-from storage.records.concerns import shielded_students
+from storage.records.concerns import shielded_among
 from storage.records.files import load_document
 from storage.records.runs import Run
 
@@ -42,7 +42,7 @@ def edited_drafts(book: Gradebook) -> list[DraftGrade]:
 def edits_to(db: Database, draft_grade: DraftGrade) -> EditedReview | None:
     """Return what a teacher changed in a draft's feedback. A writer who disclosed harm is never learned from."""
     draft = draft_grade.draft
-    if draft.owner in shielded_students(db):  # wherever they said it, the teacher's words may answer it
+    if shielded_among(db, [draft.owner]):  # wherever they said it, the teacher's words may answer it
         return None
     first_edited = next((grade.run_id for grade in draft.grades if grade.margin.words), draft.run_id)
     run = db.get(Run, first_edited)  # a later run has a letter that the teacher never saw

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bot.classroom.work import work_on
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft, MarkedEssay, Preferred, Work
-from storage.records.concerns import shielded_students
+from storage.records.concerns import shielded_among
 from storage.records.files import File, load_document, save_document, save_file
 from storage.records.grades import Adjustment, Grade
 from storage.records.guidance import VoiceComment
@@ -23,7 +23,7 @@ def give_to_group(db: Database, assignment: Assignment, drafts: Sequence[Draft],
     text, since the student's other work may rest on the same.
     """
     sender, moving = drafts[0].owner, [draft.id for draft in drafts]
-    is_shielded = sender in shielded_students(db)
+    is_shielded = bool(shielded_among(db, [sender]))
     copies = {draft.id: _copies(db, draft, group) for draft in drafts}
     db.add(blank := work_on(assignment, group))
     with db.write() as session:

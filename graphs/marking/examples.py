@@ -22,7 +22,7 @@ from graphs.rubrics import Rubric
 from storage.documents import Document, from_text
 from storage.records import Database, digest
 from storage.records.classwork import MarkedEssay, examples_stamp
-from storage.records.concerns import shielded_students
+from storage.records.concerns import shielded_among
 from storage.records.files import load_document
 from storage.records.messages import known_as
 from storage.records.runs import Run
@@ -153,7 +153,7 @@ def _raised_a_concern(session: ModelSession, row: MarkedEssay) -> bool:
     """Say whether an essay, or its writer, did. One that came in a sheet of marks has not been read for that before."""
     db = session.db
     if results := db.all(select(Run.result).filter_by(draft_id=row.id)):
-        return any(result.get("concern") for result in results) or row.owner in shielded_students(db)
+        return any(result.get("concern") for result in results) or bool(shielded_among(db, [row.owner]))
     return bool(find_disclosures(from_text(_nameless(db, row)), "", session, patient=True))
 
 

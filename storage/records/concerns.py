@@ -1,5 +1,6 @@
 """Disclosures of harm. They stand apart from cases on a run, so nothing that closes or deletes those can reach them."""
 
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, select, union, update
@@ -43,6 +44,8 @@ def delete_concerns(session: Session, *which: ColumnElement[bool]) -> None:
     session.execute(delete(Concern).where(*which))
 
 
-def shielded_students(db: Database) -> set[str]:
+def shielded_among(db: Database, students: Collection[str]) -> set[str]:
     """Return those who raised a concern. Their work, and what a teacher wrote on it, is never used for anyone else."""
-    return set(db.all(select(union(select(Concern.owner), select(Work.owner).where(Work.shielded)).subquery())))
+    raised = select(Concern.owner).where(Concern.owner.in_(students))
+    outlasted = select(Work.owner).where(Work.owner.in_(students), Work.shielded)
+    return set(db.all(select(union(raised, outlasted).subquery())))

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Mapped, mapped_column
 
-from storage.records.concerns import shielded_students
+from storage.records.concerns import shielded_among
 from storage.records.database import Database, Dated, Row
 
 
@@ -36,7 +36,7 @@ def voice_comments(db: Database, assignment_id: str, proposal_id: str = "") -> l
     """
     query = select(VoiceComment).filter_by(assignment_id=assignment_id, proposal_id=proposal_id)
     comments = db.all(query.order_by(VoiceComment.created, VoiceComment.id))
-    shielded = shielded_students(db) if comments else set()
+    shielded = shielded_among(db, {comment.owner for comment in comments}) if comments else set()
     return [comment for comment in comments if comment.owner not in shielded]
 
 
