@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.actions.cases import close_moot_cases
-from bot.classroom import grading
-from bot.classroom.grading import Adjusting, Change
+from bot.classroom import adjustments
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.withdrawal import may_prefer
 from bot.classroom.work import StudentWork
 from bot.services import Services
@@ -22,7 +22,7 @@ class Adjusted:
 def adjust_work(services: Services, work: StudentWork, change: Change, cause: str) -> Adjusted:
     """Make the change, once for each `cause`, and close the cases that it settles."""
     db = services.db
-    grading.adjust(db, work, change, cause)
+    adjustments.adjust(db, work, change, cause)
     now = StudentWork.of(db, db.get(Work, work.work.id))
     return Adjusted(now, close_moot_cases(services, now, cause))
 

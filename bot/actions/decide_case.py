@@ -8,9 +8,10 @@ from bot.actions.cases import close_moot_cases, run_id_of, settle_cases_after_wi
 from bot.actions.review_draft import advance_review
 from bot.actions.run_again import review_again
 from bot.actions.runs import session_for, work_of
-from bot.classroom import grading
+from bot.classroom import adjustments, grading
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.cases import PAUSES
-from bot.classroom.grading import Adjusting, Change, Marking
+from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
 from bot.services import Services
 from storage.records.messages import Request
@@ -69,7 +70,7 @@ def _carry_out(services: Services, run: Run, case: Case, decision: Marking, requ
     db, work = services.db, work_of(services.db, run)
     if work and (kind := _ADJUSTMENTS.get(decision.action)):
         change = Change(kind=kind, by=decision.by, draft_id=run.draft_id)
-        grading.adjust(db, work, change, case.id)
+        adjustments.adjust(db, work, change, case.id)
         if kind != Adjusting.SEND_BACK:
             return Decided(Effect.ADJUSTED, run, case, change=change)
     if run.kind == RunKind.QUESTION:
@@ -88,7 +89,7 @@ def _carry_out(services: Services, run: Run, case: Case, decision: Marking, requ
             db.change(run, state=RunState.REJECTED)
             if work:
                 withdrawal = Change(kind=Adjusting.WITHDRAW, by=decision.by, draft_id=run.draft_id)
-                grading.adjust(db, work, withdrawal, case.id)
+                adjustments.adjust(db, work, withdrawal, case.id)
             return Decided(Effect.REJECTED, run, case)
         case _:
             return _approve(services, run, case, decision)

@@ -9,11 +9,11 @@ from pathlib import PurePath
 
 from bot.actions.adjust_work import adjust_work
 from bot.actions.save_groups import save_groups
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.blind import note_export
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.grading import Adjusting, Change
 from bot.classroom.lateness import how_late
 from bot.classroom.work import StudentWork
 from bot.lms.columns import EXCUSED_THERE, Columns, LeftOut, columns_of, may_have_a_comment
@@ -36,6 +36,7 @@ _UNPENALISED = "Sent without their late penalty"
 _REPLACED, _ANOTHER = "Replaces a mark that the LMS has", "Marked on other work than the LMS has"
 _REWORDED, _ZERO = "Replaces a comment that Moodle has", "A zero, which some Moodles skip. Check it after the upload"
 _LATER = "Moodle shows a later upload, which was never imported. Import the zip with this worksheet"
+_LONGER = "Moodle now gives them longer. Import the zip with this worksheet, or give Days late on their work"
 _LESS_LATE = "Moodle gives them longer than their group. Give them that extension here too"
 _ANONYMOUS = "anonymous, so no row is theirs. Post the grades in Canvas to lift that, and import its new zip"
 _MARKERS = "This worksheet has a column for each marker. I left those as they were: check the grades after the upload."
@@ -202,6 +203,8 @@ class _Filling:
                 self.questions.days_late[number] = f"{whose}{f', {late} in Moodle' if late else ''}"
             self._asked.add(draft.id)
             raise LeftOut("late, and I need to be told by how many days")
+        if late and draft.lateness.given is None and late.days < min(draft.days_late or 0, draft_grade.days_late or 0):
+            raise LeftOut(_LONGER)
         if late and line.late and line.late.days < late.days and draft.owner == self.students.group_in(line):
             added = max(0, (draft.lateness.given or 0) - late.days)  # by a teacher, for the whole group
             if (draft_grade.days_late or 0) > line.late.days + added:

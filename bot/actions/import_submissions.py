@@ -1,27 +1,22 @@
 """Each submission in an LMS's download to a draft that waits for its review. Doing it again adds only what changed."""
 
-import html
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from sqlalchemy import select
 
 from bot.actions.hand_in import add_draft
-from bot.actions.open_files import session_without_calls, texts_in
-from bot.actions.raise_concern import Source, an_essay_for, raise_concern, text_to_check
+from bot.actions.import_lateness import ImportedLateness
+from bot.actions.read_submission import NEW, UNCHANGED, UNREAD, Outcome, SubmissionReader
 from bot.classroom import assignments
+from bot.classroom.adjustments import has_new_lateness
 from bot.classroom.assignment_settings import AssignmentSettings, settings_of, submission_for
-from bot.classroom.draft_grade import draft_grade_of
-from bot.classroom.lateness import how_late
 from bot.classroom.work import StudentWork
-from bot.lms.anonymous import HEADING, now_named
-from bot.lms.archive import MOST_FILES_EACH, Download, Member, open_download
+from bot.lms.anonymous import now_named
+from bot.lms.archive import Download, Member, open_download
 from bot.lms.columns import gradebook_columns
-from bot.lms.deadline import lateness_of
-from bot.lms.duplicate_files import copies_among
 from bot.lms.groups import authors_of
 from bot.lms.identity import Identity, Scheme
 from bot.lms.last_import import LATE, ON_TIME, LastImport, Reported
@@ -31,43 +26,24 @@ from bot.lms.report import Report
 from bot.lms.sheet import Kind, Sheet, SheetRow
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
-from bot.services import Services
-from graphs.disclosures.find import find_disclosures
-from graphs.disclosures.rules import find_by_rules
-from graphs.language import require_essay
-from graphs.transcription.transcribe import read_essay
+from bot.services import TERMINAL, Services
 from storage import clock
-from storage.documents import ESSAY, Document, TooLong, join, one_line
-from storage.documents.limits import MB
+from storage.documents import Document, one_line
 from storage.errors import Refused
 from storage.records import Database, digest, new_id
-from storage.records.classwork import Assignment, AssignmentState, Draft, Lateness, drafts_of
-from storage.records.courses import NOT_IN_SLACK, in_slack
+from storage.records.classwork import Assignment, AssignmentState, Draft, Lateness
+from storage.records.courses import in_slack
 from storage.records.files import File, has_same_text, save_document, save_file
 from storage.records.locks import alone
 from storage.records.runs import Run, RunKind, RunState
 
-_NEW, _UNCHANGED, UNREAD = "new", "unchanged", "unread"
 _STRAY = "Its name does not say whose it is."
 _HOW_LATE = "These files do not say how late some work is. I will ask for the days when you fill in the grade sheet."
 _UNDATED = "Moodle's zip does not say who was late, so no total is final yet. Import it with the worksheet."
 _ONE_NAME = "Shares a name with others, so I could not tell who is who. Both assignments' worksheets would show it"
-_CHANGED, _SENT_AGAIN = "Lateness has changed", "Late in the LMS, but I had the same text earlier, and go by that"
-_SENT_UNDATED = "Late in the LMS, but I had the same text earlier, and cannot tell if that was late"
 _TEST_STUDENT = "studenttest"
 
 Track = Callable[[Sequence[Identity]], Iterable[Identity]]
-
-
-@dataclass
-class Outcome:
-    """What became of one submission."""
-
-    student: str
-    status: str = UNREAD
-    draft: Draft | None = None
-    problems: list[tuple[str, str]] = field(default_factory=list)  # a file's name, and why it was left out
-    concern: bool = False
 
 
 @dataclass
@@ -81,7 +57,6 @@ class Import:
     strays: list[str] = field(default_factory=list)
     strays_at_risk: list[str] = field(default_factory=list)  # those that raised a concern
     notes: list[str] = field(default_factory=list)
-    _said: dict[str, Reported] = field(default_factory=dict, init=False)  # of each draft's lateness, by its id
     _held: dict[str, LastImport] = field(default_factory=dict, init=False)  # by student
     _listed: Report = field(default_factory=Report, init=False)  # namesakes, and lateness that has changed
 
@@ -96,6 +71,14 @@ class Import:
     @cached_property
     def students(self) -> Students:
         return Students(self.db, self.assignment)
+
+    @cached_property
+    def _reader(self) -> SubmissionReader:
+        return SubmissionReader(self.services, self.assignment, self.students, self.cause)
+
+    @cached_property
+    def _lateness(self) -> ImportedLateness:
+        return ImportedLateness(self.db, self.students, self._listed)
 
     def read_download(self, name: str, data: bytes, sheet: Sheet | None, track: Track) -> None:
         """Enrol everyone in the zip and the sheet, and store each submission that is new."""
@@ -124,19 +107,26 @@ class Import:
             in_its_name = LATE if any(member.late for member in members) else ON_TIME
             said = late.get(student) if who.scheme == Scheme.MOODLE else in_its_name
             self.outcomes.append(self._import_one(Outcome(student), download, members, said))
-        self._store_lateness()
+        self._lateness.store(self.assignment, self.outcomes, self.by or TERMINAL, self.cause)
         for student, held in self._held.items():  # only now, or a second try would take undated work for dated
             students.hold(student, held)
         undated = any(self.students.is_undated(outcome.student) for outcome in self.outcomes)
         self.notes += [_UNDATED] * bool(undated and self.settings.late_penalty)
         self._add_to_roster(outcome.student for outcome in self.outcomes)
-        self.strays_at_risk = [path for path in self.strays if self._check_stray(download, path)]
+        self.strays_at_risk = [path for path in self.strays if self._reader.check_stray(download, path)]
 
     @property
     def waiting(self) -> list[Run]:
         """The reviews still to do, with any that an earlier import left."""
         runs = (self.db.get(Run, t.draft.run_id) for t in self.outcomes if t.draft and not t.draft.withdrawn)
         return [run for run in runs if run.state in (RunState.QUEUED, RunState.FAILED) or self._unrecorded(run)]
+
+    @property
+    def regraded(self) -> list[Draft]:
+        """The drafts that count for those whose lateness has changed, where they can see their marks."""
+        changed = (o.draft for o in self.outcomes if o.draft and has_new_lateness(self.db, o.draft, self.cause))
+        counting = (StudentWork.holding(self.db, draft).counting for draft in changed)
+        return [each.draft for each in counting if each and each.shows_marks]
 
     def take_reviews(self) -> list[Run]:
         """Return the reviews that the caller is to do. A terminal leaves those that the Slack app has queued."""
@@ -155,7 +145,7 @@ class Import:
 
     @property
     def report(self) -> Report:
-        new, same, unread = (sum(t.status == status for t in self.outcomes) for status in (_NEW, _UNCHANGED, UNREAD))
+        new, same, unread = (sum(t.status == status for t in self.outcomes) for status in (NEW, UNCHANGED, UNREAD))
         counts = f"{new} new, {same} unchanged, {unread} with nothing that I could read"
         report = Report(f"Submissions for “{self.assignment.name}”: {counts}.", notes=list(self.notes))
         for outcome in self.outcomes:
@@ -164,7 +154,7 @@ class Import:
         for path in self.strays:
             report.add("Not read", f"“{one_line(path)}”: {_STRAY}")
         for outcome in self.outcomes:
-            if outcome.status == _NEW and outcome.draft and outcome.draft.days_late:
+            if outcome.status == NEW and outcome.draft and outcome.draft.days_late:
                 report.add("Late", self.students.name(outcome.student))
         report.groups |= self._listed.groups
         known = (outcome.draft.lateness for outcome in self.outcomes if outcome.draft)
@@ -206,14 +196,14 @@ class Import:
     def _import_one(
         self, outcome: Outcome, download: Download, members: Sequence[Member], said: Reported | None
     ) -> Outcome:
-        files, days_late = self._files(outcome, download, members), said.days if said else None
+        files, days_late = self._reader.files(outcome, download, members), said.days if said else None
         work = StudentWork.on(self.db, self.assignment, outcome.student)
         earlier = [draft_grade.draft for draft_grade in reversed(work.drafts) if draft_grade.draft.imported]
         ids = [digest(outcome.student, member.path, data) for member, data in files.items()]
         held, same_files = self.students.held(outcome.student, work.drafts), True
         if (draft := next((draft for draft in earlier if draft.file_ids == ids), None)) is None:
             try:
-                essay, files = self._essay(outcome, files)
+                essay, files = self._reader.essay(outcome, files)
             except Refused as refusal:
                 outcome.problems += [(members[0].path, str(refusal))] if refusal.args else []
                 self.students.hold(outcome.student, LastImport(None, days_late))
@@ -227,107 +217,12 @@ class Import:
                 draft = self._hand_in(work, essay, list(files), ids, said)
         held = held if held and held.draft is draft else None
         undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
-        if said and self._is_about(draft, said, may_rise=undated and same_files):
-            self._said[draft.id] = said
+        if said:
+            self._lateness.note(draft, said, may_rise=undated and same_files)
         self._held[outcome.student] = LastImport(draft, held.days_late if held and days_late is None else days_late)
         ours = EssayInputs.of(self.db.get(Run, draft.id)).asked_in == self.cause
-        outcome.draft, outcome.status = draft, _NEW if ours else _UNCHANGED
+        outcome.draft, outcome.status = draft, NEW if ours else UNCHANGED
         return outcome
-
-    def _is_about(self, draft: Draft, said: Reported, may_rise: bool) -> bool:
-        """An LMS dates the latest upload. So a text gets later only when a worksheet first says when it came."""
-        if said.days <= (draft.days_late or 0) or may_rise or draft.lateness.unknown:
-            return True
-        why = _SENT_UNDATED if draft_grade_of(self.db, draft).undated else _SENT_AGAIN
-        self._listed.add(why, self.students.name(draft.owner))
-        return False
-
-    def _store_lateness(self) -> None:
-        """Store what the LMS says of each draft. That waits for them all, since one can show another's deadline."""
-        known = lateness_of(self._said, drafts_of(self.db, assignment_id=self.assignment.id), self.settings)
-        for outcome in self.outcomes:
-            draft, said = outcome.draft, self._said.get(outcome.draft.id) if outcome.draft else None
-            if draft and said and (said.days, known[draft.id]) != (draft.days_late, draft.lateness):
-                self._update_lateness(draft, said.days, known[draft.id], is_new=outcome.status == _NEW)
-
-    def _update_lateness(self, draft: Draft, days: int, known: Lateness, is_new: bool) -> None:
-        name, before = self.students.name(draft.owner), draft_grade_of(self.db, draft)
-        was, mark = before.days_late, before.summary.total if before.undated else before.final
-        self.db.change(draft, days_late=days, lateness=known)
-        after = draft_grade_of(self.db, draft)
-        moved = f", so {mark:g} → {after.final:g}" if None not in (mark, after.final) and mark != after.final else ""
-        if was != after.days_late and not is_new:
-            self._listed.add(_CHANGED, f"{name}: {how_late(was)} → {how_late(after.days_late)}{moved}")
-
-    def _files(self, outcome: Outcome, download: Download, members: Sequence[Member]) -> dict[Member, bytes]:
-        files: dict[Member, bytes] = {}
-        for member in members:
-            try:
-                if member.page == "link":
-                    raise Refused("They handed in a link, which I do not open.")
-                if len(files) == MOST_FILES_EACH or sum(map(len, files.values())) > ESSAY.unpacked_megabytes * MB:
-                    limit = f"{MOST_FILES_EACH} files or {ESSAY.unpacked_megabytes} MB"
-                    raise Refused(f"“{member.name}” is past the limit of {limit} from one student.")
-                files[member] = download.read(member)
-            except Refused as refusal:
-                outcome.problems.append((member.path, str(refusal)))
-        return files
-
-    def _essay(self, outcome: Outcome, files: dict[Member, bytes]) -> tuple[Document, dict[Member, bytes]]:
-        """Return the files that can be read, as one essay. All that is opened is checked before it is turned away."""
-        parts, session = {}, self.services.session(outcome.student, assignment_id=self.assignment.id)
-        others = []  # texts that no review will read
-        for member, data in files.items():
-            try:
-                parts[member] = read_essay([(member.name, self._own_words(outcome.student, member, data))], session)[0]
-                others.append(parts[member].left_out)
-            except Refused as refusal:
-                outcome.problems.append((member.path, str(refusal)))
-                others.append(refusal.text if isinstance(refusal, TooLong) else "")
-        for copy, original in copies_among(parts).items():
-            outcome.problems.append((copy.path, f"“{copy.name}” repeats “{original.name}”, which I took in its place."))
-            others.append(parts.pop(copy).text)
-        for text in filter(None, others):
-            outcome.concern |= self._check(outcome.student, text_to_check(text), an_essay_for(self.assignment))
-        if not parts:
-            raise Refused
-        essay, question, is_taken = _joined(list(parts.values())), self.settings.question, False
-        try:
-            ESSAY.check(essay)
-            require_essay(essay, question)
-            is_taken = True
-        finally:  # a review has the model check its essay, so here it is asked only if that cannot wait
-            if not is_taken or find_by_rules(essay, question):
-                outcome.concern |= self._check(outcome.student, essay, an_essay_for(self.assignment))
-        return essay, {member: files[member] for member in parts}
-
-    def _check_stray(self, download: Download, path: str) -> bool:
-        """Check a file that names no student, and say whether it raised a concern. Its contact is told the file."""
-        try:
-            file = PurePosixPath(path).name, download.read_path(path, PurePosixPath(path).name)
-        except Refused:
-            return False
-        nobody = NOT_IN_SLACK + digest(self.assignment.id, path)[:16]
-        where = f"“{one_line(path)}”, a file for “{self.assignment.name}” that names no student"
-        texts = texts_in([file], session_without_calls(self.services, nobody))
-        return any(self._check(nobody, text_to_check(text), where) for text in texts)
-
-    def _check(self, student: str, document: Document, found_in: str) -> bool:
-        """Store any disclosure of harm, which the Slack app then takes to a person, and say whether there is one."""
-        session = self.services.session(student, assignment_id=self.assignment.id)
-        session.before_call = self.services.require_budget
-        if disclosures := find_disclosures(document, self.settings.question, session):
-            raise_concern(self.services, Source(self.cause, student, self.assignment.course_id, found_in), disclosures)
-        return bool(disclosures)
-
-    def _own_words(self, student: str, member: Member, data: bytes) -> bytes:
-        """Return a file without the title and the student's name, with which Canvas heads a text entry."""
-        if member.page != "text" or not (heading := HEADING.search(data)):
-            return data
-        _, named, name = one_line(html.unescape(heading[1].decode(errors="replace"))).rpartition(": ")
-        if named and member.who.scheme == Scheme.CANVAS and self.students.name(student) == str(member.who):
-            self.students.call(student, name)
-        return data[: heading.start()] + data[heading.end() :]
 
     def _hand_in(
         self, work: StudentWork, essay: Document, members: list[Member], ids: list[str], late: Reported | None
@@ -371,7 +266,3 @@ def import_submissions(
         imported = Import(services, services.db.get(Assignment, assignment.id), cause, by, answers)
         imported.read_download(*download, sheet, track)
         yield imported
-
-
-def _joined(parts: Sequence[Document]) -> Document:
-    return join(parts) if len(parts) > 1 else parts[0]

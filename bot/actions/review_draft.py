@@ -12,7 +12,7 @@ from bot.actions.raise_concern import Raised, Source, an_essay_for, raise_concer
 from bot.actions.review_essay import review_workflow
 from bot.actions.runs import OnNode, advance_run, assignment_for, ignore_progress, session_for, set_aside, work_of
 from bot.budget import likely_tokens, reserved
-from bot.classroom import grading
+from bot.classroom import adjustments, grading
 from bot.classroom.cases import cases_in, raised_by
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.edits import may_be_rewritten
@@ -156,7 +156,7 @@ def _take_back_the_draft(db: Database, run: Run, refusal: Refused) -> None:
     """Discard a draft whose review was refused, so that it is not used up, and drop an own rubric that may be why."""
     if (draft := db.find(Draft, run.id)) is None:
         return
-    grading.discard(db, draft)
+    adjustments.discard(db, draft)
     if not run.result and EssayInputs.of(run).submission.rubric_file:
         db.change(db.get(Work, draft.work_id), rubric_file="")
         raise Refused(f"{refusal} {_ANOTHER_RUBRIC}") from None
@@ -189,4 +189,4 @@ def _make_up_for_a_setback(db: Database, run: Run, work: StudentWork) -> None:
     if run.setback in NEED_A_PERSON:
         practice.give_back(db, run.id)
     if spares_a_draft(run, work):
-        grading.spare(db, work, run.draft_id)
+        adjustments.spare(db, work, run.draft_id)

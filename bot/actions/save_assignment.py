@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.actions.cases import close_moot_cases
 from bot.actions.field_error import FieldError
-from bot.classroom import assignments, grading
+from bot.classroom import adjustments, assignments
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
 from bot.classroom.criteria import Succession, succession
 from bot.classroom.gradebook import Gradebook
@@ -70,9 +70,9 @@ def save_assignment(
     """
     db, stored = services.db, settings_of(assignment)
     if stored.due and stored.due != settings.due:
-        grading.keep_due_date(db, assignment.id, stored.due)
+        adjustments.keep_due_date(db, assignment.id, stored.due)
     if changed := changes_of_terms(stored, settings):
-        grading.note_new_terms(db, assignment.id, by, changed, cause)
+        adjustments.note_new_terms(db, assignment.id, by, changed, cause)
     db.change(assignment, name=title, settings=settings.model_dump())
     book = Gradebook.of(db, assignment)
     regraded = [grade.draft for grade in book.changed_since(earlier)] if earlier else []
@@ -111,7 +111,7 @@ def confirm_rubric(db: Database, assignment: Assignment, rubric: Rubric, by: str
     """Make this the assignment's rubric. Marks follow their criteria, and grades are read under it from now on."""
     followed = succession(rubric_of(assignment), rubric).rubric
     if followed.version != rubric_of(assignment).version:
-        grading.note_new_terms(db, assignment.id, by, "a new version of the rubric", f"{cause}:rubric")
+        adjustments.note_new_terms(db, assignment.id, by, "a new version of the rubric", f"{cause}:rubric")
     db.change(assignment, rubric=followed.model_dump(), proposed=[])
 
 

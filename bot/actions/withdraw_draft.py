@@ -2,8 +2,8 @@
 
 from bot.actions.adjust_work import Adjusted
 from bot.actions.cases import settle_cases_after_withdrawal
-from bot.classroom import grading
-from bot.classroom.grading import Adjusting, Change
+from bot.classroom import adjustments
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.withdrawal import why_not
 from bot.classroom.work import StudentWork
 from bot.services import Services
@@ -25,7 +25,7 @@ def withdraw_draft(services: Services, draft: Draft, asked_at: float, cause: str
     if not draft.withdrawn:
         check_withdrawal(db, draft, asked_at)
         change = Change(kind=Adjusting.WITHDRAW, by=draft.owner, draft_id=draft.id)
-        grading.adjust(db, StudentWork.holding(db, draft), change, cause)
+        adjustments.adjust(db, StudentWork.holding(db, draft), change, cause)
     work = StudentWork.holding(db, draft)
     _free_its_thread(db, draft)
     return Adjusted(work, settle_cases_after_withdrawal(services, work, cause))

@@ -1,4 +1,4 @@
-"""Which draft counts: a small state machine. `grading` writes its events, and `history` reads them.
+"""Which draft counts: a small state machine. `grading` and `adjustments` write its events, for `history` to read.
 
 Among the drafts that have been neither withdrawn nor deleted, the first of these states that holds decides:
 

@@ -1,17 +1,13 @@
-"""Every write to a grade, and to which draft counts. Each can be repeated: its row's id names its cause."""
+"""Every write to a grade. Each can be repeated: its row's id names its cause."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
 
-from pydantic import BaseModel
-from sqlalchemy import select, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import update
 
+from bot.classroom.adjustments import Change, adjust, hold_fast
 from bot.classroom.assignment_settings import version_of_question
-from bot.classroom.counting import counted, preferred_after_extension, preferring, settling_on
+from bot.classroom.counting import settling_on
 from bot.classroom.draft_grade import DraftGrade, Summary
-from bot.classroom.lateness import how_late
 from bot.classroom.marks import as_given, laid_over
 from bot.classroom.work import StudentWork
 from graphs.gate import Decision
@@ -21,27 +17,10 @@ from graphs.marking.stored_examples import standard_of
 from graphs.marking.stored_reviews import recalibrated
 from graphs.review import Review
 from graphs.rubrics.builtin import DEFAULT
-from storage.errors import Refused
-from storage.records import Database, Row
-from storage.records.classwork import Draft, MarkedEssay, Work
-from storage.records.grades import TEACHERS, Adjusting, Adjustment, Gist, GivenMark, Grade, Margin, Origin
+from storage.records import Database
+from storage.records.classwork import Draft, Work
+from storage.records.grades import Adjusting, Adjustment, Gist, GivenMark, Grade, Margin, Origin
 from storage.records.runs import Run, RunState
-
-__all__ = [
-    "Adjusting",
-    "Change",
-    "Marking",
-    "adjust",
-    "approve",
-    "discard",
-    "hand_in",
-    "keep_due_date",
-    "note_new_terms",
-    "record",
-    "release",
-    "release_feedback",
-    "spare",
-]
 
 _SLIGHT = 0.02  # of the total: too little to move a calibrated grade for, and to tell its student of
 
@@ -55,36 +34,11 @@ class Marking(Decision, frozen=True):
     read_before: bool = False  # but the teacher had read them in an export
 
 
-class Change(BaseModel, frozen=True):
-    """What a teacher, or its student, does to one piece of work, short of marking it."""
-
-    kind: Adjusting
-    by: str
-    draft_id: str = ""
-    due: float | None = None
-    days: int = 0  # by which the draft was late, after any extension
-
-
 def hand_in(db: Database, work: StudentWork, draft: Draft, run: Run) -> None:
-    _hold_fast(db, work)
+    hold_fast(db, work)
     with db.write() as session:
         session.add_all([draft, run])
         session.execute(update(Work).filter_by(id=draft.work_id).values(last_number=draft.number))
-
-
-def discard(db: Database, draft: Draft) -> None:
-    """Take back a draft that should not have been one, unless a teacher has graded it."""
-    if not any(grade.origin in TEACHERS for grade in draft.grades):
-        withdrawal = Change(kind=Adjusting.WITHDRAW, by="", draft_id=draft.id)
-        adjust(db, StudentWork.holding(db, draft), withdrawal, f"{draft.id}:discarded")
-
-
-def spare(db: Database, work: StudentWork, draft_id: str) -> None:
-    """Give a writer another draft in place of one whose review a service let down. That one stays handed in."""
-    row, cause = work.work, f"{draft_id}:spoiled"
-    if work.assignment and cause not in row.extra_drafts:
-        let_in = row.let_in + (work.place_of(work[draft_id].draft) <= row.let_in)
-        db.change(row, extra_drafts=[*row.extra_drafts, cause], let_in=let_in)
 
 
 def record(db: Database, work: StudentWork, run: Run) -> bool:
@@ -99,11 +53,11 @@ def record(db: Database, work: StudentWork, run: Run) -> bool:
     is_worse = before and (reopens or _loses_marks(before, marks) or review.can_retry > before.gist.failed)
     if first_of_its_run and is_worse:
         return False
-    _hold_fast(db, work)
+    hold_fast(db, work)
     grade = _bots_grade(draft_grade, f"{run.id}:{run.loop}:{run.state}", run, review)
     hold = draft_grade.settings.hold_feedback
     holding = {} if before and hold else {"feedback_held": hold}  # what has gone out cannot be held again
-    _write(db, grade, draft_grade.draft, run_id=run.id, **holding)
+    db.add_and_change(grade, draft_grade.draft, run_id=run.id, **holding)
     return True
 
 
@@ -145,7 +99,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
     if marking.counts and work.instead_of(run.draft_id):
         adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
     settles = bool(grade.marks) and work.counting is draft_grade
-    _write(db, grade, work.work, **(settling_on(work.work, run.draft_id) if settles else {}))
+    db.add_and_change(grade, work.work, **(settling_on(work.work, run.draft_id) if settles else {}))
     if not marks:
         return True
     review = draft_grade.review(run, marks)
@@ -171,7 +125,7 @@ def release(db: Database, work: StudentWork, draft_id: str, by: str, cause: str)
     if draft_grade.approved_by or draft_grade.share is None or work.counting is not draft_grade:
         return any(grade.id == grade_id for grade in draft_grade.draft.grades)
     grade = _teachers_grade(draft_grade, grade_id, Origin.RELEASED, by, draft_grade.marks)
-    _write(db, grade, work.work, **settling_on(work.work, draft_id))
+    db.add_and_change(grade, work.work, **settling_on(work.work, draft_id))
     return True
 
 
@@ -186,95 +140,6 @@ def release_feedback(db: Database, work: StudentWork, draft_id: str, by: str, ca
         if session.scalar(held.returning(Draft.id)):
             session.add(noted)
     return db.find(Adjustment, noted_id) is not None
-
-
-def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
-    """Make a change and note it, both or neither. Raises `Refused` for a draft that can no longer count."""
-    row = work.work
-    if db.find(Work, row.id) is None:
-        db.add(row)
-    _hold_fast(db, work)
-    noted = Adjustment(id=cause, owner=row.owner, work_id=row.id, **change.model_dump(exclude={"days"}))
-    match change.kind:
-        case Adjusting.EXTEND:
-            preferred = preferred_after_extension(row, work.drafts, change.due)
-            extended = replace(row, extension=change.due, preferred=preferred)
-            noted.detail = _moved(work, [replace(each, work=extended) for each in work.live])
-            if preferred.by_marks and preferred != row.preferred:
-                noted.detail = f"draft {work[preferred.draft_id].draft.number} still counts, as its total is higher"
-            _write(db, noted, row, extension=change.due, preferred=preferred)
-        case Adjusting.EXCUSE | Adjusting.STOP_EXCUSING:
-            _write(db, noted, row, excused=change.kind == Adjusting.EXCUSE)
-        case Adjusting.CHOOSE | Adjusting.PREFER if all(each.draft.id != change.draft_id for each in work.live):
-            raise Refused("That is out of date: the draft has been withdrawn.")
-        case Adjusting.CHOOSE:
-            _write(db, noted, row, **settling_on(row, change.draft_id))
-        case Adjusting.PREFER:
-            _write(db, noted, row, preferred=preferring(work.drafts, change.draft_id))
-        case Adjusting.DAYS_LATE:
-            draft, noted.detail = work[change.draft_id].draft, how_late(change.days)
-            in_the_lms = draft.lateness.extension or draft.lateness.moved_to
-            given = {
-                "given": change.days,
-                "given_due": None,
-                "given_under": row.extension,
-                "given_moved_to": in_the_lms,
-            }
-            _write(db, noted, draft, lateness=draft.lateness.model_copy(update=given))
-        case Adjusting.ALLOW:
-            more = [f"{cause}+{n}" for n in range(work.used + 1 - work.allowed)]
-            _write(db, noted, row, extra_drafts=[*row.extra_drafts, *more], let_in=work.used + 1)
-        case Adjusting.WITHDRAW:
-            noted.detail = _moved(work, [each for each in work.live if each.draft.id != change.draft_id])
-            _write(db, noted, work[change.draft_id].draft, withdrawn=True)
-            db.delete(MarkedEssay, change.draft_id)
-        case _:
-            _write(db, noted, row)
-    _hold_fast(db, StudentWork.of(db, db.get(Work, row.id)))
-
-
-def note_new_terms(db: Database, assignment_id: str, by: str, changed: str, cause: str) -> None:
-    """Note in each student's history that a teacher has changed what their grade is worked out from."""
-    with suppress(IntegrityError), db.write() as session:
-        for work in session.scalars(select(Work).filter_by(assignment_id=assignment_id)).all():
-            noted_id, kind = f"{cause}:{work.id}", Adjusting.CHANGE_TERMS
-            session.add(Adjustment(id=noted_id, owner=work.owner, work_id=work.id, kind=kind, by=by, detail=changed))
-
-
-def keep_due_date(db: Database, assignment_id: str, due: float) -> None:
-    """Store a due date that is about to change with the imported drafts whose lateness was counted from it."""
-    imported = select(Draft).filter_by(assignment_id=assignment_id).where(Draft.days_late.is_not(None))
-    with db.write() as session:
-        for draft in session.scalars(imported):
-            known = draft.lateness
-            draft.lateness = known.model_copy(update={"due": known.due or due, "given_due": known.given_due or due})
-
-
-def _moved(work: StudentWork, after: Sequence[DraftGrade]) -> str:
-    """Say which of these drafts counts, if it is another than before."""
-    if not (after and work.counting) or (now := counted(after).draft) is work.counting.draft:
-        return ""
-    return f"draft {now.number} now counts"
-
-
-def _hold_fast(db: Database, work: StudentWork) -> None:
-    """Settle on the draft that counts once it has a teacher's grade, so that only a teacher moves the count."""
-    if any(draft_grade.approved_by or draft_grade.chosen for draft_grade in work.drafts):
-        counting = work.counting
-        if counting and (counting.is_marked_by_a_teacher or counting.chosen) and counting.draft.id != work.work.chosen:
-            db.change(work.work, **settling_on(work.work, counting.draft.id))
-
-
-def _write(db: Database, new: Row, row: Row, **values: object) -> None:
-    """Add a row and change another with it, or neither if that has been done."""
-    try:
-        with db.write() as session:
-            session.add(new)
-            session.flush()
-            if values:
-                session.execute(update(type(row)).filter_by(id=row.id).values(values))
-    except IntegrityError:
-        return
 
 
 def _bots_grade(draft_grade: DraftGrade, grade_id: str, run: Run, review: Review) -> Grade:

@@ -30,9 +30,14 @@ def groups_work(db: Database, work: StudentWork) -> StudentWork | None:
     return StudentWork.on(db, work.assignment, work.work.group_of) if work.assignment and work.joins_a_group else None
 
 
+def work_shared_by(db: Database, work: StudentWork) -> StudentWork | None:
+    """Return the work of a student's group, if that counts in place of their own."""
+    return None if work.live or work.excused else groups_work(db, work)
+
+
 def groups_draft(db: Database, work: StudentWork) -> DraftGrade | None:
     """Return the draft whose mark a student shares, if they are in a group and no draft of their own stands."""
-    group = _work_shared_by(db, work)
+    group = work_shared_by(db, work)
     return group.counting.for_member(work.work.extension) if group and group.counting else None
 
 
@@ -45,7 +50,7 @@ def groups_draft_to_show(db: Database, work: StudentWork) -> DraftGrade | None:
 def members_relying_on(db: Database, draft: Draft) -> list[StudentWork]:
     """Return the work of the students who have this draft's group's work in place of their own."""
     members = _members(db, assignment_id=draft.assignment_id, group_of=draft.owner)
-    return [work for work in members if _work_shared_by(db, work)]
+    return [work for work in members if work_shared_by(db, work)]
 
 
 def members_excused_with(db: Database, group: Work) -> list[StudentWork]:
@@ -68,7 +73,3 @@ def sharing_marks_of(db: Database, group: str, course_id: str) -> list[str]:
 
 def _members(db: Database, **columns: str) -> list[StudentWork]:
     return [StudentWork.of(db, row) for row in db.all(select(Work).filter_by(**columns))]
-
-
-def _work_shared_by(db: Database, work: StudentWork) -> StudentWork | None:
-    return None if work.live or work.excused else groups_work(db, work)

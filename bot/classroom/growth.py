@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.classroom.counting import counted
 from bot.classroom.draft_grade import DraftGrade
+from bot.classroom.groups import work_shared_by
 from bot.classroom.marks import GivenMark
 from bot.classroom.work import StudentWork
 from storage.records import Database
@@ -30,12 +31,13 @@ def works_in(db: Database, student: str, course_id: str) -> list[StudentWork]:
     return [StudentWork.of(db, row) for row in db.all(query.where(Assignment.course_id == course_id))]
 
 
-def growth_in(works: Iterable[StudentWork]) -> Growth | None:
+def growth_in(db: Database, works: Iterable[StudentWork]) -> Growth | None:
     """Return the growth that one course's works show, from only the marks that their student may see.
 
     Criteria of different assignments are the same one if they have the same name.
     """
-    seen = [(work.assignment, shown) for work in _in_order(works) if work.assignment and (shown := _marks_shown(work))]
+    marked = (work_shared_by(db, work) or work for work in works)
+    seen = [(work.assignment, shown) for work in _in_order(marked) if work.assignment and (shown := _marks_shown(work))]
     by_name = [{m.name.casefold(): m for m in shown.marks if m.score is not None and m.max} for _, shown in seen]
     names = {key: mark.name for marks in by_name for key, mark in marks.items()}
     repeated = [key for key in names if sum(key in marks for marks in by_name) > 1]

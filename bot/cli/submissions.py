@@ -22,7 +22,8 @@ from storage.documents import one_line
 from storage.errors import Refused
 
 if TYPE_CHECKING:
-    from bot.actions.import_submissions import Import, Outcome
+    from bot.actions.import_submissions import Import
+    from bot.actions.read_submission import Outcome
     from bot.classroom.draft_grade import DraftGrade
     from bot.lms.sheet import Sheet
 

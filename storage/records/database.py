@@ -6,7 +6,7 @@ import pkgutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -134,6 +134,14 @@ class Database:
             session.execute(update(type(row)).filter_by(id=row.id).values(values))
         for name, value in values.items():
             setattr(row, name, value)
+
+    def add_and_change(self, new: Row, row: Row, **values: Any) -> None:
+        """Insert a row and change another with it, or do neither if the new row's id is taken."""
+        with suppress(IntegrityError), self.write() as session:
+            session.add(new)
+            session.flush()
+            if values:
+                session.execute(update(type(row)).filter_by(id=row.id).values(values))
 
     def delete(self, table: type[Row], row_id: str) -> None:
         with self.write() as session:

@@ -149,8 +149,14 @@ def invitation(assignment: Assignment) -> Message:
     return message(text, section(text), _question(assignment, 1500), private, *_rubric(rubric, settings))
 
 
+def marking_again(assignment: Assignment, cost: str) -> str:
+    """Return what a teacher should know before they have essays marked again."""
+    unheld = "Those who have their feedback get the new letter unread. " * settings_of(assignment).hold_feedback
+    return f"Your own marks will stand. {unheld}{cost}"
+
+
 def saved(assignment: Assignment, out_of_date: int, cost: str, notes: Sequence[object]) -> Message:
-    stale = f"An older rubric or question marked {count(out_of_date, 'essay')}. Your own marks will stand. {cost}"
+    stale = f"An older rubric or question marked {count(out_of_date, 'essay')}. {marking_again(assignment, cost)}"
     return notice(
         lines(
             md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""

@@ -3,7 +3,7 @@
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.gradebook import Gradebook
 from bot.features.assignments.ids import AssignmentAction
-from bot.features.assignments.views import controls
+from bot.features.assignments.views import controls, marking_again
 from bot.features.guidance.views import guidance_button
 from bot.features.home.ids import HomeAction
 from bot.features.insights.ids import InsightsAction
@@ -34,8 +34,7 @@ def _next_steps(book: Gradebook, cost_again: str) -> list[Block | None]:
     assignment = book.assignment
     is_for_reading = settings_of(assignment).feedback_only or any(each.feedback_held for each in book.to_mark[:1])
     look = "Read the next review" if is_for_reading else "Check the next mark"
-    unheld = "Those who have their feedback get the new letter unread. " * settings_of(assignment).hold_feedback
-    again = f"By today's terms. Your own marks stand. {unheld}{cost_again}"
+    again = f"By today's terms. {marking_again(assignment, cost_again)}"
     return [
         button(look, MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None,
         release_button(book),

@@ -98,5 +98,5 @@ def _about_the_student(act: Act, work: StudentWork) -> list[Block | None]:
     """
     student, course_id = work.work.owner, work.work.course_id
     role = act.bot.people.courses.staff(course_id).get(act.user)
-    growth = growth_in(works_in(act.bot.db, student, course_id)) if role and work.assignment else None
+    growth = growth_in(act.bot.db, works_in(act.bot.db, student, course_id)) if role and work.assignment else None
     return [*across_the_term(growth), data_button(course_id, student) if role == Role.TEACHER else None]

@@ -195,7 +195,8 @@ def _growth(bot: Bot, progress: Sequence[views.Progress]) -> list[Block | None]:
         if each.assignment and each.work:
             by_course.setdefault(each.assignment.course_id, []).append(each.work)
     titles = {course: bot.people.courses.get(course).title if len(by_course) > 1 else "" for course in by_course}
-    return [block for course, works in by_course.items() for block in across_the_term(growth_in(works), titles[course])]
+    growths = {course: growth_in(bot.db, works) for course, works in by_course.items()}
+    return [block for course, growth in growths.items() for block in across_the_term(growth, titles[course])]
 
 
 def _progress(bot: Bot, student: str) -> list[views.Progress]:

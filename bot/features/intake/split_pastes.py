@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.classroom import grading
+from bot.classroom import adjustments
 from bot.slack.context import place_of
 from storage import clock
 from storage.records import Database
@@ -57,7 +57,7 @@ def join_pieces(db: Database, last: Request, pieces: Sequence[Request]) -> Reque
     db.add(whole)
     for partial in (db.find(Draft, piece.id + end) for piece in pieces for end in ("", "j")):
         if partial and partial.id != whole.id:
-            grading.discard(db, partial)
+            adjustments.discard(db, partial)
     return db.get(Request, whole.id)
 
 

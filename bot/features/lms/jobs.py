@@ -108,6 +108,7 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
         bot.poster.post(f"{request.id}:reviewing", place, views.progress(assignment, "Reviewing", 0, len(runs)))
     return [
         *_reviews(request, assignment, runs, _LANES if bot.services.model else 1),
+        *marks_again(importing.regraded, request),
         refresh_home(bot.db, request.owner),
     ]
 

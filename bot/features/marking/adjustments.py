@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from bot.actions.adjust_work import adjust_work
-from bot.classroom.grading import Adjusting, Change
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.groups import groups_draft, members_excused_with
 from bot.classroom.work import StudentWork
 from bot.features.marking.announcements import marks_again, tell_a_member, tell_the_group

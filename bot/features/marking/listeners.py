@@ -39,7 +39,9 @@ def _open_send_back(act: Act) -> Message | None:
         return _look_again(pressed)
     if pressed.work and pressed.draft_grade.margin.words:
         raise Refused("A teacher has edited this letter, and I never write over that. Choose Edit to change it.")
-    act.open(views.send_back_form(can_keep=assignment_for(act.bot.db, pressed.run) is not None))
+    is_holding = pressed.work is not None and pressed.work.settings.hold_feedback
+    goes_unread = is_holding and not pressed.draft_grade.feedback_held
+    act.open(views.send_back_form(assignment_for(act.bot.db, pressed.run) is not None, goes_unread))
     return None
 
 
@@ -49,7 +51,7 @@ def _open_reject(act: Act) -> Message | None:
         return _decide(act, "reject")
     if pressed.is_out_of_date(act):
         return _look_again(pressed)
-    act.open(views.reject_form())
+    act.open(views.reject_form(is_graded=pressed.work is not None and pressed.draft_grade.is_marked_by_a_teacher))
     return None
 
 

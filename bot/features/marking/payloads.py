@@ -1,6 +1,7 @@
 """What this feature's jobs carry. These are stored as JSON, so a new field needs a default."""
 
-from bot.classroom.grading import Change, Marking
+from bot.classroom.adjustments import Change
+from bot.classroom.grading import Marking
 from bot.payloads import Payload
 
 

@@ -1,9 +1,9 @@
 """The buttons with which a teacher changes one student's work, or reads its history."""
 
 from bot.actions.field_error import FieldError
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.assignment_settings import due_from, settings_of
 from bot.classroom.draft_grade import DraftGrade
-from bot.classroom.grading import Adjusting, Change
 from bot.classroom.groups import groups_draft
 from bot.classroom.history import history_of
 from bot.classroom.work import StudentWork

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.draft_grade import DraftGrade
-from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import Entry
 from bot.classroom.lateness import HOW_TO_COUNT, MOST_DAYS, how_late
 from bot.classroom.work import StudentWork

@@ -131,19 +131,21 @@ def replied(question: str, decision: Decision) -> Message:
     return message(text, section(lines(text, quoted(question))), section(decision.note))
 
 
-def send_back_form(can_keep: bool) -> Block:
+def send_back_form(can_keep: bool, goes_unread: bool) -> Block:
     """Return the form for sending a result back. With `can_keep`, it offers to keep the guidance for the class."""
     hint = "What to do differently. I will try again, for a bounded number of rounds. Your own marks stand."
+    hint += " They have this feedback already, so they get the new letter unread." * goes_unread
     guidance = inputs.field("note", "Guidance", inputs.text(multiline=True, limit=1500), hint, required=True)
     box = inputs.choices({"yes": "Keep this guidance for the whole class"}, kind="checkboxes")
     keep = inputs.field("keep", "Other essays", box, "It joins the assignment's guidance, which every review follows.")
     return inputs.form(MarkingForm.SEND_BACK, "Send back", "Send back", guidance, keep if can_keep else None)
 
 
-def reject_form() -> Block:
+def reject_form(is_graded: bool) -> Block:
     hint = "The student will see it. The result is withdrawn; this is never a mark of zero."
     reason = inputs.field("note", "Reason", inputs.text(multiline=True, limit=1500), hint, required=True)
-    return inputs.form(MarkingForm.REJECT, "Reject", "Reject", reason)
+    warning = section(is_graded and "⚠ A teacher has marked this draft. Rejecting it withdraws those marks too.")
+    return inputs.form(MarkingForm.REJECT, "Reject", "Reject", warning, reason)
 
 
 def student_form(others: Block | None = None) -> Block:

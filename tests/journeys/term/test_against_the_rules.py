@@ -21,11 +21,11 @@ from bot.actions.release_marks import drafts_to_release, release_marks
 from bot.actions.save_assignment import save_assignment
 from bot.actions.withdraw_draft import withdraw_draft
 from bot.classroom import grading
+from bot.classroom.adjustments import Adjusting, Change
 from bot.classroom.assignment_settings import AssignmentSettings, submission_for
 from bot.classroom.cases import raised_by
 from bot.classroom.course_totals import course_rows
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.grading import Adjusting, Change
 from bot.classroom.history import history_of
 from bot.classroom.work import StudentWork, work_on
 from bot.features.home import desk_listeners

@@ -248,3 +248,13 @@ def test_a_release_leaves_out_marks_that_came_after_its_button_and_says_so(schoo
 
     assert "I skipped 1" in school.teacher.wait_for("Released the marks of 1 student").text
     assert "13 / 16" not in later.text
+
+
+def test_rejecting_says_first_that_a_teachers_marks_go_too(school):
+    school.announce()
+    school.hand_in(school.student)
+    assert "those marks too" not in school.open(school.student, "Reject").text
+
+    school.open(school.student, "Approve")
+
+    assert "withdraws those marks too" in school.open(school.student, "Reject").text

@@ -3,8 +3,10 @@
 import pytest
 from sqlalchemy import select
 
+from bot.actions.cases import open_question
 from storage.records.files import File
 from storage.records.messages import Request
+from storage.records.runs import Run
 from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, open_work, send, text_of
 from tests.journeys.term.test_lms_changes import (
     COLUMN,
@@ -12,7 +14,6 @@ from tests.journeys.term.test_lms_changes import (
     PENALTY,
     filled,
     from_the_lms,
-    in_two_sections,
     late_moodle_group,
 )
 from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
@@ -282,3 +283,150 @@ def test_deleting_imports_keeps_messages_about_a_students_own_draft(school):
 
     said = str(school.db.all(select(Request.text)))
     assert "strongest objection?" in said and "my evidence?" not in said
+
+
+def test_a_groups_mark_is_part_of_its_members_term(school):
+    school.announce("First")
+    school.hand_in(school.student, draft(2), share=0)
+    school.announce()
+    school.press("Open desk")
+    late_moodle_group(school)
+    mark(school, "Owls (9)")
+
+    assert "Evidence: 1/4 → 4/4" in school.student.open_home().text
+
+
+def test_a_canvas_group_is_named_only_once_its_senders_question_is_answered(school):
+    canvas = Canvas({"101": ("Roe, Ann", email_of(school, school.student)), "102": ("Poe, Al", "ap")}, COLUMN)
+    school.announce()
+    send(school, {"owls_101_901_a.txt": ESSAY}, canvas.gradebook())
+    [run] = school.db.all(select(Run))
+    open_question(school.db, run, f"{run.id}/question0", "Why?")
+    filled(school, canvas)
+
+    assert "Name its group after that" in text_of(answer(school, {"group 101": ["102"]}))
+    assert not school.work(school.student).joins_a_group
+
+
+def test_a_canvas_groups_name_does_not_stick_to_its_member(school):
+    school.announce()
+    for name, known_as in (("owls", "owls"), ("leesam", "leesam"), ("team2", "leesam")):
+        send(school, {f"{name}_101_901_a.txt": ESSAY})
+        assert from_the_lms(school) == [known_as]
+    send(school, {"larks_101_901_a.txt": ESSAY}, Canvas({"101": ("Lee, Sam", "sl")}, COLUMN).gradebook())
+    assert from_the_lms(school) == ["Lee, Sam"]
+
+
+def test_an_excused_member_does_not_get_the_groups_mark(school):
+    people = in_moodle(school)
+    moodle = Moodle(people, 16, groups={"41": "Owls", "42": "Owls"})
+    school.announce()
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    mark(school, "Owls (41)")
+    school.open(school.student, "Excuse")
+
+    changes, said, _ = filled(school, moodle)
+
+    assert changes == {("42", "grade"): 16} and "Left out: excused" in said and "no row has" not in said
+
+
+@pytest.mark.parametrize("with_the_zip", [True, False])
+def test_the_members_of_a_moodle_group_have_handed_in(school, with_the_zip):
+    people = in_moodle(school)
+    moodle = Moodle(people, 16, groups={"41": "Owls", "42": "Owls"})
+    school.announce()
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet() if with_the_zip else None)
+    mark(school, "Owls (41)")
+    if not with_the_zip:
+        filled(school, moodle)
+    assert school.row("Total") == school.row("Total", student=school.classmate) == ["16"]
+    assert "16 / 16" in school.student.open_home().text
+
+    filled(school, Moodle({"42": people["42"]}, 16, groups={"42": "Larks"}))
+    assert school.row("Total") == ["16"] and school.row("Status", student=school.classmate) == ["Not handed in"]
+
+
+def in_two_sections(school, sandbox):
+    teacher, classes = school.teacher, {"monday": school.student, "friday": school.classmate}
+    sections = [sandbox.add_channel(name, [student.id]) for name, student in classes.items()]
+    teacher.command("/course", channel="CCLASS")
+    assert teacher.submit({"Name": "English", "Sections": sections}) == {}
+
+
+def test_a_moodle_group_is_no_student_and_its_work_is_on_its_members_sections_desk(school, sandbox):
+    teacher = school.teacher
+    in_two_sections(school, sandbox)
+    school.announce(**HOLD)
+    moodle = Moodle({"41": ("Ann Roe", email_of(school, school.student))}, 16, groups={"41": "Owls"})
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    assert "1 of 2 handed in · 1 held" in teacher.open_home().text
+
+    teacher.choose(teacher.open_home(), "friday")
+    assert "0 of 1 handed in" in teacher.open_home().text and "1 of 1" not in teacher.open_home().text
+    teacher.choose(teacher.open_home(), "monday")
+    assert "1 of 1 handed in · 1 held" in teacher.open_home().text
+    school.press("Release held marks")
+    assert school.row("Status") == ["Approved by Teacher One"]
+
+    school.press("Delete imported essays")
+    assert teacher.submit({"kinds": ["submissions"]}) == {}
+    assert not school.work(school.student).joins_a_group
+
+
+def test_a_moodle_members_own_draft_counts_in_the_worksheet_as_on_home(school):
+    people = in_moodle(school)
+    moodle = Moodle(people, 16, groups={"41": "Owls", "42": "Owls"})
+    school.announce()
+    send(school, {"Owls_41_assignsubmission_file/a.txt": ESSAY}, moodle.worksheet())
+    mark(school, "Owls (41)")
+    school.hand_in(school.student, draft(2)).wait_for("in place of your group's work")
+    school.open(school.student, "Approve")
+
+    changes, said, _ = filled(school, moodle)
+
+    own = float(school.row("Total")[0])
+    assert own < 16 and changes == {("41", "grade"): own, ("42", "grade"): 16}
+    assert "their own, in place of their group's" in said
+
+
+def test_an_extension_for_a_groups_member_lifts_their_penalty_alone(school):
+    school.announce(**PENALTY)
+    moodle = late_moodle_group(school)
+    mark(school, "Owls (9)")
+    school.open(school.student, "Give an extension")
+    assert "no due date to count from" in str(school.teacher.submit({"Due date": "2021-05-20"}))
+    school.edit(**DUE)
+
+    school.open(school.student, "Give an extension")
+    assert school.teacher.submit({"Due date": "2021-05-20"}) == {}
+
+    assert "with your group. Draft 1: 16 / 16" in school.student.messages()[-1].text
+    assert filled(school, moodle)[0] == {("41", "grade"): 16, ("42", "grade"): 12.8}
+    assert school.row("Late", "After penalty") == ["no", "16"] and "late (" not in school.student.open_home().text
+
+
+def test_a_groups_members_are_counted_and_told_whenever_their_result_changes(school):
+    def both_are_told(words):
+        return all(words in each.messages()[-1].text for each in (school.student, school.classmate))
+
+    school.announce(**HOLD, **DUE)
+    late_moodle_group(school)
+    assert "2 students will see their marks" in str(school.teacher.open_home().blocks)
+
+    school.press("Release held marks")
+    assert school.teacher.wait_for("Released the marks of 2 students") and both_are_told("13 / 16")
+    mark(school, "Owls (9)")
+    assert both_are_told("16 / 16")
+    school.edit(**PENALTY)
+    assert both_are_told("so 12.8")
+
+
+def test_a_groups_late_upload_is_no_later_one_of_a_member_who_has_their_own_draft(school):
+    school.announce(**PENALTY)
+    moodle = late_moodle_group(school)
+    school.hand_in(school.student, draft(2))
+    school.open(school.student, "Approve")
+
+    said = filled(school, moodle)[1]
+
+    assert "in place of their group's" in said and "never imported" not in said

@@ -180,7 +180,9 @@ def test_a_teacher_is_told_that_marking_again_is_not_held_for_those_who_have_the
     school.hand_in(school.student)
     school.open(school.student, "Approve")
     school.reword()
+    assert "get the new letter unread" in school.teacher.messages()[-1].text
     assert "get the new letter unread" in str(school.teacher.open_home().blocks)
+    assert "get the new letter unread" in str(school.open(school.student, "Send back").blocks)
 
 
 def test_an_approved_review_stays_when_a_new_one_fails_its_loop(school):
