@@ -131,7 +131,7 @@ class _Check:
         authors = {name_words(e.author)[-1]: e for e in self.source_map.entries if e.author}
         for near in (match for name in citation.names for match in get_close_matches(name, authors, 1, _NEARLY)):
             entry = authors[near]
-            if entry.year in citation.years or (meant and not citation.years and not self._is_named(entry)):
+            if entry.year in citation.years or (meant and not citation.years and entry not in self._named):
                 self.answered.add(entry)
                 yield Topic.NAME, f"Your list spells this name {entry.author}. Check which is right.", citation.span
                 return
@@ -215,15 +215,12 @@ class _Check:
         if self._is_one_of_several(entry):
             return not title or f" {title[0]} " in self._prose_words
         others = [e for e in self.answered if e.author == entry.author]
-        return self._is_named(entry) and not (others and entry.year and f" {entry.year}" not in self._prose_words)
+        return entry in self._named and not (others and entry.year and f" {entry.year}" not in self._prose_words)
 
     def _is_one_of_several(self, entry: Entry) -> bool:
         """Returns whether only its title tells the entry from its author's other works, as in MLA."""
         by_title = not self.by_date and not entry.number
         return by_title and bool(entry.author) and sum(e.author == entry.author for e in self.source_map.entries) > 1
-
-    def _is_named(self, entry: Entry) -> bool:
-        return entry in self._named
 
     @cached_property
     def _cited_as(self) -> set[tuple[Entry, int]]:

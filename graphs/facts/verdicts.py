@@ -68,13 +68,9 @@ def check_each(claims: Sequence[Claim], research: Research, concern: str = "") -
     ]
 
 
-def check(claim: Claim, research: Research, concern: str = "") -> Claim:
-    return check_each([claim], research, concern)[0]
-
-
 def recheck(claim: Claim, concern: str, research: Research) -> Claim:
     """Check a claim again, with a reviewer's concern about its verdict in mind."""
-    return check(claim, research, concern)
+    return check_each([claim], research, concern)[0]
 
 
 def judge(claim: Claim, passages: Sequence[Passage], session: ModelSession, concern: str = "") -> Claim:

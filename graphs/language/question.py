@@ -8,7 +8,6 @@ from graphs.language.text import content_words
 from storage.documents import Document
 from storage.library.embeddings import embed
 
-OFF_THE_QUESTION = "Off the question"
 # Cosines between sentence vectors. `python -m benchmarks.marks_signals` measures what they catch.
 ON_QUESTION = 0.25
 ON_QUESTION_BY_WORDS = 0.15  # enough, if the essay also uses half of the question's words

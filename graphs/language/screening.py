@@ -8,6 +8,7 @@ from storage.errors import Refused
 from storage.text.words import FUNCTION_WORDS, word_set, words
 
 MIN_WORDS = 20
+COPIED_RUN = 6  # words in a row that count as copied from the question
 ENGLISH_SHARE = 0.5
 LEEWAY = 2  # words, which matter only in a very short text
 # Han, kana, Thai, Lao, Khmer, Myanmar and Tibetan put no spaces between words, which take about two characters each.
@@ -52,9 +53,9 @@ def _units(text: str) -> list[str]:
     return words(re.sub(r"[\u0300-\u036f\u064b-\u065f\u0900-\u0dff]", "ä", spaced)) + UNSPACED.findall(text)
 
 
-def _beyond(written: list[str], asked: list[str], run: int = 6) -> list[str]:
+def _beyond(written: list[str], asked: list[str]) -> list[str]:
     """Returns the words that are in no long run copied from the question. An answer may well echo a phrase of it."""
-    run = max(min(run, len(asked)), 1)
+    run = max(min(COPIED_RUN, len(asked)), 1)
     runs = {tuple(asked[at : at + run]) for at in range(len(asked) - run + 1)}
     copied = {at + step for at in range(len(written)) if tuple(written[at : at + run]) in runs for step in range(run)}
     return [word for at, word in enumerate(written) if at not in copied]

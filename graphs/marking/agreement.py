@@ -10,7 +10,7 @@ VERDICTS = ((0.8, "strong"), (0.6, "good"), (0.4, "moderate"), (0.2, "weak"), (-
 
 
 def describe(
-    rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], enough: int, out_of: float | None = None
+    rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array], enough: int, out_of: float | None
 ) -> str:
     """Says how near the bot came to the teacher, and what it still needs.
 

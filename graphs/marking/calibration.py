@@ -70,7 +70,7 @@ class Calibration:
         if not estimate:
             return blank.model_copy(update={"reason": self._why_none(criterion, given)})
         if judged and measured and measured.calibrated and not judged.calibrated:
-            share, error = blend(judged.error, measured.error, np.empty((0, 2)))
+            share, error = blend(judged.error, measured.error)
             estimate = _Estimate(share * judged.score + (1 - share) * measured.score, error, calibrated=True)
 
         source: Source = "calibrated" if estimate.calibrated else "model" if judged else "measured"

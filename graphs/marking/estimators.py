@@ -75,11 +75,10 @@ def from_measures(criterion: Criterion, marks: Array, evidence: Evidence) -> Est
     return _estimator(fit_line(evidence.inputs[rows], known, prior, leeway, noise, anchor), rows, marks, error)
 
 
-def blend(model_error: float, measured_error: float, paired_misses: Array) -> tuple[float, float]:
+def blend(model_error: float, measured_error: float) -> tuple[float, float]:
     """Returns the model's share of the blend that misses least, and that blend's error."""
-    errors, scale = np.array([model_error, measured_error]), len(paired_misses) + PRIOR_COUNT
-    together = (float(paired_misses.prod(axis=1).sum()) / errors.prod() + PRIOR_COUNT * SHARED_MISS) / scale
-    covariance = np.outer(errors, errors) * np.where(np.eye(2), 1, np.clip(together, 0, 0.9))
+    errors = np.array([model_error, measured_error])
+    covariance = np.outer(errors, errors) * np.where(np.eye(2), 1, SHARED_MISS)
     weights = np.linalg.solve(covariance, np.ones(2)).clip(min=0)
     weights /= weights.sum()
     return float(weights[0]), float(np.sqrt(weights @ covariance @ weights))

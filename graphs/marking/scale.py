@@ -106,7 +106,7 @@ def _weights(essays: Array, totals: Array, prior: Array) -> Array:
 
 
 def _estimators(
-    criteria: Sequence[Criterion], scores: Array, marks: Array, evidence: Evidence, with_writing: bool = False
+    criteria: Sequence[Criterion], scores: Array, marks: Array, evidence: Evidence, with_writing: bool
 ) -> dict[str, Estimator]:
     """Fits the criteria together, and returns each one's line with its held-out misses."""
     least, span = np.array([[c.min, c.max - c.min] for c in criteria]).T

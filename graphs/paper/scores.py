@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Protocol
 
 from graphs.paper.names import is_generic
-from graphs.paper.result import EMPIRICAL_TYPES, Quality
+from graphs.paper.result import EMPIRICAL_TYPES, Entity, Quality
 
 WEIGHTS = {
     "entity_count": 0.20,
@@ -16,18 +15,7 @@ WEIGHTS = {
 }
 
 
-class Scored(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def type(self) -> str: ...
-    @property
-    def description(self) -> str: ...
-
-
-def score(
-    entities: Sequence[Scored], relationships: int, grounding: float = 0, coverage: float = 0, support: float = 1
-) -> Quality:
+def score(entities: Sequence[Entity], relationships: int, grounding: float, coverage: float, support: float) -> Quality:
     if not (n := len(entities)):
         return Quality()
     types = Counter(entity.type for entity in entities)

@@ -14,13 +14,14 @@ def test_the_structure_scores_match_the_reference_graphs():
     assert len(graphs) == 13
     for graph in graphs:
         entities = [SimpleNamespace(**{"description": "", **entity}) for entity in graph["entities"]]
-        found = score(entities, len(graph["relationships"])).model_dump(exclude={"grounding", "coverage", "support"})
+        quality = score(entities, len(graph["relationships"]), grounding=0, coverage=0, support=1)
+        found = quality.model_dump(exclude={"grounding", "coverage", "support"})
         assert found == pytest.approx(graph["scores"], abs=1e-6), graph["name"]
 
 
 def test_a_sum_that_is_exactly_at_the_bar_reaches_it():
     entities = [SimpleNamespace(name=f"Net{n}", type=["Method", "Task"][n % 2], description="") for n in range(5)]
-    assert score(entities, 5).overall == 0.6
+    assert score(entities, 5, grounding=0, coverage=0, support=1).overall == 0.6
 
 
 @pytest.mark.parametrize(
