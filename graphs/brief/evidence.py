@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from graphs.brief.finder import Entry, Finder, Match
 from graphs.brief.state import BriefContext, BriefState
 from graphs.brief.writer import checked_question
-from graphs.clients.model_errors import ModelError, NoModel
+from graphs.clients.model_errors import NO_MODEL, ModelError, NoModel
 from graphs.facts.research import Found, Research, graded, listed, retrieve, with_web
 from graphs.prompts import prompt, tagged
 from storage.documents import one_line
@@ -45,7 +45,7 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
     near, bearing = _search_library(question, research)
     try:
         if research.session.model is None:
-            raise NoModel("no language model is set up")
+            raise NoModel(NO_MODEL)
         found = graded(question, _and(near, _searched_again(question, near, research)), research)
         found, can_write, failure = _and(found, _neighbours(found.passages[:_READ_ON], research)), True, ""
     except ModelError as error:

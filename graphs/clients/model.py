@@ -19,6 +19,7 @@ from graphs.clients.blanks import Blanked
 from graphs.clients.breaker import Breaker
 from graphs.clients.model_config import BREAKPOINT, ModelConfig
 from graphs.clients.model_errors import (
+    NO_MODEL,
     ContextTooSmall,
     ModelBusy,
     ModelDeclined,
@@ -207,7 +208,7 @@ class ModelSession:
         is blanked in the prompt, and filled in again in the reply.
         """
         if self.model is None:
-            raise NoModel("no language model is set up")
+            raise NoModel(NO_MODEL)
         blanked = self.blank(f"{shared}\0" + "\n\n".join(filter(None, (material, task))))
         shared, _, own = blanked.explained.partition("\0")
         # Some servers enforce the schema without ever showing it to the model.

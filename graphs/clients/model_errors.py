@@ -2,6 +2,8 @@
 
 from storage.errors import Kind, NeedsPerson, RubricateError, Service
 
+NO_MODEL = "no language model is set up"
+
 
 class ModelError(RubricateError):
     """The model gave no usable answer. The message is a clause that names the cause."""

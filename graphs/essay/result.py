@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
 from graphs.claims import Claim, FactReport
+from graphs.clients.model_errors import NO_MODEL
 from graphs.essay import source_checks
 from graphs.essay.grounding import Grounds
 from graphs.essay.marks import marks_of
@@ -139,7 +140,7 @@ def _seems_off_question(essay: Document, question: str, context: EssayContext) -
 def _notes(state: EssayState, context: EssayContext, essay: Document, failure: str, judged: bool) -> Iterator[str]:
     submission = submission_of(state)
     if not judged and (failure or context.session.model is None):
-        cause = failure or "no language model is set up"
+        cause = failure or NO_MODEL
         yield f"This is proofreading and source checks only, because {cause}. {UNJUDGED}"
     elif failure:
         yield f"Part of this review was made without the language model, because {failure}."

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pydantic import BaseModel
 
 from graphs.clients.model import ModelSession
-from graphs.clients.model_errors import ModelError, NoModel
+from graphs.clients.model_errors import NO_MODEL, ModelError, NoModel
 from graphs.clients.web import Web, WebError
 from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
 from graphs.facts.web_cache import search_web, web_passages
@@ -104,7 +104,7 @@ def graded(query: str, found: Found, research: Research) -> Found:
 def gather_each(claims: Sequence[str], research: Research) -> list[Found | ModelError]:
     """Evidence on each of a few claims, whose passages are graded in one call."""
     if research.session.model is None:
-        return [NoModel("no language model is set up")] * len(claims)
+        return [NoModel(NO_MODEL)] * len(claims)
     found = {number: retrieve(claim, research) for number, claim in enumerate(claims, 1)}
     passages = numbered({number: its.passages for number, its in found.items()})
     cases = {n: case(n, claims[n - 1], _lines(its.items())) for n, its in passages.items() if its}

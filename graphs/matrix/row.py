@@ -8,8 +8,8 @@ from graphs.matrix.columns import Column
 from graphs.matrix.reading import read_cells
 from graphs.matrix.result import Cell, Row
 from graphs.matrix.source import Source
+from graphs.paper.paper_text import require_text
 from storage.documents import Document, publication_of
-from storage.errors import Refused
 from storage.records import digest
 from storage.records.papers import latest_graph, save_graph
 
@@ -18,9 +18,8 @@ EDITION = "2"  # raise it when the same paper would give other cells, so that st
 
 def fill_row(session: ModelSession, document: Document, file: str, columns: Sequence[Column]) -> Row:
     """Returns a paper's row. A cell that no model has answered holds the nearest passages."""
+    require_text(document)
     source = Source(document)
-    if not source.sentences:
-        raise Refused("There is no text in this paper. Send a copy in which the text can be selected.")
     answered, failure = _answered(session, source, columns)
     cause = failure or "the model's answer was not borne out by what it quoted"
     cells = [

@@ -7,6 +7,7 @@ from langgraph.runtime import Runtime
 from graphs.clients.model_errors import ModelError
 from graphs.gate import exhausted, rounds_of
 from graphs.paper.canonical import canonical, only_named_together
+from graphs.paper.paper_text import require_text
 from graphs.paper.result import KEY_TERMS, TAGGER, Attempt, KnowledgeGraph, Paper, Point, Status
 from graphs.paper.state import (
     DEFINITION,
@@ -19,7 +20,6 @@ from graphs.paper.state import (
 )
 from graphs.paper.synonyms import synonyms
 from storage.documents import publication_of
-from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.papers import latest_graph, load_graph
 
@@ -29,8 +29,7 @@ EDITION = "5"  # raise it when the same paper would give another graph, so that 
 def load(state: PaperState, runtime: Runtime[PaperContext]) -> PaperState:
     """Refuses a paper with no text, and ends the run with the stored result if the paper was seen before."""
     context = runtime.context
-    if not context.analysis(state).sentences:
-        raise Refused("There is no text in this paper. Send a copy in which the text can be selected.")
+    require_text(context.analysis(state).document)
     seen = latest_graph(context.session.db, _recipe(state, context), context.session.fresh_since)
     return {"paper_id": context.keep(Paper.model_validate({**seen, "seen_before": True}))} if seen else {}
 

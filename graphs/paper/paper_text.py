@@ -9,6 +9,7 @@ from functools import cached_property
 from graphs.paper.abbreviations import defined_in
 from graphs.paper.names import Token, fold_token, inside_word, is_coined, key_of, singular, tokens_of
 from storage.documents import Document, Sentence, Span
+from storage.errors import Refused
 
 LONGEST_SENTENCE = 700  # characters; a longer one is usually a table or a formula
 _BREAK = re.compile(r"[,;:()\[\]=]")
@@ -19,6 +20,12 @@ _CREDITS_HEADING = re.compile(
     re.IGNORECASE,
 )
 _CREDIT = re.compile(r"^Proceedings of|©|Creative Commons|[\w}]@[\w-]+\.[a-z]|^We (?:also )?(?:would like to )?thank")
+
+
+def require_text(document: Document) -> None:
+    """Raises `Refused` for a paper that has no text to read."""
+    if not document.body_sentences:
+        raise Refused("There is no text in this paper. Send a copy in which the text can be selected.")
 
 
 class PaperText:
