@@ -1,9 +1,8 @@
 """Gathering a brief's evidence: search, search once more for what is left open, grade, and read on."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
 
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
@@ -12,7 +11,7 @@ from graphs.brief.finder import Entry, Finder, Match
 from graphs.brief.state import BriefContext, BriefState
 from graphs.brief.writer import checked_question
 from graphs.clients.model_errors import NO_MODEL, ModelError, NoModel
-from graphs.facts.research import Found, Research, graded, listed, retrieve, with_web
+from graphs.facts.research import Found, Research, graded, in_turn, listed, retrieve, with_web
 from graphs.prompts import prompt, tagged
 from storage.documents import one_line
 from storage.library import Passage, Source
@@ -80,7 +79,7 @@ def _searched_again(question: str, near: Found, research: Research) -> list[Pass
     task = prompt("graphs.brief", "search_again", most=_SEARCHES, **values)
     searches = research.session.ask(FurtherSearches, task, listed(near.passages)).searches[:_SEARCHES]
     ids = {number: [source.id] for number, source in enumerate(sources, 1)}
-    return _in_turn(research.library.search(each.words, _FROM_EACH, ids.get(each.reading, ())) for each in searches)
+    return in_turn(research.library.search(each.words, _FROM_EACH, ids.get(each.reading, ())) for each in searches)
 
 
 def _neighbours(passages: Sequence[Passage], research: Research) -> list[Passage]:
@@ -92,7 +91,7 @@ def _unjudged(question: str, near: Found, bearing: list[Passage], research: Rese
     if near.passages and _COMPARES.search(question):
         sources = _likeliest(research.library.sources(), near.passages)[:PASSAGES]
         each = (research.library.look_up(question, 1, [source.id]) for source in sources)
-        bearing = [*_in_turn(each), *bearing]
+        bearing = [*in_turn(each), *bearing]
     found = _and(Found(failures=near.failures), bearing)
     return found if bearing else _and(with_web(found, question, research), near.passages)
 
@@ -107,11 +106,6 @@ def _ranked(question: str, passages: Sequence[Passage]) -> list[Match]:
     # A passage often says "it" for what its title names.
     entries = [Entry(f"{passage.source}\n{passage.text}", similarity=passage.similarity) for passage in passages]
     return Finder(entries).find(question, len(passages))
-
-
-def _in_turn(results: Iterable[list[Passage]]) -> list[Passage]:
-    """Returns each search's best passage, then each one's second, and so on."""
-    return list(filter(None, chain.from_iterable(zip_longest(*results))))
 
 
 def _and(found: Found, more: Sequence[Passage]) -> Found:

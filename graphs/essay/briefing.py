@@ -1,11 +1,11 @@
 """What the model is shown: all that a teacher would have in front of them, and the parts of a review."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from graphs.claims import Claim
 from graphs.essay.state import EssayContext, EssayState, Guidance, Submission, submission_of
-from graphs.facts.research import Research, retrieve
+from graphs.facts.research import Research, in_turn, retrieve
 from graphs.prompts import essay_material, prompt, tagged
 from graphs.review import Comment, Letter, Point, excerpt
 from graphs.revisions.changes import Earlier, changed_sentences
@@ -49,8 +49,8 @@ def relevant_readings(queries: Sequence[str], research: Research) -> list[Passag
     if not queries or not research.library.version():
         return []
     found = [retrieve(query, research, 3, _RELATED).passages for query in queries[:_MOST_SEARCHES] if query.strip()]
-    in_turn = {passage.text: passage for rank in zip_longest(*found) for passage in rank if passage}
-    return list(in_turn.values())[:MOST_PASSAGES]
+    distinct = {passage.text: passage for passage in in_turn(found)}
+    return list(distinct.values())[:MOST_PASSAGES]
 
 
 def longest_paragraphs(essay: Document) -> list[str]:

@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, chain, zip_longest
+from typing import TypeVar
 
 from pydantic import BaseModel
 
@@ -21,6 +22,8 @@ from storage.library.passages import LENGTH
 from storage.records import digest
 
 log = logging.getLogger("rubricate.facts")
+
+_Hit = TypeVar("_Hit")
 
 PASSAGES = 12
 _SHORT_PASSAGES = 16  # as many as this, while they fit in `_ROOM`
@@ -126,6 +129,11 @@ def with_web(found: Found, query: str, research: Research) -> Found:
     except WebError as error:
         return replace(found, failures=[*found.failures, str(error)])
     return replace(found, passages=found.passages + pages)
+
+
+def in_turn(searches: Iterable[Iterable[_Hit]]) -> list[_Hit]:
+    """Each search's best result, then each one's second, and so on."""
+    return list(filter(None, chain.from_iterable(zip_longest(*searches))))
 
 
 def listed(passages: Sequence[Passage]) -> str:

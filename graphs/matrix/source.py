@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, zip_longest
 
+from graphs.facts.research import in_turn
 from graphs.matrix.columns import Column
 from graphs.matrix.result import Quotation
 from graphs.paper.digest import digest_of
@@ -28,9 +28,9 @@ class Source:
         """Returns the whole paper if it fits in so many characters, or else its abstract and each column's best."""
         if length(self.sentences) <= room:
             return self.sentences
-        found = zip_longest(*(self._inquiry.search(column.question, _SEARCHED) for column in columns))
+        found = in_turn(self._inquiry.search(column.question, _SEARCHED) for column in columns)
         chosen: set[Sentence] = set()
-        for span in chain(self._abstract, filter(None, chain.from_iterable(found))):
+        for span in (*self._abstract, *found):
             if length(more := chosen | set(self.in_context(self._within(span)))) <= room:
                 chosen = more
         return sorted(chosen, key=lambda sentence: sentence.number)
