@@ -9,6 +9,7 @@ from graphs.language.lexicon import forms
 from storage.text.words import FUNCTION_WORDS, WORD, fold, word_set
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+NAME_PART = re.compile(r"[^\W\d_]{2,}")  # so that "Maya's" and "Maya-like" hold "Maya"
 _MOST_LINES, _LONGEST_LINE, _LONGEST_NAME = 20, 24, 5  # the last two are in words
 _MENTIONS_OF_A_SUBJECT = 3
 _PARTICLES = word_set("al bin binti da de del della der di dos du el ibn la le ten ter van von y")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from graphs.language.text import spaced_words, word_runs
 from storage.documents import Document, Span
 from storage.text.words import folded_words
 
@@ -53,7 +54,7 @@ class Grounds:
 
     def __init__(self, essay: Document, *also: str, others: Iterable[str] = ()) -> None:
         self._essay, self._source = essay, "\n".join([essay.text, *also])
-        self._borrowed = {run for other in others for run in _runs(folded_words(other))}
+        self._borrowed = {run for other in others for run in _runs(other)}
 
     def allows(self, *advice: str) -> bool:
         return not any(self.fault(text, advice=True) for text in advice)
@@ -64,7 +65,7 @@ class Grounds:
             return Fault("empty", "Write this part, in plain sentences.")
         if len(text) > LONGEST_TEXT:
             return Fault("rewrite", "This is too long. Say it in two or three sentences.")
-        if any(not self._has(run) for run in self._borrowed & _runs(folded_words(text))):
+        if any(not self._has(run) for run in self._borrowed & _runs(text)):
             return Fault("privacy", "This uses words from a marked example. Speak only of this essay.")
         if any(address not in self._source for address in ADDRESS.findall(text)):
             return Fault("quotation", "This gives a link that is in none of the material.")
@@ -82,7 +83,7 @@ class Grounds:
 
     @cached_property
     def _quotable(self) -> str:
-        return f" {' '.join(folded_words(self._source))} "
+        return spaced_words(self._source)
 
     @cached_property
     def _sentences(self) -> list[list[str]]:
@@ -109,5 +110,5 @@ def _length(text: str) -> int:
     return len(folded_words(text.replace("-", "")))
 
 
-def _runs(words: list[str]) -> set[tuple[str, ...]]:
-    return {tuple(words[i : i + BORROWED_RUN]) for i in range(len(words) - BORROWED_RUN + 1)}
+def _runs(text: str) -> set[tuple[str, ...]]:
+    return word_runs(folded_words(text), BORROWED_RUN)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from graphs.essay.grounding import QUOTED
 from graphs.essay.state import EssayState, findings_of
+from graphs.language.text import spaced_words
 from graphs.review import Comment, Disclosure, Letter, Mark, Point
 from storage.documents import Document, Span
-from storage.text.words import folded_words
 
 
 class Disclosures:
@@ -22,8 +22,8 @@ class Disclosures:
         return any(place.overlaps(disclosure) for disclosure in self.found)
 
     def quoted_in(self, text: str) -> bool:
-        said = [f" {' '.join(folded_words(disclosure.quote))} " for disclosure in self.found]
-        return any(f" {' '.join(folded_words(quote[0]))} " in each for quote in QUOTED.finditer(text) for each in said)
+        said = [spaced_words(disclosure.quote) for disclosure in self.found]
+        return any(spaced_words(quote[0]) in each for quote in QUOTED.finditer(text) for each in said)
 
     def comments(self, comments: Sequence[Comment]) -> list[Comment]:
         """A fault that is also elsewhere keeps its other places."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from graphs.anonymity.blanking import without_people
+from graphs.anonymity.heading import NAME_PART
 from graphs.language.lexicon import forms
+from graphs.language.text import spaced_words, word_runs
 from storage.documents import Document
 from storage.text.words import FUNCTION_WORDS, fold, folded_words
 
 RUN = 4  # words in a row that are the student's, if two of them say something
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[‘\'](.+?)[’\'](?!\w)')
-_LETTERS = re.compile(r"[^\W\d_]{2,}")  # so that "Maya's" and "Maya-like" hold "Maya"
 _CAPITAL_INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_a-z][^\W\d_]+")
 
 
@@ -19,26 +20,26 @@ class StudentWords:
 
     def __init__(self, essays: Sequence[Document], names: Iterable[str], question: str) -> None:
         texts = [essay.text for essay in essays]
-        self._question, self._essays = _spaced(question), _spaced("\n".join(texts))
+        self._question, self._essays = spaced_words(question), spaced_words("\n".join(texts))
         self._runs = {run for text in texts for run in _runs(text)} - set(_runs(question))
         in_essays = _names_in(texts) - set(folded_words(question)) - FUNCTION_WORDS
         self._whole_names = set(names)
-        self._names = in_essays | {fold(part) for name in self._whole_names for part in _LETTERS.findall(name)}
+        self._names = in_essays | {fold(part) for name in self._whole_names for part in NAME_PART.findall(name)}
 
     def appear_in(self, text: str) -> bool:
         """Say whether the text quotes an essay, repeats a run of its words, or names someone."""
-        quotations = (_spaced("".join(found)) for found in _QUOTED.findall(text))
+        quotations = (spaced_words("".join(found)) for found in _QUOTED.findall(text))
         return (
             any(words in self._essays and words not in self._question for words in quotations if words.strip())
             or not self._runs.isdisjoint(_runs(text))
-            or any(fold(word) in self._names and _may_be_a_name(word) for word in _LETTERS.findall(text))
+            or any(fold(word) in self._names and _may_be_a_name(word) for word in NAME_PART.findall(text))
             or without_people(text, self._whole_names) != text  # as in a script with no spaces
         )
 
 
 def _names_in(texts: Sequence[str]) -> set[str]:
     """Return the words that have a capital inside a sentence, or that always have one and are no ordinary word."""
-    found = {word for text in texts for word in _LETTERS.findall(text)}
+    found = {word for text in texts for word in NAME_PART.findall(text)}
     inside = {word for text in texts for word in _CAPITAL_INSIDE_A_SENTENCE.findall(text) if word.lower() not in text}
     always = {word for word in found if word.lower() not in found and _may_be_a_name(word.lower())}
     return {fold(word) for word in inside | always if word[0].isupper()}
@@ -50,10 +51,5 @@ def _may_be_a_name(word: str) -> bool:
 
 
 def _runs(text: str) -> Iterator[tuple[str, ...]]:
-    words = folded_words(text)
-    runs = (tuple(words[start : start + RUN]) for start in range(len(words) - RUN + 1))
+    runs = word_runs(folded_words(text), RUN)
     return (run for run in runs if sum(word not in FUNCTION_WORDS for word in run) > 1)
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(folded_words(text))} "

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from graphs.anonymity.blanking import without_people
-from graphs.anonymity.heading import EMAIL
+from graphs.anonymity.heading import EMAIL, NAME_PART
 from storage.documents import WRITING, Document, Span
 from storage.text.words import FUNCTION_WORDS, fold
 
 FEWEST_WORDS, LONGEST = 4, 320  # of an excerpt; the second is in characters
 _LONGEST_HEADING, _LONGEST_NAME = 15, 4  # in words
 _BY_CHANCE = 3  # so many letters are found inside many a name
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _ENDS_A_SENTENCE = re.compile(r"[.!?…:。！？][\W_]*$")
 _HEADING_BREAK = re.compile(r"[\n\t:,;|·/–—]| - |\b[Bb]y\b")
 
@@ -25,9 +24,9 @@ class Names:
 
     def __init__(self, on_record: Iterable[str], essays: Iterable[Document]) -> None:
         names = set(on_record)
-        self._on_record = {fold(part) for name in names for part in _LETTERS.findall(name)}
+        self._on_record = {fold(part) for name in names for part in NAME_PART.findall(name)}
         joined = (name for name in names if name.islower() and " " not in name)
-        self._joined = {fold(part) for name in joined for part in _LETTERS.findall(name)}
+        self._joined = {fold(part) for name in joined for part in NAME_PART.findall(name)}
         self._in_other_scripts = {name for name in names if not name.isascii()}
         in_headings = {fold(part) for essay in essays for part in _names_at_the_head(essay)}
         self._all = self._on_record | (in_headings - FUNCTION_WORDS)
@@ -38,14 +37,14 @@ class Names:
         unspaced = (name for name in self._on_record if not name.isascii())
         return any(name in text for name in unspaced) or any(
             self._is_capitalised(word) or (fold(word) in self._on_record and word not in FUNCTION_WORDS)
-            for word in _LETTERS.findall(text)
+            for word in NAME_PART.findall(text)
         )
 
     def removed_from(self, text: str) -> str:
         """Return the text without their names, however those are written, and without any email."""
-        parts = (word for word in _LETTERS.findall(text) if fold(word) in self._on_record)
+        parts = (word for word in NAME_PART.findall(text) if fold(word) in self._on_record)
         text = without_people(text, {*parts, *self._in_other_scripts, *EMAIL.findall(text)})
-        return _LETTERS.sub(lambda word: "[name]" if self._is_capitalised(word[0]) else word[0], text)
+        return NAME_PART.sub(lambda word: "[name]" if self._is_capitalised(word[0]) else word[0], text)
 
     def _is_capitalised(self, word: str) -> bool:
         return not word.islower() and (fold(word) in self._all or self._is_in_a_joined_name(fold(word)))
@@ -82,6 +81,6 @@ def _names_at_the_head(essay: Document) -> Iterator[str]:
     """Yield the words of each short run of capitalised words in the lines above an essay. Some are only its title."""
     lines = (line for span in essay.paragraphs for line in essay.quote(span).splitlines())
     for line in takewhile(lambda line: len(line.split()) <= _LONGEST_NAME or _is_heading(line), lines):
-        for words in map(_LETTERS.findall, _HEADING_BREAK.split(line)):
+        for words in map(NAME_PART.findall, _HEADING_BREAK.split(line)):
             if len(words) <= _LONGEST_NAME and all(word[0].isupper() for word in words):
                 yield from words

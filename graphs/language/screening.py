@@ -3,6 +3,7 @@
 import re
 
 from graphs.language.lexicon import RARE, forms, rank
+from graphs.language.text import word_runs
 from storage.documents import Document
 from storage.errors import Refused
 from storage.text.words import FUNCTION_WORDS, word_set, words
@@ -56,6 +57,6 @@ def _units(text: str) -> list[str]:
 def _beyond(written: list[str], asked: list[str]) -> list[str]:
     """Returns the words that are in no long run copied from the question. An answer may well echo a phrase of it."""
     run = max(min(COPIED_RUN, len(asked)), 1)
-    runs = {tuple(asked[at : at + run]) for at in range(len(asked) - run + 1)}
+    runs = word_runs(asked, run)
     copied = {at + step for at in range(len(written)) if tuple(written[at : at + run]) in runs for step in range(run)}
     return [word for at, word in enumerate(written) if at not in copied]

@@ -1,10 +1,10 @@
 """The parts of an essay that the checks pick out or leave out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from storage.documents import Document, Span
-from storage.text.words import FUNCTION_WORDS, words
+from storage.text.words import FUNCTION_WORDS, folded_words, words
 
 # Words that are not the writer's own. Marks must open and close like a quotation's, so a stray one hides nothing.
 QUOTED = re.compile(
@@ -18,6 +18,16 @@ QUOTED = re.compile(
 def content_words(text: str) -> list[str]:
     """Returns the words that carry the subject, cut short so that "student" and "students" are one."""
     return [word.removesuffix("s")[:6] for word in words(text) if word not in FUNCTION_WORDS]
+
+
+def spaced_words(text: str) -> str:
+    """Returns the folded words with a space on each side, so that `in` finds only whole words of one in another."""
+    return f" {' '.join(folded_words(text))} "
+
+
+def word_runs(found: Sequence[str], length: int) -> set[tuple[str, ...]]:
+    """Returns every run of so many words in a row."""
+    return {tuple(found[at : at + length]) for at in range(len(found) - length + 1)}
 
 
 def without(document: Document, sentences: Iterable[Span]) -> Document:
