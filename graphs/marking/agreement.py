@@ -24,9 +24,8 @@ def describe(
     lines = []
     if totals := _totals(covered, marks, misses):
         scale = out_of / rubric.max if out_of else 1
-        what = "total" if len(covered) == len(rubric.criteria) else "total for the criteria that I can mark"
         top = scale * sum(criterion.weight for criterion in covered)
-        lines.append(_compare(scale * totals[0], scale * totals[1], what, top))
+        lines.append(_compare(scale * totals[0], scale * totals[1], total_called(rubric, covered), top))
     if unproven := [name for name in waiting if counts[name] >= enough]:
         lines.append(
             f"What I can measure does not beat guessing your average for {_listed(unproven)}, so I do not mark from it."
@@ -40,6 +39,11 @@ def describe(
             f"{how}, I can say how well we agree."
         )
     return " ".join(lines) or f"Mark every criterion of {FEWEST} essays, and I can say how well we agree."
+
+
+def total_called(rubric: Rubric, covered: list[Criterion]) -> str:
+    """Returns what a teacher is told that the sum of these criteria is."""
+    return "total" if len(covered) == len(rubric.criteria) else "total for the criteria that I can mark"
 
 
 def loses_to_guessing(rubric: Rubric, marks: dict[str, Array], misses: dict[str, Array]) -> bool:

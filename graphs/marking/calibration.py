@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from graphs.marking.agreement import describe, loses_to_guessing, not_counted
+from graphs.marking.agreement import describe, loses_to_guessing, not_counted, total_called
 from graphs.marking.estimators import (
     EIGHTY,
     MODEL_MISS,
@@ -135,7 +135,7 @@ class Calibration:
             return f"My marks are not on your scale yet. Mark or import {more}, and I can say how close to expect them."
         covered = self._covered()
         top = (out_of or self.rubric.max) * sum(c.weight for c in covered) / self.rubric.max
-        what = "total" if len(covered) == len(self.rubric.criteria) else "total for the criteria that I can mark"
+        what = total_called(self.rubric, covered)
         within = round(reach * top) if reach * top >= 10 else float(f"{reach * top:.2g}")
         return (
             f"Expect my {what} to be within {within:g} of yours, out of {round(top, 1):g}, on about four essays in "

@@ -17,6 +17,7 @@ FEWEST = 5  # essays, before the teacher's scale is known
 
 # How the teacher's marks were set: before seeing the bot's, in a sheet, after seeing them, or by letting them stand.
 Origin = Literal["unseen", "imported", "seen", "approved"]
+INDEPENDENT: tuple[Origin, ...] = ("unseen", "imported")
 
 
 class Example(BaseModel, frozen=True):
@@ -32,7 +33,7 @@ class Example(BaseModel, frozen=True):
     @property
     def independent(self) -> bool:
         """Says whether the teacher marked it without seeing the bot's marks, which would pull theirs closer."""
-        return self.origin in ("unseen", "imported")
+        return self.origin in INDEPENDENT
 
 
 def usable(measures: Measures | None) -> Measures | None:

@@ -48,7 +48,7 @@ def _around(mark: Mark, rubric: Rubric | None) -> tuple[Level | None, Level | No
     if mark.score is None or not same:
         return None, None
     levels = sorted(same[0].levels, key=lambda level: level.points)
-    reached = sum(mark.score >= (level.points if level.min_points is None else level.min_points) for level in levels)
+    reached = sum(mark.score >= level.floor for level in levels)
     if reached > 1 and mark.score <= levels[reached - 2].points:  # ranges that share an end: it tops the lower one
         reached -= 1
     return levels[reached - 1] if reached else None, levels[reached] if reached < len(levels) else None

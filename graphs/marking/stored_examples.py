@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from sqlalchemy import select
 
 from graphs.marking import Example, Measures, Origin
+from graphs.marking.evidence import INDEPENDENT
 from graphs.rubrics import Rubric
 from storage.records import Database
 from storage.records.classwork import Assignment, MarkedEssay, assignments
@@ -77,7 +78,7 @@ def rows_for(db: Database, rubric: Rubric, assignment_id: str) -> list[MarkedEss
     if not assignment_id or assignment_id.startswith(_PRACTICE_IN):
         return db.all(its_own.where(MarkedEssay.rubric_version.in_(_versions(rubric))))
     own = db.all(its_own)
-    if sum(Kept.of(row).origin in ("unseen", "imported") for row in own) >= ENOUGH:
+    if sum(Kept.of(row).origin in INDEPENDENT for row in own) >= ENOUGH:
         return own
     assignment = db.get(Assignment, assignment_id)
     teacher, in_course = assignment.owner, assignments(db, course_id=assignment.course_id)

@@ -22,7 +22,7 @@ def closed_bands(levels: Sequence[Level], weight: str) -> tuple[list[Level], lis
     if not any(isinstance(level, OpenLevel) for level in levels) or len(levels) > _MOST_CLOSED:
         return list(levels), []
     levels = [_as_named(level, levels) for level in levels]
-    whole = all(end.is_integer() for level in levels for end in (level.points, _floor(level)))
+    whole = all(end.is_integer() for level in levels for end in (level.points, level.floor))
     step = 1 if whole else 0  # between one band's top and the next one's floor
     ends = [_ends(level, step) for level in levels]
     closed, notes = [], []
@@ -52,13 +52,9 @@ def _as_named(level: Level, levels: Sequence[Level]) -> Level:
     return Level(points=level.points, name=f"{level.name} {level.word}".strip(), description=level.description)
 
 
-def _floor(level: Level) -> float:
-    return level.points if level.min_points is None else level.min_points
-
-
 def _ends(level: Level, step: float) -> tuple[float | None, float | None]:
     if not isinstance(level, OpenLevel):
-        return _floor(level), level.points
+        return level.floor, level.points
     edge = level.points
     return {"<": (None, max(edge - step, 0)), "≤": (None, edge), ">": (edge + step, None), "≥": (edge, None)}[
         level.sign

@@ -15,6 +15,11 @@ class Level(BaseModel, frozen=True):
     name: str = ""
     description: str = ""
 
+    @property
+    def floor(self) -> float:
+        """The fewest points that reach this level."""
+        return self.points if self.min_points is None else self.min_points
+
 
 class Criterion(BaseModel, frozen=True):
     name: str
@@ -39,7 +44,7 @@ class Criterion(BaseModel, frozen=True):
         """A criterion with one level only gives its top, and is marked from zero."""
         if len(self.levels) == 1:
             return self.levels[0].min_points or 0
-        return min(level.points if level.min_points is None else level.min_points for level in self.levels)
+        return min(level.floor for level in self.levels)
 
 
 class Rubric(BaseModel, frozen=True):
