@@ -45,8 +45,8 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
     try:
         if research.session.model is None:
             raise NoModel(NO_MODEL)
-        found = graded(question, _and(near, _searched_again(question, near, research)), research)
-        found, can_write, failure = _and(found, _neighbours(found.passages[:_READ_ON], research)), True, ""
+        found = graded(question, _with_more(near, _searched_again(question, near, research)), research)
+        found, can_write, failure = _with_more(found, _neighbours(found.passages[:_READ_ON], research)), True, ""
     except ModelError as error:
         found, can_write, failure = _unjudged(question, near, bearing, research), False, error.failure
     return {
@@ -92,8 +92,8 @@ def _unjudged(question: str, near: Found, bearing: list[Passage], research: Rese
         sources = _likeliest(research.library.sources(), near.passages)[:PASSAGES]
         each = (research.library.look_up(question, 1, [source.id]) for source in sources)
         bearing = [*in_turn(each), *bearing]
-    found = _and(Found(failures=near.failures), bearing)
-    return found if bearing else _and(with_web(found, question, research), near.passages)
+    found = _with_more(Found(failures=near.failures), bearing)
+    return found if bearing else _with_more(with_web(found, question, research), near.passages)
 
 
 def _likeliest(sources: Sequence[Source], near: Sequence[Passage]) -> list[Source]:
@@ -108,7 +108,7 @@ def _ranked(question: str, passages: Sequence[Passage]) -> list[Match]:
     return Finder(entries).find(question, len(passages))
 
 
-def _and(found: Found, more: Sequence[Passage]) -> Found:
+def _with_more(found: Found, more: Sequence[Passage]) -> Found:
     unique: dict[tuple[str, str], Passage] = {}
     for passage in [*found.passages, *more]:
         unique.setdefault((passage.source, passage.text), passage)

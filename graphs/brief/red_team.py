@@ -44,7 +44,7 @@ def red_team(state: BriefState, runtime: Runtime[BriefContext]) -> GateState:
             audit = _audit(state["question"], cited, passages, session)
         except ModelError as error:
             return model_failed(error)
-    issues += _doubts(audit, cited)
+    issues += _sentence_issues(audit, cited)
     if not sentences:
         issues.append(Issue(kind="empty", message="The draft has no sentences.", blocking=True))
     score, missing = 1 - len(issues) / max(len(sentences), 1), audit.missing.strip()[:LONGEST_REMARK]
@@ -94,7 +94,7 @@ def _audit(
     return session.ask(BriefAudit, prompt("graphs.brief", "red_team", **values), listed(passages))
 
 
-def _doubts(audit: BriefAudit, sentences: Iterable[int]) -> list[Issue]:
+def _sentence_issues(audit: BriefAudit, sentences: Iterable[int]) -> list[Issue]:
     doubts = {check.sentence: check.problem[:LONGEST_REMARK] for check in audit.checks if not check.supported}
     checked = {check.sentence for check in audit.checks}
     issues = []

@@ -61,13 +61,13 @@ def readings_of(state: EssayState) -> list[Passage]:
     return [Passage.model_validate(passage) for passage in state.get("readings", [])]
 
 
-def markable(rubric: Rubric) -> dict[int, Criterion]:
+def numbered_criteria(rubric: Rubric) -> dict[int, Criterion]:
     """The criteria that an essay can show, by the number that the model knows them by."""
     return {number: criterion for number, criterion in enumerate(rubric.criteria, 1) if not criterion.teacher_only}
 
 
 def criterion_name(rubric: Rubric, number: int) -> str:
-    return criterion.name if (criterion := markable(rubric).get(number)) else ""
+    return criterion.name if (criterion := numbered_criteria(rubric).get(number)) else ""
 
 
 def describe_assignment(submission: Submission, rubric: Rubric | None) -> str:
@@ -178,7 +178,7 @@ def _describe_disclosures(sentences: Sequence[int]) -> str:
 
 def _describe_rubric(rubric: Rubric) -> str:
     lines = []
-    for number, criterion in markable(rubric).items():
+    for number, criterion in numbered_criteria(rubric).items():
         scale = f"{criterion.min:g} to {criterion.max:g}"
         lines.append(f"Criterion {number}: {criterion.name} (score {scale}). {criterion.description}".strip())
         for level in criterion.levels:

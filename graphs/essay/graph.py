@@ -11,12 +11,17 @@ screen ─┬─ language ─┬─ synthesize ─ red_team ─┬─ (end)
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from graphs.essay import analysts, claims, red_team, screening, source_checks, writer
+from graphs.essay import analysts, fact_checks, red_team, screening, source_checks, writer
 from graphs.essay.state import EssayContext, EssayInput, EssayState
 from graphs.gate import await_teacher, rounds_of
 from storage.checkpoints import Saver
 
-BRANCHES = {"language": analysts.language, "logic": analysts.logic, "rubric": analysts.rubric, "facts": claims.check}
+BRANCHES = {
+    "language": analysts.language,
+    "logic": analysts.logic,
+    "rubric": analysts.rubric,
+    "facts": fact_checks.check,
+}
 REPAIRS = {"citation": "resolve_citations", "factual": "recheck_facts"}
 
 
@@ -32,8 +37,8 @@ def build(saver: Saver) -> CompiledStateGraph[EssayState, EssayContext, EssayInp
         graph.add_edge("screen", name)
     graph.add_node("synthesize", writer.synthesize)
     graph.add_node("red_team", red_team.check)
-    graph.add_node("resolve_citations", claims.resolve_citations)
-    graph.add_node("recheck_facts", claims.recheck_facts)
+    graph.add_node("resolve_citations", fact_checks.resolve_citations)
+    graph.add_node("recheck_facts", fact_checks.recheck_facts)
     graph.add_node("revise", writer.revise)
     graph.add_node("await_teacher", await_teacher)
 

@@ -14,7 +14,9 @@ class Disclosures:
 
     def __init__(self, essay: Document, state: EssayState) -> None:
         stored = state.get("concern")
-        self.found = _as_0_2_0_kept_them(essay, state) if stored is None else [*map(Disclosure.model_validate, stored)]
+        self.found = (
+            _from_sentence_numbers(essay, state) if stored is None else [*map(Disclosure.model_validate, stored)]
+        )
         self._essay = essay
         self._numbers = {sentence.number for sentence in essay.sentences if self.cover(sentence)}
 
@@ -49,7 +51,7 @@ class Disclosures:
         return [p for p in points if self._numbers.isdisjoint(p.sentences[:1]) and not self.quoted_in(p.text)]
 
 
-def _as_0_2_0_kept_them(essay: Document, state: EssayState) -> list[Disclosure]:
+def _from_sentence_numbers(essay: Document, state: EssayState) -> list[Disclosure]:
     """A run that 0.2.0 began has only the numbers of the sentences: the rules' in one place, the model's in another."""
     by_rule, by_model = state.get("disclosures", []), findings_of(state)[1].disclosures
     return [

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from graphs.clients.model_errors import ModelError
-from graphs.essay.briefing import class_briefing, essay_briefing, markable
+from graphs.essay.briefing import class_briefing, essay_briefing, numbered_criteria
 from graphs.essay.grounding import Grounds
 from graphs.essay.review_parts import (
     CHOICE,
@@ -103,7 +103,7 @@ def _left_over(last: Round, draft: Draft, found: Sequence[Issue], judged: bool) 
 
 
 def _mark_faults(draft: Draft, rubric: Rubric) -> Iterator[Issue]:
-    criteria, marks = markable(rubric), {mark.criterion: mark for mark in draft.marks}
+    criteria, marks = numbered_criteria(rubric), {mark.criterion: mark for mark in draft.marks}
     for number in sorted({*criteria, *marks}):
         criterion, mark, part = criteria.get(number), marks.get(number), f"mark {number}"
         if criterion is None:
@@ -119,7 +119,7 @@ def _mark_faults(draft: Draft, rubric: Rubric) -> Iterator[Issue]:
 
 def _no_change_given(draft: Draft, rubric: Rubric) -> list[Issue]:
     """Return an objection to a letter that asks for no change, though the essay is short of full marks."""
-    criteria = markable(rubric)
+    criteria = numbered_criteria(rubric)
     marks = [mark for mark in draft.marks if mark.criterion in criteria]
     if draft.next_steps or all(m.score is None or m.score >= criteria[m.criterion].max for m in marks):
         return []

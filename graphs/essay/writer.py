@@ -18,7 +18,7 @@ from graphs.essay.briefing import (
     describe_doubts,
     describe_voice,
     essay_briefing,
-    markable,
+    numbered_criteria,
 )
 from graphs.essay.grounding import Place
 from graphs.essay.omit_disclosures import Disclosures
@@ -205,7 +205,7 @@ def _patterns(patterns: Sequence[Pattern], notes: Sequence[Comment], essay: Docu
 def _with_sound_marks(revised: Draft, last: Draft, faulted: Collection[str], rubric: Rubric) -> Draft:
     """Keeps each mark that nobody objected to, so that mending the letter cannot move it."""
     sound = [mark for mark in last.marks if f"mark {mark.criterion}" not in faulted and WHOLE not in faulted]
-    marks = {mark.criterion: mark for mark in [*revised.marks, *sound] if mark.criterion in markable(rubric)}
+    marks = {mark.criterion: mark for mark in [*revised.marks, *sound] if mark.criterion in numbered_criteria(rubric)}
     return revised.model_copy(update={"marks": [marks[number] for number in sorted(marks)]})
 
 

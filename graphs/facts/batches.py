@@ -53,7 +53,7 @@ def ask_each(
     return {**answers, **dict(zip(left, at_once(alone, left), strict=True))}
 
 
-def numbered(items: Mapping[int, Sequence[_T]]) -> dict[int, dict[int, _T]]:
+def numbered_across(items: Mapping[int, Sequence[_T]]) -> dict[int, dict[int, _T]]:
     """Numbers run on through a batch, so that an answer given under the wrong claim points at nothing."""
     numbers = count(1)
     return {claim: {next(numbers): item for item in its} for claim, its in items.items()}

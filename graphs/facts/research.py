@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from graphs.clients.model import ModelSession
 from graphs.clients.model_errors import NO_MODEL, ModelError, NoModel
 from graphs.clients.web import Web, WebError
-from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
+from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered_across
 from graphs.facts.web_cache import search_web, web_passages
 from graphs.prompts import prompt, tagged
 from storage.documents.document import CELL_BREAK
@@ -109,7 +109,7 @@ def gather_each(claims: Sequence[str], research: Research) -> list[Found | Model
     if research.session.model is None:
         return [NoModel(NO_MODEL)] * len(claims)
     found = {number: retrieve(claim, research) for number, claim in enumerate(claims, 1)}
-    passages = numbered({number: its.passages for number, its in found.items()})
+    passages = numbered_across({number: its.passages for number, its in found.items()})
     cases = {n: case(n, claims[n - 1], _lines(its.items())) for n, its in passages.items() if its}
     replies = ask_each(research.session, ClaimGrades, prompt("graphs.facts", "grade_claims"), cases)
 

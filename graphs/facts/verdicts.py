@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator
 from graphs.claims import Claim, Verdict
 from graphs.clients.model import ModelSession
 from graphs.clients.model_errors import ModelError
-from graphs.facts.batches import AboutAClaim, Answers, ask_each, case, numbered
+from graphs.facts.batches import AboutAClaim, Answers, ask_each, case, numbered_across
 from graphs.facts.figures import invented
 from graphs.facts.nearest import Quote, by_shared_words, near_sentences
 from graphs.facts.research import Found, Research, gather_each
@@ -99,7 +99,9 @@ def _judge_each(
     cases: Mapping[int, tuple[Claim, Sequence[Passage]]], session: ModelSession, concern: str
 ) -> dict[int, Claim | ModelError]:
     """The second check is told nothing of the first answer, or of the concern."""
-    quotes = numbered({n: [Quote(p, text) for p in found for text in p.sentences] for n, (_, found) in cases.items()})
+    quotes = numbered_across(
+        {n: [Quote(p, text) for p in found for text in p.sentences] for n, (_, found) in cases.items()}
+    )
     material = {n: case(n, claim.claim, _lines(quotes[n])) for n, (claim, _) in cases.items()}
     doubt = prompt("graphs.facts", "concern", concern=tagged("concern", concern)) if concern else ""
     first = ask_each(session, ClaimVerdicts, prompt("graphs.facts", "verify", concern=doubt), material)

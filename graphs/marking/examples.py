@@ -15,7 +15,7 @@ from graphs.disclosures.find import find_disclosures
 from graphs.language import instructions_to_grader, is_english, without
 from graphs.marking import VERSION, Calibration, Example, Measures, Origin, calibrate, measure
 from graphs.marking.evidence import FEWEST
-from graphs.marking.stored_examples import Kept, example_of, rows_for
+from graphs.marking.stored_examples import StoredExample, example_of, rows_for
 from graphs.prompts import prompt, tagged
 from graphs.review import Review
 from graphs.rubrics import Rubric
@@ -76,7 +76,7 @@ def learn(
     marker: str = "",
 ) -> None:
     """Keep a teacher's marks, by criterion name. `marker` is that of the review that `model_marks` come from."""
-    example = Kept(
+    example = StoredExample(
         measures=measures_of(load_document(db, document_id)),
         marks=dict(marks),
         total=total,
@@ -109,7 +109,7 @@ def unscored(db: Database, rubric: Rubric, assignment_id: str, marker: str) -> l
     if not marker or len(pairs) < FEWEST:  # too few to calibrate by, so they serve as anchors
         return []
     ranked = sorted(pairs, key=lambda pair: (_share(pair[1], rubric), pair[0].id))
-    waiting = [row for row, _ in ranked if not Kept.of(row).scored_by(marker)]
+    waiting = [row for row, _ in ranked if not StoredExample.of(row).scored_by(marker)]
     room = min(_MOST_SCORED - (len(pairs) - len(waiting)), len(waiting))
     return [waiting[len(waiting) * (2 * band + 1) // (2 * room)] for band in range(room)]
 
@@ -119,7 +119,7 @@ def add_scores(db: Database, example_id: str, assignment_id: str, review: Review
     row = db.find(MarkedEssay, example_id)
     if row is None or review.rubric is None:
         return False
-    kept, own = Kept.of(row), row.assignment_id == assignment_id
+    kept, own = StoredExample.of(row), row.assignment_id == assignment_id
     shares = {
         criterion.key if own else kept.keys.get(criterion.name, criterion.name): mark.model_score / mark.max
         for criterion, mark in zip(review.rubric.criteria, review.marks, strict=True)
@@ -187,7 +187,9 @@ def _fit(
 
 def _for_anchors(pairs: _Pairs) -> _Pairs:
     """Once the model's bias is being measured, its prompt must stay as it was, or that bias is taken off twice."""
-    scored = [row.created for row, e in pairs if e.independent and ((kept := Kept.of(row)).marker or kept.rescored)]
+    scored = [
+        row.created for row, e in pairs if e.independent and ((kept := StoredExample.of(row)).marker or kept.rescored)
+    ]
     if not scored:
         return pairs
     first = min(scored)

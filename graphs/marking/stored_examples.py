@@ -16,7 +16,7 @@ ENOUGH = 10  # unseen or imported examples from which an assignment stops borrow
 _PRACTICE_IN = "practice:"
 
 
-class Kept(BaseModel, frozen=True):
+class StoredExample(BaseModel, frozen=True):
     """What a row's `example` holds. Marks go by the names, and are on the scales, that the criteria had then."""
 
     measures: Measures | None = None
@@ -29,7 +29,7 @@ class Kept(BaseModel, frozen=True):
     rescored: dict[str, dict[str, float]] = {}  # later scores by marker, as shares by key, the newest last
 
     @classmethod
-    def of(cls, row: MarkedEssay) -> "Kept":
+    def of(cls, row: MarkedEssay) -> "StoredExample":
         """Reads a row. 0.1.0 kept no origin, but there an assignment owns only what was imported."""
         origin = "imported" if row.owner == f"assignment:{row.assignment_id}" else "seen"
         return cls.model_validate({"origin": origin, **row.example})
@@ -44,7 +44,7 @@ def example_of(row: MarkedEssay, rubric: Rubric, assignment_id: str, marker: str
 
     Ids hold only within an assignment, so another assignment's criteria are known by name.
     """
-    kept = Kept.of(row)
+    kept = StoredExample.of(row)
     keys = {name: kept.keys.get(name, name) for name in row.scales}
     own = row.assignment_id == assignment_id
 
@@ -78,7 +78,7 @@ def rows_for(db: Database, rubric: Rubric, assignment_id: str) -> list[MarkedEss
     if not assignment_id or assignment_id.startswith(_PRACTICE_IN):
         return db.all(its_own.where(MarkedEssay.rubric_version.in_(_versions(rubric))))
     own = db.all(its_own)
-    if sum(Kept.of(row).origin in INDEPENDENT for row in own) >= ENOUGH:
+    if sum(StoredExample.of(row).origin in INDEPENDENT for row in own) >= ENOUGH:
         return own
     assignment = db.get(Assignment, assignment_id)
     teacher, in_course = assignment.owner, assignments(db, course_id=assignment.course_id)

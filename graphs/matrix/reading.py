@@ -10,7 +10,7 @@ from graphs.clients.model_errors import ContextTooSmall
 from graphs.matrix.columns import Column
 from graphs.matrix.figures import unquoted_figures
 from graphs.matrix.result import NOT_REPORTED, Cell
-from graphs.matrix.source import Source, length
+from graphs.matrix.source_paper import SourcePaper, length
 from graphs.prompts import numbered, prompt, tagged
 from storage.documents import Sentence
 
@@ -30,7 +30,7 @@ class CellAnswers(BaseModel):
     cells: list[CellAnswer]
 
 
-def read_cells(session: ModelSession, source: Source, columns: Sequence[Column]) -> Iterator[Cell]:
+def read_cells(session: ModelSession, source: SourcePaper, columns: Sequence[Column]) -> Iterator[Cell]:
     """Yields each cell as it is settled, and none for an answer that fails its check twice. Raises `ModelError`.
 
     The likeliest passages are read first. A cell says "not reported" only once all the rest has been read too.
@@ -59,7 +59,7 @@ def _opening(sentences: Sequence[Sentence], room: int) -> list[Sentence]:
     return list(sentences[: max(fitting, 1)])
 
 
-def _ask(session: ModelSession, source: Source, part: list[Sentence], columns: list[Column]) -> dict[Column, Cell]:
+def _ask(session: ModelSession, source: SourcePaper, part: list[Sentence], columns: list[Column]) -> dict[Column, Cell]:
     """Returns the cells from one part that pass their check. Those that fail it are asked for once more."""
     shown = {sentence.number: sentence for sentence in source.in_context(part)}
     paper = tagged("paper", f"{source.document.title}\n\n{numbered(source.document, shown.values())}".strip())
@@ -78,7 +78,7 @@ def _ask(session: ModelSession, source: Source, part: list[Sentence], columns: l
     return cells
 
 
-def _checked(column: Column, reply: CellAnswer | None, source: Source, shown: dict[int, Sentence]) -> Cell | str:
+def _checked(column: Column, reply: CellAnswer | None, source: SourcePaper, shown: dict[int, Sentence]) -> Cell | str:
     """Returns an answer as a cell, or says what is wrong with it."""
     if reply is None:
         return "There was no entry for it."

@@ -7,7 +7,7 @@ from graphs.clients.model_errors import ModelError
 from graphs.matrix.columns import Column
 from graphs.matrix.reading import read_cells
 from graphs.matrix.result import Cell, Row
-from graphs.matrix.source import Source
+from graphs.matrix.source_paper import SourcePaper
 from graphs.paper.paper_text import require_text
 from storage.documents import Document, publication_of
 from storage.records import digest
@@ -19,7 +19,7 @@ EDITION = "2"  # raise it when the same paper would give other cells, so that st
 def fill_row(session: ModelSession, document: Document, file: str, columns: Sequence[Column]) -> Row:
     """Returns a paper's row. A cell that no model has answered holds the nearest passages."""
     require_text(document)
-    source = Source(document)
+    source = SourcePaper(document)
     answered, failure = _answered(session, source, columns)
     cause = failure or "the model's answer was not borne out by what it quoted"
     cells = [
@@ -39,7 +39,7 @@ def fill_row(session: ModelSession, document: Document, file: str, columns: Sequ
     )
 
 
-def _answered(session: ModelSession, source: Source, columns: Sequence[Column]) -> tuple[dict[str, Cell], str]:
+def _answered(session: ModelSession, source: SourcePaper, columns: Sequence[Column]) -> tuple[dict[str, Cell], str]:
     """Returns the model's cells by question, stored or new, and how it failed, if it did."""
     if not (model := session.model):
         return {}, ""

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import combinations, dropwhile, takewhile, zip_longest
+from itertools import combinations, takewhile
 from statistics import mode
 from unicodedata import normalize
 
 from graphs.rubrics import build
-from graphs.rubrics.exports import Rows
 from graphs.rubrics.groups import without_group_headings
 from graphs.rubrics.headings import (
     ABOUT,
@@ -38,6 +37,7 @@ from graphs.rubrics.points import (
     split_weight,
     weight_of,
 )
+from graphs.rubrics.rows import Rows
 from graphs.rubrics.schema import Criterion, Level, Rubric
 from storage.documents import one_line
 from storage.errors import Refused
@@ -50,7 +50,6 @@ _BELOW_ZERO = re.compile(r"\(?[-−–]\d")
 _HUNDREDS = re.compile(r"\d{3}")
 _FIGURES = re.compile(r"\d[\d,.+ –-]*")
 _COUNTED = re.compile(rf"(?i){_FIGURES.pattern}(?:page|word|paragraph|source|minute|slide)s?")
-_MOST_CELLS = 10_000
 
 
 def grids(title: str, rows: Rows, indented: Collection[str]) -> list[Rubric]:
@@ -430,16 +429,3 @@ def _criterion(label: str, levels: list[Level], weight: str, about: str) -> Crit
     elif more[:1].islower() or name.endswith(("&", "/", ",", " and", " of")):  # a name that was only wrapped
         name, more = label, ""
     return build.criterion(name.rstrip(": "), levels, weight or stated, f"{more} {about}")
-
-
-def rectangle(rows: Rows) -> Rows:
-    """Returns the rows, all of one width, without empty ones or a margin of empty columns."""
-    rows = [row for row in rows if any(row)]
-    width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=0)
-    if len(rows) * width > _MOST_CELLS:
-        raise Refused(
-            f"A table has {len(rows):,} rows and {width:,} columns, over the limit of {_MOST_CELLS:,} cells. "
-            "Send the rubric by itself."
-        )
-    columns = dropwhile(lambda column: not any(column), zip_longest(*(row[:width] for row in rows), fillvalue=""))
-    return [list(row) for row in zip(*columns, strict=True)]

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from graphs.rubrics.exports import Rows
-from graphs.rubrics.grid import grids, rectangle
+from graphs.rubrics.grid import grids
 from graphs.rubrics.headings import ABOUT, LEVEL, LEVEL_WORD, NAME, POINTS, TOTAL
 from graphs.rubrics.lines import read_lines
 from graphs.rubrics.points import Points, points_alone, points_in_cell, points_in_heading, points_text
+from graphs.rubrics.rows import Rows, rectangle
 from storage.documents import Table, one_line
 from storage.errors import Refused
 

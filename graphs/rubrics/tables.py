@@ -6,11 +6,12 @@ from contextlib import suppress
 from itertools import pairwise
 
 from graphs.rubrics import build
-from graphs.rubrics.exports import canvas, classroom
-from graphs.rubrics.grid import grids, rectangle
+from graphs.rubrics.grid import grids
 from graphs.rubrics.headings import LEVEL, LEVEL_WORD, NAME, POINTS, STUDENT, STUDENT_ID, TOTAL, WEIGHT
 from graphs.rubrics.level_tables import as_lines
 from graphs.rubrics.lines import Line, mentions_points, read_lines
+from graphs.rubrics.lms_exports import canvas, classroom
+from graphs.rubrics.rows import rectangle
 from graphs.rubrics.schema import Rubric
 from graphs.rubrics.written import Unaccounted, from_written
 from storage.documents import Table

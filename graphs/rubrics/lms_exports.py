@@ -6,10 +6,9 @@ from itertools import zip_longest
 
 from graphs.rubrics import build
 from graphs.rubrics.headings import TOTAL
+from graphs.rubrics.rows import Rows
 from graphs.rubrics.schema import Criterion, Level, Rubric
 from storage.text.words import folded_words
-
-Rows = list[list[str]]  # all of one width, and none empty
 
 
 def canvas(rows: Rows) -> list[Rubric]:

@@ -18,7 +18,7 @@ NEAREST = 3
 _SEARCHED = 40  # passages for each question, of which as many are shown as there is room for
 
 
-class Source:
+class SourcePaper:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._paper = PaperText(document)
