@@ -109,6 +109,7 @@ def _ranked(question: str, passages: Sequence[Passage]) -> list[Match]:
 
 
 def _with_more(found: Found, more: Sequence[Passage]) -> Found:
+    """Returns what was found with these passages after it, each once."""
     unique: dict[tuple[str, str], Passage] = {}
     for passage in [*found.passages, *more]:
         unique.setdefault((passage.source, passage.text), passage)

@@ -14,7 +14,7 @@ from storage.library.keywords import K1
 from storage.text.sentences import sentence_bounds
 from storage.text.stems import stems
 
-# Beside the best match on the question's own words, which counts 4.
+# What each kind of match adds to a passage's score, at its best.
 _WORDS, _SYNONYM, _HEADING, _FIGURES, _MEANING, _ROW = 4, 2, 2, 3, 6, 8
 _LENGTH = 0.4  # BM25's b
 _COMPARED = 10  # passages whose best sentence is embedded: embedding a whole paper would take seconds

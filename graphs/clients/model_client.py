@@ -1,4 +1,4 @@
-"""The only file that knows the model client. It is slow to import, so `model.py` does that at the first call."""
+"""Single requests to the model. Its client is slow to import, so `model.py` imports this at the first call."""
 
 import asyncio
 import threading

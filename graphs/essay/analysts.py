@@ -147,5 +147,5 @@ def _covers(new: Comment, old: Comment) -> bool:
 
 
 def _alike(comment: Comment, other: Comment, place: Span) -> bool:
-    """Two comments that overlap are one if they share a topic, or are on the very same words."""
+    """Whether two comments that overlap are one: they share a topic, or are on the very same words."""
     return comment.topic == other.topic or (comment.start, comment.end) == (place.start, place.end)

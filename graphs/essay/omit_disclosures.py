@@ -28,7 +28,7 @@ class Disclosures:
         return any(spaced_words(quote[0]) in each for quote in QUOTED.finditer(text) for each in said)
 
     def comments(self, comments: Sequence[Comment]) -> list[Comment]:
-        """A fault that is also elsewhere keeps its other places."""
+        """The comments less their places in a disclosure. A fault that is also elsewhere keeps its other places."""
         kept = []
         for comment in comments:
             places = [place for place in comment.places if not self.cover(place)]
@@ -52,7 +52,10 @@ class Disclosures:
 
 
 def _from_sentence_numbers(essay: Document, state: EssayState) -> list[Disclosure]:
-    """A run that 0.2.0 began has only the numbers of the sentences: the rules' in one place, the model's in another."""
+    """The disclosures of a run that 0.2.0 began.
+
+    It has only the numbers of the sentences: the rules' in one place, and the model's in another.
+    """
     by_rule, by_model = state.get("disclosures", []), findings_of(state)[1].disclosures
     return [
         Disclosure(

@@ -93,7 +93,10 @@ def quality(issues: Sequence[Issue]) -> float:
 
 
 def _left_over(last: Round, draft: Draft, found: Sequence[Issue], judged: bool) -> list[Issue]:
-    """An objection stands until its part changes. It no longer blocks once a second reading has let the part by."""
+    """The last round's issues whose parts have not changed.
+
+    One no longer blocks once the model has read the part again without objecting.
+    """
     faulted = {issue.part for issue in found}
     return [
         issue.model_copy(update={"blocking": issue.blocking and not judged})

@@ -96,7 +96,7 @@ def _sound_letter(draft: Draft, blocked: Collection[str], claims: Sequence[Claim
 
 
 def _is_in(comment: Comment, essay: Document) -> bool:
-    """A comment that was made on the screened text may span words that were blanked there."""
+    """Whether the essay has the comment's words. One made on the screened text may span words blanked there."""
     return comment.quote == essay.quote(comment)
 
 

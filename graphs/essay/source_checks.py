@@ -18,5 +18,5 @@ def check(state: EssayState, runtime: Runtime[EssayContext]) -> EssayState:
 
 
 def comments_of(state: EssayState) -> list[Comment]:
-    """A run that 0.1.0 began has none."""
+    """The run's comments on sources. A run that 0.1.0 began has none."""
     return [Comment.model_validate(comment) for comment in state.get("sources", [])]

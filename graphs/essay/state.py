@@ -142,7 +142,7 @@ class EssayContext:
         return [comment.text for comment in usable if comment.id in ids]
 
     def rubric(self, state: EssayState) -> Rubric:
-        """For the analysts. In a run that 0.2.0 began, `screen` has not put it in the state."""
+        """The run's rubric. In a run that 0.2.0 began, `screen` has not put it in the state."""
         return rubric_of(state) if "rubric" in state else rubric_for(submission_of(state), self.session)
 
 

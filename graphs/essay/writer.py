@@ -177,7 +177,11 @@ def _revision_task(rubric: Rubric, draft: Draft, issues: Sequence[Issue]) -> str
 
 
 def _point(place: Place, text: str, essay: Document) -> Point:
-    """Words that were not copied rightly give way to their whole sentence. The red team objects to one not there."""
+    """An entry of the letter, with the essay's words at its place.
+
+    Words that were not copied rightly give way to their whole sentence. A sentence that does not exist is left for the
+    red team to object to.
+    """
     span = place.find(essay) or Place(sentence=place.sentence, words="").find(essay)
     return Point(text=text.strip(), sentences=[place.sentence], place=span, quote=essay.quote(span) if span else "")
 
@@ -194,7 +198,7 @@ def _change(change: Change, essay: Document, rubric: Rubric, claims: Sequence[Cl
 
 
 def _patterns(patterns: Sequence[Pattern], notes: Sequence[Comment], essay: Document) -> Iterator[Point]:
-    """The model groups the notes on language, and code counts their places."""
+    """Yields an entry for each of the model's groups of notes on language, with their places counted by code."""
     slips = {number: note for number, note in enumerate(notes, 1) if note.kind == "language"}
     for pattern in patterns:
         if members := [slips[number] for number in dict.fromkeys(pattern.notes) if number in slips]:
@@ -210,7 +214,10 @@ def _with_sound_marks(revised: Draft, last: Draft, faulted: Collection[str], rub
 
 
 def _without_bad_claims(draft: Draft, left: Sequence[Issue]) -> Draft:
-    """An opinion stops being a claim, and a blocked verdict that checking again did not change is not given."""
+    """The draft less the claims and verdicts that still have an issue after their repair.
+
+    An opinion stops being a claim, and a blocked verdict that checking again did not change is not given.
+    """
     wrong, blocked = {i.part for i in left if i.kind == "wrong"}, {i.part for i in left if i.blocking}
 
     def safe(part: str, claim: Claim) -> Claim:

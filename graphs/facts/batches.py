@@ -54,7 +54,10 @@ def ask_each(
 
 
 def numbered_across(items: Mapping[int, Sequence[_T]]) -> dict[int, dict[int, _T]]:
-    """Numbers run on through a batch, so that an answer given under the wrong claim points at nothing."""
+    """Each claim's items by number.
+
+    The numbers run on through the batch, so that an answer given under the wrong claim points at nothing.
+    """
     numbers = count(1)
     return {claim: {next(numbers): item for item in its} for claim, its in items.items()}
 

@@ -116,7 +116,7 @@ class Change(Figure):
 
 
 def figures(text: str) -> list[Figure]:
-    """In order. A range is one figure, and so is a change."""
+    """The figures in a text, in order. A range is one figure, and so is a change."""
     found: list[Figure] = []
     for figure in _single(text):
         if found and (both := _range(found[-1], figure, text)):
@@ -156,7 +156,10 @@ def _before(text: str, at: int) -> str:
 
 
 def _states_a_figure(figure: Figure, text: str) -> bool:
-    """Words count only as a whole amount: "six weeks", but not "two reasons", "one day" or "a hundred and six feet"."""
+    """Whether it counts as a figure: one in digits, a month, or a whole amount in words.
+
+    "Six weeks" counts, but not "two reasons", "one day" or the "six feet" of "a hundred and six feet".
+    """
     if in_digits(figure) or figure.kind == "month":
         return True
     words = figure.text.lower().split()

@@ -34,7 +34,7 @@ def by_shared_words(claim: str, quotes: Sequence[Quote], least: int = 0) -> list
 
 
 def near_sentences(claim: str, passages: Sequence[Passage]) -> list[Quote]:
-    """Those that are really near in meaning, the nearest first."""
+    """The passages' sentences that are near the claim in meaning, the nearest first."""
     # Counting words first spares most sentences the embedder.
     quotes = by_shared_words(claim, [Quote(p, text) for p in passages for text in p.sentences], least=2)[:LIKELY]
     if not quotes:

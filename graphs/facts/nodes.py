@@ -64,7 +64,7 @@ def _listed(document: Document, sentences: Sequence[Sentence], research: Researc
 
 
 def each_claim(state: FactState) -> list[Send] | str:
-    """Batches of even size, since the slowest sets the pace."""
+    """Sends the pending claims to be checked in batches, of even size since the slowest sets the pace."""
     shared, pending = {"with_model": state["with_model"], "failure": state["report"]["failure"]}, state["pending"]
     count = math.ceil(len(pending) / state.get("batch", 1))
     batches = (pending[first::count] for first in range(count))
@@ -72,7 +72,7 @@ def each_claim(state: FactState) -> list[Send] | str:
 
 
 def check_claim(state: ClaimTask, runtime: Runtime[Research]) -> dict[str, Any]:
-    """All of one batch's steps in one node, so that it never waits for another batch."""
+    """Checks one batch of claims. All its steps are in one node, so that it never waits for another batch."""
     claims, research = [*map(Claim.model_validate, [state["claim"], *state.get("others", [])])], runtime.context
     if state["with_model"]:
         claims = check_each(claims, research)

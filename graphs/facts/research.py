@@ -42,12 +42,12 @@ class Research:
 
     @property
     def basis(self) -> str:
-        """Changes when a claim's verdict might. Empty when there is nothing to check against."""
+        """A digest of what claims are checked against, which changes when a verdict might. Empty if nothing is."""
         version = self.library.version()
         return digest(version, str(bool(self.web)), *sorted(self.prefer)) if version or self.web else ""
 
     def passages(self, passage_id: str) -> list[Passage]:
-        """What stands behind a citation."""
+        """The passages, of the web or the library, that a citation's id stands for."""
         return web_passages(self.session.db, passage_id) or self.library.passages(passage_id)
 
 
@@ -158,7 +158,7 @@ def _lines(passages: Iterable[tuple[int, Passage]]) -> Iterator[str]:
 
 
 def _corrected(query: str, found: Found, numbers: Sequence[int], grades: PassageGrades, research: Research) -> Found:
-    """Relevant passages are enough. With only partly relevant ones the web is added, and with none it stands alone."""
+    """The passages that the grader chose, with the web's added unless one of them is fully relevant."""
     relevant = {*numbers} & {*grades.relevant}
     useful = relevant | ({*numbers} & {*grades.partly_relevant})
     preferred = useful.intersection(numbers[: found.preferred])

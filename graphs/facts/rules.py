@@ -78,12 +78,15 @@ def compare(claim: Claim, research: Research, failure: str = "") -> Claim:
 
 
 def _statement(text: str) -> str:
-    """Without its list number and citations, whose figures claim nothing."""
+    """The sentence without its list number and citations, whose figures claim nothing."""
     return without_citations(_LIST_NUMBER.sub("", text))
 
 
 def _says_the_same(text: str, other: str) -> bool:
-    """Word for word, but for how its figures are written. Only a whole sentence, since a part may be denied."""
+    """Whether two sentences are the same word for word, but for how their figures are written.
+
+    Only whole sentences are compared, since the rest of one may deny a part.
+    """
     ours, theirs = figures(text), figures(other)
     return (
         folded_words(masked(text)) == folded_words(masked(other))
@@ -115,7 +118,10 @@ def _difference(text: str, near: Quote) -> tuple[Figure, Figure] | None:
 
 
 def _of_one_thing(ours: Figure, text: str, theirs: Figure, quote: str) -> bool:
-    """Not the dates of two events, rates over two periods, or a level and the size of a change."""
+    """Whether two figures measure the same thing.
+
+    The dates of two events do not, and nor do rates over two periods, or a level and the size of a change.
+    """
     if ours.kind in DATES:
         return tells_of_the_event(quote, text, ours.start)
     return periods(masked(text)) <= periods(masked(quote)) and {type(ours), type(theirs)} != {Figure, Difference}

@@ -98,7 +98,10 @@ def _concluded(claim: Claim, found: Found | ModelError, judged: Claim | ModelErr
 def _judge_each(
     cases: Mapping[int, tuple[Claim, Sequence[Passage]]], session: ModelSession, concern: str
 ) -> dict[int, Claim | ModelError]:
-    """The second check is told nothing of the first answer, or of the concern."""
+    """Each claim with its verdict, or why it has none.
+
+    A verdict against a claim gets a second check, which is told nothing of the first answer or of the concern.
+    """
     quotes = numbered_across(
         {n: [Quote(p, text) for p in found for text in p.sentences] for n, (_, found) in cases.items()}
     )
@@ -118,7 +121,10 @@ def _lines(quotes: Mapping[int, Quote]) -> Iterator[str]:
 def _weighed(
     claim: Claim, quotes: Mapping[int, Quote], reply: _Verdict | ModelError, opinion: _Opinion | ModelError | None
 ) -> Claim | ModelError:
-    """A verdict against a claim stands only on the sentences whose passages the second check reads the same way."""
+    """The claim with the verdict, reason and evidence that the two checks give it.
+
+    A verdict against a claim stands only on the sentences whose passages the second check reads the same way.
+    """
     if isinstance(reply, ModelError):
         return reply
     if isinstance(opinion, ModelError):
@@ -140,13 +146,16 @@ def _weighed(
 
 
 def _sides(quotes: Mapping[int, Quote], pro: Sequence[int], contra: Sequence[int]) -> Iterator[list[Quote]]:
-    """Without another claim's sentences, or any that were put on both sides."""
+    """Yields the quotations for a claim, then those against it, less another claim's and any put on both sides."""
     for side, other in ((pro, contra), (contra, pro)):
         yield [quotes[number] for number in dict.fromkeys(side) if number in quotes and number not in other]
 
 
 def _verdict_of(quotes: Mapping[int, Quote], reply: _Verdict | ModelError) -> Verdict:
-    """A verdict stands only on the sentences that it needs, and none is called false while a source supports it."""
+    """The model's verdict, as far as the sentences that it points at bear it out.
+
+    No claim is called false while a source supports it.
+    """
     if isinstance(reply, ModelError):
         return "unverified"
     (supported, contradicted), verdict = _sides(quotes, reply.supporting, reply.contradicting), reply.verdict
@@ -160,7 +169,10 @@ def _verdict_of(quotes: Mapping[int, Quote], reply: _Verdict | ModelError) -> Ve
 
 
 def _reason(claim: Claim, reply: _Verdict, verdict: Verdict, shown: Sequence[Quote]) -> str:
-    """The model's, if it argues for this verdict with no number or quotation beyond what the student will see."""
+    """The reason to give the student: the model's, or else a stock one.
+
+    The model's must argue for this verdict, with no number or quotation beyond what the student will see.
+    """
     grounds = " ".join([claim.claim, *(f"{quote.passage.source} {quote.text}" for quote in shown)])
     reason = reply.reason.strip()
     grounded = verdict == reply.verdict and 0 < len(reason) <= LONGEST_REASON and not invented(reason, grounds)

@@ -11,7 +11,10 @@ LONGEST_PAGE = 1500  # characters
 
 
 def search_web(query: str, web: Web, session: ModelSession, library_version: str) -> list[Passage]:
-    """Raises `WebError`. A user's retry repeats only a search that found nothing."""
+    """The pages found for a query, as passages. Raises `WebError`.
+
+    A search is stored, and a user's retry repeats only one that found nothing.
+    """
     key = "web:" + digest(query, library_version)
     kept = session.db.find(Reply, key)
     if kept is None or (not kept.body["passages"] and kept.created < session.fresh_since):

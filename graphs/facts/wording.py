@@ -41,12 +41,15 @@ _SAME_EVENT = [
 
 
 def leads_a_change(text: str, at: int) -> re.Match[str] | None:
-    """As "fell from" does, and "ranges from" does not. The group `down` tells a fall."""
+    """The words before `at` that make a change of it, as "fell from" does and "ranges from" does not.
+
+    Their group `down` is set for a fall.
+    """
     return _FROM.search(text, max(at - _REACH, 0), at)
 
 
 def is_a_difference(text: str, start: int, end: int) -> bool:
-    """The size of a change, as in "fell by 18" or "18 fewer", and not the level that it reached."""
+    """Whether a figure is the size of a change, as in "fell by 18" or "18 fewer", and not the level reached."""
     return bool(_BY.search(text, max(start - _REACH, 0), start) or _THAN.match(text, end))
 
 

@@ -37,14 +37,17 @@ _fitting = threading.Lock()
 
 
 def measures_of(essay: Document) -> Measures | None:
-    """Instructions to the grader are left out, so that they cannot lift a mark."""
+    """An essay's measures, or None if it is not in English.
+
+    Instructions to the grader are left out, so that they cannot lift a mark.
+    """
     if instructions := instructions_to_grader(essay):
         essay = without(essay, instructions)
     return measure(essay) if is_english(essay) else None
 
 
 def current_measures(db: Database, stored: Mapping[str, Any] | None, document_id: str) -> Measures | None:
-    """The stored ones, unless the features or weights have changed since."""
+    """The stored measures, or new ones if the features or weights have changed since."""
     if stored and stored["version"] == VERSION:
         return Measures.model_validate(stored)
     return measures_of(load_document(db, document_id))
@@ -99,7 +102,10 @@ def learn(
 
 
 def calibration_for(db: Database, rubric: Rubric, assignment_id: str | None, marker: str = "") -> Calibration:
-    """For the scores of `marker`, or with none, for whichever model scored each example last."""
+    """The fit to the teacher's marks.
+
+    It is for the scores of `marker` or, with none, of whichever model scored each example last.
+    """
     return _learned(db, rubric, assignment_id, marker)[0]
 
 
@@ -174,6 +180,7 @@ def _learned(
 def _fit(
     db: Database, rubric_json: str, assignment_id: str, marker: str, stamp: object
 ) -> tuple[Calibration, _Pairs, _Pairs]:
+    """Fits the stored examples, measuring again any that are out of date. `stamp` only keys the cache."""
     rubric = Rubric.model_validate_json(rubric_json)
     rows = rows_for(db, rubric, assignment_id)
     for row in rows:
@@ -186,7 +193,10 @@ def _fit(
 
 
 def _for_anchors(pairs: _Pairs) -> _Pairs:
-    """Once the model's bias is being measured, its prompt must stay as it was, or that bias is taken off twice."""
+    """The examples that the model may be shown: once it has scored an independent one, only earlier ones.
+
+    While its bias is being measured, its prompt must stay as it was, or that bias is taken off twice.
+    """
     scored = [
         row.created for row, e in pairs if e.independent and ((kept := StoredExample.of(row)).marker or kept.rescored)
     ]

@@ -41,7 +41,10 @@ def spanning(reviews: Mapping[_Key, Review], count: int, done: Collection[_Key] 
 
 
 def _rank(review: Review) -> tuple[float, float]:
-    """By the model's own scores where there are any, since only some of a class may have been calibrated."""
+    """A key that sorts reviews from the weakest to the strongest.
+
+    It goes by the model's own scores where there are any, since only some of a class may have been calibrated.
+    """
     scores = [(m, m.score if m.model_score is None else m.model_score) for m in review.marked if m.max]
     share = sum(m.weight * (score or 0) / m.max for m, score in scores) / (sum(m.weight for m, _ in scores) or 1)
     return share, review.measures["traits"]["overall"] if review.measures else 0

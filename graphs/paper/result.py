@@ -128,8 +128,9 @@ class KnowledgeGraph(BaseModel, frozen=True):
         return [entity for entity in self.central() if entity.type == type][:n]
 
     def find(self, name: str) -> list[Entity]:
-        """Returns the entities with this name or alias, whatever its case, hyphens or number, then those with it in a
-        name.
+        """Returns the entities with this name or alias, and then those with it inside a longer one.
+
+        Case, hyphens and plurals make no difference.
         """
         key, words = key_of(name), name.replace("-", " ").split()
         if not key:
