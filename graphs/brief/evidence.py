@@ -1,9 +1,8 @@
 """Gathering a brief's evidence: search, search once more for what is left open, grade, and read on."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
 
 from langgraph.runtime import Runtime
 from pydantic import BaseModel
@@ -11,8 +10,8 @@ from pydantic import BaseModel
 from graphs.brief.finder import Entry, Finder, Match
 from graphs.brief.state import BriefContext, BriefState
 from graphs.brief.writer import checked_question
-from graphs.clients.model_errors import ModelError, NoModel
-from graphs.facts.research import Found, Research, graded, listed, retrieve, with_web
+from graphs.clients.model_errors import NO_MODEL, ModelError, NoModel
+from graphs.facts.research import Found, Research, graded, in_turn, listed, retrieve, with_web
 from graphs.prompts import prompt, tagged
 from storage.documents import one_line
 from storage.library import Passage, Source
@@ -45,9 +44,9 @@ def gather_evidence(state: BriefState, runtime: Runtime[BriefContext]) -> BriefS
     near, bearing = _search_library(question, research)
     try:
         if research.session.model is None:
-            raise NoModel("no language model is set up")
-        found = graded(question, _and(near, _searched_again(question, near, research)), research)
-        found, can_write, failure = _and(found, _neighbours(found.passages[:_READ_ON], research)), True, ""
+            raise NoModel(NO_MODEL)
+        found = graded(question, _with_more(near, _searched_again(question, near, research)), research)
+        found, can_write, failure = _with_more(found, _neighbours(found.passages[:_READ_ON], research)), True, ""
     except ModelError as error:
         found, can_write, failure = _unjudged(question, near, bearing, research), False, error.failure
     return {
@@ -80,7 +79,7 @@ def _searched_again(question: str, near: Found, research: Research) -> list[Pass
     task = prompt("graphs.brief", "search_again", most=_SEARCHES, **values)
     searches = research.session.ask(FurtherSearches, task, listed(near.passages)).searches[:_SEARCHES]
     ids = {number: [source.id] for number, source in enumerate(sources, 1)}
-    return _in_turn(research.library.search(each.words, _FROM_EACH, ids.get(each.reading, ())) for each in searches)
+    return in_turn(research.library.search(each.words, _FROM_EACH, ids.get(each.reading, ())) for each in searches)
 
 
 def _neighbours(passages: Sequence[Passage], research: Research) -> list[Passage]:
@@ -92,9 +91,9 @@ def _unjudged(question: str, near: Found, bearing: list[Passage], research: Rese
     if near.passages and _COMPARES.search(question):
         sources = _likeliest(research.library.sources(), near.passages)[:PASSAGES]
         each = (research.library.look_up(question, 1, [source.id]) for source in sources)
-        bearing = [*_in_turn(each), *bearing]
-    found = _and(Found(failures=near.failures), bearing)
-    return found if bearing else _and(with_web(found, question, research), near.passages)
+        bearing = [*in_turn(each), *bearing]
+    found = _with_more(Found(failures=near.failures), bearing)
+    return found if bearing else _with_more(with_web(found, question, research), near.passages)
 
 
 def _likeliest(sources: Sequence[Source], near: Sequence[Passage]) -> list[Source]:
@@ -109,12 +108,8 @@ def _ranked(question: str, passages: Sequence[Passage]) -> list[Match]:
     return Finder(entries).find(question, len(passages))
 
 
-def _in_turn(results: Iterable[list[Passage]]) -> list[Passage]:
-    """Returns each search's best passage, then each one's second, and so on."""
-    return list(filter(None, chain.from_iterable(zip_longest(*results))))
-
-
-def _and(found: Found, more: Sequence[Passage]) -> Found:
+def _with_more(found: Found, more: Sequence[Passage]) -> Found:
+    """Returns what was found with these passages after it, each once."""
     unique: dict[tuple[str, str], Passage] = {}
     for passage in [*found.passages, *more]:
         unique.setdefault((passage.source, passage.text), passage)

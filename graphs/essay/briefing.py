@@ -1,11 +1,11 @@
 """What the model is shown: all that a teacher would have in front of them, and the parts of a review."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from graphs.claims import Claim
 from graphs.essay.state import EssayContext, EssayState, Guidance, Submission, submission_of
-from graphs.facts.research import Research, retrieve
+from graphs.facts.research import Research, in_turn, retrieve
 from graphs.prompts import essay_material, prompt, tagged
 from graphs.review import Comment, Letter, Point, excerpt
 from graphs.revisions.changes import Earlier, changed_sentences
@@ -49,8 +49,8 @@ def relevant_readings(queries: Sequence[str], research: Research) -> list[Passag
     if not queries or not research.library.version():
         return []
     found = [retrieve(query, research, 3, _RELATED).passages for query in queries[:_MOST_SEARCHES] if query.strip()]
-    in_turn = {passage.text: passage for rank in zip_longest(*found) for passage in rank if passage}
-    return list(in_turn.values())[:MOST_PASSAGES]
+    distinct = {passage.text: passage for passage in in_turn(found)}
+    return list(distinct.values())[:MOST_PASSAGES]
 
 
 def longest_paragraphs(essay: Document) -> list[str]:
@@ -61,13 +61,13 @@ def readings_of(state: EssayState) -> list[Passage]:
     return [Passage.model_validate(passage) for passage in state.get("readings", [])]
 
 
-def markable(rubric: Rubric) -> dict[int, Criterion]:
+def numbered_criteria(rubric: Rubric) -> dict[int, Criterion]:
     """The criteria that an essay can show, by the number that the model knows them by."""
     return {number: criterion for number, criterion in enumerate(rubric.criteria, 1) if not criterion.teacher_only}
 
 
 def criterion_name(rubric: Rubric, number: int) -> str:
-    return criterion.name if (criterion := markable(rubric).get(number)) else ""
+    return criterion.name if (criterion := numbered_criteria(rubric).get(number)) else ""
 
 
 def describe_assignment(submission: Submission, rubric: Rubric | None) -> str:
@@ -178,7 +178,7 @@ def _describe_disclosures(sentences: Sequence[int]) -> str:
 
 def _describe_rubric(rubric: Rubric) -> str:
     lines = []
-    for number, criterion in markable(rubric).items():
+    for number, criterion in numbered_criteria(rubric).items():
         scale = f"{criterion.min:g} to {criterion.max:g}"
         lines.append(f"Criterion {number}: {criterion.name} (score {scale}). {criterion.description}".strip())
         for level in criterion.levels:

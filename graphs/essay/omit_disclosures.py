@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from graphs.essay.grounding import QUOTED
 from graphs.essay.state import EssayState, findings_of
+from graphs.language.text import spaced_words
 from graphs.review import Comment, Disclosure, Letter, Mark, Point
 from storage.documents import Document, Span
-from storage.text.words import folded_words
 
 
 class Disclosures:
@@ -14,7 +14,9 @@ class Disclosures:
 
     def __init__(self, essay: Document, state: EssayState) -> None:
         stored = state.get("concern")
-        self.found = _as_0_2_0_kept_them(essay, state) if stored is None else [*map(Disclosure.model_validate, stored)]
+        self.found = (
+            _from_sentence_numbers(essay, state) if stored is None else [*map(Disclosure.model_validate, stored)]
+        )
         self._essay = essay
         self._numbers = {sentence.number for sentence in essay.sentences if self.cover(sentence)}
 
@@ -22,11 +24,11 @@ class Disclosures:
         return any(place.overlaps(disclosure) for disclosure in self.found)
 
     def quoted_in(self, text: str) -> bool:
-        said = [f" {' '.join(folded_words(disclosure.quote))} " for disclosure in self.found]
-        return any(f" {' '.join(folded_words(quote[0]))} " in each for quote in QUOTED.finditer(text) for each in said)
+        said = [spaced_words(disclosure.quote) for disclosure in self.found]
+        return any(spaced_words(quote[0]) in each for quote in QUOTED.finditer(text) for each in said)
 
     def comments(self, comments: Sequence[Comment]) -> list[Comment]:
-        """A fault that is also elsewhere keeps its other places."""
+        """The comments less their places in a disclosure. A fault that is also elsewhere keeps its other places."""
         kept = []
         for comment in comments:
             places = [place for place in comment.places if not self.cover(place)]
@@ -49,8 +51,11 @@ class Disclosures:
         return [p for p in points if self._numbers.isdisjoint(p.sentences[:1]) and not self.quoted_in(p.text)]
 
 
-def _as_0_2_0_kept_them(essay: Document, state: EssayState) -> list[Disclosure]:
-    """A run that 0.2.0 began has only the numbers of the sentences: the rules' in one place, the model's in another."""
+def _from_sentence_numbers(essay: Document, state: EssayState) -> list[Disclosure]:
+    """The disclosures of a run that 0.2.0 began.
+
+    It has only the numbers of the sentences: the rules' in one place, and the model's in another.
+    """
     by_rule, by_model = state.get("disclosures", []), findings_of(state)[1].disclosures
     return [
         Disclosure(

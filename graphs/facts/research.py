@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, chain, zip_longest
+from typing import TypeVar
 
 from pydantic import BaseModel
 
 from graphs.clients.model import ModelSession
-from graphs.clients.model_errors import ModelError, NoModel
+from graphs.clients.model_errors import NO_MODEL, ModelError, NoModel
 from graphs.clients.web import Web, WebError
-from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered
+from graphs.facts.batches import AboutAClaim, Answers, ask_each, at_once, case, numbered_across
 from graphs.facts.web_cache import search_web, web_passages
 from graphs.prompts import prompt, tagged
 from storage.documents.document import CELL_BREAK
@@ -21,6 +22,8 @@ from storage.library.passages import LENGTH
 from storage.records import digest
 
 log = logging.getLogger("rubricate.facts")
+
+_Hit = TypeVar("_Hit")
 
 PASSAGES = 12
 _SHORT_PASSAGES = 16  # as many as this, while they fit in `_ROOM`
@@ -39,12 +42,12 @@ class Research:
 
     @property
     def basis(self) -> str:
-        """Changes when a claim's verdict might. Empty when there is nothing to check against."""
+        """A digest of what claims are checked against, which changes when a verdict might. Empty if nothing is."""
         version = self.library.version()
         return digest(version, str(bool(self.web)), *sorted(self.prefer)) if version or self.web else ""
 
     def passages(self, passage_id: str) -> list[Passage]:
-        """What stands behind a citation."""
+        """The passages, of the web or the library, that a citation's id stands for."""
         return web_passages(self.session.db, passage_id) or self.library.passages(passage_id)
 
 
@@ -104,9 +107,9 @@ def graded(query: str, found: Found, research: Research) -> Found:
 def gather_each(claims: Sequence[str], research: Research) -> list[Found | ModelError]:
     """Evidence on each of a few claims, whose passages are graded in one call."""
     if research.session.model is None:
-        return [NoModel("no language model is set up")] * len(claims)
+        return [NoModel(NO_MODEL)] * len(claims)
     found = {number: retrieve(claim, research) for number, claim in enumerate(claims, 1)}
-    passages = numbered({number: its.passages for number, its in found.items()})
+    passages = numbered_across({number: its.passages for number, its in found.items()})
     cases = {n: case(n, claims[n - 1], _lines(its.items())) for n, its in passages.items() if its}
     replies = ask_each(research.session, ClaimGrades, prompt("graphs.facts", "grade_claims"), cases)
 
@@ -126,6 +129,11 @@ def with_web(found: Found, query: str, research: Research) -> Found:
     except WebError as error:
         return replace(found, failures=[*found.failures, str(error)])
     return replace(found, passages=found.passages + pages)
+
+
+def in_turn(searches: Iterable[Iterable[_Hit]]) -> list[_Hit]:
+    """Each search's best result, then each one's second, and so on."""
+    return list(filter(None, chain.from_iterable(zip_longest(*searches))))
 
 
 def listed(passages: Sequence[Passage]) -> str:
@@ -150,7 +158,7 @@ def _lines(passages: Iterable[tuple[int, Passage]]) -> Iterator[str]:
 
 
 def _corrected(query: str, found: Found, numbers: Sequence[int], grades: PassageGrades, research: Research) -> Found:
-    """Relevant passages are enough. With only partly relevant ones the web is added, and with none it stands alone."""
+    """The passages that the grader chose, with the web's added unless one of them is fully relevant."""
     relevant = {*numbers} & {*grades.relevant}
     useful = relevant | ({*numbers} & {*grades.partly_relevant})
     preferred = useful.intersection(numbers[: found.preferred])

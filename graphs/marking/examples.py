@@ -15,7 +15,7 @@ from graphs.disclosures.find import find_disclosures
 from graphs.language import instructions_to_grader, is_english, without
 from graphs.marking import VERSION, Calibration, Example, Measures, Origin, calibrate, measure
 from graphs.marking.evidence import FEWEST
-from graphs.marking.stored_examples import Kept, example_of, rows_for
+from graphs.marking.stored_examples import StoredExample, example_of, rows_for
 from graphs.prompts import prompt, tagged
 from graphs.review import Review
 from graphs.rubrics import Rubric
@@ -37,14 +37,17 @@ _fitting = threading.Lock()
 
 
 def measures_of(essay: Document) -> Measures | None:
-    """Instructions to the grader are left out, so that they cannot lift a mark."""
+    """An essay's measures, or None if it is not in English.
+
+    Instructions to the grader are left out, so that they cannot lift a mark.
+    """
     if instructions := instructions_to_grader(essay):
         essay = without(essay, instructions)
     return measure(essay) if is_english(essay) else None
 
 
 def current_measures(db: Database, stored: Mapping[str, Any] | None, document_id: str) -> Measures | None:
-    """The stored ones, unless the features or weights have changed since."""
+    """The stored measures, or new ones if the features or weights have changed since."""
     if stored and stored["version"] == VERSION:
         return Measures.model_validate(stored)
     return measures_of(load_document(db, document_id))
@@ -76,7 +79,7 @@ def learn(
     marker: str = "",
 ) -> None:
     """Keep a teacher's marks, by criterion name. `marker` is that of the review that `model_marks` come from."""
-    example = Kept(
+    example = StoredExample(
         measures=measures_of(load_document(db, document_id)),
         marks=dict(marks),
         total=total,
@@ -99,7 +102,10 @@ def learn(
 
 
 def calibration_for(db: Database, rubric: Rubric, assignment_id: str | None, marker: str = "") -> Calibration:
-    """For the scores of `marker`, or with none, for whichever model scored each example last."""
+    """The fit to the teacher's marks.
+
+    It is for the scores of `marker` or, with none, of whichever model scored each example last.
+    """
     return _learned(db, rubric, assignment_id, marker)[0]
 
 
@@ -109,7 +115,7 @@ def unscored(db: Database, rubric: Rubric, assignment_id: str, marker: str) -> l
     if not marker or len(pairs) < FEWEST:  # too few to calibrate by, so they serve as anchors
         return []
     ranked = sorted(pairs, key=lambda pair: (_share(pair[1], rubric), pair[0].id))
-    waiting = [row for row, _ in ranked if not Kept.of(row).scored_by(marker)]
+    waiting = [row for row, _ in ranked if not StoredExample.of(row).scored_by(marker)]
     room = min(_MOST_SCORED - (len(pairs) - len(waiting)), len(waiting))
     return [waiting[len(waiting) * (2 * band + 1) // (2 * room)] for band in range(room)]
 
@@ -119,7 +125,7 @@ def add_scores(db: Database, example_id: str, assignment_id: str, review: Review
     row = db.find(MarkedEssay, example_id)
     if row is None or review.rubric is None:
         return False
-    kept, own = Kept.of(row), row.assignment_id == assignment_id
+    kept, own = StoredExample.of(row), row.assignment_id == assignment_id
     shares = {
         criterion.key if own else kept.keys.get(criterion.name, criterion.name): mark.model_score / mark.max
         for criterion, mark in zip(review.rubric.criteria, review.marks, strict=True)
@@ -174,6 +180,7 @@ def _learned(
 def _fit(
     db: Database, rubric_json: str, assignment_id: str, marker: str, stamp: object
 ) -> tuple[Calibration, _Pairs, _Pairs]:
+    """Fits the stored examples, measuring again any that are out of date. `stamp` only keys the cache."""
     rubric = Rubric.model_validate_json(rubric_json)
     rows = rows_for(db, rubric, assignment_id)
     for row in rows:
@@ -186,8 +193,13 @@ def _fit(
 
 
 def _for_anchors(pairs: _Pairs) -> _Pairs:
-    """Once the model's bias is being measured, its prompt must stay as it was, or that bias is taken off twice."""
-    scored = [row.created for row, e in pairs if e.independent and ((kept := Kept.of(row)).marker or kept.rescored)]
+    """The examples that the model may be shown: once it has scored an independent one, only earlier ones.
+
+    While its bias is being measured, its prompt must stay as it was, or that bias is taken off twice.
+    """
+    scored = [
+        row.created for row, e in pairs if e.independent and ((kept := StoredExample.of(row)).marker or kept.rescored)
+    ]
     if not scored:
         return pairs
     first = min(scored)
