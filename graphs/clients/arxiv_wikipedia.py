@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from graphs.clients.pacing import CallQueue
 from graphs.clients.timing import RunTimer
+from graphs.clients.user_agent import user_agent
 from storage.documents import PAPER
 from storage.documents.limits import MB
 from storage.downloads import Denied, RateLimited, Unreachable, download, same_site
@@ -17,7 +18,7 @@ from storage.library import Library, Source, Track
 SECONDS = 60
 MOST_BYTES = PAPER.megabytes * MB
 ARXIV_GAP = 3.0  # arXiv asks for one request at a time, three seconds apart
-HEADERS = {"User-Agent": "Rubricate/0.1 (a course library; fetches single pages that a teacher names)"}
+HEADERS = user_agent("a course library; fetches single pages that a teacher names")
 _PATIENCE = 600  # seconds behind a rate limit
 
 _ARXIV = re.compile(
@@ -124,7 +125,7 @@ class Sources:
         ask = {"action": "query", "prop": "extracts|pageprops", "ppprop": "disambiguation", "explaintext": 1}
         path = "/w/api.php?" + urlencode({**ask, "redirects": 1, "titles": title, "format": "json", "formatversion": 2})
         # Wikimedia allows far fewer requests to a client that does not say how to reach its operator.
-        headers = {"User-Agent": f"Rubricate/0.2 ({self._contact})"} if self._contact else HEADERS
+        headers = user_agent(self._contact) if self._contact else HEADERS
         try:
             data = _get(self._wikipedia, site, path, headers)
         except RateLimited:

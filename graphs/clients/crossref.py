@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from graphs.clients.breaker import Breaker
 from graphs.clients.pacing import CallQueue
 from graphs.clients.timing import RunTimer
+from graphs.clients.user_agent import user_agent
 from storage.documents import one_line
 from storage.documents.limits import MB
 from storage.downloads import Denied, Unreachable, download, same_site
@@ -79,7 +80,7 @@ class _Site:
 
     def __init__(self, name: str, url: str, contact: str | None) -> None:
         self._name, self._url = name, url.rstrip("/")
-        self._headers = {"User-Agent": f"Rubricate/0.2 ({contact})" if contact else "Rubricate/0.2"}
+        self._headers = user_agent(contact)
         self._queue = CallQueue(name, 1, _PATIENCE, guesses=(2, 8, 30))
         self._breaker = Breaker(limit=1)
         self._gap_asked_for = 0.2

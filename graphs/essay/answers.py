@@ -18,7 +18,9 @@ from storage.documents import Document
 MOST_QUOTES = 3
 MOST_TURNS = 6
 WELCOME = "You are welcome."
-_THANKS = re.compile(r"\W*(ok(ay)?\W*)?(many )?(thanks?|thank you|thx|ty|cheers)\b[^?]{0,30}", re.IGNORECASE)
+_THANKS = re.compile(
+    r"\W*(ok(ay)?\W*)?(many )?(thanks?|thank you|thx|ty|cheers)( (so|very) much| a lot)?[^\w?]*", re.IGNORECASE
+)
 _HELD = "Their marks are held until a teacher approves them, and you do not know them. Say so only if they ask."
 
 

@@ -1,4 +1,5 @@
 import json
+from importlib.metadata import version
 
 import pytest
 
@@ -69,7 +70,9 @@ def test_each_entry_gets_what_its_record_shows(crossref, registry, db):
     assert {c.quote: c.topic for c in known_faults(essay, db)} == {e: topic for e, topic in expected.items() if topic}
     sent = " ".join(path for path, *_ in crossref.requests)
     assert HEDGES in sent and not any(words in sent for words in ("private", "book of owls", "Country News"))
-    assert {agent for _, agent, _ in crossref.requests} == {"Rubricate/0.2 (mailto:office@example.org)"}
+    assert {agent for _, agent, _ in crossref.requests} == {
+        f"Rubricate/{version('rubricate')} (mailto:office@example.org)"
+    }
     crossref.requests.clear()
     assert look_up(essay, registry, db, "U2") == "" and crossref.requests == []
 

@@ -67,3 +67,7 @@ def test_with_no_model_thanks_are_welcome_and_a_question_is_told_how_the_work_st
 
     assert thanks.text == more_thanks.text == WELCOME
     assert STANDING in asked.text and not asked.answered
+
+
+def test_what_follows_a_thank_you_is_still_a_question(thread, no_model, library):
+    assert not answer("Thanks but my mark is wrong", thread, Research(no_model, library)).answered
