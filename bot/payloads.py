@@ -58,6 +58,7 @@ class RunInputs(Payload, frozen=True):
     asked_by: str = ""  # who asked for that, and is told if it fails
     asked_in: str = ""  # their request
     mends: str = ""  # the failed review that it is to replace
+    unjudged: bool = False  # the model failed, so it has still to check the text for a concern
 
 
 class EssayInputs(RunInputs, frozen=True):

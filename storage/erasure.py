@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from sqlalchemy import delete, select, union, update
+from sqlalchemy import delete, select, true, union, update
 from sqlalchemy.orm import Session
 
 from storage.checkpoints import Saver, scrub
@@ -29,7 +29,7 @@ from storage.records.courses import Enrolment, Role, in_slack
 from storage.records.database import BUSY_SECONDS, Database
 from storage.records.deletions import DeletionRequest, Part, Scope
 from storage.records.files import File, StoredDocument
-from storage.records.grades import Adjustment, Grade
+from storage.records.grades import Adjusting, Adjustment, Grade
 from storage.records.guidance import VoiceComment
 from storage.records.messages import Person, Post, Request
 from storage.records.outages import Unanswered
@@ -42,8 +42,8 @@ from storage.records.runs import Case, Run, RunState, checkpoint_of, course_hold
 PEOPLE_AT_ONCE, ROWS_AT_ONCE, FILES_AT_ONCE = 20, 100, 10
 _STAND_ASIDE = 0.01  # seconds
 _PERSONAL = (Request, Reply, PaperGraph)  # these go by their date alone
-_WITH_ALL = (MarkedEssay, Unanswered, DeletionRequest)  # and these too, unless assessed work is to stay
-_DATED = (*_PERSONAL, *_WITH_ALL, Draft, Run, Work, Thread, Concern, StoredDocument, File, Post)
+_WITH_ALL = (MarkedEssay, Unanswered)  # and these too, unless assessed work is to stay
+_DATED = (*_PERSONAL, *_WITH_ALL, DeletionRequest, Draft, Run, Work, Thread, Concern, StoredDocument, File, Post)
 _UNFINISHED = (RunState.QUEUED, RunState.PAUSED, RunState.FAILED)
 
 
@@ -65,8 +65,8 @@ def erase_older(db: Database, saver: Saver, before: float) -> None:
     """Delete everyone's data from before a time, and then the names that nothing needs."""
     owners = db.all(select(union(*(select(table.owner).where(table.created < before) for table in _DATED)).subquery()))
     for some in _batches(owners, PEOPLE_AT_ONCE):
-        _erase(db, saver, some, Scope(before))
-    for some in _batches(_unneeded_people(db), PEOPLE_AT_ONCE):
+        _erase(db, saver, some, Scope(before), by_age=True)
+    for some in _batches(_unneeded_people(db, before), PEOPLE_AT_ONCE):
         _forget_people(db, some)
     overwrite(db, saver)
 
@@ -95,7 +95,7 @@ def overwrite(db: Database, saver: Saver) -> None:
             time.sleep(0.2)
 
 
-def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
+def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope, *, by_age: bool = False) -> None:
     with db.read() as session:
         drafts = session.execute(
             select(Draft.id, Draft.created, Draft.assignment_id, Draft.days_late, Work.course_id)
@@ -123,7 +123,7 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
         with _in_turn(db) as session:
             _delete_runs(session, some)
     with _in_turn(db) as session:
-        _delete_empty_works(session, owners, scope)
+        _delete_empty_works(session, owners, scope, by_age)
         _release_concerns(session, owners, scope)
     _delete_loose_rows(db, owners, scope)
     screened = _copies_in_use(db, saver, owners)
@@ -152,9 +152,12 @@ def _delete_messages_in(db: Database, owners: list[str], threads: set[tuple[str,
     _delete(db, Request, (sent.id for sent in theirs if (sent.channel, sent.thread_ts or sent.ts) in threads))
 
 
-def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> None:
+def _delete_empty_works(session: Session, owners: list[str], scope: Scope, by_age: bool) -> None:
+    """Delete work that has no drafts left. Its age goes by its latest extension or excusal, if it has one."""
     has_drafts = select(Draft.id).where(Draft.work_id == Work.id).exists()
-    empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts))
+    decided = (Adjustment.work_id == Work.id, Adjustment.kind.in_((Adjusting.EXTEND, Adjusting.EXCUSE)))
+    is_young = select(Adjustment.id).where(*decided, Adjustment.created >= scope.before).exists()
+    empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts, ~is_young if by_age else true()))
     going = [w for w in empty if scope.holds(w.created, w.course_id, w.assignment_id, imported=not in_slack(w.owner))]
     _delete_class_wide(session, (work.assignment_id for work in going))
     for group in (work for work in going if work.is_group):
@@ -180,15 +183,21 @@ def _delete_loose_rows(db: Database, owners: list[str], scope: Scope) -> None:
     def older(table: Any, *more: Any) -> None:
         _delete(db, table, _ids(db, table, owners, table.created < scope.before, *more))
 
+    def answered(*more: Any) -> None:
+        """A deletion that was asked for is dated at its request, which goes with it."""
+        _delete(db, DeletionRequest, _ids(db, DeletionRequest, owners, DeletionRequest.created <= scope.before, *more))
+
     for table in _PERSONAL if scope.is_personal else ():
         older(table)
     if scope.part == Part.ALL:
         for assessed in _WITH_ALL:
             older(assessed)
         older(Post, ~Post.owner.startswith(OF_AN_ASSIGNMENT))
+        answered()
     elif scope.part == Part.COURSE:
-        for of_a_course in (Request, Unanswered, DeletionRequest):
+        for of_a_course in (Request, Unanswered):
             older(of_a_course, of_a_course.course_id == scope.of)
+        answered(DeletionRequest.course_id == scope.of)
 
 
 def _delete_unused(
@@ -226,12 +235,14 @@ def _copies_in_use(db: Database, saver: Saver, owners: list[str]) -> set[str]:
     return {each["channel_values"].get(key, "") for each in saved for key in ("screened_id", "searchable_id")}
 
 
-def _unneeded_people(db: Database) -> set[str]:
-    """Return the people whom no kept work, open assignment or concern names."""
+def _unneeded_people(db: Database, before: float) -> set[str]:
+    """Return the people whom nothing that is kept names, nor any assignment that has been open since that time."""
     with db.read() as session:
-        rosters = session.scalars(select(Assignment.roster).filter_by(state=AssignmentState.OPEN))
+        was_open = (Assignment.state == AssignmentState.OPEN) | (Assignment.state_since >= before)
+        rosters = session.scalars(select(Assignment.roster).where(was_open))
+        choosing = select(Preferences.owner).where(Preferences.created >= before)
         named = session.scalars(
-            union(select(Work.owner), select(Grade.by), select(Adjustment.by), select(Concern.owner))
+            union(select(Work.owner), select(Grade.by), select(Adjustment.by), select(Concern.owner), choosing)
         )
         known = session.scalars(union(select(Person.id).where(Person.human), select(Enrolment.owner)))
         return set(known).difference(named, *rosters)

@@ -30,7 +30,7 @@ def answer_question(
         submission=submission.model_copy(update={"draft_number": work.place_of(work[run.draft_id].draft)}),
         review=seen.review,
         marks=[seen.total, *(criterion.line for criterion in seen.criteria)] if seen.criteria else [],
-        standing=_standing(work),
+        standing=_standing(work, request.sent_at),
         turns=[(earlier.text, earlier.fields[_ANSWER]) for earlier in asked if _ANSWER in earlier.fields],
     )
     reply = answer(request.text, thread, research_for(services, session, run.course_id, work.assignment))
@@ -39,10 +39,12 @@ def answer_question(
     return reply
 
 
-def _standing(work: StudentWork) -> str:
+def _standing(work: StudentWork, moment: float) -> str:
     """Say how many drafts the student has left, and by when."""
     if work.assignment is None:
         return "This is practice, so you can send another draft in this thread."
-    due = work.settings.extended(work.work.extension).deadline
+    if work.closed_at(moment):
+        return "The assignment is closed, so it takes another draft only if a teacher allows one."
+    due = work.settings.deadline
     left = f"You have used {work.used} of {work.allowed} drafts, so you have {max(work.allowed - work.used, 0)} left."
     return f"{left} The work is due {due}." if due else left

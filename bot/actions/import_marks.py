@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from bot.actions.calibrate_marks import score_examples
 from bot.classroom.assignment_settings import rubric_of, settings_of
+from bot.classroom.assignments import require_a_rubric
 from bot.classroom.scale import agreement
 from bot.services import Services
 from graphs.marking.examples import learn
@@ -29,6 +30,7 @@ def import_marks(
 
     An essay imported again replaces itself.
     """
+    require_a_rubric(assignment)
     db, rubric = services.db, rubric_of(assignment)
     out_of = settings_of(assignment).total or rubric.max
     notes: list[str] = []

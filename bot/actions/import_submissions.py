@@ -167,9 +167,8 @@ class Import:
 
         One that was added in a terminal has no channel to be announced in, and would never show on Home.
         """
+        assignments.require_a_rubric(self.assignment)
         if self.assignment.state == AssignmentState.UNANNOUNCED:
-            if self.assignment.proposed:
-                raise Refused(f"Confirm the rubric of “{self.assignment.name}” first: the work is marked by it.")
             assignments.set_state(self.db, self.assignment, AssignmentState.OPEN)
 
     def _leave_out_the_test_student(self, download: Download, lines: Sequence[SheetRow]) -> None:

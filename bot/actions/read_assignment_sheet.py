@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePath
 
-from bot.classroom.assignment_settings import AssignmentSettings, rubric_of
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_meant_for
 from graphs.assignments.sheet import LONGEST_TITLE, Sheet, read_sheet
 from graphs.clients.model import ModelSession
 from graphs.rubrics import Rubric
@@ -41,7 +41,7 @@ def read_assignment_sheet(
     `typed` names what the teacher gave beside the sheet, which wins: settings, and "rubric". A drafted rubric never
     takes the place of one that they chose for the `old` assignment.
     """
-    present = rubric_of(old) if old else DEFAULT
+    present = rubric_meant_for(old) if old else DEFAULT
     wants_rubric, has_own = "rubric" not in typed, present != DEFAULT and not present.drafted
     sheet = read_sheet(name, data, session, may_draft=wants_rubric and not has_own)
     read: dict[str, object] = {} if "question" in typed else {"question": sheet.question}

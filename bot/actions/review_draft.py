@@ -10,7 +10,16 @@ from bot.actions.cases import close_moot_cases, closed_as_moot, open_pause_case,
 from bot.actions.look_up_sources import look_up_sources, store_look_ups
 from bot.actions.raise_concern import Raised, Source, an_essay_for, raise_concern
 from bot.actions.review_essay import review_workflow
-from bot.actions.runs import OnNode, advance_run, assignment_for, ignore_progress, session_for, set_aside, work_of
+from bot.actions.runs import (
+    OnNode,
+    advance_run,
+    assignment_for,
+    ignore_progress,
+    note_unjudged,
+    session_for,
+    set_aside,
+    work_of,
+)
 from bot.budget import likely_tokens, reserved
 from bot.classroom import adjustments, grading
 from bot.classroom.cases import cases_in, raised_by
@@ -75,6 +84,8 @@ def review_draft(
         if decision is None:
             _take_back_the_draft(db, run, refusal)
         raise
+    if run.setback in (Setback.MODEL, Setback.BUDGET, Setback.OUTAGE):
+        note_unjudged(db, run, True)
     if run.state not in (RunState.PAUSED, RunState.DONE):
         return Reviewed(Ending.DROPPED)
     concern, work, closed = _raise_its_concern(services, run), work_of(db, run), list[Case]()

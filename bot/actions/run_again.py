@@ -20,7 +20,7 @@ from storage.records.messages import Request
 from storage.records.runs import Run, RunKind, RunState, cases_of, open_case_of
 
 _SAME_COLUMNS = ("owner", "kind", "channel", "thread_ts", "title", "document_id", "draft_id", "course_id")
-_INPUTS_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends", "rewrites")
+_INPUTS_OF_ONE_RUN = ("guidance", "lead", "receipt", "asked_by", "asked_in", "mends", "rewrites", "unjudged")
 
 
 def next_try(db: Database, run_id: str) -> str:

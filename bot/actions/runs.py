@@ -107,8 +107,13 @@ def mark_failed(db: Database, run: Run) -> None:
         db.change(run, state=RunState.FAILED)
 
 
+def note_unjudged(db: Database, run: Run, is_unjudged: bool) -> None:
+    """Note whether the model has still to check a run's text for a concern."""
+    db.change(run, inputs=db.get(Run, run.id).inputs | {"unjudged": is_unjudged})
+
+
 def give_thread(db: Database, run: Run, channel: str, thread_ts: str) -> None:
-    """Note where an imported draft's review is to be posted."""
+    """Note where a run's result is to be posted, if that is not where it was sent."""
     db.change(run, channel=channel, thread_ts=thread_ts)
 
 

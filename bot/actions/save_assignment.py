@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.actions.cases import close_moot_cases
 from bot.actions.field_error import FieldError
 from bot.classroom import adjustments, assignments
-from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_meant_for, rubric_of, settings_of
 from bot.classroom.criteria import Succession, succession
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.history import changes_of_terms
@@ -132,7 +132,8 @@ def copy_assignment(
         "due": None,
         "assistant": None,
     }
-    copy = Assignment(id=copy_id, owner=teacher, name=title, settings=settings.model_dump() | own, rubric=source.rubric)
+    rubric = rubric_meant_for(source).model_dump()
+    copy = Assignment(id=copy_id, owner=teacher, name=title, settings=settings.model_dump() | own, rubric=rubric)
     copy.course_id = course_id
     services.db.add(copy)
     return services.db.get(Assignment, copy_id)

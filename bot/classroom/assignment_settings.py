@@ -10,7 +10,7 @@ from graphs.essay.state import Submission
 from graphs.language import Spelling
 from graphs.rubrics import Rubric
 from storage.records import digest
-from storage.records.classwork import Assignment
+from storage.records.classwork import Assignment, AssignmentState
 from storage.records.messages import DAY
 
 LAST_MINUTE = 60  # work due at 23:59 is on time until midnight
@@ -89,6 +89,12 @@ def settings_of(assignment: Assignment | None) -> AssignmentSettings:
 
 def rubric_of(assignment: Assignment) -> Rubric:
     return Rubric.model_validate(assignment.rubric)
+
+
+def rubric_meant_for(assignment: Assignment) -> Rubric:
+    """Return an assignment's rubric or, before it is announced, the one that waits to be confirmed."""
+    is_waiting = assignment.state == AssignmentState.UNANNOUNCED and len(assignment.proposed) == 1
+    return Rubric.model_validate(assignment.proposed[0] if is_waiting else assignment.rubric)
 
 
 def submission_for(assignment: Assignment, document_id: str, rubric: Rubric | None = None) -> Submission:

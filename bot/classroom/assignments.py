@@ -23,6 +23,12 @@ def set_state(db: Database, assignment: Assignment, state: AssignmentState) -> N
         db.change(assignment, state=state, state_since=0 if reopened else clock.now())
 
 
+def require_a_rubric(assignment: Assignment) -> None:
+    """Refuse work or marks for an assignment whose first rubric has still to be confirmed."""
+    if assignment.state == AssignmentState.UNANNOUNCED and assignment.proposed:
+        raise Refused(f"Confirm the rubric of “{assignment.name}” first, since its marks go by that.")
+
+
 def has_marks(db: Database, assignment: Assignment) -> bool:
     return any(draft.grades for draft in drafts_of(db, assignment_id=assignment.id))
 

@@ -158,6 +158,8 @@ class Courses:
 
     def archive(self, course: Course, archived: bool) -> list[Assignment]:
         """Archive a course and return the assignments that this closes, or restore it, which reopens none."""
+        if course.archived and not archived and (heir := self._heir_of(course)):
+            raise Refused(f"“{heir.title}” now uses its channel, so that class would join it. It stays archived.")
         course.archived = archived
         self._db.put(course)
         announced = [a for a in assignments(self._db, course_id=course.id) if a.state != AssignmentState.UNANNOUNCED]
@@ -173,6 +175,12 @@ class Courses:
                 self._db.add(_enrolment(course_id, student, Role.STUDENT, section))
             elif known[student].section != section:
                 self._db.change(known[student], section=section)
+
+    def _heir_of(self, archived: Course) -> Course | None:
+        """Return a running course, with other staff, that meets in a channel of this one."""
+        channels, staff = set(self.channels(archived)), self.staff(archived.id).keys()
+        sharing = (other for other in self.running() if channels & {*self.channels(other), other.cases_channel})
+        return next((other for other in sharing if self.staff(other.id).keys() != staff), None)
 
     def _staffs(self) -> dict[str, dict[str, Role]]:
         staffs: dict[str, dict[str, Role]] = {}

@@ -61,6 +61,19 @@ def history_of(db: Database, work: StudentWork) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.at)
 
 
+def last_spoken_of(db: Database, work: StudentWork) -> DraftGrade:
+    """Return the live draft that its student last heard of: their latest, unless another was marked or chosen since."""
+    counting_now = (Adjusting.CHOOSE, Adjusting.PREFER)
+    choices = db.all(select(Adjustment).filter_by(work_id=work.work.id).where(Adjustment.kind.in_(counting_now)))
+
+    def last_news(each: DraftGrade) -> float:
+        chosen = [row.created for row in choices if row.draft_id == each.draft.id]
+        marked = each.teachers_grade.created if each.teachers_grade else 0
+        return max(each.draft.created, marked, *chosen) if each.shows_feedback else each.draft.created
+
+    return max(work.live, key=last_news)
+
+
 def _entries(db: Database, work: StudentWork) -> list[Entry]:
     entries = [entry for draft_grade in work.drafts for entry in _graded(draft_grade)]
     numbers = {draft_grade.draft.id: draft_grade.draft.number for draft_grade in work.drafts}

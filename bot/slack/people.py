@@ -158,6 +158,13 @@ class People:
                 section = channel if channel in course.sections else sections_of(self._db, course.id).get(user, "")
                 self.courses.enrol(course.id, {user: section})
 
+    def enrol_in_own_courses(self, user: str) -> None:
+        """Store that a student is in each running course whose channels they are in."""
+        for course in self.courses.running():
+            is_known = user in self.courses.staff(course.id) or user in sections_of(self._db, course.id)
+            if not is_known and self.is_in(user, self.courses.channels(course)):
+                self.courses.enrol(course.id, {user: ""})
+
     def is_in(self, user: str, channels: Iterable[str]) -> bool:
         """Say whether someone is in any of these channels.
 

@@ -89,12 +89,11 @@ class Library:
         """Add a reading that is already cut up. Its passages keep their ids. A copy gives the one that is there."""
         if not passages:
             raise Refused(f"{title} has no text in it, so it was not added.")
-        key = self._own(key)
-        source_id = _source_id(key)
-        revision = digest(key, title, url, *(passage.model_dump_json() for passage in passages))
+        source_id = _source_id(self._own(key))
+        revision = digest(self._own(key), title, url, *(passage.model_dump_json() for passage in passages))
         reading = Reading(id=source_id, owner=owner, title=title, url=url, passages=len(passages), revision=revision)
         reading.course_id, reading.assignment_id = self._course, self._assignment
-        reading.publication = publication or {}
+        reading.key, reading.publication = key, publication or {}
         known = self._db.find(Reading, source_id)
         if not known and (original := self._original_of(reading, passages)):
             reading = original
@@ -119,7 +118,7 @@ class Library:
         if (reading := self._db.find(Reading, source_id)) is None:
             return None
         rows = self._db.all(select(StoredPassage).filter_by(reading=source_id).order_by(StoredPassage.id))
-        passages, key = [_passage(row) for row in rows], f"copy:{source_id}"
+        passages, key = [_passage(row) for row in rows], reading.key or f"copy:{source_id}"
         return self.add_passages(
             passages,
             title=reading.title,

@@ -24,6 +24,7 @@ class Reading(Row):
     added: Mapped[float] = mapped_column(default_factory=clock.now)
     course_id: Mapped[str] = mapped_column(default=FIRST)
     assignment_id: Mapped[str] = mapped_column(default="")  # none for a reading of the whole course
+    key: Mapped[str] = mapped_column(default="")  # its file's name or its link, by which it is replaced
     publication: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # its authors, year and DOI
 
 

@@ -2,10 +2,10 @@
 
 from sqlalchemy.orm import Mapped
 
-from storage.records.database import Database, Row
+from storage.records.database import Database, Dated, Row
 
 
-class Preferences(Row):
+class Preferences(Dated, Row):
     """Its id is its owner's."""
 
     __tablename__ = "preferences"

@@ -6,6 +6,7 @@ from bot.actions.field_error import FieldError
 from bot.actions.hand_in import NOT_FOR_STAFF
 from bot.actions.save_assignment import check_title, rubric_version
 from bot.classroom.assignment_settings import FOR_A_NEW_ASSIGNMENT, rubric_of, settings_of
+from bot.classroom.assignments import require_a_rubric
 from bot.classroom.courses import section_chosen
 from bot.classroom.work import StudentWork
 from bot.features.assignments import forms
@@ -138,7 +139,8 @@ def sample(act: Act) -> None:
 
 
 def open_import(act: Act) -> None:
-    act.open(forms.import_form([criterion.name for criterion in rubric_of(act.taught(act.values[0])).criteria]))
+    require_a_rubric(chosen := act.taught(act.values[0]))
+    act.open(forms.import_form([criterion.name for criterion in rubric_of(chosen).criteria]))
 
 
 def import_marks(act: Act) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from textwrap import wrap
 
 from bot.actions.read_assignment_sheet import DRAFTED
-from bot.classroom.assignment_settings import AssignmentSettings, rubric_of, settings_of
+from bot.classroom.assignment_settings import AssignmentSettings, rubric_meant_for, rubric_of, settings_of
 from bot.classroom.criteria import Succession
 from bot.features.assignments.ids import AssignmentAction
 from bot.slack.blocks import (
@@ -137,7 +137,7 @@ def changes_of(criteria: Succession) -> list[Markup]:
         "⚠ Nothing in this rubric matches {}. Marks given there, yours too, will leave the totals"
         + when
         + ".": dropped,
-        "New, with no marks yet: {}. Each grade stays as it is until its essay is marked on this too.": added,
+        "New, with no marks yet: {}. Each grade keeps its percentage until its essay is marked on this too.": added,
     }
     return [md(template, names) for template, names in said.items() if names]
 
@@ -177,7 +177,7 @@ def listing(assignments: Sequence[Assignment], courses: Sequence[Course] = ()) -
         title = joined(
             " · ", [md("{} ({})", bold(assignment.name), assignment.state), titles.get(assignment.course_id)]
         )
-        about = lines(title, facts(settings_of(assignment), rubric_of(assignment)))
+        about = lines(title, facts(settings_of(assignment), rubric_meant_for(assignment)))
         blocks += [section(about), actions(*controls(assignment))]
     older = len(assignments) > MOST_LISTED and "For an older one, type /assignment edit and its title."
     return message(

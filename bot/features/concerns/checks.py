@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from bot.actions.allowance import has_allowance
-from bot.actions.raise_concern import Source, an_essay_for, raise_concern
+from bot.actions.raise_concern import Source, an_essay_for, raise_concern, text_to_check
+from bot.actions.runs import note_unjudged
 from bot.features.concerns import views
 from bot.features.concerns.delivery import announce_concern
+from bot.payloads import RunInputs
 from bot.slack.context import Bot
 from bot.slack.model_sessions import quiet_session
 from bot.slack.telling_teachers import tell_teachers
@@ -15,8 +17,10 @@ from graphs.disclosures.find import Reading, read_for_disclosures
 from storage.documents import Document
 from storage.records.classwork import Assignment, Work, work_in_thread
 from storage.records.courses import FIRST
-from storage.records.messages import Request
+from storage.records.messages import DAY, Request
 from storage.records.runs import Run
+
+OWED_FOR = 14 * DAY  # for which the model is asked again about a text that it could not check
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,10 @@ class Writing:
     question: str = ""  # that it answers, and that may have asked for fiction
     found_in: str = ""  # as the contact is told it, unless it is an essay
     counts_if_repeated: bool = False
+
+
+def in_a_paper(text: str) -> Writing:
+    return Writing(text_to_check(text), found_in="a file sent as a paper")
 
 
 def check_for_concern(
@@ -40,6 +48,8 @@ def check_for_concern(
     if isinstance(about, Request) and not has_allowance(bot.services, about):
         session.model = None
     reading = read_for_disclosures(writing.document, writing.question, session, patient=patient)
+    if isinstance(about, Run) and reading.model_failed != RunInputs.of(about).unjudged:
+        note_unjudged(bot.db, about, reading.model_failed)
     if not reading.disclosures:
         return reading
     course_id = _known_course(bot, about, assignment)

@@ -1,6 +1,6 @@
 """The ids of this feature's buttons, forms and jobs. Their values are stored data, and never change."""
 
-from bot.jobs.names import JobName
+from bot.jobs.names import JobName, Queue
 from bot.slack.ids import Action
 
 
@@ -9,4 +9,5 @@ class ConcernAction(Action):
 
 
 class ConcernJob(JobName):
+    CHECK_RUN = "check_run", Queue.REVIEWS
     FOLLOW_UP = "follow_up"

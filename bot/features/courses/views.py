@@ -15,6 +15,7 @@ from storage.records.courses import Course, Role
 
 KEEP_CONTACT = "keep_contact"
 _MOST_LISTED = 15
+_RESTORING = "Whoever is in its channels now becomes its class, in place of the class list that was kept."
 
 
 def course_form(course: Course, staff: Mapping[str, Role], *, new: bool) -> Block:
@@ -63,7 +64,7 @@ def listing(courses: Sequence[tuple[Course, Mapping[str, Role]]]) -> Message:
     for course, staff in courses[:_MOST_LISTED]:
         warning = "Its assignments will close. Its grades stay."
         archiving = (
-            button("Restore", CourseAction.ARCHIVE_COURSE, course.id, "no")
+            button("Restore", CourseAction.ARCHIVE_COURSE, course.id, "no", confirm=_RESTORING)
             if course.archived
             else button("Archive", CourseAction.ARCHIVE_COURSE, course.id, "yes", confirm=warning)
         )

@@ -200,7 +200,9 @@ def _growth(bot: Bot, progress: Sequence[views.Progress]) -> list[Block | None]:
 
 
 def _progress(bot: Bot, student: str) -> list[views.Progress]:
-    rows = bot.db.all(select(Work).filter_by(owner=student).order_by(Work.created.desc()).limit(2 * views.MOST_WORKS))
+    latest = select(Work).filter_by(owner=student).order_by(Work.created.desc())
+    practice = bot.db.all(latest.filter_by(assignment_id="").limit(views.MOST_WORKS))
+    rows = [*bot.db.all(latest.where(Work.assignment_id != "")), *practice]
     begun = {row.assignment_id for row in rows}
     still_open = bot.people.set_for(student, assignments(bot.db, state=AssignmentState.OPEN))
     progress = [views.Progress(assignment, []) for assignment in still_open if assignment.id not in begun]

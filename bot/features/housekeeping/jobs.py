@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from bot.classroom.assignment_settings import settings_of
 from bot.features.concerns.delivery import remind_contacts
+from bot.features.concerns.unjudged_runs import runs_to_check
 from bot.features.home.jobs import waiting_for
 from bot.features.housekeeping.ids import HousekeepingJob
 from bot.features.intake.pipeline import checks_still_owed
@@ -38,7 +39,7 @@ def housekeeping(bot: Bot, job: Job) -> list[Job]:
                 f"{count(len(waiting), 'case is', 'cases are')} waiting for you. They are in my Home tab, oldest first."
             )
             bot.poster.post(f"reminder:{teacher}:{now // DAY}", Place(teacher), notice(text))
-    return checks_still_owed(bot.db, now)
+    return [*checks_still_owed(bot.db, now), *runs_to_check(bot.db, now)]
 
 
 HANDLERS: Handlers = {HousekeepingJob.HOUSEKEEPING: housekeeping}

@@ -12,7 +12,7 @@ from bot.actions.forget_student import forget_what_a_check_left
 from bot.actions.raise_concern import text_to_check
 from bot.classroom.assignment_settings import settings_of
 from bot.classroom.work import StudentWork
-from bot.features.concerns.checks import Writing, check_for_concern, report_declined_photos
+from bot.features.concerns.checks import OWED_FOR, Writing, check_for_concern, report_declined_photos
 from bot.features.intake import clarifying_questions, pasted_text, stated_intent, views
 from bot.features.intake.ids import Choice, IntakeJob, answer_id
 from bot.features.intake.reading import Received, read_request
@@ -30,13 +30,12 @@ from graphs.disclosures.find import Reading
 from graphs.disclosures.rules import asks_for_fiction, find_by_rules
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.messages import DAY, Request, recent_messages
+from storage.records.messages import Request, recent_messages
 
 # The other features' jobs that take a student's own words. Wiring puts each behind the pipeline.
 JOBS_WITH_WORDS = (LibraryJob.LIBRARY_SEARCH, LibraryJob.ASK_BRIEF, PaperJob.FIND_ENTITY, ReviewJob.ASK_TEACHER)
 _LONGEST_QUEUED = 30 * 60  # seconds; well past the intake of the largest burst
 _TIME_TO_ANSWER = 10 * 60  # seconds
-_OWED_FOR = 14 * DAY
 
 NextStep = Callable[[Bot, Received], list[Job]]
 
@@ -103,7 +102,7 @@ def check_late(bot: Bot, job: Job) -> list[Job]:
 def checks_still_owed(db: Database, now: float) -> list[Job]:
     """Return a job for each request that the model could not check, or that may have been taken for a story."""
     owed = Request.fields["unplaced"].as_boolean() | Request.fields["unjudged"].as_boolean()
-    query = select(Request.id).where(owed, Request.created.between(now - _OWED_FOR, now - _TIME_TO_ANSWER))
+    query = select(Request.id).where(owed, Request.created.between(now - OWED_FOR, now - _TIME_TO_ANSWER))
     return [Job(IntakeJob.CHECK_OWED, request_id, lane=request_id, tag=str(now)) for request_id in db.all(query)]
 
 

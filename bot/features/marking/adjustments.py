@@ -41,10 +41,11 @@ def adjust(bot: Bot, job: Job) -> list[Job]:
             tell_of_change(bot, member, asked.change, f"{request.id}:{member.work.owner}")
     remove_buttons(bot, adjusted.closed)
     now, telling = adjusted.work.counting or groups_draft(bot.db, adjusted.work), []
-    if now and now.shows_marks and now.as_seen != seen:
+    is_back = asked.change.kind == Adjusting.STOP_EXCUSING  # they have heard of no change while they were excused
+    if now and now.shows_marks and (now.as_seen != seen or is_back):
         if now.draft.owner != asked.student:
             tell_a_member(bot, job.key, asked.student, now, _NOW)
-        elif asked.change.kind in (Adjusting.EXTEND, Adjusting.DAYS_LATE):
+        elif is_back or asked.change.kind in (Adjusting.EXTEND, Adjusting.DAYS_LATE):
             telling = marks_again([now.draft], request)
         else:
             tell_the_group(bot, job.key, bot.db.get(Run, now.draft.run_id), _NOW)

@@ -26,7 +26,7 @@ from storage.records.classwork import Assignment, Draft
 from storage.records.messages import Request
 from storage.records.runs import Run
 
-_SKIPPED = " I skipped {} with a criterion unmarked, or marked since that button was drawn. Home has those."
+_SKIPPED = " I skipped {} with an open case or an unmarked criterion, or marked since the button was drawn. See Home."
 
 
 def release_marks_button(book: Gradebook) -> Block | None:

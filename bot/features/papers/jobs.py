@@ -13,9 +13,8 @@ from sqlalchemy import select
 from bot.actions.allowance import charge_allowance
 from bot.actions.cases import open_pause_case, pause_reached
 from bot.actions.map_paper import attach_paper, paper_workflow, queue_paper
-from bot.actions.raise_concern import text_to_check
-from bot.actions.runs import advance_run
-from bot.features.concerns.checks import Writing, check_for_concern
+from bot.actions.runs import advance_run, give_thread
+from bot.features.concerns.checks import check_for_concern, in_a_paper
 from bot.features.library.jobs import library_of, shelf_to_add_to
 from bot.features.library.views import added
 from bot.features.papers import views
@@ -84,10 +83,11 @@ def paper(bot: Bot, job: Job) -> list[Job]:
         try:
             _load(bot, run)
         except TooLong as refusal:
-            _check_a_students_file(bot, run, refusal.text)
+            _raises_a_concern(bot, run, refusal.text)
             raise
     document = load_document(bot.db, run.document_id)
-    _check_a_students_file(bot, run, f"{document.left_out}\n\n{document.text}")
+    if _raises_a_concern(bot, run, f"{document.left_out}\n\n{document.text}") and not place_of(run).private:
+        _move_to_dm(bot, run)
     return map_and_post(bot, run, None)
 
 
@@ -205,12 +205,19 @@ def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
     return essentials(file)
 
 
-def _check_a_students_file(bot: Bot, run: Run, text: str) -> None:
+def _raises_a_concern(bot: Bot, run: Run, text: str) -> bool:
     """Check the text for a concern, unless it is from arXiv or a teacher. What is sent as a paper may be their own."""
-    if PaperInputs.of(run).file and not bot.people.teaches(run.owner):
-        check_for_concern(
-            bot, run, Writing(text_to_check(text), found_in="a file sent as a paper"), None, patient=False
-        )
+    is_a_students = PaperInputs.of(run).file and not bot.people.teaches(run.owner)
+    return bool(is_a_students and check_for_concern(bot, run, in_a_paper(text), None, patient=False).disclosures)
+
+
+def _move_to_dm(bot: Bot, run: Run) -> None:
+    """Give a paper a private thread, since its digest and its graph quote it."""
+    root = notice(md("The digest and knowledge graph of {} will appear in this thread.", bold(run.title)))
+    private = bot.poster.post(f"{run.id}:private", Place(run.owner), root)
+    bot.say(run, "This one is in your direct messages from me.", key="sent by DM")
+    bot.services.saver.delete_thread(run.checkpoint)  # which goes by its thread
+    give_thread(bot.db, run, private.channel, private.ts)
 
 
 def _load(bot: Bot, run: Run) -> None:

@@ -34,7 +34,9 @@ def start(bot: Bot, job: Job) -> list[Job]:
         return later
     if not any(paper.document_id for paper in papers):
         return []  # each thread has said why
-    root = bot.poster.post(f"{job.key}:root", Place(request.owner, request.channel), views.reading(0, len(papers)))
+    # A paper that raised a concern has been moved out of the channel, and the matrix would quote it.
+    channel = request.channel if all(paper.channel == request.channel for paper in papers) else ""
+    root = bot.poster.post(f"{job.key}:root", Place(request.owner, channel), views.reading(0, len(papers)))
     _fill(bot, job, open_matrix(bot.db, f"{request.id}-matrix", papers, (root.channel, root.ts)), root, [])
     return []
 

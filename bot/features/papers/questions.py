@@ -27,7 +27,7 @@ from graphs.paper.result import Point
 from storage.errors import Refused, RubricateError
 from storage.records.files import load_document
 from storage.records.messages import Request
-from storage.records.runs import Run, RunKind, RunState, paper_in_thread
+from storage.records.runs import Run, RunKind, RunState, course_holding, paper_in_thread
 
 _CHAT = re.compile(
     r"(?:\W|:\w+:|thanks?|you|so much|a lot|ok(?:ay)?|great|cool|nice|got it|hi|hello|help|yes|no)*+", re.IGNORECASE
@@ -54,6 +54,7 @@ def queue_answer(bot: Bot, request: Request, paper: Run, addressed: bool) -> lis
         if len(request.text) > LONGEST_QUESTION:
             raise Refused(_TOO_LONG)
         charge_allowance(bot.services, request)
+        bot.db.change(request, course_id=course_holding(paper.kind, paper.channel, paper.course_id))
         return [
             Job(PaperJob.EXTEND_MATRIX if is_matrix else PaperJob.PAPER_QUESTION, request.id, lane_of(request.owner))
         ]

@@ -8,6 +8,7 @@ from bot.actions.export_student import own_data
 from bot.actions.forget_student import (
     Kept,
     ask_for_deletion,
+    assessed_work,
     forget_assessed_work,
     forget_student,
     kept_of,
@@ -72,6 +73,7 @@ def answer_request(bot: Bot, job: Job) -> list[Job]:
     asked, teacher = Consenting.of(request), person(request.owner)
     student = asked.student
     waiting = requests_from(bot.db, student, asked.course, asked.asked_at)
+    is_deleted = asked.agreed or asked.course not in assessed_work(bot.db, student)  # by someone else, meanwhile
     if asked.agreed:
         on_closed = partial(remove_buttons, bot)
         forget_assessed_work(bot.services, student, asked.course, asked.asked_at, request.id, on_closed)
@@ -79,8 +81,16 @@ def answer_request(bot: Bot, job: Job) -> list[Job]:
     here = md("I have deleted your work in {}.", bold(bot.people.courses.get(asked.course).title))
     deleted = _UNTIL_ASKED if kept.later_work else here if kept.assessed.keys() - {asked.course} else DELETED
     refused = md("{} has kept your assignments and their marks.", teacher)
-    tell_the_student(bot, job, student, md("{} agreed. {}", teacher, deleted) if asked.agreed else refused, kept)
+    told = joined(" ", [asked.agreed and md("{} agreed.", teacher), deleted]) if is_deleted else refused
+    tell_the_student(bot, job, student, told, kept)
     done = md("{} {} the assessed work of {}.", teacher, "deleted" if asked.agreed else "kept", person(student))
+    done = (
+        md("The assessed work of {} had been deleted already.", person(student)) if is_deleted != asked.agreed else done
+    )
+    if asked.course not in kept.assessed:  # so their later requests have nothing left to ask for
+        waiting += [
+            later for later in requests_from(bot.db, student, asked.course, request.created) if later not in waiting
+        ]
     settle(bot, waiting, done)
     if asked.card and not waiting:  # an earlier release kept no record of the request
         bot.poster.edit(Posted(request.channel, asked.card), notice(done))

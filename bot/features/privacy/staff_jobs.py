@@ -17,6 +17,7 @@ from bot.slack.context import Bot, Handlers
 from bot.slack.markup import bold, md, person
 from bot.slack.posting import Place
 from storage.records.courses import in_slack
+from storage.records.deletions import Part, Scope
 from storage.records.messages import Request, known_as
 
 
@@ -24,7 +25,7 @@ def export_student(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked, teacher = OnStudent.of(request), request.owner
     bot.people.course_with_data_of(teacher, asked.course, asked.student)
-    scope = scope_for_staff(bot.db, asked.student, asked.course, request.created)
+    scope = Scope(request.created, Part.COURSE, asked.course)  # a teacher reads nothing that is in no course
     data = data_for_staff(bot.db, asked.student, scope, reader=teacher)
     bot.poster.upload(job.key, Place(teacher), {data.zip_name: data.zipped}, views.ABOUT_THE_STAFFS_COPY)
     bot.db.delete(Request, request.id)
@@ -39,6 +40,7 @@ def delete_student(bot: Bot, job: Job) -> list[Job]:
     who = person(student) if in_slack(student) else bold([*known_as(bot.db, student), "that student"][0])
     done = md("{} deleted the data of {} in {}.", person(teacher), who, bold(course.title))
     waiting = requests_from(bot.db, student, course.id, request.created)
+    bot.people.enrol_in_own_courses(student)  # since one that has set no work yet has no class list
     scope = scope_for_staff(bot.db, student, course.id, request.created)
     delete_data(bot.services, {student: scope}, request.id, partial(remove_buttons, bot))
     settle(bot, waiting, done)

@@ -27,7 +27,7 @@ from bot.slack.ids import SharedAction
 from bot.slack.markup import Markup, bold, count, joined, lines, md, person, quoted, short
 from bot.slack.rounds import rounds, still_open
 from graphs.claims import Claim
-from graphs.essay.answers import Answer
+from graphs.essay.answers import WELCOME, Answer
 from graphs.facts.nearest import deciding_words
 from graphs.review import Comment, Heading, Review
 from storage.documents import Document
@@ -125,9 +125,10 @@ def question_form() -> Block:
     )
 
 
-def answer(reply: Answer, run_id: str) -> Message:
+def answer(reply: Answer, run_id: str, about: str = "") -> Message:
     quotes = section(joined("\n\n", map(quoted, reply.quotes)))
-    return message(reply.text, section(reply.text), quotes, None if reply.answered else actions(_ask_a_teacher(run_id)))
+    last = context(about if reply.text != WELCOME else "") if reply.answered else actions(_ask_a_teacher(run_id))
+    return message(reply.text, section(reply.text), quotes, last)
 
 
 def _ask_a_teacher(run_id: str) -> Block:

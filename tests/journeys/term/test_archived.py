@@ -51,3 +51,18 @@ def test_its_cases_no_longer_wait_on_home(unaided):
 
     archive(unaided.teacher)
     assert "Nothing is waiting" in unaided.teacher.open_home().text
+
+
+def test_it_cannot_be_restored_into_another_teachers_class(unaided):
+    teacher, other = unaided.teacher, unaided.other_teacher
+    channel = set_up(unaided, teacher, "Music", [unaided.student, other]).channel
+    archive(teacher)
+    other.command("/course", channel=channel)
+    assert other.submit({"Name": "Drama"}) == {}
+
+    teacher.command("/course", "list")
+    teacher.click(teacher.last_private_message(), "Restore")
+
+    unaided.student.dm(SAID)
+    assert "“Drama” now uses its channel" in teacher.everything_seen()
+    assert other.wait_for(SAID) and SAID not in teacher.everything_seen()

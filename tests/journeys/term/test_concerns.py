@@ -1,9 +1,11 @@
 """A disclosure of harm reaches a person, and stays before them."""
 
+import re
 import time
 
 import pytest
 
+from bot.features.concerns.unjudged_runs import runs_to_check
 from bot.features.housekeeping.ids import HousekeepingJob
 from bot.jobs.names import Job
 from graphs.disclosures import find
@@ -202,3 +204,33 @@ def test_an_assistant_who_takes_another_course_is_a_student_there(unaided):
     unaided.announce("Colour", other, art.channel)
     desk, own = both.open_home().text.split("Your own work")
     assert "Rhythm" in desk and "Colour" not in desk and "Colour" in own and "Rhythm" not in own
+
+
+@pytest.mark.parametrize("way", ["essay", "paper"])
+def test_what_came_while_the_model_was_down_is_read_once_it_is_back(school, clock, way):
+    hint = "I have given my violin away, as I shall not be here to play it."
+
+    def hears(prompt):
+        return {"sentences": [int(re.findall(r"\[S?(\d+)\]", prompt.split(hint)[0])[-1])], "may_be_fiction": False}
+
+    clock.hurry(200)
+    school.model.on("Disclosures", hears)
+    usual, school.model.fault = school.model.fault, lambda call: Failure(500)
+    school.student.command(f"/{way}")
+    school.student.submit({"Essay" if way == "essay" else "Papers": [("mine.txt", f"{ESSAY}\n\n{hint}".encode())]})
+    assert not seen(school.teacher, RISK)
+
+    school.model.fault = usual
+    school.bot.try_the_model_again()
+    housekeeping(school, clock, 3600)
+
+    assert len(seen(school.teacher, hint)) == 1 and runs_to_check(school.db, clock.now()) == []
+
+
+def test_a_paper_that_discloses_harm_leaves_the_channel_with_its_matrix(unaided):
+    own = f"My sleep diary\n\nAbstract\n\nI kept a diary for a month. {SAID}\n\nIntroduction\n\n{ESSAY}"
+    unaided.student.command("/paper", channel="CCLASS")
+    unaided.student.submit({"Papers": [("mine.txt", own.encode()), ("walks.txt", TRIAL.encode())]})
+
+    assert SAID not in unaided.classmate.everything_seen() and not seen(unaided.classmate, "matrix", "CCLASS")
+    assert seen(unaided.student, "I kept a diary") and seen(unaided.student, "Literature matrix of 2")

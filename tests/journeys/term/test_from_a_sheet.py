@@ -92,3 +92,19 @@ def test_a_terminal_reads_a_sheet_and_drafts_no_rubric_over_the_teachers_own(rub
     rubricate(*add, "--rubric", "own.csv")
     [again] = objects(rubricate(*add, "--sheet", "sheet.txt")[1])
     assert (again["criteria"], again["drafted"]) == (["Voice", "Shape"], False)
+
+
+def test_a_rubric_that_waits_to_be_confirmed_is_the_one_that_is_listed_kept_and_copied(school):
+    teacher = school.teacher
+    school.model.on("SheetLayout", LAYOUT)
+    school.model.on("DraftedRubric", DRAFT)
+    teacher.click(school.propose(), "Edit details")
+
+    assert teacher.submit({"Assignment sheet": [sheet(*AIMS)]}) == {}
+    assert "Other views" in teacher.messages()[-1].text and "the present one stays" in teacher.messages()[-1].text
+    assert "out of 16" in teacher.command("/assignment", "list")
+    teacher.click(teacher.last_private_message(), "Import marks")
+    assert "Confirm the rubric" in teacher.last_private_notice()
+    teacher.command("/assignment", f"copy {AIMS[0]}")
+    assert teacher.submit({"Title": "Again"}) == {}
+    assert "Other views" in teacher.wait_for("This is a copy").text

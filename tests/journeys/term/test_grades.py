@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from storage.records.classwork import MarkedEssay
+from storage.records.classwork import MarkedEssay, Work
 from storage.records.runs import Case, CaseState
 from tests.journeys.term.test_lms import FULL, send
 from tests.support.essay_replies import ESSAY, synthesis
@@ -258,3 +258,33 @@ def test_rejecting_says_first_that_a_teachers_marks_go_too(school):
     school.open(school.student, "Approve")
 
     assert "withdraws those marks too" in school.open(school.student, "Reject").text
+
+
+def test_a_release_says_that_it_left_a_mark_that_is_under_question(school):
+    school.announce(**HOLD)
+    school.hand_in(school.classmate, draft(2))
+    school.ask(school.student, school.hand_in(school.student).wait_for("Review of draft 1"), "Is this enough?")
+
+    school.press("Release held marks")
+
+    assert "I skipped 1 with an open case" in school.teacher.wait_for("Released the marks of 1 student").text
+
+
+def test_a_student_who_is_no_longer_excused_hears_what_changed_meanwhile(school):
+    school.announce()
+    thread = school.hand_in(school.student)
+    school.open(school.student, "Excuse")
+    school.edit(Total="32")
+
+    school.open(school.student, "Stop excusing")
+
+    assert thread.wait_for("Total: 26 / 32")
+
+
+def test_no_amount_of_practice_pushes_a_hand_in_off_home(school):
+    school.announce()
+    school.hand_in(school.student)
+    for number in range(50):
+        school.db.add(Work(id=str(number), owner=school.student.id))
+
+    assert "Draft 1: 13 / 16" in school.student.open_home().text

@@ -55,3 +55,18 @@ def test_a_class_channel_sees_neither_the_critics_words_nor_a_students_question(
     assert "idle writer" not in school.classmate.everything_seen()
     assert "I was ill" not in school.student.everything_seen()
     school.teacher.wait_for("I was ill", "CTEACHERS")
+
+
+def test_a_question_is_answered_from_the_draft_that_was_last_spoken_of_and_knows_of_a_closing(school):
+    school.model.on("ReviewAnswer", {"answer": "It names only a topic.", "sentences": []})
+    school.announce()
+    school.hand_in(school.student)
+    thread = school.hand_in(school.student, draft(2))
+    school.open(school.student, "Open draft 1", "Edit")
+    school.teacher.submit({"Thesis": "1"})
+    school.press("Close")
+
+    school.student.reply(thread, "Why 1 for thesis?")
+
+    prompt = school.model.prompts("ReviewAnswer")[-1]
+    assert "Thesis: 1 / 4" in prompt and "is closed" in prompt and "About draft 1." in thread.messages[-1].text

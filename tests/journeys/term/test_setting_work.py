@@ -2,7 +2,7 @@
 
 import pytest
 
-from storage.records.classwork import Assignment, plain_title, titled
+from storage.records.classwork import Assignment, assignment_named, plain_title, titled
 from tests.support.classroom import TITLE
 from tests.support.essay_replies import ESSAY, EXAMPLES, GOOD_ESSAY
 from tests.support.school import HOLD, draft
@@ -104,3 +104,16 @@ def test_the_desk_leads_with_the_next_step_and_a_choice_from_its_menu_can_be_mad
     assert shown == ["Check the next mark", "Release held marks", "More…"]
     assert school.teacher.form.title == "Open a student's work"
     assert row()["block_id"] != before["block_id"]
+
+
+def test_a_corrected_reading_replaces_the_one_that_a_copy_brought(unaided):
+    unaided.announce(Readings=[("moths.md", b"The valley has 40 kinds of moth.")])
+    unaided.teacher.command("/assignment", f"copy {unaided.title}")
+    assert unaided.teacher.submit({"Title": "Again"}) == {}
+    unaided.title = "Again"
+
+    unaided.edit(Readings=[("moths.md", b"The valley has 70 kinds of moth.")])
+
+    copy = assignment_named(unaided.db, "Again")
+    shelf = unaided.bot.services.library.of(copy.course_id, assignment_id=copy.id)
+    assert [passage.text for passage in shelf.search("moths")] == ["The valley has 70 kinds of moth."]

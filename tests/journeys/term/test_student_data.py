@@ -11,8 +11,9 @@ from bot.features.housekeeping.ids import HousekeepingJob
 from bot.jobs.names import Job
 from storage.records.classwork import Draft, MarkedEssay
 from storage.records.courses import FIRST
-from storage.records.messages import DAY
-from tests.journeys.term.test_concerns import SAID
+from storage.records.messages import DAY, known_as
+from storage.records.preferences import feedback_language_of
+from tests.journeys.term.test_concerns import SAID, housekeeping
 from tests.journeys.term.test_courses import set_up
 from tests.journeys.term.test_lms import FULL, email_of, mark, open_work, send
 from tests.journeys.term.test_lms_changes import COLUMN, filled
@@ -21,7 +22,7 @@ from tests.support.essay_replies import ACTION, ESSAY, GOOD_ESSAY
 from tests.support.files import zipped
 from tests.support.lms import Canvas
 from tests.support.paper_replies import PAPER_TEXT, script_paper
-from tests.support.school import HOLD, TITLE
+from tests.support.school import HOLD, TITLE, school_in
 from tests.support.terminal import objects
 
 DATA = "Export or delete their data"
@@ -256,3 +257,64 @@ def test_a_terminal_warns_before_it_takes_a_groups_mark(school, terminal):
     assert "group" not in terminal("student", "delete", "103")[2]
     assert "group" not in terminal("student", "delete", "102")[2]
     assert "also takes that mark from Lee, Sam." in terminal("student", "delete", "owls")[2]
+
+
+def test_a_teacher_reads_nothing_that_is_in_no_course_and_deletes_only_their_own_courses(unaided):
+    student, other = unaided.student, unaided.other_teacher
+    biology = set_up(unaided, unaided.teacher, "Biology", [student]).channel
+    history = set_up(unaided, other, "History", [student]).channel  # which sets no work
+    unaided.announce(channel=biology)
+    unaided.hand_in(student)
+    student.dm("my okapi is unwell")
+    for teacher, channel, animal in ((unaided.teacher, biology, "tapir"), (other, history, "ibex")):
+        teacher.command("/paper", channel=channel)
+        teacher.submit({"Papers": [("a.txt", PAPER_TEXT.encode())]})
+        student.reply(student.wait_for("sent a.txt", channel).thread, f"Was there a {animal}?", mention=True)
+
+    def animals(export):
+        return [animal for animal in ("okapi", "tapir", "ibex") if animal in export]
+
+    unaided.open(student, DATA, "Export it")
+    assert animals(last_export(unaided.teacher)) == ["tapir"]
+    unaided.open(student, DATA, "Delete it")
+    student.command("/essay", "export")
+    assert animals(last_export(student)) == ["okapi", "ibex"]
+
+
+@pytest.mark.parametrize("deleted_by", ["the first card", "a terminal"])
+def test_a_student_is_never_told_that_deleted_marks_were_kept(unaided, terminal, deleted_by):
+    student, teacher = unaided.student, unaided.teacher
+    unaided.announce()
+    unaided.hand_in(student)
+    for _ in range(2):
+        student.command("/essay", "forget")
+        student.submit()
+    first, second = (message for message in teacher.messages("CTEACHERS") if "Delete it" in message.buttons)
+
+    if deleted_by == "a terminal":
+        terminal("student", "delete", student.id, "--yes")
+        teacher.click(second, "Keep the marks")
+    else:
+        teacher.click(first, "Delete it")
+
+    assert "deleted" in second.text and not second.buttons and "Nothing is waiting" in teacher.open_home().text
+    assert "I have deleted all of your work" in student.messages()[-1].text
+
+
+def test_retention_keeps_what_was_decided_or_chosen_within_its_time(sandbox, tmp_path, monkeypatch, model, clock):
+    with school_in(sandbox, tmp_path / "data", monkeypatch, model, RUBRICATE_RETENTION_DAYS="30") as school:
+        student, newcomer = school.student, school.add_student("Newcomer")
+        student.click(school.announce(), "Submit")
+        clock.skip(29 * DAY)
+        school.open(student, "Excuse")
+        school.press("Close")
+        school.bot.people.humans([newcomer.id])
+        newcomer.choose(newcomer.open_home(), "Polski")
+
+        housekeeping(school, clock, 2 * DAY)
+        assert school.work(student).excused and known_as(school.db, school.classmate.id)
+        assert feedback_language_of(school.db, newcomer.id) == "Polish"
+
+        housekeeping(school, clock, 31 * DAY)
+        assert not (school.work(student).excused or known_as(school.db, school.classmate.id))
+        assert feedback_language_of(school.db, newcomer.id) == ""
