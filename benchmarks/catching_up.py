@@ -1,7 +1,6 @@
 """A class hands in while `rubricate serve` is stopped. Slack gives up on every message, and the deadline passes.
 
-python -m benchmarks.catching_up
-python -m benchmarks.catching_up --code ../0.1.0    the same for another checkout
+python -m benchmarks.catching_up [--messages N]
 """
 
 import argparse
@@ -18,7 +17,7 @@ from benchmarks.burst import essays
 from bot.sandbox import Sandbox
 from tests.support.classroom import announce
 from tests.support.people import Thread, Workspace
-from tests.support.processes import ROOT, Serve
+from tests.support.processes import Serve
 
 LATE = 5  # of the messages, which are sent after the deadline
 HISTORY = ("conversations.history", "conversations.replies", "users.conversations")
@@ -45,7 +44,6 @@ def receipts(thread: Thread) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--messages", type=int, default=50)
-    parser.add_argument("--code", type=Path, default=ROOT, metavar="FOLDER", help="the checkout to measure")
     options = parser.parse_args()
     *uploads, fresh = essays(options.messages + 1)
     with (
@@ -53,7 +51,6 @@ def main() -> None:
         Sandbox(rate_limits=True, retry_delays=()) as sandbox,
         Serve(sandbox, Path(folder)) as serve,
     ):
-        serve.env["PYTHONPATH"] = str(options.code.resolve())
         workspace = Workspace(sandbox)
         students = [workspace.add_student(f"Student {number}") for number in range(len(uploads))]
         serve.start()

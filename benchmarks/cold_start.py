@@ -1,8 +1,4 @@
-"""The processor time of one `rubricate review` in a new process, with no model.
-
-python -m benchmarks.cold_start
-python -m benchmarks.cold_start --beside ../0.1.0    in turn with another checkout
-"""
+"""The processor time of one `rubricate review` in a new process, with no model: `python -m benchmarks.cold_start`."""
 
 import argparse
 import os
@@ -17,17 +13,16 @@ from tests.support import files
 from tests.support.essay_replies import ESSAY, QUESTION
 from tests.support.processes import OURS, ROOT
 
-TARGET = 0.5
 CASES = {"text": ["essay.txt"], "Word, with a question": ["essay.docx", "--question", QUESTION]}
 
 
-def processor_seconds(code: Path, folder: Path, arguments: list[str]) -> float:
+def processor_seconds(folder: Path, arguments: list[str]) -> float:
     """User and system time. The parser's process outlives the command by an instant, so it is left out."""
     env = {name: value for name, value in os.environ.items() if not name.startswith((*OURS, "PYTHON"))}
     env |= {
-        "PYTHONPATH": str(code),
-        "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),  # both sides compiled, as after an install
-        "RUBRICATE_DATA_DIR": str(folder / f"data-{hash(code)}"),
+        "PYTHONPATH": str(ROOT),
+        "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),  # compiled, as after an install
+        "RUBRICATE_DATA_DIR": str(folder / "data"),
     }
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", "bot", "review", *arguments]
@@ -36,23 +31,17 @@ def processor_seconds(code: Path, folder: Path, arguments: list[str]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--beside", type=Path, metavar="FOLDER")
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
-    codes, shares = [ROOT, *([options.beside.resolve()] if options.beside else [])], []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "essay.txt").write_text(ESSAY)
         (folder / "essay.docx").write_bytes(files.docx(ESSAY))
-        for code in codes:  # which compiles it and makes its data folder
-            processor_seconds(code, folder, CASES["Word, with a question"])
+        processor_seconds(folder, CASES["Word, with a question"])  # which compiles the code and makes the data folder
         for case, arguments in CASES.items():
-            runs = [[processor_seconds(code, folder, arguments) for code in codes] for _ in range(options.runs)]
-            ours, *theirs = map(statistics.median, zip(*runs, strict=True))
-            shares += [ours / seconds for seconds in theirs]
-            print(f"{case}: median {ours:.2f} s", *(f"against {s:.2f} s, or {ours / s:.2f} of it" for s in theirs))
-    sys.exit(f"Missed the target of {TARGET}." if max(shares, default=0) > TARGET else 0)
+            runs = [processor_seconds(folder, arguments) for _ in range(options.runs)]
+            print(f"{case}: median {statistics.median(runs):.2f} s")
 
 
 if __name__ == "__main__":

@@ -4,8 +4,7 @@
     python -m benchmarks.letters plain SET FOLDER     one plain prompt's feedback from the same material
     python -m benchmarks.letters pairs SET FOLDER     a file for a blind judge on each draft, and the key
 
-SET is "tuning" or "held-out". A turn, such as 2, may follow FOLDER.
-`review` uses only the public API, so it also runs under an earlier release's code.
+SET is "tuning" or "held-out". A turn, such as 2, may follow FOLDER: each turn draws drafts that no earlier one had.
 """
 
 import json
@@ -19,6 +18,15 @@ from pydantic import BaseModel
 
 import rubricate
 from benchmarks.letters_drafts import Draft, drafts_in
+from bot.features.concerns.views import USUAL_HELP, to_the_student
+from bot.features.reviews.views import body
+from bot.reports.shown import Shown
+from bot.sandbox import Sandbox
+from bot.sandbox.transcript import blocks_text
+from graphs.review import Heading, Review
+from graphs.rubrics import as_text
+from graphs.rubrics.builtin import DEFAULT
+from storage.documents import from_text
 
 READING = Path(__file__).parents[1] / "examples/reading.md"  # so that facts are checked, as in a course with a library
 PLAIN = "You are this student's writing teacher. Give them feedback on their essay, and mark it by the rubric."
@@ -67,23 +75,12 @@ def pairs(drafts: list[Draft], folder: Path) -> None:
 
 
 def material(draft: Draft) -> str:
-    from graphs.rubrics import as_text
-    from graphs.rubrics.builtin import DEFAULT
-
     parts = {"assignment": draft.question, "rubric": draft.rubric or as_text(DEFAULT), "essay": draft.text}
     return "\n\n".join(f"<{tag}>\n{text}\n</{tag}>" for tag, text in parts.items())
 
 
 def in_the_thread(stored: str, text: str) -> str:
     """Any message about a concern, the review, and its Word file's margin, less the line that says whose they are."""
-    from bot.features.concerns.views import USUAL_HELP, to_the_student
-    from bot.features.reviews.views import body
-    from bot.reports.shown import Shown
-    from bot.sandbox import Sandbox
-    from bot.sandbox.transcript import blocks_text
-    from graphs.review import Heading, Review
-    from storage.documents import from_text
-
     shown = Shown(Review.model_validate_json(stored), from_text(text))
     help_given = to_the_student(["UTEACHER1"], USUAL_HELP).blocks if shown.review.concern else []
     message = "\n\n".join(blocks_text(Sandbox(), [block]) for block in (*help_given, *body(shown)) if block)

@@ -3,8 +3,9 @@
     python -m benchmarks.letters_faults figures FOLDER    does a figure that the reading contradicts reach the letter?
     python -m benchmarks.letters_faults order FOLDER      does the red team mend a letter that buries its main fault?
 
-`order` spoils the held-out letters of `benchmarks.letters`, so give it the same data folder, and those are not paid
-for again. It writes each letter as it first was and as it ended, for a judge to say whether the main fault leads again.
+`order` spoils the letters of turn 5 of the held-out set. Given the data folder in which `benchmarks.letters` wrote
+those, it does not pay for them again. It writes each letter's main fault and the letter as it ended, for a judge to say
+whether that fault leads again.
 """
 
 import re
@@ -16,6 +17,9 @@ from unittest.mock import patch
 
 import rubricate
 from benchmarks.letters_drafts import CARS, Draft, argrewrite, drafts_in
+from graphs.clients.model import ModelSession
+from graphs.essay.briefing import describe_letter
+from graphs.essay.writer import Synthesis
 
 SENTENCE_END = re.compile(r"(?<=[a-z][.!?]) +(?=[A-Z])")
 # Model-written, about a trial that never happened: what the reading says, a true retelling, and a false one.
@@ -84,7 +88,7 @@ def figures(folder: Path) -> None:
         result = rubricate.review(text=planted(drafts[number].text, [false, *true]), question=CARS, services=services)
         (folder / f"{drafts[number].name}.json").write_text(result.model_dump_json())
         doubted = [doubt.quote for doubt in result.doubts]
-        is_a_change = any(false in getattr(step, "quote", "") for step in result.next_steps)
+        is_a_change = any(false in step.quote for step in result.next_steps)
         caught = any(false in quote for quote in doubted)
         return caught, is_a_change, sum(false not in quote for quote in doubted), sum(r.tokens for r in result.rounds)
 
@@ -110,10 +114,6 @@ def share_in(prompt: str, draft: Draft) -> float:
 
 def order(folder: Path) -> None:
     """Five letters lose their first change, and five have it last. All lose the words that name it elsewhere."""
-    from graphs.clients.model import ModelSession
-    from graphs.essay.briefing import describe_letter
-    from graphs.essay.writer import Synthesis
-
     drafts, ask, main_faults = drafts_in("held-out", 5)[1:11], ModelSession.ask, {}
 
     def spoiling(session, schema, task, material="", **more):

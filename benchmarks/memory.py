@@ -1,7 +1,6 @@
 """The memory of one `rubricate serve` as it reviews essay after essay, each of them different.
 
-python -m benchmarks.memory                          after 3,000 essays, against that after 300
-python -m benchmarks.memory --code ../0.1.0          the same for another checkout
+python -m benchmarks.memory    after 3,000 essays, against that after 300
 """
 
 import argparse
@@ -20,7 +19,7 @@ from tests.support.classroom import announce
 from tests.support.essay_replies import EXAMPLES, script_essay
 from tests.support.model_server import ModelServer
 from tests.support.people import Workspace
-from tests.support.processes import ROOT, Serve
+from tests.support.processes import Serve
 
 WAVE = 30  # essays sent at once, which is enough to keep every reviewer busy
 TARGET = 1.1
@@ -44,8 +43,6 @@ def waves(serve: Serve, model: ModelServer, uploads: Sequence[Upload]) -> Iterat
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--essays", type=int, default=3000, help=f"a multiple of {10 * WAVE}")
-    parser.add_argument("--code", type=Path, default=ROOT, metavar="FOLDER", help="the checkout to measure")
-    parser.add_argument("--model", action=argparse.BooleanOptionalAction, default=True, help="the scripted model")
     options = parser.parse_args()
     if options.essays % (10 * WAVE) or options.essays < 1:
         parser.error(f"--essays must be a multiple of {10 * WAVE}")
@@ -54,8 +51,7 @@ def main() -> None:
         sandbox, model = stack.enter_context(Sandbox(retry_delays=[5] * 100)), stack.enter_context(ModelServer())
         script_essay(model)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        serve = stack.enter_context(Serve(sandbox, folder, model if options.model else None))
-        serve.env["PYTHONPATH"] = str(options.code.resolve())
+        serve = stack.enter_context(Serve(sandbox, folder, model))
         serve.run("library", "add", str(EXAMPLES / "reading.md")).check_returncode()  # so that facts are checked
         for done, alone, in_all in waves(serve.start(), model, essays(options.essays)):
             seen[done] = alone

@@ -1,4 +1,4 @@
-"""A whole school, on the real `rubricate serve` with no model. `--code FOLDER` measures another checkout.
+"""A whole school, on the real `rubricate serve` with no model.
 
 python -m benchmarks.school courses    2 courses and 20: a student every 2 s, under Slack's rate limits
 python -m benchmarks.school restart    100 hand-ins among 3,000 students, with no restart and after one of a minute
@@ -25,7 +25,7 @@ from bot.sandbox.slack_objects import BOT_USER, Message
 from storage.records import digest
 from tests.support.classroom import propose
 from tests.support.people import Person, View, Workspace
-from tests.support.processes import ROOT, Serve
+from tests.support.processes import Serve
 
 STUDENTS, ASSIGNMENTS, DRAFTS = 150, 12, 3  # in each course
 REPEATS = 9
@@ -41,7 +41,7 @@ class Class:
 
 
 @contextmanager
-def school(code: Path, courses: int, students: int, *, limits: bool) -> Iterator[tuple[Serve, list[Class]]]:
+def school(courses: int, students: int, *, limits: bool) -> Iterator[tuple[Serve, list[Class]]]:
     """A running app. Each course has its own teacher and channel, and one open assignment."""
     with tempfile.TemporaryDirectory() as folder, Sandbox(rate_limits=limits, retry_delays=(0, 60, 300)) as sandbox:
         people = Workspace(sandbox)
@@ -53,7 +53,6 @@ def school(code: Path, courses: int, students: int, *, limits: bool) -> Iterator
             for course in range(courses)
         ]
         with Serve(sandbox, Path(folder)) as serve:
-            serve.env["PYTHONPATH"] = str(code.resolve())
             serve.start()
             for number, each in enumerate(classes):
                 set_up(people, each, f"Course {number:02}")
@@ -93,9 +92,9 @@ def described(seconds: list[float]) -> str:
     return f"median {statistics.median(seconds):.2f} s, most {max(seconds):.2f} s"
 
 
-def courses(code: Path) -> None:
+def courses() -> None:
     for number in (2, 20):
-        with school(code, number, 16, limits=True) as (_, classes):
+        with school(number, 16, limits=True) as (_, classes):
             first, *students = islice((s for row in zip(*(c.students for c in classes), strict=True) for s in row), 31)
             warm_up, *essays = islice(texts(), 31)
             hand_in(first, warm_up, "Review of draft 1")
@@ -107,9 +106,9 @@ def courses(code: Path) -> None:
         print(f"{number} courses. Receipts: {described(seconds[::2])}. Home: {described(seconds[1::2])}.", flush=True)
 
 
-def restart(code: Path) -> None:
+def restart() -> None:
     essays = texts()
-    with school(code, 1, 3000, limits=True) as (serve, [everyone]):
+    with school(1, 3000, limits=True) as (serve, [everyone]):
         serve.sandbox.scopes.remove("im:history")  # so that these raise no events
         for student in everyone.students:
             serve.sandbox.post(Message(student.dm_channel, BOT_USER, "An earlier review."))
@@ -129,7 +128,7 @@ def restart(code: Path) -> None:
         print(f"Receipts for each essay that was sent during the stop: {[t.text.count('Got ') for t in missed]}")
 
 
-def year(code: Path) -> None:
+def year() -> None:
     """Both schools run at once and take turns, so that anything else on the machine slows them alike."""
     essay = next(texts())
     acts = {
@@ -138,7 +137,7 @@ def year(code: Path) -> None:
         "A hand-in": lambda teacher, student: hand_in(student, essay, "Review of draft"),
         "Forgetting": forget,
     }
-    with school(code, 2, STUDENTS, limits=False) as small, school(code, 20, STUDENTS, limits=False) as large:
+    with school(2, STUDENTS, limits=False) as small, school(20, STUDENTS, limits=False) as large:
         schools = [(serve, classes[0]) for serve, classes in (small, large)]
         for serve, first in schools:
             live_a_year(serve, first, essay)
@@ -218,6 +217,4 @@ def forget(teacher: Person, student: Person) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=["courses", "restart", "year"])
-    parser.add_argument("--code", type=Path, default=ROOT, metavar="FOLDER", help="the checkout to measure")
-    options = parser.parse_args()
-    {"courses": courses, "restart": restart, "year": year}[options.what](options.code)
+    {"courses": courses, "restart": restart, "year": year}[parser.parse_args().what]()
