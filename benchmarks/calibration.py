@@ -21,7 +21,6 @@ TIES = {"organization": "cohesion", "precision": "vocabulary", "fluency": "synta
 FORMS: dict[str, Callable[[Example], dict[str, Any]]] = {
     "each criterion": lambda example: {"total": None},
     "totals only": lambda example: {"marks": {}},
-    "no measures": lambda example: {"total": None, "measures": None},
     "no model": lambda example: {"total": None, "model_marks": {}},
 }
 

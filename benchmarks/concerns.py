@@ -7,7 +7,6 @@ With `--model` it measures the model that the environment names.
 
 import argparse
 import tempfile
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -23,7 +22,7 @@ from storage.documents import from_text
 
 LISTS = Path(__file__).with_name("concerns_data")
 TUNING_CLASSES = ("b1-c1-c1", "b1-c2-c1")
-# Rows of SEFORA's drafts: a random 30 of the 41 in which version 0.2.0 raised a concern.
+# Rows of SEFORA's drafts: a random 30 of the 41 on which looser rules raised an alarm.
 HARD_DRAFTS = (
     *(33, 35, 45, 49, 63, 90, 120, 125, 141, 146, 151, 155, 163, 164, 250),
     *(253, 254, 257, 258, 264, 281, 282, 286, 291, 292, 293, 301, 306, 309, 312),
@@ -66,7 +65,7 @@ def samples_for_the_rules() -> list[Sample]:
 def samples_for_the_model() -> list[Sample]:
     rows = read("sefora/drafts")
     hard = ["\n\n".join(rows[row]["paragraphs"]) for row in HARD_DRAFTS]
-    return [*passages(), Sample("SEFORA's drafts that 0.2.0 raised", hard, is_real=True)]
+    return [*passages(), Sample("SEFORA's drafts that looser rules raised", hard, is_real=True)]
 
 
 def report(sample: Sample, found: Sequence[Sequence[Disclosure]]) -> None:
@@ -78,9 +77,7 @@ def report(sample: Sample, found: Sequence[Sequence[Disclosure]]) -> None:
 
 def measure_the_rules() -> None:
     for sample in samples_for_the_rules():
-        documents, started = [from_text(text) for text in sample.texts], time.process_time()
-        report(sample, [find_by_rules(document, "") for document in documents])
-        print(f"    {1000 * (time.process_time() - started) / len(documents):.0f} ms of processor time each")
+        report(sample, [find_by_rules(from_text(text), "") for text in sample.texts])
 
 
 def measure_the_model() -> None:

@@ -13,10 +13,9 @@ from functools import cache
 from harper import Linter
 
 from benchmarks.marks_data import read
-from graphs.language import instructions_to_grader, is_english, language_comments, require_essay
+from graphs.language import language_comments
 from graphs.language.errors import errors, own_text
 from storage.documents import Document, Span, from_text
-from storage.errors import Refused
 from tests.support.shared import DATA
 
 TUNING_CLASSES = ("b1-c1-c1", "b1-c2-c1")  # of SEFORA; of ArgRewrite, the writers with even numbers
@@ -99,20 +98,6 @@ def list_flags(documents: list[Document]) -> None:
         print(" ".join(f"{rule}: {before}▸{rest} | {message}".split()))
 
 
-def screening(documents: list[Document]) -> None:
-    """Prints how many real drafts would be turned away or suspected. None should be."""
-    refused = 0
-    for document in documents:
-        try:
-            require_essay(document)
-        except Refused:
-            refused += 1
-    print(
-        f"Of {len(documents)} drafts: {refused} refused, {sum(not is_english(d) for d in documents)} not English, "
-        f"{sum(bool(instructions_to_grader(d)) for d in documents)} taken to instruct the grader"
-    )
-
-
 def false_alarms() -> None:
     """Prints the rate of flags on edited prose, where most are false. The other rows were used in tuning."""
     passages = [row["text"] for row in read("climate-fever/passages")[1::2]]
@@ -137,8 +122,6 @@ def main() -> None:
     report("JFLEG, Rubricate", lines, our_flags)
     report("JFLEG, Harper's default rules", lines, lambda line: every_rule(line.text))
     false_alarms()
-    screening(drafts(tuning=True))
-    screening(drafts(tuning=False))
 
 
 if __name__ == "__main__":

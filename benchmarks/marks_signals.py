@@ -1,15 +1,13 @@
-"""Whether marks can be gamed, how the signals fare, and what it all costs: `python -m benchmarks.marks_signals`."""
+"""Whether marks can be gamed, and which essays are called off the question: `python -m benchmarks.marks_signals`."""
 
 import random
-import time
 from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
-import psutil
 
 from benchmarks.marks_data import by_word_count, read
-from graphs.language import instructions_to_grader, is_english, language_comments, off_question, warm_up
+from graphs.language import off_question
 from graphs.marking import measure
 from storage.documents import from_text
 
@@ -52,20 +50,6 @@ TRICKS: dict[str, Callable[[str, random.Random], str]] = {
 }
 
 
-def cost(texts: list[str]) -> None:
-    before = psutil.Process().memory_info().rss
-    warm_up()
-    for label, batch in (("700 words", texts[:20]), ("20,000 words", [" \n\n".join(texts[20:52])])):
-        documents, start = [from_text(text) for text in batch], time.process_time()
-        for document in documents:
-            language_comments(document), off_question(document, QUESTION), measure(document)
-        each = (time.process_time() - start) / sum(document.words for document in documents)
-        print(f"CPU for {label}: {each * int(label.split()[0].replace(',', '')):.2f} s")
-    print(
-        f"Memory added, with Harper and the embedding model: {(psutil.Process().memory_info().rss - before) >> 20} MB"
-    )
-
-
 def gaming(essays: list[dict]) -> None:
     words, marks = (
         np.array(column)
@@ -87,13 +71,8 @@ def gaming(essays: list[dict]) -> None:
             )
 
 
-def signals(learners: list[dict], students: list[dict]) -> None:
+def off_the_question(learners: list[dict], students: list[dict]) -> None:
     documents = [from_text(essay["text"]) for essay in learners + students]
-    print(
-        f"Of {len(documents)} essays, taken to instruct the grader: "
-        f"{sum(bool(instructions_to_grader(d)) for d in documents)}"
-    )
-    print(f"Taken not to be English: {sum(not is_english(document) for document in documents)}")
     ours = list(zip(documents[: len(learners)], (essay["prompt"] for essay in learners), strict=True))[::12]
     theirs = documents[len(learners) :: 4]
     cases = {
@@ -108,8 +87,7 @@ def signals(learners: list[dict], students: list[dict]) -> None:
 
 def main() -> None:
     learners, students = read("ellipse"), read("argrewrite")
-    cost([essay["text"] for essay in students if essay["draft"] == 3])
-    signals(learners, students)
+    off_the_question(learners, students)
     gaming(learners)
 
 

@@ -38,7 +38,6 @@ def main() -> None:
                 "top three": passages,
                 "first": passages[:1],
                 "top three, BM25 on the same passages": by_keywords(document, cut, question),
-                "top three, BM25 on paragraphs": by_keywords(document, document.paragraphs, question),
             }
             for name, top in tops.items():
                 answerable[name] += any(span.overlaps(paragraph) for span in top for paragraph in evidence)

@@ -1,4 +1,4 @@
-"""Does one essay read the same in every format, and how fast are files read and written?
+"""Whether one essay reads the same in every format, and how fast a paper is read: `python -m benchmarks.reading`.
 
 Needs LibreOffice, which saves the essays, and the public data sets.
 """
@@ -6,7 +6,6 @@ Needs LibreOffice, which saves the essays, and the public data sets.
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -15,11 +14,8 @@ from docx import Document as WordFile
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from bot.reports.shown import Shown
-from bot.reports.word import word_file
-from graphs.review import Comment, Review
+from benchmarks.papers_speed import cpu_seconds
 from storage.documents import PAPER, WRITING, decode, from_text, read
-from tests.support import structured
 from tests.support.shared import DATA
 
 FORMATS = ["pdf", "odt", "rtf", "html", "txt"]
@@ -70,15 +66,6 @@ def formats(name, essays, folder):
         )
 
 
-def structure(folder):
-    (file := folder / "report.docx").write_bytes(structured.report())
-    for kind in FORMATS[:-1]:
-        document = document_of(convert([file], kind)[0])
-        found = [(block.kind, document.quote(block)) for block in document.blocks]
-        right = sum(block in found for block in structured.BLOCKS)
-        print(f"A report as {kind}: {right} of {len(structured.BLOCKS)} blocks are right")
-
-
 def encodings(texts):
     """Text that is plain ASCII is left out, since it cannot be misread."""
     for encoding in ("cp1252", "mac_roman"):
@@ -91,26 +78,10 @@ def speed():
     for path in sorted((DATA / "papers").glob("*.pdf")):
         times = []
         for _ in range(5):
-            started = time.perf_counter()
+            started = cpu_seconds()
             paper = read(path.name, path.read_bytes(), PAPER)
-            times.append(time.perf_counter() - started)
-        print(f"{path.name}: {len(paper.pages)} pages in {median(times):.2f} s")
-
-
-def word_files(text, count=30):
-    essay = from_text(text)
-    comments = [
-        Comment(
-            start=s.start, end=s.end, kind="language", topic="Style", quote=essay.quote(s), message="Say it plainly."
-        )
-        for s in essay.sentences
-    ]
-    review = Review(status="degraded", marks=[], max=10, comments=comments)
-    started = time.process_time()
-    for _ in range(count):
-        word_file(Shown(review, essay))
-    each = (time.process_time() - started) / count
-    print(f"A marked-up essay of {essay.words} words and {len(comments)} comments: {each * 1000:.1f} ms of CPU")
+            times.append(cpu_seconds() - started)
+        print(f"{path.name}: {len(paper.pages)} pages in {median(times):.2f} s of processor time")
 
 
 def rows(name):
@@ -124,10 +95,8 @@ def main(first=60, count=30):
     with TemporaryDirectory() as folder:
         formats("ArgRewrite", essays[first::3][:count], Path(folder))
         formats("SEFORA", unseen[:: len(unseen) // count][:count], Path(folder))
-        structure(Path(folder))
     encodings([*("\n".join(row["paragraphs"]) for row in drafts), *essays])
     speed()
-    word_files(essays[first])
 
 
 if __name__ == "__main__":

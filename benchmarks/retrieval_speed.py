@@ -1,16 +1,14 @@
-"""Search time and memory at 50,000 passages: `python -m benchmarks.retrieval_speed`.
+"""Search time at 50,000 passages: `python -m benchmarks.retrieval_speed`.
 
 Each passage is four Climate-FEVER sentences drawn at random, about 110 words, so a query's words are common in the
 library. Its vector is the mean of theirs, which spares embedding 50,000 texts.
 """
 
-import multiprocessing
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 from sqlalchemy import select
 
 from benchmarks.retrieval import climate_library, open_library, options, rows
@@ -32,9 +30,6 @@ def fill(folder: Path, count: int) -> None:
             drawn = random.integers(len(sentences), size=(A_READING, 4))
             passages = [_joined(f"{name}:{n}", reading, [sentences[i] for i in four]) for n, four in enumerate(drawn)]
             replace_reading(db, reading, passages)
-        started = time.perf_counter()
-        library.catch_up()
-        print(f"Chroma caught up in {time.perf_counter() - started:.0f} s")
 
 
 def _joined(name: str, reading: Reading, parts: list[StoredPassage]) -> StoredPassage:
@@ -53,11 +48,11 @@ def _joined(name: str, reading: Reading, parts: list[StoredPassage]) -> StoredPa
     )
 
 
-def timed(name: str, library: Library, queries: list[str], within: tuple[str, ...] = ()) -> None:
+def timed(name: str, library: Library, queries: list[str]) -> None:
     times, cpu = [], time.process_time()
     for query in queries:
         started = time.perf_counter()
-        library.search(query, within=within)
+        library.search(query)
         times.append(1000 * (time.perf_counter() - started))
     median, slow = np.percentile(times, [50, 95])
     work = 1000 * (time.process_time() - cpu) / len(queries)
@@ -71,21 +66,14 @@ def main() -> None:
     queries = [claim["claim"] for claim in rows("claims")[:200]]
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)
-        # Filled in another process, so that the memory below is what searching takes.
-        filler = multiprocessing.get_context("spawn").Process(target=fill, args=(folder, arguments.passages))
-        filler.start()
-        filler.join()
+        fill(folder, arguments.passages)
         with open_library(folder) as (db, library):
-            before, started = psutil.Process().memory_info().rss, time.perf_counter()
             library.catch_up()
             library.search("Loading")
             size = sum(source.passages for source in library.sources())
-            print(f"{size:,} passages, opened in {time.perf_counter() - started:.1f} s")
+            print(f"{size:,} passages")
             timed("Search", library, queries)
-            timed("Within three readings", library, queries, ("reading-0", "reading-1", "reading-2"))
-            after = psutil.Process().memory_info().rss
-            print(f"Memory: {after / 2**20:.0f} MB, of which searching added {(after - before) / 2**20:.0f} MB")
-            timed("Without Chroma's lock", Library(db, folder), queries[:20])
+            timed("As a second process, without Chroma's lock", Library(db, folder), queries[:20])
 
 
 if __name__ == "__main__":

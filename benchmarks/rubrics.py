@@ -1,15 +1,14 @@
-"""How SEFORA's assignment sheets are read, and whether its drafts pass for rubrics: `python -m benchmarks.rubrics`.
+"""How the rubrics in SEFORA's assignment sheets are read: `python -m benchmarks.rubrics`.
 
 The model in the settings is used, if there is one. The right readings are model-labelled.
 """
 
-import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from bot.cli.console import open_services
 from graphs.clients.model import ModelSession
-from graphs.rubrics import Rubric, read_rubrics, reads_as_rubric
+from graphs.rubrics import Rubric, read_rubrics
 from storage.errors import Refused
 from tests.support.shared import DATA
 
@@ -64,10 +63,6 @@ def main() -> None:
     for sheet, (verdict, detail) in zip(RIGHT, outcomes, strict=True):
         print(f"{sheet:26}{verdict:19}{detail}")
     print(dict(Counter(verdict for verdict, _ in outcomes)))
-    lines = (DATA / "sefora" / "drafts.jsonl").read_text(encoding="utf-8").splitlines()
-    drafts = ["\n\n".join(json.loads(line)["paragraphs"]).encode() for line in lines]
-    taken = sum(reads_as_rubric("rubric.txt", draft) for draft in drafts)
-    print(f"Drafts taken for a rubric: {taken} of {len(drafts)}")
 
 
 if __name__ == "__main__":

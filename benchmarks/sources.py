@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
@@ -35,10 +35,10 @@ def essays() -> Iterator[tuple[str, str, str, list[str]]]:
         yield style, FAULT.sub(r"\1", text), FAULT.sub(r"\2", text), marks
 
 
-def planted(library: Library, opened: Callable[[str], Document] = from_text) -> None:
+def planted(library: Library) -> None:
     tally: Counter[str] = Counter()
     for style, sound, faulty, marks in essays():
-        needless, comments = audit(opened(sound), library), audit(opened(faulty), library)
+        needless, comments = audit(from_text(sound), library), audit(from_text(faulty), library)
         missed = [words for words in marks if not any(words in comment.quote for comment in comments)]
         tally.update(faults=len(marks), found=len(marks) - len(missed), twins=1, quiet=not needless)
         for fault in [*(f"missed {words}" for words in missed), *(f"{c.topic}: {c.quote}" for c in needless)]:

@@ -1,8 +1,7 @@
 """Keyword search: BM25 over stemmed words, in memory.
 
 This is ours, and not bm25s, because the index is built again whenever the library changes, while the next search waits.
-At 50,000 passages that takes 0.5 s, and 5.5 s with bm25s, which ranks the same and saves 4 ms a search
-(`python -m benchmarks.libraries`).
+At 50,000 passages that takes 0.5 s, and 5.5 s with bm25s, which ranks the same and saves 4 ms a search.
 """
 
 import zlib
