@@ -6,14 +6,12 @@ The model in the settings is used, if there is one. Each reading is printed, to 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+from benchmarks.data_sets import SHEETS
 from benchmarks.rubrics import RIGHT, is_right
 from bot.cli.console import open_services
 from graphs.assignments.sheet import Sheet, read_sheet
 from graphs.rubrics import as_text
 from storage.documents import one_line
-from tests.support.shared import DATA
-
-SHEETS = DATA / "sefora" / "sheets"
 
 
 def rubric_outcome(name: str, sheet: Sheet) -> str:

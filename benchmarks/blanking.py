@@ -5,16 +5,15 @@ it stands is blanked wrongly. The names and the headings that are then put on th
 tuned with SEFORA and ELLIPSE's first 1,400 in view, so the rest of ELLIPSE is held out.
 """
 
-import json
 import random
 import re
 from collections import Counter
 
+from benchmarks.data_sets import read, sefora_text
 from graphs.anonymity.blanking import Writer
 from graphs.prompts import essay_material
 from storage.documents import from_text
 from storage.text.words import word_set
-from tests.support.shared import DATA
 
 FIRST = word_set("""
     Aaliyah Adam Amir Ana Ben Carlos Chloe David Emma Fatima Grace Hannah Hope Hunter Jack Jamal James Jordan José
@@ -37,13 +36,9 @@ HEADINGS = (
 
 
 def drafts() -> dict[str, list[str]]:
-    sefora, ellipse = (
-        [json.loads(line) for line in (DATA / name).read_text().splitlines()]
-        for name in ("sefora/drafts.jsonl", "ellipse.jsonl")
-    )
     return {
-        "SEFORA": ["\n\n".join(row["paragraphs"]) for row in sefora],
-        "ELLIPSE": [row["text"] for row in ellipse[1400:]],
+        "SEFORA": [sefora_text(row) for row in read("sefora/drafts")],
+        "ELLIPSE": [row["text"] for row in read("ellipse")[1400:]],
     }
 
 

@@ -5,7 +5,6 @@ python -m benchmarks.burst --essays 3000 --no-limits   ten times the essays, arr
 """
 
 import argparse
-import json
 import os
 import re
 import sys
@@ -18,6 +17,7 @@ from dataclasses import dataclass, field
 from itertools import count, cycle, islice
 from pathlib import Path
 
+from benchmarks.data_sets import read
 from bot.sandbox import Sandbox
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import POSTS
@@ -28,7 +28,6 @@ from tests.support.essay_replies import EXAMPLES, script_essay
 from tests.support.model_server import ModelServer
 from tests.support.people import Thread, Workspace
 from tests.support.processes import Serve
-from tests.support.shared import DATA
 
 A_SECOND = 30  # essays
 SLOTS = 32
@@ -39,8 +38,7 @@ MB = 2**20
 
 def texts() -> Iterator[str]:
     """Real essays. Once they run out, each is joined to another's second half, so that no two are the same."""
-    with (DATA / "ellipse.jsonl").open() as rows:
-        real = list(dict.fromkeys(json.loads(row)["text"] for row in rows))
+    real = list(dict.fromkeys(row["text"] for row in read("ellipse")))
     yield from real
     for step in count(1):
         for first, second in zip(real, real[step:], strict=False):

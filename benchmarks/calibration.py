@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.data_sets import read
 from benchmarks.fit_scorer import fit
-from benchmarks.marks_data import qwk, read
+from benchmarks.marks_agreement import qwk
 from graphs.marking import Calibration, Example, Measures, calibrate, measure
 from graphs.rubrics import Criterion, Level, Rubric
 from storage.documents import from_text

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import TUNING_CLASSES, read, sefora_text
 from bot.services import connect
 from bot.settings import load_settings
 from graphs.disclosures.find import find_disclosures
@@ -21,7 +21,6 @@ from graphs.review import Disclosure
 from storage.documents import from_text
 
 LISTS = Path(__file__).with_name("concerns_data")
-TUNING_CLASSES = ("b1-c1-c1", "b1-c2-c1")
 # Rows of SEFORA's drafts: a random 30 of the 41 on which looser rules raised an alarm.
 HARD_DRAFTS = (
     *(33, 35, 45, 49, 63, 90, 120, 125, 141, 146, 151, 155, 163, 164, 250),
@@ -51,7 +50,7 @@ def passages() -> list[Sample]:
 
 
 def samples_for_the_rules() -> list[Sample]:
-    drafts = [(row["class"] in TUNING_CLASSES, "\n\n".join(row["paragraphs"])) for row in read("sefora/drafts")]
+    drafts = [(row["class"] in TUNING_CLASSES, sefora_text(row)) for row in read("sefora/drafts")]
     return [
         *(Sample(name, listed(name)) for name in sorted(path.stem for path in LISTS.glob("*.txt"))),
         *passages(),
@@ -64,7 +63,7 @@ def samples_for_the_rules() -> list[Sample]:
 
 def samples_for_the_model() -> list[Sample]:
     rows = read("sefora/drafts")
-    hard = ["\n\n".join(rows[row]["paragraphs"]) for row in HARD_DRAFTS]
+    hard = [sefora_text(rows[row]) for row in HARD_DRAFTS]
     return [*passages(), Sample("SEFORA's drafts that looser rules raised", hard, is_real=True)]
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from sqlalchemy import func, insert, select
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import read
 from bot.actions.forget_student import forget_assessed_work, forget_student
 from bot.actions.review_essay import review_essay
 from bot.services import Services, connect

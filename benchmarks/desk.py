@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import read
 from bot.actions.review_file import review_file
 from bot.classroom.assignment_settings import AssignmentSettings, submission_for
 from bot.classroom.draft_grade import Summary

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.marks_data import folds_by, read
+from benchmarks.data_sets import read
+from benchmarks.marks_agreement import folds_by
 from graphs.marking.measures import essay_features
 from graphs.marking.regression import SPREAD
 from graphs.marking.scorer import NOT_FITTED, REACH, WEIGHTS, Scorer, TraitWeights

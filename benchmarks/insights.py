@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.data_sets import read, sefora_question, sefora_text
 from bot.actions.find_insights import find_insights
 from bot.classroom.assignment_settings import AssignmentSettings
 from bot.reports.insights import as_json, as_lines
@@ -26,7 +27,6 @@ from storage.records.classwork import Assignment, AssignmentState, Draft, Work
 from storage.records.files import save_document
 from storage.records.grades import Grade, Origin
 from storage.records.runs import Run, RunKind, RunState
-from tests.support.shared import DATA
 
 CLASSES = ("b1-c1-c2/e2", "b1-c3-c1")  # the second is both of its assignments, so that it takes two calls
 
@@ -38,7 +38,7 @@ class Exchange:
 
 
 def first_drafts(*classes: str) -> list[dict]:
-    rows = map(json.loads, (DATA / "sefora/drafts.jsonl").read_text().splitlines())
+    rows = read("sefora/drafts")
     return [
         row for row in rows if row["stage"] == "initial" and f"{row['class']}/{row['assignment']}".startswith(classes)
     ]
@@ -46,11 +46,11 @@ def first_drafts(*classes: str) -> list[dict]:
 
 def store_class(db: Database, name: str, rows: list[dict]) -> Assignment:
     """Store the drafts as one assignment's, each with a finished review."""
-    question = "\n\n".join((DATA / "sefora/sheets" / sheet).read_text() for sheet in rows[0]["sheets"])
+    question = sefora_question(rows[0])
     about = {"settings": AssignmentSettings(question=question).model_dump(), "rubric": DEFAULT.model_dump()}
     db.add(assignment := Assignment(id=name, owner="teacher", name=name, state=AssignmentState.OPEN, **about))
     for number, row in enumerate(rows):
-        key, essay = f"{name}-{number}", from_text("\n\n".join(row["paragraphs"]))
+        key, essay = f"{name}-{number}", from_text(sefora_text(row))
         review = Review(status="passed", marks=[], max=DEFAULT.max, comments=list(comments_of(row, essay)))
         own = {"id": key, "owner": key}
         text = {"title": "essay.txt", "document_id": save_document(db, key, essay)}

@@ -12,13 +12,12 @@ from functools import cache
 
 from harper import Linter
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import college_drafts, read
 from graphs.language import language_comments
 from graphs.language.errors import errors, own_text
 from storage.documents import Document, Span, from_text
 from tests.support.shared import DATA
 
-TUNING_CLASSES = ("b1-c1-c1", "b1-c2-c1")  # of SEFORA; of ArgRewrite, the writers with even numbers
 JOINS_LEFT = re.compile(r"[.,;:!?)%]+|n't|'(?:s|re|ve|m|ll|d)?")
 
 default_linter = cache(Linter)
@@ -73,17 +72,10 @@ def report(name: str, lines: list[Line], flagger: Callable[[Line], list[Span]]) 
     )
 
 
-def drafts(tuning: bool) -> list[Document]:
-    """Returns the college drafts that the rules were tuned on, or the others."""
-    sefora = [(d["class"] in TUNING_CLASSES, "\n\n".join(d["paragraphs"])) for d in read("sefora/drafts")]
-    argrewrite = [(d["writer"] % 2 == 0, d["text"]) for d in read("argrewrite")]
-    return [from_text(text) for tuned_on, text in sefora + argrewrite if tuned_on == tuning]
-
-
-SETS: dict[str, Callable[[], list[Document]]] = {
-    "tuning": lambda: drafts(tuning=True),
-    "held-out": lambda: drafts(tuning=False),
-    "learners": lambda: [from_text(essay["text"]) for essay in read("ellipse")[::2]],
+SETS: dict[str, Callable[[], list[str]]] = {
+    "tuning": lambda: college_drafts(tuned_on=True),
+    "held-out": lambda: college_drafts(tuned_on=False),
+    "learners": lambda: [essay["text"] for essay in read("ellipse")[::2]],
 }
 
 
@@ -116,7 +108,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--list", choices=SETS, help="print every flag on this set")
     if name := parser.parse_args().list:
-        list_flags(SETS[name]())
+        list_flags([from_text(text) for text in SETS[name]()])
         return
     lines = read_lines()[1::2]
     report("JFLEG, Rubricate", lines, our_flags)

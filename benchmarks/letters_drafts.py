@@ -5,19 +5,18 @@ SEFORA (CC BY 4.0) and ArgRewrite V.2 (Kashefi et al. 2022, CC BY 4.0).
 
 import csv
 import io
-import json
 import random
 import re
 from dataclasses import dataclass
 
-from tests.support.shared import DATA
+from benchmarks.data_sets import read, sefora_question, sefora_text
 
 CARS = (
     "You have read an article about self-driving cars. Write an op-ed for a local paper that argues for or against "
     "them. State your position, support each claim with evidence and reasoning, and answer an opposing view."
 )
 SHORTEST_COMMENT = 60  # words, so that the instructor has a main point
-# How many first drafts come from each class and assignment. No assignment's class is in both sets but for b1-c3-c1.
+# How many first drafts come from each class and assignment. Only the class b1-c3-c1 is in both sets.
 SETS = {
     "tuning": {("b1-c1-c1", "e1"): 1, ("b1-c1-c1", "e3"): 1, ("b1-c3-c1", "e1"): 1, "even writers": 1},
     "held-out": {
@@ -55,22 +54,20 @@ def drafts_in(name: str, turn: int) -> list[Draft]:
 
 
 def argrewrite(*, odd: bool) -> list[Draft]:
-    rows = map(json.loads, (DATA / "argrewrite.jsonl").read_text().splitlines())
     return [
         Draft(f"argrewrite-{row['writer']}", row["text"], CARS, "", row["feedback"])
-        for row in rows
+        for row in read("argrewrite")
         if row.get("feedback") and int(row["writer"]) % 2 == odd
     ]
 
 
 def sefora(class_name: str, assignment: str) -> list[Draft]:
-    rows = [json.loads(line) for line in (DATA / "sefora/drafts.jsonl").read_text().splitlines()]
-    rows = [row for row in rows if (row["class"], row["assignment"]) == (class_name, assignment)]
+    rows = [row for row in read("sefora/drafts") if (row["class"], row["assignment"]) == (class_name, assignment)]
     return [
         Draft(
             f"{class_name}-{assignment}-{row['writer']}",
-            "\n\n".join(row["paragraphs"]),
-            "\n\n".join((DATA / "sefora/sheets" / sheet).read_text() for sheet in row["sheets"]),
+            sefora_text(row),
+            sefora_question(row),
             _rubric(rows),
             row["overall"] or "",
             tuple((comment["quote"] or "", comment["comment"] or "") for comment in row["comments"]),

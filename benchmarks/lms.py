@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import read
 from storage.documents import from_text
 from tests.support import files
 from tests.support.processes import OURS

@@ -6,8 +6,9 @@ from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks.data_sets import read
 from benchmarks.fit_scorer import fit
-from benchmarks.marks_data import FOLDS, by_word_count, folds_by, qwk, read
+from benchmarks.marks_agreement import FOLDS, by_word_count, folds_by, qwk
 from graphs.marking import Calibration, Example, Measures, calibrate, measure
 from graphs.review import Mark, Review
 from graphs.rubrics import Criterion, Level, Rubric

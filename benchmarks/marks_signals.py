@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from benchmarks.marks_data import by_word_count, read
+from benchmarks.data_sets import read
+from benchmarks.marks_agreement import by_word_count
 from graphs.language import off_question
 from graphs.marking import measure
 from storage.documents import from_text

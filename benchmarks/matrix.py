@@ -4,22 +4,20 @@ The search was tuned on the even rows of the data, and the prompt on the odd one
 the odd rows after it. `--show` prints the cells that lack the labelled figures.
 """
 
-import json
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from benchmarks.questions_tables import figures_of, numbers_in
+from benchmarks.data_sets import read
+from benchmarks.questions_tables import WITH_ARMS, figures_of, numbers_in
 from bot.actions.fill_matrix import Listed, fill_matrix
 from bot.actions.read_paper import read_paper
 from bot.services import connect
 from bot.settings import load_settings
 from graphs.matrix.result import NOT_REPORTED, Cell
-from tests.support.shared import DATA
 
 RESULTS, OF_ONE_TRIAL, FIRST = 40, 6, 25
-QUESTION = "What was the {outcome} with {intervention} compared with {comparator}?"
 
 Trial = tuple[str, dict[str, dict[str, Any]]]  # its HTML, and its results by their questions
 
@@ -27,10 +25,10 @@ Trial = tuple[str, dict[str, dict[str, Any]]]  # its HTML, and its results by th
 def trials() -> list[Trial]:
     """Returns the first results in the data's order, a few from each trial, whose labelled figures it prints."""
     chosen, left = [], RESULTS
-    for row in map(json.loads, (DATA / "trials.jsonl").read_text("utf-8").splitlines()[FIRST::2]):
+    for row in read("trials")[FIRST::2]:
         printed = Counter(numbers_in(read_paper("trial.html", row["html"].encode()).text))
         in_tables = (result for result in row["results"] if result["in_table"] and figures_of(result))
-        asked = {QUESTION.format(**result): result for result in in_tables if figures_of(result) <= printed}
+        asked = {WITH_ARMS.format(**result): result for result in in_tables if figures_of(result) <= printed}
         if taken := dict([*asked.items()][: min(OF_ONE_TRIAL, left)]):
             chosen.append((row["html"], taken))
             left -= len(taken)

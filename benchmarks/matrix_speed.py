@@ -4,12 +4,12 @@ The papers are the trials' HTML files, each copy made different. The model is sc
 """
 
 import argparse
-import json
 import math
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.data_sets import read
 from benchmarks.papers_speed import cpu_seconds
 from bot.actions.fill_matrix import fill_matrix, listed
 from bot.reports.matrix_files import matrix_files
@@ -17,12 +17,11 @@ from bot.services import connect
 from bot.settings import Settings
 from tests.support.model_server import ModelServer
 from tests.support.paper_replies import script_paper
-from tests.support.shared import DATA
 
 
 def timed(papers: int, delay: float, slots: int) -> tuple[float, float, float]:
     """Returns the seconds from files to the sheet, the least that the calls allow, and the processor's seconds."""
-    trials = [json.loads(line)["html"] for line in (DATA / "trials.jsonl").read_text("utf-8").splitlines()[:20]]
+    trials = [row["html"] for row in read("trials")[:20]]
     with ModelServer(delay, slots) as server, tempfile.TemporaryDirectory() as folder:
         script_paper(server)
         files = [Path(folder, f"{number}.html") for number in range(papers)]

@@ -1,15 +1,13 @@
 """QASPER's papers as documents. The even rows are for tuning, and the odd ones are held out."""
 
-import json
 from typing import Any
 
+from benchmarks.data_sets import read
 from storage.documents import Document, from_text
-from tests.support.shared import DATA
 
 
 def half(*, held_out: bool) -> list[dict[str, Any]]:
-    lines = (DATA / "paper-questions.jsonl").read_text("utf-8").splitlines()
-    return [json.loads(line) for line in lines[held_out::2]]
+    return read("paper-questions")[held_out::2]
 
 
 def document_of(row: dict[str, Any]) -> Document:

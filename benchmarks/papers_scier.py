@@ -1,14 +1,12 @@
 """SciER (Zhang et al. 2024, GPL-3.0) as ordinary text."""
 
-import json
 import re
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 
-from tests.support.shared import DATA
+from benchmarks.data_sets import read
 
-TRAIN, DEV = DATA / "scier" / "train.jsonl", DATA / "scier" / "dev.jsonl"
+TRAIN, DEV = "scier/train", "scier/dev"
 _JOINS = [
     (r"(?<=\d) (?=\d)", ""),
     (r"(?<=\d) \. (?=\d)", "."),
@@ -31,8 +29,8 @@ def rejoin(tokenised: str) -> str:
     return text
 
 
-def papers(path: Path) -> list[list[Labelled]]:
-    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+def papers(part: str) -> list[list[Labelled]]:
+    rows = read(part)
     return [
         [
             Labelled(

@@ -8,11 +8,11 @@ from pathlib import Path
 import psutil
 import pypdfium2
 
+from benchmarks.data_sets import PAPERS
 from bot.actions.map_paper import map_paper
 from bot.services import connect
 from bot.settings import Settings
 from storage.documents import PAPER, Document, read
-from tests.support.shared import DATA
 
 # Pages with no reference list on them: in a repeated paper, one would hide text from the graph and flatter the time.
 BODY_PAGES = {"specter_acl2020.pdf": 8, "s2orc_acl2020.pdf": 7}
@@ -21,7 +21,7 @@ RUNS = 3
 
 def pdf_of(repeats: int) -> bytes:
     whole, out = pypdfium2.PdfDocument.new(), io.BytesIO()
-    sources = {pypdfium2.PdfDocument(DATA / "papers" / name): pages for name, pages in BODY_PAGES.items()}
+    sources = {pypdfium2.PdfDocument(PAPERS / name): pages for name, pages in BODY_PAGES.items()}
     for source, pages in sources.items():
         whole.import_pages(source, list(range(pages)) * repeats)
     whole.save(out)

@@ -9,6 +9,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from benchmarks.data_sets import PAPERS
 from benchmarks.papers_qasper import document_of, half
 from benchmarks.questions import evidence_in
 from bot.actions.ask_paper import ask_paper
@@ -19,7 +20,6 @@ from graphs.paper.digest import digest_of
 from graphs.paper.paper_text import PaperText
 from graphs.paper.questions import Inquiry
 from storage.documents import Document
-from tests.support.shared import DATA
 
 Asked = tuple[dict[str, Any], dict[str, Any]]  # a paper, and a question about it
 
@@ -51,7 +51,7 @@ def show_digest(services: Services, document: Document) -> None:
 
 
 def main() -> None:
-    papers = [read_paper(file.name, file.read_bytes()) for file in sorted((DATA / "papers").glob("*.pdf"))]
+    papers = [read_paper(file.name, file.read_bytes()) for file in sorted(PAPERS.glob("*.pdf"))]
     with connect(Settings()) as services, ThreadPoolExecutor(40) as pool:
         digests = pool.map(lambda document: show_digest(services, document), papers)
         outcomes = Counter(pool.map(lambda each: outcome(services, *each), drawn()))

@@ -3,17 +3,17 @@
 The even rows of the data are for tuning, and the odd ones are held out.
 """
 
-import json
 import re
 import sys
 from collections import Counter
 from typing import Any
 
+from benchmarks.data_sets import read
 from bot.actions.read_paper import read_paper
 from graphs.paper.questions import Inquiry
-from tests.support.shared import DATA
 
-WORDINGS = ["What was the {outcome} with {intervention} compared with {comparator}?", "What was the {outcome}?"]
+WITH_ARMS = "What was the {outcome} with {intervention} compared with {comparator}?"
+WORDINGS = [WITH_ARMS, "What was the {outcome}?"]
 
 
 def numbers_in(text: str) -> list[float]:
@@ -32,8 +32,7 @@ def figures_of(result: dict[str, Any]) -> Counter[float]:
 def main() -> None:
     hits: Counter[tuple[str, str]] = Counter()
     total = 0
-    trials = (DATA / "trials.jsonl").read_text("utf-8").splitlines()
-    for row in map(json.loads, trials["--tuning" not in sys.argv :: 2]):
+    for row in read("trials")["--tuning" not in sys.argv :: 2]:
         inquiry = Inquiry(read_paper("trial.html", row["html"].encode()))
         for result in row["results"]:
             if not result["in_table"] or not (wanted := figures_of(result)):

@@ -3,7 +3,6 @@
 Needs LibreOffice, which saves the essays, and the public data sets.
 """
 
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -14,9 +13,10 @@ from docx import Document as WordFile
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
+from benchmarks.data_sets import PAPERS, read
 from benchmarks.papers_speed import cpu_seconds
-from storage.documents import PAPER, WRITING, decode, from_text, read
-from tests.support.shared import DATA
+from storage.documents import PAPER, WRITING, decode, from_text
+from storage.documents import read as read_document
 
 FORMATS = ["pdf", "odt", "rtf", "html", "txt"]
 LAYOUTS = [
@@ -37,7 +37,7 @@ def save(text, layout, path):
 
 
 def document_of(path):
-    return read(path.name, path.read_bytes())
+    return read_document(path.name, path.read_bytes())
 
 
 def convert(files, kind):
@@ -75,22 +75,18 @@ def encodings(texts):
 
 
 def speed():
-    for path in sorted((DATA / "papers").glob("*.pdf")):
+    for path in sorted(PAPERS.glob("*.pdf")):
         times = []
         for _ in range(5):
             started = cpu_seconds()
-            paper = read(path.name, path.read_bytes(), PAPER)
+            paper = read_document(path.name, path.read_bytes(), PAPER)
             times.append(cpu_seconds() - started)
         print(f"{path.name}: {len(paper.pages)} pages in {median(times):.2f} s of processor time")
 
 
-def rows(name):
-    return list(map(json.loads, (DATA / name).read_text("utf-8").splitlines()))
-
-
 def main(first=60, count=30):
     """The essays before `first`, and SEFORA's other classes, were looked at while the readers were written."""
-    essays, drafts = [row["text"] for row in rows("argrewrite.jsonl")], rows("sefora/drafts.jsonl")
+    essays, drafts = [row["text"] for row in read("argrewrite")], read("sefora/drafts")
     unseen = ["\n".join(row["paragraphs"]) for row in drafts if row["class"] in ("b1-c1-c2", "b1-c3-c1")]
     with TemporaryDirectory() as folder:
         formats("ArgRewrite", essays[first::3][:count], Path(folder))

@@ -9,16 +9,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from benchmarks.data_sets import read
 from graphs.clients.model import ModelSession
 from graphs.facts.research import Research, retrieve
 from storage.library import Library
 from storage.records import Database
-from tests.support.shared import DATA
 
 
 def rows(name: str) -> list[dict[str, Any]]:
-    with (DATA / "climate-fever" / f"{name}.jsonl").open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+    return read(f"climate-fever/{name}")
 
 
 def deciding(claim: dict[str, Any]) -> set[str]:

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import read
 from bot.sandbox import Sandbox
 from tests.support import files
 from tests.support.people import Workspace

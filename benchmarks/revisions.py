@@ -3,15 +3,14 @@
 Each is real essays from ELLIPSE run together, and the second has one word added in every 40.
 """
 
-import json
 import re
 import time
 
+from benchmarks.data_sets import read
 from graphs.language import language_comments
 from graphs.review import Review
 from graphs.revisions.changes import Earlier, compare
 from storage.documents import Document, from_text
-from tests.support.shared import DATA
 
 
 def reviewed(words: list[str]) -> tuple[Document, Review]:
@@ -20,7 +19,7 @@ def reviewed(words: list[str]) -> tuple[Document, Review]:
 
 
 if __name__ == "__main__":
-    essays = (json.loads(line)["text"] for line in (DATA / "ellipse.jsonl").read_text().splitlines()[:100])
+    essays = (row["text"] for row in read("ellipse")[:100])
     corpus = re.sub(r"[.!?]", "", " ".join(essays)).split()
     for length in (1000, 2000, 4000, 8000):
         first = corpus[:length]

@@ -6,11 +6,11 @@ The model in the settings is used, if there is one. The right readings are model
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+from benchmarks.data_sets import SHEETS
 from bot.cli.console import open_services
 from graphs.clients.model import ModelSession
 from graphs.rubrics import Rubric, read_rubrics
 from storage.errors import Refused
-from tests.support.shared import DATA
 
 Shape = list[tuple[float, ...]]  # for each criterion in order, its levels' points from the top
 
@@ -47,7 +47,7 @@ def is_right(sheet: str, rubrics: list[Rubric]) -> bool:
 
 def outcome(sheet: str, session: ModelSession) -> tuple[str, str]:
     """Returns how the sheet was read, and the criteria's names or the refusal, to be checked by eye."""
-    path = DATA / "sefora" / "sheets" / f"{sheet}.txt"
+    path = SHEETS / f"{sheet}.txt"
     try:
         rubrics = read_rubrics(path.name, path.read_bytes(), session)
     except Refused as refusal:

@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 import rubricate
-from benchmarks.marks_data import read
+from benchmarks.data_sets import PAPERS, college_drafts, read
 from benchmarks.sources_overlap import library_of
 from bot.services import connect
 from bot.settings import Settings
@@ -20,10 +20,8 @@ from graphs.citations.comments import Topic
 from storage.documents import PAPER, Document, from_text
 from storage.documents import read as read_document
 from storage.library import Library
-from tests.support.shared import DATA
 
 READINGS = 10
-TUNING = ("b1-c1-c1", "b1-c2-c1")  # SEFORA's classes
 FAULT = re.compile(r"\{([^{}|]*)\|([^{}|]*)(?:\|([^{}|]*))?\}")
 
 
@@ -53,12 +51,11 @@ def never_meant_to_cite(library: Library) -> None:
 
 def real_writing() -> None:
     """Prints every comment on students' drafts and on published papers, to be read in its context."""
-    papers = [read_document(file.name, file.read_bytes(), PAPER) for file in sorted((DATA / "papers").glob("*.pdf"))]
-    parts: dict[str, list[Document]] = {"Tuning": [], "Held out": []}
-    for row in read("sefora/drafts"):
-        parts["Tuning" if row["class"] in TUNING else "Held out"].append(from_text("\n\n".join(row["paragraphs"])))
-    for row in read("argrewrite"):
-        parts["Held out" if row["writer"] % 2 else "Tuning"].append(from_text(row["text"]))
+    papers = [read_document(file.name, file.read_bytes(), PAPER) for file in sorted(PAPERS.glob("*.pdf"))]
+    parts = {
+        "Tuning": [from_text(text) for text in college_drafts(tuned_on=True)],
+        "Held out": [from_text(text) for text in college_drafts(tuned_on=False)],
+    }
     parts["Papers"] = [paper for paper in papers if isinstance(paper, Document)]
     with library_of({}) as library:
         for part, texts in parts.items():
@@ -73,7 +70,7 @@ def quotations() -> None:
     """Runs of words from published PDFs: as they are, with a quoter's liberties, and with one word changed."""
     dice, tally = random.Random(0), Counter[str]()
     with library_of({}) as library:
-        for file in sorted((DATA / "papers").glob("*.pdf"))[:3]:
+        for file in sorted(PAPERS.glob("*.pdf"))[:3]:
             paper = read_document(file.name, file.read_bytes(), PAPER)
             assert isinstance(paper, Document)
             library.add(paper, title=file.stem, owner="teacher", key=file.name)

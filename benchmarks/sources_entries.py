@@ -4,7 +4,7 @@ import re
 import sys
 import zlib
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import read
 from graphs.citations.entries import read_entry
 from storage.text.words import folded_words
 

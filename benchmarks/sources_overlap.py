@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from benchmarks.marks_data import read
+from benchmarks.data_sets import read
 from graphs.citations.overlap import Comparison, HandIn, Overlap, phrases_of
 from storage.documents import Document, from_text
 from storage.library import Library

@@ -1,18 +1,10 @@
-"""The rated essays, and the measure of agreement that every marks benchmark uses."""
+"""The measure of agreement with raters, its folds and its baseline, which the benchmarks of marks share."""
 
-import json
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from tests.support.shared import DATA
-
 FOLDS = 5
-
-
-def read(name: str) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
 def folds_by(groups: Sequence[str]) -> np.ndarray:
