@@ -6,14 +6,13 @@ With `--model` it measures the model that the environment names.
 """
 
 import argparse
-import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.data_sets import TUNING_CLASSES, read, sefora_text
-from bot.services import connect
+from benchmarks.scratch import scratch_services
 from bot.settings import load_settings
 from graphs.disclosures.find import find_disclosures
 from graphs.disclosures.rules import find_by_rules
@@ -82,8 +81,7 @@ def measure_the_rules() -> None:
 def measure_the_model() -> None:
     samples = samples_for_the_model()
     with (
-        tempfile.TemporaryDirectory() as folder,
-        connect(load_settings().model_copy(update={"data_dir": Path(folder), "database_url": None})) as services,
+        scratch_services(load_settings()) as services,
         ThreadPoolExecutor(sum(len(sample.texts) for sample in samples)) as pool,
     ):
         if services.model is None:

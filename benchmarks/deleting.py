@@ -5,7 +5,6 @@ For forgetting, each is one sentence, so that ten times the school fits on a sma
 """
 
 import statistics
-import tempfile
 import threading
 import time
 from collections import defaultdict
@@ -16,10 +15,10 @@ from pathlib import Path
 from sqlalchemy import func, insert, select
 
 from benchmarks.data_sets import read
+from benchmarks.scratch import scratch_services
 from bot.actions.forget_student import forget_assessed_work, forget_student
 from bot.actions.review_essay import review_essay
-from bot.services import Services, connect
-from bot.settings import Settings
+from bot.services import Services
 from graphs.essay.state import Submission
 from storage import clock
 from storage.documents import from_text
@@ -57,10 +56,7 @@ def rows_of(student: str, course: str, text: str, document: dict, review: dict) 
 
 @contextmanager
 def school(students: int, text: str, *, reviewed: bool) -> Iterator[Services]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        connect(Settings.model_construct(data_dir=Path(folder, "data"))) as services,
-    ):
+    with scratch_services() as services:
         essay, review = from_text(text), {}
         if reviewed:
             review = review_essay(services, essay, Submission(document_id=""), services.session()).model_dump(

@@ -7,12 +7,11 @@ of the class has been marked and another third has an open case. In the others, 
 import gc
 import json
 import statistics
-import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.data_sets import read
+from benchmarks.scratch import scratch_services
 from bot.actions.review_file import review_file
 from bot.classroom.assignment_settings import AssignmentSettings, submission_for
 from bot.classroom.draft_grade import Summary
@@ -20,7 +19,7 @@ from bot.classroom.marks import as_given
 from bot.features.home.jobs import view_for
 from bot.sandbox import Sandbox
 from bot.sandbox.limits import view_errors
-from bot.services import Services, connect
+from bot.services import Services
 from bot.settings import Settings
 from bot.slack.context import Bot
 from graphs.marking.examples import learn
@@ -101,17 +100,18 @@ def milliseconds(bot: Bot) -> float:
 
 def main() -> None:
     rows = read("ellipse")
-    with tempfile.TemporaryDirectory() as folder, Sandbox() as sandbox:
-        own = {"slack_api_url": sandbox.api_url, "teachers": (TEACHER,), "data_dir": Path(folder)}
-        with connect(Settings.model_construct(**own)) as services:
-            fill(services, rows)
-            bot, after_a_mark = Bot(services), []
-            view = view_for(bot, TEACHER)
-            gc.freeze()  # as `serve` does once it has started
-            unchanged = [milliseconds(bot) for _ in range(RUNS)]
-            for number in range(RUNS):
-                mark(services, f"late {number}", rows[-1 - number])
-                after_a_mark.append(milliseconds(bot))
+    with (
+        Sandbox() as sandbox,
+        scratch_services(Settings.model_construct(slack_api_url=sandbox.api_url, teachers=(TEACHER,))) as services,
+    ):
+        fill(services, rows)
+        bot, after_a_mark = Bot(services), []
+        view = view_for(bot, TEACHER)
+        gc.freeze()  # as `serve` does once it has started
+        unchanged = [milliseconds(bot) for _ in range(RUNS)]
+        for number in range(RUNS):
+            mark(services, f"late {number}", rows[-1 - number])
+            after_a_mark.append(milliseconds(bot))
     for name, times in (("Home", unchanged), ("Home after a new mark, with the refit", after_a_mark)):
         print(f"{name}: median {statistics.median(times):.0f} ms, most {max(times):.0f} ms of processor time")
     print(f"{len(view['blocks'])} blocks, {len(json.dumps(view)) // 1000} kB; faults: {view_errors(view) or 'none'}")

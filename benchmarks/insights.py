@@ -8,16 +8,15 @@ with none of the product's code for either.
 import json
 import re
 import sys
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from benchmarks.data_sets import read, sefora_question, sefora_text
+from benchmarks.scratch import scratch_services
 from bot.actions.find_insights import find_insights
 from bot.classroom.assignment_settings import AssignmentSettings
 from bot.reports.insights import as_json, as_lines
-from bot.services import Services, connect
+from bot.services import Services
 from bot.settings import load_settings
 from graphs.review import Comment, Review
 from graphs.rubrics.builtin import DEFAULT
@@ -114,10 +113,7 @@ def measure(services: Services, name: str, rows: list[dict]) -> tuple[dict, list
 
 def main() -> None:
     for name in sys.argv[1:] or CLASSES:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            connect(load_settings().model_copy(update={"data_dir": Path(folder)})) as services,
-        ):
+        with scratch_services(load_settings()) as services:
             report, lines, exchanges = measure(services, name, rows := first_drafts(name))
         excerpts = sum(len(theme["excerpts"]) for theme in report["themes"])
         print(*lines, sep="\n")

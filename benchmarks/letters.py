@@ -23,6 +23,7 @@ from bot.features.reviews.views import body
 from bot.reports.shown import Shown
 from bot.sandbox import Sandbox
 from bot.sandbox.transcript import blocks_text
+from bot.services import Services
 from graphs.review import Heading, Review
 from graphs.rubrics import as_text
 from graphs.rubrics.builtin import DEFAULT
@@ -36,13 +37,19 @@ class Feedback(BaseModel):
     feedback: str
 
 
+def review_of(draft: Draft, folder: Path, services: Services) -> Review:
+    """Review a draft against its own question and rubric. The API takes a file, so that is saved in `folder`."""
+    (rubric := folder / f"{draft.name}.csv").write_text(draft.rubric)
+    return rubricate.review(
+        text=draft.text, question=draft.question, rubric=rubric if draft.rubric else None, services=services
+    )
+
+
 def review(drafts: list[Draft], folder: Path) -> None:
     subprocess.run([sys.executable, "-m", "bot", "library", "add", READING], check=True, capture_output=True)
 
     def one(draft: Draft) -> None:
-        (rubric := folder / f"{draft.name}.csv").write_text(draft.rubric)
-        terms = {"question": draft.question, "rubric": rubric if draft.rubric else None}
-        result = rubricate.review(text=draft.text, services=services, **terms)
+        result = review_of(draft, folder, services)
         (folder / f"{draft.name}.json").write_text(result.model_dump_json())
         calls, tokens = sum(r.calls for r in result.rounds), sum(r.tokens for r in result.rounds)
         print(f"{draft.name}: {result.status}, {len(result.rounds)} rounds, {calls} calls, {tokens} tokens", flush=True)

@@ -16,6 +16,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import rubricate
+from benchmarks.letters import review_of
 from benchmarks.letters_drafts import CARS, Draft, argrewrite, drafts_in
 from graphs.clients.model import ModelSession
 from graphs.essay.briefing import describe_letter
@@ -132,9 +133,7 @@ def order(folder: Path) -> None:
         return reply.model_copy(update=spoiled)
 
     def one(number: int, draft: Draft) -> None:
-        (rubric := folder / f"{draft.name}.csv").write_text(draft.rubric)
-        terms = {"question": draft.question, "rubric": rubric if draft.rubric else None}
-        result = rubricate.review(text=draft.text, services=services, **terms)
+        result = review_of(draft, folder, services)
         said = f"THE MAIN FAULT\n{main_faults[number]}\n\nTHE LETTER AS IT ENDED\n{describe_letter(result)}\n"
         (folder / f"{draft.name}.order").write_text(said)
         kinds = [issue.kind for issue in result.rounds[0].issues]

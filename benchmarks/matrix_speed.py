@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks.data_sets import read
 from benchmarks.papers_speed import cpu_seconds
+from benchmarks.scratch import scratch_services
 from bot.actions.fill_matrix import fill_matrix, listed
 from bot.reports.matrix_files import matrix_files
-from bot.services import connect
 from bot.settings import Settings
 from tests.support.model_server import ModelServer
 from tests.support.paper_replies import script_paper
@@ -27,8 +27,9 @@ def timed(papers: int, delay: float, slots: int) -> tuple[float, float, float]:
         files = [Path(folder, f"{number}.html") for number in range(papers)]
         for number, file in enumerate(files):
             file.write_text(f"<p>This is copy {number}.</p>{trials[number % len(trials)]}", "utf-8")
-        model = {"openai_base_url": server.url, "model_concurrency": slots}
-        with connect(Settings(_env_file=None, data_dir=Path(folder), database_url=None, **model)) as services:
+        with scratch_services(
+            Settings.model_construct(openai_base_url=server.url, model_concurrency=slots)
+        ) as services:
             started, cpu = time.perf_counter(), cpu_seconds()
             rows = list(fill_matrix(services, listed(services, [*map(str, files)]), []))
             assert all(build() for build in matrix_files(rows).values())

@@ -5,15 +5,14 @@ It uses the configured model, if any.
 
 import argparse
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
 from benchmarks.papers_scier import DEV, TRAIN, Labelled, papers
+from benchmarks.scratch import scratch_services
 from bot.actions.map_paper import map_paper
-from bot.services import connect
 from bot.settings import load_settings
 from graphs.paper.result import Paper
 from graphs.paper.tagger import fitted
@@ -61,11 +60,9 @@ def main() -> None:
     options = parser.parse_args()
     fitted.WEIGHTS = options.tuning or fitted.WEIGHTS
     labelled = (papers(TRAIN)[::5] if options.tuning else papers(DEV))[: options.limit]
-    with tempfile.TemporaryDirectory() as folder:
-        settings = load_settings().model_copy(update={"data_dir": Path(folder), "database_url": None})
-        with connect(settings) as services:
-            print(f"{len(labelled)} papers, model: {settings.model if services.model else 'none'}")
-            results = [map_paper(services, from_text(" ".join(s.text for s in paper)), "") for paper in labelled]
+    with scratch_services(load_settings()) as services:
+        print(f"{len(labelled)} papers, model: {services.settings.model if services.model else 'none'}")
+        results = [map_paper(services, from_text(" ".join(s.text for s in paper)), "") for paper in labelled]
     both = list(zip(results, labelled, strict=True))
     print(f"typed names: {f1(sum((count_names(*pair) for pair in both), Counter()))}")
     print("named with:", dict(sum((count_named_together(*pair) for pair in both), Counter())))

@@ -2,16 +2,13 @@
 
 import io
 import statistics
-import tempfile
-from pathlib import Path
 
 import psutil
 import pypdfium2
 
 from benchmarks.data_sets import PAPERS
+from benchmarks.scratch import scratch_services
 from bot.actions.map_paper import map_paper
-from bot.services import connect
-from bot.settings import Settings
 from storage.documents import PAPER, Document, read
 
 # Pages with no reference list on them: in a repeated paper, one would hide text from the graph and flatter the time.
@@ -36,13 +33,11 @@ def cpu_seconds() -> float:
 
 def timed(data: bytes) -> tuple[int, float]:
     """Returns a paper's pages and processor time. Each run has a new data folder, so the paper has not been seen."""
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(data_dir=Path(folder), database_url=None, openai_api_key=None, openai_base_url=None)
-        with connect(settings) as services:
-            started = cpu_seconds()
-            document = read("paper.pdf", data, PAPER)
-            assert isinstance(document, Document) and services.model is None
-            return map_paper(services, document, "").pages, cpu_seconds() - started
+    with scratch_services() as services:
+        started = cpu_seconds()
+        document = read("paper.pdf", data, PAPER)
+        assert isinstance(document, Document)
+        return map_paper(services, document, "").pages, cpu_seconds() - started
 
 
 def main() -> None:

@@ -3,13 +3,13 @@
 import argparse
 import json
 import math
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from benchmarks.data_sets import read
+from benchmarks.scratch import open_library
 from graphs.clients.model import ModelSession
 from graphs.facts.research import Research, retrieve
 from storage.library import Library
@@ -28,15 +28,6 @@ def options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--folder", type=Path, help="keep the library here, so that the next run need not build it")
     return parser
-
-
-@contextmanager
-def open_library(folder: Path | None) -> Iterator[tuple[Database, Library]]:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = folder or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        with closing(Database(f"sqlite:///{folder}/records.sqlite")) as db, closing(Library(db, folder)) as library:
-            yield db, library
 
 
 @contextmanager

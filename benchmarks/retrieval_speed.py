@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import select
 
-from benchmarks.retrieval import climate_library, open_library, options, rows
+from benchmarks.retrieval import climate_library, options, rows
+from benchmarks.scratch import open_library
 from storage.library import Library
 from storage.library.vectors import matrix
 from storage.records.library import Reading, StoredPassage, replace_reading

@@ -7,10 +7,9 @@ import os
 import tempfile
 from pathlib import Path
 
-import rubricate
-from benchmarks.letters import READING
+from benchmarks.letters import READING, review_of
 from benchmarks.letters_drafts import Draft, argrewrite, sefora
-from bot.services import connect
+from benchmarks.scratch import scratch_services
 from bot.settings import Settings
 from tests.support.essay_replies import script_essay
 from tests.support.model_server import ModelServer
@@ -21,12 +20,10 @@ CLASS = 30
 def share_sent_before(drafts: list[Draft]) -> float:
     with ModelServer() as model, tempfile.TemporaryDirectory() as folder:
         script_essay(model)
-        with connect(Settings(_env_file=None, openai_base_url=model.url, data_dir=Path(folder))) as services:
+        with scratch_services(Settings.model_construct(openai_base_url=model.url)) as services:
             services.library.add_file(READING.name, READING.read_bytes(), owner="teacher")
-            (rubric := Path(folder) / "rubric.csv").write_text(drafts[0].rubric)
             for draft in drafts:
-                terms = {"question": draft.question, "rubric": rubric if draft.rubric else None}
-                rubricate.review(text=draft.text, services=services, **terms)
+                review_of(draft, Path(folder), services)
     prompts = ["".join(message["content"] for message in call.body["messages"]) for call in model.calls]
     sent_before = (
         max((len(os.path.commonprefix([prompt, earlier])) for earlier in prompts[:number]), default=0)  # noqa: RUF071

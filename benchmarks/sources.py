@@ -3,7 +3,6 @@
 import random
 import re
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -12,9 +11,8 @@ from unittest import mock
 
 import rubricate
 from benchmarks.data_sets import PAPERS, college_drafts, read
+from benchmarks.scratch import scratch_services
 from benchmarks.sources_overlap import library_of
-from bot.services import connect
-from bot.settings import Settings
 from graphs.citations.audit import audit
 from graphs.citations.comments import Topic
 from storage.documents import PAPER, Document, from_text
@@ -93,7 +91,7 @@ def cost() -> None:
     texts = [row["text"] for row in read("argrewrite") if row["draft"] == 1]
     cited = [sound for _, sound, _, _ in essays()]
     seconds = {True: 0.0, False: 0.0}
-    with tempfile.TemporaryDirectory() as folder, connect(Settings(_env_file=None, data_dir=Path(folder))) as services:
+    with scratch_services() as services:
         for number in range(READINGS):
             services.library.add(from_text(texts.pop()), title=f"Reading {number}", owner="teacher", key=str(number))
         rubricate.review(text=f"{texts.pop()}\n\n{cited[0]}", services=services)

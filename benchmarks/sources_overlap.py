@@ -2,27 +2,21 @@
 
 import random
 import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import contextmanager
 
 from benchmarks.data_sets import read
+from benchmarks.scratch import open_library
 from graphs.citations.overlap import Comparison, HandIn, Overlap, phrases_of
 from storage.documents import Document, from_text
 from storage.library import Library
-from storage.records import Database
 
 
 @contextmanager
 def library_of(readings: Mapping[str, str]) -> Iterator[Library]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Database(f"sqlite:///{folder}/records.sqlite")) as db,
-        closing(Library(db, Path(folder))) as library,
-    ):
+    with open_library() as (_, library):
         for title, text in readings.items():
             library.add(from_text(text), title=title, owner="teacher", key=title)
         yield library

@@ -5,15 +5,13 @@ searched.
 """
 
 import random
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 from benchmarks.retrieval import climate_library, options, rows, share
-from bot.services import connect
+from benchmarks.scratch import scratch_services
 from bot.settings import load_settings
 from graphs.clients.model import ModelSession
 from graphs.facts import Claim, Research, citation_faults
@@ -46,31 +44,27 @@ def main() -> None:
     parser.add_argument("--claims", type=int, default=100, help="how many, from a seeded shuffle")
     parser.add_argument("--minutes", type=float, default=float("inf"), help="start no claim after this long")
     arguments = parser.parse_args()
-    claims = rows("claims")
+    claims, settings = rows("claims"), load_settings()
     random.Random(0).shuffle(claims)
-    with tempfile.TemporaryDirectory() as scratch, climate_library(arguments.folder) as (_, library):
-        settings = load_settings().model_copy(update={"data_dir": Path(scratch), "database_url": None})
-        with connect(settings) as services:
-            if services.model is None:
-                raise SystemExit("Set OPENAI_API_KEY, or OPENAI_BASE_URL and RUBRICATE_MODEL.")
-            session = ModelSession(
-                services.model, services.db, "benchmark", max_seconds=float("inf"), max_tokens=10**12
-            )
-            research, deadline = Research(session, library), time.monotonic() + 60 * arguments.minutes
+    with scratch_services(settings) as services, climate_library(arguments.folder) as (_, library):
+        if services.model is None:
+            raise SystemExit("Set OPENAI_API_KEY, or OPENAI_BASE_URL and RUBRICATE_MODEL.")
+        session = ModelSession(services.model, services.db, "benchmark", max_seconds=float("inf"), max_tokens=10**12)
+        research, deadline = Research(session, library), time.monotonic() + 60 * arguments.minutes
 
-            def judged(batch: list[dict[str, Any]]) -> list[tuple[str, Claim]]:
-                if time.monotonic() > deadline:
-                    return []
-                checked = check_each([as_claim(row["claim"]) for row in batch], research)
-                return [(LABELS[row["label"]], claim) for row, claim in zip(batch, checked, strict=True)]
+        def judged(batch: list[dict[str, Any]]) -> list[tuple[str, Claim]]:
+            if time.monotonic() > deadline:
+                return []
+            checked = check_each([as_claim(row["claim"]) for row in batch], research)
+            return [(LABELS[row["label"]], claim) for row, claim in zip(batch, checked, strict=True)]
 
-            sample = claims[: arguments.claims]
-            batches = [sample[first : first + BATCH] for first in range(0, len(sample), BATCH)]
-            with ThreadPoolExecutor(settings.model_concurrency) as pool:
-                results = [result for batch in pool.map(judged, batches) for result in batch]
-            print(f"{settings.model}: {session.calls} calls and {session.tokens:,} tokens for {len(results)} claims")
-            report(results)
-            print("Faulty citations:", sum(bool(citation_faults(claim, research)) for _, claim in results))
+        sample = claims[: arguments.claims]
+        batches = [sample[first : first + BATCH] for first in range(0, len(sample), BATCH)]
+        with ThreadPoolExecutor(settings.model_concurrency) as pool:
+            results = [result for batch in pool.map(judged, batches) for result in batch]
+        print(f"{settings.model}: {session.calls} calls and {session.tokens:,} tokens for {len(results)} claims")
+        report(results)
+        print("Faulty citations:", sum(bool(citation_faults(claim, research)) for _, claim in results))
 
 
 if __name__ == "__main__":
