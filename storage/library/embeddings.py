@@ -68,18 +68,17 @@ def probe_embeddings(*, afresh: bool = False) -> NoEmbeddings | None:
     return None
 
 
-def hub_file(repository: str, name: str) -> str:
+def hub_file(name: str) -> str:
     """Returns a model file's path, asking the hub only the first time."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    revision = _REVISION if repository == MODEL else None
-    cached = try_to_load_from_cache(repository, name, revision=revision)
+    cached = try_to_load_from_cache(MODEL, name, revision=_REVISION)
     try:
-        return cached if isinstance(cached, str) else hf_hub_download(repository, name, revision=revision)
+        return cached if isinstance(cached, str) else hf_hub_download(MODEL, name, revision=_REVISION)
     except Exception as error:  # the hub's client lets its HTTP library's own errors through
         full = needs_person(error)
         raise NoEmbeddings(
-            f"the model {repository} could not be downloaded ({type(error).__name__})",
+            f"the model {MODEL} could not be downloaded ({type(error).__name__})",
             "Make room on the disk that holds ~/.cache/huggingface."
             if full
             else "Let this machine reach huggingface.co once, or copy ~/.cache/huggingface/hub from one that has.",
@@ -88,7 +87,7 @@ def hub_file(repository: str, name: str) -> str:
 
 def _sound_file(name: str) -> str:
     """Returns a model file's path once its hash is checked. A damaged file may well load, and give other vectors."""
-    path = Path(hub_file(MODEL, name))
+    path = Path(hub_file(name))
     with path.open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() != _SHA256[name]:
             # The cache's own copy, or the hub's client would only link to it again.

@@ -178,8 +178,9 @@ class Library:
         return [_passage(rows[n], float(similarities[n])) for n in list(best.values())[:limit]]
 
     def look_up(self, query: str, limit: int = 5, within: Collection[str] = ()) -> list[Passage]:
-        """Searches for a person to read: it leaves out what is far in meaning, unless that has most of the query's
-        words.
+        """Returns the results of a search that are worth showing to a person.
+
+        A passage that is far in meaning is left out, unless it has most of the query's words.
         """
         words = set(stems(query[:LONGEST_QUERY]))
         return [

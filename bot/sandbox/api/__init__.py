@@ -23,7 +23,6 @@ METHODS = {
     "chat.postMessage": Method(chat.post_message, "chat:write", POSTS),
     "chat.postEphemeral": Method(chat.post_ephemeral, "chat:write", TIER_4),
     "chat.update": Method(chat.update, "chat:write", TIER_3),
-    "chat.delete": Method(chat.delete, "chat:write", TIER_3),
     "chat.getPermalink": Method(chat.get_permalink, None, None),
     "conversations.open": Method(directory.open_dm, "im:write", TIER_3),
     "conversations.info": Method(directory.channel_info, None, TIER_3),

@@ -46,14 +46,6 @@ def update(workspace: Workspace, args: Json) -> Json:
     return {"channel": message.channel, "ts": message.ts, "text": text, "message": message.as_json()}
 
 
-def delete(workspace: Workspace, args: Json) -> Json:
-    message = _find(workspace, args["channel"], args["ts"])
-    if not message.from_bot:
-        raise SlackError("cant_delete_message")
-    workspace.delete(message)
-    return {"channel": message.channel, "ts": message.ts}
-
-
 def get_permalink(workspace: Workspace, args: Json) -> Json:
     message = _find(workspace, args["channel"], args["message_ts"])
     return {"channel": message.channel, "permalink": workspace.permalink(message)}

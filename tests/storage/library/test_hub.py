@@ -24,9 +24,7 @@ WEIGHTS = "onnx/model_quantized.onnx"
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """An empty cache, and a hub whose main branch has moved on since the tested commit."""
-    files = {
-        name: Path(embeddings.hub_file(embeddings.MODEL, name)).read_bytes() for name in (WEIGHTS, "tokenizer.json")
-    }
+    files = {name: Path(embeddings.hub_file(name)).read_bytes() for name in (WEIGHTS, "tokenizer.json")}
     with WebServer() as server:
         for revision, commit in ((TESTED, TESTED), ("main", "f" * 40)):
             for name, data in files.items():
@@ -59,7 +57,7 @@ def test_the_tested_commit_is_fetched_and_not_the_latest(hub):
 
 
 def test_a_damaged_file_is_named_with_a_cure_that_works_and_costs_no_review(hub, tmp_path):
-    weights = Path(embeddings.hub_file(embeddings.MODEL, WEIGHTS)).resolve()
+    weights = Path(embeddings.hub_file(WEIGHTS)).resolve()
     weights.chmod(0o600)
     weights.write_bytes(weights.read_bytes()[:1000])
 
