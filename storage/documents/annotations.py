@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from storage.documents.clean import SENTENCE_END
+from storage.documents.clean import ends_a_sentence
 from storage.documents.document import Span
 from storage.documents.references import DATE_OR_ADDRESS, LABEL, PUBLISHED, is_heading, is_prose, opens_a_section
 
@@ -86,7 +86,7 @@ def _annotation_in(line: str, titled: bool) -> int | None:
     entry = next((gap for gap in _RUNS_ON.finditer(line, 0, 800) if is_entry(line[: gap.end()])), None)
     if entry and is_prose(line[entry.end() :], 2 * least) and not PUBLISHED.search(line, entry.end()):
         return entry.end()
-    is_a_sentence = line[0].isupper() and len(line.split()) >= _SHORTEST and SENTENCE_END.search(line[-9:])
+    is_a_sentence = line[0].isupper() and len(line.split()) >= _SHORTEST and ends_a_sentence(line)
     words = line.split()
     in_lower_case = len(words) >= 2 * _SHORTEST and 2 * sum(word[0].islower() for word in words) > len(words)
     if titled and is_a_sentence and in_lower_case and not _OPENS_AS_AN_ENTRY.match(line):

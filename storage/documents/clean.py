@@ -9,7 +9,7 @@ from storage.documents.document import CELL_BREAK
 
 PAGE = "\f"  # where a page starts, between a parser and `segment`
 LIST_ITEM = re.compile(r"(?:[-*•●○◦▪■–]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]|\[\^\d+\]:)\s")
-SENTENCE_END = re.compile(r"[.!?:…。！？؟۔।][\"”’')\]»」]*[\d¹²³⁰⁴-⁹]{0,2}$")
+_SENTENCE_END = re.compile(r"[.!?:…。！？؟۔।][\"”’')\]»」]*[\d¹²³⁰⁴-⁹]{0,2}$")
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LINE_END = re.compile("\r\r?\n|[\r\x0b\x85\u2028\u2029]")
@@ -36,6 +36,11 @@ def one_line(text: str) -> str:
     text = _TAGS.sub("", _WEIGHTLESS.sub("", printable(" ".join(text.split()))))
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def ends_a_sentence(line: str) -> bool:
+    """Whether the line ends with a stop, and perhaps closing marks. Only its end is searched, as it may be long."""
+    return bool(_SENTENCE_END.search(line[-9:]))
 
 
 def tidy_lines(text: str) -> list[str]:
@@ -73,7 +78,7 @@ def unwrap(lines: list[str], stands_alone: Callable[[str], bool]) -> list[str]:
     width = lengths[len(lengths) * 19 // 20] if lengths else 0
     full = [_is_full(*pair, width) and not any(map(stands_alone, pair)) for pair in pairwise(lines)]
     breaks = [(lines[n], lines[n + 1]) for n, is_full in enumerate(full) if is_full]
-    mid_sentence = sum(not SENTENCE_END.search(line) and not below[0].isupper() for line, below in breaks)
+    mid_sentence = sum(not _SENTENCE_END.search(line) and not below[0].isupper() for line, below in breaks)
     if width not in _WRAP_WIDTHS or mid_sentence * 3 < len(breaks):
         return lines
     paragraphs = [[lines[0]]]
@@ -90,5 +95,5 @@ def unwrap(lines: list[str], stands_alone: Callable[[str], bool]) -> list[str]:
 def _is_full(line: str, below: str, width: int) -> bool:
     if not line or not below or LIST_ITEM.match(below):
         return False
-    slack = 0.97 if SENTENCE_END.search(line) else 0.7
+    slack = 0.97 if _SENTENCE_END.search(line) else 0.7
     return len(line) + 1 + len(below.partition(" ")[0]) > width * slack

@@ -13,6 +13,7 @@ from storage.errors import Refused
 
 Kind = Literal["pdf", "docx", "odt", "xlsx", "rtf", "image", "html", "markdown", "text"]
 
+WORD_BODY = r"word/document\d*\.xml"  # the member of a Word file that holds its text
 EXPORT = "Save or export it as Word (.docx) or PDF, and send that."
 FROM_GOOGLE = "In Google Docs, choose File > Download > Microsoft Word (.docx), and send that file."
 _AS_SHEET = "Save or export it as Excel (.xlsx) or CSV, and send that."
@@ -71,10 +72,8 @@ def locked(name: str) -> Refused:
 
 def encoding_of(name: str, data: bytes) -> str:
     """The encoding in which these bytes are text. Raises `Refused` if they are not text."""
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=_ENCODINGS)[
-        "encoding"
-    ]
-    if encoding is None:
+    guess = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=_ENCODINGS)
+    if (encoding := guess["encoding"]) is None:
         raise Refused(f"“{name}” is not a kind of file that can be read. {EXPORT}")
     return encoding
 
@@ -98,7 +97,7 @@ def _zipped_kind(name: str, data: bytes, limits: Limits) -> Kind | None:
                 "Copy its text into a new file, and send that."
             )
         names = archive.namelist()
-        if any(re.fullmatch(r"word/document\d*\.xml", member) for member in names):
+        if any(re.fullmatch(WORD_BODY, member) for member in names):
             return "docx"
         if "mimetype" in names and b"opendocument.text" in archive.read("mimetype"):
             if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):

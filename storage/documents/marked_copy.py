@@ -5,11 +5,10 @@ Tracked changes count as accepted, and a comment that was resolved counts as del
 
 from dataclasses import dataclass, field
 
-from storage.documents.formats.package import Element, attributes, xml_part
-from storage.documents.kinds import kind_of
+from storage.documents.formats.package import NOT_TEXT, Element, attributes, xml_part
+from storage.documents.kinds import WORD_BODY, kind_of
 from storage.documents.limits import Limits
 
-_SKIPPED = {"pPr", "rPr", "tblPr", "tcPr", "trPr", "sdtPr", "sectPr", "Fallback"}
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -33,7 +32,7 @@ def parse(name: str, data: bytes, limits: Limits) -> MarkedCopy:
     """Return what a Word file holds. Any other kind of file holds nothing."""
     if kind_of(name, data, limits) != "docx":
         return MarkedCopy()
-    body = _Text(xml_part(data, r"word/document\d*\.xml").find("body"))
+    body = _Text(xml_part(data, WORD_BODY).find("body"))
     states = map(attributes, xml_part(data, "word/commentsExtended.xml"))
     resolved = {state.get("paraId") for state in states if state.get("done") in ("1", "true")}
     comments = []
@@ -70,7 +69,7 @@ class _Text:
                     self._add_row(element)
                 case _ if tag in _CHARACTERS and not is_deleted:
                     self.text += _CHARACTERS[tag]
-                case _ if tag not in _SKIPPED:
+                case _ if tag not in NOT_TEXT:
                     self._walk(element, is_deleted=is_deleted or tag in ("del", "moveFrom"))
                     if tag == "p" and element.find("pPr/rPr/del") is None:
                         self.text += "\n"

@@ -14,7 +14,7 @@ from storage.documents.feedback import without_feedback
 from storage.documents.notes import find_notes
 from storage.documents.quotations import indented_lines
 from storage.documents.references import find_references
-from storage.documents.structure import LEADER, is_statement, kinds_of
+from storage.documents.structure import is_statement, kinds_of, leads_to_a_page
 from storage.text.sentences import sentence_bounds
 
 LONGEST_TITLE = 200
@@ -89,7 +89,7 @@ def _unwrapped(text: str, content: Content) -> list[str]:
     code = {line for kind, words in content.kinds if kind == BlockKind.CODE for line in tidy_lines(words)}
 
     def stands_alone(line: str) -> bool:
-        return line in code or CELL_BREAK in line or is_statement(line) or bool(LEADER.search(line[-20:]))
+        return line in code or CELL_BREAK in line or is_statement(line) or leads_to_a_page(line)
 
     return unwrap(tidy_lines(text), stands_alone)
 

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from storage.documents.clean import LIST_ITEM, PAGE, SENTENCE_END, one_line, tidy_lines
+from storage.documents.clean import LIST_ITEM, PAGE, ends_a_sentence, one_line, tidy_lines
 from storage.documents.document import CELL_BREAK, BlockKind
 from storage.documents.quotations import MOST, find_quotations
 
@@ -13,7 +13,7 @@ CAPTION = re.compile(
     r"(?i:(?:supplementary )?(?:fig(?:ure|\.)?|table|chart|graph|image|exhibit|listing|algorithm)) ?"
     r"(?:[A-Z]?\d+(?:\.\d+)?[a-z]?|[IVX]+)(?:[:.](?!\d| [a-z]+s )| [–—|-] | [A-Z][\w-]|$)"
 )
-LEADER = re.compile(r"(?: ?[.…·_]){3,} ?(?:\d{1,3}|[ivx]{1,5})$")  # dots, and the page that they lead to
+_LEADER = re.compile(r"(?: ?[.…·_]){3,} ?(?:\d{1,3}|[ivx]{1,5})$")
 LONGEST_HEADING = 25  # words; a longer paragraph in a heading's style has it by mistake
 
 _CONTENTS_HEADING = re.compile(r"(?i)(?:table of )?contents:?|(?:list|table) of (?:figures|tables):?")
@@ -54,6 +54,11 @@ def kinds_of(
     return kinds
 
 
+def leads_to_a_page(line: str) -> bool:
+    """Whether the line ends with dots and a page's number, as one in a table of contents does."""
+    return bool(_LEADER.search(line[-20:]))
+
+
 def is_statement(line: str) -> bool:
     """Whether this line has the form of a statement in a common programming language."""
     return len(line) <= _LONGEST_STATEMENT and bool(_STATEMENT.match(line))
@@ -88,7 +93,7 @@ def _contents(lines: Sequence[str]) -> Iterator[int]:
 
     def is_entry(at: int) -> bool:
         line = lines[at]
-        if len(line) > 300 or LEADER.search(line[-20:]):
+        if len(line) > 300 or leads_to_a_page(line):
             return len(line) <= 300
         title = _title(_PAGE_NUMBER.sub("", line))
         return last_place.get(title, 0) > at and title[-1:] not in ".,;!" and any(map(str.isalpha, title))
@@ -103,7 +108,7 @@ def _contents(lines: Sequence[str]) -> Iterator[int]:
 
 def _is_paged(line: str, last_place: dict[str, int], at: int) -> bool:
     """Whether a line ends with a page's number. A table's row ends with a figure too, but heads nothing later."""
-    return bool(LEADER.search(line[-20:]) or (_PAGE_NUMBER.search(line) and last_place.get(_title(line)) == at))
+    return bool(leads_to_a_page(line) or (_PAGE_NUMBER.search(line) and last_place.get(_title(line)) == at))
 
 
 def _title(line: str) -> str:
@@ -125,20 +130,18 @@ def _captions(lines: Sequence[str]) -> Iterator[int]:
     for at, line in enumerate(lines):
         if label := CAPTION.match(line):
             yield at
-            if label.end() == len(line) and at + 1 < len(lines) and not SENTENCE_END.search(lines[at + 1][-9:]):
+            if label.end() == len(line) and at + 1 < len(lines) and not ends_a_sentence(lines[at + 1]):
                 yield at + 1
 
 
 def _is_heading(lines: Sequence[str], at: int) -> bool:
     """Whether a line is a few words with no stop, that stand after a sentence's end and before more text."""
-    if not _could_head(lines[at]) or not (
-        at == 0 or SENTENCE_END.search(lines[at - 1][-9:]) or _could_head(lines[at - 1])
-    ):
+    if not _could_head(lines[at]) or not (at == 0 or ends_a_sentence(lines[at - 1]) or _could_head(lines[at - 1])):
         return False
     if LIST_ITEM.match(lines[at]) and any(map(LIST_ITEM.match, [*lines[max(at - 1, 0) : at], lines[at + 1]])):
         return False
     below = next((line for line in lines[at + 1 : at + 3] if not _could_head(line)), "")
-    return (len(below) > 150 or bool(SENTENCE_END.search(below[-9:]))) and not below[0].islower()
+    return (len(below) > 150 or ends_a_sentence(below)) and not below[0].islower()
 
 
 def _could_head(line: str) -> bool:

@@ -1,1 +1,1 @@
-"""One module for each kind of file, with a `parse(name, data, limits)`. They run in a child process."""
+"""The parsers and what they share. Each kind of file has a module with a `parse`, which runs in a child process."""

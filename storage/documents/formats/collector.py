@@ -11,7 +11,7 @@ from storage.documents.clean import PAGE, cell_text, one_line, tidy_lines, whole
 from storage.documents.content import Content
 from storage.documents.document import BlockKind, Table
 from storage.documents.formats.look import TYPEWRITER, Look
-from storage.documents.formats.rows import as_lines
+from storage.documents.formats.rows import as_lines, as_title
 from storage.documents.formats.scripts import scripted
 from storage.documents.formats.symbols import shown
 from storage.documents.structure import is_code
@@ -126,7 +126,7 @@ class Collector:
         yield
         grid.end = len(self.parts)
         self.grids.append(self._open.pop())
-        self.tables.append(Table(title=above if len(above) <= 120 else "", rows=grid.rows))
+        self.tables.append(Table(title=as_title(above), rows=grid.rows))
         self.layout += [] if self._open else self.tables[-1:]
 
     def start_row(self) -> None:

@@ -1,4 +1,4 @@
-"""Word files, as if tracked changes were accepted: with text boxes and notes, and without comments."""
+"""Word files, as if tracked changes were accepted: with text boxes and notes, and with comments kept apart."""
 
 from storage.documents.clean import PAGE
 from storage.documents.content import Content
@@ -8,19 +8,19 @@ from storage.documents.formats.collector import Collector
 from storage.documents.formats.equations import UNREAD, linear
 from storage.documents.formats.look import Look, shade_of
 from storage.documents.formats.numbering import WordLists, whole
-from storage.documents.formats.package import Element, attributes, xml_part
+from storage.documents.formats.package import NOT_TEXT, Element, attributes, value_at, xml_part
 from storage.documents.formats.symbols import symbol
+from storage.documents.kinds import WORD_BODY
 from storage.documents.limits import Limits
 
-# Fallback repeats a text box for older versions of Word; rt is a pronunciation guide.
-_SKIPPED = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "tblPr", "tcPr", "trPr", "sdtPr", "sectPr"}
+_SKIPPED = {*NOT_TEXT, "del", "moveFrom", "rt"}  # rt is a pronunciation guide
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LONGEST_ENTRY = 200  # characters, in a table of contents
 _RISES = {"superscript": 1, "subscript": -1}
 
 
 def parse(name: str, data: bytes, limits: Limits) -> Content:
-    document = xml_part(data, r"word/document\d*\.xml")
+    document = xml_part(data, WORD_BODY)
     reader = _Reader(data, document)
     backdrop = attributes(document.find("background")).get("color", "auto")
     look = Look() if backdrop == "auto" else Look(paper=shade_of(f"#{backdrop}"))
@@ -40,17 +40,13 @@ def parse(name: str, data: bytes, limits: Limits) -> Content:
 
 def _remove_feedback(body: Element, styles: dict[str | None, Element]) -> bool:
     """Takes out what Rubricate added, and says whether this is its marked-up essay."""
-    names = {key: _value(style, "name").lower() for key, style in styles.items()}
+    names = {key: value_at(style, "name").lower() for key, style in styles.items()}
     if is_review := "essay" in names.values() and not {"aside", "feedback aside"}.isdisjoint(names.values()):
         paragraphs = body.findall("p")
-        described = [(names.get(_value(p, "pPr/pStyle"), ""), "".join(p.itertext("t")).strip()) for p in paragraphs]
+        described = [(names.get(value_at(p, "pPr/pStyle"), ""), "".join(p.itertext("t")).strip()) for p in paragraphs]
         for n in additions(described):
             body.remove(paragraphs[n])
     return is_review
-
-
-def _value(element: Element, path: str) -> str:
-    return attributes(element.find(path)).get("val", "")
 
 
 class _Reader:
@@ -87,16 +83,17 @@ class _Reader:
                 collector.write(UNREAD, look.but(rise=0))
             case "r":
                 self.walk(
-                    element, self._formatted(element, self._styled(self._lineage(_value(element, "rPr/rStyle")), look))
+                    element,
+                    self._formatted(element, self._styled(self._lineage(value_at(element, "rPr/rStyle")), look)),
                 )
             case "p":
                 self._paragraph(element, look)
-            case "sdt" if _value(element, "sdtPr/docPartObj/docPartGallery") == "Table of Contents":
+            case "sdt" if value_at(element, "sdtPr/docPartObj/docPartGallery") == "Table of Contents":
                 self._contents(element, look)
             case "txbxContent":
                 self.boxes.append((element, Look(paper=None if _is_filled(element) else look.paper)))
             case "tbl":
-                style = self.styles.get(_value(element, "tblPr/tblStyle"))
+                style = self.styles.get(value_at(element, "tblPr/tblStyle"))
                 banded = style is not None and style.find(".//shd") is not None
                 with collector.table():
                     self.walk(element, self._formatted(element, look.but(paper=None) if banded else look))
@@ -104,7 +101,7 @@ class _Reader:
                 collector.start_row()
                 self.walk(element, look)
             case "tc":
-                with collector.cell(whole(_value(element, "tcPr/gridSpan"), 1)):
+                with collector.cell(whole(value_at(element, "tcPr/gridSpan"), 1)):
                     self.walk(element, self._formatted(element, look))
             case "lastRenderedPageBreak":
                 collector.write(PAGE, look)
@@ -125,9 +122,9 @@ class _Reader:
             self._visit(child, look.but(kind=BlockKind.CONTENTS) if is_short else look)
 
     def _paragraph(self, element: Element, look: Look) -> None:
-        styles = self._lineage(_value(element, "pPr/pStyle") or "Normal")
+        styles = self._lineage(value_at(element, "pPr/pStyle") or "Normal")
         look = self._formatted(element, self._styled(styles, look))
-        look = look.but(style="\n".join(_value(style, "name") for style in styles))
+        look = look.but(style="\n".join(value_at(style, "name") for style in styles))
 
         def setting(path: str, name: str = "val") -> str:
             return next(filter(None, (attributes(e.find(path)).get(name) for e in (element, *styles))), "")
@@ -149,7 +146,7 @@ class _Reader:
         """A style, and then those that it is based on."""
         if (style := self.styles.get(name)) is None or not depth:
             return []
-        return [style, *self._lineage(_value(style, "basedOn"), depth - 1)]
+        return [style, *self._lineage(value_at(style, "basedOn"), depth - 1)]
 
     def _styled(self, styles: list[Element], look: Look) -> Look:
         for style in reversed(styles):
@@ -187,5 +184,5 @@ class _Reader:
 def _is_filled(box: Element) -> bool:
     """Whether a text box has a colour of its own, on which white text would show."""
     shape = next(box.iterancestors("wsp", "shape", "rect", "roundrect"), box)
-    fill = _value(shape, "spPr/solidFill/*") or shape.get("fillcolor", "" if shape.tag == "wsp" else "white")
+    fill = value_at(shape, "spPr/solidFill/*") or shape.get("fillcolor", "" if shape.tag == "wsp" else "white")
     return shape.find("spPr/noFill") is None and fill.lower() not in ("ffffff", "lt1", "bg1", "white")

@@ -13,6 +13,7 @@ _AS_IN_WORD = {
     **dict.fromkeys(["msup", "mover"], ("sSup", "e", "sup")),
     **dict.fromkeys(["msubsup", "munderover"], ("sSubSup", "e", "sub", "sup")),
 }
+_OPEN_ENDED = {"rad", "msqrt", "sSub", "sSup", "sSubSup", *_AS_IN_WORD}
 _UNSEEN = str.maketrans("\u2061", " ", "\u2062\u2063\u2064")  # "applied to", "times" and the like
 _ACCENTS = {"¯": "\u0304", "‾": "\u0304", "^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "˜": "\u0303", "→": "\u20d7"}
 
@@ -70,9 +71,6 @@ def linear(element: Element) -> str:
         " " * (n > 0 and open_ended[n - 1] and text[:1].isalnum() and texts[n - 1][-1:].isalnum()) + text
         for n, text in enumerate(texts)
     )
-
-
-_OPEN_ENDED = {"rad", "msqrt", "sSub", "sSup", "sSubSup", *_AS_IN_WORD}
 
 
 def _script(sign: str, text: str) -> str:

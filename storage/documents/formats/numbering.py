@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from storage.documents.formats.package import Element, attributes
+from storage.documents.formats.package import Element, attributes, value_at
 
 _ROMAN = dict(
     zip(
@@ -61,25 +61,25 @@ class WordLists:
     def __init__(self, numbering: Element) -> None:
         self.definitions = {attributes(d).get("abstractNumId"): d for d in numbering.iterchildren("abstractNum")}
         self.lists = {attributes(one).get("numId"): one for one in numbering.iterchildren("num")}
-        self.linked = {_value(d, "styleLink"): key for key, d in self.definitions.items() if _value(d, "styleLink")}
+        self.linked = {value_at(d, "styleLink"): key for key, d in self.definitions.items() if value_at(d, "styleLink")}
         self.counts: dict[str | None, dict[int, int]] = defaultdict(dict)
         self.begun: set[tuple[str, int]] = set()
 
     def label(self, list_id: str, depth: int) -> str:
-        if (one := self.lists.get(list_id)) is None or (key := _value(one, "abstractNumId")) not in self.definitions:
+        if (one := self.lists.get(list_id)) is None or (key := value_at(one, "abstractNumId")) not in self.definitions:
             return ""
-        key = self.linked.get(_value(self.definitions[key], "numStyleLink")) or key
+        key = self.linked.get(value_at(self.definitions[key], "numStyleLink")) or key
         tiers = {
             _depth(level): Tier(
-                _WORD_KINDS.get(_value(level, "numFmt"), "1"),
-                _value(level, "lvlText"),
-                whole(_value(level, "start"), 1),
+                _WORD_KINDS.get(value_at(level, "numFmt"), "1"),
+                value_at(level, "lvlText"),
+                whole(value_at(level, "start"), 1),
             )
             for level in (*self.definitions[key].iter("lvl"), *one.iter("lvl"))
         }
         for override in one.iterchildren("lvlOverride"):
-            if _depth(override) == depth and (list_id, depth) not in self.begun and _value(override, "startOverride"):
-                self.counts[key][depth] = whole(_value(override, "startOverride"), 1) - 1
+            if _depth(override) == depth and (list_id, depth) not in self.begun and value_at(override, "startOverride"):
+                self.counts[key][depth] = whole(value_at(override, "startOverride"), 1) - 1
         self.begun.add((list_id, depth))
         return next_label(self.counts[key], tiers, depth)
 
@@ -92,10 +92,6 @@ def open_document_tiers(style: Element) -> dict[int, Tier]:
         pattern = level.get("num-prefix", "") + ".".join(f"%{n}" for n in shown) + level.get("num-suffix", "")
         tiers[depth] = Tier(level.get("num-format", ""), pattern, whole(level.get("start-value"), 1))
     return tiers
-
-
-def _value(element: Element, path: str) -> str:
-    return attributes(element.find(path)).get("val", "")
 
 
 def _depth(level: Element) -> int:

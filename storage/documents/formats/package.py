@@ -9,6 +9,9 @@ from lxml import etree
 
 Element = Any  # lxml ships no types
 
+# Word's elements that hold no text of their own. Fallback repeats a text box for older versions of Word.
+NOT_TEXT = {"pPr", "rPr", "tblPr", "tcPr", "trPr", "sdtPr", "sectPr", "Fallback"}
+
 
 def xml_part(data: bytes, pattern: str) -> Element:
     """A member's tree with namespaces dropped, as they differ between versions. An empty tree if it is missing."""
@@ -24,3 +27,8 @@ def xml_part(data: bytes, pattern: str) -> Element:
 
 def attributes(element: Element | None) -> dict[str, str]:
     return {} if element is None else {name.rpartition("}")[2]: value for name, value in element.items()}
+
+
+def value_at(element: Element, path: str) -> str:
+    """The value of the Word setting at this path, or nothing if it is not set."""
+    return attributes(element.find(path)).get("val", "")

@@ -7,6 +7,7 @@ from storage.documents.clean import one_line
 from storage.documents.document import CELL_BREAK, BlockKind
 
 LONGEST_CELL = 80  # words; a longer one holds a part of the essay
+_LONGEST_TITLE = 120  # characters
 _ENTRY_NUMBER = re.compile(r"\[\d+\]")
 
 
@@ -19,6 +20,11 @@ def as_lines(rows: Sequence[Sequence[str]]) -> tuple[BlockKind, list[str]]:
     if not has_columns or any(len(cell.split()) > LONGEST_CELL for row in filled for cell in row):
         return BlockKind.PROSE, []
     return BlockKind.TABLE, [as_line(row) for row in rows]
+
+
+def as_title(line_above: str) -> str:
+    """The line above a table as its title, or nothing if it is too long to be one."""
+    return line_above if len(line_above) <= _LONGEST_TITLE else ""
 
 
 def as_line(cells: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from storage.documents.formats.pdf.front import imprint_of, title_of
 from storage.documents.formats.pdf.headers_footers import without_headers_and_footers
 from storage.documents.formats.pdf.lines import Page, read_page
 from storage.documents.formats.pdf.paragraphs import Paragraph, paragraphs_of
+from storage.documents.formats.rows import as_title
 from storage.documents.kinds import locked
 from storage.documents.limits import PAPER, Limits
 
@@ -80,7 +81,7 @@ def _layout(paragraphs: Sequence[Paragraph]) -> Iterator[str | Table]:
             else:
                 rows.append(cells)
             at_top = False
-        yield Table(title=above if len(above) <= 120 else "", rows=rows)
+        yield Table(title=as_title(above), rows=rows)
         above = ""
 
 

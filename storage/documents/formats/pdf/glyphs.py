@@ -15,7 +15,7 @@ from storage.documents.formats.look import SMALLEST_SIZE, TYPEWRITER, Look, shad
 from storage.documents.formats.pdf.accents import GONE, with_accents
 from storage.documents.formats.pdf.drawing import Box, Drawing, Ink
 from storage.documents.formats.pdf.word import Word
-from storage.documents.formats.symbols import unmoved
+from storage.documents.formats.symbols import MOVED_SIGN, unmoved
 
 # PDFium marks a hyphen at a line's end with U+0002 or U+FFFE, and puts no break after it.
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
@@ -24,7 +24,6 @@ _LAM_ALEF = re.compile("[اأإآ]ل")
 _PALE = 0.8  # the shade from which ink may be lost on white paper
 _DIGITS = re.compile(r"\d+")
 _IN_A_SCRIPT = "0123456789+−–-,"
-_MOVED_SIGN = re.compile("[\uf020-\uf0ff]")
 
 
 class _Found(NamedTuple):
@@ -93,7 +92,7 @@ class Glyphs:
         """The page's text, with one character for each of PDFium's, so that their indices agree."""
         count = raw.FPDFText_CountChars(self.glyphs)
         text = "".join([chr(raw.FPDFText_GetUnicode(self.glyphs, n)) for n in range(count)])
-        text = _MOVED_SIGN.sub(self._sign, with_accents(text, self._box))
+        text = MOVED_SIGN.sub(self._sign, with_accents(text, self._box))
         self.lifted = {n for digits in _DIGITS.finditer(text) for n in self._lifted_around(text, digits.end() - 1)}
         # PDFium turns right-to-left text round a letter at a time, even within a ligature.
         return _LAM_ALEF.sub(lambda pair: pair[0][::-1] if self._is_ligature(pair.start()) else pair[0], text)

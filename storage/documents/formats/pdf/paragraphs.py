@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from storage.documents.clean import LIST_ITEM, PAGE, SENTENCE_END, one_line
+from storage.documents.clean import LIST_ITEM, PAGE, ends_a_sentence, one_line
 from storage.documents.document import BlockKind
 from storage.documents.formats.pdf.headers_footers import body_size
 from storage.documents.formats.pdf.hyphens import Joiner
@@ -15,7 +15,7 @@ from storage.documents.formats.pdf.lists import find_openers
 from storage.documents.formats.pdf.marks import cites_by_marks, with_marks
 from storage.documents.formats.rows import LONGEST_CELL, as_line
 from storage.documents.references import is_heading
-from storage.documents.structure import CAPTION, LEADER, is_code
+from storage.documents.structure import CAPTION, is_code, leads_to_a_page
 
 Block = list[Line]
 
@@ -81,7 +81,7 @@ def _is_below(above: Line, line: Line) -> bool:
 
 
 def _mid_sentence(above: Line, line: Line) -> bool:
-    return not SENTENCE_END.search(above.text[-9:]) and line.text[:1].islower()
+    return not ends_a_sentence(above.text) and line.text[:1].islower()
 
 
 def _column_edges(lines: list[Line]) -> dict[Line, tuple[float, float]]:
@@ -142,7 +142,7 @@ class _Layout:
 
     def _stands_alone(self, line: Line) -> bool:
         """Whether a line is a paragraph whatever follows it: a table's row, a line of code or of the contents."""
-        return bool(line.cells) or line in self.code or bool(LEADER.search(line.text[-20:]))
+        return bool(line.cells) or line in self.code or leads_to_a_page(line.text)
 
     def paragraphs(self) -> list[Block]:
         done: list[Block] = []
@@ -191,7 +191,7 @@ class _Layout:
             return True  # a title of several lines
         if above.bold != line.bold and not above.text.endswith("-") and (above.bold or above.text.endswith(".")):
             return False
-        ended = bool(SENTENCE_END.search(above.text[-9:]))
+        ended = ends_a_sentence(above.text)
         if not self._is_full(above, line, slack=0 if ended else 2) or (above.gapped and line.gapped):
             return False
         if (ended or above.text.endswith("]")) and LIST_ITEM.match(line.text):
@@ -223,7 +223,7 @@ class _Layout:
             return not interrupted or len(block) > 1 or not self._is_aside(block)
         if self._is_aside(block):
             return False
-        if not SENTENCE_END.search(above.text[-9:]):
+        if not ends_a_sentence(above.text):
             return True
         indented = line.left - self.edges[line][0] > 0.6 * line.size
         return (
@@ -236,5 +236,5 @@ class _Layout:
         if is_heading(line.text):
             return False
         scrap = all(row.right - row.left < NARROWEST_COLUMN * row.size for row in block)
-        scrap = scrap and not SENTENCE_END.search(block[-1].text[-9:])
+        scrap = scrap and not ends_a_sentence(block[-1].text)
         return line.size < 0.94 * self.body or line.gapped or scrap or bool(CAPTION.match(line.text))
