@@ -2,11 +2,9 @@
 
 python -m benchmarks.burst                             300 essays in 10 s, under Slack's rate limits
 python -m benchmarks.burst --essays 3000 --no-limits   ten times the essays, arriving at the same rate
-python -m benchmarks.burst --code ../0.1.0             the same for another checkout
 """
 
 import argparse
-import json
 import os
 import re
 import sys
@@ -19,7 +17,7 @@ from dataclasses import dataclass, field
 from itertools import count, cycle, islice
 from pathlib import Path
 
-from bot.demo.fact_replies import claim_verdict, passage_grades
+from benchmarks.data_sets import read
 from bot.sandbox import Sandbox
 from bot.sandbox.api import METHODS
 from bot.sandbox.rates import POSTS
@@ -29,8 +27,7 @@ from tests.support.classroom import announce
 from tests.support.essay_replies import EXAMPLES, script_essay
 from tests.support.model_server import ModelServer
 from tests.support.people import Thread, Workspace
-from tests.support.processes import ROOT, Serve
-from tests.support.shared import DATA
+from tests.support.processes import Serve
 
 A_SECOND = 30  # essays
 SLOTS = 32
@@ -41,8 +38,7 @@ MB = 2**20
 
 def texts() -> Iterator[str]:
     """Real essays. Once they run out, each is joined to another's second half, so that no two are the same."""
-    with (DATA / "ellipse.jsonl").open() as rows:
-        real = list(dict.fromkeys(json.loads(row)["text"] for row in rows))
+    real = list(dict.fromkeys(row["text"] for row in read("ellipse")))
     yield from real
     for step in count(1):
         for first, second in zip(real, real[step:], strict=False):
@@ -54,22 +50,13 @@ def essays(number: int) -> list[Upload]:
     return [(name, make(text)) for text, (name, make) in zip(islice(texts(), number), makers, strict=False)]
 
 
-def script_any_release(model: ModelServer) -> None:
-    """0.1.0 asks about one claim at a time."""
-    script_essay(model)
-    model.on("PassageGrades", passage_grades)
-    model.on("ClaimVerdict", claim_verdict)
-    model.on("SecondOpinion", {"reason": "The numbers differ.", "same_subject": True, "claim_can_be_true": False})
-
-
 @contextmanager
-def classroom(limits: bool = True, code: Path = ROOT) -> Iterator[tuple[Serve, ModelServer]]:
+def classroom(limits: bool = True) -> Iterator[tuple[Serve, ModelServer]]:
     with ExitStack() as stack:
         sandbox = stack.enter_context(Sandbox(rate_limits=limits, retry_delays=(0, 60, 300)))
         model = stack.enter_context(ModelServer(delay=1, slots=SLOTS))
-        script_any_release(model)
+        script_essay(model)
         serve = stack.enter_context(Serve(sandbox, Path(stack.enter_context(tempfile.TemporaryDirectory())), model))
-        serve.env["PYTHONPATH"] = str(code.resolve())
         serve.run("library", "add", str(EXAMPLES / "reading.md")).check_returncode()  # so that facts are checked
         yield serve.start(), model
         sys.stderr.writelines(line for line in serve.log.splitlines(keepends=True) if re.search("WARNING|ERROR", line))
@@ -169,10 +156,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--essays", type=int, default=300)
     parser.add_argument("--limits", action=argparse.BooleanOptionalAction, default=True, help="Slack's rate limits")
-    parser.add_argument("--code", type=Path, default=ROOT, metavar="FOLDER", help="the checkout to measure")
     options = parser.parse_args()
     uploads = essays(options.essays)
-    with classroom(options.limits, options.code) as (serve, model):
+    with classroom(options.limits) as (serve, model):
         night = hand_in(Workspace(serve.sandbox), serve, uploads)
         missed = [target for target, met in report(night, serve, model, options.limits).items() if not met]
     sys.exit(f"Missed: {', '.join(missed)}." if missed else 0)

@@ -6,15 +6,13 @@ With `--model` it measures the model that the environment names.
 """
 
 import argparse
-import tempfile
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.marks_data import read
-from bot.services import connect
+from benchmarks.data_sets import TUNING_CLASSES, read, sefora_text
+from benchmarks.scratch import scratch_services
 from bot.settings import load_settings
 from graphs.disclosures.find import find_disclosures
 from graphs.disclosures.rules import find_by_rules
@@ -22,8 +20,7 @@ from graphs.review import Disclosure
 from storage.documents import from_text
 
 LISTS = Path(__file__).with_name("concerns_data")
-TUNING_CLASSES = ("b1-c1-c1", "b1-c2-c1")
-# Rows of SEFORA's drafts: a random 30 of the 41 in which version 0.2.0 raised a concern.
+# Rows of SEFORA's drafts: a random 30 of the 41 on which looser rules raised an alarm.
 HARD_DRAFTS = (
     *(33, 35, 45, 49, 63, 90, 120, 125, 141, 146, 151, 155, 163, 164, 250),
     *(253, 254, 257, 258, 264, 281, 282, 286, 291, 292, 293, 301, 306, 309, 312),
@@ -52,7 +49,7 @@ def passages() -> list[Sample]:
 
 
 def samples_for_the_rules() -> list[Sample]:
-    drafts = [(row["class"] in TUNING_CLASSES, "\n\n".join(row["paragraphs"])) for row in read("sefora/drafts")]
+    drafts = [(row["class"] in TUNING_CLASSES, sefora_text(row)) for row in read("sefora/drafts")]
     return [
         *(Sample(name, listed(name)) for name in sorted(path.stem for path in LISTS.glob("*.txt"))),
         *passages(),
@@ -65,8 +62,8 @@ def samples_for_the_rules() -> list[Sample]:
 
 def samples_for_the_model() -> list[Sample]:
     rows = read("sefora/drafts")
-    hard = ["\n\n".join(rows[row]["paragraphs"]) for row in HARD_DRAFTS]
-    return [*passages(), Sample("SEFORA's drafts that 0.2.0 raised", hard, is_real=True)]
+    hard = [sefora_text(rows[row]) for row in HARD_DRAFTS]
+    return [*passages(), Sample("SEFORA's drafts that looser rules raised", hard, is_real=True)]
 
 
 def report(sample: Sample, found: Sequence[Sequence[Disclosure]]) -> None:
@@ -78,16 +75,13 @@ def report(sample: Sample, found: Sequence[Sequence[Disclosure]]) -> None:
 
 def measure_the_rules() -> None:
     for sample in samples_for_the_rules():
-        documents, started = [from_text(text) for text in sample.texts], time.process_time()
-        report(sample, [find_by_rules(document, "") for document in documents])
-        print(f"    {1000 * (time.process_time() - started) / len(documents):.0f} ms of processor time each")
+        report(sample, [find_by_rules(from_text(text), "") for text in sample.texts])
 
 
 def measure_the_model() -> None:
     samples = samples_for_the_model()
     with (
-        tempfile.TemporaryDirectory() as folder,
-        connect(load_settings().model_copy(update={"data_dir": Path(folder), "database_url": None})) as services,
+        scratch_services(load_settings()) as services,
         ThreadPoolExecutor(sum(len(sample.texts) for sample in samples)) as pool,
     ):
         if services.model is None:

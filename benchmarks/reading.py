@@ -1,12 +1,10 @@
-"""Does one essay read the same in every format, and how fast are files read and written?
+"""Whether one essay reads the same in every format, and how fast a paper is read: `python -m benchmarks.reading`.
 
 Needs LibreOffice, which saves the essays, and the public data sets.
 """
 
-import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -15,12 +13,10 @@ from docx import Document as WordFile
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 
-from bot.reports.shown import Shown
-from bot.reports.word import word_file
-from graphs.review import Comment, Review
-from storage.documents import PAPER, WRITING, decode, from_text, read
-from tests.support import structured
-from tests.support.shared import DATA
+from benchmarks.data_sets import PAPERS, read
+from benchmarks.papers_speed import cpu_seconds
+from storage.documents import PAPER, WRITING, decode, from_text
+from storage.documents import read as read_document
 
 FORMATS = ["pdf", "odt", "rtf", "html", "txt"]
 LAYOUTS = [
@@ -41,7 +37,7 @@ def save(text, layout, path):
 
 
 def document_of(path):
-    return read(path.name, path.read_bytes())
+    return read_document(path.name, path.read_bytes())
 
 
 def convert(files, kind):
@@ -70,15 +66,6 @@ def formats(name, essays, folder):
         )
 
 
-def structure(folder):
-    (file := folder / "report.docx").write_bytes(structured.report())
-    for kind in FORMATS[:-1]:
-        document = document_of(convert([file], kind)[0])
-        found = [(block.kind, document.quote(block)) for block in document.blocks]
-        right = sum(block in found for block in structured.BLOCKS)
-        print(f"A report as {kind}: {right} of {len(structured.BLOCKS)} blocks are right")
-
-
 def encodings(texts):
     """Text that is plain ASCII is left out, since it cannot be misread."""
     for encoding in ("cp1252", "mac_roman"):
@@ -88,46 +75,24 @@ def encodings(texts):
 
 
 def speed():
-    for path in sorted((DATA / "papers").glob("*.pdf")):
+    for path in sorted(PAPERS.glob("*.pdf")):
         times = []
         for _ in range(5):
-            started = time.perf_counter()
-            paper = read(path.name, path.read_bytes(), PAPER)
-            times.append(time.perf_counter() - started)
-        print(f"{path.name}: {len(paper.pages)} pages in {median(times):.2f} s")
-
-
-def word_files(text, count=30):
-    essay = from_text(text)
-    comments = [
-        Comment(
-            start=s.start, end=s.end, kind="language", topic="Style", quote=essay.quote(s), message="Say it plainly."
-        )
-        for s in essay.sentences
-    ]
-    review = Review(status="degraded", marks=[], max=10, comments=comments)
-    started = time.process_time()
-    for _ in range(count):
-        word_file(Shown(review, essay))
-    each = (time.process_time() - started) / count
-    print(f"A marked-up essay of {essay.words} words and {len(comments)} comments: {each * 1000:.1f} ms of CPU")
-
-
-def rows(name):
-    return list(map(json.loads, (DATA / name).read_text("utf-8").splitlines()))
+            started = cpu_seconds()
+            paper = read_document(path.name, path.read_bytes(), PAPER)
+            times.append(cpu_seconds() - started)
+        print(f"{path.name}: {len(paper.pages)} pages in {median(times):.2f} s of processor time")
 
 
 def main(first=60, count=30):
     """The essays before `first`, and SEFORA's other classes, were looked at while the readers were written."""
-    essays, drafts = [row["text"] for row in rows("argrewrite.jsonl")], rows("sefora/drafts.jsonl")
+    essays, drafts = [row["text"] for row in read("argrewrite")], read("sefora/drafts")
     unseen = ["\n".join(row["paragraphs"]) for row in drafts if row["class"] in ("b1-c1-c2", "b1-c3-c1")]
     with TemporaryDirectory() as folder:
         formats("ArgRewrite", essays[first::3][:count], Path(folder))
         formats("SEFORA", unseen[:: len(unseen) // count][:count], Path(folder))
-        structure(Path(folder))
     encodings([*("\n".join(row["paragraphs"]) for row in drafts), *essays])
     speed()
-    word_files(essays[first])
 
 
 if __name__ == "__main__":

@@ -3,22 +3,21 @@
 import argparse
 import json
 import math
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from benchmarks.data_sets import read
+from benchmarks.scratch import open_library
 from graphs.clients.model import ModelSession
 from graphs.facts.research import Research, retrieve
 from storage.library import Library
 from storage.records import Database
-from tests.support.shared import DATA
 
 
 def rows(name: str) -> list[dict[str, Any]]:
-    with (DATA / "climate-fever" / f"{name}.jsonl").open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+    return read(f"climate-fever/{name}")
 
 
 def deciding(claim: dict[str, Any]) -> set[str]:
@@ -29,15 +28,6 @@ def options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--folder", type=Path, help="keep the library here, so that the next run need not build it")
     return parser
-
-
-@contextmanager
-def open_library(folder: Path | None) -> Iterator[tuple[Database, Library]]:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = folder or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
-        with closing(Database(f"sqlite:///{folder}/records.sqlite")) as db, closing(Library(db, folder)) as library:
-            yield db, library
 
 
 @contextmanager

@@ -3,27 +3,23 @@
 import random
 import re
 import sys
-import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
 import rubricate
-from benchmarks.marks_data import read
+from benchmarks.data_sets import PAPERS, college_drafts, read
+from benchmarks.scratch import scratch_services
 from benchmarks.sources_overlap import library_of
-from bot.services import connect
-from bot.settings import Settings
 from graphs.citations.audit import audit
 from graphs.citations.comments import Topic
 from storage.documents import PAPER, Document, from_text
 from storage.documents import read as read_document
 from storage.library import Library
-from tests.support.shared import DATA
 
 READINGS = 10
-TUNING = ("b1-c1-c1", "b1-c2-c1")  # SEFORA's classes
 FAULT = re.compile(r"\{([^{}|]*)\|([^{}|]*)(?:\|([^{}|]*))?\}")
 
 
@@ -35,10 +31,10 @@ def essays() -> Iterator[tuple[str, str, str, list[str]]]:
         yield style, FAULT.sub(r"\1", text), FAULT.sub(r"\2", text), marks
 
 
-def planted(library: Library, opened: Callable[[str], Document] = from_text) -> None:
+def planted(library: Library) -> None:
     tally: Counter[str] = Counter()
     for style, sound, faulty, marks in essays():
-        needless, comments = audit(opened(sound), library), audit(opened(faulty), library)
+        needless, comments = audit(from_text(sound), library), audit(from_text(faulty), library)
         missed = [words for words in marks if not any(words in comment.quote for comment in comments)]
         tally.update(faults=len(marks), found=len(marks) - len(missed), twins=1, quiet=not needless)
         for fault in [*(f"missed {words}" for words in missed), *(f"{c.topic}: {c.quote}" for c in needless)]:
@@ -53,12 +49,11 @@ def never_meant_to_cite(library: Library) -> None:
 
 def real_writing() -> None:
     """Prints every comment on students' drafts and on published papers, to be read in its context."""
-    papers = [read_document(file.name, file.read_bytes(), PAPER) for file in sorted((DATA / "papers").glob("*.pdf"))]
-    parts: dict[str, list[Document]] = {"Tuning": [], "Held out": []}
-    for row in read("sefora/drafts"):
-        parts["Tuning" if row["class"] in TUNING else "Held out"].append(from_text("\n\n".join(row["paragraphs"])))
-    for row in read("argrewrite"):
-        parts["Held out" if row["writer"] % 2 else "Tuning"].append(from_text(row["text"]))
+    papers = [read_document(file.name, file.read_bytes(), PAPER) for file in sorted(PAPERS.glob("*.pdf"))]
+    parts = {
+        "Tuning": [from_text(text) for text in college_drafts(tuned_on=True)],
+        "Held out": [from_text(text) for text in college_drafts(tuned_on=False)],
+    }
     parts["Papers"] = [paper for paper in papers if isinstance(paper, Document)]
     with library_of({}) as library:
         for part, texts in parts.items():
@@ -73,7 +68,7 @@ def quotations() -> None:
     """Runs of words from published PDFs: as they are, with a quoter's liberties, and with one word changed."""
     dice, tally = random.Random(0), Counter[str]()
     with library_of({}) as library:
-        for file in sorted((DATA / "papers").glob("*.pdf"))[:3]:
+        for file in sorted(PAPERS.glob("*.pdf"))[:3]:
             paper = read_document(file.name, file.read_bytes(), PAPER)
             assert isinstance(paper, Document)
             library.add(paper, title=file.stem, owner="teacher", key=file.name)
@@ -96,7 +91,7 @@ def cost() -> None:
     texts = [row["text"] for row in read("argrewrite") if row["draft"] == 1]
     cited = [sound for _, sound, _, _ in essays()]
     seconds = {True: 0.0, False: 0.0}
-    with tempfile.TemporaryDirectory() as folder, connect(Settings(_env_file=None, data_dir=Path(folder))) as services:
+    with scratch_services() as services:
         for number in range(READINGS):
             services.library.add(from_text(texts.pop()), title=f"Reading {number}", owner="teacher", key=str(number))
         rubricate.review(text=f"{texts.pop()}\n\n{cited[0]}", services=services)
