@@ -3,6 +3,7 @@
 from sqlalchemy import select
 
 from bot.actions.forget_student import OnClosed, assessed_on, delete_data
+from bot.lms.students import Students
 from bot.services import Services
 from storage.records import Database
 from storage.records.classwork import OF_AN_ASSIGNMENT, Assignment, Draft, MarkedEssay, Work, assignments
@@ -43,6 +44,7 @@ def delete_submissions(
         if all(other.id == assignment.id for other in assessed_on(db, student)):
             scopes[student] = Scope(before)
     delete_data(services, scopes, cause, on_closed)
+    Students(db, assignment).forget_the_assignment()
     stored = db.get(Assignment, assignment.id)
     db.change(stored, roster=[student for student in stored.roster if student not in from_the_lms])
     return len(writers)

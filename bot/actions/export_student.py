@@ -140,8 +140,14 @@ class _Gathering:
             "extension": work.work.extension and _date(work.work.extension),
             "excused": work.excused,
             "drafts": [self._draft(each) for each in work.drafts],
+            "groups_feedback": self._groups_feedback(shared) if shared and shared.shows_feedback else None,
             "groups_marks": _marks(shared) if shared and (shared.shows_marks or self._for_staff) else None,
         }
+
+    def _groups_feedback(self, shared: DraftGrade) -> Json:
+        run = self._db.get(Run, shared.draft.run_id)
+        essay = load_document(self._db, run.document_id)
+        return _feedback(shared, Shown(shared.review(run), essay, marks=shared.shows_marks))
 
     def _draft(self, draft_grade: DraftGrade) -> Json:
         db, draft = self._db, draft_grade.draft

@@ -79,13 +79,15 @@ def save_answers(
     late = {number: each.draft for number, each in counting.items() if each and each.draft.imported}
     if unknown := [number for number in answers.days_late if number not in late]:
         raise Refused(f"No row of “{sheet.name}” has the number {unknown[0]} and imported work.")
-    answered.closed += save_groups(services, CanvasGroups(db, book, students, lines), answers.groups, cause)
+    groups = CanvasGroups(db, book, students, lines)
+    groups.check(answers.groups)
     for number, days in answers.days_late.items():
         change = Change(kind=Adjusting.DAYS_LATE, by=by, draft_id=late[number].id, days=days)
-        work = StudentWork.holding(db, db.get(Draft, change.draft_id))  # which may now be a group's
+        work = StudentWork.holding(db, late[number])
         adjusted = adjust_work(services, work, change, f"{cause}:{number}")
         answered.closed += adjusted.closed
         answered.regraded += [now.draft] if (now := adjusted.work.counting) and now.shows_marks else []
+    answered.closed += save_groups(services, groups, answers.groups, cause)  # last, as the days were its sender's
     return answered
 
 

@@ -46,15 +46,17 @@ class ImportedLateness:
                 continue
             before = draft_grade_of(db, draft)
             was, total = before.days_late, before.summary.total if before.undated else before.final
+            said_before = "not known" if before.undated else how_late(was)
             draft.days_late, draft.lateness = said.days, known[draft.id]
             now = replace(before)
             if was == now.days_late or outcome.status == NEW:
                 db.change(draft, days_late=draft.days_late, lateness=draft.lateness)
             else:
                 adjustments.note_new_lateness(db, now, by, cause)
-                self.report.add(_CHANGED, f"{self.students.name(draft.owner)}: {_change(was, total, now)}")
+                self.report.add(_CHANGED, f"{self.students.name(draft.owner)}: {said_before} → {_as_it_is(now, total)}")
 
 
-def _change(days: int | None, total: float | None, now: DraftGrade) -> str:
+def _as_it_is(now: DraftGrade, total: float | None) -> str:
+    """Say how late a draft now is, and what that has done to its earlier total."""
     moved = f", so {total:g} → {now.final:g}" if None not in (total, now.final) and total != now.final else ""
-    return f"{how_late(days)} → {how_late(now.days_late)}{moved}"
+    return f"{how_late(now.days_late)}{moved}"

@@ -41,6 +41,7 @@ _STRAY = "Its name does not say whose it is."
 _HOW_LATE = "These files do not say how late some work is. I will ask for the days when you fill in the grade sheet."
 _UNDATED = "Moodle's zip does not say who was late, so no total is final yet. Import it with the worksheet."
 _ONE_NAME = "Shares a name with others, so I could not tell who is who. Both assignments' worksheets would show it"
+_REJECTED = "Not marked, since a teacher has rejected this text"
 _TEST_STUDENT = "studenttest"
 
 Track = Callable[[Sequence[Identity]], Iterable[Identity]]
@@ -96,6 +97,8 @@ class Import:
         for hidden, who in now_named(self.db, self.assignment, students, download).items():
             if hidden != enrolled[who] and not students.identity(hidden, Scheme.CANVAS):
                 students.unite(hidden, enrolled[who])
+        if any(who.scheme == Scheme.CANVAS for who in download.submissions):
+            self._drop_anonymous_with_no_work()
         if sheet:
             self._enrol(sheet, {students.enrol(who) for who in download.submissions})
         late, authors = (
@@ -156,6 +159,8 @@ class Import:
         for outcome in self.outcomes:
             if outcome.status == NEW and outcome.draft and outcome.draft.days_late:
                 report.add("Late", self.students.name(outcome.student))
+            if outcome.draft and outcome.draft.withdrawn:
+                report.add(_REJECTED, self.students.name(outcome.student))
         report.groups |= self._listed.groups
         known = (outcome.draft.lateness for outcome in self.outcomes if outcome.draft)
         if self.settings.late_penalty and any(each.unknown and each.given is None for each in known):
@@ -187,6 +192,15 @@ class Import:
         if sheet.kind == Kind.GRADEBOOK:
             self.students.note_excused(sheet.lines, gradebook_columns(sheet, self.assignment.name))
         self._add_to_roster(filter(None, (self.students.of_row(line) for line in sheet.lines if line.real)))
+
+    def _drop_anonymous_with_no_work(self) -> None:
+        """Take off the roster those whose anonymous files could not be read. A named zip has them by name."""
+        students, roster = self.students, self.db.get(Assignment, self.assignment.id).roster
+        nameless = (
+            s for s in roster if students.identity(s, Scheme.ANONYMOUS) and not students.identity(s, Scheme.CANVAS)
+        )
+        unread = {student for student in nameless if not StudentWork.on(self.db, self.assignment, student).drafts}
+        self.db.change(self.assignment, roster=[student for student in roster if student not in unread])
 
     def _add_to_roster(self, students: Iterable[str]) -> None:
         roster = self.db.get(Assignment, self.assignment.id).roster

@@ -19,6 +19,7 @@ from storage.records.runs import Run
 _NAME = "review.docx"
 _BY_HAND = "To attach yourself, from the folder “by hand”"
 _ONLY_WORD = ": Canvas returns a Word file only in place of another"
+_UNMARKED = "The file has no marks, since those are held until you approve them"
 _ANOTHER = "The file is of other work than the LMS has"
 
 
@@ -36,6 +37,8 @@ def feedback_zip(
             except LeftOut as why:
                 report.add(f"Left out: {why}", students.name(student))
                 continue
+            if draft_grade.held:
+                report.add(_UNMARKED, students.name(student))
             if unlike := held.unlike(db, draft_grade.draft):
                 report.add(_ANOTHER, f"{students.name(student)}: {unlike}")
             if not (path := _path(db, book, students, student, held)):

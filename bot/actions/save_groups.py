@@ -20,9 +20,8 @@ from storage.records.runs import Case, CaseKind, Run, RunState
 def save_groups(
     services: Services, found: CanvasGroups, answers: Mapping[str, Sequence[str]], cause: str
 ) -> list[Case]:
-    """Store the others in each group, or refuse them all. Return the cases that this has made moot."""
+    """Store the others in each group, from answers that have been checked. Return the cases that this has made moot."""
     db, book, students, closed = services.db, found.book, found.students, list[Case]()
-    found.check(answers)
     for sent in (found.sent[number] for number, others in answers.items() if others):
         if _is_under_way(db, sent):
             raise Refused(f"“{sent.name}” is being reviewed, or has a case for you. Name its group after that.")

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Select, and_, distinct, exists, func, select
+from sqlalchemy import ColumnElement, Select, and_, distinct, exists, func, select
 from sqlalchemy.orm import aliased
 
 from bot.classroom.assignment_settings import rubric_of, settings_of
 from bot.classroom.courses import sections_of
 from bot.classroom.gradebook import Cell, Gradebook
+from bot.classroom.work import StudentWork
 from storage.records import Database
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments
 from storage.records.courses import Course
@@ -24,7 +25,7 @@ class Tally:
     handed_in: int
     held: int  # students whose marks wait for a teacher, beside those who have an open case
     tokens: int = 0
-    unread: int = 0  # students whose latest review is held whole, and who have no open case
+    unread: int = 0  # students whose latest review, or the one that counts, is held whole, and who have no open case
 
 
 def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
@@ -48,7 +49,11 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
         .group_by(Draft.assignment_id)
     )
     is_latest = ~exists().where(later.work_id == Draft.work_id, later.created > Draft.created, ~later.withdrawn)
-    unread = students.where(Draft.feedback_held, is_latest, Draft.work_id.not_in(with_a_case))
+    is_unread = and_(Draft.feedback_held, is_latest | Draft.id.in_(_counting_though_earlier(db, ids, is_latest)))
+    unread = students.where(is_unread, Draft.work_id.not_in(with_a_case))
+    with_one_unread = (
+        select(Draft.work_id).where(Draft.assignment_id.in_(ids), ~Draft.withdrawn, is_unread).correlate(None)
+    )
     marked = [a for a in taught if not settings_of(a).feedback_only]
     unearned = and_(
         Draft.assignment_id.in_([a.id for a in marked if settings_of(a).until_calibrated]),
@@ -57,7 +62,7 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     )
     waiting = students.where(
         Draft.assignment_id.in_([a.id for a in marked if settings_of(a).hold]) | unearned,
-        Draft.work_id.not_in(settled.union(with_a_case)),
+        Draft.work_id.not_in(settled.union(with_a_case, with_one_unread)),
         exists().where(Grade.draft_id == Draft.id),
         ~Draft.feedback_held,
     )
@@ -67,6 +72,13 @@ def tallies(db: Database, taught: Sequence[Assignment]) -> list[Tally]:
     return [
         Tally(a, handed_in.get(a.id, 0), held.get(a.id, 0), tokens.get(a.id, 0), letters.get(a.id, 0)) for a in taught
     ]
+
+
+def _counting_though_earlier(db: Database, assignment_ids: Sequence[str], is_latest: ColumnElement[bool]) -> list[str]:
+    """Return the held drafts that count although a later one has come. Few are both held and overtaken."""
+    held = select(Draft).where(Draft.assignment_id.in_(assignment_ids), Draft.feedback_held, ~Draft.withdrawn)
+    unsettled = held.join(Work, Work.id == Draft.work_id).where(~is_latest, Work.chosen.in_(("", Draft.id)))
+    return [draft.id for draft in db.all(unsettled) if not StudentWork.holding(db, draft).instead_of(draft.id)]
 
 
 def _handed_in(assignment_ids: Sequence[str]) -> Select[str, int]:

@@ -14,7 +14,7 @@ from storage.records.overlaps import Indexed
 
 
 def merge(db: Database, old: str, new: str) -> None:
-    """All that `old` owns becomes `new`'s, at once. No grade changes."""
+    """All that `old` owns becomes `new`'s, at once. A grade that a teacher settled on for `new` still counts."""
     tables = schema().tables.values()
     with db.write() as session:
         for work in session.scalars(select(Work).filter_by(owner=old)).all():
@@ -35,9 +35,10 @@ def merge(db: Database, old: str, new: str) -> None:
 def _move(session: Session, work: Work, student: str) -> None:
     blank = work_on(session.get_one(Assignment, work.assignment_id), student)
     kept = session.get(Work, blank.id) or blank
-    *kept.chosen_before, kept.chosen = [*kept.settled_on, *work.settled_on] or [""]
+    *kept.chosen_before, kept.chosen = [*work.settled_on, *kept.settled_on] or [""]
     kept.excused, kept.group_of = work.excused or kept.excused, work.group_of or kept.group_of
-    kept.extension, kept.extra_drafts = kept.extension or work.extension, [*kept.extra_drafts, *work.extra_drafts]
+    kept.extension = max(kept.extension or 0, work.extension or 0) or None
+    kept.extra_drafts = [*kept.extra_drafts, *work.extra_drafts]
     kept.shielded, kept.is_group = kept.shielded or work.shielded, kept.is_group or work.is_group
     session.add(kept)
     session.delete(work)

@@ -17,6 +17,8 @@ def why_not(db: Database, work: StudentWork, draft_id: str, moment: float) -> st
     draft_grade, row = work[draft_id], work.work
     if draft_grade.draft.withdrawn:
         return "That draft is already withdrawn."
+    if draft_grade.draft.imported:
+        return "Your teacher brought this in from Canvas or Moodle, so ask them."
     if draft_grade is not work.live[-1]:
         return "You have sent a later draft, so this one stays."
     if draft_grade.approved_by or draft_grade.chosen:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from bot.classroom.draft_grade import DraftGrade
     from bot.lms.sheet import Sheet
 
-Provisional = Annotated[bool, typer.Option("--provisional", help="Include marks that no teacher has approved.")]
+Provisional = Annotated[bool, typer.Option("--provisional", help="Include work that no teacher has approved.")]
 _CONCERN = "May be at risk of harm: read their work now. The Slack app, if it runs, tells the course's contacts"
 
 app = typer.Typer(help="Work that was handed in to Canvas or Moodle.", no_args_is_help=True)
@@ -143,7 +143,7 @@ def _as_json(imported: "Import", outcome: "Outcome", draft_grade: "DraftGrade | 
     return {
         "student": imported.students.name(outcome.student),
         "status": outcome.status,
-        "late": draft_grade and draft_grade.late,
+        "late": draft_grade.late if draft_grade and not draft_grade.undated else None,
         "total": draft_grade and draft_grade.summary.total,
         "max": draft_grade and draft_grade.summary.max,
         "on_scale": draft_grade and (draft_grade.on_scale or bool(draft_grade.approved_by)),

@@ -26,5 +26,7 @@ def settle_namesakes(
     claims = Counter(student for earlier in same.values() for student in earlier)
     unclear = [who for who, earlier in same.items() if len(earlier) > 1 or claims[earlier[0]] > 1]
     for who in same.keys() - unclear:
+        if (anonymous := students.find(who)) and anonymous != same[who][0]:
+            students.unite(anonymous, same[who][0])
         students.identify(same[who][0], who)
     return unclear

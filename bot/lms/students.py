@@ -109,6 +109,9 @@ class Students:
             self.identify(student, who)
         elif who.scheme == Scheme.CANVAS and (person := self._people.get(student)) and _gives_way(person.name, who):
             self.call(student, who.name)
+        elif who.scheme == Scheme.MOODLE and who.name and self._is_new(who):
+            self.identify(student, who)
+            self.call(student, who.name)
         return student
 
     def call(self, student: str, name: str) -> None:
@@ -162,7 +165,7 @@ class Students:
         found = {}
         for who in everyone:
             email = emails.get(who.number)
-            if who.scheme == Scheme.MOODLE and who.name and not self.find(who) and email not in self._by_email:
+            if who.scheme == Scheme.MOODLE and who.name and self._is_new(who) and email not in self._by_email:
                 alike = sorted(earlier.get(folded(who.name), ()))
                 found[who] = [s for s in alike if not (email and s in self._people and self._people[s].email)]
         return {who: alike for who, alike in found.items() if alike}
@@ -204,6 +207,12 @@ class Students:
         placed = {member: self.group_in(line) or "" for line in lines if line.group and (member := self._own(line))}
         move_to_groups(self._db, self._assignment, placed)
         return linked
+
+    def _is_new(self, who: Identity) -> bool:
+        """Say whether this name is new to the assignment. Under anonymous marking, its number came without it."""
+        student = self.find(who) or ""
+        known, person = self.identity(student, who.scheme), self._people.get(student)
+        return known is None or not (known.name or (person and person.email))
 
     def _grouped_as(self, student: str) -> str:
         """Say whether Moodle's worksheet has shown this record to be a group, or a member of one, or neither."""
@@ -252,6 +261,13 @@ class Students:
         if before := self.identity(student, who.scheme):
             del self._numbered[before.scheme, before.number][student]
         self._numbered.setdefault((who.scheme, who.number), {})[student] = who.name
+
+    def forget_the_assignment(self) -> None:
+        """Drop what the LMS said of everyone for this assignment, so that its next import starts afresh."""
+        for row in self._enrolled.values():
+            kept = {key: known for key, known in row.lms_ids.items() if not key.endswith(f":{self._assignment.id}")}
+            if kept != row.lms_ids:
+                self._db.change(row, lms_ids=kept)
 
     def _key(self, scheme: Scheme) -> str:
         return str(scheme) if scheme == Scheme.CANVAS else f"{scheme}:{self._assignment.id}"

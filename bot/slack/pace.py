@@ -16,7 +16,7 @@ _TIERS = {
     100: (
         *("chat.postEphemeral", "conversations.members", "users.info"),
         *("files.info", "files.getUploadURLExternal", "files.completeUploadExternal"),
-        *("views.open", "views.push", "views.update", "views.publish"),
+        *("views.open", "views.update", "views.publish"),
     ),
     300: (_POST, "auth.test", "chat.getPermalink"),  # "several hundred"
 }

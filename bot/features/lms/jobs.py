@@ -20,6 +20,7 @@ from bot.features.lms.questions import asking
 from bot.features.marking.adjustments import thread_of
 from bot.features.marking.announcements import marks_again
 from bot.features.marking.cards import remove_buttons
+from bot.features.reviews.imported import unposted_reviews
 from bot.features.reviews.showing import marked_up
 from bot.jobs import deferred_jobs
 from bot.jobs.home_refresh import refresh_home
@@ -108,6 +109,7 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
         bot.poster.post(f"{request.id}:reviewing", place, views.progress(assignment, "Reviewing", 0, len(runs)))
     return [
         *_reviews(request, assignment, runs, _LANES if bot.services.model else 1),
+        *unposted_reviews(bot.db, assignment, request.id),
         *marks_again(importing.regraded, request),
         refresh_home(bot.db, request.owner),
     ]
@@ -154,7 +156,7 @@ def send_filled_sheet(bot: Bot, job: Job) -> list[Job]:
     _send(bot, job, request, filled, filled.files_for(sheet.name))
     if filled.questions or filled.questions.groups:
         _ask(bot, job, request, filled.questions)
-    return marks_again(answered.regraded, request)
+    return [*unposted_reviews(bot.db, assignment, request.id), *marks_again(answered.regraded, request)]
 
 
 def return_feedback(bot: Bot, job: Job) -> list[Job]:

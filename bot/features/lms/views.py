@@ -17,7 +17,7 @@ _IN_A_ROW, _MOST_COLUMNS, _IN_A_GROUP = 25, 200, 100
 
 
 def form(assignment: Assignment, cost: str) -> Block:
-    options = {FEEDBACK: "Send me the marked-up Word files too", PROVISIONAL: "Include marks that are not approved"}
+    options = {FEEDBACK: "Send me the marked-up Word files too", PROVISIONAL: "Include work that is not approved"}
     return inputs.form(
         LmsForm.LMS,
         "Canvas or Moodle",

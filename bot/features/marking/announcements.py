@@ -12,6 +12,7 @@ from bot.features.marking.ids import MarkingJob
 from bot.features.marking.views import draft_line
 from bot.features.reviews.delivery import private_place
 from bot.features.reviews.ids import ReviewJob
+from bot.features.reviews.imported import post_to_members
 from bot.features.reviews.showing import is_held, shown
 from bot.features.reviews.views import marks_message
 from bot.jobs.home_refresh import refresh_home
@@ -84,8 +85,9 @@ def announce_new_scale(bot: Bot, job: Job) -> list[Job]:
 
 
 def tell_the_group(bot: Bot, key: str, run: Run, lead: object) -> None:
-    """Tell the others who share a run's marks, if there are any, how those now stand."""
+    """Tell the others who share a run's marks, if there are any, how those and its letter now stand."""
     if draft := bot.db.find(Draft, run.draft_id):
+        post_to_members(bot, run)
         for member, shared in members_sharing(bot.db, draft).items():
             tell_a_member(bot, key, member, shared, lead)
 

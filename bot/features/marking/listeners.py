@@ -51,7 +51,7 @@ def _open_reject(act: Act) -> Message | None:
         return _decide(act, "reject")
     if pressed.is_out_of_date(act):
         return _look_again(pressed)
-    act.open(views.reject_form(is_graded=pressed.work is not None and pressed.draft_grade.is_marked_by_a_teacher))
+    act.open(views.reject_form(pressed.draft_grade if pressed.work else None))
     return None
 
 

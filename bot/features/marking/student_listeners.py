@@ -72,7 +72,7 @@ def _extend(act: Act) -> None:
         raise FieldError(
             "date", "There is no due date to count from. Set one, or give Days late on their group's work."
         )
-    if due and due < clock.now() and not any(each.late for each in ([shared] if shared else work.live)):
+    if due and due < clock.now() and not any(each.late or each.undated for each in ([shared] if shared else work.live)):
         raise FieldError("date", "That time has passed, and none of their drafts is late.")
     _change(act, Change(kind=Adjusting.EXTEND, by=act.user, due=due))
 

@@ -75,7 +75,8 @@ def controls(work: StudentWork, shown: DraftGrade | None = None) -> list[Block |
 
 
 def without_a_review(work: StudentWork, of_the_group: DraftGrade | None, more: Sequence[Block | None]) -> Block:
-    state = "Their draft has no review yet." if work.live else "They have not handed anything in."
+    nothing = "All that they handed in has been withdrawn." if work.drafts else "They have not handed anything in."
+    state = "Their draft has no review yet." if work.live else nothing
     opening = None
     if of_the_group:
         said = "They handed in with {}. {}" if work.excused else "They share the mark of {}. {}"

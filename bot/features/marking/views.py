@@ -141,11 +141,16 @@ def send_back_form(can_keep: bool, goes_unread: bool) -> Block:
     return inputs.form(MarkingForm.SEND_BACK, "Send back", "Send back", guidance, keep if can_keep else None)
 
 
-def reject_form(is_graded: bool) -> Block:
+def reject_form(draft_grade: DraftGrade | None) -> Block:
     hint = "The student will see it. The result is withdrawn; this is never a mark of zero."
     reason = inputs.field("note", "Reason", inputs.text(multiline=True, limit=1500), hint, required=True)
-    warning = section(is_graded and "⚠ A teacher has marked this draft. Rejecting it withdraws those marks too.")
-    return inputs.form(MarkingForm.REJECT, "Reject", "Reject", warning, reason)
+    warnings = draft_grade and [
+        draft_grade.is_marked_by_a_teacher
+        and "⚠ A teacher has marked this draft. Rejecting it withdraws those marks too.",
+        draft_grade.draft.imported
+        and "⚠ Importing the same text again will not bring it back. To mark it, choose Edit.",
+    ]
+    return inputs.form(MarkingForm.REJECT, "Reject", "Reject", section(lines(*warnings or ())), reason)
 
 
 def student_form(others: Block | None = None) -> Block:

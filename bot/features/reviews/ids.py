@@ -24,4 +24,5 @@ class ReviewJob(JobName):
     WITHDRAW = "withdraw"
     PREFER_DRAFT = "prefer_draft"
     RERUN = "rerun"
+    POST_IMPORTED = "post_imported", Queue.FILES
     SEND_AGAIN = "send_review_again", Queue.FILES

@@ -11,6 +11,7 @@ from bot.features.concerns.delivery import announce_concern
 from bot.features.reviews import views
 from bot.features.reviews.delivery import is_personal, place_for_words, post_review, private_place
 from bot.features.reviews.ids import ReviewJob
+from bot.features.reviews.imported import post_to_members
 from bot.features.reviews.receipts import Ticks
 from bot.features.reviews.showing import is_held, shown, upload_marked_up
 from bot.jobs.names import Job, SharedJob
@@ -103,6 +104,8 @@ def _post_review(bot: Bot, run: Run, reviewed: Reviewed, ticks: Ticks) -> Job:
     rounds = views.quality_loop(seen) if place_of(run).private or not is_personal(bot.db, run) else []
     on_the_receipt = ticks.finish(*rounds) and bool(rounds)
     post_review(bot, f"{run.id}:review:{loop}", run, seen, _lead(run, reviewed), with_rounds=not on_the_receipt)
+    if work and work.work.is_group:
+        post_to_members(bot, run)
     return Job(ReviewJob.REVIEW_FILE, run.id, lane_of_run(run), tag=loop)
 
 

@@ -14,7 +14,10 @@ from bot.slack.router import Act, Router
 from storage import clock
 from storage.errors import Refused
 from storage.records.classwork import Draft
+from storage.records.courses import in_slack
 from storage.records.runs import CaseKind, Run, RunState, cases_of
+
+_NOW_A_GROUPS = "This is now your group's work. Ask your question in a new direct message, and I can pass it on."
 
 
 def register(router: Router) -> None:
@@ -55,7 +58,7 @@ def _review_to_ask_about(act: Act) -> Run:
     db = act.bot.db
     pressed = db.get(Run, act.values[0])
     if act.user != pressed.owner:
-        raise Refused(NOT_YOURS)
+        raise Refused(NOT_YOURS if in_slack(pressed.owner) else _NOW_A_GROUPS)
     if not pressed.draft_id or (draft := db.get(Draft, pressed.draft_id)).withdrawn:
         raise Refused(OUT_OF_DATE)
     run = db.get(Run, draft.run_id)

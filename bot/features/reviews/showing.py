@@ -113,6 +113,8 @@ def _terms(work: StudentWork, draft_grade: DraftGrade) -> list[object]:
     passes = {True: f"This meets {pass_mark}.", False: f"This is under {pass_mark}.", None: ""}[draft_grade.verdict]
     left = with_letter(f"{draft_grade.final or 0:g}", draft_grade.letter)
     penalty = draft_grade.penalty and f"Late penalty: −{draft_grade.penalty:g}, which leaves {left}."
+    if work.work.is_group and draft_grade.penalty:  # a member may have an extension
+        passes, penalty = "", "The late penalty comes off each member's own total."
     instead = work.instead_of(draft_grade.draft.id) and what_counts(work)
     raw = not (draft_grade.on_scale or draft_grade.approved_by) and draft_grade.summary.subtotal_max
     return [

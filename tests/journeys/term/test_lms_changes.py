@@ -178,7 +178,7 @@ def test_moodles_lateness_is_asked_about_and_then_taken_once(school):
 
     download["Vi Coe_43_assignsubmission_file/a.txt"] += "\n"  # so the worksheet's date is that of another upload
     said = text_of(send(school, download, moodle.worksheet()))
-    assert "(41): on time → 2 days late, so 16 → 12.8" in said and "if that was late (1)\nVi Coe" in said
+    assert "(41): not known → 2 days late, so 16 → 12.8" in said and "if that was late (1)\nVi Coe" in said
 
     moodle.status["42"] = "Submitted for grading - 5 mins late"
     send(school, download)

@@ -1,0 +1,56 @@
+"""Reviews of imported work for those in Slack with no thread for it: students linked later, and groups' members."""
+
+from dataclasses import replace
+
+from bot.actions.runs import work_of
+from bot.classroom.gradebook import Gradebook
+from bot.classroom.groups import members_relying_on
+from bot.classroom.marks import words_of
+from bot.features.reviews.delivery import post_review
+from bot.features.reviews.ids import ReviewJob
+from bot.features.reviews.showing import shown, upload_marked_up
+from bot.features.reviews.views import review_message
+from bot.jobs.names import Job
+from bot.slack.context import Bot, Handlers
+from bot.slack.markup import bold, md
+from bot.slack.posting import Place
+from storage.records import Database, digest
+from storage.records.classwork import Assignment
+from storage.records.courses import in_slack
+from storage.records.runs import Run
+
+_MARKS_ON_HOME = "Home shows any marks, once they are released."
+
+
+def unposted_reviews(db: Database, assignment: Assignment, cause: str) -> list[Job]:
+    """Return a job for each review that counts, and that may have a reader in Slack who has not had it."""
+    book = Gradebook.of(db, assignment)
+    with_readers = {*filter(in_slack, book.counting), *(book.groups[m] for m in filter(in_slack, book.groups))}
+    drafts = (each.draft for owner, each in book.counting.items() if owner in with_readers and each.shows_feedback)
+    unposted = (draft for draft in drafts if draft.imported and not db.get(Run, draft.run_id).channel)
+    return [Job(ReviewJob.POST_IMPORTED, draft.run_id, draft.work_id, tag=cause) for draft in unposted]
+
+
+def post_imported(bot: Bot, job: Job) -> list[Job]:
+    run = bot.db.get(Run, job.id)
+    if not ((work := work_of(bot.db, run)) and work[run.draft_id].shows_feedback):
+        return []
+    post_to_members(bot, run)
+    post_review(bot, f"{run.id}:review:{run.loop}", run, shown(bot.db, run), "", with_rounds=True)
+    return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=str(run.loop))]
+
+
+def post_to_members(bot: Bot, run: Run) -> None:
+    """Send a group's letter and Word file to each member in Slack, once for each wording of it."""
+    work = work_of(bot.db, run)
+    if not (work and work.assignment and work.work.is_group and work[run.draft_id].shows_feedback):
+        return
+    seen = replace(shown(bot.db, run, work=work), marks=False, held=_MARKS_ON_HOME)
+    lead = md("This is the feedback on your group's work for {}.", bold(work.assignment.name))
+    for member in filter(in_slack, (each.work.owner for each in members_relying_on(bot.db, work[run.draft_id].draft))):
+        key = f"{run.draft_id}:letter:{digest(repr(words_of(seen.review)))}:{member}"
+        posted = bot.poster.post(key, Place(member), review_message(seen, run.id, lead=lead, can_ask=False))
+        upload_marked_up(bot, f"{key}:file", posted.thread(member), run)
+
+
+HANDLERS: Handlers = {ReviewJob.POST_IMPORTED: post_imported}
