@@ -9,8 +9,9 @@ from storage.errors import NeedsPerson, Service
 from storage.records import Database, digest
 from storage.records.spending import Spending, reserve, spent_today, use_reserved
 
-# A review makes about five calls that each read the essay, besides their instructions and replies.
-_READINGS, _INSTRUCTIONS_AND_REPLIES, _CHARACTERS_A_TOKEN = 5, 12_000, 4
+# A review makes about five calls that each read the essay, besides their instructions and replies. The figure
+# for those makes the whole match what the `letters` benchmark measures.
+_READINGS, _INSTRUCTIONS_AND_REPLIES, _CHARACTERS_A_TOKEN = 5, 19_000, 4
 
 
 class BudgetSpent(NeedsPerson, ModelError):
