@@ -51,6 +51,8 @@ def data_for_staff(db: Database, student: str, scope: Scope, reader: str = "") -
     data.contents["records"] = records = gathering.rows()
     for work in records.get(Work.__tablename__, []) if reader else []:
         del work["shielded"]  # which tells of a concern, and not of who was told
+    for run in records.get(Run.__tablename__, []) if reader else []:
+        run["result"].pop("concern", None)
     return data
 
 
@@ -101,8 +103,6 @@ class _Gathering:
             rows = session.execute(select(table).where(table.c.owner == self._student)).mappings().all()
         for row in map(dict, rows):
             if self._is_meant(row) and self._may_be_read(table, row):
-                if self._has_unseen_concerns and table.name == Run.__tablename__ and "concern" in row["result"]:
-                    row["result"] = row["result"] | {"concern": []}
                 yield {
                     column: to_jsonable_python(value) for column, value in row.items() if not isinstance(value, bytes)
                 }

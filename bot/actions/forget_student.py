@@ -45,7 +45,7 @@ def forget_assessed_work(
 
 
 def scope_for_staff(db: Database, student: str, course_id: str, before: float) -> Scope:
-    """Return what a course's teachers may export or delete: its own part, or all if the student is in no other.
+    """Return what a course's teachers may delete: its own part, or all if the student is in no other.
 
     With no course, it is all.
     """

@@ -43,6 +43,7 @@ class Marked:
     marking: Marking
     changes: list[str]
     releases: bool  # saving it sends feedback that is held
+    counts: bool  # it is of the draft that counts
 
 
 @dataclass
@@ -163,7 +164,7 @@ def _read_copy(services: Services, name: str, copy: MarkedCopy, teacher: str) ->
         margin=None if saved.margin == draft_grade.margin else saved.margin,
     )
     case = review_case(work, draft_grade, cases_in(db, work))
-    return Marked(name, run, case.id, marking, changes, draft_grade.feedback_held)
+    return Marked(name, run, case.id, marking, changes, draft_grade.feedback_held, not work.instead_of(run.draft_id))
 
 
 def _refuse_if_overtaken(work: StudentWork, draft_grade: DraftGrade, origin: Origin, teacher: str) -> None:

@@ -70,7 +70,7 @@ def research_for(
     if assignment:
         library = services.library.of(assignment.course_id, assignment_id=assignment.id)
     else:
-        library = services.library.of(course_id) if course_id else services.library
+        library = services.library.of(course_id).announced() if course_id else services.library
     return services.research(session, settings_of(assignment).readings, library)
 
 

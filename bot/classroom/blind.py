@@ -73,7 +73,7 @@ def chosen(db: Database, book: Gradebook, ask: Ask) -> list[str]:
 
 
 def note_export(db: Database, assignment: Assignment) -> None:
-    """Remember that the bot's marks so far have left in a sheet, where a teacher may read them."""
+    """Remember that the bot's marks so far have left in a sheet or in Word copies, for a teacher to read."""
     db.change(assignment, marks_exported=clock.now())
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from pydantic import BaseModel
 
@@ -90,6 +91,12 @@ class DraftGrade:
     @property
     def margin(self) -> Margin:
         return self.grade.margin if self.grade else Margin()
+
+    @property
+    def rewordings(self) -> int:
+        """How often a teacher has changed the review's words."""
+        margins = [Margin(), *(grade.margin for grade in self.draft.grades if grade.origin in TEACHERS)]
+        return sum(old != new for old, new in pairwise(margins))
 
     @cached_property
     def by_an_older_rubric(self) -> bool:

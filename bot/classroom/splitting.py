@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from bot.classroom.work import work_on
@@ -35,6 +35,7 @@ def give_to_group(db: Database, assignment: Assignment, drafts: Sequence[Draft],
         for draft in session.scalars(select(Draft).filter_by(work_id=own.id).order_by(Draft.number)).all():
             if draft.id in moving:
                 gone += 1
+                _leave_out_what_is_personal(session, draft, is_first=gone == 1)
                 _move(session, draft, shared, *copies[draft.id])
             else:
                 draft.number -= gone
@@ -48,6 +49,21 @@ def _copies(db: Database, draft: Draft, owner: str) -> tuple[str, list[str]]:
     return save_document(db, owner, load_document(db, draft.document_id)), file_ids
 
 
+def _leave_out_what_is_personal(session: Session, draft: Draft, is_first: bool) -> None:
+    """Take out its sender's questions with their answers, and what its letter says of their own earlier work."""
+    runs = session.scalars(select(Run).filter_by(draft_id=draft.id)).all()
+    asked = select(Case).filter_by(kind=CaseKind.QUESTION).where(Case.run_id.in_([run.id for run in runs]))
+    for question in session.scalars(asked).all():
+        session.execute(
+            update(Grade).filter_by(draft_id=draft.id, comment=question.decision.get("note")).values(comment="")
+        )
+        session.delete(question)
+    for run in (run for run in runs if is_first and run.result):
+        run.result = run.result | {"progress": ""}
+    for grade in (grade for grade in draft.grades if is_first and grade.margin.words):
+        grade.margin = grade.margin.model_copy(update={"words": grade.margin.words | {"progress": ""}})
+
+
 def _move(session: Session, draft: Draft, work: Work, document_id: str, file_ids: list[str]) -> None:
     owner = work.owner
     work.last_number += 1
@@ -57,7 +73,6 @@ def _move(session: Session, draft: Draft, work: Work, document_id: str, file_ids
         run.owner, run.document_id, run.channel, run.thread_ts = owner, document_id, "", ""
         submission = run.inputs["submission"] | {"document_id": document_id}
         run.inputs = run.inputs | {"submission": submission, "lane": work.id}
-        session.execute(delete(Case).filter_by(run_id=run.id, kind=CaseKind.QUESTION))  # in the sender's own words
         session.execute(update(Case).filter_by(run_id=run.id).values(owner=owner))
     for table in (Grade, VoiceComment):
         session.execute(update(table).filter_by(draft_id=draft.id).values(owner=owner))

@@ -43,12 +43,12 @@ def export(
     """Print all that is stored about a student, as JSON."""
     from bot.actions.export_student import data_for_staff
     from bot.actions.find_student import student_known_by
-    from bot.actions.forget_student import scope_for_staff
+    from storage.records.deletions import Part, Scope
 
     with open_services() as services:
         course_id = services.courses.named(course).id if course else ""
         student = student_known_by(services.db, who, course_id)
-        data = data_for_staff(services.db, student, scope_for_staff(services.db, student, course_id, clock.now()))
+        data = data_for_staff(services.db, student, Scope(clock.now(), Part.COURSE if course else Part.ALL, course_id))
     if out:
         write_files(out, data.files)
         warn(f"Wrote {out / 'data.json'}, and the files that they sent.")

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.groups import move_to_groups
 from bot.classroom.merging import merge
+from bot.classroom.work import StudentWork
 from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.last_import import LastImport, Reported
 from bot.lms.sheet import Sheet, SheetRow
@@ -247,7 +248,8 @@ class Students:
         """
         if (known := self.identity(student, who.scheme)) is None or known.number == who.number:
             return True
-        drafts = select(Draft).filter_by(assignment_id=self._assignment.id, owner=student)
+        group = StudentWork.on(self._db, self._assignment, student).work.group_of
+        drafts = select(Draft).filter_by(assignment_id=self._assignment.id).where(Draft.owner.in_((student, group)))
         return who.scheme == Scheme.MOODLE and not any(draft.imported for draft in self._db.all(drafts))
 
     def identify(self, student: str, who: Identity) -> None:

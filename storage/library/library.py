@@ -18,6 +18,7 @@ from storage.library.passages import Addition, Passage, Source, cut, from_rows
 from storage.library.phrases import Phrases
 from storage.library.vectors import Chroma, matrix, scan
 from storage.records import Database, digest
+from storage.records.classwork import Assignment, AssignmentState
 from storage.records.courses import FIRST
 from storage.records.library import Reading, StoredPassage, delete_reading, library_version, replace_reading
 from storage.text.stems import stems
@@ -41,6 +42,7 @@ class Library:
         self._loading = threading.Lock()
         self._courses: tuple[str, ...] | None = None
         self._assignment = ""
+        self._only_announced = False
 
     def of(self, *course_ids: str, assignment_id: str = "") -> "Library":
         """Returns the part that these courses see or, given an assignment, their common readings and its own.
@@ -49,6 +51,12 @@ class Library:
         """
         part = copy.copy(self)
         part._courses, part._assignment = course_ids, assignment_id
+        return part
+
+    def announced(self) -> "Library":
+        """Returns this part without the readings of assignments that the class has not been given yet."""
+        part = copy.copy(self)
+        part._only_announced = True
         return part
 
     def add(
@@ -227,6 +235,9 @@ class Library:
         readings = select(Reading)
         if self._courses is not None:
             readings = readings.where(Reading.course_id.in_(self._courses))
+        if self._only_announced:
+            unannounced = select(Assignment.id).filter_by(state=AssignmentState.UNANNOUNCED)
+            readings = readings.where(Reading.assignment_id.not_in(unannounced))
         return readings.where(Reading.assignment_id.in_(("", self._assignment))) if self._assignment else readings
 
     @property

@@ -31,6 +31,7 @@ RUBRIC_FORMS = (
     "A Canvas or Classroom export, a spreadsheet, or a Word table. With a language model: prose, PDF or a photo."
 )
 _SHEET = "The one that you give the class. I read what you leave empty from it: title, question, length and rubric."
+_ANOTHER_SHEET = "Its title, question, length and rubric replace the present ones, but for any that you change now."
 
 
 def assignment_form(
@@ -49,7 +50,7 @@ def assignment_form(
         AssignmentForm.ASSIGNMENT,
         "Edit the assignment" if name else "Set an assignment",
         "Save" if name else "Preview",
-        None if announced else field("sheet", "Assignment sheet", inputs.files(1), _SHEET),
+        None if announced else field("sheet", "Assignment sheet", inputs.files(1), _ANOTHER_SHEET if name else _SHEET),
         field("title", "Title", inputs.text(name, limit=70), required=announced),
         *_question_fields(settings.question, required=announced),
         _course_field(courses),

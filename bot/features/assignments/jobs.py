@@ -170,12 +170,7 @@ def start_work(bot: Bot, job: Job) -> list[Job]:
     if not work.drafts and not bot.people.in_class(student, assignment):
         bot.whisper(request, md("You are not in a class channel of {}. Ask your teacher.", bold(assignment.name)))
         return []
-    if thread := thread_of(bot.db, work.work):
-        url = bot.link(thread.channel, thread.ts)
-    else:
-        root = bot.poster.post(job.key, Place(student), views.invitation(assignment))
-        bind_thread(bot.db, root.channel, root.ts, work.work)
-        url = bot.link(root.channel, root.ts)
+    url = bot.link(*_invite(bot, assignment, work))
     bot.whisper(
         request,
         md("Hand in {} in your private thread with me.", bold(assignment.name)),
@@ -184,9 +179,22 @@ def start_work(bot: Bot, job: Job) -> list[Job]:
     return []
 
 
+def _invite(bot: Bot, assignment: Assignment, work: StudentWork) -> tuple[str, str]:
+    """Show today's question, rubric and due date in a student's thread, and return the thread's channel and time."""
+    key, said, student = f"{work.work.id}:invitation", views.invitation(assignment, work.settings), work.work.owner
+    if (thread := thread_of(bot.db, work.work)) is None:
+        posted = bot.poster.post(key, Place(student), said)
+        bind_thread(bot.db, posted.channel, posted.ts, work.work)
+        return posted.channel, posted.ts
+    if (shown := bot.poster.find(key)) is None or shown.ts != thread.ts:  # the thread began with something else
+        shown = bot.poster.post(f"{key}:{thread.ts}", Place(student, thread.channel, thread.ts), said)
+    bot.poster.edit(shown, said)
+    return thread.channel, thread.ts
+
+
 def remark(bot: Bot, job: Job) -> list[Job]:
-    """Mark again the essays that an older rubric or question marked."""
-    request, lead = bot.request(job), "The rubric or the question has changed, so I have marked this again."
+    """Mark again the essays that were reviewed before the assignment changed."""
+    request, lead = bot.request(job), "Your teacher has changed the assignment, so I have marked this again."
     bot.try_the_model_again()
     runs, waiting = mark_again(bot.db, bot.assignment(request), request, lead)
     doing = f"Marking {count(len(runs), 'essay')} again, once each. Your own marks stand."

@@ -142,8 +142,9 @@ def changes_of(criteria: Succession) -> list[Markup]:
     return [md(template, names) for template, names in said.items() if names]
 
 
-def invitation(assignment: Assignment) -> Message:
-    settings, rubric = settings_of(assignment), rubric_of(assignment)
+def invitation(assignment: Assignment, settings: AssignmentSettings) -> Message:
+    """Return the start of a student's thread. The settings are theirs, with any extension."""
+    rubric = rubric_of(assignment)
     text = md("Hand in {} here: reply in this thread with your file, or paste the text.", bold(assignment.name))
     private = context(f"{facts(settings, rubric)}. Only you and your teachers see your work.")
     return message(text, section(text), _question(assignment, 1500), private, *_rubric(rubric, settings))
@@ -156,7 +157,8 @@ def marking_again(assignment: Assignment, cost: str) -> str:
 
 
 def saved(assignment: Assignment, out_of_date: int, cost: str, notes: Sequence[object]) -> Message:
-    stale = f"An older rubric or question marked {count(out_of_date, 'essay')}. {marking_again(assignment, cost)}"
+    essays = count(out_of_date, "essay was", "essays were")
+    stale = f"{essays} reviewed before the assignment changed. {marking_again(assignment, cost)}"
     return notice(
         lines(
             md("{} is saved, and is {}.", bold(assignment.name), assignment.state), *notes, stale if out_of_date else ""

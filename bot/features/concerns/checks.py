@@ -18,7 +18,7 @@ from storage.documents import Document
 from storage.records.classwork import Assignment, Work, work_in_thread
 from storage.records.courses import FIRST
 from storage.records.messages import DAY, Request
-from storage.records.runs import Run
+from storage.records.runs import Run, RunKind
 
 OWED_FOR = 14 * DAY  # for which the model is asked again about a text that it could not check
 
@@ -48,8 +48,9 @@ def check_for_concern(
     if isinstance(about, Request) and not has_allowance(bot.services, about):
         session.model = None
     reading = read_for_disclosures(writing.document, writing.question, session, patient=patient)
-    if isinstance(about, Run) and reading.model_failed != RunInputs.of(about).unjudged:
-        note_unjudged(bot.db, about, reading.model_failed)
+    is_unjudged = reading.model_failed or reading.model_was_late
+    if isinstance(about, Run) and is_unjudged != RunInputs.of(about).unjudged:
+        note_unjudged(bot.db, about, is_unjudged)
     if not reading.disclosures:
         return reading
     course_id = _known_course(bot, about, assignment)
@@ -73,6 +74,9 @@ def report_declined_photos(bot: Bot, request: Request, assignment: Assignment | 
 
 
 def _known_course(bot: Bot, about: Request | Run, assignment: Assignment | None) -> str:
+    if isinstance(about, Run) and about.kind == RunKind.PAPER:  # whose course is only a guess, outside its channels
+        courses = bot.people.courses
+        return about.course_id if about.channel in courses.channels(courses.get(about.course_id)) else ""
     work = work_in_thread(bot.db, about.channel, about.thread_ts, about.owner)
     return next((row.course_id for row in (about, work, assignment) if row and row.course_id), "")
 

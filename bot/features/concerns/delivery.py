@@ -67,6 +67,16 @@ def update_cards(bot: Bot, concern: Concern) -> None:
         bot.poster.edit(Posted(channel, ts), _card(bot, concern))
 
 
+def post_reply(bot: Bot, concern: Concern, reply: str, user: str, card: Posted) -> Posted:
+    """Put one of a concern's replies under someone's card."""
+    said = views.reply(concern.owner, concern.replies[reply])
+    return bot.poster.post(_key_of(reply, user), card.thread(user), said)
+
+
+def _key_of(reply: str, user: str) -> str:
+    return f"{reply}:reply:{user}"
+
+
 def _send_cards(bot: Bot, concern: Concern) -> None:
     """Send a card to each contact or, failing them, each teacher. Even the staff's channel may have others in it.
 
@@ -79,9 +89,13 @@ def _send_cards(bot: Bot, concern: Concern) -> None:
                 cards[user] = [posted.channel, posted.ts]
                 if concern.cards:  # they may have had it before, and lost it
                     bot.poster.edit(posted, _card(bot, concern))
+                for reply, words in concern.replies.items():
+                    bot.poster.edit(post_reply(bot, concern, reply, user, posted), views.reply(concern.owner, words))
         if cards.keys() & set(group):
             for user in [user for user in cards if user not in group and not may_read(bot, concern, user)]:
-                bot.poster.edit(Posted(*cards.pop(user)), views.handed_over())
+                replies = filter(None, (bot.poster.find(_key_of(reply, user)) for reply in concern.replies))
+                for shown in (Posted(*cards.pop(user)), *replies):
+                    bot.poster.edit(shown, views.handed_over())
             break
     if not cards:
         log.error("Concern %s has reached nobody: its course has no contact or teacher who takes messages.", concern.id)

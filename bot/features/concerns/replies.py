@@ -1,7 +1,7 @@
 """What a student says after being told of a concern: it goes to the same people, and is answered truly."""
 
 from bot.features.concerns import views
-from bot.features.concerns.delivery import help_text_for, may_read
+from bot.features.concerns.delivery import help_text_for, may_read, post_reply
 from bot.slack.context import Bot, place_of
 from bot.slack.failures import passed_over
 from bot.slack.posting import Posted
@@ -23,11 +23,11 @@ def is_fresh(concern: Concern, request: Request) -> bool:
 def pass_on_reply(bot: Bot, request: Request, concern: Concern) -> None:
     """Put a student's words under each card of their concern, and tell them who has them."""
     told = []
+    bot.db.change(concern, replies=concern.replies | {request.id: request.text})
     for user, card in concern.cards.items():
         if may_read(bot, concern, user) or not concern.followed_up_by:  # an open one is taken from any who leave
             with passed_over():
-                under_it = Posted(*card).thread(user)
-                bot.poster.post(f"{request.id}:reply:{user}", under_it, views.reply(request.owner, request.text))
+                post_reply(bot, concern, request.id, user, Posted(*card))
                 told.append(user)
     said = views.reply_passed_on(told, help_text_for(bot, concern))
     bot.poster.post(f"{request.id}:reply", place_of(request), said)

@@ -46,8 +46,9 @@ def search(bot: Bot, job: Job) -> list[Job]:
 
 
 def library_of(bot: Bot, user: str, channel: str) -> Library:
-    """The readings of every course that they could mean."""
-    return bot.services.library.of(*(course.id for course in bot.people.courses_of(user, channel)))
+    """The readings of every course that they could mean. Only a teacher has those of work that is still to be set."""
+    library = bot.services.library.of(*(course.id for course in bot.people.courses_of(user, channel)))
+    return library if bot.people.teaches(user) else library.announced()
 
 
 def shelf_to_add_to(bot: Bot, request: Request) -> Library:

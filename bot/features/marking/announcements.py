@@ -14,14 +14,14 @@ from bot.features.reviews.delivery import private_place
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.imported import post_to_members
 from bot.features.reviews.showing import is_held, shown
-from bot.features.reviews.views import marks_message
+from bot.features.reviews.views import marks_message, review_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.payloads import OnAssignment
-from bot.slack.blocks import Block, button, notice
+from bot.slack.blocks import Block, button, message, section
 from bot.slack.context import Bot, Handlers
 from bot.slack.ids import SharedAction
-from bot.slack.markup import bold, count, md
+from bot.slack.markup import bold, count, lines, md
 from bot.slack.posting import Place
 from storage.records.classwork import Assignment, Draft
 from storage.records.messages import Request
@@ -97,7 +97,8 @@ def tell_a_member(bot: Bot, key: str, member: str, shared: DraftGrade, lead: obj
     if shared.shows_marks:
         title = bold(bot.db.get(Assignment, shared.draft.assignment_id).name)
         said = md("{}\n{}, handed in with your group. {}", lead, title, draft_line(shared))
-        bot.poster.post(f"{key}:{member}", Place(member), notice(said))
+        comment = shared.comment and lines(md("*From your teacher*"), shared.comment)
+        bot.poster.post(f"{key}:{member}", Place(member), message(said, section(said), section(comment)))
 
 
 def _announce(bot: Bot, job: Job, lead: str) -> list[Job]:
@@ -108,7 +109,9 @@ def _announce(bot: Bot, job: Job, lead: str) -> list[Job]:
     tell_the_group(bot, job.key, run, lead)
     if (work := work_of(bot.db, run)) and work.work.excused:
         return []
-    bot.poster.post(job.key, private_place(bot, run), marks_message(shown(bot.db, run), run.id, lead))
+    seen = shown(bot.db, run)  # work that was imported in a terminal has no thread yet, and its letter is still to send
+    said = marks_message(seen, run.id, lead) if run.channel else review_message(seen, run.id, lead=lead)
+    bot.poster.post(job.key, private_place(bot, run), said)
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=job.tag or "released")]
 
 

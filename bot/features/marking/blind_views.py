@@ -56,6 +56,8 @@ def side_by_side(book: Gradebook, essays: Sequence[Compared], calibration: Calib
     gap = round(mean(essay.totals[1] - essay.totals[0] for essay in essays), 1)
     lean = f"{abs(gap):g} {'above' if gap > 0 else 'below'}" if gap else "level with"
     told = "They stay held until you approve or release them." if settings.hold else "I am telling the students."
+    if book.held_feedback and not settings.hold:
+        told = "Each student sees theirs once you have released their feedback."
     outcome = f"I have moved the provisional grades of {count(moved, 'student')} to your scale. {told}"
     check = button("Check the next mark", MarkingAction.OPEN_DRAFT, book.to_mark[0].draft.id) if book.to_mark else None
     return message(

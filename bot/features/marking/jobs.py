@@ -122,7 +122,8 @@ def _post_marks(bot: Bot, request: Request, decided: Decided, decision: Marking)
     moving = [recalibrate(work.work.assignment_id, case.id)] if work and decision.blind else []
     if work and work[run.draft_id].feedback_held:
         return moving
-    if decided.released or case.kind in PAUSES or run.state == RunState.REPLACED or decision.margin:
+    is_unseen = decided.released or case.kind in PAUSES or run.state == RunState.REPLACED or not run.channel
+    if is_unseen or decision.margin:
         said = review_message(
             shown(bot.db, run, work=work), run.id, lead=lead, can_ask=work is not None, with_rounds=True
         )

@@ -13,6 +13,7 @@ from bot.actions.mark_in_word import (
     read_copies,
     zip_of_copies,
 )
+from bot.classroom.blind import note_export
 from bot.classroom.courses import section_chosen
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.work import StudentWork
@@ -69,6 +70,7 @@ def send_copies(bot: Bot, job: Job) -> list[Job]:
         files = {copy_name(bot.db, work[draft.id]): partial(copy_of, bot.db, work, draft.id)}
     else:
         book = Gradebook.of(bot.db, assignment, asked.section)
+        note_export(bot.db, assignment)
         drafts = [each for each in book.counting.values() if each.reviewed]
         files = {f"{assignment.name.replace('/', '-')} - to mark.zip": partial(zip_of_copies, bot.db, drafts)}
     bot.poster.post(job.key, place, word_views.how_to_mark(assignment.id, several=not asked.drafts))

@@ -35,7 +35,7 @@ def files_form() -> Block:
 def preview(copies: Copies, request_id: str) -> Message:
     """Return what saving would change, what is left out, and the one button that saves it."""
     number, describe = len(copies.marked), _in_brief if is_long(copies) else _changes
-    parts = [*_left_out(copies), *(line for marked in copies.marked for line in describe(marked))]
+    parts = [*_warnings(copies), *(line for marked in copies.marked for line in describe(marked))]
     held = sum(marked.releases for marked in copies.marked)
     lead = joined(
         " ",
@@ -79,8 +79,9 @@ def _in_brief(marked: Marked) -> Iterator[object]:
     yield md("{}: {}", person(marked.run.owner), count(len(marked.changes), "change"))
 
 
-def _left_out(copies: Copies) -> Iterator[object]:
+def _warnings(copies: Copies) -> Iterator[object]:
     yield from (md("⚠ {} is refused. {}", bold(name), why) for name, why in copies.refused)
+    yield from (md("⚠ {} is of a draft that does not count.", bold(m.name)) for m in copies.marked if not m.counts)
     if copies.unchanged:
         names = bold(copies.unchanged[0]) if len(copies.unchanged) == 1 else count(len(copies.unchanged), "file")
         yield md("No changes, so left as before, and neither approved nor released: {}", names)

@@ -13,8 +13,9 @@ from sqlalchemy import select
 from bot.actions.allowance import charge_allowance
 from bot.actions.cases import open_pause_case, pause_reached
 from bot.actions.map_paper import attach_paper, paper_workflow, queue_paper
-from bot.actions.runs import advance_run, give_thread
+from bot.actions.runs import advance_run
 from bot.features.concerns.checks import check_for_concern, in_a_paper
+from bot.features.concerns.private_threads import move_to_dm
 from bot.features.library.jobs import library_of, shelf_to_add_to
 from bot.features.library.views import added
 from bot.features.papers import views
@@ -73,7 +74,8 @@ def in_thread(bot: Bot, request: Request) -> list[Job]:
         runs = _in_own_threads(bot, request, [PaperInputs(file=file) for file in request.files])
         return [*map(job_for, runs), with_papers(bot, request, matrix, runs)]
     ids = (f"{request.id}-{number:02}" if number else request.id for number in count())
-    return [job_for(_add_run(bot, next(ids), place_of(request), PaperInputs(file=file))) for file in request.files]
+    course_id, place = _course_of(bot, request), place_of(request)
+    return [job_for(_add_run(bot, next(ids), course_id, place, PaperInputs(file=file))) for file in request.files]
 
 
 def paper(bot: Bot, job: Job) -> list[Job]:
@@ -86,8 +88,8 @@ def paper(bot: Bot, job: Job) -> list[Job]:
             _raises_a_concern(bot, run, refusal.text)
             raise
     document = load_document(bot.db, run.document_id)
-    if _raises_a_concern(bot, run, f"{document.left_out}\n\n{document.text}") and not place_of(run).private:
-        _move_to_dm(bot, run)
+    if _raises_a_concern(bot, run, f"{document.left_out}\n\n{document.text}"):
+        move_to_dm(bot, run)
     return map_and_post(bot, run, None)
 
 
@@ -174,20 +176,23 @@ def _name(source: PaperInputs) -> str:
 
 
 def _in_own_threads(bot: Bot, request: Request, sources: Sequence[PaperInputs]) -> list[Run]:
-    runs = []
+    runs, course_id = [], _course_of(bot, request)
     for number, source in enumerate(sources):
         sent = md("{} sent {}.", person(request.owner), bold(_name(source)))
         root = notice(md("{} Its digest and knowledge graph will appear in this thread.", sent))
         run_id = f"{request.id}-{number:02}"
         place = bot.poster.start_thread(f"{run_id}:root", Place(request.owner, request.channel), root)
         request.channel = place.channel  # once it has had to answer by DM, it stays there
-        runs.append(_add_run(bot, run_id, place, source))
+        runs.append(_add_run(bot, run_id, course_id, place, source))
     return runs
 
 
-def _add_run(bot: Bot, run_id: str, place: Place, source: PaperInputs) -> Run:
-    """Store a paper's run. In a DM its sender decides on it, so nobody is asked which course it is for."""
-    course_id = bot.people.courses_of(place.owner, place.channel)[0].id
+def _course_of(bot: Bot, request: Request) -> str:
+    """Return a paper's course. In a DM its sender decides on it, so nobody is asked which course it is for."""
+    return bot.people.courses_of(request.owner, request.channel)[0].id
+
+
+def _add_run(bot: Bot, run_id: str, course_id: str, place: Place, source: PaperInputs) -> Run:
     thread, inputs = (place.channel, place.thread_ts), source.stored(lane=lane_of(place.owner))
     return queue_paper(
         bot.db, run_id, owner=place.owner, course_id=course_id, thread=thread, name=_name(source), inputs=inputs
@@ -208,16 +213,8 @@ def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
 def _raises_a_concern(bot: Bot, run: Run, text: str) -> bool:
     """Check the text for a concern, unless it is from arXiv or a teacher. What is sent as a paper may be their own."""
     is_a_students = PaperInputs.of(run).file and not bot.people.teaches(run.owner)
-    return bool(is_a_students and check_for_concern(bot, run, in_a_paper(text), None, patient=False).disclosures)
-
-
-def _move_to_dm(bot: Bot, run: Run) -> None:
-    """Give a paper a private thread, since its digest and its graph quote it."""
-    root = notice(md("The digest and knowledge graph of {} will appear in this thread.", bold(run.title)))
-    private = bot.poster.post(f"{run.id}:private", Place(run.owner), root)
-    bot.say(run, "This one is in your direct messages from me.", key="sent by DM")
-    bot.services.saver.delete_thread(run.checkpoint)  # which goes by its thread
-    give_thread(bot.db, run, private.channel, private.ts)
+    patient = not place_of(run).private  # a channel must not be given a digest that the check would have stopped
+    return bool(is_a_students and check_for_concern(bot, run, in_a_paper(text), None, patient=patient).disclosures)
 
 
 def _load(bot: Bot, run: Run) -> None:

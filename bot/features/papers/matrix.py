@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.actions.allowance import charge_allowance
 from bot.actions.fill_matrix import MatrixInputs, add_papers, add_questions, open_matrix, stored_rows
+from bot.features.concerns.private_threads import move_to_dm
 from bot.features.papers import matrix_views as views
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.payloads import OnRuns
@@ -86,6 +87,9 @@ def _behind(bot: Bot, job: Job, papers: Sequence[Run]) -> list[Job] | None:
 
 
 def _fill_in_thread(bot: Bot, job: Job, matrix: Run, asked: Sequence[str]) -> None:
+    papers = bot.db.all(select(Run).where(Run.id.in_(MatrixInputs.of(matrix).papers)))
+    if any(place_of(paper).private for paper in papers):
+        move_to_dm(bot, matrix)
     begun = views.reading(0, len(MatrixInputs.of(matrix).papers))
     _fill(bot, job, matrix, bot.poster.post(job.key, place_of(matrix), begun), asked)
 

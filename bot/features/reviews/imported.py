@@ -5,7 +5,6 @@ from dataclasses import replace
 from bot.actions.runs import work_of
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.groups import members_relying_on
-from bot.classroom.marks import words_of
 from bot.features.reviews.delivery import post_review
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import shown, upload_marked_up
@@ -14,7 +13,7 @@ from bot.jobs.names import Job
 from bot.slack.context import Bot, Handlers
 from bot.slack.markup import bold, md
 from bot.slack.posting import Place
-from storage.records import Database, digest
+from storage.records import Database
 from storage.records.classwork import Assignment
 from storage.records.courses import in_slack
 from storage.records.runs import Run
@@ -48,7 +47,7 @@ def post_to_members(bot: Bot, run: Run) -> None:
     seen = replace(shown(bot.db, run, work=work), marks=False, held=_MARKS_ON_HOME)
     lead = md("This is the feedback on your group's work for {}.", bold(work.assignment.name))
     for member in filter(in_slack, (each.work.owner for each in members_relying_on(bot.db, work[run.draft_id].draft))):
-        key = f"{run.draft_id}:letter:{digest(repr(words_of(seen.review)))}:{member}"
+        key = f"{run.id}:letter:{run.loop}:{work[run.draft_id].rewordings}:{member}"
         posted = bot.poster.post(key, Place(member), review_message(seen, run.id, lead=lead, can_ask=False))
         upload_marked_up(bot, f"{key}:file", posted.thread(member), run)
 

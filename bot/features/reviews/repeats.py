@@ -20,6 +20,8 @@ from storage.errors import Refused
 from storage.records.classwork import Draft
 from storage.records.runs import Run, RunState
 
+_NOT_SENT = "Its feedback has not been sent, and you have that on a later draft."
+
 
 def register(router: Router) -> None:
     router.click(ReviewAction.PREFER_DRAFT, _ask_to_prefer)
@@ -33,13 +35,14 @@ def repeat_review(bot: Bot, job: Job) -> list[Job]:
     lead = f"This is the same text as draft {draft.number}, so it does not use up a draft."
     if run.state == RunState.FAILED:
         return [Job(SharedJob.REVIEW, run.id, job.lane, tag=request.id)]
+    work = StudentWork.holding(bot.db, draft)
     if is_held(bot.db, run):
-        bot.say(request, joined(" ", [lead, FEEDBACK_HELD]))
+        is_overtaken = any(each.shows_feedback and each.draft.created > draft.created for each in work.live)
+        bot.say(request, joined(" ", [lead, _NOT_SENT if is_overtaken else FEEDBACK_HELD]))
     elif run.state == RunState.DONE:
         post_review(bot, job.key, run, shown(bot.db, run), lead, place=place_of(request))
     else:
         bot.say(request, joined(" ", [lead, run.state == RunState.PAUSED and views.LOOKING]))
-    work = StudentWork.holding(bot.db, draft)
     if work.counting_as_told and work.instead_of(draft.id):
         bot.poster.post(f"{job.key}:counts", place_of(request), _offer(work, draft, request.sent_at))
     return []

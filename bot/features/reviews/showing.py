@@ -91,6 +91,8 @@ def marked_up(db: Database, run: Run, for_teacher: bool = False) -> bytes:
 def _standing(db: Database, draft_grade: DraftGrade, on_paper: bool) -> object:
     if draft_grade.settings.feedback_only and not draft_grade.approved_by:
         return "This assignment is for feedback only."
+    if draft_grade.grade and not (draft_grade.draft.assignment_id or draft_grade.marks):
+        return "This practice has no marks, since the essay's marks for its assignment were held."
     if draft_grade.approved_by and not (draft_grade.settings.feedback_only or draft_grade.is_marked_by_a_teacher):
         return "A teacher has still to give the marks."  # they approved it while it was for feedback only
     return _on_paper(draft_grade) if on_paper else _in_slack(db, draft_grade)

@@ -242,8 +242,8 @@ def test_after_a_change_of_rubric_work_is_marked_again_and_the_teachers_marks_st
     teacher.command("/assignment", f"edit {TITLE}")
     teacher.submit({"Rubric file": [("new.csv", RUBRIC[1].replace(b"Other views", b"Rebuttal"))]})
     teacher.click(teacher.wait_for("Rebuttal (4)"), "Use this rubric")
-    teacher.click(teacher.wait_for("An older rubric or question marked 1 essay"), "Mark them again")
-    review = thread.wait_for("The rubric or the question has changed").text
+    teacher.click(teacher.wait_for("1 essay was reviewed before"), "Mark them again")
+    review = thread.wait_for("Your teacher has changed the assignment").text
 
     assert "Thesis\n1 / 4" in review
     assert "Rebuttal\n3.25 / 4" in review

@@ -216,7 +216,8 @@ def test_what_came_while_the_model_was_down_is_read_once_it_is_back(school, cloc
     clock.hurry(200)
     school.model.on("Disclosures", hears)
     usual, school.model.fault = school.model.fault, lambda call: Failure(500)
-    school.student.command(f"/{way}")
+    school.classmate.dm(ESSAY)  # so the model is known to be down
+    school.student.command(f"/{way}", channel="CCLASS")
     school.student.submit({"Essay" if way == "essay" else "Papers": [("mine.txt", f"{ESSAY}\n\n{hint}".encode())]})
     assert not seen(school.teacher, RISK)
 
@@ -225,6 +226,7 @@ def test_what_came_while_the_model_was_down_is_read_once_it_is_back(school, cloc
     housekeeping(school, clock, 3600)
 
     assert len(seen(school.teacher, hint)) == 1 and runs_to_check(school.db, clock.now()) == []
+    assert bool(seen(school.student, "only you see it")) == (way == "paper")
 
 
 def test_a_paper_that_discloses_harm_leaves_the_channel_with_its_matrix(unaided):
@@ -234,3 +236,27 @@ def test_a_paper_that_discloses_harm_leaves_the_channel_with_its_matrix(unaided)
 
     assert SAID not in unaided.classmate.everything_seen() and not seen(unaided.classmate, "matrix", "CCLASS")
     assert seen(unaided.student, "I kept a diary") and seen(unaided.student, "Literature matrix of 2")
+
+
+def test_a_reply_follows_its_concern_to_a_new_contact(unaided):
+    teacher, plea = unaided.teacher, "Please do not ring my house."
+    old, new = unaided.add_student("Old Contact"), unaided.add_student("New Contact")
+    set_up(unaided, teacher, "Music", [unaided.student], **{"Contact for concerns": [old.id]})
+    unaided.student.reply(unaided.student.dm(SAID), plea)
+
+    teacher.command("/course", "list")
+    teacher.click(teacher.last_private_message(), "Edit")
+    teacher.submit({"Contact for concerns": [new.id]})
+
+    assert seen(new, plea) and not seen(old, plea)
+
+
+def test_a_paper_from_an_assistant_who_studies_elsewhere_reaches_their_own_teacher(unaided):
+    student = unaided.student
+    set_up(unaided, unaided.teacher, "Music", [unaided.classmate], Assistants=[student.id])
+    set_up(unaided, unaided.other_teacher, "Art", [student])
+
+    student.command("/paper")
+    student.submit({"Papers": [("mine.txt", f"{ESSAY}\n\n{SAID}".encode())]})
+
+    assert seen(unaided.other_teacher, SAID) and not seen(unaided.teacher, SAID)

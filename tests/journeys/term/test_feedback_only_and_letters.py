@@ -85,7 +85,13 @@ def test_a_courses_letter_goes_with_the_total_after_any_penalty(school, rubricat
 
 
 @pytest.mark.parametrize(
-    "text", ["A- 89.5, 2:1 60, F 0", "F below 60; 2:1: 60-89%; A- = 89,5+", "A- (100–89.5)\n2:1 from 60\nF 0-59"]
+    "text",
+    [
+        "A- 89.5, 2:1 60, F 0",
+        "F below 60; 2:1: 60-89%; A- = 89,5+",
+        "A- (100–89.5)\n2:1 from 60\nF 0-59",
+        "A- - 89.5-100\n2:1 – 60\nF - 0",
+    ],
 )
 def test_bands_are_read_as_teachers_write_them_and_nothing_rounds_up(text):
     bands = read_bands(text)

@@ -18,7 +18,6 @@ from tests.journeys.term.test_lms_changes import (
 )
 from tests.journeys.term.test_lms_questions import CLASS, answer, canvas_group
 from tests.support import files
-from tests.support.app import environment
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
 from tests.support.lms import Canvas, Moodle, names_in
 from tests.support.school import HOLD, draft
@@ -26,13 +25,6 @@ from tests.support.school import HOLD, draft
 OWLS = {"Owls_9_assignsubmission_file/a.txt": ESSAY}
 TWO_ZIPPED = {"Owls_7_assignsubmission_file/a.txt": ESSAY, "A_8_assignsubmission_file/a.txt": GOOD_ESSAY}
 TWO_GROUPS = Moodle({"7": ("Ann Roe", "a@example.edu"), "8": ("Al Poe", "")}, 16, groups={"7": "A", "8": "Owls"})
-
-
-@pytest.fixture
-def terminal(school, rubricate, monkeypatch):
-    for name, value in environment(school.sandbox, school.bot.settings.data_dir, school.model).items():
-        monkeypatch.setenv(name, value)
-    return rubricate
 
 
 def in_moodle(school):
@@ -63,19 +55,19 @@ def test_a_deleted_group_does_not_share_a_later_own_mark(school):
     assert school.row("Total", "Status", student=school.classmate) == ["", "Not handed in"]
 
 
-def test_a_moodle_number_is_a_members_and_never_a_groups(school, terminal):
+def test_a_moodle_number_is_a_members_and_never_a_groups(school, schools_terminal):
     school.announce()
     send(school, TWO_ZIPPED, TWO_GROUPS.worksheet())
     mark(school, "Owls (7)")
     mark(school, "A (8)", **dict.fromkeys(FULL, 1))
     assert {name: school.export()[name]["Total"] for name in from_the_lms(school)} == {"Al Poe": "16", "Ann Roe": "4"}
 
-    assert '"name": "Ann Roe"' in terminal("student", "export", "7")[1]
-    assert "about Ann Roe" in terminal("student", "delete", "7", "--yes")[1]
+    assert '"name": "Ann Roe"' in schools_terminal("student", "export", "7")[1]
+    assert "about Ann Roe" in schools_terminal("student", "delete", "7", "--yes")[1]
     assert filled(school, TWO_GROUPS)[0]["8", "grade"] == 16
 
     delete_imports(school)
-    assert "lms" not in terminal("student", "list")[1] and from_the_lms(school) == []
+    assert "lms" not in schools_terminal("student", "list")[1] and from_the_lms(school) == []
 
 
 def test_a_member_with_no_email_whose_name_comes_again_is_asked_about(school):
@@ -154,7 +146,7 @@ def test_a_members_own_imported_draft_counts_alike_everywhere(school):
     assert filled(school, moodle)[0] == {("41", "grade"): 4, ("42", "grade"): 16} and school.row("Total") == ["4"]
 
 
-def test_deleting_imports_keeps_another_assignments_class(school, terminal):
+def test_deleting_imports_keeps_another_assignments_class(school, schools_terminal):
     canvas = Canvas(dict(list(CLASS.items())[:2]), COLUMN)
     school.announce("First")
     send(school, {"leesam_101_901_a.txt": ESSAY}, canvas.gradebook())
@@ -166,8 +158,8 @@ def test_deleting_imports_keeps_another_assignments_class(school, terminal):
     delete_imports(school)
     assert from_the_lms(school) == []
     assert school.export("First")["Poe, Al"]["Status"] == "Not handed in"
-    terminal("submissions", "delete", "First", "--yes")
-    assert "Poe" not in terminal("student", "list")[1]
+    schools_terminal("submissions", "delete", "First", "--yes")
+    assert "Poe" not in schools_terminal("student", "list")[1]
 
 
 def test_members_of_a_rejected_group_are_told_and_did_hand_in(school):

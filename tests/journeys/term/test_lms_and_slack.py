@@ -8,7 +8,8 @@ from tests.journeys.term.test_lms_changes import COLUMN, DUE, PENALTY, filled, l
 from tests.journeys.term.test_lms_questions import CLASS, answer
 from tests.journeys.term.test_student_data import last_export
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY, SUMMARY
-from tests.support.lms import Canvas
+from tests.support.files import zipped
+from tests.support.lms import Canvas, Moodle
 from tests.support.school import HOLD, draft, word_text
 
 READ_FIRST = {"Feedback": "Hold feedback until a teacher has read it"}
@@ -57,14 +58,18 @@ def test_a_student_who_is_linked_after_their_review_gets_it_once_and_cannot_with
 def test_a_groups_members_get_its_letter_when_it_is_released_and_again_when_it_is_edited(school):
     school.announce(**HOLD, **READ_FIRST)
     canvas_group_in_slack(school)
+    school.open(school.student, "Excuse")
     assert not letters_to(school.classmate)
 
     school.press("Release held feedback")
+    school.open(school.student, "Stop excusing")
     school.press("Release held marks")
     assert len(letters_to(school.student)) == len(letters_to(school.classmate)) == 1
 
-    mark(school, "owls (101)", Summary="You wander like yaks.")
-    assert school.classmate.wait_for("like yaks")
+    for animal in ("yaks", "emus", "yaks"):
+        mark(school, "owls (101)", Summary=f"You wander like {animal}.", Comment="Come and see me.")
+    assert sum("like yaks" in message.text for message in school.classmate.messages()) == 2
+    assert "Come and see me." in school.classmate.messages()[-1].text
     school.classmate.command("/essay", "export")
     assert "like yaks" in last_export(school.classmate)
 
@@ -140,3 +145,42 @@ def test_an_anonymous_file_that_could_not_be_read_leaves_no_extra_student(school
     send(school, {"leesam_101_901_a.txt": ESSAY, "poeal_102_902_a.pages": b"no essay"})
 
     assert {"leesam", "poeal"} == set(school.export()) - {school.student.name, school.classmate.name}
+
+
+def test_a_group_is_given_nothing_of_its_senders_own_draft_or_question(school):
+    emails = [email_of(school, each) for each in (school.student, school.classmate)]
+    canvas = Canvas({"101": ("Roe, Ann", emails[0]), "102": ("Poe, Al", emails[1])}, COLUMN)
+    school.announce()
+    thread = school.hand_in(school.student)
+    send(school, {"owls_101_901_a.txt": draft(2)}, canvas.gradebook())
+    review = thread.wait_for("than in the last draft")
+    school.ask(school.student, review, "Al wrote none of it.")
+    school.teacher.click(school.teacher.wait_for("Al wrote none", "CTEACHERS"), "Edit")
+    school.teacher.submit({"Comment": "I will speak to Al.", "Summary": "You wander like yaks."})
+    filled(school, canvas)
+
+    answer(school, {"group 101": ["102"]})
+
+    given = school.classmate.everything_seen() + word_text(file_in(school.classmate.messages(), ".docx"))
+    assert "like yaks" in given and "speak to Al" not in given and "than in the last draft" not in given
+
+
+def test_another_assignments_worksheet_moves_nobody_to_another_group(school):
+    school.announce()
+    moodle = late_moodle_group(school)
+    other = dict(zip(("71", "72"), moodle.participants.values(), strict=True))
+
+    filled(school, Moodle(other, 16, groups=dict.fromkeys(other, "Larks")), "provisional")
+
+    assert school.work(school.student).joins_a_group and school.row("Total") == ["13"]
+
+
+def test_work_that_was_imported_in_a_terminal_gets_its_letter_with_its_marks(school, schools_terminal, tmp_path):
+    school.announce(**HOLD)
+    (tmp_path / "all.zip").write_bytes(zipped(ANNS))
+    (tmp_path / "sheet.csv").write_bytes(with_ann(school).gradebook())
+    schools_terminal("submissions", "import", school.title, "all.zip", "--sheet", "sheet.csv")
+
+    school.press("Release held marks")
+
+    assert len(letters_to(school.student)) == 1

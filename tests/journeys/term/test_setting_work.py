@@ -117,3 +117,26 @@ def test_a_corrected_reading_replaces_the_one_that_a_copy_brought(unaided):
     copy = assignment_named(unaided.db, "Again")
     shelf = unaided.bot.services.library.of(copy.course_id, assignment_id=copy.id)
     assert [passage.text for passage in shelf.search("moths")] == ["The valley has 70 kinds of moth."]
+
+
+def test_submit_shows_todays_question_and_the_students_own_date(school):
+    student = school.student
+    student.click(school.announce(**{"Due date": "2031-05-20"}), "Submit")
+    school.edit(Question="Should school end later?")
+    school.open(student, "Give an extension")
+    school.teacher.submit({"Due date": "2031-05-27"})
+
+    student.click(school.announcement, "Submit")
+
+    [invitation] = [message.text for message in student.messages() if "here: reply in this thread" in message.text]
+    assert "end later?" in invitation and "Due Tue 27 May" in invitation
+
+
+def test_students_find_an_assignments_readings_only_once_it_is_announced(unaided):
+    preview = unaided.propose(Readings=[("unseen.md", b"The valley has 40 kinds of moth.")])
+    assert "unseen" in unaided.teacher.command("/library", "list")
+    assert "unseen" not in unaided.student.command("/library", "list")
+
+    unaided.teacher.click(preview, "Confirm and announce")
+
+    assert "unseen" in unaided.student.command("/library", "list")

@@ -108,7 +108,7 @@ def test_a_new_question_is_marked_again_once_however_often_that_is_pressed(schoo
     school.announce()
     thread = school.hand_in(school.student)
     school.edit(Question="Should homework be banned?")
-    saved = school.teacher.wait_for("An older rubric or question marked 1 essay")
+    saved = school.teacher.wait_for("1 essay was reviewed before")
     with monkeypatch.context() as patch:
         patch.setattr(school, "settle", lambda: [each.result() for each in list(school.sandbox.delivery.under_way)])
         school.teacher.click(saved, "Mark them again")
