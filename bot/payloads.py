@@ -59,6 +59,7 @@ class RunInputs(Payload, frozen=True):
     asked_in: str = ""  # their request
     mends: str = ""  # the failed review that it is to replace
     unjudged: bool = False  # the model failed, so it has still to check the text for a concern
+    sent_in: str = ""  # a paper's channel, though its thread may have moved to a DM since
 
 
 class EssayInputs(RunInputs, frozen=True):

@@ -1,6 +1,6 @@
 """Gathering all that is stored about one student."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -21,13 +21,14 @@ from storage.records.deletions import Part, Scope
 from storage.records.files import File, load_document
 from storage.records.messages import Person, Request
 from storage.records.preferences import feedback_language_of
-from storage.records.runs import CaseKind, Run, RunKind, RunState, cases_on, course_holding
+from storage.records.runs import Case, CaseKind, Run, RunKind, RunState, cases_of, cases_on, course_holding
 
 WITHHELD = (
     "This leaves out any review that is waiting for a teacher, any mark that they have not released, earlier reviews "
     "of the same draft, and the working records behind a review. A teacher can export those."
 )
 _POINTS_TO = ("id", "work_id", "draft_id", "run_id", "about")  # the columns by which a row belongs to a course's work
+_OF_CLASSWORK = (RunKind.ESSAY, RunKind.QUESTION)
 _SHOWN_ALREADY = ("files", "documents")
 _MAY_TELL_OF_A_CONCERN = ("requests", "replies")  # a student's messages, and what the model found in them
 
@@ -74,20 +75,27 @@ class _Gathering:
 
     def readable(self) -> StudentData:
         db, person = self._db, self._db.find(Person, self._student)
+        alone = (run for run in self._runs if run.kind == RunKind.QUESTION)
         contents = {
             "id": self._student,
             "name": person and person.name,
             "email": person and person.email,
             "feedback_language": feedback_language_of(db, self._student),
             "work": [self._work(work) for work in self._works],
-            "papers_and_briefs": [self._research(run) for run in self._runs if run.kind != RunKind.ESSAY],
+            "papers_and_briefs": [self._research(run) for run in self._runs if run.kind not in _OF_CLASSWORK],
+            "other_questions_to_a_teacher": _questions(case for run in alone for case in cases_of(db, run.id)),
             "messages": [
                 {"sent": _date(request.sent_at), "text": request.text, "answer": request.fields.get("answer")}
                 for request in self._messages()
                 if request.text
             ],
             "concerns": [
-                {"raised": _date(each.created), "sentences": each.sentences, "followed_up": bool(each.followed_up_by)}
+                {
+                    "raised": _date(each.created),
+                    "sentences": each.sentences,
+                    "replies": list(each.replies.values()),
+                    "followed_up": bool(each.followed_up_by),
+                }
                 for each in self._concerns
             ],
         }
@@ -158,7 +166,6 @@ class _Gathering:
         has_feedback = has_review and run.result and (self._for_staff or (is_released and run.channel))
         has_marks = draft_grade.marks and ((is_released and not draft_grade.held) or (self._for_staff and has_feedback))
         shown = Shown(draft_grade.review(run), essay, marks=bool(has_marks)) if has_feedback else None
-        questions = (case for case in cases_on(db, draft.id) if case.kind == CaseKind.QUESTION)
         return {
             "number": draft.number,
             "title": draft.title,
@@ -169,10 +176,7 @@ class _Gathering:
             "other_text_in_the_file": "\n".join(filter(None, (essay.hidden_text, essay.left_out))),
             "feedback": _feedback(draft_grade, shown) if shown else None,
             "marks": _marks(draft_grade, shown) if has_marks else None,
-            "questions_to_a_teacher": [
-                {"question": case.reason, "reply": case.decision.get("note") if _is_reply(case.decision) else None}
-                for case in questions
-            ],
+            "questions_to_a_teacher": _questions(cases_on(db, draft.id)),
         }
 
     def _research(self, run: Run) -> Json:
@@ -212,8 +216,15 @@ def _marks(draft_grade: DraftGrade, shown: Shown | None = None) -> Json:
     }
 
 
-def _is_reply(decision: Json) -> bool:
-    return decision.get("action") in ("reply", "edit")
+def _questions(cases: Iterable[Case]) -> list[Json]:
+    asked = (case for case in cases if case.kind == CaseKind.QUESTION)
+    return [
+        {"question": case.reason, "reply": case.decision.get("note") if _is_answered(case) else None} for case in asked
+    ]
+
+
+def _is_answered(case: Case) -> bool:
+    return case.decision.get("action") in ("reply", "edit")
 
 
 def _date(seconds: float) -> str:

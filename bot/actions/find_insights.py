@@ -55,6 +55,7 @@ def find_insights(services: Services, assignment: Assignment, section: str = "")
         grouping=grouping,
         averages=averages(graded),
         provisional=any(each.by_an_older_rubric or not each.is_marked_by_a_teacher for each in graded),
+        in_groups=any(each.work is not None and each.work.is_group for each in graded),
     )
 
 

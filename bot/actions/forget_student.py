@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select, union
 
 from bot.actions.cases import close_every_case
+from bot.lms.students import former_ids
 from bot.services import Services
 from storage.erasure import erase_leftovers
 from storage.records import Database, digest
@@ -13,6 +14,7 @@ from storage.records.classwork import Assignment, Draft, Work, drafts_of
 from storage.records.concerns import Concern, concerns_of
 from storage.records.courses import Enrolment
 from storage.records.deletions import DeletionRequest, Part, Scope
+from storage.records.messages import Person
 from storage.records.runs import Case, CaseState, Run, course_holding
 
 # Called with the cases that a deletion closes, while their runs can still be read.
@@ -70,7 +72,11 @@ def delete_data(
         for run in (db.get(Run, run_id) for run_id in sorted(waiting)):
             if _goes(run, drafts.get(run.draft_id), scope):
                 on_closed(close_every_case(services, run.id, cause))
-    services.settings.deletions.carry_out(db, services.saver, scopes)
+    places = db.all(select(Enrolment).where(Enrolment.owner.in_(scopes)))
+    in_backups = {
+        former: scopes[place.owner] for place in places for former in former_ids(place) if not db.find(Person, former)
+    }
+    services.settings.deletions.carry_out(db, services.saver, {**in_backups, **scopes})
 
 
 def ask_for_deletion(db: Database, student: str, course_id: str, asked_at: float) -> None:

@@ -39,12 +39,13 @@ def newly_edited(db: Database, book: Gradebook) -> int:
 def propose_guidance(services: Services, assignment: Assignment) -> GuidanceProposal:
     """Return a proposal that explains the latest edits. It takes one model call, and none if it was made before."""
     db, book = services.db, Gradebook.of(services.db, assignment)
-    if not newly_edited(db, book):
-        if earlier := proposals_for(db, assignment.id):
-            return earlier[-1]
-        raise Refused(f"Edit the feedback on at least {FEWEST_EDITED} essays first, so that I can see a habit.")
     edited = edited_drafts(book)
     draft_ids = sorted(each.draft.id for each in edited)
+    for earlier in proposals_for(db, assignment.id)[-1:]:
+        if set(draft_ids) <= set(earlier.draft_ids):
+            return earlier
+    if len(edited) < FEWEST_EDITED:
+        raise Refused(f"Edit the feedback on at least {FEWEST_EDITED} essays first, so that I can see a habit.")
     proposal_id = digest(assignment.id, *draft_ids)
     reviews = list(islice(filter(None, (edits_to(db, each) for each in edited)), MOST_EDITED))
     learned = _learn(services, book, reviews, proposal_id) if reviews else Learned([], {})

@@ -67,6 +67,20 @@ def left_undecided(db: Database, work: StudentWork) -> list[Case]:
     return [_newer(db.get(Run, latest.draft.run_id), counting, again=len(asked))]
 
 
+def newer_than_its_grade(db: Database, work: StudentWork) -> list[Case]:
+    """Return the case for a later draft that has joined graded work without a review of its own to raise one."""
+    counting, latest = work.counting, work.live[-1] if work.live else None
+    if not (counting and counting.chosen and latest and latest.reviewed) or latest is counting:
+        return []
+    if any(case.kind == CaseKind.NEWER for case in cases_on(db, latest.draft.id)):
+        return []
+    return (
+        []
+        if are_the_same_essay(db, counting.draft, latest.draft)
+        else [_newer(db.get(Run, latest.draft.run_id), counting)]
+    )
+
+
 def _newer(run: Run, counting: DraftGrade, again: int = 0) -> Case:
     why = "with its approved grade" if counting.is_marked_by_a_teacher else "as a teacher chose"
     return _case(run, CaseKind.NEWER, f"Draft {counting.draft.number} still counts, {why}.", again)

@@ -3,7 +3,8 @@
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from bot.classroom.work import work_on
+from bot.classroom.cases import newer_than_its_grade
+from bot.classroom.work import StudentWork, work_on
 from storage.records import Database
 from storage.records.classwork import Assignment, Draft, Work
 from storage.records.courses import Enrolment
@@ -17,8 +18,7 @@ def merge(db: Database, old: str, new: str) -> None:
     """All that `old` owns becomes `new`'s, at once. A grade that a teacher settled on for `new` still counts."""
     tables = schema().tables.values()
     with db.write() as session:
-        for work in session.scalars(select(Work).filter_by(owner=old)).all():
-            _move(session, work, new)
+        joined = [_move(session, work, new) for work in session.scalars(select(Work).filter_by(owner=old)).all()]
         for assignment in session.scalars(select(Assignment)):
             if old in assignment.roster:
                 assignment.roster = sorted({*assignment.roster, new} - {old})
@@ -30,9 +30,13 @@ def merge(db: Database, old: str, new: str) -> None:
         session.execute(update(Indexed).where(Indexed.owner.in_((old, new))).values(against=""))
         for each in tables:
             session.execute(update(each).where(each.c.owner == old).values(owner=new))
+    for work_id in joined:
+        for case in newer_than_its_grade(db, StudentWork.of(db, db.get(Work, work_id))):
+            db.add(case)
 
 
-def _move(session: Session, work: Work, student: str) -> None:
+def _move(session: Session, work: Work, student: str) -> str:
+    """Make one piece of work a student's, with any that they have there already, and return its id."""
     blank = work_on(session.get_one(Assignment, work.assignment_id), student)
     kept = session.get(Work, blank.id) or blank
     *kept.chosen_before, kept.chosen = [*work.settled_on, *kept.settled_on] or [""]
@@ -49,3 +53,4 @@ def _move(session: Session, work: Work, student: str) -> None:
     kept.last_number = max([kept.last_number, *(draft.number for draft in moving)])
     for table in (Draft, Adjustment):
         session.execute(update(table).filter_by(work_id=work.id).values(work_id=kept.id))
+    return kept.id

@@ -6,14 +6,14 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from bot.classroom.work import work_on
-from storage.records import Database
+from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft, MarkedEssay, Preferred, Work
 from storage.records.concerns import shielded_among
 from storage.records.files import File, load_document, save_document, save_file
 from storage.records.grades import Adjustment, Grade
 from storage.records.guidance import VoiceComment
 from storage.records.overlaps import Indexed
-from storage.records.runs import Case, CaseKind, Run
+from storage.records.runs import Case, CaseKind, Run, RunKind, RunState
 
 
 def give_to_group(db: Database, assignment: Assignment, drafts: Sequence[Draft], group: str) -> None:
@@ -31,14 +31,17 @@ def give_to_group(db: Database, assignment: Assignment, drafts: Sequence[Draft],
         own.group_of, shared.is_group, shared.shielded = group, True, shared.shielded or is_shielded
         *shared.chosen_before, shared.chosen = [*shared.settled_on, *(d for d in own.settled_on if d in moving)] or [""]
         *own.chosen_before, own.chosen = [each for each in own.settled_on if each not in moving] or [""]
-        own.preferred, gone = Preferred(), 0
+        own.preferred, gone, follows_their_own = Preferred(), 0, False
         for draft in session.scalars(select(Draft).filter_by(work_id=own.id).order_by(Draft.number)).all():
             if draft.id in moving:
                 gone += 1
-                _leave_out_what_is_personal(session, draft, is_first=gone == 1)
+                _keep_the_senders_questions(session, draft)
+                if follows_their_own:
+                    _drop_the_comparison(session, draft)
                 _move(session, draft, shared, *copies[draft.id])
             else:
                 draft.number -= gone
+            follows_their_own = draft.id not in moving
         own.last_number -= gone
 
 
@@ -49,18 +52,22 @@ def _copies(db: Database, draft: Draft, owner: str) -> tuple[str, list[str]]:
     return save_document(db, owner, load_document(db, draft.document_id)), file_ids
 
 
-def _leave_out_what_is_personal(session: Session, draft: Draft, is_first: bool) -> None:
-    """Take out its sender's questions with their answers, and what its letter says of their own earlier work."""
-    runs = session.scalars(select(Run).filter_by(draft_id=draft.id)).all()
-    asked = select(Case).filter_by(kind=CaseKind.QUESTION).where(Case.run_id.in_([run.id for run in runs]))
-    for question in session.scalars(asked).all():
-        session.execute(
-            update(Grade).filter_by(draft_id=draft.id, comment=question.decision.get("note")).values(comment="")
+def _keep_the_senders_questions(session: Session, draft: Draft) -> None:
+    """Make each question about a draft one about no draft, so that it and its answer stay with whoever asked."""
+    asked = select(Case, Run).join(Run, Run.id == Case.run_id).where(Run.draft_id == draft.id)
+    for case, review in session.execute(asked.where(Case.kind == CaseKind.QUESTION)).all():
+        alone = Run(
+            id=digest(case.id), owner=case.owner, kind=RunKind.QUESTION, state=RunState.DONE, title=review.title
         )
-        session.delete(question)
-    for run in (run for run in runs if is_first and run.result):
-        run.result = run.result | {"progress": ""}
-    for grade in (grade for grade in draft.grades if is_first and grade.margin.words):
+        alone.course_id, alone.created, case.run_id = review.course_id, case.created, alone.id
+        session.add(alone)
+
+
+def _drop_the_comparison(session: Session, draft: Draft) -> None:
+    """Take out what a draft's letter says of the draft before it."""
+    for run in session.scalars(select(Run).filter_by(draft_id=draft.id)).all():
+        run.result = run.result and run.result | {"progress": ""}
+    for grade in (grade for grade in draft.grades if grade.margin.words):
         grade.margin = grade.margin.model_copy(update={"words": grade.margin.words | {"progress": ""}})
 
 

@@ -20,6 +20,7 @@ from storage.records.courses import NOT_IN_SLACK, Enrolment, Role, in_slack
 from storage.records.messages import Person
 
 _A_GROUPS = re.compile(r"\d|group|team")
+_FORMERLY = "formerly"
 _GROUP, _MEMBER = "group", "member"
 
 
@@ -176,7 +177,8 @@ class Students:
             del self._numbered[who.scheme, who.number][old]
             self._number(new, who)
         row = self._enrolled[new]
-        self._db.change(row, lms_ids=row.lms_ids | self._enrolled[old].lms_ids)
+        former = [*former_ids(row), *former_ids(self._enrolled[old]), old]
+        self._db.change(row, lms_ids=row.lms_ids | self._enrolled[old].lms_ids | {_FORMERLY: former})
         merge(self._db, old, new)
         del self._enrolled[old]
         self._people.pop(old, None)
@@ -273,6 +275,11 @@ class Students:
 
     def _key(self, scheme: Scheme) -> str:
         return str(scheme) if scheme == Scheme.CANVAS else f"{scheme}:{self._assignment.id}"
+
+
+def former_ids(place: Enrolment) -> list[str]:
+    """Return the ids of the records that turned out to be this student's. A backup may still have them."""
+    return list(place.lms_ids.get(_FORMERLY, []))
 
 
 def numbers_of(place: Enrolment) -> set[str]:

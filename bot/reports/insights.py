@@ -22,9 +22,11 @@ class Insights:
     grouping: Grouping
     averages: Sequence[Average]
     provisional: bool  # some of the marks have no teacher's approval
+    in_groups: bool = False  # some of the essays are groups'
 
     def how_many(self, theme: Theme) -> str:
-        return f"{len(theme.students)} of {self.essays} student{'s' * (self.essays != 1)}"
+        noun = "hand-in" if self.in_groups else "student"
+        return f"{len(theme.students)} of {self.essays} {noun}{'s' * (self.essays != 1)}"
 
     @property
     def files(self) -> dict[str, Callable[[], bytes]]:

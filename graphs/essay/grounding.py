@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from graphs.language.text import spaced_words, word_runs
+from graphs.language.text import IN_QUOTATION_MARKS, spaced_words, word_runs
 from storage.documents import Document, Span
 from storage.text.words import folded_words
 
-QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[‘\']((?:[^‘’\']|(?<=\w)[’\'](?=\w))+)[’\'](?!\w)')
 GAP = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 BLANK = re.compile(r"_{2,}")
 ADDRESS = re.compile(r"(?:https?://|www\.)[^\s)>|]*[^\s)>|.,;]")
@@ -69,13 +68,13 @@ class Grounds:
             return Fault("privacy", "This uses words from a marked example. Speak only of this essay.")
         if any(address not in self._source for address in ADDRESS.findall(text)):
             return Fault("quotation", "This gives a link that is in none of the material.")
-        for quotation in map("".join, QUOTED.findall(text)):
+        for quotation in map("".join, IN_QUOTATION_MARKS.findall(text)):
             allowed = 1 if not advice else LONGEST_FRAME if BLANK.search(quotation) else LONGEST_FIX
             pieces = GAP.split(BLANK.sub("…", quotation))
             if any(_length(piece) > allowed and not self._has(folded_words(piece)) for piece in pieces):
                 said = "This puts words in quotation marks that are not in the material. Quote exactly, or not at all."
                 return Fault("rewrite" if advice else "quotation", said)
-        if advice and any(map(self._rewrites, re.split(r"(?<=[.!?:])\s+", QUOTED.sub(" ", text)))):
+        if advice and any(map(self._rewrites, re.split(r"(?<=[.!?:])\s+", IN_QUOTATION_MARKS.sub(" ", text)))):
             return Fault("rewrite", "This rewrites one of the student's sentences. Leave the writing to them.")
         if (stated := _marks_in(text)) and not stated <= _marks_in(self._source):
             return Fault("marks", "This states a mark. Marks go only in the score field.")

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from graphs.essay.grounding import QUOTED
 from graphs.essay.state import EssayState, findings_of
-from graphs.language.text import spaced_words
+from graphs.language.text import IN_QUOTATION_MARKS, spaced_words
 from graphs.review import Comment, Disclosure, Letter, Mark, Point
 from storage.documents import Document, Span
 
@@ -25,7 +24,7 @@ class Disclosures:
 
     def quoted_in(self, text: str) -> bool:
         said = [spaced_words(disclosure.quote) for disclosure in self.found]
-        return any(spaced_words(quote[0]) in each for quote in QUOTED.finditer(text) for each in said)
+        return any(spaced_words(quote[0]) in each for quote in IN_QUOTATION_MARKS.finditer(text) for each in said)
 
     def comments(self, comments: Sequence[Comment]) -> list[Comment]:
         """The comments less their places in a disclosure. A fault that is also elsewhere keeps its other places."""

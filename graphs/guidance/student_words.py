@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from graphs.anonymity.blanking import without_people
 from graphs.anonymity.heading import NAME_PART
+from graphs.anonymity.joined_names import JoinedNames
 from graphs.language.lexicon import forms
-from graphs.language.text import spaced_words, word_runs
+from graphs.language.text import IN_QUOTATION_MARKS, spaced_words, word_runs
 from storage.documents import Document
 from storage.text.words import FUNCTION_WORDS, fold, folded_words
 
 RUN = 4  # words in a row that are the student's, if two of them say something
-_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[‘\'](.+?)[’\'](?!\w)')
 _CAPITAL_INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_a-z][^\W\d_]+")
 
 
@@ -24,15 +24,17 @@ class StudentWords:
         self._runs = {run for text in texts for run in _runs(text)} - set(_runs(question))
         in_essays = _names_in(texts) - set(folded_words(question)) - FUNCTION_WORDS
         self._whole_names = set(names)
+        self._joined = JoinedNames(self._whole_names)
         self._names = in_essays | {fold(part) for name in self._whole_names for part in NAME_PART.findall(name)}
 
     def appear_in(self, text: str) -> bool:
         """Say whether the text quotes an essay, repeats a run of its words, or names someone."""
-        quotations = (spaced_words("".join(found)) for found in _QUOTED.findall(text))
+        quotations = (spaced_words("".join(found)) for found in IN_QUOTATION_MARKS.findall(text))
         return (
             any(words in self._essays and words not in self._question for words in quotations if words.strip())
             or not self._runs.isdisjoint(_runs(text))
             or any(fold(word) in self._names and _may_be_a_name(word) for word in NAME_PART.findall(text))
+            or any(not word.islower() and fold(word) in self._joined for word in NAME_PART.findall(text))
             or without_people(text, self._whole_names) != text  # as in a script with no spaces
         )
 

@@ -6,27 +6,23 @@ from itertools import takewhile
 
 from graphs.anonymity.blanking import without_people
 from graphs.anonymity.heading import EMAIL, NAME_PART
+from graphs.anonymity.joined_names import JoinedNames
 from storage.documents import WRITING, Document, Span
 from storage.text.words import FUNCTION_WORDS, fold
 
 FEWEST_WORDS, LONGEST = 4, 320  # of an excerpt; the second is in characters
 _LONGEST_HEADING, _LONGEST_NAME = 15, 4  # in words
-_BY_CHANCE = 3  # so many letters are found inside many a name
 _ENDS_A_SENTENCE = re.compile(r"[.!?…:。！？][\W_]*$")
 _HEADING_BREAK = re.compile(r"[\n\t:,;|·/–—]| - |\b[Bb]y\b")
 
 
 class Names:
-    """The names of the people in a class: those on record, and those at the head of their essays.
-
-    One in a single word of lower case may be several run together, as in Canvas's zip.
-    """
+    """The names of the people in a class: those on record, and those at the head of their essays."""
 
     def __init__(self, on_record: Iterable[str], essays: Iterable[Document]) -> None:
         names = set(on_record)
         self._on_record = {fold(part) for name in names for part in NAME_PART.findall(name)}
-        joined = (name for name in names if name.islower() and " " not in name)
-        self._joined = {fold(part) for name in joined for part in NAME_PART.findall(name)}
+        self._joined = JoinedNames(names)
         self._in_other_scripts = {name for name in names if not name.isascii()}
         in_headings = {fold(part) for essay in essays for part in _names_at_the_head(essay)}
         self._all = self._on_record | (in_headings - FUNCTION_WORDS)
@@ -47,14 +43,7 @@ class Names:
         return NAME_PART.sub(lambda word: "[name]" if self._is_capitalised(word[0]) else word[0], text)
 
     def _is_capitalised(self, word: str) -> bool:
-        return not word.islower() and (fold(word) in self._all or self._is_in_a_joined_name(fold(word)))
-
-    def _is_in_a_joined_name(self, word: str) -> bool:
-        """Say whether a word begins or ends one or, being too long to be there by chance, stands inside it."""
-        return word not in FUNCTION_WORDS and any(
-            word in name if len(word) > _BY_CHANCE else name.startswith(word) or name.endswith(word)
-            for name in self._joined
-        )
+        return not word.islower() and (fold(word) in self._all or fold(word) in self._joined)
 
 
 def excerpt_at(essay: Document, place: Span, names: Names) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from graphs.essay.grounding import QUOTED
 from graphs.insights.excerpts import Names, excerpt_at
+from graphs.language.text import IN_QUOTATION_MARKS
 from graphs.review import Comment, Review
 from storage.documents import Document, Span
 
@@ -43,7 +43,7 @@ def findings_in(reviewed: Reviewed, names: Names) -> list[Finding]:
                 Finding(reviewed.id, note, excerpt_at(reviewed.essay, place, names) if place else "", topic)
             )
         else:
-            findings.append(Finding(reviewed.id, QUOTED.sub("“…”", note), "", topic))
+            findings.append(Finding(reviewed.id, IN_QUOTATION_MARKS.sub("“…”", note), "", topic))
     return list(dict.fromkeys(findings))
 
 

@@ -7,6 +7,11 @@ from storage.documents import Document, Span
 from storage.text.words import FUNCTION_WORDS, folded_words, words
 
 # Words that are not the writer's own. Marks must open and close like a quotation's, so a stray one hides nothing.
+# A quotation in feedback, which may be in any language. Its words are in the one group that is not empty.
+IN_QUOTATION_MARKS = re.compile(
+    r'"([^"]+)"|„([^“”]+)[“”]|“([^”]+)”|«([^»]+)»|»([^«]+)«|「([^」]+)」|『([^』]+)』'
+    r"|(?<!\w)[‘']((?:[^‘’']|(?<=\w)[’'](?=\w))+)[’'](?!\w)"
+)
 QUOTED = re.compile(
     r"""“[^“”\n]{1,1200}” | (?<![\w.!?])"(?=\S)[^"\n]{1,1200}(?<=\S)"(?!\w)
     | (?<![\w.!?])[‘'](?=\w)(?:[^‘’'\n]|(?<=\w)[’'](?=\w)){1,600}(?<=\S)[’'](?!\w)

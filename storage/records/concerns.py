@@ -46,7 +46,12 @@ def delete_concerns(session: Session, *which: ColumnElement[bool]) -> None:
 
 
 def shielded_among(db: Database, students: Collection[str]) -> set[str]:
-    """Return those who raised a concern. Their work, and what a teacher wrote on it, is never used for anyone else."""
+    """Return those who raised a concern, and the groups that have such a member.
+
+    Their work, and what a teacher wrote on it, is never used for anyone else.
+    """
     raised = select(Concern.owner).where(Concern.owner.in_(students))
     outlasted = select(Work.owner).where(Work.owner.in_(students), Work.shielded)
-    return set(db.all(select(union(raised, outlasted).subquery())))
+    any_member = Work.shielded | Work.owner.in_(select(Concern.owner))
+    groups = select(Work.group_of).where(Work.group_of.in_(students), any_member)
+    return set(db.all(select(union(raised, outlasted, groups).subquery())))

@@ -183,8 +183,10 @@ def _invite(bot: Bot, assignment: Assignment, work: StudentWork) -> tuple[str, s
     """Show today's question, rubric and due date in a student's thread, and return the thread's channel and time."""
     key, said, student = f"{work.work.id}:invitation", views.invitation(assignment, work.settings), work.work.owner
     if (thread := thread_of(bot.db, work.work)) is None:
-        posted = bot.poster.post(key, Place(student), said)
+        is_new, posted = bot.poster.find(key) is None, bot.poster.post(key, Place(student), said)
         bind_thread(bot.db, posted.channel, posted.ts, work.work)
+        if not is_new:  # it has outlasted the work that was first in it
+            bot.poster.edit(posted, said)
         return posted.channel, posted.ts
     if (shown := bot.poster.find(key)) is None or shown.ts != thread.ts:  # the thread began with something else
         shown = bot.poster.post(f"{key}:{thread.ts}", Place(student, thread.channel, thread.ts), said)

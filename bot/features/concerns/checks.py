@@ -69,14 +69,19 @@ def check_for_concern(
 def report_declined_photos(bot: Bot, request: Request, assignment: Assignment | None) -> None:
     """Tell the staff that the model would not read a student's photos, which may be for what they disclose."""
     if not bot.people.teaches(request.owner):
-        course_id = _known_course(bot, request, assignment) or _likeliest_course(bot, request)
+        course_id = course_to_tell(bot, request, assignment)
         tell_teachers(bot, f"{request.id}:declined", views.declined_photos(request.owner), request.owner, course_id)
+
+
+def course_to_tell(bot: Bot, about: Request | Run, assignment: Assignment | None = None) -> str:
+    """Return the course whose staff are to hear of something that a student sent."""
+    return _known_course(bot, about, assignment) or _likeliest_course(bot, about)
 
 
 def _known_course(bot: Bot, about: Request | Run, assignment: Assignment | None) -> str:
     if isinstance(about, Run) and about.kind == RunKind.PAPER:  # whose course is only a guess, outside its channels
-        courses = bot.people.courses
-        return about.course_id if about.channel in courses.channels(courses.get(about.course_id)) else ""
+        courses, channel = bot.people.courses, RunInputs.of(about).sent_in or about.channel
+        return about.course_id if channel in courses.channels(courses.get(about.course_id)) else ""
     work = work_in_thread(bot.db, about.channel, about.thread_ts, about.owner)
     return next((row.course_id for row in (about, work, assignment) if row and row.course_id), "")
 

@@ -6,7 +6,7 @@ from bot.actions.raise_concern import Raised
 from bot.features.concerns import views
 from bot.slack.blocks import Message
 from bot.slack.context import Bot
-from bot.slack.failures import SlackRefused, TokenRefused
+from bot.slack.failures import SlackRefused, TokenRefused, passed_over
 from bot.slack.posting import Place, Posted
 from storage.records import digest
 from storage.records.concerns import Concern, open_concerns
@@ -70,11 +70,16 @@ def update_cards(bot: Bot, concern: Concern) -> None:
 def post_reply(bot: Bot, concern: Concern, reply: str, user: str, card: Posted) -> Posted:
     """Put one of a concern's replies under someone's card."""
     said = views.reply(concern.owner, concern.replies[reply])
-    return bot.poster.post(_key_of(reply, user), card.thread(user), said)
+    return bot.poster.post(f"{reply}:reply:{user}", card.thread(user), said)
 
 
-def _key_of(reply: str, user: str) -> str:
-    return f"{reply}:reply:{user}"
+def _take_back(bot: Bot, card: Posted) -> None:
+    """Empty a card, and the student's replies under it."""
+    bot.poster.edit(card, views.handed_over())
+    with passed_over():
+        for under_it in bot.api.pages("conversations.replies", "messages", channel=card.channel, ts=card.ts):
+            if under_it.get("bot_id") and under_it["ts"] != card.ts:
+                bot.poster.edit(Posted(card.channel, under_it["ts"]), views.handed_over())
 
 
 def _send_cards(bot: Bot, concern: Concern) -> None:
@@ -93,9 +98,7 @@ def _send_cards(bot: Bot, concern: Concern) -> None:
                     bot.poster.edit(post_reply(bot, concern, reply, user, posted), views.reply(concern.owner, words))
         if cards.keys() & set(group):
             for user in [user for user in cards if user not in group and not may_read(bot, concern, user)]:
-                replies = filter(None, (bot.poster.find(_key_of(reply, user)) for reply in concern.replies))
-                for shown in (Posted(*cards.pop(user)), *replies):
-                    bot.poster.edit(shown, views.handed_over())
+                _take_back(bot, Posted(*cards.pop(user)))
             break
     if not cards:
         log.error("Concern %s has reached nobody: its course has no contact or teacher who takes messages.", concern.id)

@@ -5,7 +5,6 @@ from sqlalchemy import select
 from bot.actions.runs import assignment_for
 from bot.features.concerns.checks import OWED_FOR, Writing, check_for_concern, in_a_paper
 from bot.features.concerns.ids import ConcernJob
-from bot.features.concerns.private_threads import move_to_dm
 from bot.jobs.names import Job
 from bot.payloads import EssayInputs
 from bot.slack.context import Bot, Handlers
@@ -29,9 +28,7 @@ def check_run(bot: Bot, job: Job) -> list[Job]:
             if is_an_essay
             else in_a_paper(f"{document.left_out}\n\n{document.text}")
         )
-        reading = check_for_concern(bot, run, writing, assignment_for(bot.db, run), patient=True)
-        if reading.disclosures and not is_an_essay:
-            return move_to_dm(bot, run)
+        check_for_concern(bot, run, writing, assignment_for(bot.db, run), patient=True)
     return []
 
 

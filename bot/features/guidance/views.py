@@ -53,7 +53,7 @@ def proposed(assignment: Assignment, proposal: GuidanceProposal, comments: int) 
 
 
 def nothing_found(assignment: Assignment) -> Message:
-    said = "I found no new habit in your edits to {}. You can write guidance yourself, or edit a few more."
+    said = "I found no new habit in your edits to {}. You can write guidance yourself, or edit a few other reviews."
     return notice(md(said, bold(assignment.name)), guidance_button(assignment))
 
 

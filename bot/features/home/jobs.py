@@ -96,12 +96,15 @@ def view_for(bot: Bot, user: str) -> Block:
 
 def _rest_for(bot: Bot, user: str) -> Block:
     taught, courses = _taught(bot, user), bot.people.courses
+    has_a_choice = bot.services.model and not bot.people.teaches(user)  # an assistant may be a student too
+    menu = language_menu(feedback_language_of(bot.db, user)) if has_a_choice else None
     if not (taught or courses.roles(user) or bot.people.teaches(user)):
-        menu = language_menu(feedback_language_of(bot.db, user)) if bot.services.model else None
         progress = _progress(bot, user)
         return views.student_home(progress, _growth(bot, progress), menu)
     own_work = [] if bot.people.teaches(user) else [work for work in _progress(bot, user) if work.assignment]
-    return views.teacher_home(alerts.for_home(bot, user), waiting_for(bot, user), _desk(bot, user, taught), own_work)
+    return views.teacher_home(
+        alerts.for_home(bot, user), waiting_for(bot, user), _desk(bot, user, taught), own_work, menu
+    )
 
 
 def _desk(bot: Bot, user: str, taught: Sequence[Assignment]) -> views.TeachersDesk | None:

@@ -90,7 +90,11 @@ def student_home(works: Sequence[Progress], growth: Sequence[Block | None], lang
 
 
 def teacher_home(
-    alerts: Sequence[Block | None], cases: Sequence[Waiting], desk: TeachersDesk | None, own_work: Sequence[Progress]
+    alerts: Sequence[Block | None],
+    cases: Sequence[Waiting],
+    desk: TeachersDesk | None,
+    own_work: Sequence[Progress],
+    language_menu: Block | None,
 ) -> Block:
     """Return a teacher's Home. An assistant who takes another course also sees their `own_work` in it."""
     held = sum(tally.held for tally in desk.tallies) if desk else 0
@@ -111,6 +115,7 @@ def teacher_home(
         *([DIVIDER, header("Your own work"), *map(_progress, own_work[:MOST_WORKS])] if own_work else []),
         DIVIDER,
         context(_COMMANDS),
+        language_menu,
     )
 
 

@@ -16,7 +16,8 @@ _MOST_ROWS = 90  # a form holds 100 blocks
 
 def what_to_reteach(insights: Insights, request_id: str) -> Message:
     grouping, title = insights.grouping, f"What to reteach: {insights.title}"
-    source = f"From {count(insights.essays, 'review')}, one for each student, with your edits."
+    writer = "student or group" if insights.in_groups else "student"
+    source = f"From {count(insights.essays, 'review')}, one for each {writer}, with your edits."
     return message(
         title,
         header(title),
@@ -39,7 +40,7 @@ def students_of(theme: SentTheme, drafts: Sequence[Draft]) -> Block:
         for draft in drafts[:_MOST_ROWS]
     )
     rest = [person(draft.owner) for draft in drafts[_MOST_ROWS:]]
-    heading = section(md("{}\n{}", bold(theme.title), count(len(drafts), "student")))
+    heading = section(md("{}\n{}", bold(theme.title), count(len(drafts), "hand-in")))
     return modal("Who needs this", heading, DIVIDER, *rows, *sections(["Also:", *rest] if rest else [], " "))
 
 

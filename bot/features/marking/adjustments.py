@@ -11,7 +11,7 @@ from bot.features.marking.cards import remove_buttons
 from bot.features.marking.ids import MarkingJob
 from bot.features.marking.payloads import OnWork
 from bot.features.marking.student_views import told
-from bot.features.reviews.imported import post_to_members
+from bot.features.reviews.imported import post_groups_letter
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
 from bot.slack.blocks import button, notice
@@ -42,8 +42,7 @@ def adjust(bot: Bot, job: Job) -> list[Job]:
             tell_of_change(bot, member, asked.change, f"{request.id}:{member.work.owner}")
     remove_buttons(bot, adjusted.closed)
     now, telling = adjusted.work.counting or groups_draft(bot.db, adjusted.work), []
-    if now:
-        post_to_members(bot, bot.db.get(Run, now.draft.run_id))  # who have not had it, or had another draft's
+    post_groups_letter(bot, adjusted.work)
     is_back = asked.change.kind == Adjusting.STOP_EXCUSING  # they have heard of no change while they were excused
     if now and now.shows_marks and (now.as_seen != seen or is_back):
         if now.draft.owner != asked.student:

@@ -116,7 +116,7 @@ def _form(
         _editable(act, pressed),
         draft_grade.comment,
         heading=lines(lead, title, card.warning, held, suspicion, hidden and blind_views.hidden(len(to_come or ()))),
-        question=case.reason if case.kind == CaseKind.QUESTION else "",
+        question=pressed.question,
         can_count=work.instead_of(run.draft_id) is not None,
         counts=case.kind == CaseKind.NEWER,
         has_next=bool(to_come) or (saved is not None and _next_to_mark(act, work, [*saved, run.draft_id]) is not None),
@@ -181,7 +181,7 @@ def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
     required = pressed.students_work.assignment is not None
     shown = [m.model_copy(update={"score": None}) if blind else m for m in draft_grade.marks_to_approve]
     scores = {m.criterion: _score(act, number, m, required) for number, m in enumerate(shown)}
-    if pressed.case.kind == CaseKind.QUESTION and (given["note"] or "") in ("", draft_grade.comment):
+    if pressed.question and (given["note"] or "") in ("", draft_grade.comment):
         raise FieldError("note", "Answer their question here.")
     margin = margin_from(act, _editable(act, pressed))
     return Marking(

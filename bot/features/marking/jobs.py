@@ -20,6 +20,7 @@ from bot.features.marking.payloads import Deciding
 from bot.features.papers.jobs import map_and_post
 from bot.features.reviews.delivery import private_place
 from bot.features.reviews.ids import ReviewJob
+from bot.features.reviews.imported import post_groups_letter
 from bot.features.reviews.jobs import review_and_post
 from bot.features.reviews.showing import shown, what_counts
 from bot.features.reviews.views import marks_message, review_message
@@ -82,6 +83,7 @@ def _tell_the_student(bot: Bot, request: Request, decided: Decided, decision: Ma
             which = f"the review of draft {work[run.draft_id].draft.number}"
             post_withdrawal(bot, key, place_of(run), "review", decision, which, what_counts(work))
             _tell_of_rejection(bot, key, work, run, decision)
+            post_groups_letter(bot, work)
         case Effect.REJECTED:
             post_withdrawal(bot, key, place_of(run), "review", decision)
         case Effect.APPROVED | Effect.MARKS_MISSING:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.actions.cases import OUT_OF_DATE, decides_on, run_id_of
 from bot.actions.runs import work_of
-from bot.classroom.cases import BESIDE_THE_REVIEW, PAUSES, cases_in, desk_case, review_case
+from bot.classroom.cases import PAUSES, cases_in, desk_case, review_case
 from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
@@ -16,7 +16,7 @@ from bot.slack.people import ONLY_A_TEACHER
 from bot.slack.router import Act
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.runs import Case, CaseState, Run, RunKind, RunState
+from storage.records.runs import Case, CaseKind, CaseState, Run, RunKind, RunState
 
 CHANGED = "That is out of date: the work has changed since you opened it."
 _ANSWERS = ("reply", "accept_draft", "keep_grade")
@@ -72,6 +72,11 @@ class Pressed:
             m.score is None for m in self.draft_grade.marks_to_approve
         )
 
+    @property
+    def question(self) -> str:
+        """The question that an edit's comment is to answer. On imported work a group may read that, so Reply does."""
+        return self.case.reason if self.case.kind == CaseKind.QUESTION and not self.draft_grade.draft.imported else ""
+
     def is_unseen(self, on_a_card: bool) -> bool:
         """Say whether approving would approve marks or a letter that the teacher was not shown.
 
@@ -109,11 +114,11 @@ class Pressed:
 
     def decide(self, act: Act, decision: Marking) -> None:
         """Queue a decision. One on the review leaves a question open, unless it is an edit, which has an answer."""
-        beside = self.case.kind in BESIDE_THE_REVIEW
+        answers = decision.action == "edit" and (self.case.kind == CaseKind.NEWER or self.question)
         asked = Deciding(
             case=self._closed_by(decision).id,
             decision=decision.model_copy(update={"loop": self.run.loop}),
-            answers=self.case.id if beside and decision.action == "edit" else "",
+            answers=self.case.id if answers else "",
         )
         act.enqueue(MarkingJob.DECIDE, asked, about=self.run.id)
 

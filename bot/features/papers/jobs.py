@@ -15,7 +15,6 @@ from bot.actions.cases import open_pause_case, pause_reached
 from bot.actions.map_paper import attach_paper, paper_workflow, queue_paper
 from bot.actions.runs import advance_run
 from bot.features.concerns.checks import check_for_concern, in_a_paper
-from bot.features.concerns.private_threads import move_to_dm
 from bot.features.library.jobs import library_of, shelf_to_add_to
 from bot.features.library.views import added
 from bot.features.papers import views
@@ -23,6 +22,7 @@ from bot.features.papers.digest_views import digest_message
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.matrix import matrix_in, with_papers
 from bot.features.papers.payloads import OnRuns, PaperInputs
+from bot.features.papers.private_threads import move_to_dm
 from bot.jobs.names import Job, SharedJob, lane_of
 from bot.jobs.run_jobs import job_for, post_cards
 from bot.payloads import OnRun
@@ -85,10 +85,10 @@ def paper(bot: Bot, job: Job) -> list[Job]:
         try:
             _load(bot, run)
         except TooLong as refusal:
-            _raises_a_concern(bot, run, refusal.text)
+            _may_disclose(bot, run, refusal.text)
             raise
     document = load_document(bot.db, run.document_id)
-    if _raises_a_concern(bot, run, f"{document.left_out}\n\n{document.text}"):
+    if _may_disclose(bot, run, f"{document.left_out}\n\n{document.text}"):
         move_to_dm(bot, run)
     return map_and_post(bot, run, None)
 
@@ -193,7 +193,7 @@ def _course_of(bot: Bot, request: Request) -> str:
 
 
 def _add_run(bot: Bot, run_id: str, course_id: str, place: Place, source: PaperInputs) -> Run:
-    thread, inputs = (place.channel, place.thread_ts), source.stored(lane=lane_of(place.owner))
+    thread, inputs = (place.channel, place.thread_ts), source.stored(lane=lane_of(place.owner), sent_in=place.channel)
     return queue_paper(
         bot.db, run_id, owner=place.owner, course_id=course_id, thread=thread, name=_name(source), inputs=inputs
     )
@@ -210,11 +210,13 @@ def _shared_with(bot: Bot, user: str, file_id: str) -> dict[str, Any]:
     return essentials(file)
 
 
-def _raises_a_concern(bot: Bot, run: Run, text: str) -> bool:
-    """Check the text for a concern, unless it is from arXiv or a teacher. What is sent as a paper may be their own."""
-    is_a_students = PaperInputs.of(run).file and not bot.people.teaches(run.owner)
+def _may_disclose(bot: Bot, run: Run, text: str) -> bool:
+    """Check a student's file, which may be their own, and say whether it raised a concern or the model missed it."""
+    if not PaperInputs.of(run).file or bot.people.teaches(run.owner):
+        return False
     patient = not place_of(run).private  # a channel must not be given a digest that the check would have stopped
-    return bool(is_a_students and check_for_concern(bot, run, in_a_paper(text), None, patient=patient).disclosures)
+    reading = check_for_concern(bot, run, in_a_paper(text), None, patient=patient)
+    return bool(reading.disclosures) or reading.model_failed
 
 
 def _load(bot: Bot, run: Run) -> None:

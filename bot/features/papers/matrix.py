@@ -8,10 +8,10 @@ from sqlalchemy import select
 
 from bot.actions.allowance import charge_allowance
 from bot.actions.fill_matrix import MatrixInputs, add_papers, add_questions, open_matrix, stored_rows
-from bot.features.concerns.private_threads import move_to_dm
 from bot.features.papers import matrix_views as views
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.payloads import OnRuns
+from bot.features.papers.private_threads import move_to_dm
 from bot.jobs.deferred_jobs import defer_behind
 from bot.jobs.names import Job, lane_of
 from bot.payloads import OnRun

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.actions.allowance import charge_allowance
 from bot.actions.ask_paper import ask_paper
+from bot.features.concerns.checks import course_to_tell
 from bot.features.papers.digest_views import HOW_TO_ASK, answer_message
 from bot.features.papers.ids import PaperJob
 from bot.features.papers.matrix_views import HOW_TO_ADD
@@ -93,13 +94,14 @@ def _on_failure(
     """Tell the teachers when the model refuses a question, since it may do so for what the question discloses."""
     as_usual(error)
     if isinstance(error, ModelDeclined) and not bot.people.teaches(request.owner):
+        course_id = course_to_tell(bot, paper) if paper.owner == request.owner else paper.course_id
         said = md(
             "The model, or its content filter, would not take a question that {} asked about {}:\n{}",
             person(request.owner),
             bold(paper.title),
             quoted(request.text, LONGEST_QUESTION),
         )
-        tell_teachers(bot, f"{request.id}:declined", notice(said), request.owner, paper.course_id)
+        tell_teachers(bot, f"{request.id}:declined", notice(said), request.owner, course_id)
         place = place_of(request)
         bot.poster.post(f"{request.id}:shown", place if place.private else Place(request.owner), notice(_SHOWN))
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot.actions.runs import work_of
 from bot.classroom.gradebook import Gradebook
-from bot.classroom.groups import members_relying_on
+from bot.classroom.groups import groups_draft, members_relying_on
+from bot.classroom.work import StudentWork
 from bot.features.reviews.delivery import post_review
 from bot.features.reviews.ids import ReviewJob
 from bot.features.reviews.showing import shown, upload_marked_up
@@ -22,10 +23,13 @@ _MARKS_ON_HOME = "Home shows any marks, once they are released."
 
 
 def unposted_reviews(db: Database, assignment: Assignment, cause: str) -> list[Job]:
-    """Return a job for each review that counts, and that may have a reader in Slack who has not had it."""
+    """Return a job for each review that counts or is the latest, and that someone in Slack may not have had."""
     book = Gradebook.of(db, assignment)
     with_readers = {*filter(in_slack, book.counting), *(book.groups[m] for m in filter(in_slack, book.groups))}
-    drafts = (each.draft for owner, each in book.counting.items() if owner in with_readers and each.shows_feedback)
+    wanted = (
+        each for owner in with_readers & book.counting.keys() for each in (book.counting[owner], book.drafts[owner][-1])
+    )
+    drafts = {each.draft.id: each.draft for each in wanted if each.shows_feedback}.values()
     unposted = (draft for draft in drafts if draft.imported and not db.get(Run, draft.run_id).channel)
     return [Job(ReviewJob.POST_IMPORTED, draft.run_id, draft.work_id, tag=cause) for draft in unposted]
 
@@ -37,6 +41,12 @@ def post_imported(bot: Bot, job: Job) -> list[Job]:
     post_to_members(bot, run)
     post_review(bot, f"{run.id}:review:{run.loop}", run, shown(bot.db, run), "", with_rounds=True)
     return [Job(ReviewJob.REVIEW_FILE, run.id, job.lane, tag=str(run.loop))]
+
+
+def post_groups_letter(bot: Bot, work: StudentWork) -> None:
+    """Send the letter on the group's work that now counts for this one, to any member who has not had it."""
+    if shared := groups_draft(bot.db, work) or (work.counting if work.work.is_group else None):
+        post_to_members(bot, bot.db.get(Run, shared.draft.run_id))
 
 
 def post_to_members(bot: Bot, run: Run) -> None:

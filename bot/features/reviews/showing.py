@@ -115,14 +115,16 @@ def _terms(work: StudentWork, draft_grade: DraftGrade) -> list[object]:
     passes = {True: f"This meets {pass_mark}.", False: f"This is under {pass_mark}.", None: ""}[draft_grade.verdict]
     left = with_letter(f"{draft_grade.final or 0:g}", draft_grade.letter)
     penalty = draft_grade.penalty and f"Late penalty: −{draft_grade.penalty:g}, which leaves {left}."
-    if work.work.is_group and draft_grade.penalty:  # a member may have an extension
-        passes, penalty = "", "The late penalty comes off each member's own total."
+    late = draft_grade.late and "Handed in late."
+    if work.work.is_group and late:
+        late = "Handed in after the group's due date, which is late for each member who has no extension."
+        passes, penalty = ("", "The penalty comes off each member's own total.") if penalty else (passes, penalty)
     instead = work.instead_of(draft_grade.draft.id) and what_counts(work)
     raw = not (draft_grade.on_scale or draft_grade.approved_by) and draft_grade.summary.subtotal_max
     return [
         raw and "These marks are not on a teacher's scale.",
         work.assignment and passes,
-        draft_grade.late and "Handed in late.",
+        late,
         penalty,
         draft_grade.awaits_days and "Any late penalty is still to come off: a teacher has to give the days.",
         instead,

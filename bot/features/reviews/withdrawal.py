@@ -4,6 +4,7 @@ from bot.actions.withdraw_draft import withdraw_draft
 from bot.classroom.withdrawal import MINUTES
 from bot.classroom.work import StudentWork
 from bot.features.reviews.ids import ReviewAction, ReviewJob
+from bot.features.reviews.imported import post_groups_letter
 from bot.features.reviews.showing import what_counts
 from bot.jobs.names import Job
 from bot.jobs.run_jobs import close_cards
@@ -33,6 +34,7 @@ def withdraw(bot: Bot, job: Job) -> list[Job]:
     withdrawn = withdraw_draft(bot.services, draft, request.created, request.id)
     run = bot.db.get(Run, draft.id)
     bot.say(run, _as_it_stands(withdrawn.work, draft.number), key="withdrawn")
+    post_groups_letter(bot, withdrawn.work)
     return close_cards(run, withdrawn.closed)
 
 

@@ -49,3 +49,12 @@ def test_a_name_is_found_in_a_script_with_no_spaces():
     words = StudentWords([], ["王小明"], QUESTION)
 
     assert words.appear_in("王小明同学，请再想想。") and not words.appear_in("请再想想。")
+
+
+@pytest.mark.parametrize(
+    "said", ["Développe « left home »", "Was heißt „left home“?", "「left home」とは", "Well done, Tilda."]
+)
+def test_any_languages_quotation_marks_and_a_part_of_a_joined_name_count(said):
+    words = StudentWords([from_text("That was the year my sister left home.")], ["marshtilda"], "")
+
+    assert words.appear_in(said) and not words.appear_in("Say more about why.")

@@ -226,7 +226,7 @@ def test_what_came_while_the_model_was_down_is_read_once_it_is_back(school, cloc
     housekeeping(school, clock, 3600)
 
     assert len(seen(school.teacher, hint)) == 1 and runs_to_check(school.db, clock.now()) == []
-    assert bool(seen(school.student, "only you see it")) == (way == "paper")
+    assert not seen(school.classmate, "own sentences", "CCLASS")
 
 
 def test_a_paper_that_discloses_harm_leaves_the_channel_with_its_matrix(unaided):
@@ -260,3 +260,14 @@ def test_a_paper_from_an_assistant_who_studies_elsewhere_reaches_their_own_teach
     student.submit({"Papers": [("mine.txt", f"{ESSAY}\n\n{SAID}".encode())]})
 
     assert seen(unaided.other_teacher, SAID) and not seen(unaided.teacher, SAID)
+
+
+def test_a_reply_goes_to_the_course_whose_thread_it_is_in(unaided):
+    threads = []
+    for teacher, name in ((unaided.teacher, "Art"), (unaided.other_teacher, "Music")):
+        unaided.announce(name, teacher, set_up(unaided, teacher, name, [unaided.student]).channel)
+        threads.append(unaided.hand_in(unaided.student, f"{ESSAY}\n\n{SAID.replace('hide', f'hide from {name}')}"))
+
+    unaided.student.reply(threads[0], "Please do not tell my mum.")
+
+    assert seen(unaided.teacher, "tell my mum") and not seen(unaided.other_teacher, "tell my mum")

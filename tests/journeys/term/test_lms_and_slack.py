@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.services import connect
+from storage.records.classwork import drafts_of
 from tests.journeys.term.test_groups import canvas_group_in_slack
 from tests.journeys.term.test_lms import FULL, email_of, file_in, mark, open_work, send, text_of
 from tests.journeys.term.test_lms_changes import COLUMN, DUE, PENALTY, filled, late_moodle_group
@@ -37,7 +39,8 @@ def test_linking_keeps_the_students_own_grade_and_the_later_extension(school):
 
     changes, said, _ = filled(school, with_ann(school))
 
-    assert changes == {("101", "7"): 32} and "Marked on other work" in said
+    assert changes == {} and "their new draft is waiting for you" in said and school.row("Total") == ["16"]
+    assert len(letters_to(school.student)) == 2
     assert "Extension until Sun 9 May" in school.student.open_home().text
 
 
@@ -156,13 +159,21 @@ def test_a_group_is_given_nothing_of_its_senders_own_draft_or_question(school):
     review = thread.wait_for("than in the last draft")
     school.ask(school.student, review, "Al wrote none of it.")
     school.teacher.click(school.teacher.wait_for("Al wrote none", "CTEACHERS"), "Edit")
-    school.teacher.submit({"Comment": "I will speak to Al.", "Summary": "You wander like yaks."})
+    school.teacher.submit({"Summary": "You wander like yaks."})
+    school.teacher.click(school.teacher.wait_for("Al wrote none", "CTEACHERS"), "Reply")
+    school.teacher.submit({"Your reply": "I will speak to Al."})
     filled(school, canvas)
 
     answer(school, {"group 101": ["102"]})
 
     given = school.classmate.everything_seen() + word_text(file_in(school.classmate.messages(), ".docx"))
     assert "like yaks" in given and "speak to Al" not in given and "than in the last draft" not in given
+    school.student.command("/essay", "export")
+    assert "speak to Al" in last_export(school.student)
+
+    school.open(school.student, "Reject")
+    school.teacher.submit({"Reason": "Your group's will do."})
+    assert school.student.wait_for("feedback on your group's work")
 
 
 def test_another_assignments_worksheet_moves_nobody_to_another_group(school):
@@ -184,3 +195,15 @@ def test_work_that_was_imported_in_a_terminal_gets_its_letter_with_its_marks(sch
     school.press("Release held marks")
 
     assert len(letters_to(school.student)) == 1
+
+
+def test_a_deletion_is_made_again_in_a_backup_from_before_its_student_was_linked(school, schools_terminal, tmp_path):
+    school.announce()
+    send(school, ANNS)
+    schools_terminal("backup", "friday")
+    filled(school, with_ann(school))
+    schools_terminal("student", "delete", "101", "--yes")
+
+    restored = school.bot.settings.model_copy(update={"data_dir": tmp_path / "friday"})
+    with connect(restored) as services:
+        assert drafts_of(services.db) == []
