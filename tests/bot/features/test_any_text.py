@@ -110,8 +110,8 @@ def test_an_assignment_and_its_rubric(text, size):
     terms = AssignmentSettings(question=text)
     assignment = Assignment(id="a", owner="T", name=text, settings=terms.model_dump(), rubric=rubric.model_dump())
 
-    for view in (assignments.announcement, assignments.invitation):
-        check(view(assignment))
+    check(assignments.announcement(assignment))
+    check(assignments.invitation(assignment, terms))
     check(assignments.preview(assignment, rubric, [text]))
     check(assignments.pick(assignment, [rubric] * size, [text]))
     check(assignments.listing([assignment] * size))
