@@ -37,7 +37,7 @@ from storage.records.overlaps import Indexed
 from storage.records.papers import PaperGraph
 from storage.records.preferences import Preferences
 from storage.records.replies import Reply
-from storage.records.runs import Case, Run, RunState, checkpoint_of, course_holding
+from storage.records.runs import Case, Run, RunKind, RunState, checkpoint_of, course_holding
 
 PEOPLE_AT_ONCE, ROWS_AT_ONCE, FILES_AT_ONCE = 20, 100, 10
 _STAND_ASIDE = 0.01  # seconds
@@ -55,6 +55,7 @@ def erase(db: Database, saver: Saver, person: str, scope: Scope) -> None:
     _erase(db, saver, [person], scope)
     _delete(db, Reply, _ids(db, Reply, [person]))  # one that was cached since may be about what has now gone
     if scope.part == Part.COURSE:
+        _delete_papers_graphs(db, person)
         _leave(db, [person], Enrolment.course_id == scope.of)
     elif scope.part == Part.ALL:
         is_name_needed = not in_slack(person) and _ids(db, Concern, [person])  # by whoever is to follow it up
@@ -198,6 +199,13 @@ def _delete_loose_rows(db: Database, owners: list[str], scope: Scope) -> None:
         for of_a_course in (Request, Unanswered):
             older(of_a_course, of_a_course.course_id == scope.of)
         answered(DeletionRequest.course_id == scope.of)
+
+
+def _delete_papers_graphs(db: Database, person: str) -> None:
+    """Delete what was cached of someone's papers, but for what one that is unfinished has stored since it began."""
+    unfinished = select(Run.created).filter_by(owner=person, kind=RunKind.PAPER).where(Run.state.in_(_UNFINISHED))
+    earlier = [PaperGraph.created < began for began in db.all(unfinished)]
+    _delete(db, PaperGraph, _ids(db, PaperGraph, [person], *earlier))
 
 
 def _delete_unused(

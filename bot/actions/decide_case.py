@@ -10,10 +10,11 @@ from bot.actions.run_again import review_again
 from bot.actions.runs import session_for, work_of
 from bot.classroom import adjustments, grading
 from bot.classroom.adjustments import Adjusting, Change
-from bot.classroom.cases import PAUSES
+from bot.classroom.cases import PAUSES, newer_than_its_grade
 from bot.classroom.grading import Marking
 from bot.classroom.work import StudentWork
 from bot.services import Services
+from storage.records.classwork import Work
 from storage.records.messages import Request
 from storage.records.runs import Case, CaseKind, CaseState, Run, RunKind, RunState, close_case
 
@@ -45,6 +46,7 @@ class Decided:
     case: Case
     closed: Sequence[Case] = ()  # this case, and the others that it has answered or made moot
     change: Change | None = None  # with `ADJUSTED`
+    opened: Sequence[Case] = ()  # that the teachers are still to decide
     released: bool = False  # the review had been held, and now goes to its student
 
 
@@ -106,4 +108,8 @@ def _approve(services: Services, run: Run, case: Case, decision: Marking) -> Dec
     if not grading.approve(db, StudentWork.of(db, work.work), run, decision, case.id):
         return Decided(Effect.MARKS_MISSING, run, case)
     released = not decision.blind and grading.release_feedback(db, work, run.draft_id, decision.by, case.id)
-    return Decided(Effect.APPROVED, run, case, released=released)
+    is_unasked = case.kind in PAUSES and decision.action == "approve"  # the form for an edit asks which draft counts
+    opened = newer_than_its_grade(db, StudentWork.of(db, db.get(Work, work.work.id))) if is_unasked else []
+    for each in opened:
+        db.add(each)
+    return Decided(Effect.APPROVED, run, case, opened=opened, released=released)

@@ -85,7 +85,7 @@ class _Gathering:
             "papers_and_briefs": [self._research(run) for run in self._runs if run.kind not in _OF_CLASSWORK],
             "other_questions_to_a_teacher": _questions(case for run in alone for case in cases_of(db, run.id)),
             "messages": [
-                {"sent": _date(request.sent_at), "text": request.text, "answer": request.fields.get("answer")}
+                {"sent": _date(request.sent_at), "text": request.text, "answer": _answer_to(request)}
                 for request in self._messages()
                 if request.text
             ],
@@ -214,6 +214,12 @@ def _marks(draft_grade: DraftGrade, shown: Shown | None = None) -> Json:
         "late_penalty": draft_grade.penalty,
         "approved": bool(draft_grade.approved_by),
     }
+
+
+def _answer_to(request: Request) -> str | None:
+    """Return the bot's answer to a question about a review or, from its turn, about a paper."""
+    answer: str | None = (request.fields.get("turn") or request.fields).get("answer")
+    return answer
 
 
 def _questions(cases: Iterable[Case]) -> list[Json]:

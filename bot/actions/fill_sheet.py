@@ -21,7 +21,7 @@ from bot.lms.groups import CanvasGroups
 from bot.lms.identity import Scheme, folded
 from bot.lms.last_import import LastImport, Reported
 from bot.lms.questions import NO_ANSWERS, Answers, Questions
-from bot.lms.report import Report
+from bot.lms.report import REGROUPED, Report
 from bot.lms.scale_warning import off_scale
 from bot.lms.sheet import Kind, Sheet, SheetRow, figure
 from bot.lms.students import Students
@@ -117,6 +117,8 @@ def fill_sheet(
         note_export(db, assignment)
     book = Gradebook.of(db, db.get(Assignment, assignment.id))
     filled = _Filling(db, book, students, sheet, columns, provisional, answers.without_penalty).filled()
+    for name in students.regrouped:
+        filled.report.add(REGROUPED, name)
     filled.report.notes += [f"Linked to their Slack accounts by email: {linked}."] * bool(linked)
     return filled
 

@@ -22,7 +22,7 @@ from bot.lms.identity import Identity, Scheme
 from bot.lms.last_import import LATE, ON_TIME, LastImport, Reported
 from bot.lms.namesakes import settle_namesakes
 from bot.lms.questions import NO_ANSWERS, Answers
-from bot.lms.report import Report
+from bot.lms.report import REGROUPED, Report
 from bot.lms.sheet import Kind, Sheet, SheetRow
 from bot.lms.students import Students
 from bot.payloads import EssayInputs
@@ -41,6 +41,7 @@ _STRAY = "Its name does not say whose it is."
 _HOW_LATE = "These files do not say how late some work is. I will ask for the days when you fill in the grade sheet."
 _UNDATED = "Moodle's zip does not say who was late, so no total is final yet. Import it with the worksheet."
 _ONE_NAME = "Shares a name with others, so I could not tell who is who. Both assignments' worksheets would show it"
+_BACK = "Went back to an earlier text. If it is to count, open their work and choose Make this draft count"
 _REJECTED = "Not marked, since a teacher has rejected this text"
 _TEST_STUDENT = "studenttest"
 
@@ -87,6 +88,7 @@ class Import:
         download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
         if sheet and self.settings.late_penalty:
             sheet.require_lateness()
+        students.follow_renamed_groups(lines)
         named = [*download.submissions, *(line.who for line in lines if line.group)]
         for who in settle_namesakes(students, list(dict.fromkeys(named)), lines, self.answers):
             self._listed.add(_ONE_NAME, str(who))
@@ -161,6 +163,8 @@ class Import:
                 report.add("Late", self.students.name(outcome.student))
             if outcome.draft and outcome.draft.withdrawn:
                 report.add(_REJECTED, self.students.name(outcome.student))
+        for name in self.students.regrouped:
+            report.add(REGROUPED, name)
         report.groups |= self._listed.groups
         known = (outcome.draft.lateness for outcome in self.outcomes if outcome.draft)
         if self.settings.late_penalty and any(each.unknown and each.given is None for each in known):
@@ -228,6 +232,8 @@ class Import:
                 self.db.change(draft, file_ids=ids)  # Canvas returns feedback by the id of today's file
             else:
                 draft = self._hand_in(work, essay, list(files), ids, said)
+        if held and held.draft not in (None, draft) and draft in earlier:
+            self._listed.add(_BACK, f"{self.students.name(outcome.student)}: draft {draft.number}")
         held = held if held and held.draft is draft else None
         undated = members[0].who.scheme == Scheme.MOODLE and held is not None and held.days_late is None
         if said:

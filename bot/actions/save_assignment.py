@@ -75,6 +75,8 @@ def save_assignment(
         adjustments.note_new_terms(db, assignment.id, by, changed, cause)
     db.change(assignment, name=title, settings=settings.model_dump())
     book = Gradebook.of(db, assignment)
+    for counting in (each for each in book.counting.values() if each.is_marked_by_a_teacher and not each.chosen):
+        adjustments.hold_fast(db, StudentWork.holding(db, counting.draft))
     regraded = [grade.draft for grade in book.changed_since(earlier)] if earlier else []
     questioned = (s for s, grades in book.drafts.items() if any(g.draft.id in book.under_question for g in grades))
     works = (StudentWork.on(db, assignment, student) for student in questioned)

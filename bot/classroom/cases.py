@@ -68,7 +68,7 @@ def left_undecided(db: Database, work: StudentWork) -> list[Case]:
 
 
 def newer_than_its_grade(db: Database, work: StudentWork) -> list[Case]:
-    """Return the case for a later draft that has joined graded work without a review of its own to raise one."""
+    """Return the case for a later draft whose review did not raise one, as it was paused or on another record."""
     counting, latest = work.counting, work.live[-1] if work.live else None
     if not (counting and counting.chosen and latest and latest.reviewed) or latest is counting:
         return []

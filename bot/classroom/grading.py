@@ -102,6 +102,7 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
     db.add_and_change(grade, work.work, **(settling_on(work.work, run.draft_id) if settles else {}))
     if not marks:
         return True
+    hold_fast(db, StudentWork.of(db, db.get(Work, work.work.id)))  # as these marks may have made it the best
     review = draft_grade.review(run, marks)
     learn(
         db,

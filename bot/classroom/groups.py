@@ -25,6 +25,12 @@ def move_to_groups(db: Database, assignment: Assignment, groups: Mapping[str, st
             session.execute(works.filter_by(owner=student).values(group_of=group))
 
 
+def groups_in(db: Database, assignment: Assignment) -> dict[str, str]:
+    """Return the group of each student who is in one."""
+    members = db.all(select(Work).filter_by(assignment_id=assignment.id).where(Work.group_of != ""))
+    return {work.owner: work.group_of for work in members}
+
+
 def groups_work(db: Database, work: StudentWork) -> StudentWork | None:
     """Return the work of the group that a student is in, if they are in one."""
     return StudentWork.on(db, work.assignment, work.work.group_of) if work.assignment and work.joins_a_group else None
@@ -53,8 +59,8 @@ def members_relying_on(db: Database, draft: Draft) -> list[StudentWork]:
     return [work for work in members if work_shared_by(db, work)]
 
 
-def members_excused_with(db: Database, group: Work) -> list[StudentWork]:
-    """Return the work of those for whom this work's excusal decides."""
+def members_under(db: Database, group: Work) -> list[StudentWork]:
+    """Return the work of those for whom this work's excusal or extension decides."""
     members = _members(db, assignment_id=group.assignment_id, group_of=group.owner)
     return [work for work in members if not (work.live or work.work.excused)]
 

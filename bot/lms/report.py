@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+REGROUPED = "In another group in Moodle now, so they no longer have their old group's mark"
+
 
 @dataclass
 class Report:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from bot.classroom.draft_grade import DraftGrade
-from bot.classroom.groups import move_to_groups
+from bot.classroom.groups import groups_in, move_to_groups
 from bot.classroom.merging import merge
 from bot.classroom.work import StudentWork
 from bot.lms.identity import Identity, Scheme, folded
@@ -35,6 +35,7 @@ class Students:
         self._db, self._assignment, self._held = db, assignment, f"held:{assignment.id}"
         self._excused_there, self._grouped = f"excused:{assignment.id}", f"grouped:{self._key(Scheme.MOODLE)}"
         self._alone = f"alone:{assignment.id}"
+        self.regrouped: list[str] = []  # the names of those whom a worksheet has taken out of their group
         enrolled = select(Enrolment).filter_by(course_id=assignment.course_id, role=Role.STUDENT)
         self._enrolled = {row.owner: row for row in db.all(enrolled)}
         people = select(Person).where(Person.id.in_(enrolled.with_only_columns(Enrolment.owner)))
@@ -183,8 +184,22 @@ class Students:
         del self._enrolled[old]
         self._people.pop(old, None)
 
+    def follow_renamed_groups(self, lines: Sequence[SheetRow]) -> None:
+        """Rename each of Moodle's groups whose members, and no other group's, are all under one unknown name."""
+        groups = groups_in(self._db, self._assignment)
+        seen = {
+            (groups[member], line.group) for line in lines if line.group and (member := self._own(line) or "") in groups
+        }
+        unknown = {line.group for line in lines if not self.group_in(line)}
+        for group, name in seen:
+            is_clear = sum(group == other or name == other_name for other, other_name in seen) == 1
+            if is_clear and name in unknown and (who := self.identity(group, Scheme.MOODLE)):
+                self.identify(group, replace(who, name=name))
+                self.call(group, name)
+
     def learn(self, sheet: Sheet, *, everyone: bool = False) -> int:
         """Take names and emails from a sheet and, with `everyone`, its other students. Says how many it linked."""
+        self.follow_renamed_groups(sheet.lines)
         groups = set(filter(None, map(self.group_in, sheet.lines)))
         for group in groups:
             self._note_grouped(group, _GROUP)
@@ -208,6 +223,8 @@ class Students:
                 if email and self._people[student].email != line.email:
                     self._db.change(self._people[student], email=line.email)
         placed = {member: self.group_in(line) or "" for line in lines if line.group and (member := self._own(line))}
+        before = groups_in(self._db, self._assignment)
+        self.regrouped += [self.name(each) for each, group in placed.items() if before.get(each, group) != group]
         move_to_groups(self._db, self._assignment, placed)
         return linked
 

@@ -146,14 +146,14 @@ class Editable:
             twin = next((c for c in self.comments if point and _say_the_same(point, c)), None)
             if point and text:
                 point = _retitled(point, text)
-                if twin and comment_key(twin) not in dropped:
+                if twin and comment_key(twin) not in dropped and point.text != twin.message:
                     comments.setdefault(comment_key(twin), reworded(twin, point.text))
             elif (
                 point and twin and text is None and (new := comments.get(comment_key(twin), twin)).message != point.text
             ):
                 point = point.model_copy(update={"text": (text := new.message)})
             if text:
-                own.append(point.text if point else text)
+                own += _new_words(part.point, point) if point and part.point else [text]
             if part.field in _PASSAGES:
                 passages |= {} if text is None else {part.field: text}
             elif text != "":
@@ -163,7 +163,11 @@ class Editable:
             for name in ("comments", "doubts")
         }
         review = saved.model_copy(update={**passages, **letter, **margin})
-        said = {*(getattr(review, name) for name in _PASSAGES), *review.notes, *(p.text for p in review.points)}
+        said = {
+            *(getattr(review, name) for name in _PASSAGES),
+            *review.notes,
+            *(words for p in review.points for words in (p.text, p.title)),
+        }
         return review.model_copy(update={"teachers_words": sorted(said.intersection(own))})
 
     def _note_behind(self, part: Part) -> str:
@@ -207,6 +211,11 @@ def differs(text: str, other: str) -> bool:
 
 def _say_the_same(point: Point, comment: Comment) -> bool:
     return point.place == comment.places[0] and point.text == comment.message
+
+
+def _new_words(old: Point, new: Point) -> list[str]:
+    """Return an entry's text if a teacher has changed it, or else its new title."""
+    return [new.text] if differs(new.text, old.text) else [new.title] * bool(new.title)
 
 
 def _retitled(point: Point, typed: str) -> Point:

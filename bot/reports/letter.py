@@ -37,7 +37,8 @@ def sections_of(review: Review, essay: Document, *, with_marks: bool) -> list[Se
 
     def entries(points: Sequence[Point]) -> list[Entry]:
         shown = (point for point in points if with_marks or not _tells_a_mark(point, review))
-        told = [replace(entry_of(point, essay), text=attributed(point.text, review)) for point in shown]
+        entries = (entry_of(point, essay) for point in shown)
+        told = [replace(e, title=attributed(e.title, review), text=attributed(e.text, review)) for e in entries]
         # Naming the only criterion says nothing, and one whose name is a whole sentence would bury the title.
         criteria = [mark.name for mark in review.marks]
         return [replace(e, aside="") if [e.aside] == criteria or len(e.aside) > _LONGEST_CRITERION else e for e in told]

@@ -30,6 +30,7 @@ class Reading(NamedTuple):
     disclosures: list[Disclosure]
     model_was_late: bool  # so a patient caller may yet find more
     model_failed: bool = False  # for a cause that can pass, so another try may find more
+    model_gave_no_answer: bool = False  # for any cause, such as its content filter
 
 
 def find_disclosures(
@@ -62,7 +63,12 @@ def read_for_disclosures(document: Document, question: str, session: ModelSessio
     }
     errors = [error for reply in replies if reply.done() and (error := reply.exception())]
     failed = any(isinstance(error, ModelDown | NeedsPerson) for error in errors)
-    return Reading([by_start[start] for start in sorted(by_start)], model_was_late=bool(late), model_failed=failed)
+    return Reading(
+        [by_start[start] for start in sorted(by_start)],
+        model_was_late=bool(late),
+        model_failed=failed,
+        model_gave_no_answer=bool(errors),
+    )
 
 
 def _parts_of(document: Document) -> list[list[Sentence]]:

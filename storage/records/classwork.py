@@ -167,6 +167,11 @@ def work_in_thread(db: Database, channel: str, ts: str, owner: str) -> Work | No
     return db.find(Work, thread.work_id) if thread else None
 
 
+def thread_of(db: Database, work: Work) -> Thread | None:
+    """Return the latest thread in which this work was handed in."""
+    return next(iter(db.all(select(Thread).filter_by(work_id=work.id).order_by(Thread.created.desc()))), None)
+
+
 def bind_thread(db: Database, channel: str, ts: str, work: Work) -> Work:
     """Tie a thread to a piece of work, which may exist already."""
     db.add(work)

@@ -34,7 +34,6 @@ from bot.features.assignments.ids import AssignmentAction, AssignmentJob
 from bot.features.assignments.payloads import AssignmentFields, Copying, Tying
 from bot.features.intake.essays import take_sample
 from bot.features.intake.pipeline import take_in
-from bot.features.marking.adjustments import thread_of
 from bot.features.marking.announcements import marks_again
 from bot.features.marking.cards import remove_buttons
 from bot.features.marking.held_feedback import releasing
@@ -53,7 +52,7 @@ from graphs.rubrics.builtin import BUILT_IN
 from storage import clock
 from storage.documents import PAPER, RUBRIC
 from storage.errors import Refused
-from storage.records.classwork import Assignment, AssignmentState, Draft, bind_thread
+from storage.records.classwork import Assignment, AssignmentState, Draft, bind_thread, thread_of
 from storage.records.messages import Request
 
 

@@ -131,7 +131,7 @@ def changes_of(criteria: Succession) -> list[Markup]:
     """What a new rubric does to the marks that have been given."""
     renamed = joined(", ", (md("{} → {}", bold(old, 60), bold(new, 60)) for old, new in criteria.renamed.items()))
     dropped, added = (joined(", ", (bold(name, 60) for name in names)) for names in (criteria.dropped, criteria.added))
-    when = " once each essay is marked again" if added else ""
+    when = " once each essay is marked again, by you if you approved it" if added else ""
     said = {
         "Marks follow these new names: {}.": renamed,
         "⚠ Nothing in this rubric matches {}. Marks given there, yours too, will leave the totals"

@@ -38,6 +38,7 @@ def remind_contacts(bot: Bot, now: float) -> None:
         if concern.cards and not told_before:
             _tell_the_student(bot, concern, Place(concern.owner), occasion="")
         if (late := now - concern.created - _FIRST_REMINDER) >= 0:
+            update_cards(bot, concern)  # after a restore, they may still show it as followed up
             for user in told_before.keys() & concern.cards.keys():
                 channel, ts = concern.cards[user]
                 key = f"{concern.id}:reminder:{user}:{late // DAY}"
@@ -120,7 +121,8 @@ def _send_dm(bot: Bot, key: str, user: str, said: Message) -> Posted | None:
 
 def _tell_the_student(bot: Bot, concern: Concern, place: Place, occasion: str) -> None:
     key = f"{concern.id}:student:{bool(concern.cards)}:{occasion}"
-    bot.poster.post(key, place, views.to_the_student(list(concern.cards), help_text_for(bot, concern)))
+    posted = bot.poster.post(key, place, views.to_the_student(list(concern.cards), help_text_for(bot, concern)))
+    bot.db.change(concern, thread_ts=place.thread_ts or posted.ts)
 
 
 def _card(bot: Bot, concern: Concern) -> Message:

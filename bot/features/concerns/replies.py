@@ -6,7 +6,6 @@ from bot.slack.context import Bot, place_of
 from bot.slack.failures import passed_over
 from bot.slack.posting import Posted
 from storage.records import Database
-from storage.records.classwork import work_in_thread
 from storage.records.concerns import Concern, concerns_of
 from storage.records.messages import DAY, Request
 
@@ -14,12 +13,13 @@ from storage.records.messages import DAY, Request
 def concern_before(db: Database, request: Request) -> Concern | None:
     """Return the sender's latest concern that a message could answer: one that is open, or under a day old.
 
-    In the thread of some work, those of its course come first.
+    One that they were told of in the same thread comes first.
     """
-    work = work_in_thread(db, request.channel, request.thread_ts, request.owner)
     earlier = (concern for concern in reversed(concerns_of(db, request.owner)) if concern.created < request.created)
     live = (concern for concern in earlier if not concern.followed_up_by or is_fresh(concern, request))
-    return max(live, key=lambda concern: work is not None and concern.course_id == work.course_id, default=None)
+    return max(
+        live, key=lambda concern: bool(request.thread_ts) and concern.thread_ts == request.thread_ts, default=None
+    )
 
 
 def is_fresh(concern: Concern, request: Request) -> bool:

@@ -46,9 +46,10 @@ def search(bot: Bot, job: Job) -> list[Job]:
 
 
 def library_of(bot: Bot, user: str, channel: str) -> Library:
-    """The readings of every course that they could mean. Only a teacher has those of work that is still to be set."""
-    library = bot.services.library.of(*(course.id for course in bot.people.courses_of(user, channel)))
-    return library if bot.people.teaches(user) else library.announced()
+    """The readings of every course that they could mean. Only their staff have those of work still to be set."""
+    course_ids = [course.id for course in bot.people.courses_of(user, channel)]
+    library = bot.services.library.of(*course_ids)
+    return library if bot.people.courses.roles(user).keys() >= set(course_ids) else library.announced()
 
 
 def shelf_to_add_to(bot: Bot, request: Request) -> Library:

@@ -17,7 +17,6 @@ from bot.features.lms import views
 from bot.features.lms.ids import LmsJob
 from bot.features.lms.payloads import FromLms
 from bot.features.lms.questions import asking
-from bot.features.marking.adjustments import thread_of
 from bot.features.marking.announcements import marks_again
 from bot.features.marking.cards import remove_buttons
 from bot.features.reviews.imported import unposted_reviews
@@ -38,7 +37,7 @@ from bot.slack.failures import passed_over
 from bot.slack.files import fetch, name_of
 from bot.slack.posting import Place
 from storage import clock
-from storage.records.classwork import OF_A_CLASS, Assignment, bind_thread
+from storage.records.classwork import OF_A_CLASS, Assignment, bind_thread, thread_of
 from storage.records.courses import in_slack
 from storage.records.messages import Request
 from storage.records.runs import Run, RunState
@@ -109,7 +108,7 @@ def read_submissions(bot: Bot, job: Job) -> list[Job]:
         bot.poster.post(f"{request.id}:reviewing", place, views.progress(assignment, "Reviewing", 0, len(runs)))
     return [
         *_reviews(request, assignment, runs, _LANES if bot.services.model else 1),
-        *unposted_reviews(bot.db, assignment, request.id),
+        *unposted_reviews(bot.db, assignment.course_id, request.id),
         *marks_again(importing.regraded, request),
         refresh_home(bot.db, request.owner),
     ]
@@ -156,7 +155,7 @@ def send_filled_sheet(bot: Bot, job: Job) -> list[Job]:
     _send(bot, job, request, filled, filled.files_for(sheet.name))
     if filled.questions or filled.questions.groups:
         _ask(bot, job, request, filled.questions)
-    return [*unposted_reviews(bot.db, assignment, request.id), *marks_again(answered.regraded, request)]
+    return [*unposted_reviews(bot.db, assignment.course_id, request.id), *marks_again(answered.regraded, request)]
 
 
 def return_feedback(bot: Bot, job: Job) -> list[Job]:

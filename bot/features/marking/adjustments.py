@@ -1,10 +1,8 @@
 """Changing one student's work, and telling them."""
 
-from sqlalchemy import select
-
 from bot.actions.adjust_work import adjust_work
 from bot.classroom.adjustments import Adjusting, Change
-from bot.classroom.groups import groups_draft, members_excused_with
+from bot.classroom.groups import groups_draft, members_under
 from bot.classroom.work import StudentWork
 from bot.features.marking.announcements import marks_again, tell_a_member, tell_the_group
 from bot.features.marking.cards import remove_buttons
@@ -20,8 +18,7 @@ from bot.slack.ids import SharedAction
 from bot.slack.markup import joined
 from bot.slack.posting import Place
 from storage import clock
-from storage.records import Database
-from storage.records.classwork import Thread, Work
+from storage.records.classwork import thread_of
 from storage.records.runs import Run
 
 _NOW = "These are your marks now."
@@ -38,8 +35,12 @@ def adjust(bot: Bot, job: Job) -> list[Job]:
     adjusted = adjust_work(bot.services, before, asked.change, request.id)
     tell_of_change(bot, adjusted.work, asked.change, request.id)
     if asked.change.kind in (Adjusting.EXCUSE, Adjusting.STOP_EXCUSING):
-        for member in members_excused_with(bot.db, adjusted.work.work):
+        for member in members_under(bot.db, adjusted.work.work):
             tell_of_change(bot, member, asked.change, f"{request.id}:{member.work.owner}")
+    elif asked.change.kind == Adjusting.EXTEND:
+        for member in members_under(bot.db, adjusted.work.work):
+            said = notice(joined(" ", [told(adjusted.work, asked.change), "That is for your group's work."]))
+            bot.poster.post(f"{request.id}:{member.work.owner}", Place(member.work.owner), said)
     remove_buttons(bot, adjusted.closed)
     now, telling = adjusted.work.counting or groups_draft(bot.db, adjusted.work), []
     post_groups_letter(bot, adjusted.work)
@@ -63,11 +64,6 @@ def tell_of_change(bot: Bot, work: StudentWork, change: Change, cause: str) -> N
         button("Submit", SharedAction.SUBMIT, row.assignment_id, style="primary") if invited and not thread else None,
     )
     bot.poster.post(f"{cause}:told", Place(row.owner, thread.channel, thread.ts) if thread else Place(row.owner), said)
-
-
-def thread_of(db: Database, work: Work) -> Thread | None:
-    """Return the latest thread in which this work was handed in."""
-    return next(iter(db.all(select(Thread).filter_by(work_id=work.id).order_by(Thread.created.desc()))), None)
 
 
 HANDLERS: Handlers = {MarkingJob.ADJUST: adjust}

@@ -68,9 +68,11 @@ def announce_release(bot: Bot, job: Job) -> list[Job]:
 
 
 def announce_new_settings(bot: Bot, job: Job) -> list[Job]:
-    work = work_of(bot.db, bot.db.get(Run, job.id))
-    no_marks = work and work.settings.feedback_only
-    now = "This assignment now has no marks." if no_marks else "These are your marks now."
+    run, now = bot.db.get(Run, job.id), "These are your marks now."
+    if (work := work_of(bot.db, run)) and work.settings.feedback_only:
+        now = "This assignment now has no marks."
+    elif work and not work[run.draft_id].summary.subtotal_max:
+        now = "This assignment now has marks, and yours are still to come."
     return _announce(bot, job, f"Your teacher has made a change. {now}")
 
 

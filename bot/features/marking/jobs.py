@@ -26,7 +26,7 @@ from bot.features.reviews.showing import shown, what_counts
 from bot.features.reviews.views import marks_message, review_message
 from bot.jobs.home_refresh import refresh_home
 from bot.jobs.names import Job
-from bot.jobs.run_jobs import job_for, lane_of_run, recalibrate
+from bot.jobs.run_jobs import job_for, lane_of_run, post_cards, recalibrate
 from bot.slack.blocks import notice
 from bot.slack.context import Bot, Handlers, place_of
 from bot.slack.decisions import post_withdrawal
@@ -55,7 +55,8 @@ def decide(bot: Bot, job: Job) -> list[Job]:
     remove_buttons(bot, decided.closed)
     if asked.decision.action == "edit" and (assignment := assignment_for(bot.db, decided.run)):
         offer_to_learn(bot, assignment, request.owner)
-    return [*jobs, refresh_home(bot.db, request.owner)]
+    cards = (post_cards(bot.db.get(Run, case.run_id), case) for case in decided.opened)
+    return [*jobs, *cards, refresh_home(bot.db, request.owner)]
 
 
 def send_back(bot: Bot, job: Job) -> list[Job]:

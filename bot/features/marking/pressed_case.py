@@ -80,13 +80,14 @@ class Pressed:
     def is_unseen(self, on_a_card: bool) -> bool:
         """Say whether approving would approve marks or a letter that the teacher was not shown.
 
-        A card keeps the review that it was posted with, and a teacher's grade is shown without a later criterion.
+        A card keeps the review that it was posted with, and a teacher's grade is shown without later marks.
         """
         if self.work is None:
             return False
         draft_grade = self.draft_grade
         if draft_grade.approved_by:
-            return draft_grade.by_an_older_rubric
+            has_marks_since = bool(draft_grade.marks_to_approve) and not draft_grade.is_marked_by_a_teacher
+            return draft_grade.by_an_older_rubric or has_marks_since
         if on_a_card and self.case.run_id != self.run.id:
             return True
         then = [grade for grade in draft_grade.draft.grades if grade.created <= self.case.created]

@@ -216,7 +216,7 @@ def _may_disclose(bot: Bot, run: Run, text: str) -> bool:
         return False
     patient = not place_of(run).private  # a channel must not be given a digest that the check would have stopped
     reading = check_for_concern(bot, run, in_a_paper(text), None, patient=patient)
-    return bool(reading.disclosures) or reading.model_failed
+    return bool(reading.disclosures) or reading.model_gave_no_answer
 
 
 def _load(bot: Bot, run: Run) -> None:

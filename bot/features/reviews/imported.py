@@ -15,14 +15,19 @@ from bot.slack.context import Bot, Handlers
 from bot.slack.markup import bold, md
 from bot.slack.posting import Place
 from storage.records import Database
-from storage.records.classwork import Assignment
+from storage.records.classwork import Assignment, assignments, thread_of
 from storage.records.courses import in_slack
 from storage.records.runs import Run
 
 _MARKS_ON_HOME = "Home shows any marks, once they are released."
 
 
-def unposted_reviews(db: Database, assignment: Assignment, cause: str) -> list[Job]:
+def unposted_reviews(db: Database, course_id: str, cause: str) -> list[Job]:
+    """Return the jobs that post a course's imported reviews. Linking a student links all their assignments."""
+    return [job for assignment in assignments(db, course_id=course_id) for job in _unposted(db, assignment, cause)]
+
+
+def _unposted(db: Database, assignment: Assignment, cause: str) -> list[Job]:
     """Return a job for each review that counts or is the latest, and that someone in Slack may not have had."""
     book = Gradebook.of(db, assignment)
     with_readers = {*filter(in_slack, book.counting), *(book.groups[m] for m in filter(in_slack, book.groups))}
@@ -56,10 +61,12 @@ def post_to_members(bot: Bot, run: Run) -> None:
         return
     seen = replace(shown(bot.db, run, work=work), marks=False, held=_MARKS_ON_HOME)
     lead = md("This is the feedback on your group's work for {}.", bold(work.assignment.name))
-    for member in filter(in_slack, (each.work.owner for each in members_relying_on(bot.db, work[run.draft_id].draft))):
+    for theirs in (each.work for each in members_relying_on(bot.db, work[run.draft_id].draft)):
+        member, thread = theirs.owner, thread_of(bot.db, theirs)
+        place = Place(member, thread.channel, thread.ts) if thread else Place(member)
         key = f"{run.id}:letter:{run.loop}:{work[run.draft_id].rewordings}:{member}"
-        posted = bot.poster.post(key, Place(member), review_message(seen, run.id, lead=lead, can_ask=False))
-        upload_marked_up(bot, f"{key}:file", posted.thread(member), run)
+        posted = bot.poster.post(key, place, review_message(seen, run.id, lead=lead, can_ask=False))
+        upload_marked_up(bot, f"{key}:file", place if thread else posted.thread(member), run)
 
 
 HANDLERS: Handlers = {ReviewJob.POST_IMPORTED: post_imported}

@@ -82,3 +82,13 @@ def test_word_saves_what_the_form_would(savings, tracked):
         by_word, editable = saved(editable, through_word(editable, parts, tracked)), saved(editable, Edits(parts))
 
         assert by_word.review == editable.review and not any(edits_made(by_word, editable))
+
+
+def test_a_new_title_alone_leaves_the_bots_text_as_the_bots():
+    titled = REVIEW.next_steps[0].model_copy(update={"title": "Look again"})
+    editable = replace(GIVEN, bots=REVIEW.model_copy(update={"next_steps": [titled]}))
+
+    editable = saved(editable, Edits({"Change 1": "Prove it\nCheetah change."}))
+
+    letter = "\n".join(review_lines(Shown(editable.review, ESSAY)))
+    assert "✎ Prove it" in letter and "Cheetah change." in letter and "✎ Cheetah" not in letter

@@ -262,12 +262,33 @@ def test_a_paper_from_an_assistant_who_studies_elsewhere_reaches_their_own_teach
     assert seen(unaided.other_teacher, SAID) and not seen(unaided.teacher, SAID)
 
 
-def test_a_reply_goes_to_the_course_whose_thread_it_is_in(unaided):
-    threads = []
-    for teacher, name in ((unaided.teacher, "Art"), (unaided.other_teacher, "Music")):
-        unaided.announce(name, teacher, set_up(unaided, teacher, name, [unaided.student]).channel)
-        threads.append(unaided.hand_in(unaided.student, f"{ESSAY}\n\n{SAID.replace('hide', f'hide from {name}')}"))
+def test_a_reply_goes_to_those_who_were_named_in_its_thread(unaided):
+    set_up(unaided, unaided.teacher, "Art", [unaided.student])
+    unaided.student.dm("My uncle kicks me when he is angry and I am afraid to go home.")
+    first = unaided.student.wait_for(TOLD).thread
+    unaided.announce(
+        "Rhythm", unaided.other_teacher, set_up(unaided, unaided.other_teacher, "Music", [unaided.student]).channel
+    )
+    unaided.hand_in(unaided.student, f"{ESSAY}\n\n{SAID}")
 
-    unaided.student.reply(threads[0], "Please do not tell my mum.")
+    unaided.student.reply(first, "Please do not tell my mum.")
 
     assert seen(unaided.teacher, "tell my mum") and not seen(unaided.other_teacher, "tell my mum")
+
+
+def test_a_paper_that_the_model_will_not_check_is_quoted_in_no_channel(school):
+    school.model.fault = lambda call: Failure(400)
+    school.student.command("/paper", channel="CCLASS")
+    school.student.submit({"Papers": [("walks.txt", TRIAL.encode())]})
+
+    assert seen(school.student, "own sentences") and not seen(school.classmate, "own sentences", "CCLASS")
+
+
+def test_a_card_gets_its_button_back_when_a_restore_reopens_its_concern(unaided, clock):
+    unaided.student.dm(SAID)
+    unaided.teacher.click(card := unaided.teacher.wait_for(SAID), DONE)
+    unaided.db.change(concerns_of(unaided.db, unaided.student.id)[0], followed_up_by="")
+
+    housekeeping(unaided, clock, DAY)
+
+    assert DONE in card.buttons

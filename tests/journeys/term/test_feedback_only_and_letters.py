@@ -131,7 +131,8 @@ def test_feedback_that_was_approved_alone_is_not_called_approved_once_there_are_
     school.edit(**SHOW)
     school.press("Mark again")
 
+    assert "yours are still to come" in thread.text[before:]
     assert "still to give the marks" in thread.text[before:] and "Approved by" not in thread.text[before:]
     assert school.export("course")[school.student.name]["Not yet approved"] == school.title
-    school.open(school.student, "Approve")
+    assert "save to approve it" in school.open(school.student, "Approve").text and school.teacher.submit({}) == {}
     assert "13 / 16" in thread.text and school.export("course")[school.student.name]["Not yet approved"] == ""

@@ -334,7 +334,10 @@ def test_the_members_of_a_moodle_group_have_handed_in(school, with_the_zip):
     assert school.row("Total") == school.row("Total", student=school.classmate) == ["16"]
     assert "16 / 16" in school.student.open_home().text
 
-    filled(school, Moodle({"42": people["42"]}, 16, groups={"42": "Larks"}))
+    assert (
+        "no longer have their old group's mark (1)"
+        in filled(school, Moodle(people, 16, groups={"41": "Owls", "42": "Larks"}))[1]
+    )
     assert school.row("Total") == ["16"] and school.row("Status", student=school.classmate) == ["Not handed in"]
 
 
@@ -422,3 +425,17 @@ def test_a_groups_late_upload_is_no_later_one_of_a_member_who_has_their_own_draf
     said = filled(school, moodle)[1]
 
     assert "in place of their group's" in said and "never imported" not in said
+
+
+def test_a_renamed_group_keeps_its_mark_and_its_members_hear_of_its_extension(school):
+    school.announce(**DUE)
+    late_moodle_group(school)
+    mark(school, "Owls (9)")
+    renamed = Moodle(in_moodle(school), 16, groups={"41": "Rooks", "42": "Rooks"})
+
+    assert filled(school, renamed)[0] == {("41", "grade"): 16, ("42", "grade"): 16}
+    assert "0 new" in text_of(send(school, {"Rooks_9_assignsubmission_file/a.txt": ESSAY}, renamed.worksheet()))
+
+    open_work(school, "Rooks (9)", "Give an extension")
+    school.teacher.submit({"Due date": "2031-05-20"})
+    assert school.classmate.wait_for("has given you until Tue 20 May 2031")

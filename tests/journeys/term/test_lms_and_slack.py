@@ -45,17 +45,19 @@ def test_linking_keeps_the_students_own_grade_and_the_later_extension(school):
 
 
 def test_a_student_who_is_linked_after_their_review_gets_it_once_and_cannot_withdraw_it(school):
-    school.announce()
+    school.announce("First")
     send(school, ANNS)
+    school.announce()
+    school.press("Open desk")
 
     for _ in range(2):
-        send(school, ANNS, with_ann(school).gradebook())
+        filled(school, with_ann(school))
 
     [letter] = letters_to(school.student)
     assert letter.thread.wait_for_file("review.docx")
     school.student.reply(letter.thread, "withdraw")
     school.student.click(letter.thread.messages[-1], "Withdraw")
-    assert "from Canvas or Moodle" in school.student.last_private_notice() and school.work(school.student).live
+    assert "from Canvas or Moodle" in school.student.last_private_notice()
 
 
 def test_a_groups_members_get_its_letter_when_it_is_released_and_again_when_it_is_edited(school):

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
+from tests.support.essay_replies import script_escalation
 from tests.support.model_server import Failure
-from tests.support.school import TITLE, draft
+from tests.support.school import HOLD, TITLE, draft
 
 
 def in_days(days):
@@ -162,3 +163,26 @@ def test_marks_wait_on_a_new_assignment_and_a_release_takes_only_those_that_it_w
     school.hand_in(school.student, draft(3))
     teacher.click(as_an_older_release_drew_it(school.open(school.student, "Open draft 2")), "Make this draft count")
     assert "has made draft 2 the one that counts" in first.text
+
+
+def test_a_draft_after_a_grade_is_asked_about_though_its_review_was_paused(school):
+    school.announce()
+    school.hand_in(school.student)
+    school.open(school.student, "Approve")
+    script_escalation(school.model)
+    school.hand_in(school.student, draft(2))
+
+    school.teacher.click(school.teacher.wait_for("The quality loop ran out", "CTEACHERS"), "Approve")
+
+    assert "Accept the new draft" in school.teacher.wait_for("A new draft after your grade", "CTEACHERS").buttons
+
+
+def test_nothing_waits_once_a_teachers_marks_make_a_draft_the_best(school):
+    school.announce(**HOLD, **{"Draft that counts": "The best draft on time"})
+    school.hand_in(school.student, share=0)
+    school.hand_in(school.student, draft(2), share=0.5)
+
+    school.open(school.student, "Open draft 1", "Edit")
+    school.teacher.submit(dict.fromkeys(("Thesis", "Evidence", "Other views", "Language"), "4"))
+
+    assert "Nothing is waiting" in school.teacher.open_home().text
