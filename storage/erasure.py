@@ -55,7 +55,7 @@ def erase(db: Database, saver: Saver, person: str, scope: Scope) -> None:
     _erase(db, saver, [person], scope)
     _delete(db, Reply, _ids(db, Reply, [person]))  # one that was cached since may be about what has now gone
     if scope.part == Part.COURSE:
-        _delete_papers_graphs(db, person)
+        _delete_papers_graphs(db, saver, person)
         _leave(db, [person], Enrolment.course_id == scope.of)
     elif scope.part == Part.ALL:
         is_name_needed = not in_slack(person) and _ids(db, Concern, [person])  # by whoever is to follow it up
@@ -201,11 +201,12 @@ def _delete_loose_rows(db: Database, owners: list[str], scope: Scope) -> None:
         answered(DeletionRequest.course_id == scope.of)
 
 
-def _delete_papers_graphs(db: Database, person: str) -> None:
-    """Delete what was cached of someone's papers, but for what one that is unfinished has stored since it began."""
-    unfinished = select(Run.created).filter_by(owner=person, kind=RunKind.PAPER).where(Run.state.in_(_UNFINISHED))
-    earlier = [PaperGraph.created < began for began in db.all(unfinished)]
-    _delete(db, PaperGraph, _ids(db, PaperGraph, [person], *earlier))
+def _delete_papers_graphs(db: Database, saver: Saver, person: str) -> None:
+    """Delete what was cached of someone's papers, but for what those that are unfinished will read again."""
+    unfinished = db.all(select(Run).filter_by(owner=person, kind=RunKind.PAPER).where(Run.state.in_(_UNFINISHED)))
+    earlier = [PaperGraph.created < run.created for run in unfinished if run.state == RunState.QUEUED]
+    saved = repr([saver.get({"configurable": {"thread_id": run.checkpoint}}) for run in unfinished])
+    _delete(db, PaperGraph, (each for each in _ids(db, PaperGraph, [person], *earlier) if each not in saved))
 
 
 def _delete_unused(

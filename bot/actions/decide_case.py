@@ -108,7 +108,7 @@ def _approve(services: Services, run: Run, case: Case, decision: Marking) -> Dec
     if not grading.approve(db, StudentWork.of(db, work.work), run, decision, case.id):
         return Decided(Effect.MARKS_MISSING, run, case)
     released = not decision.blind and grading.release_feedback(db, work, run.draft_id, decision.by, case.id)
-    is_unasked = case.kind in PAUSES and decision.action == "approve"  # the form for an edit asks which draft counts
+    is_unasked = case.kind in PAUSES and not decision.was_asked_which_counts
     opened = newer_than_its_grade(db, StudentWork.of(db, db.get(Work, work.work.id))) if is_unasked else []
     for each in opened:
         db.add(each)

@@ -13,6 +13,7 @@ from bot.actions.read_submission import NEW, UNCHANGED, UNREAD, Outcome, Submiss
 from bot.classroom import assignments
 from bot.classroom.adjustments import has_new_lateness
 from bot.classroom.assignment_settings import AssignmentSettings, settings_of, submission_for
+from bot.classroom.draft_grade import draft_grade_of
 from bot.classroom.work import StudentWork
 from bot.lms.anonymous import now_named
 from bot.lms.archive import Download, Member, open_download
@@ -22,6 +23,7 @@ from bot.lms.identity import Identity, Scheme
 from bot.lms.last_import import LATE, ON_TIME, LastImport, Reported
 from bot.lms.namesakes import settle_namesakes
 from bot.lms.questions import NO_ANSWERS, Answers
+from bot.lms.renamed_groups import follow_renamed_groups
 from bot.lms.report import REGROUPED, Report
 from bot.lms.sheet import Kind, Sheet, SheetRow
 from bot.lms.students import Students
@@ -88,7 +90,7 @@ class Import:
         download = open_download(name, data, students.canvas_ids | {line.who.number for line in lines})
         if sheet and self.settings.late_penalty:
             sheet.require_lateness()
-        students.follow_renamed_groups(lines)
+        follow_renamed_groups(self.db, self.assignment, students, download)
         named = [*download.submissions, *(line.who for line in lines if line.group)]
         for who in settle_namesakes(students, list(dict.fromkeys(named)), lines, self.answers):
             self._listed.add(_ONE_NAME, str(who))
@@ -159,7 +161,7 @@ class Import:
         for path in self.strays:
             report.add("Not read", f"“{one_line(path)}”: {_STRAY}")
         for outcome in self.outcomes:
-            if outcome.status == NEW and outcome.draft and outcome.draft.days_late:
+            if outcome.status == NEW and outcome.draft and draft_grade_of(self.db, outcome.draft).late:
                 report.add("Late", self.students.name(outcome.student))
             if outcome.draft and outcome.draft.withdrawn:
                 report.add(_REJECTED, self.students.name(outcome.student))

@@ -14,7 +14,7 @@ def drafts_to_release(db: Database, assignment: Assignment, section: str, up_to:
     """Return the ids of the drafts whose held marks were complete by `up_to`, and how many others are held."""
     book = Gradebook.of(db, assignment, section)
     complete = [draft_grade.draft.id for draft_grade in graded_by(book.releasable, up_to)]
-    held = (each for each in book.to_mark if each.held and not (each.approved_by or each.feedback_held))
+    held = (each for each in book.to_mark if each.held and not each.feedback_held)
     return complete, sum(each.draft.id not in complete for each in held)
 
 

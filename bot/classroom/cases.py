@@ -93,9 +93,9 @@ def are_the_same_essay(db: Database, one: Draft, other: Draft) -> bool:
 def failed_for_good(db: Database, work: StudentWork, run: Run) -> list[Case]:
     """The case of a last draft under the pass mark, unless a teacher has had it."""
     if _fails_for_good(work, work[run.draft_id]):
-        earlier = cases_on(db, run.draft_id)
-        if not any(case.kind == CaseKind.DRAFTS and case.state != CaseState.REPLACED for case in earlier):
-            return [_case(run, CaseKind.DRAFTS, UNDER_THE_PASS_MARK)]
+        earlier = [case for case in cases_on(db, run.draft_id) if case.kind == CaseKind.DRAFTS]
+        if all(case.state == CaseState.REPLACED for case in earlier):
+            return [_case(run, CaseKind.DRAFTS, UNDER_THE_PASS_MARK, again=len(earlier))]
     return []
 
 

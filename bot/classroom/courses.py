@@ -9,7 +9,9 @@ from bot.classroom.assignments import set_state
 from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, AssignmentState, Draft, Work, assignments, plain_title
+from storage.records.concerns import Concern
 from storage.records.courses import FIRST, Course, Desk, Enrolment, Role
+from storage.records.library import Reading
 
 _STAFF = (Role.TEACHER, Role.ASSISTANT)
 _ALL_STAFF = select(Enrolment).where(or_(*(Enrolment.role == role for role in _STAFF))).order_by(Enrolment.owner)
@@ -147,7 +149,10 @@ class Courses:
         first = self.get(FIRST)
         if first.name or first.archived or FIRST not in self.roles(user):
             return False
-        return not (used := self.channels(first)) or not set(used).isdisjoint(channels)
+        planned = [channel for each in assignments(self._db, course_id=FIRST) for channel in settings_of(each).channels]
+        if used := {*self.channels(first), *planned}:
+            return not used.isdisjoint(channels)
+        return not self._first_serves_others(user)
 
     def save(self, course: Course, staff: Mapping[str, Role]) -> None:
         with self._db.write() as session:
@@ -175,6 +180,13 @@ class Courses:
                 self._db.add(_enrolment(course_id, student, Role.STUDENT, section))
             elif known[student].section != section:
                 self._db.change(known[student], section=section)
+
+    def _first_serves_others(self, user: str) -> bool:
+        """Say whether the first course, which has no channel yet, may hold what belongs to another teacher's class."""
+        others = set(self.teachers(FIRST)) - {user}
+        readings = select(Reading.id).filter_by(course_id=FIRST).where(Reading.owner.in_(others))
+        concerns = select(Concern.id).filter_by(course_id=FIRST, followed_up_by="")
+        return bool(others and (self._db.all(readings) or self._db.all(concerns)))
 
     def _heir_of(self, archived: Course) -> Course | None:
         """Return a running course, with other staff, that meets in a channel of this one."""

@@ -214,11 +214,15 @@ class DraftGrade:
 
         Until then they reach no student and decide nothing.
         """
-        return self.settings.until_calibrated and not (self.on_scale or self.approved_by or self.settings.feedback_only)
+        return self.settings.until_calibrated and not (
+            self.on_scale or self.is_marked_by_a_teacher or self.settings.feedback_only
+        )
 
     @property
     def held(self) -> bool:
-        return self.unearned or (self.settings.hold and not (self.approved_by or self.settings.feedback_only))
+        return self.unearned or (
+            self.settings.hold and not (self.is_marked_by_a_teacher or self.settings.feedback_only)
+        )
 
     @property
     def feedback_held(self) -> bool:

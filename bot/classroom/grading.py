@@ -30,6 +30,7 @@ class Marking(Decision, frozen=True):
 
     margin: Margin | None = None
     counts: bool = False  # make this the draft that counts
+    was_asked_which_counts: bool = False
     blind: bool = False  # the bot's marks were hidden
     read_before: bool = False  # but the teacher had read them in an export
 

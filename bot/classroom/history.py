@@ -114,7 +114,9 @@ def _graded(draft_grade: DraftGrade) -> Iterator[Entry]:
             )
             if not (marked and grade.marks):
                 what = f"{'approved the' if grade.by else 'wrote'} feedback on draft {draft_grade.draft.number}"
-            overruled = stood is not None and stood.origin in TEACHERS and grade.origin not in TEACHERS
+            overruled = (
+                stood is not None and stood.origin in TEACHERS and bool(stood.marks) and grade.origin not in TEACHERS
+            )
             after = " (the teacher's grade stands)" if overruled else f" ({changes})" * bool(changes)
             yield Entry(grade.created, grade.by, what + after)
             stood = stood if overruled else grade

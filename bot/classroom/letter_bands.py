@@ -13,7 +13,9 @@ EXAMPLE = "A 90, B 80, C 70, D 60, F 0"
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
 _BAND = re.compile(
     r"(?P<letter>(?:(?! \d)[^,]){1,20}?)(?!(?<=\d):\d)(?: [-–—] |[ :=(]+)"  # a class such as 2:1 is one letter
-    rf"(?:(?:below|under|<) ?{_NUMBER}|(?:from |≥ ?|>= ?)?(?P<one>{_NUMBER})(?:%? ?(?:[-–]|to) ?(?P<other>{_NUMBER}))?)"
+    rf"(?:(?:below|under|<) ?{_NUMBER}"
+    rf"|(?:from |over |above |at least |≥ ?|>=? ?)?"
+    rf"(?P<one>{_NUMBER})(?:%? ?(?:[-–]|to) ?(?P<other>{_NUMBER}))?)"
     r" ?%?\+?\)?",
     re.IGNORECASE,
 )

@@ -94,12 +94,15 @@ def _fill(
 ) -> None:
     from bot.actions.fill_sheet import fill_sheet, save_answers
     from bot.lms.questions import NeedsAnswers
+    from bot.lms.report import REGROUPED
     from bot.services import TERMINAL
     from storage.records import new_id
 
     sheet = sheet_in(file)
     save_answers(services, assignment, sheet, answers, by=TERMINAL, cause=new_id(assignment.id))
     filled = fill_sheet(services.db, assignment, sheet, provisional=provisional, column=column, answers=answers)
+    if moved := filled.report.groups.pop(REGROUPED, None):  # now, since they have moved even if this is refused
+        warn(f"{REGROUPED}: {'; '.join(moved)}.")
     if filled.questions:
         raise NeedsAnswers(filled.questions)
     if out:

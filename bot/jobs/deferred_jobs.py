@@ -13,7 +13,7 @@ from bot.slack.failures import passed_over
 from bot.slack.model_sessions import is_awaited
 from bot.slack.posting import Place
 from storage.errors import NeedsPerson, Service
-from storage.records import digest
+from storage.records import Database, digest
 from storage.records.messages import Request
 from storage.records.outages import DeferredJob
 from storage.records.runs import Run
@@ -38,6 +38,12 @@ def defer_behind(bot: Bot, job: Job, records: Collection[str]) -> bool:
     if waited_for := bot.db.all(theirs.limit(1)):
         _put_aside(bot, job, waited_for[0])
     return bool(waited_for)
+
+
+def deferred_messages(db: Database, owner: str) -> list[Request]:
+    """Return someone's messages that are still to be taken in once an outage ends."""
+    rows = db.all(select(DeferredJob).join(Request, Request.id == DeferredJob.record_id).where(Request.owner == owner))
+    return [db.get(Request, row.record_id) for row in rows if job_named(row.job).queue == Queue.INTAKE]
 
 
 def resume(bot: Bot, jobs: Jobs) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-REGROUPED = "In another group in Moodle now, so they no longer have their old group's mark"
+REGROUPED = "In another group now, without the old one's mark. If it was only renamed, import the zip too"
 
 
 @dataclass

@@ -184,22 +184,8 @@ class Students:
         del self._enrolled[old]
         self._people.pop(old, None)
 
-    def follow_renamed_groups(self, lines: Sequence[SheetRow]) -> None:
-        """Rename each of Moodle's groups whose members, and no other group's, are all under one unknown name."""
-        groups = groups_in(self._db, self._assignment)
-        seen = {
-            (groups[member], line.group) for line in lines if line.group and (member := self._own(line) or "") in groups
-        }
-        unknown = {line.group for line in lines if not self.group_in(line)}
-        for group, name in seen:
-            is_clear = sum(group == other or name == other_name for other, other_name in seen) == 1
-            if is_clear and name in unknown and (who := self.identity(group, Scheme.MOODLE)):
-                self.identify(group, replace(who, name=name))
-                self.call(group, name)
-
     def learn(self, sheet: Sheet, *, everyone: bool = False) -> int:
         """Take names and emails from a sheet and, with `everyone`, its other students. Says how many it linked."""
-        self.follow_renamed_groups(sheet.lines)
         groups = set(filter(None, map(self.group_in, sheet.lines)))
         for group in groups:
             self._note_grouped(group, _GROUP)

@@ -20,6 +20,7 @@ from bot.features.library.ids import LibraryJob
 from bot.features.papers.ids import PaperJob
 from bot.features.privacy.ids import PrivacyJob
 from bot.features.reviews.ids import ReviewJob
+from bot.jobs.deferred_jobs import deferred_messages
 from bot.jobs.names import Job, SharedJob
 from bot.payloads import Sent
 from bot.slack.blocks import notice
@@ -159,6 +160,10 @@ def _after_checking_the_queue(forget: JobHandler) -> JobHandler:
         since = asked.created - _LONGEST_QUEUED
         for message in recent_messages(bot.db, asked.owner, bot.poster.dm(asked.owner), since):
             check_again(bot, message)
+        for place in (place_of(waiting) for waiting in deferred_messages(bot.db, asked.owner)):
+            if place.private:
+                unread = Place("", bot.poster.dm(asked.owner), place.thread_ts)
+                bot.poster.post(f"{job.key}:unread:{place.thread_ts}", unread, notice(views.FORGOTTEN_UNREAD))
         forget_what_a_check_left(bot.db, asked.owner, since=asked.created)
         return forget(bot, job)
 

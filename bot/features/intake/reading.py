@@ -87,7 +87,10 @@ def read_request(bot: Bot, request: Request, *, is_words: bool = False) -> Recei
 
 def assignments_open_to(bot: Bot, student: str, moment: float) -> list[Assignment]:
     """Return the assignments to which a student could hand work in at that moment."""
-    return bot.people.set_for(student, open_to(bot.db, student, moment))
+    taking = open_to(bot.db, student, moment)
+    running = bot.people.set_for(student, taking)
+    closed_since = (a for a in taking if a.state_since > moment and student in a.roster)  # perhaps with its course
+    return [*running, *(a for a in closed_since if a not in running and bot.people.may_hand_in(student, a))]
 
 
 def _with_its_context(bot: Bot, request: Request) -> Received:

@@ -14,6 +14,7 @@ from graphs.claims import Evidence
 from storage.library import Passage, Source
 
 MOST_LISTED = 40
+_REPLACES = "One with the name of a file that was added here replaces it. To replace an assignment's, edit that."
 LIBRARY_HELP = md(
     "`/library search WORDS` looks through the readings, and `/library list` names them. Teachers can use `/library` "
     "to add files, `/library add` with an arXiv id or a Wikipedia link, and `/library remove TITLE`."
@@ -25,7 +26,7 @@ def library_form() -> Block:
         LibraryForm.LIBRARY,
         "Add readings",
         "Add",
-        inputs.field("files", "Files", inputs.files(), "A file with the same name as an earlier one replaces it."),
+        inputs.field("files", "Files", inputs.files(), _REPLACES),
         inputs.field("links", "Links", inputs.text(multiline=True), "arXiv ids or Wikipedia links, one a line."),
     )
 

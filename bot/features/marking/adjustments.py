@@ -38,7 +38,8 @@ def adjust(bot: Bot, job: Job) -> list[Job]:
         for member in members_under(bot.db, adjusted.work.work):
             tell_of_change(bot, member, asked.change, f"{request.id}:{member.work.owner}")
     elif asked.change.kind == Adjusting.EXTEND:
-        for member in members_under(bot.db, adjusted.work.work):
+        members = members_under(bot.db, adjusted.work.work)
+        for member in (each for each in members if (each.work.extension or 0) <= (asked.change.due or 0)):
             said = notice(joined(" ", [told(adjusted.work, asked.change), "That is for your group's work."]))
             bot.poster.post(f"{request.id}:{member.work.owner}", Place(member.work.owner), said)
     remove_buttons(bot, adjusted.closed)

@@ -72,7 +72,7 @@ def announce_new_settings(bot: Bot, job: Job) -> list[Job]:
     if (work := work_of(bot.db, run)) and work.settings.feedback_only:
         now = "This assignment now has no marks."
     elif work and not work[run.draft_id].summary.subtotal_max:
-        now = "This assignment now has marks, and yours are still to come."
+        now = "Your marks are still to come."
     return _announce(bot, job, f"Your teacher has made a change. {now}")
 
 

@@ -191,6 +191,7 @@ def _marking(act: Act, pressed: Pressed, blind: bool) -> Marking:
         marks={criterion: score for criterion, score in scores.items() if score is not None},
         margin=None if margin == draft_grade.margin else margin,
         counts=bool(given.get("counts")),
+        was_asked_which_counts="counts" in given,
         blind=blind,
         read_before=given.get(form_views.READ_BEFORE) == "yes",
     )

@@ -45,7 +45,7 @@ from storage.library import Library
 from storage.records import digest
 from storage.records.files import load_document
 from storage.records.messages import Request
-from storage.records.runs import Run, RunKind, RunState
+from storage.records.runs import Run, RunKind, RunState, course_holding
 
 MOST_SAID = 2
 SLOW_DOWNLOAD = 10  # seconds
@@ -60,7 +60,10 @@ def ask(bot: Bot, job: Job) -> list[Job]:
         for ref in request.text.split()
     ]
     runs = _in_own_threads(bot, request, [PaperInputs(file=file) for file in request.files] + linked)
-    bot.db.change(request, channel=request.channel, fields=OnRuns(runs=[run.id for run in runs]).stored())
+    course_id = course_holding(RunKind.PAPER, request.channel, runs[0].course_id)
+    bot.db.change(
+        request, channel=request.channel, course_id=course_id, fields=OnRuns(runs=[run.id for run in runs]).stored()
+    )
     # The matrix's key sorts after theirs, so in the sender's lane it runs last.
     return [
         *map(job_for, runs),

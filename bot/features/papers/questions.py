@@ -55,7 +55,9 @@ def queue_answer(bot: Bot, request: Request, paper: Run, addressed: bool) -> lis
         if len(request.text) > LONGEST_QUESTION:
             raise Refused(_TOO_LONG)
         charge_allowance(bot.services, request)
-        bot.db.change(request, course_id=course_holding(paper.kind, paper.channel, paper.course_id))
+        course_id = course_holding(paper.kind, paper.channel, paper.course_id)
+        if course_id in [course.id for course in bot.people.studied_by(request.owner, request.channel)]:
+            bot.db.change(request, course_id=course_id)
         return [
             Job(PaperJob.EXTEND_MATRIX if is_matrix else PaperJob.PAPER_QUESTION, request.id, lane_of(request.owner))
         ]
@@ -94,7 +96,7 @@ def _on_failure(
     """Tell the teachers when the model refuses a question, since it may do so for what the question discloses."""
     as_usual(error)
     if isinstance(error, ModelDeclined) and not bot.people.teaches(request.owner):
-        course_id = course_to_tell(bot, paper) if paper.owner == request.owner else paper.course_id
+        course_id = course_to_tell(bot, paper if paper.owner == request.owner else request)
         said = md(
             "The model, or its content filter, would not take a question that {} asked about {}:\n{}",
             person(request.owner),

@@ -13,7 +13,9 @@ IN_COURSE = "@"  # between a student and their course, in a button
 SLACK_KEEPS = "The messages and files in Slack itself stay until you delete them there."
 COMING = "I will send you the data in a message."
 DELETING = "I am deleting it, and will tell you when it has gone."
-ABOUT_THE_STAFFS_COPY = "This holds unreleased marks too. A student gets their own copy by typing /essay export."
+ABOUT_THE_STAFFS_COPY = (
+    "This holds unreleased marks too, and may leave out their messages. They get their own copy with /essay export."
+)
 ABOUT_YOUR_COPY = "This is what you have sent me, with the feedback and marks that you have been given."
 IMPORTS_STAY = "Essays that you imported belong to their assignment: choose Delete imported essays under it on Home."
 A_REQUEST = "Asks to have their work deleted"

@@ -240,3 +240,18 @@ def test_a_removed_assistant_is_not_told_that_their_marks_were_changed(school):
     school.mark(school.student, Thesis=1)
 
     assert "has changed your marks" not in asha.everything_seen()
+
+
+@pytest.mark.parametrize("held", ["reading", "assignment"])
+def test_the_first_course_takes_nothing_of_another_teachers(unaided, held):
+    other = unaided.other_teacher
+    if held == "reading":
+        other.command("/library")
+        other.submit({"Files": [("mark scheme.md", b"The ablative earns two marks.")]})
+    else:
+        unaided.propose(teacher=other)
+
+    set_up(unaided, unaided.teacher, "Music", [unaided.student])
+
+    assert "0 readings" in unaided.student.command("/library", "list")
+    assert other.id not in unaided.bot.people.courses.staff(unaided.bot.people.courses.named("Music").id)

@@ -91,6 +91,7 @@ def test_a_courses_letter_goes_with_the_total_after_any_penalty(school, rubricat
         "F below 60; 2:1: 60-89%; A- = 89,5+",
         "A- (100–89.5)\n2:1 from 60\nF 0-59",
         "A- - 89.5-100\n2:1 – 60\nF - 0",
+        "A- > 89.5, 2:1 at least 60, F < 60",
     ],
 )
 def test_bands_are_read_as_teachers_write_them_and_nothing_rounds_up(text):
@@ -131,7 +132,7 @@ def test_feedback_that_was_approved_alone_is_not_called_approved_once_there_are_
     school.edit(**SHOW)
     school.press("Mark again")
 
-    assert "yours are still to come" in thread.text[before:]
+    assert "Your marks are still to come" in thread.text[before:]
     assert "still to give the marks" in thread.text[before:] and "Approved by" not in thread.text[before:]
     assert school.export("course")[school.student.name]["Not yet approved"] == school.title
     assert "save to approve it" in school.open(school.student, "Approve").text and school.teacher.submit({}) == {}

@@ -288,3 +288,12 @@ def test_no_amount_of_practice_pushes_a_hand_in_off_home(school):
         school.db.add(Work(id=str(number), owner=school.student.id))
 
     assert "Draft 1: 13 / 16" in school.student.open_home().text
+
+
+def test_a_last_draft_has_a_case_whenever_the_pass_mark_is_above_it(school):
+    school.announce(Drafts="1")
+    school.hand_in(school.student)
+
+    for percent, has_a_case in (("90", True), ("50", False), ("90", True)):
+        school.edit(**{"Pass mark (%)": percent})
+        assert ("Last draft without a pass" in school.teacher.open_home().text) == has_a_case

@@ -334,10 +334,7 @@ def test_the_members_of_a_moodle_group_have_handed_in(school, with_the_zip):
     assert school.row("Total") == school.row("Total", student=school.classmate) == ["16"]
     assert "16 / 16" in school.student.open_home().text
 
-    assert (
-        "no longer have their old group's mark (1)"
-        in filled(school, Moodle(people, 16, groups={"41": "Owls", "42": "Larks"}))[1]
-    )
+    assert "import the zip too (1)" in filled(school, Moodle(people, 16, groups={"41": "Owls", "42": "Larks"}))[1]
     assert school.row("Total") == ["16"] and school.row("Status", student=school.classmate) == ["Not handed in"]
 
 
@@ -433,8 +430,9 @@ def test_a_renamed_group_keeps_its_mark_and_its_members_hear_of_its_extension(sc
     mark(school, "Owls (9)")
     renamed = Moodle(in_moodle(school), 16, groups={"41": "Rooks", "42": "Rooks"})
 
+    assert "If it was only renamed" in filled(school, renamed)[1]
+    assert "0 new" in text_of(send(school, {"Rooks_9_assignsubmission_file/a.txt": ESSAY}))
     assert filled(school, renamed)[0] == {("41", "grade"): 16, ("42", "grade"): 16}
-    assert "0 new" in text_of(send(school, {"Rooks_9_assignsubmission_file/a.txt": ESSAY}, renamed.worksheet()))
 
     open_work(school, "Rooks (9)", "Give an extension")
     school.teacher.submit({"Due date": "2031-05-20"})

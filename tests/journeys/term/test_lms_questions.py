@@ -252,6 +252,7 @@ def test_a_canvas_groups_days_late_are_taken_from_the_row_that_was_asked_about(s
     assert "The group of Lee, Sam (101)" in asked
 
     answer(school, {"days 101": "2"})
+    assert "0 new" in text_of(send(school, {"rooks_LATE_102_901_a.txt": ESSAY}))  # the group under a new name
 
     assert school.export()["Lee, Sam"]["After penalty"] == "12.8"
     assert "No row" not in text_of(answer(school, {"group 102": ["103"]}, "Change the groups"))
