@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from sqlalchemy import delete, select, true, union, update
+from sqlalchemy import delete, select, union, update
 from sqlalchemy.orm import Session
 
 from storage.checkpoints import Saver, scrub
@@ -66,7 +66,7 @@ def erase_older(db: Database, saver: Saver, before: float) -> None:
     """Delete everyone's data from before a time, and then the names that nothing needs."""
     owners = db.all(select(union(*(select(table.owner).where(table.created < before) for table in _DATED)).subquery()))
     for some in _batches(owners, PEOPLE_AT_ONCE):
-        _erase(db, saver, some, Scope(before), by_age=True)
+        _erase(db, saver, some, Scope(before))
     for some in _batches(_unneeded_people(db, before), PEOPLE_AT_ONCE):
         _forget_people(db, some)
     overwrite(db, saver)
@@ -96,7 +96,7 @@ def overwrite(db: Database, saver: Saver) -> None:
             time.sleep(0.2)
 
 
-def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope, *, by_age: bool = False) -> None:
+def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope) -> None:
     with db.read() as session:
         drafts = session.execute(
             select(Draft.id, Draft.created, Draft.assignment_id, Draft.days_late, Work.course_id)
@@ -115,7 +115,8 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope, *, by_ag
     if not scope.is_personal:
         going = {run.id for run in doomed}
         in_use = {(run.channel, run.thread_ts) for run in runs if run.id not in going}
-        emptied = {(run.channel, run.thread_ts) for run in doomed if run.channel} - in_use
+        emptied = {(run.channel, run.thread_ts) for run in doomed if run.channel} | _threads_of(db, owners, scope)
+        emptied -= in_use
         _delete_messages_in(db, owners, emptied, scope.before)  # elsewhere, a message goes with the run it is about
     for some in _batches((draft for draft, is_doomed in goes.items() if is_doomed), ROWS_AT_ONCE):
         with _in_turn(db) as session:
@@ -124,7 +125,7 @@ def _erase(db: Database, saver: Saver, owners: list[str], scope: Scope, *, by_ag
         with _in_turn(db) as session:
             _delete_runs(session, some)
     with _in_turn(db) as session:
-        _delete_empty_works(session, owners, scope, by_age)
+        _delete_empty_works(session, owners, scope)
         _release_concerns(session, owners, scope)
     _delete_loose_rows(db, owners, scope)
     screened = _copies_in_use(db, saver, owners)
@@ -148,17 +149,24 @@ def _delete_runs(session: Session, ids: Collection[str]) -> None:
     _delete_in(session, ids, Request.id, Request.about, Case.run_id, Run.id)
 
 
+def _threads_of(db: Database, owners: list[str], scope: Scope) -> set[tuple[str, str]]:
+    """Return the threads for handing in to the course that is being left, where a message may wait to be read."""
+    theirs = select(Thread).join(Work, Work.id == Thread.work_id).where(Thread.owner.in_(owners))
+    in_course = db.all(theirs.where(Work.course_id == scope.of)) if scope.part == Part.COURSE else []
+    return {(thread.channel, thread.ts) for thread in in_course}
+
+
 def _delete_messages_in(db: Database, owners: list[str], threads: set[tuple[str, str]], before: float) -> None:
     theirs = db.all(select(Request).where(Request.owner.in_(owners), Request.created < before))
     _delete(db, Request, (sent.id for sent in theirs if (sent.channel, sent.thread_ts or sent.ts) in threads))
 
 
-def _delete_empty_works(session: Session, owners: list[str], scope: Scope, by_age: bool) -> None:
+def _delete_empty_works(session: Session, owners: list[str], scope: Scope) -> None:
     """Delete work that has no drafts left. Its age goes by its latest extension or excusal, if it has one."""
     has_drafts = select(Draft.id).where(Draft.work_id == Work.id).exists()
     decided = (Adjustment.work_id == Work.id, Adjustment.kind.in_((Adjusting.EXTEND, Adjusting.EXCUSE)))
     is_young = select(Adjustment.id).where(*decided, Adjustment.created >= scope.before).exists()
-    empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts, ~is_young if by_age else true()))
+    empty = session.scalars(select(Work).where(Work.owner.in_(owners), ~has_drafts, ~is_young))
     going = [w for w in empty if scope.holds(w.created, w.course_id, w.assignment_id, imported=not in_slack(w.owner))]
     _delete_class_wide(session, (work.assignment_id for work in going))
     for group in (work for work in going if work.is_group):

@@ -117,7 +117,7 @@ class Import:
         self._lateness.store(self.assignment, self.outcomes, self.by or TERMINAL, self.cause)
         for student, held in self._held.items():  # only now, or a second try would take undated work for dated
             students.hold(student, held)
-        undated = any(self.students.is_undated(outcome.student) for outcome in self.outcomes)
+        undated = any(draft_grade_of(self.db, each.draft).undated for each in self.outcomes if each.draft)
         self.notes += [_UNDATED] * bool(undated and self.settings.late_penalty)
         self._add_to_roster(outcome.student for outcome in self.outcomes)
         self.strays_at_risk = [path for path in self.strays if self._reader.check_stray(download, path)]

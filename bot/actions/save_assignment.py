@@ -81,9 +81,13 @@ def save_assignment(
     if earlier and changes_of_terms(earlier, settings):
         _ask_about_failed_last_drafts(db, book)
     regraded = [grade.draft for grade in book.changed_since(earlier)] if earlier else []
+    return Saved(regraded, _close_settled_cases(services, book, cause))
+
+
+def _close_settled_cases(services: Services, book: Gradebook, cause: str) -> list[Case]:
     questioned = (s for s, grades in book.drafts.items() if any(g.draft.id in book.under_question for g in grades))
-    works = (StudentWork.on(db, assignment, student) for student in questioned)
-    return Saved(regraded, [case for work in works for case in close_moot_cases(services, work, cause)])
+    works = (StudentWork.on(services.db, book.assignment, student) for student in questioned)
+    return [case for work in works for case in close_moot_cases(services, work, cause)]
 
 
 def _ask_about_failed_last_drafts(db: Database, book: Gradebook) -> None:
@@ -121,12 +125,18 @@ def effects_of(services: Services, assignment: Assignment, rubric: Rubric) -> Ru
     return RubricEffects(on_marks, unmarked_warning(outlook))
 
 
-def confirm_rubric(db: Database, assignment: Assignment, rubric: Rubric, by: str, cause: str) -> None:
-    """Make this the assignment's rubric. Marks follow their criteria, and grades are read under it from now on."""
-    followed = succession(rubric_of(assignment), rubric).rubric
+def confirm_rubric(services: Services, assignment: Assignment, rubric: Rubric, by: str, cause: str) -> list[Case]:
+    """Make this the assignment's rubric, and return the cases that it settles.
+
+    Marks follow their criteria, and grades are read under it from now on.
+    """
+    db, followed = services.db, succession(rubric_of(assignment), rubric).rubric
     if followed.version != rubric_of(assignment).version:
         adjustments.note_new_terms(db, assignment.id, by, "a new version of the rubric", f"{cause}:rubric")
     db.change(assignment, rubric=followed.model_dump(), proposed=[])
+    book = Gradebook.of(db, assignment)
+    _ask_about_failed_last_drafts(db, book)
+    return _close_settled_cases(services, book, cause)
 
 
 def copy_assignment(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from pydantic import BaseModel
+from sqlalchemy import select
 
 from bot.actions.field_error import FieldError
 from bot.classroom.courses import Courses
@@ -11,6 +12,7 @@ from bot.services import Services
 from storage.errors import Refused
 from storage.records.classwork import Assignment, assignments, plain_title
 from storage.records.courses import FIRST, Course, Role
+from storage.records.library import Reading
 
 
 class CourseDetails(BaseModel, frozen=True):
@@ -35,7 +37,7 @@ def checked_course(services: Services, details: CourseDetails, teacher: str) -> 
     """
     courses, channels = services.courses, [*details.channels, *details.sections]
     is_new = all(course.id != details.course for course in courses.all())
-    if is_new and courses.takes_over_the_first(teacher, channels):
+    if is_new and courses.takes_over_the_first(teacher, channels, details.staff):
         setters = {assignment.owner for assignment in assignments(services.db, course_id=FIRST)}
         staff = dict.fromkeys(setters.intersection(courses.teachers(FIRST)), Role.TEACHER) | details.staff
         details = details.model_copy(update={"course": FIRST, "staff": staff})
@@ -56,6 +58,12 @@ def save_course(services: Services, details: CourseDetails, teacher: str, sectio
     course.guidance, course.letter_bands = details.guidance, details.letter_bands
     courses.save(course, details.staff)
     return course
+
+
+def leaves_work_in_the_first(services: Services, course_id: str, teacher: str) -> bool:
+    """Say whether a teacher has assignments or readings in the shared first course, which this one has not taken."""
+    theirs = (select(table.id).filter_by(course_id=FIRST, owner=teacher) for table in (Assignment, Reading))
+    return course_id != FIRST and not services.courses.get(FIRST).name and any(map(services.db.all, theirs))
 
 
 def archive_course(services: Services, course_id: str, archived: bool) -> tuple[Course, list[Assignment]]:

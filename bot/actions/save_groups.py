@@ -22,7 +22,7 @@ def save_groups(
 ) -> list[Case]:
     """Store the others in each group, from answers that have been checked. Return the cases that this has made moot."""
     db, book, students, closed = services.db, found.book, found.students, list[Case]()
-    for sent in (found.sent[number] for number, others in answers.items() if others):
+    for sent in (sent for number, others in answers.items() if others for sent in found.uploads_of(number, others)):
         if _is_under_way(db, sent):
             raise Refused(f"“{sent.name}” is being reviewed, or has a case for you. Name its group after that.")
     placed: dict[str, str] = {}
@@ -31,28 +31,29 @@ def save_groups(
         if not (sent.group or others):
             students.note_alone(sent.sender, sent.name)
             continue
-        group = sent.group or _start_group(services, found, number)
+        group = sent.group or students.enrol(Identity(Scheme.CANVAS_GROUP, number, sent.name))
+        uploads = [upload for upload in found.uploads_of(number, others) if not upload.group]
+        for upload in uploads:
+            _hand_over(services, found, upload, group)
         before = (students.of_row(line) or "" for line in found.without_work.values())
         members = [sent.sender, *(students.enrol(found.without_work[other].who) for other in others)]
         placed = (
             {each: "" for each in before if book.groups.get(each) == group} | placed | dict.fromkeys(members, group)
         )
-        for owner in (sent.sender, group):
+        for owner in (*(upload.sender for upload in uploads), group):
             closed += close_moot_cases(services, StudentWork.on(db, book.assignment, owner), cause)
     move_to_groups(db, book.assignment, placed)
     return closed
 
 
-def _start_group(services: Services, found: CanvasGroups, number: str) -> str:
-    """Give a group its record, with the work that was its sender's, and return its id."""
-    db, students, sent = services.db, found.students, found.sent[number]
-    group = students.enrol(Identity(Scheme.CANVAS_GROUP, number, sent.name))
+def _hand_over(services: Services, found: CanvasGroups, sent: Sent, group: str) -> None:
+    """Give a group the work that was its sender's."""
+    db, students = services.db, found.students
     if held := students.held(sent.sender, found.book.drafts[sent.sender]):
         students.hold(group, held)
     for run in _runs(db, sent):  # a failed one's checkpoints go by the sender's thread, which it leaves
         services.saver.delete_thread(run.checkpoint)
     give_to_group(db, found.book.assignment, sent.drafts, group)
-    return group
 
 
 def _is_under_way(db: Database, sent: Sent) -> bool:

@@ -144,15 +144,20 @@ class Courses:
                 return "Another course uses a channel that you chose."
         return ""
 
-    def takes_over_the_first(self, user: str, channels: Collection[str]) -> bool:
-        """Say whether a new course would take over the class that was there before any was set up."""
+    def takes_over_the_first(self, user: str, channels: Collection[str], staff: Collection[str]) -> bool:
+        """Say whether a new course would take over the class that was there before any was set up.
+
+        It does not if a teacher who is not on its staff uses that for another class.
+        """
         first = self.get(FIRST)
         if first.name or first.archived or FIRST not in self.roles(user):
             return False
-        planned = [channel for each in assignments(self._db, course_id=FIRST) for channel in settings_of(each).channels]
-        if used := {*self.channels(first), *planned}:
-            return not used.isdisjoint(channels)
-        return not self._first_serves_others(user)
+        others = set(self.teachers(FIRST)) - {user, *staff}
+        planned = [(each.owner, set(settings_of(each).channels)) for each in assignments(self._db, course_id=FIRST)]
+        if used := set(self.channels(first)).union(*(where for _, where in planned)):
+            has_another_class = any(owner in others and where.isdisjoint(channels) for owner, where in planned)
+            return not (used.isdisjoint(channels) or has_another_class)
+        return not self._first_serves(others)
 
     def save(self, course: Course, staff: Mapping[str, Role]) -> None:
         with self._db.write() as session:
@@ -181,9 +186,8 @@ class Courses:
             elif known[student].section != section:
                 self._db.change(known[student], section=section)
 
-    def _first_serves_others(self, user: str) -> bool:
-        """Say whether the first course, which has no channel yet, may hold what belongs to another teacher's class."""
-        others = set(self.teachers(FIRST)) - {user}
+    def _first_serves(self, others: Collection[str]) -> bool:
+        """Say whether the first course, which has no channel yet, may hold what belongs to these teachers' classes."""
         readings = select(Reading.id).filter_by(course_id=FIRST).where(Reading.owner.in_(others))
         concerns = select(Concern.id).filter_by(course_id=FIRST, followed_up_by="")
         return bool(others and (self._db.all(readings) or self._db.all(concerns)))

@@ -160,7 +160,7 @@ class DraftGrade:
         if not (self.work and extension and extension > (self.work.extension or 0)):
             return self
         theirs = replace(self, work=replace(self.work, extension=extension))
-        return self if theirs.days_late is None else theirs
+        return self if theirs.days_late is None and self.settings.late_penalty else theirs
 
     @cached_property
     def days_late(self) -> int | None:

@@ -12,9 +12,10 @@ from storage.records.courses import Course
 EXAMPLE = "A 90, B 80, C 70, D 60, F 0"
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
 _BAND = re.compile(
-    r"(?P<letter>(?:(?! \d)[^,]){1,20}?)(?!(?<=\d):\d)(?: [-–—] |[ :=(]+)"  # a class such as 2:1 is one letter
+    r"(?P<letter>(?:(?! \d| over| above| than)[^,>]){1,20}?)"  # "over 90" may or may not include 90
+    r"(?!(?<=\d):\d)(?: [-–—] |[ :=(]+)"  # a class such as 2:1 is one letter
     rf"(?:(?:below|under|<) ?{_NUMBER}"
-    rf"|(?:from |over |above |at least |≥ ?|>=? ?)?"
+    rf"|(?:from |at least |≥ ?|>= ?)?"
     rf"(?P<one>{_NUMBER})(?:%? ?(?:[-–]|to) ?(?P<other>{_NUMBER}))?)"
     r" ?%?\+?\)?",
     re.IGNORECASE,

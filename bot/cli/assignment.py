@@ -94,7 +94,7 @@ def add_or_change(
         cause = new_id(assignment.id)
         save_assignment(services, assignment, assignment.name, settings, earlier=None, by=TERMINAL, cause=cause)
         if new_rubric:
-            confirm_rubric(services.db, assignment, new_rubric, TERMINAL, cause)
+            confirm_rubric(services, assignment, new_rubric, TERMINAL, cause)
     criteria, out_of = (
         [c.name for c in chosen.criteria],
         None if settings.feedback_only else settings.total or chosen.max,

@@ -39,19 +39,31 @@ class CanvasGroups:
 
     @cached_property
     def sent(self) -> dict[str, Sent]:
-        found = {number: sent for number in self._rows if (sent := self._still_the_senders(number))}
+        found = {number: sent for number, sent in self._senders.items() if number not in self.later_senders}
         for group in sorted(self.book.group_names):
-            free = [number for number in self._members(group) if number not in found]
+            free = [number for number in self._members(group) if number not in self._senders]
             if free and (who := self.students.identity(group, Scheme.CANVAS_GROUP)):
                 number = who.number if who.number in free else free[0]
                 found[number] = Sent(self._student(number), who.name, group)
         return found
 
     @cached_property
+    def later_senders(self) -> dict[str, Sent]:
+        """Those who sent work under a name that someone else had used, oldest first. They may be in that group."""
+        undecided = (each for each in self._senders.items() if self._answer(each[1]) is None)
+        in_turn, first = sorted(undecided, key=lambda each: each[1].drafts[0].created), dict[str, str]()
+        return {number: sent for number, sent in in_turn if first.setdefault(sent.name, number) != number}
+
+    @cached_property
     def without_work(self) -> dict[str, SheetRow]:
-        """The rows of those who have handed nothing in, for themselves or for a group."""
-        others = (number for number in self._rows if number not in self.sent)
-        return {number: self._rows[number] for number in others if self._student(number) not in self.book.drafts}
+        """The rows of those who may join a group: who have handed nothing in, or only under its name."""
+        idle = (n for n in self._rows if n not in self.sent and self._student(n) not in self.book.drafts)
+        return {number: self._rows[number] for number in (*self.later_senders, *idle)}
+
+    def uploads_of(self, number: str, others: Sequence[str]) -> list[Sent]:
+        """Return what a group's sender and its other members have sent under its name, oldest first."""
+        sent = self.sent[number]
+        return [sent, *(later for n, later in self.later_senders.items() if n in others and later.name == sent.name)]
 
     def questions(self) -> dict[str, Group]:
         """Return the work that may be a group's. There is none if every row has work of its own."""
@@ -77,6 +89,10 @@ class CanvasGroups:
     @cached_property
     def _rows(self) -> dict[str, SheetRow]:
         return {line.who.number: line for line in self.lines if line.who.scheme == Scheme.CANVAS}
+
+    @cached_property
+    def _senders(self) -> dict[str, Sent]:
+        return {number: sent for number in self._rows if (sent := self._still_the_senders(number))}
 
     def _student(self, number: str) -> str:
         return self.students.of_row(self._rows[number]) or ""

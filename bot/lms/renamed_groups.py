@@ -19,13 +19,17 @@ from storage.records.files import File
 
 
 def follow_renamed_groups(db: Database, assignment: Assignment, students: Students, download: Download) -> None:
-    """Rename each group whose last upload is in the zip, under its id and another name."""
-    book = Gradebook.of(db, assignment)
+    """Rename each group whose upload is in the zip, under its id and another name.
+
+    In Canvas the id is a sender's, who may have changed group, so it must be the same upload.
+    """
+    book, names = Gradebook.of(db, assignment), {who.name for who in download.submissions}
     for group in book.group_names & book.drafts.keys():
         known = students.identity(group, Scheme.CANVAS_GROUP) or students.identity(group, Scheme.MOODLE)
         for who, members in download.submissions.items():
-            is_renamed = known and who.name not in ("", known.name) and is_sent_for(book, students, who, group)
-            if known and is_renamed and _is_among(db, book.drafts[group][-1].draft, download, members):
+            if not (known and who.name and known.name not in names and is_sent_for(book, students, who, group)):
+                continue
+            if who.scheme == Scheme.MOODLE or _is_among(db, book.drafts[group][-1].draft, download, members):
                 students.identify(group, replace(known, name=who.name))
                 students.call(group, who.name)
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
-REGROUPED = "In another group now, without the old one's mark. If it was only renamed, import the zip too"
+REGROUPED = (
+    "In another group now, without the old one's mark. If it was only renamed, import the zip with this worksheet"
+)
 
 
 @dataclass

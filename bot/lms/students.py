@@ -14,6 +14,7 @@ from bot.classroom.work import StudentWork
 from bot.lms.identity import Identity, Scheme, folded
 from bot.lms.last_import import LastImport, Reported
 from bot.lms.sheet import Sheet, SheetRow
+from storage.errors import Refused
 from storage.records import Database, digest
 from storage.records.classwork import Assignment, Draft
 from storage.records.courses import NOT_IN_SLACK, Enrolment, Role, in_slack
@@ -127,10 +128,6 @@ class Students:
             self._enrolled[student].lms_ids.get(self._held) if student in self._enrolled else None, drafts
         )
 
-    def is_undated(self, student: str) -> bool:
-        """Say whether their latest import came from Moodle with no worksheet to say when it was handed in."""
-        return self._enrolled[student].lms_ids.get(self._held, ("", 0))[1] is None
-
     def hold(self, student: str, held: LastImport) -> None:
         if (row := self._enrolled[student]).lms_ids.get(self._held) != held.stored():
             self._db.change(row, lms_ids=row.lms_ids | {self._held: held.stored()})
@@ -186,6 +183,7 @@ class Students:
 
     def learn(self, sheet: Sheet, *, everyone: bool = False) -> int:
         """Take names and emails from a sheet and, with `everyone`, its other students. Says how many it linked."""
+        self._refuse_another_assignments(sheet)
         groups = set(filter(None, map(self.group_in, sheet.lines)))
         for group in groups:
             self._note_grouped(group, _GROUP)
@@ -213,6 +211,17 @@ class Students:
         self.regrouped += [self.name(each) for each, group in placed.items() if before.get(each, group) != group]
         move_to_groups(self._db, self._assignment, placed)
         return linked
+
+    def _refuse_another_assignments(self, sheet: Sheet) -> None:
+        """Raise `Refused` if a group's member has two numbers. Groups keep their names between assignments."""
+        numbers = {line.who.number for line in sheet.lines}
+        for line in (line for line in sheet.lines if self.group_in(line) and not self._own(line)):
+            for student in (each for each in self._with_email(line) if not self._may_take(each, line.who)):
+                if (known := self.identity(student, line.who.scheme)) and known.number not in numbers:
+                    raise Refused(
+                        f"“{sheet.name}” has {line.who}, and an earlier worksheet had {known}, so one of the two is "
+                        "another assignment's. If it was the earlier, delete the imported work and import it again."
+                    )
 
     def _is_new(self, who: Identity) -> bool:
         """Say whether this name is new to the assignment. Under anonymous marking, its number came without it."""

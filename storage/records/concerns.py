@@ -20,6 +20,7 @@ class Concern(Dated, Row):
     found_in: Mapped[str]  # such as "a message"
     cards: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # by who was told: its channel and its time
     thread_ts: Mapped[str] = mapped_column(default="")  # in which its owner was last told of it
+    told_at: Mapped[float] = mapped_column(default=0)  # and when
     replies: Mapped[dict[str, Any]] = mapped_column(default_factory=dict)  # its owner's words since, by their request
     followed_up_by: Mapped[str] = mapped_column(default="", index=True)
     forgotten: Mapped[bool] = mapped_column(default=False)  # its owner asked for deletion while it was open

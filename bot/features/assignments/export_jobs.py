@@ -27,9 +27,8 @@ def export_course(bot: Bot, job: Job) -> list[Job]:
 
 
 def _send(bot: Bot, job: Job, teacher: str, sheet: GradeSheet) -> None:
-    bot.poster.upload(
-        job.key, Place(teacher), sheet.files, "Grades. A total is empty unless every criterion has a mark."
-    )
+    said = "Grades. A total is empty while a criterion has no mark, unless that criterion was added after the marking."
+    bot.poster.upload(job.key, Place(teacher), sheet.files, said)
 
 
 HANDLERS: Handlers = {AssignmentJob.GRADES: export_assignment, AssignmentJob.COURSE_GRADES: export_course}

@@ -134,7 +134,8 @@ def confirm(bot: Bot, job: Job) -> list[Job]:
     if (changed := asked.drafts) is None:  # picked once, since another try finds the rubric changed already
         changed = [draft_grade.draft.id for draft_grade in Gradebook.of(bot.db, assignment).changed_by(rubric)]
         bot.db.change(request, fields=asked.stored(drafts=changed))
-    confirm_rubric(bot.db, assignment, rubric.model_copy(update={"drafted": False}), request.owner, request.id)
+    confirmed = rubric.model_copy(update={"drafted": False})
+    remove_buttons(bot, confirm_rubric(bot.services, assignment, confirmed, request.owner, request.id))
     if assignment.state == AssignmentState.UNANNOUNCED:
         assignments.set_state(bot.db, assignment, AssignmentState.OPEN)
     telling = marks_again(bot.db.all(select(Draft).where(Draft.id.in_(changed))), request)

@@ -8,6 +8,7 @@ from bot.slack.blocks import Message
 from bot.slack.context import Bot
 from bot.slack.failures import SlackRefused, TokenRefused, passed_over
 from bot.slack.posting import Place, Posted
+from storage import clock
 from storage.records import digest
 from storage.records.concerns import Concern, open_concerns
 from storage.records.messages import DAY, Request
@@ -122,7 +123,7 @@ def _send_dm(bot: Bot, key: str, user: str, said: Message) -> Posted | None:
 def _tell_the_student(bot: Bot, concern: Concern, place: Place, occasion: str) -> None:
     key = f"{concern.id}:student:{bool(concern.cards)}:{occasion}"
     posted = bot.poster.post(key, place, views.to_the_student(list(concern.cards), help_text_for(bot, concern)))
-    bot.db.change(concern, thread_ts=place.thread_ts or posted.ts)
+    bot.db.change(concern, thread_ts=place.thread_ts or posted.ts, told_at=clock.now())
 
 
 def _card(bot: Bot, concern: Concern) -> Message:

@@ -11,7 +11,7 @@ from storage.records.messages import DAY, Request
 
 
 def concern_before(db: Database, request: Request) -> Concern | None:
-    """Return the sender's latest concern that a message could answer: one that is open, or under a day old.
+    """Return the sender's latest concern that a message could answer: one that is open, or told of within a day.
 
     One that they were told of in the same thread comes first.
     """
@@ -23,7 +23,7 @@ def concern_before(db: Database, request: Request) -> Concern | None:
 
 
 def is_fresh(concern: Concern, request: Request) -> bool:
-    return request.created - concern.created < DAY
+    return request.created - max(concern.created, concern.told_at) < DAY
 
 
 def pass_on_reply(bot: Bot, request: Request, concern: Concern) -> None:

@@ -1,6 +1,7 @@
 """Sets a course up, and archives it."""
 
-from bot.actions.save_course import archive_course, save_course
+from bot.actions.save_course import archive_course, leaves_work_in_the_first, save_course
+from bot.classroom.course_totals import announced_in
 from bot.classroom.guidance import NEEDS_A_MODEL
 from bot.features.assignments import announcements
 from bot.features.concerns.delivery import hand_over
@@ -25,7 +26,10 @@ def save(bot: Bot, job: Job) -> list[Job]:
     form = CourseFields.of(request)
     before = {*bot.people.courses.staff(form.course), *_contacts(bot, form.course)}
     course = save_course(bot.services, form, request.owner, {where: _name_of(bot, where) for where in form.sections})
-    bot.poster.post(job.key, Place(request.owner), views.saved(course, form.staff, _warnings(bot, form)))
+    notes = _warnings(bot, form)
+    if not before and leaves_work_in_the_first(bot.services, course.id, request.owner):
+        notes.append("Your earlier assignments and readings stay in First course.")
+    bot.poster.post(job.key, Place(request.owner), views.saved(course, form.staff, notes))
     for assignment in assignments(bot.db, course_id=course.id, state=AssignmentState.OPEN):
         bot.people.update_roster(assignment)
     hand_over(bot, course.id)
@@ -36,6 +40,8 @@ def save(bot: Bot, job: Job) -> list[Job]:
 def archive(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked = OnCourse.of(request)
+    for assignment in announced_in(bot.db, bot.people.courses.get(asked.course)):
+        bot.people.update_roster(assignment)
     course, closed = archive_course(bot.services, asked.course, asked.archived)
     notes = [note for assignment in closed for note in announcements.announce(bot, assignment)]
     now = "archived. Its grades can still be read and exported" if asked.archived else "running again"

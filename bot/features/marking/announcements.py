@@ -27,7 +27,10 @@ from storage.records.classwork import Assignment, Draft
 from storage.records.messages import Request
 from storage.records.runs import Run
 
-_SKIPPED = " I skipped {} with an open case or an unmarked criterion, or marked since the button was drawn. See Home."
+_SKIPPED = (
+    " I skipped {} with an open case or an unmarked criterion, or approved when there were no marks, "
+    "or marked since the button was drawn. See Home."
+)
 
 
 def release_marks_button(book: Gradebook) -> Block | None:

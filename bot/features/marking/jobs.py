@@ -107,7 +107,11 @@ def _tell_a_colleague(bot: Bot, decided: Decided) -> None:
     now = work[decided.run.draft_id]
     before = replace(now, as_of=[grade.id for grade in now.draft.grades].index(decided.case.id))
     colleagues = set(bot.people.courses.readers(work.work.course_id, work.assignment)) - {now.approved_by}
-    if before.approved_by in colleagues and before.summary.scores != now.summary.scores:
+    if (
+        before.is_marked_by_a_teacher
+        and before.approved_by in colleagues
+        and before.summary.scores != now.summary.scores
+    ):
         gave, gives = (f"{each.summary.subtotal:g} / {each.summary.subtotal_max:g}" for each in (before, now))
         whose, title = person(now.draft.owner), bold(work.assignment.name if work.assignment else now.draft.title)
         said = "{} has changed your marks for {} on {}. You gave {}, and it is now {}."

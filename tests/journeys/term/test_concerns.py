@@ -292,3 +292,13 @@ def test_a_card_gets_its_button_back_when_a_restore_reopens_its_concern(unaided,
     housekeeping(unaided, clock, DAY)
 
     assert DONE in card.buttons
+
+
+def test_a_reply_is_passed_on_when_the_same_words_were_said_again_days_later(unaided, clock):
+    student, said = unaided.student, "My brother hits me every night and I am scared to go home."
+    student.dm(said)
+    clock.skip(2 * 86400)
+
+    student.reply(student.dm(said), "Please do not tell my mum.")
+
+    assert seen(unaided.teacher, "Please do not tell my mum.")

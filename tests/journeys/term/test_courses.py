@@ -255,3 +255,27 @@ def test_the_first_course_takes_nothing_of_another_teachers(unaided, held):
 
     assert "0 readings" in unaided.student.command("/library", "list")
     assert other.id not in unaided.bot.people.courses.staff(unaided.bot.people.courses.named("Music").id)
+
+
+def test_a_first_course_leaves_another_teachers_class_alone_and_says_what_stays(unaided):
+    teacher, other, helper = unaided.teacher, unaided.other_teacher, unaided.add_student("Asha Rao")
+    unaided.announce("Ablative", other, unaided.sandbox.add_channel("latin", [other.id, unaided.classmate.id]))
+    music = unaided.sandbox.add_channel("music", [teacher.id, unaided.student.id])
+    unaided.announce("Fugue", teacher, music)
+
+    teacher.command("/course", channel=music)
+    assert teacher.submit({"Name": "Music", "Assistants": [helper.id]}) == {}
+
+    assert "stay in First course" in teacher.wait_for("Music is saved").text
+    assert "There is no assignment" in helper.command("/grades", "Ablative")
+
+
+def test_those_who_teach_together_keep_their_readings(unaided):
+    teacher, other = unaided.teacher, unaided.other_teacher
+    other.command("/library")
+    other.submit({"Files": [("fugues.md", b"A fugue states its subject in each voice in turn.")]})
+
+    teacher.command("/course", channel="CCLASS")
+    assert teacher.submit({"Name": "Music", "Teachers": [teacher.id, other.id]}) == {}
+
+    assert "fugues" in unaided.student.command("/library", "list")

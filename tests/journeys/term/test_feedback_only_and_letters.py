@@ -91,7 +91,7 @@ def test_a_courses_letter_goes_with_the_total_after_any_penalty(school, rubricat
         "F below 60; 2:1: 60-89%; A- = 89,5+",
         "A- (100–89.5)\n2:1 from 60\nF 0-59",
         "A- - 89.5-100\n2:1 – 60\nF - 0",
-        "A- > 89.5, 2:1 at least 60, F < 60",
+        "A- >= 89.5, 2:1 at least 60, F < 60",
     ],
 )
 def test_bands_are_read_as_teachers_write_them_and_nothing_rounds_up(text):
@@ -108,7 +108,19 @@ def test_bands_are_read_as_teachers_write_them_and_nothing_rounds_up(text):
     assert read_bands(str(bands)) == bands
 
 
-@pytest.mark.parametrize("text", ["A, B, C", "A 90, B 90, F 0", "A 190, F 0", "90 A, 0 F", "A 90 B 80 F 0"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A, B, C",
+        "A 90, B 90, F 0",
+        "A 190, F 0",
+        "90 A, 0 F",
+        "A 90 B 80 F 0",
+        "A over 75, F 0",
+        "A more than 75, F 0",
+        "A > 75, F 0",
+    ],
+)
 def test_unclear_bands_are_refused(text):
     with pytest.raises(Refused):
         read_bands(text)

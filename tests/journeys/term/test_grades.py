@@ -1,5 +1,6 @@
 """Only a teacher replaces a teacher's grade."""
 
+import pytest
 from sqlalchemy import select
 
 from storage.records.classwork import MarkedEssay, Work
@@ -297,3 +298,19 @@ def test_a_last_draft_has_a_case_whenever_the_pass_mark_is_above_it(school):
     for percent, has_a_case in (("90", True), ("50", False), ("90", True)):
         school.edit(**{"Pass mark (%)": percent})
         assert ("Last draft without a pass" in school.teacher.open_home().text) == has_a_case
+
+
+@pytest.mark.parametrize(("scores", "fails_before"), [((4, 4, 4, 1), True), ((3, 3, 4, 4), False)])
+def test_a_new_rubric_opens_or_closes_the_case_of_a_last_draft(school, scores, fails_before):
+    def marked(prompt):
+        said = synthesis()(prompt)
+        return said | {"marks": [mark | {"score": score} for mark, score in zip(said["marks"], scores, strict=True)]}
+
+    school.announce(Drafts="1", **{"Pass mark (%)": "85"})
+    school.model.on("Synthesis", marked)
+    school.hand_in(school.student)
+    assert ("Last draft without a pass" in school.teacher.open_home().text) == fails_before
+
+    school.change_rubric((school.rubric.splitlines()[-1], ""))
+
+    assert ("Last draft without a pass" in school.teacher.open_home().text) != fails_before

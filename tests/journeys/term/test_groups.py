@@ -334,7 +334,10 @@ def test_the_members_of_a_moodle_group_have_handed_in(school, with_the_zip):
     assert school.row("Total") == school.row("Total", student=school.classmate) == ["16"]
     assert "16 / 16" in school.student.open_home().text
 
-    assert "import the zip too (1)" in filled(school, Moodle(people, 16, groups={"41": "Owls", "42": "Larks"}))[1]
+    assert (
+        "import the zip with this worksheet (1)"
+        in filled(school, Moodle(people, 16, groups={"41": "Owls", "42": "Larks"}))[1]
+    )
     assert school.row("Total") == ["16"] and school.row("Status", student=school.classmate) == ["Not handed in"]
 
 

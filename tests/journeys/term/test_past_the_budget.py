@@ -5,6 +5,9 @@ import pytest
 from bot.features.outages import alerts
 from bot.jobs import deferred_jobs
 from storage.records import spending
+from tests.journeys.slack.test_privacy import forget
+from tests.journeys.term.test_archived import archive
+from tests.journeys.term.test_courses import set_up
 from tests.journeys.term.test_lms import send
 from tests.support import files
 from tests.support.essay_replies import ESSAY, GOOD_ESSAY
@@ -62,3 +65,35 @@ def test_what_was_sent_before_an_assignment_was_set_is_not_for_it(spent, monkeyp
     next_day(spent, monkeypatch)
 
     assert "Your review" in thread.text and "Next week" not in thread.text
+
+
+def test_a_student_who_deletes_their_work_hears_that_a_waiting_photo_went_with_it(spent, monkeypatch):
+    thread = spent.student.dm(files=[("page.jpg", files.photo())])
+    forget(spent.student)
+    next_day(spent, monkeypatch)
+
+    assert "before I had read this" in thread.text and "review" not in thread.text.lower()
+
+
+def test_what_a_newcomer_sent_before_a_course_was_archived_is_handed_in(spent, monkeypatch):
+    newcomer = spent.add_student("New Comer")
+    spent.sandbox.set_member("CCLASS", newcomer.id, is_in=True)
+    spent.settle()
+    thread = newcomer.dm(files=[("page.jpg", files.photo())])
+    archive(spent.teacher)
+    next_day(spent, monkeypatch)
+
+    assert "Review of draft 1" in thread.text
+
+
+def test_a_teacher_who_deletes_work_in_one_of_two_courses_deletes_what_waits_there(spent, monkeypatch):
+    student = spent.student
+    set_up(spent, spent.other_teacher, "Drama", [student])
+    for course in spent.bot.people.courses.running():
+        spent.bot.people.list_again(course)
+    student.click(spent.announcement, "Submit")
+    student.reply(thread := student.wait_for("here: reply in this thread").thread, files=[("p.jpg", files.photo())])
+    spent.open(student, "Export or delete their data", "Delete it")
+    next_day(spent, monkeypatch)
+
+    assert "Draft 1" not in thread.text

@@ -318,3 +318,17 @@ def test_retention_keeps_what_was_decided_or_chosen_within_its_time(sandbox, tmp
         housekeeping(school, clock, 31 * DAY)
         assert not (school.work(student).excused or known_as(school.db, school.classmate.id))
         assert feedback_language_of(school.db, newcomer.id) == ""
+
+
+def test_an_extension_that_was_given_after_a_request_stays(unaided):
+    student, teacher = unaided.student, unaided.teacher
+    unaided.announce(**{"Due date": "2031-05-01"})
+    unaided.hand_in(student)
+    student.command("/essay", "forget")
+    student.submit()
+    unaided.open(student, "Give an extension")
+    teacher.submit({"Due date": "2031-05-20"})
+
+    teacher.click(teacher.wait_for("asks to have", "CTEACHERS"), "Delete it")
+
+    assert unaided.work(student).work.extension and not unaided.work(student).drafts
