@@ -33,6 +33,13 @@ def add_graded_student(people):
     return people.add_student("Student Three", id="USTUDENT3")
 
 
+def add_a_reading(serve, people):
+    """Add it in Slack, since a terminal would store the file's path."""
+    people.teacher.command("/library")
+    people.teacher.submit({"Files": [("reading.md", (EXAMPLES / "reading.md").read_bytes())]})
+    serve.settle()
+
+
 def grade_an_assignment(serve, people):
     student, teacher = add_graded_student(people), people.teacher
     teacher.command("/assignment", channel="CCLASS")
@@ -89,8 +96,8 @@ def main():
         scratch = Path(temporary)
         script_essay(model)
         with Serve(sandbox, scratch, model) as serve:
-            serve.run("library", "add", EXAMPLES / "reading.md").check_returncode()
-            grades = grade_an_assignment(serve.start(), people := Workspace(sandbox))
+            add_a_reading(serve.start(), people := Workspace(sandbox))
+            grades = grade_an_assignment(serve, people)
             leave_work_unfinished(serve, people, model)
         save(serve.data_dir, sandbox, made := scratch / "made")
         (made / "grades.csv").write_text(grades)
