@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.actions.cases import close_moot_cases
 from bot.classroom import adjustments
 from bot.classroom.adjustments import Adjusting, Change
+from bot.classroom.cases import ask_about_a_failed_last_draft
 from bot.classroom.withdrawal import may_prefer
 from bot.classroom.work import StudentWork
 from bot.services import Services
@@ -24,6 +25,8 @@ def adjust_work(services: Services, work: StudentWork, change: Change, cause: st
     db = services.db
     adjustments.adjust(db, work, change, cause)
     now = StudentWork.of(db, db.get(Work, work.work.id))
+    if change.kind in (Adjusting.EXTEND, Adjusting.DAYS_LATE, Adjusting.STOP_EXCUSING):
+        ask_about_a_failed_last_draft(db, now)
     return Adjusted(now, close_moot_cases(services, now, cause))
 
 

@@ -7,7 +7,7 @@ from bot.actions.cases import close_moot_cases
 from bot.actions.field_error import FieldError
 from bot.classroom import adjustments, assignments
 from bot.classroom.assignment_settings import AssignmentSettings, rubric_meant_for, rubric_of, settings_of
-from bot.classroom.cases import failed_for_good
+from bot.classroom.cases import ask_about_a_failed_last_draft
 from bot.classroom.criteria import Succession, succession
 from bot.classroom.gradebook import Gradebook
 from bot.classroom.history import changes_of_terms
@@ -19,7 +19,7 @@ from graphs.rubrics.builtin import DEFAULT
 from storage.errors import Refused
 from storage.records import Database, classwork
 from storage.records.classwork import Assignment, Draft, plain_title
-from storage.records.runs import Case, Run, RunState
+from storage.records.runs import Case
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def save_assignment(
     book = Gradebook.of(db, assignment)
     for counting in (each for each in book.counting.values() if each.is_marked_by_a_teacher and not each.chosen):
         adjustments.hold_fast(db, StudentWork.holding(db, counting.draft))
-    if earlier and changes_of_terms(earlier, settings):
+    if earlier:
         _ask_about_failed_last_drafts(db, book)
     regraded = [grade.draft for grade in book.changed_since(earlier)] if earlier else []
     return Saved(regraded, _close_settled_cases(services, book, cause))
@@ -93,10 +93,8 @@ def _close_settled_cases(services: Services, book: Gradebook, cause: str) -> lis
 def _ask_about_failed_last_drafts(db: Database, book: Gradebook) -> None:
     """Open a case for each last draft that today's settings leave under the pass mark."""
     for drafts in book.drafts.values():
-        for last in [each for each in drafts if not each.draft.withdrawn][-1:]:
-            if last.passes is False and (run := db.get(Run, last.draft.run_id)).state == RunState.DONE:
-                for case in failed_for_good(db, StudentWork.holding(db, last.draft), run):
-                    db.add(case)
+        if any(each.passes is False for each in drafts):
+            ask_about_a_failed_last_draft(db, StudentWork.holding(db, drafts[-1].draft))
 
 
 def propose_rubrics(db: Database, assignment: Assignment, rubrics: Sequence[Rubric]) -> None:

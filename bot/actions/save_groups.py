@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import select
 
 from bot.actions.cases import close_moot_cases
-from bot.classroom.cases import open_on
+from bot.classroom.cases import newer_than_its_grade, open_on
 from bot.classroom.groups import move_to_groups
 from bot.classroom.splitting import give_to_group
 from bot.classroom.work import StudentWork
@@ -32,9 +32,11 @@ def save_groups(
             students.note_alone(sent.sender, sent.name)
             continue
         group = sent.group or students.enrol(Identity(Scheme.CANVAS_GROUP, number, sent.name))
-        uploads = [upload for upload in found.uploads_of(number, others) if not upload.group]
+        uploads = found.uploads_of(number, others)
         for upload in uploads:
             _hand_over(services, found, upload, group)
+        for case in newer_than_its_grade(db, StudentWork.on(db, book.assignment, group)) if uploads else []:
+            db.add(case)
         before = (students.of_row(line) or "" for line in found.without_work.values())
         members = [sent.sender, *(students.enrol(found.without_work[other].who) for other in others)]
         placed = (

@@ -43,7 +43,9 @@ def adjust(db: Database, work: StudentWork, change: Change, cause: str) -> None:
             extended = replace(row, extension=change.due, preferred=preferred)
             noted.detail = _moved(work, [replace(each, work=extended) for each in work.live])
             if preferred.by_marks and preferred != row.preferred:
-                noted.detail = f"draft {work[preferred.draft_id].draft.number} still counts, as its total is higher"
+                noted.detail = (
+                    f"draft {work[preferred.draft_id].draft.number} still counts, as no other has a higher total"
+                )
             db.add_and_change(noted, row, extension=change.due, preferred=preferred)
         case Adjusting.EXCUSE | Adjusting.STOP_EXCUSING:
             db.add_and_change(noted, row, excused=change.kind == Adjusting.EXCUSE)

@@ -13,7 +13,7 @@ from storage.records.classwork import Draft, Work
 from storage.records.courses import Course
 from storage.records.files import load_document
 from storage.records.grades import Adjusting, Adjustment
-from storage.records.runs import Case, CaseKind, CaseState, Run, Setback, cases_on
+from storage.records.runs import Case, CaseKind, CaseState, Run, RunState, Setback, cases_on
 
 PAUSES = (CaseKind.QUALITY, CaseKind.SUSPICION)
 BESIDE_THE_REVIEW = (CaseKind.QUESTION, CaseKind.NEWER)  # no decision on the marks answers these
@@ -97,6 +97,13 @@ def failed_for_good(db: Database, work: StudentWork, run: Run) -> list[Case]:
         if all(case.state == CaseState.REPLACED for case in earlier):
             return [_case(run, CaseKind.DRAFTS, UNDER_THE_PASS_MARK, again=len(earlier))]
     return []
+
+
+def ask_about_a_failed_last_draft(db: Database, work: StudentWork) -> None:
+    """Open that case, if new terms have left a reviewed last draft under the pass mark."""
+    if work.live and (run := db.get(Run, work.live[-1].draft.run_id)).state == RunState.DONE:
+        for case in failed_for_good(db, work, run):
+            db.add(case)
 
 
 def is_moot(work: StudentWork, case: Case, run: Run) -> bool:

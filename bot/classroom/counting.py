@@ -12,7 +12,7 @@ Among the drafts that have been neither withdrawn nor deleted, the first of thes
     Accept, or Make this draft count  Settles on the draft
     Keep                              Moves nothing
     A draft is repeated               Moves nothing, and its writer may then prefer it
-    An extension                      Prefers the draft that counted, if the rule would now pick a lower total
+    An extension                      Prefers the draft that counted, while the rule's pick has a lower total or none
     Reject, Withdraw or deletion      Takes the draft out, so that what held before it holds again
 """
 
@@ -62,7 +62,7 @@ def preferred_after_extension(work: Work, drafts: Sequence[DraftGrade], due: flo
     extended = replace(work, extension=due)
     after = [replace(each, work=extended) for each in live]
     stood, picked = after[live.index(counted(live))], _best(_by_rule(after))
-    if stood.final is not None and picked.final is not None and picked.final < stood.final:
+    if stood.final is not None and (picked.final is None or picked.final < stood.final):
         return work.preferred if _preferred(live) else preferring(drafts, stood.draft.id, by_marks=True)
     return work.preferred if picked.draft is _best(_by_rule(live)).draft else Preferred()
 
@@ -81,7 +81,8 @@ def _preferred(live: Sequence[DraftGrade]) -> list[DraftGrade]:
     holds = preferred.by_marks or live[0].settings.counts == "latest"
     if not holds or any(each.draft.number > preferred.up_to for each in live):
         return []
-    return [each for each in live if each.draft.id == preferred.draft_id]
+    rivals = [each.draft.id for each in _by_rule(live)] if preferred.by_marks else []
+    return [each for each in live if each.draft.id in (preferred.draft_id, *rivals)]
 
 
 def _by_rule(live: Sequence[DraftGrade]) -> list[DraftGrade]:

@@ -152,12 +152,16 @@ class Courses:
         first = self.get(FIRST)
         if first.name or first.archived or FIRST not in self.roles(user):
             return False
-        others = set(self.teachers(FIRST)) - {user, *staff}
-        planned = [(each.owner, set(settings_of(each).channels)) for each in assignments(self._db, course_id=FIRST)]
-        if used := set(self.channels(first)).union(*(where for _, where in planned)):
-            has_another_class = any(owner in others and where.isdisjoint(channels) for owner, where in planned)
-            return not (used.isdisjoint(channels) or has_another_class)
-        return not self._first_serves(others)
+        work = assignments(self._db, course_id=FIRST)
+        used = set(self.channels(first)).union(*(settings_of(each).channels for each in work))
+        if used and used.isdisjoint(channels):
+            return False
+        here = [each for each in work if not set(settings_of(each).channels).isdisjoint(channels)]
+        ours = {user, *staff, *(each.owner for each in here)} & {*self.teachers(FIRST)}
+        others = {*self.teachers(FIRST)} - ours
+        has_other_work = any(each.owner not in ours and each not in here for each in work)
+        students = {student for each in here for student in each.roster}
+        return not (others and (has_other_work or self._first_holds(others, students)))
 
     def save(self, course: Course, staff: Mapping[str, Role]) -> None:
         with self._db.write() as session:
@@ -186,11 +190,11 @@ class Courses:
             elif known[student].section != section:
                 self._db.change(known[student], section=section)
 
-    def _first_serves(self, others: Collection[str]) -> bool:
-        """Say whether the first course, which has no channel yet, may hold what belongs to these teachers' classes."""
+    def _first_holds(self, others: Collection[str], students: Collection[str]) -> bool:
+        """Say whether the first course has these teachers' readings, or an open concern of none of these students."""
         readings = select(Reading.id).filter_by(course_id=FIRST).where(Reading.owner.in_(others))
         concerns = select(Concern.id).filter_by(course_id=FIRST, followed_up_by="")
-        return bool(others and (self._db.all(readings) or self._db.all(concerns)))
+        return bool(self._db.all(readings) or self._db.all(concerns.where(Concern.owner.not_in(students))))
 
     def _heir_of(self, archived: Course) -> Course | None:
         """Return a running course, with other staff, that meets in a channel of this one."""

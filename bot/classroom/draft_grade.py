@@ -67,9 +67,16 @@ class DraftGrade:
 
     @cached_property
     def teachers_grade(self) -> Grade | None:
-        """The latest. A release that crossed with a colleague's own marking gives way to it."""
+        """The latest. A release that crossed with a colleague's own marking gives way to it.
+
+        One that was made while the assignment had no marks keeps the marks from before, and whose they were.
+        """
         given = [grade for grade in reversed(self.draft.grades[: self.as_of]) if grade.origin in TEACHERS]
-        return max(given, key=lambda grade: grade.origin != Origin.RELEASED, default=None)
+        given.sort(key=lambda grade: grade.origin == Origin.RELEASED)
+        marked = next((grade for grade in given if grade.marks), None)
+        if marked is None or marked is given[0]:
+            return given[0] if given else None
+        return replace(given[0], marks=marked.marks, by=given[0].by if self.settings.feedback_only else marked.by)
 
     @property
     def grade(self) -> Grade | None:
@@ -115,6 +122,12 @@ class DraftGrade:
             names = {criterion.key: criterion.name for criterion in self.rubric.criteria}
             return [mark.model_copy(update={"name": names.get(mark.criterion, mark.name)}) for mark in given]
         return under(self.rubric, given) if self.rubric else given
+
+    @property
+    def scores_on_todays_scale(self) -> dict[str, float | None]:
+        """Each criterion's score by its name, as a column that the whole class shares needs it."""
+        rescaled = under(self.rubric, self.marks) if self.rubric and self.by_an_older_rubric else []
+        return self.summary.scores | {mark.name: mark.score for mark in rescaled}
 
     @property
     def marks_to_approve(self) -> list[GivenMark]:

@@ -200,7 +200,7 @@ class Gradebook:
         return Counter(topic for draft_grade in self.grades.values() for topic in draft_grade.summary.faults)
 
     def rows(self, db: Database, feedback: Mapping[str, str] | None = None) -> list[list[Cell]]:
-        """Return the exported sheet. A total is left empty unless every criterion has a mark.
+        """Return the exported sheet. A total is left empty until its marking is complete.
 
         `feedback` is each student's, if a teacher has edited it. It gets the last column, once there is any.
         """
@@ -223,7 +223,7 @@ class Gradebook:
             marks: list[Cell] = [None] * (len(criteria) + 2)
             if draft_grade and draft_grade.reviewed:
                 marks = [
-                    *map(draft_grade.summary.scores.get, criteria),
+                    *map(draft_grade.scores_on_todays_scale.get, criteria),
                     draft_grade.summary.total,
                     draft_grade.summary.max,
                 ]

@@ -93,13 +93,11 @@ def approve(db: Database, work: StudentWork, run: Run, marking: Marking, cause: 
     grade = _teachers_grade(draft_grade, cause, Origin.EDITED if edited else Origin.APPROVED, marking.by, marks)
     grade.comment, grade.margin = marking.note if edited else grade.comment, marking.margin or grade.margin
     grade.blind = marking.blind and not marking.read_before
-    if not marks and draft_grade.teachers_grade:  # kept, in case the assignment has marks again
-        grade.marks = draft_grade.teachers_grade.marks
     saved = laid_over(Review.model_validate(run.result), marks, grade.margin, grade.out_of, None)
     grade.gist = Gist(faults=saved.faults)
     if marking.counts and work.instead_of(run.draft_id):
         adjust(db, work, Change(kind=Adjusting.CHOOSE, by=marking.by, draft_id=run.draft_id), cause)
-    settles = bool(grade.marks) and work.counting is draft_grade
+    settles = bool(marks or draft_grade.is_marked_by_a_teacher) and work.counting is draft_grade
     db.add_and_change(grade, work.work, **(settling_on(work.work, run.draft_id) if settles else {}))
     if not marks:
         return True

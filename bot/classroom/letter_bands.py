@@ -12,14 +12,14 @@ from storage.records.courses import Course
 EXAMPLE = "A 90, B 80, C 70, D 60, F 0"
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
 _BAND = re.compile(
-    r"(?P<letter>(?:(?! \d| over| above| than)[^,>]){1,20}?)"  # "over 90" may or may not include 90
-    r"(?!(?<=\d):\d)(?: [-–—] |[ :=(]+)"  # a class such as 2:1 is one letter
+    r"(?P<letter>(?:(?! \d)[^,]){1,20}?)(?!(?<=\d):\d)(?: [-–—] |[ :=(]+)"  # a class such as 2:1 is one letter
     rf"(?:(?:below|under|<) ?{_NUMBER}"
     rf"|(?:from |at least |≥ ?|>= ?)?"
     rf"(?P<one>{_NUMBER})(?:%? ?(?:[-–]|to) ?(?P<other>{_NUMBER}))?)"
     r" ?%?\+?\)?",
     re.IGNORECASE,
 )
+_UNCLEAR = re.compile(r"(\b(over|above|than|to|min|max)(imum)?\.?|[<>≤]|\([^)]*)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def read_bands(text: str) -> LetterBands:
     """Return the bands in a text such as "A 90, B 80" or "A: 93-100%". Raises `Refused` for one that is unclear."""
     bands: dict[str, float] = {}
     for entry in filter(None, (" ".join(part.split()) for part in re.split(r"[;\n]|,(?!\d)", text))):
-        if not (band := _BAND.fullmatch(entry)):
+        if not (band := _BAND.fullmatch(entry)) or _UNCLEAR.search(band["letter"]):
             raise Refused(f"Give “{entry[:40]}” as a letter and the percentage at which it starts, as in {EXAMPLE}.")
         start = min((float(end.replace(",", ".")) for end in band.group("one", "other") if end), default=0)
         if start > 100 or start in bands.values() or band["letter"] in bands:

@@ -6,6 +6,8 @@ Such work is its sender's until a teacher says who else is in the group, which t
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 from bot.classroom.gradebook import Gradebook
 from bot.lms.identity import Identity, Scheme, folded
@@ -61,9 +63,11 @@ class CanvasGroups:
         return {number: self._rows[number] for number in (*self.later_senders, *idle)}
 
     def uploads_of(self, number: str, others: Sequence[str]) -> list[Sent]:
-        """Return what a group's sender and its other members have sent under its name, oldest first."""
+        """Return what a group's sender and its other members have sent under its name, in the turns that they took."""
         sent = self.sent[number]
-        return [sent, *(later for n, later in self.later_senders.items() if n in others and later.name == sent.name)]
+        senders = [sent, *(each for n, each in self.later_senders.items() if n in others and each.name == sent.name)]
+        drafts = sorted((draft for each in senders for draft in each.drafts), key=attrgetter("created"))
+        return [Sent(owner, sent.name, drafts=list(theirs)) for owner, theirs in groupby(drafts, attrgetter("owner"))]
 
     def questions(self) -> dict[str, Group]:
         """Return the work that may be a group's. There is none if every row has work of its own."""

@@ -1,5 +1,6 @@
 """How an LMS says who someone is."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
@@ -26,6 +27,11 @@ class Identity:
     def __str__(self) -> str:
         """Return the name with the number, since two can share a name."""
         return f"{self.name} ({self.number})" if self.name and self.number else self.label
+
+
+def folded_group(name: str) -> str:
+    """Return what is left of a group's name in Moodle's zip. Its other signs count, as in 1.1 and 11."""
+    return re.sub(r"""[\s_&<>"`|':\\/*?\u0300-\u036f]""", "", unicodedata.normalize("NFKD", name.casefold()))
 
 
 def folded(name: str) -> str:

@@ -23,11 +23,13 @@ def follow_renamed_groups(db: Database, assignment: Assignment, students: Studen
 
     In Canvas the id is a sender's, who may have changed group, so it must be the same upload.
     """
-    book, names = Gradebook.of(db, assignment), {who.name for who in download.submissions}
+    book, zipped = Gradebook.of(db, assignment), {(who.number, who.name) for who in download.submissions}
     for group in book.group_names & book.drafts.keys():
         known = students.identity(group, Scheme.CANVAS_GROUP) or students.identity(group, Scheme.MOODLE)
         for who, members in download.submissions.items():
-            if not (known and who.name and known.name not in names and is_sent_for(book, students, who, group)):
+            if known is None or not who.name or (known.number, known.name) in zipped:
+                continue
+            if who.name == known.name or not is_sent_for(book, students, who, group):
                 continue
             if who.scheme == Scheme.MOODLE or _is_among(db, book.drafts[group][-1].draft, download, members):
                 students.identify(group, replace(known, name=who.name))

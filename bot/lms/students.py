@@ -11,7 +11,7 @@ from bot.classroom.draft_grade import DraftGrade
 from bot.classroom.groups import groups_in, move_to_groups
 from bot.classroom.merging import merge
 from bot.classroom.work import StudentWork
-from bot.lms.identity import Identity, Scheme, folded
+from bot.lms.identity import Identity, Scheme, folded, folded_group
 from bot.lms.last_import import LastImport, Reported
 from bot.lms.sheet import Sheet, SheetRow
 from storage.errors import Refused
@@ -99,10 +99,10 @@ class Students:
 
     def group_in(self, line: SheetRow) -> str | None:
         """Return who has the work of this row's group, if Moodle's zip had one folder for it."""
-        if not (group := folded(line.group)):
+        if not (group := folded_group(line.group)):
             return None
         moodles = (holders for (scheme, _), holders in self._numbered.items() if scheme == Scheme.MOODLE)
-        named = [student for holders in moodles for student, name in holders.items() if folded(name) == group]
+        named = [student for holders in moodles for student, name in holders.items() if folded_group(name) == group]
         named = [student for student in named if self._grouped_as(student) != _MEMBER]
         return named[0] if len(named) == 1 else None
 

@@ -20,7 +20,7 @@ from storage import clock
 from storage.downloads import Unreachable
 from storage.errors import Refused
 from storage.records import Database
-from storage.records.classwork import Assignment, Work
+from storage.records.classwork import Assignment, AssignmentState, Work
 from storage.records.courses import Course, Enrolment, Role, in_slack
 from storage.records.messages import Person
 
@@ -217,8 +217,9 @@ class People:
         if course.archived:  # its channels may hold next year's class by now
             return
         channels = [self.members(channel) for channel in settings.channels]
-        # A channel with no members is one that the bot has lost, which does not empty the class.
-        members = set[str]().union(*channels, () if all(channels) else assignment.roster)
+        # An empty channel is one that the bot has lost. That takes nobody off, and nor does leaving after it closed.
+        may_shrink = all(channels) and assignment.state != AssignmentState.CLOSED
+        members = set[str]().union(*channels, () if may_shrink else assignment.roster)
         students = self.humans(members - staff - self.courses.every_teacher())
         sections = {student: channel for channel in reversed(course.sections) for student in self.members(channel)}
         self.courses.enrol(course.id, {student: sections.get(student, "") for student in students})

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from bot.actions.allowance import has_allowance
 from bot.actions.raise_concern import Source, an_essay_for, raise_concern, text_to_check
 from bot.actions.runs import note_unjudged
+from bot.classroom.assignment_settings import settings_of
 from bot.features.concerns import views
 from bot.features.concerns.delivery import announce_concern
 from bot.payloads import RunInputs
@@ -83,7 +84,17 @@ def _known_course(bot: Bot, about: Request | Run, assignment: Assignment | None)
         courses, channel = bot.people.courses, RunInputs.of(about).sent_in or about.channel
         return about.course_id if channel in courses.channels(courses.get(about.course_id)) else ""
     work = work_in_thread(bot.db, about.channel, about.thread_ts, about.owner)
-    return next((row.course_id for row in (about, work, assignment) if row and row.course_id), "")
+    known = next((row.course_id for row in (about, work, assignment) if row and row.course_id), "")
+    return (_set_up_since(bot, about.owner, assignment) if known == FIRST else "") or known
+
+
+def _set_up_since(bot: Bot, student: str, assignment: Assignment | None) -> str:
+    """Return the course that a student's class has become, if its work stayed in the shared first one."""
+    if assignment is None or bot.people.courses.get(FIRST).name:
+        return ""
+    channels = set(settings_of(assignment).channels)
+    theirs = (course for course in bot.people.studied_by(student, "") if course.name and not course.archived)
+    return next((course.id for course in theirs if channels.intersection(bot.people.courses.channels(course))), "")
 
 
 def _likeliest_course(bot: Bot, about: Request | Run) -> str:
@@ -92,6 +103,7 @@ def _likeliest_course(bot: Bot, about: Request | Run) -> str:
     An assistant who takes another course is a student here.
     """
     studied = bot.people.studied_by(about.owner, about.channel) if len(bot.people.courses.all()) > 1 else []
-    theirs = [course.id for course in studied] or [*bot.people.courses.roles(about.owner)] or [FIRST]
+    set_up = [course for course in studied if course.name]  # which has named its own people for concerns
+    theirs = [course.id for course in set_up or studied] or [*bot.people.courses.roles(about.owner)] or [FIRST]
     latest = select(Work.course_id).where(Work.owner == about.owner, Work.course_id.in_(theirs))
     return [*bot.db.all(latest.order_by(Work.created.desc()).limit(1)), *theirs][0]

@@ -122,8 +122,9 @@ def _send_dm(bot: Bot, key: str, user: str, said: Message) -> Posted | None:
 
 def _tell_the_student(bot: Bot, concern: Concern, place: Place, occasion: str) -> None:
     key = f"{concern.id}:student:{bool(concern.cards)}:{occasion}"
+    told_at = concern.told_at if bot.poster.find(key) else clock.now()
     posted = bot.poster.post(key, place, views.to_the_student(list(concern.cards), help_text_for(bot, concern)))
-    bot.db.change(concern, thread_ts=place.thread_ts or posted.ts, told_at=clock.now())
+    bot.db.change(concern, thread_ts=place.thread_ts or posted.ts, told_at=told_at)
 
 
 def _card(bot: Bot, concern: Concern) -> Message:

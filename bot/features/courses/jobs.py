@@ -1,7 +1,6 @@
 """Sets a course up, and archives it."""
 
 from bot.actions.save_course import archive_course, leaves_work_in_the_first, save_course
-from bot.classroom.course_totals import announced_in
 from bot.classroom.guidance import NEEDS_A_MODEL
 from bot.features.assignments import announcements
 from bot.features.concerns.delivery import hand_over
@@ -26,6 +25,7 @@ def save(bot: Bot, job: Job) -> list[Job]:
     form = CourseFields.of(request)
     before = {*bot.people.courses.staff(form.course), *_contacts(bot, form.course)}
     course = save_course(bot.services, form, request.owner, {where: _name_of(bot, where) for where in form.sections})
+    bot.people.list_again(course)
     notes = _warnings(bot, form)
     if not before and leaves_work_in_the_first(bot.services, course.id, request.owner):
         notes.append("Your earlier assignments and readings stay in First course.")
@@ -40,7 +40,7 @@ def save(bot: Bot, job: Job) -> list[Job]:
 def archive(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     asked = OnCourse.of(request)
-    for assignment in announced_in(bot.db, bot.people.courses.get(asked.course)):
+    for assignment in assignments(bot.db, course_id=asked.course, state=AssignmentState.OPEN):
         bot.people.update_roster(assignment)
     course, closed = archive_course(bot.services, asked.course, asked.archived)
     notes = [note for assignment in closed for note in announcements.announce(bot, assignment)]

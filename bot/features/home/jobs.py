@@ -122,7 +122,7 @@ def _desk(bot: Bot, user: str, taught: Sequence[Assignment]) -> views.TeachersDe
         tallies=counted,
         courses=courses,
         book=book,
-        cost_again=likely_cost(bot.services, shown, len(book.out_of_date)),
+        cost_again=likely_cost(bot.services, shown, len(whole.out_of_date)),
         agreement=agreement(bot.db, shown),
         section=section,
         page=chosen.page,

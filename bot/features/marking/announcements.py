@@ -37,7 +37,7 @@ def release_marks_button(book: Gradebook) -> Block | None:
     """Return the button that releases the marks which are held now, and none that come later."""
     if not book.releasable:
         return None
-    flagged = sum(draft_grade.summary.flagged for draft_grade in book.unapproved)
+    flagged = sum(draft_grade.summary.flagged for draft_grade in book.releasable)
     students = book.students_with({draft_grade.draft.id for draft_grade in book.releasable})
     warning = (
         f"{count(students, 'student')} will see their marks, approved by you. {flagged} of the marks are flagged."

@@ -66,3 +66,14 @@ def test_it_cannot_be_restored_into_another_teachers_class(unaided):
     unaided.student.dm(SAID)
     assert "“Drama” now uses its channel" in teacher.everything_seen()
     assert other.wait_for(SAID) and SAID not in teacher.everything_seen()
+
+
+def test_those_who_left_after_the_work_closed_stay_on_its_list(unaided):
+    music = set_up(unaided, unaided.teacher, "Music", [unaided.student, unaided.classmate])
+    unaided.announce("Rhythm", channel=music.channel)
+    unaided.press("Close")
+
+    unaided.sandbox.set_member(music.channel, unaided.classmate.id, is_in=False)
+    unaided.settle()
+
+    assert unaided.classmate.name in unaided.export("Rhythm")

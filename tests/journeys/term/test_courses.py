@@ -264,8 +264,10 @@ def test_a_first_course_leaves_another_teachers_class_alone_and_says_what_stays(
     unaided.announce("Fugue", teacher, music)
 
     teacher.command("/course", channel=music)
-    assert teacher.submit({"Name": "Music", "Assistants": [helper.id]}) == {}
+    assert teacher.submit({"Name": "Music", "Assistants": [helper.id], "contacts": [helper.id]}) == {}
+    unaided.student.dm(said := "My uncle kicks me when he is angry and I am afraid to go home.")
 
+    assert helper.wait_for(said) and said not in other.everything_seen()
     assert "stay in First course" in teacher.wait_for("Music is saved").text
     assert "There is no assignment" in helper.command("/grades", "Ablative")
 

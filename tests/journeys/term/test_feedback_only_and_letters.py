@@ -119,6 +119,8 @@ def test_bands_are_read_as_teachers_write_them_and_nothing_rounds_up(text):
         "A over 75, F 0",
         "A more than 75, F 0",
         "A > 75, F 0",
+        "A up to 100, F 0",
+        "A (above 90%), F 0",
     ],
 )
 def test_unclear_bands_are_refused(text):

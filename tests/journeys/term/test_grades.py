@@ -314,3 +314,26 @@ def test_a_new_rubric_opens_or_closes_the_case_of_a_last_draft(school, scores, f
     school.change_rubric((school.rubric.splitlines()[-1], ""))
 
     assert ("Last draft without a pass" in school.teacher.open_home().text) != fails_before
+
+
+def test_a_criterions_column_has_one_scale_when_a_rubric_gains_a_row_and_points(school):
+    school.announce()
+    school.hand_in(school.student)
+    school.mark(school.student, Thesis=4)
+
+    school.change_rubric(("(4)", "(10)"), ("\nLanguage", "\nTitle,Apt,Fine,Dull,Absent\nLanguage"))
+
+    assert school.row("Thesis", "Title") == ["10", ""]
+
+
+def test_marks_stay_their_givers_when_a_colleague_comments_while_there_are_none(school):
+    school.announce()
+    school.hand_in(school.student)
+    school.mark(school.student, Thesis=1)
+    school.edit(Marks="No marks: feedback only")
+    school.open(school.student, "Edit", teacher=school.other_teacher)
+    school.other_teacher.submit({"Comment": "Read it aloud."})
+
+    school.edit(**SHOW)
+
+    assert school.row("Thesis", "Status", "Comment") == ["1", "Approved by Teacher One", "Read it aloud."]

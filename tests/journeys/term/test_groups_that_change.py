@@ -32,6 +32,19 @@ def test_two_who_sent_under_one_name_can_be_put_in_one_group(school):
     assert len(changes) == 3 and set(changes.values()) == {32}
 
 
+def test_a_second_senders_draft_after_a_grade_is_put_to_the_teacher(school):
+    school.announce(**HOLD)
+    canvas = Canvas(dict(list(CLASS.items())[:3]), COLUMN)
+    send(school, {"wrens_101_901_a.txt": ESSAY}, canvas.gradebook())
+    mark(school, "Lee, Sam (101)")
+    send(school, {"wrens_102_902_a.txt": GOOD_ESSAY}, canvas.gradebook())
+    filled(school, canvas)
+
+    answer(school, {"group 101": ["102", "103"]})
+
+    assert "Waiting for you: 1" in school.teacher.open_home().text
+
+
 def test_another_assignments_worksheet_with_the_same_groups_is_refused(school):
     school.announce()
     send(school, upload_of("Wrens"), worksheet_of(school, "Wrens"))
@@ -57,3 +70,13 @@ def test_a_zip_that_comes_again_does_not_put_settled_lateness_in_doubt(school):
     send(school, None, worksheet_of(school, "Wrens"))
 
     assert "no total is final yet" not in text_of(send(school, upload_of("Wrens")))
+
+
+def test_groups_whose_names_differ_only_in_a_sign_are_two(school):
+    school.announce()
+    moodle = Moodle(in_moodle(school), 16, {"42": "No submission"}, groups={"41": "Lab 2.1", "42": "Lab 21"})
+
+    send(school, upload_of("Lab 2.1"), moodle.worksheet())
+
+    assert "your group's work" in school.student.everything_seen()
+    assert "your group's work" not in school.classmate.everything_seen()
