@@ -109,7 +109,8 @@ class SubmissionReader:
         session = self.services.session(student, assignment_id=self.assignment.id)
         session.before_call = self.services.require_budget
         if disclosures := find_disclosures(document, self.question, session):
-            raise_concern(self.services, Source(self.cause, student, self.assignment.course_id, found_in), disclosures)
+            course_id = self.services.courses.for_concerns(self.assignment.course_id, self.assignment)
+            raise_concern(self.services, Source(self.cause, student, course_id, found_in), disclosures)
         return bool(disclosures)
 
     def _own_words(self, student: str, member: Member, data: bytes) -> bytes:

@@ -176,7 +176,10 @@ def _take_back_the_draft(db: Database, run: Run, refusal: Refused) -> None:
 def _raise_its_concern(services: Services, run: Run) -> Raised | None:
     if not run.result.get("concern"):
         return None
-    source = Source(run.id, run.owner, run.course_id, an_essay_for(assignment_for(services.db, run)))
+    assignment = assignment_for(services.db, run)
+    source = Source(
+        run.id, run.owner, services.courses.for_concerns(run.course_id, assignment), an_essay_for(assignment)
+    )
     return raise_concern(services, source, Review.model_validate(run.result).concern)
 
 

@@ -63,7 +63,8 @@ def preferred_after_extension(work: Work, drafts: Sequence[DraftGrade], due: flo
     after = [replace(each, work=extended) for each in live]
     stood, picked = after[live.index(counted(live))], _best(_by_rule(after))
     if stood.final is not None and (picked.final is None or picked.final < stood.final):
-        return work.preferred if _preferred(live) else preferring(drafts, stood.draft.id, by_marks=True)
+        holds = _preferred(live) and work.preferred.draft_id == stood.draft.id
+        return work.preferred if holds else preferring(drafts, stood.draft.id, by_marks=True)
     return work.preferred if picked.draft is _best(_by_rule(live)).draft else Preferred()
 
 
@@ -79,9 +80,10 @@ def _settled(live: Sequence[DraftGrade]) -> list[DraftGrade]:
 def _preferred(live: Sequence[DraftGrade]) -> list[DraftGrade]:
     preferred = work.preferred if (work := live[0].work) else Preferred()
     holds = preferred.by_marks or live[0].settings.counts == "latest"
-    if not holds or any(each.draft.number > preferred.up_to for each in live):
+    could_count = _by_rule(live) if preferred.by_marks else live
+    if not holds or any(each.draft.number > preferred.up_to for each in could_count):
         return []
-    rivals = [each.draft.id for each in _by_rule(live)] if preferred.by_marks else []
+    rivals = [each.draft.id for each in could_count if preferred.by_marks and not each.is_marked_by_a_teacher]
     return [each for each in live if each.draft.id in (preferred.draft_id, *rivals)]
 
 

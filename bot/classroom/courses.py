@@ -157,11 +157,19 @@ class Courses:
         if used and used.isdisjoint(channels):
             return False
         here = [each for each in work if not set(settings_of(each).channels).isdisjoint(channels)]
-        ours = {user, *staff, *(each.owner for each in here)} & {*self.teachers(FIRST)}
-        others = {*self.teachers(FIRST)} - ours
-        has_other_work = any(each.owner not in ours and each not in here for each in work)
-        students = {student for each in here for student in each.roster}
-        return not (others and (has_other_work or self._first_holds(others, students)))
+        if not (others := {*self.teachers(FIRST)} - {user, *staff}):
+            return True
+        if any(each.owner not in (user, *staff) and each not in here for each in work):
+            return False
+        strangers = others - {each.owner for each in here}
+        return not (strangers and self._first_holds(strangers, {student for each in here for student in each.roster}))
+
+    def for_concerns(self, course_id: str, assignment: Assignment | None) -> str:
+        """Return the course that hears of a concern: this one, unless the class has set up its own since the work."""
+        if course_id != FIRST or assignment is None or self.get(FIRST).name:
+            return course_id
+        where = set(settings_of(assignment).channels)
+        return next((c.id for c in self.running() if c.name and where and where <= {*self.channels(c)}), FIRST)
 
     def save(self, course: Course, staff: Mapping[str, Role]) -> None:
         with self._db.write() as session:

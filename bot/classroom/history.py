@@ -107,6 +107,7 @@ def _graded(draft_grade: DraftGrade) -> Iterator[Entry]:
     stood: Grade | None = None
     marked = not draft_grade.settings.feedback_only
     for grade in draft_grade.draft.grades:
+        keeps_marks = stood is not None and stood.origin in TEACHERS and grade.origin in TEACHERS and not grade.marks
         changes = ", ".join(_changes(stood, grade, marked)) if stood else ""
         if grade.origin in TEACHERS or stood is None or changes:
             what = (
@@ -119,7 +120,7 @@ def _graded(draft_grade: DraftGrade) -> Iterator[Entry]:
             )
             after = " (the teacher's grade stands)" if overruled else f" ({changes})" * bool(changes)
             yield Entry(grade.created, grade.by, what + after)
-            stood = stood if overruled else grade
+            stood = stood if overruled else replace(grade, marks=stood.marks) if stood and keeps_marks else grade
 
 
 def _changes(old: Grade, new: Grade, marked: bool) -> Iterator[str]:

@@ -217,12 +217,13 @@ class People:
         if course.archived:  # its channels may hold next year's class by now
             return
         channels = [self.members(channel) for channel in settings.channels]
-        # An empty channel is one that the bot has lost. That takes nobody off, and nor does leaving after it closed.
-        may_shrink = all(channels) and assignment.state != AssignmentState.CLOSED
-        members = set[str]().union(*channels, () if may_shrink else assignment.roster)
+        # A channel with no members is one that the bot has lost, which does not empty the class.
+        members = set[str]().union(*channels, () if all(channels) else assignment.roster)
         students = self.humans(members - staff - self.courses.every_teacher())
         sections = {student: channel for channel in reversed(course.sections) for student in self.members(channel)}
         self.courses.enrol(course.id, {student: sections.get(student, "") for student in students})
+        if assignment.state == AssignmentState.CLOSED and any(map(in_slack, assignment.roster)):
+            return  # its list is the class as it was then
         imported = (student for student in self._db.get(Assignment, assignment.id).roster if not in_slack(student))
         self._db.change(assignment, roster=sorted({*students, *imported}))
 

@@ -145,6 +145,7 @@ def confirm(bot: Bot, job: Job) -> list[Job]:
 def close(bot: Bot, job: Job) -> list[Job]:
     request = bot.request(job)
     assignment = bot.assignment(request)
+    bot.people.update_roster(assignment)  # which closing fixes
     assignments.set_state(bot.db, assignment, OnAssignment.of(request).state)
     said = md("{} is now {}.", bold(assignment.name), assignment.state)
     bot.whisper(request, lines(said, *announce(bot, assignment)))

@@ -7,7 +7,6 @@ from sqlalchemy import select
 from bot.actions.allowance import has_allowance
 from bot.actions.raise_concern import Source, an_essay_for, raise_concern, text_to_check
 from bot.actions.runs import note_unjudged
-from bot.classroom.assignment_settings import settings_of
 from bot.features.concerns import views
 from bot.features.concerns.delivery import announce_concern
 from bot.payloads import RunInputs
@@ -85,16 +84,7 @@ def _known_course(bot: Bot, about: Request | Run, assignment: Assignment | None)
         return about.course_id if channel in courses.channels(courses.get(about.course_id)) else ""
     work = work_in_thread(bot.db, about.channel, about.thread_ts, about.owner)
     known = next((row.course_id for row in (about, work, assignment) if row and row.course_id), "")
-    return (_set_up_since(bot, about.owner, assignment) if known == FIRST else "") or known
-
-
-def _set_up_since(bot: Bot, student: str, assignment: Assignment | None) -> str:
-    """Return the course that a student's class has become, if its work stayed in the shared first one."""
-    if assignment is None or bot.people.courses.get(FIRST).name:
-        return ""
-    channels = set(settings_of(assignment).channels)
-    theirs = (course for course in bot.people.studied_by(student, "") if course.name and not course.archived)
-    return next((course.id for course in theirs if channels.intersection(bot.people.courses.channels(course))), "")
+    return bot.people.courses.for_concerns(known, assignment)
 
 
 def _likeliest_course(bot: Bot, about: Request | Run) -> str:

@@ -265,7 +265,8 @@ def test_a_first_course_leaves_another_teachers_class_alone_and_says_what_stays(
 
     teacher.command("/course", channel=music)
     assert teacher.submit({"Name": "Music", "Assistants": [helper.id], "contacts": [helper.id]}) == {}
-    unaided.student.dm(said := "My uncle kicks me when he is angry and I am afraid to go home.")
+    said = "My uncle kicks me when he is angry and I am afraid to go home."
+    unaided.student.dm(files=[("fugue.txt", f"{ESSAY}\n\n{said}".encode())])
 
     assert helper.wait_for(said) and said not in other.everything_seen()
     assert "stay in First course" in teacher.wait_for("Music is saved").text
