@@ -204,7 +204,8 @@ class Storm:
         self.sent.append(sent := Sent("matrix", student, acknowledged=False))
         student.command("/paper")
         if student.has_form:
-            papers = [(f"{name}.txt", f"{text}\n\nIt is report {number}.".encode()) for name, text in STUDIES.items()]
+            own = f" in Report {number}\n"  # in the title, or two students' prompts could be the same
+            papers = [(f"{name}.txt", text.replace("\n", own, 1).encode()) for name, text in STUDIES.items()]
             student.submit({"Papers": papers})
             sent.acknowledged = True
 

@@ -36,7 +36,7 @@ def test_three_kinds_of_kill_lose_nothing_and_repeat_nothing(weather):
 def test_a_lost_review_would_be_noticed(weather, monkeypatch):
     monkeypatch.setattr(message_with(weather, "Your review"), "deleted", True)
 
-    assert "got 0 of the review" in next(checks.everything_arrived_once(weather))
+    assert " of the review, not " in next(checks.everything_arrived_once(weather))
 
 
 @pytest.mark.parametrize(

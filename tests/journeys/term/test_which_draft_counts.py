@@ -186,3 +186,17 @@ def test_nothing_waits_once_a_teachers_marks_make_a_draft_the_best(school):
     school.teacher.submit(dict.fromkeys(("Thesis", "Evidence", "Other views", "Language"), "4"))
 
     assert "Nothing is waiting" in school.teacher.open_home().text
+
+
+def test_a_late_draft_does_not_undo_what_an_extension_kept(school, clock):
+    school.announce(**{"Due date": in_days(1)})
+    school.hand_in(school.student, share=1)
+    clock.skip(3 * 86400)
+    school.hand_in(school.student, draft(2), share=0.25)
+    school.open(school.student, "Give an extension")
+    school.teacher.submit({"Due date": in_days(4)})
+    clock.skip(3 * 86400)
+
+    school.hand_in(school.student, draft(3), share=0.5)
+
+    assert school.row("Total", "Drafts") == ["16", "3"]
